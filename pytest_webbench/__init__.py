@@ -1,0 +1,57 @@
+"""Regression tests for web content extractors and document parsers."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .api import check, compare, score
+    from .cases.model import Case, CaseInput, Reader, Reference, RuleSpec, Source
+    from .document import Document
+    from .errors import InputError, WebbenchError
+    from .extraction import Element, Extraction, Hit
+    from .findings import Finding
+    from .metrics import Metric
+    from .rules.base import Outcome, Output, Rule
+
+__all__ = [
+    "Case",
+    "CaseInput",
+    "Document",
+    "Element",
+    "Extraction",
+    "Finding",
+    "Hit",
+    "InputError",
+    "Metric",
+    "Outcome",
+    "Output",
+    "Reader",
+    "Reference",
+    "Rule",
+    "RuleSpec",
+    "Source",
+    "WebbenchError",
+    "check",
+    "compare",
+    "score",
+]
+
+# pytest imports this package in every run of every project, so nothing loads until it is used.
+_HOMES = {
+    "api": ("check", "compare", "score"),
+    "cases.model": ("Case", "CaseInput", "Reader", "Reference", "RuleSpec", "Source"),
+    "document": ("Document",),
+    "errors": ("InputError", "WebbenchError"),
+    "extraction": ("Element", "Extraction", "Hit"),
+    "findings": ("Finding",),
+    "metrics": ("Metric",),
+    "rules.base": ("Outcome", "Output", "Rule"),
+}
+
+
+def __getattr__(name: str) -> object:
+    for home, names in _HOMES.items():
+        if name in names:
+            value = globals()[name] = getattr(import_module(f".{home}", __name__), name)
+            return value
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

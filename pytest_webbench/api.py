@@ -1,0 +1,47 @@
+"""Scoring, checking and comparing without pytest."""
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from .cases.model import RuleSpec
+from .document import Document
+from .errors import WebbenchError, unknown
+from .extraction import Extraction, as_extraction
+
+if TYPE_CHECKING:
+    from .findings import Finding
+    from .rules import Outcome
+
+Content = str | Extraction | None
+
+
+def _document(content: Content) -> Document:
+    return Document.of(as_extraction(content))
+
+
+def score(expected: Content, actual: Content, metrics: Iterable[str] | None = None) -> dict[str, float]:
+    """The named metrics, or all that are not costly. One that does not apply is left out."""
+    from .metrics import METRICS, measure, usual
+
+    names = usual(METRICS) if metrics is None else [metrics] if isinstance(metrics, str) else list(metrics)
+    for name in names:
+        if name != "overall" and name not in METRICS:
+            raise WebbenchError(unknown("metric", name, ["overall", *METRICS]))
+    return measure(_document(expected), _document(actual), names, METRICS)
+
+
+def check(rules: Iterable[Mapping[str, Any]], actual: Content) -> list["Outcome"]:
+    """One outcome for each rule. A malformed or unsupported rule fails, and says why; an unknown type raises."""
+    from .rules import RULES, Outcome, Output, build, check_types, judge_all
+
+    specs = [RuleSpec.of(rule) for rule in rules]
+    check_types(specs, RULES)
+    outcomes = judge_all(specs, [build(spec, RULES) for spec in specs], Output(as_extraction(actual)))
+    return [outcome or Outcome(True, 1.0, "the rule does not apply") for outcome in outcomes]
+
+
+def compare(expected: Content, actual: Content) -> list["Finding"]:
+    """Every real difference, in reading order. Empty if the two are equivalent."""
+    from .findings import Comparison
+
+    return Comparison(_document(expected), _document(actual)).findings

@@ -1,0 +1,167 @@
+"""A case: one input, and what is known about the right output."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from ..errors import InputError, WebbenchError
+from ..extraction import FORMATS, Format
+from ..files import read_bytes, read_text
+
+_HTML_SUFFIXES = (".html", ".htm", ".xhtml")
+_BINARY_SUFFIXES = frozenset(
+    ".pdf .png .jpg .jpeg .jfif .gif .webp .bmp .tif .tiff .doc .docx .xls .xlsx .ppt .pptx .odt .epub .zip".split()  # noqa: SIM905
+)
+
+
+def suffix_of(path: Path) -> str:
+    """The file's type, looking through gzip."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+class Source(Struct, frozen=True):
+    """The input of a case. It is read only when the case runs."""
+
+    suffix: str
+    read: Callable[[], bytes]
+    path: Path | None = None  # of a file that holds exactly these bytes
+
+    @classmethod
+    def of(cls, path: Path) -> "Source":
+        return cls(suffix_of(path), partial(read_bytes, path), None if path.suffix.lower() == ".gz" else path)
+
+    @property
+    def is_html(self) -> bool:
+        return self.suffix in _HTML_SUFFIXES
+
+    @property
+    def is_binary(self) -> bool:
+        return self.suffix in _BINARY_SUFFIXES
+
+    def text(self) -> str:
+        return decode(self.read(), self.suffix)
+
+
+def decode(data: bytes, suffix: str) -> str:
+    """By byte order mark, else as UTF-8, else as the page declares, else by a guess."""
+    from bs4.dammit import UnicodeDammit
+
+    if suffix in _BINARY_SUFFIXES:
+        raise WebbenchError(f"a {suffix} source is not text; ask for `data` or `path`")
+    return UnicodeDammit(data, user_encodings=["utf-8"], is_html=suffix in _HTML_SUFFIXES).unicode_markup or ""
+
+
+class Reference(Struct, frozen=True):
+    """The right output. `covers` says what it can be trusted on."""
+
+    format: Format
+    read: Callable[[], str]
+    covers: Literal["everything", "all but links", "tables"] = "everything"
+
+    @classmethod
+    def of(cls, path: Path) -> "Reference":
+        format = FORMATS.get(suffix_of(path))
+        if format is None:
+            raise InputError(path, "a reference must be a .md, .txt or .html file")
+        return cls(format, Source.of(path).text if format == "html" else partial(read_text, path))
+
+
+class RuleSpec(Struct, gc=False):
+    """A rule as a dataset gives it. Its fields are checked when it is judged."""
+
+    type: str
+    fields: dict[str, Any] | str  # or the same as JSON
+    id: str | None = None
+    path: Path | None = None
+    line: int | None = None
+    category: str | None = None
+    dialect: str | None = None
+    xfail: str | None = None
+
+    @classmethod
+    def of(cls, rule: object, path: Path | None = None, line: int | None = None) -> "RuleSpec":
+        """From a rule as users write it."""
+        if not isinstance(rule, dict) or not isinstance(rule.get("type"), str):
+            cause = "a rule must be a mapping with a `type`"
+            raise InputError(path, cause, line) if path else WebbenchError(cause)
+        name, dialect, xfail = (rule.get(key) for key in ("id", "dialect", "xfail"))
+        excuse = None if xfail is None or str(xfail).lower() in ("false", "no") else str(xfail)
+        return cls(rule["type"], rule, None if name is None else str(name), path, line, None, dialect, excuse)
+
+
+class TableOptions(Struct, frozen=True):
+    """ParseBench's options for its table metrics."""
+
+    trm_unsupported: bool = False
+    max_top_title_rows: int = 1
+    allow_splitting_ambiguous_merged_tables: bool = False
+
+
+class Selector(Struct, forbid_unknown_fields=True):
+    """How the `selectors` extractor finds one field."""
+
+    name: str
+    engine: Literal["selector", "pattern"] = "selector"
+    many: bool = False
+    selector: str = ""
+    value: Literal["text", "html", "attribute"] = "text"
+    attribute: str = ""
+    pattern: str = ""
+    flags: str = ""
+    group: int | str | None = None
+
+
+class SelectorLimits(Struct, rename="camel", forbid_unknown_fields=True, frozen=True):
+    max_fields: int = 50
+    max_values_per_field: int = 100
+    max_output_chars: int = 10_000
+
+
+@dataclass(slots=True, kw_only=True)
+class Case:
+    name: str
+    source: Source | None = None
+    reference: Reference | None = None
+    rules: list[RuleSpec] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
+    thresholds: list[str] = field(default_factory=list)
+    url: str | None = None
+    page: int | None = None
+    query: str | None = None
+    selectors: list[Selector] = field(default_factory=list)
+    selector_limits: SelectorLimits = field(default_factory=SelectorLimits)
+    table_options: TableOptions | None = None  # set in ParseBench data, where GTRM is always scored
+    row: Callable[[], dict[str, Any]] | None = None  # for `column:`
+    saved_as: tuple[str, ...] = ()  # other names that recorded outputs go by
+    line: int | None = None
+    dataset: str | None = None  # names the snapshot folder; the file's stem by default
+    rules_are_promises: bool = False  # no snapshot excuses them
+    skip: str | None = None
+    xfail: str | None = None
+    problem: str | None = None  # why this case cannot run; it then scores as a crash does
+
+
+class CaseInput(Struct, kw_only=True):
+    """What an extractor may know of a case: never the answer."""
+
+    name: str
+    tags: list[str]
+    suffix: str
+    url: str | None
+    page: int | None
+    query: str | None
+    fields: list[str]  # the names of the fields that the case checks
+    selectors: list[Selector]
+    selector_limits: SelectorLimits
+
+
+@dataclass(frozen=True)
+class Reader:
+    """A dataset format. `claims` must be quick: it is asked about every file that pytest walks past."""
+
+    claims: Callable[[Path], bool]
+    read: Callable[[Path], Iterable[Case]]

@@ -1,0 +1,152 @@
+"""YAML, JSON and JSON Lines, read so that every fault has a file and a line."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from . import limits
+from .errors import InputError, unknown
+from .files import read_text
+
+T = TypeVar("T")
+Keys = tuple[str | int, ...]
+BOM = b"\xef\xbb\xbf"
+
+
+class DataFile:
+    """A parsed file that can say on which line a value stands."""
+
+    def __init__(self, path: Path, text: str, value: Any) -> None:
+        self.path, self.text, self.value = path, text, value
+        self.lines: dict[Keys, int] = {}
+
+    def line(self, *keys: str | int) -> int | None:
+        if self.lines:
+            return next((self.lines[keys[:end]] for end in range(len(keys), 0, -1) if keys[:end] in self.lines), 1)
+        # JSON and TOML parsers keep no positions, so follow the keys through the text.
+        position = 0
+        for key in keys:
+            pattern = rf"(?<![\w-]){re.escape(key)}[\"']?\s*[:=.\]]" if isinstance(key, str) else None
+            if pattern and (found := re.compile(pattern).search(self.text, position)):
+                position = found.start()
+        return self.text.count("\n", 0, position) + 1
+
+    def error(self, cause: str, *keys: str | int) -> InputError:
+        return InputError(self.path, cause, self.line(*keys))
+
+    def convert(self, value: Any, model: type[T], *keys: str | int) -> T:
+        """The value that stands at `keys`, as a typed record."""
+        try:
+            return msgspec.convert(value, model, strict=False)
+        except msgspec.ValidationError as error:
+            cause, _, where = str(error).partition(" - at `$")
+            inner = [int(index) if index else key for key, index in re.findall(r"\.(\w+)|\[(\d+)\]", where)]
+            if stray := re.search(r"unknown field `(.*)`", cause):
+                raise self.error(unknown("key", stray[1], _field_names(model)), *keys, *inner, stray[1]) from None
+            name = next((key for key in reversed([*keys, *inner]) if isinstance(key, str)), None)
+            raise self.error(f"{name}: {cause}" if name else cause, *keys, *inner) from None
+
+
+def _field_names(model: type) -> set[str]:
+    schemas = msgspec.json.schema_components([model])[1]
+    return {name for schema in schemas.values() for name in schema.get("properties", ())}
+
+
+def load(path: Path) -> DataFile:
+    return load_json(path) if path.suffix.lower() == ".json" else load_yaml(path)
+
+
+def load_json(path: Path) -> DataFile:
+    file = DataFile(path, read_text(path), None)
+
+    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        mapping = dict(pairs)
+        if len(mapping) < len(pairs):
+            keys = [key for key, _ in pairs]
+            repeated = next(key for key, first in zip(keys, [*mapping, None], strict=False) if key != first)
+            raise file.error(f"the key {repeated!r} is given twice", repeated)
+        return mapping
+
+    try:
+        file.value = json.loads(file.text, object_pairs_hook=without_repeats)
+    except json.JSONDecodeError as error:
+        raise InputError(path, f"invalid JSON: {error.msg}", error.lineno) from None
+    except (RecursionError, ValueError) as error:
+        raise InputError(path, f"invalid JSON: {error}") from None
+    return file
+
+
+def load_yaml(path: Path) -> DataFile:
+    """Scalars stay as typed, so that `no`, `1.10` and `010` are text until a record asks for another type."""
+    import yaml
+
+    file = DataFile(path, read_text(path), None)
+    budget = limits.DATA_VALUES
+
+    def build(node: yaml.Node, keys: Keys) -> Any:
+        nonlocal budget
+        budget -= 1
+        line = node.start_mark.line + 1
+        if budget < 0 or len(keys) > limits.DATA_DEPTH:
+            limit = f"{limits.DATA_VALUES:,} values or {limits.DATA_DEPTH} levels"
+            raise InputError(path, f"expands past the limit of {limit}", line)
+        if len(keys) < 4:
+            file.lines.setdefault(keys, line)
+        if isinstance(node, yaml.ScalarNode):
+            return None if node.style is None and node.value in ("", "~", "null") else node.value
+        if isinstance(node, yaml.SequenceNode):
+            return [build(item, (*keys, index)) for index, item in enumerate(node.value)]
+        mapping: dict[str, Any] = {}
+        for key, item in node.value:
+            if not isinstance(key.value, str) or key.value in mapping:
+                cause = f"the key {key.value!r} is given twice" if isinstance(key.value, str) else "a key must be text"
+                raise InputError(path, cause, key.start_mark.line + 1)
+            if len(keys) < 3:
+                file.lines[*keys, key.value] = key.start_mark.line + 1
+            mapping[key.value] = build(item, (*keys, key.value))
+        merged = mapping.pop("<<") if isinstance(mapping.get("<<"), dict) else {}
+        return merged | mapping
+
+    try:
+        root = yaml.compose(file.text, yaml.BaseLoader)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        line = mark.line + 1 if mark else file.text.count("\n", 0, getattr(error, "position", 0)) + 1
+        raise InputError(path, f"invalid YAML: {getattr(error, 'problem', None) or error}", line) from None
+    except RecursionError:
+        raise InputError(path, f"is nested past the limit of {limits.DATA_DEPTH} levels") from None
+    file.value = build(root, ()) if root else None
+    return file
+
+
+def jsonl_rows(path: Path, model: type[T]) -> Iterator[tuple[int, int, T]]:
+    """Each row with its line number and byte offset, one in memory at a time."""
+    decode = msgspec.json.Decoder(model, strict=False).decode
+    offset = number = 0
+    try:
+        with path.open("rb", buffering=2**20) as file:
+            while line := file.readline(limits.FILE_BYTES + 1):
+                number += 1
+                if len(line) > limits.FILE_BYTES:
+                    raise InputError(path, f"the row is longer than {limits.FILE_BYTES >> 20} MiB", number)
+                if not (row := line.removeprefix(BOM)).isspace() and row:
+                    yield number, offset, decode(row)
+                offset += len(line)
+    except OSError as error:
+        raise InputError(path, f"cannot be read: {error.strerror}") from None
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise InputError(path, f"invalid row: {error}", number) from None
+
+
+def jsonl_row(path: Path, number: int, offset: int) -> dict[str, Any]:
+    """The row that `jsonl_rows` found at this offset."""
+    try:
+        with path.open("rb") as file:
+            file.seek(offset)
+            return msgspec.json.decode(file.readline().removeprefix(BOM), type=dict[str, Any])
+    except (OSError, msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise InputError(path, f"invalid row: {error}", number) from None

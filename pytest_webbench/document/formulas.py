@@ -1,0 +1,49 @@
+"""Telling formulas from prices, escaped brackets and other uses of the same signs."""
+
+import re
+
+CLOSERS = {"$": "$", "$$": "$$", "\\(": "\\)", "\\[": "\\]"}
+
+# No body may hold its own opener, so a text full of unclosed openers is still scanned in linear time.
+FORMULA = re.compile(
+    r"""
+      \$(?<![\\$]\$)(?:
+          \$(?!\$)(?: [ \t]*\n(?:\\.|[^$\\])+? | (?:\\.|[^$\\\n]|\n(?![ \t]*\n))+? )\$\$(?!\$)
+        | (?![\s$)])(?:\\.|[^$\\\n])+?(?<![\s(])\$(?![\d$])
+      )
+    | \\(?<!\\\\)(?:
+          \((?:\\[^()]|[^\\\n]|\n(?![ \t]*\n))+?\\\)
+        | \[(?:\\[^\[\]]|[^\\\n]|\n(?![ \t]*\n))+?\\\]
+      )
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_NOTATION = re.compile(r"\\[A-Za-z]|(?<!\\)[\^_={]")
+_PROSE = re.compile(r"[^\W\d_]{4}|[^\W\d_]{2}\s+[^\W\d_]{2}|\\[^\w\s\\,;]")
+_CLOSING_TAG = re.compile(r"</[A-Za-z]")
+_SHELL_VARIABLES = re.compile(r"\$\w+[/:,-]\$\w")
+
+
+def split(source: str) -> tuple[str, str]:
+    """The opening delimiter and the body of a match of FORMULA."""
+    opener = source[:2] if source[:2] in CLOSERS else "$"
+    return opener, source[len(opener) : -len(opener)]
+
+
+def has_notation(body: str) -> bool:
+    return bool(_NOTATION.search(body))
+
+
+def is_formula(found: re.Match[str]) -> bool:
+    opener, body = split(found[0])
+    if not body.strip() or _CLOSING_TAG.search(body) or _SHELL_VARIABLES.match(found.string, found.start()):
+        return False
+    if opener[0] == "$" or has_notation(body):
+        return True
+    if opener == "\\[":  # usually an escaped bracket, as in \[1\]
+        return body[0].isspace() and body[-1].isspace() and not _PROSE.search(body)
+    return not _PROSE.search(body)
+
+
+def is_display(opener: str) -> bool:
+    return opener in ("$$", "\\[")

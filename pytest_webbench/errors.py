@@ -1,0 +1,51 @@
+"""Errors whose message is written for the user and shown without a traceback."""
+
+import os
+from collections.abc import Iterable
+from difflib import get_close_matches
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+
+class WebbenchError(ValueError):
+    """A fault in what the user gave us."""
+
+
+class LimitError(WebbenchError):
+    """Input past a stated limit."""
+
+
+class InputError(WebbenchError):
+    """A fault in one of the user's files."""
+
+    def __init__(self, path: Path, cause: str, line: int | None = None) -> None:
+        super().__init__(f"{place(path, line)}: {cause}")
+
+
+def place(path: Path, line: int | None = None) -> str:
+    """A file and line as an editor would open them."""
+    shown = str(path).removeprefix(f"{Path.cwd()}{os.sep}")
+    return f"{shown}:{line}" if line else shown
+
+
+def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+    folded = {candidate.lower(): candidate for candidate in known}
+    close = get_close_matches(name.lower(), folded, n=1, cutoff=cutoff)
+    return folded[close[0]] if close else None
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> str:
+    """The message for a name that we do not have."""
+    names = sorted(known)
+    close = nearest(name, names)
+    hint = f"did you mean {close!r}?" if close else f"known: {', '.join(names) or 'none'}"
+    return f"unknown {what} {name!r}; {hint}"
+
+
+def require(module: str, package: str) -> Any:
+    """Import an optional dependency, or say how to install it."""
+    try:
+        return import_module(module)
+    except ImportError as error:
+        raise WebbenchError(f"cannot import {module} ({error}). Install it with: pip install {package}") from None

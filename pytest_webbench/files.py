@@ -1,0 +1,71 @@
+"""Reading and writing users' files, with errors that name the file."""
+
+import gzip
+import hashlib
+import os
+import re
+import unicodedata
+import zlib
+from pathlib import Path
+
+from . import limits
+from .errors import InputError
+
+
+def read_bytes(path: Path) -> bytes:
+    """A file's content, unzipped if its name ends in .gz."""
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            data = file.read(limits.FILE_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(path, f"cannot be read: {getattr(error, 'strerror', None) or error}") from None
+    if len(data) > limits.FILE_BYTES:
+        raise InputError(path, f"is larger than the limit of {limits.FILE_BYTES >> 20} MiB")
+    return data
+
+
+def read_text(path: Path) -> str:
+    """A UTF-8 file, with its line ends unified."""
+    try:
+        text = read_bytes(path).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(path, "is not UTF-8; save it as UTF-8", line) from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def write_text(path: Path, text: str) -> None:
+    """Write all of the file or none of it."""
+    draft = path.with_name(f".webbench-{os.getpid()}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(text.encode())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(path, f"cannot be written: {error.strerror}") from None
+
+
+def inside(root: Path, relative: str) -> Path | None:
+    """The path that a dataset names, unless it leads out of the dataset's folder."""
+    path = Path(os.path.normpath(root / relative))
+    return path if "\0" not in relative and path.is_relative_to(os.path.normpath(root)) else None
+
+
+_UNSAFE = re.compile(r"[^\w.-]|^\.|\.$")
+_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
+
+
+def file_name(name: str, *, has_twin: bool = False) -> str:
+    """A stem that is safe on every file system. `has_twin` says that another name differs only in case."""
+    safe = _UNSAFE.sub("_", unicodedata.normalize("NFC", name))
+    safe = safe.encode()[:100].decode(errors="ignore")
+    if name and safe == name and not _DEVICES.match(name.lower()) and not (has_twin and name != name.casefold()):
+        return name
+    return f"{safe}~{digest(name)}"
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:10]

@@ -1,0 +1,83 @@
+"""Pairing two sequences for the greatest total gain, in order or freely."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz import process
+from rapidfuzz.distance import Indel
+
+from ..document.model import Table
+
+Floats = NDArray[np.float64]
+Pairs = list[tuple[int, int]]
+
+_ALL_TABLE_PAIRS = 36
+
+
+def similarities(left: Sequence[str], right: Sequence[str]) -> Floats:
+    """2 LCS over the summed lengths, for every pair."""
+    return process.cdist(left, right, scorer=Indel.normalized_similarity, dtype=np.float64)  # type: ignore[no-any-return]
+
+
+def advance(totals: Floats, gains: Floats) -> None:
+    """One step of an in-order alignment, along the first axis: `totals[j]` is the best total over j items."""
+    np.maximum(totals[1:], totals[:-1] + gains, out=totals[1:])
+    if totals.ndim == 1:
+        np.maximum.accumulate(totals, out=totals)
+    else:  # accumulate would walk each short axis on its own
+        for index in range(2, len(totals)):
+            np.maximum(totals[index], totals[index - 1], out=totals[index])
+
+
+def align(gains: Floats) -> Pairs:
+    """The best pairing that keeps both orders. From the end, ties prefer pairing, then skipping on the left."""
+    totals = np.zeros((len(gains) + 1, gains.shape[1] + 1))
+    for row, gain in enumerate(gains):
+        totals[row + 1] = totals[row]
+        advance(totals[row + 1], gain)
+    pairs, (left, right) = [], gains.shape
+    while left and right:
+        if totals[left - 1, right - 1] + gains[left - 1, right - 1] >= totals[left, right] - 1e-9:
+            left, right = left - 1, right - 1
+            pairs.append((left, right))
+        elif totals[left - 1, right] >= totals[left, right] - 1e-9:
+            left -= 1
+        else:
+            right -= 1
+    return pairs[::-1]
+
+
+def assign(gains: Floats) -> Pairs:
+    """The best one-to-one pairing in any order."""
+    if not gains.size:
+        return []
+    if len(gains) > gains.shape[1]:
+        return sorted((left, right) for right, left in assign(gains.T))
+    favourites = gains.argmax(axis=1).tolist()
+    if len(set(favourites)) == len(favourites):
+        return list(enumerate(favourites))
+    from scipy.optimize import linear_sum_assignment  # slow to import, and seldom needed
+
+    lefts, rights = linear_sum_assignment(gains, maximize=True)
+    return list(zip(lefts.tolist(), rights.tolist(), strict=True))
+
+
+def pair_tables(
+    expected: Sequence[Table], actual: Sequence[Table], score: Callable[[int, int], float]
+) -> list[tuple[int, int, float]]:
+    """Pair tables by `score`. Among many tables, only those with the most similar text are tried."""
+    scores = np.zeros((len(expected), len(actual)))
+    candidates: set[tuple[int, ...]]
+    if scores.size <= _ALL_TABLE_PAIRS:
+        candidates = set(np.ndindex(scores.shape))
+    else:
+        likeness = similarities(list(map(_sample, expected)), list(map(_sample, actual)))
+        candidates = {*assign(likeness), *enumerate(likeness.argmax(axis=1).tolist())}
+    for left, right in candidates:
+        scores[left, right] = score(left, right)
+    return [(left, right, float(scores[left, right])) for left, right in assign(scores)]
+
+
+def _sample(table: Table) -> str:
+    return "|".join(cell.text for row in table.rows for cell in row)[:1000]

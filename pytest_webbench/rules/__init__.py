@@ -1,0 +1,107 @@
+"""Rule types, and judging an output by a list of rules."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import msgspec
+
+from ..cases.model import RuleSpec
+from ..errors import LimitError, WebbenchError, nearest, place, unknown
+from ..quoting import quote
+from . import bags, chart_arrays, charts, exact, hits, layout, olmocr, structure, styles, tables, text
+from .base import PASS, Outcome, Output, Rule, RuleError, fail
+
+RuleTypes = Mapping[str, type[Rule]]
+
+UNSUPPORTED = frozenset(
+    """form_field diagram_graph diagram_edge diagram_count table_marker_cells page_decoration watermark_removal
+    rotate_check""".split()  # noqa: SIM905
+)
+RULES: dict[str, type[Rule]] = {
+    name: rule
+    for module in (text, bags, styles, structure, tables, charts, chart_arrays, layout, olmocr, exact, hits)
+    for name, rule in module.RULES.items()
+}
+_COMMON_KEYS = ("type", "id", "tags", "page", "max_diffs", "verified", "xfail", "dialect", "level")
+_decode = msgspec.json.Decoder(dict[str, Any]).decode
+
+
+class Broken(Outcome, frozen=True):
+    """The rule could not be judged. It scores 0."""
+
+
+def _key(spec: RuleSpec) -> str:
+    return f"{spec.dialect}:{spec.type}" if spec.dialect else spec.type
+
+
+def _located(spec: RuleSpec, cause: str) -> str:
+    return f"{place(spec.path, spec.line)}: {cause}" if spec.path else cause
+
+
+def check_types(specs: Sequence[RuleSpec], types: RuleTypes) -> None:
+    for spec in specs:
+        if _key(spec) not in types and spec.type not in UNSUPPORTED:
+            raise WebbenchError(_located(spec, unknown("rule type", _key(spec), [*types, *UNSUPPORTED])))
+
+
+def check_keys(specs: Sequence[RuleSpec], types: RuleTypes) -> None:
+    """Datasets carry keys of their own, so only one that looks like a slip of the pen is refused."""
+    for spec in specs:
+        known = [*types.get(_key(spec), Rule).__struct_fields__, *_COMMON_KEYS]
+        for key in spec.fields if isinstance(spec.fields, dict) else ():
+            if key not in known and spec.type not in UNSUPPORTED and nearest(key, known, cutoff=0.8):
+                raise WebbenchError(_located(spec, unknown(f"{spec.type} key", key, known)))
+
+
+def build(spec: RuleSpec, types: RuleTypes) -> Rule | Broken:
+    kind = types.get(_key(spec))
+    if kind is None:
+        return Broken(False, 0.0, f"the rule type {spec.type} is not supported; list it under `skip` to leave it out")
+    try:
+        fields = _decode(spec.fields) if isinstance(spec.fields, str) else spec.fields
+        if None in fields.values():
+            fields = {key: value for key, value in fields.items() if value is not None}
+        rule = msgspec.convert(fields, kind, strict=False)
+    except (msgspec.DecodeError, RecursionError) as error:
+        return _malformed(spec, str(error).replace("$.", ""))
+    for name in kind.required:
+        value = getattr(rule, name)
+        if not value or (isinstance(value, str) and value.isspace()):
+            return _malformed(spec, f"`{name}` is empty")
+    return rule
+
+
+def _malformed(spec: RuleSpec, cause: str) -> Broken:
+    return Broken(False, 0.0, _located(spec, f"malformed {spec.type} rule: {cause}"))
+
+
+def judge_all(specs: Sequence[RuleSpec], rules: Sequence[Rule | Broken], output: Output) -> list[Outcome | None]:
+    output.rules = [rule for rule in rules if isinstance(rule, Rule)]
+    outcomes = [_judge(spec, rule, output) for spec, rule in zip(specs, rules, strict=True)]
+    if not (repeats := output.extraction.repeats):
+        return outcomes
+    others = (Output(msgspec.structs.replace(output.extraction, content=it, repeats=[]), output.case) for it in repeats)
+    return list(map(_by_majority, zip(outcomes, *(judge_all(specs, rules, other) for other in others), strict=True)))
+
+
+def _by_majority(votes: tuple[Outcome | None, ...]) -> Outcome | None:
+    failures = [vote for vote in votes if vote and not vote.passed]
+    return failures[0] if 2 * len(failures) >= len(votes) else votes[0] and PASS
+
+
+def _judge(spec: RuleSpec, rule: Rule | Broken, output: Output) -> Outcome | None:
+    if isinstance(rule, Broken):
+        return rule
+    try:
+        outcome = rule.judge(output)
+    except LimitError:
+        raise
+    except (WebbenchError, msgspec.ValidationError) as error:
+        return _malformed(spec, str(error))
+    if output.is_blank and outcome and not rule.judges_blank_output:
+        about = f", so it lacks {quote(getattr(rule, rule.required[0]))}" if rule.required else ""
+        return fail(f"the output is empty{about if outcome.passed is False else ''}")
+    return outcome
+
+
+__all__ = ["RULES", "Broken", "Outcome", "Output", "Rule", "RuleError", "build", "check_keys", "check_types", "judge_all"]

@@ -1,0 +1,99 @@
+"""What a rule is, and the views of an output that the rules of one case share."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, ClassVar, TypeVar
+
+from msgspec import Struct
+
+from ..cases.model import Case
+from ..document import Document
+from ..document import normalize as loose
+from ..errors import WebbenchError
+from ..extraction import Extraction
+
+T = TypeVar("T")
+EPSILON = 1e-9  # thresholds are inclusive, whatever the rounding
+
+
+class Outcome(Struct, frozen=True, gc=False):
+    passed: bool
+    score: float
+    message: str = ""
+
+
+PASS = Outcome(True, 1.0)
+
+
+def fail(message: str) -> Outcome:
+    return Outcome(False, 0.0, message)
+
+
+def graded(score: float, explain: Callable[[], str], passing: float = 1.0) -> Outcome:
+    return Outcome(True, score) if score >= passing - EPSILON else Outcome(False, score, explain())
+
+
+class RuleError(WebbenchError):
+    """The rule itself is at fault."""
+
+
+class Output:
+    """An extraction under judgement."""
+
+    def __init__(self, extraction: Extraction, case: Case | None = None) -> None:
+        self.extraction, self.case = extraction, case
+        self.document = Document.of(extraction)
+        self.is_blank = not extraction.content.strip()
+        self.rules: list[Rule] = []  # all that are being judged; layout rules depend on their neighbours
+        self._views: dict[object, Any] = {}
+
+    def view(self, build: Callable[..., T], *arguments: object) -> T:
+        """`build(output, *arguments)`, computed once."""
+        key = (build, arguments)
+        if key not in self._views:
+            self._views[key] = build(self, *arguments)
+        return self._views[key]  # type: ignore[no-any-return]
+
+    @cached_property
+    def visible(self) -> str:
+        return loose.visible_text(self.document)
+
+    @cached_property
+    def normalized(self) -> str:
+        return loose.normalize(self.visible)
+
+    @cached_property
+    def undotted(self) -> str:
+        return loose.without_dot_runs(self.normalized)
+
+    @cached_property
+    def pieces(self) -> Counter[str]:
+        return Counter(loose.pieces(self.normalized))
+
+    @cached_property
+    def sentences(self) -> Counter[str]:
+        return Counter(loose.sentences(self.visible))
+
+    def count_word(self, word: str) -> int:
+        return self.normalized.count(word) if loose.is_cjk(word) else self.pieces.get(word, 0)
+
+
+class Rule(Struct, kw_only=True):
+    """Subclass it: declare the fields, and judge an output. Unknown keys are ignored, as ParseBench does."""
+
+    required: ClassVar[tuple[str, ...]] = ()  # fields that may not be empty
+    judges_blank_output: ClassVar[bool] = False  # otherwise blank output fails without being judged
+
+    def judge(self, output: Output) -> Outcome | None:
+        """None if the rule does not apply."""
+        raise NotImplementedError
+
+
+def squeeze(text: str) -> str:
+    return "".join(text.split())
+
+
+def digits(text: str) -> list[str]:
+    return re.findall(r"\d", text)

@@ -1,0 +1,94 @@
+import json
+import os
+import textwrap
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+ROOT = Path(__file__).parent.parent
+SHARED = Path(os.environ.get("WEBBENCH_TEST_DATA", ROOT.parent / "shared"))
+
+settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck))
+settings.register_profile("fuzz", settings.get_profile("quick"), derandomize=False, max_examples=5000)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not (SHARED / "corpora").is_dir():
+        pytest.skip("the third-party corpora are absent; WEBBENCH_TEST_DATA names their folder")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def corpora(shared):
+    return shared / "corpora"
+
+
+class Run:
+    """A finished pytest run, with its JSON summary."""
+
+    def __init__(self, result, summary):
+        self.result, self.summary = result, summary
+        self.code = result.ret
+        self.text = f"{result.stdout.str()}\n{result.stderr.str()}"
+
+    @property
+    def metrics(self):
+        (extractor,) = self.summary["extractors"].values()
+        return extractor["metrics"]
+
+    @property
+    def verdicts(self):
+        return {case["name"]: case["verdict"] for case in self.summary["cases"]}
+
+    def case(self, name):
+        (case,) = [case for case in self.summary["cases"] if case["name"] == name]
+        return case
+
+    def checks(self, name):
+        return {check["name"]: check for check in self.case(name)["checks"]}
+
+    def having(self, *outcomes):
+        cases = self.summary["cases"]
+        return {f"{case['name']}::{it['name']}" for case in cases for it in case["checks"] if it["outcome"] in outcomes}
+
+    @property
+    def failed(self):
+        return self.having("failed", "error")
+
+
+class Project:
+    """A user's project in a scratch folder."""
+
+    def __init__(self, pytester, scratch):
+        self.pytester, self.path, self.scratch = pytester, pytester.path, scratch
+
+    def write(self, files):
+        for name, content in files.items():
+            path = self.path / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if isinstance(content, list) and name.endswith(".jsonl"):
+                content = "".join(json.dumps(row) + "\n" for row in content)
+            elif isinstance(content, dict | list):
+                content = json.dumps(content, indent=1)
+            path.write_bytes(content if isinstance(content, bytes) else textwrap.dedent(content).encode())
+
+    def run(self, *arguments, extractor=None):
+        report = self.scratch / "summary.json"
+        report.unlink(missing_ok=True)
+        chosen = [f"--webbench-extractor={extractor}"] if extractor else []
+        quiet = ["-p", "no:randomly"] if "randomly" not in " ".join(map(str, arguments)) else []
+        result = self.pytester.runpytest_subprocess(*arguments, *chosen, *quiet, f"--webbench-json={report}", timeout=200)
+        return Run(result, json.loads(report.read_bytes()) if report.exists() else None)
+
+    def files(self):
+        skipped = ("__pycache__", ".pytest_cache", ".hypothesis", "stdout", "stderr")
+        paths = [path for path in self.path.rglob("*") if path.is_file() and not set(path.parts) & set(skipped)]
+        return {path.relative_to(self.path).as_posix(): path.read_bytes() for path in paths}
+
+
+@pytest.fixture
+def project(pytester, tmp_path):
+    return Project(pytester, tmp_path)
