@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,6 +15,24 @@ from .files import read_text
 T = TypeVar("T")
 Keys = tuple[str | int, ...]
 BOM = b"\xef\xbb\xbf"
+
+_SURROGATE = re.compile(rb"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.I)
+
+
+def _without_lone_surrogates(data: bytes) -> bytes:
+    """JSON can spell half of a character, which nothing after it could store or print."""
+    return _SURROGATE.sub(lambda escape: escape[1] or rb"\ufffd", data)
+
+
+def decode_json(data: bytes, decode: Callable[[bytes], T]) -> T:
+    try:
+        return decode(data)
+    except msgspec.DecodeError:
+        return decode(_without_lone_surrogates(data.removeprefix(BOM)))
+
+
+class Unquoted(str):
+    """A YAML scalar that was written without quotes, where only the reader knows whether it is meant as text."""
 
 
 class DataFile:
@@ -72,7 +90,7 @@ def load_json(path: Path) -> DataFile:
         return mapping
 
     try:
-        file.value = json.loads(file.text, object_pairs_hook=without_repeats)
+        file.value = json.loads(_without_lone_surrogates(file.text.encode()), object_pairs_hook=without_repeats)
     except json.JSONDecodeError as error:
         raise InputError(path, f"invalid JSON: {error.msg}", error.lineno) from None
     except (RecursionError, ValueError) as error:
@@ -97,7 +115,9 @@ def load_yaml(path: Path) -> DataFile:
         if len(keys) < 4:
             file.lines.setdefault(keys, line)
         if isinstance(node, yaml.ScalarNode):
-            return None if node.style is None and node.value in ("", "~", "null") else node.value
+            if node.style or "options" not in keys:
+                return None if not node.style and node.value in ("", "~", "null") else node.value
+            return Unquoted(node.value)
         if isinstance(node, yaml.SequenceNode):
             return [build(item, (*keys, index)) for index, item in enumerate(node.value)]
         mapping: dict[str, Any] = {}
@@ -131,10 +151,12 @@ def jsonl_rows(path: Path, model: type[T]) -> Iterator[tuple[int, int, T]]:
         with path.open("rb", buffering=2**20) as file:
             while line := file.readline(limits.FILE_BYTES + 1):
                 number += 1
+                if number == 1 and line.startswith((b"\xff\xfe", b"\xfe\xff")):
+                    raise InputError(path, "is not UTF-8; save it as UTF-8", number)
                 if len(line) > limits.FILE_BYTES:
                     raise InputError(path, f"the row is longer than {limits.FILE_BYTES >> 20} MiB", number)
-                if not (row := line.removeprefix(BOM)).isspace() and row:
-                    yield number, offset, decode(row)
+                if not line.isspace() and (number > 1 or line.removeprefix(BOM).strip()):
+                    yield number, offset, decode_json(line, decode)
                 offset += len(line)
     except OSError as error:
         raise InputError(path, f"cannot be read: {error.strerror}") from None
@@ -147,6 +169,6 @@ def jsonl_row(path: Path, number: int, offset: int) -> dict[str, Any]:
     try:
         with path.open("rb") as file:
             file.seek(offset)
-            return msgspec.json.decode(file.readline().removeprefix(BOM), type=dict[str, Any])
+            return decode_json(file.readline(), msgspec.json.Decoder(dict[str, Any]).decode)
     except (OSError, msgspec.DecodeError, UnicodeDecodeError) as error:
         raise InputError(path, f"invalid row: {error}", number) from None

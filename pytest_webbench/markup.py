@@ -1,6 +1,7 @@
 """HTML parsing that either keeps all of the text or refuses."""
 
 import re
+from urllib.parse import urljoin
 
 from lxml import etree
 
@@ -25,6 +26,13 @@ def parse_html(html: str) -> Node:
     if any(error.level == etree.ErrorLevels.FATAL and "EMPTY" not in error.type_name for error in parser.error_log):
         raise LimitError("the HTML is nested past the limit of 2,048 levels, so its text cannot be read whole")
     return etree.Element("html") if root is None else root
+
+
+def resolve(base: str, address: str) -> str:
+    try:
+        return urljoin(base, address)
+    except ValueError:  # such as an unclosed bracket in the host
+        return address
 
 
 def text_of(node: Node) -> str:

@@ -1,0 +1,1 @@
+"""Readers: fixture folders, and one module for each dataset format."""

@@ -1,5 +1,6 @@
 """A case: one input, and what is known about the right output."""
 
+import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
@@ -8,12 +9,12 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from ..errors import InputError, WebbenchError
+from ..errors import InputError, WebbenchError, place
 from ..extraction import FORMATS, Format
-from ..files import read_bytes, read_text
+from ..files import inside, read_bytes, read_text
 
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml")
-_BINARY_SUFFIXES = frozenset(
+BINARY_SUFFIXES = frozenset(
     ".pdf .png .jpg .jpeg .jfif .gif .webp .bmp .tif .tiff .doc .docx .xls .xlsx .ppt .pptx .odt .epub .zip".split()  # noqa: SIM905
 )
 
@@ -31,8 +32,8 @@ class Source(Struct, frozen=True):
     path: Path | None = None  # of a file that holds exactly these bytes
 
     @classmethod
-    def of(cls, path: Path) -> "Source":
-        return cls(suffix_of(path), partial(read_bytes, path), None if path.suffix.lower() == ".gz" else path)
+    def of(cls, path: Path, suffix: str | None = None) -> "Source":
+        return cls(suffix or suffix_of(path), partial(read_bytes, path), None if path.suffix.lower() == ".gz" else path)
 
     @property
     def is_html(self) -> bool:
@@ -40,7 +41,7 @@ class Source(Struct, frozen=True):
 
     @property
     def is_binary(self) -> bool:
-        return self.suffix in _BINARY_SUFFIXES
+        return self.suffix in BINARY_SUFFIXES
 
     def text(self) -> str:
         return decode(self.read(), self.suffix)
@@ -50,7 +51,7 @@ def decode(data: bytes, suffix: str) -> str:
     """By byte order mark, else as UTF-8, else as the page declares, else by a guess."""
     from bs4.dammit import UnicodeDammit
 
-    if suffix in _BINARY_SUFFIXES:
+    if suffix in BINARY_SUFFIXES:
         raise WebbenchError(f"a {suffix} source is not text; ask for `data` or `path`")
     return UnicodeDammit(data, user_encodings=["utf-8"], is_html=suffix in _HTML_SUFFIXES).unicode_markup or ""
 
@@ -63,8 +64,8 @@ class Reference(Struct, frozen=True):
     covers: Literal["everything", "all but links", "tables"] = "everything"
 
     @classmethod
-    def of(cls, path: Path) -> "Reference":
-        format = FORMATS.get(suffix_of(path))
+    def of(cls, path: Path, default: Format | None = None) -> "Reference":
+        format = FORMATS.get(suffix_of(path), default)
         if format is None:
             raise InputError(path, "a reference must be a .md, .txt or .html file")
         return cls(format, Source.of(path).text if format == "html" else partial(read_text, path))
@@ -137,12 +138,22 @@ class Case:
     table_options: TableOptions | None = None  # set in ParseBench data, where GTRM is always scored
     row: Callable[[], dict[str, Any]] | None = None  # for `column:`
     saved_as: tuple[str, ...] = ()  # other names that recorded outputs go by
+    path: Path | None = None  # where its thresholds are written
     line: int | None = None
-    dataset: str | None = None  # names the snapshot folder; the file's stem by default
+    home: Path | None = None  # for a case that several files share, the first of them
     rules_are_promises: bool = False  # no snapshot excuses them
     skip: str | None = None
     xfail: str | None = None
     problem: str | None = None  # why this case cannot run; it then scores as a crash does
+
+    def with_source(self, root: Path, *names: str, suffix: str | None = None) -> "Case":
+        """Take the first of these files that exists, or note that none does."""
+        paths = [inside(root, name) for name in names]
+        found = next((path for path in paths if path and os.path.isfile(path)), None)  # noqa: PTH113
+        self.source = Source.of(found, suffix) if found else None
+        fault = "is missing" if paths[0] else "lies outside the dataset's folder"
+        self.problem = None if found else f"the source {place(root / names[0])} {fault}"
+        return self
 
 
 class CaseInput(Struct, kw_only=True):
@@ -165,3 +176,4 @@ class Reader:
 
     claims: Callable[[Path], bool]
     read: Callable[[Path], Iterable[Case]]
+    single: bool = False  # the file is one case, not a dataset of named ones

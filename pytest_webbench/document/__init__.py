@@ -1,12 +1,16 @@
 """One model for Markdown, HTML and plain text."""
 
 import re
+from collections.abc import Callable
 from functools import cached_property
+from typing import Any, TypeVar
 
 from ..extraction import Extraction, Format
 from . import html, markdown
 from .inline import Inline
 from .model import Block, Table, Text
+
+T = TypeVar("T")
 
 # Markdown without these has no such part, which is quicker to see than to parse.
 _CODE_SIGNS = ("```", "~~~", "    ", "\t", "<pre", "<PRE")
@@ -18,6 +22,13 @@ class Document:
 
     def __init__(self, content: str, format: Format = "markdown", *, is_page: bool = False) -> None:
         self.content, self.format, self._is_page = content, format, is_page
+        self._views: dict[object, Any] = {}
+
+    def view(self, build: Callable[["Document"], T]) -> T:
+        """`build(document)`, computed once."""
+        if build not in self._views:
+            self._views[build] = build(self)
+        return self._views[build]  # type: ignore[no-any-return]
 
     @classmethod
     def of(cls, extraction: Extraction) -> "Document":

@@ -10,7 +10,7 @@ from lxml import etree
 from .. import limits
 from ..errors import LimitError
 from ..markup import BLOCK_TAGS, HEADINGS, Node, code_language, is_layout_table, parse_html, tex_of
-from . import formulas
+from .. import formulas
 from .inline import Inline
 from .model import BREAK, Block, Cell, Item, Span, Table, Text
 

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 
-from . import formulas
+from .. import formulas
 from .model import Span
 
 _LEFTOVER_PAIR = re.compile(r"(\*\*|~~)(?![*~])((?:(?!\*\*|~~).)+?)\1", re.DOTALL)
@@ -27,14 +27,10 @@ class Inline:
         self._size += len(text)
 
     def add_with_formulas(self, text: str) -> None:
-        position = search_from = 0
-        while found := formulas.FORMULA.search(text, search_from):
-            search_from = found.start() + 1
-            if formulas.is_formula(found):
-                self.add(text[position : found.start()])
-                self.add_formula(*formulas.split(found[0]))
-                position = search_from = found.end()
-        self.add(text[position:])
+        for plain, formula in formulas.cut_out(text):
+            self.add(plain)
+            if formula:
+                self.add_formula(*formulas.split(formula))
 
     def add_formula(self, opener: str, body: str) -> None:
         start = self._size

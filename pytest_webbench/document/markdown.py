@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 import pyromark
 
-from . import formulas
+from .. import formulas
 
 Range = tuple[int, int]
 Edit = tuple[int, int, str]

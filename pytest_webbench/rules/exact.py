@@ -2,10 +2,11 @@
 
 import json
 from typing import Any
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urlsplit
 
 from ..document import Document
 from ..document.model import Span
+from ..markup import resolve
 from ..quoting import printable, quote, quote_some, shorten
 from . import search
 from .base import PASS, Outcome, Output, Rule, fail
@@ -46,13 +47,14 @@ class RejectedText(RequiredText):
 
 class TableCells(Rule):
     count: int
-    blank: int = 0  # how many of them are empty in the source
+    blank: int | None = None  # how many of them are empty in the source, if that is known
 
     def judge(self, output: Output) -> Outcome:
-        # Empty cells do not count: a pipe table pads a row that lost a cell.
-        found = sum(bool(cell.text) for table in output.document.tables for row in table.rows for cell in row)
-        wanted = self.count - self.blank
-        return PASS if found == wanted else fail(f"the output has {found} filled table cells, not {wanted}")
+        cells = [cell for table in output.document.tables for row in table.rows for cell in row]
+        # A pipe table pads a row that lost a cell, so empty cells count only as far as the source has them.
+        empty = sum(not cell.text for cell in cells)
+        found = len(cells) - (0 if self.blank is None else max(0, empty - self.blank))
+        return PASS if found == self.count else fail(f"the output has {found} table cells, not {self.count}")
 
 
 class MinBlocks(Rule):
@@ -138,13 +140,6 @@ def _addressed(output: Output, style: str) -> dict[str, list[tuple[str, Span]]]:
             if span.style == style:
                 found.setdefault(resolve(base, span.value), []).append((_collapse(text.text[span.start : span.end]), span))
     return found
-
-
-def resolve(base: str, address: str) -> str:
-    try:
-        return urljoin(base, address)
-    except ValueError:  # such as an unclosed bracket in the host
-        return address
 
 
 class Link(Rule):

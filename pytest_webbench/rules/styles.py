@@ -5,7 +5,7 @@ import re
 from bisect import bisect_right
 from typing import ClassVar
 
-from ..document import formulas
+from .. import formulas
 from ..document import normalize as loose
 from ..document.model import Block, Text
 from ..document.scripts import SUBSCRIPTS, SUPERSCRIPTS

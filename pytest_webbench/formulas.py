@@ -1,6 +1,7 @@
 """Telling formulas from prices, escaped brackets and other uses of the same signs."""
 
 import re
+from collections.abc import Iterator
 
 CLOSERS = {"$": "$", "$$": "$$", "\\(": "\\)", "\\[": "\\]"}
 
@@ -45,5 +46,12 @@ def is_formula(found: re.Match[str]) -> bool:
     return not _PROSE.search(body)
 
 
-def is_display(opener: str) -> bool:
-    return opener in ("$$", "\\[")
+def cut_out(text: str) -> Iterator[tuple[str, str]]:
+    """Each stretch of ordinary text with the formula that follows it; the last has none."""
+    position = search_from = 0
+    while found := FORMULA.search(text, search_from):
+        search_from = found.start() + 1
+        if is_formula(found):
+            yield text[position : found.start()], found[0]
+            position = search_from = found.end()
+    yield text[position:], ""

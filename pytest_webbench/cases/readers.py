@@ -1,0 +1,35 @@
+"""The dataset formats that are built in, and what holds for the cases of any reader."""
+
+from pathlib import Path
+
+from ..errors import InputError
+from ..quoting import printable
+from . import articles, olmocr, parsebench, queries, webmainbench
+from .model import Case, Reader
+
+READERS: dict[str, Reader] = {
+    "parsebench-sidecar": parsebench.SIDECARS,
+    "webmainbench": webmainbench.READER,
+    "parsebench": parsebench.ROWS,
+    "olmocr": olmocr.READER,
+    "zyte": articles.ZYTE,
+    "trafilatura": articles.TRAFILATURA,
+    "queries": queries.READER,
+}
+
+
+def read_cases(reader: Reader, path: Path) -> list[Case]:
+    try:
+        cases = list(reader.read(path))
+    except OSError as error:
+        raise InputError(path, f"cannot be read: {error}") from None
+    if not cases:
+        raise InputError(path, "the dataset is empty")
+    lines: dict[str, int | None] = {}
+    for case in cases:
+        if not case.name or case.name in lines:
+            first = f" (first on line {lines[case.name]})" if lines.get(case.name) else ""
+            raise InputError(path, f"the case id {case.name!r} is empty or given twice{first}", case.line)
+        lines[case.name] = case.line
+        case.tags = list(map(printable, dict.fromkeys(case.tags)))
+    return cases

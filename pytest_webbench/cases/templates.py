@@ -1,0 +1,61 @@
+"""Flat trees, where a pair of path templates says which files belong together."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+from msgspec import Struct
+
+from ..errors import place
+from .model import Case, Reader, Reference, Source
+
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
+
+class Template(Struct, forbid_unknown_fields=True, frozen=True):
+    source: str
+    expected: str | None = None
+
+    def __post_init__(self) -> None:
+        names = set(_PLACEHOLDER.findall(self.source))
+        if "name" not in names or names != set(_PLACEHOLDER.findall(self.expected or self.source)):
+            raise ValueError("`source` and `expected` must both hold {name}, and the same other placeholders")
+
+
+@cache
+def _pattern(template: str) -> re.Pattern[str]:
+    parts, seen = _PLACEHOLDER.split(Path(template).as_posix()), set()
+    for index, part in enumerate(parts):
+        if index % 2:
+            parts[index] = f"(?P={part})" if part in seen else rf"(?P<{part}>[^/.][^/]*)"
+            seen.add(part)
+        else:
+            parts[index] = re.escape(part)
+    return re.compile("".join(parts))
+
+
+def reader(template: Template, base: Path) -> Reader:
+    def match(path: Path, side: str | None) -> dict[str, str] | None:
+        found = side and path.is_relative_to(base) and _pattern(side).fullmatch(path.relative_to(base).as_posix())
+        return found.groupdict() if found else None
+
+    def fill(side: str, values: dict[str, str]) -> Path:
+        return base / _PLACEHOLDER.sub(lambda name: values[name[1]], side)
+
+    def claims(path: Path) -> bool:
+        if values := match(path, template.expected):
+            return not fill(template.source, values).is_file()
+        return bool(match(path, template.source)) and path.suffix != ".py" and path.name != "webbench.yaml"
+
+    def read(path: Path) -> list[Case]:
+        values = match(path, template.expected) or match(path, template.source) or {}
+        case = Case(name=".".join(values.values()), source=Source.of(source := fill(template.source, values)))
+        if not source.is_file():
+            case.problem = f"{place(path)} has no source {place(source)}"
+        if template.expected:
+            case.reference = Reference.of(expected := fill(template.expected, values))
+            if not expected.is_file():
+                case.problem = f"{place(source)} has no expected file {place(expected)}"
+        return [case]
+
+    return Reader(claims, read, single=True)

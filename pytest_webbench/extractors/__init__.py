@@ -1,0 +1,1 @@
+"""Loading an extractor from its spec, and running it safely."""

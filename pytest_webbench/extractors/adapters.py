@@ -1,0 +1,186 @@
+"""Adapters for well-known tools. Each loads its tool once, and gives the function that is called for each case."""
+
+import io
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..cases.model import BINARY_SUFFIXES, CaseInput, decode
+from ..errors import require
+from ..extraction import Extraction
+from .labels import from_corners
+
+Function = Callable[..., Any]
+
+
+class Adapter(NamedTuple):
+    module: str
+    package: str  # what to install
+    wrap: Callable[..., Function]  # takes the module and the user's options
+
+    def build(self, /, **options: Any) -> Function:
+        return self.wrap(require(self.module, self.package), **options)
+
+
+def _asked(case: CaseInput, **fields: object) -> dict[str, Any]:
+    return {name: fields.get(name) for name in case.fields}
+
+
+def _trafilatura(tool: Any, output_format: str = "markdown", **options: Any) -> Function:
+    def extract(data: bytes, url: str | None, case: CaseInput) -> Extraction:
+        content = tool.extract(data, url=url, output_format=output_format, **options) or ""
+        is_plain = output_format != "markdown" and not options.get("include_formatting")
+        found = Extraction(content, "html" if output_format == "html" else "text" if is_plain else "markdown")
+        if case.fields:
+            known = tool.extract_metadata(data, default_url=url).as_dict()
+            aliases = {"byline": "author", "excerpt": "description", "siteName": "sitename", "canonicalUrl": "url"}
+            aliases |= {"publishedAt": "date", "publishedTime": "date"}
+            found.fields = {name: known.get(aliases.get(name, name)) for name in case.fields}
+        return found
+
+    return extract
+
+
+def _readability(tool: Any, **options: Any) -> Function:
+    def extract(html: str, url: str | None, case: CaseInput) -> Extraction | None:
+        if not html.strip():
+            return None
+        document = tool.Document(html, url=url, **options)
+        fields = {}
+        if case.fields:
+            author = None if document.author() == "[no-author]" else document.author()
+            fields = _asked(case, title=document.short_title(), byline=author, author=author)
+        return Extraction(document.summary(html_partial=True), "html", fields)
+
+    return extract
+
+
+def _resiliparse(tool: Any, main_content: bool = True, **options: Any) -> Function:
+    format: Any = "html" if options.get("preserve_formatting") == "minimal_html" else "text"
+    return lambda html: Extraction(tool.extract_plain_text(html, main_content=main_content, **options), format)
+
+
+def _justext(tool: Any, language: str = "English", **options: Any) -> Function:
+    stoplist = tool.get_stoplist(language)
+
+    def extract(html: str) -> Extraction:
+        paragraphs = tool.justext(html, stoplist, **options) if html.strip() else []
+        return Extraction("\n\n".join(it.text for it in paragraphs if not it.is_boilerplate), "text")
+
+    return extract
+
+
+def _magic_html(tool: Any, **options: Any) -> Function:
+    extractor = tool.GeneralExtractor()
+
+    def extract(html: str, url: str | None, case: CaseInput) -> Extraction | None:
+        if not html.strip():
+            return None
+        found = extractor.extract(html, base_url=url or "", **options)
+        return Extraction(found["html"], "html", _asked(case, title=found["title"]))
+
+    return extract
+
+
+def _html2text(tool: Any, **options: Any) -> Function:
+    if stray := [name for name in options if not hasattr(tool.HTML2Text(), name)]:
+        raise TypeError(f"html2text has no option {stray[0]!r}")
+
+    def extract(html: str) -> str:
+        converter = tool.HTML2Text(bodywidth=0)
+        vars(converter).update(options)
+        return converter.handle(html)  # type: ignore[no-any-return]
+
+    return extract
+
+
+def _markitdown(tool: Any, **options: Any) -> Function:
+    converter = tool.MarkItDown(enable_plugins=False)
+
+    def extract(data: bytes, page: int | None, case: CaseInput) -> str:
+        if page and case.suffix == ".pdf":  # it cannot select a page itself
+            pdfium, one_page = require("pypdfium2", "pypdfium2"), io.BytesIO()
+            document = pdfium.PdfDocument.new()
+            document.import_pages(pdfium.PdfDocument(data), [page - 1])
+            document.save(one_page)
+            data = one_page.getvalue()
+        about = tool.StreamInfo(extension=case.suffix)
+        if case.suffix not in BINARY_SUFFIXES:
+            data, about = decode(data, case.suffix).encode(), about.copy_and_update(charset="utf-8")
+        return converter.convert_stream(io.BytesIO(data), stream_info=about, **options).markdown  # type: ignore[no-any-return]
+
+    return extract
+
+
+def _pymupdf4llm(tool: Any, **options: Any) -> Function:
+    def extract(path: Path, page: int | None) -> Extraction:
+        with import_module("pymupdf").open(path) as document:
+            chunks = tool.to_markdown(document, pages=[page - 1] if page else None, page_chunks=True, **options)
+            elements = []
+            for chunk in chunks:
+                number = chunk["metadata"]["page_number"]
+                size = document[number - 1].rect[2:]
+                for box in chunk.get("page_boxes", ()):
+                    elements.append(from_corners(box["class"], box["bbox"], size, chunk["text"][slice(*box["pos"])].strip(), number))
+        return Extraction("\n\n".join(chunk["text"] for chunk in chunks), elements=elements)
+
+    return extract
+
+
+def docling_extraction(document: Any, **options: Any) -> Extraction:
+    elements = []
+    layers = import_module("docling_core.types.doc").ContentLayer
+    for item, _ in document.iterate_items(included_content_layers={layers.BODY, layers.FURNITURE}):
+        for origin in getattr(item, "prov", ()):
+            size = document.pages[origin.page_no].size
+            box = origin.bbox.to_top_left_origin(size.height)
+            text = item.export_to_html(document) if item.label.value == "table" else getattr(item, "text", "")
+            text = text[slice(*origin.charspan)] if len(item.prov) > 1 and hasattr(item, "text") else text
+            elements.append(from_corners(item.label.value, (box.l, box.t, box.r, box.b), (size.width or 1, size.height or 1), text, origin.page_no))
+    return Extraction(document.export_to_markdown(**options), elements=elements)
+
+
+def _docling(tool: Any, **options: Any) -> Function:
+    converter = tool.DocumentConverter()
+
+    def extract(path: Path, page: int | None) -> Extraction:
+        pages = {"page_range": (page, page)} if page else {}
+        return docling_extraction(converter.convert(path, **pages).document, **options)
+
+    return extract
+
+
+def _mineru_html(tool: Any, backend: str = "MinerUHTML", use_fall_back: str = "empty", **options: Any) -> Function:
+    # By default a failure of the model would be hidden behind trafilatura's output.
+    prompt, reply = ("v2", "json") if backend.endswith("OpenAI") else ("short_compact", "compact")  # each one's default
+    config = tool.MinerUHTMLConfig(use_fall_back=use_fall_back, prompt_version=prompt, response_format=reply)
+    model = getattr(tool, backend)(config=config, **options)
+    return lambda html: model.process(html)[0].output_data.main_content
+
+
+def _llm_webkit(tool: Any, route: str = "html_with_magic_html", **options: Any) -> Function:
+    extract = getattr(tool, f"extract_content_from_{route}")
+    return lambda html, url: extract(url or "", html, **options)
+
+
+def _ours(module: str) -> Adapter:
+    return Adapter(f"{__package__}.{module}", "pytest-webbench", lambda tool, **options: tool.extractor(**options))
+
+
+ADAPTERS: dict[str, Adapter] = {
+    "builtin": _ours("builtin"),
+    "selectors": _ours("selectors"),
+    "jina": _ours("jina"),
+    "trafilatura": Adapter("trafilatura", "trafilatura", _trafilatura),
+    "readability": Adapter("readability", "readability-lxml", _readability),
+    "resiliparse": Adapter("resiliparse.extract.html2text", "resiliparse", _resiliparse),
+    "justext": Adapter("justext", "justext", _justext),
+    "magic-html": Adapter("magic_html", "magic-html", _magic_html),
+    "html2text": Adapter("html2text", "html2text", _html2text),
+    "markitdown": Adapter("markitdown", "'markitdown[pdf]'", _markitdown),
+    "pymupdf4llm": Adapter("pymupdf4llm", "pymupdf4llm", _pymupdf4llm),
+    "docling": Adapter("docling.document_converter", "docling", _docling),
+    "mineru-html": Adapter("mineru_html", "mineru-html", _mineru_html),
+    "llm-webkit": Adapter("llm_web_kit.simple", "git+https://github.com/ccprocessor/llm-webkit-mirror", _llm_webkit),
+}

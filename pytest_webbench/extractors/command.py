@@ -1,0 +1,69 @@
+"""Any program as an extractor. There is no shell, so a case's text stays one argument."""
+
+import json
+import os
+import re
+import shlex
+import signal
+import subprocess
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from .. import limits
+from ..cases.model import CaseInput
+from ..errors import LimitError, WebbenchError
+from ..extraction import Extraction, as_extraction, from_data
+from ..quoting import quote
+from .spec import Spec
+
+
+def words_of(spec: Spec) -> list[str]:
+    try:
+        words = shlex.split(spec.spec.removeprefix("cmd:"))
+    except ValueError as error:
+        raise WebbenchError(f"cannot read the command {spec.spec!r}: {error}") from None
+    if not words:
+        raise WebbenchError("`cmd:` needs a command, as in 'cmd:node extract.js {path}'")
+    return words
+
+
+def command(spec: Spec, base: Path) -> Callable[..., str]:
+    words = words_of(spec)
+
+    def run(case: CaseInput, path: Path | None = None) -> str:
+        values = {**spec.options, "path": path, "url": case.url, "page": case.page, "query": case.query, "name": case.name}
+
+        def fill(found: re.Match[str]) -> str:
+            value = values.get(found[1], found[0])
+            return "" if value is None else str(value)
+
+        arguments = [re.sub(r"\{(\w+)\}", fill, word) for word in words]
+        with Path(path or os.devnull).open("rb") as source:
+            process = subprocess.Popen(arguments, stdin=source, stdout=subprocess.PIPE, cwd=base)
+        with process:
+            assert process.stdout
+            output = process.stdout.read(limits.FILE_BYTES + 1)
+            if len(output) > limits.FILE_BYTES:
+                process.kill()
+                raise LimitError(f"{words[0]} printed more than the limit of {limits.FILE_BYTES >> 20} MiB")
+        if process.returncode:
+            raise WebbenchError(f"{words[0]} {ending(process.returncode)}")
+        try:
+            return output.decode("utf-8-sig")
+        except UnicodeDecodeError as error:
+            raise WebbenchError(f"the output of {words[0]} is not UTF-8 at byte {error.start}") from None
+
+    return run
+
+
+def ending(code: int) -> str:
+    return f"was killed by signal {-code} ({signal.strsignal(-code)})" if code < 0 else f"exited with code {code}"
+
+
+def read_json(output: str | dict[str, Any]) -> Extraction:
+    try:
+        data = json.loads(output) if isinstance(output, str) else output
+    except ValueError as error:
+        raise WebbenchError(f"its output is not JSON ({error}): {quote(output)}") from None
+    return as_extraction(data) if data is None or isinstance(data, list) else from_data(data)

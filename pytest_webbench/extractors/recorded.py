@@ -1,0 +1,109 @@
+"""Outputs that were saved earlier, by us or by another tool."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from .. import datafiles
+from ..cases.articles import Article
+from ..cases.model import Case
+from ..errors import InputError, WebbenchError, place
+from ..extraction import FORMATS, Extraction, as_extraction
+from ..files import file_name, read_text, write_file
+from . import parsebench_results
+from .spec import Attempt, Spec
+
+SUFFIX = ".webbench.json"
+_REPEAT = re.compile(r"(.*_pg\d+)_repeat\d+")
+
+
+class _Recording(Struct):
+    schema_version: int
+    nodeid: str
+    name: str
+    attempt: Attempt
+
+
+def record(folder: Path, nodeid: str, name: str, attempt: Attempt) -> None:
+    saved = _Recording(1, nodeid, name, msgspec.structs.replace(attempt, printed=""))
+    data = msgspec.json.format(msgspec.json.encode(saved), indent=1)
+    write_file(folder / f"{file_name(nodeid, has_twin=True)}{SUFFIX}", data + b"\n")
+
+
+def _read_recording(path: Path) -> _Recording:
+    file = datafiles.load_json(path)
+    if not isinstance(file.value, dict) or file.value.get("schema_version") != 1:
+        raise InputError(path, "is not a recording that this release of pytest-webbench can read")
+    return file.convert(file.value, _Recording)
+
+
+def _saved(extraction: Extraction) -> Attempt:
+    return Attempt(extraction, None, extraction.latency_ms)
+
+
+class Recorded:
+    def __init__(self, path: Path) -> None:
+        if not path.exists():
+            raise InputError(path, "the recorded outputs do not exist")
+        self._path = path
+        self._outputs: dict[str, list[Callable[[], Attempt]]] = defaultdict(list)
+        self._index_folder() if path.is_dir() else self._index_zyte()
+
+    def _add(self, name: str, read: Callable[[], Attempt]) -> None:
+        self._outputs[unicodedata.normalize("NFC", name)].append(read)
+
+    def _index_zyte(self) -> None:
+        file = datafiles.load_json(self._path)
+        wrapped = isinstance(file.value, dict) and file.value.keys() == {"version", "output"}
+        for name, article in file.convert(file.value["output"] if wrapped else file.value, dict[str, Article]).items():
+            self._add(name, partial(Attempt, as_extraction(article.body, "text")))
+
+    def _index_folder(self) -> None:
+        repeats: dict[str, list[Path]] = defaultdict(list)
+        for path in sorted(self._path.rglob("*.*")):
+            name = path.relative_to(self._path).as_posix()
+            if name.endswith(SUFFIX):
+                recording = _read_recording(path)
+                for key in (f"::{recording.nodeid}", recording.name):
+                    self._add(key, partial(lambda path: _read_recording(path).attempt, path))
+            elif name.endswith(".result.json") and not path.name.startswith("_") and ".images/" not in name:
+                identity = parsebench_results.example_id(path) or name.removesuffix(".result.json")
+                self._add(identity, partial(lambda path: _saved(parsebench_results.read(path)), path))
+            elif path.suffix.lower() in FORMATS and path.is_file():
+                stem = name.removesuffix(path.suffix)
+                repeats[repeat[1] if (repeat := _REPEAT.fullmatch(stem)) else name].append(path)
+        for key, paths in repeats.items():
+            self._add(key.removesuffix(paths[0].suffix), partial(self._read_files, paths))
+        for name in [name for name in self._outputs if name.lower().endswith((".pdf", ".png", ".jpg", ".jpeg", ".docx"))]:
+            self._outputs.setdefault(name.rpartition(".")[0], self._outputs[name])
+
+    @staticmethod
+    def _read_files(paths: list[Path]) -> Attempt:
+        first, *others = map(read_text, paths)
+        return Attempt(as_extraction(Extraction(first, FORMATS[paths[0].suffix.lower()], repeats=others)))
+
+    def run(self, case: Case, nodeid: str) -> Attempt:
+        names = (f"::{nodeid}", case.name, *case.saved_as, file_name(case.name), case.name.rpartition("/")[2])
+        found = next(filter(None, (self._outputs.get(unicodedata.normalize("NFC", name)) for name in names)), [])
+        if len(found) != 1:
+            fault = f"{len(found)} outputs" if found else "no output"
+            raise WebbenchError(f"the recorded output is {'ambiguous' if found else 'missing'}: {place(self._path)} has {fault} for {case.name!r}")
+        return found[0]()
+
+
+def from_column(case: Case, spec: Spec) -> Attempt:
+    column = spec.spec.removeprefix("column:")
+    row: dict[str, Any] = case.row() if case.row else {}
+    tool = column.removesuffix("_content")
+    if row.get(column) is None or row.get(f"{tool}_success") is False:
+        raise WebbenchError(f"the recorded output is missing: the row has no {column!r}, or says that it failed")
+    seconds = row.get(f"{tool}_time")
+    format = "html" if column.endswith("html") else "markdown" if spec.format == "json" else spec.format
+    return Attempt(as_extraction(row[column], format), None, seconds * 1000 if isinstance(seconds, int | float) else None)

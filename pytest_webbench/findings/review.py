@@ -1,0 +1,226 @@
+"""An output weighed against its reference and its snapshot: what is newly wrong, and what else changed."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable
+from functools import cached_property
+from itertools import pairwise
+
+from rapidfuzz.distance import Levenshtein
+
+from ..document import Document
+from .comparison import Comparison
+from .images import IMAGE
+from .markup import SPACING
+from .model import KINDS, Difference, Fact, Kind
+from .tables import SHAPE
+from .witness import Weight, Witness
+
+
+def _key(fact: Fact) -> Hashable:
+    return fact.name, fact.a, fact.detail
+
+
+class _Faults:
+    """What a comparison with the reference found wrong."""
+
+    def __init__(self, comparison: Comparison) -> None:
+        self.comparison, differences = comparison, comparison.all_differences
+        self.lost = {index: it for it in differences for index in it.lost}
+        self.facts = {_key(fact): fact.actual for it in differences for fact in it.facts}
+        self.moved = sum(len(it.moved) for it in differences)
+        self.additions = [it for it in differences if it.added]
+
+
+class Review:
+    """`judged` are the kinds that the reference speaks of. Kinds in `skipped` count for nothing."""
+
+    def __init__(
+        self,
+        reference: Document | None,
+        snapshot: Document,
+        output: Document,
+        current: Comparison | None,
+        *,
+        judged: Collection[Kind],
+        skipped: Collection[str],
+        base_url: str,
+        page: Callable[[], Document | None],
+        source: Callable[[], str | None],
+    ) -> None:
+        self._snapshot, self._output, self._page, self._base_url = snapshot, output, page, base_url
+        self._judged = judged if current else ()
+        kinds = [kind for kind in KINDS if kind not in skipped]
+        self.change = Comparison(snapshot, output, kinds=kinds, base_url=base_url, source=source)
+        self._current = current
+        self._previous = reference and Comparison(reference, snapshot, base_url=base_url)
+
+    @cached_property
+    def _before(self) -> _Faults:
+        assert self._previous
+        return _Faults(self._previous)
+
+    @cached_property
+    def _after(self) -> _Faults:
+        assert self._current
+        return _Faults(self._current)
+
+    @cached_property
+    def _all_changes(self) -> list[Difference]:
+        return self.change.all_differences
+
+    def is_new(self, fault: Difference) -> bool:
+        """Whether the snapshot had right some part of what this finding says is wrong."""
+        if not self._all_changes:
+            return False
+        return self._loses(fault) or self._adds(fault) or self._disorders(fault) or any(map(self._breaks, fault.facts))
+
+    @cached_property
+    def _gone(self) -> set[str]:
+        """The tokens that the snapshot has and the output lacks, or has elsewhere."""
+        return {self.change.a.tokens[index] for it in self._all_changes for index in (*it.lost, *it.moved)}
+
+    @cached_property
+    def _fresh(self) -> set[int]:
+        return {index for it in self._all_changes for index in it.added}
+
+    def _had_right(self, index: int) -> bool:
+        return index not in self._before.lost
+
+    def _loses(self, fault: Difference) -> bool:
+        # Asking the snapshot too keeps a different choice among equal words from passing for a loss.
+        tokens = self._after.comparison.a.tokens
+        lost = [index for index in fault.lost if self._had_right(index)]
+        if fault.finding.kind == "tables":
+            lost = [index for index in lost if ("table", index, None) not in self._before.facts]
+            return bool(lost) and any(it.finding.kind == "tables" or it.lost for it in self._all_changes)
+        return any(tokens[index] in self._gone or self._before.comparison.a_to_b[index] < 0 for index in lost) and bool(self._gone)
+
+    def _adds(self, fault: Difference) -> bool:
+        reference, output, snapshot = self._after.comparison.a, self.change.b, self.change.a
+        fresh = Counter(output.tokens[index] for index in fault.added if index in self._fresh)
+        if not fresh:
+            return False
+        nearby = [it for it in self._before.additions if it.a.start <= fault.a.stop and fault.a.start <= it.a.stop]
+        had = Counter(snapshot.tokens[index] for it in nearby for index in it.added)
+        if Counter(output.tokens[index] for index in fault.added) <= had:
+            return False
+        wanted, now = reference.raw(fault.a), output.raw(fault.b)
+        if not fault.lost:  # the reference's own text, restored to the wrong place
+            return len(fault.added) < 4 or f" {output.key(fault.b)} " not in self._lost_before
+        if any(token[0].isdigit() and token not in wanted for token in fresh):
+            return True
+        was = snapshot.raw(nearby[0].b) if len(nearby) == 1 and nearby[0].a == fault.a else ""
+        distance = Levenshtein.distance(wanted[:2000], now[:2000])
+        return distance >= Levenshtein.distance(wanted[:2000], was[:2000]) or 2 * distance > len(wanted)
+
+    @cached_property
+    def _lost_before(self) -> str:
+        tokens = self._before.comparison.a.tokens
+        return f" {' '.join(tokens[index] for index in sorted(self._before.lost))} "
+
+    def _disorders(self, fault: Difference) -> bool:
+        """Whether two tokens that the snapshot had in the right order no longer are."""
+        if not fault.moved or not any(it.moved or it.finding.kind in ("order", "tables") for it in self._all_changes):
+            return False
+        then, now = self._before.comparison.a_to_b, self._after.comparison.a_to_b
+        moved = [index for index in self._landmarks if fault.moved[0] <= index <= fault.moved[-1]]
+        moved = moved or [index for index in fault.moved if then[index] >= 0 <= now[index]][:1]
+        return any(
+            (first < other) == (then[first] < then[other]) != (now[first] < now[other])
+            for first in moved[:50]
+            for other in self._landmarks
+            if other != first
+        )
+
+    @cached_property
+    def _landmarks(self) -> list[int]:
+        """One token for each stretch of the reference that is in one piece in both outputs."""
+        then, now = self._before.comparison.a_to_b, self._after.comparison.a_to_b
+        shared = [index for index, pair in enumerate(zip(then, now, strict=True)) if min(pair) >= 0]
+        return shared[:1] + [y for x, y in pairwise(shared) if not y - x == then[y] - then[x] == now[y] - now[x]]
+
+    def _breaks(self, fact: Fact) -> bool:
+        if _key(fact) in self._before.facts:
+            return False
+        if fact.name == IMAGE:
+            return any(other.name == IMAGE for it in self._all_changes for other in it.facts) or bool(self._gone)
+        if fact.name == SHAPE:
+            return self._had_right(fact.a) and ("table", fact.a, None) not in self._before.facts
+        # Where the snapshot lacked the text or its block, wrong markup on it now is a partial repair.
+        index = self._before.comparison.a_to_b[fact.a]
+        if index < 0:
+            return self._had_right(fact.a) and fact.name != SPACING
+        if fact.name == SPACING:
+            return bool(self.change.a.spaced[index] == fact.expected) and self._had_right(fact.a - 1)
+        parent = {"item": "list", "heading start": "heading", "code layout": "code block"}.get(fact.name, "table")
+        return (parent, fact.a, None) not in self._before.facts
+
+    @cached_property
+    def weighed(self) -> list[tuple[Difference, Weight]]:
+        """Each change from the snapshot. Damage that `is_new` reports is left out."""
+        return [(it, weight) for it in self.change.differences if (weight := self._weigh(it))]
+
+    def _weigh(self, change: Difference) -> Weight | None:
+        kind = change.finding.kind
+        is_text = not change.facts or change.facts[0].name == SPACING
+        if is_text and self._current and (kind in self._judged or (len(self._judged) > 1 and self._alters_text(change))):
+            return self._weigh_text(change)
+        if not is_text and kind in self._judged and (weight := self._weigh_markup(change)) != "unknown":
+            return weight
+        if (is_text and (kind != "tables" or self._alters_text(change))) or not self._witness:
+            return "unknown"
+        if kind in self._judged and self._is_in_reference(change):
+            return "unknown"
+        return self._witness.weigh(change)
+
+    def _alters_text(self, change: Difference) -> bool:
+        a, b = self.change.a, self.change.b
+        return sorted(a.tokens[index] for index in change.lost) != sorted(b.tokens[index] for index in change.added)
+
+    @cached_property
+    def new_faults(self) -> list[Difference]:
+        return list(filter(self.is_new, self._current.differences)) if self._current else []
+
+    def _is_reported(self, change: Difference) -> bool:
+        return any(it.b.start <= change.b.stop and change.b.start <= it.b.stop for it in self.new_faults)
+
+    def _weigh_text(self, change: Difference) -> Weight | None:
+        if self._is_reported(change) or (change.moved and any(it.moved for it in self.new_faults)):
+            return None
+        before, after = self._before, self._after
+        if change.moved:
+            return "repair" if after.moved < before.moved else "unknown"
+        if change.facts:
+            return self._weigh_markup(change)
+        # A repair touches something that was wrong, and leaves the output no further from the reference.
+        was_wrong = any(it.b.start <= change.a.stop + self._slack(change) and change.a.start - self._slack(change) <= it.b.stop for it in before.comparison.differences)
+        return "repair" if was_wrong or any(it.finding.kind == "duplication" for it in before.additions) else "unknown"
+
+    @staticmethod
+    def _slack(change: Difference) -> int:
+        return len(change.a) + len(change.b) + (10**9 if change.finding.kind == "tables" else 0)
+
+    def _is_in_reference(self, change: Difference) -> bool:
+        origin = self._after.comparison.b_to_a
+        return any(fact.name == IMAGE or (fact.b < len(origin) and origin[fact.b] >= 0) for fact in change.facts)
+
+    def _weigh_markup(self, change: Difference) -> Weight | None:
+        if self._is_reported(change):
+            return None
+        before, after = self._before.facts, self._after.facts
+        first = change.facts[0]
+        if first.name in (IMAGE, SHAPE):
+            then, now = ({key: value for key, value in facts.items() if key[0] == first.name}.items() for facts in (before, after))  # type: ignore[index]
+            return "repair" if now < then else "unknown"
+        origin = self._after.comparison.b_to_a
+        keys = [(fact.name, origin[fact.b], None) for fact in change.facts if origin[fact.b] >= 0]
+        if first.name == SPACING and not keys:
+            return "unknown"
+        # Still wrong, but where there was nothing there is now the right kind of markup.
+        partly = first.name != "link" and not first.expected
+        return "repair" if keys and (partly or not any(key in after for key in keys)) else "unknown"
+
+    @cached_property
+    def _witness(self) -> Witness | None:
+        page = self._page()
+        return page and Witness(page, self._snapshot, self._output, self._base_url)

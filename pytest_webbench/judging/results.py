@@ -1,0 +1,89 @@
+"""What is known of a case once it has been judged. These records are the `cases` of the JSON summary."""
+
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+from ..extraction import Healing
+
+Result = Literal["passed", "failed", "xfailed", "skipped", "error"]
+Verdict = Literal["worse", "changed", "new", "better", "equivalent", "same"]
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+FAILING = ("failed", "error")
+
+
+class Check(Struct, gc=False):
+    name: str
+    type: str
+    outcome: Result
+    score: float | None = None
+    message: str = ""
+
+
+class Note(Struct):
+    """A finding or a change, for grouping by cause.
+
+    `new`: wrong, and not excused by a snapshot. `known`: the snapshot has it too. `changed`: nothing can judge it.
+    """
+
+    status: Literal["new", "changed", "repair", "known"]
+    kind: str
+    cause: str
+    message: str
+
+
+class Piece(Struct, array_like=True):
+    """A stretch of text, its styles, and the kind of the finding that it is part of."""
+
+    text: str
+    styles: str = ""
+    kind: str = ""
+
+
+class Part(Struct, array_like=True):
+    pieces: list[Piece]
+    rowspan: int = 1
+    colspan: int = 1
+
+
+class Line(Struct, array_like=True):
+    """A block with one part, a table row with a part for each cell, or a `gap` where lines are left out."""
+
+    tag: str
+    parts: list[Part] = []
+
+
+class Box(Struct):
+    label: str
+    bbox: tuple[float, float, float, float]
+    page: int
+    role: Literal["output", "passed", "failed"]
+
+
+class Excerpts(Struct, omit_defaults=True):
+    """The documents around their findings, for the HTML report."""
+
+    reference: list[Line] | None = None
+    snapshot: list[Line] | None = None
+    output: list[Line] = []
+    boxes: list[Box] = []
+
+
+class CaseResult(Struct, kw_only=True):
+    name: str
+    nodeid: str
+    extractor: str
+    tags: list[str]
+    verdict: Verdict
+    error: str | None = None
+    metrics: dict[str, float] = {}
+    checks: list[Check] = []
+    ratios: dict[str, tuple[float, float]] = {}
+    findings: list[Note] = []
+    empty: bool = False
+    healed: list[Healing] = []
+    hits: list[str] = []  # in rank order
+    snapshot: Literal["written", "refused"] | None = None
+    audit: dict[str, bool] = {}  # for each fault that was injected, whether it was caught
+    scope: str = ""  # which of the plan's gates count this case
+    excerpts: Excerpts | None = None

@@ -1,0 +1,145 @@
+"""One case with one extractor: extract once, judge, and perhaps store the snapshot."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ..cases.model import Case
+from ..errors import WebbenchError
+from ..extraction import Extraction
+from ..extractors.calling import describe
+from ..extractors.recorded import record
+from ..extractors.runner import Runner
+from ..extractors.spec import DEFAULT, Attempt
+from ..quoting import printable
+from ..rules.hits import name_of
+from ..settings import Effective
+from .checklist import Checklist
+from .checks import Grade, Grading, after_failure, listing
+from .excerpts import excerpts
+from .judge import Assessment, Judge
+from .results import CaseResult, Check
+from .snapshots import Snapshot
+from .toolbox import Toolbox
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mode:
+    """What the flags ask of every trial."""
+
+    write_snapshot: Callable[[Snapshot, Extraction], None] | None  # None unless snapshots are being updated
+    only_new: bool
+    accept_worse: bool
+    record_to: Path | None
+    perturb: int
+    audit: bool
+    with_excerpts: bool
+    scratch: Callable[[], Path]  # a folder for the pages that break an extractor
+
+
+@dataclass(slots=True, eq=False)
+class Trial:
+    case: Case
+    nodeid: str
+    extractor: str
+    runner: Runner
+    settings: Effective
+    checklist: Checklist
+    snapshot: Snapshot
+
+    def run(self, mode: Mode, toolbox: Toolbox, selected: Collection[int], fixture: Callable[[str], Any]) -> tuple[CaseResult, str]:
+        """The result with every check, selected or not, and what the extractor printed."""
+        extract = partial(self.runner.run, nodeid=self.nodeid, timeout=self.settings.timeout, fixture=fixture)
+        attempt = extract(self.case)
+        if mode.record_to:
+            try:
+                record(mode.record_to / ("" if self.extractor == DEFAULT else self.extractor), self.nodeid, self.case.name, attempt)
+            except WebbenchError as error:
+                attempt = Attempt(None, str(error), attempt.latency_ms)
+        return self.judge(attempt, mode, toolbox, selected, extract), printable(attempt.printed)
+
+    def judge(self, attempt: Attempt, mode: Mode, toolbox: Toolbox, selected: Collection[int], extract: Callable[[Case], Attempt] | None = None) -> CaseResult:
+        stored, unreadable = None, None
+        try:
+            stored = self.snapshot.read()
+        except WebbenchError as error:
+            unreadable = str(error)
+        judge = Judge(self.case, self.settings, self.checklist, toolbox, stored)
+        result = CaseResult(name=printable(self.case.name), nodeid=self.nodeid, extractor=self.extractor, tags=self.case.tags, verdict="new")
+        error_text = attempt.error or "there is no output"
+        if attempt.extraction and extract:
+            try:
+                return self._graded(result, judge, attempt, mode, selected, extract, unreadable)
+            except WebbenchError as error:
+                error_text = f"the output cannot be judged: {error}"
+            except Exception as error:  # most likely in a user's metric or rule
+                error_text = f"the output cannot be judged: a metric or rule {describe(error)}"
+        result.error, result.checks = printable(error_text), after_failure(judge, error_text, selected)
+        found = judge.failure()
+        self._add_costs(found, Attempt(None, error_text, attempt.latency_ms))
+        result.verdict, result.metrics, result.ratios = found.verdict, found.metrics, found.ratios
+        return result
+
+    def _add_costs(self, found: Assessment, attempt: Attempt) -> None:
+        extraction = attempt.extraction or Extraction()
+        healed = len(extraction.healed) if extraction.healed or self.case.selectors else None
+        costs = {"success_rate": not attempt.error, "latency_ms": attempt.latency_ms, "cost": extraction.cost, "healed_fields": healed}
+        found.metrics |= {name: float(value) for name, value in costs.items() if value is not None}
+
+    def _graded(
+        self, result: CaseResult, judge: Judge, attempt: Attempt, mode: Mode, selected: Collection[int], extract: Callable[[Case], Attempt], unreadable: str | None
+    ) -> CaseResult:
+        extraction = attempt.extraction
+        assert extraction
+        found = judge.assess(extraction)
+        self._add_costs(found, attempt)
+        if mode.audit:
+            from .audit import audit
+
+            if caught := audit(judge, found):
+                result.audit, found.ratios["audit_catch_rate"] = caught, (sum(caught.values()), len(caught))
+                found.metrics["audit_catch_rate"] = sum(caught.values()) / len(caught)
+        robustness: Grade | None = None
+        if self.checklist.robustness in selected:
+            from .robustness import check_robustness
+
+            robustness = ("skipped", None, "a saved output cannot be tried on a changed page") if self.runner.is_saved else check_robustness(judge, extraction, extract, mode.perturb, mode.scratch)
+
+        last = len(self.checklist.types()) - 1
+        is_updating = bool(mode.write_snapshot) and last in selected and not (mode.only_new and self.snapshot.existing())
+        is_refused = is_updating and (found.verdict == "worse" or bool(unreadable)) and not mode.accept_worse
+        grading = Grading(judge, found, accepting=is_updating and not is_refused)
+        result.checks = grading.checks(selected, robustness)
+        result.findings = grading.notes(result.checks)
+        if judge.excuse:
+            _excuse(result, judge.excuse)
+        result.excerpts = excerpts(judge, found) if mode.with_excerpts else None
+        if is_updating and not is_refused:
+            self._store(result, extraction, mode, is_same=found.verdict == "same")
+        elif unreadable:
+            result.checks[-1].outcome, result.checks[-1].message = "error", f"the snapshot cannot be read: {unreadable}"
+        elif is_refused:
+            result.snapshot, result.checks[-1].outcome = "refused", "failed"
+            result.checks[-1].message = f"snapshot not updated, as the output is worse: {listing(grading.damage())}\nTo accept it, add --webbench-accept-worse."
+        result.verdict, result.metrics, result.ratios = found.verdict, found.metrics, found.ratios
+        result.empty = found.output.is_blank and not (extraction.fields or extraction.hits or extraction.elements)
+        result.healed, result.hits = extraction.healed, [printable(name_of(hit)) for hit in extraction.hits[:50]]
+        return result
+
+    def _store(self, result: CaseResult, extraction: Extraction, mode: Mode, *, is_same: bool) -> None:
+        if mode.write_snapshot and not is_same:
+            try:
+                mode.write_snapshot(self.snapshot, extraction)
+                result.snapshot = "written"
+            except OSError as error:
+                result.checks[-1] = Check("snapshot", "snapshot", "error", None, f"the snapshot cannot be written: {error}")
+
+
+def _excuse(result: CaseResult, reason: str) -> None:
+    for check in result.checks:
+        if check.outcome == "failed":
+            check.outcome, check.message = "xfailed", f"{printable(reason)}: {check.message}"
+    for note in result.findings:
+        note.status = "repair" if note.status == "repair" else "known"

@@ -1,0 +1,72 @@
+"""The entry point. It runs in every project that has the plugin installed, so it loads the rest only when needed."""
+
+from __future__ import annotations
+
+import os
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from ..project import find_pyproject
+from . import hookspecs, options
+
+if TYPE_CHECKING:
+    from collections.abc import Generator
+
+    from .run import Run
+
+_RUN = pytest.StashKey["Run"]()
+_SEEN = pytest.StashKey[set[Path]]()
+
+
+def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginManager) -> None:
+    options.add_to(parser)
+    pluginmanager.add_hookspecs(hookspecs)
+
+
+def _run(config: pytest.Config) -> Run:
+    if _RUN not in config.stash:
+        from .run import Run
+
+        config.stash[_RUN] = Run(config, find_pyproject(config.rootpath, config.invocation_params.dir))
+    return config.stash[_RUN]
+
+
+def _has_settings(config: pytest.Config, folder: Path) -> bool:
+    seen = config.stash.setdefault(_SEEN, set())
+    while folder not in seen:
+        seen.add(folder)
+        if any(os.path.isfile(f"{folder}{os.sep}webbench.{suffix}") for suffix in ("yaml", "yml")):  # noqa: PTH113
+            return True
+        folder = folder.parent
+    return False
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    has_flags = any(value is not None for name, value in vars(config.option).items() if name.startswith("webbench_"))
+    here = config.invocation_params.dir
+    if not config.option.help and (has_flags or find_pyproject(config.rootpath, here) or _has_settings(config, here)):
+        _run(config)
+    if getattr(config.option, "dist", "no") != "no" and not hasattr(config, "workerinput"):
+        from .distribution import Controller
+
+        config.pluginmanager.register(Controller(partial(_run, config)))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Generator[None, Any, Any]:
+    others = yield
+    if _RUN in parent.config.stash or _has_settings(parent.config, file_path.parent):
+        # A file that is ours is no one else's: a source.txt on the command line would also be run as a doctest.
+        return [node] if (node := _run(parent.config).collector_for(file_path, parent)) else others
+    return others
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtestloop(session: pytest.Session) -> Generator[None, Any, Any]:
+    outcome = yield
+    if _RUN in session.config.stash:
+        session.config.stash[_RUN].reporter.report_gates(session)
+    return outcome

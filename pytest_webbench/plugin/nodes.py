@@ -1,0 +1,159 @@
+"""Collectors and items: a file, its cases, their extractors, and a test item for each check."""
+
+from __future__ import annotations
+
+import re
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from ..cases import folders
+from ..errors import WebbenchError, place
+from ..files import digest, file_name
+from ..judging import snapshots
+from ..quoting import count, printable
+from ..settings import reason_for
+from .running import CheckFailed, Running
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator, Sequence
+    from pathlib import Path
+
+    from ..cases.model import Case, Reader
+    from .run import Run
+
+# pytest cannot select an id with a bracket or a double colon, and JUnit cannot hold a control character.
+_UNSELECTABLE = re.compile(r"[\[\]\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]|%(?=[0-9A-F]{2})|^[: ]|[: ]\Z|:(?=:)|(?<=:):")
+_LONGEST_NAME = 150
+_MARKS_THAT_ACT = re.compile(r"skip|skipif|xfail|parametri[sz]e|parameteri[sz]e|usefixtures|filterwarnings|timeout|asyncio|anyio|flaky|xdist_group|_.*")
+
+
+def node_name(name: str) -> str:
+    escaped = _UNSELECTABLE.sub(lambda char: "".join(f"%{byte:02X}" for byte in char[0].encode(errors="surrogatepass")), name)
+    return escaped if len(escaped) <= _LONGEST_NAME else f"{escaped[:100]}~{digest(name)}"
+
+
+def mark_name(tag: str) -> str:
+    name = re.sub(r"[^\w.+-]", "_", tag)
+    return f"tag_{name}" if not name or _MARKS_THAT_ACT.fullmatch(name) else name
+
+
+def _check(request: pytest.FixtureRequest) -> None:
+    """The signature that pytest reads fixtures from. `CheckItem.runtest` does the work."""
+
+
+class CheckItem(pytest.Function):
+    """A Function, so that the user's autouse fixtures apply."""
+
+    def __init__(self, *, action: Callable[[CheckItem], None], running: Running | None = None, checks: Sequence[int] = (), **details: Any) -> None:
+        super().__init__(callobj=_check, **details)
+        self.action, self.running, self.checks = action, running, checks
+
+    def runtest(self) -> None:
+        self.action(self)
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException]) -> Any:  # type: ignore[override]
+        if isinstance(excinfo.value, CheckFailed | pytest.xfail.Exception):
+            return str(excinfo.value)
+        return super().repr_failure(excinfo)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        assert self.parent
+        whose = self.parent.nodeid.partition("::")[2]
+        is_folder = self.path.name.lower().startswith("source.")
+        return self.path, 0, "::".join(filter(None, [self.path.parent.name if is_folder else "" if whose else self.path.name, whose, self.name]))
+
+
+class Branch(pytest.Collector):
+    """A case of a dataset, or one of several extractors."""
+
+    def __init__(self, *, children: Callable[[pytest.Collector], Iterable[pytest.Item | pytest.Collector]], **details: Any) -> None:
+        super().__init__(**details)
+        self._children = children
+
+    def collect(self) -> Iterable[pytest.Item | pytest.Collector]:
+        return self._children(self)
+
+
+class BrokenFile(pytest.File):
+    def __init__(self, *, error: WebbenchError, run: Run, **details: Any) -> None:
+        super().__init__(**details)
+        self._error, self._run = error, run
+
+    def collect(self) -> Iterable[pytest.Item]:
+        self._run.fail_collection(self, self._error)
+        return []
+
+
+class CaseFile(pytest.Module):
+    """A Module, because module-scoped fixtures need one above them."""
+
+    obj = None
+
+    def __init__(self, *, reader: Reader, run: Run, **details: Any) -> None:
+        super().__init__(**details)
+        self._reader, self._run = reader, run
+        self._fixture_info: Any = None
+
+    def collect(self) -> Iterable[pytest.Item | pytest.Collector]:
+        try:
+            return list(self._nodes())
+        except WebbenchError as error:
+            self._run.fail_collection(self, error)
+            return []
+
+    def _nodes(self) -> Iterator[pytest.Item | pytest.Collector]:
+        run, is_single = self._run, self._reader.single
+        self._settings = settings = run.settings_for(self.path.parent)
+        cases, self._stems = run.catalog.cases_in(self.path, self._reader)
+        for case in cases:
+            nodeid = self.nodeid if is_single else f"{self.nodeid}::{node_name(case.name)}"
+            case.skip = case.skip or reason_for(case, settings.exclude)
+            if not run.enrol(case, printable(nodeid), settings):
+                continue
+            if is_single:
+                yield from self._trials(case, printable(nodeid), self)
+            else:
+                yield Branch.from_parent(self, name=node_name(case.name), children=partial(self._trials, case, printable(nodeid)))
+        if not is_single and run.is_first_shard:
+            folder = snapshots.relocated(self.path.parent / snapshots.FOLDER / self.path.stem, settings.snapshot_dir)
+            if not run.catalog.shares_stem(self.path) and (unused := snapshots.orphans(folder, self._stems.values())):
+                yield self._item(self, "unused-snapshots", partial(self._settle_orphans, unused))
+
+    def _snapshot(self, case: Case, extractor: str) -> snapshots.Snapshot:
+        folder, stem = self.path.parent / snapshots.FOLDER, file_name(self.path.name)
+        if self._reader is folders.READER:
+            folder, stem = self.path.parent, "snapshot"
+        elif not self._reader.single:
+            folder, stem = folder / (case.home or self.path).stem, self._stems[case.name]
+        return snapshots.Snapshot(snapshots.relocated(folder, self._settings.snapshot_dir), stem, extractor)
+
+    def _trials(self, case: Case, nodeid: str, parent: pytest.Collector) -> Iterator[pytest.Item | pytest.Collector]:
+        for tag in case.tags:
+            parent.add_marker(self._run.mark(mark_name(tag)))
+        names = self._settings.extractors
+        if case.skip:
+            yield self._item(parent, "extract", lambda _: pytest.skip(printable(case.skip or "")))
+        elif len(names) == 1:
+            yield from self._items(case, nodeid, *names, parent=parent)
+        else:
+            yield from (Branch.from_parent(parent, name=name, children=partial(self._items, case, nodeid, name)) for name in names)
+
+    def _items(self, case: Case, nodeid: str, extractor: str, parent: pytest.Collector) -> Iterator[pytest.Item]:
+        running = self._run.running(case, nodeid, extractor, self._settings, self._snapshot(case, extractor))
+        for name, checks in running.trial.checklist.items(self._settings.items).items():
+            yield self._item(parent, node_name(name), self._run.run_item, running=running, checks=checks)
+
+    def _item(self, parent: pytest.Collector, name: str, action: Callable[[CheckItem], None], **details: Any) -> CheckItem:
+        # Every item of a file sees the same fixtures, and working them out is half the cost of making one.
+        item = CheckItem.from_parent(parent, name=name, action=action, fixtureinfo=self._fixture_info, **details)
+        self._fixture_info = item._fixtureinfo
+        return item
+
+    def _settle_orphans(self, paths: list[Path], item: CheckItem) -> None:
+        if not self._run.mode.write_snapshot or self._run.mode.only_new:
+            message = f"{count(len(paths), 'snapshot')} of cases that {self.path.name} no longer has, such as {place(paths[0])}"
+            raise CheckFailed(printable(f"{message}\nIf those cases were removed on purpose, --snapshot-update deletes them."))
+        for path in paths:
+            path.unlink(missing_ok=True)

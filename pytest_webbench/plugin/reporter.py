@@ -1,0 +1,104 @@
+"""Gathers results, turns gates into test cases, and writes the reports."""
+
+import shlex
+from collections.abc import Generator
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+import pytest
+
+from ..judging.results import CaseResult
+from ..quoting import printable
+from ..reports import terminal
+from ..reports.conclusion import conclude
+from ..reports.summary import Plan, Summary
+from ..reports.writing import write_reports
+from .nodes import node_name
+
+
+class Reporter:
+    def __init__(self, config: pytest.Config, plan: Plan, reports: dict[str, Path]) -> None:
+        self._config, self._plan, self._reports = config, plan, reports
+        self._is_worker = hasattr(config, "workerinput")
+        self._results: dict[tuple[str, str], CaseResult] = {}
+        self._summary: Summary | None = None
+        self.problems: list[str] = []
+
+    def send(self, report: pytest.TestReport, result: CaseResult) -> None:
+        if self._is_worker:  # only plain data can cross to the controller
+            report.webbench_result = msgspec.json.encode(result).decode()  # type: ignore[attr-defined]
+        else:
+            self._receive(result)
+
+    def receive_json(self, payload: str) -> None:
+        self._receive(msgspec.json.decode(payload, type=CaseResult))
+
+    def _receive(self, result: CaseResult) -> None:
+        # A scheduler that splits a case gets it judged twice. A failure must not be lost to the other try.
+        key = (result.nodeid, result.extractor)
+        if key not in self._results or result.error:
+            self._results[key] = result
+
+    def receive_plan_json(self, payload: str) -> None:
+        self._plan = msgspec.json.decode(payload, type=Plan)
+
+    @property
+    def _is_dry(self) -> bool:
+        option = self._config.option
+        return self._is_worker or any(getattr(option, name, False) for name in ("collectonly", "setuponly", "showfixtures"))
+
+    def _conclude(self) -> Summary:
+        if self._summary is None:
+            self._plan.problems += self.problems
+            self._summary = conclude(self._plan, list(self._results.values()))
+        return self._summary
+
+    def report_gates(self, session: pytest.Session) -> None:
+        if self._is_dry:
+            return
+        summary = self._conclude()
+        for gate in summary.gates:
+            whose = [gate.extractor] if len(summary.plan.extractors) > 1 else []
+            self._log(session, [gate.scope or "webbench", "gate", *whose, node_name(gate.expression)], gate.outcome, gate.message)
+        for number, problem in enumerate(summary.problems, 1):
+            self._log(session, ["webbench", "run", f"problem-{number}"], "failed", problem)
+
+    def _log(self, session: pytest.Session, names: list[str], outcome: Any, message: str) -> None:
+        """A test case that no item stands behind."""
+        hook, nodeid, message = self._config.hook, "::".join(names), printable(message)
+        location = (names[0], 0, " ".join(names[1:]))
+        session.testscollected += 1
+        hook.pytest_runtest_logstart(nodeid=nodeid, location=location)
+        phases: tuple[Literal["setup", "call", "teardown"], ...] = ("setup", "call", "teardown")
+        for when in phases:
+            result = outcome if when == "call" else "passed"
+            details = {"failed": message, "skipped": (names[0], 0, message)}.get(result)
+            hook.pytest_runtest_logreport(report=pytest.TestReport(nodeid, location, {}, result, details, when))  # type: ignore[arg-type]
+        hook.pytest_runtest_logfinish(nodeid=nodeid, location=location)
+
+    @pytest.hookimpl(wrapper=True, trylast=True)
+    def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None, None, None]:
+        if self._is_worker:
+            self._config.workeroutput["webbench_plan"] = msgspec.json.encode(self._plan).decode()  # type: ignore[attr-defined]
+        yield
+        if self._is_dry:
+            return
+        summary = self._conclude()
+        if session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED and self._plan.shard and self._plan.total:
+            session.exitstatus = pytest.ExitCode.OK  # with few cases, a shard may have none
+        summary.ok = summary.ok and session.exitstatus == pytest.ExitCode.OK
+        write_reports(summary, self._reports)
+        if not summary.ok and session.exitstatus == pytest.ExitCode.OK:
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        summary = self._summary
+        if summary and (summary.cases or summary.gates or summary.problems):
+            command = shlex.join(["pytest", *map(str, self._config.invocation_params.args)])
+            terminalreporter.section("webbench")
+            for line in terminal.lines(summary, command, every_case=self._config.get_verbosity() > 0):
+                terminalreporter.line(line)
+            for kind, path in self._reports.items():
+                if path.exists():
+                    terminalreporter.line(f"{kind} report: {path}")

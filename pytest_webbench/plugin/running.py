@@ -1,0 +1,45 @@
+"""A trial while its items run: it is judged for the first of them, and the rest read its checks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import pytest
+
+from ..judging.checklist import EXTRACT, ROBUSTNESS, THRESHOLD
+from ..judging.checks import listing
+from ..judging.results import FAILING, Check
+from ..judging.trial import Trial
+from ..rules import UNSUPPORTED
+
+
+class CheckFailed(Exception):
+    """Its message is the whole report."""
+
+
+@dataclass(slots=True, eq=False)
+class Running:
+    trial: Trial
+    scope: str
+    selections: list[Sequence[int]] = field(default_factory=list)  # the checks of each item that was selected
+    checks: list[Check] | None = None
+
+    def settle(self, indexes: Sequence[int], *, run_xfail: bool) -> None:
+        """Give an item the outcome of its checks."""
+        assert self.checks
+        checks = [self.checks[index] for index in indexes]
+        if self.trial.settings.score_only and len(checks := list(filter(_counts_when_scoring, checks))) == 0:
+            return
+        if failing := [it for it in checks if it.outcome in FAILING or (run_xfail and it.outcome == "xfailed")]:
+            raise CheckFailed(_message(failing, is_group=len(indexes) > 1))
+        if known := [check for check in checks if check.outcome == "xfailed"]:
+            pytest.xfail(_message(known, is_group=len(indexes) > 1).partition("\n")[0])
+        if all(check.outcome == "skipped" for check in checks):
+            pytest.skip(checks[0].message)
+
+
+def _counts_when_scoring(check: Check) -> bool:
+    return check.type in (EXTRACT, THRESHOLD, ROBUSTNESS) or (check.outcome == "error" and check.type not in UNSUPPORTED)
+
+
+def _message(checks: list[Check], *, is_group: bool) -> str:
+    return listing([f"{check.message} [{check.name}]" if "\n" not in check.message else f"{check.name}: {check.message}" for check in checks]) if is_group else checks[0].message

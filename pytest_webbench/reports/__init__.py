@@ -1,0 +1,1 @@
+"""The JSON summary, and the reports that are rendered from it alone."""

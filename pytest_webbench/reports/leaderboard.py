@@ -1,0 +1,31 @@
+"""The leaderboard as CSV, with WebMainBench's columns first."""
+
+import csv
+import io
+from pathlib import PurePosixPath
+
+from ..quoting import printable
+from . import digest
+from .summary import Summary
+
+_FIRST_METRICS = ("success_rate", "overall", "code_edit", "formula_edit", "table_TEDS", "table_edit", "text_edit")
+
+
+def _text(text: str) -> str:
+    """A spreadsheet runs a cell that starts with one of these."""
+    return printable(f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text)
+
+
+def render(summary: Summary) -> str:
+    metrics = list(dict.fromkeys([*_FIRST_METRICS, *digest.metric_names(summary)]))
+    files = {case.nodeid.partition("::")[0] for case in summary.cases}
+    datasets = sorted({path.parent.parent.name if path.stem.startswith("source") else path.stem for path in map(PurePosixPath, files)})
+    buffer = io.StringIO()
+    writer = csv.writer(buffer)
+    writer.writerow(["extractor", "extractor_version", "dataset", "total_samples", *map(_text, metrics)])
+    for name in digest.ranking(summary):
+        group, spec = summary.extractors[name], summary.plan.extractors.get(name, "")
+        version = next((number for package, number in summary.environment.items() if spec and package.startswith(spec)), "")
+        figures = [f"{group.metrics[metric]:.4f}" if metric in group.metrics else "" for metric in metrics]
+        writer.writerow([_text(name), _text(version), _text(digest.some(datasets)), group.cases, *figures])
+    return buffer.getvalue()

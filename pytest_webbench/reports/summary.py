@@ -1,0 +1,120 @@
+"""The JSON summary of a run. docs/summary.schema.json is generated from these records."""
+
+import platform
+from collections import Counter, defaultdict
+from importlib import metadata
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from ..errors import InputError
+from ..files import read_text
+from ..judging.results import VERDICTS, CaseResult, Result
+from ..metrics.aggregate import aggregate
+
+
+class Scope(Struct):
+    """The gates that one settings file, or the command line, sets for its cases."""
+
+    gates: list[str]
+    extractors: list[str]
+    strict: bool = False
+    partial: str | None = None  # why these gates cannot be judged on the cases that were selected
+
+
+class Plan(Struct, kw_only=True):
+    """What collection found."""
+
+    extractors: dict[str, str] = {}  # each one's spec
+    scopes: dict[str, Scope] = {}
+    expected: int = 0  # results, from this run
+    total: int = 0  # cases, in all shards together
+    digest: str = ""  # of those cases' ids
+    shard: tuple[int, int] | None = None
+    partial: str | None = None  # why this is not a whole run
+    skipped: dict[str, str] = {}  # the cases that are no part of the suite, each with its reason
+    problems: list[str] = []
+
+
+class Gate(Struct):
+    expression: str
+    extractor: str
+    value: float | None
+    outcome: Result
+    message: str = ""
+    scope: str = ""
+
+
+class Group(Struct):
+    cases: int
+    metrics: dict[str, float]
+    applied_to: dict[str, int]  # for each metric, the number of cases behind it
+    verdicts: dict[str, int]
+    errors: int
+    empty: int
+
+
+class ExtractorSummary(Group):
+    by_tag: dict[str, Group] = {}
+
+
+class Duel(Struct):
+    """Two extractors on the cases that both have this metric for. `difference` is the mean of first minus second."""
+
+    metric: str
+    first: str
+    second: str
+    wins: int
+    losses: int
+    ties: int
+    difference: float
+    low: float  # of the 95% interval
+    high: float
+
+
+class Summary(Struct, kw_only=True):
+    schema_version: Literal[1] = 1
+    ok: bool
+    environment: dict[str, str] = {}
+    extractors: dict[str, ExtractorSummary] = {}
+    gates: list[Gate] = []
+    problems: list[str] = []  # what fails the run without being a check or a gate
+    comparisons: list[Duel] = []
+    plan: Plan = msgspec.field(default_factory=Plan)
+    cases: list[CaseResult] = []
+
+
+def group_of(cases: list[CaseResult]) -> Group:
+    verdicts = Counter(case.verdict for case in cases)
+    counted: dict[str, int] = {verdict: verdicts[verdict] for verdict in VERDICTS if verdicts[verdict]}
+    return Group(len(cases), *aggregate(cases), counted, sum(bool(it.error) for it in cases), sum(it.empty for it in cases))
+
+
+def extractor_summary(cases: list[CaseResult]) -> ExtractorSummary:
+    tagged = defaultdict(list)
+    for case in cases:
+        for tag in case.tags:
+            tagged[tag].append(case)
+    return ExtractorSummary(*msgspec.structs.astuple(group_of(cases)), {tag: group_of(tagged[tag]) for tag in sorted(tagged)})  # type: ignore[call-arg]
+
+
+def environment(plan: Plan) -> dict[str, str]:
+    versions = {"python": platform.python_version(), "platform": platform.system()}
+    packages = {"readability": "readability-lxml", "llm-webkit": "llm-web-kit"}
+    tools = (packages.get(spec, spec) for spec in plan.extractors.values() if ":" not in spec)
+    for package in ("pytest-webbench", *(tool for tool in tools if tool not in ("builtin", "selectors", "jina"))):
+        versions |= {package: found.version for found in metadata.distributions(name=package)}
+    return versions
+
+
+def read_summary(path: Path) -> Summary:
+    try:
+        return msgspec.json.decode(read_text(path), type=Summary)
+    except msgspec.DecodeError as error:
+        raise InputError(path, f"is not a summary that this release of pytest-webbench can read: {error}") from None
+
+
+def json_schema() -> dict[str, object]:
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **msgspec.json.schema(Summary)}
