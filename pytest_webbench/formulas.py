@@ -10,7 +10,7 @@ FORMULA = re.compile(
     r"""
       \$(?<![\\$]\$)(?:
           \$(?!\$)(?: [ \t]*\n(?:\\.|[^$\\])+? | (?:\\.|[^$\\\n]|\n(?![ \t]*\n))+? )\$\$(?!\$)
-        | (?![\s$)])(?:\\.|[^$\\\n])+?(?<![\s(])\$(?![\d$])
+        | (?![\s$)])(?:\\.|[^$\\\n]|\n(?![ \t]*\n))+?(?<![\s(])\$(?![\d$])
       )
     | \\(?<!\\\\)(?:
           \((?:\\[^()]|[^\\\n]|\n(?![ \t]*\n))+?\\\)
@@ -19,8 +19,9 @@ FORMULA = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+_COMMAND = re.compile(r"\\[A-Za-z]")
 _NOTATION = re.compile(r"\\[A-Za-z]|(?<!\\)[\^_={]")
-_PROSE = re.compile(r"[^\W\d_]{4}|[^\W\d_]{2}\s+[^\W\d_]{2}|\\[^\w\s\\,;]")
+_PROSE = re.compile(r"[^\W\d_]{4}|[^\W\x00-\u03ff]|[^\W\d_]{2}\s+[^\W\d_]{2}|\\[^\w\s\\,;]")
 _CLOSING_TAG = re.compile(r"</[A-Za-z]")
 _SHELL_VARIABLES = re.compile(r"\$\w+[/:,-]\$\w")
 
@@ -39,11 +40,14 @@ def is_formula(found: re.Match[str]) -> bool:
     opener, body = split(found[0])
     if not body.strip() or _CLOSING_TAG.search(body) or _SHELL_VARIABLES.match(found.string, found.start()):
         return False
-    if opener[0] == "$" or has_notation(body):
+    if opener == "$" and "\n" in body:  # a formula that was wrapped, or two lines with a price each
+        return body.count("\n") < 3 and not body[0].isdigit() and not _PROSE.search(re.sub(r"\\[A-Za-z]+", "", body))
+    if opener[0] == "$" or _COMMAND.search(body):
         return True
-    if opener == "\\[":  # usually an escaped bracket, as in \[1\]
-        return body[0].isspace() and body[-1].isspace() and not _PROSE.search(body)
-    return not _PROSE.search(body)
+    is_padded = body[0].isspace() and body[-1].isspace()
+    if opener == "\\[" and not is_padded:  # usually an escaped bracket, as in \[1\] or \[photo=staff\]
+        return has_notation(body) and not _PROSE.search(body)
+    return (has_notation(body) and (is_padded or body.isascii())) or not _PROSE.search(body)
 
 
 def cut_out(text: str) -> Iterator[tuple[str, str]]:

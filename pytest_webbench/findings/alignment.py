@@ -210,8 +210,9 @@ class Alignment:
                     y, size = candidates[0], _PHRASE
                     while x + size < hole.stop and y + size < len(b.free) and b.free[y + size] and a.tokens[x + size] == b.tokens[y + size]:
                         size += 1
-                    sentence = min(len(a.stream.sentence_at(x)), len(b.stream.sentence_at(y)))
-                    if size >= _LONG_RUN or 2 * size >= sentence or size == len(hole):
+                    sentence = max(len(a.stream.sentence_at(x)), len(b.stream.sentence_at(y)))
+                    is_whole = size == len(hole) and not b.is_free(range(y - 1, y)) and not b.is_free(range(y + size, y + size + 1))
+                    if size >= _LONG_RUN or 2 * size >= sentence or is_whole:
                         self.link(Match.of(x, y, size))
                         x += size - 1
                 x += 1

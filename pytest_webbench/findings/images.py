@@ -29,6 +29,7 @@ def image_changes(a: Stream, b: Stream, partner: list[int], lost: set[int], adde
         (lambda x: f"{left[x]} {spots(a.images[x]).start}", lambda y: f"{right[y]} {b.images[y].position}"),
         (left.__getitem__, right.__getitem__),
         (lambda x: str(spots(a.images[x]).start), lambda y: str(b.images[y].position)),
+        (lambda x: str(spots(a.images[x])[-1]), lambda y: str(b.images[y].position)),
     ):
         for x, y in list(equal_pairs({x: old_key(x) for x in left}, {y: new_key(y) for y in right})):
             pairs.append((x, y, left.pop(x) == right.pop(y)))

@@ -131,9 +131,13 @@ class MarkupChanges:
             return all(self.a.properties["list"][last.a : fact.a])
         if fact.name == "link" and (last.expected, last.actual) != (fact.expected, fact.actual):
             return False
-        return len(between) <= 3 and (fact.name in _SPAN_BLOCKS or self.a.line_starts.isdisjoint(between)) and (
-            len(between) == 1 or fact.name in (*_SPAN_BLOCKS, SPACING) or not is_word(self.a.tokens[last.a + 1])
-        )
+        if fact.name not in _SPAN_BLOCKS and not self.a.line_starts.isdisjoint(between[:200]):
+            return False
+        # Tokens in between may have been altered, or be signs.
+        stream, skipped = (self.a, between[:-1]) if fact.expected else (self.b, range(last.b + 1, fact.b))
+        if fact.name == SPACING:
+            return len(between) <= 3
+        return len(between) < 200 and all(stream.get(fact.name, at) or not is_word(stream.tokens[at]) for at in skipped)
 
     def _difference(self, facts: list[Fact]) -> Difference:
         a, b, first, cause = self.a, self.b, facts[0], _cause(facts[0])

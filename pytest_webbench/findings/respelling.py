@@ -1,13 +1,12 @@
 """Stretches whose tokens differ although they say the same, or that only spell out markup."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 
 from .. import formulas
 from ..document.scripts import SUBSCRIPTS, SUPERSCRIPTS
 from .sequences import Match
-from .stream import Stream
+from .stream import Stream, canonical_tex
 
 _SCRIPTS = {ord(char): f"^{plain}" for char, plain in SUPERSCRIPTS.items()}
 _SCRIPTS |= {ord(char): f"_{plain}" for char, plain in SUBSCRIPTS.items()}
@@ -22,7 +21,8 @@ def says_the_same(a: Stream, b: Stream, hole: Match, *, with_markup: bool) -> bo
         return False
     if any(index in a.formulas for index in hole.a[:_SHORT]) or any(index in b.formulas for index in hole.b[:_SHORT]):
         return _is_same_formula(a, b, hole, with_markup) or _is_same_formula(b, a, Match(hole.b, hole.a), with_markup)
-    return len(hole.a) < _SHORT > len(hole.b) and _with_scripts(a, hole.a) == _with_scripts(b, hole.b)
+    has_script = max(len(hole.a), len(hole.b)) < _SHORT and any(ord(char) in _SCRIPTS for char in a.raw(hole.a) + b.raw(hole.b))
+    return has_script and _with_scripts(a, hole.a) == _with_scripts(b, hole.b)
 
 
 def _with_scripts(stream: Stream, tokens: range) -> str:
@@ -34,7 +34,7 @@ def _with_scripts(stream: Stream, tokens: range) -> str:
             if styled := stream.get(style, index):
                 before, inner, after = token.rpartition(token if styled is True else styled)
                 token = before + "".join(mark + char for char in inner) + after
-        parts.append(token.translate(_SCRIPTS))
+        parts.append(" " * (stream.spaced[index] and index != tokens.start) + token.translate(_SCRIPTS))
     return "".join(parts).replace("^−", "^-")
 
 
@@ -49,11 +49,10 @@ def _is_same_formula(a: Stream, b: Stream, hole: Match, with_markup: bool) -> bo
         # `\(a\)` may be escaped brackets, and HTML has no way to escape a dollar sign.
         is_certain = formulas.has_notation(body) or (opener[:1] == "$" and a.format == "markdown")
         doubtful &= not opener or not is_certain
-    squeezed = unicodedata.normalize("NFC", "".join(text.split()))
-    spellings = [unicodedata.normalize("NFC", "".join("".join(parts).split())) for parts in (delimited, bare)]
+    found, with_marks, without = (canonical_tex("".join(it)).replace(" ", "") for it in (text, delimited, bare))
     if not with_markup:
-        return squeezed in spellings
-    return squeezed == spellings[0] and (doubtful or ("\n" in text and squeezed[:1] == "$" != squeezed[1:2]))
+        return found in (with_marks, without)
+    return found == with_marks and doubtful
 
 
 def is_typed_markup(typed: Stream, tokens: range, marked: Stream, position: int, has_markup: Callable[[int], bool]) -> bool:
@@ -65,4 +64,6 @@ def is_typed_markup(typed: Stream, tokens: range, marked: Stream, position: int,
     item = marked.get("item", position)
     if item and (marker := _MARKER.fullmatch(text)) and (tokens.stop == len(typed) or typed.spaced[tokens.stop] or text[-1] in "*_•"):
         return marker[1] is None or marker[1] == str(item.number)
+    if "|" in text and not (marked.get("table", position) or marked.get("table", position - 1)):
+        return False
     return bool(_MARKUP_SIGNS.fullmatch(text)) and (has_markup(position) or has_markup(position - 1))

@@ -11,13 +11,17 @@ from ..document import Document
 from .comparison import Comparison
 from .images import IMAGE
 from .markup import SPACING
-from .model import KINDS, Difference, Fact, Kind
+from .model import KINDS, Difference, Fact, Finding, Kind
 from .tables import SHAPE
 from .witness import Weight, Witness
 
 
 def _key(fact: Fact) -> Hashable:
     return fact.name, fact.a, fact.detail
+
+
+def _touch(first: range, second: range) -> bool:
+    return first.start <= second.stop and second.start <= first.stop
 
 
 class _Faults:
@@ -52,7 +56,7 @@ class Review:
         kinds = [kind for kind in KINDS if kind not in skipped]
         self.change = Comparison(snapshot, output, kinds=kinds, base_url=base_url, source=source)
         self._current = current
-        self._previous = reference and Comparison(reference, snapshot, base_url=base_url)
+        self._previous = reference and Comparison(reference, snapshot, kinds=[it for it in kinds if it in judged], base_url=base_url)
 
     @cached_property
     def _before(self) -> _Faults:
@@ -81,7 +85,14 @@ class Review:
 
     @cached_property
     def _fresh(self) -> set[int]:
-        return {index for it in self._all_changes for index in it.added}
+        """The tokens that the output has and the snapshot lacks, but for those that were only spaced differently."""
+        a, b = self.change.a.tokens, self.change.b.tokens
+        changes = (it for it in self._all_changes if "".join(a[at] for at in it.lost) != "".join(b[at] for at in it.added))
+        return {index for change in changes for index in change.added}
+
+    @cached_property
+    def _fresh_tokens(self) -> Counter[str]:
+        return Counter(self.change.b.tokens[index] for index in self._fresh)
 
     def _had_right(self, index: int) -> bool:
         return index not in self._before.lost
@@ -97,12 +108,15 @@ class Review:
 
     def _adds(self, fault: Difference) -> bool:
         reference, output, snapshot = self._after.comparison.a, self.change.b, self.change.a
-        fresh = Counter(output.tokens[index] for index in fault.added if index in self._fresh)
+        added = Counter(output.tokens[index] for index in fault.added)
+        # Of two copies of a passage, each comparison may take a different one for the added one.
+        is_copy = fault.finding.kind == "duplication" and added <= self._fresh_tokens
+        fresh = {output.tokens[index] for index in fault.added if is_copy or index in self._fresh}
         if not fresh:
             return False
-        nearby = [it for it in self._before.additions if it.a.start <= fault.a.stop and fault.a.start <= it.a.stop]
-        had = Counter(snapshot.tokens[index] for it in nearby for index in it.added)
-        if Counter(output.tokens[index] for index in fault.added) <= had:
+        nearby = [it for it in self._before.additions if _touch(it.a, fault.a)]
+        had = [snapshot.tokens[index] for it in nearby for index in it.added]
+        if added <= Counter(had) or (not fault.lost and "".join(output.tokens[index] for index in fault.added) in "".join(had)):
             return False
         wanted, now = reference.raw(fault.a), output.raw(fault.b)
         if not fault.lost:  # the reference's own text, restored to the wrong place
@@ -155,6 +169,10 @@ class Review:
         parent = {"item": "list", "heading start": "heading", "code layout": "code block"}.get(fact.name, "table")
         return (parent, fact.a, None) not in self._before.facts
 
+    @property
+    def has_fewer_faults(self) -> bool:
+        return bool(self._current) and len(self._after.comparison.differences) < len(self._before.comparison.differences)
+
     @cached_property
     def weighed(self) -> list[tuple[Difference, Weight]]:
         """Each change from the snapshot. Damage that `is_new` reports is left out."""
@@ -179,10 +197,26 @@ class Review:
 
     @cached_property
     def new_faults(self) -> list[Difference]:
-        return list(filter(self.is_new, self._current.differences)) if self._current else []
+        faults = list(filter(self.is_new, self._current.differences)) if self._current else []
+        for fault in faults[:100]:
+            self._quote_what_is_new(fault)
+        return faults
+
+    def _quote_what_is_new(self, fault: Difference) -> None:
+        """Where a known fault has grown, the part that grew is the news."""
+        if fault.finding.kind == "omission" and not all(map(self._had_right, fault.lost)):
+            then = self._before.comparison.a_to_b
+            news, side = {then[index] for index in fault.lost}, "lost"
+        elif fault.finding.kind == "hallucination" and not self._fresh.issuperset(fault.added):
+            news, side = self._fresh.intersection(fault.added), "added"
+        else:
+            return
+        if changes := [it for it in self._all_changes if getattr(it, side) and news.issuperset(getattr(it, side))]:
+            finding = max(changes, key=lambda change: len(getattr(change, side))).finding
+            fault.finding = Finding(fault.finding.kind, finding.message, finding.cause)
 
     def _is_reported(self, change: Difference) -> bool:
-        return any(it.b.start <= change.b.stop and change.b.start <= it.b.stop for it in self.new_faults)
+        return any(_touch(it.b, change.b) for it in self.new_faults)
 
     def _weigh_text(self, change: Difference) -> Weight | None:
         if self._is_reported(change) or (change.moved and any(it.moved for it in self.new_faults)):
@@ -190,8 +224,10 @@ class Review:
         before, after = self._before, self._after
         if change.moved:
             return "repair" if after.moved < before.moved else "unknown"
-        if change.facts:
-            return self._weigh_markup(change)
+        if change.facts:  # spacing; inside text that the reference lacks, only the source can tell
+            return self._weigh_markup(change) if self._is_in_reference(change) or not self._witness else self._witness.weigh(change)
+        if change.added and not change.lost and all(after.comparison.b_to_a[index] >= 0 for index in change.added):
+            return "repair"
         # A repair touches something that was wrong, and leaves the output no further from the reference.
         was_wrong = any(it.b.start <= change.a.stop + self._slack(change) and change.a.start - self._slack(change) <= it.b.stop for it in before.comparison.differences)
         return "repair" if was_wrong or any(it.finding.kind == "duplication" for it in before.additions) else "unknown"

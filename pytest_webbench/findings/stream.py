@@ -21,7 +21,8 @@ _LETTER = rf"[^\W_{UNSPACED}]"
 _TOKEN = re.compile(rf"({_LETTER}+(?:(?:[{MARKS}]+|(?<=\d)[.,](?=\d)){_LETTER}*)*|{FORMULA}{_FILLER}*|\S[{MARKS}]*)")
 _QUOTES = dict.fromkeys("‘’‚‛‹›", "'") | dict.fromkeys("“”„‟«»「」", '"')
 _QUOTE = re.compile(f"[{''.join(_QUOTES)}]")
-_INVISIBLE = re.compile(f"[\u00ad\u200b\u200e\u200f\u2060\ufeff{FORMULA}{_FILLER}]")
+# Joiners count only between letters of the scripts that they shape.
+_INVISIBLE = re.compile(f"[\u00ad\u200b\u200e\u200f\u2060\ufeff{FORMULA}{_FILLER}]|[\u200c\u200d](?:(?<![^\0-\u052f].)|(?![^\0-\u052f]))")
 _SENTENCE_ENDS = frozenset(".!?。！？")
 _TEX_SPACE = re.compile(r"(\\[A-Za-z]+)\s+(?=[A-Za-z])|\s+")
 _TEX_BRACES = re.compile(r"(?<=[\^_])\{(\w)\}")
@@ -65,7 +66,7 @@ class Stream:
         for span in formulas:
             index = bisect_left(self.starts, span.start)
             self.formulas[index] = span.value
-            self.tokens[index] = FORMULA + _canonical_tex(self.text[span.start : span.end])
+            self.tokens[index] = FORMULA + canonical_tex(self.text[span.start : span.end])
         self.part_starts = [bisect_left(self.starts, offset) for offset in self.offsets]
         self.blocks: list[tuple[Block, range]] = []
         self.tables: list[PlacedTable] = []
@@ -241,7 +242,7 @@ def _masked(text: str, formulas: list[Span]) -> str:
     return "".join(parts) + text[position:]
 
 
-def _canonical_tex(tex: str) -> str:
+def canonical_tex(tex: str) -> str:
     tex = _TEX_SPACE.sub(lambda gap: f"{gap[1]} " if gap[1] else "", unicodedata.normalize("NFC", tex))
     return _TEX_BRACES.sub(r"\1", tex)
 

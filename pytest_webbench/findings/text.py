@@ -112,8 +112,12 @@ class TextChanges:
         return None
 
     def became(self, hole: Match) -> str:
-        left = self.a.around(hole.a, 2, 2)
-        right = range(max(0, hole.b.start - (hole.a.start - left.start)), min(len(self.b), hole.b.stop + left.stop - hole.a.stop))
+        stream, tokens = (self.a, hole.a) if hole.a else (self.b, hole.b)
+        wider = stream.around(tokens, 2, 2)
+        left, right = (
+            range(max(0, it.start - (tokens.start - wider.start)), min(len(side), it.stop + wider.stop - tokens.stop))
+            for side, it in ((self.a, hole.a), (self.b, hole.b))
+        )
         return f"{quote(self.a.raw(left))} became {quote(self.b.raw(right))} ({self.a.place(left.start)})"
 
     def _difference(self, hole: Match, kind: Kind, message: str, cause: str) -> Difference:
@@ -125,6 +129,9 @@ class TextChanges:
             lost_delimiters = zone[0] == "formulas" and not any(index in self.b.formulas for index in hole.b)
             cause = "formula turned into text" if lost_delimiters else f"{zone[1]} changed"
             return self._difference(hole, zone[0], f"{cause}: {self.became(hole)}", cause)
+        if not old and not new.strip("| ") and (row := _typed_row(self.b, hole.b.start)):
+            cause = "text collapsed into a table row"
+            return self._difference(hole, "alteration", f"{cause}: {quote(row, 120)} (output {self.b.place(hole.b.start)})", cause)
         if old and "".join(old.split()) == "".join(new.split()):
             cause = "words glued together" if len(hole.b) < len(hole.a) else "words split"
         elif _MOJIBAKE.search(new) and not _MOJIBAKE.search(old):
@@ -148,7 +155,7 @@ class TextChanges:
         else:
             verb, cause = {True: ("leaked from the source", "leaked"), False: ("was invented", "invented"), None: ("was added", "added")}[self._is_leak(hole.b)]
         what = f"the {zone[1]} " if zone else ""
-        message = f"{what}{_sized(b, hole.b)} {verb}{_context(b, hole.b, 'in')} ({b.place(hole.b.start)} of the output)"
+        message = f"{what}{_sized(b, hole.b)} {verb}{_context(b, hole.b, 'in')} (output {b.place(hole.b.start)})"
         return self._difference(hole, kind, message, f"{_opening(b, hole.b)} {cause}")
 
     @cached_property
@@ -186,6 +193,12 @@ class TextChanges:
         inside_code = zone and zone[0] == "code" and a.get("code block", match.a.start - 1) and b.get("code block", match.b.start - 1)
         finding = Finding("code" if inside_code else "order", message, "text out of order")
         return Difference(finding=finding, a=match.a, b=match.b, moved=match.a)
+
+
+def _typed_row(stream: Stream, index: int) -> str | None:
+    """The line at this token, if it is a pipe row that belongs to no table."""
+    line = stream.text[stream.text.rfind("\n", 0, stream.starts[index]) + 1 : stream.starts[index] + 100_000].partition("\n")[0]
+    return line if len(line) > 200 and line[0] == line[-1] == "|" else None
 
 
 def _sentences_in(stream: Stream, tokens: range) -> Iterator[range]:

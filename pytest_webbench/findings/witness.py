@@ -6,7 +6,7 @@ from typing import Any, Literal
 from ..document import Document
 from .comparison import Comparison
 from .images import IMAGE
-from .markup import as_typed, same_address, whole_address
+from .markup import SPACING, as_typed, same_address, whole_address
 from .model import Difference, Fact
 from .stream import Stream
 
@@ -47,6 +47,8 @@ class Witness:
 
     @staticmethod
     def _value(source: Stream, fact: Fact, index: int) -> Any:
+        if fact.name == SPACING:
+            return source.spaced[index]
         if fact.name == "code layout":
             return as_typed(source, index) if source.get("code block", index) else None
         return source.get(fact.name, index)

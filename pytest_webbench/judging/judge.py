@@ -15,8 +15,10 @@ from ..findings import Comparison
 from ..findings.model import Difference
 from ..findings.review import Review
 from ..findings.text import squeezed
+from ..findings.witness import Weight
 from ..metrics import gtrm_metrics, measure, usual
 from ..metrics.aggregate import DIMENSIONS, Ratios, mean_of
+from ..quoting import quote
 from ..rules import Outcome, Output, Rule, build, judge_all
 from ..rules.base import fail
 from ..rules.scores import rule_metrics
@@ -164,13 +166,22 @@ class Judge:
         found.excused = set(range(len(case.rules))).difference(found.regressed)
         repaired = [index for index, gain in gains.items() if gain > 0]
         names = {f"field:{getattr(self.rules[it], 'name', '')}" if case.rules[it].type == "field" else case.rules[it].type for it in repaired}
-        found.changes = [Note(_STATUSES[weight], it.finding.kind, it.finding.cause, it.finding.message) for it, weight in review.weighed]
+        found.changes = [_note(review.change, *pair) for pair in review.weighed]
         found.changes += data_changes(snapshot.extraction, found.output.extraction, names)
         statuses = {note.status for note in found.changes}
         if review.new_faults or found.regressed or "new" in statuses:
             found.verdict = "worse"
         else:
-            found.verdict = "changed" if "changed" in statuses else "better" if statuses or repaired else "equivalent"
+            found.verdict = "changed" if "changed" in statuses else "better" if statuses or repaired or review.has_fewer_faults else "equivalent"
+
+
+def _note(change: Comparison, difference: Difference, weight: Weight) -> Note:
+    finding, message = difference.finding, difference.finding.message
+    if weight == "repair" and finding.kind == "omission":
+        message = f"the unwanted {quote(change.a.raw(difference.a))} is gone"
+    elif weight == "repair" and finding.kind in ("hallucination", "duplication"):
+        message = f"{quote(change.b.raw(difference.b))} is back"
+    return Note(_STATUSES[weight], finding.kind, finding.cause, message)
 
 
 def _is_identical(old: Extraction, new: Extraction) -> bool:
