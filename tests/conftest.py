@@ -1,5 +1,6 @@
 import json
 import os
+import socket
 import textwrap
 from pathlib import Path
 
@@ -92,3 +93,10 @@ class Project:
 @pytest.fixture
 def project(pytester, tmp_path):
     return Project(pytester, tmp_path)
+
+
+@pytest.fixture
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]

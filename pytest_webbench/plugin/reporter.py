@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Generator
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
@@ -42,6 +43,18 @@ class Reporter:
 
     def receive_plan_json(self, payload: str) -> None:
         self._plan = msgspec.json.decode(payload, type=Plan)
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        """The terminal keeps every passing setup and teardown, and searches them all for each failure that it prints."""
+        if report.when != "call" and report.passed and not report.nodeid.partition("::")[0].endswith(".py"):
+            kept = self._terminal.stats.get("") if self._terminal else None
+            if kept and kept[-1] is report and not any("teardown" in title for title, _ in report.sections):
+                kept.pop()
+
+    @cached_property
+    def _terminal(self) -> pytest.TerminalReporter | None:
+        return self._config.pluginmanager.get_plugin("terminalreporter")
 
     @property
     def _is_dry(self) -> bool:

@@ -1,0 +1,2 @@
+rules:
+  - {type: max_words, limit: 6}

@@ -1,0 +1,2 @@
+extractor: strip-signature
+thresholds: ["length_ratio>=0.9"]

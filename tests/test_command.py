@@ -1,0 +1,46 @@
+"""The `webbench` command."""
+
+import json
+import sys
+
+import pytest
+from test_plugin import PAGE, RIGHT, rows, without_timings
+
+
+@pytest.fixture
+def webbench(project):
+    return lambda *arguments: project.pytester.run(sys.executable, "-c", "from pytest_webbench.cli import main; raise SystemExit(main())", *arguments)
+
+
+def test_add_makes_a_fixture_and_never_overwrites(project, webbench):
+    project.write({"saved page.html": PAGE, "pyproject.toml": '[tool.webbench]\nextractor = "builtin"'})
+    assert webbench("add", "saved page.html", "--name=page", "--url=https://example.org/a: b").ret == 0
+    assert project.files()["fixtures/page/expected.md"].decode() == RIGHT
+    assert project.run().code == 0
+    before = project.files()
+    assert (webbench("add", "saved page.html", "--name=page").ret, project.files()) == (2, before)
+
+
+def test_diff(project, webbench):
+    project.write({"a.md": RIGHT, "b.html": PAGE.replace("<nav>Menu</nav>", ""), "c.md": RIGHT.replace("**", "")})
+    assert webbench("diff", "a.md", "b.html").ret == 0
+    result = webbench("diff", "a.md", "c.md")
+    assert (result.ret, result.outlines) == (1, ["formatting: bold lost: 'not' (paragraph 1, under 'Title')"])
+    assert webbench("diff", "a.md", "missing.md").ret == 2
+
+
+def test_merged_shards_equal_the_whole_run(project, webbench):
+    data = rows(9, tags=["t"])
+    data[4]["html"] = "something else"
+    project.write({"d.jsonl": data, "webbench.yaml": "extractor: {a: builtin, b: 'column:groundtruth_content'}\nscore_only: true\ngates: [text_edit>=0.99]"})
+    for shard in (1, 2, 3):
+        run = project.run(f"--webbench-shard={shard}/3")
+        assert (run.code, run.summary["gates"][0]["outcome"]) == (0, "skipped")
+        project.write({f"shards/{shard}.json": run.summary})
+    whole = project.run("d.jsonl").summary
+    assert webbench("merge", "shards/3.json", "shards/1.json", "shards/2.json", "--json=merged.json").ret == 1
+    assert without_timings(json.loads((project.path / "merged.json").read_bytes())) == without_timings(whole)
+    assert "shard 3/3 is missing" in webbench("merge", "shards/1.json", "shards/2.json").stderr.str()
+    assert "both shard 1/3" in webbench("merge", "shards/1.json", "shards/1.json", "shards/2.json", "shards/3.json").stderr.str()
+    assert webbench("report", "merged.json", "--markdown=r.md", "--html=r.html").ret == 0
+    assert "webbench failed" in (project.path / "r.md").read_text()
