@@ -50,7 +50,9 @@ def _add(arguments: argparse.Namespace) -> int:
         import yaml
 
         write_file(folder / "expected.yaml", yaml.safe_dump({"url": arguments.url}).encode())
-    print(f"Made {place(folder)}.\n{place(draft)} is a draft by {spec.spec}: correct it, since it is what the output will be held to.")
+    print(
+        f"Made {place(folder)}.\n{place(draft)} is a draft by {spec.spec}: correct it, since it is what the output will be held to."
+    )
     return 0
 
 
@@ -109,19 +111,27 @@ def _parser() -> argparse.ArgumentParser:
     add = command("add", _add, "Make a fixture from a saved page or document, with a draft reference.")
     add.add_argument("file", type=Path, metavar="FILE")
     add.add_argument("--name", help="of the new folder (default: the file's stem)")
-    add.add_argument("--to", type=Path, metavar="DIR", help="where to make it (default: the first of `paths`, or fixtures)")
+    add.add_argument(
+        "--to", type=Path, metavar="DIR", help="where to make it (default: the first of `paths`, or fixtures)"
+    )
     add.add_argument("--url", help="where the page was saved from")
     add.add_argument("--extractor", metavar="SPEC", help="writes the draft (default: the configured one, or builtin)")
-    diff = command("diff", _diff, "List the findings between two .md, .html or .txt files. Exits with 1 if there are any.")
+    diff = command(
+        "diff", _diff, "List the findings between two .md, .html or .txt files. Exits with 1 if there are any."
+    )
     diff.add_argument("expected", type=Path, metavar="A")
     diff.add_argument("actual", type=Path, metavar="B")
-    merge = command("merge", _merge, "Join the summaries of all shards and apply the gates. Exits with 1 if the run failed.")
+    merge = command(
+        "merge", _merge, "Join the summaries of all shards and apply the gates. Exits with 1 if the run failed."
+    )
     merge.add_argument("summaries", type=Path, nargs="+", metavar="SUMMARY")
     report = command("report", _report, "Render reports from a saved JSON summary.")
     report.add_argument("summary", type=Path, metavar="SUMMARY")
     for writer in (merge, report):
         for kind in _REPORTS:
-            writer.add_argument(f"--{kind}", f"--webbench-{kind}", type=Path, metavar="PATH", help=f"write the {kind} report")
+            writer.add_argument(
+                f"--{kind}", f"--webbench-{kind}", type=Path, metavar="PATH", help=f"write the {kind} report"
+            )
     return parser
 
 

@@ -9,7 +9,9 @@ from msgspec import Struct
 from .errors import WebbenchError
 
 _OPERATORS = {">=": operator.ge, "<=": operator.le, "==": operator.eq, ">": operator.gt, "<": operator.lt}
-_EXPRESSION = re.compile(r"\s*([\w.-]+)\s*(>=|<=|==|>|<)\s*(-?(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?)\s*(?:@\s*(\S.*?)\s*)?", re.I | re.A)
+_EXPRESSION = re.compile(
+    r"\s*([\w.-]+)\s*(>=|<=|==|>|<)\s*(-?(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?)\s*(?:@\s*(\S.*?)\s*)?", re.I | re.A
+)
 
 
 class Expression(Struct, frozen=True):
@@ -33,7 +35,9 @@ class Expression(Struct, frozen=True):
 def parse_gate(text: str) -> Expression:
     found = _EXPRESSION.fullmatch(text)
     if not found:
-        raise WebbenchError(f"cannot read {text!r}; write a metric, one of >= <= > < ==, and a number, as in 'text_edit>=0.9'")
+        raise WebbenchError(
+            f"cannot read {text!r}; write a metric, one of >= <= > < ==, and a number, as in 'text_edit>=0.9'"
+        )
     metric, sign, bound, tag = found.groups()
     return Expression(f"{metric}{sign}{bound}" + (f"@{tag}" if tag else ""), metric, sign, float(bound), tag)
 

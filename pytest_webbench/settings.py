@@ -158,7 +158,9 @@ class Effective:
         for name, value in ({DEFAULT: given} if isinstance(given, str) or "spec" in given else given).items():
             if not _EXTRACTOR_NAME.fullmatch(name):
                 raise origin.error(f"the extractor name {name!r} may hold only letters, digits, - and _", "extractor")
-            spec = origin.file.convert({"spec": value} if isinstance(value, str) else value, Spec, *origin.table, "extractor")
+            spec = origin.file.convert(
+                {"spec": value} if isinstance(value, str) else value, Spec, *origin.table, "extractor"
+            )
             spec.options = _typed(spec.options)
             specs[name] = (spec, origin)
         return specs
@@ -172,7 +174,9 @@ class Effective:
                 name = DEFAULT if len(unnamed) == 1 else text if _EXTRACTOR_NAME.fullmatch(text) else ""
             name = name or (flag if flag in configured else "")
             if not name or name in chosen:
-                raise WebbenchError(f"--webbench-extractor {flag}: give each extractor a name of its own, as in NAME=SPEC")
+                raise WebbenchError(
+                    f"--webbench-extractor {flag}: give each extractor a name of its own, as in NAME=SPEC"
+                )
             chosen[name] = configured.get(flag) or (Spec(text), self._default)
         return chosen or configured
 
@@ -196,10 +200,16 @@ def _with_options(extractors: dict[str, tuple[Spec, Origin]], options: list[str]
         key, equals, text = option.partition("=")
         only, _, key = key.rpartition(".")
         if not equals or not key or (only and extractors and only not in extractors):
-            raise WebbenchError(f"--webbench-option {option}: write KEY=VALUE, or NAME.KEY=VALUE with an extractor's name")
+            raise WebbenchError(
+                f"--webbench-option {option}: write KEY=VALUE, or NAME.KEY=VALUE with an extractor's name"
+            )
         for name, (spec, origin) in extractors.items():
             if only in ("", name):
-                changed = {"format": text} if key == "format" and text in _FORMATS else {"options": {**spec.options, key: option_value(text)}}
+                changed = (
+                    {"format": text}
+                    if key == "format" and text in _FORMATS
+                    else {"options": {**spec.options, key: option_value(text)}}
+                )
                 extractors[name] = (msgspec.structs.replace(spec, **changed), origin)
     return extractors
 

@@ -11,7 +11,19 @@ from html import escape
 
 from hypothesis import strategies as st
 
-__all__ = ["Fragment", "Page", "blocks", "code_blocks", "formulas", "headings", "lists", "pages", "paragraphs", "quotes", "tables"]
+__all__ = [
+    "Fragment",
+    "Page",
+    "blocks",
+    "code_blocks",
+    "formulas",
+    "headings",
+    "lists",
+    "pages",
+    "paragraphs",
+    "quotes",
+    "tables",
+]
 
 _WORDS = {
     "latin": "river harbour council report autumn bridge garden market winter library café naïve measured carried opened slowly across beneath during and the of",
@@ -77,7 +89,9 @@ def _numbers() -> st.SearchStrategy[Fragment]:
 def _sentences(draw: st.DrawFn, script: str) -> Fragment:
     styles = (("strong", "**", "**"), ("em", "*", "*"), ("del", "~~", "~~"), ("code", "`", "`"))
     link = ('a href="https://example.org/page"', "[", "](https://example.org/page)")
-    styled = st.builds(lambda phrase, style: _wrapped(phrase, *style), _phrases(script), st.sampled_from((*styles, link)))
+    styled = st.builds(
+        lambda phrase, style: _wrapped(phrase, *style), _phrases(script), st.sampled_from((*styles, link))
+    )
     parts = [draw(_phrases(script, 4, 8)), draw(_phrases(script) | _numbers() | styled), draw(_phrases(script, 3, 6))]
     sentence, stop = _joined(parts, " ", " "), "。" if script == "chinese" else "."
     return Fragment(sentence.html + stop, sentence.markdown + stop)
@@ -85,11 +99,15 @@ def _sentences(draw: st.DrawFn, script: str) -> Fragment:
 
 def paragraphs(script: str = "latin") -> st.SearchStrategy[Fragment]:
     """With bold, italic, struck-out text, inline code, links and numbers."""
-    return st.lists(_sentences(script), min_size=2, max_size=4).map(lambda parts: _wrapped(_joined(parts, " ", " "), "p"))
+    return st.lists(_sentences(script), min_size=2, max_size=4).map(
+        lambda parts: _wrapped(_joined(parts, " ", " "), "p")
+    )
 
 
 def headings(script: str = "latin") -> st.SearchStrategy[Fragment]:
-    return st.builds(lambda text, level: _wrapped(text, f"h{level}", "#" * level + " "), _phrases(script), st.integers(2, 4))
+    return st.builds(
+        lambda text, level: _wrapped(text, f"h{level}", "#" * level + " "), _phrases(script), st.integers(2, 4)
+    )
 
 
 def quotes(script: str = "latin") -> st.SearchStrategy[Fragment]:
@@ -115,13 +133,17 @@ def tables(draw: st.DrawFn, script: str = "latin", merged: bool = True) -> Fragm
     width, height = draw(st.integers(2, 4)), draw(st.integers(2, 4))
     texts = [[draw(_phrases(script)).html for _ in range(width)]]
     texts += [[draw(_numbers() if column else _phrases(script)).html for column in range(width)] for _ in range(height)]
-    cells = [[f"<{tag}>{text}</{tag}>" for text in row] for row, tag in zip(texts, ["th", *["td"] * height], strict=True)]
+    cells = [
+        [f"<{tag}>{text}</{tag}>" for text in row] for row, tag in zip(texts, ["th", *["td"] * height], strict=True)
+    ]
     span = draw(st.sampled_from(("", "rowspan", "colspan"))) if merged else ""
     if span:
         cells[1][0] = f'<td {span}="2">{texts[1][0]}</td>'
         del cells[1 + (span == "rowspan")][span == "colspan"]
     html = "<table>" + "".join(f"<tr>{''.join(row)}</tr>" for row in cells) + "</table>"
-    return Fragment(html, html if span else "\n".join(f"| {' | '.join(row)} |" for row in (texts[0], ["---"] * width, *texts[1:])))
+    return Fragment(
+        html, html if span else "\n".join(f"| {' | '.join(row)} |" for row in (texts[0], ["---"] * width, *texts[1:]))
+    )
 
 
 def code_blocks() -> st.SearchStrategy[Fragment]:
@@ -138,11 +160,25 @@ def formulas() -> st.SearchStrategy[Fragment]:
 
 
 def blocks(script: str = "latin") -> st.SearchStrategy[Fragment]:
-    return paragraphs(script) | headings(script) | lists(script) | quotes(script) | tables(script) | code_blocks() | formulas()
+    return (
+        paragraphs(script)
+        | headings(script)
+        | lists(script)
+        | quotes(script)
+        | tables(script)
+        | code_blocks()
+        | formulas()
+    )
 
 
 @st.composite
-def pages(draw: st.DrawFn, content: st.SearchStrategy[Fragment] | None = None, *, scripts: Sequence[str] = SCRIPTS, boilerplate: bool = True) -> Page:
+def pages(
+    draw: st.DrawFn,
+    content: st.SearchStrategy[Fragment] | None = None,
+    *,
+    scripts: Sequence[str] = SCRIPTS,
+    boilerplate: bool = True,
+) -> Page:
     """An article with a title, and paragraphs between blocks that are drawn from `content`."""
     script = draw(st.sampled_from(scripts))
     title = draw(_phrases(script, 2, 5))

@@ -10,7 +10,9 @@ from hypothesis import HealthCheck, settings
 ROOT = Path(__file__).parent.parent
 SHARED = Path(os.environ.get("WEBBENCH_TEST_DATA", ROOT.parent / "shared"))
 
-settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck))
+settings.register_profile(
+    "quick", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
 settings.register_profile("fuzz", settings.get_profile("quick"), derandomize=False, max_examples=5000)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
@@ -81,7 +83,9 @@ class Project:
         report.unlink(missing_ok=True)
         chosen = [f"--webbench-extractor={extractor}"] if extractor else []
         quiet = ["-p", "no:randomly"] if "randomly" not in " ".join(map(str, arguments)) else []
-        result = self.pytester.runpytest_subprocess(*arguments, *chosen, *quiet, f"--webbench-json={report}", timeout=200)
+        result = self.pytester.runpytest_subprocess(
+            *arguments, *chosen, *quiet, f"--webbench-json={report}", timeout=200
+        )
         return Run(result, json.loads(report.read_bytes()) if report.exists() else None)
 
     def files(self):

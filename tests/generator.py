@@ -17,7 +17,13 @@ WORDS = {
     "hi": "और में नदी बंदरगाह परिषद रिपोर्ट पुल बगीचा सर्दी पुस्तकालय खुला धीरे शहर यात्री समय",
     "zh": "河流 港口 议会 报告 秋天 桥梁 花园 市场 冬季 图书馆 开放 缓慢 穿过 期间 旅客 预算",
 }
-CODE = ["def total(rows):", "    result = 0", "    for row in rows:", "        result += row['n'] * 2", "    return result"]
+CODE = [
+    "def total(rows):",
+    "    result = 0",
+    "    for row in rows:",
+    "        result += row['n'] * 2",
+    "    return result",
+]
 
 
 class Span:
@@ -39,21 +45,48 @@ class Doc:
         self.styled = {style: Span(self.words(2), style) for style in ("bold", "italic", "strike", "code")}
         self.link = Span(self.words(2), "link", "https://example.org/docs/a_b?x=1&y=2")
         self.sup, self.math = Span("2", "sup"), Span(r"a_1 + b_2 \le c^{2}", "math")
-        inline = [part for span in (*self.styled.values(), self.link, self.math) for part in (Span(self.words(3)), span)]
-        self.items = {"kind": "list", "ordered": False, "items": [[0, self.words(5)], [0, self.words(4)], [1, self.words(5)], [0, self.words(6)]]}
+        inline = [
+            part for span in (*self.styled.values(), self.link, self.math) for part in (Span(self.words(3)), span)
+        ]
+        self.items = {
+            "kind": "list",
+            "ordered": False,
+            "items": [[0, self.words(5)], [0, self.words(4)], [1, self.words(5)], [0, self.words(6)]],
+        }
         self.steps = {"kind": "list", "ordered": True, "items": [[0, self.words(5)] for _ in range(3)]}
         self.quote = {"kind": "quote", "spans": [new(), new()]}
         self.code = {"kind": "code", "language": "python", "lines": list(CODE)}
         numbers = iter(random.sample(range(100, 999), 12))
         rows = [[f"{self.words(1)} {name}", *(f"{next(numbers) / 10}" for _ in range(3))] for name in "ABCD"]
         self.table = {"kind": "table", "rows": [["Unit", "2024", "2025", "2026"], *rows], "header": True, "span": 1}
-        self.merged = {"kind": "table", "rows": [["Region", "Q1", "Q2"], ["North", "7", "9"], ["Total", "16"]], "header": True, "span": 2}
+        self.merged = {
+            "kind": "table",
+            "rows": [["Region", "Q1", "Q2"], ["North", "7", "9"], ["Total", "16"]],
+            "header": True,
+            "span": 2,
+        }
         self.image = {"kind": "image", "alt": self.words(2), "src": "/img/pier.png"}
         self.display = {"kind": "math", "tex": r"\sum_{i=1}^{n} x_i^2 = 1"}
-        special = [self.heading, self.items, self.steps, self.quote, self.code, self.table, self.merged, self.image, self.display]
+        special = [
+            self.heading,
+            self.items,
+            self.steps,
+            self.quote,
+            self.code,
+            self.table,
+            self.merged,
+            self.image,
+            self.display,
+        ]
         special += [
             {"kind": "p", "spans": spans}
-            for spans in ([new(), self.negation, new()], [self.figures, new()], [self.cjk], [*inline, new()], [Span("Area 40 m"), self.sup, new()])
+            for spans in (
+                [new(), self.negation, new()],
+                [self.figures, new()],
+                [self.cjk],
+                [*inline, new()],
+                [Span("Area 40 m"), self.sup, new()],
+            )
         ]
         random.shuffle(special)
         self.blocks = [self.title]
@@ -152,9 +185,17 @@ FAULTS = {
     "rows swapped": ("tables", "table", lambda d: _swap(d.table["rows"], 1, 2)),
     "column lost": ("tables", "table", lambda d: [row.pop(2) for row in d.table["rows"]]),
     "columns swapped": ("tables", "table", lambda d: [_swap(row, 1, 2) for row in d.table["rows"]]),
-    "transposed": ("tables", "table", lambda d: d.table.update(rows=[list(it) for it in zip(*d.table["rows"], strict=True)])),
+    "transposed": (
+        "tables",
+        "table",
+        lambda d: d.table.update(rows=[list(it) for it in zip(*d.table["rows"], strict=True)]),
+    ),
     "header lost": ("tables", "table", lambda d: d.table.update(header=False)),
-    "table flattened": ("tables", "table", lambda d: d.put(d.table, *(paragraph(" ".join(row)) for row in d.table["rows"]))),
+    "table flattened": (
+        "tables",
+        "table",
+        lambda d: d.put(d.table, *(paragraph(" ".join(row)) for row in d.table["rows"])),
+    ),
     "table lost": ("tables", "table", lambda d: d.put(d.table)),
     "span lost": ("tables", "merged", lambda d: (d.merged.update(span=1), d.merged["rows"][2].insert(1, ""))),
     "indentation lost": ("code", "code", lambda d: _set(d.code["lines"], 3, CODE[3][4:])),
@@ -170,7 +211,16 @@ FAULTS = {
 }
 SPELLINGS = [
     *("wrap", "blank lines", "crlf", "trailing spaces", "escapes", "entities", "nfd", "nbsp", "straight quotes"),
-    *("underscores", "inline html", "setext", "closed headings", "html headings", "star bullets", "all ones", "loose lists"),
+    *(
+        "underscores",
+        "inline html",
+        "setext",
+        "closed headings",
+        "html headings",
+        "star bullets",
+        "all ones",
+        "loose lists",
+    ),
     *("tilde fence", "html table", "padded table", "bare table", "reference links", "paren math", "spaced math"),
     *("split paragraphs", "comments", "html"),
 ]
@@ -212,7 +262,11 @@ class Renderer:
             text = html.escape(text, quote=False)
         elif "escapes" in self.on:
             text = re.sub(r"[-*_.$\[\]!#+]", r"\\\g<0>", text)
-        text = text.replace("é", "&eacute;").replace(" & ", " &amp; ").replace(",", "&#44;") if "entities" in self.on else text
+        text = (
+            text.replace("é", "&eacute;").replace(" & ", " &amp; ").replace(",", "&#44;")
+            if "entities" in self.on
+            else text
+        )
         return text.replace(" ", "\xa0", 1) if "nbsp" in self.on else text
 
     def span(self, span, raw):
@@ -229,7 +283,13 @@ class Renderer:
         if span.style == "link":
             return f"[{text}]({span.target})"
         under = "underscores" in self.on
-        styles = {"bold": ("strong", "__" if under else "**"), "italic": ("i", "_" if under else "*"), "strike": ("s", "~~"), "code": ("code", "`"), "sup": ("sup", "")}
+        styles = {
+            "bold": ("strong", "__" if under else "**"),
+            "italic": ("i", "_" if under else "*"),
+            "strike": ("s", "~~"),
+            "code": ("code", "`"),
+            "sup": ("sup", ""),
+        }
         tag, mark = styles.get(span.style, ("", ""))
         return f"{mark}{text}{mark}" if not tag or (mark and not as_html) else f"<{tag}>{text}</{tag}>"
 
@@ -238,9 +298,14 @@ class Renderer:
 
     def p(self, block):
         is_split = "split paragraphs" in self.on and len(block["spans"]) == 3 and block["spans"][1].style == ""
-        parts = [self.inline(spans) for spans in ([block["spans"][:1], block["spans"][1:]] if is_split else [block["spans"]])]
+        parts = [
+            self.inline(spans) for spans in ([block["spans"][:1], block["spans"][1:]] if is_split else [block["spans"]])
+        ]
         if "wrap" in self.on:  # but never before a sign that would open a block
-            parts = [re.sub(r"(.{25,}?[\w,.]) (?=[^\W\d])(?!href)", "\\1\n", part).replace("每天", "每\n天") for part in parts]
+            parts = [
+                re.sub(r"(.{25,}?[\w,.]) (?=[^\W\d])(?!href)", "\\1\n", part).replace("每天", "每\n天")
+                for part in parts
+            ]
         return "\n\n".join(f"<p>{part}</p>" if "html" in self.on else part for part in parts)
 
     def heading(self, block):
@@ -253,12 +318,19 @@ class Renderer:
         return f"{'#' * level} {text}" + " ##" * ("closed headings" in self.on)
 
     def quote(self, block):
-        return f"<blockquote>{self.p(block)}</blockquote>" if "html" in self.on else textwrap.indent(self.p(block), "> ", lambda _: True)
+        return (
+            f"<blockquote>{self.p(block)}</blockquote>"
+            if "html" in self.on
+            else textwrap.indent(self.p(block), "> ", lambda _: True)
+        )
 
     def list(self, block):
         if "html" in self.on:
             tag = "ol" if block["ordered"] else "ul"
-            items = "".join(f"<ul><li>{self.text(text)}</li></ul>" if depth else f"</li><li>{self.text(text)}" for depth, text in block["items"])
+            items = "".join(
+                f"<ul><li>{self.text(text)}</li></ul>" if depth else f"</li><li>{self.text(text)}"
+                for depth, text in block["items"]
+            )
             return f"<{tag}>{items.removeprefix('</li>')}</li></{tag}>"
         bullet, lines = "*" if "star bullets" in self.on else "-", []
         for number, (depth, text) in enumerate(block["items"], 1):
@@ -276,7 +348,10 @@ class Renderer:
         rows = block["rows"]
         if {"html", "html table"} & self.on or block["span"] > 1 or not block["header"]:
             tags = ["th" if block["header"] else "td", *["td"] * len(rows)]
-            lines = ["".join(f"<{tag}>{self.text(cell, raw=True)}</{tag}>" for cell in row) for tag, row in zip(tags, rows, strict=False)]
+            lines = [
+                "".join(f"<{tag}>{self.text(cell, raw=True)}</{tag}>" for cell in row)
+                for tag, row in zip(tags, rows, strict=False)
+            ]
             lines[-1] = lines[-1].replace("<td>", f'<td colspan="{block["span"]}">', 1)
             return "<table>\n" + "".join(f"  <tr>{line}</tr>\n" for line in lines) + "</table>"
         width = 14 * ("padded table" in self.on)
@@ -285,7 +360,11 @@ class Renderer:
         return "\n".join(line if "bare table" in self.on else f"| {line} |" for line in lines)
 
     def image(self, block):
-        return f'<img alt="{block["alt"]}" src="{block["src"]}">' if {"html", "inline html"} & self.on else f"![{block['alt']}]({block['src']})"
+        return (
+            f'<img alt="{block["alt"]}" src="{block["src"]}">'
+            if {"html", "inline html"} & self.on
+            else f"![{block['alt']}]({block['src']})"
+        )
 
     def math(self, block):
         tex = f"\n{block['tex']}\n" if "spaced math" in self.on else block["tex"]

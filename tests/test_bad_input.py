@@ -7,18 +7,32 @@ import pytest
 
 CASE = {"a/source.html": "<p>one two</p>", "a/expected.md": "one two"}
 ROW = json.dumps({"id": "x", "html": "a", "groundtruth_content": "a"})
-BOMB = "tags: &a [x, x, x, x, x, x, x, x, x]\n" + "".join(f"k{n}: &{chr(98 + n)} [{', '.join([f'*{chr(97 + n)}'] * 9)}]\n" for n in range(12))
+BOMB = "tags: &a [x, x, x, x, x, x, x, x, x]\n" + "".join(
+    f"k{n}: &{chr(98 + n)} [{', '.join([f'*{chr(97 + n)}'] * 9)}]\n" for n in range(12)
+)
 
 FAULTS = [
-    ({"pyproject.toml": "[tool.webbench]\n\ntreshholds = []"}, "pyproject.toml:3: unknown key 'treshholds'; did you mean 'thresholds'?"),
+    (
+        {"pyproject.toml": "[tool.webbench]\n\ntreshholds = []"},
+        "pyproject.toml:3: unknown key 'treshholds'; did you mean 'thresholds'?",
+    ),
     ({"a/webbench.yaml": "strict: true\ntimeout: soon"}, "webbench.yaml:2: timeout: Expected `float`"),
-    ({"webbench.yaml": "gates:\n  - text_edit>=1\n  - txt_edit>=1"}, "webbench.yaml:3: unknown metric 'txt_edit'; did you mean 'text_edit'?"),
+    (
+        {"webbench.yaml": "gates:\n  - text_edit>=1\n  - txt_edit>=1"},
+        "webbench.yaml:3: unknown metric 'txt_edit'; did you mean 'text_edit'?",
+    ),
     ({"webbench.yaml": "skip: [omision]"}, "did you mean 'omission'?"),
     ({"webbench.yaml": "paths: [nowhere]"}, "does not exist"),
     ({"a/webbench.yml": "strict: true"}, "name it webbench.yaml"),
     ({"a/expected.yaml": "thresholds: [text_edit=>1]"}, "expected.yaml:1: cannot read 'text_edit=>1'"),
-    ({"a/expected.yaml": "rules:\n- {type: present, text: one}\n- {type: presnt, text: a}"}, "expected.yaml:3: unknown rule type 'presnt'; did you mean 'present'?"),
-    ({"a/expected.yaml": "rules:\n- {type: present, text: one, max_difs: 1}"}, "expected.yaml:2: unknown present key 'max_difs'"),
+    (
+        {"a/expected.yaml": "rules:\n- {type: present, text: one}\n- {type: presnt, text: a}"},
+        "expected.yaml:3: unknown rule type 'presnt'; did you mean 'present'?",
+    ),
+    (
+        {"a/expected.yaml": "rules:\n- {type: present, text: one, max_difs: 1}"},
+        "expected.yaml:2: unknown present key 'max_difs'",
+    ),
     ({"a/expected.yaml": "rules:\n- {type: order, before: one}"}, "expected.yaml:2: malformed order rule"),
     ({"a/expected.yaml": "url: a\nurl: b"}, "expected.yaml:2: the key 'url' is given twice"),
     ({"a/expected.json": '{"url": "a",\n"tags": [],\n"url": "b"}'}, "expected.json:3: the key 'url' is given twice"),
@@ -29,7 +43,10 @@ FAULTS = [
     ({"b/expected.md": "one"}, "the folder has no source.* file"),
     ({"a/expected.md": "one\ncafé".encode("cp1252")}, "expected.md:2: is not UTF-8"),
     ({"b/source.html.gz": gzip.compress(b"<p>one</p>")[:-6], "b/expected.md": "one"}, "source.html.gz: cannot be read"),
-    ({"b/source.html.gz": gzip.compress(bytes(2**20)) * 300, "b/expected.md": "one"}, "larger than the limit of 256 MiB"),
+    (
+        {"b/source.html.gz": gzip.compress(bytes(2**20)) * 300, "b/expected.md": "one"},
+        "larger than the limit of 256 MiB",
+    ),
     ({"b/source.html": "<div>" * 100_000 + "one", "b/expected.md": "one"}, "nested past the limit"),
     ({"d.jsonl": f"{ROW}\n\n{ROW[:30]}"}, "d.jsonl:3: invalid row"),
     ({"d.jsonl": f"{ROW[:-3]}\n"}, "d.jsonl:1: invalid row"),
@@ -59,7 +76,9 @@ def test_files_as_people_save_them(project):
     def windows(text):
         return b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode()
 
-    rules = "rules:\n" + "".join(f"  - type: present\n    text: {text}\n" for text in ("no", "1.10", "010", "2024-01-02"))
+    rules = "rules:\n" + "".join(
+        f"  - type: present\n    text: {text}\n" for text in ("no", "1.10", "010", "2024-01-02")
+    )
     project.write(
         {
             "webbench.yaml": windows("extractor: builtin\n\nthresholds:\n  - text_edit>=1\n"),
@@ -78,8 +97,30 @@ def test_files_as_people_save_them(project):
 
 
 def test_any_row_id_is_selectable_and_gets_a_safe_file(project):
-    names = ["../../up", "/abs", "a[1]", "a::b", "a:", "form\ffeed", "x" * 300, "x" * 301, "Case", "case", "CON", ".", "a b", "%5B", "新闻"]
-    project.write({"d.jsonl": [{"id": name, "html": f"page {n}", "groundtruth_content": f"page {n}"} for n, name in enumerate(names)]})
+    names = [
+        "../../up",
+        "/abs",
+        "a[1]",
+        "a::b",
+        "a:",
+        "form\ffeed",
+        "x" * 300,
+        "x" * 301,
+        "Case",
+        "case",
+        "CON",
+        ".",
+        "a b",
+        "%5B",
+        "新闻",
+    ]
+    project.write(
+        {
+            "d.jsonl": [
+                {"id": name, "html": f"page {n}", "groundtruth_content": f"page {n}"} for n, name in enumerate(names)
+            ]
+        }
+    )
     run = project.run("--snapshot-update", "--junitxml=j.xml", extractor="builtin")
     stored = [name for name in project.files() if name not in ("d.jsonl", "j.xml")]
     assert run.code == 0
@@ -90,5 +131,10 @@ def test_any_row_id_is_selectable_and_gets_a_safe_file(project):
 
 
 def test_a_dataset_cannot_name_a_file_outside_its_folder(project):
-    project.write({"secret.html": "<p>secret</p>", "set/evaldata.json": {"u": {"file": "../../secret.html", "with": ["secret"], "without": []}}})
+    project.write(
+        {
+            "secret.html": "<p>secret</p>",
+            "set/evaldata.json": {"u": {"file": "../../secret.html", "with": ["secret"], "without": []}},
+        }
+    )
     assert "outside the dataset's folder" in project.run("set", extractor="builtin").case("u")["error"]

@@ -9,7 +9,9 @@ from test_plugin import PAGE, RIGHT, rows, without_timings
 
 @pytest.fixture
 def webbench(project):
-    return lambda *arguments: project.pytester.run(sys.executable, "-c", "from pytest_webbench.cli import main; raise SystemExit(main())", *arguments)
+    return lambda *arguments: project.pytester.run(
+        sys.executable, "-c", "from pytest_webbench.cli import main; raise SystemExit(main())", *arguments
+    )
 
 
 def test_add_makes_a_fixture_and_never_overwrites(project, webbench):
@@ -32,7 +34,12 @@ def test_diff(project, webbench):
 def test_merged_shards_equal_the_whole_run(project, webbench):
     data = rows(9, tags=["t"])
     data[4]["html"] = "something else"
-    project.write({"d.jsonl": data, "webbench.yaml": "extractor: {a: builtin, b: 'column:groundtruth_content'}\nscore_only: true\ngates: [text_edit>=0.99]"})
+    project.write(
+        {
+            "d.jsonl": data,
+            "webbench.yaml": "extractor: {a: builtin, b: 'column:groundtruth_content'}\nscore_only: true\ngates: [text_edit>=0.99]",
+        }
+    )
     for shard in (1, 2, 3):
         run = project.run(f"--webbench-shard={shard}/3")
         assert (run.code, run.summary["gates"][0]["outcome"]) == (0, "skipped")
@@ -41,6 +48,9 @@ def test_merged_shards_equal_the_whole_run(project, webbench):
     assert webbench("merge", "shards/3.json", "shards/1.json", "shards/2.json", "--json=merged.json").ret == 1
     assert without_timings(json.loads((project.path / "merged.json").read_bytes())) == without_timings(whole)
     assert "shard 3/3 is missing" in webbench("merge", "shards/1.json", "shards/2.json").stderr.str()
-    assert "both shard 1/3" in webbench("merge", "shards/1.json", "shards/1.json", "shards/2.json", "shards/3.json").stderr.str()
+    assert (
+        "both shard 1/3"
+        in webbench("merge", "shards/1.json", "shards/1.json", "shards/2.json", "shards/3.json").stderr.str()
+    )
     assert webbench("report", "merged.json", "--markdown=r.md", "--html=r.html").ret == 0
     assert "webbench failed" in (project.path / "r.md").read_text()

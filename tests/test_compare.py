@@ -14,8 +14,16 @@ def plain(text):
 @pytest.mark.parametrize(
     ("expected", "actual", "said"),
     [
-        ("# Terms\n\nIt does not apply here.", "# Terms\n\nIt does apply here.", "omission: 'not' is missing from 'It does not apply here.' (paragraph 1, under 'Terms')"),
-        (TABLE, TABLE.replace("-3.2", "3.2"), "tables: table cell changed: '-3.2' became '3.2' (table 1, row 2 'Retail', column 3 '2025')"),
+        (
+            "# Terms\n\nIt does not apply here.",
+            "# Terms\n\nIt does apply here.",
+            "omission: 'not' is missing from 'It does not apply here.' (paragraph 1, under 'Terms')",
+        ),
+        (
+            TABLE,
+            TABLE.replace("-3.2", "3.2"),
+            "tables: table cell changed: '-3.2' became '3.2' (table 1, row 2 'Retail', column 3 '2025')",
+        ),
         (TABLE, TABLE.replace("| 28.2 |", "| | 28.2 |"), "tables: table cells out of place"),
         (TABLE, TABLE.replace("|---|---|---|\n", ""), "tables: table flattened into text"),
         ("a **big** deal", r"a \*\*big\*\* deal", "formatting: bold lost: 'big'"),
@@ -28,7 +36,11 @@ def plain(text):
         ("ภาษาไทยง่ายมาก", "ภาษาไทยงายมาก", "alteration"),
         ("so $x^2$ holds", r"so \$x^2\$ holds", "formulas: formula turned into text"),
         ("so $x^2$ holds", "so $$x^2$$ holds", "formulas"),
-        ("Город открыл новый мост через реку.", "Город открыл новый мост через реку.".encode().decode("latin-1"), "alteration"),
+        (
+            "Город открыл новый мост через реку.",
+            "Город открыл новый мост через реку.".encode().decode("latin-1"),
+            "alteration",
+        ),
         ("a long and beautiful day at the sea", "a long and beau", "omission"),
         ("one ![a](a.png) two ![b](b.png) three", "one ![a](a.png) two three", "links: image lost: 'b'"),
         ("some text", "", "omission: 'some text' is missing"),
@@ -56,7 +68,10 @@ def test_one_piece_of_damage_is_one_finding(expected, actual, said):
         ("one<br>two", "one  \ntwo"),
         ("<table><tr><td>a</td><td>b</td></tr></table>", "| | |\n|-|-|\n|a|b|"),
         ("- [x] done", wb.Extraction("<ul><li><input type=checkbox checked> done</li></ul>", "html")),
-        (plain("Title\n• one\n2. two\nUnit 2024\n* * *\n$x^2$"), "# Title\n\n- **one**\n\n2. [two](/x)\n\n|Unit|2024|\n|-|-|\n\n---\n\n$x^2$"),
+        (
+            plain("Title\n• one\n2. two\nUnit 2024\n* * *\n$x^2$"),
+            "# Title\n\n- **one**\n\n2. [two](/x)\n\n|Unit|2024|\n|-|-|\n\n---\n\n$x^2$",
+        ),
     ],
 )
 def test_respellings(expected, actual):
@@ -65,5 +80,14 @@ def test_respellings(expected, actual):
 
 def test_long_repetitive_text_keeps_its_findings_apart():
     lines = ["The same sentence comes again and again."] * 5000
-    damaged = [*lines[:1000], "The same sentence comes again.", *lines[1001:4000], "The sane sentence comes again and again.", *lines[4001:]]
-    assert [finding.kind for finding in wb.compare("\n\n".join(lines), "\n\n".join(damaged))] == ["omission", "alteration"]
+    damaged = [
+        *lines[:1000],
+        "The same sentence comes again.",
+        *lines[1001:4000],
+        "The sane sentence comes again and again.",
+        *lines[4001:],
+    ]
+    assert [finding.kind for finding in wb.compare("\n\n".join(lines), "\n\n".join(damaged))] == [
+        "omission",
+        "alteration",
+    ]

@@ -11,17 +11,35 @@ SCORE = ["--webbench-score-only", "--webbench-items=case", "-q"]
 
 
 def test_zyte_figures(project, corpora):
-    figures = {"trafilatura": (0.957503, 0.938289, 0.977519), "readability": (0.922282, 0.913290, 0.931453), "goose3": (0.896417, 0.940276, 0.856467)}
+    figures = {
+        "trafilatura": (0.957503, 0.938289, 0.977519),
+        "readability": (0.922282, 0.913290, 0.931453),
+        "goose3": (0.896417, 0.940276, 0.856467),
+    }
     figures |= {"justext": (0.803829, 0.858198, 0.755938), "html-text": (0.664936, 0.499508, 0.994196)}
-    run = project.run(corpora / "zyte", *SCORE, *(f"--webbench-extractor={name}=recorded:{corpora}/zyte/output/{name}.json" for name in figures))
+    run = project.run(
+        corpora / "zyte",
+        *SCORE,
+        *(f"--webbench-extractor={name}=recorded:{corpora}/zyte/output/{name}.json" for name in figures),
+    )
     for name, wanted in figures.items():
         metrics = run.summary["extractors"][name]["metrics"]
         assert [metrics[f"shingle_{part}"] for part in ("f1", "precision", "recall")] == pytest.approx(wanted, abs=1e-4)
 
 
 def test_zyte_with_trafilatura(project, corpora):
-    run = project.run(corpora / "zyte", *SCORE, "--webbench-gate=shingle_f1>=0.9", "--webbench-gate=shingle_f1>=0.99", extractor="trafilatura")
-    assert (run.code, len(run.verdicts), [gate["outcome"] for gate in run.summary["gates"]]) == (1, 181, ["passed", "failed"])
+    run = project.run(
+        corpora / "zyte",
+        *SCORE,
+        "--webbench-gate=shingle_f1>=0.9",
+        "--webbench-gate=shingle_f1>=0.99",
+        extractor="trafilatura",
+    )
+    assert (run.code, len(run.verdicts), [gate["outcome"] for gate in run.summary["gates"]]) == (
+        1,
+        181,
+        ["passed", "failed"],
+    )
 
 
 def test_webmainbench_figures(project, corpora):
@@ -29,17 +47,33 @@ def test_webmainbench_figures(project, corpora):
     assert len(project.run(folder / "data", *SCORE, extractor="builtin").summary["cases"]) == 10
     recorded = json.loads((folder / "reference-scores.json").read_bytes())["recorded"]
     names = ["llm-webkit", "magic-html", "trafilatura", "resiliparse"]
-    run = project.run(folder / "results", *SCORE, "--webbench-metric=rouge5_f1", *(f"--webbench-extractor={name}=column:{name}_content" for name in names))
+    run = project.run(
+        folder / "results",
+        *SCORE,
+        "--webbench-metric=rouge5_f1",
+        *(f"--webbench-extractor={name}=column:{name}_content" for name in names),
+    )
     for name in names:
         for metric in ("text_edit", "rouge5_f1"):
-            assert run.summary["extractors"][name]["metrics"][metric] == pytest.approx(recorded[name]["dataset"][metric], abs=0.005)
+            assert run.summary["extractors"][name]["metrics"][metric] == pytest.approx(
+                recorded[name]["dataset"][metric], abs=0.005
+            )
 
 
 def test_trafilatura_figures(project, corpora):
     project.write({"ext.py": "def nothing(data): return None"})
     options = ["--webbench-option=real.output_format=txt", "--webbench-option=real.include_comments=false"]
-    run = project.run(corpora / "trafilatura", *SCORE, *options, "--webbench-extractor=real=trafilatura", extractor="empty=ext:nothing")
-    assert [it["metrics"]["snippet_f1"] for it in run.summary["extractors"].values()] == [pytest.approx(0.9221, abs=0.01), 0]
+    run = project.run(
+        corpora / "trafilatura",
+        *SCORE,
+        *options,
+        "--webbench-extractor=real=trafilatura",
+        extractor="empty=ext:nothing",
+    )
+    assert [it["metrics"]["snippet_f1"] for it in run.summary["extractors"].values()] == [
+        pytest.approx(0.9221, abs=0.01),
+        0,
+    ]
 
 
 def test_olmocr_verdicts(project, corpora):
@@ -57,7 +91,11 @@ def test_groundlane(project, corpora):
     assert len(project.run(folder, *SCORE, extractor="builtin").verdicts) == 16
     assert project.run(folder / "extract", extractor="selectors").code == 0
     assert project.run(folder / "parser", folder / "document", "-k", "not pdf", extractor="builtin").code == 0
-    project.write({"ext.py": "from pytest_webbench.extractors.builtin import extract\ndef run(text, case): return extract(text.replace('Longdong', '', 1), case)"})
+    project.write(
+        {
+            "ext.py": "from pytest_webbench.extractors.builtin import extract\ndef run(text, case): return extract(text.replace('Longdong', '', 1), case)"
+        }
+    )
     assert project.run(folder / "document/csv-table", extractor="ext:run").failed == {"csv-table::table_cells"}
 
 

@@ -64,7 +64,12 @@ def test_a_cell_fills_what_it_spans():
 
 @pytest.mark.parametrize(
     "content",
-    ['<table><tr><td colspan="1000000000">a</td></tr></table>', "<div>" * 100_000 + "deep", "> " * 100_000 + "deep", "<table>" + '<tr><td colspan="60000">a' * 40 + "</table>"],
+    [
+        '<table><tr><td colspan="1000000000">a</td></tr></table>',
+        "<div>" * 100_000 + "deep",
+        "> " * 100_000 + "deep",
+        "<table>" + '<tr><td colspan="60000">a' * 40 + "</table>",
+    ],
     ids=["span", "nested HTML", "nested Markdown", "grid"],
 )
 def test_input_past_a_limit_is_refused(content):
@@ -78,7 +83,26 @@ def test_a_page_equals_its_markdown_and_its_rendering(page):
     assert wb.compare(page.markdown, wb.Extraction(render(page.markdown), "html")) == []
 
 
-PIECES = [*"ab1 \n*_`~$\\|#>-[]()<&;:.中é\u0301\u200b", "\n\n", "**", "```", "<td>", "<table>", "</table>", "<tr>", "<b>", "<li>", "<pre>", "<sup>", "|-|-|\n", "![a](b)", "1. ", "$$", "word ", "²"]
+PIECES = [
+    *"ab1 \n*_`~$\\|#>-[]()<&;:.中é\u0301\u200b",
+    "\n\n",
+    "**",
+    "```",
+    "<td>",
+    "<table>",
+    "</table>",
+    "<tr>",
+    "<b>",
+    "<li>",
+    "<pre>",
+    "<sup>",
+    "|-|-|\n",
+    "![a](b)",
+    "1. ",
+    "$$",
+    "word ",
+    "²",
+]
 soup = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
 
 
@@ -87,7 +111,10 @@ def test_any_two_texts_can_be_compared_and_scored(first, second, first_format, s
     expected, actual = wb.Extraction(first, first_format), wb.Extraction(second, second_format)
     assert all(finding.message for finding in wb.compare(expected, actual))
     assert wb.compare(expected, wb.Extraction(first + "\n", first_format)) == [] or first.endswith("\\")
-    assert all(0 <= score <= 1 for score in wb.score(expected, actual, ["overall", "gtrm", "outline_TEDS", "shingle_f1"]).values())
+    assert all(
+        0 <= score <= 1
+        for score in wb.score(expected, actual, ["overall", "gtrm", "outline_TEDS", "shingle_f1"]).values()
+    )
 
 
 @given(st.lists(st.sampled_from(["one", "two", "three.", "four,", "\n\n"]), max_size=30), st.data())

@@ -49,8 +49,15 @@ def test_search(project):
 def test_the_workflows_commands(project):
     copy(project, "extractor_repo")
     jobs = yaml.safe_load((ROOT / "examples/ci/webbench.yml").read_bytes())["jobs"]
-    shard, merge = (next(step["run"] for step in job["steps"] if "webbench" in step.get("run", "")) for job in jobs.values())
+    shard, merge = (
+        next(step["run"] for step in job["steps"] if "webbench" in step.get("run", "")) for job in jobs.values()
+    )
     for number in jobs["shard"]["strategy"]["matrix"]["shard"]:
-        assert project.pytester.runpytest_subprocess(*shlex.split(shard.replace("${{ matrix.shard }}", str(number)))[1:]).ret == 0
+        assert (
+            project.pytester.runpytest_subprocess(
+                *shlex.split(shard.replace("${{ matrix.shard }}", str(number)))[1:]
+            ).ret
+            == 0
+        )
     subprocess.run(merge, shell=True, cwd=project.path, check=True, env={"PATH": f"{sys.prefix}/bin"})
     assert "webbench passed" in (project.path / "report.md").read_text()

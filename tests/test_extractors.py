@@ -17,7 +17,11 @@ import pytest_webbench as wb
 from pytest_webbench.extractors import builtin
 from pytest_webbench.strategies import pages
 
-CASE = {"a/source.html": "<p>one <b>two</b></p>", "a/expected.md": "one **two**", "a/expected.yaml": "url: 'https://example.org/a b;$(x)'"}
+CASE = {
+    "a/source.html": "<p>one <b>two</b></p>",
+    "a/expected.md": "one **two**",
+    "a/expected.yaml": "url: 'https://example.org/a b;$(x)'",
+}
 FAULTY = """
     import ctypes, os, pathlib, subprocess, sys, time
     def run(html):
@@ -47,7 +51,10 @@ def eventually(condition):
 
 
 def is_gone(pid):
-    return subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True).stdout.strip()[:1] in ("", "Z")
+    return subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True).stdout.strip()[:1] in (
+        "",
+        "Z",
+    )
 
 
 def test_a_fault_costs_one_case_and_stays_in_the_mean(project):
@@ -77,7 +84,12 @@ def test_stopping_pytest_leaves_no_process(project, how):
     project.write({"ext.py": FAULTY, "d.jsonl": dataset("spawns")})
     pid = project.path / "child.pid"
     command = [sys.executable, "-m", "pytest", "--webbench-extractor=ext:run", "--snapshot-update"]
-    with subprocess.Popen(command, cwd=project.path, stdout=subprocess.DEVNULL, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
+    with subprocess.Popen(
+        command,
+        cwd=project.path,
+        stdout=subprocess.DEVNULL,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
         assert eventually(lambda: pid.exists() and pid.read_text())
         process.send_signal(how)
     assert process.returncode != 0
@@ -115,7 +127,10 @@ def test_every_kind_of_spec(project):
     assert (run.code, len(run.summary["extractors"])) == (0, 6)
     assert "a/source.html::later::omission PASSED" in run.text
     replayed = project.run(extractor="recorded:record/later").metrics
-    assert (replayed["cost"], replayed["latency_ms"]) == (0.5, run.summary["extractors"]["later"]["metrics"]["latency_ms"])
+    assert (replayed["cost"], replayed["latency_ms"]) == (
+        0.5,
+        run.summary["extractors"]["later"]["metrics"]["latency_ms"],
+    )
 
 
 @pytest.mark.parametrize(
@@ -139,18 +154,35 @@ def test_a_bad_spec_says_what_to_do(project, spec, said):
 
 @given(pages())
 def test_builtin_extracts_generated_pages(page):
-    case = wb.CaseInput(name="", tags=[], suffix=".html", url=None, page=None, query=None, fields=[], selectors=[], selector_limits=None)
+    case = wb.CaseInput(
+        name="", tags=[], suffix=".html", url=None, page=None, query=None, fields=[], selectors=[], selector_limits=None
+    )
     assert wb.compare(page.markdown, builtin.extract(page.html, case)) == []
 
 
-MAGIC = pytest.param("magic-html", marks=pytest.mark.skipif(sys.version_info < (3, 12), reason="magic-html needs Python 3.12"))
+MAGIC = pytest.param(
+    "magic-html", marks=pytest.mark.skipif(sys.version_info < (3, 12), reason="magic-html needs Python 3.12")
+)
 
 
-@pytest.mark.parametrize("adapter", ["trafilatura", "readability", "resiliparse", "justext", "html2text", "markitdown", "docling", MAGIC])
+@pytest.mark.parametrize(
+    "adapter", ["trafilatura", "readability", "resiliparse", "justext", "html2text", "markitdown", "docling", MAGIC]
+)
 def test_adapters_on_a_real_page(project, adapter):
-    project.write({"a/source.html": (ROOT / "fixtures/article/source.html").read_bytes(), "blank/source.html": "<html><body></body></html>"})
-    project.write({"a/expected.yaml": "rules: [{type: present, text: ending a six-year gap}]", "blank/expected.txt": ""})
-    options = ["--webbench-option=length_high=100", "--webbench-option=stopwords_high=0.2", "--webbench-option=stopwords_low=0.1"] * (adapter == "justext")
+    project.write(
+        {
+            "a/source.html": (ROOT / "fixtures/article/source.html").read_bytes(),
+            "blank/source.html": "<html><body></body></html>",
+        }
+    )
+    project.write(
+        {"a/expected.yaml": "rules: [{type: present, text: ending a six-year gap}]", "blank/expected.txt": ""}
+    )
+    options = [
+        "--webbench-option=length_high=100",
+        "--webbench-option=stopwords_high=0.2",
+        "--webbench-option=stopwords_low=0.1",
+    ] * (adapter == "justext")
     assert project.run(*options, extractor=adapter).code == 0
 
 
@@ -161,10 +193,29 @@ def test_pdf_adapters_select_the_page_and_give_elements(project):
         for text in ("The first page is about ferries.", "The second page is about bridges."):
             document.new_page(width=600, height=800).insert_text((60, 400), text, fontsize=14)
         project.write({"a/source.pdf": document.tobytes()})
-    box = {"type": "layout", "id": "box", "page": 2, "bbox": [0.1, 0.485, 0.36, 0.02], "canonical_class": "Text", "content": {"text": "The second page is about bridges."}}
-    project.write({"a/expected.json": {"page": 2, "rules": [{"type": "present", "text": "bridges"}, {"type": "absent", "text": "ferries"}, box]}})
+    box = {
+        "type": "layout",
+        "id": "box",
+        "page": 2,
+        "bbox": [0.1, 0.485, 0.36, 0.02],
+        "canonical_class": "Text",
+        "content": {"text": "The second page is about bridges."},
+    }
+    project.write(
+        {
+            "a/expected.json": {
+                "page": 2,
+                "rules": [{"type": "present", "text": "bridges"}, {"type": "absent", "text": "ferries"}, box],
+            }
+        }
+    )
     run = project.run("--webbench-extractor=pymupdf4llm", "--webbench-extractor=markitdown")
-    failed = [(case["extractor"], check["name"]) for case in run.summary["cases"] for check in case["checks"] if check["outcome"] != "passed"]
+    failed = [
+        (case["extractor"], check["name"])
+        for case in run.summary["cases"]
+        for check in case["checks"]
+        if check["outcome"] != "passed"
+    ]
     assert failed == [("markitdown", "box")]
 
 
@@ -188,7 +239,13 @@ def test_jina_against_a_stand_in(project, monkeypatch):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             requests.append((time.monotonic(), body))
             refusal = (401, {"message": f"bad key {self.headers['Authorization']}"})
-            status, reply = (429, {}) if len(requests) == 1 else refusal if body["html"] == "refused" else (200, {"data": {"content": body["html"]}})
+            status, reply = (
+                (429, {})
+                if len(requests) == 1
+                else refusal
+                if body["html"] == "refused"
+                else (200, {"data": {"content": body["html"]}})
+            )
             self.send_response(status)
             self.send_header("Retry-After", "1")
             self.end_headers()
@@ -196,10 +253,21 @@ def test_jina_against_a_stand_in(project, monkeypatch):
 
     monkeypatch.setenv("JINA_API_KEY", "jina_s3cret")
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    project.write({"d.jsonl": [*dataset("page", "refused"), {"id": "empty", "html": "", "url": "https://example.org", "groundtruth_content": ""}]})
+    project.write(
+        {
+            "d.jsonl": [
+                *dataset("page", "refused"),
+                {"id": "empty", "html": "", "url": "https://example.org", "groundtruth_content": ""},
+            ]
+        }
+    )
     with HTTPServer(("127.0.0.1", 0), Reader) as server:
         threading.Thread(target=server.serve_forever).start()
-        run = project.run(f"--webbench-option=base_url=http://127.0.0.1:{server.server_port}/", "--webbench-record=record", extractor="jina")
+        run = project.run(
+            f"--webbench-option=base_url=http://127.0.0.1:{server.server_port}/",
+            "--webbench-record=record",
+            extractor="jina",
+        )
         server.shutdown()
     assert run.failed == {"refused::extract"}
     assert [body for _, body in requests] == [{"html": "page"}, {"html": "page"}, {"html": "refused"}]

@@ -42,7 +42,11 @@ def test_combined_faults_are_each_found():
     for seed in range(20 * len(SEEDS)):
         faults = compatible_faults(Random(seed), 4)
         findings = wb.compare(extraction(Doc(seed)), extraction(damaged(seed, faults), some_spellings(seed)))
-        assert sorted(it.kind for it in findings) == sorted(FAULTS[name][0] for name in faults), (seed, faults, findings)
+        assert sorted(it.kind for it in findings) == sorted(FAULTS[name][0] for name in faults), (
+            seed,
+            faults,
+            findings,
+        )
 
 
 def scenarios():
@@ -74,4 +78,6 @@ def test_verdicts_through_snapshots(project):
     run = project.run("cases", "-q", "--tb=no", "-rN", "--webbench-items=case", extractor="recorded:out")
     assert len(run.verdicts) == len(list(scenarios()))
     assert {name: verdict for name, verdict in run.verdicts.items() if not name.startswith(verdict)} == {}
-    assert {check.partition("::")[0] for check in run.failed} == {name for name in run.verdicts if name.startswith(("worse", "changed"))}
+    assert {check.partition("::")[0] for check in run.failed} == {
+        name for name in run.verdicts if name.startswith(("worse", "changed"))
+    }

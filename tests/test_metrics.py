@@ -15,7 +15,9 @@ tables = st.lists(st.lists(cells, max_size=4), min_size=1, max_size=7).filter(an
 
 
 def html(rows):
-    body = "".join("<tr>" + "".join(f"<td rowspan={r} colspan={c}>{t}</td>" for t, r, c in row) + "</tr>" for row in rows)
+    body = "".join(
+        "<tr>" + "".join(f"<td rowspan={r} colspan={c}>{t}</td>" for t, r, c in row) + "</tr>" for row in rows
+    )
     return f"<table>{body}</table>"
 
 
@@ -51,7 +53,11 @@ def test_table_teds_equals_apted(pairs_at_once, first, second):
         (html([[("a", 1, 3)]]), table("a"), {"table_TEDS": 2 / 3}),
         (table("a b") + table("c d"), table("c d"), {"table_TEDS": 0.5}),
         (table("a b"), table("a b") + table("c d"), {"table_TEDS": 0.5, "gtrm": 1}),
-        ("|a|b|\n|:-:|--|\n|c|d|", "<table><thead><tr><th>a</th> <th>b</th></tr></thead><tr><td>c</td><td>d</td></tr></table>", {"table_edit": 1, "table_TEDS": 1}),
+        (
+            "|a|b|\n|:-:|--|\n|c|d|",
+            "<table><thead><tr><th>a</th> <th>b</th></tr></thead><tr><td>c</td><td>d</td></tr></table>",
+            {"table_edit": 1, "table_TEDS": 1},
+        ),
         ("|a|b|\n|-|-|\n| |1|", "|a|b|\n|-|-|\n|1| |", {"table_TEDS": 5 / 7}),
         ("Hello\n```\naaaa\n```", "Hello\n```\nbbbb\n```", {"text_edit": 14 / 18, "code_edit": 0, "overall": 7 / 18}),
         ("~~~\nx\n~~~", "    x", {"code_edit": 1}),
@@ -76,7 +82,9 @@ def test_a_metric_that_does_not_apply_is_absent():
 
 def test_many_tables_pair_by_content():
     many = [table(f"name{number} value / row {number * 7}") for number in range(30)]
-    assert wb.score("\n\n".join(many), "\n\n".join(many[:0:-1]), ["table_TEDS", "gtrm"]) == pytest.approx({"table_TEDS": 29 / 30, "gtrm": 29 / 30})
+    assert wb.score("\n\n".join(many), "\n\n".join(many[:0:-1]), ["table_TEDS", "gtrm"]) == pytest.approx(
+        {"table_TEDS": 29 / 30, "gtrm": 29 / 30}
+    )
 
 
 @given(st.text("abc ", max_size=300), st.text("abc ", max_size=300))

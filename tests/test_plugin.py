@@ -16,7 +16,10 @@ COUNTING = """
 
 
 def rows(number, **extra):
-    return [{"id": f"row-{n}", "html": f"text of page {n}", "groundtruth_content": f"text of page {n}", **extra} for n in range(number)]
+    return [
+        {"id": f"row-{n}", "html": f"text of page {n}", "groundtruth_content": f"text of page {n}", **extra}
+        for n in range(number)
+    ]
 
 
 @pytest.fixture
@@ -39,11 +42,21 @@ def junit_cases(path):
 
 @pytest.mark.parametrize("workers", [[], ["-n2"]])
 def test_failures_and_gates_reach_the_terminal_junit_and_json(suite, workers):
-    run = suite.run("--junitxml=j.xml", "--webbench-gate=text_edit>=0.99", "--webbench-gate=text_edit>=0.99@news", *workers, extractor="builtin")
+    run = suite.run(
+        "--junitxml=j.xml",
+        "--webbench-gate=text_edit>=0.99",
+        "--webbench-gate=text_edit>=0.99@news",
+        *workers,
+        extractor="builtin",
+    )
     assert (run.code, run.failed, run.summary["ok"]) == (1, {"bad::omission"}, False)
     assert [gate["outcome"] for gate in run.summary["gates"]] == ["failed", "passed"]
     assert len(run.checks("bad")) == 12
-    failures = {name: case.find("failure").get("message") for name, case in junit_cases(suite.path / "j.xml").items() if len(case)}
+    failures = {
+        name: case.find("failure").get("message")
+        for name, case in junit_cases(suite.path / "j.xml").items()
+        if len(case)
+    }
     assert sorted(message.partition(" (")[0] for message in failures.values()) == [
         "'not' is missing from 'It does not apply.'",
         "text_edit is 0.871, which misses text_edit>=0.99",
@@ -90,8 +103,15 @@ def test_last_failed_and_collect_only(suite):
 
 
 def test_a_gate_from_the_settings_needs_the_whole_run(suite):
-    suite.write({"pyproject.toml": '[tool.webbench]\nextractor = "builtin"\ngates = ["text_edit>=0.99"]\nscore_only = true\n'})
-    for arguments, outcome in ((["fixtures"], "failed"), (["-k", "good"], "skipped"), (["fixtures/good", "-n2"], "skipped"), (["fixtures/good", "--webbench-strict"], "failed")):
+    suite.write(
+        {"pyproject.toml": '[tool.webbench]\nextractor = "builtin"\ngates = ["text_edit>=0.99"]\nscore_only = true\n'}
+    )
+    for arguments, outcome in (
+        (["fixtures"], "failed"),
+        (["-k", "good"], "skipped"),
+        (["fixtures/good", "-n2"], "skipped"),
+        (["fixtures/good", "--webbench-strict"], "failed"),
+    ):
         run = suite.run(*arguments)
         assert (run.summary["gates"][0]["outcome"], run.code) == (outcome, outcome == "failed")
     assert suite.run("fixtures/good", "--webbench-gate=text_edit>=0.99").summary["gates"][0]["outcome"] == "passed"
@@ -118,7 +138,11 @@ def test_settings_in_a_subfolder_are_enough_even_under_xdist(suite):
 
 
 def test_xfail_and_exclude(suite):
-    suite.write({"webbench.yaml": "extractor: builtin\nxfail: [{name: 'b*', reason: a known bug}]\nexclude: [{tag: news, reason: retired}]\ngates: [text_edit>=0.5]"})
+    suite.write(
+        {
+            "webbench.yaml": "extractor: builtin\nxfail: [{name: 'b*', reason: a known bug}]\nexclude: [{tag: news, reason: retired}]\ngates: [text_edit>=0.5]"
+        }
+    )
     run = suite.run()
     assert (run.code, run.having("xfailed"), list(run.verdicts)) == (0, {"bad::omission"}, ["bad"])
     assert run.summary["gates"][0]["value"] == pytest.approx(23 / 31)
@@ -126,7 +150,9 @@ def test_xfail_and_exclude(suite):
 
 
 def test_many_rules_share_an_item_by_type(project):
-    rules = [{"type": "present", "text": f"word{n}."} for n in range(60)] + [{"type": "order", "before": "word1.", "after": "word2."}]
+    rules = [{"type": "present", "text": f"word{n}."} for n in range(60)] + [
+        {"type": "order", "before": "word1.", "after": "word2."}
+    ]
     project.write({"a/source.md": " ".join(f"word{n}." for n in range(58)), "a/expected.json": {"rules": rules}})
     run = project.run(extractor="builtin")
     run.result.assert_outcomes(passed=3, failed=1)
@@ -153,7 +179,13 @@ def test_a_run_that_judged_nothing_is_not_green(suite, arguments, said):
 
 
 def test_a_dead_worker_fails_the_run(project):
-    project.write({"data.jsonl": rows(3), "webbench.yaml": "isolate: false", "ext.py": "import os\ndef run(html): return os._exit(0) if '1' in html else html"})
+    project.write(
+        {
+            "data.jsonl": rows(3),
+            "webbench.yaml": "isolate: false",
+            "ext.py": "import os\ndef run(html): return os._exit(0) if '1' in html else html",
+        }
+    )
     run = project.run("-n2", "--webbench-items=case", "--webbench-gate=text_edit>=0.5", extractor="ext:run")
     assert (run.code, run.summary["ok"], run.summary["gates"][0]["outcome"]) == (1, False, "failed")
 
@@ -165,7 +197,9 @@ def test_socket_workers(project, free_port):
     project.write({"data.jsonl": rows(4), "webbench.yaml": "extractor: column:html\ngates: [text_edit>=1]"})
     serve = f"from execnet.script import socketserver as s; s.startserver(s.bind_and_listen('127.0.0.1:{free_port}', s.get_execmodel('thread')))"
     serve = serve.replace("s.get_execmodel", "__import__('execnet').gateway_base.get_execmodel")
-    with subprocess.Popen([sys.executable, "-u", "-c", serve], cwd=project.path, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as server:
+    with subprocess.Popen(
+        [sys.executable, "-u", "-c", serve], cwd=project.path, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+    ) as server:
         try:
             server.stdout.readline()
             run = project.run("--dist=load", f"--tx=socket=127.0.0.1:{free_port}//chdir={project.path}")

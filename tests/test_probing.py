@@ -30,8 +30,16 @@ def test_builtin_is_robust_and_references_catch_every_fault(bundled):
 
 
 def test_a_brittle_extractor_is_shrunk_to_one_change(project):
-    project.write({"ext.py": BRITTLE, "fixtures/a/source.html": (ROOT / "fixtures/article/source.html").read_bytes(), "fixtures/a/expected.yaml": "rules: [{type: present, text: crossing}]"})
-    first, second = (project.run("--webbench-perturb=10", extractor="ext:run").checks("a")["robustness"] for _ in range(2))
+    project.write(
+        {
+            "ext.py": BRITTLE,
+            "fixtures/a/source.html": (ROOT / "fixtures/article/source.html").read_bytes(),
+            "fixtures/a/expected.yaml": "rules: [{type: present, text: crossing}]",
+        }
+    )
+    first, second = (
+        project.run("--webbench-perturb=10", extractor="ext:run").checks("a")["robustness"] for _ in range(2)
+    )
     assert first == second
     assert first["message"].startswith("after the change class-suffixes, omission: 'The last crossing")
     subprocess.run(shlex.split(first["message"].partition("fixture: ")[2]), cwd=project.path, check=True)
@@ -41,7 +49,13 @@ def test_a_brittle_extractor_is_shrunk_to_one_change(project):
 
 
 def test_one_present_rule_catches_little(project):
-    project.write({"ext.py": COUNTING, "a/source.md": (ROOT / "fixtures/article/expected.md").read_bytes(), "a/expected.yaml": "rules: [{type: present, text: Night ferries}]"})
+    project.write(
+        {
+            "ext.py": COUNTING,
+            "a/source.md": (ROOT / "fixtures/article/expected.md").read_bytes(),
+            "a/expected.yaml": "rules: [{type: present, text: Night ferries}]",
+        }
+    )
     run = project.run("--webbench-audit", "--webbench-gate=audit_catch_rate>=0.9", extractor="ext:run")
     assert (run.code, run.failed) == (1, set())
     assert run.metrics["audit_catch_rate"] < 0.25
@@ -54,4 +68,6 @@ def test_one_present_rule_catches_little(project):
 @given(pages(), st.integers(0, VARIANTS - 1))
 def test_respellings_leave_the_content_alone(page, variant):
     for name, perturb in RESPELLINGS.items():
-        assert wb.compare(wb.Extraction(page.html, "html"), wb.Extraction(perturb(page.html, variant), "html")) == [], name
+        assert wb.compare(wb.Extraction(page.html, "html"), wb.Extraction(perturb(page.html, variant), "html")) == [], (
+            name
+        )

@@ -31,7 +31,10 @@ def browser():
 def visit(browser):
     """Opens a report, and afterwards checks that it logged no error and asked for nothing."""
     page, events = browser.new_page(), []
-    page.on("request", lambda request: events.append(request.url) if not request.url.startswith(("file:", "blob:")) else None)
+    page.on(
+        "request",
+        lambda request: events.append(request.url) if not request.url.startswith(("file:", "blob:")) else None,
+    )
     page.on("pageerror", lambda error: events.append(error))
     page.on("console", lambda message: events.append(message.text))
     yield lambda path: (page.goto(path.as_uri()), page)[1]
@@ -42,7 +45,12 @@ def visit(browser):
 @pytest.fixture
 def hostile(project):
     row = {"id": f"={HOSTILE}", "html": "", "groundtruth_content": "clean", "out": HOSTILE, "tags": [HOSTILE]}
-    project.write({"=cmd().jsonl": [row, {**row, "id": "crash"}], "ext.py": f"import pytest_webbench as wb\ndef run(case):\n    assert case.name != 'crash', {HOSTILE!r}\n    return wb.Extraction({HOSTILE!r}, 'text')"})
+    project.write(
+        {
+            "=cmd().jsonl": [row, {**row, "id": "crash"}],
+            "ext.py": f"import pytest_webbench as wb\ndef run(case):\n    assert case.name != 'crash', {HOSTILE!r}\n    return wb.Extraction({HOSTILE!r}, 'text')",
+        }
+    )
     return project.run(*REPORTS, "-n2", "--webbench-extractor=column=column:out", extractor="own=ext:run")
 
 
@@ -52,8 +60,23 @@ def test_hostile_output_stays_text(project, hostile):
     assert any("</textarea>" in failure.text for failure in ElementTree.parse(project.path / "r.xml").iter("failure"))
     rendered = MarkdownIt("commonmark").enable("table").render((project.path / "r.md").read_text())
     assert "&lt;script&gt;" in rendered
-    assert {node.tag for node in ElementTree.fromstring(f"<div>{rendered}</div>").iter()} <= {"div", "h2", "h3", "p", "table", "thead", "tbody", "tr", "th", "td"}
-    assert [row[2] for row in csv.reader((project.path / "r.csv").read_text().splitlines())] == ["dataset", "'=cmd()", "'=cmd()"]
+    assert {node.tag for node in ElementTree.fromstring(f"<div>{rendered}</div>").iter()} <= {
+        "div",
+        "h2",
+        "h3",
+        "p",
+        "table",
+        "thead",
+        "tbody",
+        "tr",
+        "th",
+        "td",
+    }
+    assert [row[2] for row in csv.reader((project.path / "r.csv").read_text().splitlines())] == [
+        "dataset",
+        "'=cmd()",
+        "'=cmd()",
+    ]
 
 
 def test_hostile_output_stays_text_in_the_browser(project, hostile, visit):
@@ -69,11 +92,19 @@ def test_the_page_filters_highlights_and_draws_boxes(project, visit):
     rows.append({"id": "table", "html": "", "groundtruth_content": f"It is not so.\n\n{TABLE}"})
     damaged = f"It is so.\n\n{TABLE.replace('41.5', '415')}"
     project.write({"d.jsonl": rows, "webbench_snapshots/d/table.md": rows[-1]["groundtruth_content"]})
-    project.write({"ext.py": f"import pytest_webbench as wb\ndef run(case): return wb.Extraction({damaged!r}, elements=[wb.Element('Table', (.1, .2, .5, .25))]) if case.name == 'table' else 'one two'"})
+    project.write(
+        {
+            "ext.py": f"import pytest_webbench as wb\ndef run(case): return wb.Extraction({damaged!r}, elements=[wb.Element('Table', (.1, .2, .5, .25))]) if case.name == 'table' else 'one two'"
+        }
+    )
     project.run(*REPORTS, "--webbench-items=case", extractor="ext:run")
     page = visit(project.path / "r.html")
     assert page.locator(".side.output td.differs").inner_text() == "415"
-    assert page.locator(".side.reference mark").all_inner_texts() == page.locator(".side.snapshot mark").all_inner_texts() == ["not", "41.5"]
+    assert (
+        page.locator(".side.reference mark").all_inner_texts()
+        == page.locator(".side.snapshot mark").all_inner_texts()
+        == ["not", "41.5"]
+    )
     assert page.locator(".box").bounding_box()["width"] == pytest.approx(150, abs=2)
     assert page.locator(".case").count() == 100
     page.click("#more")
@@ -94,15 +125,30 @@ def test_the_page_filters_highlights_and_draws_boxes(project, visit):
 
 
 def test_noise_is_not_read_as_a_win(project):
-    rows = [{"id": n, "html": "", "groundtruth_content": "abcd", "a": "abcd" if n % 2 else "abc", "b": "abc" if n % 2 or not n else "abcd", "c": "a"} for n in range(30)]
+    rows = [
+        {
+            "id": n,
+            "html": "",
+            "groundtruth_content": "abcd",
+            "a": "abcd" if n % 2 else "abc",
+            "b": "abc" if n % 2 or not n else "abcd",
+            "c": "a",
+        }
+        for n in range(30)
+    ]
     project.write({"d.jsonl": rows})
-    run = project.run(*REPORTS, "--webbench-score-only", *(f"--webbench-extractor={name}=column:{name}" for name in "cab"))
+    run = project.run(
+        *REPORTS, "--webbench-score-only", *(f"--webbench-extractor={name}=column:{name}" for name in "cab")
+    )
     duels = {(it["first"], it["second"]): it for it in run.summary["comparisons"] if it["metric"] == "overall"}
     assert (duels["a", "b"]["wins"], duels["a", "b"]["losses"], duels["a", "b"]["ties"]) == (15, 14, 1)
     assert duels["a", "b"]["low"] < 0 < duels["a", "b"]["difference"] < duels["a", "b"]["high"]
     run.result.stdout.fnmatch_lines(["*c vs a *a leads", "*a vs b *within noise"])
     header, *ranked = csv.reader((project.path / "r.csv").read_text().splitlines())
-    assert header[:11] == "extractor extractor_version dataset total_samples success_rate overall code_edit formula_edit table_TEDS table_edit text_edit".split()
+    assert (
+        header[:11]
+        == ["extractor", "extractor_version", "dataset", "total_samples", "success_rate", "overall", "code_edit", "formula_edit", "table_TEDS", "table_edit", "text_edit"]
+    )
     assert [(row[0], row[5]) for row in ranked] == [("a", "0.8750"), ("b", "0.8667"), ("c", "0.2500")]
     jsonschema.validate(run.summary, json_schema())
 

@@ -14,15 +14,27 @@ TABLE = "| Unit | 2024 |\n|---|---|\n| Retail | 41.5 |"
 @pytest.mark.parametrize(
     ("rule", "output", "said"),
     [
-        ({"type": "present", "text": "Gross income"}, "See Grxss income.", "'Gross income' is missing; the closest is 'grxss income'"),
-        ({"type": "absent", "text": "cookies"}, "We use cookies.", "'cookies' should be absent, but the output has 'we use cookies.'"),
+        (
+            {"type": "present", "text": "Gross income"},
+            "See Grxss income.",
+            "'Gross income' is missing; the closest is 'grxss income'",
+        ),
+        (
+            {"type": "absent", "text": "cookies"},
+            "We use cookies.",
+            "'cookies' should be absent, but the output has 'we use cookies.'",
+        ),
         ({"type": "chart_data_point", "value": 45, "labels": ["Retail", "2024"]}, TABLE, "the cell there has '41.5'"),
         ({"type": "table", "cell": "41.5", "left": "Online"}, TABLE, "its left should be 'Online', but is 'Retail'"),
         ({"type": "is_not_bold", "text": "x"}, " ", "the output is empty"),
         ({"type": "present"}, "a", "malformed present rule: Object missing required field `text`"),
         ({"type": "present", "text": " "}, "a", "`text` is empty"),
         ({"type": "form_field", "label": "a"}, "a", "not supported"),
-        ({"type": "layout", "page": 1, "bbox": [0, 0, 1, 1], "canonical_class": "Table"}, wb.Extraction(elements=[wb.Element("Text", (0, 0, 1, 1))]), "classification failed"),
+        (
+            {"type": "layout", "page": 1, "bbox": [0, 0, 1, 1], "canonical_class": "Table"},
+            wb.Extraction(elements=[wb.Element("Text", (0, 0, 1, 1))]),
+            "classification failed",
+        ),
     ],
 )
 def test_a_failure_says_why(rule, output, said):
@@ -68,12 +80,20 @@ def test_fuzzy_search_equals_brute_force(needle, text, edits):
     assert search.contains(needle, text, edits) == any(Levenshtein.distance(needle, it) <= edits for it in stretches)
 
 
-values = st.recursive(st.none() | st.integers(-2, 3) | st.text("a1 .*", max_size=4), lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["a", "text", "1"]), inner, max_size=2), max_leaves=6)
+values = st.recursive(
+    st.none() | st.integers(-2, 3) | st.text("a1 .*", max_size=4),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["a", "text", "1"]), inner, max_size=2),
+    max_leaves=6,
+)
 
 
 @given(st.sampled_from(sorted([*RULES, *UNSUPPORTED])), st.data())
 def test_no_rule_can_crash_the_judge(name, data):
-    fields = {key: data.draw(values) for key in getattr(RULES.get(name), "__struct_fields__", ()) if data.draw(st.integers(0, 3))}
+    fields = {
+        key: data.draw(values)
+        for key in getattr(RULES.get(name), "__struct_fields__", ())
+        if data.draw(st.integers(0, 3))
+    }
     dialect, _, kind = name.rpartition(":")
     (outcome,) = wb.check([{**fields, "type": kind, "dialect": dialect or None}], f"# a\n\n**a** 1 $a$\n\n{TABLE}")
     assert 0 <= outcome.score <= 1

@@ -20,8 +20,16 @@ PAGE = '<span>Menu</span><span class="price-v2">9</span>'
     ("css", "html", "healed"),
     [
         ("span.price", PAGE, 'span[class*="price"]'),
-        ("div.card .price", '<div><b class="price">1</b></div><div class="card"><b class="price-x">9</b></div>', 'div.card [class*="price"]'),
-        ("div.card > .price", '<b class="price">1</b><div class="card-x"><b class="price">9</b></div>', 'div[class*="card"] > .price'),
+        (
+            "div.card .price",
+            '<div><b class="price">1</b></div><div class="card"><b class="price-x">9</b></div>',
+            'div.card [class*="price"]',
+        ),
+        (
+            "div.card > .price",
+            '<b class="price">1</b><div class="card-x"><b class="price">9</b></div>',
+            'div[class*="card"] > .price',
+        ),
         ("span.price", '<span>Menu</span><b class="price">9</b>', ".price"),
         ('[data-v2="a"]', '<b data-v="a">1</b><b data-v2="b">9</b>', "[data-v2]"),
         ("my-card.x", "<my>1</my><my-card>9</my-card>", "my-card"),
@@ -44,22 +52,40 @@ def test_a_proposal_finds_the_value():
 def test_healing_is_never_silent(project):
     project.write({"a/source.html": PAGE, "a/expected.yaml": "selectors: {price: span.price}\nfields: {price: 9}"})
     run = project.run(extractor="selectors")
-    assert (run.code, run.case("a")["healed"]) == (0, [{"name": "price", "original": "span.price", "healed": 'span[class*="price"]'}])
+    assert (run.code, run.case("a")["healed"]) == (
+        0,
+        [{"name": "price", "original": "span.price", "healed": 'span[class*="price"]'}],
+    )
     assert "a: the field price was healed from 'span.price' to 'span[class*=\"price\"]'" in run.text
     assert project.run("--webbench-threshold=healed_fields<=0", extractor="selectors").failed == {"a::healed_fields<=0"}
     project.write({"a/source.html": '<span>Menu</span><b class="cost">9</b>'})
     message = project.run(extractor="selectors").checks("a")["price"]["message"]
-    assert message == "the field price should be \"9\", but is \"Menu\", after 'span.price' was healed to 'span'; the selector 'b.cost' finds it"
+    assert (
+        message
+        == "the field price should be \"9\", but is \"Menu\", after 'span.price' was healed to 'span'; the selector 'b.cost' finds it"
+    )
 
 
 def test_patterns_and_their_guards(project):
     for name, pattern in {"named": r"(?<n>\d+) ٣?kg", "nested": "(a+)+b", "lookahead": "a(?=b)"}.items():
         field = {"engine": "pattern", "name": "n", "pattern": pattern, "flags": "i", "many": True}
-        project.write({f"{name}/source.html": "1 KG ٣ kg 22 kg", f"{name}/expected.json": {"fields": [field], "data": {"n": ["1", "22"]}, "missingFields": []}})
+        project.write(
+            {
+                f"{name}/source.html": "1 KG ٣ kg 22 kg",
+                f"{name}/expected.json": {"fields": [field], "data": {"n": ["1", "22"]}, "missingFields": []},
+            }
+        )
     assert project.run(extractor="selectors").failed == {"nested::extract", "lookahead::extract"}
 
 
-@given(st.lists(st.sampled_from([*"a.#[]=\"' >,:*()|~\\1-", "span", ":not(", ":nth-child(", "::before", ".price", ":is(", ":has("]), max_size=8).map("".join))
+@given(
+    st.lists(
+        st.sampled_from(
+            [*"a.#[]=\"' >,:*()|~\\1-", "span", ":not(", ":nth-child(", "::before", ".price", ":is(", ":has("]
+        ),
+        max_size=8,
+    ).map("".join)
+)
 def test_any_selector_or_expression_is_used_or_refused(text):
     root = parse_html(PAGE)
     with contextlib.suppress(wb.WebbenchError):

@@ -26,13 +26,17 @@ def test_verdicts_with_the_source_as_witness(project):
     assert run.verdicts == {name: name.partition("-")[0] for name in cases}
     assert run.failed == {f"{name}::snapshot" for name in cases if name.startswith(("worse", "changed"))}
     assert "heading lost on 1 page: worse-heading" in run.text
-    assert {"better-bold::snapshot", "better-heading::snapshot"} < project.run("--webbench-strict", extractor="recorded:out").failed
+    assert {"better-bold::snapshot", "better-heading::snapshot"} < project.run(
+        "--webbench-strict", extractor="recorded:out"
+    ).failed
 
 
 @pytest.fixture
 def suite(project):
     for name in ("a", "b"):
-        project.write({f"c/{name}/source.html": PAGE, f"c/{name}/expected.txt": TEXT, f"out/{name}.md": f"Home\n\n{TEXT}"})
+        project.write(
+            {f"c/{name}/source.html": PAGE, f"c/{name}/expected.txt": TEXT, f"out/{name}.md": f"Home\n\n{TEXT}"}
+        )
     project.write({"webbench.yaml": "extractor: recorded:out"})
     assert project.run("--snapshot-update").code == 0
     return project
@@ -62,7 +66,15 @@ def test_what_is_worse_is_grouped_and_refused(suite):
 
 def test_promises_are_never_excused_but_dataset_rules_are(project):
     rule = {"type": "missing_word_percent", "bag_of_word": {"one": 1, "two": 1, "three": 1}}
-    project.write({"a/source.md": "one two", "a/expected.json": {"rules": [rule]}, "docs/b.pdf": "", "out/a.md": "one two", "out/text/b.md": "one two"})
+    project.write(
+        {
+            "a/source.md": "one two",
+            "a/expected.json": {"rules": [rule]},
+            "docs/b.pdf": "",
+            "out/a.md": "one two",
+            "out/text/b.md": "one two",
+        }
+    )
     project.write({"text_content.jsonl": [{"pdf": "docs/b.pdf", "type": rule["type"], "rule": rule}]})
     project.run("--snapshot-update", extractor="recorded:out")
     run = project.run(extractor="recorded:out")
@@ -81,7 +93,11 @@ def test_a_case_with_nothing_to_be_judged_by_fails(project):
 
 def test_fields_and_a_change_of_format(project):
     def extractor(content, format, price):
-        project.write({"ext.py": f"import pytest_webbench as wb\ndef run(html): return wb.Extraction({content!r}, {format!r}, {{'price': {price!r}}})"})
+        project.write(
+            {
+                "ext.py": f"import pytest_webbench as wb\ndef run(html): return wb.Extraction({content!r}, {format!r}, {{'price': {price!r}}})"
+            }
+        )
 
     project.write({"c/a/source.html": PAGE})
     extractor("**a**", "markdown", 9)
@@ -98,7 +114,16 @@ ROWS = [{"id": name, "html": name, "groundtruth_content": name} for name in ("al
 
 @pytest.mark.parametrize(
     "arguments",
-    [["-k", "not beta"], ["--ignore=d.jsonl"], ["d.jsonl::alpha"], ["--deselect=d.jsonl::beta"], ["-n2"], ["--webbench-shard=1/2"], ["-x", "--webbench-option=fail=raise"], ["--webbench-option=fail=interrupt"]],
+    [
+        ["-k", "not beta"],
+        ["--ignore=d.jsonl"],
+        ["d.jsonl::alpha"],
+        ["--deselect=d.jsonl::beta"],
+        ["-n2"],
+        ["--webbench-shard=1/2"],
+        ["-x", "--webbench-option=fail=raise"],
+        ["--webbench-option=fail=interrupt"],
+    ],
     ids=" ".join,
 )
 def test_no_update_loses_a_snapshot_or_touches_another_file(project, arguments):

@@ -23,4 +23,6 @@ def connect(tokenizer):
 def search(query, tokenizer="porter"):
     any_word = " OR ".join(f'"{word}"' for word in re.findall(r"\w+", query))
     rows = connect(tokenizer).execute("SELECT * FROM pages WHERE pages MATCH ? ORDER BY rank", [any_word])
-    return [{"id": id, "url": f"https://ferries.example/{id}", "title": title, "snippet": body} for id, title, body in rows]
+    return [
+        {"id": id, "url": f"https://ferries.example/{id}", "title": title, "snippet": body} for id, title, body in rows
+    ]

@@ -15,7 +15,9 @@ _MARKS = re.compile(
       | <style\b[^>]*\bid=["']?cc-extraStyle.*?</style>""",
     re.VERBOSE | re.DOTALL,
 )
-_MARKED_CLASS = re.compile(r"""\sclass=(?:(["'])([^"'<>]*(?:mark-selected|cc-unloaded)[^"'<>]*|\s*)\1|mark-selected\b)""")
+_MARKED_CLASS = re.compile(
+    r"""\sclass=(?:(["'])([^"'<>]*(?:mark-selected|cc-unloaded)[^"'<>]*|\s*)\1|mark-selected\b)"""
+)
 _HIDDEN = re.compile(r"display: ?none")
 
 

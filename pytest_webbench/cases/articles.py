@@ -47,7 +47,9 @@ def _read_snippets(path: Path) -> Iterator[Case]:
         case.rules = [RuleSpec("snippet_with", {"text": text}, path=path) for text in entry.wanted]
         case.rules += [RuleSpec("snippet_without", {"text": text}, path=path) for text in entry.without]
         names = (entry.file, unicodedata.normalize("NFC", entry.file), unicodedata.normalize("NFD", entry.file))
-        yield case.with_source(path.parent, *(f"{folder}/{name}" for name in names for folder in ("cache", "eval")), suffix=".html")
+        yield case.with_source(
+            path.parent, *(f"{folder}/{name}" for name in names for folder in ("cache", "eval")), suffix=".html"
+        )
 
 
 ZYTE = Reader(_claims_zyte, _read_zyte)

@@ -78,7 +78,9 @@ def add_expectations(case: Case, path: Path) -> None:
         case.rules += field_rules(expected.fields, file, "fields")
     else:
         case.selectors = expected.fields
-    case.rules += field_rules(expected.data, file, "data", exact=True) + field_rules(expected.metadata, file, "metadata")
+    case.rules += field_rules(expected.data, file, "data", exact=True) + field_rules(
+        expected.metadata, file, "metadata"
+    )
     case.rules += _groundlane_rules(expected, case, file)
 
 
@@ -96,7 +98,9 @@ def _groundlane_rules(expected: _Expected, case: Case, file: datafiles.DataFile)
         rules["table_cells", "expectedTableCells"] = [{"count": expected.expected_table_cells, "blank": _blanks(case)}]
     if expected.missing_fields is not None:
         rules["missing_fields", "missingFields"] = [{"names": expected.missing_fields}]
-    return [RuleSpec(kind, rule, None, file.path, file.line(key)) for (kind, key), each in rules.items() for rule in each]
+    return [
+        RuleSpec(kind, rule, None, file.path, file.line(key)) for (kind, key), each in rules.items() for rule in each
+    ]
 
 
 def _blanks(case: Case) -> int | None:

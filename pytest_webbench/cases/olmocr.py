@@ -35,7 +35,9 @@ def _read_all(paths: list[Path]) -> CasesByFile:
         assert rule.path and rule.category
         name = f"{pdf.removesuffix('.pdf')}_pg{page}"
         if name not in cases:
-            cases[name] = Case(name=name, page=page, home=rule.path, line=rule.line).with_source(rule.path.parent / "pdfs", pdf)
+            cases[name] = Case(name=name, page=page, home=rule.path, line=rule.line).with_source(
+                rule.path.parent / "pdfs", pdf
+            )
         by_file[rule.path][name] = cases[name]
         cases[name].rules.append(rule)
         cases[name].tags.append(rule.path.stem)

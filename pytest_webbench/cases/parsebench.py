@@ -55,7 +55,9 @@ def _read_rows(paths: list[Path]) -> CasesByFile:
             if (case := seen.get((row.pdf, category))) is None:
                 name = f"{'text' if category.startswith('text_') else category}/{PurePosixPath(row.pdf).stem}"
                 if row.pdf not in cases:
-                    cases[row.pdf] = Case(name=name, home=path, line=line, table_options=TableOptions()).with_source(root, row.pdf)
+                    cases[row.pdf] = Case(name=name, home=path, line=line, table_options=TableOptions()).with_source(
+                        root, row.pdf
+                    )
                 case = seen[row.pdf, category] = by_file[path][row.pdf] = cases[row.pdf]
                 case.saved_as += (name,)
                 case.tags.append(category)
@@ -83,7 +85,9 @@ def _add_row(case: Case, row: _Row, category: str, path: Path, line: int) -> Non
         _add_truth(case, row.expected_markdown)
     fields, name = row.rule or {}, row.id
     # Most rows need nothing from inside their rule, which then stays a compact string until it is judged.
-    if isinstance(fields, str) and (name is None or row.page or "trm_" in fields or "_rows" in fields or "_tables" in fields):
+    if isinstance(fields, str) and (
+        name is None or row.page or "trm_" in fields or "_rows" in fields or "_tables" in fields
+    ):
         try:
             fields = msgspec.json.decode(fields, type=dict[str, Any])
         except msgspec.DecodeError as error:
@@ -94,13 +98,17 @@ def _add_row(case: Case, row: _Row, category: str, path: Path, line: int) -> Non
         fields |= {"page": row.page} if row.page else {}
         _add_table_options(case, fields, path, line)
     if row.type != "expected_markdown":
-        case.rules.append(RuleSpec(sys.intern(row.type), fields, None if name is None else str(name), path, line, category))
+        case.rules.append(
+            RuleSpec(sys.intern(row.type), fields, None if name is None else str(name), path, line, category)
+        )
 
 
 def _add_table_options(case: Case, given: dict[str, Any], path: Path, line: int | None) -> None:
     if options := {name: given[name] for name in TableOptions.__struct_fields__ if given.get(name) is not None}:
         try:
-            case.table_options = msgspec.convert(msgspec.to_builtins(case.table_options) | options, TableOptions, strict=False)
+            case.table_options = msgspec.convert(
+                msgspec.to_builtins(case.table_options) | options, TableOptions, strict=False
+            )
         except msgspec.ValidationError as error:
             raise InputError(path, f"invalid table option: {error}", line) from None
 
@@ -139,7 +147,9 @@ def _read_sidecar(path: Path) -> list[Case]:
         case.reference = Reference("markdown", partial(str, truth), "tables" if only_tables else "everything")
     lines = [file.text.count("\n", 0, found.start()) + 1 for found in _RULE_TYPE.finditer(file.text[:1_000_000])]
     for index, rule in enumerate(sidecar.test_rules or ()):
-        spec = RuleSpec.of(rule, path, lines[index] if len(lines) == len(sidecar.test_rules or ()) else file.line("test_rules"))
+        spec = RuleSpec.of(
+            rule, path, lines[index] if len(lines) == len(sidecar.test_rules or ()) else file.line("test_rules")
+        )
         spec.category = group
         if spec.type == "layout" and sidecar.ontology:
             rule["ontology"] = sidecar.ontology

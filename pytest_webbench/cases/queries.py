@@ -48,12 +48,19 @@ def read(path: Path) -> Iterator[Case]:
             ("expected_url", "url"): query.expected_urls,
             ("expected_fragment", "fragment"): query.expected_fragments,
         }
-        if not query.query.strip() or not (query.expected_source_ids or query.expected_urls is not None or query.expected_fragments):
-            raise InputError(path, f"the query {query.query!r} is empty, or expects no source id, URL or fragment", line)
+        if not query.query.strip() or not (
+            query.expected_source_ids or query.expected_urls is not None or query.expected_fragments
+        ):
+            raise InputError(
+                path, f"the query {query.query!r} is empty, or expects no source id, URL or fragment", line
+            )
         most = query.max_results or (10 if query.expected_source_ids else 5)
         rules = [RuleSpec("has_hits", {}, path=path, line=line)]
         for (kind, key), values in expected.items():
-            rules += [RuleSpec(kind, {key: it, "max_results": most}, path=path, line=line) for it in dict.fromkeys(map(str, values or ()))]
+            rules += [
+                RuleSpec(kind, {key: it, "max_results": most}, path=path, line=line)
+                for it in dict.fromkeys(map(str, values or ()))
+            ]
         tags = [tag for tag in (query.category, query.corpus_id, *query.tags) if tag]
         name = query.query if query.id is None else str(query.id)
         yield Case(name=name, query=query.query, rules=rules, tags=tags, line=line)

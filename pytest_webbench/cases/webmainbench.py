@@ -49,7 +49,9 @@ class _Index(Struct):
 def claims(path: Path) -> bool:
     keys = keys_in(path, ".jsonl", ".json")
     signs = {*_MARKDOWN[:3], "groundtruth_content_list", "track_id", "main_html", "llm_webkit_md", "marked_type"}
-    return "html" in keys and bool(keys & (signs | {"id", "content", "content_list"} if path.suffix != ".json" else signs))
+    return "html" in keys and bool(
+        keys & (signs | {"id", "content", "content_list"} if path.suffix != ".json" else signs)
+    )
 
 
 @lru_cache(maxsize=1)
@@ -66,7 +68,11 @@ def read(path: Path) -> Iterator[Case]:
     file = datafiles.load_json(path)
     rows = file.value.get("samples", [file.value]) if isinstance(file.value, dict) else file.value
     for number, row in enumerate(file.convert(rows, list[dict[str, Any]]), 1):
-        raw = {key: Raw(msgspec.json.encode(value)) for key, value in row.items() if isinstance(getattr(_Index(), key, None), Raw)}
+        raw = {
+            key: Raw(msgspec.json.encode(value))
+            for key, value in row.items()
+            if isinstance(getattr(_Index(), key, None), Raw)
+        }
         yield _case(file.convert(row | raw, _Index), partial(dict, row), number, None)
 
 

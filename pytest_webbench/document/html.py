@@ -7,10 +7,9 @@ from urllib.parse import unquote
 
 from lxml import etree
 
-from .. import limits
+from .. import formulas, limits
 from ..errors import LimitError
 from ..markup import BLOCK_TAGS, HEADINGS, Node, code_language, is_layout_table, parse_html, tex_of
-from .. import formulas
 from .inline import Inline
 from .model import BREAK, Block, Cell, Item, Span, Table, Text
 
@@ -227,7 +226,9 @@ class _Walker:
     def _emit(self, text: str, spans: tuple[Span, ...], kind: Literal["paragraph", "heading", "code", "table"]) -> None:
         lists = tuple(item.number is not None for item in self.lists) if self.lists else ()
         table = self.table if kind == "table" else None
-        self.blocks.append(Block(text, spans, kind, self.level, lists, self.item, self.quote, self.language or "", table))
+        self.blocks.append(
+            Block(text, spans, kind, self.level, lists, self.item, self.quote, self.language or "", table)
+        )
         self.item = None
 
     def _open_table_part(self, tag: str, table: Table) -> None:

@@ -21,7 +21,9 @@ _DELIMITER_ROW = re.compile(r"\n[ \t>]*+(?=[^\n|]*\|)\|?(?:[ \t]*+:?-++:?[ \t]*+
 _BODY_ROWS = re.compile(r"(?:\n(?![ \t>]*(?:\n|\Z|#{1,6} |```|~~~|[-*+] [^|\n]*(?:\n|\Z)))[^\n]*)*")
 _PIPE = re.compile(r"(?<!\\)\|")
 _LONE_TILDE = re.compile(r"~(?<![~\\]~)(?!~)")
-_RAW_CELL = re.compile(r"<(?:t[dh]|caption)\b[^<>]*>((?:[^<]|<(?!/?(?:t[dhr]|table|caption|pre|code)\b))*+)(?=</[tc])", re.I)
+_RAW_CELL = re.compile(
+    r"<(?:t[dh]|caption)\b[^<>]*>((?:[^<]|<(?!/?(?:t[dhr]|table|caption|pre|code)\b))*+)(?=</[tc])", re.I
+)
 _INLINE_MARKUP = re.compile(r"[*`]|~~|\]\(|\b_|\\[^\w\s]")
 _TAG = re.compile(r"<[A-Za-z][\w-]*\s[^<>]*=[^<>]*>")
 _PAGE_TAG = re.compile(r"</?page_(?:header|footer|number)>")

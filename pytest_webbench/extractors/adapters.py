@@ -122,7 +122,9 @@ def _pymupdf4llm(tool: Any, **options: Any) -> Function:
                 number = chunk["metadata"]["page_number"]
                 size = document[number - 1].rect[2:]
                 for box in chunk.get("page_boxes", ()):
-                    elements.append(from_corners(box["class"], box["bbox"], size, chunk["text"][slice(*box["pos"])].strip(), number))
+                    elements.append(
+                        from_corners(box["class"], box["bbox"], size, chunk["text"][slice(*box["pos"])].strip(), number)
+                    )
         return Extraction("\n\n".join(chunk["text"] for chunk in chunks), elements=elements)
 
     return extract
@@ -137,7 +139,15 @@ def docling_extraction(document: Any, **options: Any) -> Extraction:
             box = origin.bbox.to_top_left_origin(size.height)
             text = item.export_to_html(document) if item.label.value == "table" else getattr(item, "text", "")
             text = text[slice(*origin.charspan)] if len(item.prov) > 1 and hasattr(item, "text") else text
-            elements.append(from_corners(item.label.value, (box.l, box.t, box.r, box.b), (size.width or 1, size.height or 1), text, origin.page_no))
+            elements.append(
+                from_corners(
+                    item.label.value,
+                    (box.l, box.t, box.r, box.b),
+                    (size.width or 1, size.height or 1),
+                    text,
+                    origin.page_no,
+                )
+            )
     return Extraction(document.export_to_markdown(**options), elements=elements)
 
 

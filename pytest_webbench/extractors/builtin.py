@@ -47,8 +47,13 @@ def extract(text: str, case: CaseInput) -> Extraction:
 
 def _table(text: str, suffix: str) -> str:
     header = text.lstrip().partition("\n")[0]
-    delimiter = "\t" if suffix == ".tsv" else max(",;\t", key=lambda sign: len(next(csv.reader([header], delimiter=sign), ())))
-    rows = [[escaped(cell).strip() for cell in row] for row in csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)]
+    delimiter = (
+        "\t" if suffix == ".tsv" else max(",;\t", key=lambda sign: len(next(csv.reader([header], delimiter=sign), ())))
+    )
+    rows = [
+        [escaped(cell).strip() for cell in row]
+        for row in csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
+    ]
     return pipe_table(rows) + "\n" if (rows := list(filter(any, rows))) else ""
 
 
@@ -71,12 +76,16 @@ def _is_furniture(node: Node) -> bool:
 
 
 def _main_content(root: Node) -> Node:
-    holders = {ancestor for node in root.iter("main", "article", "h1", "body") for ancestor in (node, *node.iterancestors())}
+    holders = {
+        ancestor for node in root.iter("main", "article", "h1", "body") for ancestor in (node, *node.iterancestors())
+    }
     holders -= set(root.xpath("//aside | //nav | //footer | //header[not(ancestor::article or ancestor::main)]"))
     for node in [node for node in root.iter() if node not in holders and _is_furniture(node)]:
         node.clear(keep_tail=True)
         node.tag = "span"
     main: Node = next(iter(root.xpath("//main | //*[@role='main']")), root)
     articles = main.xpath(".//article[not(ancestor::article)]")
-    is_dominant = len(articles) == 1 and (main is root or 2 * len(collapsed_text(articles[0])) > len(collapsed_text(main)))
+    is_dominant = len(articles) == 1 and (
+        main is root or 2 * len(collapsed_text(articles[0])) > len(collapsed_text(main))
+    )
     return articles[0] if is_dominant else main

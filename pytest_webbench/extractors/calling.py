@@ -76,7 +76,9 @@ def describe(error: BaseException) -> str:
     """A first line that says what happened, then the frames that are not ours."""
     if isinstance(error, WebbenchError):
         return f"failed: {error}"
-    frames = [it for it in traceback.extract_tb(error.__traceback__) if not it.filename.startswith((_PACKAGE, "<frozen"))]
+    frames = [
+        it for it in traceback.extract_tb(error.__traceback__) if not it.filename.startswith((_PACKAGE, "<frozen"))
+    ]
     first, _, rest = str(error)[:2000].partition("\n")
     where = f" ({place(Path(frames[-1].filename), frames[-1].lineno)})" if frames else ""
     lines = [f"raised {type(error).__name__}: {first}{where}", rest, "".join(traceback.format_list(frames[-8:]))]
@@ -94,7 +96,9 @@ def _event_loop() -> Any:
     return loop
 
 
-def _bind(function: Function, options: dict[str, Any], request: Request, cleanup: ExitStack) -> tuple[list[Any], dict[str, Any]]:
+def _bind(
+    function: Function, options: dict[str, Any], request: Request, cleanup: ExitStack
+) -> tuple[list[Any], dict[str, Any]]:
     def supply(name: str, is_optional: bool) -> object:
         case = request.case
         if name in ("url", "page", "query", "case"):

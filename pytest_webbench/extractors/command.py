@@ -32,7 +32,14 @@ def command(spec: Spec, base: Path) -> Callable[..., str]:
     words = words_of(spec)
 
     def run(case: CaseInput, path: Path | None = None) -> str:
-        values = {**spec.options, "path": path, "url": case.url, "page": case.page, "query": case.query, "name": case.name}
+        values = {
+            **spec.options,
+            "path": path,
+            "url": case.url,
+            "page": case.page,
+            "query": case.query,
+            "name": case.name,
+        }
 
         def fill(found: re.Match[str]) -> str:
             value = values.get(found[1], found[0])

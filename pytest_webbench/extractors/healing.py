@@ -64,7 +64,10 @@ def _repairs(tree: Any) -> Iterator[str]:
     ]
     if not any("#" in step.rest for step, _ in path):
         contexts.append("")
-    loosened = [last.css(tag=tag, classes=classes, values=values) for values, tag, classes in product((True, False), (True, False), ("exact", "partial"))]
+    loosened = [
+        last.css(tag=tag, classes=classes, values=values)
+        for values, tag, classes in product((True, False), (True, False), ("exact", "partial"))
+    ]
     if not last.classes and not last.attributes:
         loosened, contexts = [last.css()], contexts if last.tag else contexts[:2]
     yield from (context + step for context in contexts for step in loosened if step)
@@ -82,7 +85,13 @@ def heal(root: Node, css: str) -> tuple[str, list[Node]] | None:
 def _descriptions(node: Node) -> list[str]:
     tag = node.tag if _PLAIN_NAME.fullmatch(str(node.tag)) else "*"
     names = [f"#{name}" for name in node.get("id", "").split()] + [f".{name}" for name in node.get("class", "").split()]
-    labels = [f'[{key}="{value}"]' for key, value in node.items() if key.startswith(("data-", "itemprop", "name", "property")) and _PLAIN_NAME.fullmatch(key) and _PLAIN_NAME.fullmatch(value)]
+    labels = [
+        f'[{key}="{value}"]'
+        for key, value in node.items()
+        if key.startswith(("data-", "itemprop", "name", "property"))
+        and _PLAIN_NAME.fullmatch(key)
+        and _PLAIN_NAME.fullmatch(value)
+    ]
     return [f"{tag}{it}" for it in (*(name for name in names if _PLAIN_NAME.fullmatch(name[1:])), *labels, "")]
 
 

@@ -26,7 +26,17 @@ class _Child:
     def __init__(self, spec: Spec, base: Path, search_path: list[str]) -> None:
         self.connection, theirs = Pipe()
         with theirs:
-            arguments = [sys.executable, "-P", "-u", "-X", "faulthandler", "-c", _START, str(theirs.fileno()), str(Path(__file__).parents[2])]
+            arguments = [
+                sys.executable,
+                "-P",
+                "-u",
+                "-X",
+                "faulthandler",
+                "-c",
+                _START,
+                str(theirs.fileno()),
+                str(Path(__file__).parents[2]),
+            ]
             self.process = subprocess.Popen(
                 arguments,
                 stdin=subprocess.PIPE,

@@ -15,10 +15,14 @@ from ..errors import WebbenchError
 from ..quoting import quote
 
 
-def extractor(base_url: str | None = None, retries: int = 5, headers: dict[str, str] | None = None) -> Callable[..., str | None]:
+def extractor(
+    base_url: str | None = None, retries: int = 5, headers: dict[str, str] | None = None
+) -> Callable[..., str | None]:
     key = os.environ.get("JINA_API_KEY", "").strip()
     address = base_url or os.environ.get("JINA_BASE_URL") or "https://r.jina.ai/"
-    sent = {"Accept": "application/json", "DNT": "1", **(headers or {})} | ({"Authorization": f"Bearer {key}"} if key else {})
+    sent = {"Accept": "application/json", "DNT": "1", **(headers or {})} | (
+        {"Authorization": f"Bearer {key}"} if key else {}
+    )
 
     def without_key(text: str) -> str:
         return text.replace(key, "[JINA_API_KEY]") if key else text

@@ -23,4 +23,9 @@ def canonical_label(name: str) -> str:
 
 def from_corners(label: str, corners: Sequence[float], size: Sequence[float], text: str, page: int) -> Element:
     (left, top, right, bottom), (width, height) = corners, size
-    return Element(canonical_label(label), (left / width, top / height, (right - left) / width, (bottom - top) / height), text, page)
+    return Element(
+        canonical_label(label),
+        (left / width, top / height, (right - left) / width, (bottom - top) / height),
+        text,
+        page,
+    )

@@ -14,7 +14,9 @@ _SPACES = re.compile(r"[ \t\n\r\f]+")
 
 
 def escaped(text: str) -> str:
-    return "".join(_SPECIAL.sub(r"\\\g<0>", plain) + formula for plain, formula in formulas.cut_out(_SPACES.sub(" ", text)))
+    return "".join(
+        _SPECIAL.sub(r"\\\g<0>", plain) + formula for plain, formula in formulas.cut_out(_SPACES.sub(" ", text))
+    )
 
 
 def pipe_table(rows: list[list[str]]) -> str:
@@ -38,7 +40,9 @@ class Writer:
     def blocks(self, parent: Node) -> list[str]:
         blocks, line = [], escaped(parent.text or "")
         for node in parent:
-            if node.tag in BLOCK_TAGS or (node.tag != "a" and any(it.tag in BLOCK_TAGS for it in node.iterdescendants())):
+            if node.tag in BLOCK_TAGS or (
+                node.tag != "a" and any(it.tag in BLOCK_TAGS for it in node.iterdescendants())
+            ):
                 blocks += [self._paragraph(line), *self._block(node)]
                 line = ""
             else:
@@ -77,14 +81,27 @@ class Writer:
         return "\n".join(lines)
 
     def _table(self, node: Node) -> str:
-        rows = [cells for row in node.iter("tr") if (cells := list(row.iter("td", "th")))] or [list(node.iter("td", "th"))]
+        rows = [cells for row in node.iter("tr") if (cells := list(row.iter("td", "th")))] or [
+            list(node.iter("td", "th"))
+        ]
         caption = self._line(found) if (found := node.find(".//caption")) is not None else ""
-        spans = [[" ".join(f'{name}="{escape(it)}"' for name in ("rowspan", "colspan") if (it := cell.get(name, "1")) != "1") for cell in row] for row in rows]
+        spans = [
+            [
+                " ".join(
+                    f'{name}="{escape(it)}"' for name in ("rowspan", "colspan") if (it := cell.get(name, "1")) != "1"
+                )
+                for cell in row
+            ]
+            for row in rows
+        ]
         if not caption and not any(map(any, spans)):
             return pipe_table([list(map(self._line, row)) for row in rows])
         lines = [f"<caption>{caption}</caption>"] if caption else []
         for row, attributes in zip(rows, spans, strict=True):
-            cells = (f"<{f'{cell.tag!s} {it}'.strip()}>{self._line(cell)}</{cell.tag!s}>" for cell, it in zip(row, attributes, strict=True))
+            cells = (
+                f"<{f'{cell.tag!s} {it}'.strip()}>{self._line(cell)}</{cell.tag!s}>"
+                for cell, it in zip(row, attributes, strict=True)
+            )
             lines.append(f"<tr>{''.join(cells)}</tr>")
         return "\n".join(["<table>", *lines, "</table>"])
 

@@ -84,7 +84,9 @@ def read(path: Path) -> Extraction:
     output, pages = result.output, result.output.layout_pages or []
     extraction = as_extraction(output.markdown)
     extraction.elements = [*(element for page in pages for element in _elements(page)), *_detections(output)]
-    extraction.margins = [Margins(it.page_number, it.page_header_markdown or "", it.page_footer_markdown or "") for it in pages]
+    extraction.margins = [
+        Margins(it.page_number, it.page_header_markdown or "", it.page_footer_markdown or "") for it in pages
+    ]
     extraction.latency_ms = result.latency_in_ms
     return extraction
 
@@ -103,5 +105,13 @@ def _elements(page: _Page) -> Iterator[Element]:
 
 def _detections(output: _Output) -> Iterator[Element]:
     for found in output.predictions or ():
-        content = found.content.get("text") or found.content.get("html") if isinstance(found.content, dict) else found.content
-        yield from_corners(str(found.label), found.bbox, (output.image_width or 1, output.image_height or 1), content or "", found.page or 1)
+        content = (
+            found.content.get("text") or found.content.get("html") if isinstance(found.content, dict) else found.content
+        )
+        yield from_corners(
+            str(found.label),
+            found.bbox,
+            (output.image_width or 1, output.image_height or 1),
+            content or "",
+            found.page or 1,
+        )

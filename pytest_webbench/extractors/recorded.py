@@ -81,7 +81,9 @@ class Recorded:
                 repeats[repeat[1] if (repeat := _REPEAT.fullmatch(stem)) else name].append(path)
         for key, paths in repeats.items():
             self._add(key.removesuffix(paths[0].suffix), partial(self._read_files, paths))
-        for name in [name for name in self._outputs if name.lower().endswith((".pdf", ".png", ".jpg", ".jpeg", ".docx"))]:
+        for name in [
+            name for name in self._outputs if name.lower().endswith((".pdf", ".png", ".jpg", ".jpeg", ".docx"))
+        ]:
             self._outputs.setdefault(name.rpartition(".")[0], self._outputs[name])
 
     @staticmethod
@@ -94,7 +96,9 @@ class Recorded:
         found = next(filter(None, (self._outputs.get(unicodedata.normalize("NFC", name)) for name in names)), [])
         if len(found) != 1:
             fault = f"{len(found)} outputs" if found else "no output"
-            raise WebbenchError(f"the recorded output is {'ambiguous' if found else 'missing'}: {place(self._path)} has {fault} for {case.name!r}")
+            raise WebbenchError(
+                f"the recorded output is {'ambiguous' if found else 'missing'}: {place(self._path)} has {fault} for {case.name!r}"
+            )
         return found[0]()
 
 
@@ -106,4 +110,6 @@ def from_column(case: Case, spec: Spec) -> Attempt:
         raise WebbenchError(f"the recorded output is missing: the row has no {column!r}, or says that it failed")
     seconds = row.get(f"{tool}_time")
     format = "html" if column.endswith("html") else "markdown" if spec.format == "json" else spec.format
-    return Attempt(as_extraction(row[column], format), None, seconds * 1000 if isinstance(seconds, int | float) else None)
+    return Attempt(
+        as_extraction(row[column], format), None, seconds * 1000 if isinstance(seconds, int | float) else None
+    )

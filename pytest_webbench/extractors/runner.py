@@ -59,12 +59,18 @@ class Runner:
                 raise WebbenchError(f"the program {program!r} of {self.spec.spec!r} is not found")
         elif adapter := ADAPTERS.get(self.spec.spec):
             if not self._is_importable(adapter.module):
-                raise WebbenchError(f"{self.spec.spec} is not installed. Install it with: pip install {adapter.package}")
+                raise WebbenchError(
+                    f"{self.spec.spec} is not installed. Install it with: pip install {adapter.package}"
+                )
         elif not self._target:
-            raise WebbenchError(unknown("extractor", self.spec.spec, known) + " A function is written package.module:function")
+            raise WebbenchError(
+                unknown("extractor", self.spec.spec, known) + " A function is written package.module:function"
+            )
         elif not self._is_importable(self._kind):
             kinds = "package.module:function, cmd:, recorded:, column: or fixture:"
-            raise WebbenchError(f"there is no module {self._kind!r} for the extractor {self.spec.spec!r}; a spec is {kinds}")
+            raise WebbenchError(
+                f"there is no module {self._kind!r} for the extractor {self.spec.spec!r}; a spec is {kinds}"
+            )
 
     def _is_importable(self, module: str) -> bool:
         top = module.partition(".")[0]

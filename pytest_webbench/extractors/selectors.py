@@ -43,7 +43,9 @@ def extractor(healing: bool = True) -> Callable[[str, CaseInput], Extraction]:
 def _validate(case: CaseInput) -> None:
     names = [field.name for field in case.selectors]
     if not 0 < len(names) <= case.selector_limits.max_fields:
-        raise WebbenchError(f"the case must give from 1 to {case.selector_limits.max_fields} selectors, not {len(names)}")
+        raise WebbenchError(
+            f"the case must give from 1 to {case.selector_limits.max_fields} selectors, not {len(names)}"
+        )
     for field in case.selectors:
         if not _NAME.fullmatch(field.name) or names.count(field.name) > 1:
             raise WebbenchError(f"the field name {field.name!r} is invalid or given twice")
@@ -74,7 +76,11 @@ def _from_javascript(pattern: str) -> str:
     def translate(found: re.Match[str]) -> str:
         token = found[0]
         if token.startswith("["):
-            return "(?s:.)" if token == "[^]" else re.sub(r"\\.", lambda it: {r"\d": "0-9", r"\w": "A-Za-z0-9_"}.get(it[0], it[0]), token)
+            return (
+                "(?s:.)"
+                if token == "[^]"
+                else re.sub(r"\\.", lambda it: {r"\d": "0-9", r"\w": "A-Za-z0-9_"}.get(it[0], it[0]), token)
+            )
         return "(?P<" if token == "(?<" else f"(?a:{token})" if token[1] in "dDwWbB" else token
 
     return re.sub(r"\[(?:\\.|[^\]\\])*\]|\\.|\(\?<", translate, pattern)

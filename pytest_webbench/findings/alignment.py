@@ -99,7 +99,9 @@ class Alignment:
 
     def _match_if_equal(self, gap: Match) -> bool:
         left, right = self.a.free_ranges(gap.a), self.b.free_ranges(gap.b)
-        if list(map(len, left)) != list(map(len, right)) or list(map(self.a.stream.key, left)) != list(map(self.b.stream.key, right)):
+        if list(map(len, left)) != list(map(len, right)) or list(map(self.a.stream.key, left)) != list(
+            map(self.b.stream.key, right)
+        ):
             return False
         for pair in zip(left, right, strict=True):
             self.link(Match(*pair))
@@ -108,7 +110,9 @@ class Alignment:
     def _match_sentences(self) -> None:
         left, right = self.a.free_sentences(self._whole.a), self.b.free_sentences(self._whole.b)
         a_keys, b_keys = list(map(self.a.stream.key, left)), list(map(self.b.stream.key, right))
-        for run in common_runs(self._told_apart(self.a, left, a_keys), self._told_apart(self.b, right, b_keys), keep_in_step=True):
+        for run in common_runs(
+            self._told_apart(self.a, left, a_keys), self._told_apart(self.b, right, b_keys), keep_in_step=True
+        ):
             pairs = [Match(left[x], right[y]) for x, y in zip(*run, strict=True)]
             if len(pairs) > 1 or self._is_telling(pairs[0]):
                 for pair in pairs:
@@ -116,13 +120,19 @@ class Alignment:
         a_rest = {index: key for index, key in enumerate(a_keys) if self.a.free[left[index].start]}
         b_rest = {index: key for index, key in enumerate(b_keys) if self.b.free[right[index].start]}
         for x, y in equal_pairs(a_rest, b_rest):
-            if self._is_telling(pair := Match(left[x], right[y])) and any(map(is_word, self.a.tokens[pair.a.start : pair.a.stop])):
+            if self._is_telling(pair := Match(left[x], right[y])) and any(
+                map(is_word, self.a.tokens[pair.a.start : pair.a.stop])
+            ):
                 self.link(pair)
 
     def _told_apart(self, side: _Side, sentences: list[range], keys: list[str]) -> list[str]:
         """A heading is often repeated as plain text, and should pair with the heading."""
         levels = side.stream.properties.get("heading") if self._with_markup else None
-        return [f"#{key}" if levels[it.start] else key for it, key in zip(sentences, keys, strict=True)] if levels else keys
+        return (
+            [f"#{key}" if levels[it.start] else key for it, key in zip(sentences, keys, strict=True)]
+            if levels
+            else keys
+        )
 
     def _is_telling(self, match: Match) -> bool:
         return len(match.a) >= _PHRASE or (self.a.is_line(match.a) and self.b.is_line(match.b))
@@ -159,7 +169,11 @@ class Alignment:
             done = [Match.of(gap.a.start, gap.b.start, 0) if step == 1 else Match.of(gap.a.stop, gap.b.stop, 0)]
             for run in runs[::step]:
                 last, size = done[-1], len(run.a)
-                beside = Match.of(last.a.stop, last.b.stop, size) if step == 1 else Match.of(last.a.start - size, last.b.start - size, size)
+                beside = (
+                    Match.of(last.a.stop, last.b.stop, size)
+                    if step == 1
+                    else Match.of(last.a.start - size, last.b.start - size, size)
+                )
                 if (beside.a == run.a) != (beside.b == run.b) and (size <= len(last.a) or not last.a):
                     self._unlink(run)
                     fits = self.a.is_free(beside.a) and self.b.is_free(beside.b)
@@ -208,10 +222,19 @@ class Alignment:
                     candidates.popleft()
                 if candidates:
                     y, size = candidates[0], _PHRASE
-                    while x + size < hole.stop and y + size < len(b.free) and b.free[y + size] and a.tokens[x + size] == b.tokens[y + size]:
+                    while (
+                        x + size < hole.stop
+                        and y + size < len(b.free)
+                        and b.free[y + size]
+                        and a.tokens[x + size] == b.tokens[y + size]
+                    ):
                         size += 1
                     sentence = max(len(a.stream.sentence_at(x)), len(b.stream.sentence_at(y)))
-                    is_whole = size == len(hole) and not b.is_free(range(y - 1, y)) and not b.is_free(range(y + size, y + size + 1))
+                    is_whole = (
+                        size == len(hole)
+                        and not b.is_free(range(y - 1, y))
+                        and not b.is_free(range(y + size, y + size + 1))
+                    )
                     if size >= _LONG_RUN or 2 * size >= sentence or is_whole:
                         self.link(Match.of(x, y, size))
                         x += size - 1
@@ -226,14 +249,30 @@ class Alignment:
             return sum(2 if edge in stream.line_starts else stream.sentence_at(edge).start == edge for edge in edges)
 
         for start, stop in ((hole.start, hole.stop) for hole in side.free_ranges()):
-            before, after = partner[start - 1] if start else -1, partner[stop] if stop < len(tokens) else len(other.tokens)
+            before, after = (
+                partner[start - 1] if start else -1,
+                partner[stop] if stop < len(tokens) else len(other.tokens),
+            )
             size = stop - start
-            if after != before + 1 or (start and before < 0) or not side.is_free(range(start, stop)) or neatness(start, size) == 4:
+            if (
+                after != before + 1
+                or (start and before < 0)
+                or not side.is_free(range(start, stop))
+                or neatness(start, size) == 4
+            ):
                 continue
             low = high = start
-            while low > max(0, start - 20) and partner[low - 1] == before - (start - low) >= 0 and tokens[low - 1] == tokens[low - 1 + size]:
+            while (
+                low > max(0, start - 20)
+                and partner[low - 1] == before - (start - low) >= 0
+                and tokens[low - 1] == tokens[low - 1 + size]
+            ):
                 low -= 1
-            while high + size < min(len(tokens), stop + 20) and partner[high + size] == after + high - start and tokens[high] == tokens[high + size]:
+            while (
+                high + size < min(len(tokens), stop + 20)
+                and partner[high + size] == after + high - start
+                and tokens[high] == tokens[high + size]
+            ):
                 high += 1
             best = max(range(low, high + 1), key=lambda at: (neatness(at, size), at == start))
             if best != start:
@@ -254,7 +293,9 @@ class Alignment:
         for previous, segment in pairwise([None, *self._segments]):
             if segment and segment not in self._in_place:
                 if previous and previous not in self._in_place and next_in_b.get(previous) == segment:
-                    moved[-1] = Match(range(moved[-1].a.start, segment.a.stop), range(moved[-1].b.start, segment.b.stop))
+                    moved[-1] = Match(
+                        range(moved[-1].a.start, segment.a.stop), range(moved[-1].b.start, segment.b.stop)
+                    )
                 else:
                     moved.append(segment)
         return moved
@@ -263,7 +304,9 @@ class Alignment:
         """The unmatched stretches, each beside what stands in its place on the other side."""
         edges = [Match.of(0, 0, 0), *self._segments]
         after = {segment.a.stop: segment.b.stop for segment in edges}
-        before = {segment.a.start: segment.b.start for segment in self._segments} | {len(self._whole.a): len(self._whole.b)}
+        before = {segment.a.start: segment.b.start for segment in self._segments} | {
+            len(self._whole.a): len(self._whole.b)
+        }
         by_start = {hole.start: hole for hole in self.b.free_ranges()}
         start_of = {hole.stop: hole.start for hole in by_start.values()}
         for hole in self.a.free_ranges():

@@ -56,8 +56,12 @@ class Comparison:
     def _aligned(self) -> tuple[Alignment, list[Difference]]:
         a, b = self.a, self.b
         tables = pair_tables(a, b) if self.with_markup and a.tables and b.tables else []
-        alignment = Alignment(a, b, [Match(old.tokens, new.tokens) for old, new in tables], with_markup=self.with_markup)
-        return alignment, [it for old, new in tables for it in TableChanges(a, b, old, new, alignment.link).differences()]
+        alignment = Alignment(
+            a, b, [Match(old.tokens, new.tokens) for old, new in tables], with_markup=self.with_markup
+        )
+        return alignment, [
+            it for old, new in tables for it in TableChanges(a, b, old, new, alignment.link).differences()
+        ]
 
     @property
     def a_to_b(self) -> list[int]:

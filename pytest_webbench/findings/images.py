@@ -13,7 +13,9 @@ from .stream import Image, Stream, fold
 IMAGE = "image"
 
 
-def image_changes(a: Stream, b: Stream, partner: list[int], lost: set[int], added: set[int], base_url: str) -> Iterator[Difference]:
+def image_changes(
+    a: Stream, b: Stream, partner: list[int], lost: set[int], added: set[int], base_url: str
+) -> Iterator[Difference]:
     """An image inside lost or added text goes with that text."""
     left, right = ({at: whole_address(it.address, base_url) for at, it in enumerate(side.images)} for side in (a, b))
     matched = [index for index, other in enumerate(partner) if other >= 0] if left else []
@@ -58,7 +60,9 @@ def _named(image: Image) -> str:
     return f"{quote(image.alt)} at {quote(image.address)}" if image.alt else quote(image.address)
 
 
-def _change(stream: Stream, cause: str, detail: str, old: Image | None, new: Image | None, key: int | tuple[str, int]) -> Difference:
+def _change(
+    stream: Stream, cause: str, detail: str, old: Image | None, new: Image | None, key: int | tuple[str, int]
+) -> Difference:
     x, y = (image.position if image else 0 for image in (old, new))
     fact = Fact(IMAGE, -1, y, old and (old.address, old.alt), new and (new.address, new.alt), key)
     finding = Finding("links", f"{cause}: {detail} ({stream.place(x if old else y)})", cause)

@@ -76,7 +76,9 @@ class MarkupChanges:
         if name == "bold" and (_is_bold_anyway(a, x) or _is_bold_anyway(b, y)):
             return False
         # `**Note:**` and `**Note**:` are the same, but a lone sign may be all that is styled.
-        return name not in ("bold", "italic") or is_word(a.tokens[x]) or not (_borders(a, name, x) or _borders(b, name, y))
+        return (
+            name not in ("bold", "italic") or is_word(a.tokens[x]) or not (_borders(a, name, x) or _borders(b, name, y))
+        )
 
     def _code_layout(self, runs: list[Match]) -> Iterator[Fact]:
         a, b = self.a, self.b
@@ -155,7 +157,9 @@ class MarkupChanges:
 
 
 def _is_fragile(name: str, old: object, new: object) -> bool:
-    return name in ("sup", "sub", "formula", "item", "heading start") or (name != "link" and str in (type(old), type(new)))
+    return name in ("sup", "sub", "formula", "item", "heading start") or (
+        name != "link" and str in (type(old), type(new))
+    )
 
 
 def _is_bold_anyway(stream: Stream, index: int) -> bool:
@@ -172,7 +176,9 @@ def _borders(stream: Stream, name: str, index: int) -> bool:
 def as_typed(stream: Stream, index: int) -> str:
     """A token of code with the space before it. Blank lines and spaces at line ends do not count."""
     gap = stream.gaps[index].replace("\xa0", " ")
-    return gap[max(gap.rfind("\n"), 0) :] + unicodedata.normalize("NFC", stream.text[stream.starts[index] : stream.ends[index]])
+    return gap[max(gap.rfind("\n"), 0) :] + unicodedata.normalize(
+        "NFC", stream.text[stream.starts[index] : stream.ends[index]]
+    )
 
 
 def _code_line(stream: Stream, index: int) -> str:
@@ -205,7 +211,13 @@ def _values(fact: Fact) -> str:
             return str(value.number)
         if fact.name == "list":
             return f"{'numbered' if value[-1] else 'bulleted'} at depth {len(value)}"
-        return quote(value[0] or "none") if fact.name == "code block" else quote(value) if isinstance(value, str) else str(value)
+        return (
+            quote(value[0] or "none")
+            if fact.name == "code block"
+            else quote(value)
+            if isinstance(value, str)
+            else str(value)
+        )
 
     if fact.expected and fact.actual and True not in (fact.expected is True, fact.actual is True):
         return f" was {show(fact.expected)}, is {show(fact.actual)}"

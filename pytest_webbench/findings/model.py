@@ -6,7 +6,16 @@ from typing import Any, Literal, NamedTuple, get_args
 from msgspec import Struct
 
 Kind = Literal[
-    "omission", "hallucination", "duplication", "alteration", "order", "formatting", "links", "tables", "code", "formulas"
+    "omission",
+    "hallucination",
+    "duplication",
+    "alteration",
+    "order",
+    "formatting",
+    "links",
+    "tables",
+    "code",
+    "formulas",
 ]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 

@@ -21,7 +21,9 @@ def says_the_same(a: Stream, b: Stream, hole: Match, *, with_markup: bool) -> bo
         return False
     if any(index in a.formulas for index in hole.a[:_SHORT]) or any(index in b.formulas for index in hole.b[:_SHORT]):
         return _is_same_formula(a, b, hole, with_markup) or _is_same_formula(b, a, Match(hole.b, hole.a), with_markup)
-    has_script = max(len(hole.a), len(hole.b)) < _SHORT and any(ord(char) in _SCRIPTS for char in a.raw(hole.a) + b.raw(hole.b))
+    has_script = max(len(hole.a), len(hole.b)) < _SHORT and any(
+        ord(char) in _SCRIPTS for char in a.raw(hole.a) + b.raw(hole.b)
+    )
     return has_script and _with_scripts(a, hole.a) == _with_scripts(b, hole.b)
 
 
@@ -45,7 +47,9 @@ def _is_same_formula(a: Stream, b: Stream, hole: Match, with_markup: bool) -> bo
     for index in hole.a:
         body, opener = a.raw(range(index, index + 1)), a.formulas.get(index, "")
         bare.append(body)
-        delimited.append(opener[-1:] + body + formulas.CLOSERS[opener][-1] if opener not in ("", "$$") else opener + body + opener)
+        delimited.append(
+            opener[-1:] + body + formulas.CLOSERS[opener][-1] if opener not in ("", "$$") else opener + body + opener
+        )
         # `\(a\)` may be escaped brackets, and HTML has no way to escape a dollar sign.
         is_certain = formulas.has_notation(body) or (opener[:1] == "$" and a.format == "markdown")
         doubtful &= not opener or not is_certain
@@ -55,14 +59,20 @@ def _is_same_formula(a: Stream, b: Stream, hole: Match, with_markup: bool) -> bo
     return found == with_marks and doubtful
 
 
-def is_typed_markup(typed: Stream, tokens: range, marked: Stream, position: int, has_markup: Callable[[int], bool]) -> bool:
+def is_typed_markup(
+    typed: Stream, tokens: range, marked: Stream, position: int, has_markup: Callable[[int], bool]
+) -> bool:
     """Whether these tokens spell out, as text, the markup that the other side has at `position`."""
     text = typed.raw(tokens) if len(tokens) < 10 * _SHORT else "too long"
     opens_line = "\n" in typed.gaps[tokens.start] or "\v" in typed.gaps[tokens.start]
     if opens_line and typed.format == "text" and _RULE_LINE.fullmatch(text):
         return True
     item = marked.get("item", position)
-    if item and (marker := _MARKER.fullmatch(text)) and (tokens.stop == len(typed) or typed.spaced[tokens.stop] or text[-1] in "*_•"):
+    if (
+        item
+        and (marker := _MARKER.fullmatch(text))
+        and (tokens.stop == len(typed) or typed.spaced[tokens.stop] or text[-1] in "*_•")
+    ):
         return marker[1] is None or marker[1] == str(item.number)
     if "|" in text and not (marked.get("table", position) or marked.get("table", position - 1)):
         return False

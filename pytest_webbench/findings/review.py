@@ -56,7 +56,9 @@ class Review:
         kinds = [kind for kind in KINDS if kind not in skipped]
         self.change = Comparison(snapshot, output, kinds=kinds, base_url=base_url, source=source)
         self._current = current
-        self._previous = reference and Comparison(reference, snapshot, kinds=[it for it in kinds if it in judged], base_url=base_url)
+        self._previous = reference and Comparison(
+            reference, snapshot, kinds=[it for it in kinds if it in judged], base_url=base_url
+        )
 
     @cached_property
     def _before(self) -> _Faults:
@@ -87,7 +89,9 @@ class Review:
     def _fresh(self) -> set[int]:
         """The tokens that the output has and the snapshot lacks, but for those that were only spaced differently."""
         a, b = self.change.a.tokens, self.change.b.tokens
-        changes = (it for it in self._all_changes if "".join(a[at] for at in it.lost) != "".join(b[at] for at in it.added))
+        changes = (
+            it for it in self._all_changes if "".join(a[at] for at in it.lost) != "".join(b[at] for at in it.added)
+        )
         return {index for change in changes for index in change.added}
 
     @cached_property
@@ -104,7 +108,9 @@ class Review:
         if fault.finding.kind == "tables":
             lost = [index for index in lost if ("table", index, None) not in self._before.facts]
             return bool(lost) and any(it.finding.kind == "tables" or it.lost for it in self._all_changes)
-        return any(tokens[index] in self._gone or self._before.comparison.a_to_b[index] < 0 for index in lost) and bool(self._gone)
+        return any(tokens[index] in self._gone or self._before.comparison.a_to_b[index] < 0 for index in lost) and bool(
+            self._gone
+        )
 
     def _adds(self, fault: Difference) -> bool:
         reference, output, snapshot = self._after.comparison.a, self.change.b, self.change.a
@@ -116,7 +122,9 @@ class Review:
             return False
         nearby = [it for it in self._before.additions if _touch(it.a, fault.a)]
         had = [snapshot.tokens[index] for it in nearby for index in it.added]
-        if added <= Counter(had) or (not fault.lost and "".join(output.tokens[index] for index in fault.added) in "".join(had)):
+        if added <= Counter(had) or (
+            not fault.lost and "".join(output.tokens[index] for index in fault.added) in "".join(had)
+        ):
             return False
         wanted, now = reference.raw(fault.a), output.raw(fault.b)
         if not fault.lost:  # the reference's own text, restored to the wrong place
@@ -171,7 +179,9 @@ class Review:
 
     @property
     def has_fewer_faults(self) -> bool:
-        return bool(self._current) and len(self._after.comparison.differences) < len(self._before.comparison.differences)
+        return bool(self._current) and len(self._after.comparison.differences) < len(
+            self._before.comparison.differences
+        )
 
     @cached_property
     def weighed(self) -> list[tuple[Difference, Weight]]:
@@ -181,7 +191,11 @@ class Review:
     def _weigh(self, change: Difference) -> Weight | None:
         kind = change.finding.kind
         is_text = not change.facts or change.facts[0].name == SPACING
-        if is_text and self._current and (kind in self._judged or (len(self._judged) > 1 and self._alters_text(change))):
+        if (
+            is_text
+            and self._current
+            and (kind in self._judged or (len(self._judged) > 1 and self._alters_text(change)))
+        ):
             return self._weigh_text(change)
         if not is_text and kind in self._judged and (weight := self._weigh_markup(change)) != "unknown":
             return weight
@@ -225,11 +239,18 @@ class Review:
         if change.moved:
             return "repair" if after.moved < before.moved else "unknown"
         if change.facts:  # spacing; inside text that the reference lacks, only the source can tell
-            return self._weigh_markup(change) if self._is_in_reference(change) or not self._witness else self._witness.weigh(change)
+            return (
+                self._weigh_markup(change)
+                if self._is_in_reference(change) or not self._witness
+                else self._witness.weigh(change)
+            )
         if change.added and not change.lost and all(after.comparison.b_to_a[index] >= 0 for index in change.added):
             return "repair"
         # A repair touches something that was wrong, and leaves the output no further from the reference.
-        was_wrong = any(it.b.start <= change.a.stop + self._slack(change) and change.a.start - self._slack(change) <= it.b.stop for it in before.comparison.differences)
+        was_wrong = any(
+            it.b.start <= change.a.stop + self._slack(change) and change.a.start - self._slack(change) <= it.b.stop
+            for it in before.comparison.differences
+        )
         return "repair" if was_wrong or any(it.finding.kind == "duplication" for it in before.additions) else "unknown"
 
     @staticmethod
@@ -246,7 +267,10 @@ class Review:
         before, after = self._before.facts, self._after.facts
         first = change.facts[0]
         if first.name in (IMAGE, SHAPE):
-            then, now = ({key: value for key, value in facts.items() if key[0] == first.name}.items() for facts in (before, after))  # type: ignore[index]
+            then, now = (
+                {key: value for key, value in facts.items() if key[0] == first.name}.items()
+                for facts in (before, after)
+            )  # type: ignore[index]
             return "repair" if now < then else "unknown"
         origin = self._after.comparison.b_to_a
         keys = [(fact.name, origin[fact.b], None) for fact in change.facts if origin[fact.b] >= 0]

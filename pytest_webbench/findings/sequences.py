@@ -35,7 +35,9 @@ def common_runs(a: Sequence[str], b: Sequence[str], *, keep_in_step: bool = Fals
     runs = []
     for piece in range(pieces):
         x, y = (slice(len(side) * piece // pieces, len(side) * (piece + 1) // pieces) for side in (a, b))
-        edits = Levenshtein.editops(left[x], right[y], score_hint=32) if keep_in_step else LCSseq.editops(left[x], right[y])
+        edits = (
+            Levenshtein.editops(left[x], right[y], score_hint=32) if keep_in_step else LCSseq.editops(left[x], right[y])
+        )
         runs += [Match.of(x.start + it.a, y.start + it.b, it.size) for it in edits.as_matching_blocks() if it.size]
     return runs
 

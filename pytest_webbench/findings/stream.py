@@ -22,7 +22,9 @@ _TOKEN = re.compile(rf"({_LETTER}+(?:(?:[{MARKS}]+|(?<=\d)[.,](?=\d)){_LETTER}*)
 _QUOTES = dict.fromkeys("‘’‚‛‹›", "'") | dict.fromkeys("“”„‟«»「」", '"')
 _QUOTE = re.compile(f"[{''.join(_QUOTES)}]")
 # Joiners count only between letters of the scripts that they shape.
-_INVISIBLE = re.compile(f"[\u00ad\u200b\u200e\u200f\u2060\ufeff{FORMULA}{_FILLER}]|[\u200c\u200d](?:(?<![^\0-\u052f].)|(?![^\0-\u052f]))")
+_INVISIBLE = re.compile(
+    f"[\u00ad\u200b\u200e\u200f\u2060\ufeff{FORMULA}{_FILLER}]|[\u200c\u200d](?:(?<![^\0-\u052f].)|(?![^\0-\u052f]))"
+)
 _SENTENCE_ENDS = frozenset(".!?。！？")
 _TEX_SPACE = re.compile(r"(\\[A-Za-z]+)\s+(?=[A-Za-z])|\s+")
 _TEX_BRACES = re.compile(r"(?<=[\^_])\{(\w)\}")
@@ -102,7 +104,9 @@ class Stream:
     def sentence_starts(self) -> list[int]:
         after_stops = [index for index, token in enumerate(self.tokens, 1) if token in _SENTENCE_ENDS]
         size, gaps, tokens = len(self), self.gaps, self.tokens
-        return sorted(self.line_starts.union(it for it in after_stops if it < size and (gaps[it] or tokens[it - 1] > "~")))
+        return sorted(
+            self.line_starts.union(it for it in after_stops if it < size and (gaps[it] or tokens[it - 1] > "~"))
+        )
 
     @cached_property
     def sentences(self) -> list[range]:
@@ -171,7 +175,10 @@ class Stream:
         start, stop = tokens.start, tokens.stop
         first = self.part_starts[bisect_right(self.part_starts, start) - 1]
         last = self.part_starts[min(bisect_left(self.part_starts, stop), len(self.part_starts) - 1)]
-        while start > max(first, tokens.start - 8) and (before := before - (start == len(self) or self.spaced[start])) >= 0:
+        while (
+            start > max(first, tokens.start - 8)
+            and (before := before - (start == len(self) or self.spaced[start])) >= 0
+        ):
             start -= 1
         while stop < min(last, tokens.stop + 8) and (after := after - self.spaced[stop]) >= 0:
             stop += 1
@@ -230,7 +237,10 @@ def _without_invisibles(part: Text) -> Text:
     if part.text.isascii() or not _INVISIBLE.search(part.text):
         return part
     cuts = [found.start() for found in _INVISIBLE.finditer(part.text)]
-    spans = (it._replace(start=it.start - bisect_left(cuts, it.start), end=it.end - bisect_left(cuts, it.end)) for it in part.spans)
+    spans = (
+        it._replace(start=it.start - bisect_left(cuts, it.start), end=it.end - bisect_left(cuts, it.end))
+        for it in part.spans
+    )
     return Text(_INVISIBLE.sub("", part.text), tuple(spans))
 
 

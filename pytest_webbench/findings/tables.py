@@ -59,7 +59,9 @@ def _leftovers(pairs: Pairs, a_size: int, b_size: int) -> Iterator[tuple[list[in
 
 
 def _by_position(pairs: Pairs, a_size: int, b_size: int) -> Pairs:
-    filled = (zip(left, right, strict=True) for left, right in _leftovers(pairs, a_size, b_size) if len(left) == len(right))
+    filled = (
+        zip(left, right, strict=True) for left, right in _leftovers(pairs, a_size, b_size) if len(left) == len(right)
+    )
     return sorted([*pairs, *(pair for gap in filled for pair in gap)])
 
 
@@ -69,7 +71,10 @@ class _Grid:
     def __init__(self, stream: Stream, placed: PlacedTable) -> None:
         self.stream, self.placed, self.table, self.cells = stream, placed, placed.table, placed.table.grid
         self.tokens = [
-            [placed.cells.get(cell, range(0)) if (cell.row, cell.column) == (top, left) else range(0) for left, cell in enumerate(row)]
+            [
+                placed.cells.get(cell, range(0)) if (cell.row, cell.column) == (top, left) else range(0)
+                for left, cell in enumerate(row)
+            ]
             for top, row in enumerate(self.cells)
         ]
         self.keys = [list(map(stream.key, row)) for row in self.tokens]
@@ -107,14 +112,20 @@ class TableChanges:
             for top, row in enumerate(a.tokens):
                 for left, tokens in enumerate(row):
                     self._link(Match(tokens, b.tokens[left][top]))
-            yield self._finding("table transposed", f"{a.show(a.tokens[0])} became {b.show(b.tokens[0])}", "", moved=a.placed.tokens)
+            yield self._finding(
+                "table transposed", f"{a.show(a.tokens[0])} became {b.show(b.tokens[0])}", "", moved=a.placed.tokens
+            )
             return
         columns = self._pair_columns()
         rows = self._pair_rows(columns)
         yield from self._spans(rows, columns)
         # A column with a single text is a cell that one row has too many, or too few.
         strays = [
-            [at for at in range(grid.width) if at not in paired and grid.height > 2 and sum(map(bool, grid.column(at))) == 1]
+            [
+                at
+                for at in range(grid.width)
+                if at not in paired and grid.height > 2 and sum(map(bool, grid.column(at))) == 1
+            ]
             for grid, paired in ((a, {x for x, _ in columns}), (b, {y for _, y in columns}))
         ]
         yield from self._lines("column", columns, rows, strays)
@@ -122,7 +133,9 @@ class TableChanges:
         for x, y in rows:
             yield from self._row(x, y, [*columns, *((at, -1) for at in strays[0]), *((-1, at) for at in strays[1])])
         if a.has_header and not b.has_header and (0, 0) in rows:
-            yield self._finding("header row lost", f"{a.show(a.tokens[0])} is now an ordinary row", ", row 1", shape=("header",))
+            yield self._finding(
+                "header row lost", f"{a.show(a.tokens[0])} is now an ordinary row", ", row 1", shape=("header",)
+            )
 
     def _pair_columns(self) -> Pairs:
         a, b = self.a, self.b
@@ -130,7 +143,10 @@ class TableChanges:
         if a.keys == b.keys:
             return straight
         # Pairs of cells tell apart columns that hold the same few values.
-        left, right = ([Counter([*filter(None, it), *filter(all, pairwise(it))]) for it in zip(*grid.keys, strict=True)] for grid in (a, b))
+        left, right = (
+            [Counter([*filter(None, it), *filter(all, pairwise(it))]) for it in zip(*grid.keys, strict=True)]
+            for grid in (a, b)
+        )
         scores = [
             (float(shared), x, y)
             for x, wanted in enumerate(left)
@@ -143,9 +159,13 @@ class TableChanges:
         def equal_rows(columns: Pairs) -> int:
             return (Counter(self._row_keys(columns, 0)) & Counter(self._row_keys(columns, 1))).total()
 
-        return straight if a.width == b.width and (len(found) < a.width or equal_rows(straight) >= equal_rows(found)) and (
-            equal_rows(straight) or sum(x == y for x, y in found) == len(found)
-        ) else found
+        return (
+            straight
+            if a.width == b.width
+            and (len(found) < a.width or equal_rows(straight) >= equal_rows(found))
+            and (equal_rows(straight) or sum(x == y for x, y in found) == len(found))
+            else found
+        )
 
     def _row_keys(self, columns: Pairs, side: int) -> list[str]:
         return ["\t".join([row[pair[side]] for pair in columns]) for row in (self.a, self.b)[side].keys]
@@ -153,14 +173,24 @@ class TableChanges:
     def _pair_rows(self, columns: Pairs) -> Pairs:
         left, right = self._row_keys(columns, 0), self._row_keys(columns, 1)
         pairs = dict(pair for run in common_runs(left, right, keep_in_step=True) for pair in zip(*run, strict=True))
-        pairs |= equal_pairs(_without(dict(enumerate(left)), pairs), _without(dict(enumerate(right)), set(pairs.values())))
+        pairs |= equal_pairs(
+            _without(dict(enumerate(left)), pairs), _without(dict(enumerate(right)), set(pairs.values()))
+        )
         for lost, added in list(_leftovers(list(pairs.items()), len(left), len(right))):
             alike = similar_pairs([left[x] for x in lost], [right[y] for y in added], 55)
             pairs |= ((lost[x], added[y]) for x, y in alike)
         return _by_position(list(pairs.items()), len(left), len(right))
 
     def _finding(
-        self, cause: str, detail: str, where: str, *, lost: Sequence[int] = (), added: Sequence[int] = (), moved: Sequence[int] = (), shape: tuple[object, ...] = ()
+        self,
+        cause: str,
+        detail: str,
+        where: str,
+        *,
+        lost: Sequence[int] = (),
+        added: Sequence[int] = (),
+        moved: Sequence[int] = (),
+        shape: tuple[object, ...] = (),
     ) -> Difference:
         old, new = self.a.placed, self.b.placed
         finding = Finding("tables", f"{cause}: {detail} (table {old.number}{where})", cause)
@@ -175,7 +205,9 @@ class TableChanges:
         groups = []
         for side, (grid, verb) in enumerate(((self.a, "lost"), (self.b, "added"))):
             known = {pair[side] for pair in pairs}.union(strays[side])
-            groups.append((grid, verb, [at for at in range(grid.height if unit == "row" else grid.width) if at not in known]))
+            groups.append(
+                (grid, verb, [at for at in range(grid.height if unit == "row" else grid.width) if at not in known])
+            )
         groups.append((self.a, "moved", [x for x, _ in pairs if x not in in_place]))
         for grid, verb, lines in groups:
             for _, run in groupby(enumerate(lines), lambda it: it[1] - it[0]):
@@ -214,7 +246,9 @@ class TableChanges:
                     continue
                 reported |= {old, new}
                 cause = "merged cell split" if sizes[old] > sizes[new] else "cells merged"
-                detail = "{} spanned {} by {} cells, and now spans {} by {}".format(quote(old.plain), *sizes[old], *sizes[new])
+                detail = "{} spanned {} by {} cells, and now spans {} by {}".format(
+                    quote(old.plain), *sizes[old], *sizes[new]
+                )
                 yield self._finding(cause, detail, self._where(x, [left]), shape=("span", x, left))
 
     def _where(self, row: int, columns: list[int]) -> str:
@@ -236,7 +270,9 @@ class TableChanges:
         lost, added = (_flat([hole[side] for found in holes.values() for hole in found]) for side in (0, 1))
         if len(holes) == 1:
             cell = changed[next(iter(holes))]
-            cause = "table cell changed" if cell.a and cell.b else "table cell emptied" if cell.a else "table cell filled"
+            cause = (
+                "table cell changed" if cell.a and cell.b else "table cell emptied" if cell.a else "table cell filled"
+            )
             detail = f"{quote(a.stream.raw(cell.a))} became {quote(b.stream.raw(cell.b))}"
         else:
             same_text = sorted(filter(None, a.keys[x])) == sorted(filter(None, b.keys[y]))
@@ -247,7 +283,11 @@ class TableChanges:
 
     def _holes(self, cell: Match) -> list[Match]:
         a, b = self.a.stream, self.b.stream
-        runs = common_runs(a.tokens[cell.a.start : cell.a.stop], b.tokens[cell.b.start : cell.b.stop]) if len(cell.a) + len(cell.b) > 2 else []
+        runs = (
+            common_runs(a.tokens[cell.a.start : cell.a.stop], b.tokens[cell.b.start : cell.b.stop])
+            if len(cell.a) + len(cell.b) > 2
+            else []
+        )
         runs = [Match.of(cell.a.start + run.a.start, cell.b.start + run.b.start, len(run.a)) for run in runs]
         for run in runs:
             self._link(run)

@@ -52,7 +52,12 @@ class TextChanges:
             last = joined[-1] if joined else None
             between = range(last.a.stop, hole.a.start) if last else range(0)
             is_close = last and 0 < len(between) == hole.b.start - last.b.stop <= 2 and not _words(self.a, between)
-            if last and is_close and all((*last, *hole)) and not self.a.line_starts.intersection(range(last.a.stop, hole.a.start + 1)):
+            if (
+                last
+                and is_close
+                and all((*last, *hole))
+                and not self.a.line_starts.intersection(range(last.a.stop, hole.a.start + 1))
+            ):
                 joined[-1] = Match(range(last.a.start, hole.a.stop), range(last.b.start, hole.b.stop))
             else:
                 joined.append(hole)
@@ -131,13 +136,19 @@ class TextChanges:
             return self._difference(hole, zone[0], f"{cause}: {self.became(hole)}", cause)
         if not old and not new.strip("| ") and (row := _typed_row(self.b, hole.b.start)):
             cause = "text collapsed into a table row"
-            return self._difference(hole, "alteration", f"{cause}: {quote(row, 120)} (output {self.b.place(hole.b.start)})", cause)
+            return self._difference(
+                hole, "alteration", f"{cause}: {quote(row, 120)} (output {self.b.place(hole.b.start)})", cause
+            )
         if old and "".join(old.split()) == "".join(new.split()):
             cause = "words glued together" if len(hole.b) < len(hole.a) else "words split"
         elif _MOJIBAKE.search(new) and not _MOJIBAKE.search(old):
             cause = "text garbled"
         else:
-            cause = f"{quote(old, 30)} became {quote(new, 30)}" if old and new else f"{quote(old or new, 30)} {'lost' if old else 'added'}"
+            cause = (
+                f"{quote(old, 30)} became {quote(new, 30)}"
+                if old and new
+                else f"{quote(old or new, 30)} {'lost' if old else 'added'}"
+            )
         return self._difference(hole, "alteration", self.became(hole), cause)
 
     def _loss(self, hole: Match) -> Difference:
@@ -153,7 +164,11 @@ class TextChanges:
         if self._is_repeat(hole.b):
             kind, verb, cause = "duplication", "is repeated", "repeated"
         else:
-            verb, cause = {True: ("leaked from the source", "leaked"), False: ("was invented", "invented"), None: ("was added", "added")}[self._is_leak(hole.b)]
+            verb, cause = {
+                True: ("leaked from the source", "leaked"),
+                False: ("was invented", "invented"),
+                None: ("was added", "added"),
+            }[self._is_leak(hole.b)]
         what = f"the {zone[1]} " if zone else ""
         message = f"{what}{_sized(b, hole.b)} {verb}{_context(b, hole.b, 'in')} (output {b.place(hole.b.start)})"
         return self._difference(hole, kind, message, f"{_opening(b, hole.b)} {cause}")
@@ -168,7 +183,11 @@ class TextChanges:
         sentences = [(b.key(it), len(it)) for it in _sentences_in(b, tokens)]
         if sum(length for key, length in sentences if 0 < expected[key] < actual[key]) >= 0.8 * size:
             return True
-        unit = next((it for it in range(1, min(size // 2, 30) + 1) if b.key(tokens[it:]) == b.key(tokens[:-it])), size) if size < _NEARBY else size
+        unit = (
+            next((it for it in range(1, min(size // 2, 30) + 1) if b.key(tokens[it:]) == b.key(tokens[:-it])), size)
+            if size < _NEARBY
+            else size
+        )
         reach = _NEARBY + size if _words(b, tokens[:unit]) >= 4 else unit
         phrase = f" {b.key(tokens[:unit])} "
         sides = (range(max(0, tokens.start - reach), tokens.start), range(tokens.stop, tokens.stop + reach))
@@ -180,8 +199,12 @@ class TextChanges:
             return None
         b = self.b
         if len(tokens) < 4 and not self._is_line(Match(range(0), tokens)):  # a word or two is somewhere on any page
-            return any(squeezed(b.raw(it)) in source for it in {b.around(tokens, 1, 0), b.around(tokens, 0, 1)} - {tokens})
-        pieces = [squeezed(b.raw(piece)[:60]) for piece in _sentences_in(b, tokens[:300])] or [squeezed(b.raw(tokens)[:60])]
+            return any(
+                squeezed(b.raw(it)) in source for it in {b.around(tokens, 1, 0), b.around(tokens, 0, 1)} - {tokens}
+            )
+        pieces = [squeezed(b.raw(piece)[:60]) for piece in _sentences_in(b, tokens[:300])] or [
+            squeezed(b.raw(tokens)[:60])
+        ]
         return 2 * sum(len(piece) for piece in pieces if piece in source) >= sum(map(len, pieces))
 
     def moved(self, match: Match) -> Difference:
@@ -190,14 +213,21 @@ class TextChanges:
         where = f"now follows {quote(b.raw(before), 50)}" if before else "now comes first"
         message = f"{_sized(a, match.a)} has moved from {a.place(match.a.start)}; it {where}"
         zone = self._zone(match)
-        inside_code = zone and zone[0] == "code" and a.get("code block", match.a.start - 1) and b.get("code block", match.b.start - 1)
+        inside_code = (
+            zone
+            and zone[0] == "code"
+            and a.get("code block", match.a.start - 1)
+            and b.get("code block", match.b.start - 1)
+        )
         finding = Finding("code" if inside_code else "order", message, "text out of order")
         return Difference(finding=finding, a=match.a, b=match.b, moved=match.a)
 
 
 def _typed_row(stream: Stream, index: int) -> str | None:
     """The line at this token, if it is a pipe row that belongs to no table."""
-    line = stream.text[stream.text.rfind("\n", 0, stream.starts[index]) + 1 : stream.starts[index] + 100_000].partition("\n")[0]
+    line = stream.text[stream.text.rfind("\n", 0, stream.starts[index]) + 1 : stream.starts[index] + 100_000].partition(
+        "\n"
+    )[0]
     return line if len(line) > 200 and line[0] == line[-1] == "|" else None
 
 

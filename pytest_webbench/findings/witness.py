@@ -39,7 +39,9 @@ class Witness:
             return None
         values = [self._value(source, fact, index) for index in places]
         # A title also stands in menus and links, so the copy with the markup is the one that counts.
-        truth = next((it for it in values if it and it in (fact.expected, fact.actual)), next(filter(None, values), None))
+        truth = next(
+            (it for it in values if it and it in (fact.expected, fact.actual)), next(filter(None, values), None)
+        )
         was_right, is_right = (self._agrees(fact.name, truth, value) for value in (fact.expected, fact.actual))
         if was_right == is_right and fact.name != "link":
             was_right, is_right = bool(truth) == bool(fact.expected), bool(truth) == bool(fact.actual)
@@ -71,14 +73,27 @@ class Witness:
 
     def _weigh_image(self, fact: Fact) -> Weight:
         known = {(whole_address(it.address, self._base_url), it.alt) for it in self._after.a.images}
-        was_right, is_right = (bool(it) and (whole_address(it[0], self._base_url), it[1]) in known for it in (fact.expected, fact.actual))
+        was_right, is_right = (
+            bool(it) and (whole_address(it[0], self._base_url), it[1]) in known for it in (fact.expected, fact.actual)
+        )
         if not fact.expected:  # the source has the images of its boilerplate too
             return "unknown"
         return "unknown" if was_right == is_right else "repair" if is_right else "damage"
 
     def _weigh_table(self, change: Difference) -> Weight:
-        before, after = self._table_faults(self._before, change.a.start), self._table_faults(self._after, change.b.start)
-        return "unknown" if before is None or after is None or before == after else "repair" if after < before else "damage" if after > before else "unknown"
+        before, after = (
+            self._table_faults(self._before, change.a.start),
+            self._table_faults(self._after, change.b.start),
+        )
+        return (
+            "unknown"
+            if before is None or after is None or before == after
+            else "repair"
+            if after < before
+            else "damage"
+            if after > before
+            else "unknown"
+        )
 
     @staticmethod
     def _table_faults(comparison: Comparison, index: int) -> set[str] | None:
@@ -89,4 +104,8 @@ class Witness:
         if not original:
             return None
         place = f"(table {original.number},", f"(table {original.number})"
-        return {it.message for it in comparison.findings if it.kind == "tables" and any(part in it.message for part in place)}
+        return {
+            it.message
+            for it in comparison.findings
+            if it.kind == "tables" and any(part in it.message for part in place)
+        }

@@ -17,7 +17,9 @@ _TRIES = 6
 
 def _complaints(judge: Judge, found: Assessment) -> set[Hashable]:
     checks = Grading(judge, found).checks(range(len(judge.checklist.types())))
-    complaints: set[Hashable] = {(check.name, check.score, check.message) for check in checks if check.outcome in FAILING}
+    complaints: set[Hashable] = {
+        (check.name, check.score, check.message) for check in checks if check.outcome in FAILING
+    }
     return complaints | {(it.finding, len(it.lost), len(it.added)) for it in found.differences if it not in found.known}
 
 

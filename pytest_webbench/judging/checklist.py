@@ -37,7 +37,13 @@ class Checklist:
         return [ROBUSTNESS, SNAPSHOT] if self._robustness else [SNAPSHOT]
 
     def types(self) -> list[str]:
-        return [EXTRACT, *[THRESHOLD] * len(self.thresholds), *self.kinds, *(rule.type for rule in self._case.rules), *self._last()]
+        return [
+            EXTRACT,
+            *[THRESHOLD] * len(self.thresholds),
+            *self.kinds,
+            *(rule.type for rule in self._case.rules),
+            *self._last(),
+        ]
 
     def names(self) -> list[str]:
         first = [EXTRACT, *(threshold.text for threshold in self.thresholds), *self.kinds]

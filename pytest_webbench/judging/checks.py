@@ -44,11 +44,19 @@ class Grading:
 
     def checks(self, selected: Collection[int], robustness: Grade | None = None) -> list[Check]:
         checklist = self._judge.checklist
-        grades: list[Grade] = [("passed", 1.0, ""), *map(self._threshold, checklist.thresholds), *map(self._kind, checklist.kinds), *self._rules()]
+        grades: list[Grade] = [
+            ("passed", 1.0, ""),
+            *map(self._threshold, checklist.thresholds),
+            *map(self._kind, checklist.kinds),
+            *self._rules(),
+        ]
         reported = self._regressions(grades, selected)
         grades += [robustness or ("skipped", None, "")] if checklist.robustness else []
         grades.append(self._snapshot(reported))
-        return [Check(name, kind, *grade) for name, kind, grade in zip(checklist.names(), checklist.types(), grades, strict=True)]
+        return [
+            Check(name, kind, *grade)
+            for name, kind, grade in zip(checklist.names(), checklist.types(), grades, strict=True)
+        ]
 
     def _threshold(self, threshold: Expression) -> Grade:
         value = self._found.metrics.get(threshold.metric)
@@ -59,7 +67,10 @@ class Grading:
         hint = self._found.differences[:1] if threshold.metric not in LOWER_IS_BETTER else []
         details = [f"; the first difference: {it.finding.message}" for it in hint]
         if threshold.metric == "healed_fields":
-            details = [f"; {it.name} was healed from {it.original!r} to {it.healed!r}" for it in self._found.output.extraction.healed]
+            details = [
+                f"; {it.name} was healed from {it.original!r} to {it.healed!r}"
+                for it in self._found.output.extraction.healed
+            ]
         return "failed", value, printable(threshold.explain(value) + "".join(details))
 
     def _is_known(self, difference: Difference) -> bool:
@@ -71,13 +82,21 @@ class Grading:
         differences = [it for it in self._found.differences if it.finding.kind == kind]
         if new := [it.finding.message for it in differences if not self._is_known(it)]:
             return "failed", 0.0, listing(new)
-        return ("xfailed", 0.0, listing([it.finding.message for it in differences])) if differences else ("passed", 1.0, "")
+        return (
+            ("xfailed", 0.0, listing([it.finding.message for it in differences]))
+            if differences
+            else ("passed", 1.0, "")
+        )
 
     def _rules(self) -> Iterator[Grade]:
         case, skip = self._judge.case, self._settings.skip
         for index, (spec, outcome) in enumerate(zip(case.rules, self._found.outcomes, strict=True)):
             if outcome is None or spec.type in skip:
-                yield "skipped", outcome and outcome.score, "listed under `skip`" if outcome else "the rule does not apply"
+                yield (
+                    "skipped",
+                    outcome and outcome.score,
+                    "listed under `skip`" if outcome else "the rule does not apply",
+                )
             elif outcome.passed:
                 yield "passed", outcome.score, outcome.message
             elif isinstance(outcome, Broken):
@@ -101,7 +120,9 @@ class Grading:
     def damage(self) -> list[str]:
         found = self._found
         messages = [it.finding.message for it in found.differences if it not in found.known]
-        messages += [printable(outcome.message) for index in sorted(found.regressed) if (outcome := found.outcomes[index])]
+        messages += [
+            printable(outcome.message) for index in sorted(found.regressed) if (outcome := found.outcomes[index])
+        ]
         return messages + [note.message for note in found.changes if note.status == "new"]
 
     def _snapshot(self, reported: list[str]) -> Grade:
@@ -113,12 +134,20 @@ class Grading:
             case "worse":
                 return "failed", None, f"worse than the snapshot: {listing(self.damage())}"
             case "changed":
-                return "failed", None, f"changed from the snapshot: {changes}\nIf that is intended, run with --snapshot-update."
+                return (
+                    "failed",
+                    None,
+                    f"changed from the snapshot: {changes}\nIf that is intended, run with --snapshot-update.",
+                )
             case "better":
                 message = f"better than the snapshot; lock it in with --snapshot-update: {changes or 'a rule now scores higher'}"
                 return "failed" if strict else "passed", None, message
             case "new" if not self._has_a_standard():
-                return "failed", None, "nothing to judge this output by: add a reference or rules, or run with --snapshot-update"
+                return (
+                    "failed",
+                    None,
+                    "nothing to judge this output by: add a reference or rules, or run with --snapshot-update",
+                )
             case "new" if strict:
                 return "failed", None, "there is no snapshot, which strict mode demands; run with --snapshot-update"
         return "passed", None, ""
@@ -128,20 +157,30 @@ class Grading:
         measured = (it.metric for it in judge.checklist.thresholds if it.metric in found.metrics)
         return (
             any(kind not in skip for kind in judge.checklist.kinds)
-            or any(outcome and spec.type not in skip for spec, outcome in zip(judge.case.rules, found.outcomes, strict=True))
+            or any(
+                outcome and spec.type not in skip
+                for spec, outcome in zip(judge.case.rules, found.outcomes, strict=True)
+            )
             or any(metric not in (*LOWER_IS_BETTER, "success_rate") for metric in measured)
         )
 
     def notes(self, checks: list[Check]) -> list[Note]:
         """Findings, failing rules and changes, for the summaries."""
         found, checklist = self._found, self._judge.checklist
-        notes = [Note("known" if self._is_known(it) else "new", it.finding.kind, it.finding.cause, it.finding.message) for it in found.differences]
+        notes = [
+            Note("known" if self._is_known(it) else "new", it.finding.kind, it.finding.cause, it.finding.message)
+            for it in found.differences
+        ]
         failing = {}
         for check in checks[checklist.rules.start : -1]:
             if check.outcome in FAILING:
                 failing.setdefault(check.type, check)
         for kind, check in failing.items():
-            cause = "not robust to a change of markup" if kind == ROBUSTNESS else f"{kind} rules {'cannot be judged' if check.outcome == 'error' else 'failed'}"
+            cause = (
+                "not robust to a change of markup"
+                if kind == ROBUSTNESS
+                else f"{kind} rules {'cannot be judged' if check.outcome == 'error' else 'failed'}"
+            )
             notes.append(Note("new", kind, cause, check.message.partition("\n")[0]))
         notes += [] if self._accepting else found.changes
         return sorted(notes, key=lambda note: ("new", "changed", "repair", "known").index(note.status))[:60]

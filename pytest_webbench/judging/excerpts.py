@@ -25,8 +25,15 @@ def excerpts(judge: Judge, found: Assessment) -> Excerpts:
     faults = sorted(found.differences, key=lambda it: it in found.known)[:_MOST_MARKED]
     changes = found.review.change.differences[:_MOST_MARKED] if found.review else []
     boxes = [Box(it.label, it.bbox, it.page, "output") for it in found.output.extraction.elements[:300]]
-    layout = [(rule, outcome) for rule, outcome in zip(judge.rules, found.outcomes, strict=True) if isinstance(rule, Layout) and outcome]
-    boxes += [Box(rule.canonical_class, rule.bbox, rule.page, "passed" if it.passed else "failed") for rule, it in layout[:300]]
+    layout = [
+        (rule, outcome)
+        for rule, outcome in zip(judge.rules, found.outcomes, strict=True)
+        if isinstance(rule, Layout) and outcome
+    ]
+    boxes += [
+        Box(rule.canonical_class, rule.bbox, rule.page, "passed" if it.passed else "failed")
+        for rule, it in layout[:300]
+    ]
     return Excerpts(
         reference=_lines(judge.reference, _marks(faults, "a")) if judge.reference else None,
         snapshot=_lines(judge.snapshot.document, _marks(changes, "a")) if judge.snapshot and found.review else None,
@@ -54,7 +61,17 @@ def _rows(document: Document) -> Iterator[tuple[str, range]]:
         if block.table:
             sizes = [("p", 1)] * bool(block.table.caption) + [("tr", len(row)) for row in block.table.rows]
         else:
-            tag = f"h{block.level}" if block.level else "pre" if block.kind == "code" else "li" if block.item else "quote" if block.quote else "p"
+            tag = (
+                f"h{block.level}"
+                if block.level
+                else "pre"
+                if block.kind == "code"
+                else "li"
+                if block.item
+                else "quote"
+                if block.quote
+                else "p"
+            )
             sizes = [(tag, 1)]
         for tag, size in sizes:
             if size:
@@ -73,7 +90,10 @@ def _lines(document: Document, marks: list[Mark]) -> list[Line]:
         first = min(tokens.start, len(stream) - 1)
         start = stream.starts[first] if tokens.start < len(stream) else stream.ends[-1]
         end = stream.ends[tokens.stop - 1] if tokens else start
-        parts = range(bisect_right(stream.offsets, start) - 1, max(bisect_left(stream.offsets, end), bisect_right(stream.offsets, start)))
+        parts = range(
+            bisect_right(stream.offsets, start) - 1,
+            max(bisect_left(stream.offsets, end), bisect_right(stream.offsets, start)),
+        )
         for part in parts[:200]:
             marked.setdefault(part, []).append((start - stream.offsets[part], end - stream.offsets[part], kind))
         top, bottom = (bisect_right(rows, part, key=lambda row: row[1].start) - 1 for part in (parts[0], parts[-1]))
@@ -100,7 +120,11 @@ def _part(text: Text, original: Text, marks: list[tuple[int, int, str]]) -> Part
     edges = sorted({0, size, *(min(max(edge, 0), size) for it in (*marks, *spans) for edge in it[:2])})
     pieces = []
     for start, end in pairwise([*edges, size + 1]):
-        pieces += [Piece(f"[image: {it.label or it.value[:60]}]", "image") for it in spans if it.style == "image" and it.start == start]
+        pieces += [
+            Piece(f"[image: {it.label or it.value[:60]}]", "image")
+            for it in spans
+            if it.style == "image" and it.start == start
+        ]
         pieces += [Piece("", "", kind) for left, right, kind in marks if left == right == start][:1]
         if content := text.text[start:end]:
             kind = next((kind for left, right, kind in marks if left <= start < right), "")

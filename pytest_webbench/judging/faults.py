@@ -29,7 +29,12 @@ def _replacing(*swaps: tuple[str, str | Callable[[re.Match[str]], str]]) -> Inje
 
 def _passages(document: Document) -> list[str]:
     """Sentences that stand in the output just as they read."""
-    sentences = (it.strip() for block in document.blocks[:200] if block.kind == "paragraph" for it in re.findall(r"[^.!?。\n]{12,}[.!?。]?", block.text))
+    sentences = (
+        it.strip()
+        for block in document.blocks[:200]
+        if block.kind == "paragraph"
+        for it in re.findall(r"[^.!?。\n]{12,}[.!?。]?", block.text)
+    )
     return [sentence for sentence in islice(sentences, 40) if sentence and document.content.count(sentence) == 1][:20]
 
 
@@ -49,25 +54,57 @@ def _appending(text: str) -> Inject:
 _WORDS = "a reference, a snapshot, or missing_word_percent"
 _ANY_MARKUP = "a Markdown reference or a snapshot"
 FAULTS: dict[str, Fault] = {
-    "sentence lost": Fault(_each_passage(lambda text, it: text.replace(it, "")), "a reference, a snapshot, or missing_sentence_percent"),
+    "sentence lost": Fault(
+        _each_passage(lambda text, it: text.replace(it, "")), "a reference, a snapshot, or missing_sentence_percent"
+    ),
     "word lost": Fault(_replacing((_PLAIN_WORD, ""), ("[\u4e00-\u9fff]", "")), _WORDS),
-    "output cut short": Fault(lambda it: iter([it.content[: len(it.content) * 2 // 3]]), "a `present` rule for the last sentence"),
-    "boilerplate added": Fault(_appending("Subscribe to our newsletter and never miss a story."), "a reference, a snapshot, or unexpected_word_percent"),
-    "sentence repeated": Fault(_each_passage(lambda text, it: text.replace(it, f"{it} {it}")), "a reference, or too_many_sentence_occurence_percent"),
+    "output cut short": Fault(
+        lambda it: iter([it.content[: len(it.content) * 2 // 3]]), "a `present` rule for the last sentence"
+    ),
+    "boilerplate added": Fault(
+        _appending("Subscribe to our newsletter and never miss a story."),
+        "a reference, a snapshot, or unexpected_word_percent",
+    ),
+    "sentence repeated": Fault(
+        _each_passage(lambda text, it: text.replace(it, f"{it} {it}")),
+        "a reference, or too_many_sentence_occurence_percent",
+    ),
     "sentences swapped": Fault(_swap_passages, "a reference, a snapshot, or `order` rules"),
     "word misspelt": Fault(_replacing((_PLAIN_WORD, lambda it: f"{it[0][:2]}q{it[0][2:]}")), _WORDS),
     "words glued": Fault(_replacing((rf"({_PLAIN_WORD}) (?=[^\W\d_])", r"\1")), _WORDS),
-    "digit changed": Fault(_replacing((r"\d(?![.)] )", lambda it: str((int(it[0]) + 3) % 10))), "a reference, a snapshot, or bag_of_digit_percent"),
-    "sign lost": Fault(_replacing((r"(?<![\w-])[-−](?=\d)", ""), (r"(?<=\d)\.(?=\d)", "")), "a reference, or a `present` rule with the number"),
-    "heading lost": Fault(_replacing((r"^#{1,6} ", ""), (r"(?s)<h([1-6])[^>]*>(.*?)</h\1>", r"<p>\2</p>")), f"{_ANY_MARKUP}, or is_title"),
-    "emphasis lost": Fault(_replacing((r"(\*\*?)([^*\n]+)\1", r"\2"), (r"(?s)<(b|strong|i|em)>(.*?)</\1>", r"\2")), f"{_ANY_MARKUP}, or is_bold"),
-    "strikeout lost": Fault(_replacing((r"~~([^~\n]+)~~", r"\1"), (r"(?s)<(s|del)>(.*?)</\1>", r"\2")), f"{_ANY_MARKUP}, or is_strikeout"),
-    "list item lost": Fault(_replacing((r"^(?:[-*+]|\d+\.) ", "\n"), (r"(?s)<li>(.*?)</li>\s*(</[uo]l>)", r"\2<p>\1</p>")), f"{_ANY_MARKUP}, or list_level"),
-    "link changed": Fault(_replacing((r'(\]\(|href="|src=")', r"\1moved/")), f"{_ANY_MARKUP}, or a `link` rule"),
-    "table row lost": Fault(_replacing((r"^\|.*\w.*\|\n(?![|: ]*-)", ""), (r"(?s)<tr>.*?</tr>", "")), f"{_ANY_MARKUP}, or a table_TEDS threshold"),
-    "table cells swapped": Fault(
-        _replacing((r"\|([^|\n]+)\|([^|\n]+)\|$", r"|\2|\1|"), (r"(<td>[^<]+</td>)\s*(<td>[^<]+</td>)", r"\2\1")), f"{_ANY_MARKUP}, or `table` rules"
+    "digit changed": Fault(
+        _replacing((r"\d(?![.)] )", lambda it: str((int(it[0]) + 3) % 10))),
+        "a reference, a snapshot, or bag_of_digit_percent",
     ),
-    "code indentation lost": Fault(_replacing((r"(?<=[:{]\n) {2,}(?=\S)", "")), f"{_ANY_MARKUP}, or a code_edit threshold"),
+    "sign lost": Fault(
+        _replacing((r"(?<![\w-])[-−](?=\d)", ""), (r"(?<=\d)\.(?=\d)", "")),
+        "a reference, or a `present` rule with the number",
+    ),
+    "heading lost": Fault(
+        _replacing((r"^#{1,6} ", ""), (r"(?s)<h([1-6])[^>]*>(.*?)</h\1>", r"<p>\2</p>")), f"{_ANY_MARKUP}, or is_title"
+    ),
+    "emphasis lost": Fault(
+        _replacing((r"(\*\*?)([^*\n]+)\1", r"\2"), (r"(?s)<(b|strong|i|em)>(.*?)</\1>", r"\2")),
+        f"{_ANY_MARKUP}, or is_bold",
+    ),
+    "strikeout lost": Fault(
+        _replacing((r"~~([^~\n]+)~~", r"\1"), (r"(?s)<(s|del)>(.*?)</\1>", r"\2")), f"{_ANY_MARKUP}, or is_strikeout"
+    ),
+    "list item lost": Fault(
+        _replacing((r"^(?:[-*+]|\d+\.) ", "\n"), (r"(?s)<li>(.*?)</li>\s*(</[uo]l>)", r"\2<p>\1</p>")),
+        f"{_ANY_MARKUP}, or list_level",
+    ),
+    "link changed": Fault(_replacing((r'(\]\(|href="|src=")', r"\1moved/")), f"{_ANY_MARKUP}, or a `link` rule"),
+    "table row lost": Fault(
+        _replacing((r"^\|.*\w.*\|\n(?![|: ]*-)", ""), (r"(?s)<tr>.*?</tr>", "")),
+        f"{_ANY_MARKUP}, or a table_TEDS threshold",
+    ),
+    "table cells swapped": Fault(
+        _replacing((r"\|([^|\n]+)\|([^|\n]+)\|$", r"|\2|\1|"), (r"(<td>[^<]+</td>)\s*(<td>[^<]+</td>)", r"\2\1")),
+        f"{_ANY_MARKUP}, or `table` rules",
+    ),
+    "code indentation lost": Fault(
+        _replacing((r"(?<=[:{]\n) {2,}(?=\S)", "")), f"{_ANY_MARKUP}, or a code_edit threshold"
+    ),
     "formula changed": Fault(_replacing((r"(\$[^$\n]*?)[\^_=]([^$\n]*\$)", r"\1+\2")), f"{_ANY_MARKUP}, or is_latex"),
 }

@@ -57,7 +57,9 @@ class Assessment:
 class Judge:
     """Holds what is the same for every output of a case."""
 
-    def __init__(self, case: Case, settings: Effective, checklist: Checklist, toolbox: Toolbox, snapshot: Extraction | None) -> None:
+    def __init__(
+        self, case: Case, settings: Effective, checklist: Checklist, toolbox: Toolbox, snapshot: Extraction | None
+    ) -> None:
         self.case, self.settings, self.checklist, self._toolbox = case, settings, checklist, toolbox
         self.rules = [build(spec, toolbox.rules) for spec in case.rules]
         self.excuse = case.xfail or reason_for(case, settings.xfail)
@@ -98,13 +100,24 @@ class Judge:
 
     def _scored(self, output: Output, outcomes: list[Outcome | None]) -> Assessment:
         case, settings = self.case, self.settings
-        counted = [None if spec.type in settings.skip and not isinstance(rule, Rule) else it for spec, rule, it in zip(case.rules, self.rules, outcomes, strict=True)] if settings.skip else outcomes
+        counted = (
+            [
+                None if spec.type in settings.skip and not isinstance(rule, Rule) else it
+                for spec, rule, it in zip(case.rules, self.rules, outcomes, strict=True)
+            ]
+            if settings.skip
+            else outcomes
+        )
         metrics, ratios = rule_metrics(case.rules, self.rules, counted, output) if case.rules else ({}, {})
         if self.reference and case.reference:
-            registry = self._toolbox.metrics | (gtrm_metrics(case.table_options, costly=False) if case.table_options else {})
+            registry = self._toolbox.metrics | (
+                gtrm_metrics(case.table_options, costly=False) if case.table_options else {}
+            )
             asked = [*settings.metrics, *(it.metric for it in (*self.checklist.thresholds, *settings.gates))]
             names = _TABLE_METRICS if case.reference.covers == "tables" else usual(registry)
-            metrics = measure(self.reference, output.document, list(dict.fromkeys([*names, *asked])), registry) | metrics
+            metrics = (
+                measure(self.reference, output.document, list(dict.fromkeys([*names, *asked])), registry) | metrics
+            )
         if (overall := mean_of(metrics, DIMENSIONS)) is not None:
             metrics["parsebench_overall"] = overall
         return Assessment(output, outcomes, metrics, ratios)
@@ -120,7 +133,11 @@ class Judge:
             assessment = self._scored(output, outcomes)
         if not self.reference and (self.case.reference or (self.case.table_options and not self.case.rules)):
             only_tables = not self.case.reference or self.case.reference.covers == "tables"
-            zeros = (*_TABLE_METRICS, "parsebench_overall") if only_tables else ("text_edit", "overall", "shingle_recall", "shingle_f1")
+            zeros = (
+                (*_TABLE_METRICS, "parsebench_overall")
+                if only_tables
+                else ("text_edit", "overall", "shingle_recall", "shingle_f1")
+            )
             assessment.metrics |= dict.fromkeys(zeros, 0.0)
         assessment.verdict = "worse" if self.snapshot else "new"
         return assessment
@@ -131,7 +148,13 @@ class Judge:
         found = self._scored(output, judge_all(case.rules, self.rules, output))
         if self.reference:
             kinds = [kind for kind in self.checklist.kinds if kind not in self.settings.skip]
-            found.comparison = Comparison(self.reference, output.document, kinds=kinds, base_url=case.url or "", source=lambda: self._squeezed_source)
+            found.comparison = Comparison(
+                self.reference,
+                output.document,
+                kinds=kinds,
+                base_url=case.url or "",
+                source=lambda: self._squeezed_source,
+            )
         if self.snapshot and _is_identical(self.snapshot.extraction, extraction):
             found.verdict, found.known, found.excused = "same", set(found.differences), range(len(case.rules))
         elif self.snapshot:
@@ -162,17 +185,28 @@ class Judge:
             for index, (now, then) in enumerate(zip(found.outcomes, self._snapshot_outcomes, strict=True))
             if now and then and case.rules[index].type not in skipped and abs(now.score - then.score) > 1e-9
         }
-        found.regressed = {index for index, gain in gains.items() if gain < 0 and not getattr(found.outcomes[index], "passed", True)}
+        found.regressed = {
+            index for index, gain in gains.items() if gain < 0 and not getattr(found.outcomes[index], "passed", True)
+        }
         found.excused = set(range(len(case.rules))).difference(found.regressed)
         repaired = [index for index, gain in gains.items() if gain > 0]
-        names = {f"field:{getattr(self.rules[it], 'name', '')}" if case.rules[it].type == "field" else case.rules[it].type for it in repaired}
+        names = {
+            f"field:{getattr(self.rules[it], 'name', '')}" if case.rules[it].type == "field" else case.rules[it].type
+            for it in repaired
+        }
         found.changes = [_note(review.change, *pair) for pair in review.weighed]
         found.changes += data_changes(snapshot.extraction, found.output.extraction, names)
         statuses = {note.status for note in found.changes}
         if review.new_faults or found.regressed or "new" in statuses:
             found.verdict = "worse"
         else:
-            found.verdict = "changed" if "changed" in statuses else "better" if statuses or repaired or review.has_fewer_faults else "equivalent"
+            found.verdict = (
+                "changed"
+                if "changed" in statuses
+                else "better"
+                if statuses or repaired or review.has_fewer_faults
+                else "equivalent"
+            )
 
 
 def _note(change: Comparison, difference: Difference, weight: Weight) -> Note:

@@ -15,7 +15,10 @@ VARIANTS = 3
 Perturbation = Callable[[str, int], str]
 
 _TAG = r"""</?[a-zA-Z](?:[^<>"'=]++|=\s*+"[^"]*+"|=\s*+'[^']*+'|["'=])*+>"""
-_TOKEN = re.compile(rf"(?P<kept><!--.*?-->|<[!?][^>]*>|<(script|style|textarea|title|pre|code|svg|math)\b.*?</\2\s*>)|(?P<tag>{_TAG})|(?P<text>[^<]+)", re.DOTALL | re.I)
+_TOKEN = re.compile(
+    rf"(?P<kept><!--.*?-->|<[!?][^>]*>|<(script|style|textarea|title|pre|code|svg|math)\b.*?</\2\s*>)|(?P<tag>{_TAG})|(?P<text>[^<]+)",
+    re.DOTALL | re.I,
+)
 _ATTRIBUTE = re.compile(r"""([^\s"'=<>/]+)(?:\s*=\s*("[^"]*"|'[^']*'|[^\s>]+))?""")
 _NAME = re.compile(r"<(/?)([^\s/>]+)")
 _MEANINGFUL_CLASS = ("language-", "lang-", "katex")
@@ -52,14 +55,20 @@ def _minify(html: str, variant: int) -> str:
 
 
 def _before_blocks(html: str, addition: str) -> str:
-    return _rewritten(html, "tag", lambda tag: addition + tag[0] if _name(tag[0])[1] in BLOCK_TAGS - {"html"} else tag[0])
+    return _rewritten(
+        html, "tag", lambda tag: addition + tag[0] if _name(tag[0])[1] in BLOCK_TAGS - {"html"} else tag[0]
+    )
 
 
 def _with_attributes(html: str, change: Callable[[list[tuple[str, str]]], list[tuple[str, str]]]) -> str:
     def rewrite(tag: re.Match[str]) -> str:
         opening = _NAME.match(tag[0])
         attributes = _ATTRIBUTE.findall(tag[0], opening.end()) if opening else []
-        if not opening or len({name.lower() for name, _ in attributes}) < len(attributes) or change(attributes) == attributes:
+        if (
+            not opening
+            or len({name.lower() for name, _ in attributes}) < len(attributes)
+            or change(attributes) == attributes
+        ):
             return tag[0]
         written = "".join(f" {name}={value}" if value else f" {name}" for name, value in change(attributes))
         return f"{opening[0]}{written}{' /' * tag[0].endswith('/>')}>"
@@ -121,7 +130,9 @@ def _added(html: str, variant: int, addition: str) -> str:
 
 
 def _between_paragraphs(html: str, variant: int, addition: str) -> str:
-    seams = [end.end() for end in _tags(html, "p", closing=True) if re.match(r"\s*<p[\s>]", html[end.end() : end.end() + 80])]
+    seams = [
+        end.end() for end in _tags(html, "p", closing=True) if re.match(r"\s*<p[\s>]", html[end.end() : end.end() + 80])
+    ]
     if variant != 1 or not seams:
         return _added(html, variant, addition)
     return html[: seams[len(seams) // 2]] + addition + html[seams[len(seams) // 2] :]
@@ -131,11 +142,15 @@ RESPELLINGS: dict[str, Perturbation] = {
     "minify": _minify,
     "reindent": lambda html, variant: _before_blocks(html, ("\n  ", "\n\t\t", "\r\n\r\n      ")[variant]),
     "attribute-order": lambda html, variant: _with_attributes(html, sorted if variant else lambda them: them[::-1]),
-    "attribute-quotes": lambda html, variant: _with_attributes(html, lambda them: [(key, _requoted(it, variant)) for key, it in them]),
+    "attribute-quotes": lambda html, variant: _with_attributes(
+        html, lambda them: [(key, _requoted(it, variant)) for key, it in them]
+    ),
     "entities": _entities,
     "comments": _comments,
     "wrappers": _wrappers,
-    "class-suffixes": lambda html, variant: _with_attributes(html, lambda them: [(key, _suffixed(key, it, variant)) for key, it in them]),
+    "class-suffixes": lambda html, variant: _with_attributes(
+        html, lambda them: [(key, _suffixed(key, it, variant)) for key, it in them]
+    ),
     "scripts": partial(_between_paragraphs, addition=_SCRIPT),
 }
 ADDITIONS: dict[str, Perturbation] = {
@@ -149,4 +164,6 @@ PERTURBATIONS = RESPELLINGS | ADDITIONS
 def validate(settings: Effective) -> None:
     for index, name in enumerate(settings.perturbations):
         if name not in PERTURBATIONS:
-            raise settings.origin("perturbations").error(unknown("perturbation", name, PERTURBATIONS), "perturbations", index)
+            raise settings.origin("perturbations").error(
+                unknown("perturbation", name, PERTURBATIONS), "perturbations", index
+            )

@@ -27,7 +27,9 @@ from .perturbations import PERTURBATIONS, RESPELLINGS, VARIANTS
 Changes = tuple[tuple[str, int], ...]  # each kind, and which variant of it
 
 
-def check_robustness(judge: Judge, usual: Extraction, extract: Callable[[Case], Attempt], tries: int, scratch: Callable[[], Path]) -> Grade:
+def check_robustness(
+    judge: Judge, usual: Extraction, extract: Callable[[Case], Attempt], tries: int, scratch: Callable[[], Path]
+) -> Grade:
     case, settings = judge.case, judge.settings
     assert case.source
     suffix, original = case.source.suffix, case.source.read().decode(errors="surrogateescape")
@@ -67,10 +69,20 @@ def check_robustness(judge: Judge, usual: Extraction, extract: Callable[[Case], 
     write_file(folder / f"source{suffix}", page(changes))
     write_file(folder / f"expected{SUFFIXES[usual.format]}", usual.content.encode())
     keep = shlex.join(["cp", "-r", place(folder), f"fixtures/{name}"])
-    return "failed", 0.0, f"after the change {' + '.join(name for name, _ in changes)}, {listing(faults(changes))}\nTo save this page as a fixture: {keep}"
+    return (
+        "failed",
+        0.0,
+        f"after the change {' + '.join(name for name, _ in changes)}, {listing(faults(changes))}\nTo save this page as a fixture: {keep}",
+    )
 
 
-def _search(names: list[str], faults: Callable[[Changes], list[str]], is_harmless: Callable[[tuple[str, int]], bool], tries: int, random: Random) -> Changes | None:
+def _search(
+    names: list[str],
+    faults: Callable[[Changes], list[str]],
+    is_harmless: Callable[[tuple[str, int]], bool],
+    tries: int,
+    random: Random,
+) -> Changes | None:
     """The fewest changes that break the extractor."""
     failing: list[Changes] = []
 
@@ -83,7 +95,14 @@ def _search(names: list[str], faults: Callable[[Changes], list[str]], is_harmles
         variants = st.dictionaries(st.sampled_from(names), st.sampled_from(range(VARIANTS)), min_size=1)
         ordered = variants.map(lambda chosen: tuple((name, chosen[name]) for name in names if name in chosen))
         phases = (hypothesis.Phase.generate, hypothesis.Phase.shrink)
-        limits = hypothesis.settings(max_examples=tries - 1, database=None, deadline=None, derandomize=False, phases=phases, verbosity=hypothesis.Verbosity.quiet)
+        limits = hypothesis.settings(
+            max_examples=tries - 1,
+            database=None,
+            deadline=None,
+            derandomize=False,
+            phases=phases,
+            verbosity=hypothesis.Verbosity.quiet,
+        )
         with suppress(NoSuchExample, Flaky):
             hypothesis.find(ordered, breaks, settings=limits, random=random)
     if not failing:

@@ -36,7 +36,11 @@ class Snapshot:
         return self.folder / f"{self._stem}{suffix}"
 
     def existing(self) -> list[Path]:
-        return [path for suffix in _ALL_SUFFIXES if os.path.lexists(path := self.path(suffix))] if self.folder.exists() else []
+        return (
+            [path for suffix in _ALL_SUFFIXES if os.path.lexists(path := self.path(suffix))]
+            if self.folder.exists()
+            else []
+        )
 
     def read(self) -> Extraction | None:
         paths = self.existing()

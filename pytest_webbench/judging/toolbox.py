@@ -14,7 +14,15 @@ from ..metrics.aggregate import RUN_ONLY
 from ..rules import RULES, UNSUPPORTED, Rule, scores
 from ..settings import Effective
 
-_OF_EVERY_CASE = ("overall", "parsebench_overall", "latency_ms", "cost", "success_rate", "healed_fields", "audit_catch_rate")
+_OF_EVERY_CASE = (
+    "overall",
+    "parsebench_overall",
+    "latency_ms",
+    "cost",
+    "success_rate",
+    "healed_fields",
+    "audit_catch_rate",
+)
 
 
 @dataclass
@@ -36,14 +44,20 @@ class Toolbox:
                 "readers": isinstance(tool, Reader),
             }
             if not fits[kind]:
-                raise WebbenchError(f"pytest_webbench_{kind} gave {tool!r} for {name!r}; see docs/hooks.md for what it takes")
+                raise WebbenchError(
+                    f"pytest_webbench_{kind} gave {tool!r} for {name!r}; see docs/hooks.md for what it takes"
+                )
             setattr(self, kind, {name: tool} | getattr(self, kind) | {name: tool})  # a user's reader is asked first
 
     def unknown_metric(self, names: Iterable[str], *, per_case: bool) -> str | None:
         known = {*self.metrics, *scores.NAMES, *_OF_EVERY_CASE, *(() if per_case else RUN_ONLY)}
         for name in names:
             if name not in known:
-                return f"{name} is a figure of a whole run, so only a gate can use it" if name in RUN_ONLY else unknown("metric", name, known)
+                return (
+                    f"{name} is a figure of a whole run, so only a gate can use it"
+                    if name in RUN_ONLY
+                    else unknown("metric", name, known)
+                )
         return None
 
     def validate(self, settings: Effective) -> None:
@@ -59,4 +73,6 @@ class Toolbox:
         skippable = {*KINDS, *UNSUPPORTED, *(name.rpartition(":")[2] for name in self.rules)}
         for index, name in enumerate(settings.skip):
             if name not in skippable:
-                raise settings.origin("skip").error(unknown("findings kind or rule type", name, skippable), "skip", index)
+                raise settings.origin("skip").error(
+                    unknown("findings kind or rule type", name, skippable), "skip", index
+                )

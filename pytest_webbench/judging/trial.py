@@ -49,25 +49,45 @@ class Trial:
     checklist: Checklist
     snapshot: Snapshot
 
-    def run(self, mode: Mode, toolbox: Toolbox, selected: Collection[int], fixture: Callable[[str], Any]) -> tuple[CaseResult, str]:
+    def run(
+        self, mode: Mode, toolbox: Toolbox, selected: Collection[int], fixture: Callable[[str], Any]
+    ) -> tuple[CaseResult, str]:
         """The result with every check, selected or not, and what the extractor printed."""
         extract = partial(self.runner.run, nodeid=self.nodeid, timeout=self.settings.timeout, fixture=fixture)
         attempt = extract(self.case)
         if mode.record_to:
             try:
-                record(mode.record_to / ("" if self.extractor == DEFAULT else self.extractor), self.nodeid, self.case.name, attempt)
+                record(
+                    mode.record_to / ("" if self.extractor == DEFAULT else self.extractor),
+                    self.nodeid,
+                    self.case.name,
+                    attempt,
+                )
             except WebbenchError as error:
                 attempt = Attempt(None, str(error), attempt.latency_ms)
         return self.judge(attempt, mode, toolbox, selected, extract), printable(attempt.printed)
 
-    def judge(self, attempt: Attempt, mode: Mode, toolbox: Toolbox, selected: Collection[int], extract: Callable[[Case], Attempt] | None = None) -> CaseResult:
+    def judge(
+        self,
+        attempt: Attempt,
+        mode: Mode,
+        toolbox: Toolbox,
+        selected: Collection[int],
+        extract: Callable[[Case], Attempt] | None = None,
+    ) -> CaseResult:
         stored, unreadable = None, None
         try:
             stored = self.snapshot.read()
         except WebbenchError as error:
             unreadable = str(error)
         judge = Judge(self.case, self.settings, self.checklist, toolbox, stored)
-        result = CaseResult(name=printable(self.case.name), nodeid=self.nodeid, extractor=self.extractor, tags=self.case.tags, verdict="new")
+        result = CaseResult(
+            name=printable(self.case.name),
+            nodeid=self.nodeid,
+            extractor=self.extractor,
+            tags=self.case.tags,
+            verdict="new",
+        )
         error_text = attempt.error or "there is no output"
         if attempt.extraction and extract:
             try:
@@ -85,11 +105,23 @@ class Trial:
     def _add_costs(self, found: Assessment, attempt: Attempt) -> None:
         extraction = attempt.extraction or Extraction()
         healed = len(extraction.healed) if extraction.healed or self.case.selectors else None
-        costs = {"success_rate": not attempt.error, "latency_ms": attempt.latency_ms, "cost": extraction.cost, "healed_fields": healed}
+        costs = {
+            "success_rate": not attempt.error,
+            "latency_ms": attempt.latency_ms,
+            "cost": extraction.cost,
+            "healed_fields": healed,
+        }
         found.metrics |= {name: float(value) for name, value in costs.items() if value is not None}
 
     def _graded(
-        self, result: CaseResult, judge: Judge, attempt: Attempt, mode: Mode, selected: Collection[int], extract: Callable[[Case], Attempt], unreadable: str | None
+        self,
+        result: CaseResult,
+        judge: Judge,
+        attempt: Attempt,
+        mode: Mode,
+        selected: Collection[int],
+        extract: Callable[[Case], Attempt],
+        unreadable: str | None,
     ) -> CaseResult:
         extraction = attempt.extraction
         assert extraction
@@ -105,10 +137,16 @@ class Trial:
         if self.checklist.robustness in selected:
             from .robustness import check_robustness
 
-            robustness = ("skipped", None, "a saved output cannot be tried on a changed page") if self.runner.is_saved else check_robustness(judge, extraction, extract, mode.perturb, mode.scratch)
+            robustness = (
+                ("skipped", None, "a saved output cannot be tried on a changed page")
+                if self.runner.is_saved
+                else check_robustness(judge, extraction, extract, mode.perturb, mode.scratch)
+            )
 
         last = len(self.checklist.types()) - 1
-        is_updating = bool(mode.write_snapshot) and last in selected and not (mode.only_new and self.snapshot.existing())
+        is_updating = (
+            bool(mode.write_snapshot) and last in selected and not (mode.only_new and self.snapshot.existing())
+        )
         is_refused = is_updating and (found.verdict == "worse" or bool(unreadable)) and not mode.accept_worse
         grading = Grading(judge, found, accepting=is_updating and not is_refused)
         result.checks = grading.checks(selected, robustness)
@@ -122,7 +160,9 @@ class Trial:
             result.checks[-1].outcome, result.checks[-1].message = "error", f"the snapshot cannot be read: {unreadable}"
         elif is_refused:
             result.snapshot, result.checks[-1].outcome = "refused", "failed"
-            result.checks[-1].message = f"snapshot not updated, as the output is worse: {listing(grading.damage())}\nTo accept it, add --webbench-accept-worse."
+            result.checks[
+                -1
+            ].message = f"snapshot not updated, as the output is worse: {listing(grading.damage())}\nTo accept it, add --webbench-accept-worse."
         result.verdict, result.metrics, result.ratios = found.verdict, found.metrics, found.ratios
         result.empty = found.output.is_blank and not (extraction.fields or extraction.hits or extraction.elements)
         result.healed, result.hits = extraction.healed, [printable(name_of(hit)) for hit in extraction.hits[:50]]
@@ -134,7 +174,9 @@ class Trial:
                 mode.write_snapshot(self.snapshot, extraction)
                 result.snapshot = "written"
             except OSError as error:
-                result.checks[-1] = Check("snapshot", "snapshot", "error", None, f"the snapshot cannot be written: {error}")
+                result.checks[-1] = Check(
+                    "snapshot", "snapshot", "error", None, f"the snapshot cannot be written: {error}"
+                )
 
 
 def _excuse(result: CaseResult, reason: str) -> None:

@@ -41,5 +41,8 @@ def _split_side_by_side(tables: list[Table], lacking: int, titles: int) -> list[
 
 def _repeats(header: list[str], parts: int) -> bool:
     width, rest = divmod(len(header), parts)
-    alike = [Indel.normalized_similarity(a.lower(), b.lower()) >= SAME_KEY for a, b in zip(header, header[width:], strict=False)]
+    alike = [
+        Indel.normalized_similarity(a.lower(), b.lower()) >= SAME_KEY
+        for a, b in zip(header, header[width:], strict=False)
+    ]
     return not rest and sum(alike) >= 0.8 * len(alike)

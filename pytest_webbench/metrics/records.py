@@ -93,4 +93,6 @@ def _pair_columns(wanted: _Records, found: _Records) -> ColumnPairs:
     for index, key in enumerate(wanted.keys):
         if not key:
             likeness[index] = [other == "" and position == index for position, other in enumerate(found.keys)]
-    return [(left, right, likeness[left, right]) for left, right in assign(likeness) if likeness[left, right] >= SAME_KEY]
+    return [
+        (left, right, likeness[left, right]) for left, right in assign(likeness) if likeness[left, right] >= SAME_KEY
+    ]

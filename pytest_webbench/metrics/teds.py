@@ -85,7 +85,9 @@ def _sweep_rows(a: _Tree, a_rows: range, b: _Tree, b_rows: range, totals: Floats
     b_starts, b_widths = b.starts[b_rows] - b_nodes.start, b.widths[b_rows]
     b_ends = b_starts + b_widths
 
-    gains = process.cdist(a.texts[a_nodes], b.texts[b_nodes], scorer=Levenshtein.normalized_similarity, dtype=np.float64)
+    gains = process.cdist(
+        a.texts[a_nodes], b.texts[b_nodes], scorer=Levenshtein.normalized_similarity, dtype=np.float64
+    )
     a_shapes, b_shapes = a.shapes[a_nodes], b.shapes[b_nodes]
     if len(set(a_shapes.tolist()) | set(b_shapes.tolist())) > 2:
         gains *= a_shapes[:, None] == b_shapes

@@ -61,14 +61,20 @@ class Catalog:
             return None
         parents = (path, *path.parents)
         is_named, is_in_paths = (any(it in group for it in parents) for group in (self._arguments, settings.paths))
-        if snapshots.FOLDER in path.parts or settings.snapshot_dir in parents or (settings.paths and not (is_named or is_in_paths)):
+        if (
+            snapshots.FOLDER in path.parts
+            or settings.snapshot_dir in parents
+            or (settings.paths and not (is_named or is_in_paths))
+        ):
             return None
         for template in settings.templates:
             if (reader := templates.reader(template, settings.origin("cases").folder)).claims(path):
                 return reader
         if folders.is_source(path):
             elsewhere = snapshots.relocated(path.parent, settings.snapshot_dir).glob("snapshot.*")
-            return folders.READER if is_named or is_in_paths or folders.is_fixture(path.parent) or any(elsewhere) else None
+            return (
+                folders.READER if is_named or is_in_paths or folders.is_fixture(path.parent) or any(elsewhere) else None
+            )
         if path.name.lower().startswith(("expected.", "snapshot.")) and path not in self._arguments:
             return folders.READER if folders.has_lost_its_source(path) and not settings.templates else None
         if found := next((reader for reader in self._toolbox().readers.values() if reader.claims(path)), None):
@@ -76,7 +82,9 @@ class Catalog:
         had_cases = snapshots.relocated(path.parent / snapshots.FOLDER / path.stem, settings.snapshot_dir).is_dir
         if path.suffix.lower() in (".json", ".jsonl", ".yaml", ".yml") and (path in self._arguments or had_cases()):
             shapes = ", ".join(self._toolbox().readers)
-            return _refusing(f"is not a dataset of a known shape ({shapes})" if path.stat().st_size else "the dataset is empty")
+            return _refusing(
+                f"is not a dataset of a known shape ({shapes})" if path.stat().st_size else "the dataset is empty"
+            )
         return None
 
     def cases_in(self, path: Path, reader: Reader) -> tuple[list[Case], dict[str, str]]:
@@ -99,12 +107,18 @@ class Catalog:
 
     def shares_stem(self, path: Path) -> bool:
         """Whether a neighbour, such as data.json beside data.jsonl, keeps its snapshots in the same folder."""
-        return any(other != path and other.stem == path.stem and self.reader_for(other) for other in path.parent.iterdir())
+        return any(
+            other != path and other.stem == path.stem and self.reader_for(other) for other in path.parent.iterdir()
+        )
 
     def unread(self, folder: Path, settings: Effective) -> Iterator[Path]:
         """The files with cases that these settings reach, but that this run did not collect."""
         config = self._config
-        tested = [path for it in config.getini("testpaths") for path in config.rootpath.glob(it)] if folder == config.rootpath else []
+        tested = (
+            [path for it in config.getini("testpaths") for path in config.rootpath.glob(it)]
+            if folder == config.rootpath
+            else []
+        )
         for root in settings.paths or tested or [folder]:
             for path in self._walk(root):
                 with suppress(WebbenchError):
@@ -115,5 +129,9 @@ class Catalog:
         ignored = self._config.getini("norecursedirs")
         yield from [root] if root.is_file() else ()
         for parent, names, files in os.walk(root):
-            names[:] = sorted(it for it in names if not any(fnmatch(it, pattern) for pattern in ignored) and not Path(parent, it, "pyvenv.cfg").exists())
+            names[:] = sorted(
+                it
+                for it in names
+                if not any(fnmatch(it, pattern) for pattern in ignored) and not Path(parent, it, "pyvenv.cfg").exists()
+            )
             yield from (Path(parent, name) for name in sorted(files))

@@ -24,13 +24,19 @@ if TYPE_CHECKING:
     from .run import Run
 
 # pytest cannot select an id with a bracket or a double colon, and JUnit cannot hold a control character.
-_UNSELECTABLE = re.compile(r"[\[\]\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]|%(?=[0-9A-F]{2})|^[: ]|[: ]\Z|:(?=:)|(?<=:):")
+_UNSELECTABLE = re.compile(
+    r"[\[\]\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]|%(?=[0-9A-F]{2})|^[: ]|[: ]\Z|:(?=:)|(?<=:):"
+)
 _LONGEST_NAME = 150
-_MARKS_THAT_ACT = re.compile(r"skip|skipif|xfail|parametri[sz]e|parameteri[sz]e|usefixtures|filterwarnings|timeout|asyncio|anyio|flaky|xdist_group|_.*")
+_MARKS_THAT_ACT = re.compile(
+    r"skip|skipif|xfail|parametri[sz]e|parameteri[sz]e|usefixtures|filterwarnings|timeout|asyncio|anyio|flaky|xdist_group|_.*"
+)
 
 
 def node_name(name: str) -> str:
-    escaped = _UNSELECTABLE.sub(lambda char: "".join(f"%{byte:02X}" for byte in char[0].encode(errors="surrogatepass")), name)
+    escaped = _UNSELECTABLE.sub(
+        lambda char: "".join(f"%{byte:02X}" for byte in char[0].encode(errors="surrogatepass")), name
+    )
     return escaped if len(escaped) <= _LONGEST_NAME else f"{escaped[:100]}~{digest(name)}"
 
 
@@ -46,7 +52,14 @@ def _check(request: pytest.FixtureRequest) -> None:
 class CheckItem(pytest.Function):
     """A Function, so that the user's autouse fixtures apply."""
 
-    def __init__(self, *, action: Callable[[CheckItem], None], running: Running | None = None, checks: Sequence[int] = (), **details: Any) -> None:
+    def __init__(
+        self,
+        *,
+        action: Callable[[CheckItem], None],
+        running: Running | None = None,
+        checks: Sequence[int] = (),
+        **details: Any,
+    ) -> None:
         super().__init__(callobj=_check, **details)
         self.action, self.running, self.checks = action, running, checks
 
@@ -62,13 +75,23 @@ class CheckItem(pytest.Function):
         assert self.parent
         whose = self.parent.nodeid.partition("::")[2]
         is_folder = self.path.name.lower().startswith("source.")
-        return self.path, 0, "::".join(filter(None, [self.path.parent.name if is_folder else "" if whose else self.path.name, whose, self.name]))
+        return (
+            self.path,
+            0,
+            "::".join(
+                filter(
+                    None, [self.path.parent.name if is_folder else "" if whose else self.path.name, whose, self.name]
+                )
+            ),
+        )
 
 
 class Branch(pytest.Collector):
     """A case of a dataset, or one of several extractors."""
 
-    def __init__(self, *, children: Callable[[pytest.Collector], Iterable[pytest.Item | pytest.Collector]], **details: Any) -> None:
+    def __init__(
+        self, *, children: Callable[[pytest.Collector], Iterable[pytest.Item | pytest.Collector]], **details: Any
+    ) -> None:
         super().__init__(**details)
         self._children = children
 
@@ -115,7 +138,9 @@ class CaseFile(pytest.Module):
             if is_single:
                 yield from self._trials(case, printable(nodeid), self)
             else:
-                yield Branch.from_parent(self, name=node_name(case.name), children=partial(self._trials, case, printable(nodeid)))
+                yield Branch.from_parent(
+                    self, name=node_name(case.name), children=partial(self._trials, case, printable(nodeid))
+                )
         if not is_single and run.is_first_shard:
             folder = snapshots.relocated(self.path.parent / snapshots.FOLDER / self.path.stem, settings.snapshot_dir)
             if not run.catalog.shares_stem(self.path) and (unused := snapshots.orphans(folder, self._stems.values())):
@@ -138,14 +163,19 @@ class CaseFile(pytest.Module):
         elif len(names) == 1:
             yield from self._items(case, nodeid, *names, parent=parent)
         else:
-            yield from (Branch.from_parent(parent, name=name, children=partial(self._items, case, nodeid, name)) for name in names)
+            yield from (
+                Branch.from_parent(parent, name=name, children=partial(self._items, case, nodeid, name))
+                for name in names
+            )
 
     def _items(self, case: Case, nodeid: str, extractor: str, parent: pytest.Collector) -> Iterator[pytest.Item]:
         running = self._run.running(case, nodeid, extractor, self._settings, self._snapshot(case, extractor))
         for name, checks in running.trial.checklist.items(self._settings.items).items():
             yield self._item(parent, node_name(name), self._run.run_item, running=running, checks=checks)
 
-    def _item(self, parent: pytest.Collector, name: str, action: Callable[[CheckItem], None], **details: Any) -> CheckItem:
+    def _item(
+        self, parent: pytest.Collector, name: str, action: Callable[[CheckItem], None], **details: Any
+    ) -> CheckItem:
         # Every item of a file sees the same fixtures, and working them out is half the cost of making one.
         item = CheckItem.from_parent(parent, name=name, action=action, fixtureinfo=self._fixture_info, **details)
         self._fixture_info = item._fixtureinfo
@@ -154,6 +184,8 @@ class CaseFile(pytest.Module):
     def _settle_orphans(self, paths: list[Path], item: CheckItem) -> None:
         if not self._run.mode.write_snapshot or self._run.mode.only_new:
             message = f"{count(len(paths), 'snapshot')} of cases that {self.path.name} no longer has, such as {place(paths[0])}"
-            raise CheckFailed(printable(f"{message}\nIf those cases were removed on purpose, --snapshot-update deletes them."))
+            raise CheckFailed(
+                printable(f"{message}\nIf those cases were removed on purpose, --snapshot-update deletes them.")
+            )
         for path in paths:
             path.unlink(missing_ok=True)

@@ -28,22 +28,36 @@ def add_to(parser: pytest.Parser) -> None:
     group = parser.getgroup("webbench", "regression tests for extractors and parsers")
 
     def add(flag: str, help: str, dest: str | None = None, **details: Any) -> None:
-        group.addoption(f"--webbench-{flag}", dest=f"webbench_{dest or flag.replace('-', '_')}", default=None, help=help, **details)
+        group.addoption(
+            f"--webbench-{flag}", dest=f"webbench_{dest or flag.replace('-', '_')}", default=None, help=help, **details
+        )
 
     add("extractor", "The extractor to test. Repeat it to compare several.", action="append", metavar="[NAME=]SPEC")
     add("option", "A keyword argument for the extractor.", action="append", metavar="[NAME.]KEY=VALUE")
     add("threshold", "Must hold for each case, as in 'text_edit>=0.9'.", "thresholds", action="append", metavar="EXPR")
-    add("gate", "Must hold for the run, as in 'overall>=0.8' or 'overall>=0.8@TAG'.", "gates", action="append", metavar="EXPR")
+    add(
+        "gate",
+        "Must hold for the run, as in 'overall>=0.8' or 'overall>=0.8@TAG'.",
+        "gates",
+        action="append",
+        metavar="EXPR",
+    )
     add("metric", "A costly metric to add, such as rouge5_f1.", "metrics", action="append", metavar="NAME")
     add("strict", "Also fail on the verdicts new and better, and on a skipped gate.", action="store_true")
     add("score-only", "Score everything; only errors, thresholds and gates can fail.", action="store_true")
-    add("items", "One test item for each check, for each case, or (auto) by the number of rules.", choices=("auto", "check", "case"))
+    add(
+        "items",
+        "One test item for each check, for each case, or (auto) by the number of rules.",
+        choices=("auto", "check", "case"),
+    )
     add("timeout", "Time limit for one extraction (default: 120).", type=float, metavar="SECONDS")
     add("snapshot-dir", "Keep snapshots here, not beside the cases.", metavar="DIR")
     add("accept-worse", "With --snapshot-update: also accept outputs that are judged worse.", action="store_true")
     add("record", "Save the outputs, for recorded:DIR.", metavar="DIR")
     add("shard", "Run one share of the cases, counting from 1.", type=_shard, metavar="I/N")
-    add("perturb", "Also try each HTML case with N sets of harmless changes to its markup.", type=_positive, metavar="N")
+    add(
+        "perturb", "Also try each HTML case with N sets of harmless changes to its markup.", type=_positive, metavar="N"
+    )
     add("seed", "The seed of those changes, and of the audit (default: 0).", type=int, metavar="N")
     add("audit", "Inject faults into each output, and report which ones the suite catches.", action="store_true")
     for report in REPORTS:

@@ -59,7 +59,9 @@ class Reporter:
     @property
     def _is_dry(self) -> bool:
         option = self._config.option
-        return self._is_worker or any(getattr(option, name, False) for name in ("collectonly", "setuponly", "showfixtures"))
+        return self._is_worker or any(
+            getattr(option, name, False) for name in ("collectonly", "setuponly", "showfixtures")
+        )
 
     def _conclude(self) -> Summary:
         if self._summary is None:
@@ -73,7 +75,12 @@ class Reporter:
         summary = self._conclude()
         for gate in summary.gates:
             whose = [gate.extractor] if len(summary.plan.extractors) > 1 else []
-            self._log(session, [gate.scope or "webbench", "gate", *whose, node_name(gate.expression)], gate.outcome, gate.message)
+            self._log(
+                session,
+                [gate.scope or "webbench", "gate", *whose, node_name(gate.expression)],
+                gate.outcome,
+                gate.message,
+            )
         for number, problem in enumerate(summary.problems, 1):
             self._log(session, ["webbench", "run", f"problem-{number}"], "failed", problem)
 

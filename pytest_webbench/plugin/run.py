@@ -42,21 +42,29 @@ class Run:
         try:
             given = layer_of(here, {key: getattr(flags, f"webbench_{key}") for key in options.SETTINGS})
             self._tree = Tree(pyproject, given, flags.webbench_extractor or [], flags.webbench_option or [])
-            self._home = self._tree.at(config.rootpath if pyproject and pyproject.parent == config.rootpath else here.folder)
+            self._home = self._tree.at(
+                config.rootpath if pyproject and pyproject.parent == config.rootpath else here.folder
+            )
         except WebbenchError as error:
             raise pytest.UsageError(printable(f"webbench: {error}")) from None
         if config.args_source is not pytest.Config.ArgsSource.ARGS:
             self._look_in(self._home.paths)
         reports = {kind: here.path(path) for kind in options.REPORTS if (path := getattr(flags, f"webbench_{kind}"))}
         self.mode = Mode(
-            write_snapshot=write_snapshot if getattr(flags, "update_snapshots", False) or getattr(flags, "update_new_snapshots_only", False) else None,
+            write_snapshot=write_snapshot
+            if getattr(flags, "update_snapshots", False) or getattr(flags, "update_new_snapshots_only", False)
+            else None,
             only_new=getattr(flags, "update_new_snapshots_only", False),
             accept_worse=bool(flags.webbench_accept_worse),
             record_to=here.path(flags.webbench_record) if flags.webbench_record else None,
             perturb=flags.webbench_perturb or 0,
             audit=bool(flags.webbench_audit),
             with_excerpts="json" in reports or "html" in reports,
-            scratch=lambda: config.cache.mkdir("webbench") if hasattr(config, "cache") else Path(tempfile.mkdtemp(prefix="webbench-")),
+            scratch=lambda: (
+                config.cache.mkdir("webbench")
+                if hasattr(config, "cache")
+                else Path(tempfile.mkdtemp(prefix="webbench-"))
+            ),
         )
         self.plan = Plan(shard=(*flags.webbench_shard,) if flags.webbench_shard else None)  # type: ignore[arg-type]
         self.catalog = Catalog(config, self._tree, self.toolbox)
@@ -127,7 +135,9 @@ class Run:
             self._checked[settings] = {name: self._runner(settings, name) for name in settings.extractors}
             self.plan.extractors |= {name: printable(spec.spec) for name, (spec, _) in settings.extractors.items()}
             if settings.gates:
-                scope = self.plan.scopes.setdefault(self._scope(settings), Scope([it.text for it in settings.gates], [], settings.strict))
+                scope = self.plan.scopes.setdefault(
+                    self._scope(settings), Scope([it.text for it in settings.gates], [], settings.strict)
+                )
                 scope.extractors = list(dict.fromkeys([*scope.extractors, *settings.extractors]))
         return settings
 
@@ -137,7 +147,9 @@ class Run:
         key = msgspec.json.encode([spec, str(origin.folder), settings.isolate])
         if key not in self._runners:
             try:
-                self._runners[key] = Runner(spec, origin.folder, self.toolbox().extractors, isolate=settings.isolate and not debug, debug=debug)
+                self._runners[key] = Runner(
+                    spec, origin.folder, self.toolbox().extractors, isolate=settings.isolate and not debug, debug=debug
+                )
             except WebbenchError as error:
                 raise origin.error(str(error), "extractor") from None
         return self._runners[key]
@@ -194,18 +206,30 @@ class Run:
 
     def _complete_plan(self, selected: set[tuple[str, str]]) -> None:
         plan = self.plan
-        plan.expected, plan.total, plan.digest = len(selected), len(self._all_ids), digest("\n".join(sorted(self._all_ids)))
+        plan.expected, plan.total, plan.digest = (
+            len(selected),
+            len(self._all_ids),
+            digest("\n".join(sorted(self._all_ids))),
+        )
         plan.skipped = dict(sorted(plan.skipped.items()))
         left_out = {self._scope(settings) for key, settings in self._enrolled.items() if key not in selected}
         if left_out:
-            plan.partial = f"{count(len({nodeid for nodeid, _ in self._enrolled.keys() - selected}), 'case')} did not run"
+            plan.partial = (
+                f"{count(len({nodeid for nodeid, _ in self._enrolled.keys() - selected}), 'case')} did not run"
+            )
         for settings in self._checked:
             scope = self._scope(settings)
             for key in ("gates", "thresholds"):
                 origin = settings.origin(key)
                 if origin.file and getattr(settings, key):
-                    unread = (it for it in self.catalog.unread(origin.folder, settings) if self._tree.at(it.parent).origin(key) is origin)
-                    reason = plan.partial if scope in left_out else next((f"{place(it)} did not run" for it in unread), None)
+                    unread = (
+                        it
+                        for it in self.catalog.unread(origin.folder, settings)
+                        if self._tree.at(it.parent).origin(key) is origin
+                    )
+                    reason = (
+                        plan.partial if scope in left_out else next((f"{place(it)} did not run" for it in unread), None)
+                    )
                     plan.partial = plan.partial or reason
                     if key == "gates":
                         plan.scopes[scope].partial = reason
@@ -217,10 +241,21 @@ class Run:
         flags, origin = self._config.option, self._home.origin("extractor")
         if self.plan.skipped and not self.plan.shard:
             return "every case is skipped or excluded"
-        if flags.webbench_extractor or (self._home.extractors and self._config.args_source is not pytest.Config.ArgsSource.ARGS and not (flags.lf if hasattr(flags, "lf") else False)):
+        if flags.webbench_extractor or (
+            self._home.extractors
+            and self._config.args_source is not pytest.Config.ArgsSource.ARGS
+            and not (flags.lf if hasattr(flags, "lf") else False)
+        ):
             return "an extractor is set, but no case was found: a case is a folder with source.* and expected.*, or a row of a dataset"
-        if any(getattr(flags, f"webbench_{key}") for key in ("gates", "thresholds", "strict", "score_only", "audit", "perturb")):
-            return "no case was found" if origin.file else "no extractor is set: use --webbench-extractor, or `extractor` in the settings"
+        if any(
+            getattr(flags, f"webbench_{key}")
+            for key in ("gates", "thresholds", "strict", "score_only", "audit", "perturb")
+        ):
+            return (
+                "no case was found"
+                if origin.file
+                else "no extractor is set: use --webbench-extractor, or `extractor` in the settings"
+            )
         return None
 
     def run_item(self, item: CheckItem) -> None:
@@ -245,7 +280,9 @@ class Run:
         self._unsent = result
 
     @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
         if not isinstance(item, CheckItem) or not (running := item.running):
             return report

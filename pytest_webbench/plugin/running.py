@@ -38,8 +38,19 @@ class Running:
 
 
 def _counts_when_scoring(check: Check) -> bool:
-    return check.type in (EXTRACT, THRESHOLD, ROBUSTNESS) or (check.outcome == "error" and check.type not in UNSUPPORTED)
+    return check.type in (EXTRACT, THRESHOLD, ROBUSTNESS) or (
+        check.outcome == "error" and check.type not in UNSUPPORTED
+    )
 
 
 def _message(checks: list[Check], *, is_group: bool) -> str:
-    return listing([f"{check.message} [{check.name}]" if "\n" not in check.message else f"{check.name}: {check.message}" for check in checks]) if is_group else checks[0].message
+    return (
+        listing(
+            [
+                f"{check.message} [{check.name}]" if "\n" not in check.message else f"{check.name}: {check.message}"
+                for check in checks
+            ]
+        )
+        if is_group
+        else checks[0].message
+    )

@@ -22,9 +22,13 @@ def conclude(plan: Plan, results: list[CaseResult], *, ok: bool = True) -> Summa
     if not plan.partial and not plan.shard and not problems:
         problems += _idle_thresholds(cases)
     gates = [gate for key, scope in plan.scopes.items() for gate in _gates(key, scope, cases, plan, incomplete)]
-    summary = Summary(ok=ok and not problems and all(gate.outcome != "failed" for gate in gates), plan=plan, cases=cases)
+    summary = Summary(
+        ok=ok and not problems and all(gate.outcome != "failed" for gate in gates), plan=plan, cases=cases
+    )
     summary.gates, summary.problems, summary.environment = gates, problems, environment(plan)
-    summary.extractors = {name: extractor_summary(own) for name in names if (own := [it for it in cases if it.extractor == name])}
+    summary.extractors = {
+        name: extractor_summary(own) for name in names if (own := [it for it in cases if it.extractor == name])
+    }
     if len(summary.extractors) > 1:
         from .duels import duels
 
@@ -56,7 +60,11 @@ def _gates(key: str, scope: Scope, cases: list[CaseResult], plan: Plan, incomple
                 gate.outcome = "failed" if scope.strict else "skipped"
                 gate.message = f"{expression.text} is set for a whole run{', which strict mode demands' * scope.strict}, but {scope.partial}"
             elif gate.value is None:
-                why = f"no case has the tag {expression.tag!r}" if own and not counted else f"{expression.metric} applies to no case that ran"
+                why = (
+                    f"no case has the tag {expression.tag!r}"
+                    if own and not counted
+                    else f"{expression.metric} applies to no case that ran"
+                )
                 gate.message = f"{expression.text} has no value: {why}"
             else:
                 gate.outcome = "passed" if expression.holds(gate.value) else "failed"
@@ -74,14 +82,23 @@ def merge(shards: list[tuple[str, Summary]]) -> Summary:
             raise WebbenchError(f"{name} is not the summary of a shard; run with --webbench-shard I/N")
         if plan.shard[0] in numbers:
             raise WebbenchError(f"{numbers[plan.shard[0]]} and {name} are both shard {plan.shard[0]}/{plan.shard[1]}")
-        if (plan.shard[1], plan.digest, plan.extractors, _gate_texts(plan)) != (first.plan.shard[1], first.plan.digest, first.plan.extractors, _gate_texts(first.plan)):
-            raise WebbenchError(f"{name} and {first_name} are not shards of one run: their number, cases, extractors or gates differ")
+        if (plan.shard[1], plan.digest, plan.extractors, _gate_texts(plan)) != (
+            first.plan.shard[1],
+            first.plan.digest,
+            first.plan.extractors,
+            _gate_texts(first.plan),
+        ):
+            raise WebbenchError(
+                f"{name} and {first_name} are not shards of one run: their number, cases, extractors or gates differ"
+            )
         numbers[plan.shard[0]] = name
     assert first.plan.shard
     if missing := [f"{it}/{first.plan.shard[1]}" for it in range(1, first.plan.shard[1] + 1) if it not in numbers]:
         raise WebbenchError(f"shard {', '.join(missing)} is missing")
     plans = sorted((summary.plan for _, summary in shards), key=lambda plan: plan.shard or ())
-    whole = Plan(extractors=first.plan.extractors, scopes=first.plan.scopes, total=first.plan.total, digest=first.plan.digest)
+    whole = Plan(
+        extractors=first.plan.extractors, scopes=first.plan.scopes, total=first.plan.total, digest=first.plan.digest
+    )
     whole.expected = sum(plan.expected for plan in plans)
     whole.partial = next(filter(None, (plan.partial for plan in plans)), None)
     whole.skipped = dict(sorted(pair for plan in plans for pair in plan.skipped.items()))

@@ -69,7 +69,10 @@ def is_failing(case: CaseResult) -> bool:
 
 def worst_first(summary: Summary) -> list[CaseResult]:
     metric = headline(summary) or ""
-    return sorted(summary.cases, key=lambda it: (not it.error, not is_failing(it), VERDICTS.index(it.verdict), it.metrics.get(metric, 1)))
+    return sorted(
+        summary.cases,
+        key=lambda it: (not it.error, not is_failing(it), VERDICTS.index(it.verdict), it.metrics.get(metric, 1)),
+    )
 
 
 def causes(summary: Summary) -> list[Cause]:
@@ -94,9 +97,16 @@ def causes(summary: Summary) -> list[Cause]:
     for key, cause in list(grouped.items()):
         if len(cause.cases) == 1 and singles[key[:2]] > 3:
             del grouped[key]
-            add(*key[:2], f"{singles[key[:2]]} one-off {'errors' if cause.status == 'error' else f'{cause.kind} findings'}", cause.cases, cause.example or cause.text)
+            add(
+                *key[:2],
+                f"{singles[key[:2]]} one-off {'errors' if cause.status == 'error' else f'{cause.kind} findings'}",
+                cause.cases,
+                cause.example or cause.text,
+            )
     found = [cause._replace(cases=list(dict.fromkeys(cause.cases))) for cause in grouped.values()]
-    return sorted(found, key=lambda it: (("error", "new", "changed").index(it.status), "one-off" in it.text, -len(it.cases)))
+    return sorted(
+        found, key=lambda it: (("error", "new", "changed").index(it.status), "one-off" in it.text, -len(it.cases))
+    )
 
 
 def spread(cause: Cause) -> str:
@@ -117,8 +127,16 @@ def judgement(duel: Duel) -> str:
 def frontier(summary: Summary, expense: str) -> list[str]:
     """The extractors that no other beats on both the headline metric and this expense, cheapest first."""
     metric = headline(summary) or ""
-    points = [(it.metrics[expense], -it.metrics[metric], name) for name, it in summary.extractors.items() if {expense, metric} <= it.metrics.keys()]
-    return [name for cost, loss, name in sorted(points) if not any(c <= cost and q <= loss and (c, q) != (cost, loss) for c, q, _ in points)]
+    points = [
+        (it.metrics[expense], -it.metrics[metric], name)
+        for name, it in summary.extractors.items()
+        if {expense, metric} <= it.metrics.keys()
+    ]
+    return [
+        name
+        for cost, loss, name in sorted(points)
+        if not any(c <= cost and q <= loss and (c, q) != (cost, loss) for c, q, _ in points)
+    ]
 
 
 class Table(NamedTuple):
@@ -143,14 +161,28 @@ def tag_table(summary: Summary) -> Table:
     rows = [["tag", *(names if len(names) > 1 else [metric]), "cases"]]
     for tag in sorted({tag for extractor in summary.extractors.values() for tag in extractor.by_tag}):
         groups = [summary.extractors[name].by_tag.get(tag) for name in names]
-        rows.append([tag, *(figure(metric, it and it.metrics.get(metric)) for it in groups), str(max(it.cases for it in groups if it))])
+        rows.append(
+            [
+                tag,
+                *(figure(metric, it and it.metrics.get(metric)) for it in groups),
+                str(max(it.cases for it in groups if it)),
+            ]
+        )
     return Table(f"{metric} by tag", rows)
 
 
 def duel_table(summary: Summary) -> Table:
     rows = [["pair", "wins", "losses", "ties", "difference", "95% interval", ""]]
     for it in headline_duels(summary):
-        rows.append([f"{it.first} vs {it.second}", *map(str, (it.wins, it.losses, it.ties)), f"{it.difference:+.4f}", f"{it.low:+.4f} to {it.high:+.4f}", judgement(it)])
+        rows.append(
+            [
+                f"{it.first} vs {it.second}",
+                *map(str, (it.wins, it.losses, it.ties)),
+                f"{it.difference:+.4f}",
+                f"{it.low:+.4f} to {it.high:+.4f}",
+                judgement(it),
+            ]
+        )
     return Table(f"{headline(summary)} case by case", rows)
 
 
@@ -160,13 +192,27 @@ def audit_table(summary: Summary) -> Table:
         if tried := [case for case in summary.cases if name in case.audit]:
             missed = [label(case, summary) for case in tried if not case.audit[name]]
             caught = len(tried) - len(missed)
-            rows.append([name, f"{caught}/{len(tried)}", f"{caught / len(tried):.0%}", some(missed, 2), fault.advice if missed else ""])
+            rows.append(
+                [
+                    name,
+                    f"{caught}/{len(tried)}",
+                    f"{caught / len(tried):.0%}",
+                    some(missed, 2),
+                    fault.advice if missed else "",
+                ]
+            )
     return Table("Audit: injected faults that the suite caught", rows)
 
 
 def some(names: list[str], most: int = 3) -> str:
-    return ", ".join(name if len(name) <= 32 else f"{name[:12]}…" if name.isalnum() else shorten(name, 32) for name in names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
+    return ", ".join(
+        name if len(name) <= 32 else f"{name[:12]}…" if name.isalnum() else shorten(name, 32) for name in names[:most]
+    ) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
 def healings(summary: Summary) -> list[str]:
-    return [f"{label(case, summary)}: the field {it.name} was healed from {it.original!r} to {it.healed!r}" for case in summary.cases for it in case.healed]
+    return [
+        f"{label(case, summary)}: the field {it.name} was healed from {it.original!r} to {it.healed!r}"
+        for case in summary.cases
+        for it in case.healed
+    ]

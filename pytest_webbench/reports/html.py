@@ -21,20 +21,41 @@ def _asset(name: str) -> str:
 
 def _row(case: CaseResult, metric: str) -> list[object]:
     """What the list and its filters need, and the rest packed, so that thousands of cases open quickly."""
-    checks = sorted((it for it in case.checks if it.outcome != "passed" or it.message), key=lambda it: it.outcome not in FAILING)
+    checks = sorted(
+        (it for it in case.checks if it.outcome != "passed" or it.message), key=lambda it: it.outcome not in FAILING
+    )
     failing = [check for check in checks if check.outcome in FAILING]
     notes = [note for note in case.findings if note.status != "known"] or case.findings
     lead = case.error or (failing[0].message if failing else notes[0].message if notes else "")
     details = {key: getattr(case, key) for key in ("nodeid", "metrics", "findings", "excerpts", "healed", "hits")}
     details |= {"checks": checks[:_MOST_CHECKS], "passed": sum(check.outcome == "passed" for check in case.checks)}
     kinds = sorted({*(note.kind for note in case.findings), *(check.type for check in failing)})
-    searched = " ".join([*(note.message for note in notes[:8]), *(note.cause for note in notes), *(it.message[:200] for it in failing[:4] if it.type not in kinds or not notes)])
+    searched = " ".join(
+        [
+            *(note.message for note in notes[:8]),
+            *(note.cause for note in notes),
+            *(it.message[:200] for it in failing[:4] if it.type not in kinds or not notes),
+        ]
+    )
     packed = base64.b64encode(zlib.compress(msgspec.json.encode(details))).decode()
-    return [case.name, case.extractor, case.verdict, case.tags, kinds, len(failing), case.metrics.get(metric), lead.partition("\n")[0], searched, packed]
+    return [
+        case.name,
+        case.extractor,
+        case.verdict,
+        case.tags,
+        kinds,
+        len(failing),
+        case.metrics.get(metric),
+        lead.partition("\n")[0],
+        searched,
+        packed,
+    ]
 
 
 def render(summary: Summary) -> str:
-    environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined)
+    environment = jinja2.Environment(
+        autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
+    )
     metric, script = digest.headline(summary) or "", _asset("report.js")
     rows = [_row(case, metric) for case in digest.worst_first(summary)]
     return environment.from_string(_asset("report.html")).render(

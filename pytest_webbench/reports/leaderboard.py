@@ -19,13 +19,17 @@ def _text(text: str) -> str:
 def render(summary: Summary) -> str:
     metrics = list(dict.fromkeys([*_FIRST_METRICS, *digest.metric_names(summary)]))
     files = {case.nodeid.partition("::")[0] for case in summary.cases}
-    datasets = sorted({path.parent.parent.name if path.stem.startswith("source") else path.stem for path in map(PurePosixPath, files)})
+    datasets = sorted(
+        {path.parent.parent.name if path.stem.startswith("source") else path.stem for path in map(PurePosixPath, files)}
+    )
     buffer = io.StringIO()
     writer = csv.writer(buffer)
     writer.writerow(["extractor", "extractor_version", "dataset", "total_samples", *map(_text, metrics)])
     for name in digest.ranking(summary):
         group, spec = summary.extractors[name], summary.plan.extractors.get(name, "")
-        version = next((number for package, number in summary.environment.items() if spec and package.startswith(spec)), "")
+        version = next(
+            (number for package, number in summary.environment.items() if spec and package.startswith(spec)), ""
+        )
         figures = [f"{group.metrics[metric]:.4f}" if metric in group.metrics else "" for metric in metrics]
         writer.writerow([_text(name), _text(version), _text(digest.some(datasets)), group.cases, *figures])
     return buffer.getvalue()

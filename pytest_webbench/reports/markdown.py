@@ -15,7 +15,9 @@ _MOST_METRICS = 30
 def _text(text: str) -> str:
     """Nothing in it may become markup, a link, a mention or a formula."""
     text = printable(shorten(" ".join(text.split()), 200))
-    text = re.sub(r"[\\`*\[\]|~$#!]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text.replace("&", "&amp;").replace("<", "&lt;"))
+    text = re.sub(
+        r"[\\`*\[\]|~$#!]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text.replace("&", "&amp;").replace("<", "&lt;")
+    )
     return re.sub(r"@(?=\w)|:(?=//)|(?<=www)\.", lambda sign: f"{sign[0]}&#8203;", text)
 
 
@@ -30,7 +32,11 @@ def _table(table: Table, most: int = _MOST_ROWS) -> Iterator[str]:
 
 def render(summary: Summary) -> str:
     verdicts = ", ".join(f"{number} {verdict}" for verdict, number in digest.verdict_counts(summary).items())
-    lines = [f"## webbench {'passed' if summary.ok else 'failed'}", "", f"{count(len(summary.cases), 'result')}: {verdicts or 'none'}."]
+    lines = [
+        f"## webbench {'passed' if summary.ok else 'failed'}",
+        "",
+        f"{count(len(summary.cases), 'result')}: {verdicts or 'none'}.",
+    ]
     causes = [[it.text, str(len(it.cases)), digest.some(it.cases, 2), it.example] for it in digest.causes(summary)]
     gates = [[gate.expression, gate.extractor, gate.outcome, gate.message] for gate in summary.gates]
     lines += _table(Table("Problems", [["problem"], *([problem] for problem in summary.problems)]))

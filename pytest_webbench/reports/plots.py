@@ -36,7 +36,11 @@ def histograms(summary: Summary) -> list[Histogram]:
     found = []
     for metric in dict.fromkeys([digest.headline(summary) or "", *digest.metric_names(summary)]):
         scores = [(case.extractor, case.metrics[metric]) for case in summary.cases if metric in case.metrics]
-        if metric not in (*LOWER_IS_BETTER, "success_rate") and len(scores) > 1 and all(0 <= it <= 1 for _, it in scores):
+        if (
+            metric not in (*LOWER_IS_BETTER, "success_rate")
+            and len(scores) > 1
+            and all(0 <= it <= 1 for _, it in scores)
+        ):
             bins = {name: [0] * _BINS for name in digest.ranking(summary)}
             for name, score in scores:
                 bins[name][min(int(score * _BINS), _BINS - 1)] += 1
@@ -47,13 +51,32 @@ def histograms(summary: Summary) -> list[Histogram]:
 def scatters(summary: Summary) -> list[Scatter]:
     found, quality = [], digest.headline(summary) or ""
     for expense in ("latency_p50_ms", "cost"):
-        pairs = sorted((it.metrics[expense], it.metrics[quality], name) for name, it in summary.extractors.items() if {expense, quality} <= it.metrics.keys())
+        pairs = sorted(
+            (it.metrics[expense], it.metrics[quality], name)
+            for name, it in summary.extractors.items()
+            if {expense, quality} <= it.metrics.keys()
+        )
         if len(pairs) > 1:
             most, scores, best = pairs[-1][0] or 1, [score for _, score, _ in pairs], digest.frontier(summary, expense)
             low, high = min(scores), max(scores)
             points = [
-                Point(name, cost / most, (score - low) / (high - low or 1), name in best, f"{digest.figure(quality, score)} at {digest.figure(expense, cost)}")
+                Point(
+                    name,
+                    cost / most,
+                    (score - low) / (high - low or 1),
+                    name in best,
+                    f"{digest.figure(quality, score)} at {digest.figure(expense, cost)}",
+                )
                 for cost, score, name in pairs
             ]
-            found.append(Scatter(quality, expense, points, digest.figure(expense, most), digest.figure(quality, low), digest.figure(quality, high)))
+            found.append(
+                Scatter(
+                    quality,
+                    expense,
+                    points,
+                    digest.figure(expense, most),
+                    digest.figure(quality, low),
+                    digest.figure(quality, high),
+                )
+            )
     return found

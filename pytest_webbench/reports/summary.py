@@ -89,7 +89,9 @@ class Summary(Struct, kw_only=True):
 def group_of(cases: list[CaseResult]) -> Group:
     verdicts = Counter(case.verdict for case in cases)
     counted: dict[str, int] = {verdict: verdicts[verdict] for verdict in VERDICTS if verdicts[verdict]}
-    return Group(len(cases), *aggregate(cases), counted, sum(bool(it.error) for it in cases), sum(it.empty for it in cases))
+    return Group(
+        len(cases), *aggregate(cases), counted, sum(bool(it.error) for it in cases), sum(it.empty for it in cases)
+    )
 
 
 def extractor_summary(cases: list[CaseResult]) -> ExtractorSummary:
@@ -97,7 +99,9 @@ def extractor_summary(cases: list[CaseResult]) -> ExtractorSummary:
     for case in cases:
         for tag in case.tags:
             tagged[tag].append(case)
-    return ExtractorSummary(*msgspec.structs.astuple(group_of(cases)), {tag: group_of(tagged[tag]) for tag in sorted(tagged)})  # type: ignore[call-arg]
+    return ExtractorSummary(
+        *msgspec.structs.astuple(group_of(cases)), {tag: group_of(tagged[tag]) for tag in sorted(tagged)}
+    )  # type: ignore[call-arg]
 
 
 def environment(plan: Plan) -> dict[str, str]:

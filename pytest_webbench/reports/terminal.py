@@ -23,17 +23,33 @@ def _table(table: Table) -> Iterator[str]:
         widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
         yield from ("", table.title)
         for row in rows:
-            yield "  " + "  ".join(cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)).rstrip()
+            yield (
+                "  "
+                + "  ".join(
+                    cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
+                ).rstrip()
+            )
 
 
 def _case_table(summary: Summary) -> Table:
     names = digest.metric_names(summary)
-    shown = [name for name in dict.fromkeys([digest.headline(summary), "text_edit", "table_TEDS", "rule_pass_rate"]) if name in names]
+    shown = [
+        name
+        for name in dict.fromkeys([digest.headline(summary), "text_edit", "table_TEDS", "rule_pass_rate"])
+        if name in names
+    ]
     rows = [["case", "verdict", *shown, "checks"]]
     for case in summary.cases:
         outcomes = Counter(check.outcome for check in case.checks)
         tally = ", ".join(f"{outcomes[it]} {it}" for it in ("error", "failed", "xfailed", "passed") if outcomes[it])  # type: ignore[index]
-        rows.append([shorten(digest.label(case, summary), 40), case.verdict, *(digest.figure(it, case.metrics.get(it)) for it in shown), tally])
+        rows.append(
+            [
+                shorten(digest.label(case, summary), 40),
+                case.verdict,
+                *(digest.figure(it, case.metrics.get(it)) for it in shown),
+                tally,
+            ]
+        )
     return Table("Cases", rows)
 
 
@@ -77,7 +93,12 @@ def _lines(summary: Summary, command: str | None, every_case: bool) -> Iterator[
         if every_case or len(summary.cases) <= _MOST_CASES:
             yield from _table(_case_table(summary))
         yield from _table(digest.score_table(summary))
-        if len(summary.extractors) > 1 or len(summary.cases) > _MOST_CASES or every_case or any(case.hits for case in summary.cases):
+        if (
+            len(summary.extractors) > 1
+            or len(summary.cases) > _MOST_CASES
+            or every_case
+            or any(case.hits for case in summary.cases)
+        ):
             tags = digest.tag_table(summary)
             yield from _table(tags._replace(rows=tags.rows[: None if every_case else 21]))
         yield from _table(digest.duel_table(summary))
@@ -90,13 +111,21 @@ def _lines(summary: Summary, command: str | None, every_case: bool) -> Iterator[
         yield from ("", "Healed selectors", *(f"  {line}" for line in healings))
     if summary.gates:
         several = len(summary.plan.extractors) > 1
-        yield from ("", "Gates", *(f"  {it.outcome}: {f'{it.extractor}: ' * several}{it.message}" for it in summary.gates))
+        yield from (
+            "",
+            "Gates",
+            *(f"  {it.outcome}: {f'{it.extractor}: ' * several}{it.message}" for it in summary.gates),
+        )
     yield ""
     for name, extractor in summary.extractors.items():
         verdicts = ", ".join(f"{number} {verdict}" for verdict, number in extractor.verdicts.items())
-        known = sum(check.outcome == "xfailed" for case in summary.cases if case.extractor == name for check in case.checks)
+        known = sum(
+            check.outcome == "xfailed" for case in summary.cases if case.extractor == name for check in case.checks
+        )
         whose = f"{name}: " if len(summary.extractors) > 1 else ""
-        yield f"{whose}{count(extractor.cases, 'case')}: {verdicts}" + (f"; {count(known, 'known failure')}" if known else "")
+        yield f"{whose}{count(extractor.cases, 'case')}: {verdicts}" + (
+            f"; {count(known, 'known failure')}" if known else ""
+        )
     for reason, number in Counter(summary.plan.skipped.values()).items():
         yield f"{count(number, 'case')} left out: {reason}"
     yield from _causes(summary)

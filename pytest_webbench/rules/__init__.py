@@ -104,4 +104,15 @@ def _judge(spec: RuleSpec, rule: Rule | Broken, output: Output) -> Outcome | Non
     return outcome
 
 
-__all__ = ["RULES", "Broken", "Outcome", "Output", "Rule", "RuleError", "build", "check_keys", "check_types", "judge_all"]
+__all__ = [
+    "RULES",
+    "Broken",
+    "Outcome",
+    "Output",
+    "Rule",
+    "RuleError",
+    "build",
+    "check_keys",
+    "check_types",
+    "judge_all",
+]

@@ -148,7 +148,9 @@ class UnexpectedSentencesPercent(UnexpectedSentences):
 class TooManySentences(_SentenceRule):
     def judge(self, output: Output) -> Outcome:
         bag = self.bag(output)
-        return _too_many(_with_inner_occurrences(bag, list(bag), _count_sentence), _count_either_way(output), "sentences")
+        return _too_many(
+            _with_inner_occurrences(bag, list(bag), _count_sentence), _count_either_way(output), "sentences"
+        )
 
 
 class ExtraContent(_SentenceRule):

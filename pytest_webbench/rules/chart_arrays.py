@@ -38,7 +38,9 @@ def _same(wanted: str, found: str) -> bool:
 
 def _closeness(wanted: str, found: str) -> float | None:
     def best(scales: tuple[float, ...]) -> float:
-        return max(max(0.0, 1 - abs(a / it - b) / abs(a / it)) if a else float(b == 0) for a, b in pairs for it in scales)
+        return max(
+            max(0.0, 1 - abs(a / it - b) / abs(a / it)) if a else float(b == 0) for a, b in pairs for it in scales
+        )
 
     pairs = [(a, b) for a in numbers.readings(wanted) for b in numbers.readings(found)]
     if not pairs:

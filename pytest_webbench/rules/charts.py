@@ -163,7 +163,8 @@ class ChartDataPoint(Rule):
             for row in chart.rows
             for start in range(len(row) - len(parts) + 1)
             if all(
-                len(found := magnitudes(chart.text[cell])) == 1 and numbers.agree(part, found[0], self.relative_tolerance)
+                len(found := magnitudes(chart.text[cell])) == 1
+                and numbers.agree(part, found[0], self.relative_tolerance)
                 for part, cell in zip(parts, row[start:], strict=False)
             )
         ]

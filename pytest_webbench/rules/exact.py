@@ -30,7 +30,9 @@ class RequiredText(Rule):
             return True
         # Plain text that is returned as a string is read as Markdown, so the snippet must be read that way too.
         as_markdown = _collapse(Document(self.text.strip()).text) if output.extraction.format == "markdown" else ""
-        return bool(as_markdown) and as_markdown in text and _collapse(self.text) in _collapse(output.extraction.content)
+        return (
+            bool(as_markdown) and as_markdown in text and _collapse(self.text) in _collapse(output.extraction.content)
+        )
 
     def judge(self, output: Output) -> Outcome:
         if self.is_in(output):
@@ -138,7 +140,9 @@ def _addressed(output: Output, style: str) -> dict[str, list[tuple[str, Span]]]:
     for text in output.document.texts:
         for span in text.spans:
             if span.style == style:
-                found.setdefault(resolve(base, span.value), []).append((_collapse(text.text[span.start : span.end]), span))
+                found.setdefault(resolve(base, span.value), []).append(
+                    (_collapse(text.text[span.start : span.end]), span)
+                )
     return found
 
 
@@ -167,12 +171,16 @@ class Image(Rule):
     title: str = ""
 
     def judge(self, output: Output) -> Outcome:
-        found = [(_collapse(it.label), _collapse(it.title)) for _, it in output.view(_addressed, "image").get(self.url, [])]
+        found = [
+            (_collapse(it.label), _collapse(it.title)) for _, it in output.view(_addressed, "image").get(self.url, [])
+        ]
         wanted = (_collapse(self.alt), _collapse(self.title))
         if wanted in found:
             return PASS
         if found:
-            return fail(f"the image {quote(self.url)} has the alt and title {show_value(found[0])}, not {show_value(wanted)}")
+            return fail(
+                f"the image {quote(self.url)} has the alt and title {show_value(found[0])}, not {show_value(wanted)}"
+            )
         return fail(f"the image {quote(self.url)} is missing")
 
 
@@ -191,7 +199,9 @@ class TableShape(Rule):
                 # Markdown has no captions, so the line before the table may stand for one.
                 captions = [table.caption.plain] if table.caption else ["", previous]
                 if rows != self.rows:
-                    found, wanted = next(it for it in zip([*rows, None], [*self.rows, None], strict=False) if it[0] != it[1])
+                    found, wanted = next(
+                        it for it in zip([*rows, None], [*self.rows, None], strict=False) if it[0] != it[1]
+                    )
                     fault = f"the table has the row {show_value(found)} in place of {show_value(wanted)}"
                 elif headers != self.headers:
                     fault = f"the table has the headers {show_value(headers)}, not {show_value(self.headers)}"

@@ -61,4 +61,6 @@ def threshold(wanted: str, max_diffs: int) -> float:
 
 
 def is_close(wanted: str, found: str, max_diffs: int) -> bool:
-    return wanted == found or (max_diffs > 0 and Indel.normalized_similarity(wanted, found) >= threshold(wanted, max_diffs))
+    return wanted == found or (
+        max_diffs > 0 and Indel.normalized_similarity(wanted, found) >= threshold(wanted, max_diffs)
+    )

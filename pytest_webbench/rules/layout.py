@@ -108,7 +108,9 @@ class Layout(Rule):
 
         faults = []
         if not found:
-            faults.append("localisation failed: " + ("no element fits its box" if elements else "the page has no elements"))
+            faults.append(
+                "localisation failed: " + ("no element fits its box" if elements else "the page has no elements")
+            )
         elif not labelled:
             faults.append(f"classification failed: it is labelled {quote(label)}")
         if attributed is False:

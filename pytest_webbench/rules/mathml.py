@@ -10,7 +10,9 @@ from latex2mathml.converter import convert_to_element
 _ALIKE = str.maketrans({"−": "-", "∣": "|", "⋅": "·", "∗": "*", "'": "′", "⋯": "…", "\u2061": None, "\u2062": None})
 _SCRIPTS = {"msub": "_", "munder": "_", "msup": "^", "mover": "^", "msubsup": "_^", "munderover": "_^"}
 _SHAPES = ("mfrac", "msqrt", "mroot")
-_INVISIBLE = re.compile(r"\\(?:left|right|[bB]igg?[lrm]?)(?![a-zA-Z])\.?|\\(?:(?:no)?limits|displaystyle)(?![a-zA-Z])|\\tag\{[^}]*\}")
+_INVISIBLE = re.compile(
+    r"\\(?:left|right|[bB]igg?[lrm]?)(?![a-zA-Z])\.?|\\(?:(?:no)?limits|displaystyle)(?![a-zA-Z])|\\tag\{[^}]*\}"
+)
 
 
 @lru_cache(maxsize=4096)

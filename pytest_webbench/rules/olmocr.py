@@ -87,7 +87,9 @@ class Order(Rule):
 
     def judge(self, output: Output) -> Outcome:
         text = output.view(_text)
-        before, after = (list(search.find_all(_normalize(it), text, self.max_diffs)) for it in (self.before, self.after))
+        before, after = (
+            list(search.find_all(_normalize(it), text, self.max_diffs)) for it in (self.before, self.after)
+        )
         return judge_order(self.before, self.after, min(before, default=None), max(after, default=None))
 
 
@@ -186,7 +188,9 @@ class Footnote(Rule):
         for start, end in places:
             left = _letters(content[max(start - 200, 0) : start])[-2 * len(before) :]
             right = _letters(content[end : end + 200])[: 2 * len(after)]
-            if all(_reaches(wanted, text, self.max_diffs) for wanted, text in ((before, left), (after, right)) if wanted):
+            if all(
+                _reaches(wanted, text, self.max_diffs) for wanted, text in ((before, left), (after, right)) if wanted
+            ):
                 return PASS
         where = f"between {quote(self.appears_before_marker)} and {quote(self.appears_after_marker)}"
         return fail(f"the footnote marker {quote(self.marker)} is " + (f"not {where}" if places else "missing"))

@@ -15,7 +15,11 @@ from .hits import ExpectedSource
 Scores = dict[str, list[float]]  # by rule type
 
 _CORRECTNESS = (
-    *(f"{fault}_percent".format(unit) for fault in ("missing_{}", "unexpected_{}", "too_many_{}_occurence") for unit in ("word", "sentence")),
+    *(
+        f"{fault}_percent".format(unit)
+        for fault in ("missing_{}", "unexpected_{}", "too_many_{}_occurence")
+        for unit in ("word", "sentence")
+    ),
     "bag_of_digit_percent",
     "extra_content",
 )
@@ -65,7 +69,11 @@ def _dimensions(by_category: dict[str | None, Scores]) -> dict[str, float | None
         return merged
 
     content, formatting = of("text_content"), of("text_formatting")
-    charts = {kind: it for kind, it in of("chart").items() if kind.startswith("chart_") or kind in by_category.get("chart", ())}
+    charts = {
+        kind: it
+        for kind, it in of("chart").items()
+        if kind.startswith("chart_") or kind in by_category.get("chart", ())
+    }
     return {
         "content_faithfulness": _weighted((_mean_of_types(content, _CORRECTNESS), 1), (_pool(content, ["order"]), 0.5)),
         "semantic_formatting": _weighted(
@@ -120,9 +128,15 @@ def rule_metrics(
 
     metrics = {"rule_pass_rate": _pool(scores, scores), **_dimensions(by_category)}
     metrics |= {name: _pool(scores, [kind]) for name, kind in {"element_pass_rate": "layout", **_MEANS}.items()}
-    valid = [rule for rule in rules if isinstance(rule, Rule)] if scores.keys() & {"expected_source", "required_text"} else []
+    valid = (
+        [rule for rule in rules if isinstance(rule, Rule)]
+        if scores.keys() & {"expected_source", "required_text"}
+        else []
+    )
     if "expected_source" in scores:
-        metrics["mrr"] = max((1 / rank for it in valid if isinstance(it, ExpectedSource) and (rank := it.rank(output))), default=0.0)
+        metrics["mrr"] = max(
+            (1 / rank for it in valid if isinstance(it, ExpectedSource) and (rank := it.rank(output))), default=0.0
+        )
     if "required_text" in scores:
         snippets = [" ".join(rule.text.split()) for rule in valid if type(rule) is RequiredText]
         metrics["char_f1"] = _char_f1(snippets, output.view(seen_text)) if snippets else 0.0

@@ -60,7 +60,11 @@ def closest(needle: str, text: str) -> str:
     size = len(needle)
     ends = ((0, needle[:10]), (size - 10, needle[-10:]))
     starts = [found - offset for offset, part in ends if size > 20 and (found := text.find(part)) >= 0]
-    if size <= 20 and len(text) < _HINT_TEXT_LIMIT and (best := fuzz.partial_ratio_alignment(needle, text, score_cutoff=75)):
+    if (
+        size <= 20
+        and len(text) < _HINT_TEXT_LIMIT
+        and (best := fuzz.partial_ratio_alignment(needle, text, score_cutoff=75))
+    ):
         starts = [best.dest_start]
     for start in starts:
         stretch = text[max(start, 0) : start + size]

@@ -121,7 +121,9 @@ class HeadingStructure(Rule):
         def explain() -> str:
             lacking = [f"{'#' * it.level} {it.text}" for at, it in enumerate(wanted) if at not in dict(right)]
             extra = [f"{'#' * it.level} {it.plain}" for at, it in enumerate(found) if at not in dict(right).values()]
-            return f"the headings differ: expected {quote_some(lacking) or 'no more'}, got {quote_some(extra) or 'none'}"
+            return (
+                f"the headings differ: expected {quote_some(lacking) or 'no more'}, got {quote_some(extra) or 'none'}"
+            )
 
         return graded(2 * sum(float(gains[pair]) for pair in pairs) / (len(wanted) + len(found)), explain)
 

@@ -12,7 +12,13 @@ from ..document.scripts import SUBSCRIPTS, SUPERSCRIPTS
 from ..quoting import quote, quote_some
 from .base import PASS, Outcome, Output, Rule, RuleError, fail, squeeze
 
-_WORDING = {"strikeout": "struck out", "underline": "underlined", "mark": "marked", "sup": "a superscript", "sub": "a subscript"}
+_WORDING = {
+    "strikeout": "struck out",
+    "underline": "underlined",
+    "mark": "marked",
+    "sup": "a superscript",
+    "sub": "a subscript",
+}
 _UNICODE_SCRIPTS = {"sup": SUPERSCRIPTS, "sub": SUBSCRIPTS}
 _HUES = {"red": 0, "orange": 20, "yellow": 48, "green": 72, "cyan": 165, "blue": 200, "purple": 262}
 _COLOUR_NAMES = {

@@ -124,7 +124,11 @@ class Colspan(_AnchoredRule):
     expected_colspan: int = 1
 
     def fault(self, grid: Grid, cell: Cell, searched: list[Grid]) -> str | None:
-        return None if cell.colspan == self.expected_colspan else f"spans {cell.colspan} columns, not {self.expected_colspan}"
+        return (
+            None
+            if cell.colspan == self.expected_colspan
+            else f"spans {cell.colspan} columns, not {self.expected_colspan}"
+        )
 
 
 class Rowspan(_AnchoredRule):
@@ -133,7 +137,9 @@ class Rowspan(_AnchoredRule):
     expected_rowspan: int = 1
 
     def fault(self, grid: Grid, cell: Cell, searched: list[Grid]) -> str | None:
-        return None if cell.rowspan == self.expected_rowspan else f"spans {cell.rowspan} rows, not {self.expected_rowspan}"
+        return (
+            None if cell.rowspan == self.expected_rowspan else f"spans {cell.rowspan} rows, not {self.expected_rowspan}"
+        )
 
 
 class SameRow(_AnchoredRule):

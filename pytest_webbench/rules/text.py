@@ -181,7 +181,9 @@ class MissingSpecificWord(Rule):
             )
         if found:
             return PASS
-        near = process.extractOne(word, output.view(_vocabulary), scorer=Levenshtein.distance, score_cutoff=len(word) // 4)
+        near = process.extractOne(
+            word, output.view(_vocabulary), scorer=Levenshtein.distance, score_cutoff=len(word) // 4
+        )
         return fail(f"the word {quote(self.word)} is missing" + (f"; the closest is {quote(near[0])}" if near else ""))
 
 
