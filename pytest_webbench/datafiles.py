@@ -86,7 +86,10 @@ def load_json(path: Path) -> DataFile:
         if len(mapping) < len(pairs):
             keys = [key for key, _ in pairs]
             repeated = next(key for key, first in zip(keys, [*mapping, None], strict=False) if key != first)
-            raise file.error(f"the key {repeated!r} is given twice", repeated)
+            places = [found.start() for found in re.finditer(rf'"{re.escape(repeated)}"\s*:', file.text)]
+            # Where other objects have the key too, the parser does not say which two clash.
+            line = file.text.count("\n", 0, places[1]) + 1 if len(places) == 2 else None
+            raise InputError(path, f"the key {repeated!r} is given twice", line)
         return mapping
 
     try:

@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+from conftest import ROOT
 
 SCORE = ["--webbench-score-only", "--webbench-items=case", "-q"]
 
@@ -103,6 +104,15 @@ def test_readability(project, corpora):
     run = project.run(corpora / "readability", *SCORE, extractor="readability")
     assert (run.code, len(run.verdicts)) == (0, 32)
     assert run.metrics["shingle_f1"] > 0.85
+
+
+def test_readability_js(project, corpora):
+    script = ROOT / "examples/readability_js/extract.js"
+    if not (script.parent / "node_modules").is_dir():
+        pytest.skip("run `npm install` in examples/readability_js")
+    pages = sorted((corpora / "readability/test-pages").iterdir())[:4]
+    run = project.run(*pages, "--webbench-option=format=json", extractor=f"cmd:node {script} {{path}} {{url}}")
+    assert (len(run.verdicts), run.metrics["shingle_f1"], run.metrics["field_accuracy"]) == (4, 1, 1)
 
 
 def test_rule_workload(project, shared, corpora):

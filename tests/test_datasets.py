@@ -213,8 +213,7 @@ def test_flat_trees(project, source, expected):
     project.run("--snapshot-update")
     run = project.run()
     assert {
-        case["name"].removesuffix(".csv"): (case["error"]
-        and case["error"].split(" has ")[1].rpartition(" ")[0])
+        case["name"].removesuffix(".csv"): (case["error"] and case["error"].split(" has ")[1].rpartition(" ")[0])
         or case["verdict"]
         for case in run.summary["cases"]
     } == {

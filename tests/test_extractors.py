@@ -191,15 +191,16 @@ def test_pdf_adapters_select_the_page_and_give_elements(project):
 
     with pymupdf.open() as document:
         for text in ("The first page is about ferries.", "The second page is about bridges."):
-            document.new_page(width=600, height=800).insert_text((60, 400), text, fontsize=14)
+            page = document.new_page(width=600, height=800)
+            page.insert_textbox((60, 200, 540, 400), f"{text} " * 12, fontsize=11)
         project.write({"a/source.pdf": document.tobytes()})
     box = {
         "type": "layout",
         "id": "box",
         "page": 2,
-        "bbox": [0.1, 0.485, 0.36, 0.02],
+        "bbox": [0.1, 0.25, 0.78, 0.09],
         "canonical_class": "Text",
-        "content": {"text": "The second page is about bridges."},
+        "content": {"text": "The second page is about bridges. " * 12},
     }
     project.write(
         {

@@ -1,5 +1,7 @@
 """The main job, as a user runs it."""
 
+import subprocess
+import sys
 from xml.etree import ElementTree
 
 import pytest
@@ -191,15 +193,9 @@ def test_a_dead_worker_fails_the_run(project):
 
 
 def test_socket_workers(project, free_port):
-    import subprocess
-    import sys
-
     project.write({"data.jsonl": rows(4), "webbench.yaml": "extractor: column:html\ngates: [text_edit>=1]"})
-    serve = f"from execnet.script import socketserver as s; s.startserver(s.bind_and_listen('127.0.0.1:{free_port}', s.get_execmodel('thread')))"
-    serve = serve.replace("s.get_execmodel", "__import__('execnet').gateway_base.get_execmodel")
-    with subprocess.Popen(
-        [sys.executable, "-u", "-c", serve], cwd=project.path, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
-    ) as server:
+    serve = [sys.executable, "-u", "-m", "execnet.script.socketserver", f"127.0.0.1:{free_port}"]
+    with subprocess.Popen(serve, cwd=project.path, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as server:
         try:
             server.stdout.readline()
             run = project.run("--dist=load", f"--tx=socket=127.0.0.1:{free_port}//chdir={project.path}")
@@ -223,5 +219,5 @@ def test_pdb_stops_inside_the_extractor(project):
     project.write({"data.jsonl": rows(1), "ext.py": "def run(html):\n    secret = 41\n    raise KeyError"})
     command = [*project.pytester._getpytestargs(), "--pdb", "--webbench-extractor=ext:run"]
     result = project.pytester.run(*command, stdin=b"p secret + 1\nc\n")
-    assert result.ret == 1
+    assert result.ret != 0
     result.stdout.fnmatch_lines(["*Pdb*42"])

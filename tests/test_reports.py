@@ -145,10 +145,19 @@ def test_noise_is_not_read_as_a_win(project):
     assert duels["a", "b"]["low"] < 0 < duels["a", "b"]["difference"] < duels["a", "b"]["high"]
     run.result.stdout.fnmatch_lines(["*c vs a *a leads", "*a vs b *within noise"])
     header, *ranked = csv.reader((project.path / "r.csv").read_text().splitlines())
-    assert (
-        header[:11]
-        == ["extractor", "extractor_version", "dataset", "total_samples", "success_rate", "overall", "code_edit", "formula_edit", "table_TEDS", "table_edit", "text_edit"]
-    )
+    assert header[:11] == [
+        "extractor",
+        "extractor_version",
+        "dataset",
+        "total_samples",
+        "success_rate",
+        "overall",
+        "code_edit",
+        "formula_edit",
+        "table_TEDS",
+        "table_edit",
+        "text_edit",
+    ]
     assert [(row[0], row[5]) for row in ranked] == [("a", "0.8750"), ("b", "0.8667"), ("c", "0.2500")]
     jsonschema.validate(run.summary, json_schema())
 

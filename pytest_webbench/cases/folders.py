@@ -55,7 +55,7 @@ def read(path: Path) -> list[Case]:
     if not _only(list(filter(is_source, files)), "source"):
         raise InputError(path, "the folder has no source.* file")
     case = Case(name=path.parent.name, source=Source.of(path), rules_are_promises=True)
-    references, data = [], []
+    references, data = list[Path](), list[Path]()
     for file in filter(_is_expectation, files):
         name = file.name.lower().removesuffix(".gz")
         if name == _READABILITY_METADATA:

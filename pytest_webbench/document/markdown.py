@@ -41,7 +41,7 @@ def _render(source: str) -> str:
 
 
 def _apply(source: str, edits: Iterator[Edit]) -> str:
-    parts, position = [], 0
+    parts, position = list[str](), 0
     for start, end, replacement in sorted(edits):
         if start >= position:
             parts += source[position:start], replacement

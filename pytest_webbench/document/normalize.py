@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 from . import Document
 from .model import Span, Text
@@ -80,7 +81,7 @@ def visible(text: Text, *, scripts: bool = False, formulas: bool = True) -> str:
             edits.append((span.start, span.end, _FORMULA_NOISE.sub("", body) if formulas else " "))
         elif span.style in ("sup", "sub") and not scripts:
             edits.append((span.start, span.end, ""))
-    parts, position = [], 0
+    parts, position = list[str](), 0
     for start, end, replacement in sorted(edits):
         if start >= position:
             parts += text.text[position:start], replacement
@@ -100,7 +101,8 @@ def visible_text(document: Document, *, scripts: bool = False, formulas: bool = 
             if block.language.lower() not in ("mermaid", "description"):
                 lines.append(block.prefix + visible(block, scripts=scripts, formulas=formulas))
         elif tables:
-            for row in [[block.table.caption or Text()], *block.table.rows]:
+            rows: list[Sequence[Text]] = [[block.table.caption or Text()], *block.table.rows]
+            for row in rows:
                 cells = (visible(cell, scripts=scripts, formulas=formulas) for cell in row)
                 lines.append(" ".join(cells).replace("\n", " "))
     return "\n".join(lines)

@@ -83,7 +83,7 @@ def heal(root: Node, css: str) -> tuple[str, list[Node]] | None:
 
 
 def _descriptions(node: Node) -> list[str]:
-    tag = node.tag if _PLAIN_NAME.fullmatch(str(node.tag)) else "*"
+    tag = str(node.tag) if _PLAIN_NAME.fullmatch(str(node.tag)) else "*"
     names = [f"#{name}" for name in node.get("id", "").split()] + [f".{name}" for name in node.get("class", "").split()]
     labels = [
         f'[{key}="{value}"]'

@@ -98,11 +98,11 @@ class Writer:
             return pipe_table([list(map(self._line, row)) for row in rows])
         lines = [f"<caption>{caption}</caption>"] if caption else []
         for row, attributes in zip(rows, spans, strict=True):
-            cells = (
+            written = (
                 f"<{f'{cell.tag!s} {it}'.strip()}>{self._line(cell)}</{cell.tag!s}>"
                 for cell, it in zip(row, attributes, strict=True)
             )
-            lines.append(f"<tr>{''.join(cells)}</tr>")
+            lines.append(f"<tr>{''.join(written)}</tr>")
         return "\n".join(["<table>", *lines, "</table>"])
 
     def _line(self, node: Node) -> str:

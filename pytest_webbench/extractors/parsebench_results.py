@@ -92,7 +92,7 @@ def read(path: Path) -> Extraction:
 
 
 def _elements(page: _Page) -> Iterator[Element]:
-    boxes = [(item, box) for item in page.items or () for box in item.layout_segments or [item.bbox] if box]
+    boxes = [(item, box) for item in page.items or () for box in item.layout_segments or filter(None, [item.bbox])]
     in_fractions = all(max(box.x + box.w, box.y + box.h) <= 1.5 for _, box in boxes)
     width, height = (1, 1) if in_fractions else (page.width or 1, page.height or 1)
     for item, box in boxes:

@@ -17,6 +17,7 @@ from .adapters import ADAPTERS, Adapter
 from .calling import Function, Request, call, describe, load
 from .command import words_of
 from .isolation import Isolated
+from .process import Process
 from .recorded import Recorded, from_column
 from .spec import Attempt, Spec
 
@@ -30,7 +31,16 @@ def _no_fixtures(name: str) -> Any:
 class Runner:
     """Faults that can be seen without running the extractor are raised at once."""
 
-    def __init__(self, spec: Spec, base: Path, known: Extractors, *, isolate: bool, debug: bool = False) -> None:
+    def __init__(
+        self,
+        spec: Spec,
+        base: Path,
+        known: Extractors,
+        *,
+        isolate: bool,
+        debug: bool = False,
+        start: Callable[[], Process] = Process,
+    ) -> None:
         named = known.get(spec.spec)
         self.spec = spec = msgspec.structs.replace(spec, spec=named) if isinstance(named, str) else spec
         self._base, self._debug = base, debug
@@ -42,7 +52,7 @@ class Runner:
         if not self.is_saved and not self._loaded and self._kind != "fixture":
             self._check_installed(known)
             if (isolate or self._kind == "cmd") and os.name == "posix":
-                self._isolated = Isolated(spec, base, self._search_path)
+                self._isolated = Isolated(spec, base, self._search_path, start)
 
     @property
     def is_saved(self) -> bool:
@@ -76,10 +86,6 @@ class Runner:
         top = module.partition(".")[0]
         return bool(top) and bool(top in sys.modules or PathFinder.find_spec(top, self._search_path) or find_spec(top))
 
-    def warm_up(self) -> None:
-        if self._isolated:
-            self._isolated.start()
-
     def run(self, case: Case, nodeid: str, timeout: float, fixture: Callable[[str], Any] = _no_fixtures) -> Attempt:
         if case.problem:
             return Attempt(error=case.problem)
@@ -89,10 +95,10 @@ class Runner:
             request = _request(case)
             if self._isolated:
                 return self._isolated.run(request, timeout)
-            loaded = (fixture(self._target), self.spec.options) if self.needs_fixtures else self._load()
+            function, options = (fixture(self._target), self.spec.options) if self.needs_fixtures else self._load()
         except WebbenchError as error:
             return Attempt(error=str(error))
-        return call(*loaded, self.spec.format, request, catch=not self._debug)
+        return call(function, options, self.spec.format, request, catch=not self._debug)
 
     def _load(self) -> tuple[Function, dict[str, Any]]:
         if not self._loaded:

@@ -1,9 +1,13 @@
 """The child process in which an isolated extractor lives."""
 
+import atexit
 import os
 import signal
 import sys
 from multiprocessing.connection import Connection
+from typing import Any
+
+from ..quoting import printable
 
 
 def _die_with_parent() -> None:
@@ -21,15 +25,30 @@ def _die_with_parent() -> None:
 def serve(descriptor: int) -> None:
     _die_with_parent()
     os.set_inheritable(descriptor, False)
+    from ..cases.model import decode
     from .calling import call, describe, load
 
-    with Connection(descriptor) as parent:
-        sys.path[:], spec, base = parent.recv()
-        try:
-            function, options = load(spec, base)
-        except (Exception, SystemExit) as error:
-            parent.send(f"the extractor could not be loaded: it {describe(error)}")
-            return
-        parent.send(None)
-        while request := parent.recv():
-            parent.send(call(function, options, spec.format, request))
+    decode(b"", ".html")  # so that its imports are neither timed nor waited for
+    parent, known = Connection(descriptor), dict(os.environ)
+
+    def receive() -> Any:
+        """Each message comes with pytest's environment, which a fixture may have changed."""
+        nonlocal known
+        environment, message = parent.recv()
+        for name in known.keys() - environment.keys():
+            os.environ.pop(name, None)
+        os.environ.update(environment.items() - known.items())
+        known = environment
+        return message
+
+    sys.path[:], spec, base = receive()
+    try:
+        function, options = load(spec, base)
+    except (Exception, SystemExit) as error:
+        parent.send(printable(f"the extractor could not be loaded: it {describe(error)}"))
+        return
+    parent.send(None)
+    while request := receive():
+        parent.send(call(function, options, spec.format, request))
+    atexit._run_exitfuncs()  # the rest of an orderly exit only takes time
+    parent.send(None)

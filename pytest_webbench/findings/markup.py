@@ -86,9 +86,9 @@ class MarkupChanges:
         for run in runs:
             if any(left[run.a.start : run.a.stop]):
                 for x, y in zip(*run, strict=True):
-                    if left[x] and right[y] and (old := as_typed(a, x)) != (new := as_typed(b, y)):
-                        if x > run.a.start or old[0] == new[0] == "\n":
-                            yield Fact("code layout", x, y, old, new)
+                    old, new = (as_typed(a, x), as_typed(b, y)) if left[x] and right[y] else ("", "")
+                    if old != new and (x > run.a.start or old[0] == new[0] == "\n"):
+                        yield Fact("code layout", x, y, old, new)
 
     def spacing(self, runs: list[Match], *, with_markup: bool) -> Iterator[Fact]:
         """Tokens that were glued together or pulled apart."""
@@ -96,12 +96,13 @@ class MarkupChanges:
         for run in runs:
             if a.spaced[run.a.start + 1 : run.a.stop] != b.spaced[run.b.start + 1 : run.b.stop]:
                 for x, y in zip(run.a[1:], run.b[1:], strict=True):
-                    if a.spaced[x] != b.spaced[y] and self._is_visible_gap(x, y):
-                        if not (with_markup and a.get("code block", x) and b.get("code block", y)):
-                            yield Fact(SPACING, x, y, a.spaced[x], b.spaced[y])
+                    if a.spaced[x] != b.spaced[y] and self._is_visible_gap(x, y, with_markup):
+                        yield Fact(SPACING, x, y, a.spaced[x], b.spaced[y])
 
-    def _is_visible_gap(self, x: int, y: int) -> bool:
+    def _is_visible_gap(self, x: int, y: int, with_markup: bool) -> bool:
         a, b = self.a, self.b
+        if with_markup and a.get("code block", x) and b.get("code block", y):  # judged as the layout of code
+            return False
         if "display" in (a.get("formula", x), a.get("formula", x - 1), b.get("formula", y), b.get("formula", y - 1)):
             return False
         if any(image.position == index for stream, index in ((a, x), (b, y)) for image in stream.images[:200]):

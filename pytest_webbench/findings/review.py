@@ -16,7 +16,7 @@ from .tables import SHAPE
 from .witness import Weight, Witness
 
 
-def _key(fact: Fact) -> Hashable:
+def _key(fact: Fact) -> tuple[str, int, Hashable]:
     return fact.name, fact.a, fact.detail
 
 
@@ -270,7 +270,7 @@ class Review:
             then, now = (
                 {key: value for key, value in facts.items() if key[0] == first.name}.items()
                 for facts in (before, after)
-            )  # type: ignore[index]
+            )
             return "repair" if now < then else "unknown"
         origin = self._after.comparison.b_to_a
         keys = [(fact.name, origin[fact.b], None) for fact in change.facts if origin[fact.b] >= 0]
@@ -283,4 +283,4 @@ class Review:
     @cached_property
     def _witness(self) -> Witness | None:
         page = self._page()
-        return page and Witness(page, self._snapshot, self._output, self._base_url)
+        return Witness(page, self._snapshot, self._output, self._base_url) if page else None

@@ -188,7 +188,7 @@ class Stream:
     def _places(self) -> list[str]:
         places, under, counts = [], "", dict[str, int]()
         for block, _ in self.blocks:
-            kind = "code block" if block.kind == "code" else block.kind
+            kind: str = "code block" if block.kind == "code" else block.kind
             kind = "list item" if kind == "paragraph" and block.item else kind
             counts[kind] = counts.get(kind, 0) + 1
             places.append(f"{kind} {counts[kind]}{'' if block.level else under}")
@@ -245,7 +245,7 @@ def _without_invisibles(part: Text) -> Text:
 
 
 def _masked(text: str, formulas: list[Span]) -> str:
-    parts, position = [], 0
+    parts, position = list[str](), 0
     for span in formulas:
         parts += text[position : span.start], FORMULA.ljust(span.end - span.start, _FILLER)
         position = span.end

@@ -218,7 +218,7 @@ class TableChanges:
                 cause = f"table {unit} {'repeated' if repeats else verb}"
                 detail = grid.show(cells[0]) + (f" and {count(len(cells) - 1, f'more {unit}')}" if cells[1:] else "")
                 evidence = {verb: tokens} if tokens else {"shape": (unit, verb, indexes[0])}
-                yield self._finding(cause, detail, f", {name(grid.table, indexes[0])}", **evidence)  # type: ignore[arg-type]
+                yield self._finding(cause, detail, f", {name(grid.table, indexes[0])}", **evidence)
 
     def _spans(self, rows: Pairs, columns: Pairs) -> Iterator[Difference]:
         a, b = self.a, self.b

@@ -111,9 +111,10 @@ class TextChanges:
         """The kind of a change that lies wholly in code, in a table or in formulas."""
         stream, tokens = (self.a, hole.a) if hole.a else (self.b, hole.b)
         for name, zone in _ZONES.items() if self._with_markup else ():
-            if (values := stream.properties.get(name)) and any(values[tokens.start : tokens.stop]):
-                if all(values[index] or not is_word(stream.tokens[index]) for index in tokens):
-                    return zone
+            values = stream.properties.get(name, [])
+            is_touched = any(values[tokens.start : tokens.stop])
+            if is_touched and all(values[index] or not is_word(stream.tokens[index]) for index in tokens):
+                return zone
         return None
 
     def became(self, hole: Match) -> str:

@@ -94,7 +94,7 @@ class Grading:
             if outcome is None or spec.type in skip:
                 yield (
                     "skipped",
-                    outcome and outcome.score,
+                    outcome.score if outcome else None,
                     "listed under `skip`" if outcome else "the rule does not apply",
                 )
             elif outcome.passed:
@@ -171,7 +171,7 @@ class Grading:
             Note("known" if self._is_known(it) else "new", it.finding.kind, it.finding.cause, it.finding.message)
             for it in found.differences
         ]
-        failing = {}
+        failing: dict[str, Check] = {}
         for check in checks[checklist.rules.start : -1]:
             if check.outcome in FAILING:
                 failing.setdefault(check.type, check)

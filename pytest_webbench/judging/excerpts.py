@@ -43,7 +43,7 @@ def excerpts(judge: Judge, found: Assessment) -> Excerpts:
 
 
 def _marks(differences: list[Difference], side: str) -> list[Mark]:
-    marks = []
+    marks: list[Mark] = []
     for difference in differences:
         tokens = (difference.lost or difference.moved) if side == "a" else difference.added
         if tokens and not isinstance(tokens, range):  # scattered, as the cells of a column are
@@ -117,7 +117,8 @@ def _lines(document: Document, marks: list[Mark]) -> list[Line]:
 
 def _part(text: Text, original: Text, marks: list[tuple[int, int, str]]) -> Part:
     size, spans = len(text.text), text.spans[:100]
-    edges = sorted({0, size, *(min(max(edge, 0), size) for it in (*marks, *spans) for edge in it[:2])})
+    stretches = [*(mark[:2] for mark in marks), *((span.start, span.end) for span in spans)]
+    edges = sorted({0, size, *(min(max(edge, 0), size) for stretch in stretches for edge in stretch)})
     pieces = []
     for start, end in pairwise([*edges, size + 1]):
         pieces += [

@@ -63,7 +63,7 @@ class Judge:
         self.case, self.settings, self.checklist, self._toolbox = case, settings, checklist, toolbox
         self.rules = [build(spec, toolbox.rules) for spec in case.rules]
         self.excuse = case.xfail or reason_for(case, settings.xfail)
-        self.snapshot = snapshot and Output(snapshot, case)
+        self.snapshot = Output(snapshot, case) if snapshot else None
 
     @cached_property
     def reference(self) -> Document | None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import partial
+from html import escape
 
 from rapidfuzz.distance import Indel
 
@@ -49,7 +50,7 @@ def _edit_of(parts: Callable[[Document], list[str]]) -> Metric:
 def _cell_html(cell: Cell) -> str:
     rowspan = f' rowspan="{cell.rowspan}"' if cell.rowspan > 1 else ""
     colspan = f' colspan="{cell.colspan}"' if cell.colspan > 1 else ""
-    return f"<td{rowspan}{colspan}>{cell.plain}</td>"
+    return f"<td{rowspan}{colspan}>{escape(cell.plain, quote=False)}</td>"
 
 
 def _tables_html(document: Document) -> list[str]:
@@ -60,6 +61,8 @@ def _tables_html(document: Document) -> list[str]:
 def _table_teds(expected: Document, actual: Document, *, with_text: bool) -> Score:
     if not expected.tables or not actual.tables:
         return 0.0 if expected.tables or actual.tables else None
+    if expected.view(_tables_html) == actual.view(_tables_html):
+        return 1.0
     from .teds import tables_teds
 
     return tables_teds(expected.tables, actual.tables, with_text=with_text)
@@ -96,7 +99,7 @@ METRICS: dict[str, Metric] = {
     "text_edit": Metric(_text_edit),
     "code_edit": _edit_of(lambda document: [block.text for block in document.code]),
     "formula_edit": _edit_of(lambda document: document.formulas),
-    "table_edit": _edit_of(_tables_html),
+    "table_edit": _edit_of(lambda document: document.view(_tables_html)),
     "table_TEDS": Metric(partial(_table_teds, with_text=True), needs_markup=True),
     "table_TEDS_structure": Metric(partial(_table_teds, with_text=False), costly=True, needs_markup=True),
     "outline_TEDS": Metric(_outline_teds, costly=True, needs_markup=True),

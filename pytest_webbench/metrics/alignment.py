@@ -17,7 +17,7 @@ _ALL_TABLE_PAIRS = 36
 
 def similarities(left: Sequence[str], right: Sequence[str]) -> Floats:
     """2 LCS over the summed lengths, for every pair."""
-    return process.cdist(left, right, scorer=Indel.normalized_similarity, dtype=np.float64)  # type: ignore[no-any-return]
+    return process.cdist(left, right, scorer=Indel.normalized_similarity, dtype=np.float64)
 
 
 def advance(totals: Floats, gains: Floats) -> None:

@@ -42,10 +42,9 @@ def _ratio(expected: str, actual: str) -> float:
 
 def _align_cells(wanted: Grid, found: Grid) -> tuple[Pairs, Pairs]:
     left, right = ([text for row in grid for text in row] for grid in (wanted, found))
-    if len(left) * len(right) <= _FEW_CELL_PAIRS:
-        cells = np.array([[_ratio(a, b) for b in right] for a in left])
-    else:  # a close and far quicker guide; the cells that it pairs are rescored
-        cells = similarities(left, right)
+    # On all but small tables LCS stands in for difflib: it is close and far quicker, and the paired cells are rescored.
+    is_small = len(left) * len(right) <= _FEW_CELL_PAIRS
+    cells = np.array([[_ratio(a, b) for b in right] for a in left]) if is_small else similarities(left, right)
     cells = cells.reshape(len(wanted), len(wanted[0]), len(found), len(found[0]))
     return align(_worth(cells.transpose(1, 3, 0, 2))), align(_worth(cells.transpose(0, 2, 1, 3)))
 

@@ -64,7 +64,8 @@ def _sweep(a: _Tree, b: _Tree, floor: float, beam: float = np.inf) -> float:
     top = 0
     while top < len(a.widths):
         done = int(a.starts[top])
-        hopes = totals + 2 * np.minimum(a.size - done, left_in_b)
+        # A node gains 2 at most. The narrow search expects less, so that it prefers gains made to gains hoped for.
+        hopes = totals + (2 if beam == np.inf else 1.5) * np.minimum(a.size - done, left_in_b)
         alive = np.flatnonzero(hopes >= max(floor, hopes.max() - beam) - 1e-6)
         room = _PAIRS_AT_ONCE // min(b.size, int(alive[-1] - alive[0]) + 2000)
         room = room if beam == np.inf else min(room, 200)

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+import sys
 from functools import partial
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,8 +15,9 @@ from ..project import find_pyproject
 from . import hookspecs, options
 
 if TYPE_CHECKING:
-    from collections.abc import Generator
+    from collections.abc import Generator, Sequence
 
+    from ..extractors.process import Process
     from .run import Run
 
 _RUN = pytest.StashKey["Run"]()
@@ -26,11 +29,38 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginMa
     pluginmanager.add_hookspecs(hookspecs)
 
 
+class _PlainImports:
+    """pytest would rewrite the asserts of every module of ours, which takes a second wherever it cannot cache them."""
+
+    @staticmethod
+    def find_spec(name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+        return PathFinder.find_spec(name, path) if name.startswith("pytest_webbench.") else None
+
+
+def _head_start(config: pytest.Config) -> list[Process]:
+    """A worker takes as long to start as the plugin takes to import, so the two overlap where one is likely needed."""
+    specs = config.option.webbench_extractor or [""]
+    needs_none = all("recorded:" in spec or "column:" in spec or "fixture:" in spec for spec in specs)
+    if needs_none or os.name != "posix" or config.option.collectonly or _is_controller(config):
+        return []
+    from ..extractors.process import Process
+
+    config.add_cleanup((process := Process()).kill)
+    return [process]
+
+
+def _is_controller(config: pytest.Config) -> bool:
+    return getattr(config.option, "dist", "no") != "no" and not hasattr(config, "workerinput")
+
+
 def _run(config: pytest.Config) -> Run:
     if _RUN not in config.stash:
+        sys.meta_path.insert(0, _PlainImports)
+        config.add_cleanup(partial(sys.meta_path.remove, _PlainImports))
+        spares = _head_start(config)
         from .run import Run
 
-        config.stash[_RUN] = Run(config, find_pyproject(config.rootpath, config.invocation_params.dir))
+        config.stash[_RUN] = Run(config, find_pyproject(config.rootpath, config.invocation_params.dir), spares)
     return config.stash[_RUN]
 
 
@@ -49,7 +79,7 @@ def pytest_configure(config: pytest.Config) -> None:
     here = config.invocation_params.dir
     if not config.option.help and (has_flags or find_pyproject(config.rootpath, here) or _has_settings(config, here)):
         _run(config)
-    if getattr(config.option, "dist", "no") != "no" and not hasattr(config, "workerinput"):
+    if _is_controller(config):
         from .distribution import Controller
 
         config.pluginmanager.register(Controller(partial(_run, config)))

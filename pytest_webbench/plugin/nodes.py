@@ -161,7 +161,7 @@ class CaseFile(pytest.Module):
         if case.skip:
             yield self._item(parent, "extract", lambda _: pytest.skip(printable(case.skip or "")))
         elif len(names) == 1:
-            yield from self._items(case, nodeid, *names, parent=parent)
+            yield from self._items(case, nodeid, next(iter(names)), parent)
         else:
             yield from (
                 Branch.from_parent(parent, name=name, children=partial(self._items, case, nodeid, name))

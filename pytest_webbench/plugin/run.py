@@ -14,6 +14,7 @@ import pytest
 from ..cases import folders
 from ..cases.model import Case
 from ..errors import WebbenchError, place
+from ..extractors.process import Process
 from ..extractors.runner import Runner
 from ..extractors.spec import Attempt
 from ..files import digest
@@ -36,7 +37,8 @@ _TOOLS = ("extractors", "metrics", "rules", "readers")
 
 
 class Run:
-    def __init__(self, config: pytest.Config, pyproject: Path | None) -> None:
+    def __init__(self, config: pytest.Config, pyproject: Path | None, spares: list[Process]) -> None:
+        self._spares = spares
         self._config, flags = config, config.option
         here = Origin(config.invocation_params.dir)
         try:
@@ -66,7 +68,7 @@ class Run:
                 else Path(tempfile.mkdtemp(prefix="webbench-"))
             ),
         )
-        self.plan = Plan(shard=(*flags.webbench_shard,) if flags.webbench_shard else None)  # type: ignore[arg-type]
+        self.plan = Plan(shard=(*flags.webbench_shard,) if flags.webbench_shard else None)
         self.catalog = Catalog(config, self._tree, self.toolbox)
         self.reporter = Reporter(config, self.plan, reports)
         self._toolbox: Toolbox | None = None
@@ -116,7 +118,7 @@ class Run:
             reader = self.catalog.reader_for(path)
         except WebbenchError as error:
             return None if path.suffix == ".py" else BrokenFile.from_parent(parent, path=path, error=error, run=self)
-        return reader and CaseFile.from_parent(parent, path=path, reader=reader, run=self)
+        return CaseFile.from_parent(parent, path=path, reader=reader, run=self) if reader else None
 
     def fail_collection(self, node: pytest.Collector, error: WebbenchError) -> None:
         """Once for each cause: a bad setting is not the fault of every case."""
@@ -148,11 +150,19 @@ class Run:
         if key not in self._runners:
             try:
                 self._runners[key] = Runner(
-                    spec, origin.folder, self.toolbox().extractors, isolate=settings.isolate and not debug, debug=debug
+                    spec,
+                    origin.folder,
+                    self.toolbox().extractors,
+                    isolate=settings.isolate and not debug,
+                    debug=debug,
+                    start=self._start_process,
                 )
             except WebbenchError as error:
                 raise origin.error(str(error), "extractor") from None
         return self._runners[key]
+
+    def _start_process(self) -> Process:
+        return self._spares.pop() if self._spares else Process()
 
     def _scope(self, settings: Effective) -> str:
         origin = settings.origin("gates")
@@ -201,8 +211,6 @@ class Run:
                 item.running.selections.append(item.checks)
                 selected.add((item.running.trial.nodeid, item.running.trial.extractor))
         self._complete_plan(selected)
-        if selected and not self._config.option.collectonly:
-            self._running[min(selected)].trial.runner.warm_up()
 
     def _complete_plan(self, selected: set[tuple[str, str]]) -> None:
         plan = self.plan

@@ -164,7 +164,7 @@ def tag_table(summary: Summary) -> Table:
         rows.append(
             [
                 tag,
-                *(figure(metric, it and it.metrics.get(metric)) for it in groups),
+                *(figure(metric, it.metrics.get(metric) if it else None) for it in groups),
                 str(max(it.cases for it in groups if it)),
             ]
         )

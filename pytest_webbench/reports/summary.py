@@ -2,6 +2,7 @@
 
 import platform
 from collections import Counter, defaultdict
+from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 from typing import Literal
@@ -109,7 +110,8 @@ def environment(plan: Plan) -> dict[str, str]:
     packages = {"readability": "readability-lxml", "llm-webkit": "llm-web-kit"}
     tools = (packages.get(spec, spec) for spec in plan.extractors.values() if ":" not in spec)
     for package in ("pytest-webbench", *(tool for tool in tools if tool not in ("builtin", "selectors", "jina"))):
-        versions |= {package: found.version for found in metadata.distributions(name=package)}
+        with suppress(metadata.PackageNotFoundError):
+            versions[package] = metadata.version(package)
     return versions
 
 

@@ -41,7 +41,7 @@ def _case_table(summary: Summary) -> Table:
     rows = [["case", "verdict", *shown, "checks"]]
     for case in summary.cases:
         outcomes = Counter(check.outcome for check in case.checks)
-        tally = ", ".join(f"{outcomes[it]} {it}" for it in ("error", "failed", "xfailed", "passed") if outcomes[it])  # type: ignore[index]
+        tally = ", ".join(f"{outcomes[it]} {it}" for it in ("error", "failed", "xfailed", "passed") if outcomes[it])
         rows.append(
             [
                 shorten(digest.label(case, summary), 40),
@@ -75,7 +75,7 @@ def _next_steps(summary: Summary, command: str) -> Iterator[str]:
         refused = f"{count(stored['refused'], 'snapshot')} refused. " if stored["refused"] else ""
         yield f"{refused}Fix what is worse, or accept it with: {update} --webbench-accept-worse"
     if waiting["changed"] or waiting["better"]:
-        what = " and ".join(f"{waiting[it]} {it}" for it in ("changed", "better") if waiting[it])  # type: ignore[index]
+        what = " and ".join(f"{waiting[it]} {it}" for it in ("changed", "better") if waiting[it])
         yield f"Lock in the {what} with: {update}"
     elif waiting["new"] and not waiting["worse"]:
         yield f"To fail only on what changes from here on, store snapshots with: {update}"

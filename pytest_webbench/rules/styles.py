@@ -74,7 +74,7 @@ def _has_style(output: Output, style: str, text: str) -> bool:
 
 
 class TextRule(Rule):
-    required = ("text",)
+    required: ClassVar[tuple[str, ...]] = ("text",)
     text: str
 
     def judge(self, output: Output) -> Outcome | None:

@@ -1,0 +1,40 @@
+"""Running a command and measuring it."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+# Only the plugins that a user of ours must have, whatever else is installed here.
+PYTEST = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "-p", "syrupy", "-p", "webbench"]
+_ENVIRONMENT = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONDONTWRITEBYTECODE": ""}
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu: float
+    megabytes: float  # of the largest process
+
+
+def measure(command: list[str | Path], folder: Path, *, tries: int = 1, codes: tuple[int, ...] = (0, 1)) -> Cost:
+    costs = []
+    for _ in range(tries):
+        start = time.perf_counter()
+        process = subprocess.Popen(
+            command, cwd=folder, env=_ENVIRONMENT, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode not in codes:
+            raise subprocess.CalledProcessError(process.returncode, command)
+        costs.append(Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024))
+    return min(costs)
+
+
+def report(work: str, ours: str, peer: str = "", ratio: float | None = None) -> None:
+    print(
+        f"| {work} | {ours} | {peer} | {'' if ratio is None else f'{ratio:.3g}x' if ratio < 100 else f'{ratio:.0f}x'} |",
+        flush=True,
+    )

@@ -1,0 +1,98 @@
+"""Large inputs, each at its usual size and at ten times it. No peer finishes these."""
+
+import argparse
+import json
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import inputs
+from processes import PYTEST, Cost, measure, report
+
+WEBBENCH = [sys.executable, "-c", "from pytest_webbench.cli import main; raise SystemExit(main())"]
+
+
+def _lightly_damaged(size: int) -> tuple[str, str]:
+    paragraphs = inputs.prose(size).split("\n\n")
+    return "\n\n".join(paragraphs), "\n\n".join(
+        it[9:] if index % 50 == 7 else it for index, it in enumerate(paragraphs)
+    )
+
+
+def _many_tables(number: int) -> tuple[str, str]:
+    expected, actual = zip(*(inputs.tables(10, 5, 0.1, seed) for seed in range(number)), strict=True)
+    return "\n\nText.\n\n".join(expected), "\n\nText.\n\n".join(actual)
+
+
+def _repetitive(size: int) -> tuple[str, str]:
+    return "again and " * (size // 10), ("again and " * 99 + "again but ") * (size // 1100)
+
+
+DOCUMENTS: dict[str, tuple[int, Callable[[int], tuple[str, str]]]] = {
+    "A table of {:,}x20, 5% of cells damaged": (200, lambda rows: inputs.tables(rows, 20, 0.05)),
+    "A table of {:,}x20, half of cells damaged": (200, lambda rows: inputs.tables(rows, 20)),
+    "{:,} tables": (20, _many_tables),
+    "{:,} characters, lightly damaged": (500_000, _lightly_damaged),
+    "{:,} characters, unrelated": (100_000, lambda size: (inputs.prose(size, 1), inputs.prose(size, 2))),
+    "{:,} characters, repetitive": (100_000, _repetitive),
+}
+
+
+def _shown(cost: Cost) -> str:
+    return f"{cost.seconds:.1f} s, {cost.megabytes:.0f} MB"
+
+
+def documents(options: argparse.Namespace, scratch: Path) -> None:
+    """A whole pytest run with the usual metrics and all findings, and `webbench diff`."""
+    (case := scratch / "case").mkdir()
+    (case / "source.txt").touch()
+    for title, (usual, make) in DOCUMENTS.items():
+        for size in (usual, 10 * usual):
+            for path, text in zip((case / "expected.md", scratch / "case.md"), make(size), strict=True):
+                path.write_text(text)
+            run = measure([*PYTEST, "case", "--webbench-extractor=recorded:.", "--webbench-json=summary.json"], scratch)
+            diff = measure([*WEBBENCH, "diff", "case/expected.md", "case.md"], scratch)
+            report(title.format(size), f"pytest {_shown(run)}; `diff` {_shown(diff)}")
+
+
+def datasets(options: argparse.Namespace, scratch: Path) -> None:
+    pages = [inputs.prose(4000, seed) for seed in range(50)]
+    padding = '<div class="navigation"><a href="/elsewhere">Elsewhere</a></div>' * 2000
+    for rows in (800, 8000):
+        (folder := scratch / str(rows)).mkdir()
+        with (folder / "data.jsonl").open("w") as file:
+            for number in range(rows):
+                text = pages[number % 50]
+                outputs = {"old": text[9:] if number % 3 else text, "new": text[: -9 if number % 2 else None]}
+                print(
+                    json.dumps(
+                        {
+                            "id": f"row-{number}",
+                            "html": f"{padding}<p>{text}</p>",
+                            "groundtruth_content": text,
+                            **outputs,
+                        }
+                    ),
+                    file=file,
+                )
+        run = [*PYTEST, "--tb=no", "--webbench-extractor=column:old"]
+        commands: dict[str, list[str | Path]] = {
+            "one row by node id": [*run, f"data.jsonl::row-{rows // 2}"],
+            "scored, with JSON": [*run, "--webbench-score-only", "--webbench-json=summary.json"],
+            "`--snapshot-update`": [*run, "--snapshot-update"],
+            "changed from their snapshots": [*run[:-1], "--webbench-extractor=column:new"],
+            "HTML, Markdown and CSV reports": [
+                *WEBBENCH,
+                "report",
+                "summary.json",
+                "--html=r.html",
+                "--markdown=r.md",
+                "--csv=r.csv",
+            ],
+        }
+        commands |= {"`--webbench-audit`": [*run, "--webbench-audit"]} if rows < 1000 else {}
+        for title, command in commands.items():
+            report(
+                f"{rows:,} rows ({(folder / 'data.jsonl').stat().st_size / 1e9:.1f} GB), {title}",
+                _shown(measure(command, folder)),
+            )
