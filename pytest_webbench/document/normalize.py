@@ -42,7 +42,8 @@ _IS_CJK = re.compile(f"[{CJK}]")
 _SENTENCE_END = re.compile(r"[\n!?。、，！？；…‥⋯]|\.(?<!\d\.)(?!\d)")
 _LIST_NUMBER = re.compile(r"\d+[.)] ")
 _CORE = re.compile(rf"\w(?:.*[\w{MARKS}])?", re.DOTALL)
-_MARKUP = re.compile(r"[*_`<\[\\&$~|]|^\s*(?:[-+>#]|\d+\))|^\s{4}|\n")
+_INLINE_MARKUP = re.compile(r"[*_`<\[\\&$~|\n]")
+_BLOCK_MARKUP = re.compile(r"\s*(?:[-+>#]|\d+\))")
 _FORMULA_NOISE = re.compile(r"\\[A-Za-z]+|[^A-Za-z0-9+\-*/=<>().,]")
 _TOUCHING_STYLES = frozenset(("bold", "italic", "underline", "strikeout", "mark"))
 SHORTEST_SENTENCE = 7
@@ -55,8 +56,9 @@ def without_accents(text: str) -> str:
 
 
 def normalize(text: str, *, keep_case: bool = False, is_source: bool = False) -> str:
-    folding = PUNCTUATION if is_source else _VISIBLE
-    text = without_accents(_FOLDABLE.sub(lambda char: char[0].translate(folding), text))
+    if "_" in text or "`" in text or not text.isascii():
+        folding = PUNCTUATION if is_source else _VISIBLE
+        text = without_accents(_FOLDABLE.sub(lambda char: char[0].translate(folding), text))
     if "--" in text:
         text = _HYPHENS.sub("-", text)
     text = " ".join(text.split())
@@ -110,7 +112,7 @@ def visible_text(document: Document, *, scripts: bool = False, formulas: bool = 
 
 def read(rule_text: str, *, scripts: bool = False, formulas: bool = True) -> str:
     """A string from a rule is read as the output is, so markup in it is harmless."""
-    if not _MARKUP.search(rule_text):
+    if not _INLINE_MARKUP.search(rule_text) and not _BLOCK_MARKUP.match(rule_text):
         return rule_text
     return visible_text(Document(rule_text.strip()), scripts=scripts, formulas=formulas) or rule_text
 

@@ -95,7 +95,7 @@ class Judge:
         text = self._source_text
         if text and self.case.source and self.case.source.is_html:
             # Extractors also take text from the head, from attributes and from embedded JSON.
-            return squeezed(_TAG.sub("", unescape(text))) + squeezed(" ".join(_ATTRIBUTE.findall(unescape(text))))
+            text = unescape(" ".join([_TAG.sub("", text), *_ATTRIBUTE.findall(text)]))
         return text and squeezed(text)
 
     def _scored(self, output: Output, outcomes: list[Outcome | None]) -> Assessment:

@@ -1,5 +1,6 @@
 """The plugin at work: settings, collection, and running each trial once."""
 
+import gc
 import os
 import sys
 import tempfile
@@ -211,6 +212,9 @@ class Run:
                 item.running.selections.append(item.checks)
                 selected.add((item.running.trial.nodeid, item.running.trial.extractor))
         self._complete_plan(selected)
+        if len(session.items) > 1000:  # they live as long as the run, and each full collection would walk them again
+            gc.freeze()
+            self._config.add_cleanup(gc.unfreeze)
 
     def _complete_plan(self, selected: set[tuple[str, str]]) -> None:
         plan = self.plan

@@ -1,7 +1,8 @@
 """Rule types, and judging an output by a list of rules."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import TypeVar
 
 import msgspec
 
@@ -11,6 +12,7 @@ from ..quoting import quote
 from . import bags, chart_arrays, charts, exact, hits, layout, olmocr, structure, styles, tables, text
 from .base import PASS, Outcome, Output, Rule, RuleError, fail
 
+T = TypeVar("T")
 RuleTypes = Mapping[str, type[Rule]]
 
 UNSUPPORTED = frozenset(
@@ -23,7 +25,6 @@ RULES: dict[str, type[Rule]] = {
     for name, rule in module.RULES.items()
 }
 _COMMON_KEYS = ("type", "id", "tags", "page", "max_diffs", "verified", "xfail", "dialect", "level")
-_decode = msgspec.json.Decoder(dict[str, Any]).decode
 
 
 class Broken(Outcome, frozen=True):
@@ -53,15 +54,21 @@ def check_keys(specs: Sequence[RuleSpec], types: RuleTypes) -> None:
                 raise WebbenchError(_located(spec, unknown(f"{spec.type} key", key, known)))
 
 
+@cache
+def _decoder(model: type[T]) -> Callable[[str], T]:
+    return msgspec.json.Decoder(model, strict=False).decode
+
+
 def build(spec: RuleSpec, types: RuleTypes) -> Rule | Broken:
-    kind = types.get(_key(spec))
+    kind = types.get(_key(spec) if spec.dialect else spec.type)
     if kind is None:
         return Broken(False, 0.0, f"the rule type {spec.type} is not supported; list it under `skip` to leave it out")
     try:
-        fields = _decode(spec.fields) if isinstance(spec.fields, str) else spec.fields
-        if None in fields.values():
-            fields = {key: value for key, value in fields.items() if value is not None}
-        rule = msgspec.convert(fields, kind, strict=False)
+        if isinstance(fields := spec.fields, str) and "null" not in fields:
+            rule = _decoder(kind)(fields)
+        else:  # a null stands for the default
+            given = _decoder(dict)(fields) if isinstance(fields, str) else fields
+            rule = msgspec.convert({key: it for key, it in given.items() if it is not None}, kind, strict=False)
     except (msgspec.DecodeError, RecursionError) as error:
         return _malformed(spec, str(error).replace("$.", ""))
     for name in kind.required:

@@ -55,6 +55,9 @@ def _with_inner_occurrences(bag: Counts, keys: list[str], count: Callable[[str, 
 
 def _word_keys(output: Output, entries: tuple[tuple[str, int], ...]) -> tuple[Counts, Counts]:
     """The entries that are words, and those that are too short."""
+    plain = "".join(bag := dict(entries))
+    if plain.isascii() and plain.isalpha() and plain.islower() and min(map(len, bag)) > 1:  # as most bags come
+        return bag, {}
     words: Counts = {}
     short: Counts = {}
     for entry, number in entries:

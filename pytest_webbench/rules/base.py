@@ -77,7 +77,7 @@ class Output:
         return Counter(loose.sentences(self.visible))
 
     def count_word(self, word: str) -> int:
-        return self.normalized.count(word) if loose.is_cjk(word) else self.pieces.get(word, 0)
+        return self.pieces.get(word, 0) if word.isascii() or not loose.is_cjk(word) else self.normalized.count(word)
 
 
 class Rule(Struct, kw_only=True):
