@@ -91,7 +91,7 @@ def from_data(data: object) -> Extraction:
     try:
         rest = {key: item for key, item in data.items() if key != "content" and item is not None}
         # The round trip leaves only JSON's types, as they will come back from a snapshot.
-        rest = json.loads(_without_surrogates(json.dumps(rest, default=_plain, ensure_ascii=False)))
+        rest = json.loads(_without_surrogates(json.dumps(rest, default=_plain, ensure_ascii=False, allow_nan=False)))
         rest["hits"] = [_hit(hit) for hit in rest.get("hits", ())]
         content = data.get("content")
         extraction = msgspec.convert({**rest, "content": "" if content is None else content}, Extraction)

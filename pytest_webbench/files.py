@@ -6,6 +6,8 @@ import os
 import re
 import unicodedata
 import zlib
+from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
 from . import limits
@@ -34,18 +36,26 @@ def read_text(path: Path) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def write_file(path: Path, data: bytes) -> None:
-    """Write all of the file or none of it."""
-    draft = path.with_name(f".webbench-{os.getpid()}.tmp")
+def write_file(path: Path, data: bytes | Iterable[bytes]) -> None:
+    """Write all of the file or none of it. A link, a pipe or a device is written to, not replaced."""
+    chunks = [data] if isinstance(data, bytes) else data
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.exists() and not path.is_file():
+            return _write(path, chunks)
+        draft = (target := path.resolve()).with_name(f".webbench-{os.getpid()}.tmp")
+        target.parent.mkdir(parents=True, exist_ok=True)
         try:
-            draft.write_bytes(data)
-            draft.replace(path)
+            _write(draft, chunks)
+            draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(path, f"cannot be written: {error.strerror}") from None
+
+
+def _write(path: Path, chunks: Iterable[bytes]) -> None:
+    with path.open("wb") as file:
+        file.writelines(chunks)
 
 
 def inside(root: Path, relative: str) -> Path | None:
@@ -58,13 +68,24 @@ _UNSAFE = re.compile(r"[^\w.-]|^\.|\.$")
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
 
 
-def file_name(name: str, *, has_twin: bool = False) -> str:
-    """A stem that is safe on every file system. `has_twin` says that another name differs only in case."""
+def file_name(name: str, *, is_ambiguous: bool = False) -> str:
+    """A stem that is safe on every file system."""
     safe = _UNSAFE.sub("_", unicodedata.normalize("NFC", name))
     safe = safe.encode()[:100].decode(errors="ignore")
-    if name and safe == name and not _DEVICES.match(name.lower()) and not (has_twin and name != name.casefold()):
+    if name and safe == name and not _DEVICES.match(name.lower()) and not is_ambiguous:
         return name
     return f"{safe}~{digest(name)}"
+
+
+def distinct_file_names(names: list[str]) -> dict[str, str]:
+    """Distinct even where letter case is ignored, and where an extractor's name is added after a dot."""
+    uses = Counter(name.casefold() for name in names)
+
+    def is_ambiguous(name: str) -> bool:
+        folded = name.casefold()
+        return (uses[folded] > 1 and name != folded) or folded.rpartition(".")[0] in uses
+
+    return {name: file_name(name, is_ambiguous=is_ambiguous(name)) for name in names}
 
 
 def digest(text: str) -> str:

@@ -19,7 +19,7 @@ FORMULA = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-_COMMAND = re.compile(r"\\[A-Za-z]")
+_COMMAND = re.compile(r"\\[A-Za-z]|[\^_]\{")
 _NOTATION = re.compile(r"\\[A-Za-z]|(?<!\\)[\^_={]")
 _PROSE = re.compile(r"[^\W\d_]{4}|[^\W\x00-\u03ff]|[^\W\d_]{2}\s+[^\W\d_]{2}|\\[^\w\s\\,;]")
 _CLOSING_TAG = re.compile(r"</[A-Za-z]")
@@ -40,13 +40,21 @@ def is_formula(found: re.Match[str]) -> bool:
     opener, body = split(found[0])
     if not body.strip() or _CLOSING_TAG.search(body) or _SHELL_VARIABLES.match(found.string, found.start()):
         return False
-    if opener == "$" and "\n" in body:  # a formula that was wrapped, or two lines with a price each
-        return body.count("\n") < 3 and not body[0].isdigit() and not _PROSE.search(re.sub(r"\\[A-Za-z]+", "", body))
+    # A formula that was wrapped, or two lines with a price each?
+    if (
+        opener == "$"
+        and "\n" in body
+        and (body.count("\n") > 2 or body[0].isdigit() or _PROSE.search(re.sub(r"\\[A-Za-z]+", "", body)))
+    ):
+        return False
+    if opener == "$" and not has_notation(body):  # as in "5$/kg or 6$/kg" and "$5 a month or US$ 50"
+        before = found.string[found.start() - 1 : found.start()]
+        return not (before.isascii() and before.isalnum()) and not (body[0].isdigit() and _PROSE.search(body))
     if opener[0] == "$" or _COMMAND.search(body):
         return True
     is_padded = body[0].isspace() and body[-1].isspace()
     if opener == "\\[" and not is_padded:  # usually an escaped bracket, as in \[1\] or \[photo=staff\]
-        return has_notation(body) and not _PROSE.search(body)
+        return (has_notation(body) or "+" in body[1:-1]) and not _PROSE.search(body)
     return (has_notation(body) and (is_padded or body.isascii())) or not _PROSE.search(body)
 
 

@@ -16,6 +16,15 @@ BLOCK_TAGS = frozenset(
 )
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 
+_MATHML_SHAPES = {"mfrac": r"\frac{%s}{%s}", "msqrt": r"\sqrt{%s}", "mroot": "%s^{1/%s}", "msubsup": "%s_{%s}^{%s}"}
+_MATHML_SHAPES |= {
+    "msub": "%s_{%s}",
+    "msup": "%s^{%s}",
+    "munder": "%s_{%s}",
+    "mover": "%s^{%s}",
+    "munderover": "%s_{%s}^{%s}",
+}
+
 # lxml leaves whatever follows these out of the tree, where a browser shows it.
 _DOCUMENT_END = re.compile(r"</(?:body|html)\s*>", re.I)
 
@@ -49,7 +58,17 @@ def tex_of(node: Node) -> tuple[str, bool] | None:
         kind = node.get("type", "")
         return (text_of(node), "display" in kind) if kind.startswith("math/tex") else None
     notes = [text_of(note) for note in node.iter("annotation") if "tex" in note.get("encoding", "").lower()]
-    return notes[0] if notes else node.get("alttext") or collapsed_text(node), node.get("display") == "block"
+    return notes[0] if notes else node.get("alttext") or _mathml_as_tex(node), node.get("display") == "block"
+
+
+def _mathml_as_tex(node: Node, depth: int = 0) -> str:
+    """Enough of a translation to keep apart formulas that differ only in shape."""
+    if not len(node) or depth > 100:
+        return collapsed_text(node)
+    parts = [_mathml_as_tex(child, depth + 1) for child in node if not str(child.tag).startswith("annotation")]
+    parts = ["".join(parts)] if node.tag == "msqrt" else parts
+    shape = _MATHML_SHAPES.get(str(node.tag), "")
+    return shape % tuple(parts) if shape and shape.count("%s") == len(parts) else "".join(parts)
 
 
 def code_language(pre: Node) -> str:

@@ -16,7 +16,7 @@ from . import datafiles
 from .cases.expectations import listed
 from .cases.model import Case
 from .cases.templates import Template
-from .errors import InputError, WebbenchError
+from .errors import InputError, WebbenchError, nearest, place
 from .expressions import Expression, parse_gate, parse_threshold
 from .extractors.spec import DEFAULT, Spec
 from .files import read_text
@@ -136,8 +136,14 @@ class Effective:
         self.gates = self._parsed("gates", texts, parse_gate)
         self.thresholds = self._parsed("thresholds", listed(given.thresholds), parse_threshold)
         self.extractors = _with_options(self._chosen(self._configured(given.extractor), specs), options)
-        if missing := [path for path in self.paths if not path.exists()]:
-            raise self.origin("paths").error(f"the path {missing[0]} does not exist", "paths")
+
+    def existing_paths(self) -> list[Path]:
+        """`paths`, once it is known that they and the folders of the templates exist."""
+        folders = [self.origin("cases").path(it.source.partition("{")[0].rpartition("/")[0]) for it in self.templates]
+        for key, paths in (("paths", self.paths), ("cases", folders)):
+            if missing := [path for path in paths if not path.exists()]:
+                raise self.origin(key).error(f"the path {place(missing[0])} does not exist", key)
+        return self.paths
 
     def origin(self, key: str) -> Origin:
         return self._origins.get(key, self._default)
@@ -203,6 +209,8 @@ def _with_options(extractors: dict[str, tuple[Spec, Origin]], options: list[str]
             raise WebbenchError(
                 f"--webbench-option {option}: write KEY=VALUE, or NAME.KEY=VALUE with an extractor's name"
             )
+        if key == "format" and text not in _FORMATS and (close := nearest(text, _FORMATS, cutoff=0.7)):
+            raise WebbenchError(f"--webbench-option {option}: did you mean {close!r}?")
         for name, (spec, origin) in extractors.items():
             if only in ("", name):
                 changed = (

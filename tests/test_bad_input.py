@@ -52,6 +52,11 @@ FAULTS = [
     ({"d.jsonl": f"{ROW[:-3]}\n"}, "d.jsonl:1: invalid row"),
     ({"d.jsonl": f"{ROW}\n{ROW}\n"}, "d.jsonl:2: the case id 'x' is empty or given twice (first on line 1)"),
     ({"d.jsonl": ROW.encode("utf-16")}, "d.jsonl:1: is not UTF-8"),
+    ({"d.jsonl": ROW[:5], "webbench.yaml": "paths: [a, d.jsonl]"}, "d.jsonl: is not a dataset of a known shape"),
+    ({"docs/a.pdf": "", "chart.jsonl": '{"pdf": "docs/a.p'}, "chart.jsonl:1: invalid row"),
+    ({"a/Snapshot.MD": "one"}, "a snapshot's name is in lower case"),
+    ({"webbench.yaml": "cases: [{source: 'htlm/{name}.html'}]"}, "the path htlm does not exist"),
+    ({"b/webbench.yaml": "gates: [overall>=1]"}, "no case was found in b"),
     ({"d.jsonl": "", "webbench_snapshots/d/x.md": "a"}, "d.jsonl: the dataset is empty"),
 ]
 

@@ -1,5 +1,7 @@
 """Rules through the API, and the scores that come from them."""
 
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -96,4 +98,4 @@ def test_no_rule_can_crash_the_judge(name, data):
     }
     dialect, _, kind = name.rpartition(":")
     (outcome,) = wb.check([{**fields, "type": kind, "dialect": dialect or None}], f"# a\n\n**a** 1 $a$\n\n{TABLE}")
-    assert 0 <= outcome.score <= 1
+    assert not re.search(r"rule (raised|gave)", outcome.message)

@@ -31,6 +31,45 @@ def test_verdicts_with_the_source_as_witness(project):
     ).failed
 
 
+def test_verdicts_where_the_snapshot_was_already_wrong(project):
+    def table(*rows):
+        return "|a|b|\n|-|-|\n" + "\n".join(f"|{row}|" for row in rows)
+
+    right, image = table("c|1", "d|2", "e|3"), "One.\n\n![{}](c.png)\n\nTwo."
+    cases = {
+        "worse-rows": (right, "a b c 1 d 2 e 3", table("c|1")),
+        "worse-glued": ("We do not agree.", "We donot agree.", "We do agree."),
+        "worse-repeat": (right, table("c|9", "d|2", "e|3"), table("c|9", "d|2", "e|3", "e|3")),
+        "worse-not": ("Yes. Safe to eat.", "Yes.\n\nAnother story\n\nSafe to eat.", "Yes. not Safe to eat."),
+        "worse-number": ("It costs 100 dollars.", "It costs dollars.", "It costs 10 dollars."),
+        "worse-heading": ("## Results\n\ntext", "### Results\n\ntext", "Results\n\ntext"),
+        "worse-image": (image.format("Chart"), image.format(""), "One.\n\nTwo."),
+        "changed-cell": (right, table("c|9", "d|2", "e|3"), table("c|", "d|2", "e|3")),
+        "better-image": (image.format("Chart"), "One.\n\nTwo.", image.format("")),
+        "better-table": (right, "a b c 1 d 2 e 3", right),
+    }
+    for name, (reference, then, now) in cases.items():
+        project.write(
+            {
+                f"c/{name}/source.txt": "",
+                f"c/{name}/expected.md": reference,
+                f"c/{name}/snapshot.md": then,
+                f"out/{name}.md": now,
+            }
+        )
+    links = "First story.\n\n[More](/1)\n\nSecond story.\n\n[More](/{})"
+    for name, then, now in (("worse-twin", 2, 1), ("better-twin", 1, 2)):
+        project.write(
+            {
+                f"c/{name}/source.html": "<p>First story.<p><a href=/1>More</a><p>Second story.<p><a href=/2>More</a>",
+                f"c/{name}/snapshot.md": links.format(then),
+                f"out/{name}.md": links.format(now),
+            }
+        )
+    verdicts = project.run(extractor="recorded:out").verdicts
+    assert verdicts == {name: name.partition("-")[0] for name in [*cases, "worse-twin", "better-twin"]}
+
+
 @pytest.fixture
 def suite(project):
     for name in ("a", "b"):
@@ -150,6 +189,8 @@ def test_a_dataset_that_lost_a_row_is_noticed(project):
     project.write({"d.jsonl": ROWS[:2]})
     before = set(project.files())
     assert "1 snapshot of cases that d.jsonl no longer has" in project.run(extractor="column:groundtruth_content").text
-    assert project.run("--snapshot-update", extractor="column:groundtruth_content").code == 0
+    run = project.run("--snapshot-update", "-n2", extractor="column:groundtruth_content")
+    assert run.code == 0
+    assert "Deleted the unused snapshot webbench_snapshots/d/gamma.md" in run.text
     assert before - set(project.files()) == {"webbench_snapshots/d/gamma.md"}
     assert "__snapshots__/test_mine.ambr" in project.files()

@@ -33,7 +33,7 @@ def is_fixture(folder: Path) -> bool:
     return any(map(is_source, files)) and any(_is_expectation(file) or _stem(file) == "snapshot" for file in files)
 
 
-def has_lost_its_source(path: Path) -> bool:
+def has_lost_its_source(path: Path, *, is_among_cases: bool) -> bool:
     """An expectation or a snapshot that is alone, in a folder that stands among fixtures."""
     if _stem(path) not in ("expected", "snapshot") or suffix_of(path) not in (*FORMATS, *_DATA_SUFFIXES):
         return False
@@ -41,7 +41,7 @@ def has_lost_its_source(path: Path) -> bool:
     if any(map(is_source, files)) or path != next(file for file in files if _stem(file) in ("expected", "snapshot")):
         return False
     misspelt = any(nearest(_stem(file), ["source"], cutoff=0.8) for file in files)
-    return misspelt or any(map(is_source, path.parent.parent.glob("*/[sS]*")))
+    return is_among_cases or misspelt or any(map(is_source, path.parent.parent.glob("*/[sS]*")))
 
 
 def _only(files: list[Path], what: str) -> Path | None:
@@ -55,6 +55,9 @@ def read(path: Path) -> list[Case]:
     if not _only(list(filter(is_source, files)), "source"):
         raise InputError(path, "the folder has no source.* file")
     case = Case(name=path.parent.name, source=Source.of(path), rules_are_promises=True)
+    for file in files:
+        if _stem(file) == "snapshot" and not (file.name.startswith("snapshot") and file.suffix.islower()):
+            raise InputError(file, "would not be read; a snapshot's name is in lower case")
     references, data = list[Path](), list[Path]()
     for file in filter(_is_expectation, files):
         name = file.name.lower().removesuffix(".gz")

@@ -22,7 +22,7 @@ class _Header(Struct):
 
 def claims(path: Path) -> bool:
     keys = keys_in(path, ".jsonl")
-    if not keys:
+    if keys <= {"pdf", "page", "id"}:  # empty, or cut short
         return path.suffix == ".jsonl" and (path.parent / "pdfs").is_dir()
     return {"pdf", "type"} <= keys and keys.isdisjoint(("rule", "category", "expected_markdown"))
 

@@ -38,8 +38,9 @@ class _Row(Struct, gc=False):
 
 def _claims_rows(path: Path) -> bool:
     keys = keys_in(path, ".jsonl")
-    if not keys:  # an empty or unreadable file in its place is a fault, not a stranger
-        return path.name in _FILES and (path.parent / "docs").is_dir()
+    # A damaged file in its usual place is a fault, not a stranger.
+    if path.name in _FILES and (path.parent / "docs").is_dir() and "html" not in keys:
+        return True
     return "pdf" in keys and not keys.isdisjoint(("rule", "category", "expected_markdown"))
 
 

@@ -27,11 +27,14 @@ def _pattern(template: str) -> re.Pattern[str]:
     parts, seen = _PLACEHOLDER.split(Path(template).as_posix()), set()
     for index, part in enumerate(parts):
         if index % 2:
-            parts[index] = f"(?P={part})" if part in seen else rf"(?P<{part}>[^/.][^/]*)"
+            is_nested = index == 1 and parts[0].endswith("/") and "/" not in "".join(parts[2:])  # subfolders count too
+            parts[index] = (
+                f"(?P={part})" if part in seen else rf"(?P<{part}>{'(?:[^/.][^/]*/)*' * is_nested}[^/.][^/]*)"
+            )
             seen.add(part)
         else:
             parts[index] = re.escape(part)
-    return re.compile("".join(parts))
+    return re.compile("".join(parts), re.IGNORECASE)
 
 
 def reader(template: Template, base: Path) -> Reader:
@@ -40,7 +43,9 @@ def reader(template: Template, base: Path) -> Reader:
         return found.groupdict() if found else None
 
     def fill(side: str, values: dict[str, str]) -> Path:
-        return base / _PLACEHOLDER.sub(lambda name: values[name[1]], side)
+        path = base / _PLACEHOLDER.sub(lambda name: values[name[1]], side)
+        others = () if path.exists() else path.parent.glob("*")
+        return next((other for other in others if other.name.lower() == path.name.lower()), path)
 
     def claims(path: Path) -> bool:
         if values := match(path, template.expected):

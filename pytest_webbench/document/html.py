@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import Literal
 from urllib.parse import unquote
 
@@ -40,8 +41,8 @@ _MAY_STAND_ALONE = {
     *_STYLES,
     *"a area base br col colgroup embed font head img input link meta optgroup rp rt small source span wbr".split(),  # noqa: SIM905
 }
-_BARE_TAG = re.compile(r"<([A-Za-z][\w.]*+)(?:[ ,][\w ,.]*+)?>")
-_CLOSING_TAG = re.compile(r"</([A-Za-z][\w.]*)")
+_BARE_TAG = re.compile(r"<([A-Za-z][\w.-]*+)(?:[ ,][\w ,.]*+)?>")
+_CLOSING_TAG = re.compile(r"</([A-Za-z][\w.-]*)")
 _NEEDS_READING = re.compile(r"[$\\*~]")
 _SPAN_NUMBER = re.compile(r"\s*0*(\d{1,20})")
 
@@ -53,7 +54,8 @@ def parse(html: str, *, find_formulas: bool, is_page: bool = False) -> list[Bloc
 
 def _escape_lookalike_tags(html: str) -> str:
     """`List<String>` and a lone `<script>` are text: as tags they would hide themselves or all that follows."""
-    suspects = {name.lower() for name in _BARE_TAG.findall(html)} - _MAY_STAND_ALONE
+    names = {name.lower() for name in _BARE_TAG.findall(html)}
+    suspects = names - _MAY_STAND_ALONE | names & (set() if re.search("(?i)<t[dhr]", html) else {"table"})
     if suspects and (suspects := suspects - {name.lower() for name in _CLOSING_TAG.findall(html)}):
         html = _BARE_TAG.sub(lambda tag: f"&lt;{tag[0][1:]}" if tag[1].lower() in suspects else tag[0], html)
     if (comment := html.rfind("<!--")) >= 0 and comment > html.rfind("-->"):
@@ -81,6 +83,7 @@ class _Walker:
         self.item: Item | None = None
         self.table: Table | None = None
         self.cell: Text | None = None
+        self.footer: list[list[Cell]] = []
         self.in_head = False
         self.inner_tables = 0
         self.closers: list[Callable[[], object]] = []
@@ -141,6 +144,11 @@ class _Walker:
             case "math" | "script":
                 if tex := tex_of(node):
                     self.inline.add_formula("$$" if tex[1] else "$", tex[0])
+                return bool(tex) or self.find_formulas  # in Markdown, a script is a leak that its readers will see
+            case "q":
+                self._text('"')
+                self.closers.append(lambda: self._text('"'))
+                return False
             case tag:
                 return tag in _UNSEEN or node.get("class") == "katex-html"  # KaTeX's copy of its MathML
         return True
@@ -239,8 +247,14 @@ class _Walker:
         elif tag == "caption":
             self.cell = table.caption = Text()
             self.closers.append(self._close_cell)
+        elif tag == "tfoot":  # it is shown last, wherever it is written
+            self.closers.append(partial(self._set_footer_aside, table, len(table.rows)))
         else:
             self._set("in_head", tag == "thead")
+
+    def _set_footer_aside(self, table: Table, start: int) -> None:
+        self.footer += table.rows[start:]
+        del table.rows[start:]
 
     def _open_cell(self, node: Node, table: Table) -> bool:
         if self.cell:
@@ -271,6 +285,8 @@ class _Walker:
         table = self.table
         assert table
         rows = table.rows
+        rows += self.footer
+        self.footer = []
         if len(rows) > 1 and all(cell.in_head and not cell.text and not cell.spans for cell in rows[0] or [Cell()]):
             del rows[0]  # how a pipe table spells "no header"
         if table.width or table.caption:

@@ -39,7 +39,8 @@ class Inline:
             self._spans.append(Span(start, self._size, "formula", opener))
 
     def add_image(self, address: str, alt: str, title: str) -> None:
-        self._spans.append(Span(self._size, self._size, "image", address, alt, title))
+        link = next((value for _, style, value in reversed(self._open) if style == "link"), "")
+        self._spans.append(Span(self._size, self._size, "image", address, alt, title, link))
 
     def open(self, style: str, value: str = "") -> None:
         self._open.append((self._size, style, value))

@@ -27,6 +27,7 @@ _RAW_CELL = re.compile(
 _INLINE_MARKUP = re.compile(r"[*`]|~~|\]\(|\b_|\\[^\w\s]")
 _TAG = re.compile(r"<[A-Za-z][\w-]*\s[^<>]*=[^<>]*>")
 _PAGE_TAG = re.compile(r"</?page_(?:header|footer|number)>")
+_FOOTNOTE = re.compile(r"^ {0,3}(\[)\^[^\]\s]+\]:", re.MULTILINE)
 _ENTITY = re.compile(r"&#?\w+;")
 
 
@@ -91,6 +92,10 @@ class _Repairs:
             for tag in _PAGE_TAG.finditer(source):
                 if not self._in_code(tag.start()):
                     yield *tag.span(), tag[0].replace("_", "-")
+        if "[^" in source:  # a footnote of one word would be taken for a link definition, and vanish
+            for note in _FOOTNOTE.finditer(source):
+                if not self._in_code(note.start(1)):
+                    yield *note.span(1), "\\["
         if "~" in source:  # only a double tilde strikes out
             for tilde in _LONE_TILDE.finditer(source):
                 if not self._in_code(tilde.start()) and not _within(self._verbatim[1], tilde.start()):

@@ -23,6 +23,7 @@ class Span(NamedTuple):
     value: str = ""
     label: str = ""
     title: str = ""
+    link: str = ""  # around an image
 
 
 class Text(Struct, eq=False, gc=False):

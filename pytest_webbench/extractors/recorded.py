@@ -1,5 +1,6 @@
 """Outputs that were saved earlier, by us or by another tool."""
 
+import hashlib
 import re
 import unicodedata
 from collections import defaultdict
@@ -16,7 +17,7 @@ from ..cases.articles import Article
 from ..cases.model import Case
 from ..errors import InputError, WebbenchError, place
 from ..extraction import FORMATS, Extraction, as_extraction
-from ..files import file_name, read_text, write_file
+from ..files import digest, file_name, read_bytes, read_text, write_file
 from . import parsebench_results
 from .spec import Attempt, Spec
 
@@ -27,14 +28,21 @@ _REPEAT = re.compile(r"(.*_pg\d+)_repeat\d+")
 class _Recording(Struct):
     schema_version: int
     nodeid: str
-    name: str
+    input: str  # finds the case again after its dataset has moved
     attempt: Attempt
 
 
-def record(folder: Path, nodeid: str, name: str, attempt: Attempt) -> None:
-    saved = _Recording(1, nodeid, name, msgspec.structs.replace(attempt, printed=""))
-    data = msgspec.json.format(msgspec.json.encode(saved), indent=1)
-    write_file(folder / f"{file_name(nodeid, has_twin=True)}{SUFFIX}", data + b"\n")
+def _input_of(case: Case) -> str:
+    data = case.source.read() if case.source and not case.problem else b""
+    return digest(f"{case.name} {case.page} {case.query} {hashlib.sha256(data).hexdigest()}")
+
+
+def record(folder: Path, nodeid: str, case: Case, attempt: Attempt) -> None:
+    saved = _Recording(1, nodeid, _input_of(case), msgspec.structs.replace(attempt, printed=""))
+    path = folder / f"{file_name(nodeid, is_ambiguous=True)}{SUFFIX}"
+    if attempt.error and path.exists() and not _read_recording(path).attempt.error:  # it may have been paid for
+        write_file(path.with_name(f"{path.name}.bak"), read_bytes(path))
+    write_file(path, msgspec.json.format(msgspec.json.encode(saved), indent=1) + b"\n")
 
 
 def _read_recording(path: Path) -> _Recording:
@@ -71,7 +79,7 @@ class Recorded:
             name = path.relative_to(self._path).as_posix()
             if name.endswith(SUFFIX):
                 recording = _read_recording(path)
-                for key in (f"::{recording.nodeid}", recording.name):
+                for key in (f"::{recording.nodeid}", f"::{recording.input}"):
                     self._add(key, partial(lambda path: _read_recording(path).attempt, path))
             elif name.endswith(".result.json") and not path.name.startswith("_") and ".images/" not in name:
                 identity = parsebench_results.example_id(path) or name.removesuffix(".result.json")
@@ -94,6 +102,7 @@ class Recorded:
     def run(self, case: Case, nodeid: str) -> Attempt:
         names = (f"::{nodeid}", case.name, *case.saved_as, file_name(case.name), case.name.rpartition("/")[2])
         found = next(filter(None, (self._outputs.get(unicodedata.normalize("NFC", name)) for name in names)), [])
+        found = found or self._outputs.get(f"::{_input_of(case)}", [])[:1]
         if len(found) != 1:
             fault = f"{len(found)} outputs" if found else "no output"
             raise WebbenchError(

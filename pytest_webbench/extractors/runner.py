@@ -74,7 +74,7 @@ class Runner:
                 )
         elif not self._target:
             raise WebbenchError(
-                unknown("extractor", self.spec.spec, known) + " A function is written package.module:function"
+                unknown("extractor", self.spec.spec, known) + " (a function is written package.module:function)"
             )
         elif not self._is_importable(self._kind):
             kinds = "package.module:function, cmd:, recorded:, column: or fixture:"

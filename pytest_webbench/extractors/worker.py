@@ -48,7 +48,11 @@ def serve(descriptor: int) -> None:
         parent.send(printable(f"the extractor could not be loaded: it {describe(error)}"))
         return
     parent.send(None)
+    pid = os.getpid()
     while request := receive():
-        parent.send(call(function, options, spec.format, request))
+        attempt = call(function, options, spec.format, request)
+        if os.getpid() != pid:  # the extractor forked, and a second answer would be taken for the next case's
+            os._exit(0)
+        parent.send(attempt)
     atexit._run_exitfuncs()  # the rest of an orderly exit only takes time
     parent.send(None)

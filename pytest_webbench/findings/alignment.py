@@ -120,10 +120,18 @@ class Alignment:
         a_rest = {index: key for index, key in enumerate(a_keys) if self.a.free[left[index].start]}
         b_rest = {index: key for index, key in enumerate(b_keys) if self.b.free[right[index].start]}
         for x, y in equal_pairs(a_rest, b_rest):
-            if self._is_telling(pair := Match(left[x], right[y])) and any(
-                map(is_word, self.a.tokens[pair.a.start : pair.a.stop])
-            ):
+            pair = Match(left[x], right[y])
+            if self._is_telling(pair) and any(map(is_word, a_keys[x].split())):
                 self.link(pair)
+        for run in self.runs():  # a short sentence, such as the "b." of a list, goes with the rest of its line
+            if run.a.start not in self.a.stream.line_starts and run.b.start not in self.b.stream.line_starts:
+                pair = Match(self.a.stream.sentence_at(run.a.start - 1), self.b.stream.sentence_at(run.b.start - 1))
+                if (
+                    self.a.is_free(pair.a)
+                    and self.b.is_free(pair.b)
+                    and self.a.stream.key(pair.a) == self.b.stream.key(pair.b)
+                ):
+                    self.link(pair)
 
     def _told_apart(self, side: _Side, sentences: list[range], keys: list[str]) -> list[str]:
         """A heading is often repeated as plain text, and should pair with the heading."""

@@ -76,10 +76,11 @@ class Comparison:
         a, b, with_markup = self.a, self.b, self.with_markup
         alignment, in_tables = self._aligned
         runs, markup = alignment.runs(), MarkupChanges(a, b, self._base_url)
-        holes = [hole for hole in alignment.holes() if not says_the_same(a, b, hole, with_markup=with_markup)]
+        holes = list(alignment.holes())
         facts = list(markup.spacing(runs, with_markup=with_markup))
         if with_markup:
             facts += markup.facts(runs, [hole for hole in holes if len(hole.a) == len(hole.b) <= 3])
+        holes = [hole for hole in holes if not says_the_same(a, b, hole, with_markup=with_markup)]
         text = TextChanges(a, b, with_markup=with_markup, source=self._source)
         holes = sorted(self._without_typed_markup(holes, facts), key=lambda hole: (hole.a.start, hole.b.start))
         found = [*text.name(holes), *map(text.moved, alignment.moves()), *in_tables, *markup.name(facts)]
@@ -93,16 +94,13 @@ class Comparison:
         a, b = self.a, self.b
         a_marked, b_marked = {it.a for it in facts if it.expected}, {it.b for it in facts if it.actual}
 
-        def b_has_markup(index: int) -> bool:
-            return index in b_marked if self.with_markup else any(b.get(name, index) for name in b.properties)
-
         def is_markup(hole: Match) -> bool:
             if hole.a and hole.b:
                 return False
             if hole.a:
                 explained = not self.with_markup or not b_marked.isdisjoint((hole.b.start - 1, hole.b.start))
-                return explained and is_typed_markup(a, hole.a, b, hole.b.start, b_has_markup)
+                return explained and is_typed_markup(a, hole.a, b, hole.b.start)
             explained = self.with_markup and not a_marked.isdisjoint((hole.a.start - 1, hole.a.start))
-            return explained and is_typed_markup(b, hole.b, a, hole.a.start, a_marked.__contains__)
+            return explained and is_typed_markup(b, hole.b, a, hole.a.start)
 
         return [hole for hole in holes if not is_markup(hole)]

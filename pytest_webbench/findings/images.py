@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ..quoting import quote
-from .markup import whole_address
+from .markup import same_address, whole_address
 from .model import Difference, Fact, Finding
 from .sequences import equal_pairs
 from .stream import Image, Stream, fold
@@ -36,6 +36,7 @@ def image_changes(
         for x, y in list(equal_pairs({x: old_key(x) for x in left}, {y: new_key(y) for y in right})):
             pairs.append((x, y, left.pop(x) == right.pop(y)))
     pairs.sort()
+    keeps_columns = [it.table.width for it in a.tables] == [it.table.width for it in b.tables]
 
     for rank, (x, y, same) in enumerate(pairs):
         old, new = a.images[x], b.images[y]
@@ -44,7 +45,13 @@ def image_changes(
             yield _change(a, "image address changed", f"{quote(old.address)} became {quote(new.address)}", old, new, x)
         elif fold(old.alt) != fold(new.alt):
             yield _change(a, "alt text changed", f"{quote(old.alt)} became {quote(new.alt)}", old, new, x)
-        elif new.position not in spots(old) or swapped:
+        elif not same_address(old.link or None, new.link or None, base_url):
+            yield _change(a, "image link changed", f"{quote(old.link)} became {quote(new.link)}", old, new, x)
+        elif (
+            new.position not in spots(old)
+            or swapped
+            or (keeps_columns and None not in (old.column, new.column) and old.column != new.column)
+        ):
             yield _change(a, "image moved", _named(old), old, new, x)
     for x in left:
         if not {(old := a.images[x]).position - 1, old.position} <= lost:
@@ -64,6 +71,6 @@ def _change(
     stream: Stream, cause: str, detail: str, old: Image | None, new: Image | None, key: int | tuple[str, int]
 ) -> Difference:
     x, y = (image.position if image else 0 for image in (old, new))
-    fact = Fact(IMAGE, -1, y, old and (old.address, old.alt), new and (new.address, new.alt), key)
+    fact = Fact(IMAGE, -1, y, old and (old.address, old.alt, old.link), new and (new.address, new.alt, new.link), key)
     finding = Finding("links", f"{cause}: {detail} ({stream.place(x if old else y)})", cause)
     return Difference(finding=finding, a=range(x, x), b=range(y, y), facts=[fact])

@@ -15,12 +15,16 @@ from .sequences import Match
 from .stream import UNSPACED, Stream, is_word
 
 SPACING = "spacing"
+# Markup that means something only inside other markup.
+PARENTS = {"item": "list", "heading start": "heading", "code start": "code block", "code layout": "code block"}
+_STARTS = {"item": "list items", "heading start": "headings", "code start": "code blocks"}
 _KINDS: dict[str, Kind] = {
     "link": "links",
     "table": "tables",
     "code block": "code",
     "inline code": "code",
     "code layout": "code",
+    "code start": "code",
     "formula": "formulas",
     SPACING: "alteration",
 }
@@ -31,7 +35,9 @@ _HAN_PAIR = re.compile(f"[{HAN_KANA}]{{2}}")
 
 
 def whole_address(address: str, base: str) -> str:
-    return unicodedata.normalize("NFC", unquote(resolve(base, address)))
+    """Encoded, `&` and its like mean something else than bare."""
+    address = unquote(re.sub(r"(?i)%(?=2[36bf]|3[df])", "%25", resolve(base, address)))
+    return unicodedata.normalize("NFC", re.sub(r"^(https?://[^/?#]+)/$", r"\1", address))
 
 
 def same_address(a: str | None, b: str | None, base: str) -> bool:
@@ -54,8 +60,8 @@ class MarkupChanges:
                             fact = Fact(name, x, y, left[x], right[y])
                             if self._matters(fact, opens_run=x == run.a.start and (x, y) != (0, 0)):
                                 yield fact
-        if "code block" in a.properties and "code block" in b.properties:
-            yield from self._code_layout(runs)
+        for name in {"code block", "inline code"}.intersection(a.properties, b.properties):
+            yield from self._code_layout(runs, name)
 
     def _matters(self, fact: Fact, *, opens_run: bool) -> bool:
         a, b, (name, x, y, old, new, _) = self.a, self.b, fact
@@ -63,10 +69,14 @@ class MarkupChanges:
         def differs(other: str) -> bool:
             return bool(a.get(other, x) != b.get(other, y))
 
-        if name in ("item", "heading start"):  # what went before may be missing, and then these shift
-            if opens_run or differs("list" if name == "item" else "heading"):
+        if name in _STARTS:
+            if bool(a.get(PARENTS[name], x)) != bool(b.get(PARENTS[name], y)):
                 return False
-            return not (old and new) or (old.number != new.number and (old.first or new.first))
+            if not (old and new):
+                return not opens_run
+            # Where what went before is missing, the numbers shift.
+            is_first = (old.first and new.first) if opens_run else (old.first or new.first)
+            return bool(is_first and old.number != new.number and not differs("list"))
         if name in ("heading", "list", "quote", "table", "code block"):
             return name == "table" or not differs("table")
         if differs("code block"):
@@ -80,13 +90,14 @@ class MarkupChanges:
             name not in ("bold", "italic") or is_word(a.tokens[x]) or not (_borders(a, name, x) or _borders(b, name, y))
         )
 
-    def _code_layout(self, runs: list[Match]) -> Iterator[Fact]:
+    def _code_layout(self, runs: list[Match], name: str) -> Iterator[Fact]:
         a, b = self.a, self.b
-        left, right = a.properties["code block"], b.properties["code block"]
+        left, right = a.properties[name], b.properties[name]
         for run in runs:
             if any(left[run.a.start : run.a.stop]):
                 for x, y in zip(*run, strict=True):
                     old, new = (as_typed(a, x), as_typed(b, y)) if left[x] and right[y] else ("", "")
+                    old, new = (old, new) if name == "code block" else (old.strip(), new.strip())
                     if old != new and (x > run.a.start or old[0] == new[0] == "\n"):
                         yield Fact("code layout", x, y, old, new)
 
@@ -108,7 +119,11 @@ class MarkupChanges:
         if any(image.position == index for stream, index in ((a, x), (b, y)) for image in stream.images[:200]):
             return False
         pair = a.text[a.ends[x - 1] - 1] + a.text[a.starts[x]]
-        if not _UNSPACED.search(pair) and not _UNSPACED.search(b.text[b.ends[y - 1] - 1] + b.text[b.starts[y]]):
+        both = pair + b.text[b.ends[y - 1] - 1] + b.text[b.starts[y]]
+        if not set("«‹").isdisjoint(both[::2]) or not set("»›").isdisjoint(both[1::2]):  # French spaces its quotes
+            return False
+        is_wrapped = "\n" in a.gaps[x] + b.gaps[y] and not any(map(str.isalnum, pair))
+        if not _UNSPACED.search(both + (a.key(range(max(x - 2, 0), x + 2)) if is_wrapped else "")):
             return True
         # A line may wrap anywhere in these scripts, but a space between two ideographs shows.
         return bool(_HAN_PAIR.match(pair)) and not (a.gaps[x] + b.gaps[y]).strip(" ")
@@ -129,7 +144,9 @@ class MarkupChanges:
             return False
         between = range(last.a + 1, fact.a + 1)
         if fact.name == "code layout":
-            return all(self.a.properties["code block"][last.a : fact.a]) and len(between) < 2000
+            return len(between) < 2000 and all(
+                self.a.get("code block", at) or self.a.get("inline code", at) for at in between
+            )
         if fact.name == "item":
             return all(self.a.properties["list"][last.a : fact.a])
         if fact.name == "link" and (last.expected, last.actual) != (fact.expected, fact.actual):
@@ -151,16 +168,14 @@ class MarkupChanges:
         elif first.name == "code layout":
             detail = f"{_code_line(a, first.a)!r} became {_code_line(b, first.b)!r}"
         else:
-            shown = a.sentence_at(first.a) if first.name in ("item", "heading start") else a.around(left, 0, 0)
+            shown = a.sentence_at(first.a) if first.name in _STARTS else a.around(left, 0, 0)
             detail = quote(a.raw(shown)) + _values(first)
         finding = Finding(_KINDS.get(first.name, "formatting"), f"{cause}: {detail} ({a.place(first.a)})", cause)
         return Difference(finding=finding, a=left, b=right, facts=facts)
 
 
 def _is_fragile(name: str, old: object, new: object) -> bool:
-    return name in ("sup", "sub", "formula", "item", "heading start") or (
-        name != "link" and str in (type(old), type(new))
-    )
+    return name in ("sup", "sub", "formula", *_STARTS) or (name != "link" and str in (type(old), type(new)))
 
 
 def _is_bold_anyway(stream: Stream, index: int) -> bool:
@@ -194,8 +209,8 @@ def _cause(fact: Fact) -> str:
             return "words glued together" if old else "words split"
         case "code layout":
             return "code indentation changed" if old[0] == new[0] == "\n" else "code layout changed"
-        case "item" | "heading start" if not (old and new):
-            return f"{'list items' if name == 'item' else 'headings'} {'merged' if old else 'split'}"
+        case start if start in _STARTS and not (old and new):
+            return f"{_STARTS[start]} {'merged' if old else 'split'}"
         case "table":
             return "table flattened into text" if old else "text turned into a table"
     if not (old and new):

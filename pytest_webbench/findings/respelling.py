@@ -1,7 +1,6 @@
 """Stretches whose tokens differ although they say the same, or that only spell out markup."""
 
 import re
-from collections.abc import Callable
 
 from .. import formulas
 from ..document.scripts import SUBSCRIPTS, SUPERSCRIPTS
@@ -11,7 +10,9 @@ from .stream import Stream, canonical_tex
 _SCRIPTS = {ord(char): f"^{plain}" for char, plain in SUPERSCRIPTS.items()}
 _SCRIPTS |= {ord(char): f"_{plain}" for char, plain in SUBSCRIPTS.items()}
 _SHORT = 60  # tokens
-_MARKUP_SIGNS = re.compile(r"[*_~`|#>\s]+|[|:\s-]*\|[|:\s-]*")
+_SPELLINGS = {"bold": r"\*\*|__", "italic": r"[*_]", "strikeout": "~~", "inline code": "`", "code block": "```"}
+_SPELLINGS |= {"heading": "#", "quote": ">", "table": r"(?s)^(?=.*\|)[|:\s-]+$"}
+_SIGNS = {name: re.compile(signs) for name, signs in _SPELLINGS.items()}
 _MARKER = re.compile(r"[*_\s]*(?:[-+*•◦▪●·–]|(\d+)[.)])[*_\s]*")
 _RULE_LINE = re.compile(r"(?:[-*_=]\s*){3,}")
 
@@ -19,8 +20,11 @@ _RULE_LINE = re.compile(r"(?:[-*_=]\s*){3,}")
 def says_the_same(a: Stream, b: Stream, hole: Match, *, with_markup: bool) -> bool:
     if not hole.a or not hole.b or min(len(hole.a), len(hole.b)) > _SHORT:
         return False
-    if any(index in a.formulas for index in hole.a[:_SHORT]) or any(index in b.formulas for index in hole.b[:_SHORT]):
-        return _is_same_formula(a, b, hole, with_markup) or _is_same_formula(b, a, Match(hole.b, hole.a), with_markup)
+    for marked, typed, pair in ((a, b, hole), (b, a, Match(hole.b, hole.a))):
+        if any(index in marked.formulas for index in pair.a[:_SHORT]) and _is_same_formula(
+            marked, typed, pair, with_markup
+        ):
+            return True
     has_script = max(len(hole.a), len(hole.b)) < _SHORT and any(
         ord(char) in _SCRIPTS for char in a.raw(hole.a) + b.raw(hole.b)
     )
@@ -34,8 +38,8 @@ def _with_scripts(stream: Stream, tokens: range) -> str:
         token = stream.tokens[index]
         for style, mark in (("sup", "^"), ("sub", "_")):
             if styled := stream.get(style, index):
-                before, inner, after = token.rpartition(token if styled is True else styled)
-                token = before + "".join(mark + char for char in inner) + after
+                pieces = [("", token)] if styled is True else re.findall("([^⟦]*)(?:⟦(.*?)⟧)?", styled)
+                token = "".join(plain + "".join(mark + char for char in inner) for plain, inner in pieces)
         parts.append(" " * (stream.spaced[index] and index != tokens.start) + token.translate(_SCRIPTS))
     return "".join(parts).replace("^−", "^-")
 
@@ -59,21 +63,17 @@ def _is_same_formula(a: Stream, b: Stream, hole: Match, with_markup: bool) -> bo
     return found == with_marks and doubtful
 
 
-def is_typed_markup(
-    typed: Stream, tokens: range, marked: Stream, position: int, has_markup: Callable[[int], bool]
-) -> bool:
+def is_typed_markup(typed: Stream, tokens: range, marked: Stream, position: int) -> bool:
     """Whether these tokens spell out, as text, the markup that the other side has at `position`."""
-    text = typed.raw(tokens) if len(tokens) < 10 * _SHORT else "too long"
-    opens_line = "\n" in typed.gaps[tokens.start] or "\v" in typed.gaps[tokens.start]
+    if len(tokens) > 10 * _SHORT:
+        return False
+    text, opens_line = typed.raw(tokens), "\n" in typed.gaps[tokens.start] or "\v" in typed.gaps[tokens.start]
+    stands_apart = tokens.stop == len(typed) or typed.spaced[tokens.stop] or text[-1] in "*_•"
     if opens_line and typed.format == "text" and _RULE_LINE.fullmatch(text):
         return True
-    item = marked.get("item", position)
-    if (
-        item
-        and (marker := _MARKER.fullmatch(text))
-        and (tokens.stop == len(typed) or typed.spaced[tokens.stop] or text[-1] in "*_•")
-    ):
+    if (item := marked.get("item", position)) and (marker := _MARKER.fullmatch(text)) and stands_apart:
         return marker[1] is None or marker[1] == str(item.number)
-    if "|" in text and not (marked.get("table", position) or marked.get("table", position - 1)):
-        return False
-    return bool(_MARKUP_SIGNS.fullmatch(text)) and (has_markup(position) or has_markup(position - 1))
+    for name, signs in _SIGNS.items():
+        if marked.get(name, position) or marked.get(name, position - 1):
+            text = signs.sub("", text) if name not in ("heading", "quote") or (opens_line and stands_apart) else text
+    return not text.strip()

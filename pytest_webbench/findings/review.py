@@ -10,8 +10,9 @@ from rapidfuzz.distance import Levenshtein
 from ..document import Document
 from .comparison import Comparison
 from .images import IMAGE
-from .markup import SPACING
+from .markup import PARENTS, SPACING
 from .model import KINDS, Difference, Fact, Finding, Kind
+from .stream import is_word
 from .tables import SHAPE
 from .witness import Weight, Witness
 
@@ -31,8 +32,20 @@ class _Faults:
         self.comparison, differences = comparison, comparison.all_differences
         self.lost = {index: it for it in differences for index in it.lost}
         self.facts = {_key(fact): fact.actual for it in differences for fact in it.facts}
-        self.moved = sum(len(it.moved) for it in differences)
+        self.added = {index: it for it in differences for index in it.added}
         self.additions = [it for it in differences if it.added]
+        self.size = len(self.lost) + len(self.added) + len(self.facts) + sum(len(it.moved) for it in differences)
+
+    @cached_property
+    def extra(self) -> Counter[str]:
+        return Counter(self.comparison.b.tokens[index] for index in self.added)
+
+    def cost(self, fault: Difference) -> int:
+        """In characters. Text that is nothing like what it replaces counts in full, beside what was lost."""
+        sides = ((self.comparison.a, fault.lost), (self.comparison.b, fault.added))
+        wanted, found = ("".join(side.tokens[index] for index in indexes[:500]).casefold() for side, indexes in sides)
+        distance = Levenshtein.distance(wanted, found)
+        return distance if 2 * distance <= len(wanted) else len(wanted) + len(found)
 
 
 class Review:
@@ -76,9 +89,8 @@ class Review:
 
     def is_new(self, fault: Difference) -> bool:
         """Whether the snapshot had right some part of what this finding says is wrong."""
-        if not self._all_changes:
-            return False
-        return self._loses(fault) or self._adds(fault) or self._disorders(fault) or any(map(self._breaks, fault.facts))
+        tests = (self._loses, self._has_grown, self._adds, self._disorders)
+        return bool(self._all_changes) and (any(test(fault) for test in tests) or any(map(self._breaks, fault.facts)))
 
     @cached_property
     def _gone(self) -> set[str]:
@@ -101,44 +113,59 @@ class Review:
     def _had_right(self, index: int) -> bool:
         return index not in self._before.lost
 
+    def _lacked(self, name: str, index: int) -> bool:
+        """Whether the snapshot had none of this markup where the reference has it."""
+        return not self._before.facts.get((name, index, None), True)
+
     def _loses(self, fault: Difference) -> bool:
         # Asking the snapshot too keeps a different choice among equal words from passing for a loss.
-        tokens = self._after.comparison.a.tokens
-        lost = [index for index in fault.lost if self._had_right(index)]
-        if fault.finding.kind == "tables":
-            lost = [index for index in lost if ("table", index, None) not in self._before.facts]
-            return bool(lost) and any(it.finding.kind == "tables" or it.lost for it in self._all_changes)
-        return any(tokens[index] in self._gone or self._before.comparison.a_to_b[index] < 0 for index in lost) and bool(
-            self._gone
-        )
+        tokens, then = self._after.comparison.a.tokens, self._before.comparison.a_to_b
+        lost = list(filter(self._had_right, fault.lost))
+        if fault.finding.kind == "tables" and not all(self._lacked("table", index) for index in lost):
+            return any(it.finding.kind == "tables" or it.lost for it in self._all_changes)
+        return bool(self._gone) and any(tokens[index] in self._gone or then[index] < 0 for index in lost)
+
+    def _has_grown(self, fault: Difference) -> bool:
+        """Whether text that the snapshot had slightly wrong is now further from the reference."""
+        earlier = {it for index in fault.lost if (it := self._before.lost.get(index))}
+        if not any(it.added for it in earlier):
+            return False
+        later = {it for old in earlier for index in old.lost if (it := self._after.lost.get(index))}
+        return sum(map(self._after.cost, later)) > sum(map(self._before.cost, earlier))
+
+    @cached_property
+    def _surplus(self) -> Counter[str]:
+        """The tokens that do not belong, of which the output has more than the snapshot."""
+        return (self._after.extra - self._before.extra) & self._fresh_tokens
 
     def _adds(self, fault: Difference) -> bool:
         reference, output, snapshot = self._after.comparison.a, self.change.b, self.change.a
         added = Counter(output.tokens[index] for index in fault.added)
         # Of two copies of a passage, each comparison may take a different one for the added one.
-        is_copy = fault.finding.kind == "duplication" and added <= self._fresh_tokens
-        fresh = {output.tokens[index] for index in fault.added if is_copy or index in self._fresh}
-        if not fresh:
+        fresh = {output.tokens[index] for index in fault.added if index in self._fresh}
+        fresh = set(added) if added <= self._surplus else fresh
+        nearby = [it for it in self._before.additions if _touch(it.a, fault.a)] if fresh else []
+        if not fresh or added <= Counter(snapshot.tokens[index] for it in nearby for index in it.added):
             return False
-        nearby = [it for it in self._before.additions if _touch(it.a, fault.a)]
-        had = [snapshot.tokens[index] for it in nearby for index in it.added]
-        if added <= Counter(had) or (
-            not fault.lost and "".join(output.tokens[index] for index in fault.added) in "".join(had)
-        ):
-            return False
-        wanted, now = reference.raw(fault.a), output.raw(fault.b)
-        if not fault.lost:  # the reference's own text, restored to the wrong place
-            return len(fault.added) < 4 or f" {output.key(fault.b)} " not in self._lost_before
-        if any(token[0].isdigit() and token not in wanted for token in fresh):
+        if fault.finding.cause == "table row repeated":  # the same row may have gained a column
+            then, now = (
+                sum(it.finding.cause == fault.finding.cause for it in side.additions)
+                for side in (self._before, self._after)
+            )
+            return now > then
+        if not fault.lost:  # unless it is the reference's own text, restored to the wrong place
+            return len(fault.added) < 4 or f" {output.key(fault.b)} " not in self._still_lost
+        if any(token[0].isdigit() for token in fresh - {reference.tokens[index] for index in fault.lost}):
             return True
-        was = snapshot.raw(nearby[0].b) if len(nearby) == 1 and nearby[0].a == fault.a else ""
-        distance = Levenshtein.distance(wanted[:2000], now[:2000])
-        return distance >= Levenshtein.distance(wanted[:2000], was[:2000]) or 2 * distance > len(wanted)
+        wanted, found = reference.raw(fault.a)[:2000], output.raw(fault.b)[:2000]
+        was = snapshot.raw(nearby[0].b)[:2000] if len(nearby) == 1 and nearby[0].a == fault.a else ""
+        distance = Levenshtein.distance(wanted, found)
+        return distance >= Levenshtein.distance(wanted, was) or 2 * distance > len(wanted)
 
     @cached_property
-    def _lost_before(self) -> str:
+    def _still_lost(self) -> str:
         tokens = self._before.comparison.a.tokens
-        return f" {' '.join(tokens[index] for index in sorted(self._before.lost))} "
+        return f" {' '.join(tokens[index] for index in sorted(self._before.lost.keys() & self._after.lost))} "
 
     def _disorders(self, fault: Difference) -> bool:
         """Whether two tokens that the snapshot had in the right order no longer are."""
@@ -162,20 +189,19 @@ class Review:
         return shared[:1] + [y for x, y in pairwise(shared) if not y - x == then[y] - then[x] == now[y] - now[x]]
 
     def _breaks(self, fact: Fact) -> bool:
-        if _key(fact) in self._before.facts:
-            return False
+        if _key(fact) in self._before.facts:  # wrong then too, but it may at least have been there
+            return bool(fact.expected and self._before.facts[_key(fact)] and not fact.actual)
         if fact.name == IMAGE:
             return any(other.name == IMAGE for it in self._all_changes for other in it.facts) or bool(self._gone)
         if fact.name == SHAPE:
-            return self._had_right(fact.a) and ("table", fact.a, None) not in self._before.facts
+            return self._had_right(fact.a) and not self._lacked("table", fact.a)
         # Where the snapshot lacked the text or its block, wrong markup on it now is a partial repair.
         index = self._before.comparison.a_to_b[fact.a]
         if index < 0:
             return self._had_right(fact.a) and fact.name != SPACING
         if fact.name == SPACING:
             return bool(self.change.a.spaced[index] == fact.expected) and self._had_right(fact.a - 1)
-        parent = {"item": "list", "heading start": "heading", "code layout": "code block"}.get(fact.name, "table")
-        return (parent, fact.a, None) not in self._before.facts
+        return not self._lacked(PARENTS.get(fact.name, "table"), fact.a)
 
     @property
     def has_fewer_faults(self) -> bool:
@@ -237,25 +263,19 @@ class Review:
             return None
         before, after = self._before, self._after
         if change.moved:
-            return "repair" if after.moved < before.moved else "unknown"
-        if change.facts:  # spacing; inside text that the reference lacks, only the source can tell
-            return (
-                self._weigh_markup(change)
-                if self._is_in_reference(change) or not self._witness
-                else self._witness.weigh(change)
-            )
-        if change.added and not change.lost and all(after.comparison.b_to_a[index] >= 0 for index in change.added):
-            return "repair"
-        # A repair touches something that was wrong, and leaves the output no further from the reference.
-        was_wrong = any(
-            it.b.start <= change.a.stop + self._slack(change) and change.a.start - self._slack(change) <= it.b.stop
-            for it in before.comparison.differences
-        )
-        return "repair" if was_wrong or any(it.finding.kind == "duplication" for it in before.additions) else "unknown"
-
-    @staticmethod
-    def _slack(change: Difference) -> int:
-        return len(change.a) + len(change.b) + (10**9 if change.finding.kind == "tables" else 0)
+            return "repair" if after.size < before.size else "unknown"
+        if change.facts and self._witness and not self._is_in_reference(change):
+            return self._witness.weigh(change)  # spacing, inside text that the reference lacks
+        if change.facts:
+            return self._weigh_markup(change)
+        # Dropping what stood in for a part of the reference does not bring that part back.
+        words = (index for index in change.lost if is_word(self.change.a.tokens[index]))
+        stand_ins = {it for index in words if (it := before.added.get(index)) and it.lost}
+        if not change.added and any(after.lost.keys() >= set(it.lost) for it in stand_ins):
+            return "unknown"
+        is_restored = change.added and not change.lost and after.added.keys().isdisjoint(change.added)
+        was_wrong = not before.added.keys().isdisjoint(change.lost)
+        return "repair" if is_restored or was_wrong or after.size < before.size else "unknown"
 
     def _is_in_reference(self, change: Difference) -> bool:
         origin = self._after.comparison.b_to_a
@@ -271,7 +291,11 @@ class Review:
                 {key: value for key, value in facts.items() if key[0] == first.name}.items()
                 for facts in (before, after)
             )
-            return "repair" if now < then else "unknown"
+            return (
+                "repair"
+                if all(it in then or (it[1] and (it[0], None) in then) for it in now) and now != then
+                else "unknown"
+            )
         origin = self._after.comparison.b_to_a
         keys = [(fact.name, origin[fact.b], None) for fact in change.facts if origin[fact.b] >= 0]
         if first.name == SPACING and not keys:

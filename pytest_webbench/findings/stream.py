@@ -19,15 +19,15 @@ UNSPACED = HAN_KANA + SOUTHEAST_ASIAN  # each character is a token, since nothin
 
 _LETTER = rf"[^\W_{UNSPACED}]"
 _TOKEN = re.compile(rf"({_LETTER}+(?:(?:[{MARKS}]+|(?<=\d)[.,](?=\d)){_LETTER}*)*|{FORMULA}{_FILLER}*|\S[{MARKS}]*)")
-_QUOTES = dict.fromkeys("‘’‚‛‹›", "'") | dict.fromkeys("“”„‟«»「」", '"')
+_QUOTES = dict.fromkeys("‘’‚‛‹›『』", "'") | dict.fromkeys("“”„‟«»「」", '"')
 _QUOTE = re.compile(f"[{''.join(_QUOTES)}]")
 # Joiners count only between letters of the scripts that they shape.
 _INVISIBLE = re.compile(
-    f"[\u00ad\u200b\u200e\u200f\u2060\ufeff{FORMULA}{_FILLER}]|[\u200c\u200d](?:(?<![^\0-\u052f].)|(?![^\0-\u052f]))"
+    f"[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufe0e\ufe0f\ufeff{FORMULA}{_FILLER}]|[\u200c\u200d](?:(?<![^\0-\u052f].)|(?![^\0-\u052f]))"
 )
 _SENTENCE_ENDS = frozenset(".!?。！？")
-_TEX_SPACE = re.compile(r"(\\[A-Za-z]+)\s+(?=[A-Za-z])|\s+")
-_TEX_BRACES = re.compile(r"(?<=[\^_])\{(\w)\}")
+_TEX_SPACE = re.compile(r"(\\text\w*\{[^{}]*\})|(\\[A-Za-z]+)\s+(?=[A-Za-z])|\s+")
+_TEX_BRACES = re.compile(r"(?<=[\^_])\{(\w|\\[A-Za-z]+(?=\}(?![A-Za-z])))\}")
 _INLINE_STYLES = {name: name for name in ("bold", "italic", "strikeout", "underline", "mark", "sup", "sub")}
 _INLINE_STYLES |= {"code": "inline code", "link": "link"}
 
@@ -36,6 +36,8 @@ class Image(NamedTuple):
     position: int  # the token that follows it
     address: str
     alt: str
+    link: str
+    column: int | None  # if it is in a table
 
 
 class PlacedTable(NamedTuple):
@@ -121,8 +123,18 @@ class Stream:
 
     @cached_property
     def images(self) -> list[Image]:
-        spans = (span for span in self.spans if span.style == "image")
-        return [Image(bisect_left(self.starts, it.start), it.value, " ".join(it.label.split())) for it in spans]
+        return [
+            Image(
+                bisect_left(self.starts, offset + it.start),
+                it.value,
+                " ".join(it.label.split()),
+                it.link,
+                getattr(text, "column", None),
+            )
+            for text, part, offset in zip(self._texts, self.parts, self.offsets, strict=False)
+            for it in part.spans
+            if it.style == "image"
+        ]
 
     @cached_property
     def properties(self) -> dict[str, list[Any]]:
@@ -143,10 +155,11 @@ class Stream:
                     mark(name, tokens, value)
             if block.item:
                 mark("item", tokens[:1], block.item)
-            if block.level:
-                mark("heading start", tokens[:1], True)
+            if block.level or block.kind == "code":
+                mark("heading start" if block.level else "code start", tokens[:1], True)
         for index, opener in self.formulas.items():
             mark("formula", range(index, index + 1), "display" if opener in ("$$", "\\[") else "inline")
+        partial: dict[tuple[str, int], list[int]] = {}
         for span in _joined(self.spans):
             tokens = range(bisect_right(self.ends, span.start), bisect_left(self.starts, span.end))
             if span.style == "link":
@@ -157,7 +170,10 @@ class Stream:
                 for index in {tokens[0], tokens[-1]}:  # a style may cover only part of a word
                     start, end = max(span.start, self.starts[index]), min(span.end, self.ends[index])
                     if end - start < self.ends[index] - self.starts[index]:
-                        found[name][index] = unicodedata.normalize("NFC", self.text[start:end])
+                        partial.setdefault((name, index), []).extend((start, end))
+        for (name, index), edges in partial.items():
+            pieces = [self.text[start:end] for start, end in pairwise([self.starts[index], *edges, self.ends[index]])]
+            found[name][index] = fold("".join(f"⟦{it}⟧" if at % 2 else it for at, it in enumerate(pieces)))
         return found
 
     def get(self, name: str, index: int) -> Any:
@@ -253,7 +269,9 @@ def _masked(text: str, formulas: list[Span]) -> str:
 
 
 def canonical_tex(tex: str) -> str:
-    tex = _TEX_SPACE.sub(lambda gap: f"{gap[1]} " if gap[1] else "", unicodedata.normalize("NFC", tex))
+    tex = _TEX_SPACE.sub(
+        lambda gap: f"{gap[2]} " if gap[2] else " ".join((gap[1] or "").split()), unicodedata.normalize("NFC", tex)
+    )
     return _TEX_BRACES.sub(r"\1", tex)
 
 

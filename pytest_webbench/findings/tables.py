@@ -1,6 +1,6 @@
 """Differences between two tables, by row and column."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterator, Sequence
 from itertools import groupby, pairwise
 
@@ -13,7 +13,7 @@ from .stream import PlacedTable, Stream, column_name, is_word, row_name
 
 Pairs = list[tuple[int, int]]
 SHAPE = "table shape"
-_NEAR = 40  # how far apart two tables or two columns can be and still be compared
+_NEAR = 40  # the most tables or columns that one is compared with
 
 
 def pair_tables(a: Stream, b: Stream) -> list[tuple[PlacedTable, PlacedTable]]:
@@ -23,9 +23,15 @@ def pair_tables(a: Stream, b: Stream) -> list[tuple[PlacedTable, PlacedTable]]:
     pairs |= equal_pairs(_without(left, pairs.keys()), _without(right, set(pairs.values())))
     left, right = _without(left, pairs.keys()), _without(right, set(pairs.values()))
     a_words, b_words = ({at: set(filter(is_word, key.split())) for at, key in side.items()} for side in (left, right))
+    holders: dict[str, list[int]] = defaultdict(list)
+    for y, words in b_words.items():
+        for word in words:
+            holders[word].append(y)
     scores = []
     for x, wanted in a_words.items():
-        for y in (y for y in b_words if abs(x - y) <= _NEAR + abs(len(a.tables) - len(b.tables))):
+        # A word that most tables have says little about which is which.
+        telling = {y for word in wanted if len(holders[word]) <= _NEAR for y in holders[word]}
+        for y in telling | (b_words.keys() & range(x - 3, x + 4)):
             shared, old, new = len(wanted & b_words[y]), a.tables[x].table, b.tables[y].table
             alike = x == y and (len(old.rows), old.width) == (len(new.rows), new.width)
             if alike or (shared and 2 * shared >= min(len(wanted), len(b_words[y]))):

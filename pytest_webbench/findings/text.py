@@ -1,7 +1,7 @@
 """Naming what happened to the text: lost, added, repeated, altered or moved."""
 
 import re
-import unicodedata
+import string
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property
@@ -14,6 +14,7 @@ from .sequences import Match
 from .stream import Stream, is_word
 
 _MOJIBAKE = re.compile("[\ufffd]|[Â-ô][\x80-¿‚-›€™ŒœŠšŸŽžƒˆ˜]")
+_ASCII_NOISE = (string.whitespace + string.punctuation).encode()
 _NEARBY = 1000  # tokens searched for the original of a repeated phrase
 _ZONES: dict[str, tuple[Kind, str]] = {
     "code block": ("code", "code"),
@@ -23,7 +24,8 @@ _ZONES: dict[str, tuple[Kind, str]] = {
 
 
 def squeezed(text: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
+    """Without case, spaces and ASCII punctuation. It goes through bytes, since whole pages come this way."""
+    return text.replace("\xa0", "").lower().encode(errors="ignore").translate(None, _ASCII_NOISE).decode()
 
 
 def _words(stream: Stream, tokens: range) -> int:

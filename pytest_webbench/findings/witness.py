@@ -1,5 +1,6 @@
 """An HTML source as the witness for markup that no reference speaks of."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any, Literal
 
@@ -33,15 +34,13 @@ class Witness:
 
     def _weigh_fact(self, fact: Fact) -> Weight | None:
         """None if the source does not have this text."""
-        source, output = self._after.a, self._after.b
-        places = self._twins(output, fact.b) or [self._after.b_to_a[fact.b]]
-        if places == [-1]:
+        source, place = self._after.a, self._after.b_to_a[fact.b]
+        twins = self._twins(self._after.b, fact.b)
+        # A title also stands in menus and breadcrumbs, so the copy that is a heading counts.
+        titles = [index for index in twins if fact.name == "heading" and source.get("heading", index)]
+        if (place := min(titles or twins, key=self._distance_from_context(fact.b), default=place)) < 0:
             return None
-        values = [self._value(source, fact, index) for index in places]
-        # A title also stands in menus and links, so the copy with the markup is the one that counts.
-        truth = next(
-            (it for it in values if it and it in (fact.expected, fact.actual)), next(filter(None, values), None)
-        )
+        truth = self._value(source, fact, place)
         was_right, is_right = (self._agrees(fact.name, truth, value) for value in (fact.expected, fact.actual))
         if was_right == is_right and fact.name != "link":
             was_right, is_right = bool(truth) == bool(fact.expected), bool(truth) == bool(fact.actual)
@@ -64,6 +63,14 @@ class Witness:
         for sentence in source.sentences:
             places.setdefault(source.key(sentence), []).append(sentence.start)
         return places
+
+    def _distance_from_context(self, index: int) -> Callable[[int], int]:
+        """How far a token of the source is from where the text around this token's sentence puts it."""
+        origin, sentence = self._after.b_to_a, self._after.b.sentence_at(index)
+        edges = [at for at in (sentence.start - 1, sentence.stop) if 0 <= at < len(origin) and origin[at] >= 0]
+        return lambda place: min(
+            (abs(origin[at] + index - at - place) for at in edges), default=abs(origin[index] - place)
+        )
 
     def _twins(self, output: Stream, index: int) -> list[int]:
         """This token in each copy of its sentence in the source."""

@@ -62,6 +62,7 @@ class Judge:
     ) -> None:
         self.case, self.settings, self.checklist, self._toolbox = case, settings, checklist, toolbox
         self.rules = [build(spec, toolbox.rules) for spec in case.rules]
+        self.asked_metrics = [*settings.metrics, *(it.metric for it in (*checklist.thresholds, *settings.gates))]
         self.excuse = case.xfail or reason_for(case, settings.xfail)
         self.snapshot = Output(snapshot, case) if snapshot else None
 
@@ -113,10 +114,10 @@ class Judge:
             registry = self._toolbox.metrics | (
                 gtrm_metrics(case.table_options, costly=False) if case.table_options else {}
             )
-            asked = [*settings.metrics, *(it.metric for it in (*self.checklist.thresholds, *settings.gates))]
             names = _TABLE_METRICS if case.reference.covers == "tables" else usual(registry)
             metrics = (
-                measure(self.reference, output.document, list(dict.fromkeys([*names, *asked])), registry) | metrics
+                measure(self.reference, output.document, list(dict.fromkeys([*names, *self.asked_metrics])), registry)
+                | metrics
             )
         if (overall := mean_of(metrics, DIMENSIONS)) is not None:
             metrics["parsebench_overall"] = overall

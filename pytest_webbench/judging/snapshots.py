@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -20,8 +21,11 @@ _ALL_SUFFIXES = (*SUFFIXES.values(), ".json")
 
 
 def relocated(folder: Path, snapshot_dir: Path | None) -> Path:
-    """Under `snapshot_dir`, the path from the nearest folder that holds both: the same wherever pytest is started."""
-    return snapshot_dir / folder.relative_to(os.path.commonpath([folder, snapshot_dir])) if snapshot_dir else folder
+    """Under `snapshot_dir`, the way from its parent to this folder: the same wherever pytest is started."""
+    if not snapshot_dir:
+        return folder
+    steps = Path(os.path.relpath(folder, snapshot_dir.parent)).parts
+    return snapshot_dir.joinpath(*("__" if step == ".." else step for step in steps))
 
 
 def data_of(extraction: Extraction) -> dict[str, object]:
@@ -74,6 +78,10 @@ def orphans(folder: Path, stems: Iterable[str]) -> list[Path]:
     """The snapshots in a dataset's folder whose case is gone. A file of another type than the rest is not ours."""
     known = set(stems)
     files = sorted(path for path in folder.glob("[!.]*") if path.suffix in _ALL_SUFFIXES and path.is_file())
-    live = {path for path in files if path.stem in known or path.stem.rpartition(".")[0] in known}
+    live = {path for path in files if path.stem in known or re.sub(r"\.[\w-]+$", "", path.stem) in known}
     suffixes = {path.suffix for path in live} or set(_ALL_SUFFIXES)
-    return [path for path in files if path not in live and path.suffix in suffixes and path.stem.upper() != "README"]
+    return [
+        path
+        for path in files
+        if path not in live and path.suffix in suffixes and path.stem.upper() not in ("README", "NOTES")
+    ]

@@ -16,7 +16,7 @@ from ..extractors.spec import DEFAULT, Attempt
 from ..quoting import printable
 from ..rules.hits import name_of
 from ..settings import Effective
-from .checklist import Checklist
+from .checklist import SNAPSHOT, Checklist
 from .checks import Grade, Grading, after_failure, listing
 from .excerpts import excerpts
 from .judge import Assessment, Judge
@@ -60,7 +60,7 @@ class Trial:
                 record(
                     mode.record_to / ("" if self.extractor == DEFAULT else self.extractor),
                     self.nodeid,
-                    self.case.name,
+                    self.case,
                     attempt,
                 )
             except WebbenchError as error:
@@ -94,12 +94,13 @@ class Trial:
                 return self._graded(result, judge, attempt, mode, selected, extract, unreadable)
             except WebbenchError as error:
                 error_text = f"the output cannot be judged: {error}"
-            except Exception as error:  # most likely in a user's metric or rule
-                error_text = f"the output cannot be judged: a metric or rule {describe(error)}"
+            except Exception as error:  # most likely in a user's metric
+                error_text = f"the output cannot be judged: a metric {describe(error)}"
         result.error, result.checks = printable(error_text), after_failure(judge, error_text, selected)
         found = judge.failure()
         self._add_costs(found, Attempt(None, error_text, attempt.latency_ms))
         result.verdict, result.metrics, result.ratios = found.verdict, found.metrics, found.ratios
+        result.unscored = bool(attempt.extraction and extract) or bool(self.case.reference and not judge.reference)
         return result
 
     def _add_costs(self, found: Assessment, attempt: Attempt) -> None:
@@ -127,7 +128,7 @@ class Trial:
         assert extraction
         found = judge.assess(extraction)
         self._add_costs(found, attempt)
-        if mode.audit:
+        if mode.audit or "audit_catch_rate" in judge.asked_metrics:
             from .audit import audit
 
             if caught := audit(judge, found):
@@ -159,10 +160,11 @@ class Trial:
         elif unreadable:
             result.checks[-1].outcome, result.checks[-1].message = "error", f"the snapshot cannot be read: {unreadable}"
         elif is_refused:
-            result.snapshot, result.checks[-1].outcome = "refused", "failed"
-            result.checks[
-                -1
-            ].message = f"snapshot not updated, as the output is worse: {listing(grading.damage())}\nTo accept it, add --webbench-accept-worse."
+            message = f"snapshot not updated, as the output is worse: {listing(grading.damage())}"
+            result.snapshot = "refused"
+            result.checks[-1] = Check(
+                SNAPSHOT, SNAPSHOT, "failed", None, f"{message}\nTo accept it, add --webbench-accept-worse."
+            )
         result.verdict, result.metrics, result.ratios = found.verdict, found.metrics, found.ratios
         result.empty = found.output.is_blank and not (extraction.fields or extraction.hits or extraction.elements)
         result.healed, result.hits = extraction.healed, [printable(name_of(hit)) for hit in extraction.hits[:50]]
@@ -174,9 +176,7 @@ class Trial:
                 mode.write_snapshot(self.snapshot, extraction)
                 result.snapshot = "written"
             except OSError as error:
-                result.checks[-1] = Check(
-                    "snapshot", "snapshot", "error", None, f"the snapshot cannot be written: {error}"
-                )
+                result.checks[-1] = Check(SNAPSHOT, SNAPSHOT, "error", None, f"the snapshot cannot be written: {error}")
 
 
 def _excuse(result: CaseResult, reason: str) -> None:

@@ -4,12 +4,14 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import partial
 from html import escape
+from math import isfinite
 
 from rapidfuzz.distance import Indel
 
 from ..cases.model import TableOptions
 from ..document import Document
 from ..document.model import Cell
+from ..errors import WebbenchError
 from . import text
 from .aggregate import WEBMAINBENCH, mean_of
 
@@ -128,6 +130,8 @@ def measure(
         score = metric.compute(expected, actual)
         if score is not None:
             scores |= score if isinstance(score, dict) else {name: float(score)}
+    if broken := [name for name, score in scores.items() if not isfinite(score)]:
+        raise WebbenchError(f"the metric {broken[0]} gave {scores[broken[0]]}")
     if (overall := mean_of(scores, WEBMAINBENCH)) is not None:
         scores["overall"] = overall
     return {name: scores[name] for name in names if name in scores}

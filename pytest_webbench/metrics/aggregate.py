@@ -1,7 +1,7 @@
 """From cases' scores to a run's."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from math import ceil, fsum
 from typing import Protocol
 
@@ -21,6 +21,8 @@ class Scored(Protocol):
     def metrics(self) -> Mapping[str, float]: ...
     @property
     def ratios(self) -> Ratios: ...
+    @property
+    def unscored(self) -> bool: ...
 
 
 def mean(values: Iterable[float]) -> float:
@@ -45,7 +47,7 @@ def from_ratios(ratios: Iterable[Ratios]) -> dict[str, float]:
     return {name: mean(values) for name, values in parts.items()}
 
 
-def aggregate(cases: Iterable[Scored]) -> tuple[dict[str, float], dict[str, int]]:
+def aggregate(cases: Sequence[Scored]) -> tuple[dict[str, float], dict[str, int]]:
     """Each metric over these cases, and the number of cases that it applied to."""
     values: dict[str, list[float]] = defaultdict(list)
     ratios = []
@@ -53,6 +55,9 @@ def aggregate(cases: Iterable[Scored]) -> tuple[dict[str, float], dict[str, int]
         ratios.append(case.ratios)
         for name, value in case.metrics.items():
             values[name].append(value)
+    for case in (case for case in cases if case.unscored):
+        for name in values.keys() - case.metrics.keys() - set(LOWER_IS_BETTER):
+            values[name].append(0.0)
     scores = {name: fsum(each) if name in SUMMED else mean(each) for name, each in values.items()}
     scores |= from_ratios(ratios)
     for name, parts in MEANS_OF_METRICS.items():

@@ -1,7 +1,6 @@
 """Which files hold cases, and which of those cases a run leaves out."""
 
 import os
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fnmatch import fnmatch
@@ -16,7 +15,7 @@ from ..cases.readers import read_cases
 from ..errors import InputError, WebbenchError
 from ..expressions import parse_threshold
 from ..extractors.recorded import SUFFIX as RECORDING
-from ..files import file_name
+from ..files import distinct_file_names
 from ..judging import snapshots
 from ..judging.toolbox import Toolbox
 from ..rules import check_keys, check_types
@@ -76,11 +75,14 @@ class Catalog:
                 folders.READER if is_named or is_in_paths or folders.is_fixture(path.parent) or any(elsewhere) else None
             )
         if path.name.lower().startswith(("expected.", "snapshot.")) and path not in self._arguments:
-            return folders.READER if folders.has_lost_its_source(path) and not settings.templates else None
+            is_among_cases = is_in_paths and not settings.templates
+            return folders.READER if folders.has_lost_its_source(path, is_among_cases=is_among_cases) else None
         if found := next((reader for reader in self._toolbox().readers.values() if reader.claims(path)), None):
             return found
         had_cases = snapshots.relocated(path.parent / snapshots.FOLDER / path.stem, settings.snapshot_dir).is_dir
-        if path.suffix.lower() in (".json", ".jsonl", ".yaml", ".yml") and (path in self._arguments or had_cases()):
+        if path.suffix.lower() in (".json", ".jsonl", ".yaml", ".yml") and (
+            path in self._arguments or path in settings.paths or had_cases()
+        ):
             shapes = ", ".join(self._toolbox().readers)
             return _refusing(
                 f"is not a dataset of a known shape ({shapes})" if path.stat().st_size else "the dataset is empty"
@@ -91,8 +93,7 @@ class Catalog:
         """The cases that run under this file, and the snapshot stem of every case that it mentions."""
         self._read.add(path)
         cases, toolbox = read_cases(reader, path), self._toolbox()
-        twins = Counter(case.name.casefold() for case in cases)
-        stems = {case.name: file_name(case.name, has_twin=twins[case.name.casefold()] > 1) for case in cases}
+        stems = distinct_file_names([case.name for case in cases])
         own = [it for it in cases if not it.home or self._owners.setdefault((path.parent, it.name), path) == path]
         is_alone = self._arguments.get(path) and not any(folder in self._arguments for folder in path.parents)
         for case in own:
@@ -104,6 +105,17 @@ class Catalog:
             if fault := toolbox.unknown_metric((parse_threshold(it).metric for it in case.thresholds), per_case=True):
                 raise InputError(case.path or path, fault, case.line)
         return own, stems
+
+    def has_read(self, root: Path | None) -> bool:
+        return any(root is None or path.is_relative_to(root) for path in self._read)
+
+    def is_walked(self, root: Path) -> bool:
+        """Whether this run looks through all of a folder."""
+        if not self._arguments:
+            return root == self._config.rootpath or any(
+                root.is_relative_to(self._config.invocation_params.dir / it) for it in self._config.args
+            )
+        return any(map(root.is_relative_to, self._arguments))
 
     def shares_stem(self, path: Path) -> bool:
         """Whether a neighbour, such as data.json beside data.jsonl, keeps its snapshots in the same folder."""

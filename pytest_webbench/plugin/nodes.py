@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 _UNSELECTABLE = re.compile(
     r"[\[\]\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]|%(?=[0-9A-F]{2})|^[: ]|[: ]\Z|:(?=:)|(?<=:):"
 )
+DELETED = "webbench_deleted"
 _LONGEST_NAME = 150
 _MARKS_THAT_ACT = re.compile(
     r"skip|skipif|xfail|parametri[sz]e|parameteri[sz]e|usefixtures|filterwarnings|timeout|asyncio|anyio|flaky|xdist_group|_.*"
@@ -133,7 +134,7 @@ class CaseFile(pytest.Module):
         for case in cases:
             nodeid = self.nodeid if is_single else f"{self.nodeid}::{node_name(case.name)}"
             case.skip = case.skip or reason_for(case, settings.exclude)
-            if not run.enrol(case, printable(nodeid), settings):
+            if not run.planner.enrol(case, printable(nodeid), settings):
                 continue
             if is_single:
                 yield from self._trials(case, printable(nodeid), self)
@@ -141,7 +142,7 @@ class CaseFile(pytest.Module):
                 yield Branch.from_parent(
                     self, name=node_name(case.name), children=partial(self._trials, case, printable(nodeid))
                 )
-        if not is_single and run.is_first_shard:
+        if not is_single and run.planner.is_first_shard:
             folder = snapshots.relocated(self.path.parent / snapshots.FOLDER / self.path.stem, settings.snapshot_dir)
             if not run.catalog.shares_stem(self.path) and (unused := snapshots.orphans(folder, self._stems.values())):
                 yield self._item(self, "unused-snapshots", partial(self._settle_orphans, unused))
@@ -189,3 +190,4 @@ class CaseFile(pytest.Module):
             )
         for path in paths:
             path.unlink(missing_ok=True)
+        item.user_properties.append((DELETED, [printable(place(path)) for path in paths]))

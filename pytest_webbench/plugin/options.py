@@ -24,6 +24,12 @@ def _positive(text: str) -> int:
     return int(text)
 
 
+def _seconds(text: str) -> float:
+    if not 0 < float(text) <= 1e6:
+        raise argparse.ArgumentTypeError(f"must be a number of seconds above 0, not {text!r}")
+    return float(text)
+
+
 def add_to(parser: pytest.Parser) -> None:
     group = parser.getgroup("webbench", "regression tests for extractors and parsers")
 
@@ -50,7 +56,7 @@ def add_to(parser: pytest.Parser) -> None:
         "One test item for each check, for each case, or (auto) by the number of rules.",
         choices=("auto", "check", "case"),
     )
-    add("timeout", "Time limit for one extraction (default: 120).", type=float, metavar="SECONDS")
+    add("timeout", "Time limit for one extraction (default: 120).", type=_seconds, metavar="SECONDS")
     add("snapshot-dir", "Keep snapshots here, not beside the cases.", metavar="DIR")
     add("accept-worse", "With --snapshot-update: also accept outputs that are judged worse.", action="store_true")
     add("record", "Save the outputs, for recorded:DIR.", metavar="DIR")

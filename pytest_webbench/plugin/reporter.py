@@ -15,7 +15,7 @@ from ..reports import terminal
 from ..reports.conclusion import conclude
 from ..reports.summary import Plan, Summary
 from ..reports.writing import write_reports
-from .nodes import node_name
+from .nodes import DELETED, node_name
 
 
 class Reporter:
@@ -24,6 +24,7 @@ class Reporter:
         self._is_worker = hasattr(config, "workerinput")
         self._results: dict[tuple[str, str], CaseResult] = {}
         self._summary: Summary | None = None
+        self._deleted: list[str] = []
         self.problems: list[str] = []
 
     def send(self, report: pytest.TestReport, result: CaseResult) -> None:
@@ -47,6 +48,8 @@ class Reporter:
     @pytest.hookimpl(trylast=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         """The terminal keeps every passing setup and teardown, and searches them all for each failure that it prints."""
+        if report.when == "call" and report.user_properties:
+            self._deleted += dict(report.user_properties).get(DELETED, ())  # type: ignore[arg-type]
         if report.when != "call" and report.passed and not report.nodeid.partition("::")[0].endswith(".py"):
             kept = self._terminal.stats.get("") if self._terminal else None
             if kept and kept[-1] is report and not any("teardown" in title for title, _ in report.sections):
@@ -60,7 +63,8 @@ class Reporter:
     def _is_dry(self) -> bool:
         option = self._config.option
         return self._is_worker or any(
-            getattr(option, name, False) for name in ("collectonly", "setuponly", "showfixtures")
+            getattr(option, name, False)
+            for name in ("collectonly", "setuponly", "showfixtures", "show_fixtures_per_test")
         )
 
     def _conclude(self) -> Summary:
@@ -73,7 +77,8 @@ class Reporter:
         if self._is_dry:
             return
         summary = self._conclude()
-        for gate in summary.gates:
+        # A skipped gate must not turn "no tests ran" into a pass.
+        for gate in [it for it in summary.gates if session.testscollected or it.outcome == "failed"]:
             whose = [gate.extractor] if len(summary.plan.extractors) > 1 else []
             self._log(
                 session,
@@ -105,7 +110,12 @@ class Reporter:
         if self._is_dry:
             return
         summary = self._conclude()
-        if session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED and self._plan.shard and self._plan.total:
+        if (
+            session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED
+            and self._plan.shard
+            and self._plan.total
+            and not self._plan.partial
+        ):
             session.exitstatus = pytest.ExitCode.OK  # with few cases, a shard may have none
         summary.ok = summary.ok and session.exitstatus == pytest.ExitCode.OK
         write_reports(summary, self._reports)
@@ -119,6 +129,8 @@ class Reporter:
             terminalreporter.section("webbench")
             for line in terminal.lines(summary, command, every_case=self._config.get_verbosity() > 0):
                 terminalreporter.line(line)
+            for deleted in self._deleted:
+                terminalreporter.line(f"Deleted the unused snapshot {deleted}")
             for kind, path in self._reports.items():
-                if path.exists():
+                if path.is_file():
                     terminalreporter.line(f"{kind} report: {path}")

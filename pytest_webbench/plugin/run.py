@@ -5,6 +5,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Generator
+from fnmatch import fnmatch
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,22 +15,22 @@ import pytest
 
 from ..cases import folders
 from ..cases.model import Case
-from ..errors import WebbenchError, place
+from ..errors import WebbenchError
 from ..extractors.process import Process
 from ..extractors.runner import Runner
 from ..extractors.spec import Attempt
-from ..files import digest
 from ..judging.checklist import Checklist
 from ..judging.results import CaseResult
 from ..judging.snapshots import Snapshot
 from ..judging.toolbox import Toolbox
 from ..judging.trial import Mode, Trial
-from ..quoting import count, printable
-from ..reports.summary import Plan, Scope
-from ..settings import Effective, Origin, Tree, layer_of
+from ..quoting import printable
+from ..reports.writing import clear_reports
+from ..settings import FILE_NAME, Effective, Origin, Tree, layer_of
 from . import options
 from .catalog import Catalog
 from .nodes import BrokenFile, CaseFile, CheckItem
+from .planning import Planner
 from .reporter import Reporter
 from .running import Running
 from .snapshot_store import write_snapshot
@@ -42,41 +43,26 @@ class Run:
         self._spares = spares
         self._config, flags = config, config.option
         here = Origin(config.invocation_params.dir)
+        reports = {kind: here.path(path) for kind in options.REPORTS if (path := getattr(flags, f"webbench_{kind}"))}
         try:
+            if not flags.collectonly and not hasattr(config, "workerinput"):
+                clear_reports(reports)
             given = layer_of(here, {key: getattr(flags, f"webbench_{key}") for key in options.SETTINGS})
             self._tree = Tree(pyproject, given, flags.webbench_extractor or [], flags.webbench_option or [])
-            self._home = self._tree.at(
-                config.rootpath if pyproject and pyproject.parent == config.rootpath else here.folder
-            )
+            home = config.rootpath if pyproject and pyproject.parent == config.rootpath else here.folder
+            self._paths = self._tree.at(home).existing_paths()
         except WebbenchError as error:
             raise pytest.UsageError(printable(f"webbench: {error}")) from None
         if config.args_source is not pytest.Config.ArgsSource.ARGS:
-            self._look_in(self._home.paths)
-        reports = {kind: here.path(path) for kind in options.REPORTS if (path := getattr(flags, f"webbench_{kind}"))}
-        self.mode = Mode(
-            write_snapshot=write_snapshot
-            if getattr(flags, "update_snapshots", False) or getattr(flags, "update_new_snapshots_only", False)
-            else None,
-            only_new=getattr(flags, "update_new_snapshots_only", False),
-            accept_worse=bool(flags.webbench_accept_worse),
-            record_to=here.path(flags.webbench_record) if flags.webbench_record else None,
-            perturb=flags.webbench_perturb or 0,
-            audit=bool(flags.webbench_audit),
-            with_excerpts="json" in reports or "html" in reports,
-            scratch=lambda: (
-                config.cache.mkdir("webbench")
-                if hasattr(config, "cache")
-                else Path(tempfile.mkdtemp(prefix="webbench-"))
-            ),
-        )
-        self.plan = Plan(shard=(*flags.webbench_shard,) if flags.webbench_shard else None)
+            self._look_in(self._paths)
+        self.mode = _mode(config, here, with_excerpts="json" in reports or "html" in reports)
         self.catalog = Catalog(config, self._tree, self.toolbox)
-        self.reporter = Reporter(config, self.plan, reports)
+        self.planner = Planner(config, self._tree, self.catalog)
+        self.planner.settings_folders |= {home, *([pyproject.parent] if pyproject else [])}
+        self.reporter = Reporter(config, self.planner.plan, reports)
         self._toolbox: Toolbox | None = None
         self._runners: dict[bytes, Runner] = {}
         self._checked: dict[Effective, dict[str, Runner]] = {}
-        self._enrolled: dict[tuple[str, str], Effective] = {}  # by case and extractor
-        self._all_ids: set[str] = set()
         self._running: dict[tuple[str, str], Running] = {}
         self._marks: dict[str, pytest.MarkDecorator] = {}
         self._unsent: CaseResult | None = None
@@ -108,40 +94,49 @@ class Run:
         return self._toolbox
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
-        """A fixture called `build` or `dist` would vanish without a word."""
+        """Cases in a folder called `build` or `dist` would vanish without a word."""
         path, option = collection_path, self._config.option
-        if path.name in ("build", "dist", "venv", "node_modules") and path.is_dir() and folders.is_fixture(path):
-            return None if option.ignore_glob or path in (Path(it).absolute() for it in option.ignore or ()) else False
-        return None
+        if (
+            not any(fnmatch(path.name, pattern) for pattern in self._config.getini("norecursedirs"))
+            or not path.is_dir()
+        ):
+            return None
+        if option.ignore_glob or path in (Path(ignored).absolute() for ignored in option.ignore or ()):
+            return None
+        in_paths = any(
+            it.is_relative_to(path) or (path.is_relative_to(it) and any(path.glob("*/source.*"))) for it in self._paths
+        )
+        return False if in_paths or folders.is_fixture(path) else None
 
     def collector_for(self, path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+        if path.name == FILE_NAME:
+            self.planner.settings_folders.add(path.parent)
+        # Outside the rootdir pytest's own ids are not unique.
+        is_outside = not path.is_relative_to(self._config.rootpath)
+        details: Any = {"nodeid": Path(os.path.relpath(path, self._config.rootpath)).as_posix()} if is_outside else {}
         try:
             reader = self.catalog.reader_for(path)
         except WebbenchError as error:
             return None if path.suffix == ".py" else BrokenFile.from_parent(parent, path=path, error=error, run=self)
-        return CaseFile.from_parent(parent, path=path, reader=reader, run=self) if reader else None
+        return CaseFile.from_parent(parent, path=path, reader=reader, run=self, **details) if reader else None
 
     def fail_collection(self, node: pytest.Collector, error: WebbenchError) -> None:
         """Once for each cause: a bad setting is not the fault of every case."""
-        if (message := printable(str(error))) not in self.plan.problems:
-            self.plan.problems.append(message)
+        if (message := printable(str(error))) not in self.planner.plan.problems:
+            self.planner.plan.problems.append(message)
             raise node.CollectError(message)
 
     def settings_for(self, folder: Path) -> Effective:
         settings = self._tree.at(folder)
         if settings not in self._checked:
             self.toolbox().validate(settings)
+            settings.existing_paths()
             if self.mode.perturb:
                 from ..judging.perturbations import validate
 
                 validate(settings)
             self._checked[settings] = {name: self._runner(settings, name) for name in settings.extractors}
-            self.plan.extractors |= {name: printable(spec.spec) for name, (spec, _) in settings.extractors.items()}
-            if settings.gates:
-                scope = self.plan.scopes.setdefault(
-                    self._scope(settings), Scope([it.text for it in settings.gates], [], settings.strict)
-                )
-                scope.extractors = list(dict.fromkeys([*scope.extractors, *settings.extractors]))
+            self.planner.use(settings)
         return settings
 
     def _runner(self, settings: Effective, name: str) -> Runner:
@@ -165,25 +160,6 @@ class Run:
     def _start_process(self) -> Process:
         return self._spares.pop() if self._spares else Process()
 
-    def _scope(self, settings: Effective) -> str:
-        origin = settings.origin("gates")
-        return Path(os.path.relpath(origin.file.path, self._config.rootpath)).as_posix() if origin.file else ""
-
-    @property
-    def is_first_shard(self) -> bool:
-        return not self.plan.shard or self.plan.shard[0] == 1
-
-    def enrol(self, case: Case, nodeid: str, settings: Effective) -> bool:
-        """Note that a case exists. False if it belongs to another shard."""
-        self._all_ids.update([] if case.skip else [nodeid])
-        if self.plan.shard and int(digest(nodeid), 16) % self.plan.shard[1] != self.plan.shard[0] - 1:
-            return False
-        if case.skip:
-            self.plan.skipped[nodeid] = printable(case.skip)
-        else:
-            self._enrolled |= {(nodeid, name): settings for name in settings.extractors}
-        return True
-
     def mark(self, name: str) -> pytest.MarkDecorator:
         if name not in self._marks:
             self._config.addinivalue_line("markers", f"{name}: a webbench tag")
@@ -194,7 +170,7 @@ class Run:
         if (nodeid, extractor) not in self._running:
             checklist = Checklist(case, settings, perturb=bool(self.mode.perturb))
             trial = Trial(case, nodeid, extractor, self._checked[settings][extractor], settings, checklist, snapshot)
-            self._running[nodeid, extractor] = Running(trial, self._scope(settings))
+            self._running[nodeid, extractor] = Running(trial, self.planner.scope_of(settings))
         return self._running[nodeid, extractor]
 
     @pytest.hookimpl(trylast=True)
@@ -211,64 +187,10 @@ class Run:
             if isinstance(item, CheckItem) and item.running and not item.get_closest_marker("skip"):
                 item.running.selections.append(item.checks)
                 selected.add((item.running.trial.nodeid, item.running.trial.extractor))
-        self._complete_plan(selected)
+        self.planner.complete(selected)
         if len(session.items) > 1000:  # they live as long as the run, and each full collection would walk them again
             gc.freeze()
             self._config.add_cleanup(gc.unfreeze)
-
-    def _complete_plan(self, selected: set[tuple[str, str]]) -> None:
-        plan = self.plan
-        plan.expected, plan.total, plan.digest = (
-            len(selected),
-            len(self._all_ids),
-            digest("\n".join(sorted(self._all_ids))),
-        )
-        plan.skipped = dict(sorted(plan.skipped.items()))
-        left_out = {self._scope(settings) for key, settings in self._enrolled.items() if key not in selected}
-        if left_out:
-            plan.partial = (
-                f"{count(len({nodeid for nodeid, _ in self._enrolled.keys() - selected}), 'case')} did not run"
-            )
-        for settings in self._checked:
-            scope = self._scope(settings)
-            for key in ("gates", "thresholds"):
-                origin = settings.origin(key)
-                if origin.file and getattr(settings, key):
-                    unread = (
-                        it
-                        for it in self.catalog.unread(origin.folder, settings)
-                        if self._tree.at(it.parent).origin(key) is origin
-                    )
-                    reason = (
-                        plan.partial if scope in left_out else next((f"{place(it)} did not run" for it in unread), None)
-                    )
-                    plan.partial = plan.partial or reason
-                    if key == "gates":
-                        plan.scopes[scope].partial = reason
-        if not self._all_ids and not plan.problems and (fault := self._lack_of_cases()):
-            plan.problems.append(fault)
-
-    def _lack_of_cases(self) -> str | None:
-        """Running the user's other tests alone is fine; asking for cases and finding none is not."""
-        flags, origin = self._config.option, self._home.origin("extractor")
-        if self.plan.skipped and not self.plan.shard:
-            return "every case is skipped or excluded"
-        if flags.webbench_extractor or (
-            self._home.extractors
-            and self._config.args_source is not pytest.Config.ArgsSource.ARGS
-            and not (flags.lf if hasattr(flags, "lf") else False)
-        ):
-            return "an extractor is set, but no case was found: a case is a folder with source.* and expected.*, or a row of a dataset"
-        if any(
-            getattr(flags, f"webbench_{key}")
-            for key in ("gates", "thresholds", "strict", "score_only", "audit", "perturb")
-        ):
-            return (
-                "no case was found"
-                if origin.file
-                else "no extractor is set: use --webbench-extractor, or `extractor` in the settings"
-            )
-        return None
 
     def run_item(self, item: CheckItem) -> None:
         running = item.running
@@ -307,6 +229,26 @@ class Run:
             self.reporter.send(report, self._unsent)
             self._unsent = None
         return report
+
+
+def _mode(config: pytest.Config, here: Origin, *, with_excerpts: bool) -> Mode:
+    flags, only_new = config.option, config.getoption("update_new_snapshots_only", False)
+
+    def scratch() -> Path:
+        return (
+            config.cache.mkdir("webbench") if hasattr(config, "cache") else Path(tempfile.mkdtemp(prefix="webbench-"))
+        )
+
+    return Mode(
+        write_snapshot=write_snapshot if only_new or config.getoption("update_snapshots", False) else None,
+        only_new=only_new,
+        accept_worse=bool(flags.webbench_accept_worse),
+        record_to=here.path(flags.webbench_record) if flags.webbench_record else None,
+        perturb=flags.webbench_perturb or 0,
+        audit=bool(flags.webbench_audit),
+        with_excerpts=with_excerpts,
+        scratch=scratch,
+    )
 
 
 def _fixture(request: pytest.FixtureRequest, name: str) -> Any:

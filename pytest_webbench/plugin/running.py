@@ -27,13 +27,13 @@ class Running:
         """Give an item the outcome of its checks."""
         assert self.checks
         checks = [self.checks[index] for index in indexes]
-        if self.trial.settings.score_only and len(checks := list(filter(_counts_when_scoring, checks))) == 0:
-            return
+        if self.trial.settings.score_only and any(check.outcome != "skipped" for check in checks):
+            checks = list(filter(_counts_when_scoring, checks))
         if failing := [it for it in checks if it.outcome in FAILING or (run_xfail and it.outcome == "xfailed")]:
             raise CheckFailed(_message(failing, is_group=len(indexes) > 1))
         if known := [check for check in checks if check.outcome == "xfailed"]:
             pytest.xfail(_message(known, is_group=len(indexes) > 1).partition("\n")[0])
-        if all(check.outcome == "skipped" for check in checks):
+        if checks and all(check.outcome == "skipped" for check in checks):
             pytest.skip(checks[0].message)
 
 
@@ -44,13 +44,9 @@ def _counts_when_scoring(check: Check) -> bool:
 
 
 def _message(checks: list[Check], *, is_group: bool) -> str:
-    return (
-        listing(
-            [
-                f"{check.message} [{check.name}]" if "\n" not in check.message else f"{check.name}: {check.message}"
-                for check in checks
-            ]
-        )
-        if is_group
-        else checks[0].message
+    if not is_group:
+        return checks[0].message
+    lines = (check.message.partition("\n") for check in checks)
+    return listing(
+        [f"{first} [{check.name}]{gap}{rest}" for check, (first, gap, rest) in zip(checks, lines, strict=True)]
     )

@@ -16,7 +16,8 @@ def conclude(plan: Plan, results: list[CaseResult], *, ok: bool = True) -> Summa
     names = list(plan.extractors) + sorted({case.extractor for case in results} - set(plan.extractors))
     cases = sorted(results, key=lambda case: (case.nodeid, names.index(case.extractor)))
     problems = list(plan.problems)
-    if lacking := max(0, plan.expected - len(cases)):
+    lacking = max(0, plan.expected - len(cases))
+    if lacking and not problems:
         problems.append(f"{count(lacking, 'case')} of {plan.expected} gave no result")
     incomplete = problems[0] if problems and (lacking or cases) else None
     if not plan.partial and not plan.shard and not problems:
@@ -68,7 +69,9 @@ def _gates(key: str, scope: Scope, cases: list[CaseResult], plan: Plan, incomple
                 gate.message = f"{expression.text} has no value: {why}"
             else:
                 gate.outcome = "passed" if expression.holds(gate.value) else "failed"
-                gate.message = f"{expression.explain(gate.value)} ({count(sizes[expression.metric], 'case')})"
+                others = sum(case.scope != key and case.extractor == extractor for case in cases)
+                aside = f"; {others} more have gates of their own folder, or none" if others else ""
+                gate.message = f"{expression.explain(gate.value)} ({count(sizes[expression.metric], 'case')}{aside})"
             yield gate
 
 
@@ -89,7 +92,7 @@ def merge(shards: list[tuple[str, Summary]]) -> Summary:
             _gate_texts(first.plan),
         ):
             raise WebbenchError(
-                f"{name} and {first_name} are not shards of one run: their number, cases, extractors or gates differ"
+                f"{name} and {first_name} are not shards of one run: their number, cases, extractors or flags differ"
             )
         numbers[plan.shard[0]] = name
     assert first.plan.shard
@@ -100,11 +103,12 @@ def merge(shards: list[tuple[str, Summary]]) -> Summary:
         extractors=first.plan.extractors, scopes=first.plan.scopes, total=first.plan.total, digest=first.plan.digest
     )
     whole.expected = sum(plan.expected for plan in plans)
-    whole.partial = next(filter(None, (plan.partial for plan in plans)), None)
+    whole.partial = "some cases did not run" if any(plan.partial for plan in plans) else None
     whole.skipped = dict(sorted(pair for plan in plans for pair in plan.skipped.items()))
     whole.problems = list(dict.fromkeys(problem for plan in plans for problem in plan.problems))
+    whole.problems += [] if whole.expected or whole.problems else ["no shard ran a case"]
     for key, scope in whole.scopes.items():
-        scope.partial = next(filter(None, (plan.scopes[key].partial for plan in plans)), None)
+        scope.partial = whole.partial if any(plan.scopes[key].partial for plan in plans) else None
     return conclude(whole, [case for _, summary in shards for case in summary.cases], ok=all(it.ok for _, it in shards))
 
 

@@ -71,9 +71,15 @@ def _next_steps(summary: Summary, command: str) -> Iterator[str]:
     update = command if "--snapshot-update" in command else f"{command} --snapshot-update"
     if stored["written"]:
         yield f"{count(stored['written'], 'snapshot')} written."
-    if waiting["worse"] and not summary.ok:
+    if "--snapshot-update" in command and any(
+        not case.error and "snapshot" not in (it.type for it in case.checks) for case in summary.cases
+    ):
+        yield "No snapshot is written for a case whose `snapshot` check is deselected."
+        return
+    if stored["refused"] or (waiting["worse"] and not summary.ok):
         refused = f"{count(stored['refused'], 'snapshot')} refused. " if stored["refused"] else ""
-        yield f"{refused}Fix what is worse, or accept it with: {update} --webbench-accept-worse"
+        accept = update if "--webbench-accept-worse" in update else f"{update} --webbench-accept-worse"
+        yield f"{refused}Fix what is worse, or accept it with: {accept}"
     if waiting["changed"] or waiting["better"]:
         what = " and ".join(f"{waiting[it]} {it}" for it in ("changed", "better") if waiting[it])
         yield f"Lock in the {what} with: {update}"

@@ -8,6 +8,7 @@ import msgspec
 
 from ..cases.model import RuleSpec
 from ..errors import LimitError, WebbenchError, nearest, place, unknown
+from ..extractors.calling import describe
 from ..quoting import quote
 from . import bags, chart_arrays, charts, exact, hits, layout, olmocr, structure, styles, tables, text
 from .base import PASS, Outcome, Output, Rule, RuleError, fail
@@ -65,7 +66,7 @@ def build(spec: RuleSpec, types: RuleTypes) -> Rule | Broken:
         return Broken(False, 0.0, f"the rule type {spec.type} is not supported; list it under `skip` to leave it out")
     try:
         if isinstance(fields := spec.fields, str) and "null" not in fields:
-            rule = _decoder(kind)(fields)
+            rule: Rule = _decoder(kind)(fields)
         else:  # a null stands for the default
             given = _decoder(dict)(fields) if isinstance(fields, str) else fields
             rule = msgspec.convert({key: it for key, it in given.items() if it is not None}, kind, strict=False)
@@ -105,6 +106,18 @@ def _judge(spec: RuleSpec, rule: Rule | Broken, output: Output) -> Outcome | Non
         raise
     except (WebbenchError, msgspec.ValidationError) as error:
         return _malformed(spec, str(error))
+    except Exception as error:  # most likely in a user's own rule type
+        return Broken(False, 0.0, _located(spec, f"the {spec.type} rule {describe(error)}"))
+    if (
+        outcome is not PASS
+        and outcome is not None
+        and not (isinstance(outcome, Outcome) and 0 <= outcome.score <= 1 + 1e-9)
+    ):
+        return Broken(
+            False,
+            0.0,
+            _located(spec, f"the {spec.type} rule gave {outcome!r}, not an Outcome with a score from 0 to 1"),
+        )
     if output.is_blank and outcome and not rule.judges_blank_output:
         about = f", so it lacks {quote(getattr(rule, rule.required[0]))}" if rule.required else ""
         return fail(f"the output is empty{about if outcome.passed is False else ''}")

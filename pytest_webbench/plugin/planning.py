@@ -1,0 +1,110 @@
+"""Working out, during collection, what a run consists of and whether it is a whole one."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+
+from ..cases.model import Case
+from ..errors import place
+from ..files import digest
+from ..quoting import count, printable
+from ..reports.summary import Plan, Scope
+from ..settings import Effective, Tree
+from .catalog import Catalog
+
+Key = tuple[str, str]  # a case's node id, and an extractor
+
+# Shards can be merged only if they agree on these.
+_SELECTING_FLAGS = ("keyword", "markexpr", "webbench_score_only", "webbench_strict", "webbench_thresholds")
+_NEED_CASES = ("gates", "thresholds", "strict", "score_only", "audit", "perturb")
+
+
+class Planner:
+    def __init__(self, config: pytest.Config, tree: Tree, catalog: Catalog) -> None:
+        self._config, self._tree, self._catalog = config, tree, catalog
+        shard = config.option.webbench_shard
+        self.plan = Plan(shard=(shard[0], shard[1]) if shard else None)
+        self._in_use: list[Effective] = []
+        self._enrolled: dict[Key, Effective] = {}
+        self._all_ids: set[str] = set()
+        self.settings_folders: set[Path] = set()  # each has a settings file that pytest walked past
+
+    def scope_of(self, settings: Effective) -> str:
+        origin = settings.origin("gates")
+        return Path(os.path.relpath(origin.file.path, self._config.rootpath)).as_posix() if origin.file else ""
+
+    def use(self, settings: Effective) -> None:
+        self._in_use.append(settings)
+        self.plan.extractors |= {name: printable(spec.spec) for name, (spec, _) in settings.extractors.items()}
+        if settings.gates:
+            new = Scope([gate.text for gate in settings.gates], [], settings.strict)
+            scope = self.plan.scopes.setdefault(self.scope_of(settings), new)
+            scope.extractors = list(dict.fromkeys([*scope.extractors, *settings.extractors]))
+
+    @property
+    def is_first_shard(self) -> bool:
+        return not self.plan.shard or self.plan.shard[0] == 1
+
+    def enrol(self, case: Case, nodeid: str, settings: Effective) -> bool:
+        """Note that a case exists. False if it belongs to another shard."""
+        self._all_ids.update([] if case.skip else [nodeid])
+        if self.plan.shard and int(digest(nodeid), 16) % self.plan.shard[1] != self.plan.shard[0] - 1:
+            return False
+        if case.skip:
+            self.plan.skipped[nodeid] = printable(case.skip)
+        else:
+            self._enrolled |= {(nodeid, name): settings for name in settings.extractors}
+        return True
+
+    def complete(self, selected: set[Key]) -> None:
+        plan, flags = self.plan, [repr(getattr(self._config.option, name)) for name in _SELECTING_FLAGS]
+        plan.expected, plan.total = len(selected), len(self._all_ids)
+        plan.digest = digest("\n".join([*sorted(self._all_ids), *flags]))
+        plan.skipped = dict(sorted(plan.skipped.items()))
+        left_out = {key: self.scope_of(self._enrolled[key]) for key in self._enrolled.keys() - selected}
+        deselected = f"{count(len({nodeid for nodeid, _ in left_out}), 'case')} did not run" if left_out else None
+        plan.partial = deselected
+        for settings in self._in_use:
+            scope = self.scope_of(settings)
+            for key in ("gates", "thresholds"):
+                if settings.origin(key).file and getattr(settings, key):
+                    reason = (
+                        deselected if scope in left_out.values() else next(self._not_collected(settings, key), None)
+                    )
+                    plan.partial = plan.partial or reason
+                    if key == "gates":
+                        plan.scopes[scope].partial = reason
+        if not plan.problems:
+            plan.problems += list(self._lack_of_cases())[:1]
+
+    def _not_collected(self, settings: Effective, key: str) -> Iterator[str]:
+        origin = settings.origin(key)
+        for path in self._catalog.unread(origin.folder, settings):
+            if self._tree.at(path.parent).origin(key) is origin:
+                yield f"{place(path)} did not run"
+
+    def _lack_of_cases(self) -> Iterator[str]:
+        """Running the user's other tests alone is fine; looking for cases and finding none is not."""
+        flags, catalog = self._config.option, self._catalog
+        if getattr(flags, "lf", False) and (
+            catalog.has_read(None) or any(catalog.unread(self._config.rootpath, self._tree.top))
+        ):
+            return
+        what = "a case is a folder with source.* and expected.*, or a row of a dataset"
+        if self.plan.skipped and not self._all_ids and not self.plan.shard:
+            yield "every case is skipped or excluded"
+        if not catalog.has_read(None) and flags.webbench_extractor:
+            yield f"no case was found: {what}"
+        for folder in sorted(self.settings_folders):
+            settings = self._tree.at(folder)
+            sets_up = any(
+                settings.origin(key).file and settings.origin(key).folder == folder for key in ("extractor", "gates")
+            )
+            roots = settings.paths if settings.origin("paths").folder == folder and settings.paths else [folder]
+            is_sought = sets_up and settings.extractors and all(map(catalog.is_walked, roots))
+            if is_sought and not any(map(catalog.has_read, roots)) and not any(catalog.unread(folder, settings)):
+                yield f"no case was found in {', '.join(map(place, roots))}: {what}"
+        if not catalog.has_read(None) and any(getattr(flags, f"webbench_{key}") for key in _NEED_CASES):
+            yield "no case was found; is an extractor set, by --webbench-extractor or in the settings?"

@@ -1,0 +1,121 @@
+"""Ways in which a run could look better than it is."""
+
+import json
+
+from test_plugin import rows
+
+TABLE = "|a|b|\n|-|-|\n|1|2|"
+
+
+def test_cases_outside_the_rootdir_keep_apart(project, monkeypatch):
+    project.write(
+        {"A/x/source.md": "one", "A/x/expected.md": "one", "B/x/source.md": "wrong", "B/x/expected.md": "right"}
+    )
+    project.write(
+        {
+            "repo/pyproject.toml": '[tool.pytest.ini_options]\n[tool.webbench]\nextractor = "builtin"\npaths = ["../A", "../B"]'
+        }
+    )
+    monkeypatch.chdir(project.path / "repo")
+    run = project.run()
+    assert (run.code, [case["nodeid"] for case in run.summary["cases"]]) == (
+        1,
+        ["../A/x/source.md", "../B/x/source.md"],
+    )
+
+
+def test_no_case_is_no_pass(project):
+    project.write(
+        {
+            "pyproject.toml": '[tool.webbench]\nextractor = "builtin"\npaths = ["fx"]\ngates = ["overall>=1"]',
+            "fx/README": "",
+            "tests/test_it.py": "def test_it(): pass",
+        }
+    )
+    assert [project.run(*arguments).code for arguments in ([], ["."], ["tests"])] == [1, 1, 0]
+    project.write({"fx/build/a/source.md": "one", "fx/build/a/expected.md": "one"})
+    assert [
+        project.run(*arguments).code for arguments in ([], ["-k", "typo"], ["-k", "typo", "--webbench-shard=1/1"])
+    ] == [0, 5, 5]
+
+
+def test_a_broken_reference_metric_or_rule_raises_no_mean(project):
+    project.write(
+        {f"{name}/{side}.md": TABLE for name in ("good", "bad", "odd", "rule") for side in ("source", "expected")}
+    )
+    project.write(
+        {
+            "bad/expected.md": b"caf\xe9",
+            "odd/source.md": f"{TABLE}\n\nodd",
+            "rule/expected.yaml": "rules: [{type: fragile}]",
+            "conftest.py": """
+                import pytest_webbench as wb
+                class Fragile(wb.Rule):
+                    def judge(self, output): raise KeyError("oops")
+                def pytest_webbench_rules(): return {"fragile": Fragile}
+                def pytest_webbench_metrics(): return {"mine": lambda a, b: float("nan") if "odd" in b.text else 1.0 if b.text else None}
+            """,
+        }
+    )
+    run = project.run("-n2", extractor="builtin")
+    assert run.failed == {"bad::extract", "odd::extract", "rule::fragile"}
+    assert (run.metrics["table_TEDS"], run.metrics["mine"], run.metrics["shingle_f1"]) == (0.5, 0.5, 0.5)
+
+
+def test_a_fork_or_a_nan_stays_with_its_case(project):
+    project.write(
+        {
+            "d.jsonl": rows(4),
+            "ext.py": "import os, pytest_webbench as wb\ndef run(html):\n    if '0' in html: os.fork()\n    return wb.Extraction(html, cost=float('nan' if '2' in html else 1))",
+        }
+    )
+    run = project.run("--webbench-score-only", extractor="ext:run")
+    assert run.failed == {"row-2::extract"}
+    run.result.assert_outcomes(passed=33, failed=1, skipped=10)
+
+
+def test_a_recording_serves_only_its_own_case(project):
+    project.write({"A/d.jsonl": rows(1), "moved/d.jsonl": rows(1), "B/d.jsonl": [{**rows(1)[0], "html": "other"}]})
+    project.run("A", "--webbench-record=saved", extractor="builtin")
+    assert [project.run(folder, extractor="recorded:saved").metrics["success_rate"] for folder in ("moved", "B")] == [
+        1,
+        0,
+    ]
+    project.run("A", "--webbench-record=saved", extractor="cmd:false")
+    assert project.run("A", extractor="recorded:saved").code == 1
+    assert any(b"text of page 0" in data for name, data in project.files().items() if name.endswith(".bak"))
+
+
+def test_snapshots_of_different_cases_never_share_a_file(project):
+    project.write(
+        {
+            "fx/a/source.md": "one",
+            "tests/fx/a/source.md": "two",
+            "d.jsonl": [{"id": name, "html": name} for name in ("a", "a.v2")],
+        }
+    )
+    project.run(
+        ".",
+        "--snapshot-update",
+        "--webbench-snapshot-dir=tests/kept",
+        "--webbench-extractor=v2=builtin",
+        extractor="builtin",
+    )
+    assert sum(name.startswith("tests/kept") for name in project.files()) == 8
+
+
+def test_an_old_summary_does_not_outlive_a_usage_error(project):
+    project.write({"d.jsonl": rows(1), "real.json": {"ok": True}})
+    (project.path / "s.json").symlink_to("real.json")
+    assert project.pytester.runpytest_subprocess("--webbench-json=s.json", "--webbench-gate=foo>").ret == 4
+    assert json.loads((project.path / "real.json").read_bytes())["ok"] is False
+
+
+def test_an_autouse_fixtures_environment_reaches_the_extractor(project):
+    project.write({"d.jsonl": rows(1), "ext.py": "import os\ndef run(html): return os.environ['PAGE']"})
+    project.write(
+        {
+            "conftest.py": "import pytest\n@pytest.fixture(autouse=True)\ndef page(monkeypatch): monkeypatch.setenv('PAGE', 'text of page 0')"
+        }
+    )
+    assert project.run(extractor="ext:run").code == 0
