@@ -93,11 +93,13 @@ def test_files_as_people_save_them(project):
             "a/snapshot.md": windows("Мост: no 1.10 010 2024-01-02\n"),
             "build/source.html.gz": gzip.compress('<meta charset="gbk"><p>café</p>'.encode()),
             "build/expected.txt": "café",
+            "c/source.csv": b"sep=;\ra;b\r1,5;2\r",
+            "c/expected.md": "| a | b |\n| --- | --- |\n| 1,5 | 2 |",
             "d.jsonl": windows(f"\n{ROW}\n  \n"),
         }
     )
     run = project.run()
-    assert (run.code, run.verdicts) == (0, {"a": "same", "build": "new", "x": "new"})
+    assert (run.code, run.verdicts) == (0, {"a": "same", "build": "new", "c": "new", "x": "new"})
     assert run.metrics["rule_pass_rate"] == 1
 
 

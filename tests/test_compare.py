@@ -80,6 +80,7 @@ def test_one_piece_of_damage_is_one_finding(expected, actual, said):
         ("«\xa0Bonjour\xa0»", "“Bonjour”"),
         ("|a|\n|-|\n|1|\n|T|", "<table><tr><th>a<tfoot><tr><td>T</tfoot><tbody><tr><td>1</table>"),
         ("**Note:** this", "**Note**: this"),
+        ("# Title\n\n- item", "#\xa0Title\n\n-\xa0item"),
         ("**a** **b**", "**a b**"),
         ("## Title", "## **Title**"),
         ("see <https://example.org>", "see https://example.org"),

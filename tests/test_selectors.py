@@ -3,7 +3,7 @@
 import contextlib
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import pytest_webbench as wb
@@ -78,6 +78,7 @@ def test_patterns_and_their_guards(project):
     assert project.run(extractor="selectors").failed == {"nested::extract", "lookahead::extract"}
 
 
+@example(":is(a")
 @given(
     st.lists(
         st.sampled_from(

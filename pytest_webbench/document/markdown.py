@@ -28,6 +28,7 @@ _INLINE_MARKUP = re.compile(r"[*`]|~~|\]\(|\b_|\\[^\w\s]")
 _TAG = re.compile(r"<[A-Za-z][\w-]*\s[^<>]*=[^<>]*>")
 _PAGE_TAG = re.compile(r"</?page_(?:header|footer|number)>")
 _FOOTNOTE = re.compile(r"^ {0,3}(\[)\^[^\]\s]+\]:", re.MULTILINE)
+_MARKER_GAP = re.compile(r"^[ >]*(?:#{1,6}|[-*+]|\d{1,9}[.)])(\xa0)", re.MULTILINE)
 _ENTITY = re.compile(r"&#?\w+;")
 
 
@@ -92,6 +93,8 @@ class _Repairs:
             for tag in _PAGE_TAG.finditer(source):
                 if not self._in_code(tag.start()):
                     yield *tag.span(), tag[0].replace("_", "-")
+        if "\xa0" in source:  # after a marker, a no-break space would undo the heading or the list
+            yield from ((*gap.span(1), " ") for gap in _MARKER_GAP.finditer(source))
         if "[^" in source:  # a footnote of one word would be taken for a link definition, and vanish
             for note in _FOOTNOTE.finditer(source):
                 if not self._in_code(note.start(1)):

@@ -46,7 +46,9 @@ def extract(text: str, case: CaseInput) -> Extraction:
 
 
 def _table(text: str, suffix: str) -> str:
-    header = text.lstrip().partition("\n")[0]
+    text = io.StringIO(text, newline=None).read().lstrip("\n")
+    header = text.partition("\n")[0]
+    text = text.partition("\n")[2] if re.fullmatch("sep=.", header) else text  # Excel's way of naming the delimiter
     delimiter = (
         "\t" if suffix == ".tsv" else max(",;\t", key=lambda sign: len(next(csv.reader([header], delimiter=sign), ())))
     )

@@ -13,7 +13,7 @@ from ..markup import Node, collapsed_text
 def select(root: Node, css: str) -> list[Node]:
     try:
         return root.xpath(HTMLTranslator().css_to_xpath(css))  # type: ignore[no-any-return]
-    except (SelectorError, etree.XPathError, ValueError, RecursionError) as error:
+    except (SelectorError, etree.XPathError, ValueError, RuntimeError) as error:
         raise WebbenchError(f"the selector {css!r} is invalid: {error}") from None
 
 
