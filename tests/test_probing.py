@@ -41,7 +41,9 @@ def test_a_brittle_extractor_is_shrunk_to_one_change(project):
         project.run("--webbench-perturb=10", extractor="ext:run").checks("a")["robustness"] for _ in range(2)
     )
     assert first == second
-    assert first["message"].startswith("after the change class-suffixes, omission: 'The last crossing")
+    assert first["message"].startswith(
+        "after the change class-suffixes, omission: a passage of 28 words is missing: 'The last crossing"
+    )
     subprocess.run(shlex.split(first["message"].partition("fixture: ")[2]), cwd=project.path, check=True)
     assert project.run(extractor="ext:run").failed == {"a-class-suffixes::omission"}
     project.write({"webbench.yaml": "perturbations: [minify, entities]"})

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from rapidfuzz import fuzz
 
-from ..quoting import quote
+from ..quoting import count, quote
 from .model import Difference, Finding, Kind
 from .sequences import Match
 from .stream import Stream, is_word
@@ -156,8 +156,8 @@ class TextChanges:
 
     def _loss(self, hole: Match) -> Difference:
         a, zone = self.a, self._zone(hole)
-        what = f"the {zone[1]} " if zone else ""
-        message = f"{what}{_sized(a, hole.a)} is missing{_context(a, hole.a, 'from')} ({a.place(hole.a.start)})"
+        what = f"{zone[1]}: " if zone else ""
+        message = f"{what}{_said(a, hole.a, 'is missing')}{_context(a, hole.a, 'from')} ({a.place(hole.a.start)})"
         cause = f"{zone[1]} lost" if zone else f"{_opening(a, hole.a)} lost"
         return self._difference(hole, zone[0] if zone else "omission", message, cause)
 
@@ -172,8 +172,8 @@ class TextChanges:
                 False: ("was invented", "invented"),
                 None: ("was added", "added"),
             }[self._is_leak(hole.b)]
-        what = f"the {zone[1]} " if zone else ""
-        message = f"{what}{_sized(b, hole.b)} {verb}{_context(b, hole.b, 'in')} (output {b.place(hole.b.start)})"
+        what = f"{zone[1]}: " if zone else ""
+        message = f"{what}{_said(b, hole.b, verb)}{_context(b, hole.b, 'in')} (output {b.place(hole.b.start)})"
         return self._difference(hole, kind, message, f"{_opening(b, hole.b)} {cause}")
 
     @cached_property
@@ -214,7 +214,7 @@ class TextChanges:
         a, b = self.a, self.b
         before = b.around(range(match.b.start - 1, match.b.start), 5, 0) if match.b.start else None
         where = f"now follows {quote(b.raw(before), 50)}" if before else "now comes first"
-        message = f"{_sized(a, match.a)} has moved from {a.place(match.a.start)}; it {where}"
+        message = f"{_said(a, match.a, 'has moved')} ({a.place(match.a.start)}); it {where}"
         zone = self._zone(match)
         inside_code = (
             zone
@@ -242,9 +242,12 @@ def _sentences_in(stream: Stream, tokens: range) -> Iterator[range]:
         start = stop
 
 
-def _sized(stream: Stream, tokens: range) -> str:
+def _said(stream: Stream, tokens: range, verb: str) -> str:
+    """A long quote comes after its verb, where a narrow screen cannot cut the verb off."""
     text = stream.raw(tokens)
-    return quote(text, 120) + (f" ({_words(stream, tokens):,} words)" if len(text) > 120 else "")
+    if len(text) <= 60:
+        return f"{quote(text)} {verb}"
+    return f"a passage of {count(_words(stream, tokens), 'word')} {verb}: {quote(text, 120)}"
 
 
 def _context(stream: Stream, tokens: range, preposition: str) -> str:
