@@ -4,8 +4,11 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
+
+Command = Sequence[str | Path]
 
 # Only the plugins that a user of ours must have, whatever else is installed here.
 PYTEST = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "-p", "syrupy", "-p", "webbench"]
@@ -18,19 +21,20 @@ class Cost(NamedTuple):
     megabytes: float  # of the largest process
 
 
-def measure(command: list[str | Path], folder: Path, *, tries: int = 1, codes: tuple[int, ...] = (0, 1)) -> Cost:
-    costs = []
-    for _ in range(tries):
-        start = time.perf_counter()
-        process = subprocess.Popen(
-            command, cwd=folder, env=_ENVIRONMENT, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode not in codes:
-            raise subprocess.CalledProcessError(process.returncode, command)
-        costs.append(Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024))
-    return min(costs)
+def measure(command: Command, folder: Path, codes: tuple[int, ...] = (0, 1)) -> Cost:
+    start, silent = time.perf_counter(), subprocess.DEVNULL
+    process = subprocess.Popen(command, cwd=folder, env=_ENVIRONMENT, stdout=silent, stderr=silent)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode not in codes:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def best_of(tries: int, jobs: Sequence[tuple[Command, Path]], codes: tuple[int, ...] = (0,)) -> list[Cost]:
+    """The jobs take turns, so that a slow spell of the machine falls on all of them."""
+    rounds = [[measure(*job, codes) for job in jobs] for _ in range(tries)]
+    return [min(costs) for costs in zip(*rounds, strict=True)]
 
 
 def report(work: str, ours: str, peer: str = "", ratio: float | None = None) -> None:

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 
 import scale
-from processes import PYTEST, measure, report
+from processes import PYTEST, best_of, measure, report
 
 HERE = Path(__file__).parent
 PEERS = HERE.parent / ".venv-peers"
@@ -77,7 +77,7 @@ def rules(options: argparse.Namespace, scratch: Path) -> None:
     theirs = measure([peer("parse-bench", options.peer_python), *evaluate], options.rules, codes=(0,))
     command = [*PYTEST, "dataset", "--webbench-extractor=recorded:results", f"--webbench-json={scratch}/summary.json"]
     for mode in (["--webbench-score-only"], [], ["--webbench-items=check"]):
-        ours = measure([*command, *mode], options.rules, tries=1 if "--webbench-items=check" in mode else 3)
+        (ours,) = best_of(1 if "--webbench-items=check" in mode else 3, [([*command, *mode], options.rules)], (0, 1))
         figures = [f"{cost.cpu:.1f} CPU s, {cost.megabytes:.0f} MB" for cost in (ours, theirs)]
         report(
             f"Rules, {f'`{mode[0]}`' if mode else 'default'}",
@@ -92,19 +92,15 @@ def startup(options: argparse.Namespace, scratch: Path) -> None:
         shutil.copytree(HERE.parent / "fixtures" / name, scratch / "small" / name)
     (scratch / "other").mkdir()
     (scratch / "other/test_empty.py").write_text("def test_nothing(): pass\n")
-    bare = measure(PYTEST[:-2], scratch / "other", tries=20).seconds
-    commands = {
-        "Three small fixtures": ("small", ["--webbench-extractor=builtin"]),
-        "A project that does not use the plugin": ("other", []),
-    }
-    for work, (folder, flags) in commands.items():
-        ours = measure([*PYTEST, *flags], scratch / folder, tries=20, codes=(0,)).seconds
-        report(work, f"{ours:.3f} s", f"pytest with one empty test: {bare:.3f} s", bare / ours)
+    jobs = [(PYTEST[:-2], "other"), ([*PYTEST, "--webbench-extractor=builtin"], "small"), (PYTEST, "other")]
+    bare, *ours = (cost.seconds for cost in best_of(20, [(command, scratch / folder) for command, folder in jobs]))
+    for work, seconds in zip(("Three small fixtures", "A project that does not use the plugin"), ours, strict=True):
+        report(work, f"{seconds:.3f} s", f"pytest with one empty test: {bare:.3f} s", bare / seconds)
 
 
 def workers(options: argparse.Namespace, scratch: Path) -> None:
     command = [*PYTEST, "-p", "xdist", options.zyte, "--webbench-extractor=trafilatura", "--webbench-score-only"]
-    one, two = (measure([*command, *flags], scratch, tries=3, codes=(0,)).seconds for flags in ([], ["-n2"]))
+    one, two = (cost.seconds for cost in best_of(5, [(command, scratch), ([*command, "-n2"], scratch)]))
     report("trafilatura on 181 pages, `-n 2`", f"{two:.1f} s", f"one process: {one:.1f} s", one / two)
 
 

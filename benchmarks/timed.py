@@ -44,8 +44,9 @@ def apted(job: str, *size: str) -> Work:
 
 def docling(job: str, *size: str) -> Work:
     from docling_metrics_table import TableMetric, TableMetricHTMLInputSample
+    from docling_metrics_table.docling_metrics_table import TableMetricKind
 
-    metric, (expected, actual) = TableMetric(), inputs.tables(*map(int, size))
+    metric, (expected, actual) = TableMetric([TableMetricKind.TEDS]), inputs.tables(*map(int, size))
     return lambda: metric.evaluate_sample(TableMetricHTMLInputSample(id="a", html_a=expected, html_b=actual))
 
 

@@ -74,10 +74,27 @@ def _has_settings(config: pytest.Config, folder: Path) -> bool:
     return False
 
 
+def _names_an_extractor(pyproject: Path) -> bool:
+    """A table without one is still checked, since the key may be misspelt."""
+    if b"extractor" in pyproject.read_bytes().partition(b"tool.webbench")[2]:
+        return True
+    from ..errors import WebbenchError
+    from ..settings import read_pyproject
+
+    try:
+        read_pyproject(pyproject)
+    except WebbenchError as error:
+        raise pytest.UsageError(f"webbench: {error}") from None
+    return False
+
+
 def pytest_configure(config: pytest.Config) -> None:
     has_flags = any(value is not None for name, value in vars(config.option).items() if name.startswith("webbench_"))
     here = config.invocation_params.dir
-    if not config.option.help and (has_flags or find_pyproject(config.rootpath, here) or _has_settings(config, here)):
+    pyproject = find_pyproject(config.rootpath, here)
+    if not config.option.help and (
+        has_flags or _has_settings(config, here) or (pyproject and _names_an_extractor(pyproject))
+    ):
         _run(config)
     if _is_controller(config):
         from .distribution import Controller

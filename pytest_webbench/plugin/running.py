@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from ..judging.checklist import EXTRACT, ROBUSTNESS, THRESHOLD
+from ..judging.checklist import EXTRACT, THRESHOLD
 from ..judging.checks import listing
 from ..judging.results import FAILING, Check
 from ..judging.trial import Trial
@@ -38,9 +38,7 @@ class Running:
 
 
 def _counts_when_scoring(check: Check) -> bool:
-    return check.type in (EXTRACT, THRESHOLD, ROBUSTNESS) or (
-        check.outcome == "error" and check.type not in UNSUPPORTED
-    )
+    return check.type in (EXTRACT, THRESHOLD) or (check.outcome == "error" and check.type not in UNSUPPORTED)
 
 
 def _message(checks: list[Check], *, is_group: bool) -> str:
