@@ -32,6 +32,8 @@ def plain(text):
         ("3. one\n4. two", "1. one\n2. two", "formatting: list item number changed"),
         ("hello world again", "helloworld again", "alteration: 'hello world again' became 'helloworld again'"),
         ("10² m", "102 m", "alteration"),
+        ("```js\nlet a\n```", "```java\nlet a\n```", "code: code block language changed"),
+        ("- [X] done", "- [ ] done", "omission"),
         ("图书馆开放", "图书 馆开放", "alteration: words split"),
         ("ภาษาไทยง่ายมาก", "ภาษาไทยงายมาก", "alteration"),
         ("so $x^2$ holds", r"so \$x^2\$ holds", "formulas: formula turned into text"),
@@ -95,6 +97,8 @@ def test_one_piece_of_damage_is_one_finding(expected, actual, said):
             plain("Title\n• one\n2. two\nUnit 2024\n* * *\n$x^2$"),
             "# Title\n\n- **one**\n\n2. [two](/x)\n\n|Unit|2024|\n|-|-|\n\n---\n\n$x^2$",
         ),
+        ("```js\nlet a\n```", "```JavaScript\nlet a\n```"),
+        ("- [x] done\n- [ ] open", "* [X] done\n* [ ] open"),
     ],
 )
 def test_respellings(expected, actual):

@@ -39,6 +39,17 @@ def test_no_case_is_no_pass(project):
     ] == [0, 5, 5]
 
 
+def test_a_link_to_a_missing_dataset_fails_the_run(project):
+    project.write({"data/webbench.yaml": "extractor: builtin", "data/a/source.md": "one", "data/a/expected.md": "one"})
+    (project.path / "data/compile_commands.json").symlink_to("nowhere")
+    assert project.run().code == 0
+    (project.path / "data/rows.jsonl").symlink_to("annex/rows")
+    for run in (project.run(), project.run("data", "-n2")):
+        assert run.code == 1
+        assert "data/rows.jsonl: is a link to annex/rows, which does not exist" in run.text
+    assert project.run("data/a").code == 0
+
+
 def test_a_broken_reference_metric_or_rule_raises_no_mean(project):
     project.write(
         {f"{name}/{side}.md": TABLE for name in ("good", "bad", "odd", "rule") for side in ("source", "expected")}

@@ -29,6 +29,7 @@ _TAG = re.compile(r"<[A-Za-z][\w-]*\s[^<>]*=[^<>]*>")
 _PAGE_TAG = re.compile(r"</?page_(?:header|footer|number)>")
 _FOOTNOTE = re.compile(r"^ {0,3}(\[)\^[^\]\s]+\]:", re.MULTILINE)
 _MARKER_GAP = re.compile(r"^[ >]*(?:#{1,6}|[-*+]|\d{1,9}[.)])(\xa0)", re.MULTILINE)
+_TICKED = re.compile(r"^[ \t>]*(?:[-*+]|\d{1,9}[.)])[ \t]+\[(X)\](?=\s)", re.MULTILINE)
 _ENTITY = re.compile(r"&#?\w+;")
 
 
@@ -99,6 +100,8 @@ class _Repairs:
             for note in _FOOTNOTE.finditer(source):
                 if not self._in_code(note.start(1)):
                     yield *note.span(1), "\\["
+        if "[X]" in source:
+            yield from ((*tick.span(1), "x") for tick in _TICKED.finditer(source) if not self._in_code(tick.start(1)))
         if "~" in source:  # only a double tilde strikes out
             for tilde in _LONE_TILDE.finditer(source):
                 if not self._in_code(tilde.start()) and not _within(self._verbatim[1], tilde.start()):

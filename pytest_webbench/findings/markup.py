@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Any
 from urllib.parse import unquote
 
@@ -44,6 +45,13 @@ def same_address(a: str | None, b: str | None, base: str) -> bool:
     return a == b or (a is not None and b is not None and whole_address(a, base) == whole_address(b, base))
 
 
+@cache
+def _language_named(alias: str) -> str:
+    from pygments.lexers import get_all_lexers
+
+    return next((name for name, aliases, *_ in get_all_lexers(plugins=False) if alias in aliases), alias)
+
+
 class MarkupChanges:
     def __init__(self, a: Stream, b: Stream, base_url: str) -> None:
         self.a, self.b, self._base_url = a, b, base_url
@@ -77,6 +85,8 @@ class MarkupChanges:
             # Where what went before is missing, the numbers shift.
             is_first = (old.first and new.first) if opens_run else (old.first or new.first)
             return bool(is_first and old.number != new.number and not differs("list"))
+        if name == "code block" and old and new:
+            return _language_named(*old) != _language_named(*new)
         if name in ("heading", "list", "quote", "table", "code block"):
             return name == "table" or not differs("table")
         if differs("code block"):

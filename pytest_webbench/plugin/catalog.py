@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from ..cases import folders, templates
-from ..cases.model import Case, Reader
+from ..cases.model import Case, Reader, suffix_of
 from ..cases.readers import read_cases
 from ..errors import InputError, WebbenchError
 from ..expressions import parse_threshold
@@ -116,6 +116,15 @@ class Catalog:
                 root.is_relative_to(self._config.invocation_params.dir / it) for it in self._config.args
             )
         return any(map(root.is_relative_to, self._arguments))
+
+    def broken_links(self, folder: Path) -> Iterator[Path]:
+        """Links to cases that are not there, as before `git annex get`. pytest passes over them."""
+        with suppress(OSError, WebbenchError), os.scandir(folder) as entries:
+            for path in sorted(Path(it) for it in entries if it.is_symlink() and not it.name.startswith(".")):
+                if not path.exists() and self.is_walked(path) and (settings := self._tree.at(folder)).extractors:
+                    is_named = any(map(path.is_relative_to, self._arguments)) or not settings.paths
+                    if any(map(path.is_relative_to, settings.paths)) or (is_named and suffix_of(path) == ".jsonl"):
+                        yield path
 
     def shares_stem(self, path: Path) -> bool:
         """Whether a neighbour, such as data.json beside data.jsonl, keeps its snapshots in the same folder."""

@@ -30,6 +30,7 @@ class Planner:
         self._enrolled: dict[Key, Effective] = {}
         self._all_ids: set[str] = set()
         self.settings_folders: set[Path] = set()  # each has a settings file that pytest walked past
+        self.folders: set[Path] = set()  # all that pytest listed
 
     def scope_of(self, settings: Effective) -> str:
         origin = settings.origin("gates")
@@ -76,6 +77,9 @@ class Planner:
                     plan.partial = plan.partial or reason
                     if key == "gates":
                         plan.scopes[scope].partial = reason
+        for folder in sorted(self.folders):
+            for link in self._catalog.broken_links(folder):
+                plan.problems.append(printable(f"{place(link)}: is a link to {link.readlink()}, which does not exist"))
         if not plan.problems:
             plan.problems += list(self._lack_of_cases())[:1]
 

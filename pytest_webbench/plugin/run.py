@@ -108,9 +108,14 @@ class Run:
         )
         return False if in_paths or folders.is_fixture(path) else None
 
+    def pytest_collectstart(self, collector: pytest.Collector) -> None:
+        if isinstance(collector, pytest.Directory):
+            self.planner.folders.add(collector.path)
+
     def collector_for(self, path: Path, parent: pytest.Collector) -> pytest.Collector | None:
         if path.name == FILE_NAME:
             self.planner.settings_folders.add(path.parent)
+            self.planner.folders.add(path.parent)  # its collection may have begun before this plugin did
         # Outside the rootdir pytest's own ids are not unique.
         is_outside = not path.is_relative_to(self._config.rootpath)
         details: Any = {"nodeid": Path(os.path.relpath(path, self._config.rootpath)).as_posix()} if is_outside else {}
