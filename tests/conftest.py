@@ -83,8 +83,10 @@ class Project:
         report.unlink(missing_ok=True)
         chosen = [f"--webbench-extractor={extractor}"] if extractor else []
         quiet = ["-p", "no:randomly"] if "randomly" not in " ".join(map(str, arguments)) else []
+        # A corpus may become the rootdir, and must not be written to.
+        cache = [f"-ocache_dir={self.path}/.pytest_cache"] if any(isinstance(it, Path) for it in arguments) else []
         result = self.pytester.runpytest_subprocess(
-            *arguments, *chosen, *quiet, f"--webbench-json={report}", timeout=200
+            *arguments, *chosen, *quiet, *cache, f"--webbench-json={report}", timeout=200
         )
         return Run(result, json.loads(report.read_bytes()) if report.exists() else None)
 

@@ -110,7 +110,7 @@ def test_readability_js(project, corpora):
     script = ROOT / "examples/readability_js/extract.js"
     if not (script.parent / "node_modules").is_dir():
         pytest.skip("run `npm install` in examples/readability_js")
-    pages = sorted((corpora / "readability/test-pages").iterdir())[:4]
+    pages = sorted(source.parent for source in corpora.glob("readability/test-pages/*/source.html"))[:4]
     run = project.run(*pages, "--webbench-option=format=json", extractor=f"cmd:node {script} {{path}} {{url}}")
     assert (len(run.verdicts), run.metrics["shingle_f1"], run.metrics["field_accuracy"]) == (4, 1, 1)
 
