@@ -13,7 +13,7 @@ from ..errors import InputError, WebbenchError, place
 from ..extraction import FORMATS, Format
 from ..files import inside, read_bytes, read_text
 
-_HTML_SUFFIXES = (".html", ".htm", ".xhtml")
+HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 BINARY_SUFFIXES = frozenset(
     ".pdf .png .jpg .jpeg .jfif .gif .webp .bmp .tif .tiff .doc .docx .xls .xlsx .ppt .pptx .odt .epub .zip".split()  # noqa: SIM905
 )
@@ -37,7 +37,7 @@ class Source(Struct, frozen=True):
 
     @property
     def is_html(self) -> bool:
-        return self.suffix in _HTML_SUFFIXES
+        return self.suffix in HTML_SUFFIXES
 
     @property
     def is_binary(self) -> bool:
@@ -53,7 +53,7 @@ def decode(data: bytes, suffix: str) -> str:
 
     if suffix in BINARY_SUFFIXES:
         raise WebbenchError(f"a {suffix} source is not text; ask for `data` or `path`")
-    return UnicodeDammit(data, user_encodings=["utf-8"], is_html=suffix in _HTML_SUFFIXES).unicode_markup or ""
+    return UnicodeDammit(data, user_encodings=["utf-8"], is_html=suffix in HTML_SUFFIXES).unicode_markup or ""
 
 
 class Reference(Struct, frozen=True):

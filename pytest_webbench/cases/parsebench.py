@@ -5,7 +5,7 @@ import io
 import re
 import sys
 from functools import partial
-from itertools import dropwhile
+from itertools import accumulate, dropwhile, pairwise
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -146,7 +146,8 @@ def _read_sidecar(path: Path) -> list[Case]:
     if truth := sidecar.expected_markdown or (read_text(beside) if beside.exists() else None):
         only_tables = group == "table" or truth.lstrip().lower().startswith(("<table", "|"))
         case.reference = Reference("markdown", partial(str, truth), "tables" if only_tables else "everything")
-    lines = [file.text.count("\n", 0, found.start()) + 1 for found in _RULE_TYPE.finditer(file.text[:1_000_000])]
+    starts = [0, *(found.start() for found in _RULE_TYPE.finditer(file.text[:1_000_000]))]
+    lines = list(accumulate((file.text.count("\n", *between) for between in pairwise(starts)), initial=1))[1:]
     for index, rule in enumerate(sidecar.test_rules or ()):
         spec = RuleSpec.of(
             rule, path, lines[index] if len(lines) == len(sidecar.test_rules or ()) else file.line("test_rules")

@@ -26,7 +26,8 @@ class _Query(Struct, rename="camel"):
 def claims(path: Path) -> bool:
     signs = ("expectedSourceIds", "expectedUrls", "expectedFragments")
     if path.suffix.lower() in (".yaml", ".yml"):
-        return any(f"{sign}:".encode() in path.read_bytes() for sign in signs)
+        data = path.read_bytes()
+        return any(f"{sign}:".encode() in data for sign in signs)
     return not keys_in(path, ".json", ".jsonl").isdisjoint(signs)
 
 

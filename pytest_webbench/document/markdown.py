@@ -11,9 +11,9 @@ from urllib.parse import quote
 import pyromark
 
 from .. import formulas
+from .edits import Edit, edited
 
 Range = tuple[int, int]
-Edit = tuple[int, int, str]
 
 _PARSER = pyromark.Markdown(options=pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH)
 _PREFIX = re.compile(r"[ \t>]*")
@@ -35,21 +35,12 @@ _ENTITY = re.compile(r"&#?\w+;")
 
 def to_html(source: str) -> str:
     if "</t" in source or "</T" in source:
-        source = _apply(source, _raw_cells(source))
+        source = edited(source, _raw_cells(source))
     return _render(source)
 
 
 def _render(source: str) -> str:
-    return _PARSER.html(_apply(source, _Repairs(source).edits()))
-
-
-def _apply(source: str, edits: Iterator[Edit]) -> str:
-    parts, position = list[str](), 0
-    for start, end, replacement in sorted(edits):
-        if start >= position:
-            parts += source[position:start], replacement
-            position = end
-    return "".join(parts) + source[position:]
+    return _PARSER.html(edited(source, _Repairs(source).edits()))
 
 
 def _events(source: str) -> Iterator[tuple[str, Any, Range]]:

@@ -9,9 +9,8 @@ from typing import Any, NamedTuple
 from ..cases.model import BINARY_SUFFIXES, CaseInput, decode
 from ..errors import require
 from ..extraction import Extraction
+from .calling import Function
 from .labels import from_corners
-
-Function = Callable[..., Any]
 
 
 class Adapter(NamedTuple):

@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Callable
 
-from ..cases.model import CaseInput
+from ..cases.model import HTML_SUFFIXES, CaseInput
 from ..errors import WebbenchError
 from ..extraction import FORMATS, Extraction
 from ..markup import Node, collapsed_text, parse_html, resolve, tex_of
@@ -37,7 +37,7 @@ def extract(text: str, case: CaseInput) -> Extraction:
         return Extraction(_table(text, case.suffix))
     if case.suffix in (".md", ".markdown", ".txt"):
         return Extraction(text, FORMATS[case.suffix])
-    if case.suffix not in (".html", ".htm", ".xhtml"):
+    if case.suffix not in HTML_SUFFIXES:
         raise WebbenchError(f"builtin reads HTML, CSV, Markdown and text, not {case.suffix}")
     root = parse_html(text)
     fields = {name: _field(root, name, case.url or "") for name in case.fields}

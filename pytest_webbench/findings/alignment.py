@@ -46,9 +46,6 @@ class _Side:
         near = self.stream.sentences[bisect_left(starts, within.start) : bisect_left(starts, within.stop)]
         return [sentence for sentence in near if sentence.stop <= within.stop and self.is_free(sentence)]
 
-    def is_line(self, tokens: range) -> bool:
-        return tokens.start in self.stream.line_starts and tokens.stop in self.stream.line_starts
-
     def matched_share(self, sentence: range) -> float:
         words = [index for index in sentence if is_word(self.tokens[index])] or sentence
         return sum(not self.free[index] for index in words) / len(words)
@@ -143,7 +140,7 @@ class Alignment:
         )
 
     def _is_telling(self, match: Match) -> bool:
-        return len(match.a) >= _PHRASE or (self.a.is_line(match.a) and self.b.is_line(match.b))
+        return len(match.a) >= _PHRASE or (self.a.stream.is_line(match.a) and self.b.stream.is_line(match.b))
 
     def _match_gap(self, gap: Match) -> None:
         if self._match_if_equal(gap):

@@ -83,26 +83,26 @@ class Review:
         assert self._current
         return _Faults(self._current)
 
-    @cached_property
-    def _all_changes(self) -> list[Difference]:
-        return self.change.all_differences
-
     def is_new(self, fault: Difference) -> bool:
         """Whether the snapshot had right some part of what this finding says is wrong."""
         tests = (self._loses, self._has_grown, self._adds, self._disorders)
-        return bool(self._all_changes) and (any(test(fault) for test in tests) or any(map(self._breaks, fault.facts)))
+        return bool(self.change.all_differences) and (
+            any(test(fault) for test in tests) or any(map(self._breaks, fault.facts))
+        )
 
     @cached_property
     def _gone(self) -> set[str]:
         """The tokens that the snapshot has and the output lacks, or has elsewhere."""
-        return {self.change.a.tokens[index] for it in self._all_changes for index in (*it.lost, *it.moved)}
+        return {self.change.a.tokens[index] for it in self.change.all_differences for index in (*it.lost, *it.moved)}
 
     @cached_property
     def _fresh(self) -> set[int]:
         """The tokens that the output has and the snapshot lacks, but for those that were only spaced differently."""
         a, b = self.change.a.tokens, self.change.b.tokens
         changes = (
-            it for it in self._all_changes if "".join(a[at] for at in it.lost) != "".join(b[at] for at in it.added)
+            it
+            for it in self.change.all_differences
+            if "".join(a[at] for at in it.lost) != "".join(b[at] for at in it.added)
         )
         return {index for change in changes for index in change.added}
 
@@ -122,7 +122,7 @@ class Review:
         tokens, then = self._after.comparison.a.tokens, self._before.comparison.a_to_b
         lost = list(filter(self._had_right, fault.lost))
         if fault.finding.kind == "tables" and not all(self._lacked("table", index) for index in lost):
-            return any(it.finding.kind == "tables" or it.lost for it in self._all_changes)
+            return any(it.finding.kind == "tables" or it.lost for it in self.change.all_differences)
         return bool(self._gone) and any(tokens[index] in self._gone or then[index] < 0 for index in lost)
 
     def _has_grown(self, fault: Difference) -> bool:
@@ -169,7 +169,9 @@ class Review:
 
     def _disorders(self, fault: Difference) -> bool:
         """Whether two tokens that the snapshot had in the right order no longer are."""
-        if not fault.moved or not any(it.moved or it.finding.kind in ("order", "tables") for it in self._all_changes):
+        if not fault.moved or not any(
+            it.moved or it.finding.kind in ("order", "tables") for it in self.change.all_differences
+        ):
             return False
         then, now = self._before.comparison.a_to_b, self._after.comparison.a_to_b
         moved = [index for index in self._landmarks if fault.moved[0] <= index <= fault.moved[-1]]
@@ -192,7 +194,9 @@ class Review:
         if _key(fact) in self._before.facts:  # wrong then too, but it may at least have been there
             return bool(fact.expected and self._before.facts[_key(fact)] and not fact.actual)
         if fact.name == IMAGE:
-            return any(other.name == IMAGE for it in self._all_changes for other in it.facts) or bool(self._gone)
+            return any(other.name == IMAGE for it in self.change.all_differences for other in it.facts) or bool(
+                self._gone
+            )
         if fact.name == SHAPE:
             return self._had_right(fact.a) and not self._lacked("table", fact.a)
         # Where the snapshot lacked the text or its block, wrong markup on it now is a partial repair.
@@ -251,7 +255,9 @@ class Review:
             news, side = self._fresh.intersection(fault.added), "added"
         else:
             return
-        if changes := [it for it in self._all_changes if getattr(it, side) and news.issuperset(getattr(it, side))]:
+        if changes := [
+            it for it in self.change.all_differences if getattr(it, side) and news.issuperset(getattr(it, side))
+        ]:
             finding = max(changes, key=lambda change: len(getattr(change, side))).finding
             fault.finding = Finding(fault.finding.kind, finding.message, finding.cause)
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from ..document import Document
+from ..document.edits import edited
 from ..document.model import Block, Cell, Span, Table, Text
 from ..document.scripts import HAN_KANA, MARKS, SOUTHEAST_ASIAN
 from ..quoting import quote
@@ -113,6 +114,9 @@ class Stream:
     @cached_property
     def sentences(self) -> list[range]:
         return [range(start, end) for start, end in pairwise(self.sentence_starts)]
+
+    def is_line(self, tokens: range) -> bool:
+        return tokens.start in self.line_starts and tokens.stop in self.line_starts
 
     def sentence_at(self, index: int) -> range:
         return self.sentences[bisect_right(self.sentence_starts, index) - 1]
@@ -261,11 +265,7 @@ def _without_invisibles(part: Text) -> Text:
 
 
 def _masked(text: str, formulas: list[Span]) -> str:
-    parts, position = list[str](), 0
-    for span in formulas:
-        parts += text[position : span.start], FORMULA.ljust(span.end - span.start, _FILLER)
-        position = span.end
-    return "".join(parts) + text[position:]
+    return edited(text, ((it.start, it.end, FORMULA.ljust(it.end - it.start, _FILLER)) for it in formulas))
 
 
 def canonical_tex(tex: str) -> str:

@@ -18,9 +18,7 @@ _NEAR = 40  # the most tables or columns that one is compared with
 
 def pair_tables(a: Stream, b: Stream) -> list[tuple[PlacedTable, PlacedTable]]:
     left, right = ({at: side.key(it.tokens) for at, it in enumerate(side.tables)} for side in (a, b))
-    in_step = common_runs(list(left.values()), list(right.values()), keep_in_step=True)
-    pairs = dict(pair for run in in_step for pair in zip(*run, strict=True))
-    pairs |= equal_pairs(_without(left, pairs.keys()), _without(right, set(pairs.values())))
+    pairs = _pair_equals(left, right)
     left, right = _without(left, pairs.keys()), _without(right, set(pairs.values()))
     a_words, b_words = ({at: set(filter(is_word, key.split())) for at, key in side.items()} for side in (left, right))
     holders: dict[str, list[int]] = defaultdict(list)
@@ -37,6 +35,13 @@ def pair_tables(a: Stream, b: Stream) -> list[tuple[PlacedTable, PlacedTable]]:
             if alike or (shared and 2 * shared >= min(len(wanted), len(b_words[y]))):
                 scores.append((shared / (len(wanted | b_words[y]) or 1), x, y))
     return [(a.tables[x], b.tables[y]) for x, y in sorted([*pairs.items(), *_greedy(scores)])]
+
+
+def _pair_equals(left: dict[int, str], right: dict[int, str]) -> dict[int, int]:
+    """Those that are in step first, then the rest wherever they stand. The keys count from 0."""
+    in_step = common_runs(list(left.values()), list(right.values()), keep_in_step=True)
+    pairs = dict(pair for run in in_step for pair in zip(*run, strict=True))
+    return pairs | dict(equal_pairs(_without(left, pairs), _without(right, set(pairs.values()))))
 
 
 def _without(items: dict[int, str], taken: Container[int]) -> dict[int, str]:
@@ -178,10 +183,7 @@ class TableChanges:
 
     def _pair_rows(self, columns: Pairs) -> Pairs:
         left, right = self._row_keys(columns, 0), self._row_keys(columns, 1)
-        pairs = dict(pair for run in common_runs(left, right, keep_in_step=True) for pair in zip(*run, strict=True))
-        pairs |= equal_pairs(
-            _without(dict(enumerate(left)), pairs), _without(dict(enumerate(right)), set(pairs.values()))
-        )
+        pairs = _pair_equals(dict(enumerate(left)), dict(enumerate(right)))
         for lost, added in list(_leftovers(list(pairs.items()), len(left), len(right))):
             alike = similar_pairs([left[x] for x in lost], [right[y] for y in added], 55)
             pairs |= ((lost[x], added[y]) for x, y in alike)

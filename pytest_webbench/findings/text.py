@@ -97,7 +97,7 @@ class TextChanges:
 
     def _is_line(self, hole: Match) -> bool:
         stream, tokens = (self.a, hole.a) if hole.a else (self.b, hole.b)
-        return not (hole.a and hole.b) and {tokens.start, tokens.stop} <= stream.line_starts
+        return not (hole.a and hole.b) and stream.is_line(tokens)
 
     def _is_altered(self, hole: Match, old: str, new: str, lost: int, added: int) -> bool:
         if max(lost, added) <= 3 or len(_MOJIBAKE.findall(new[:400])) > len(new[:400]) / 8 or not new.strip("? \n"):
@@ -252,8 +252,7 @@ def _said(stream: Stream, tokens: range, verb: str) -> str:
 
 def _context(stream: Stream, tokens: range, preposition: str) -> str:
     wider = stream.around(tokens, 3, 3)
-    is_line = {tokens.start, tokens.stop} <= stream.line_starts
-    return f" {preposition} {quote(stream.raw(wider))}" if len(tokens) < 8 and not is_line else ""
+    return f" {preposition} {quote(stream.raw(wider))}" if len(tokens) < 8 and not stream.is_line(tokens) else ""
 
 
 def _opening(stream: Stream, tokens: range) -> str:

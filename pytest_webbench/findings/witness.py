@@ -18,6 +18,10 @@ def overall(weights: set[Weight]) -> Weight:
     return "damage" if "damage" in weights else "repair" if weights == {"repair"} else "unknown"
 
 
+def _weight(was_right: bool, is_right: bool) -> Weight:
+    return "unknown" if was_right == is_right else "repair" if is_right else "damage"
+
+
 class Witness:
     def __init__(self, source: Document, snapshot: Document, output: Document, base_url: str) -> None:
         self._before, self._after = (Comparison(source, side, base_url=base_url) for side in (snapshot, output))
@@ -44,7 +48,7 @@ class Witness:
         was_right, is_right = (self._agrees(fact.name, truth, value) for value in (fact.expected, fact.actual))
         if was_right == is_right and fact.name != "link":
             was_right, is_right = bool(truth) == bool(fact.expected), bool(truth) == bool(fact.actual)
-        return "unknown" if was_right == is_right else "repair" if is_right else "damage"
+        return _weight(was_right, is_right)
 
     @staticmethod
     def _value(source: Stream, fact: Fact, index: int) -> Any:
@@ -79,28 +83,20 @@ class Witness:
         return [start + index - sentence.start for start in starts[:20]]
 
     def _weigh_image(self, fact: Fact) -> Weight:
+        if not fact.expected:  # the source has the images of its boilerplate too
+            return "unknown"
         known = {(whole_address(it.address, self._base_url), it.alt) for it in self._after.a.images}
         was_right, is_right = (
             bool(it) and (whole_address(it[0], self._base_url), it[1]) in known for it in (fact.expected, fact.actual)
         )
-        if not fact.expected:  # the source has the images of its boilerplate too
-            return "unknown"
-        return "unknown" if was_right == is_right else "repair" if is_right else "damage"
+        return _weight(was_right, is_right)
 
     def _weigh_table(self, change: Difference) -> Weight:
         before, after = (
             self._table_faults(self._before, change.a.start),
             self._table_faults(self._after, change.b.start),
         )
-        return (
-            "unknown"
-            if before is None or after is None or before == after
-            else "repair"
-            if after < before
-            else "damage"
-            if after > before
-            else "unknown"
-        )
+        return "unknown" if before is None or after is None else _weight(before < after, after < before)
 
     @staticmethod
     def _table_faults(comparison: Comparison, index: int) -> set[str] | None:

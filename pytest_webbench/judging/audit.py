@@ -16,7 +16,7 @@ _TRIES = 6
 
 
 def _complaints(judge: Judge, found: Assessment) -> set[Hashable]:
-    checks = Grading(judge, found).checks(range(len(judge.checklist.types())))
+    checks = Grading(judge, found).checks(range(judge.checklist.size))
     complaints: set[Hashable] = {
         (check.name, check.score, check.message) for check in checks if check.outcome in FAILING
     }

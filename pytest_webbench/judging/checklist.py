@@ -33,6 +33,13 @@ class Checklist:
     def robustness(self) -> int | None:
         return self.rules.stop if self._robustness else None
 
+    @property
+    def size(self) -> int:
+        return self.rules.stop + len(self._last())
+
+    def _first(self) -> list[str]:
+        return [EXTRACT, *(threshold.text for threshold in self.thresholds), *self.kinds]
+
     def _last(self) -> list[str]:
         return [ROBUSTNESS, SNAPSHOT] if self._robustness else [SNAPSHOT]
 
@@ -46,7 +53,7 @@ class Checklist:
         ]
 
     def names(self) -> list[str]:
-        first = [EXTRACT, *(threshold.text for threshold in self.thresholds), *self.kinds]
+        first = self._first()
         ids = [rule.id for rule in self._case.rules]
         names = [*first, *ids, *self._last()]
         if not all(ids) or len(set(names)) < len(names) or not "".join(map(str, ids)).isprintable():
@@ -64,10 +71,10 @@ class Checklist:
     def items(self, mode: str) -> dict[str, Sequence[int]]:
         """The name of each test item, and the checks that it stands for."""
         if mode == "case":
-            return {"checks": range(self.rules.stop + len(self._last()))}
+            return {"checks": range(self.size)}
         if mode == "check" or len(self.rules) <= _MOST_RULE_ITEMS:
             return {name: (index,) for index, name in enumerate(self.names())}
-        first = [EXTRACT, *(threshold.text for threshold in self.thresholds), *self.kinds]
+        first = self._first()
         items: dict[str, list[int]] = {name: [index] for index, name in enumerate(first)}
         by_type: dict[str, list[int]] = {}
         for index, rule in zip(self.rules, self._case.rules, strict=True):

@@ -67,10 +67,10 @@ def _with_attributes(html: str, change: Callable[[list[tuple[str, str]]], list[t
         if (
             not opening
             or len({name.lower() for name, _ in attributes}) < len(attributes)
-            or change(attributes) == attributes
+            or (changed := change(attributes)) == attributes
         ):
             return tag[0]
-        written = "".join(f" {name}={value}" if value else f" {name}" for name, value in change(attributes))
+        written = "".join(f" {name}={value}" if value else f" {name}" for name, value in changed)
         return f"{opening[0]}{written}{' /' * tag[0].endswith('/>')}>"
 
     return _rewritten(html, "tag", rewrite)

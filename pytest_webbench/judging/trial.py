@@ -144,7 +144,7 @@ class Trial:
                 else check_robustness(judge, extraction, extract, mode.perturb, mode.scratch)
             )
 
-        last = len(self.checklist.types()) - 1
+        last = self.checklist.size - 1
         is_updating = (
             bool(mode.write_snapshot) and last in selected and not (mode.only_new and self.snapshot.existing())
         )

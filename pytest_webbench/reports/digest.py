@@ -8,7 +8,7 @@ from ..judging.faults import FAULTS
 from ..judging.results import FAILING, VERDICTS, CaseResult
 from ..metrics.aggregate import LOWER_IS_BETTER, WEBMAINBENCH
 from ..quoting import count, shorten
-from .summary import Duel, Summary
+from .summary import Duel, Summary, count_verdicts
 
 _HEADLINES = (
     *("olmocr_score", "snippet_f1", "overall", "parsebench_overall", "retrieval_recall", "url_recall"),
@@ -59,8 +59,7 @@ def figure(metric: str, value: float | None) -> str:
 
 
 def verdict_counts(summary: Summary) -> dict[str, int]:
-    counts = Counter(case.verdict for case in summary.cases)
-    return {verdict: counts[verdict] for verdict in VERDICTS if counts[verdict]}
+    return count_verdicts(summary.cases)
 
 
 def is_failing(case: CaseResult) -> bool:

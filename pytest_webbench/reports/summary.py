@@ -87,12 +87,14 @@ class Summary(Struct, kw_only=True):
     cases: list[CaseResult] = []
 
 
+def count_verdicts(cases: list[CaseResult]) -> dict[str, int]:
+    counts = Counter(case.verdict for case in cases)
+    return {verdict: counts[verdict] for verdict in VERDICTS if counts[verdict]}
+
+
 def group_of(cases: list[CaseResult]) -> Group:
-    verdicts = Counter(case.verdict for case in cases)
-    counted: dict[str, int] = {verdict: verdicts[verdict] for verdict in VERDICTS if verdicts[verdict]}
-    return Group(
-        len(cases), *aggregate(cases), counted, sum(bool(it.error) for it in cases), sum(it.empty for it in cases)
-    )
+    errors, empty = sum(bool(it.error) for it in cases), sum(it.empty for it in cases)
+    return Group(len(cases), *aggregate(cases), count_verdicts(cases), errors, empty)
 
 
 def extractor_summary(cases: list[CaseResult]) -> ExtractorSummary:
