@@ -1,11 +1,15 @@
 import json
 import os
+import pkgutil
 import socket
 import textwrap
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+import pytest_webbench
 
 ROOT = Path(__file__).parent.parent
 SHARED = Path(os.environ.get("WEBBENCH_TEST_DATA", ROOT.parent / "shared"))
@@ -15,6 +19,12 @@ settings.register_profile(
 )
 settings.register_profile("fuzz", settings.get_profile("quick"), derandomize=False, max_examples=5000)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+# pytester forgets the modules that a run imports. Importing them again is slow, and fatal for compiled ones.
+for module in pkgutil.walk_packages(pytest_webbench.__path__, "pytest_webbench."):
+    import_module(module.name)
+for name in ("yaml", "scipy.optimize", "numpy.random", "numpy.ma"):
+    import_module(name)
 
 
 @pytest.fixture(scope="session")
@@ -78,16 +88,18 @@ class Project:
                 content = json.dumps(content, indent=1)
             path.write_bytes(content if isinstance(content, bytes) else textwrap.dedent(content).encode())
 
-    def run(self, *arguments, extractor=None):
+    def run(self, *arguments, extractor=None, own_process=False):
         report = self.scratch / "summary.json"
         report.unlink(missing_ok=True)
         chosen = [f"--webbench-extractor={extractor}"] if extractor else []
         quiet = ["-p", "no:randomly"] if "randomly" not in " ".join(map(str, arguments)) else []
         # A corpus may become the rootdir, and must not be written to.
         cache = [f"-ocache_dir={self.path}/.pytest_cache"] if any(isinstance(it, Path) for it in arguments) else []
-        result = self.pytester.runpytest_subprocess(
-            *arguments, *chosen, *quiet, *cache, f"--webbench-json={report}", timeout=200
-        )
+        arguments = [*arguments, *chosen, *quiet, *cache, f"--webbench-json={report}"]
+        if own_process:
+            result = self.pytester.runpytest_subprocess(*arguments, timeout=200)
+        else:
+            result = self.pytester.runpytest_inprocess(*arguments)
         return Run(result, json.loads(report.read_bytes()) if report.exists() else None)
 
     def files(self):

@@ -219,7 +219,7 @@ def test_settings_without_an_extractor_stay_light_but_are_checked(suite):
 
 def test_a_plain_run_imports_neither_hypothesis_nor_numpy(suite):
     suite.write({"test_z.py": "import sys\ndef test_it(): assert not {'hypothesis', 'numpy'} & set(sys.modules)"})
-    assert suite.run("fixtures/good", "test_z.py", extractor="builtin").code == 0
+    assert suite.run("fixtures/good", "test_z.py", extractor="builtin", own_process=True).code == 0
 
 
 def test_pdb_stops_inside_the_extractor(project):

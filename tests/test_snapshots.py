@@ -179,7 +179,7 @@ def test_no_update_loses_a_snapshot_or_touches_another_file(project, arguments):
         }
     )
     before = project.files()
-    project.run("--snapshot-update", *arguments, extractor="ext:run")
+    project.run("--snapshot-update", *arguments, extractor="ext:run", own_process=True)
     assert project.files() == before
 
 
