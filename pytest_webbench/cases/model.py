@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from ..charsets import as_text
 from ..errors import InputError, WebbenchError, place
 from ..extraction import FORMATS, Format
 from ..files import inside, read_bytes, read_text
@@ -30,6 +31,7 @@ class Source(Struct, frozen=True):
     suffix: str
     read: Callable[[], bytes]
     path: Path | None = None  # of a file that holds exactly these bytes
+    original: Callable[[], bytes] | None = None  # what recordings know it by, if `read` mends it
 
     @classmethod
     def of(cls, path: Path, suffix: str | None = None) -> "Source":
@@ -48,12 +50,10 @@ class Source(Struct, frozen=True):
 
 
 def decode(data: bytes, suffix: str) -> str:
-    """By byte order mark, else as UTF-8, else as the page declares, else by a guess."""
-    from bs4.dammit import UnicodeDammit
-
+    """The text of a source of this type."""
     if suffix in BINARY_SUFFIXES:
         raise WebbenchError(f"a {suffix} source is not text; ask for `data` or `path`")
-    return UnicodeDammit(data, user_encodings=["utf-8"], is_html=suffix in HTML_SUFFIXES).unicode_markup or ""
+    return as_text(data)
 
 
 class Reference(Struct, frozen=True):

@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from .. import datafiles
+from ..charsets import labelled_utf8
 from .annotations import blocks_as_markdown, marked_content, without_marks
 from .model import Case, Reader, Reference, Source
 from .shapes import keys_in
@@ -80,12 +81,21 @@ def _case(index: _Index, row: Row, number: int, line: int | None) -> Case:
     name = next((str(name) for name in (index.track_id, index.id) if name not in (None, "")), f"row-{number}")
     case = Case(name=name, url=index.url, row=row, line=line, tags=_tags(index), reference=_reference(index, row))
     case.saved_as = (str(index.id),) if index.id else ()
-    case.source = Source(".html", lambda: without_marks(row()["html"]).encode())
+    case.source = _source(row)
     if bytes(memoryview(index.html)[:1]) != b'"':
         case.problem = "the row has no `html` text"
     if (verdict := (index.marked_type or "").lower()) in ("unable", "unwanted"):
         case.skip = f"the row is marked {verdict}" + (f" ({index.unwanted_reason})" if index.unwanted_reason else "")
     return case
+
+
+def _source(row: Row) -> Source:
+    """A row holds text, which often still declares the encoding that the page was served in."""
+
+    def page() -> str:
+        return without_marks(row()["html"])
+
+    return Source(".html", lambda: labelled_utf8(page()).encode(), original=lambda: page().encode())
 
 
 def _reference(index: _Index, row: Row) -> Reference | None:

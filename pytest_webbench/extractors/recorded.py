@@ -33,7 +33,7 @@ class _Recording(Struct):
 
 
 def _input_of(case: Case) -> str:
-    data = case.source.read() if case.source and not case.problem else b""
+    data = (case.source.original or case.source.read)() if case.source and not case.problem else b""
     return digest(f"{case.name} {case.page} {case.query} {hashlib.sha256(data).hexdigest()}")
 
 

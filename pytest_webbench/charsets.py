@@ -1,0 +1,29 @@
+"""The character encodings of pages."""
+
+import re
+
+_LABEL = re.compile(
+    r"""( <meta\b[^<>]*?\bcharset | \A\s*<\?xml\b[^<>]*?\bencoding ) (\s*=\s*["']?\s*) (?!utf-8\b) [\w:.-]+""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def as_text(data: bytes) -> str:
+    """Read bytes as a browser does, except that UTF-8 outranks a label: an editor that saves a page leaves the old one."""
+    from w3lib.encoding import html_to_unicode
+
+    served_as = "charset=utf-8" if _is_utf8_beyond_ascii(data) else None
+    return html_to_unicode(served_as, data)[1]
+
+
+def _is_utf8_beyond_ascii(data: bytes) -> bool:
+    """ASCII proves nothing, since ISO-2022-JP is written in it."""
+    try:
+        return not data.decode().isascii()
+    except UnicodeDecodeError:
+        return False
+
+
+def labelled_utf8(html: str) -> str:
+    """The page with UTF-8 in place of the encoding that it declares, so that it can be passed on as UTF-8."""
+    return _LABEL.sub(r"\1\2utf-8", html)
