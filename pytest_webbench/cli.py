@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from .errors import InputError, WebbenchError, place
 from .quoting import printable
+from .stand_ins import refuse_conflict_outside_code
 
 if TYPE_CHECKING:
     from .reports.summary import Summary
@@ -61,8 +62,12 @@ def _diff(arguments: argparse.Namespace) -> int:
     from .cases.model import Reference
     from .extraction import Extraction
 
-    expected, actual = (Reference.of(path, default="markdown") for path in (arguments.expected, arguments.actual))
-    findings = compare(*(Extraction(side.read(), side.format) for side in (expected, actual)))
+    sides = []
+    for path in (arguments.expected, arguments.actual):
+        reference = Reference.of(path, default="markdown")
+        sides.append(Extraction(reference.read(), reference.format))
+        refuse_conflict_outside_code(path, sides[-1].content)
+    findings = compare(*sides)
     for finding in findings:
         print(printable(str(finding)))
     return 1 if findings else 0

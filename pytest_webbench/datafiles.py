@@ -11,6 +11,7 @@ import msgspec
 from . import limits
 from .errors import InputError, unknown
 from .files import read_text
+from .stand_ins import CONFLICT_SIGN, conflict_error, refuse_conflict
 
 T = TypeVar("T")
 Keys = tuple[str | int, ...]
@@ -41,6 +42,12 @@ class DataFile:
     def __init__(self, path: Path, text: str, value: Any) -> None:
         self.path, self.text, self.value = path, text, value
         self.lines: dict[Keys, int] = {}
+
+    @classmethod
+    def unparsed(cls, path: Path) -> "DataFile":
+        text = read_text(path)
+        refuse_conflict(path, text)
+        return cls(path, text, None)
 
     def line(self, *keys: str | int) -> int | None:
         if self.lines:
@@ -79,7 +86,7 @@ def load(path: Path) -> DataFile:
 
 
 def load_json(path: Path) -> DataFile:
-    file = DataFile(path, read_text(path), None)
+    file = DataFile.unparsed(path)
 
     def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         mapping = dict(pairs)
@@ -105,7 +112,7 @@ def load_yaml(path: Path) -> DataFile:
     """Scalars stay as typed, so that `no`, `1.10` and `010` are text until a record asks for another type."""
     import yaml
 
-    file = DataFile(path, read_text(path), None)
+    file = DataFile.unparsed(path)
     budget = limits.DATA_VALUES
 
     def build(node: yaml.Node, keys: Keys) -> Any:
@@ -156,6 +163,8 @@ def jsonl_rows(path: Path, model: type[T]) -> Iterator[tuple[int, int, T]]:
                 number += 1
                 if number == 1 and line.startswith((b"\xff\xfe", b"\xfe\xff")):
                     raise InputError(path, "is not UTF-8; save it as UTF-8", number)
+                if line.startswith(CONFLICT_SIGN.encode()):
+                    raise conflict_error(path, number)
                 if len(line) > limits.FILE_BYTES:
                     raise InputError(path, f"the row is longer than {limits.FILE_BYTES >> 20} MiB", number)
                 if not line.isspace() and (number > 1 or line.removeprefix(BOM).strip()):

@@ -12,11 +12,14 @@ from pathlib import Path
 
 from . import limits
 from .errors import InputError
+from .stand_ins import refuse_pointer
 
 
 def read_bytes(path: Path) -> bytes:
     """A file's content, unzipped if its name ends in .gz."""
     try:
+        if path.is_file():  # a pipe can be read only once
+            refuse_pointer(path)
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
             data = file.read(limits.FILE_BYTES + 1)
     except (OSError, EOFError, zlib.error) as error:

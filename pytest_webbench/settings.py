@@ -19,7 +19,6 @@ from .cases.templates import Template
 from .errors import InputError, WebbenchError, nearest, place
 from .expressions import Expression, parse_gate, parse_threshold
 from .extractors.spec import DEFAULT, Spec
-from .files import read_text
 
 FILE_NAME = "webbench.yaml"
 _FORMATS = ("markdown", "html", "text", "json")
@@ -96,7 +95,7 @@ def layer_of(origin: Origin, given: Any) -> Layer:
 
 
 def read_pyproject(path: Path) -> Layer | None:
-    file = datafiles.DataFile(path, read_text(path), None)
+    file = datafiles.DataFile.unparsed(path)
     try:
         given = tomllib.loads(file.text).get("tool", {}).get("webbench")
     except tomllib.TOMLDecodeError as error:

@@ -13,6 +13,7 @@ from ..charsets import as_text
 from ..errors import InputError, WebbenchError, place
 from ..extraction import FORMATS, Format
 from ..files import inside, read_bytes, read_text
+from ..stand_ins import refuse_conflict_outside_code
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 BINARY_SUFFIXES = frozenset(
@@ -35,7 +36,8 @@ class Source(Struct, frozen=True):
 
     @classmethod
     def of(cls, path: Path, suffix: str | None = None) -> "Source":
-        return cls(suffix or suffix_of(path), partial(read_bytes, path), None if path.suffix.lower() == ".gz" else path)
+        suffix = suffix or suffix_of(path)
+        return cls(suffix, partial(_read_source, path, suffix), None if path.suffix.lower() == ".gz" else path)
 
     @property
     def is_html(self) -> bool:
@@ -47,6 +49,13 @@ class Source(Struct, frozen=True):
 
     def text(self) -> str:
         return decode(self.read(), self.suffix)
+
+
+def _read_source(path: Path, suffix: str) -> bytes:
+    data = read_bytes(path)
+    if suffix not in BINARY_SUFFIXES:
+        refuse_conflict_outside_code(path, data.decode("latin-1").removeprefix("ï»¿"))  # the markers are ASCII
+    return data
 
 
 def decode(data: bytes, suffix: str) -> str:
@@ -62,13 +71,16 @@ class Reference(Struct, frozen=True):
     format: Format
     read: Callable[[], str]
     covers: Literal["everything", "all but links", "tables"] = "everything"
+    path: Path | None = None  # of a file that holds just this
 
     @classmethod
     def of(cls, path: Path, default: Format | None = None) -> "Reference":
         format = FORMATS.get(suffix_of(path), default)
         if format is None:
             raise InputError(path, "a reference must be a .md, .txt or .html file")
-        return cls(format, Source.of(path).text if format == "html" else partial(read_text, path))
+        if format == "html":
+            return cls(format, lambda: as_text(read_bytes(path)), path=path)
+        return cls(format, partial(read_text, path), path=path)
 
 
 class RuleSpec(Struct, gc=False):

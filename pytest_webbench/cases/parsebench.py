@@ -145,7 +145,12 @@ def _read_sidecar(path: Path) -> list[Case]:
     beside = path.with_name(f"{stem}.md")
     if truth := sidecar.expected_markdown or (read_text(beside) if beside.exists() else None):
         only_tables = group == "table" or truth.lstrip().lower().startswith(("<table", "|"))
-        case.reference = Reference("markdown", partial(str, truth), "tables" if only_tables else "everything")
+        case.reference = Reference(
+            "markdown",
+            partial(str, truth),
+            "tables" if only_tables else "everything",
+            None if sidecar.expected_markdown else beside,
+        )
     starts = [0, *(found.start() for found in _RULE_TYPE.finditer(file.text[:1_000_000]))]
     lines = list(accumulate((file.text.count("\n", *between) for between in pairwise(starts)), initial=1))[1:]
     for index, rule in enumerate(sidecar.test_rules or ()):

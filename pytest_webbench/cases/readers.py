@@ -4,6 +4,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..quoting import printable
+from ..stand_ins import refuse_pointer
 from . import articles, olmocr, parsebench, queries, webmainbench
 from .model import Case, Reader
 
@@ -20,6 +21,8 @@ READERS: dict[str, Reader] = {
 
 def read_cases(reader: Reader, path: Path) -> list[Case]:
     try:
+        if not reader.single:
+            refuse_pointer(path)
         cases = list(reader.read(path))
     except OSError as error:
         raise InputError(path, f"cannot be read: {error}") from None

@@ -24,6 +24,7 @@ from ..rules.base import fail
 from ..rules.scores import rule_metrics
 from ..settings import Effective, reason_for
 from .checklist import Checklist
+from .conflicts import refuse_unquoted_conflict
 from .data_changes import data_changes
 from .results import Note, Verdict
 from .snapshots import data_of
@@ -146,6 +147,8 @@ class Judge:
     def assess(self, extraction: Extraction) -> Assessment:
         case, output = self.case, Output(extraction, self.case)
         output.document.blocks  # noqa: B018 - an output that cannot be parsed must fail here, and never become a snapshot
+        if self.reference and case.reference and case.reference.path:
+            refuse_unquoted_conflict(case.reference.path, self.reference.content, case, extraction)
         found = self._scored(output, judge_all(case.rules, self.rules, output))
         if self.reference:
             kinds = [kind for kind in self.checklist.kinds if kind not in self.settings.skip]

@@ -9,10 +9,12 @@ from pathlib import Path
 import msgspec
 
 from .. import datafiles
+from ..cases.model import Case
 from ..errors import InputError, WebbenchError
 from ..extraction import SUFFIXES, Extraction, as_extraction, from_data
 from ..extractors.spec import DEFAULT
 from ..files import read_text
+from .conflicts import refuse_unquoted_conflict
 
 FOLDER = "webbench_snapshots"
 _VERSION = 1
@@ -46,7 +48,7 @@ class Snapshot:
             else []
         )
 
-    def read(self) -> Extraction | None:
+    def read(self, case: Case, output: Extraction | None) -> Extraction | None:
         paths = self.existing()
         texts = [(format, path) for format, suffix in SUFFIXES.items() for path in paths if path.suffix == suffix]
         if len(texts) > 1:
@@ -54,6 +56,8 @@ class Snapshot:
         if not paths:
             return None
         extraction = as_extraction(read_text(texts[0][1]), texts[0][0]) if texts else Extraction()
+        if texts:
+            refuse_unquoted_conflict(texts[0][1], extraction.content, case, output)
         if paths[-1].suffix != ".json":
             return extraction
         data = datafiles.load_json(paths[-1]).value

@@ -53,7 +53,7 @@ class Trial:
         self, mode: Mode, toolbox: Toolbox, selected: Collection[int], fixture: Callable[[str], Any]
     ) -> tuple[CaseResult, str]:
         """The result with every check, selected or not, and what the extractor printed."""
-        extract = partial(self.runner.run, nodeid=self.nodeid, timeout=self.settings.timeout, fixture=fixture)
+        extract = partial(self._extract, fixture=fixture)
         attempt = extract(self.case)
         if mode.record_to:
             try:
@@ -67,6 +67,14 @@ class Trial:
                 attempt = Attempt(None, str(error), attempt.latency_ms)
         return self.judge(attempt, mode, toolbox, selected, extract), printable(attempt.printed)
 
+    def _extract(self, case: Case, fixture: Callable[[str], Any]) -> Attempt:
+        if self.runner.is_saved and case.source and not case.row and not case.problem:
+            try:
+                case.source.read()  # a saved output needs no source, but one that cannot be read is still a fault
+            except WebbenchError as error:
+                return Attempt(error=str(error))
+        return self.runner.run(case, self.nodeid, self.settings.timeout, fixture)
+
     def judge(
         self,
         attempt: Attempt,
@@ -77,7 +85,7 @@ class Trial:
     ) -> CaseResult:
         stored, unreadable = None, None
         try:
-            stored = self.snapshot.read()
+            stored = self.snapshot.read(self.case, attempt.extraction)
         except WebbenchError as error:
             unreadable = str(error)
         judge = Judge(self.case, self.settings, self.checklist, toolbox, stored)

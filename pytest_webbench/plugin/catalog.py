@@ -20,6 +20,9 @@ from ..judging import snapshots
 from ..judging.toolbox import Toolbox
 from ..rules import check_keys, check_types
 from ..settings import Effective, Tree
+from ..stand_ins import refuse_pointer
+
+_DATA_SUFFIXES = (".json", ".jsonl", ".yaml", ".yml")
 
 
 def _refusing(cause: str) -> Reader:
@@ -79,10 +82,10 @@ class Catalog:
             return folders.READER if folders.has_lost_its_source(path, is_among_cases=is_among_cases) else None
         if found := next((reader for reader in self._toolbox().readers.values() if reader.claims(path)), None):
             return found
+        if path.suffix.lower() in _DATA_SUFFIXES:
+            refuse_pointer(path)  # it may stand for a dataset
         had_cases = snapshots.relocated(path.parent / snapshots.FOLDER / path.stem, settings.snapshot_dir).is_dir
-        if path.suffix.lower() in (".json", ".jsonl", ".yaml", ".yml") and (
-            path in self._arguments or path in settings.paths or had_cases()
-        ):
+        if path.suffix.lower() in _DATA_SUFFIXES and (path in self._arguments or path in settings.paths or had_cases()):
             shapes = ", ".join(self._toolbox().readers)
             return _refusing(
                 f"is not a dataset of a known shape ({shapes})" if path.stat().st_size else "the dataset is empty"
