@@ -31,13 +31,14 @@ def score(expected: Content, actual: Content, metrics: Iterable[str] | None = No
 
 
 def check(rules: Iterable[Mapping[str, Any]], actual: Content) -> list["Outcome"]:
-    """One outcome for each rule. A malformed or unsupported rule fails, and says why; an unknown type raises."""
-    from .rules import RULES, Outcome, Output, build, check_types, judge_all
+    """One outcome for each rule. One that cannot be judged fails, and says why; an unknown type or key raises."""
+    from .rules import RULES, Outcome, Output, build, check_keys, check_types, judge_all
 
-    specs = [RuleSpec.of(rule) for rule in rules]
+    specs = [RuleSpec.of(dict(rule) if isinstance(rule, Mapping) else rule, is_typed=True) for rule in rules]
     check_types(specs, RULES)
+    check_keys(specs, RULES)
     outcomes = judge_all(specs, [build(spec, RULES) for spec in specs], Output(as_extraction(actual)))
-    return [outcome or Outcome(True, 1.0, "the rule does not apply") for outcome in outcomes]
+    return [outcome or Outcome(False, 0.0, "the rule does not apply, so nothing was judged") for outcome in outcomes]
 
 
 def compare(expected: Content, actual: Content) -> list["Finding"]:

@@ -11,10 +11,10 @@ import msgspec
 from . import limits
 from .errors import InputError, unknown
 from .files import read_text
+from .records import Keys, with_booleans
 from .stand_ins import CONFLICT_SIGN, conflict_error, refuse_conflict
 
 T = TypeVar("T")
-Keys = tuple[str | int, ...]
 BOM = b"\xef\xbb\xbf"
 
 _SURROGATE = re.compile(rb"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.I)
@@ -32,16 +32,12 @@ def decode_json(data: bytes, decode: Callable[[bytes], T]) -> T:
         return decode(_without_lone_surrogates(data.removeprefix(BOM)))
 
 
-class Unquoted(str):
-    """A YAML scalar that was written without quotes, where only the reader knows whether it is meant as text."""
-
-
 class DataFile:
     """A parsed file that can say on which line a value stands."""
 
-    def __init__(self, path: Path, text: str, value: Any) -> None:
+    def __init__(self, path: Path, text: str, value: Any, lines: dict[Keys, int] | None = None) -> None:
         self.path, self.text, self.value = path, text, value
-        self.lines: dict[Keys, int] = {}
+        self.lines = lines or {}  # where the parser knows them
 
     @classmethod
     def unparsed(cls, path: Path) -> "DataFile":
@@ -51,7 +47,7 @@ class DataFile:
 
     def line(self, *keys: str | int) -> int | None:
         if self.lines:
-            return next((self.lines[keys[:end]] for end in range(len(keys), 0, -1) if keys[:end] in self.lines), 1)
+            return next((self.lines[keys[:end]] for end in range(len(keys), -1, -1) if keys[:end] in self.lines), 1)
         # JSON and TOML parsers keep no positions, so follow the keys through the text.
         position = 0
         for key in keys:
@@ -65,6 +61,8 @@ class DataFile:
 
     def convert(self, value: Any, model: type[T], *keys: str | int) -> T:
         """The value that stands at `keys`, as a typed record."""
+        if self.path.suffix.lower() in (".yaml", ".yml"):
+            value = with_booleans(value, model)
         try:
             return msgspec.convert(value, model, strict=False)
         except msgspec.ValidationError as error:
@@ -109,47 +107,11 @@ def load_json(path: Path) -> DataFile:
 
 
 def load_yaml(path: Path) -> DataFile:
-    """Scalars stay as typed, so that `no`, `1.10` and `010` are text until a record asks for another type."""
-    import yaml
+    from .yaml_values import YamlReader
 
     file = DataFile.unparsed(path)
-    budget = limits.DATA_VALUES
-
-    def build(node: yaml.Node, keys: Keys) -> Any:
-        nonlocal budget
-        budget -= 1
-        line = node.start_mark.line + 1
-        if budget < 0 or len(keys) > limits.DATA_DEPTH:
-            limit = f"{limits.DATA_VALUES:,} values or {limits.DATA_DEPTH} levels"
-            raise InputError(path, f"expands past the limit of {limit}", line)
-        if len(keys) < 4:
-            file.lines.setdefault(keys, line)
-        if isinstance(node, yaml.ScalarNode):
-            if node.style or "options" not in keys:
-                return None if not node.style and node.value in ("", "~", "null") else node.value
-            return Unquoted(node.value)
-        if isinstance(node, yaml.SequenceNode):
-            return [build(item, (*keys, index)) for index, item in enumerate(node.value)]
-        mapping: dict[str, Any] = {}
-        for key, item in node.value:
-            if not isinstance(key.value, str) or key.value in mapping:
-                cause = f"the key {key.value!r} is given twice" if isinstance(key.value, str) else "a key must be text"
-                raise InputError(path, cause, key.start_mark.line + 1)
-            if len(keys) < 3:
-                file.lines[*keys, key.value] = key.start_mark.line + 1
-            mapping[key.value] = build(item, (*keys, key.value))
-        merged = mapping.pop("<<") if isinstance(mapping.get("<<"), dict) else {}
-        return merged | mapping
-
-    try:
-        root = yaml.compose(file.text, yaml.BaseLoader)
-    except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        line = mark.line + 1 if mark else file.text.count("\n", 0, getattr(error, "position", 0)) + 1
-        raise InputError(path, f"invalid YAML: {getattr(error, 'problem', None) or error}", line) from None
-    except RecursionError:
-        raise InputError(path, f"is nested past the limit of {limits.DATA_DEPTH} levels") from None
-    file.value = build(root, ()) if root else None
+    reader = YamlReader(path, file.text)
+    file.value, file.lines = reader.read(), reader.lines
     return file
 
 

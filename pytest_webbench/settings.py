@@ -19,10 +19,12 @@ from .cases.templates import Template
 from .errors import InputError, WebbenchError, nearest, place
 from .expressions import Expression, parse_gate, parse_threshold
 from .extractors.spec import DEFAULT, Spec
+from .records import Unquoted, truth_of
 
 FILE_NAME = "webbench.yaml"
 _FORMATS = ("markdown", "html", "text", "json")
 _EXTRACTOR_NAME = re.compile(r"[A-Za-z0-9][\w-]{0,60}", re.ASCII)
+_NAMES_A_PLACE = re.compile("lang|locale|country|region", re.IGNORECASE)  # where `no` is Norway's code
 
 
 class Marked(Struct, forbid_unknown_fields=True):
@@ -166,7 +168,7 @@ class Effective:
             spec = origin.file.convert(
                 {"spec": value} if isinstance(value, str) else value, Spec, *origin.table, "extractor"
             )
-            spec.options = _typed(spec.options)
+            spec.options = _typed(spec.options, is_command=spec.spec.startswith("cmd:"))
             specs[name] = (spec, origin)
         return specs
 
@@ -191,12 +193,18 @@ def _split_name(flag: str) -> tuple[str, str]:
     return (name, spec) if equals and _EXTRACTOR_NAME.fullmatch(name) else ("", flag)
 
 
-def _typed(value: Any) -> Any:
+def _typed(value: Any, key: str = "", *, is_command: bool) -> Any:
+    """Options from YAML, whose unquoted values mean what they do in a flag. `yes` and `no` are truth values too."""
     if isinstance(value, dict):
-        return {key: _typed(item) for key, item in value.items()}
+        return {name: _typed(item, name, is_command=is_command) for name, item in value.items()}
     if isinstance(value, list):
-        return list(map(_typed, value))
-    return option_value(str(value)) if isinstance(value, datafiles.Unquoted) else value
+        return [_typed(item, key, is_command=is_command) for item in value]
+    if not isinstance(value, Unquoted):
+        return value
+    wants_text = is_command or _NAMES_A_PLACE.search(key)
+    if value.lower() in ("yes", "no") and not wants_text:
+        return truth_of(value)
+    return option_value(str(value))
 
 
 def _with_options(extractors: dict[str, tuple[Spec, Origin]], options: list[str]) -> dict[str, tuple[Spec, Origin]]:

@@ -67,7 +67,7 @@ def add_expectations(case: Case, path: Path) -> None:
 
     names = set()
     for index, rule in enumerate(expected.rules):
-        case.rules.append(spec := RuleSpec.of(rule, path, file.line("rules", index)))
+        case.rules.append(spec := RuleSpec.of(rule, path, file.line("rules", index), is_typed=True))
         if spec.id is not None and spec.id in names:
             raise file.error(f"the rule id {spec.id!r} is given twice", "rules", index)
         names.add(spec.id)

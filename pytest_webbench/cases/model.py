@@ -13,6 +13,7 @@ from ..charsets import as_text
 from ..errors import InputError, WebbenchError, place
 from ..extraction import FORMATS, Format
 from ..files import inside, read_bytes, read_text
+from ..records import excuse_of
 from ..stand_ins import refuse_conflict_outside_code
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml")
@@ -94,16 +95,21 @@ class RuleSpec(Struct, gc=False):
     category: str | None = None
     dialect: str | None = None
     xfail: str | None = None
+    is_typed: bool = False  # by the user, and so held to the letter; a dataset's rules keep their home tool's leniency
 
     @classmethod
-    def of(cls, rule: object, path: Path | None = None, line: int | None = None) -> "RuleSpec":
-        """From a rule as users write it."""
+    def of(
+        cls, rule: object, path: Path | None = None, line: int | None = None, *, is_typed: bool = False
+    ) -> "RuleSpec":
+        """From a mapping with a `type` and the rule's fields."""
         if not isinstance(rule, dict) or not isinstance(rule.get("type"), str):
             cause = "a rule must be a mapping with a `type`"
             raise InputError(path, cause, line) if path else WebbenchError(cause)
-        name, dialect, xfail = (rule.get(key) for key in ("id", "dialect", "xfail"))
-        excuse = None if xfail is None or str(xfail).lower() in ("false", "no") else str(xfail)
-        return cls(rule["type"], rule, None if name is None else str(name), path, line, None, dialect, excuse)
+        spec = cls(rule["type"], rule, path=path, line=line, dialect=rule.get("dialect"), is_typed=is_typed)
+        spec.xfail = excuse_of(rule.get("xfail"))
+        if rule.get("id") is not None:
+            spec.id = str(rule["id"])
+        return spec
 
 
 class TableOptions(Struct, frozen=True):

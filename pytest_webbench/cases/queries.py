@@ -6,7 +6,8 @@ from pathlib import Path
 from msgspec import Struct
 
 from .. import datafiles
-from ..errors import InputError
+from ..errors import InputError, nearest, unknown
+from ..records import stray_keys
 from .model import Case, Reader, RuleSpec
 from .shapes import keys_in
 
@@ -31,15 +32,24 @@ def claims(path: Path) -> bool:
     return not keys_in(path, ".json", ".jsonl").isdisjoint(signs)
 
 
+def _query(given: object, file: datafiles.DataFile, *keys: str | int) -> _Query:
+    """Benchmarks carry keys of their own, so only one that looks like a slip of the pen is refused."""
+    for key, known in stray_keys(given, _Query):
+        if nearest(key, known, cutoff=0.9):
+            raise file.error(unknown("key", key, known), *keys, key)
+    return file.convert(given, _Query, *keys)
+
+
 def _queries(path: Path) -> Iterator[tuple[int | None, _Query]]:
     if path.suffix.lower() == ".jsonl":
-        yield from ((number, query) for number, _, query in datafiles.jsonl_rows(path, _Query))
+        for number, _, row in datafiles.jsonl_rows(path, dict[str, object]):
+            yield number, _query(row, datafiles.DataFile(path, "", row, lines={(): number}))
         return
     file = datafiles.load(path)
     keys = ("queries",) if isinstance(file.value, dict) and "queries" in file.value else ()
     given = file.value["queries"] if keys else file.value
     for index, query in enumerate(given if isinstance(given, list) else [given]):
-        yield file.lines.get((*keys, index)), file.convert(query, _Query, *keys, index)
+        yield file.lines.get((*keys, index)), _query(query, file, *keys, index)
 
 
 def read(path: Path) -> Iterator[Case]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from . import Document
 from .model import Span, Text
-from .scripts import CJK, INDIC, MARKS, SOUTHEAST_ASIAN
+from .scripts import CJK, INDIC, MARKS, SCRIPT_DIGITS, SOUTHEAST_ASIAN
 
 
 def _folding(groups: dict[str, str]) -> dict[int, str]:
@@ -31,7 +31,7 @@ PUNCTUATION = QUOTES | _folding(
         "⊗": "⮾ⓧ⨂",
     }
 )
-_VISIBLE = PUNCTUATION | _folding({" ": "_", "": "⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉"})
+_VISIBLE = PUNCTUATION | _folding({" ": "_", "": SCRIPT_DIGITS})
 _FOLDABLE = re.compile("[" + re.escape("".join(map(chr, _VISIBLE))) + "]")
 _ACCENTS = re.compile(f"(?<![{CJK}{INDIC}{SOUTHEAST_ASIAN}{MARKS}])[{MARKS}]+")
 _HYPHENS = re.compile("--+")

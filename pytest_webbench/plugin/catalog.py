@@ -103,8 +103,7 @@ class Catalog:
             if case.home and is_alone:  # the user named this category, not its neighbours
                 case.rules = [rule for rule in case.rules if self._arguments.get(rule.path or path)]
             check_types(case.rules, toolbox.rules)
-            if case.rules_are_promises:
-                check_keys(case.rules, toolbox.rules)
+            check_keys(case.rules, toolbox.rules)
             if fault := toolbox.unknown_metric((parse_threshold(it).metric for it in case.thresholds), per_case=True):
                 raise InputError(case.path or path, fault, case.line)
         return own, stems

@@ -7,11 +7,13 @@ from typing import TypeVar
 import msgspec
 
 from ..cases.model import RuleSpec
-from ..errors import LimitError, WebbenchError, nearest, place, unknown
+from ..errors import LimitError, WebbenchError, place, unknown
 from ..extractors.calling import describe
 from ..quoting import quote
+from ..records import stray_keys, with_booleans
 from . import bags, chart_arrays, charts, exact, hits, layout, olmocr, structure, styles, tables, text
 from .base import PASS, Outcome, Output, Rule, RuleError, fail
+from .kept_scripts import judge_with_scripts
 
 T = TypeVar("T")
 RuleTypes = Mapping[str, type[Rule]]
@@ -25,7 +27,18 @@ RULES: dict[str, type[Rule]] = {
     for module in (text, bags, styles, structure, tables, charts, chart_arrays, layout, olmocr, exact, hits)
     for name, rule in module.RULES.items()
 }
-_COMMON_KEYS = ("type", "id", "tags", "page", "max_diffs", "verified", "xfail", "dialect", "level")
+_DROPPING_SCRIPTS = {
+    rule
+    for module in (text, bags, styles, structure, tables, charts, chart_arrays)
+    for rule in module.RULES.values()
+    if rule.ignores_scripts
+}
+_COMMON_KEYS = ("type", "id", "xfail", "dialect", "description", "tags")
+# The second group is what ParseBench and olmOCR-bench write in their rules, so that one can be pasted as it is.
+_UNJUDGED_KEYS = frozenset(_COMMON_KEYS).union(
+    ("page", "pdf", "url", "max_diffs", "level", "verified", "checked", "ro_index", "source_label", "transposed"),
+    ("source_category_id", "actual_num_rows", "actual_num_cols", "add_check_num_rows_test", "add_check_num_cols_test"),
+)
 
 
 class Broken(Outcome, frozen=True):
@@ -47,12 +60,12 @@ def check_types(specs: Sequence[RuleSpec], types: RuleTypes) -> None:
 
 
 def check_keys(specs: Sequence[RuleSpec], types: RuleTypes) -> None:
-    """Datasets carry keys of their own, so only one that looks like a slip of the pen is refused."""
+    """Refuse a key that would be ignored in a rule that the user typed. Datasets carry keys of their own."""
     for spec in specs:
-        known = [*types.get(_key(spec), Rule).__struct_fields__, *_COMMON_KEYS]
-        for key in spec.fields if isinstance(spec.fields, dict) else ():
-            if key not in known and spec.type not in UNSUPPORTED and nearest(key, known, cutoff=0.8):
-                raise WebbenchError(_located(spec, unknown(f"{spec.type} key", key, known)))
+        if spec.is_typed and spec.type not in UNSUPPORTED:
+            for key, known in stray_keys(spec.fields, types[_key(spec)]):
+                if key not in _UNJUDGED_KEYS:
+                    raise WebbenchError(_located(spec, unknown(f"{spec.type} key", key, [*known, *_COMMON_KEYS])))
 
 
 @cache
@@ -69,6 +82,8 @@ def build(spec: RuleSpec, types: RuleTypes) -> Rule | Broken:
             rule: Rule = _decoder(kind)(fields)
         else:  # a null stands for the default
             given = _decoder(dict)(fields) if isinstance(fields, str) else fields
+            if spec.is_typed:
+                given = with_booleans(given, kind)
             rule = msgspec.convert({key: it for key, it in given.items() if it is not None}, kind, strict=False)
     except (msgspec.DecodeError, RecursionError) as error:
         return _malformed(spec, str(error).replace("$.", ""))
@@ -101,7 +116,10 @@ def _judge(spec: RuleSpec, rule: Rule | Broken, output: Output) -> Outcome | Non
     if isinstance(rule, Broken):
         return rule
     try:
-        outcome = rule.judge(output)
+        if spec.is_typed and type(rule) in _DROPPING_SCRIPTS:
+            outcome = judge_with_scripts(rule, output)
+        else:
+            outcome = rule.judge(output)
     except LimitError:
         raise
     except (WebbenchError, msgspec.ValidationError) as error:

@@ -11,11 +11,13 @@ from msgspec import Struct
 from ..cases.model import Case
 from ..document import Document
 from ..document import normalize as loose
+from ..document.scripts import DIGIT_STAND_INS
 from ..errors import WebbenchError
 from ..extraction import Extraction
 
 T = TypeVar("T")
 EPSILON = 1e-9  # thresholds are inclusive, whatever the rounding
+_DIGIT = re.compile(rf"[\d{DIGIT_STAND_INS}]")
 
 
 class Outcome(Struct, frozen=True, gc=False):
@@ -81,10 +83,11 @@ class Output:
 
 
 class Rule(Struct, kw_only=True):
-    """Subclass it: declare the fields, and judge an output. Unknown keys are ignored, as ParseBench does."""
+    """Subclass it: declare the fields, and judge an output."""
 
     required: ClassVar[tuple[str, ...]] = ()  # fields that may not be empty
     judges_blank_output: ClassVar[bool] = False  # otherwise blank output fails without being judged
+    ignores_scripts: ClassVar[bool] = True  # a built-in rule that reads `10²` as `10`, as ParseBench does
 
     def judge(self, output: Output) -> Outcome | None:
         """None if the rule does not apply."""
@@ -96,4 +99,4 @@ def squeeze(text: str) -> str:
 
 
 def digits(text: str) -> list[str]:
-    return re.findall(r"\d", text)
+    return _DIGIT.findall(text)

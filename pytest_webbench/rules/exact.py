@@ -8,6 +8,7 @@ from ..document import Document
 from ..document.model import Span
 from ..markup import resolve
 from ..quoting import printable, quote, quote_some, shorten
+from ..records import truth_of
 from . import search
 from .base import PASS, Outcome, Output, Rule, fail
 
@@ -79,6 +80,8 @@ def same_value(wanted: object, found: object) -> bool:
         return all(same_value(wanted.get(key), found.get(key)) for key in {*wanted, *found})
     if isinstance(wanted, str) and isinstance(found, str):
         return _collapse(wanted) == _collapse(found)
+    if isinstance(wanted, str) and isinstance(found, bool):
+        return truth_of(wanted) is found
     if isinstance(wanted, str) and isinstance(found, int | float):
         try:
             wanted = json.loads(wanted.lower())

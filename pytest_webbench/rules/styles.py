@@ -184,6 +184,7 @@ def _canonical_tex(tex: str) -> str:
 
 class IsLatex(Rule):
     required = ("formula",)
+    ignores_scripts = False
     formula: str
 
     def judge(self, output: Output) -> Outcome:
@@ -207,6 +208,7 @@ class IsNotLatex(TextRule):
 
 class IsCodeBlock(Rule):
     required = ("language", "code")
+    ignores_scripts = False
     language: str
     code: str
 
@@ -242,7 +244,11 @@ class IsFooter(IsHeader):
 
 RULES: dict[str, type[Rule]] = {
     **{
-        f"is_{negation}{style}": type("HasStyle", (HasStyle,), {"style": style, "wanted": not negation})
+        f"is_{negation}{style}": type(
+            "HasStyle",
+            (HasStyle,),
+            {"style": style, "wanted": not negation, "ignores_scripts": style not in _UNICODE_SCRIPTS},
+        )
         for style in ("bold", "italic", "underline", "strikeout", "mark", "sup", "sub")
         for negation in ("", "not_")
     },
