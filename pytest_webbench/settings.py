@@ -19,7 +19,7 @@ from .cases.templates import Template
 from .errors import InputError, WebbenchError, nearest, place
 from .expressions import Expression, parse_gate, parse_threshold
 from .extractors.spec import DEFAULT, Spec
-from .records import Unquoted, truth_of
+from .records import Unquoted, excuse_of, truth_of
 
 FILE_NAME = "webbench.yaml"
 _FORMATS = ("markdown", "html", "text", "json")
@@ -27,7 +27,7 @@ _EXTRACTOR_NAME = re.compile(r"[A-Za-z0-9][\w-]{0,60}", re.ASCII)
 _NAMES_A_PLACE = re.compile("lang|locale|country|region", re.IGNORECASE)  # where `no` is Norway's code
 
 
-class Marked(Struct, forbid_unknown_fields=True):
+class Marked(Struct, forbid_unknown_fields=True, frozen=True):
     """The cases whose name matches a pattern, or that have a tag."""
 
     reason: str
@@ -37,6 +37,9 @@ class Marked(Struct, forbid_unknown_fields=True):
     def __post_init__(self) -> None:
         if not self.name and not self.tag:
             raise ValueError("give a `name` pattern or a `tag`")
+
+    def __str__(self) -> str:
+        return " with ".join(f"the {key} {value!r}" for key, value in (("name", self.name), ("tag", self.tag)) if value)
 
     def covers(self, case: Case) -> bool:
         is_named = not self.name or self.name == case.name or fnmatchcase(case.name, self.name)
@@ -58,8 +61,8 @@ class Settings(Struct, forbid_unknown_fields=True):
     thresholds: list[str] | str = []
     gates: list[str | _TaggedGate] | str = []
     skip: list[str] | str = []
-    xfail: list[Marked] | dict[str, str] = []
-    exclude: list[Marked] | dict[str, str] = []
+    xfail: list[Marked] | dict[str, str | bool] | bool = []
+    exclude: list[Marked] | dict[str, str | bool] | bool = []
     strict: bool = False
     score_only: bool = False
     metrics: list[str] | str = []
@@ -129,7 +132,7 @@ class Effective:
         self.timeout, self.isolate, self.seed = given.timeout, given.isolate, given.seed
         self.templates, self.skip, self.metrics = given.cases, listed(given.skip), listed(given.metrics)
         self.perturbations = listed(given.perturbations)
-        self.xfail, self.exclude = _marked(given.xfail), _marked(given.exclude)
+        self.xfail, self.exclude = self._marks("xfail", given.xfail), self._marks("exclude", given.exclude)
         self.paths = [self.origin("paths").path(path) for path in listed(given.paths)]
         self.snapshot_dir = self.origin("snapshot_dir").path(given.snapshot_dir) if given.snapshot_dir else None
         gates = [given.gates] if isinstance(given.gates, str) else given.gates
@@ -148,6 +151,13 @@ class Effective:
 
     def origin(self, key: str) -> Origin:
         return self._origins.get(key, self._default)
+
+    def _marks(self, key: str, given: list[Marked] | dict[str, str | bool] | bool) -> list[Marked]:
+        if given is True:
+            raise self.origin(key).error(f"{key} must say which cases, as in {{'*': the reason}}", key)
+        if not isinstance(given, dict):
+            return given or []
+        return [Marked(reason, name) for name, value in given.items() if (reason := excuse_of(value))]
 
     def _parsed(self, key: str, texts: list[str], parse: Callable[[str], Expression]) -> list[Expression]:
         parsed = []
@@ -227,10 +237,6 @@ def _with_options(extractors: dict[str, tuple[Spec, Origin]], options: list[str]
                 )
                 extractors[name] = (msgspec.structs.replace(spec, **changed), origin)
     return extractors
-
-
-def _marked(given: list[Marked] | dict[str, str]) -> list[Marked]:
-    return [Marked(reason, name) for name, reason in given.items()] if isinstance(given, dict) else given
 
 
 def reason_for(case: Case, marks: Iterable[Marked]) -> str | None:

@@ -10,6 +10,7 @@ from msgspec import Struct, field
 from .. import datafiles
 from ..errors import WebbenchError
 from ..expressions import parse_threshold
+from ..records import excuse_of
 from .model import Case, RuleSpec, Selector, SelectorLimits
 
 
@@ -22,7 +23,7 @@ class _Expected(Struct, forbid_unknown_fields=True, rename="camel"):
     rules: list[Any] = []
     fields: dict[str, Any] | list[Selector] = {}
     selectors: dict[str, str] | list[Selector] = []
-    xfail: str | None = None
+    xfail: str | bool | None = None
     # Groundlane's keys
     format: str | None = None
     base_url: str | None = None
@@ -55,7 +56,7 @@ def add_expectations(case: Case, path: Path) -> None:
     given = {} if file.value is None else file.value
     given = {key: value for key, value in given.items() if value is not None} if isinstance(given, dict) else given
     expected = file.convert(given, _Expected)
-    case.url, case.page, case.xfail = expected.url or expected.base_url, expected.page, expected.xfail
+    case.url, case.page, case.xfail = expected.url or expected.base_url, expected.page, excuse_of(expected.xfail)
     case.tags, case.thresholds = listed(expected.tags), listed(expected.thresholds)
     case.selector_limits = expected.limits
     for index, threshold in enumerate(case.thresholds):

@@ -40,6 +40,6 @@ def audit(judge: Judge, real: Assessment) -> dict[str, bool]:
             found.metrics = real.metrics | found.metrics
             if (found.verdict == "better" != real.verdict) or _damage(found) < _damage(real):
                 continue  # it removed something that was wrong
-            caught[name] = not _complaints(judge, found) <= usual and not judge.excuse
+            caught[name] = not _complaints(judge, found) <= usual
             break
     return caught

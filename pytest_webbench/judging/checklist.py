@@ -30,6 +30,10 @@ class Checklist:
         return range(start, start + len(self._case.rules))
 
     @property
+    def kind_checks(self) -> range:
+        return range(self.rules.start - len(self.kinds), self.rules.start)
+
+    @property
     def robustness(self) -> int | None:
         return self.rules.stop if self._robustness else None
 

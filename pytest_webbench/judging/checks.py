@@ -53,10 +53,23 @@ class Grading:
         reported = self._regressions(grades, selected)
         grades += [robustness or ("skipped", None, "")] if checklist.robustness else []
         grades.append(self._snapshot(reported))
-        return [
+        checks = [
             Check(name, kind, *grade)
             for name, kind, grade in zip(checklist.names(), checklist.types(), grades, strict=True)
         ]
+        if self._judge.excuse:
+            self._excuse(checks, self._judge.excuse)
+        return checks
+
+    def _excuse(self, checks: list[Check], reason: str) -> None:
+        """`xfail` excuses known faults. Where there is a snapshot, what differs from it is not one of them."""
+        checklist, news = self._judge.checklist, set[int]()
+        if self._judge.snapshot and not self._accepting:
+            news = {*checklist.kind_checks, checklist.size - 1}
+            news.update(checklist.rules[index] for index in self._found.regressed)
+        for index, check in enumerate(checks):
+            if check.outcome == "failed" and index not in news:
+                check.outcome, check.message = "xfailed", f"{printable(reason)}: {check.message}"
 
     def _threshold(self, threshold: Expression) -> Grade:
         value = self._found.metrics.get(threshold.metric)
@@ -112,8 +125,7 @@ class Grading:
         checklist, found = self._judge.checklist, self._found
         if found.verdict != "worse":
             return []
-        kinds = range(checklist.rules.start - len(checklist.kinds), checklist.rules.start)
-        suspects = [*kinds, *(checklist.rules[index] for index in sorted(found.regressed))]
+        suspects = [*checklist.kind_checks, *(checklist.rules[index] for index in sorted(found.regressed))]
         names = checklist.names()
         return [names[index] for index in suspects if index in selected and grades[index][0] == "failed"]
 
@@ -167,8 +179,14 @@ class Grading:
     def notes(self, checks: list[Check]) -> list[Note]:
         """Findings, failing rules and changes, for the summaries."""
         found, checklist = self._found, self._judge.checklist
+        is_excused = self._judge.excuse and not self._judge.snapshot
         notes = [
-            Note("known" if self._is_known(it) else "new", it.finding.kind, it.finding.cause, it.finding.message)
+            Note(
+                "known" if is_excused or self._is_known(it) else "new",
+                it.finding.kind,
+                it.finding.cause,
+                it.finding.message,
+            )
             for it in found.differences
         ]
         failing: dict[str, Check] = {}

@@ -85,6 +85,7 @@ class CaseResult(Struct, kw_only=True):
     healed: list[Healing] = []
     hits: list[str] = []  # in rank order
     snapshot: Literal["written", "refused"] | None = None
+    notices: list[str] = []  # about its files, such as one that was set aside
     audit: dict[str, bool] = {}  # for each fault that was injected, whether it was caught
     scope: str = ""  # which of the plan's gates count this case
     excerpts: Excerpts | None = None

@@ -160,8 +160,6 @@ class Trial:
         grading = Grading(judge, found, accepting=is_updating and not is_refused)
         result.checks = grading.checks(selected, robustness)
         result.findings = grading.notes(result.checks)
-        if judge.excuse:
-            _excuse(result, judge.excuse)
         result.excerpts = excerpts(judge, found) if mode.with_excerpts else None
         if is_updating and not is_refused:
             self._store(result, extraction, mode, is_same=found.verdict == "same")
@@ -185,11 +183,3 @@ class Trial:
                 result.snapshot = "written"
             except OSError as error:
                 result.checks[-1] = Check(SNAPSHOT, SNAPSHOT, "error", None, f"the snapshot cannot be written: {error}")
-
-
-def _excuse(result: CaseResult, reason: str) -> None:
-    for check in result.checks:
-        if check.outcome == "failed":
-            check.outcome, check.message = "xfailed", f"{printable(reason)}: {check.message}"
-    for note in result.findings:
-        note.status = "repair" if note.status == "repair" else "known"

@@ -11,7 +11,7 @@ from ..errors import place
 from ..files import digest
 from ..quoting import count, printable
 from ..reports.summary import Plan, Scope
-from ..settings import Effective, Tree
+from ..settings import Effective, Marked, Tree
 from .catalog import Catalog
 
 Key = tuple[str, str]  # a case's node id, and an extractor
@@ -28,6 +28,7 @@ class Planner:
         self.plan = Plan(shard=(shard[0], shard[1]) if shard else None)
         self._in_use: list[Effective] = []
         self._enrolled: dict[Key, Effective] = {}
+        self._matched: set[tuple[Path, str, Marked]] = set()  # each with the folder and the key of its setting
         self._all_ids: set[str] = set()
         self.settings_folders: set[Path] = set()  # each has a settings file that pytest walked past
         self.folders: set[Path] = set()  # all that pytest listed
@@ -50,6 +51,8 @@ class Planner:
 
     def enrol(self, case: Case, nodeid: str, settings: Effective) -> bool:
         """Note that a case exists. False if it belongs to another shard."""
+        for key, marks in (("xfail", settings.xfail), ("exclude", settings.exclude)):
+            self._matched.update((settings.origin(key).folder, key, mark) for mark in marks if mark.covers(case))
         self._all_ids.update([] if case.skip else [nodeid])
         if self.plan.shard and int(digest(nodeid), 16) % self.plan.shard[1] != self.plan.shard[0] - 1:
             return False
@@ -82,6 +85,22 @@ class Planner:
                 plan.problems.append(printable(f"{place(link)}: is a link to {link.readlink()}, which does not exist"))
         if not plan.problems:
             plan.problems += list(self._lack_of_cases())[:1]
+        if not plan.problems:
+            self._report_idle_marks()
+
+    def _report_idle_marks(self) -> None:
+        """An `xfail` or `exclude` entry that matches nothing is misspelt or outdated. Only a whole run can tell."""
+        seen = set(self._matched)
+        for settings in self._in_use:
+            for key, marks in (("xfail", settings.xfail), ("exclude", settings.exclude)):
+                origin = settings.origin(key)
+                idle = [mark for mark in marks if (origin.folder, key, mark) not in seen]
+                seen.update((origin.folder, key, mark) for mark in idle)
+                if idle and not any(self._not_collected(settings, key)):
+                    messages = self.plan.problems if settings.strict else self.plan.notices
+                    messages += [
+                        printable(str(origin.error(f"{key} matches no case: none has {it}", key))) for it in idle
+                    ]
 
     def _not_collected(self, settings: Effective, key: str) -> Iterator[str]:
         origin = settings.origin(key)

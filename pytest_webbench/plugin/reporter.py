@@ -124,7 +124,7 @@ class Reporter:
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         summary = self._summary
-        if summary and (summary.cases or summary.gates or summary.problems):
+        if summary and (summary.cases or summary.gates or summary.problems or summary.notices):
             command = shlex.join(["pytest", *map(str, self._config.invocation_params.args)])
             terminalreporter.section("webbench")
             for line in terminal.lines(summary, command, every_case=self._config.get_verbosity() > 0):

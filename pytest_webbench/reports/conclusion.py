@@ -27,6 +27,7 @@ def conclude(plan: Plan, results: list[CaseResult], *, ok: bool = True) -> Summa
         ok=ok and not problems and all(gate.outcome != "failed" for gate in gates), plan=plan, cases=cases
     )
     summary.gates, summary.problems, summary.environment = gates, problems, environment(plan)
+    summary.notices = list(dict.fromkeys([*plan.notices, *(notice for case in cases for notice in case.notices)]))
     summary.extractors = {
         name: extractor_summary(own) for name in names if (own := [it for it in cases if it.extractor == name])
     }
@@ -106,6 +107,7 @@ def merge(shards: list[tuple[str, Summary]]) -> Summary:
     whole.partial = "some cases did not run" if any(plan.partial for plan in plans) else None
     whole.skipped = dict(sorted(pair for plan in plans for pair in plan.skipped.items()))
     whole.problems = list(dict.fromkeys(problem for plan in plans for problem in plan.problems))
+    whole.notices = [notice for plan in plans for notice in plan.notices]
     whole.problems += [] if whole.expected or whole.problems else ["no shard ran a case"]
     for key, scope in whole.scopes.items():
         scope.partial = whole.partial if any(plan.scopes[key].partial for plan in plans) else None

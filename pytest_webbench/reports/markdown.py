@@ -40,6 +40,7 @@ def render(summary: Summary) -> str:
     causes = [[it.text, str(len(it.cases)), digest.some(it.cases, 2), it.example] for it in digest.causes(summary)]
     gates = [[gate.expression, gate.extractor, gate.outcome, gate.message] for gate in summary.gates]
     lines += _table(Table("Problems", [["problem"], *([problem] for problem in summary.problems)]))
+    lines += _table(Table("Notices", [["notice"], *([notice] for notice in summary.notices)]))
     lines += _table(Table("Gates", [["gate", "extractor", "outcome", "why"], *gates]))
     lines += _table(Table("What is new or changed", [["cause", "pages", "where", "example"], *causes]))
     lines += _table(Table("Healed selectors", [["healing"], *([line] for line in digest.healings(summary))]))

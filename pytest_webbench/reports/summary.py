@@ -37,6 +37,7 @@ class Plan(Struct, kw_only=True):
     partial: str | None = None  # why this is not a whole run
     skipped: dict[str, str] = {}  # the cases that are no part of the suite, each with its reason
     problems: list[str] = []
+    notices: list[str] = []
 
 
 class Gate(Struct):
@@ -82,6 +83,7 @@ class Summary(Struct, kw_only=True):
     extractors: dict[str, ExtractorSummary] = {}
     gates: list[Gate] = []
     problems: list[str] = []  # what fails the run without being a check or a gate
+    notices: list[str] = []  # what the user must be told, though it fails nothing
     comparisons: list[Duel] = []
     plan: Plan = msgspec.field(default_factory=Plan)
     cases: list[CaseResult] = []

@@ -135,6 +135,7 @@ def _lines(summary: Summary, command: str | None, every_case: bool) -> Iterator[
     for reason, number in Counter(summary.plan.skipped.values()).items():
         yield f"{count(number, 'case')} left out: {reason}"
     yield from _causes(summary)
+    yield from summary.notices
     yield from (f"ERROR: {problem}" for problem in summary.problems)
     if command and (steps := list(_next_steps(summary, command))):
         yield from ("", *steps)
