@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from test_plugin import rows
 
 TABLE = "|a|b|\n|-|-|\n|1|2|"
@@ -130,3 +131,39 @@ def test_an_autouse_fixtures_environment_reaches_the_extractor(project):
         }
     )
     assert project.run(extractor="ext:run").code == 0
+
+
+@pytest.mark.parametrize("nothing", ["", " \n\u200b", "<div><p></p></div>", "<!-- image -->", "![](logo.png)"])
+def test_an_emptied_output_is_worse_and_refused(project, nothing):
+    project.write({f"c/{name}/{file}": "Boats sail." for name in "ab" for file in ("source.txt", "snapshot.md")})
+    project.write({"out/a.md": nothing, "out/b.md": "Boats sail.", "webbench.yaml": "skip: [omission, links]"})
+    before = project.files()
+    run = project.run("--snapshot-update", "--webbench-score-only", extractor="recorded:out")
+    assert (run.code, run.verdicts, project.files()) == (1, {"a": "worse", "b": "same"}, before)
+    assert "the output is empty, but the snapshot has 'Boats sail.'" in run.text
+
+
+def test_a_run_of_empty_outputs_needs_empty_references(project):
+    project.write(
+        {"c/a/source.txt": "Boats sail.", "c/a/snapshot.md": "", "c/b/source.txt": "Menu", "c/b/expected.md": ""}
+    )
+    project.write({"c/b/snapshot.md": "Menu", "out/a.md": "", "out/b.md": "<div></div>"})
+    run = project.run("--webbench-score-only", extractor="recorded:out")
+    assert (run.code, "every output is empty (2 cases)" in run.text) == (1, True)
+    alone = project.run("c/b", extractor="recorded:out")
+    assert (alone.code, alone.verdicts) == (0, {"b": "better"})
+
+
+@pytest.mark.parametrize(
+    ("settings", "flags"), [("gates: [text_edit>=0.99]", []), ("", ["--webbench-gate=text_edit>=0.99"])]
+)
+def test_last_failed_does_not_clear_a_gate(project, settings, flags):
+    project.write({f"c/{name}/{side}.md": "Boats sail." for name in "ab" for side in ("source", "expected")})
+    project.write({"webbench.yaml": f"extractor: recorded:out\n{settings}", "c/b/snapshot.md": "Boats"})
+    project.write({"out/a.md": "Boats", "out/b.md": "Boats"})
+    assert project.run(*flags).failed == {"a::omission"}
+    project.write({"out/a.md": "Boats sail."})
+    run = project.run("--lf", *flags)
+    assert (run.code, list(run.verdicts), "failed last time" in run.text) == (1, ["a"], True)
+    project.write({"out/b.md": "Boats sail."})
+    assert project.run("--lf", *flags).code == 0

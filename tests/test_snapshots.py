@@ -18,7 +18,7 @@ def test_verdicts_with_the_source_as_witness(project):
         "worse-invented": (TEXT, TEXT.replace("Second", "*Second*")),
         "changed-lost": (TEXT, TEXT.replace("Second sentence here.", "")),
         "changed-gained": (TEXT, f"{TEXT}\n\nSubscribe now"),
-        "changed-empty": (TEXT, ""),
+        "worse-empty": (TEXT, ""),
     }
     for name, (then, now) in cases.items():
         project.write({f"c/{name}/source.html": PAGE, f"c/{name}/snapshot.md": then, f"out/{name}.md": now})

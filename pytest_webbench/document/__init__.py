@@ -15,6 +15,7 @@ T = TypeVar("T")
 # Markdown without these has no such part, which is quicker to see than to parse.
 _CODE_SIGNS = ("```", "~~~", "    ", "\t", "<pre", "<PRE")
 _FORMULA_SIGNS = re.compile(r"\$[^$]+\$|\\[(\[]|<[mMsS]|(?:```|~~~) *math")
+_SEEN = re.compile(r"[^\s\x00\xad\u200b-\u200f\u2060\ufeff]")
 
 
 class Document:
@@ -51,6 +52,15 @@ class Document:
     def texts(self) -> list[Text]:
         """Every block, caption and cell, in reading order."""
         return [text for block in self.blocks for text in (block.table.texts if block.table else (block,))]
+
+    @cached_property
+    def has_text(self) -> bool:
+        """Whether a reader sees a character. White space, comments and empty tags or cells are none."""
+        return any(_SEEN.search(text.text) for text in self.texts)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.has_text and not any(span.style == "image" for text in self.texts for span in text.spans)
 
     @cached_property
     def tables(self) -> list[Table]:

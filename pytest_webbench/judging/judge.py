@@ -165,6 +165,17 @@ class Judge:
             self._weigh(found, self.snapshot)
         return found
 
+    @property
+    def expects_nothing(self) -> bool:
+        """Whether the reference says that an empty output is right."""
+        return bool(self.reference and self.reference.is_empty)
+
+    def _was_emptied(self, snapshot: Output, output: Output) -> bool:
+        if self.expects_nothing:
+            return False
+        lost_its_text = snapshot.document.has_text and not output.document.has_text
+        return lost_its_text or (output.is_empty and not snapshot.is_empty)
+
     @cached_property
     def _snapshot_outcomes(self) -> Sequence[Outcome | None]:
         assert self.snapshot
@@ -200,6 +211,8 @@ class Judge:
         }
         found.changes = [_note(review.change, *pair) for pair in review.weighed]
         found.changes += data_changes(snapshot.extraction, found.output.extraction, names)
+        if self._was_emptied(snapshot, found.output):
+            found.changes.insert(0, _emptied(snapshot))
         statuses = {note.status for note in found.changes}
         if review.new_faults or found.regressed or "new" in statuses:
             found.verdict = "worse"
@@ -220,6 +233,11 @@ def _note(change: Comparison, difference: Difference, weight: Weight) -> Note:
     elif weight == "repair" and finding.kind in ("hallucination", "duplication"):
         message = f"{quote(change.b.raw(difference.b))} is back"
     return Note(_STATUSES[weight], finding.kind, finding.cause, message)
+
+
+def _emptied(snapshot: Output) -> Note:
+    had = quote(snapshot.document.text) if snapshot.document.has_text else "content"
+    return Note("new", "omission", "the output is empty", f"the output is empty, but the snapshot has {had}")
 
 
 def _is_identical(old: Extraction, new: Extraction) -> bool:

@@ -81,6 +81,7 @@ class CaseResult(Struct, kw_only=True):
     ratios: dict[str, tuple[float, float]] = {}
     findings: list[Note] = []
     empty: bool = False
+    expects_nothing: bool = False  # its reference is empty
     unscored: bool = False  # its reference or a metric failed, so it counts as 0 in every mean that it lacks
     healed: list[Healing] = []
     hits: list[str] = []  # in rank order

@@ -172,7 +172,7 @@ class Trial:
                 SNAPSHOT, SNAPSHOT, "failed", None, f"{message}\nTo accept it, add --webbench-accept-worse."
             )
         result.verdict, result.metrics, result.ratios = found.verdict, found.metrics, found.ratios
-        result.empty = found.output.is_blank and not (extraction.fields or extraction.hits or extraction.elements)
+        result.empty, result.expects_nothing = found.output.is_empty, judge.expects_nothing
         result.healed, result.hits = extraction.healed, [printable(name_of(hit)) for hit in extraction.hits[:50]]
         return result
 

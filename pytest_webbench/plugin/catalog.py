@@ -142,7 +142,15 @@ class Catalog:
             if folder == config.rootpath
             else []
         )
-        for root in settings.paths or tested or [folder]:
+        return self._unread_in(settings.paths or tested or [folder])
+
+    def unread_in_reach(self) -> Iterator[Path]:
+        """The files with cases that pytest was pointed at, but did not collect."""
+        here = self._config.invocation_params.dir
+        return self._unread_in(list(self._arguments) or [here / argument for argument in self._config.args])
+
+    def _unread_in(self, roots: list[Path]) -> Iterator[Path]:
+        for root in roots:
             for path in self._walk(root):
                 with suppress(WebbenchError):
                     if path not in self._read and self.reader_for(path):

@@ -70,6 +70,8 @@ class Planner:
         left_out = {key: self.scope_of(self._enrolled[key]) for key in self._enrolled.keys() - selected}
         deselected = f"{count(len({nodeid for nodeid, _ in left_out}), 'case')} did not run" if left_out else None
         plan.partial = deselected
+        if getattr(self._config.option, "lf", False):  # it passes over whole files, without collecting them
+            plan.partial = deselected or next(self._passed_over(), None)
         for settings in self._in_use:
             scope = self.scope_of(settings)
             for key in ("gates", "thresholds"):
@@ -101,6 +103,10 @@ class Planner:
                     messages += [
                         printable(str(origin.error(f"{key} matches no case: none has {it}", key))) for it in idle
                     ]
+
+    def _passed_over(self) -> Iterator[str]:
+        for path in self._catalog.unread_in_reach():
+            yield f"{place(path)} did not run"
 
     def _not_collected(self, settings: Effective, key: str) -> Iterator[str]:
         origin = settings.origin(key)

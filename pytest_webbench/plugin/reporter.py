@@ -13,9 +13,15 @@ from ..judging.results import CaseResult
 from ..quoting import printable
 from ..reports import terminal
 from ..reports.conclusion import conclude
-from ..reports.summary import Plan, Summary
+from ..reports.summary import Gate, Plan, Summary
 from ..reports.writing import write_reports
 from .nodes import DELETED, node_name
+
+
+def _names_of(gate: Gate, summary: Summary) -> list[str]:
+    """The parts of a gate's node id."""
+    whose = [gate.extractor] if len(summary.plan.extractors) > 1 else []
+    return [gate.scope or "webbench", "gate", *whose, node_name(gate.expression)]
 
 
 class Reporter:
@@ -71,7 +77,20 @@ class Reporter:
         if self._summary is None:
             self._plan.problems += self.problems
             self._summary = conclude(self._plan, list(self._results.values()))
+            self._keep_failing(self._summary)
         return self._summary
+
+    def _keep_failing(self, summary: Summary) -> None:
+        """--lf must not clear a gate by running only a part of its cases."""
+        if not getattr(self._config.option, "lf", False) or not summary.plan.partial or summary.plan.shard:
+            return
+        last_failed = self._config.cache.get("cache/lastfailed", {})
+        for gate in summary.gates:
+            if gate.outcome != "failed" and "::".join(_names_of(gate, summary)) in last_failed:
+                gate.outcome, summary.ok = "failed", False
+                gate.message = (
+                    f"{gate.expression} failed last time, and --lf left out some of its cases; run without it"
+                )
 
     def report_gates(self, session: pytest.Session) -> None:
         if self._is_dry:
@@ -79,13 +98,7 @@ class Reporter:
         summary = self._conclude()
         # A skipped gate must not turn "no tests ran" into a pass.
         for gate in [it for it in summary.gates if session.testscollected or it.outcome == "failed"]:
-            whose = [gate.extractor] if len(summary.plan.extractors) > 1 else []
-            self._log(
-                session,
-                [gate.scope or "webbench", "gate", *whose, node_name(gate.expression)],
-                gate.outcome,
-                gate.message,
-            )
+            self._log(session, _names_of(gate, summary), gate.outcome, gate.message)
         for number, problem in enumerate(summary.problems, 1):
             self._log(session, ["webbench", "run", f"problem-{number}"], "failed", problem)
 

@@ -214,6 +214,7 @@ class Run:
 
     def _keep(self, running: Running, result: CaseResult, selected: set[int]) -> None:
         running.checks, result.scope = result.checks, running.scope
+        running.is_refused = result.snapshot == "refused"
         if len(selected) < len(result.checks):
             result.checks = [check for index, check in enumerate(result.checks) if index in selected]
         self._unsent = result

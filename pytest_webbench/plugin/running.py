@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from ..judging.checklist import EXTRACT, THRESHOLD
+from ..judging.checklist import EXTRACT, SNAPSHOT, THRESHOLD
 from ..judging.checks import listing
 from ..judging.results import FAILING, Check
 from ..judging.trial import Trial
@@ -22,13 +22,14 @@ class Running:
     scope: str
     selections: list[Sequence[int]] = field(default_factory=list)  # the checks of each item that was selected
     checks: list[Check] | None = None
+    is_refused: bool = False  # its snapshot was to be updated, and was not
 
     def settle(self, indexes: Sequence[int], *, run_xfail: bool) -> None:
         """Give an item the outcome of its checks."""
         assert self.checks
         checks = [self.checks[index] for index in indexes]
         if self.trial.settings.score_only and any(check.outcome != "skipped" for check in checks):
-            checks = list(filter(_counts_when_scoring, checks))
+            checks = list(filter(self._counts_when_scoring, checks))
         if failing := [it for it in checks if it.outcome in FAILING or (run_xfail and it.outcome == "xfailed")]:
             raise CheckFailed(_message(failing, is_group=len(indexes) > 1))
         if known := [check for check in checks if check.outcome == "xfailed"]:
@@ -36,9 +37,10 @@ class Running:
         if checks and all(check.outcome == "skipped" for check in checks):
             pytest.skip(checks[0].message)
 
-
-def _counts_when_scoring(check: Check) -> bool:
-    return check.type in (EXTRACT, THRESHOLD) or (check.outcome == "error" and check.type not in UNSUPPORTED)
+    def _counts_when_scoring(self, check: Check) -> bool:
+        if check.type == SNAPSHOT and self.is_refused:
+            return True
+        return check.type in (EXTRACT, THRESHOLD) or (check.outcome == "error" and check.type not in UNSUPPORTED)
 
 
 def _message(checks: list[Check], *, is_group: bool) -> str:

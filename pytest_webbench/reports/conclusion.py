@@ -22,6 +22,8 @@ def conclude(plan: Plan, results: list[CaseResult], *, ok: bool = True) -> Summa
     incomplete = problems[0] if problems and (lacking or cases) else None
     if not plan.partial and not plan.shard and not problems:
         problems += _idle_thresholds(cases)
+    if not plan.shard:
+        problems += _silent_extractors(cases, names)
     gates = [gate for key, scope in plan.scopes.items() for gate in _gates(key, scope, cases, plan, incomplete)]
     summary = Summary(
         ok=ok and not problems and all(gate.outcome != "failed" for gate in gates), plan=plan, cases=cases
@@ -36,6 +38,15 @@ def conclude(plan: Plan, results: list[CaseResult], *, ok: bool = True) -> Summa
 
         summary.comparisons = duels(cases, list(summary.extractors))
     return summary
+
+
+def _silent_extractors(cases: list[CaseResult], names: list[str]) -> Iterator[str]:
+    """Snapshots, `xfail` and rules of absence could all let an extractor pass that returns nothing at all."""
+    for name in names:
+        own = [case for case in cases if case.extractor == name]
+        if all(case.empty for case in own) and not all(case.expects_nothing for case in own):
+            whose = f" of {name}" if len(names) > 1 else ""
+            yield f"every output{whose} is empty ({count(len(own), 'case')}); where that is right, give an empty reference"
 
 
 def _idle_thresholds(cases: list[CaseResult]) -> Iterator[str]:

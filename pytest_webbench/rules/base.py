@@ -58,6 +58,17 @@ class Output:
             self._views[key] = build(self, *arguments)
         return self._views[key]  # type: ignore[no-any-return]
 
+    @property
+    def has_data(self) -> bool:
+        """Whether it holds anything beside its content: a field with a value, a hit or an element."""
+        extraction = self.extraction
+        has_fields = any(value not in (None, "", [], {}) for value in extraction.fields.values())
+        return has_fields or bool(extraction.hits or extraction.elements)
+
+    @property
+    def is_empty(self) -> bool:
+        return self.document.is_empty and not self.has_data
+
     @cached_property
     def visible(self) -> str:
         return loose.visible_text(self.document)
