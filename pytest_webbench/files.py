@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from . import limits
-from .errors import InputError
+from .errors import InputError, place
 from .stand_ins import refuse_pointer
 
 
@@ -59,6 +59,19 @@ def write_file(path: Path, data: bytes | Iterable[bytes]) -> None:
 def _write(path: Path, chunks: Iterable[bytes]) -> None:
     with path.open("wb") as file:
         file.writelines(chunks)
+
+
+def set_aside(path: Path) -> str:
+    """Rename a file to a `.bak` beside it, never over an earlier one, and give the words that tell the user so."""
+    backup, number = path.with_name(f"{path.name}.bak"), 1
+    while os.path.lexists(backup):
+        number += 1
+        backup = path.with_name(f"{path.name}.{number}.bak")
+    try:
+        path.rename(backup)
+    except OSError as error:
+        raise InputError(path, f"cannot be set aside: {error.strerror}") from None
+    return f"{place(path)} is set aside as {backup.name}"
 
 
 def inside(root: Path, relative: str) -> Path | None:

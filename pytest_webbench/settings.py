@@ -18,12 +18,11 @@ from .cases.model import Case
 from .cases.templates import Template
 from .errors import InputError, WebbenchError, nearest, place
 from .expressions import Expression, parse_gate, parse_threshold
-from .extractors.spec import DEFAULT, Spec
+from .extractors.spec import DEFAULT, NAME, Spec
 from .records import Unquoted, excuse_of, truth_of
 
 FILE_NAME = "webbench.yaml"
 _FORMATS = ("markdown", "html", "text", "json")
-_EXTRACTOR_NAME = re.compile(r"[A-Za-z0-9][\w-]{0,60}", re.ASCII)
 _NAMES_A_PLACE = re.compile("lang|locale|country|region", re.IGNORECASE)  # where `no` is Norway's code
 
 
@@ -139,15 +138,26 @@ class Effective:
         texts = [it if isinstance(it, str) else it.expression + (f"@{it.tag}" if it.tag else "") for it in gates]
         self.gates = self._parsed("gates", texts, parse_gate)
         self.thresholds = self._parsed("thresholds", listed(given.thresholds), parse_threshold)
-        self.extractors = _with_options(self._chosen(self._configured(given.extractor), specs), options)
+        configured = self._configured(given.extractor)
+        self.extractors = _with_options(self._chosen(configured, specs), options)
+        # A configured extractor that sits this run out keeps its snapshots, unless it runs under another name.
+        running = [spec.spec for spec, _ in self.extractors.values()]
+        self.extractor_names = {
+            *self.extractors,
+            *(name for name, (spec, _) in configured.items() if spec.spec not in running),
+        }
+        self.template_folders = [self.origin("cases").path(folder) for it in self.templates for folder in it.folders]
 
-    def existing_paths(self) -> list[Path]:
-        """`paths`, once it is known that they and the folders of the templates exist."""
-        folders = [self.origin("cases").path(it.source.partition("{")[0].rpartition("/")[0]) for it in self.templates]
-        for key, paths in (("paths", self.paths), ("cases", folders)):
+    def check_paths(self) -> None:
+        """Refuse `paths` and templates that lead nowhere."""
+        origin = self.origin("cases")
+        sources = [origin.path(template.folders[0]) for template in self.templates]
+        for key, paths in (("paths", self.paths), ("cases", sources)):
             if missing := [path for path in paths if not path.exists()]:
                 raise self.origin(key).error(f"the path {place(missing[0])} does not exist", key)
-        return self.paths
+        for folder in sources:
+            if not origin.table and not folder.is_relative_to(origin.folder):
+                raise origin.error(f"{place(folder)} is outside the folder that these settings hold for", "cases")
 
     def origin(self, key: str) -> Origin:
         return self._origins.get(key, self._default)
@@ -173,7 +183,7 @@ class Effective:
         if not given or not origin.file:
             return {}
         for name, value in ({DEFAULT: given} if isinstance(given, str) or "spec" in given else given).items():
-            if not _EXTRACTOR_NAME.fullmatch(name):
+            if not NAME.fullmatch(name):
                 raise origin.error(f"the extractor name {name!r} may hold only letters, digits, - and _", "extractor")
             spec = origin.file.convert(
                 {"spec": value} if isinstance(value, str) else value, Spec, *origin.table, "extractor"
@@ -188,7 +198,7 @@ class Effective:
         for flag in flags:
             name, text = _split_name(flag)
             if flag in unnamed:
-                name = DEFAULT if len(unnamed) == 1 else text if _EXTRACTOR_NAME.fullmatch(text) else ""
+                name = DEFAULT if len(unnamed) == 1 else text if NAME.fullmatch(text) else ""
             name = name or (flag if flag in configured else "")
             if not name or name in chosen:
                 raise WebbenchError(
@@ -200,7 +210,7 @@ class Effective:
 
 def _split_name(flag: str) -> tuple[str, str]:
     name, equals, spec = flag.partition("=")
-    return (name, spec) if equals and _EXTRACTOR_NAME.fullmatch(name) else ("", flag)
+    return (name, spec) if equals and NAME.fullmatch(name) else ("", flag)
 
 
 def _typed(value: Any, key: str = "", *, is_command: bool) -> Any:
@@ -261,9 +271,9 @@ class Tree:
         if folder not in self._known:
             is_outermost = folder.parent == folder or (self.project and folder == self.project.origin.folder)
             layers, effective = (self._base, self.top) if is_outermost else self._resolve(folder.parent)
-            if (misnamed := folder / "webbench.yml").is_file():
+            if os.path.lexists(misnamed := folder / "webbench.yml"):
                 raise InputError(misnamed, f"would not be read; name it {FILE_NAME}")
-            if (folder / FILE_NAME).is_file():
+            if os.path.lexists(folder / FILE_NAME):
                 layers = [*layers, read_yaml(folder / FILE_NAME)]
                 effective = Effective(layers, *self._flags)
             self._known[folder] = (layers, effective)

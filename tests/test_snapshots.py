@@ -143,7 +143,13 @@ def test_fields_and_a_change_of_format(project):
     project.run("c", "--snapshot-update", extractor="ext:run")
     extractor("<b>a</b>", "html", 9)
     assert project.run("c", "--snapshot-update", extractor="ext:run").verdicts == {"a": "equivalent"}
-    assert set(project.files()) == {"ext.py", "c/a/source.html", "c/a/snapshot.html", "c/a/snapshot.json"}
+    assert set(project.files()) == {
+        "ext.py",
+        "c/a/source.html",
+        "c/a/snapshot.html",
+        "c/a/snapshot.json",
+        "c/a/snapshot.md.bak",
+    }
     extractor("<b>a</b>", "html", 1000)
     assert "the field 'price' changed: 9 became 1000" in project.run("c", extractor="ext:run").text
 
@@ -191,6 +197,6 @@ def test_a_dataset_that_lost_a_row_is_noticed(project):
     assert "1 snapshot of cases that d.jsonl no longer has" in project.run(extractor="column:groundtruth_content").text
     run = project.run("--snapshot-update", "-n2", extractor="column:groundtruth_content")
     assert run.code == 0
-    assert "Deleted the unused snapshot webbench_snapshots/d/gamma.md" in run.text
+    assert "The unused snapshot webbench_snapshots/d/gamma.md is set aside as gamma.md.bak" in run.text
     assert before - set(project.files()) == {"webbench_snapshots/d/gamma.md"}
     assert "__snapshots__/test_mine.ambr" in project.files()

@@ -40,8 +40,9 @@ def has_lost_its_source(path: Path, *, is_among_cases: bool) -> bool:
     files = sorted(path.parent.iterdir())
     if any(map(is_source, files)) or path != next(file for file in files if _stem(file) in ("expected", "snapshot")):
         return False
-    misspelt = any(nearest(_stem(file), ["source"], cutoff=0.8) for file in files)
-    return is_among_cases or misspelt or any(map(is_source, path.parent.parent.glob("*/[sS]*")))
+    stems = set(map(_stem, files))
+    was_a_fixture = {"expected", "snapshot"} <= stems or any(nearest(stem, ["source"], cutoff=0.8) for stem in stems)
+    return is_among_cases or was_a_fixture or any(map(is_source, path.parent.parent.glob("*/[sS]*")))
 
 
 def _only(files: list[Path], what: str) -> Path | None:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from .. import datafiles
 from ..errors import InputError
-from .model import Case, RuleSpec
+from .model import Case, Reader, RuleSpec
 from .rule_files import CasesByFile, folder_reader
 from .shapes import keys_in
 
@@ -59,4 +59,5 @@ def _read_all(paths: list[Path]) -> CasesByFile:
     return by_file
 
 
-READER = folder_reader(claims, _read_all)
+def reader() -> Reader:
+    return folder_reader(claims, _read_all)

@@ -168,5 +168,8 @@ def _read_sidecar(path: Path) -> list[Case]:
     return [case]
 
 
-ROWS = folder_reader(_claims_rows, _read_rows)
+def rows_reader() -> Reader:
+    return folder_reader(_claims_rows, _read_rows)
+
+
 SIDECARS = Reader(_claims_sidecar, _read_sidecar, single=True)

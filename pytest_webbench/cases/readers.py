@@ -8,15 +8,18 @@ from ..stand_ins import refuse_pointer
 from . import articles, olmocr, parsebench, queries, webmainbench
 from .model import Case, Reader
 
-READERS: dict[str, Reader] = {
-    "parsebench-sidecar": parsebench.SIDECARS,
-    "webmainbench": webmainbench.READER,
-    "parsebench": parsebench.ROWS,
-    "olmocr": olmocr.READER,
-    "zyte": articles.ZYTE,
-    "trafilatura": articles.TRAFILATURA,
-    "queries": queries.READER,
-}
+
+def built_in_readers() -> dict[str, Reader]:
+    """New ones for each run, since some remember what they have read."""
+    return {
+        "parsebench-sidecar": parsebench.SIDECARS,
+        "webmainbench": webmainbench.READER,
+        "parsebench": parsebench.rows_reader(),
+        "olmocr": olmocr.reader(),
+        "zyte": articles.ZYTE,
+        "trafilatura": articles.TRAFILATURA,
+        "queries": queries.READER,
+    }
 
 
 def read_cases(reader: Reader, path: Path) -> list[Case]:

@@ -10,14 +10,10 @@ CasesByFile = dict[Path, dict[str, Case]]
 
 
 def folder_reader(claims: Callable[[Path], bool], read_all: Callable[[list[Path]], CasesByFile]) -> Reader:
-    """The folder is read once. Each file then gives the cases that it mentions, with all of their rules."""
+    """Each file gives the cases that it mentions, with all of their rules. The reader keeps the folder that it last read."""
 
     @lru_cache(maxsize=1)
-    def read_folder(versions: tuple[tuple[Path, int], ...]) -> CasesByFile:
-        return read_all([path for path, _ in versions])
+    def read_folder(folder: Path) -> CasesByFile:
+        return read_all(list(filter(claims, sorted(folder.iterdir()))))
 
-    def read(path: Path) -> list[Case]:
-        files = filter(claims, sorted(path.parent.iterdir()))
-        return list(read_folder(tuple((file, file.stat().st_mtime_ns) for file in files))[path].values())
-
-    return Reader(claims, read)
+    return Reader(claims, lambda path: list(read_folder(path.parent)[path].values()))

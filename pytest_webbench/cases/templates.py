@@ -1,5 +1,6 @@
 """Flat trees, where a pair of path templates says which files belong together."""
 
+import os
 import re
 from functools import cache
 from pathlib import Path
@@ -21,10 +22,15 @@ class Template(Struct, forbid_unknown_fields=True, frozen=True):
         if "name" not in names or names != set(_PLACEHOLDER.findall(self.expected or self.source)):
             raise ValueError("`source` and `expected` must both hold {name}, and the same other placeholders")
 
+    @property
+    def folders(self) -> list[str]:
+        """The folder that holds all of the sources, then the one for the expected files."""
+        return [side.partition("{")[0].rpartition("/")[0] for side in (self.source, self.expected) if side]
+
 
 @cache
 def _pattern(template: str) -> re.Pattern[str]:
-    parts, seen = _PLACEHOLDER.split(Path(template).as_posix()), set()
+    parts, seen = _PLACEHOLDER.split(template), set()
     for index, part in enumerate(parts):
         if index % 2:
             is_nested = index == 1 and parts[0].endswith("/") and "/" not in "".join(parts[2:])  # subfolders count too
@@ -37,13 +43,19 @@ def _pattern(template: str) -> re.Pattern[str]:
     return re.compile("".join(parts), re.IGNORECASE)
 
 
+@cache
+def _from_base(side: str, base: Path) -> str:
+    """One spelling for `./html`, `../data/html` and an absolute path."""
+    return Path(os.path.relpath(base / Path(side).expanduser(), base)).as_posix()
+
+
 def reader(template: Template, base: Path) -> Reader:
     def match(path: Path, side: str | None) -> dict[str, str] | None:
-        found = side and path.is_relative_to(base) and _pattern(side).fullmatch(path.relative_to(base).as_posix())
+        found = side and _pattern(_from_base(side, base)).fullmatch(os.path.relpath(path, base).replace(os.sep, "/"))
         return found.groupdict() if found else None
 
     def fill(side: str, values: dict[str, str]) -> Path:
-        path = base / _PLACEHOLDER.sub(lambda name: values[name[1]], side)
+        path = Path(os.path.normpath(base / _PLACEHOLDER.sub(lambda name: values[name[1]], _from_base(side, base))))
         others = () if path.exists() else path.parent.glob("*")
         return next((other for other in others if other.name.lower() == path.name.lower()), path)
 

@@ -1,5 +1,6 @@
 """How an extractor is named in settings and flags."""
 
+import re
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -7,6 +8,7 @@ from msgspec import Struct
 from ..extraction import Extraction
 
 DEFAULT = "default"
+NAME = re.compile(r"[A-Za-z0-9][\w-]{0,60}", re.ASCII)
 
 
 class Spec(Struct, forbid_unknown_fields=True):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..cases.model import Reader
-from ..cases.readers import READERS
+from ..cases.readers import built_in_readers
 from ..errors import WebbenchError, unknown
 from ..extractors.adapters import ADAPTERS
 from ..findings.model import KINDS
@@ -30,7 +30,7 @@ class Toolbox:
     extractors: dict[str, Any] = field(default_factory=lambda: dict(ADAPTERS))
     metrics: dict[str, Metric] = field(default_factory=METRICS.copy)
     rules: dict[str, type[Rule]] = field(default_factory=RULES.copy)
-    readers: dict[str, Reader] = field(default_factory=READERS.copy)
+    readers: dict[str, Reader] = field(default_factory=built_in_readers)
 
     def add(self, kind: str, offered: dict[str, Any]) -> None:
         if not isinstance(offered, dict):

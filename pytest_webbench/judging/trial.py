@@ -16,12 +16,13 @@ from ..extractors.spec import DEFAULT, Attempt
 from ..quoting import printable
 from ..rules.hits import name_of
 from ..settings import Effective
-from .checklist import SNAPSHOT, Checklist
-from .checks import Grade, Grading, after_failure, listing
+from .checklist import Checklist
+from .checks import Grade, Grading, after_failure
 from .excerpts import excerpts
 from .judge import Assessment, Judge
-from .results import CaseResult, Check
-from .snapshots import Snapshot
+from .keeping import Keeper
+from .results import CaseResult
+from .shelves import Berth
 from .toolbox import Toolbox
 
 
@@ -29,7 +30,7 @@ from .toolbox import Toolbox
 class Mode:
     """What the flags ask of every trial."""
 
-    write_snapshot: Callable[[Snapshot, Extraction], None] | None  # None unless snapshots are being updated
+    updates: bool  # snapshots
     only_new: bool
     accept_worse: bool
     record_to: Path | None
@@ -47,7 +48,7 @@ class Trial:
     runner: Runner
     settings: Effective
     checklist: Checklist
-    snapshot: Snapshot
+    berth: Berth
 
     def run(
         self, mode: Mode, toolbox: Toolbox, selected: Collection[int], fixture: Callable[[str], Any]
@@ -83,12 +84,11 @@ class Trial:
         selected: Collection[int],
         extract: Callable[[Case], Attempt] | None = None,
     ) -> CaseResult:
-        stored, unreadable = None, None
-        try:
-            stored = self.snapshot.read(self.case, attempt.extraction)
-        except WebbenchError as error:
-            unreadable = str(error)
-        judge = Judge(self.case, self.settings, self.checklist, toolbox, stored)
+        settings = self.settings
+        is_alone = len(settings.extractors) == 1
+        baseline = self.berth.baseline(self.extractor, is_alone=is_alone, other_names=settings.extractor_names)
+        keeper = Keeper(baseline, self.case, attempt.extraction)
+        judge = Judge(self.case, settings, self.checklist, toolbox, keeper.stored)
         result = CaseResult(
             name=printable(self.case.name),
             nodeid=self.nodeid,
@@ -99,7 +99,7 @@ class Trial:
         error_text = attempt.error or "there is no output"
         if attempt.extraction and extract:
             try:
-                return self._graded(result, judge, attempt, mode, selected, extract, unreadable)
+                return self._graded(result, judge, attempt, mode, selected, extract, keeper)
             except WebbenchError as error:
                 error_text = f"the output cannot be judged: {error}"
             except Exception as error:  # most likely in a user's metric
@@ -130,7 +130,7 @@ class Trial:
         mode: Mode,
         selected: Collection[int],
         extract: Callable[[Case], Attempt],
-        unreadable: str | None,
+        keeper: Keeper,
     ) -> CaseResult:
         extraction = attempt.extraction
         assert extraction
@@ -152,34 +152,20 @@ class Trial:
                 else check_robustness(judge, extraction, extract, mode.perturb, mode.scratch)
             )
 
-        last = self.checklist.size - 1
-        is_updating = (
-            bool(mode.write_snapshot) and last in selected and not (mode.only_new and self.snapshot.existing())
-        )
-        is_refused = is_updating and (found.verdict == "worse" or bool(unreadable)) and not mode.accept_worse
-        grading = Grading(judge, found, accepting=is_updating and not is_refused)
+        is_selected = self.checklist.size - 1 in selected
+        is_updating = mode.updates and is_selected and not (mode.only_new and keeper.has_snapshot)
+        is_accepting = is_updating and (mode.accept_worse or (found.verdict != "worse" and not keeper.unreadable))
+        grading = Grading(judge, found, accepting=is_accepting)
         result.checks = grading.checks(selected, robustness)
         result.findings = grading.notes(result.checks)
         result.excerpts = excerpts(judge, found) if mode.with_excerpts else None
-        if is_updating and not is_refused:
-            self._store(result, extraction, mode, is_same=found.verdict == "same")
-        elif unreadable:
-            result.checks[-1].outcome, result.checks[-1].message = "error", f"the snapshot cannot be read: {unreadable}"
-        elif is_refused:
-            message = f"snapshot not updated, as the output is worse: {listing(grading.damage())}"
-            result.snapshot = "refused"
-            result.checks[-1] = Check(
-                SNAPSHOT, SNAPSHOT, "failed", None, f"{message}\nTo accept it, add --webbench-accept-worse."
-            )
+        if is_accepting:
+            keeper.store(result, extraction, is_same=found.verdict == "same")
+        elif is_updating and not keeper.unreadable:
+            keeper.refuse(result, grading.damage())
+        else:
+            keeper.report(result)
         result.verdict, result.metrics, result.ratios = found.verdict, found.metrics, found.ratios
         result.empty, result.expects_nothing = found.output.is_empty, judge.expects_nothing
         result.healed, result.hits = extraction.healed, [printable(name_of(hit)) for hit in extraction.hits[:50]]
         return result
-
-    def _store(self, result: CaseResult, extraction: Extraction, mode: Mode, *, is_same: bool) -> None:
-        if mode.write_snapshot and not is_same:
-            try:
-                mode.write_snapshot(self.snapshot, extraction)
-                result.snapshot = "written"
-            except OSError as error:
-                result.checks[-1] = Check(SNAPSHOT, SNAPSHOT, "error", None, f"the snapshot cannot be written: {error}")

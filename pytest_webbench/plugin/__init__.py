@@ -68,7 +68,7 @@ def _has_settings(config: pytest.Config, folder: Path) -> bool:
     seen = config.stash.setdefault(_SEEN, set())
     while folder not in seen:
         seen.add(folder)
-        if any(os.path.isfile(f"{folder}{os.sep}webbench.{suffix}") for suffix in ("yaml", "yml")):  # noqa: PTH113
+        if any(os.path.lexists(f"{folder}{os.sep}webbench.{suffix}") for suffix in ("yaml", "yml")):
             return True
         folder = folder.parent
     return False
@@ -100,6 +100,12 @@ def pytest_configure(config: pytest.Config) -> None:
         from .distribution import Controller
 
         config.pluginmanager.register(Controller(partial(_run, config)))
+
+
+def pytest_collectstart(collector: pytest.Collector) -> None:
+    config = collector.config
+    if isinstance(collector, pytest.Directory) and (_RUN in config.stash or _has_settings(config, collector.path)):
+        _run(config).planner.folders.add(collector.path)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -4,21 +4,19 @@ from __future__ import annotations
 
 import re
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from ..cases import folders
 from ..errors import WebbenchError, place
-from ..files import digest, file_name
-from ..judging import snapshots
+from ..files import digest, set_aside
 from ..quoting import count, printable
 from ..settings import reason_for
 from .running import CheckFailed, Running
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator, Sequence
-    from pathlib import Path
 
     from ..cases.model import Case, Reader
     from .run import Run
@@ -27,7 +25,7 @@ if TYPE_CHECKING:
 _UNSELECTABLE = re.compile(
     r"[\[\]\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]|%(?=[0-9A-F]{2})|^[: ]|[: ]\Z|:(?=:)|(?<=:):"
 )
-DELETED = "webbench_deleted"
+NOTICES = "webbench_notices"
 _LONGEST_NAME = 150
 _MARKS_THAT_ACT = re.compile(
     r"skip|skipif|xfail|parametri[sz]e|parameteri[sz]e|usefixtures|filterwarnings|timeout|asyncio|anyio|flaky|xdist_group|_.*"
@@ -68,7 +66,7 @@ class CheckItem(pytest.Function):
         self.action(self)
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException]) -> Any:  # type: ignore[override]
-        if isinstance(excinfo.value, CheckFailed | pytest.xfail.Exception):
+        if isinstance(excinfo.value, CheckFailed | WebbenchError | pytest.xfail.Exception):
             return str(excinfo.value)
         return super().repr_failure(excinfo)
 
@@ -110,15 +108,53 @@ class BrokenFile(pytest.File):
         return []
 
 
-class CaseFile(pytest.Module):
+class _File(pytest.Module):
     """A Module, because module-scoped fixtures need one above them."""
 
     obj = None
 
-    def __init__(self, *, reader: Reader, run: Run, **details: Any) -> None:
+    def __init__(self, *, run: Run, **details: Any) -> None:
         super().__init__(**details)
-        self._reader, self._run = reader, run
+        self._run = run
         self._fixture_info: Any = None
+
+    def _item(
+        self, parent: pytest.Collector, name: str, action: Callable[[CheckItem], None], **details: Any
+    ) -> CheckItem:
+        # Every item of a file sees the same fixtures, and working them out is half the cost of making one.
+        item = CheckItem.from_parent(parent, name=name, action=action, fixtureinfo=self._fixture_info, **details)
+        self._fixture_info = item._fixtureinfo
+        return item
+
+    def _unused_snapshots(self, paths: list[Path], whose: str) -> CheckItem:
+        def settle(item: CheckItem) -> None:
+            if not self._run.mode.updates or self._run.mode.only_new:
+                message = f"{count(len(paths), 'snapshot')} {whose}, such as {place(paths[0])}"
+                advice = "If those cases were removed on purpose, --snapshot-update sets their snapshots aside."
+                raise CheckFailed(printable(f"{message}\n{advice}"))
+            notices: list[str] = []
+            item.user_properties.append((NOTICES, notices))
+            for path in filter(Path.exists, paths):  # a dataset of the same stem may have come first
+                notices.append(printable(f"The unused snapshot {set_aside(path)}"))
+
+        return self._item(self, "unused-snapshots", settle)
+
+
+class Strays(_File):
+    """Snapshots whose dataset or source is gone. The first of them stands for the file."""
+
+    def __init__(self, *, snapshots: list[Path], **details: Any) -> None:
+        super().__init__(**details)
+        self._snapshots = snapshots
+
+    def collect(self) -> Iterable[pytest.Item]:
+        return [self._unused_snapshots(self._snapshots, "whose dataset or source is gone")]
+
+
+class CaseFile(_File):
+    def __init__(self, *, reader: Reader, **details: Any) -> None:
+        super().__init__(**details)
+        self._reader = reader
 
     def collect(self) -> Iterable[pytest.Item | pytest.Collector]:
         try:
@@ -130,7 +166,10 @@ class CaseFile(pytest.Module):
     def _nodes(self) -> Iterator[pytest.Item | pytest.Collector]:
         run, is_single = self._run, self._reader.single
         self._settings = settings = run.settings_for(self.path.parent)
-        cases, self._stems = run.catalog.cases_in(self.path, self._reader)
+        unused = []
+        cases = run.catalog.cases_in(self.path, self._reader)
+        if not is_single:
+            unused = run.library.unused_by(self.path)
         for case in cases:
             nodeid = self.nodeid if is_single else f"{self.nodeid}::{node_name(case.name)}"
             case.skip = case.skip or reason_for(case, settings.exclude)
@@ -142,18 +181,8 @@ class CaseFile(pytest.Module):
                 yield Branch.from_parent(
                     self, name=node_name(case.name), children=partial(self._trials, case, printable(nodeid))
                 )
-        if not is_single and run.planner.is_first_shard:
-            folder = snapshots.relocated(self.path.parent / snapshots.FOLDER / self.path.stem, settings.snapshot_dir)
-            if not run.catalog.shares_stem(self.path) and (unused := snapshots.orphans(folder, self._stems.values())):
-                yield self._item(self, "unused-snapshots", partial(self._settle_orphans, unused))
-
-    def _snapshot(self, case: Case, extractor: str) -> snapshots.Snapshot:
-        folder, stem = self.path.parent / snapshots.FOLDER, file_name(self.path.name)
-        if self._reader is folders.READER:
-            folder, stem = self.path.parent, "snapshot"
-        elif not self._reader.single:
-            folder, stem = folder / (case.home or self.path).stem, self._stems[case.name]
-        return snapshots.Snapshot(snapshots.relocated(folder, self._settings.snapshot_dir), stem, extractor)
+        if unused and run.planner.is_first_shard:
+            yield self._unused_snapshots(unused, f"of cases that {self.path.name} no longer has")
 
     def _trials(self, case: Case, nodeid: str, parent: pytest.Collector) -> Iterator[pytest.Item | pytest.Collector]:
         for tag in case.tags:
@@ -170,24 +199,8 @@ class CaseFile(pytest.Module):
             )
 
     def _items(self, case: Case, nodeid: str, extractor: str, parent: pytest.Collector) -> Iterator[pytest.Item]:
-        running = self._run.running(case, nodeid, extractor, self._settings, self._snapshot(case, extractor))
+        running = self._run.running(
+            case, nodeid, extractor, self._settings, self._run.library.berth(self.path, self._reader, case)
+        )
         for name, checks in running.trial.checklist.items(self._settings.items).items():
             yield self._item(parent, node_name(name), self._run.run_item, running=running, checks=checks)
-
-    def _item(
-        self, parent: pytest.Collector, name: str, action: Callable[[CheckItem], None], **details: Any
-    ) -> CheckItem:
-        # Every item of a file sees the same fixtures, and working them out is half the cost of making one.
-        item = CheckItem.from_parent(parent, name=name, action=action, fixtureinfo=self._fixture_info, **details)
-        self._fixture_info = item._fixtureinfo
-        return item
-
-    def _settle_orphans(self, paths: list[Path], item: CheckItem) -> None:
-        if not self._run.mode.write_snapshot or self._run.mode.only_new:
-            message = f"{count(len(paths), 'snapshot')} of cases that {self.path.name} no longer has, such as {place(paths[0])}"
-            raise CheckFailed(
-                printable(f"{message}\nIf those cases were removed on purpose, --snapshot-update deletes them.")
-            )
-        for path in paths:
-            path.unlink(missing_ok=True)
-        item.user_properties.append((DELETED, [printable(place(path)) for path in paths]))

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -12,18 +13,20 @@ from ..files import digest
 from ..quoting import count, printable
 from ..reports.summary import Plan, Scope
 from ..settings import Effective, Marked, Tree
+from .absences import Absences
 from .catalog import Catalog
+from .territory import Territory
 
 Key = tuple[str, str]  # a case's node id, and an extractor
 
 # Shards can be merged only if they agree on these.
 _SELECTING_FLAGS = ("keyword", "markexpr", "webbench_score_only", "webbench_strict", "webbench_thresholds")
-_NEED_CASES = ("gates", "thresholds", "strict", "score_only", "audit", "perturb")
 
 
 class Planner:
-    def __init__(self, config: pytest.Config, tree: Tree, catalog: Catalog) -> None:
-        self._config, self._tree, self._catalog = config, tree, catalog
+    def __init__(self, config: pytest.Config, territory: Territory, tree: Tree, catalog: Catalog) -> None:
+        self._config, self._territory, self._tree, self._catalog = config, territory, tree, catalog
+        self._absences = Absences(config, territory, tree, catalog)
         shard = config.option.webbench_shard
         self.plan = Plan(shard=(shard[0], shard[1]) if shard else None)
         self._in_use: list[Effective] = []
@@ -83,10 +86,11 @@ class Planner:
                     if key == "gates":
                         plan.scopes[scope].partial = reason
         for folder in sorted(self.folders):
-            for link in self._catalog.broken_links(folder):
-                plan.problems.append(printable(f"{place(link)}: is a link to {link.readlink()}, which does not exist"))
+            plan.problems += map(printable, self._absences.broken_links(folder))
+        if not plan.problems and plan.skipped and not self._all_ids and not plan.shard:
+            plan.problems.append("every case is skipped or excluded")
         if not plan.problems:
-            plan.problems += list(self._lack_of_cases())[:1]
+            plan.problems += islice(self._absences.lack_of_cases(sorted(self.settings_folders)), 1)
         if not plan.problems:
             self._report_idle_marks()
 
@@ -105,35 +109,11 @@ class Planner:
                     ]
 
     def _passed_over(self) -> Iterator[str]:
-        for path in self._catalog.unread_in_reach():
+        for path in self._catalog.unread(self._territory.roots):
             yield f"{place(path)} did not run"
 
     def _not_collected(self, settings: Effective, key: str) -> Iterator[str]:
         origin = settings.origin(key)
-        for path in self._catalog.unread(origin.folder, settings):
+        for path in self._absences.unread(origin.folder, settings):
             if self._tree.at(path.parent).origin(key) is origin:
                 yield f"{place(path)} did not run"
-
-    def _lack_of_cases(self) -> Iterator[str]:
-        """Running the user's other tests alone is fine; looking for cases and finding none is not."""
-        flags, catalog = self._config.option, self._catalog
-        if getattr(flags, "lf", False) and (
-            catalog.has_read(None) or any(catalog.unread(self._config.rootpath, self._tree.top))
-        ):
-            return
-        what = "a case is a folder with source.* and expected.*, or a row of a dataset"
-        if self.plan.skipped and not self._all_ids and not self.plan.shard:
-            yield "every case is skipped or excluded"
-        if not catalog.has_read(None) and flags.webbench_extractor:
-            yield f"no case was found: {what}"
-        for folder in sorted(self.settings_folders):
-            settings = self._tree.at(folder)
-            sets_up = any(
-                settings.origin(key).file and settings.origin(key).folder == folder for key in ("extractor", "gates")
-            )
-            roots = settings.paths if settings.origin("paths").folder == folder and settings.paths else [folder]
-            is_sought = sets_up and settings.extractors and all(map(catalog.is_walked, roots))
-            if is_sought and not any(map(catalog.has_read, roots)) and not any(catalog.unread(folder, settings)):
-                yield f"no case was found in {', '.join(map(place, roots))}: {what}"
-        if not catalog.has_read(None) and any(getattr(flags, f"webbench_{key}") for key in _NEED_CASES):
-            yield "no case was found; is an extractor set, by --webbench-extractor or in the settings?"

@@ -15,7 +15,7 @@ from ..reports import terminal
 from ..reports.conclusion import conclude
 from ..reports.summary import Gate, Plan, Summary
 from ..reports.writing import write_reports
-from .nodes import DELETED, node_name
+from .nodes import NOTICES, node_name
 
 
 def _names_of(gate: Gate, summary: Summary) -> list[str]:
@@ -30,7 +30,7 @@ class Reporter:
         self._is_worker = hasattr(config, "workerinput")
         self._results: dict[tuple[str, str], CaseResult] = {}
         self._summary: Summary | None = None
-        self._deleted: list[str] = []
+        self._notices: list[str] = []
         self.problems: list[str] = []
 
     def send(self, report: pytest.TestReport, result: CaseResult) -> None:
@@ -55,7 +55,7 @@ class Reporter:
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         """The terminal keeps every passing setup and teardown, and searches them all for each failure that it prints."""
         if report.when == "call" and report.user_properties:
-            self._deleted += dict(report.user_properties).get(DELETED, ())  # type: ignore[arg-type]
+            self._notices += dict(report.user_properties).get(NOTICES, ())  # type: ignore[arg-type]
         if report.when != "call" and report.passed and not report.nodeid.partition("::")[0].endswith(".py"):
             kept = self._terminal.stats.get("") if self._terminal else None
             if kept and kept[-1] is report and not any("teardown" in title for title, _ in report.sections):
@@ -76,6 +76,7 @@ class Reporter:
     def _conclude(self) -> Summary:
         if self._summary is None:
             self._plan.problems += self.problems
+            self._plan.notices += sorted(self._notices)
             self._summary = conclude(self._plan, list(self._results.values()))
             self._keep_failing(self._summary)
         return self._summary
@@ -142,8 +143,6 @@ class Reporter:
             terminalreporter.section("webbench")
             for line in terminal.lines(summary, command, every_case=self._config.get_verbosity() > 0):
                 terminalreporter.line(line)
-            for deleted in self._deleted:
-                terminalreporter.line(f"Deleted the unused snapshot {deleted}")
             for kind, path in self._reports.items():
                 if path.is_file():
                     terminalreporter.line(f"{kind} report: {path}")

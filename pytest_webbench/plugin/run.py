@@ -5,7 +5,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Generator
-from fnmatch import fnmatch
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,6 @@ from typing import Any
 import msgspec
 import pytest
 
-from ..cases import folders
 from ..cases.model import Case
 from ..errors import WebbenchError
 from ..extractors.process import Process
@@ -21,7 +20,7 @@ from ..extractors.runner import Runner
 from ..extractors.spec import Attempt
 from ..judging.checklist import Checklist
 from ..judging.results import CaseResult
-from ..judging.snapshots import Snapshot
+from ..judging.shelves import Berth
 from ..judging.toolbox import Toolbox
 from ..judging.trial import Mode, Trial
 from ..quoting import printable
@@ -29,11 +28,13 @@ from ..reports.writing import clear_reports
 from ..settings import FILE_NAME, Effective, Origin, Tree, layer_of
 from . import options
 from .catalog import Catalog
-from .nodes import BrokenFile, CaseFile, CheckItem
+from .library import Library
+from .nodes import BrokenFile, CaseFile, CheckItem, Strays
 from .planning import Planner
 from .reporter import Reporter
 from .running import Running
-from .snapshot_store import write_snapshot
+from .scout import Scout
+from .territory import Territory
 
 _TOOLS = ("extractors", "metrics", "rules", "readers")
 
@@ -50,14 +51,15 @@ class Run:
             given = layer_of(here, {key: getattr(flags, f"webbench_{key}") for key in options.SETTINGS})
             self._tree = Tree(pyproject, given, flags.webbench_extractor or [], flags.webbench_option or [])
             home = config.rootpath if pyproject and pyproject.parent == config.rootpath else here.folder
-            self._paths = self._tree.at(home).existing_paths()
+            self._tree.at(home).check_paths()
         except WebbenchError as error:
             raise pytest.UsageError(printable(f"webbench: {error}")) from None
-        if config.args_source is not pytest.Config.ArgsSource.ARGS:
-            self._look_in(self._paths)
+        self._territory = Territory(config, self._tree)
+        self._territory.extend(self._tree.at(home))
         self.mode = _mode(config, here, with_excerpts="json" in reports or "html" in reports)
-        self.catalog = Catalog(config, self._tree, self.toolbox)
-        self.planner = Planner(config, self._tree, self.catalog)
+        self.catalog = Catalog(self._territory, self._tree, self.toolbox)
+        self.library = Library(self._territory, self._tree, self.catalog)
+        self.planner = Planner(config, self._territory, self._tree, self.catalog)
         self.planner.settings_folders |= {home, *([pyproject.parent] if pyproject else [])}
         self.reporter = Reporter(config, self.planner.plan, reports)
         self._toolbox: Toolbox | None = None
@@ -68,13 +70,8 @@ class Run:
         self._unsent: CaseResult | None = None
         config.pluginmanager.register(self, "webbench-run")
         config.pluginmanager.register(self.reporter, "webbench-reporter")
+        config.pluginmanager.register(Scout(config, self._territory, self.catalog), "webbench-scout")
         config.add_cleanup(self._close)
-
-    def _look_in(self, paths: list[Path]) -> None:
-        config = self._config
-        covered = [config.invocation_params.dir / argument for argument in config.args]
-        if config.invocation_params.dir == config.rootpath:
-            config.args += [str(path) for path in paths if not any(map(path.is_relative_to, covered))]
 
     def _close(self) -> None:
         for runner in self._runners.values():
@@ -93,37 +90,19 @@ class Run:
             self._toolbox = toolbox
         return self._toolbox
 
-    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
-        """Cases in a folder called `build` or `dist` would vanish without a word."""
-        path, option = collection_path, self._config.option
-        if (
-            not any(fnmatch(path.name, pattern) for pattern in self._config.getini("norecursedirs"))
-            or not path.is_dir()
-        ):
-            return None
-        if option.ignore_glob or path in (Path(ignored).absolute() for ignored in option.ignore or ()):
-            return None
-        in_paths = any(
-            it.is_relative_to(path) or (path.is_relative_to(it) and any(path.glob("*/source.*"))) for it in self._paths
-        )
-        return False if in_paths or folders.is_fixture(path) else None
-
-    def pytest_collectstart(self, collector: pytest.Collector) -> None:
-        if isinstance(collector, pytest.Directory):
-            self.planner.folders.add(collector.path)
-
     def collector_for(self, path: Path, parent: pytest.Collector) -> pytest.Collector | None:
         if path.name == FILE_NAME:
             self.planner.settings_folders.add(path.parent)
-            self.planner.folders.add(path.parent)  # its collection may have begun before this plugin did
-        # Outside the rootdir pytest's own ids are not unique.
-        is_outside = not path.is_relative_to(self._config.rootpath)
-        details: Any = {"nodeid": Path(os.path.relpath(path, self._config.rootpath)).as_posix()} if is_outside else {}
         try:
             reader = self.catalog.reader_for(path)
         except WebbenchError as error:
             return None if path.suffix == ".py" else BrokenFile.from_parent(parent, path=path, error=error, run=self)
-        return CaseFile.from_parent(parent, path=path, reader=reader, run=self, **details) if reader else None
+        return self._node(CaseFile, parent, path, reader=reader) if reader else None
+
+    def _node(self, kind: type[pytest.File], parent: pytest.Collector, path: Path, **details: Any) -> pytest.File:
+        if not path.is_relative_to(self._config.rootpath):  # there, pytest's own ids are not unique
+            details["nodeid"] = Path(os.path.relpath(path, self._config.rootpath)).as_posix()
+        return kind.from_parent(parent, path=path, run=self, **details)
 
     def fail_collection(self, node: pytest.Collector, error: WebbenchError) -> None:
         """Once for each cause: a bad setting is not the fault of every case."""
@@ -135,7 +114,7 @@ class Run:
         settings = self._tree.at(folder)
         if settings not in self._checked:
             self.toolbox().validate(settings)
-            settings.existing_paths()
+            settings.check_paths()
             if self.mode.perturb:
                 from ..judging.perturbations import validate
 
@@ -171,16 +150,21 @@ class Run:
             self._marks[name] = getattr(pytest.mark, name)
         return self._marks[name]
 
-    def running(self, case: Case, nodeid: str, extractor: str, settings: Effective, snapshot: Snapshot) -> Running:
+    def running(self, case: Case, nodeid: str, extractor: str, settings: Effective, berth: Berth) -> Running:
         if (nodeid, extractor) not in self._running:
             checklist = Checklist(case, settings, perturb=bool(self.mode.perturb))
-            trial = Trial(case, nodeid, extractor, self._checked[settings][extractor], settings, checklist, snapshot)
+            trial = Trial(case, nodeid, extractor, self._checked[settings][extractor], settings, checklist, berth)
             self._running[nodeid, extractor] = Running(trial, self.planner.scope_of(settings))
         return self._running[nodeid, extractor]
 
-    @pytest.hookimpl(trylast=True)
-    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        """However they were shuffled, a case's items stay together, so that it is extracted once."""
+    @pytest.hookimpl(wrapper=True)
+    def pytest_collection_modifyitems(self, session: pytest.Session, items: list[pytest.Item]) -> Generator[None]:
+        """Add the checks that no file brings. However they are then shuffled, a case's items stay together."""
+        if self.planner.is_first_shard and not self.planner.plan.problems:
+            with suppress(WebbenchError):  # bad settings, in a folder that has no case
+                for paths in self.library.strays(self.planner.folders):
+                    items += session.genitems(self._node(Strays, session, paths[0], snapshots=paths))
+        yield
         groups: dict[object, list[pytest.Item]] = {}
         for item in items:
             groups.setdefault(getattr(item, "running", None) or item, []).append(item)
@@ -246,7 +230,7 @@ def _mode(config: pytest.Config, here: Origin, *, with_excerpts: bool) -> Mode:
         )
 
     return Mode(
-        write_snapshot=write_snapshot if only_new or config.getoption("update_snapshots", False) else None,
+        updates=only_new or config.getoption("update_snapshots", False),
         only_new=only_new,
         accept_worse=bool(flags.webbench_accept_worse),
         record_to=here.path(flags.webbench_record) if flags.webbench_record else None,

@@ -1,0 +1,109 @@
+"""The folders in which snapshots are kept: which file is whose, and which is nobody's."""
+
+import os
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from ..extractors.spec import DEFAULT, NAME
+from .snapshots import ALL_SUFFIXES, DATA_SUFFIX, Snapshot
+
+FOLDER = "webbench_snapshots"
+FIXTURE_STEM = "snapshot"
+
+_STEP_UP = "__"
+_USERS_OWN = ("README", "NOTES")
+
+
+def relocated(folder: Path, snapshot_dir: Path | None) -> Path:
+    """Under `snapshot_dir`, the way from its parent to this folder: the same wherever pytest is started."""
+    if not snapshot_dir:
+        return folder
+    steps = Path(os.path.relpath(folder, snapshot_dir.parent)).parts
+    return snapshot_dir.joinpath(*(_STEP_UP if step == ".." else step for step in steps))
+
+
+def mirrored_by(folder: Path, snapshot_dir: Path) -> Path:
+    """The reverse of `relocated`."""
+    steps = (".." if step == _STEP_UP else step for step in folder.relative_to(snapshot_dir).parts)
+    return Path(os.path.normpath(snapshot_dir.parent.joinpath(*steps)))
+
+
+def _owners(path: Path) -> dict[str, str]:
+    """The stems that a file could be the snapshot of, each with the extractor that it would then be from."""
+    owners = {path.stem: DEFAULT}
+    stem, _, extractor = path.stem.rpartition(".")
+    if stem and NAME.fullmatch(extractor):
+        owners[stem] = extractor
+    return owners
+
+
+class Shelf:
+    """A folder of snapshots, listed once."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    @cached_property
+    def files(self) -> list[Path]:
+        return sorted(path for path in self.folder.glob("[!.]*") if path.suffix in ALL_SUFFIXES and path.is_file())
+
+    @cached_property
+    def _extractors(self) -> dict[str, set[str]]:
+        by_stem: dict[str, set[str]] = {}
+        for path in self.files:
+            for stem, extractor in _owners(path).items():
+                by_stem.setdefault(stem, set()).add(extractor)
+        return by_stem
+
+    def extractors_of(self, stem: str) -> set[str]:
+        """The extractors that have a snapshot of this case here."""
+        return self._extractors.get(stem, set())
+
+    def unused(self, stems: Collection[str]) -> list[Path]:
+        """The snapshots of other cases than these. A README, or a text of another type than the rest, is the user's."""
+        live = {path for path in self.files if any(stem in stems for stem in _owners(path))}
+        suffixes = {path.suffix for path in live} - {DATA_SUFFIX} or set(ALL_SUFFIXES)
+        unused = []
+        for path in self.files:
+            is_like_the_rest = path.suffix in suffixes or path.suffix == DATA_SUFFIX
+            if path not in live and is_like_the_rest and path.stem.upper() not in _USERS_OWN:
+                unused.append(path)
+        return unused
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """What an output is judged against, and where it would be stored."""
+
+    own: Snapshot
+    borrowed: Snapshot | None = None  # stands in until there is one of its own
+    abandoned: list[Snapshot] = field(default_factory=list)  # under names that no extractor has any more
+
+    @property
+    def in_force(self) -> Snapshot:
+        return self.borrowed or self.own
+
+
+@dataclass(frozen=True, slots=True)
+class Berth:
+    """Where the snapshots of one case are."""
+
+    shelves: tuple[Shelf, ...]  # a new snapshot goes to the first
+    stem: str
+    shared: Shelf | None = None  # where a namesake from another dataset also looks
+
+    def baseline(self, extractor: str, *, is_alone: bool, other_names: Collection[str]) -> Baseline:
+        """A lone extractor that gains or loses its name keeps its snapshot. Any other renaming would be a guess."""
+        shelf = next((shelf for shelf in self.shelves if shelf.extractors_of(self.stem)), self.shelves[0])
+        own = Snapshot(shelf.folder, self.stem, extractor)
+        if own.existing():
+            return Baseline(own)
+        if self.shared and extractor in self.shared.extractors_of(self.stem):
+            return Baseline(own, borrowed=Snapshot(self.shared.folder, self.stem, extractor))
+        names = sorted(shelf.extractors_of(self.stem) - {extractor, *other_names})
+        abandoned = [Snapshot(shelf.folder, self.stem, name) for name in names]
+        if is_alone and len(names) == 1 and DEFAULT in (extractor, names[0]):
+            return Baseline(own, borrowed=abandoned[0])
+        return Baseline(own, abandoned=abandoned)

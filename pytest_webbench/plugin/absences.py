@@ -1,0 +1,90 @@
+"""Signs that cases are missing from a run, although pytest itself has noticed nothing."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from ..cases import templates
+from ..errors import WebbenchError, place
+from ..settings import Effective, Tree
+from .catalog import DATA_SUFFIXES, Catalog
+from .territory import Territory
+
+_WHAT_A_CASE_IS = "a case is a folder with source.* and expected.*, or a row of a dataset"
+_NEED_CASES = ("gates", "thresholds", "strict", "score_only", "audit", "perturb")
+_FIXTURE_FILES = ("source.", "expected.", "snapshot.")
+
+
+def is_broken_link(path: Path) -> bool:
+    return path.is_symlink() and not os.path.exists(path)  # noqa: PTH110 - Path.exists may raise
+
+
+class Absences:
+    def __init__(self, config: pytest.Config, territory: Territory, tree: Tree, catalog: Catalog) -> None:
+        self._config, self._territory, self._tree, self._catalog = config, territory, tree, catalog
+
+    def unread(self, folder: Path, settings: Effective) -> Iterator[Path]:
+        """The files with cases that the settings of this folder reach, but that this run did not collect."""
+        config, tested = self._config, []
+        if folder == config.rootpath:
+            tested = [path for pattern in config.getini("testpaths") for path in config.rootpath.glob(pattern)]
+        return self._catalog.unread([*(settings.paths or tested or [folder]), *settings.template_folders])
+
+    def broken_links(self, folder: Path) -> Iterator[str]:
+        """Links to cases that are not there, as before `git annex get`. pytest passes over them."""
+        with suppress(OSError, WebbenchError), os.scandir(folder) as entries:
+            for link in sorted(Path(entry) for entry in entries if entry.is_symlink()):
+                if not is_broken_link(link) or not self._may_be_cases(link):
+                    continue
+                if not self._config.hook.pytest_ignore_collect(collection_path=link, config=self._config):
+                    yield f"{place(link)}: is a link to {link.readlink()}, which does not exist"
+
+    def _may_be_cases(self, link: Path) -> bool:
+        settings, folder = self._tree.at(link.parent), link.parent
+        if link.name.startswith(".") or not self._territory.is_walked(link):
+            return False
+        if not self._territory.may_hold_cases(link, settings):
+            return False
+        if any(map(link.is_relative_to, settings.paths)) or link.name.lower().startswith(_FIXTURE_FILES):
+            return True
+        if any(templates.reader(it, settings.origin("cases").folder).claims(link) for it in settings.templates):
+            return True
+        if link.suffix.lower() in DATA_SUFFIXES:  # other tools leave links to their JSON about
+            return link.suffix.lower() == ".jsonl" or self._territory.is_named(link)
+        if folder == self._config.rootpath:  # and to their builds, in a project's top folder
+            return any(map(self._catalog.is_claimed, folder.glob("*/[sS][oO]*")))
+        return self._catalog.has_read(folder)
+
+    def idle_templates(self, folder: Path) -> Iterator[str]:
+        """The templates of this folder's settings that match no file."""
+        settings = self._tree.at(folder)
+        origin = settings.origin("cases")
+        for template in settings.templates if settings.extractors and origin.folder == folder else ():
+            root, claims = origin.path(template.folders[0]), templates.reader(template, folder).claims
+            if self._territory.is_walked(root) and not any(map(claims, self._territory.walk(root))):
+                yield str(origin.error(f"no case was found for the template {template.source!r}", "cases"))
+
+    def lack_of_cases(self, settings_folders: list[Path]) -> Iterator[str]:
+        """Running the user's other tests alone is fine; looking for cases and finding none is not."""
+        flags, catalog = self._config.option, self._catalog
+        if getattr(flags, "lf", False) and (catalog.has_read(None) or any(catalog.unread(self._territory.roots))):
+            return
+        if not catalog.has_read(None) and flags.webbench_extractor:
+            yield f"no case was found: {_WHAT_A_CASE_IS}"
+        for folder in settings_folders:
+            yield from self.idle_templates(folder)
+            settings = self._tree.at(folder)
+            origins = map(settings.origin, ("extractor", "gates"))
+            sets_up = any(origin.file and origin.folder == folder for origin in origins)
+            roots = [folder]
+            if settings.paths and settings.origin("paths").folder == folder:
+                roots = settings.paths
+            is_sought = sets_up and settings.extractors and all(map(self._territory.is_walked, roots))
+            has_cases = any(map(catalog.has_read, [*roots, *settings.template_folders]))
+            if is_sought and not has_cases and not any(self.unread(folder, settings)):
+                yield f"no case was found in {', '.join(map(place, roots))}: {_WHAT_A_CASE_IS}"
+        if not catalog.has_read(None) and any(getattr(flags, f"webbench_{key}") for key in _NEED_CASES):
+            yield "no case was found; is an extractor set, by --webbench-extractor or in the settings?"

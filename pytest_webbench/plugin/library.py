@@ -1,0 +1,97 @@
+"""The snapshots of a run's files: where each case has its own, and which belong to no case any more."""
+
+import os
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+
+from ..cases import folders
+from ..cases.model import Case, Reader
+from ..files import file_name
+from ..judging.shelves import FIXTURE_STEM, FOLDER, Berth, Shelf, mirrored_by, relocated
+from ..settings import Tree
+from .catalog import Catalog
+from .territory import Territory
+
+
+class Library:
+    def __init__(self, territory: Territory, tree: Tree, catalog: Catalog) -> None:
+        self._territory, self._tree, self._catalog = territory, tree, catalog
+        self._shelf = cache(self._new_shelf)
+        self._by_stem = cache(_files_by_stem)
+        self._category_shelves = cache(self._shelves_of_reader)
+        self._namesake_stems = cache(self._stems_of_namesakes)
+
+    def _new_shelf(self, folder: Path, *names: str) -> Shelf:
+        return Shelf(relocated(folder.joinpath(*names), self._tree.at(folder).snapshot_dir))
+
+    def _stems_of_namesakes(self, dataset: Path) -> set[str]:
+        """The cases of neighbours such as data.json beside data.jsonl, which share the folder `data`."""
+        stems: set[str] = set()
+        for other in self._by_stem(dataset.parent)[dataset.stem.casefold()]:
+            if other != dataset:
+                stems.update(self._catalog.stems_in(other).values())
+        return stems
+
+    def _shelves_of_reader(self, folder: Path, reader: Reader) -> tuple[Shelf, ...]:
+        datasets = [path for path in sorted(folder.iterdir()) if path.is_file() and reader.claims(path)]
+        return tuple(self._shelf(folder, FOLDER, path.stem) for path in datasets)
+
+    def berth(self, path: Path, reader: Reader, case: Case) -> Berth:
+        """Where a case of this file has its snapshots."""
+        folder = path.parent
+        if reader is folders.READER:
+            return Berth((self._shelf(folder),), FIXTURE_STEM)
+        if reader.single:
+            return Berth((self._shelf(folder, FOLDER),), file_name(path.name))
+        stem = self._catalog.stems_in(path)[case.name]
+        if case.home:  # its first file changes when a category is added
+            return Berth((self._shelf(folder, FOLDER, case.home.stem), *self._category_shelves(folder, reader)), stem)
+        by_stem, by_name = self._shelf(folder, FOLDER, path.stem), self._shelf(folder, FOLDER, path.name)
+        if stem in self._namesake_stems(path):
+            return Berth((by_name,), stem, shared=by_stem)
+        if by_name.extractors_of(stem):  # it once had a namesake
+            return Berth((by_name,), stem)
+        return Berth((by_stem,), stem)
+
+    def unused_by(self, dataset: Path) -> list[Path]:
+        """The snapshots of cases that a dataset no longer has."""
+        stems = set(self._catalog.stems_in(dataset).values())
+        by_stem, by_name = (self._shelf(dataset.parent, FOLDER, name) for name in (dataset.stem, dataset.name))
+        return sorted({*by_stem.unused(stems | self._namesake_stems(dataset)), *by_name.unused(stems)})
+
+    def strays(self, listed: Iterable[Path]) -> Iterator[list[Path]]:
+        """Each group of snapshots whose dataset or source is gone. `listed` has the folders that pytest went through."""
+        places = set(listed)
+        for snapshot_dir in {self._tree.at(folder).snapshot_dir for folder in places}:
+            for mirror, _, _ in os.walk(snapshot_dir) if snapshot_dir else ():
+                assert snapshot_dir
+                places.add(mirrored_by(Path(mirror), snapshot_dir))
+        for folder in sorted(places):
+            if FOLDER not in folder.parts and self._territory.is_walked(folder):
+                yield from filter(None, self._strays_of(folder))
+
+    def _strays_of(self, folder: Path) -> Iterator[list[Path]]:
+        settings, shelf = self._tree.at(folder), self._shelf(folder, FOLDER)
+        if not self._territory.may_hold_cases(folder, settings) or settings.snapshot_dir in (folder, *folder.parents):
+            return
+        fixture = self._shelf(folder)
+        has_moved_fixture = settings.snapshot_dir and fixture.extractors_of(FIXTURE_STEM)
+        if not shelf.folder.is_dir() and not has_moved_fixture:
+            return
+        # A broken link is reported as such, and its snapshots wait for it.
+        owners = [path for path in folder.glob("*") if not path.exists() or self._catalog.is_claimed(path)]
+        if has_moved_fixture and not any(path.name.lower().startswith("source.") for path in owners):
+            yield fixture.unused(())
+        yield shelf.unused({file_name(path.name) for path in owners})
+        names = {name for path in owners for name in (path.stem, path.name)}
+        for inner in sorted(shelf.folder.glob("*")):
+            if inner.is_dir() and inner.name not in names:
+                yield Shelf(inner).unused(())
+
+
+def _files_by_stem(folder: Path) -> dict[str, list[Path]]:
+    by_stem: dict[str, list[Path]] = {}
+    for path in sorted(filter(Path.is_file, folder.iterdir())):
+        by_stem.setdefault(path.stem.casefold(), []).append(path)
+    return by_stem
