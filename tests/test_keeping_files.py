@@ -1,6 +1,5 @@
 """Nothing that a user has stored is lost."""
 
-
 TEXT = "Boats sail."
 CASE = {"a/source.md": TEXT, "a/expected.md": TEXT}
 
@@ -33,3 +32,22 @@ def test_datasets_with_one_stem_keep_separate_snapshots(project):
     assert verdicts() == (0, ["same"] * 3)
     (project.path / "d.jsonl").unlink()
     assert verdicts() == (1, ["same"])
+
+
+def test_no_failed_or_empty_output_replaces_a_recording_without_a_copy(project):
+    project.write(CASE)
+    outputs = ["echo first", "echo <div></div>", "false", "echo second", "false"]
+    runs = [project.run("--webbench-record=rec", extractor=f"cmd:{output}") for output in outputs]
+    assert ["is set aside as" in run.text for run in runs] == [False, True, False, False, True]
+    second, first = (data for name, data in sorted(project.files().items()) if name.endswith(".bak"))
+    assert (b"first" in first, b"second" in second) == (True, True)
+
+
+def test_a_recording_of_another_source_is_an_error(project):
+    project.write(CASE | {"a/source.md": f"{TEXT}\n"})
+    project.run("--webbench-record=rec", extractor="builtin")
+    project.write({"a/source.md": f"\ufeff{TEXT}\r\n".encode()})
+    assert project.run(extractor="recorded:rec").code == 0
+    for change in ({"a/source.md": "Trains run."}, {"a/source.md": f"{TEXT}\n", "a/expected.yaml": "page: 2"}):
+        project.write(change)
+        assert "was recorded from another source" in project.run(extractor="recorded:rec").case("a")["error"]

@@ -4,8 +4,9 @@ import hashlib
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from ..cases.articles import Article
 from ..cases.model import Case
 from ..errors import InputError, WebbenchError, place
 from ..extraction import FORMATS, Extraction, as_extraction
-from ..files import digest, file_name, read_bytes, read_text, write_file
+from ..files import digest, file_name, read_text, set_aside, write_file
 from . import parsebench_results
 from .spec import Attempt, Spec
 
@@ -32,17 +33,42 @@ class _Recording(Struct):
     attempt: Attempt
 
 
-def _input_of(case: Case) -> str:
-    data = (case.source.original or case.source.read)() if case.source and not case.problem else b""
+def _source_bytes(case: Case) -> bytes:
+    if not case.source or case.problem:
+        return b""
+    return (case.source.original or case.source.read)()
+
+
+def _fingerprint(case: Case, data: bytes) -> str:
     return digest(f"{case.name} {case.page} {case.query} {hashlib.sha256(data).hexdigest()}")
 
 
-def record(folder: Path, nodeid: str, case: Case, attempt: Attempt) -> None:
-    saved = _Recording(1, nodeid, _input_of(case), msgspec.structs.replace(attempt, printed=""))
+def _fingerprints(case: Case) -> Iterator[str]:
+    """Those that a recording of this input may have. Git and editors change a text's line ends and byte order mark."""
+    data = _source_bytes(case)
+    yield _fingerprint(case, data)
+    if case.source and not case.source.is_binary:
+        plain = data.removeprefix(datafiles.BOM).replace(b"\r\n", b"\n")
+        for mark, line_end in product((b"", datafiles.BOM), (b"\n", b"\r\n")):
+            yield _fingerprint(case, mark + plain.replace(b"\n", line_end))
+
+
+def record(folder: Path, nodeid: str, case: Case, attempt: Attempt, is_empty: Callable[[Attempt], bool]) -> list[str]:
+    """Save an attempt. An output that it would replace with nothing may have been paid for, so a notice says where that went."""
+    notices = []
+    saved = _Recording(1, nodeid, _fingerprint(case, _source_bytes(case)), msgspec.structs.replace(attempt, printed=""))
     path = folder / f"{file_name(nodeid, is_ambiguous=True)}{SUFFIX}"
-    if attempt.error and path.exists() and not _read_recording(path).attempt.error:  # it may have been paid for
-        write_file(path.with_name(f"{path.name}.bak"), read_bytes(path))
+    if path.exists() and is_empty(attempt) and _may_hold_output(path, is_empty):
+        notices.append(f"The earlier recording {set_aside(path)}")
     write_file(path, msgspec.json.format(msgspec.json.encode(saved), indent=1) + b"\n")
+    return notices
+
+
+def _may_hold_output(path: Path, is_empty: Callable[[Attempt], bool]) -> bool:
+    try:
+        return not is_empty(_read_recording(path).attempt)
+    except WebbenchError:
+        return True
 
 
 def _read_recording(path: Path) -> _Recording:
@@ -62,6 +88,8 @@ class Recorded:
             raise InputError(path, "the recorded outputs do not exist")
         self._path = path
         self._outputs: dict[str, list[Callable[[], Attempt]]] = defaultdict(list)
+        self._by_input: dict[str, dict[str, Path]] = defaultdict(dict)  # our own recordings, then by node id
+        self._by_nodeid: dict[str, list[Path]] = defaultdict(list)
         self._index_folder() if path.is_dir() else self._index_zyte()
 
     def _add(self, name: str, read: Callable[[], Attempt]) -> None:
@@ -79,8 +107,8 @@ class Recorded:
             name = path.relative_to(self._path).as_posix()
             if name.endswith(SUFFIX):
                 recording = _read_recording(path)
-                for key in (f"::{recording.nodeid}", f"::{recording.input}"):
-                    self._add(key, partial(lambda path: _read_recording(path).attempt, path))
+                self._by_input[recording.input][recording.nodeid] = path
+                self._by_nodeid[recording.nodeid].append(path)
             elif name.endswith(".result.json") and not path.name.startswith("_") and ".images/" not in name:
                 identity = parsebench_results.example_id(path) or name.removesuffix(".result.json")
                 self._add(identity, partial(lambda path: _saved(parsebench_results.read(path)), path))
@@ -100,15 +128,26 @@ class Recorded:
         return Attempt(as_extraction(Extraction(first, FORMATS[paths[0].suffix.lower()], repeats=others)))
 
     def run(self, case: Case, nodeid: str) -> Attempt:
-        names = (f"::{nodeid}", case.name, *case.saved_as, file_name(case.name), case.name.rpartition("/")[2])
-        found = next(filter(None, (self._outputs.get(unicodedata.normalize("NFC", name)) for name in names)), [])
-        found = found or self._outputs.get(f"::{_input_of(case)}", [])[:1]
-        if len(found) != 1:
-            fault = f"{len(found)} outputs" if found else "no output"
-            raise WebbenchError(
-                f"the recorded output is {'ambiguous' if found else 'missing'}: {place(self._path)} has {fault} for {case.name!r}"
+        own = self._by_nodeid.get(nodeid, [])
+        if len(own) > 1:
+            raise self._lacking(case, "ambiguous", f"{len(own)} outputs")
+        for fingerprint in _fingerprints(case) if self._by_input else ():
+            if paths := self._by_input.get(fingerprint):
+                return _read_recording(paths.get(nodeid) or next(iter(paths.values()))).attempt
+        if own:
+            raise InputError(
+                own[0], "was recorded from another source, page or query than the case now has; record it again"
             )
+        names = (case.name, *case.saved_as, file_name(case.name), case.name.rpartition("/")[2])
+        found = next(filter(None, (self._outputs.get(unicodedata.normalize("NFC", name)) for name in names)), [])
+        if len(found) > 1:
+            raise self._lacking(case, "ambiguous", f"{len(found)} outputs")
+        if not found:
+            raise self._lacking(case, "missing", "no output")
         return found[0]()
+
+    def _lacking(self, case: Case, fault: str, number: str) -> WebbenchError:
+        return WebbenchError(f"the recorded output is {fault}: {place(self._path)} has {number} for {case.name!r}")
 
 
 def from_column(case: Case, spec: Spec) -> Attempt:

@@ -14,6 +14,7 @@ from ..extractors.recorded import record
 from ..extractors.runner import Runner
 from ..extractors.spec import DEFAULT, Attempt
 from ..quoting import printable
+from ..rules import Output
 from ..rules.hits import name_of
 from ..settings import Effective
 from .checklist import Checklist
@@ -56,17 +57,16 @@ class Trial:
         """The result with every check, selected or not, and what the extractor printed."""
         extract = partial(self._extract, fixture=fixture)
         attempt = extract(self.case)
+        notices = []
         if mode.record_to:
+            folder = mode.record_to / ("" if self.extractor == DEFAULT else self.extractor)
             try:
-                record(
-                    mode.record_to / ("" if self.extractor == DEFAULT else self.extractor),
-                    self.nodeid,
-                    self.case,
-                    attempt,
-                )
+                notices = record(folder, self.nodeid, self.case, attempt, _is_empty)
             except WebbenchError as error:
-                attempt = Attempt(None, str(error), attempt.latency_ms)
-        return self.judge(attempt, mode, toolbox, selected, extract), printable(attempt.printed)
+                attempt = Attempt(None, attempt.error or str(error), attempt.latency_ms)
+        result = self.judge(attempt, mode, toolbox, selected, extract)
+        result.notices += map(printable, notices)
+        return result, printable(attempt.printed)
 
     def _extract(self, case: Case, fixture: Callable[[str], Any]) -> Attempt:
         if self.runner.is_saved and case.source and not case.row and not case.problem:
@@ -169,3 +169,10 @@ class Trial:
         result.empty, result.expects_nothing = found.output.is_empty, judge.expects_nothing
         result.healed, result.hits = extraction.healed, [printable(name_of(hit)) for hit in extraction.hits[:50]]
         return result
+
+
+def _is_empty(attempt: Attempt) -> bool:
+    try:
+        return not attempt.extraction or Output(attempt.extraction).is_empty
+    except WebbenchError:  # too large or too deep to be judged
+        return True
