@@ -73,11 +73,22 @@ def _diff(arguments: argparse.Namespace) -> int:
     return 1 if findings else 0
 
 
-def _write(summary: "Summary", arguments: argparse.Namespace) -> None:
+def _claim_reports(arguments: argparse.Namespace, inputs: list[Path]) -> dict[str, Path]:
+    from .reports.writing import claim_reports
+
+    paths: dict[str, Path] = {kind: path for kind in _REPORTS if (path := getattr(arguments, kind))}
+    for path in paths.values():
+        if path.exists() and any(other.exists() and other.samefile(path) for other in inputs):
+            raise InputError(path, "is an input of this command, so it is not overwritten")
+    claim_reports(paths)
+    return paths
+
+
+def _write(summary: "Summary", paths: dict[str, Path]) -> None:
     from .reports.writing import write_reports
 
     known = len(summary.problems)
-    write_reports(summary, {kind: path for kind in _REPORTS if (path := getattr(arguments, kind))})
+    write_reports(summary, paths)
     if summary.problems[known:]:
         raise WebbenchError(summary.problems[known])
 
@@ -87,9 +98,10 @@ def _merge(arguments: argparse.Namespace) -> int:
     from .reports.conclusion import merge
     from .reports.summary import read_summary
 
+    reports = _claim_reports(arguments, arguments.summaries)
     summary = merge([(str(path), read_summary(path)) for path in arguments.summaries])
     print(*terminal.lines(summary), f"\nThe run {'passed' if summary.ok else 'failed'}.", sep="\n")
-    _write(summary, arguments)
+    _write(summary, reports)
     return 0 if summary.ok else 1
 
 
@@ -97,10 +109,11 @@ def _report(arguments: argparse.Namespace) -> int:
     from .reports import terminal
     from .reports.summary import read_summary
 
+    reports = _claim_reports(arguments, [arguments.summary])
     summary = read_summary(arguments.summary)
-    if not any(getattr(arguments, kind) for kind in _REPORTS):
+    if not reports:
         print(*terminal.lines(summary), sep="\n")
-    _write(summary, arguments)
+    _write(summary, reports)
     return 0
 
 

@@ -54,3 +54,15 @@ def test_merged_shards_equal_the_whole_run(project, webbench):
     )
     assert webbench("report", "merged.json", "--markdown=r.md", "--html=r.html").ret == 0
     assert "webbench failed" in (project.path / "r.md").read_text()
+
+
+def test_a_command_keeps_its_inputs_and_leaves_no_stale_report(project, webbench):
+    project.write({"d.jsonl": rows(4)})
+    project.write(
+        {"s.json": project.run("--webbench-shard=1/2", "--webbench-markdown=r.md", extractor="builtin").summary}
+    )
+    before = project.files()
+    assert (webbench("report", "s.json", "--html=./s.json").ret, project.files()) == (2, before)
+    assert webbench("merge", "s.json", "--markdown=r.md").ret == 2
+    assert b"webbench passed" in before["r.md"]
+    assert b"the run did not finish" in project.files()["r.md"]

@@ -21,12 +21,29 @@ if TYPE_CHECKING:
     from .run import Run
 
 _RUN = pytest.StashKey["Run"]()
-_SEEN = pytest.StashKey[set[Path]]()
+_STARTED = pytest.StashKey[bool]()
+_HAS_SETTINGS = pytest.StashKey[dict[Path, bool]]()
 
 
 def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginManager) -> None:
     options.add_to(parser)
     pluginmanager.add_hookspecs(hookspecs)
+    # No hook runs after a failed start, but the cleanups do.
+    if config := pluginmanager.get_plugin("pytestconfig"):
+        config.add_cleanup(partial(_after_a_failed_start, config))
+
+
+def pytest_sessionstart(session: pytest.Session) -> None:
+    session.config.stash[_STARTED] = True
+
+
+def _after_a_failed_start(config: pytest.Config) -> None:
+    if _STARTED not in config.stash and _RUN not in config.stash:
+        from .report_paths import void_reports, writes_reports
+
+        if writes_reports(config):
+            here = config.invocation_params.dir
+            void_reports(config, has_settings=bool(_has_settings(config, here) or find_pyproject(here)))
 
 
 class _PlainImports:
@@ -65,13 +82,12 @@ def _run(config: pytest.Config) -> Run:
 
 
 def _has_settings(config: pytest.Config, folder: Path) -> bool:
-    seen = config.stash.setdefault(_SEEN, set())
-    while folder not in seen:
-        seen.add(folder)
-        if any(os.path.lexists(f"{folder}{os.sep}webbench.{suffix}") for suffix in ("yaml", "yml")):
-            return True
-        folder = folder.parent
-    return False
+    """Whether a settings file stands in this folder or above it."""
+    known = config.stash.setdefault(_HAS_SETTINGS, {})
+    if folder not in known:
+        is_here = any(os.path.lexists(f"{folder}{os.sep}webbench.{suffix}") for suffix in ("yaml", "yml"))
+        known[folder] = is_here or (folder.parent != folder and _has_settings(config, folder.parent))
+    return known[folder]
 
 
 def _names_an_extractor(pyproject: Path) -> bool:

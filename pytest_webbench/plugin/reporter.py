@@ -16,6 +16,7 @@ from ..reports.conclusion import conclude
 from ..reports.summary import Gate, Plan, Summary
 from ..reports.writing import write_reports
 from .nodes import NOTICES, node_name
+from .report_paths import writes_reports
 
 
 def _names_of(gate: Gate, summary: Summary) -> list[str]:
@@ -65,14 +66,6 @@ class Reporter:
     def _terminal(self) -> pytest.TerminalReporter | None:
         return self._config.pluginmanager.get_plugin("terminalreporter")
 
-    @property
-    def _is_dry(self) -> bool:
-        option = self._config.option
-        return self._is_worker or any(
-            getattr(option, name, False)
-            for name in ("collectonly", "setuponly", "showfixtures", "show_fixtures_per_test")
-        )
-
     def _conclude(self) -> Summary:
         if self._summary is None:
             self._plan.problems += self.problems
@@ -94,7 +87,7 @@ class Reporter:
                 )
 
     def report_gates(self, session: pytest.Session) -> None:
-        if self._is_dry:
+        if not writes_reports(self._config):
             return
         summary = self._conclude()
         # A skipped gate must not turn "no tests ran" into a pass.
@@ -121,7 +114,7 @@ class Reporter:
         if self._is_worker:
             self._config.workeroutput["webbench_plan"] = msgspec.json.encode(self._plan).decode()  # type: ignore[attr-defined]
         yield
-        if self._is_dry:
+        if not writes_reports(self._config):
             return
         summary = self._conclude()
         if (

@@ -24,13 +24,14 @@ from ..judging.shelves import Berth
 from ..judging.toolbox import Toolbox
 from ..judging.trial import Mode, Trial
 from ..quoting import printable
-from ..reports.writing import clear_reports
+from ..reports.writing import claim_reports
 from ..settings import FILE_NAME, Effective, Origin, Tree, layer_of
 from . import options
 from .catalog import Catalog
 from .library import Library
 from .nodes import BrokenFile, CaseFile, CheckItem, Strays
 from .planning import Planner
+from .report_paths import report_paths, writes_reports
 from .reporter import Reporter
 from .running import Running
 from .scout import Scout
@@ -44,10 +45,10 @@ class Run:
         self._spares = spares
         self._config, flags = config, config.option
         here = Origin(config.invocation_params.dir)
-        reports = {kind: here.path(path) for kind in options.REPORTS if (path := getattr(flags, f"webbench_{kind}"))}
+        reports = report_paths(flags, here.folder, with_junit=False)
         try:
-            if not flags.collectonly and not hasattr(config, "workerinput"):
-                clear_reports(reports)
+            if writes_reports(config):
+                claim_reports(report_paths(flags, here.folder, with_junit=True))
             given = layer_of(here, {key: getattr(flags, f"webbench_{key}") for key in options.SETTINGS})
             self._tree = Tree(pyproject, given, flags.webbench_extractor or [], flags.webbench_option or [])
             home = config.rootpath if pyproject and pyproject.parent == config.rootpath else here.folder

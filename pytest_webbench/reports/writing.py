@@ -8,17 +8,41 @@ import msgspec
 
 from ..errors import WebbenchError
 from ..files import write_file
+from .recognising import refuse_to_overwrite
 from .summary import Summary
 
+JUNIT = "junit"  # pytest writes that one
+
+_UNFINISHED = Summary(ok=False, problems=["the run did not finish"])
+_UNFINISHED_JUNIT = b"""<?xml version="1.0" encoding="utf-8"?>
+<testsuites><testsuite name="pytest" errors="1" failures="0" skipped="0" tests="1">
+<testcase classname="webbench" name="run"><error message="the run did not finish"/></testcase>
+</testsuite></testsuites>
+"""
 _RENDERERS = {"html": "html", "markdown": "markdown", "csv": "leaderboard"}
 
 
-def clear_reports(paths: Mapping[str, Path]) -> None:
-    """If this run never gets to its summary, the last run's must not be taken for it."""
-    if len(set(paths.values())) < len(paths):
-        raise WebbenchError("two reports have the same path")
-    if "json" in paths and paths["json"].is_file():
-        write_file(paths["json"], _json_chunks(Summary(ok=False, problems=["the run did not finish"])))
+def claim_reports(paths: Mapping[str, Path]) -> None:
+    """Check that each path may be written to, and void the report that is there, in case this run never gets to its own."""
+    refusals = []
+    if len({path.resolve() for path in paths.values()}) < len(paths):
+        refusals.append(WebbenchError("two reports have the same path"))
+    for kind, path in paths.items():
+        try:
+            refuse_to_overwrite(path)
+            if path.is_file() and path.stat().st_size:
+                write_file(path, _UNFINISHED_JUNIT if kind == JUNIT else _rendered(kind, _UNFINISHED))
+        except WebbenchError as error:
+            refusals.append(error)
+    if refusals:
+        raise refusals[0]
+
+
+def _rendered(kind: str, summary: Summary) -> bytes | Iterator[bytes]:
+    if kind == "json":
+        return _json_chunks(summary)
+    page: str = import_module(f".{_RENDERERS[kind]}", __package__).render(summary)
+    return page.encode()
 
 
 def _json_chunks(summary: Summary) -> Iterator[bytes]:
@@ -33,10 +57,8 @@ def write_reports(summary: Summary, paths: Mapping[str, Path]) -> None:
     """One that cannot be written fails the run, so the JSON comes last and can say so."""
     for kind in sorted(paths, key=lambda kind: kind == "json"):
         try:
-            if kind == "json":
-                write_file(paths[kind], _json_chunks(summary))
-            else:
-                write_file(paths[kind], import_module(f".{_RENDERERS[kind]}", __package__).render(summary).encode())
+            refuse_to_overwrite(paths[kind])  # this run may have stored a snapshot there
+            write_file(paths[kind], _rendered(kind, summary))
         except WebbenchError as error:
             summary.ok = False
             summary.problems.append(f"the report {error}")

@@ -1,0 +1,51 @@
+"""Where a run's reports go, also when it fails before pytest has read its flags."""
+
+import argparse
+import os
+import shlex
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from . import options
+
+_DRY_FLAGS = (
+    "collectonly",
+    "setuponly",
+    "showfixtures",
+    "show_fixtures_per_test",
+    "markers",
+    "cacheshow",
+    "help",
+    "version",
+)
+
+
+def writes_reports(config: pytest.Config) -> bool:
+    is_dry = any(getattr(config.option, name, None) not in (None, False, 0) for name in _DRY_FLAGS)
+    return not is_dry and not hasattr(config, "workerinput")
+
+
+def report_paths(flags: argparse.Namespace, here: Path, *, with_junit: bool) -> dict[str, Path]:
+    given = {kind: getattr(flags, f"webbench_{kind}") for kind in options.REPORTS}
+    if with_junit:
+        given["junit"] = os.path.expandvars(getattr(flags, "xmlpath", None) or "")
+    return {kind: Path(os.path.normpath(here / Path(path).expanduser())) for kind, path in given.items() if path}
+
+
+def void_reports(config: pytest.Config, *, has_settings: bool) -> None:
+    """After a misspelt flag or a broken conftest.py, no earlier report may stand for this run."""
+    words = [*config.getini("addopts"), *shlex.split(os.environ.get("PYTEST_ADDOPTS", ""))]
+    words += map(str, config.invocation_params.args)
+    if not has_settings and not any(word.startswith("--webbench-") for word in words):
+        return
+    from ..errors import WebbenchError
+    from ..reports.writing import claim_reports
+
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--junitxml", "--junit-xml", dest="xmlpath", nargs="?")
+    for kind in options.REPORTS:
+        parser.add_argument(f"--webbench-{kind}", nargs="?")
+    with suppress(WebbenchError):  # the run has an error to show already
+        claim_reports(report_paths(parser.parse_known_args(words)[0], config.invocation_params.dir, with_junit=True))
