@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from ..datafiles import decode_json, load_json
-from ..errors import WebbenchError
+from ..errors import InputError, WebbenchError
 from ..extraction import Element, Extraction, Margins, as_extraction
 from ..files import read_bytes
 from .labels import canonical_label, from_corners
@@ -27,7 +27,7 @@ class _Box(Struct):
     y: float
     w: float
     h: float
-    label: str | None = None
+    label: str | int | None = None
     start_index: int | None = None
     end_index: int | None = None
 
@@ -59,6 +59,7 @@ class _Prediction(Struct):
 
 class _Output(Struct):
     markdown: str | None = None
+    model: str | None = None  # the detector, which decides what a numbered label means
     layout_pages: list[_Page] | None = None
     predictions: list[_Prediction] | None = None
     image_width: float | None = None
@@ -83,7 +84,10 @@ def read(path: Path) -> Extraction:
     result = file.convert(file.value, _Result)
     output, pages = result.output, result.output.layout_pages or []
     extraction = as_extraction(output.markdown)
-    extraction.elements = [*(element for page in pages for element in _elements(page)), *_detections(output)]
+    try:
+        extraction.elements = _layout(output)
+    except WebbenchError as error:
+        raise InputError(path, str(error)) from None
     extraction.margins = [
         Margins(it.page_number, it.page_header_markdown or "", it.page_footer_markdown or "") for it in pages
     ]
@@ -91,7 +95,15 @@ def read(path: Path) -> Extraction:
     return extraction
 
 
-def _elements(page: _Page) -> Iterator[Element]:
+def _layout(output: _Output) -> list[Element]:
+    """The regions of `layout_pages`, or else of `predictions`: a result that has both holds each region twice."""
+    elements: list[Element] = []
+    for page in output.layout_pages or ():
+        elements += _elements(page, output.model)
+    return elements or list(_detections(output))
+
+
+def _elements(page: _Page, model: str | None) -> Iterator[Element]:
     boxes = [(item, box) for item in page.items or () for box in item.layout_segments or filter(None, [item.bbox])]
     in_fractions = all(max(box.x + box.w, box.y + box.h) <= 1.5 for _, box in boxes)
     width, height = (1, 1) if in_fractions else (page.width or 1, page.height or 1)
@@ -100,7 +112,10 @@ def _elements(page: _Page) -> Iterator[Element]:
         if box.start_index is not None and box.end_index is not None and len(item.layout_segments or ()) > 1:
             text = (item.md or item.value or "")[box.start_index : box.end_index + 1]
         bbox = (box.x / width, box.y / height, box.w / width, box.h / height)
-        yield Element(canonical_label(box.label or item.type or "text"), bbox, text, page.page_number)
+        label = box.label
+        if label is None or label == "":  # 0 is a label
+            label = item.type or "text"
+        yield Element(canonical_label(label, model), bbox, text, page.page_number)
 
 
 def _detections(output: _Output) -> Iterator[Element]:
@@ -109,7 +124,7 @@ def _detections(output: _Output) -> Iterator[Element]:
             found.content.get("text") or found.content.get("html") if isinstance(found.content, dict) else found.content
         )
         yield from_corners(
-            str(found.label),
+            canonical_label(found.label, output.model),
             found.bbox,
             (output.image_width or 1, output.image_height or 1),
             content or "",
