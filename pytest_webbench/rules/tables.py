@@ -27,6 +27,53 @@ def _html_grids(output: Output) -> list[Grid]:
     return [Grid(table) for table in Document(output.extraction.content, "html").tables]
 
 
+def _is_marked(cell: Cell) -> bool:
+    return cell.header or cell.in_head
+
+
+def _top_headings(grid: Grid, row: int, column: int) -> list[Cell]:
+    """The header cells above a position, or all the cells above it if the table marks none of them.
+
+    Under a blank header, as a flattened span leaves, the first text of the column is its heading.
+    """
+    above = [line[column] for line in grid.rows[:row]]
+    if not any(map(_is_marked, above)):
+        return above
+    depth = _header_depth(grid)
+    filled = [cell for cell in above if grid.text[cell]]
+    headings = [cell for cell in filled if _is_marked(cell) or cell.row < depth]
+    return headings or filled[:1]
+
+
+def _header_depth(grid: Grid) -> int:
+    """How many rows the header takes in a table that marks its first row alone, as a pipe table must. Else 0."""
+    if not _is_marked(grid.rows[0][-1]) or _is_marked(grid.rows[1][-1]):
+        return 0
+    header = [[grid.text[cell] for cell in grid.rows[0]]]
+    for line in grid.rows[1:]:
+        texts = [grid.text[cell] for cell in line]
+        if not _continues_header(header, texts):
+            break
+        header.append(texts)
+    return len(header)
+
+
+def _continues_header(header: list[list[str]], row: list[str]) -> bool:
+    """Whether a row is more of the header, by the blanks and repeats that stand for spans in a pipe table.
+
+    Under a titled first column, a row of data has a name of its own. Under a blank corner, the header goes on
+    while a row tells apart columns that are still unnamed or named alike.
+    """
+    if title := header[-1][0]:
+        return row[0] in ("", title)
+    names = list(zip(*header, strict=True))
+    for column in range(1, len(row)):
+        is_unclear = not any(names[column]) or names[column] == names[column - 1]
+        if is_unclear and row[column] not in ("", row[column - 1]):
+            return True
+    return False
+
+
 class TableCell(Rule):
     required = ("cell",)
     cell: str
@@ -49,8 +96,7 @@ class TableCell(Rule):
         if relation == "left_heading":
             return grid.rows[row][:column]
         if relation == "top_heading":
-            above = [line[column] for line in grid.rows[:row]]
-            return [cell for cell in above if cell.header or cell.in_head] or above
+            return _top_headings(grid, row, column)
         down, right = STEPS[relation]  # type: ignore[index]
         return [cell] if (cell := grid.at(row + down, column + right)) else []
 
