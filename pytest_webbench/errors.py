@@ -1,6 +1,7 @@
 """Errors whose message is written for the user and shown without a traceback."""
 
 import os
+import traceback
 from collections.abc import Iterable
 from difflib import get_close_matches
 from importlib import import_module
@@ -44,8 +45,14 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
 
 
 def require(module: str, package: str) -> Any:
-    """Import an optional dependency, or say how to install it."""
+    """Import an optional dependency. If it is absent, say how to install it; if it is broken, say what broke."""
     try:
         return import_module(module)
     except ImportError as error:
-        raise WebbenchError(f"cannot import {module} ({error}). Install it with: pip install {package}") from None
+        is_absent = isinstance(error, ModuleNotFoundError) and f"{module}.".startswith(f"{error.name}.")
+        if is_absent:
+            raise WebbenchError(f"cannot import {module} ({error}). Install it with: pip install {package}") from None
+        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith("<")]
+        where = place(Path(frames[-1].filename), frames[-1].lineno)
+        cause = f"{type(error).__name__}: {str(error).strip()}"
+        raise WebbenchError(f"{module} is installed, but importing it stops at {where} with {cause}") from error

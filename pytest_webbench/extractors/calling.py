@@ -2,7 +2,6 @@
 
 import inspect
 import time
-import traceback
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache, reduce
@@ -13,21 +12,38 @@ from typing import Any
 from msgspec import Struct
 
 from ..cases.model import BINARY_SUFFIXES, CaseInput, decode
-from ..errors import WebbenchError, place
+from ..errors import WebbenchError
 from ..extraction import as_extraction
 from ..quoting import printable
 from .spec import Attempt, Spec
+from .tracebacks import explain
 
 Function = Callable[..., Any]
 INPUTS = ("html", "text", "data", "path", "url", "page", "query", "case")
-
-_PACKAGE = str(Path(__file__).parent.parent)
 
 
 class Request(Struct):
     case: CaseInput
     data: bytes | None
     path: Path | None
+
+
+class _Carrier(Exception):
+    """Carries a tool's `BaseException`, as its cause, to the handlers of ordinary exceptions."""
+
+
+class _Catchable:
+    """Some tools derive their errors from `BaseException`. Only an interrupt and pytest's outcomes may stop a test."""
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, frames: object) -> None:
+        if error is None or isinstance(error, Exception | SystemExit | KeyboardInterrupt):
+            return
+        is_outcome = any(base.__module__ == "_pytest.outcomes" for base in type(error).__mro__)
+        if not is_outcome:
+            raise _Carrier from error
 
 
 def load(spec: Spec, base: Path) -> tuple[Function, dict[str, Any]]:
@@ -38,10 +54,11 @@ def load(spec: Spec, base: Path) -> tuple[Function, dict[str, Any]]:
         from .command import command
 
         return command(spec, base), {}
-    if adapter := ADAPTERS.get(spec.spec):
-        return adapter.build(**spec.options), {}
-    module, _, name = spec.spec.partition(":")
-    function = reduce(getattr, name.split("."), import_module(module))
+    with _Catchable():
+        if adapter := ADAPTERS.get(spec.spec):
+            return adapter.build(**spec.options), {}
+        module, _, name = spec.spec.partition(":")
+        function = reduce(getattr, name.split("."), import_module(module))
     if not callable(function):
         raise WebbenchError(f"{spec.spec} is not callable")
     return function, spec.options
@@ -50,7 +67,7 @@ def load(spec: Spec, base: Path) -> tuple[Function, dict[str, Any]]:
 def call(function: Function, options: dict[str, Any], format: str, request: Request, *, catch: bool = True) -> Attempt:
     start = None
     try:
-        with ExitStack() as cleanup:
+        with _Catchable(), ExitStack() as cleanup:
             arguments, keywords = _bind(function, options, request, cleanup)
             start = time.perf_counter()
             value = function(*arguments, **keywords, **options)
@@ -73,16 +90,10 @@ def since(start: float) -> float:
 
 
 def describe(error: BaseException) -> str:
-    """A first line that says what happened, then the frames that are not ours."""
-    if isinstance(error, WebbenchError):
-        return f"failed: {error}"
-    frames = [
-        it for it in traceback.extract_tb(error.__traceback__) if not it.filename.startswith((_PACKAGE, "<frozen"))
-    ]
-    first, _, rest = str(error)[:2000].partition("\n")
-    where = f" ({place(Path(frames[-1].filename), frames[-1].lineno)})" if frames else ""
-    lines = [f"raised {type(error).__name__}: {first}{where}", rest, "".join(traceback.format_list(frames[-8:]))]
-    return "\n".join(filter(None, lines)).rstrip()
+    """What happened and where, to follow a subject such as "the extractor"."""
+    if isinstance(error, _Carrier) and error.__cause__ is not None:
+        return explain(error.__cause__)
+    return explain(error)
 
 
 @cache
