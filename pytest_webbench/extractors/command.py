@@ -17,15 +17,37 @@ from ..extraction import Extraction, as_extraction, from_data
 from ..quoting import quote
 from .spec import Spec
 
+_ON_WINDOWS = os.name == "nt"
+_WINDOWS_PATH = re.compile(r"""\s*["']?(?:[A-Za-z]:|\.\.?|\\)\\""")  # starts with C:\, .\, ..\ or \\
+
 
 def words_of(spec: Spec) -> list[str]:
+    """The program and its arguments, quoted as in a POSIX shell.
+
+    On Windows, and wherever the program is written as a Windows path, a backslash is not an escape.
+    """
+    line = spec.spec.removeprefix("cmd:")
+    lexer = shlex.shlex(line, posix=True)
+    lexer.whitespace_split = True
+    lexer.commenters = ""
+    if _ON_WINDOWS or _WINDOWS_PATH.match(line):
+        lexer.escape = ""
     try:
-        words = shlex.split(spec.spec.removeprefix("cmd:"))
+        words = list(lexer)
     except ValueError as error:
-        raise WebbenchError(f"cannot read the command {spec.spec!r}: {error}") from None
+        raise WebbenchError(f"cannot read the command '{spec.spec}': {error}") from None
     if not words:
         raise WebbenchError("`cmd:` needs a command, as in 'cmd:node extract.js {path}'")
     return words
+
+
+def locate(program: str, base: Path) -> str:
+    """A bare name is left for PATH. A path is taken from `base`, where Windows itself would not look."""
+    if _ON_WINDOWS or _WINDOWS_PATH.match(program):
+        program = program.replace("\\", "/")
+    if "/" not in program:
+        return program
+    return str(base.absolute() / program)
 
 
 def command(spec: Spec, base: Path) -> Callable[..., str]:
@@ -46,6 +68,7 @@ def command(spec: Spec, base: Path) -> Callable[..., str]:
             return "" if value is None else str(value)
 
         arguments = [re.sub(r"\{(\w+)\}", fill, word) for word in words]
+        arguments[0] = locate(arguments[0], base)
         with Path(path or os.devnull).open("rb") as source:
             process = subprocess.Popen(arguments, stdin=source, stdout=subprocess.PIPE, cwd=base)
         with process:

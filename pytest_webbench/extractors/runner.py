@@ -15,7 +15,7 @@ from ..cases.model import Case, CaseInput
 from ..errors import WebbenchError, unknown
 from .adapters import ADAPTERS, Adapter
 from .calling import Function, Request, call, describe, load
-from .command import words_of
+from .command import locate, words_of
 from .isolation import Isolated
 from .process import Process
 from .recorded import Recorded, from_column
@@ -65,8 +65,8 @@ class Runner:
     def _check_installed(self, known: Extractors) -> None:
         if self._kind == "cmd":
             program = words_of(self.spec)[0]
-            if not shutil.which(self._base / program if os.sep in program else program):
-                raise WebbenchError(f"the program {program!r} of {self.spec.spec!r} is not found")
+            if not shutil.which(locate(program, self._base)):
+                raise WebbenchError(f"the program '{program}' of '{self.spec.spec}' is not found")
         elif adapter := ADAPTERS.get(self.spec.spec):
             if not self._is_importable(adapter.module):
                 raise WebbenchError(

@@ -1,0 +1,68 @@
+"""Commands with Windows paths, and POSIX commands beside them."""
+
+import os
+import sys
+
+import pytest
+from in_process import attempt
+
+from pytest_webbench.errors import WebbenchError
+from pytest_webbench.extractors import command
+from pytest_webbench.extractors.runner import Runner
+from pytest_webbench.extractors.spec import Spec
+
+
+def words(line):
+    return command.words_of(Spec(f"cmd:{line}"))
+
+
+@pytest.mark.parametrize(
+    ("line", "wanted"),
+    [
+        (r"C:\tools\x.exe {path}", [r"C:\tools\x.exe", "{path}"]),
+        (r".\tool.exe --in ..\pages\ #1", [r".\tool.exe", "--in", "..\\pages\\", "#1"]),
+        (r'"C:\Program Files\x.exe" --out="D:\my pages\"', [r"C:\Program Files\x.exe", "--out=D:\\my pages\\"]),
+        (r' "\\host\share\x.exe" ""', [r"\\host\share\x.exe", ""]),
+    ],
+)
+def test_a_windows_program_keeps_its_backslashes(line, wanted):
+    assert words(line) == wanted
+
+
+def test_on_windows_every_command_keeps_its_backslashes(monkeypatch):
+    monkeypatch.setattr(command, "_ON_WINDOWS", True)
+    assert words(r"""venv\Scripts\python tools\x.py '{"a": 1}'""") == [
+        r"venv\Scripts\python",
+        r"tools\x.py",
+        '{"a": 1}',
+    ]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="a backslash escapes only on POSIX")
+@pytest.mark.parametrize(
+    ("line", "wanted"),
+    [
+        (r"./my\ tool {path}", ["./my tool", "{path}"]),
+        (r'sh -c "echo \"a\" C:\\b" #1', ["sh", "-c", r'echo "a" C:\b', "#1"]),
+        (r"tr -d '\r' \\n", ["tr", "-d", r"\r", r"\n"]),
+    ],
+)
+def test_posix_escapes_still_work(line, wanted):
+    assert words(line) == wanted
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the program is a script")
+def test_a_relative_program_is_found_beside_the_settings(tmp_path):
+    (tmp_path / "bin").mkdir()
+    program = tmp_path / "bin/tool.exe"
+    program.write_text(f"#!{sys.executable}\nimport sys; print(sys.argv[1])")
+    program.chmod(0o755)
+    spec = r"cmd:.\bin\tool.exe rules\a.json"
+    Runner(Spec(spec), tmp_path, {}, isolate=False).close()
+    assert attempt(spec, b"", ".txt", base=tmp_path).extraction.content == "rules\\a.json\n"
+
+
+def test_a_missing_program_is_named_as_it_was_written(tmp_path):
+    with pytest.raises(WebbenchError) as raised:
+        Runner(Spec(r"cmd:C:\tools\x.exe {path}"), tmp_path, {}, isolate=False)
+    assert r"the program 'C:\tools\x.exe'" in str(raised.value)
