@@ -1,16 +1,13 @@
 """Adapters for well-known tools. Each loads its tool once, and gives the function that is called for each case."""
 
-import io
 from collections.abc import Callable
-from importlib import import_module
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..cases.model import BINARY_SUFFIXES, CaseInput, decode
+from ..cases.model import CaseInput
 from ..errors import require
 from ..extraction import Extraction
+from . import parsers
 from .calling import Function
-from .labels import from_corners
 
 
 class Adapter(NamedTuple):
@@ -94,72 +91,6 @@ def _html2text(tool: Any, **options: Any) -> Function:
     return extract
 
 
-def _markitdown(tool: Any, **options: Any) -> Function:
-    converter = tool.MarkItDown(enable_plugins=False)
-
-    def extract(data: bytes, page: int | None, case: CaseInput) -> str:
-        if page and case.suffix == ".pdf":  # it cannot select a page itself
-            pdfium, one_page = require("pypdfium2", "pypdfium2"), io.BytesIO()
-            document = pdfium.PdfDocument.new()
-            document.import_pages(pdfium.PdfDocument(data), [page - 1])
-            document.save(one_page)
-            data = one_page.getvalue()
-        about = tool.StreamInfo(extension=case.suffix)
-        if case.suffix not in BINARY_SUFFIXES:
-            data, about = decode(data, case.suffix).encode(), about.copy_and_update(charset="utf-8")
-        return converter.convert_stream(io.BytesIO(data), stream_info=about, **options).markdown  # type: ignore[no-any-return]
-
-    return extract
-
-
-def _pymupdf4llm(tool: Any, **options: Any) -> Function:
-    def extract(path: Path, page: int | None) -> Extraction:
-        with import_module("pymupdf").open(path) as document:
-            chunks = tool.to_markdown(document, pages=[page - 1] if page else None, page_chunks=True, **options)
-            elements = []
-            for chunk in chunks:
-                number = chunk["metadata"]["page_number"]
-                size = document[number - 1].rect[2:]
-                for box in chunk.get("page_boxes", ()):
-                    elements.append(
-                        from_corners(box["class"], box["bbox"], size, chunk["text"][slice(*box["pos"])].strip(), number)
-                    )
-        return Extraction("\n\n".join(chunk["text"] for chunk in chunks), elements=elements)
-
-    return extract
-
-
-def docling_extraction(document: Any, **options: Any) -> Extraction:
-    elements = []
-    layers = import_module("docling_core.types.doc").ContentLayer
-    for item, _ in document.iterate_items(included_content_layers={layers.BODY, layers.FURNITURE}):
-        for origin in getattr(item, "prov", ()):
-            size = document.pages[origin.page_no].size
-            box = origin.bbox.to_top_left_origin(size.height)
-            text = item.export_to_html(document) if item.label.value == "table" else getattr(item, "text", "")
-            text = text[slice(*origin.charspan)] if len(item.prov) > 1 and hasattr(item, "text") else text
-            elements.append(
-                from_corners(
-                    item.label.value,
-                    (box.l, box.t, box.r, box.b),
-                    (size.width or 1, size.height or 1),
-                    text,
-                    origin.page_no,
-                )
-            )
-    return Extraction(document.export_to_markdown(**options), elements=elements)
-
-
-def _docling(tool: Any, **options: Any) -> Function:
-    converter = tool.DocumentConverter()
-
-    def extract(path: Path, page: int | None) -> Extraction:
-        pages = {"page_range": (page, page)} if page else {}
-        return docling_extraction(converter.convert(path, **pages).document, **options)
-
-    return extract
-
-
 def _mineru_html(tool: Any, backend: str = "MinerUHTML", use_fall_back: str = "empty", **options: Any) -> Function:
     # By default a failure of the model would be hidden behind trafilatura's output.
     prompt, reply = ("v2", "json") if backend.endswith("OpenAI") else ("short_compact", "compact")  # each one's default
@@ -187,9 +118,9 @@ ADAPTERS: dict[str, Adapter] = {
     "justext": Adapter("justext", "justext", _justext),
     "magic-html": Adapter("magic_html", "magic-html", _magic_html),
     "html2text": Adapter("html2text", "html2text", _html2text),
-    "markitdown": Adapter("markitdown", "'markitdown[pdf]'", _markitdown),
-    "pymupdf4llm": Adapter("pymupdf4llm", "pymupdf4llm", _pymupdf4llm),
-    "docling": Adapter("docling.document_converter", "docling", _docling),
+    "markitdown": Adapter("markitdown", "'markitdown[pdf]'", parsers.markitdown),
+    "pymupdf4llm": Adapter("pymupdf4llm", "pymupdf4llm", parsers.pymupdf4llm),
+    "docling": Adapter("docling.document_converter", "docling", parsers.docling),
     "mineru-html": Adapter("mineru_html", "mineru-html", _mineru_html),
     "llm-webkit": Adapter("llm_web_kit.simple", "git+https://github.com/ccprocessor/llm-webkit-mirror", _llm_webkit),
 }

@@ -1,0 +1,78 @@
+"""Adapters for parsers of PDF and Office documents. Each takes the tool's module and the user's options."""
+
+import io
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from ..cases.model import BINARY_SUFFIXES, CaseInput, decode
+from ..errors import require
+from ..extraction import Extraction
+from .calling import Function
+from .labels import from_corners
+
+
+def markitdown(tool: Any, **options: Any) -> Function:
+    converter = tool.MarkItDown(enable_plugins=False)
+
+    def extract(data: bytes, page: int | None, case: CaseInput) -> str:
+        if page and case.suffix == ".pdf":  # it cannot select a page itself
+            pdfium, one_page = require("pypdfium2", "pypdfium2"), io.BytesIO()
+            document = pdfium.PdfDocument.new()
+            document.import_pages(pdfium.PdfDocument(data), [page - 1])
+            document.save(one_page)
+            data = one_page.getvalue()
+        about = tool.StreamInfo(extension=case.suffix)
+        if case.suffix not in BINARY_SUFFIXES:
+            data, about = decode(data, case.suffix).encode(), about.copy_and_update(charset="utf-8")
+        return converter.convert_stream(io.BytesIO(data), stream_info=about, **options).markdown  # type: ignore[no-any-return]
+
+    return extract
+
+
+def pymupdf4llm(tool: Any, **options: Any) -> Function:
+    def extract(path: Path, page: int | None) -> Extraction:
+        with import_module("pymupdf").open(path) as document:
+            chunks = tool.to_markdown(document, pages=[page - 1] if page else None, page_chunks=True, **options)
+            elements = []
+            for chunk in chunks:
+                number = chunk["metadata"]["page_number"]
+                size = document[number - 1].rect[2:]
+                for box in chunk.get("page_boxes", ()):
+                    elements.append(
+                        from_corners(box["class"], box["bbox"], size, chunk["text"][slice(*box["pos"])].strip(), number)
+                    )
+        return Extraction("\n\n".join(chunk["text"] for chunk in chunks), elements=elements)
+
+    return extract
+
+
+def docling_extraction(document: Any, **options: Any) -> Extraction:
+    elements = []
+    layers = import_module("docling_core.types.doc").ContentLayer
+    for item, _ in document.iterate_items(included_content_layers={layers.BODY, layers.FURNITURE}):
+        for origin in getattr(item, "prov", ()):
+            size = document.pages[origin.page_no].size
+            box = origin.bbox.to_top_left_origin(size.height)
+            text = item.export_to_html(document) if item.label.value == "table" else getattr(item, "text", "")
+            text = text[slice(*origin.charspan)] if len(item.prov) > 1 and hasattr(item, "text") else text
+            elements.append(
+                from_corners(
+                    item.label.value,
+                    (box.l, box.t, box.r, box.b),
+                    (size.width or 1, size.height or 1),
+                    text,
+                    origin.page_no,
+                )
+            )
+    return Extraction(document.export_to_markdown(**options), elements=elements)
+
+
+def docling(tool: Any, **options: Any) -> Function:
+    converter = tool.DocumentConverter()
+
+    def extract(path: Path, page: int | None) -> Extraction:
+        pages = {"page_range": (page, page)} if page else {}
+        return docling_extraction(converter.convert(path, **pages).document, **options)
+
+    return extract
