@@ -13,6 +13,7 @@ import httpx
 from ..cases.model import BINARY_SUFFIXES, CaseInput, decode
 from ..errors import WebbenchError
 from ..quoting import quote
+from .pages import cut_to_page
 
 
 def extractor(
@@ -36,6 +37,7 @@ def extractor(
         return reply
 
     def extract(data: bytes, case: CaseInput) -> str | None:
+        data = cut_to_page(data, case)
         if case.suffix in BINARY_SUFFIXES:
             body = {"pdf" if case.suffix == ".pdf" else "file": base64.b64encode(data).decode()}
         else:  # the service would decode the text again by the charset that it declares

@@ -6,22 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from ..cases.model import BINARY_SUFFIXES, CaseInput, decode
-from ..errors import require
 from ..extraction import Extraction
 from .calling import Function
 from .labels import from_corners
+from .pages import cannot_select, cut_to_page, page_index, selects_page
 
 
 def markitdown(tool: Any, **options: Any) -> Function:
     converter = tool.MarkItDown(enable_plugins=False)
 
-    def extract(data: bytes, page: int | None, case: CaseInput) -> str:
-        if page and case.suffix == ".pdf":  # it cannot select a page itself
-            pdfium, one_page = require("pypdfium2", "pypdfium2"), io.BytesIO()
-            document = pdfium.PdfDocument.new()
-            document.import_pages(pdfium.PdfDocument(data), [page - 1])
-            document.save(one_page)
-            data = one_page.getvalue()
+    def extract(data: bytes, case: CaseInput) -> str:
+        data = cut_to_page(data, case)
         about = tool.StreamInfo(extension=case.suffix)
         if case.suffix not in BINARY_SUFFIXES:
             data, about = decode(data, case.suffix).encode(), about.copy_and_update(charset="utf-8")
@@ -33,7 +28,10 @@ def markitdown(tool: Any, **options: Any) -> Function:
 def pymupdf4llm(tool: Any, **options: Any) -> Function:
     def extract(path: Path, page: int | None) -> Extraction:
         with import_module("pymupdf").open(path) as document:
-            chunks = tool.to_markdown(document, pages=[page - 1] if page else None, page_chunks=True, **options)
+            pages = None
+            if page is not None:
+                pages = [page_index(page, len(document))]
+            chunks = tool.to_markdown(document, pages=pages, page_chunks=True, **options)
             elements = []
             for chunk in chunks:
                 number = chunk["metadata"]["page_number"]
@@ -71,8 +69,12 @@ def docling_extraction(document: Any, **options: Any) -> Extraction:
 def docling(tool: Any, **options: Any) -> Function:
     converter = tool.DocumentConverter()
 
-    def extract(path: Path, page: int | None) -> Extraction:
-        pages = {"page_range": (page, page)} if page else {}
-        return docling_extraction(converter.convert(path, **pages).document, **options)
+    def extract(path: Path, case: CaseInput) -> Extraction:
+        if not selects_page(case):
+            return docling_extraction(converter.convert(path).document, **options)
+        document = converter.convert(path, page_range=(case.page, case.page)).document
+        if list(document.pages) != [case.page]:  # it ignores the range in some formats, such as Word's
+            raise cannot_select(case)
+        return docling_extraction(document, **options)
 
     return extract
