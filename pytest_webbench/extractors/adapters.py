@@ -1,11 +1,12 @@
 """Adapters for well-known tools. Each loads its tool once, and gives the function that is called for each case."""
 
+import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ..cases.model import CaseInput
-from ..errors import require
-from ..extraction import Extraction
+from ..errors import WebbenchError, require
+from ..extraction import Extraction, Format
 from . import parsers
 from .calling import Function
 
@@ -23,17 +24,40 @@ def _asked(case: CaseInput, **fields: object) -> dict[str, Any]:
     return {name: fields.get(name) for name in case.fields}
 
 
+_TRAFILATURA_FIELDS = {
+    "byline": "author",
+    "canonicalUrl": "url",
+    "excerpt": "description",
+    "publishedAt": "date",
+    "publishedTime": "date",
+    "siteName": "sitename",
+}
+
+
 def _trafilatura(tool: Any, output_format: str = "markdown", **options: Any) -> Function:
+    """Old releases give plain text, without a word, for a format that they do not have yet."""
+    release = tuple(map(int, re.findall(r"\d+", tool.__version__)))
+    if output_format == "html" and release < (1, 11):
+        raise WebbenchError(f"trafilatura {tool.__version__} has no HTML output; that came with 1.11")
+    if output_format == "markdown" and release < (1, 9):
+        output_format = "txt"
+        options.setdefault("include_formatting", True)
+
+    format: Format = "text"
+    if output_format == "html":
+        format = "html"
+    elif output_format == "markdown" or options.get("include_formatting"):
+        format = "markdown"
+
     def extract(data: bytes, url: str | None, case: CaseInput) -> Extraction:
-        content = tool.extract(data, url=url, output_format=output_format, **options) or ""
-        is_plain = output_format != "markdown" and not options.get("include_formatting")
-        found = Extraction(content, "html" if output_format == "html" else "text" if is_plain else "markdown")
+        content = tool.extract(data, url=url, output_format=output_format, **options)
+        extraction = Extraction(content or "", format)
         if case.fields:
-            known = tool.extract_metadata(data, default_url=url).as_dict()
-            aliases = {"byline": "author", "excerpt": "description", "siteName": "sitename", "canonicalUrl": "url"}
-            aliases |= {"publishedAt": "date", "publishedTime": "date"}
-            found.fields = {name: known.get(aliases.get(name, name)) for name in case.fields}
-        return found
+            metadata = tool.extract_metadata(data, default_url=url)  # None for an empty page, before 2.0
+            known = metadata.as_dict() if metadata else {}
+            for name in case.fields:
+                extraction.fields[name] = known.get(_TRAFILATURA_FIELDS.get(name, name))
+        return extraction
 
     return extract
 

@@ -6,21 +6,26 @@ from pathlib import Path
 from typing import Any
 
 from ..cases.model import BINARY_SUFFIXES, CaseInput, decode
-from ..extraction import Extraction
+from ..extraction import Element, Extraction
 from .calling import Function
 from .labels import from_corners
 from .pages import cannot_select, cut_to_page, page_index, selects_page
 
 
 def markitdown(tool: Any, **options: Any) -> Function:
-    converter = tool.MarkItDown(enable_plugins=False)
+    """Releases before 0.1 have no `StreamInfo`. Plugins, which came with it, are off unless they are asked for."""
+    converter = tool.MarkItDown()
 
-    def extract(data: bytes, case: CaseInput) -> str:
+    def extract(data: bytes, case: CaseInput) -> Any:
         data = cut_to_page(data, case)
-        about = tool.StreamInfo(extension=case.suffix)
+        charset = None
         if case.suffix not in BINARY_SUFFIXES:
-            data, about = decode(data, case.suffix).encode(), about.copy_and_update(charset="utf-8")
-        return converter.convert_stream(io.BytesIO(data), stream_info=about, **options).markdown  # type: ignore[no-any-return]
+            data = decode(data, case.suffix).encode()
+            charset = "utf-8"
+        if not hasattr(tool, "StreamInfo"):
+            return converter.convert_stream(io.BytesIO(data), file_extension=case.suffix, **options).text_content
+        about = tool.StreamInfo(extension=case.suffix, charset=charset)
+        return converter.convert_stream(io.BytesIO(data), stream_info=about, **options).markdown
 
     return extract
 
@@ -34,15 +39,21 @@ def pymupdf4llm(tool: Any, **options: Any) -> Function:
             chunks = tool.to_markdown(document, pages=pages, page_chunks=True, **options)
             elements = []
             for chunk in chunks:
-                number = chunk["metadata"]["page_number"]
-                size = document[number - 1].rect[2:]
-                for box in chunk.get("page_boxes", ()):
-                    elements.append(
-                        from_corners(box["class"], box["bbox"], size, chunk["text"][slice(*box["pos"])].strip(), number)
-                    )
+                elements += _pymupdf_elements(chunk, document)
         return Extraction("\n\n".join(chunk["text"] for chunk in chunks), elements=elements)
 
     return extract
+
+
+def _pymupdf_elements(chunk: dict[str, Any], document: Any) -> list[Element]:
+    """The regions of one page. Only a release that runs the layout model reports them, or a `page_number`."""
+    elements = []
+    for box in chunk.get("page_boxes", ()):
+        number = chunk["metadata"]["page_number"]
+        size = document[number - 1].rect[2:]
+        start, end = box["pos"]
+        elements.append(from_corners(box["class"], box["bbox"], size, chunk["text"][start:end].strip(), number))
+    return elements
 
 
 def docling_extraction(document: Any, **options: Any) -> Extraction:
