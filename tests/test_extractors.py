@@ -137,7 +137,7 @@ def test_every_kind_of_spec(project):
     ("spec", "said"),
     [
         ("trafilatur", "did you mean 'trafilatura'"),
-        ("mineru-html", "pip install mineru-html"),
+        ("mineru-html", "pip install 'mineru-html[vllm]'"),
         ("nowhere:run", "there is no module 'nowhere'"),
         ("json:nothing", "could not be loaded"),
         ("cmd:false", "false exited with code 1"),

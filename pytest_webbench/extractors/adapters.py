@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ..cases.model import CaseInput
 from ..errors import WebbenchError, require
 from ..extraction import Extraction, Format
-from . import parsers
+from . import mineru, parsers
 from .calling import Function
 
 
@@ -115,14 +115,6 @@ def _html2text(tool: Any, **options: Any) -> Function:
     return extract
 
 
-def _mineru_html(tool: Any, backend: str = "MinerUHTML", use_fall_back: str = "empty", **options: Any) -> Function:
-    # By default a failure of the model would be hidden behind trafilatura's output.
-    prompt, reply = ("v2", "json") if backend.endswith("OpenAI") else ("short_compact", "compact")  # each one's default
-    config = tool.MinerUHTMLConfig(use_fall_back=use_fall_back, prompt_version=prompt, response_format=reply)
-    model = getattr(tool, backend)(config=config, **options)
-    return lambda html: model.process(html)[0].output_data.main_content
-
-
 def _llm_webkit(tool: Any, route: str = "html_with_magic_html", **options: Any) -> Function:
     extract = getattr(tool, f"extract_content_from_{route}")
     return lambda html, url: extract(url or "", html, **options)
@@ -145,6 +137,6 @@ ADAPTERS: dict[str, Adapter] = {
     "markitdown": Adapter("markitdown", "'markitdown[pdf]'", parsers.markitdown),
     "pymupdf4llm": Adapter("pymupdf4llm", "pymupdf4llm", parsers.pymupdf4llm),
     "docling": Adapter("docling.document_converter", "docling", parsers.docling),
-    "mineru-html": Adapter("mineru_html", "mineru-html", _mineru_html),
+    "mineru-html": Adapter("mineru_html", "'mineru-html[vllm]' 'selectolax<1'", mineru.mineru_html),
     "llm-webkit": Adapter("llm_web_kit.simple", "git+https://github.com/ccprocessor/llm-webkit-mirror", _llm_webkit),
 }
