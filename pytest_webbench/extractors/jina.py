@@ -2,7 +2,6 @@
 
 import base64
 import os
-import re
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,6 +10,7 @@ from email.utils import parsedate_to_datetime
 import httpx
 
 from ..cases.model import BINARY_SUFFIXES, CaseInput, decode
+from ..charsets import labelled_utf8
 from ..errors import WebbenchError
 from ..quoting import quote
 from .pages import cut_to_page
@@ -41,7 +41,7 @@ def extractor(
         if case.suffix in BINARY_SUFFIXES:
             body = {"pdf" if case.suffix == ".pdf" else "file": base64.b64encode(data).decode()}
         else:  # the service would decode the text again by the charset that it declares
-            body = {"html": re.sub(r"(?i)(<meta[^>]+charset=[\"']?)[\w-]+", r"\1utf-8", decode(data, case.suffix))}
+            body = {"html": labelled_utf8(decode(data, case.suffix))}
         if not any(map(str.strip, body.values())):
             return None
         try:
