@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .errors import InputError, WebbenchError, place
+from .masking import mask
 from .quoting import printable
 from .stand_ins import refuse_conflict_outside_code
 
@@ -52,7 +53,7 @@ def _add(arguments: argparse.Namespace) -> int:
 
         write_file(folder / "expected.yaml", yaml.safe_dump({"url": arguments.url}).encode())
     print(
-        f"Made {place(folder)}.\n{place(draft)} is a draft by {spec.spec}: correct it, since it is what the output will be held to."
+        f"Made {place(folder)}.\n{place(draft)} is a draft by {mask(spec.spec)}: correct it, since it is what the output will be held to."
     )
     return 0
 
@@ -158,5 +159,5 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return int(arguments.run(arguments))
     except WebbenchError as error:
-        print(f"webbench: {printable(str(error))}", file=sys.stderr)
+        print(f"webbench: {printable(mask(str(error)))}", file=sys.stderr)
         return 2

@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from . import datafiles
+from . import datafiles, masking
 from .cases.expectations import listed
 from .cases.model import Case
 from .cases.templates import Template
@@ -138,8 +138,11 @@ class Effective:
         texts = [it if isinstance(it, str) else it.expression + (f"@{it.tag}" if it.tag else "") for it in gates]
         self.gates = self._parsed("gates", texts, parse_gate)
         self.thresholds = self._parsed("thresholds", listed(given.thresholds), parse_threshold)
+        masking.learn([*specs, *options])
         configured = self._configured(given.extractor)
         self.extractors = _with_options(self._chosen(configured, specs), options)
+        for spec, _ in self.extractors.values():
+            masking.learn(spec.options)
         # A configured extractor that sits this run out keeps its snapshots, unless it runs under another name.
         running = [spec.spec for spec, _ in self.extractors.values()]
         self.extractor_names = {
@@ -189,6 +192,7 @@ class Effective:
                 {"spec": value} if isinstance(value, str) else value, Spec, *origin.table, "extractor"
             )
             spec.options = _typed(spec.options, is_command=spec.spec.startswith("cmd:"))
+            masking.learn(spec.spec)
             specs[name] = (spec, origin)
         return specs
 

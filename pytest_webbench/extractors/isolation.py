@@ -9,6 +9,7 @@ from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any
 
+from .. import masking
 from .calling import Request, since
 from .command import ending
 from .process import Process
@@ -65,7 +66,9 @@ class Isolated:
                 watched = watched if chunk else [connection]
             if connection in ready:
                 with suppress(EOFError, OSError):
-                    return connection.recv()
+                    secrets, answer = connection.recv()
+                    masking.adopt(secrets)
+                    return answer
                 with suppress(subprocess.TimeoutExpired):
                     child.wait(left)
             # Its own children may keep the pipes open after it is gone.

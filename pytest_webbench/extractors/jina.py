@@ -12,6 +12,7 @@ import httpx
 from ..cases.model import BINARY_SUFFIXES, CaseInput, decode
 from ..charsets import labelled_utf8
 from ..errors import WebbenchError
+from ..masking import mask
 from ..quoting import quote
 from .pages import cut_to_page
 
@@ -24,9 +25,6 @@ def extractor(
     sent = {"Accept": "application/json", "DNT": "1", **(headers or {})} | (
         {"Authorization": f"Bearer {key}"} if key else {}
     )
-
-    def without_key(text: str) -> str:
-        return text.replace(key, "[JINA_API_KEY]") if key else text
 
     def post(body: dict[str, str]) -> httpx.Response:
         for tries_left in range(retries, -1, -1):
@@ -48,10 +46,10 @@ def extractor(
             reply = post(body)
             page = reply.json().get("data") if reply.is_success else None
         except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
-            raise WebbenchError(f"Jina Reader: {type(error).__name__}: {without_key(str(error))}") from None
+            raise WebbenchError(f"Jina Reader: {type(error).__name__}: {error}") from None
         if not isinstance(page, dict):
-            raise WebbenchError(f"Jina Reader answered {reply.status_code}: {quote(without_key(reply.text), 200)}")
-        return without_key(page.get("content") or "")
+            raise WebbenchError(f"Jina Reader answered {reply.status_code}: {quote(mask(reply.text), 200)}")
+        return str(page.get("content") or "")
 
     return extract
 

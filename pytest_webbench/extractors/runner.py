@@ -11,6 +11,7 @@ from typing import Any
 
 import msgspec
 
+from .. import masking
 from ..cases.model import Case, CaseInput
 from ..errors import WebbenchError, unknown
 from .adapters import ADAPTERS, Adapter
@@ -43,6 +44,7 @@ class Runner:
     ) -> None:
         named = known.get(spec.spec)
         self.spec = spec = msgspec.structs.replace(spec, spec=named) if isinstance(named, str) else spec
+        masking.learn(spec.spec)  # a hook's, which no setting has shown
         self._base, self._debug = base, debug
         self._kind, _, self._target = spec.spec.partition(":")
         self._search_path = list(dict.fromkeys([str(base), *sys.path, str(Path.cwd())]))
@@ -87,10 +89,16 @@ class Runner:
         return bool(top) and bool(top in sys.modules or PathFinder.find_spec(top, self._search_path) or find_spec(top))
 
     def run(self, case: Case, nodeid: str, timeout: float, fixture: Callable[[str], Any] = _no_fixtures) -> Attempt:
+        """The extractor's attempt at a case, with no secret in it."""
+        return _masked(self._attempt(case, nodeid, timeout, fixture), case)
+
+    def _attempt(self, case: Case, nodeid: str, timeout: float, fixture: Callable[[str], Any]) -> Attempt:
         if case.problem:
             return Attempt(error=case.problem)
         try:
             if self.is_saved:
+                if case.source and not case.row:
+                    case.source.read()  # a saved output needs no source, but one that cannot be read is still a fault
                 return self._recorded.run(case, nodeid) if self._recorded else from_column(case, self.spec)
             request = _request(case)
             if self._isolated:
@@ -112,6 +120,35 @@ class Runner:
     def close(self) -> None:
         if self._isolated:
             self._isolated.close()
+
+
+def _masked(attempt: Attempt, case: Case) -> Attempt:
+    def source_text() -> str | None:
+        if not case.source or case.source.is_binary:
+            return None
+        return case.source.text()
+
+    masked = Attempt(
+        None, attempt.error and masking.mask(attempt.error), attempt.latency_ms, masking.mask(attempt.printed)
+    )
+    if attempt.extraction:
+        masked.extraction = _with_texts(attempt.extraction, masking.output_masker(source_text))
+    return masked
+
+
+def _with_texts(value: Any, change: Callable[[str], str]) -> Any:
+    """A copy of an extraction, or of a part of one, with each of its texts changed."""
+    if isinstance(value, str):
+        return change(value)
+    if isinstance(value, list):
+        return [_with_texts(item, change) for item in value]
+    if isinstance(value, dict):
+        return {key: _with_texts(item, change) for key, item in value.items()}
+    if isinstance(value, msgspec.Struct):
+        fields = msgspec.structs.asdict(value)
+        fields.pop("format", None)
+        return msgspec.structs.replace(value, **_with_texts(fields, change))
+    return value
 
 
 def _request(case: Case) -> Request:

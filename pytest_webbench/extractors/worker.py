@@ -25,6 +25,9 @@ def _die_with_parent() -> None:
 def serve(descriptor: int) -> None:
     _die_with_parent()
     os.set_inheritable(descriptor, False)
+    for stream in (sys.stdout, sys.stderr):  # pytest reads both as UTF-8, whatever the console's encoding
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    from .. import masking
     from ..cases.model import decode
     from .calling import call, describe, load
 
@@ -41,18 +44,22 @@ def serve(descriptor: int) -> None:
         known = environment
         return message
 
+    def send(answer: object) -> None:
+        """Each answer comes with the secrets known here, such as those that the extractor loaded from a .env file."""
+        parent.send((masking.known(), answer))
+
     sys.path[:], spec, base = receive()
     try:
         function, options = load(spec, base)
     except (Exception, SystemExit) as error:
-        parent.send(printable(f"the extractor could not be loaded: it {describe(error)}"))
+        send(printable(f"the extractor could not be loaded: it {describe(error)}"))
         return
-    parent.send(None)
+    send(None)
     pid = os.getpid()
     while request := receive():
         attempt = call(function, options, spec.format, request)
         if os.getpid() != pid:  # the extractor forked, and a second answer would be taken for the next case's
             os._exit(0)
-        parent.send(attempt)
+        send(attempt)
     atexit._run_exitfuncs()  # the rest of an orderly exit only takes time
-    parent.send(None)
+    send(None)

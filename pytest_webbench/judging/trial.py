@@ -13,6 +13,7 @@ from ..extractors.calling import describe
 from ..extractors.recorded import record
 from ..extractors.runner import Runner
 from ..extractors.spec import DEFAULT, Attempt
+from ..masking import mask
 from ..quoting import printable
 from ..rules import Output
 from ..rules.hits import name_of
@@ -55,7 +56,7 @@ class Trial:
         self, mode: Mode, toolbox: Toolbox, selected: Collection[int], fixture: Callable[[str], Any]
     ) -> tuple[CaseResult, str]:
         """The result with every check, selected or not, and what the extractor printed."""
-        extract = partial(self._extract, fixture=fixture)
+        extract = partial(self.runner.run, nodeid=self.nodeid, timeout=self.settings.timeout, fixture=fixture)
         attempt = extract(self.case)
         notices = []
         if mode.record_to:
@@ -67,14 +68,6 @@ class Trial:
         result = self.judge(attempt, mode, toolbox, selected, extract)
         result.notices += map(printable, notices)
         return result, printable(attempt.printed)
-
-    def _extract(self, case: Case, fixture: Callable[[str], Any]) -> Attempt:
-        if self.runner.is_saved and case.source and not case.row and not case.problem:
-            try:
-                case.source.read()  # a saved output needs no source, but one that cannot be read is still a fault
-            except WebbenchError as error:
-                return Attempt(error=str(error))
-        return self.runner.run(case, self.nodeid, self.settings.timeout, fixture)
 
     def judge(
         self,
@@ -104,6 +97,7 @@ class Trial:
                 error_text = f"the output cannot be judged: {error}"
             except Exception as error:  # most likely in a user's metric
                 error_text = f"the output cannot be judged: a metric {describe(error)}"
+        error_text = mask(error_text)
         result.error, result.checks = printable(error_text), after_failure(judge, error_text, selected)
         found = judge.failure()
         self._add_costs(found, Attempt(None, error_text, attempt.latency_ms))

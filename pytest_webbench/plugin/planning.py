@@ -10,6 +10,7 @@ import pytest
 from ..cases.model import Case
 from ..errors import place
 from ..files import digest
+from ..masking import mask
 from ..quoting import count, printable
 from ..reports.summary import Plan, Scope
 from ..settings import Effective, Marked, Tree
@@ -42,7 +43,7 @@ class Planner:
 
     def use(self, settings: Effective) -> None:
         self._in_use.append(settings)
-        self.plan.extractors |= {name: printable(spec.spec) for name, (spec, _) in settings.extractors.items()}
+        self.plan.extractors |= {name: printable(mask(spec.spec)) for name, (spec, _) in settings.extractors.items()}
         if settings.gates:
             new = Scope([gate.text for gate in settings.gates], [], settings.strict)
             scope = self.plan.scopes.setdefault(self.scope_of(settings), new)

@@ -10,6 +10,7 @@ import msgspec
 import pytest
 
 from ..judging.results import CaseResult
+from ..masking import mask
 from ..quoting import printable
 from ..reports import terminal
 from ..reports.conclusion import conclude
@@ -132,7 +133,7 @@ class Reporter:
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         summary = self._summary
         if summary and (summary.cases or summary.gates or summary.problems or summary.notices):
-            command = shlex.join(["pytest", *map(str, self._config.invocation_params.args)])
+            command = shlex.join(["pytest", *(mask(str(word)) for word in self._config.invocation_params.args)])
             terminalreporter.section("webbench")
             for line in terminal.lines(summary, command, every_case=self._config.get_verbosity() > 0):
                 terminalreporter.line(line)

@@ -23,6 +23,7 @@ from ..judging.results import CaseResult
 from ..judging.shelves import Berth
 from ..judging.toolbox import Toolbox
 from ..judging.trial import Mode, Trial
+from ..masking import learn, mask
 from ..quoting import printable
 from ..reports.writing import claim_reports
 from ..settings import FILE_NAME, Effective, Origin, Tree, layer_of
@@ -44,6 +45,7 @@ class Run:
     def __init__(self, config: pytest.Config, pyproject: Path | None, spares: list[Process]) -> None:
         self._spares = spares
         self._config, flags = config, config.option
+        learn(config.invocation_params.args)
         here = Origin(config.invocation_params.dir)
         reports = report_paths(flags, here.folder, with_junit=False)
         try:
@@ -54,7 +56,7 @@ class Run:
             home = config.rootpath if pyproject and pyproject.parent == config.rootpath else here.folder
             self._tree.at(home).check_paths()
         except WebbenchError as error:
-            raise pytest.UsageError(printable(f"webbench: {error}")) from None
+            raise pytest.UsageError(printable(mask(f"webbench: {error}"))) from None
         self._territory = Territory(config, self._tree)
         self._territory.extend(self._tree.at(home))
         self.mode = _mode(config, here, with_excerpts="json" in reports or "html" in reports)
@@ -107,7 +109,7 @@ class Run:
 
     def fail_collection(self, node: pytest.Collector, error: WebbenchError) -> None:
         """Once for each cause: a bad setting is not the fault of every case."""
-        if (message := printable(str(error))) not in self.planner.plan.problems:
+        if (message := printable(mask(str(error)))) not in self.planner.plan.problems:
             self.planner.plan.problems.append(message)
             raise node.CollectError(message)
 
@@ -190,7 +192,8 @@ class Run:
             selected = self._selected(running)
             result, printed = running.trial.run(self.mode, self.toolbox(), selected, partial(_fixture, request))
             self._keep(running, result, selected)
-            sys.stdout.write(printed)
+            encoding = sys.stdout.encoding or "utf-8"  # under -s, the console's
+            sys.stdout.write(printed.encode(encoding, "backslashreplace").decode(encoding))
         running.settle(item.checks, run_xfail=self._config.option.runxfail)
 
     @staticmethod
@@ -211,6 +214,7 @@ class Run:
         report = yield
         if not isinstance(item, CheckItem) or not (running := item.running):
             return report
+        _mask_report(report)
         if running.checks is None and report.failed and call.excinfo:
             # A fixture or a debugged extractor raised. The case must still weigh on the means.
             attempt = Attempt(error="the case could not run: " + call.excinfo.exconly().partition("\n")[0])
@@ -220,6 +224,15 @@ class Run:
             self.reporter.send(report, self._unsent)
             self._unsent = None
         return report
+
+
+def _mask_report(report: pytest.TestReport) -> None:
+    """What ran in pytest's own process may have printed a secret, or have one in its traceback."""
+    report.sections = [(title, mask(text)) for title, text in report.sections]
+    if report.failed and not isinstance(report.longrepr, str):
+        masked = mask(report.longreprtext)
+        if masked != report.longreprtext:
+            report.longrepr = masked
 
 
 def _mode(config: pytest.Config, here: Origin, *, with_excerpts: bool) -> Mode:

@@ -9,6 +9,7 @@ import msgspec
 from ..cases.model import RuleSpec
 from ..errors import LimitError, WebbenchError, place, unknown
 from ..extractors.calling import describe
+from ..masking import mask
 from ..quoting import quote
 from ..records import stray_keys, with_booleans
 from . import bags, chart_arrays, charts, exact, hits, layout, olmocr, structure, styles, tables, text
@@ -125,7 +126,7 @@ def _judge(spec: RuleSpec, rule: Rule | Broken, output: Output) -> Outcome | Non
     except (WebbenchError, msgspec.ValidationError) as error:
         return _malformed(spec, str(error))
     except Exception as error:  # most likely in a user's own rule type
-        return Broken(False, 0.0, _located(spec, f"the {spec.type} rule {describe(error)}"))
+        return Broken(False, 0.0, _located(spec, f"the {spec.type} rule {mask(describe(error))}"))
     if (
         outcome is not PASS
         and outcome is not None

@@ -1,0 +1,95 @@
+"""No secret reaches a report, a recording, a snapshot or the terminal."""
+
+import re
+
+import pytest
+
+from pytest_webbench import masking
+
+KEY = "sk-Zq81x/SECRET+0123456789abcdef"
+CASE = {"a/source.md": "Boats sail.", "a/expected.md": "Boats sail."}
+REPORTS = ["--webbench-html=o/r.html", "--webbench-markdown=o/r.md", "--webbench-csv=o/r.csv", "--junitxml=o/r.xml"]
+REPORTS += ["--webbench-record=o/rec", "-ojunit_logging=all", "--showlocals"]
+EXTRACTORS = """
+    import os, urllib.parse, pytest_webbench as wb
+    def raises(text, **options):
+        print("calling with", options, os.environ.get("MY_TOKEN"))
+        raise RuntimeError(f"401 for {options} {urllib.parse.quote_plus(os.environ.get('MY_TOKEN', ''))}")
+    def echoes(text):
+        key = os.environ["MY_TOKEN"]
+        return wb.Extraction(f"Bad key {key}", fields={"debug": [key]}, hits=[wb.Hit(url=f"https://e.org/{key}")])
+    def loads(text):
+        os.environ["FROM_DOTENV_KEY"] = key = open("key.txt").read()
+        raise RuntimeError(key)
+"""
+
+
+@pytest.fixture(autouse=True)
+def nothing_learnt(monkeypatch):
+    monkeypatch.setattr(masking, "_names", {})
+    masking._learn_variable.cache_clear()
+
+
+def leaks(project, run):
+    written = {name: data.decode() for name, data in project.files().items() if name.startswith(("o/", "a/snapshot"))}
+    return [
+        name for name, text in {"terminal": run.text, "json": str(run.summary), **written}.items() if "SECRET" in text
+    ]
+
+
+@pytest.mark.parametrize(
+    ("extractor", "flags", "settings"),
+    [
+        ("ext:raises", [f"--webbench-option=apiKey={KEY}"], ""),
+        ("ext:raises", ["--webbench-option", f'headers={{"Authorization": "Bearer {KEY}"}}'], "isolate: false"),
+        ("ext:raises", ["--webbench-option=password=SECRET"], ""),
+        ("ext:raises", ["--webbench-option=base_url=https://me:SECRET99@e.org/?sig=SECRET77"], ""),
+        ("ext:raises", [f"--webbench-option=nobody.token={KEY}"], ""),
+        (None, [], f"extractor: {{spec: 'ext:raises', options: {{auth: [me, {KEY}]}}}}"),
+        ("ext:loads", ["-n2"], ""),
+        (f"cmd:sh -c 'echo $0 $1 >&2; cat' --api-key {KEY}", [], ""),
+        (f"cmd:env DB_PASSWORD={KEY} printenv DB_PASSWORD", ["--snapshot-update"], ""),
+        (f"cmd:echo -H 'X-Api-Key: {KEY}' {'x' * 30}", ["--webbench-option=format=json"], ""),
+        (None, [], f"extractor: 'cmd:nowhere --token={KEY}'"),
+    ],
+)
+def test_options_and_arguments(project, extractor, flags, settings):
+    project.write(CASE | {"ext.py": EXTRACTORS, "key.txt": KEY, "webbench.yaml": settings})
+    run = project.run(*REPORTS, *flags, extractor=extractor)
+    assert leaks(project, run) == []
+    assert re.search(r"\[[\w.-]*(key|token|password|auth)\w*\]", f"{run.text}{run.summary}", re.IGNORECASE)
+
+
+@pytest.mark.parametrize("extractor", ["ext:raises", "ext:echoes", "fixture:broken"])
+def test_the_environment(project, monkeypatch, extractor):
+    fixture = (
+        "import os, pytest\n@pytest.fixture\ndef broken():\n    key = os.environ['MY_TOKEN']\n    raise KeyError(key)"
+    )
+    project.write(CASE | {"ext.py": EXTRACTORS, "conftest.py": fixture})
+    monkeypatch.setenv("MY_TOKEN", KEY)
+    run = project.run(*REPORTS, "--snapshot-update", extractor=extractor)
+    assert leaks(project, run) == []
+    assert b"[MY_TOKEN]" in b"".join(project.files().values())
+
+
+def test_a_pages_own_words_are_never_masked(project, monkeypatch):
+    text = "Install postgres, then sort by description."
+    project.write({"a/source.md": text, "b/source.pdf": "", "a/expected.md": text, "b/expected.md": text})
+    project.write({"ext.py": f"def run(path, sort_key, max_tokens): return {text!r}"})
+    monkeypatch.setenv("POSTGRES_PASSWORD", "postgres")
+    options = ["--webbench-option=sort_key=description", "--webbench-option=max_tokens=4096000"]
+    run = project.run(*options, extractor="ext:run")
+    assert (run.code, "max_tokens=4096000" in run.text) == (0, True)
+
+
+def test_a_secret_that_was_cut_in_two_is_masked():
+    masking.learn({"api_key": KEY})
+    assert masking.mask(f"sent {KEY[:20]} … {KEY[-14:]}.") == "sent [api_key] … [api_key]."
+
+
+def test_what_only_looks_like_a_secret_stays():
+    command = (
+        "pytest tests/test_auth.py::test_it --webbench-extractor auth:extract --key-file id.pem --use-token {path}"
+    )
+    masking.learn(command.split())
+    assert masking.mask(command) == command
