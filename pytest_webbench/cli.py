@@ -1,6 +1,7 @@
 """The `webbench` command."""
 
 import argparse
+import io
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -19,11 +20,12 @@ _REPORTS = ("json", "html", "markdown", "csv")
 
 def _add(arguments: argparse.Namespace) -> int:
     from .cases.model import Case, Source, suffix_of
+    from .document import Document
     from .extraction import SUFFIXES
     from .extractors.adapters import ADAPTERS
     from .extractors.runner import Runner
     from .extractors.spec import Spec
-    from .files import file_name, write_file
+    from .files import file_name, write_folder
     from .project import find_pyproject
     from .settings import Layer, Origin, Tree
 
@@ -43,15 +45,15 @@ def _add(arguments: argparse.Namespace) -> int:
         attempt = runner.run(Case(name=folder.name, source=source, url=arguments.url), "", settings.timeout)
     finally:
         runner.close()
-    if not attempt.extraction or not attempt.extraction.content.strip():
+    if not attempt.extraction or Document.of(attempt.extraction).is_empty:
         raise InputError(file, f"no fixture was made: {attempt.error or 'the extractor found nothing in it'}")
     draft = folder / f"expected{SUFFIXES[attempt.extraction.format]}"
-    write_file(folder / f"source{source.suffix}", data)
-    write_file(draft, attempt.extraction.content.encode())
+    files = {f"source{source.suffix}": data, draft.name: attempt.extraction.content.encode()}
     if arguments.url:
         import yaml
 
-        write_file(folder / "expected.yaml", yaml.safe_dump({"url": arguments.url}).encode())
+        files["expected.yaml"] = yaml.safe_dump({"url": arguments.url}).encode()
+    write_folder(folder, files)
     print(
         f"Made {place(folder)}.\n{place(draft)} is a draft by {mask(spec.spec)}: correct it, since it is what the output will be held to."
     )
@@ -155,6 +157,8 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe has a code page that lacks most scripts
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = _parser().parse_args(argv)
     try:
         return int(arguments.run(arguments))

@@ -4,10 +4,11 @@ import gzip
 import hashlib
 import os
 import re
+import tempfile
 import unicodedata
 import zlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from . import limits
@@ -59,6 +60,21 @@ def write_file(path: Path, data: bytes | Iterable[bytes]) -> None:
 def _write(path: Path, chunks: Iterable[bytes]) -> None:
     with path.open("wb") as file:
         file.writelines(chunks)
+
+
+def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Make a new folder with all of these files, or make nothing."""
+    nearest = next(parent for parent in folder.parents if parent.exists())
+    try:
+        with tempfile.TemporaryDirectory(prefix=".webbench-", dir=nearest) as scratch:
+            draft = Path(scratch, folder.name)  # the scratch folder itself is closed to other users
+            draft.mkdir()
+            for name, data in files.items():
+                (draft / name).write_bytes(data)
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            draft.rename(folder)
+    except OSError as error:
+        raise InputError(folder, f"cannot be written: {error.strerror}") from None
 
 
 def set_aside(path: Path) -> str:

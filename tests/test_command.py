@@ -6,12 +6,12 @@ import sys
 import pytest
 from test_plugin import PAGE, RIGHT, rows, without_timings
 
+MAIN = "from pytest_webbench.cli import main; raise SystemExit(main())"
+
 
 @pytest.fixture
 def webbench(project):
-    return lambda *arguments: project.pytester.run(
-        sys.executable, "-c", "from pytest_webbench.cli import main; raise SystemExit(main())", *arguments
-    )
+    return lambda *arguments: project.pytester.run(sys.executable, "-c", MAIN, *arguments)
 
 
 def test_add_makes_a_fixture_and_never_overwrites(project, webbench):
@@ -66,3 +66,26 @@ def test_a_command_keeps_its_inputs_and_leaves_no_stale_report(project, webbench
     assert webbench("merge", "s.json", "--markdown=r.md").ret == 2
     assert b"webbench passed" in before["r.md"]
     assert b"the run did not finish" in project.files()["r.md"]
+
+
+def test_add_is_all_or_nothing(project, webbench):
+    project.write({"p.html": PAGE, "ext.py": "def run(text): return 'long ' * 9000"})
+    small_disk = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000))"
+    arguments = ["add", "p.html", "--extractor=ext:run"]
+    result = project.pytester.run(sys.executable, "-c", f"{small_disk}; {MAIN}", *arguments)
+    assert (result.ret, "fixtures/p: cannot be written" in result.stderr.str()) == (2, True)
+    assert [path.name for path in project.path.iterdir() if path.is_dir() and path.name != "__pycache__"] == []
+    assert webbench(*arguments).ret == 0
+
+
+def test_a_windows_code_page(project, webbench, monkeypatch):
+    project.write({"a/source.md": "Тарифы вырастут", "a/expected.md": "Тарифы не вырастут"})
+    project.write({"ext.py": "def run(text):\n    print(text)\n    return text"})
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    run = project.run("-s", extractor="ext:run", own_process=True)
+    assert (run.failed, "UnicodeEncodeError" in run.text) == ({"a::omission"}, False)
+    project.write({"s.json": run.summary})
+    for arguments, code in ((["diff", "a/expected.md", "a/source.md"], 1), (["report", "s.json"], 0)):
+        result = webbench(*arguments)
+        assert (result.ret, result.errlines) == (code, [])
+        assert r"\u043d\u0435" in result.stdout.str()
