@@ -228,3 +228,33 @@ def test_pdb_stops_inside_the_extractor(project):
     result = project.pytester.run(*command, stdin=b"p secret + 1\nc\n")
     assert result.ret != 0
     result.stdout.fnmatch_lines(["*Pdb*42"])
+
+
+SCHEDULER = """
+    import pytest
+    from xdist.scheduler import LoadScheduling
+    class Mine(LoadScheduling): pass
+    def pytest_terminal_summary(config):
+        if session := config.pluginmanager.get_plugin("dsession"):
+            print("scheduler", type(session.sched).__name__, "_send_tests" in vars(session.sched))
+"""
+OWN_SCHEDULER = """
+    @pytest.hookimpl(trylast=True)
+    def pytest_xdist_make_scheduler(config, log): return Mine(config, log)
+"""
+
+
+@pytest.mark.parametrize(
+    ("settings", "own", "said"),
+    [
+        ("strict: true", "", "LoadScheduling False"),
+        ("extractor: builtin", "", "LoadScheduling True"),
+        ("extractor: builtin", OWN_SCHEDULER, "Mine False"),
+    ],
+    ids=["no extractor", "an extractor", "a scheduler of one's own"],
+)
+def test_the_scheduler_is_touched_only_if_it_is_the_default_and_has_cases(project, settings, own, said):
+    project.write({"conftest.py": SCHEDULER + own, "data/test_doc.txt": ">>> 1\n1", "data/d.jsonl": rows(1)})
+    project.write({"data/webbench.yaml": settings})
+    result = project.pytester.runpytest_subprocess("-n1")
+    assert (result.ret, f"scheduler {said}" in result.stdout.str()) == (0, True)

@@ -90,6 +90,10 @@ def _has_settings(config: pytest.Config, folder: Path) -> bool:
     return known[folder]
 
 
+def _has_extractor(config: pytest.Config, folder: Path) -> bool:
+    return (_RUN in config.stash or _has_settings(config, folder)) and _run(config).has_extractor(folder)
+
+
 def _names_an_extractor(pyproject: Path) -> bool:
     """A table without one is still checked, since the key may be misspelt."""
     if b"extractor" in pyproject.read_bytes().partition(b"tool.webbench")[2]:
@@ -115,7 +119,7 @@ def pytest_configure(config: pytest.Config) -> None:
     if _is_controller(config):
         from .distribution import Controller
 
-        config.pluginmanager.register(Controller(partial(_run, config)))
+        config.pluginmanager.register(Controller(partial(_run, config), partial(_has_extractor, config)))
 
 
 def pytest_collectstart(collector: pytest.Collector) -> None:

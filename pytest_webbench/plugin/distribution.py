@@ -7,36 +7,53 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
+    from pathlib import Path
 
     from .run import Run
 
 
+def _file_of(nodeid: str) -> str:
+    return nodeid.partition("::")[0]
+
+
 def _case_of(nodeid: str) -> str:
-    return nodeid if nodeid.partition("::")[0].endswith(".py") else nodeid.rpartition("::")[0]
+    return nodeid if _file_of(nodeid).endswith(".py") else nodeid.rpartition("::")[0]
+
+
+def _keep_cases_whole(scheduler: Any) -> None:
+    """Stretch each batch to the end of a case. xdist's own scheduling by scope takes quadratic time."""
+    send_tests = scheduler._send_tests
+
+    def send_whole_cases(node: Any, number: int) -> None:
+        ids, pending = scheduler.collection, scheduler.pending
+        while 0 < number < len(pending) and _case_of(ids[pending[number]]) == _case_of(ids[pending[number - 1]]):
+            number += 1
+        send_tests(node, number)
+
+    scheduler._send_tests = send_whole_cases
 
 
 class Controller:
     """It collects nothing itself, so it may first learn of our cases from a worker."""
 
-    def __init__(self, run: Callable[[], Run]) -> None:
-        self._run = run
+    def __init__(self, run: Callable[[], Run], has_extractor: Callable[[Path], bool]) -> None:
+        self._run, self._has_extractor = run, has_extractor
+        self._may_adjust = False
+
+    @pytest.hookimpl(optionalhook=True, trylast=True)
+    def pytest_xdist_make_scheduler(self, config: pytest.Config) -> None:
+        """This is asked last but for xdist itself, so it is reached only if nobody has a scheduler of their own."""
+        self._may_adjust = config.getoption("dist") == "load"
 
     @pytest.hookimpl(optionalhook=True)
-    def pytest_xdist_make_scheduler(self, config: pytest.Config, log: Any) -> Any:
-        if config.getoption("dist") != "load":
-            return None
-        from xdist.scheduler import LoadScheduling
-
-        # xdist's own scheduling by scope takes quadratic time.
-        class WholeCases(LoadScheduling):  # type: ignore[misc]
-            def _send_tests(self, node: Any, num: int) -> None:
-                ids, pending = self.collection, self.pending
-                while 0 < num < len(pending) and _case_of(ids[pending[num]]) == _case_of(ids[pending[num - 1]]):
-                    num += 1
-                super()._send_tests(node, num)
-
-        return WholeCases(config, log)
+    def pytest_xdist_node_collection_finished(self, node: Any, ids: Sequence[str]) -> None:
+        if not self._may_adjust:
+            return
+        self._may_adjust = False
+        files = {file for file in map(_file_of, ids) if not file.endswith(".py")}
+        if any(self._has_extractor((node.config.rootpath / file).parent) for file in files):
+            _keep_cases_whole(node.config.pluginmanager.get_plugin("dsession").sched)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:

@@ -58,7 +58,12 @@ class Reporter:
         """The terminal keeps every passing setup and teardown, and searches them all for each failure that it prints."""
         if report.when == "call" and report.user_properties:
             self._notices += dict(report.user_properties).get(NOTICES, ())  # type: ignore[arg-type]
-        if report.when != "call" and report.passed and not report.nodeid.partition("::")[0].endswith(".py"):
+        if (
+            self._results
+            and report.when != "call"
+            and report.passed
+            and not report.nodeid.partition("::")[0].endswith(".py")
+        ):
             kept = self._terminal.stats.get("") if self._terminal else None
             if kept and kept[-1] is report and not any("teardown" in title for title, _ in report.sections):
                 kept.pop()

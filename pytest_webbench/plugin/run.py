@@ -113,6 +113,12 @@ class Run:
             self.planner.plan.problems.append(message)
             raise node.CollectError(message)
 
+    def has_extractor(self, folder: Path) -> bool:
+        try:
+            return bool(self._tree.at(folder).extractors)
+        except WebbenchError:  # which collection reports
+            return False
+
     def settings_for(self, folder: Path) -> Effective:
         settings = self._tree.at(folder)
         if settings not in self._checked:
@@ -180,7 +186,9 @@ class Run:
                 item.running.selections.append(item.checks)
                 selected.add((item.running.trial.nodeid, item.running.trial.extractor))
         self.planner.complete(selected)
-        if len(session.items) > 1000:  # they live as long as the run, and each full collection would walk them again
+        if (
+            selected and len(session.items) > 1000
+        ):  # they live as long as the run, and each full collection would walk them again
             gc.freeze()
             self._config.add_cleanup(gc.unfreeze)
 
