@@ -52,8 +52,10 @@ class Controller:
             return
         self._may_adjust = False
         files = {file for file in map(_file_of, ids) if not file.endswith(".py")}
-        if any(self._has_extractor((node.config.rootpath / file).parent) for file in files):
-            _keep_cases_whole(node.config.pluginmanager.get_plugin("dsession").sched)
+        scheduler = node.config.pluginmanager.get_plugin("dsession").sched
+        is_stock = type(scheduler).__module__.startswith("xdist.")
+        if is_stock and any(self._has_extractor((node.config.rootpath / file).parent) for file in files):
+            _keep_cases_whole(scheduler)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
