@@ -110,10 +110,13 @@ def _merge(arguments: argparse.Namespace) -> int:
 
 def _report(arguments: argparse.Namespace) -> int:
     from .reports import terminal
+    from .reports.conclusion import compare_extractors
     from .reports.summary import read_summary
 
     reports = _claim_reports(arguments, [arguments.summary])
     summary = read_summary(arguments.summary)
+    if not summary.leaderboard:
+        compare_extractors(summary)
     if not reports:
         print(*terminal.lines(summary), sep="\n")
     _write(summary, reports)

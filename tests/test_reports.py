@@ -164,3 +164,43 @@ def test_noise_is_not_read_as_a_win(project):
 
 def test_the_published_schema_is_current():
     assert json.loads((ROOT / "docs/summary.schema.json").read_bytes()) == json_schema()
+
+
+def test_one_statistic_ranks_plots_and_is_bootstrapped(project):
+    """`lucky` wins the run-level `overall` by the only formula, and `steady` wins on every other page."""
+    text = "one two three four five"
+    rows = [
+        {"id": n, "html": "", "content": text, "steady": text, "lucky": text[:-5], "tags": ["t"]} for n in range(30)
+    ]
+    rows.append({"id": "tex", "html": "", "content": "$x^2$", "steady": "x2", "lucky": "$x^2$", "tags": ["t"]})
+    for row in rows:
+        row |= {"steady_time": 2, "lucky_time": 3, "copy": row["lucky"]}
+    project.write({"d.jsonl": rows})
+    extractors = [f"--webbench-extractor={name}=column:{name}" for name in ("lucky", "steady", "copy")]
+    run = project.run(*REPORTS, "--webbench-score-only", "--webbench-items=case", *extractors)
+    overall = {name: group["metrics"]["overall"] for name, group in run.summary["extractors"].items()}
+    board = run.summary["leaderboard"]
+    duel = next(it for it in run.summary["comparisons"] if it["metric"] == "overall")
+    assert overall["lucky"] > overall["steady"]
+    assert (list(board["scores"]), board["cases"]) == (["steady", "lucky", "copy"], 31)
+    assert duel["difference"] == pytest.approx(board["scores"]["lucky"] - board["scores"]["steady"])
+    run.result.stdout.fnmatch_lines(
+        ["*metric *steady *lucky*", "  t  *0.97* 0.78*", "*steady leads", "*Frontier*: steady"]
+    )
+    assert "'five' lost on 30 pages" in run.text
+    ranked = list(csv.DictReader((project.path / "r.csv").read_text().splitlines()))
+    assert [(row["extractor"], float(row["overall"])) for row in ranked[:2]] == [
+        (name, round(overall[name], 4)) for name in ("steady", "lucky")
+    ]
+    assert f"{board['scores']['steady']:.4f} at 2,000.0" in (project.path / "r.html").read_text()
+
+
+def test_returning_nothing_takes_no_case_out_of_the_ranking(project):
+    rows = [
+        {"id": n, "html": "", "content": "a b c d e", "shy": "a b c d e" * (n == 0), "bold": "a b c d x"}
+        for n in range(4)
+    ]
+    project.write({"d.jsonl": rows})
+    flags = ["--webbench-extractor=shy=column:shy", "--webbench-extractor=bold=column:bold"]
+    board = project.run(*flags, "--webbench-gate=shingle_precision>=0").summary["leaderboard"]
+    assert board == {"metric": "shingle_precision", "cases": 4, "scores": {"bold": 0.5, "shy": 0.25}}

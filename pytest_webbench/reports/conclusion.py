@@ -8,6 +8,8 @@ from ..judging.checklist import THRESHOLD
 from ..judging.results import CaseResult
 from ..metrics.aggregate import aggregate
 from ..quoting import count
+from .digest import headline
+from .standings import standings
 from .summary import Gate, Plan, Scope, Summary, environment, extractor_summary
 
 
@@ -33,11 +35,17 @@ def conclude(plan: Plan, results: list[CaseResult], *, ok: bool = True) -> Summa
     summary.extractors = {
         name: extractor_summary(own) for name in names if (own := [it for it in cases if it.extractor == name])
     }
+    compare_extractors(summary)
+    return summary
+
+
+def compare_extractors(summary: Summary) -> None:
+    """Work out the leaderboard and its intervals from the cases."""
     if len(summary.extractors) > 1:
         from .duels import duels
 
-        summary.comparisons = duels(cases, list(summary.extractors))
-    return summary
+        summary.leaderboard = standings(summary.cases, list(summary.extractors), headline(summary) or "")
+        summary.comparisons = duels(summary.cases, list(summary.extractors))
 
 
 def _silent_extractors(cases: list[CaseResult], names: list[str]) -> Iterator[str]:

@@ -8,7 +8,8 @@ from ..judging.faults import FAULTS
 from ..judging.results import FAILING, VERDICTS, CaseResult
 from ..metrics.aggregate import LOWER_IS_BETTER, WEBMAINBENCH
 from ..quoting import count, shorten
-from .summary import Duel, Summary, count_verdicts
+from .standings import standings
+from .summary import Duel, Summary, by_tag, count_verdicts
 
 _HEADLINES = (
     *("olmocr_score", "snippet_f1", "overall", "parsebench_overall", "retrieval_recall", "url_recall"),
@@ -21,8 +22,16 @@ class Cause(NamedTuple):
     text: str
     status: str
     kind: str
-    cases: list[str]
+    cases: list[CaseResult]
     example: str
+
+    @property
+    def pages(self) -> int:
+        """A page counts once, however many extractors have the fault."""
+        return len({case.nodeid for case in self.cases})
+
+    def labels(self, summary: Summary) -> list[str]:
+        return list(dict.fromkeys(label(case, summary) for case in self.cases))
 
     @property
     def search(self) -> str:
@@ -48,8 +57,12 @@ def headline(summary: Summary) -> str | None:
 
 
 def ranking(summary: Summary) -> list[str]:
-    metric = headline(summary) or ""
-    return sorted(summary.extractors, key=lambda name: -summary.extractors[name].metrics.get(metric, -1))
+    return list(summary.leaderboard.scores if summary.leaderboard else summary.extractors)
+
+
+def ranked_by(summary: Summary) -> str:
+    """The name of the ranking statistic. A run's own figure of that metric may be pooled, or a mean of other means."""
+    return f"mean {headline(summary)}"
 
 
 def figure(metric: str, value: float | None) -> str:
@@ -78,20 +91,19 @@ def causes(summary: Summary) -> list[Cause]:
     """What is newly wrong or changed, the most widespread first. One-off causes of a kind are taken together."""
     grouped: dict[tuple[str, str, str], Cause] = {}
 
-    def add(status: str, kind: str, text: str, cases: list[str], example: str) -> None:
+    def add(status: str, kind: str, text: str, cases: list[CaseResult], example: str) -> None:
         grouped.setdefault((status, kind, text), Cause(text, status, kind, [], example)).cases.extend(cases)
 
     for case in summary.cases:
-        name = label(case, summary)
         if case.error:
-            add("error", "extract", shorten(case.error.partition("\n")[0], 120), [name], "")
+            add("error", "extract", shorten(case.error.partition("\n")[0], 120), [case], "")
         firsts = {(note.status, note.kind, note.cause): note for note in reversed(case.findings)}
         for note in reversed(firsts.values()):
             if note.status in ("new", "changed"):
-                add(note.status, note.kind, note.cause, [name], note.message)
+                add(note.status, note.kind, note.cause, [case], note.message)
         for check in case.checks:
             if check.type == "threshold" and check.outcome == "failed":
-                add("new", check.type, f"{check.name} missed", [name], check.message)
+                add("new", check.type, f"{check.name} missed", [case], check.message)
     singles = Counter((cause.status, cause.kind) for cause in grouped.values() if len(cause.cases) == 1)
     for key, cause in list(grouped.items()):
         if len(cause.cases) == 1 and singles[key[:2]] > 3:
@@ -102,14 +114,12 @@ def causes(summary: Summary) -> list[Cause]:
                 cause.cases,
                 cause.example or cause.text,
             )
-    found = [cause._replace(cases=list(dict.fromkeys(cause.cases))) for cause in grouped.values()]
-    return sorted(
-        found, key=lambda it: (("error", "new", "changed").index(it.status), "one-off" in it.text, -len(it.cases))
-    )
+    statuses = ("error", "new", "changed")
+    return sorted(grouped.values(), key=lambda it: (statuses.index(it.status), "one-off" in it.text, -it.pages))
 
 
 def spread(cause: Cause) -> str:
-    return f"{cause.text} on {count(len(cause.cases), 'page')}"
+    return f"{cause.text} on {count(cause.pages, 'page')}"
 
 
 def headline_duels(summary: Summary) -> list[Duel]:
@@ -123,19 +133,24 @@ def judgement(duel: Duel) -> str:
     return f"{duel.first} leads" if duel.low > 0 else f"{duel.second} leads" if duel.high < 0 else "within noise"
 
 
+def trade_offs(summary: Summary, expense: str) -> list[tuple[float, float, str]]:
+    """Each ranked extractor's expense, score and name, cheapest first."""
+    points = []
+    for name, score in summary.leaderboard.scores.items() if summary.leaderboard else ():
+        if expense in (metrics := summary.extractors[name].metrics):
+            points.append((metrics[expense], score, name))
+    return sorted(points)
+
+
 def frontier(summary: Summary, expense: str) -> list[str]:
-    """The extractors that no other beats on both the headline metric and this expense, cheapest first."""
-    metric = headline(summary) or ""
-    points = [
-        (it.metrics[expense], -it.metrics[metric], name)
-        for name, it in summary.extractors.items()
-        if {expense, metric} <= it.metrics.keys()
-    ]
-    return [
-        name
-        for cost, loss, name in sorted(points)
-        if not any(c <= cost and q <= loss and (c, q) != (cost, loss) for c, q, _ in points)
-    ]
+    """The extractors that no other beats on both the ranking statistic and this expense, cheapest first."""
+    points = trade_offs(summary, expense)
+    names = []
+    for cost, score, name in points:
+        as_good = [point for point in points if point[0] <= cost and point[1] >= score]
+        if all(point[:2] == (cost, score) for point in as_good):
+            names.append(name)
+    return names
 
 
 class Table(NamedTuple):
@@ -147,27 +162,31 @@ def score_table(summary: Summary) -> Table:
     names = ranking(summary)
     groups = [summary.extractors[name] for name in names]
     rows = [["metric", *(names if len(names) > 1 else ["value"]), "cases"]]
+    title = "Scores"
+    if board := summary.leaderboard:
+        title = f"Leaderboard, by {ranked_by(summary)} over the same cases"
+        rows.append([ranked_by(summary), *(figure(board.metric, it) for it in board.scores.values()), str(board.cases)])
     for metric in metric_names(summary):
         sizes = dict.fromkeys(str(group.applied_to.get(metric, 0)) for group in groups)
         rows.append([metric, *(figure(metric, group.metrics.get(metric)) for group in groups), "/".join(sizes)])
-    for title, numbers in (("errors", [it.errors for it in groups]), ("empty outputs", [it.empty for it in groups])):
-        rows += [[title, *map(str, numbers), str(max(it.cases for it in groups))]] if any(numbers) else []
-    return Table(f"Leaderboard, by {headline(summary)}" if len(names) > 1 else "Scores", rows)
+    for fault, numbers in (("errors", [it.errors for it in groups]), ("empty outputs", [it.empty for it in groups])):
+        if any(numbers):
+            rows.append([fault, *map(str, numbers), str(max(it.cases for it in groups))])
+    return Table(title, rows)
 
 
 def tag_table(summary: Summary) -> Table:
     metric, names = headline(summary) or "", ranking(summary)
-    rows = [["tag", *(names if len(names) > 1 else [metric]), "cases"]]
-    for tag in sorted({tag for extractor in summary.extractors.values() for tag in extractor.by_tag}):
-        groups = [summary.extractors[name].by_tag.get(tag) for name in names]
-        rows.append(
-            [
-                tag,
-                *(figure(metric, it.metrics.get(metric) if it else None) for it in groups),
-                str(max(it.cases for it in groups if it)),
-            ]
-        )
-    return Table(f"{metric} by tag", rows)
+    if len(names) == 1:
+        rows = [["tag", metric, "cases"]]
+        for tag, group in summary.extractors[names[0]].by_tag.items():
+            rows.append([tag, figure(metric, group.metrics.get(metric)), str(group.cases)])
+        return Table(f"{metric} by tag", rows)
+    rows = [["tag", *names, "cases"]]
+    for tag, cases in by_tag(summary.cases).items():
+        if board := standings(cases, names, metric):
+            rows.append([tag, *(figure(metric, board.scores[name]) for name in names), str(board.cases)])
+    return Table(f"{ranked_by(summary)} by tag", rows)
 
 
 def duel_table(summary: Summary) -> Table:

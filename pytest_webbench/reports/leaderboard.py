@@ -24,12 +24,17 @@ def render(summary: Summary) -> str:
     )
     buffer = io.StringIO()
     writer = csv.writer(buffer)
-    writer.writerow(["extractor", "extractor_version", "dataset", "total_samples", *map(_text, metrics)])
+    header = ["extractor", "extractor_version", "dataset", "total_samples", *metrics]
+    if board := summary.leaderboard:
+        header.append(f"mean_{board.metric}")
+    writer.writerow(map(_text, header))
     for name in digest.ranking(summary):
         group, spec = summary.extractors[name], summary.plan.extractors.get(name, "")
         version = next(
             (number for package, number in summary.environment.items() if spec and package.startswith(spec)), ""
         )
         figures = [f"{group.metrics[metric]:.4f}" if metric in group.metrics else "" for metric in metrics]
+        if board:
+            figures.append(f"{board.scores[name]:.4f}")
         writer.writerow([_text(name), _text(version), _text(digest.some(datasets)), group.cases, *figures])
     return buffer.getvalue()

@@ -37,7 +37,7 @@ def render(summary: Summary) -> str:
         "",
         f"{count(len(summary.cases), 'result')}: {verdicts or 'none'}.",
     ]
-    causes = [[it.text, str(len(it.cases)), digest.some(it.cases, 2), it.example] for it in digest.causes(summary)]
+    causes = [[it.text, str(it.pages), digest.some(it.labels(summary), 2), it.example] for it in digest.causes(summary)]
     gates = [[gate.expression, gate.extractor, gate.outcome, gate.message] for gate in summary.gates]
     lines += _table(Table("Problems", [["problem"], *([problem] for problem in summary.problems)]))
     lines += _table(Table("Notices", [["notice"], *([notice] for notice in summary.notices)]))

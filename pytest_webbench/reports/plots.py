@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from ..metrics.aggregate import LOWER_IS_BETTER
 from . import digest
+from .standings import case_scores, matches
 from .summary import Summary
 
 _BINS = 20
@@ -33,15 +34,16 @@ class Scatter(NamedTuple):
 
 
 def histograms(summary: Summary) -> list[Histogram]:
-    found = []
+    found, names = [], digest.ranking(summary)
+    played = matches(summary.cases, names)
     for metric in dict.fromkeys([digest.headline(summary) or "", *digest.metric_names(summary)]):
-        scores = [(case.extractor, case.metrics[metric]) for case in summary.cases if metric in case.metrics]
+        scores = [pair for row in case_scores(played, metric) for pair in zip(names, row, strict=True)]
         if (
             metric not in (*LOWER_IS_BETTER, "success_rate")
             and len(scores) > 1
             and all(0 <= it <= 1 for _, it in scores)
         ):
-            bins = {name: [0] * _BINS for name in digest.ranking(summary)}
+            bins = {name: [0] * _BINS for name in names}
             for name, score in scores:
                 bins[name][min(int(score * _BINS), _BINS - 1)] += 1
             found.append(Histogram(metric, list(bins.items()), max(map(max, bins.values()))))
@@ -49,13 +51,9 @@ def histograms(summary: Summary) -> list[Histogram]:
 
 
 def scatters(summary: Summary) -> list[Scatter]:
-    found, quality = [], digest.headline(summary) or ""
+    found, quality = [], digest.ranked_by(summary)
     for expense in ("latency_p50_ms", "cost"):
-        pairs = sorted(
-            (it.metrics[expense], it.metrics[quality], name)
-            for name, it in summary.extractors.items()
-            if {expense, quality} <= it.metrics.keys()
-        )
+        pairs = digest.trade_offs(summary, expense)
         if len(pairs) > 1:
             most, scores, best = pairs[-1][0] or 1, [score for _, score, _ in pairs], digest.frontier(summary, expense)
             low, high = min(scores), max(scores)

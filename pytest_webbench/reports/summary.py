@@ -62,8 +62,16 @@ class ExtractorSummary(Group):
     by_tag: dict[str, Group] = {}
 
 
+class Standings(Struct):
+    """Each extractor's mean case score, best first, over the cases that all of them have a score for."""
+
+    metric: str
+    cases: int
+    scores: dict[str, float]
+
+
 class Duel(Struct):
-    """Two extractors on the cases that both have this metric for. `difference` is the mean of first minus second."""
+    """Two extractors on the cases that all extractors have a score for. `difference` is the mean of first minus second."""
 
     metric: str
     first: str
@@ -84,6 +92,7 @@ class Summary(Struct, kw_only=True):
     gates: list[Gate] = []
     problems: list[str] = []  # what fails the run without being a check or a gate
     notices: list[str] = []  # what the user must be told, though it fails nothing
+    leaderboard: Standings | None = None  # if there are several extractors
     comparisons: list[Duel] = []
     plan: Plan = msgspec.field(default_factory=Plan)
     cases: list[CaseResult] = []
@@ -99,14 +108,17 @@ def group_of(cases: list[CaseResult]) -> Group:
     return Group(len(cases), *aggregate(cases), count_verdicts(cases), errors, empty)
 
 
-def extractor_summary(cases: list[CaseResult]) -> ExtractorSummary:
+def by_tag(cases: list[CaseResult]) -> dict[str, list[CaseResult]]:
     tagged = defaultdict(list)
     for case in cases:
         for tag in case.tags:
             tagged[tag].append(case)
-    return ExtractorSummary(
-        *msgspec.structs.astuple(group_of(cases)), {tag: group_of(tagged[tag]) for tag in sorted(tagged)}
-    )  # type: ignore[call-arg]
+    return dict(sorted(tagged.items()))
+
+
+def extractor_summary(cases: list[CaseResult]) -> ExtractorSummary:
+    groups = {tag: group_of(tagged) for tag, tagged in by_tag(cases).items()}
+    return ExtractorSummary(**msgspec.structs.asdict(group_of(cases)), by_tag=groups)
 
 
 def environment(plan: Plan) -> dict[str, str]:

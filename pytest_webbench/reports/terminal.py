@@ -60,7 +60,7 @@ def _causes(summary: Summary) -> Iterator[str]:
         if own := [cause for cause in causes if cause.status == status]:
             yield from ("", title)
             for cause in own[:_MOST_CAUSES]:
-                yield f"  {digest.spread(cause)}: {digest.some(cause.cases)}"
+                yield f"  {digest.spread(cause)}: {digest.some(cause.labels(summary))}"
             yield from [f"  … and {count(len(own) - _MOST_CAUSES, 'more cause')}"] if own[_MOST_CAUSES:] else []
 
 
@@ -112,7 +112,7 @@ def _lines(summary: Summary, command: str | None, every_case: bool) -> Iterator[
         if len(summary.extractors) > 1:
             for expense in ("latency_p50_ms", "cost"):
                 if best := digest.frontier(summary, expense):
-                    yield f"  Frontier of {digest.headline(summary)} against {expense}: {', '.join(best)}"
+                    yield f"  Frontier of {digest.ranked_by(summary)} against {expense}: {', '.join(best)}"
     if healings := digest.healings(summary):
         yield from ("", "Healed selectors", *(f"  {line}" for line in healings))
     if summary.gates:
