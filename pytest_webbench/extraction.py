@@ -6,8 +6,8 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from . import limits
 from .errors import LimitError, WebbenchError
+from .inputs import limits
 
 Format = Literal["markdown", "html", "text"]
 SUFFIXES: dict[Format, str] = {"markdown": ".md", "html": ".html", "text": ".txt"}

@@ -205,7 +205,7 @@ def test_socket_workers(project, free_port):
 
 
 def test_without_an_extractor_nothing_is_collected_or_imported(suite):
-    heavy = {"lxml", "msgspec", "numpy", "rapidfuzz", "yaml", "hypothesis", "pytest_webbench.settings"}
+    heavy = {"lxml", "msgspec", "numpy", "rapidfuzz", "yaml", "hypothesis", "pytest_webbench.settings.effective"}
     suite.write({"test_light.py": f"import sys\ndef test_it(): assert not {heavy} & set(sys.modules)"})
     suite.pytester.runpytest_subprocess("-p", "no:randomly").assert_outcomes(passed=1)
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from test_plugin import COUNTING
 
 import pytest_webbench as wb
-from pytest_webbench.judging.perturbations import RESPELLINGS, VARIANTS
+from pytest_webbench.probes.perturbations import RESPELLINGS, VARIANTS
 from pytest_webbench.strategies import pages
 
 BRITTLE = "import lxml.html\ndef run(html): return ''.join(lxml.html.fromstring(html).xpath('//*[@class=\"story\"]/p[1]//text()'))"

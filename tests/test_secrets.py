@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from pytest_webbench import masking
+from pytest_webbench.inputs import masking
 
 KEY = "sk-Zq81x/SECRET+0123456789abcdef"
 CASE = {"a/source.md": "Boats sail.", "a/expected.md": "Boats sail."}

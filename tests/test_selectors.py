@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 import pytest_webbench as wb
 from pytest_webbench.cases.model import Selector
-from pytest_webbench.expressions import parse_gate
 from pytest_webbench.extractors.css import select
 from pytest_webbench.extractors.healing import heal, propose
-from pytest_webbench.markup import parse_html
+from pytest_webbench.inputs.html_trees import parse_html
+from pytest_webbench.settings.expressions import parse_gate
 
 PAGE = '<span>Menu</span><span class="price-v2">9</span>'
 

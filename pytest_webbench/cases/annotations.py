@@ -6,7 +6,7 @@ from typing import Any
 
 from lxml import etree
 
-from ..markup import Node, parse_html
+from ..inputs.html_trees import Node, parse_html
 
 _MARKS = re.compile(
     r"""\s(?:cc-select|data-anno-uid|magic_main_html)\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]+)

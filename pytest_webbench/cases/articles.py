@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct, field
 
-from .. import datafiles
+from ..inputs import datafiles
 from .model import Case, Reader, Reference, RuleSpec
 from .shapes import keys_in
 

@@ -7,10 +7,10 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from .. import datafiles
 from ..errors import WebbenchError
-from ..expressions import parse_threshold
-from ..records import excuse_of
+from ..inputs import datafiles
+from ..inputs.records import excuse_of
+from ..settings.expressions import parse_threshold
 from .model import Case, RuleSpec, Selector, SelectorLimits
 
 

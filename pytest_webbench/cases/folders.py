@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from .. import datafiles
 from ..errors import InputError, nearest
 from ..extraction import FORMATS
+from ..inputs import datafiles
 from .expectations import add_expectations, field_rules
 from .model import Case, Reader, Reference, Source, suffix_of
 

@@ -9,12 +9,12 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from ..charsets import as_text
 from ..errors import InputError, WebbenchError, place
 from ..extraction import FORMATS, Format
-from ..files import inside, read_bytes, read_text
-from ..records import excuse_of
-from ..stand_ins import refuse_conflict_outside_code
+from ..inputs.charsets import as_text
+from ..inputs.files import inside, read_bytes, read_text
+from ..inputs.records import excuse_of
+from ..inputs.stand_ins import refuse_conflict_outside_code
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 BINARY_SUFFIXES = frozenset(

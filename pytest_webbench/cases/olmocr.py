@@ -6,8 +6,8 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from .. import datafiles
 from ..errors import InputError
+from ..inputs import datafiles
 from .model import Case, Reader, RuleSpec
 from .rule_files import CasesByFile, folder_reader
 from .shapes import keys_in

@@ -12,9 +12,9 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from .. import datafiles
 from ..errors import InputError
-from ..files import read_text
+from ..inputs import datafiles
+from ..inputs.files import read_text
 from .model import Case, Reader, Reference, RuleSpec, TableOptions
 from .rule_files import CasesByFile, folder_reader
 from .shapes import keys_in

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from .. import datafiles
 from ..errors import InputError, nearest, unknown
-from ..records import stray_keys
+from ..inputs import datafiles
+from ..inputs.records import stray_keys
 from .model import Case, Reader, RuleSpec
 from .shapes import keys_in
 

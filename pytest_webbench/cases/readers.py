@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from ..errors import InputError
-from ..quoting import printable
-from ..stand_ins import refuse_pointer
+from ..inputs.quoting import printable
+from ..inputs.stand_ins import refuse_pointer
 from . import articles, olmocr, parsebench, queries, webmainbench
 from .model import Case, Reader
 

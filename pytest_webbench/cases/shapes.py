@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from pathlib import Path
 
-from .. import limits
+from ..inputs import limits
 
 _KEY = re.compile(rb'[{,]\s*"(\w{1,40})"\s*:')
 _JSON_HEAD = 4 * 2**20

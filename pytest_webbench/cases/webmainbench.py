@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct
 
-from .. import datafiles
-from ..charsets import labelled_utf8
+from ..inputs import datafiles
+from ..inputs.charsets import labelled_utf8
 from .annotations import blocks_as_markdown, marked_content, without_marks
 from .model import Case, Reader, Reference, Source
 from .shapes import keys_in

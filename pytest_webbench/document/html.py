@@ -8,9 +8,10 @@ from urllib.parse import unquote
 
 from lxml import etree
 
-from .. import formulas, limits
 from ..errors import LimitError
-from ..markup import BLOCK_TAGS, HEADINGS, Node, code_language, is_layout_table, parse_html, tex_of
+from ..inputs import limits
+from ..inputs.html_trees import BLOCK_TAGS, HEADINGS, Node, code_language, is_layout_table, parse_html, tex_of
+from . import formulas
 from .inline import Inline
 from .model import BREAK, Block, Cell, Item, Span, Table, Text
 

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 
-from .. import formulas
+from . import formulas
 from .model import Span
 
 _LEFTOVER_PAIR = re.compile(r"(\*\*|~~)(?![*~])((?:(?!\*\*|~~).)+?)\1", re.DOTALL)

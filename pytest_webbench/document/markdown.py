@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 import pyromark
 
-from .. import formulas
+from . import formulas
 from .edits import Edit, edited
 
 Range = tuple[int, int]

@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from .. import limits
 from ..errors import LimitError
+from ..inputs import limits
 
 BREAK = "\v"  # a <br>, or the gap between blocks in a cell: white space that is not a source line
 

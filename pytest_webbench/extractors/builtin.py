@@ -9,7 +9,7 @@ from collections.abc import Callable
 from ..cases.model import HTML_SUFFIXES, CaseInput
 from ..errors import WebbenchError
 from ..extraction import FORMATS, Extraction
-from ..markup import Node, collapsed_text, parse_html, resolve, tex_of
+from ..inputs.html_trees import Node, collapsed_text, parse_html, resolve, tex_of
 from .markdown_writer import Writer, escaped, pipe_table
 
 _FURNITURE_TAGS = frozenset("head nav aside footer style noscript template iframe svg button select dialog".split())  # noqa: SIM905

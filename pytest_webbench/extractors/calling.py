@@ -14,7 +14,7 @@ from msgspec import Struct
 from ..cases.model import BINARY_SUFFIXES, CaseInput, decode
 from ..errors import WebbenchError
 from ..extraction import as_extraction
-from ..quoting import printable
+from ..inputs.quoting import printable
 from .spec import Attempt, Spec
 from .tracebacks import explain
 

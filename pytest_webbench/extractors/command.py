@@ -10,11 +10,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from .. import limits
 from ..cases.model import CaseInput
 from ..errors import LimitError, WebbenchError
 from ..extraction import Extraction, as_extraction, from_data
-from ..quoting import quote
+from ..inputs import limits
+from ..inputs.quoting import quote
 from .spec import Spec
 
 _ON_WINDOWS = os.name == "nt"

@@ -7,7 +7,7 @@ from lxml import etree
 
 from ..cases.model import Selector
 from ..errors import WebbenchError
-from ..markup import Node, collapsed_text
+from ..inputs.html_trees import Node, collapsed_text
 
 
 def select(root: Node, css: str) -> list[Node]:

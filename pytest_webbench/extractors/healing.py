@@ -9,7 +9,7 @@ import cssselect
 from cssselect import parser
 
 from ..cases.model import Selector
-from ..markup import Node, parse_html
+from ..inputs.html_trees import Node, parse_html
 from .css import select, value_of, values_of
 
 _PLAIN_NAME = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)

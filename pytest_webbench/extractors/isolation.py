@@ -9,7 +9,7 @@ from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any
 
-from .. import masking
+from ..inputs import masking
 from .calling import Request, since
 from .command import ending
 from .process import Process

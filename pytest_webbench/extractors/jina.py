@@ -10,10 +10,10 @@ from email.utils import parsedate_to_datetime
 import httpx
 
 from ..cases.model import BINARY_SUFFIXES, CaseInput, decode
-from ..charsets import labelled_utf8
 from ..errors import WebbenchError
-from ..masking import mask
-from ..quoting import quote
+from ..inputs.charsets import labelled_utf8
+from ..inputs.masking import mask
+from ..inputs.quoting import quote
 from .pages import cut_to_page
 
 

@@ -3,8 +3,8 @@
 import re
 from html import escape
 
-from .. import formulas
-from ..markup import BLOCK_TAGS, HEADINGS, Node, code_language, is_layout_table, resolve, tex_of, text_of
+from ..document import formulas
+from ..inputs.html_trees import BLOCK_TAGS, HEADINGS, Node, code_language, is_layout_table, resolve, tex_of, text_of
 
 _MARKS = {"b": "**", "strong": "**", "i": "*", "em": "*", "s": "~~", "del": "~~", "strike": "~~"}
 _KEPT_TAGS = ("u", "ins", "mark", "sup", "sub")

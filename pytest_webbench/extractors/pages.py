@@ -4,7 +4,7 @@ import io
 
 from ..cases.model import BINARY_SUFFIXES, CaseInput
 from ..errors import WebbenchError, require
-from ..quoting import count
+from ..inputs.quoting import count
 
 _PAGED_SUFFIXES = BINARY_SUFFIXES - {".png", ".jpg", ".jpeg", ".jfif", ".gif", ".webp", ".bmp"}
 

@@ -7,10 +7,10 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from ..datafiles import decode_json, load_json
 from ..errors import InputError, WebbenchError
 from ..extraction import Element, Extraction, Margins, as_extraction
-from ..files import read_bytes
+from ..inputs.datafiles import decode_json, load_json
+from ..inputs.files import read_bytes
 from .labels import canonical_label, from_corners
 
 

@@ -13,12 +13,12 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from .. import datafiles
 from ..cases.articles import Article
 from ..cases.model import Case
 from ..errors import InputError, WebbenchError, place
 from ..extraction import FORMATS, Extraction, as_extraction
-from ..files import digest, file_name, read_text, set_aside, write_file
+from ..inputs import datafiles
+from ..inputs.files import digest, file_name, read_text, set_aside, write_file
 from . import parsebench_results
 from .spec import Attempt, Spec
 

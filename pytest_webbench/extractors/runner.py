@@ -11,9 +11,9 @@ from typing import Any
 
 import msgspec
 
-from .. import masking
 from ..cases.model import Case, CaseInput
 from ..errors import WebbenchError, unknown
+from ..inputs import masking
 from .adapters import ADAPTERS, Adapter
 from .calling import Function, Request, call, describe, load
 from .command import locate, words_of

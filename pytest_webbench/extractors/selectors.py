@@ -8,7 +8,7 @@ from itertools import islice
 from ..cases.model import CaseInput, Selector
 from ..errors import WebbenchError
 from ..extraction import Extraction, Healing
-from ..markup import parse_html
+from ..inputs.html_trees import parse_html
 from .css import select, values_of
 from .healing import heal
 

@@ -7,7 +7,7 @@ import sys
 from multiprocessing.connection import Connection
 from typing import Any
 
-from ..quoting import printable
+from ..inputs.quoting import printable
 
 
 def _die_with_parent() -> None:
@@ -27,8 +27,8 @@ def serve(descriptor: int) -> None:
     os.set_inheritable(descriptor, False)
     for stream in (sys.stdout, sys.stderr):  # pytest reads both as UTF-8, whatever the console's encoding
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
-    from .. import masking
     from ..cases.model import decode
+    from ..inputs import masking
     from .calling import call, describe, load
 
     decode(b"", ".html")  # so that its imports are neither timed nor waited for

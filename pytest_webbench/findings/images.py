@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 
-from ..quoting import quote
+from ..inputs.quoting import quote
 from .markup import same_address, whole_address
 from .model import Difference, Fact, Finding
 from .sequences import equal_pairs

@@ -9,8 +9,8 @@ from urllib.parse import unquote
 
 from ..document.model import Item
 from ..document.scripts import HAN_KANA
-from ..markup import resolve
-from ..quoting import quote
+from ..inputs.html_trees import resolve
+from ..inputs.quoting import quote
 from .model import Difference, Fact, Finding, Kind
 from .sequences import Match
 from .stream import UNSPACED, Stream, is_word

@@ -2,7 +2,7 @@
 
 import re
 
-from .. import formulas
+from ..document import formulas
 from ..document.scripts import SUBSCRIPTS, SUPERSCRIPTS
 from .sequences import Match
 from .stream import Stream, canonical_tex

@@ -12,7 +12,7 @@ from ..document import Document
 from ..document.edits import edited
 from ..document.model import Block, Cell, Span, Table, Text
 from ..document.scripts import HAN_KANA, MARKS, SOUTHEAST_ASIAN
-from ..quoting import quote
+from ..inputs.quoting import quote
 
 FORMULA = "\ufdd0"  # a noncharacter: it opens the key of a formula, which is one token
 _FILLER = "\ufdd1"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from itertools import groupby, pairwise
 
 from ..document.model import Cell
-from ..quoting import count, quote
+from ..inputs.quoting import count, quote
 from .model import Difference, Fact, Finding
 from .respelling import says_the_same
 from .sequences import Match, common_runs, equal_pairs, gaps_between, heaviest_chain, similar_pairs

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from rapidfuzz import fuzz
 
-from ..quoting import count, quote
+from ..inputs.quoting import count, quote
 from .model import Difference, Finding, Kind
 from .sequences import Match
 from .stream import Stream, is_word

@@ -3,8 +3,8 @@
 import re
 from itertools import takewhile
 
+from ..document.loose import PUNCTUATION
 from ..document.model import Cell, Table
-from ..document.normalize import PUNCTUATION
 from ..document.scripts import SUBSCRIPTS, SUPERSCRIPTS
 
 Row = list[Cell]

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..document.normalize import normalize
+from ..document.loose import normalize
 from .alignment import assign, similarities
 from .prepared_table import PreparedTable
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from ..project import find_pyproject
+from ..settings.project import find_pyproject
 from . import hookspecs, options
 
 if TYPE_CHECKING:
@@ -99,7 +99,7 @@ def _names_an_extractor(pyproject: Path) -> bool:
     if b"extractor" in pyproject.read_bytes().partition(b"tool.webbench")[2]:
         return True
     from ..errors import WebbenchError
-    from ..settings import read_pyproject
+    from ..settings.effective import read_pyproject
 
     try:
         read_pyproject(pyproject)

@@ -9,7 +9,7 @@ import pytest
 
 from ..cases import templates
 from ..errors import WebbenchError, place
-from ..settings import Effective, Tree
+from ..settings.effective import Effective, Tree
 from .catalog import DATA_SUFFIXES, Catalog
 from .territory import Territory
 

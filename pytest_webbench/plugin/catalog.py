@@ -8,14 +8,14 @@ from ..cases import folders, templates
 from ..cases.model import Case, Reader
 from ..cases.readers import read_cases
 from ..errors import InputError, WebbenchError
-from ..expressions import parse_threshold
 from ..extractors.recorded import SUFFIX as RECORDING
-from ..files import distinct_file_names
-from ..judging import shelves
-from ..judging.toolbox import Toolbox
+from ..inputs.files import distinct_file_names
+from ..inputs.stand_ins import refuse_pointer
 from ..rules import check_keys, check_types
-from ..settings import Effective, Tree
-from ..stand_ins import refuse_pointer
+from ..run import shelves
+from ..run.toolbox import Toolbox
+from ..settings.effective import Effective, Tree
+from ..settings.expressions import parse_threshold
 from .territory import Territory
 
 DATA_SUFFIXES = (".json", ".jsonl", ".yaml", ".yml")

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from ..cases import folders
 from ..cases.model import Case, Reader
-from ..files import file_name
-from ..judging.shelves import FIXTURE_STEM, FOLDER, Berth, Shelf, mirrored_by, relocated
-from ..settings import Tree
+from ..inputs.files import file_name
+from ..run.shelves import FIXTURE_STEM, FOLDER, Berth, Shelf, mirrored_by, relocated
+from ..settings.effective import Tree
 from .catalog import Catalog
 from .territory import Territory
 

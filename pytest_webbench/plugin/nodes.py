@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 from ..errors import WebbenchError, place
-from ..files import digest, set_aside
-from ..quoting import count, printable
-from ..settings import reason_for
+from ..inputs.files import digest, set_aside
+from ..inputs.quoting import count, printable
+from ..settings.effective import reason_for
 from .running import CheckFailed, Running
 
 if TYPE_CHECKING:

@@ -9,11 +9,11 @@ import pytest
 
 from ..cases.model import Case
 from ..errors import place
-from ..files import digest
-from ..masking import mask
-from ..quoting import count, printable
+from ..inputs.files import digest
+from ..inputs.masking import mask
+from ..inputs.quoting import count, printable
 from ..reports.summary import Plan, Scope
-from ..settings import Effective, Marked, Tree
+from ..settings.effective import Effective, Marked, Tree
 from .absences import Absences
 from .catalog import Catalog
 from .territory import Territory

@@ -9,13 +9,13 @@ from typing import Any, Literal
 import msgspec
 import pytest
 
-from ..judging.results import CaseResult
-from ..masking import mask
-from ..quoting import printable
+from ..inputs.masking import mask
+from ..inputs.quoting import printable
 from ..reports import terminal
 from ..reports.conclusion import conclude
 from ..reports.summary import Gate, Plan, Summary
 from ..reports.writing import write_reports
+from ..run.results import CaseResult
 from .nodes import NOTICES, node_name
 from .report_paths import writes_reports
 

@@ -18,15 +18,15 @@ from ..errors import WebbenchError
 from ..extractors.process import Process
 from ..extractors.runner import Runner
 from ..extractors.spec import Attempt
-from ..judging.checklist import Checklist
-from ..judging.results import CaseResult
-from ..judging.shelves import Berth
-from ..judging.toolbox import Toolbox
-from ..judging.trial import Mode, Trial
-from ..masking import learn, mask
-from ..quoting import printable
+from ..inputs.masking import learn, mask
+from ..inputs.quoting import printable
 from ..reports.writing import claim_reports
-from ..settings import FILE_NAME, Effective, Origin, Tree, layer_of
+from ..run.checklist import Checklist
+from ..run.results import CaseResult
+from ..run.shelves import Berth
+from ..run.toolbox import Toolbox
+from ..run.trial import Mode, Trial
+from ..settings.effective import FILE_NAME, Effective, Origin, Tree, layer_of
 from . import options
 from .catalog import Catalog
 from .library import Library
@@ -125,7 +125,7 @@ class Run:
             self.toolbox().validate(settings)
             settings.check_paths()
             if self.mode.perturb:
-                from ..judging.perturbations import validate
+                from ..probes.perturbations import validate
 
                 validate(settings)
             self._checked[settings] = {name: self._runner(settings, name) for name in settings.extractors}

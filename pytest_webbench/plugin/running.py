@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from ..judging.checklist import EXTRACT, SNAPSHOT, THRESHOLD
-from ..judging.checks import listing
-from ..judging.results import FAILING, Check
-from ..judging.trial import Trial
 from ..rules import UNSUPPORTED
+from ..run.checklist import EXTRACT, SNAPSHOT, THRESHOLD
+from ..run.checks import listing
+from ..run.results import FAILING, Check
+from ..run.trial import Trial
 
 
 class CheckFailed(Exception):

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from ..judging.shelves import FOLDER
-from ..settings import FILE_NAME
+from ..run.shelves import FOLDER
+from ..settings.effective import FILE_NAME
 from .absences import is_broken_link
 from .catalog import Catalog
 from .territory import Territory

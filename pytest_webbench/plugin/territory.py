@@ -11,7 +11,7 @@ import pytest
 
 from ..cases import folders
 from ..errors import WebbenchError
-from ..settings import Effective, Tree
+from ..settings.effective import Effective, Tree
 
 # pytest's default `norecursedirs`, but for hidden folders. A user who has never heard of it may name a topic so.
 _SKIPPED_BY_DEFAULT = ("build", "dist", "venv", "node_modules", "*.egg", "CVS", "_darcs", "{arch}")

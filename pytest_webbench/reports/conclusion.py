@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from ..errors import WebbenchError
-from ..expressions import parse_gate
-from ..judging.checklist import THRESHOLD
-from ..judging.results import CaseResult
+from ..inputs.quoting import count
 from ..metrics.aggregate import aggregate
-from ..quoting import count
+from ..run.checklist import THRESHOLD
+from ..run.results import CaseResult
+from ..settings.expressions import parse_gate
 from .digest import headline
 from .standings import standings
 from .summary import Gate, Plan, Scope, Summary, environment, extractor_summary

@@ -3,11 +3,11 @@
 from collections import Counter
 from typing import NamedTuple
 
-from ..expressions import parse_gate
-from ..judging.faults import FAULTS
-from ..judging.results import FAILING, VERDICTS, CaseResult
+from ..inputs.quoting import count, shorten
 from ..metrics.aggregate import LOWER_IS_BETTER, WEBMAINBENCH
-from ..quoting import count, shorten
+from ..probes.faults import FAULTS
+from ..run.results import FAILING, VERDICTS, CaseResult
+from ..settings.expressions import parse_gate
 from .standings import standings
 from .summary import Duel, Summary, by_tag, count_verdicts
 

@@ -4,8 +4,8 @@ from itertools import combinations
 
 import numpy as np
 
-from ..judging.results import CaseResult
 from ..metrics.aggregate import LOWER_IS_BETTER, mean
+from ..run.results import CaseResult
 from .standings import case_scores, matches
 from .summary import Duel
 

@@ -8,7 +8,7 @@ from importlib import resources
 import jinja2
 import msgspec
 
-from ..judging.results import FAILING, CaseResult
+from ..run.results import FAILING, CaseResult
 from . import digest, plots
 from .summary import Summary
 

@@ -4,7 +4,7 @@ import csv
 import io
 from pathlib import PurePosixPath
 
-from ..quoting import printable
+from ..inputs.quoting import printable
 from . import digest
 from .summary import Summary
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ..quoting import count, printable, shorten
+from ..inputs.quoting import count, printable, shorten
 from . import digest
 from .digest import Table
 from .summary import Summary

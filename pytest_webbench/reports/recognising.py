@@ -5,8 +5,8 @@ from pathlib import Path
 
 import msgspec
 
-from ..datafiles import decode_json
 from ..errors import InputError
+from ..inputs.datafiles import decode_json
 from .summary import Summary
 
 _HEAD_BYTES = 2000

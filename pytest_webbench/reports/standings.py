@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ..judging.results import CaseResult
 from ..metrics.aggregate import mean
+from ..run.results import CaseResult
 from .summary import Standings
 
 Match = Sequence[CaseResult]  # one case, by each extractor in turn

@@ -11,9 +11,9 @@ import msgspec
 from msgspec import Struct
 
 from ..errors import InputError
-from ..files import read_text
-from ..judging.results import VERDICTS, CaseResult, Result
+from ..inputs.files import read_text
 from ..metrics.aggregate import aggregate
+from ..run.results import VERDICTS, CaseResult, Result
 
 
 class Scope(Struct):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from unicodedata import east_asian_width
 
-from ..quoting import count, printable, shorten
+from ..inputs.quoting import count, printable, shorten
 from . import digest
 from .digest import Table
 from .summary import Summary

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from ..errors import WebbenchError
-from ..files import write_file
+from ..inputs.files import write_file
 from .recognising import refuse_to_overwrite
 from .summary import Summary
 

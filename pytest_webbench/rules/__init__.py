@@ -9,12 +9,15 @@ import msgspec
 from ..cases.model import RuleSpec
 from ..errors import LimitError, WebbenchError, place, unknown
 from ..extractors.calling import describe
-from ..masking import mask
-from ..quoting import quote
-from ..records import stray_keys, with_booleans
-from . import bags, chart_arrays, charts, exact, hits, layout, olmocr, structure, styles, tables, text
+from ..inputs.masking import mask
+from ..inputs.quoting import quote
+from ..inputs.records import stray_keys, with_booleans
 from .base import PASS, Outcome, Output, Rule, RuleError, fail
-from .kept_scripts import judge_with_scripts
+from .exact import expectations as exact
+from .exact import hits
+from .olmocr import checks as olmocr
+from .parsebench import bags, chart_arrays, charts, layout, structure, styles, tables, text
+from .parsebench.kept_scripts import judge_with_scripts
 
 T = TypeVar("T")
 RuleTypes = Mapping[str, type[Rule]]

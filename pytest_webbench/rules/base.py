@@ -9,8 +9,7 @@ from typing import Any, ClassVar, TypeVar
 from msgspec import Struct
 
 from ..cases.model import Case
-from ..document import Document
-from ..document import normalize as loose
+from ..document import Document, loose
 from ..document.scripts import DIGIT_STAND_INS
 from ..errors import WebbenchError
 from ..extraction import Extraction

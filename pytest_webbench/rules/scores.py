@@ -9,8 +9,8 @@ from rapidfuzz.distance import LCSseq
 from ..cases.model import RuleSpec
 from ..metrics.aggregate import Ratios, from_ratios, mean
 from .base import Outcome, Output, Rule
-from .exact import RequiredText, seen_text
-from .hits import ExpectedSource
+from .exact.expectations import RequiredText, seen_text
+from .exact.hits import ExpectedSource
 
 Scores = dict[str, list[float]]  # by rule type
 

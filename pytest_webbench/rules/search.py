@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rapidfuzz import fuzz
 from rapidfuzz.distance import LCSseq, Levenshtein
 
-from ..quoting import quote
+from ..inputs.quoting import quote
 
 _HINT_TEXT_LIMIT = 200_000
 

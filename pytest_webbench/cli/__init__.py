@@ -1,0 +1,5 @@
+"""The `webbench` command."""
+
+from .commands import main
+
+__all__ = ["main"]

@@ -1,0 +1,124 @@
+"""Reading and writing users' files, with errors that name the file."""
+
+import gzip
+import hashlib
+import os
+import re
+import tempfile
+import unicodedata
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from ..errors import InputError, place
+from . import limits
+from .stand_ins import refuse_pointer
+
+
+def read_bytes(path: Path) -> bytes:
+    """A file's content, unzipped if its name ends in .gz."""
+    try:
+        if path.is_file():  # a pipe can be read only once
+            refuse_pointer(path)
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            data = file.read(limits.FILE_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(path, f"cannot be read: {getattr(error, 'strerror', None) or error}") from None
+    if len(data) > limits.FILE_BYTES:
+        raise InputError(path, f"is larger than the limit of {limits.FILE_BYTES >> 20} MiB")
+    return data
+
+
+def read_text(path: Path) -> str:
+    """A UTF-8 file, with its line ends unified."""
+    try:
+        text = read_bytes(path).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(path, "is not UTF-8; save it as UTF-8", line) from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def write_file(path: Path, data: bytes | Iterable[bytes]) -> None:
+    """Write all of the file or none of it. A link, a pipe or a device is written to, not replaced."""
+    chunks = [data] if isinstance(data, bytes) else data
+    try:
+        if path.exists() and not path.is_file():
+            return _write(path, chunks)
+        draft = (target := path.resolve()).with_name(f".webbench-{os.getpid()}.tmp")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            _write(draft, chunks)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(path, f"cannot be written: {error.strerror}") from None
+
+
+def _write(path: Path, chunks: Iterable[bytes]) -> None:
+    with path.open("wb") as file:
+        file.writelines(chunks)
+
+
+def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Make a new folder with all of these files, or make nothing."""
+    nearest = next(parent for parent in folder.parents if parent.exists())
+    try:
+        with tempfile.TemporaryDirectory(prefix=".webbench-", dir=nearest) as scratch:
+            draft = Path(scratch, folder.name)  # the scratch folder itself is closed to other users
+            draft.mkdir()
+            for name, data in files.items():
+                (draft / name).write_bytes(data)
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            draft.rename(folder)
+    except OSError as error:
+        raise InputError(folder, f"cannot be written: {error.strerror}") from None
+
+
+def set_aside(path: Path) -> str:
+    """Rename a file to a `.bak` beside it, never over an earlier one, and give the words that tell the user so."""
+    backup, number = path.with_name(f"{path.name}.bak"), 1
+    while os.path.lexists(backup):
+        number += 1
+        backup = path.with_name(f"{path.name}.{number}.bak")
+    try:
+        path.rename(backup)
+    except OSError as error:
+        raise InputError(path, f"cannot be set aside: {error.strerror}") from None
+    return f"{place(path)} is set aside as {backup.name}"
+
+
+def inside(root: Path, relative: str) -> Path | None:
+    """The path that a dataset names, unless it leads out of the dataset's folder."""
+    path = Path(os.path.normpath(root / relative))
+    return path if "\0" not in relative and path.is_relative_to(os.path.normpath(root)) else None
+
+
+_UNSAFE = re.compile(r"[^\w.-]|^\.|\.$")
+_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
+
+
+def file_name(name: str, *, is_ambiguous: bool = False) -> str:
+    """A stem that is safe on every file system."""
+    safe = _UNSAFE.sub("_", unicodedata.normalize("NFC", name))
+    safe = safe.encode()[:100].decode(errors="ignore")
+    if name and safe == name and not _DEVICES.match(name.lower()) and not is_ambiguous:
+        return name
+    return f"{safe}~{digest(name)}"
+
+
+def distinct_file_names(names: list[str]) -> dict[str, str]:
+    """Distinct even where letter case is ignored, and where an extractor's name is added after a dot."""
+    uses = Counter(name.casefold() for name in names)
+
+    def is_ambiguous(name: str) -> bool:
+        folded = name.casefold()
+        return (uses[folded] > 1 and name != folded) or folded.rpartition(".")[0] in uses
+
+    return {name: file_name(name, is_ambiguous=is_ambiguous(name)) for name in names}
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:10]

@@ -1,0 +1,127 @@
+"""YAML as plain data, with the line of each value, and without the slips that YAML would let pass in silence."""
+
+import re
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from ..errors import InputError
+from . import limits
+from .records import Keys, Unquoted
+
+_NULLS = ("", "~", "null")
+_MERGE_KEY = "<<"
+_DEEPEST_LINE = 3  # deeper values are placed by their ancestor
+_EXPECTATIONS = ("rules", "fields", "metadata", "data", "requiredText", "rejectedText", "expectedFragments")
+_TIGHT_COMMENT = re.compile(r"[ \t]+#[^\s#].*")
+_THOUSANDS = re.compile(r"\d,\d{3}(?!\d)")
+
+
+def _is_plain(node: yaml.Node) -> bool:
+    return isinstance(node, yaml.ScalarNode) and not node.style
+
+
+def _is_absent(node: yaml.Node) -> bool:
+    return _is_plain(node) and not node.value
+
+
+class YamlReader:
+    """Scalars stay as typed, so that `no`, `1.10` and `010` are text until a record asks for another type."""
+
+    def __init__(self, path: Path, text: str) -> None:
+        self._path, self._text = path, text
+        self._values_left = limits.DATA_VALUES
+        self.lines: dict[Keys, int] = {}
+
+    def read(self) -> Any:
+        try:
+            root = yaml.compose(self._text, yaml.BaseLoader)
+        except yaml.YAMLError as error:
+            if mark := getattr(error, "problem_mark", None):
+                line = mark.line + 1
+            else:
+                line = self._text.count("\n", 0, getattr(error, "position", 0)) + 1
+            raise InputError(self._path, f"invalid YAML: {getattr(error, 'problem', None) or error}", line) from None
+        except RecursionError:
+            raise InputError(self._path, f"is nested past the limit of {limits.DATA_DEPTH} levels") from None
+        return self._value(root, ()) if root else None
+
+    def _error(self, node: yaml.Node, cause: str) -> InputError:
+        return InputError(self._path, cause, node.start_mark.line + 1)
+
+    def _value(self, node: yaml.Node, keys: Keys) -> Any:
+        self._values_left -= 1
+        if self._values_left < 0 or len(keys) > limits.DATA_DEPTH:
+            limit = f"{limits.DATA_VALUES:,} values or {limits.DATA_DEPTH} levels"
+            raise self._error(node, f"expands past the limit of {limit}")
+        if len(keys) <= _DEEPEST_LINE:
+            self.lines.setdefault(keys, node.start_mark.line + 1)
+        if isinstance(node, yaml.MappingNode):
+            return self._mapping(node, keys)
+        if isinstance(node, yaml.SequenceNode):
+            if node.flow_style and _is_expectation(keys):
+                self._refuse_cut_numbers(node)
+            return [self._value(item, (*keys, index)) for index, item in enumerate(node.value)]
+        if not _is_plain(node):
+            return node.value
+        if _is_expectation(keys):
+            self._refuse_cut_text(node)
+        if "options" in keys:
+            return Unquoted(node.value)
+        return None if node.value in _NULLS else node.value
+
+    def _mapping(self, node: yaml.MappingNode, keys: Keys) -> dict[str, Any]:
+        mapping: dict[str, Any] = {}
+        merged: dict[str, Any] = {}
+        for key, item in node.value:
+            if not isinstance(key.value, str):
+                raise self._error(key, "a key must be text")
+            if node.flow_style and _is_absent(item) and not self._has_colon(key, item):
+                raise self._error(key, f"{key.value!r} is a key with no value; put text that holds a comma in quotes")
+            if key.value in mapping:
+                raise self._error(key, f"the key {key.value!r} is given twice")
+            if key.value == _MERGE_KEY and _is_plain(key):
+                merged = self._merged(item, keys) | merged
+                continue
+            if len(keys) < _DEEPEST_LINE:
+                self.lines[*keys, key.value] = key.start_mark.line + 1
+            mapping[key.value] = self._value(item, (*keys, key.value))
+            if keys[:1] == ("rules",) and _is_absent(item) and key.value != "value":
+                raise self._error(key, f"{key.value!r} has no value; give it one, or leave it out")
+        return merged | mapping
+
+    def _has_colon(self, key: yaml.Node, item: yaml.Node) -> bool:
+        return ":" in self._text[key.end_mark.index : item.start_mark.index]
+
+    def _merged(self, node: yaml.Node, keys: Keys) -> dict[str, Any]:
+        """What `<<` brings: a mapping, or a list of them in which the earlier ones win."""
+        given = self._value(node, (*keys, _MERGE_KEY))
+        merged: dict[str, Any] = {}
+        for mapping in given if isinstance(given, list) else [given]:
+            if not isinstance(mapping, dict):
+                raise self._error(node, "`<<` takes a mapping or a list of mappings")
+            merged = mapping | merged
+        return merged
+
+    def _refuse_cut_text(self, node: yaml.Node) -> None:
+        """In `text: Issue #42` and `text: !important note`, YAML keeps one word of the two."""
+        if comment := _TIGHT_COMMENT.match(self._text, node.end_mark.index):
+            raise self._error(
+                node, f"{comment[0].strip()!r} would be a comment; quote the text, or put a space after #"
+            )
+        if node.tag.startswith("!"):
+            raise self._error(node, f"{node.tag!r} would be a YAML tag; put the text in quotes")
+
+    def _refuse_cut_numbers(self, node: yaml.SequenceNode) -> None:
+        for first, second in pairwise(node.value):
+            is_touching = second.start_mark.index == first.end_mark.index + 1
+            if is_touching and _THOUSANDS.match(self._text, first.end_mark.index - 1):
+                both = f"{first.value},{second.value}"
+                raise self._error(first, f"{both!r} would be two items; quote it, or put a space after the comma")
+
+
+def _is_expectation(keys: Keys) -> bool:
+    """Whether a value says what an output must hold, so that losing a part of it would weaken a check."""
+    return any(key in _EXPECTATIONS for key in keys) and "options" not in keys

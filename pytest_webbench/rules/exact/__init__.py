@@ -1,0 +1,1 @@
+"""The exact expectations of Groundlane, trafilatura and query files."""

@@ -1,0 +1,1 @@
+"""olmOCR-bench's rules."""

@@ -1,0 +1,1 @@
+"""ParseBench's rules, which are also the ones that users write."""

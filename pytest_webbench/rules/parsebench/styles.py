@@ -1,0 +1,263 @@
+"""Rules on inline styles, formulas, code and page margins."""
+
+import colorsys
+import re
+from bisect import bisect_right
+from typing import ClassVar
+
+from ...document import formulas, loose
+from ...document.model import Block, Text
+from ...document.scripts import SUBSCRIPTS, SUPERSCRIPTS
+from ...inputs.quoting import quote, quote_some
+from ..base import PASS, Outcome, Output, Rule, RuleError, fail, squeeze
+
+_WORDING = {
+    "strikeout": "struck out",
+    "underline": "underlined",
+    "mark": "marked",
+    "sup": "a superscript",
+    "sub": "a subscript",
+}
+_UNICODE_SCRIPTS = {"sup": SUPERSCRIPTS, "sub": SUBSCRIPTS}
+_HUES = {"red": 0, "orange": 20, "yellow": 48, "green": 72, "cyan": 165, "blue": 200, "purple": 262}
+_COLOUR_NAMES = {
+    "red": "red crimson maroon firebrick tomato pink brown",
+    "orange": "orange coral chocolate",
+    "yellow": "yellow gold olive khaki",
+    "green": "green lime forestgreen seagreen",
+    "cyan": "cyan aqua teal turquoise",
+    "blue": "blue navy royalblue steelblue skyblue dodgerblue",
+    "purple": "purple violet magenta fuchsia indigo",
+}
+_TEX_NOISE = re.compile(
+    r"\\(?:left|right|q?quad|(?:display|text|script|scriptscript)style)(?![a-zA-Z])|\\[,;:! ]|\\tag\*?\{[^}]*\}|\\eqno.*"
+)
+_TEX_SYNONYMS = {r"\dfrac": r"\frac", r"\tfrac": r"\frac", r"\leq": "≤", r"\le": "≤", r"\geq": "≥", r"\ge": "≥"}
+_TEX_SYNONYMS |= {r"\times": "×", r"\div": "÷", "−": "-"}
+
+
+def fold(text: str) -> str:
+    return " ".join(text.translate(loose.QUOTES).lower().split())
+
+
+def runs(text: Text, style: str) -> list[tuple[int, int]]:
+    """The longest stretches that carry a style; white space between two spans does not end one."""
+    merged: list[tuple[int, int]] = []
+    for span in text.spans:
+        if span.style == style:
+            if merged and not text.text[merged[-1][1] : span.start].strip():
+                merged[-1] = (merged[-1][0], max(merged[-1][1], span.end))
+            else:
+                merged.append((span.start, span.end))
+    return merged
+
+
+def _styled(output: Output, style: str) -> list[str]:
+    document = output.document
+    found = [text.text[start:end] for text in document.texts for start, end in runs(text, style)]
+    return [*found, *(heading.text for heading in document.headings if style == "bold")]
+
+
+def _folded_runs(output: Output, style: str) -> str:
+    return "\n".join(map(fold, output.view(_styled, style)))
+
+
+def _has_style(output: Output, style: str, text: str) -> bool:
+    if style not in _UNICODE_SCRIPTS:
+        return text in output.view(_folded_runs, style)
+    plain = str.maketrans(_UNICODE_SCRIPTS[style])
+    text = text.translate(plain)
+    tagged = (part.text[it.start : it.end] for part in output.document.texts for it in part.spans if it.style == style)
+    written = re.findall(f"[{''.join(_UNICODE_SCRIPTS[style])}]+", output.document.text)
+    return text in map(fold, tagged) or any(text in run.translate(plain) for run in written)
+
+
+class TextRule(Rule):
+    required: ClassVar[tuple[str, ...]] = ("text",)
+    text: str
+
+    def judge(self, output: Output) -> Outcome | None:
+        return self.judge_text(output) if self.text.strip("*_~ ") else None
+
+    def judge_text(self, output: Output) -> Outcome:
+        raise NotImplementedError
+
+    @property
+    def folded(self) -> str:
+        return fold(loose.read(self.text, scripts=True))
+
+    @property
+    def normalized(self) -> str:
+        return loose.normalize(loose.read(self.text))
+
+
+class HasStyle(TextRule):
+    style: ClassVar[str]
+    wanted: ClassVar[bool]
+
+    def judge_text(self, output: Output) -> Outcome:
+        if _has_style(output, self.style, self.folded) == self.wanted:
+            return PASS
+        styled = _WORDING.get(self.style, self.style)
+        if not self.wanted:
+            return fail(f"{quote(self.text)} is {styled}, and should not be")
+        if self.folded not in fold(output.document.text):
+            return fail(f"{quote(self.text)} should be {styled}, but is missing")
+        return fail(f"{quote(self.text)} is not {styled}")
+
+
+class PresentAsStrikeout(TextRule):
+    def judge_text(self, output: Output) -> Outcome:
+        struck = any(self.normalized in loose.normalize(run) for run in output.view(_styled, "strikeout"))
+        return PASS if struck else fail(f"{quote(self.text)} is not in struck-out text")
+
+
+def _unstruck(output: Output) -> str:
+    parts = []
+    for text in output.document.texts:
+        edges = [0, *(edge for run in runs(text, "strikeout") for edge in run), len(text.text)]
+        parts += [text.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    return loose.normalize(" ".join(parts))
+
+
+class AbsentUnlessStrikeout(TextRule):
+    judges_blank_output = True
+
+    def judge_text(self, output: Output) -> Outcome:
+        if self.normalized in output.view(_unstruck):
+            return fail(f"{quote(self.text)} occurs without being struck out")
+        return PASS
+
+
+class MarkColor(TextRule):
+    style: ClassVar[str] = "mark"
+    required = ("text", "color")
+    color: str
+
+    def accepts(self, found: str) -> bool:
+        return self.color.lower() in found.lower()
+
+    def judge_text(self, output: Output) -> Outcome:
+        colours = [
+            span.value
+            for text in output.document.texts
+            for span in text.spans
+            if span.style == self.style and self.folded in fold(text.text[span.start : span.end])
+        ]
+        if any(map(self.accepts, colours)):
+            return PASS
+        return fail(f"{quote(self.text)} should be {self.color}, but has {quote_some(colours) or 'no colour'}")
+
+
+def _hue_family(colour: str) -> str | None:
+    colour = colour.lower().removesuffix("!important").strip()
+    name = colour.removeprefix("dark").removeprefix("light")
+    if family := next((family for family, names in _COLOUR_NAMES.items() if name in names.split()), None):
+        return family
+    if re.fullmatch(r"#(?:[0-9a-f]{3}){1,2}", colour):
+        channels = list(bytes.fromhex(colour[1:] if len(colour) == 7 else "".join(2 * digit for digit in colour[1:])))
+    else:
+        channels = [int(number) for number in re.findall(r"\d{1,3}", colour)[:3]] if colour.startswith("rgb") else []
+    if len(channels) < 3 or max(channels) - min(channels) < 30:
+        return None
+    hue = colorsys.rgb_to_hsv(*channels)[0] * 360
+    return "red" if hue >= 335 else list(_HUES)[bisect_right(list(_HUES.values()), hue) - 1]
+
+
+class TextColor(MarkColor):
+    style = "colour"
+
+    def accepts(self, found: str) -> bool:
+        wanted, family = _hue_family(self.color), _hue_family(found)
+        if wanted is None:
+            raise RuleError(f"the colour {quote(self.color)} has no hue")
+        if family is None or {wanted, family} == {"yellow", "green"}:
+            return False
+        return abs(list(_HUES).index(wanted) - list(_HUES).index(family)) in (0, 1, len(_HUES) - 1)
+
+
+def _canonical_tex(tex: str) -> str:
+    tex = re.sub(r"\\text\s*\{([^{}]*)\}", r" \1", _TEX_NOISE.sub(" ", tex))
+    return squeeze(re.sub(r"\\[a-zA-Z]+|−", lambda name: _TEX_SYNONYMS.get(name[0], name[0]), tex))
+
+
+class IsLatex(Rule):
+    required = ("formula",)
+    ignores_scripts = False
+    formula: str
+
+    def judge(self, output: Output) -> Outcome:
+        tex = self.formula.strip()
+        opener, body = formulas.split(tex)
+        if tex.startswith(opener) and tex.endswith(formulas.CLOSERS[opener]):
+            tex = body
+        found = output.document.formulas
+        if _canonical_tex(tex) in map(_canonical_tex, found):
+            return PASS
+        return fail(f"the formula {quote(tex)} is missing; the output has {quote_some(found, 3) or 'no formula'}")
+
+
+class IsNotLatex(TextRule):
+    def judge_text(self, output: Output) -> Outcome:
+        for tex in [*output.document.formulas, *re.findall(r"(?<!\\)\$([^$\n]+)(?<!\\)\$", output.extraction.content)]:
+            if self.normalized in loose.normalize(re.sub(r"\\[a-zA-Z]+|[{}]", "", tex)):
+                return fail(f"{quote(self.text)} is inside the formula {quote(tex)}")
+        return PASS
+
+
+class IsCodeBlock(Rule):
+    required = ("language", "code")
+    ignores_scripts = False
+    language: str
+    code: str
+
+    def judge(self, output: Output) -> Outcome:
+        holders: list[Block] = [block for block in output.document.code if " ".join(self.code.split()) in block.plain]
+        if self.language.strip().lower() in (block.language.lower() for block in holders):
+            return PASS
+        if holders:
+            return fail(f"{quote(self.code)} is fenced as {quote(holders[0].language)}, not as {quote(self.language)}")
+        return fail(f"{quote(self.code)} is in no code block")
+
+
+class IsHeader(Rule):
+    margin: ClassVar[str] = "header"
+    required = ("text",)
+    text: str
+    page: int | None = None
+
+    def judge(self, output: Output) -> Outcome:
+        if margins := output.extraction.margins:
+            found = [loose.read(getattr(it, self.margin)) for it in margins if self.page in (None, it.page)]
+        else:
+            found = output.view(_styled, f"page_{self.margin}")
+        if squeeze(loose.normalize(loose.read(self.text))) in squeeze(loose.normalize(" ".join(found))):
+            return PASS
+        has = quote_some(list(filter(None, found))) or "nothing"
+        return fail(f"{quote(self.text)} is not in the page {self.margin}, which has {has}")
+
+
+class IsFooter(IsHeader):
+    margin = "footer"
+
+
+RULES: dict[str, type[Rule]] = {
+    **{
+        f"is_{negation}{style}": type(
+            "HasStyle",
+            (HasStyle,),
+            {"style": style, "wanted": not negation, "ignores_scripts": style not in _UNICODE_SCRIPTS},
+        )
+        for style in ("bold", "italic", "underline", "strikeout", "mark", "sup", "sub")
+        for negation in ("", "not_")
+    },
+    "present_as_strikeout": PresentAsStrikeout,
+    "absent_unless_strikeout": AbsentUnlessStrikeout,
+    "mark_color": MarkColor,
+    "text_color": TextColor,
+    "is_latex": IsLatex,
+    "is_not_latex": IsNotLatex,
+    "is_code_block": IsCodeBlock,
+    "is_header": IsHeader,
+    "is_footer": IsFooter,
+}

@@ -1,0 +1,98 @@
+"""What the files of a snapshot hold, and replacing them without losing anything else."""
+
+import json
+import os
+from pathlib import Path
+
+import msgspec
+
+from ..cases.model import Case
+from ..errors import InputError, WebbenchError, place
+from ..extraction import SUFFIXES, Extraction, as_extraction, from_data
+from ..extractors.spec import DEFAULT
+from ..inputs import datafiles
+from ..inputs.files import read_text, set_aside, write_file
+from .conflicts import refuse_unquoted_conflict
+
+DATA_SUFFIX = ".json"
+ALL_SUFFIXES = (*SUFFIXES.values(), DATA_SUFFIX)
+
+_VERSION = 1
+_DATA = ("fields", "elements", "hits", "margins")
+
+
+def data_of(extraction: Extraction) -> dict[str, object]:
+    return {name: value for name in _DATA if (value := getattr(extraction, name))}
+
+
+class Snapshot:
+    """One extractor's stored output for one case: a file of content, a file of data, or both."""
+
+    def __init__(self, folder: Path, stem: str, extractor: str) -> None:
+        self.folder, self.extractor = folder, extractor
+        self._stem = stem if extractor == DEFAULT else f"{stem}.{extractor}"
+
+    def path(self, suffix: str) -> Path:
+        return self.folder / f"{self._stem}{suffix}"
+
+    def existing(self) -> list[Path]:
+        if not self.folder.exists():
+            return []
+        return [path for path in map(self.path, ALL_SUFFIXES) if os.path.lexists(path)]
+
+    def read(self, case: Case, output: Extraction | None) -> Extraction | None:
+        """The case and its new output tell a merge conflict from one that the page quotes."""
+        paths = self.existing()
+        if not paths:
+            return None
+        texts = {format: self.path(suffix) for format, suffix in SUFFIXES.items() if self.path(suffix) in paths}
+        if len(texts) > 1:
+            raise InputError(paths[1], f"the case also has the snapshot {paths[0].name}; delete one")
+        extraction = Extraction()
+        if paths[-1].suffix == DATA_SUFFIX:
+            extraction = _read_data(paths[-1])
+        for format, path in texts.items():
+            extraction.content, extraction.format = as_extraction(read_text(path)).content, format
+            refuse_unquoted_conflict(path, extraction.content, case, output)
+        return extraction
+
+    def write(self, extraction: Extraction, *, was_readable: bool) -> list[str]:
+        """Store an output, and say what became of the files that it does not simply update.
+
+        A file of another type, or one that could not be read, may be the user's own. Only a data file proves by its
+        content that we wrote it.
+        """
+        notices: list[str] = []
+        if not was_readable:
+            notices += map(set_aside, self.existing())
+        files = self._files_for(extraction)
+        for path, text in files.items():
+            write_file(path, text.encode())
+        for path in self.existing():
+            if path in files:
+                continue
+            if path.suffix == DATA_SUFFIX:
+                path.unlink()
+                notices.append(f"{place(path)} is deleted, since the output no longer has such data")
+            else:
+                notices.append(set_aside(path))
+        return notices
+
+    def _files_for(self, extraction: Extraction) -> dict[Path, str]:
+        files, data = {}, data_of(extraction)
+        if extraction.content or not data:
+            files[self.path(SUFFIXES[extraction.format])] = extraction.content
+        if data:
+            versioned = {"schema_version": _VERSION, **msgspec.to_builtins(data)}
+            files[self.path(DATA_SUFFIX)] = json.dumps(versioned, ensure_ascii=False, indent=1) + "\n"
+        return files
+
+
+def _read_data(path: Path) -> Extraction:
+    data = datafiles.load_json(path).value
+    if not isinstance(data, dict) or data.pop("schema_version", None) != _VERSION:
+        raise InputError(path, "is not a snapshot that this release of pytest-webbench can read")
+    try:
+        return from_data(data)
+    except WebbenchError as error:
+        raise InputError(path, str(error).removeprefix("returned ")) from None

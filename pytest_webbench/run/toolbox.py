@@ -1,0 +1,78 @@
+"""The extractors, metrics, rule types and readers of one run: the built-in ones and those that hooks add."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..cases.model import Reader
+from ..cases.readers import built_in_readers
+from ..errors import WebbenchError, unknown
+from ..extractors.adapters import ADAPTERS
+from ..findings.model import KINDS
+from ..metrics import METRICS, Metric
+from ..metrics.aggregate import RUN_ONLY
+from ..rules import RULES, UNSUPPORTED, Rule, scores
+from ..settings.effective import Effective
+
+_OF_EVERY_CASE = (
+    "overall",
+    "parsebench_overall",
+    "latency_ms",
+    "cost",
+    "success_rate",
+    "healed_fields",
+    "audit_catch_rate",
+)
+
+
+@dataclass
+class Toolbox:
+    extractors: dict[str, Any] = field(default_factory=lambda: dict(ADAPTERS))
+    metrics: dict[str, Metric] = field(default_factory=METRICS.copy)
+    rules: dict[str, type[Rule]] = field(default_factory=RULES.copy)
+    readers: dict[str, Reader] = field(default_factory=built_in_readers)
+
+    def add(self, kind: str, offered: dict[str, Any]) -> None:
+        if not isinstance(offered, dict):
+            raise WebbenchError(f"pytest_webbench_{kind} must return a dict by name, not {type(offered).__name__}")
+        for name, tool in offered.items():
+            tool = Metric(tool) if kind == "metrics" and callable(tool) else tool
+            fits = {
+                "extractors": isinstance(tool, str) or callable(tool),
+                "metrics": isinstance(tool, Metric),
+                "rules": isinstance(tool, type) and issubclass(tool, Rule),
+                "readers": isinstance(tool, Reader),
+            }
+            if not fits[kind]:
+                raise WebbenchError(
+                    f"pytest_webbench_{kind} gave {tool!r} for {name!r}; see docs/hooks.md for what it takes"
+                )
+            setattr(self, kind, {name: tool} | getattr(self, kind) | {name: tool})  # a user's reader is asked first
+
+    def unknown_metric(self, names: Iterable[str], *, per_case: bool) -> str | None:
+        known = {*self.metrics, *scores.NAMES, *_OF_EVERY_CASE, *(() if per_case else RUN_ONLY)}
+        for name in names:
+            if name not in known:
+                return (
+                    f"{name} is a figure of a whole run, so only a gate can use it"
+                    if name in RUN_ONLY
+                    else unknown("metric", name, known)
+                )
+        return None
+
+    def validate(self, settings: Effective) -> None:
+        named = {
+            "thresholds": [expression.metric for expression in settings.thresholds],
+            "gates": [expression.metric for expression in settings.gates],
+            "metrics": settings.metrics,
+        }
+        for key, names in named.items():
+            for index, name in enumerate(names):
+                if fault := self.unknown_metric([name], per_case=key == "thresholds"):
+                    raise settings.origin(key).error(fault, key, index)
+        skippable = {*KINDS, *UNSUPPORTED, *(name.rpartition(":")[2] for name in self.rules)}
+        for index, name in enumerate(settings.skip):
+            if name not in skippable:
+                raise settings.origin("skip").error(
+                    unknown("findings kind or rule type", name, skippable), "skip", index
+                )

@@ -1,0 +1,284 @@
+"""Settings: pyproject.toml, then each webbench.yaml on the way down to a folder, then flags."""
+
+import json
+import os
+import re
+import tomllib
+from collections.abc import Callable, Iterable
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from ..cases.expectations import listed
+from ..cases.model import Case
+from ..cases.templates import Template
+from ..errors import InputError, WebbenchError, nearest, place
+from ..extractors.spec import DEFAULT, NAME, Spec
+from ..inputs import datafiles, masking
+from ..inputs.records import Unquoted, excuse_of, truth_of
+from .expressions import Expression, parse_gate, parse_threshold
+
+FILE_NAME = "webbench.yaml"
+_FORMATS = ("markdown", "html", "text", "json")
+_NAMES_A_PLACE = re.compile("lang|locale|country|region", re.IGNORECASE)  # where `no` is Norway's code
+
+
+class Marked(Struct, forbid_unknown_fields=True, frozen=True):
+    """The cases whose name matches a pattern, or that have a tag."""
+
+    reason: str
+    name: str | None = None
+    tag: str | None = None
+
+    def __post_init__(self) -> None:
+        if not self.name and not self.tag:
+            raise ValueError("give a `name` pattern or a `tag`")
+
+    def __str__(self) -> str:
+        return " with ".join(f"the {key} {value!r}" for key, value in (("name", self.name), ("tag", self.tag)) if value)
+
+    def covers(self, case: Case) -> bool:
+        is_named = not self.name or self.name == case.name or fnmatchcase(case.name, self.name)
+        return is_named and (not self.tag or self.tag in case.tags)
+
+
+class _TaggedGate(Struct, forbid_unknown_fields=True):
+    expression: str
+    tag: str | None = None
+
+
+class Settings(Struct, forbid_unknown_fields=True):
+    """The keys as users write them."""
+
+    extractor: str | dict[str, Any] | None = None
+    paths: list[str] | str = []
+    snapshot_dir: str | None = None
+    cases: list[Template] = []
+    thresholds: list[str] | str = []
+    gates: list[str | _TaggedGate] | str = []
+    skip: list[str] | str = []
+    xfail: list[Marked] | dict[str, str | bool] | bool = []
+    exclude: list[Marked] | dict[str, str | bool] | bool = []
+    strict: bool = False
+    score_only: bool = False
+    metrics: list[str] | str = []
+    items: Literal["auto", "check", "case"] = "auto"
+    timeout: Annotated[float, Meta(gt=0, le=1e6)] = 120
+    isolate: bool = True
+    perturbations: list[str] | str = []
+    seed: int = 0
+
+
+class Origin(Struct, frozen=True):
+    """Where a setting was given. Paths in it start from `folder`."""
+
+    folder: Path
+    file: datafiles.DataFile | None = None  # None for a flag or a default
+    table: tuple[str, ...] = ()
+
+    def error(self, cause: str, *keys: str | int) -> WebbenchError:
+        return self.file.error(cause, *self.table, *keys) if self.file else WebbenchError(cause)
+
+    def path(self, text: str) -> Path:
+        return Path(os.path.normpath(self.folder / Path(text).expanduser()))
+
+
+class Layer(Struct):
+    origin: Origin
+    values: dict[str, Any]
+
+
+def layer_of(origin: Origin, given: Any) -> Layer:
+    file = origin.file or datafiles.DataFile(Path("the command line"), "", None)
+    given = {key: value for key, value in given.items() if value is not None} if isinstance(given, dict) else given
+    settings = file.convert(given, Settings, *origin.table)
+    return Layer(origin, {key: getattr(settings, key) for key in given})
+
+
+def read_pyproject(path: Path) -> Layer | None:
+    file = datafiles.DataFile.unparsed(path)
+    try:
+        given = tomllib.loads(file.text).get("tool", {}).get("webbench")
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(path, f"invalid TOML: {error}") from None
+    return None if given is None else layer_of(Origin(path.parent, file, ("tool", "webbench")), given)
+
+
+def read_yaml(path: Path) -> Layer:
+    file = datafiles.load_yaml(path)
+    return layer_of(Origin(path.parent, file), {} if file.value is None else file.value)
+
+
+def option_value(text: str) -> Any:
+    """`true`, `3` and `[1, 2]` mean what they do in JSON; anything else is text."""
+    try:
+        return json.loads(text.lower() if text in ("True", "False") else text)
+    except ValueError:
+        return text
+
+
+class Effective:
+    """The settings that hold in one folder."""
+
+    def __init__(self, layers: list[Layer], flags: Layer, specs: list[str], options: list[str]) -> None:
+        self._default = flags.origin
+        self._origins = {key: layer.origin for layer in (*layers, flags) for key in layer.values}
+        given = Settings(**{key: value for layer in (*layers, flags) for key, value in layer.values.items()})
+        self.strict, self.score_only, self.items = given.strict, given.score_only, given.items
+        self.timeout, self.isolate, self.seed = given.timeout, given.isolate, given.seed
+        self.templates, self.skip, self.metrics = given.cases, listed(given.skip), listed(given.metrics)
+        self.perturbations = listed(given.perturbations)
+        self.xfail, self.exclude = self._marks("xfail", given.xfail), self._marks("exclude", given.exclude)
+        self.paths = [self.origin("paths").path(path) for path in listed(given.paths)]
+        self.snapshot_dir = self.origin("snapshot_dir").path(given.snapshot_dir) if given.snapshot_dir else None
+        gates = [given.gates] if isinstance(given.gates, str) else given.gates
+        texts = [it if isinstance(it, str) else it.expression + (f"@{it.tag}" if it.tag else "") for it in gates]
+        self.gates = self._parsed("gates", texts, parse_gate)
+        self.thresholds = self._parsed("thresholds", listed(given.thresholds), parse_threshold)
+        masking.learn([*specs, *options])
+        configured = self._configured(given.extractor)
+        self.extractors = _with_options(self._chosen(configured, specs), options)
+        for spec, _ in self.extractors.values():
+            masking.learn(spec.options)
+        # A configured extractor that sits this run out keeps its snapshots, unless it runs under another name.
+        running = [spec.spec for spec, _ in self.extractors.values()]
+        self.extractor_names = {
+            *self.extractors,
+            *(name for name, (spec, _) in configured.items() if spec.spec not in running),
+        }
+        self.template_folders = [self.origin("cases").path(folder) for it in self.templates for folder in it.folders]
+
+    def check_paths(self) -> None:
+        """Refuse `paths` and templates that lead nowhere."""
+        origin = self.origin("cases")
+        sources = [origin.path(template.folders[0]) for template in self.templates]
+        for key, paths in (("paths", self.paths), ("cases", sources)):
+            if missing := [path for path in paths if not path.exists()]:
+                raise self.origin(key).error(f"the path {place(missing[0])} does not exist", key)
+        for folder in sources:
+            if not origin.table and not folder.is_relative_to(origin.folder):
+                raise origin.error(f"{place(folder)} is outside the folder that these settings hold for", "cases")
+
+    def origin(self, key: str) -> Origin:
+        return self._origins.get(key, self._default)
+
+    def _marks(self, key: str, given: list[Marked] | dict[str, str | bool] | bool) -> list[Marked]:
+        if given is True:
+            raise self.origin(key).error(f"{key} must say which cases, as in {{'*': the reason}}", key)
+        if not isinstance(given, dict):
+            return given or []
+        return [Marked(reason, name) for name, value in given.items() if (reason := excuse_of(value))]
+
+    def _parsed(self, key: str, texts: list[str], parse: Callable[[str], Expression]) -> list[Expression]:
+        parsed = []
+        for index, text in enumerate(texts):
+            try:
+                parsed.append(parse(text))
+            except WebbenchError as error:
+                raise self.origin(key).error(str(error), key, index) from None
+        return list(dict.fromkeys(parsed))
+
+    def _configured(self, given: str | dict[str, Any] | None) -> dict[str, tuple[Spec, Origin]]:
+        origin, specs = self.origin("extractor"), {}
+        if not given or not origin.file:
+            return {}
+        for name, value in ({DEFAULT: given} if isinstance(given, str) or "spec" in given else given).items():
+            if not NAME.fullmatch(name):
+                raise origin.error(f"the extractor name {name!r} may hold only letters, digits, - and _", "extractor")
+            spec = origin.file.convert(
+                {"spec": value} if isinstance(value, str) else value, Spec, *origin.table, "extractor"
+            )
+            spec.options = _typed(spec.options, is_command=spec.spec.startswith("cmd:"))
+            masking.learn(spec.spec)
+            specs[name] = (spec, origin)
+        return specs
+
+    def _chosen(self, configured: dict[str, tuple[Spec, Origin]], flags: list[str]) -> dict[str, tuple[Spec, Origin]]:
+        chosen: dict[str, tuple[Spec, Origin]] = {}
+        unnamed = [flag for flag in flags if not _split_name(flag)[0] and flag not in configured]
+        for flag in flags:
+            name, text = _split_name(flag)
+            if flag in unnamed:
+                name = DEFAULT if len(unnamed) == 1 else text if NAME.fullmatch(text) else ""
+            name = name or (flag if flag in configured else "")
+            if not name or name in chosen:
+                raise WebbenchError(
+                    f"--webbench-extractor {flag}: give each extractor a name of its own, as in NAME=SPEC"
+                )
+            chosen[name] = configured.get(flag) or (Spec(text), self._default)
+        return chosen or configured
+
+
+def _split_name(flag: str) -> tuple[str, str]:
+    name, equals, spec = flag.partition("=")
+    return (name, spec) if equals and NAME.fullmatch(name) else ("", flag)
+
+
+def _typed(value: Any, key: str = "", *, is_command: bool) -> Any:
+    """Options from YAML, whose unquoted values mean what they do in a flag. `yes` and `no` are truth values too."""
+    if isinstance(value, dict):
+        return {name: _typed(item, name, is_command=is_command) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_typed(item, key, is_command=is_command) for item in value]
+    if not isinstance(value, Unquoted):
+        return value
+    wants_text = is_command or _NAMES_A_PLACE.search(key)
+    if value.lower() in ("yes", "no") and not wants_text:
+        return truth_of(value)
+    return option_value(str(value))
+
+
+def _with_options(extractors: dict[str, tuple[Spec, Origin]], options: list[str]) -> dict[str, tuple[Spec, Origin]]:
+    """`KEY=VALUE` goes to every extractor, and `NAME.KEY=VALUE` to one."""
+    for option in options:
+        key, equals, text = option.partition("=")
+        only, _, key = key.rpartition(".")
+        if not equals or not key or (only and extractors and only not in extractors):
+            raise WebbenchError(
+                f"--webbench-option {option}: write KEY=VALUE, or NAME.KEY=VALUE with an extractor's name"
+            )
+        if key == "format" and text not in _FORMATS and (close := nearest(text, _FORMATS, cutoff=0.7)):
+            raise WebbenchError(f"--webbench-option {option}: did you mean {close!r}?")
+        for name, (spec, origin) in extractors.items():
+            if only in ("", name):
+                changed = (
+                    {"format": text}
+                    if key == "format" and text in _FORMATS
+                    else {"options": {**spec.options, key: option_value(text)}}
+                )
+                extractors[name] = (msgspec.structs.replace(spec, **changed), origin)
+    return extractors
+
+
+def reason_for(case: Case, marks: Iterable[Marked]) -> str | None:
+    return next((mark.reason or "no reason given" for mark in marks if mark.covers(case)), None)
+
+
+class Tree:
+    """The effective settings of any folder."""
+
+    def __init__(self, pyproject: Path | None, flags: Layer, specs: list[str], options: list[str]) -> None:
+        self.project = pyproject and read_pyproject(pyproject)
+        self._flags = (flags, specs, options)
+        base = [self.project] if self.project else []
+        self.top = Effective(base, *self._flags)
+        self._base = base
+        self._known: dict[Path, tuple[list[Layer], Effective]] = {}
+
+    def at(self, folder: Path) -> Effective:
+        return self._resolve(folder)[1]
+
+    def _resolve(self, folder: Path) -> tuple[list[Layer], Effective]:
+        if folder not in self._known:
+            is_outermost = folder.parent == folder or (self.project and folder == self.project.origin.folder)
+            layers, effective = (self._base, self.top) if is_outermost else self._resolve(folder.parent)
+            if os.path.lexists(misnamed := folder / "webbench.yml"):
+                raise InputError(misnamed, f"would not be read; name it {FILE_NAME}")
+            if os.path.lexists(folder / FILE_NAME):
+                layers = [*layers, read_yaml(folder / FILE_NAME)]
+                effective = Effective(layers, *self._flags)
+            self._known[folder] = (layers, effective)
+        return self._known[folder]
