@@ -11,13 +11,16 @@ CASE = {"a/source.md": "Boats sail.", "a/expected.md": "Boats sail."}
 REPORTS = ["--webbench-html=o/r.html", "--webbench-markdown=o/r.md", "--webbench-csv=o/r.csv", "--junitxml=o/r.xml"]
 REPORTS += ["--webbench-record=o/rec", "-ojunit_logging=all", "--showlocals"]
 EXTRACTORS = """
-    import os, urllib.parse, pytest_webbench as wb
+    import os, urllib.parse, warnings, pytest_webbench as wb
     def raises(text, **options):
         print("calling with", options, os.environ.get("MY_TOKEN"))
         raise RuntimeError(f"401 for {options} {urllib.parse.quote_plus(os.environ.get('MY_TOKEN', ''))}")
+    def raises_one(text, api_keys):
+        warnings.warn(api_keys)
+        raise RuntimeError(api_keys.split(",")[1])
     def echoes(text):
         key = os.environ["MY_TOKEN"]
-        return wb.Extraction(f"Bad key {key}", fields={"debug": [key]}, hits=[wb.Hit(url=f"https://e.org/{key}")])
+        return wb.Extraction(f"Bad key {key}", fields={"debug": [key], key: 1}, hits=[wb.Hit(url=f"https://e.org/{key}")])
     def loads(text):
         os.environ["FROM_DOTENV_KEY"] = key = open("key.txt").read()
         raise RuntimeError(key)
@@ -50,6 +53,8 @@ def leaks(project, run):
         (f"cmd:sh -c 'echo $0 $1 >&2; cat' --api-key {KEY}", [], ""),
         (f"cmd:env DB_PASSWORD={KEY} printenv DB_PASSWORD", ["--snapshot-update"], ""),
         (f"cmd:echo -H 'X-Api-Key: {KEY}' {'x' * 30}", ["--webbench-option=format=json"], ""),
+        (f"cmd:true -H 'Authorization: ApiKey {KEY}' -H 'Cookie: a=b; id=SECRET1234' --password a&SECRET", [], ""),
+        ("ext:raises_one", [f"--webbench-option=api_keys=first1111,{KEY},third3333"], "isolate: false"),
         (None, [], f"extractor: 'cmd:nowhere --token={KEY}'"),
     ],
 )
@@ -73,12 +78,13 @@ def test_the_environment(project, monkeypatch, extractor):
 
 
 def test_a_pages_own_words_are_never_masked(project, monkeypatch):
-    text = "Install postgres, then sort by description."
+    text = "Install postgres, then sort by description. <!-- page --> [Help](https://example.org/help)"
     project.write({"a/source.md": text, "b/source.pdf": "", "a/expected.md": text, "b/expected.md": text})
-    project.write({"ext.py": f"def run(path, sort_key, max_tokens): return {text!r}"})
+    project.write({"ext.py": f"def run(path, sort_key, max_tokens, page_break_token): return {text!r}"})
     monkeypatch.setenv("POSTGRES_PASSWORD", "postgres")
     options = ["--webbench-option=sort_key=description", "--webbench-option=max_tokens=4096000"]
-    run = project.run(*options, extractor="ext:run")
+    monkeypatch.setenv("AUTH_URL", "https://example.org")
+    run = project.run(*options, "--webbench-option=page_break_token=<!-- page -->", extractor="ext:run")
     assert (run.code, "max_tokens=4096000" in run.text) == (0, True)
 
 

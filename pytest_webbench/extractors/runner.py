@@ -123,9 +123,9 @@ class Runner:
 
 
 def _masked(attempt: Attempt, case: Case) -> Attempt:
-    def source_text() -> str | None:
+    def source_text() -> str:
         if not case.source or case.source.is_binary:
-            return None
+            return ""
         return case.source.text()
 
     masked = Attempt(
@@ -143,7 +143,7 @@ def _with_texts(value: Any, change: Callable[[str], str]) -> Any:
     if isinstance(value, list):
         return [_with_texts(item, change) for item in value]
     if isinstance(value, dict):
-        return {key: _with_texts(item, change) for key, item in value.items()}
+        return {change(key): _with_texts(item, change) for key, item in value.items()}
     if isinstance(value, msgspec.Struct):
         fields = msgspec.structs.asdict(value)
         fields.pop("format", None)

@@ -9,7 +9,9 @@ import os
 import re
 import shlex
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
+from itertools import pairwise
 from urllib.parse import quote, quote_plus, unquote
 
 from .records import truth_of
@@ -17,28 +19,23 @@ from .records import truth_of
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _SECRET_WORD = re.compile(
     r"(?:api|access|app|auth|client|licen[cs]e|private|secret)?keys?|\w*(?:token|secrets?|passw(?:or)?d|passphrase)"
-    r"|auth|authori[sz]ation|bearer|cookies?|credentials?|creds|dsn|pass|pat|pw|pwd|sig|signature|webhook"
+    r"|auth|authori[sz]ation|bearer|cookies?|credentials?|creds|dsn|pass|pat|pw|pwd|sig|signature"
 )
-_ABOUT_A_SECRET = re.compile(r"budget|count|dir|endpoint|env|file|length|limit|mode|name|path|size|sock|type|var")
-_NAME = r"(?<![\w.-])(?P<name>[\w.-]{1,80})"
-_VALUE = r"""(?P<value>"[^"]*"|'[^']*'|(?:(?i:bearer|basic|token)\ )?[^\s"'&{-][^\s"'&]*)"""
-_IN_A_COMMAND = [
-    re.compile(rf"{_NAME}(?==(?:{_VALUE}))"),  # NAME=VALUE
-    re.compile(rf"""(?=-){_NAME}(?=\s+{_VALUE})"""),  # --name VALUE
-    re.compile(rf"""{_NAME}(?=(?:["']:\s*|:\s+){_VALUE})"""),  # a header, or JSON
-    re.compile(rf"(?=\w+-|Authorization){_NAME}(?=:(?!:){_VALUE})"),  # a header without the space
-]
+_ABOUT_A_SECRET = re.compile(
+    r"budget|count|dir|domain|endpoint|env|file|host|length|limit|mode|name|path|size|sock|type|ur[il]|var"
+)
+_NAMED = re.compile(r"([\w.-]{1,80})(=|: *)(.*)", re.DOTALL)  # NAME=VALUE, or a header
 _IN_AN_ADDRESS = [
     re.compile(r"://[^\s/:@]*:(?P<value>[^\s/@]+)@"),
     re.compile(r"""[?&](?P<name>[\w.-]{1,80})=(?P<value>[^\s"'&#<>()\[\]{}]+)"""),
 ]
-_SCHEME = re.compile(r"(?:bearer|basic|token) +", re.IGNORECASE)
+_PARTS = re.compile(r"(?:[\w-]+=(?=[^=]))?([^\s,;]+)")  # of `Bearer KEY`, `KEY1,KEY2` and `a=KEY; b=KEY`
+_CREDENTIAL = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[^\s<>]{8,}|[^\s<>]{16,}")
 _NO_VALUE = re.compile(r"none|null|\{\w+\}", re.IGNORECASE)
 _SHORTEST = 3
 _SHORTEST_NUMBER = 6
-_SHORTEST_INSIDE_WORDS = 8  # a shorter secret is masked only where it stands alone, and never in an output
+_SHORTEST_INSIDE_WORDS = 8  # a shorter secret is masked only where it stands alone
 _SHORTEST_PIECE = 12  # of a secret that a message has cut in two
-_SHORTEST_WITHOUT_DIGITS = 20  # that cannot be a word of a document
 
 _names: dict[str, str] = {}  # by each spelling of each secret
 
@@ -46,27 +43,37 @@ _names: dict[str, str] = {}  # by each spelling of each secret
 @cache
 def _suggests_a_secret(name: str) -> bool:
     words = [word.lower() for word in _WORD.findall(name)]
+    if "webhook" in words:  # its address is the secret
+        return True
     if not words or name == "PWD" or _ABOUT_A_SECRET.fullmatch(words[-1]):
         return False
     return any(map(_SECRET_WORD.fullmatch, words))
 
 
 def _add(name: str, value: str) -> None:
-    value = _SCHEME.sub("", value.strip(), count=1)
-    shortest = _SHORTEST_NUMBER if value.isdecimal() else _SHORTEST
-    if len(value) < shortest or truth_of(value) is not None or _NO_VALUE.fullmatch(value):
-        return
-    for spelling in (value, quote(value, safe=""), quote_plus(value), json.dumps(value)[1:-1], repr(value)[1:-1]):
-        _names.setdefault(spelling, name.lstrip("-"))
+    whole = value.strip()
+    parts = [part for part in _PARTS.findall(whole) if _CREDENTIAL.fullmatch(part)]
+    for secret in (*parts, whole):
+        shortest = _SHORTEST_NUMBER if secret.isdecimal() else _SHORTEST
+        if len(secret) < shortest or truth_of(secret) is not None or _NO_VALUE.fullmatch(secret):
+            continue
+        for spelling in (
+            secret,
+            quote(secret, safe=""),
+            quote_plus(secret),
+            json.dumps(secret)[1:-1],
+            repr(secret)[1:-1],
+        ):
+            _names.setdefault(spelling, name.lstrip("-"))
 
 
-def _learn_from(text: str, patterns: list[re.Pattern[str]]) -> None:
-    for pattern in patterns:
+def _learn_addresses(text: str) -> None:
+    for pattern in _IN_AN_ADDRESS:
         for found in pattern.finditer(text):
-            name, value = found.groupdict().get("name", "password"), found["value"].strip("\"'")
+            name = found.groupdict().get("name", "password")
             if _suggests_a_secret(name):
-                _add(name, value)
-                _add(name, unquote(value))
+                _add(name, found["value"])
+                _add(name, unquote(found["value"]))
 
 
 def learn(value: object, name: str = "") -> None:
@@ -77,11 +84,29 @@ def learn(value: object, name: str = "") -> None:
     elif isinstance(value, list | tuple):
         for item in value:
             learn(item, name)
-        learn(shlex.join(map(str, value)))
+        for flag, word in pairwise(map(str, value)):
+            if flag.startswith("-") and "=" not in flag and not word.startswith("-"):
+                learn(word, flag)
     elif _suggests_a_secret(name):
         _add(name, str(value))
     else:
-        _learn_from(str(value), _IN_A_COMMAND + _IN_AN_ADDRESS)
+        _learn_word(str(value))
+
+
+def _learn_word(word: str) -> None:
+    """A word of a command may be a setting, a header, JSON, an address or a whole command."""
+    _learn_addresses(word)
+    if named := _NAMED.fullmatch(word):
+        name, separator, rest = named.groups()
+        is_a_spec = separator == ":" and "-" not in name and name.lower() != "authorization"  # as in auth:extract
+        learn(rest, "" if is_a_spec else name)
+        if is_a_spec or not _suggests_a_secret(name):
+            return
+    with suppress(ValueError, RecursionError):
+        if word.startswith("{"):
+            learn(json.loads(word))
+        elif len(words := shlex.split(word)) > 1:
+            learn(words)
 
 
 @cache
@@ -89,7 +114,7 @@ def _learn_variable(name: str, value: str) -> None:
     if _suggests_a_secret(name) or name == "PYTEST_ADDOPTS":
         learn(value, name)
     elif "://" in value:
-        _learn_from(value, _IN_AN_ADDRESS)
+        _learn_addresses(value)
 
 
 def known() -> Mapping[str, str]:
@@ -112,7 +137,7 @@ def mask(message: str) -> str:
     """An error, a log or a command without its secrets."""
     if not message:
         return message
-    _learn_from(message, _IN_AN_ADDRESS)
+    _learn_addresses(message)
     for secret, name in _longest_first():
         if len(secret) < _SHORTEST_INSIDE_WORDS:
             pieces = re.split(rf"(?<![^\W_])(?<!\[){re.escape(secret)}(?![^\W_])", message)
@@ -131,24 +156,18 @@ def _without_pieces(message: str, secret: str, name: str) -> str:
     return message
 
 
-def output_masker(source: Callable[[], str | None]) -> Callable[[str], str]:
+def output_masker(source: Callable[[], str]) -> Callable[[str], str]:
     """What takes the secrets out of an output's texts.
 
-    A password may be a plain word, and masking the page's own words would change a verdict. So what the source has stays,
-    and where the source is not text, so does whatever could be a word.
+    A password may be a plain word and a `page_break_token` is markup, and masking those would change a verdict. So only what
+    looks like a credential is masked, and only if the source does not have it.
     """
-    secrets = [(secret, name) for secret, name in _longest_first() if len(secret) >= _SHORTEST_INSIDE_WORDS]
-
-    @cache
-    def is_content(secret: str) -> bool:
-        if (text := source()) is not None:
-            return secret in text
-        is_mixed = any(map(str.isdigit, secret)) and any(map(str.isalpha, secret))
-        return not is_mixed and len(secret) < _SHORTEST_WITHOUT_DIGITS
+    secrets = [(secret, name) for secret, name in _longest_first() if _CREDENTIAL.fullmatch(secret)]
+    source = cache(source)
 
     def masked(text: str) -> str:
         for secret, name in secrets:
-            if secret in text and not is_content(secret):
+            if secret in text and secret not in source():
                 text = text.replace(secret, f"[{name}]")
         return text
 

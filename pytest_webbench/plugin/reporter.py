@@ -1,6 +1,7 @@
 """Gathers results, turns gates into test cases, and writes the reports."""
 
 import shlex
+import warnings
 from collections.abc import Generator
 from functools import cached_property
 from pathlib import Path
@@ -67,6 +68,12 @@ class Reporter:
             kept = self._terminal.stats.get("") if self._terminal else None
             if kept and kept[-1] is report and not any("teardown" in title for title, _ in report.sections):
                 kept.pop()
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_warning_recorded(self, warning_message: warnings.WarningMessage) -> None:
+        text = str(warning_message.message)
+        if mask(text) != text:
+            warning_message.message = mask(text)
 
     @cached_property
     def _terminal(self) -> pytest.TerminalReporter | None:
