@@ -36,8 +36,9 @@ def test_a_labelled_page(tmp_path, meta, label, codec, text):
     assert read(tmp_path, page.encode(codec)) == page
 
 
-def test_a_stray_byte_costs_one_character(tmp_path):
-    page = '<meta charset="utf-8"><p>Größe’s'
+@pytest.mark.parametrize("label", ['<meta charset="utf-8">', '<meta charset="latin1">', ""])
+def test_a_stray_byte_costs_one_character(tmp_path, label):
+    page = f"{label}<p>Größe’s"
     assert read(tmp_path, page.encode() + b"\xa9") == page + "\ufffd"
 
 

@@ -17,11 +17,11 @@ def as_text(data: bytes) -> str:
 
 
 def _is_utf8_beyond_ascii(data: bytes) -> bool:
-    """ASCII proves nothing, since ISO-2022-JP is written in it."""
-    try:
-        return not data.decode().isascii()
-    except UnicodeDecodeError:
-        return False
+    """ASCII proves nothing, since ISO-2022-JP is written in it, and a stray byte disproves nothing."""
+    text = data.decode(errors="ignore")
+    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    stray_bytes = len(data) - len(text.encode())
+    return beyond_ascii > 2 * stray_bytes
 
 
 def labelled_utf8(html: str) -> str:
