@@ -63,12 +63,15 @@ def test_check_is_as_strict():
     assert (outcome.passed, outcome.score) == (False, 0)
 
 
-@pytest.mark.parametrize("typed", ["10²", "10<sup>2</sup>"])
+@pytest.mark.parametrize("typed", ["10²", "10<sup>2</sup>", "10&sup2;"])
 @pytest.mark.parametrize(
     ("rule", "output"),
     [
         (lambda it: {"type": "present", "text": f"area is {it}"}, "The area<sup>1</sup> is {} m"),
-        (lambda it: {"type": "order", "before": it, "after": "end"}, "{} then the end"),
+        (
+            lambda it: {"type": "order", "before": f"the basin holds about {it}", "after": "end"},
+            "the basin holds about {} at the end",
+        ),
         (lambda it: {"type": "missing_specific_word", "word": it}, "about {} m"),
         (lambda it: {"type": "missing_specific_sentence", "sentence": f"It is {it}"}, "It is {}."),
         (lambda it: {"type": "missing_word", "bag_of_word": {it: 1}}, "about {} m"),
@@ -83,7 +86,7 @@ def test_check_is_as_strict():
     ],
 )
 def test_a_superscript_in_a_rule_counts(rule, output, typed):
-    shown = ["10²", "10<sup>2</sup>", "10³", "10<sup>3</sup>", "10₂", "10", "102"]
+    shown = ["10²", "10<sup>2</sup>", "10³", "10<sup>3</sup>", "10₂", "10²³", "10", "102"]
     passing = [it for it in shown if wb.check([rule(typed)], output.format(it))[0].passed]
     assert passing == shown[:2]
 

@@ -23,4 +23,4 @@ SUPERSCRIPTS = dict(
 SUBSCRIPTS = dict(zip("₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", "0123456789+-=()aehijklmnoprstuvx", strict=True))
 SCRIPT_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉"
 # Aegean numbers: parts of a word to every pattern, with no case or decomposition, and unread by `float`.
-DIGIT_STAND_INS = "".join(map(chr, range(0x10107, 0x10107 + len(SCRIPT_DIGITS))))
+STAND_INS = "".join(map(chr, range(0x10107, 0x10134)))

@@ -10,13 +10,13 @@ from msgspec import Struct
 
 from ..cases.model import Case
 from ..document import Document, loose
-from ..document.scripts import DIGIT_STAND_INS
+from ..document.scripts import STAND_INS
 from ..errors import WebbenchError
 from ..extraction import Extraction
 
 T = TypeVar("T")
 EPSILON = 1e-9  # thresholds are inclusive, whatever the rounding
-_DIGIT = re.compile(rf"[\d{DIGIT_STAND_INS}]")
+_DIGIT = re.compile(rf"[\d{STAND_INS}]")
 
 
 class Outcome(Struct, frozen=True, gc=False):

@@ -1,40 +1,42 @@
 """Judging a rule that spells out a superscript or subscript.
 
-Rules drop these, since most are footnote marks, so `10²` would equal `10³`. Here their digits are swapped, in the rule and
+Rules drop these, since most are footnote marks, so `10²` would equal `10³`. Here they are swapped, in the rule and
 the output alike, for stand-ins that no step drops. In the output that is done only after the words that have a script in the
 rule, so that a footnote mark elsewhere still does no harm.
 """
 
+import html
 import re
-from copy import deepcopy
 from typing import Any
 
 import msgspec
 
 from ...document.model import Text
-from ...document.scripts import DIGIT_STAND_INS, SCRIPT_DIGITS, SUBSCRIPTS, SUPERSCRIPTS
+from ...document.scripts import STAND_INS, SUBSCRIPTS, SUPERSCRIPTS
 from ..base import Outcome, Output, Rule
 
-_HIDE = str.maketrans(SCRIPT_DIGITS, DIGIT_STAND_INS)
-_SHOW = str.maketrans(DIGIT_STAND_INS, SCRIPT_DIGITS)
 _AS_SCRIPT = {
     "sup": str.maketrans({plain: script for script, plain in SUPERSCRIPTS.items()} | {"−": "⁻"}),
     "sub": str.maketrans({plain: script for script, plain in SUBSCRIPTS.items()} | {"−": "₋"}),
 }
 _SCRIPTS = "".join([*SUPERSCRIPTS, *SUBSCRIPTS])
 _RUN = re.compile(f"[{_SCRIPTS}]+")
+_ENTITY = re.compile(r"&#?\w+;")
 _TAGGED = re.compile(r"<(su[pb])>([^<>]*)</\1>", re.IGNORECASE)
 _LONGEST_BASE = 20
 _BASE = re.compile(rf"(?:\d+|[^\W\d_{_SCRIPTS}]+|\S)?(?= ?\Z)")
 
 
 def judge_with_scripts(rule: Rule, output: Output) -> Outcome | None:
-    bases: set[str] = set()
-    fields = _hidden_in_rule(msgspec.to_builtins(rule), bases)
-    if not bases or fields.get("keep_formatting_text_normalisation"):
+    scripts = _Scripts()
+    fields = scripts.hide_in_rule(msgspec.to_builtins(rule))
+    if not scripts.bases or fields.get("keep_formatting_text_normalisation"):
         return rule.judge(output)
-    outcome = msgspec.convert(fields, type(rule)).judge(output.view(_with_hidden_scripts, frozenset(bases)))
-    return outcome and msgspec.structs.replace(outcome, message=outcome.message.translate(_SHOW))
+    copy = Output(output.extraction, output.case)
+    for text in copy.document.texts:
+        scripts.hide_in_output(text)
+    outcome = msgspec.convert(fields, type(rule)).judge(copy)
+    return outcome and msgspec.structs.replace(outcome, message=scripts.shown(outcome.message))
 
 
 def _base(text: str, start: int) -> str:
@@ -43,38 +45,50 @@ def _base(text: str, start: int) -> str:
     return base[0].lower() if base else ""
 
 
-def _hidden_in_rule(value: Any, bases: set[str]) -> Any:
-    """A rule's fields with stand-ins. What each script belongs to is added to `bases`."""
-    if isinstance(value, list):
-        return [_hidden_in_rule(item, bases) for item in value]
-    if isinstance(value, dict):
-        return {_hidden_in_rule(key, bases): _hidden_in_rule(item, bases) for key, item in value.items()}
-    if not isinstance(value, str):
-        return value
-    text = _TAGGED.sub(lambda tag: tag[2].translate(_AS_SCRIPT[tag[1].lower()]), value)
-    bases.update(_base(text, run.start()) for run in _RUN.finditer(text))
-    return text.translate(_HIDE)
+class _Scripts:
+    """Each script has a stand-in of its own, repeated to its length, so that `²` is no part of `²³` and spans stay in place."""
+
+    def __init__(self) -> None:
+        self.bases: set[str] = set()
+        self._stand_ins: dict[str, str] = {}
+
+    def _hidden(self, script: str) -> str:
+        if script not in self._stand_ins:
+            # Those of the rule come first. Past the last one, the output's others need not be told apart.
+            self._stand_ins[script] = STAND_INS[min(len(self._stand_ins), len(STAND_INS) - 1)] * len(script)
+        return self._stand_ins[script]
+
+    def shown(self, message: str) -> str:
+        for script, stand_in in self._stand_ins.items():
+            message = message.replace(stand_in, script)
+        return message
+
+    def hide_in_rule(self, value: Any) -> Any:
+        if isinstance(value, list):
+            return [self.hide_in_rule(item) for item in value]
+        if isinstance(value, dict):
+            return {self.hide_in_rule(key): self.hide_in_rule(item) for key, item in value.items()}
+        if not isinstance(value, str):
+            return value
+        text = _ENTITY.sub(_as_character, value)
+        text = _TAGGED.sub(lambda tag: tag[2].translate(_AS_SCRIPT[tag[1].lower()]), text)
+        self.bases.update(_base(text, run.start()) for run in _RUN.finditer(text))
+        return _RUN.sub(lambda run: self._hidden(run[0]), text)
+
+    def hide_in_output(self, text: Text) -> None:
+        characters, other_spans = list(text.text), []
+        for span in text.spans:
+            if span.style in _AS_SCRIPT and _base(text.text, span.start) in self.bases:
+                characters[span.start : span.end] = text.text[span.start : span.end].translate(_AS_SCRIPT[span.style])
+            else:
+                other_spans.append(span)
+        typed = "".join(characters)
+        for run in _RUN.finditer(typed):
+            if _base(typed, run.start()) in self.bases:
+                characters[run.start() : run.end()] = self._hidden(run[0])
+        text.text, text.spans = "".join(characters), tuple(other_spans)
 
 
-def _with_hidden_scripts(output: Output, bases: frozenset[str]) -> Output:
-    copy = Output(output.extraction, output.case)
-    copy.document.blocks = deepcopy(output.document.blocks)
-    for text in copy.document.texts:
-        _hide_in_text(text, bases)
-    return copy
-
-
-def _hide_in_text(text: Text, bases: frozenset[str]) -> None:
-    """Each character is swapped for one other, so that the other spans stay in place."""
-    original, characters = text.text, list(text.text)
-    other_spans = []
-    for span in text.spans:
-        if span.style in _AS_SCRIPT and _base(original, span.start) in bases:
-            script = original[span.start : span.end].translate(_AS_SCRIPT[span.style])
-            characters[span.start : span.end] = script.translate(_HIDE)
-        else:
-            other_spans.append(span)
-    for run in _RUN.finditer(original):
-        if _base(original, run.start()) in bases:
-            characters[run.start() : run.end()] = run[0].translate(_HIDE)
-    text.text, text.spans = "".join(characters), tuple(other_spans)
+def _as_character(entity: re.Match[str]) -> str:
+    character = html.unescape(entity[0])
+    return character if _RUN.fullmatch(character) else entity[0]

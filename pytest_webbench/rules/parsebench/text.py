@@ -9,6 +9,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from ...document import loose
+from ...document.scripts import STAND_INS
 from ...inputs.quoting import quote
 from .. import search
 from ..base import PASS, Outcome, Output, Rule, RuleError, fail
@@ -88,7 +89,8 @@ def _locate(output: Output, anchor: str, max_diffs: int, is_source: bool) -> tup
     text = loose.without_dot_runs(output.view(_haystack, True, False)) if is_source else output.undotted
     if (first := text.find(needle)) >= 0:
         return first, text.rfind(needle)
-    edits = min(15, max(max_diffs, len(needle) // 20))
+    allowance = len(needle) // 20 if set(needle).isdisjoint(STAND_INS) else 0  # an edit could change the script
+    edits = min(15, max(max_diffs, allowance))
     starts = list(search.find_all(needle, text, edits)) if edits else []
     return (starts[0], starts[-1]) if starts else None
 
