@@ -167,3 +167,20 @@ def test_last_failed_does_not_clear_a_gate(project, settings, flags):
     assert (run.code, list(run.verdicts), "failed last time" in run.text) == (1, ["a"], True)
     project.write({"out/b.md": "Boats sail."})
     assert project.run("--lf", *flags).code == 0
+
+
+def test_last_failed_does_not_clear_a_gate_by_running_no_case(project):
+    project.write({"d.jsonl": rows(1), "webbench.yaml": "extractor: builtin\ngates: [text_edit>=2]"})
+    project.write({"test_it.py": "def test_it(): assert 0"})
+    project.run()
+    project.write({"test_it.py": "def test_it(): assert 11"})
+    run = project.run("--lf")
+    assert (run.code, "the gate text_edit>=2 failed last time" in run.text) == (1, True)
+
+
+def test_a_folders_own_extractor_may_not_be_all_empty(project):
+    project.write(
+        {"d.jsonl": rows(1), "pdf/webbench.yaml": "extractor: cmd:true", "webbench.yaml": "extractor: builtin"}
+    )
+    project.write({"pdf/a/source.pdf": "", "pdf/a/snapshot.md": ""})
+    assert "every output of cmd:true is empty" in project.run().summary["problems"][0]

@@ -20,6 +20,8 @@ from ..run.results import CaseResult
 from .nodes import NOTICES, node_name
 from .report_paths import writes_reports
 
+_FAILED_GATES = "webbench/failed_gates"
+
 
 def _names_of(gate: Gate, summary: Summary) -> list[str]:
     """The parts of a gate's node id."""
@@ -88,16 +90,25 @@ class Reporter:
         return self._summary
 
     def _keep_failing(self, summary: Summary) -> None:
-        """--lf must not clear a gate by running only a part of its cases."""
-        if not getattr(self._config.option, "lf", False) or not summary.plan.partial or summary.plan.shard:
+        """--lf must not clear a gate by running only a part of its cases, or none."""
+        cache, plan = getattr(self._config, "cache", None), summary.plan
+        if cache is None or plan.shard:
             return
-        last_failed = self._config.cache.get("cache/lastfailed", {})
-        for gate in summary.gates:
-            if gate.outcome != "failed" and "::".join(_names_of(gate, summary)) in last_failed:
-                gate.outcome, summary.ok = "failed", False
-                gate.message = (
-                    f"{gate.expression} failed last time, and --lf left out some of its cases; run without it"
-                )
+        gates = {"::".join(_names_of(gate, summary)): gate for gate in summary.gates}
+        remembered = cache.get(_FAILED_GATES, [])
+        unsettled = [] if summary.cases and not plan.partial else remembered
+        failing = sorted({*unsettled, *(nodeid for nodeid, gate in gates.items() if gate.outcome == "failed")})
+        if failing != remembered:
+            cache.set(_FAILED_GATES, failing)
+        for nodeid in unsettled if self._config.option.lf and plan.partial else ():
+            summary.ok = False
+            message = (
+                f"{nodeid.rpartition('::')[2]} failed last time, and --lf left out some of its cases; run without it"
+            )
+            if nodeid in gates:
+                gates[nodeid].outcome, gates[nodeid].message = "failed", message
+            else:
+                summary.problems.append(f"the gate {message}")
 
     def report_gates(self, session: pytest.Session) -> None:
         if not writes_reports(self._config):

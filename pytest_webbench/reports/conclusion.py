@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ..errors import WebbenchError
+from ..extractors.spec import DEFAULT
 from ..inputs.quoting import count
 from ..metrics.aggregate import aggregate
 from ..run.checklist import THRESHOLD
@@ -25,7 +26,7 @@ def conclude(plan: Plan, results: list[CaseResult], *, ok: bool = True) -> Summa
     if not plan.partial and not plan.shard and not problems:
         problems += _idle_thresholds(cases)
     if not plan.shard:
-        problems += _silent_extractors(cases, names)
+        problems += _silent_extractors(cases)
     gates = [gate for key, scope in plan.scopes.items() for gate in _gates(key, scope, cases, plan, incomplete)]
     summary = Summary(
         ok=ok and not problems and all(gate.outcome != "failed" for gate in gates), plan=plan, cases=cases
@@ -48,12 +49,14 @@ def compare_extractors(summary: Summary) -> None:
         summary.comparisons = duels(summary.cases, list(summary.extractors))
 
 
-def _silent_extractors(cases: list[CaseResult], names: list[str]) -> Iterator[str]:
+def _silent_extractors(cases: list[CaseResult]) -> Iterator[str]:
     """Snapshots, `xfail` and rules of absence could all let an extractor pass that returns nothing at all."""
-    for name in names:
-        own = [case for case in cases if case.extractor == name]
+    by_extractor: dict[tuple[str, str], list[CaseResult]] = {}
+    for case in cases:
+        by_extractor.setdefault((case.extractor, case.spec), []).append(case)
+    for (name, spec), own in by_extractor.items():
         if all(case.empty for case in own) and not all(case.expects_nothing for case in own):
-            whose = f" of {name}" if len(names) > 1 else ""
+            whose = f" of {spec if name == DEFAULT else name}" if len(by_extractor) > 1 else ""
             yield f"every output{whose} is empty ({count(len(own), 'case')}); where that is right, give an empty reference"
 
 

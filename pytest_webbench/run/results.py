@@ -73,6 +73,7 @@ class CaseResult(Struct, kw_only=True):
     name: str
     nodeid: str
     extractor: str
+    spec: str = ""  # folders may give one name to different extractors
     tags: list[str]
     verdict: Verdict
     error: str | None = None

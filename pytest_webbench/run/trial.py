@@ -86,6 +86,7 @@ class Trial:
             name=printable(self.case.name),
             nodeid=self.nodeid,
             extractor=self.extractor,
+            spec=printable(mask(settings.extractors[self.extractor][0].spec)),
             tags=self.case.tags,
             verdict="new",
         )
