@@ -204,3 +204,15 @@ def test_returning_nothing_takes_no_case_out_of_the_ranking(project):
     flags = ["--webbench-extractor=shy=column:shy", "--webbench-extractor=bold=column:bold"]
     board = project.run(*flags, "--webbench-gate=shingle_precision>=0").summary["leaderboard"]
     assert board == {"metric": "shingle_precision", "cases": 4, "scores": {"bold": 0.5, "shy": 0.25}}
+
+
+def test_a_folder_with_its_own_extractor_leaves_the_others_ranked(project):
+    row = {"id": "a", "html": "one two", "content": "one two", "half": "one"}
+    project.write({"d.jsonl": [row], "own/d.jsonl": [row], "own/webbench.yaml": "extractor: builtin"})
+    project.write({"webbench.yaml": "extractor: {bad: 'column:half', good: 'column:html'}"})
+    assert list(project.run(*REPORTS).summary["leaderboard"]["scores"]) == ["good", "bad"]
+    assert [row[0] for row in csv.reader((project.path / "r.csv").read_text().splitlines())][1:] == [
+        "good",
+        "bad",
+        "default",
+    ]

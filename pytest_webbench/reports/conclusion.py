@@ -10,7 +10,7 @@ from ..run.checklist import THRESHOLD
 from ..run.results import CaseResult
 from ..settings.expressions import parse_gate
 from .digest import headline
-from .standings import standings
+from .standings import rivals, standings
 from .summary import Gate, Plan, Scope, Summary, environment, extractor_summary
 
 
@@ -42,11 +42,11 @@ def conclude(plan: Plan, results: list[CaseResult], *, ok: bool = True) -> Summa
 
 def compare_extractors(summary: Summary) -> None:
     """Work out the leaderboard and its intervals from the cases."""
-    if len(summary.extractors) > 1:
+    if names := rivals(summary.cases, list(summary.extractors)):
         from .duels import duels
 
-        summary.leaderboard = standings(summary.cases, list(summary.extractors), headline(summary) or "")
-        summary.comparisons = duels(summary.cases, list(summary.extractors))
+        summary.leaderboard = standings(summary.cases, names, headline(summary) or "")
+        summary.comparisons = duels(summary.cases, names)
 
 
 def _silent_extractors(cases: list[CaseResult]) -> Iterator[str]:

@@ -57,6 +57,11 @@ def headline(summary: Summary) -> str | None:
 
 
 def ranking(summary: Summary) -> list[str]:
+    """Best first, then those that took no part in the comparison."""
+    return list(dict.fromkeys([*ranked(summary), *summary.extractors]))
+
+
+def ranked(summary: Summary) -> list[str]:
     return list(summary.leaderboard.scores if summary.leaderboard else summary.extractors)
 
 
@@ -165,7 +170,9 @@ def score_table(summary: Summary) -> Table:
     title = "Scores"
     if board := summary.leaderboard:
         title = f"Leaderboard, by {ranked_by(summary)} over the same cases"
-        rows.append([ranked_by(summary), *(figure(board.metric, it) for it in board.scores.values()), str(board.cases)])
+        rows.append(
+            [ranked_by(summary), *(figure(board.metric, it) for it in map(board.scores.get, names)), str(board.cases)]
+        )
     for metric in metric_names(summary):
         sizes = dict.fromkeys(str(group.applied_to.get(metric, 0)) for group in groups)
         rows.append([metric, *(figure(metric, group.metrics.get(metric)) for group in groups), "/".join(sizes)])
@@ -176,7 +183,7 @@ def score_table(summary: Summary) -> Table:
 
 
 def tag_table(summary: Summary) -> Table:
-    metric, names = headline(summary) or "", ranking(summary)
+    metric, names = headline(summary) or "", ranked(summary)
     if len(names) == 1:
         rows = [["tag", metric, "cases"]]
         for tag, group in summary.extractors[names[0]].by_tag.items():

@@ -35,6 +35,6 @@ def render(summary: Summary) -> str:
         )
         figures = [f"{group.metrics[metric]:.4f}" if metric in group.metrics else "" for metric in metrics]
         if board:
-            figures.append(f"{board.scores[name]:.4f}")
+            figures.append(f"{board.scores[name]:.4f}" if name in board.scores else "")
         writer.writerow([_text(name), _text(version), _text(digest.some(datasets)), group.cases, *figures])
     return buffer.getvalue()

@@ -34,7 +34,7 @@ class Scatter(NamedTuple):
 
 
 def histograms(summary: Summary) -> list[Histogram]:
-    found, names = [], digest.ranking(summary)
+    found, names = [], digest.ranked(summary)
     played = matches(summary.cases, names)
     for metric in dict.fromkeys([digest.headline(summary) or "", *digest.metric_names(summary)]):
         scores = [pair for row in case_scores(played, metric) for pair in zip(names, row, strict=True)]

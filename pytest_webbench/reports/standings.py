@@ -1,5 +1,6 @@
 """The one statistic that ranks extractors: the mean of a metric's case scores, over the same cases for each of them."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from ..metrics.aggregate import mean
@@ -9,11 +10,22 @@ from .summary import Standings
 Match = Sequence[CaseResult]  # one case, by each extractor in turn
 
 
+def rivals(cases: list[CaseResult], extractors: list[str]) -> list[str]:
+    """The extractors that are compared. Where folders have different ones, those that met on the most cases."""
+    by_case: dict[str, set[str]] = {}
+    for case in cases:
+        by_case.setdefault(case.nodeid, set()).add(case.extractor)
+    fields = Counter(frozenset(names) for names in by_case.values() if len(names) > 1)
+    largest = max(fields, key=fields.__getitem__, default=frozenset())
+    return [name for name in extractors if name in largest]
+
+
 def matches(cases: list[CaseResult], extractors: list[str]) -> list[Match]:
     """The cases that all of these extractors ran."""
     by_case: dict[str, dict[str, CaseResult]] = {}
     for case in cases:
-        by_case.setdefault(case.nodeid, {})[case.extractor] = case
+        if case.extractor in extractors:
+            by_case.setdefault(case.nodeid, {})[case.extractor] = case
     return [[results[name] for name in extractors] for results in by_case.values() if len(results) == len(extractors)]
 
 
