@@ -101,3 +101,24 @@ def test_no_report_outlives_a_failed_start(project, files, flags):
     project.write(files)
     assert project.pytester.runpytest(*flags, *others).ret == 4
     assert say_passed() == [False] * 5
+
+
+def test_junit_spares_a_dataset_whose_settings_are_in_its_own_folder(project):
+    project.write({"bench/webbench.yaml": "extractor: builtin", "bench/d.jsonl": [{"id": "x", "html": TEXT}]})
+    before = project.files()
+    assert (project.pytester.runpytest("--junitxml", "bench/d.jsonl").ret, project.files()) == (4, before)
+
+
+def test_an_update_does_not_write_through_a_link(project):
+    project.write(CASE | {"a/source.md": "Boats."})
+    (project.path / "a/snapshot.md").symlink_to("expected.md")
+    project.run("--snapshot-update", "--webbench-accept-worse", extractor="builtin")
+    assert [project.files()[f"a/{name}.md"] for name in ("expected", "snapshot")] == [TEXT.encode(), b"Boats."]
+
+
+def test_a_row_keeps_its_snapshot_when_a_shorter_id_arrives(project):
+    project.write({"d.jsonl": [{"id": "report.v2", "html": TEXT}]})
+    project.run("--snapshot-update", extractor="builtin")
+    project.write({"d.jsonl": [{"id": "report.v2", "html": TEXT}, {"id": "report", "html": "Other."}]})
+    assert project.run("--snapshot-update", extractor="builtin").verdicts == {"report.v2": "same", "report": "new"}
+    assert project.run("--webbench-strict", extractor="builtin").code == 0

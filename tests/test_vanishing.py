@@ -108,7 +108,7 @@ def test_renaming_the_extractor_is_reported(project, stored):
     stored(".old.md")
     run = project.run("a", extractor="new=recorded:out")
     assert (run.code, "rename the file to snapshot.new.md" in run.text) == (1, True)
-    project.write({"webbench.yaml": "extractor: {old: builtin, new: 'recorded:out'}"})
+    project.write({"webbench.yaml": "extractor: {old: {spec: 'recorded:out', options: {a: 1}}, new: 'recorded:out'}"})
     assert project.run("a", extractor="new").code == 0
 
 

@@ -80,10 +80,10 @@ def _claim_reports(arguments: argparse.Namespace, inputs: list[Path]) -> dict[st
     from ..reports.writing import claim_reports
 
     paths: dict[str, Path] = {kind: path for kind in _REPORTS if (path := getattr(arguments, kind))}
-    for path in paths.values():
-        if path.exists() and any(other.exists() and other.samefile(path) for other in inputs):
-            raise InputError(path, "is an input of this command, so it is not overwritten")
-    claim_reports(paths)
+    taken = [path for path in paths.values() if path.exists() and any(map(path.samefile, filter(Path.exists, inputs)))]
+    claim_reports({kind: path for kind, path in paths.items() if path not in taken})
+    if taken:
+        raise InputError(taken[0], "is an input of this command, so it is not overwritten")
     return paths
 
 

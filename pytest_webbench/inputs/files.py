@@ -40,13 +40,14 @@ def read_text(path: Path) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def write_file(path: Path, data: bytes | Iterable[bytes]) -> None:
-    """Write all of the file or none of it. A link, a pipe or a device is written to, not replaced."""
+def write_file(path: Path, data: bytes | Iterable[bytes], *, replace_link: bool = False) -> None:
+    """Write all of the file or none of it. A pipe or a device is written to, not replaced, and by default so is a link."""
     chunks = [data] if isinstance(data, bytes) else data
     try:
         if path.exists() and not path.is_file():
             return _write(path, chunks)
-        draft = (target := path.resolve()).with_name(f".webbench-{os.getpid()}.tmp")
+        target = path if replace_link else path.resolve()
+        draft = target.with_name(f".webbench-{os.getpid()}.tmp")
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             _write(draft, chunks)

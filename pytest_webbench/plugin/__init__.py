@@ -43,7 +43,7 @@ def _after_a_failed_start(config: pytest.Config) -> None:
 
         if writes_reports(config):
             here = config.invocation_params.dir
-            void_reports(config, has_settings=bool(_has_settings(config, here) or find_pyproject(here)))
+            void_reports(config, has_settings=_is_pointed_at_settings(config) or bool(find_pyproject(here)))
 
 
 class _PlainImports:
@@ -77,7 +77,8 @@ def _run(config: pytest.Config) -> Run:
         spares = _head_start(config)
         from .run import Run
 
-        config.stash[_RUN] = Run(config, find_pyproject(config.rootpath, config.invocation_params.dir), spares)
+        pyproject = find_pyproject(config.rootpath, config.invocation_params.dir)
+        config.stash[_RUN] = Run(config, pyproject, spares, is_late=_STARTED in config.stash)
     return config.stash[_RUN]
 
 
@@ -88,6 +89,13 @@ def _has_settings(config: pytest.Config, folder: Path) -> bool:
         is_here = any(os.path.lexists(f"{folder}{os.sep}webbench.{suffix}") for suffix in ("yaml", "yml"))
         known[folder] = is_here or (folder.parent != folder and _has_settings(config, folder.parent))
     return known[folder]
+
+
+def _is_pointed_at_settings(config: pytest.Config) -> bool:
+    """Whether settings hold where pytest was started, or for a path on its command line, be it a report's."""
+    here = config.invocation_params.dir
+    words = [str(word).partition("::")[0].rpartition("=")[2] for word in config.invocation_params.args]
+    return any(_has_settings(config, Path(os.path.normpath(here / word))) for word in ["", *words])
 
 
 def _has_extractor(config: pytest.Config, folder: Path) -> bool:
@@ -113,7 +121,7 @@ def pytest_configure(config: pytest.Config) -> None:
     here = config.invocation_params.dir
     pyproject = find_pyproject(config.rootpath, here)
     if not config.option.help and (
-        has_flags or _has_settings(config, here) or (pyproject and _names_an_extractor(pyproject))
+        has_flags or _is_pointed_at_settings(config) or (pyproject and _names_an_extractor(pyproject))
     ):
         _run(config)
     if _is_controller(config):

@@ -45,19 +45,30 @@ class Library:
         if reader.single:
             return Berth((self._shelf(folder, FOLDER),), file_name(path.name))
         stem = self._catalog.stems_in(path)[case.name]
+        by_stem, by_name = self._shelf(folder, FOLDER, path.stem), self._shelf(folder, FOLDER, path.name)
+        stems = self._catalog.stems_in(path)
+        if self._keeps_plain_stem(case.name, by_stem, path):
+            stem = case.name
         if case.home:  # its first file changes when a category is added
             return Berth((self._shelf(folder, FOLDER, case.home.stem), *self._category_shelves(folder, reader)), stem)
-        by_stem, by_name = self._shelf(folder, FOLDER, path.stem), self._shelf(folder, FOLDER, path.name)
         if stem in self._namesake_stems(path):
             return Berth((by_name,), stem, shared=by_stem)
         if by_name.extractors_of(stem):  # it once had a namesake
             return Berth((by_name,), stem)
-        return Berth((by_stem,), stem)
+        return Berth((by_stem,), stem, neighbours=stems)
+
+    def _keeps_plain_stem(self, name: str, shelf: Shelf, dataset: Path) -> bool:
+        """Whether a case such as `report.v2` was stored before `report` came, whose extractor `v2` could have that file."""
+        if self._catalog.stems_in(dataset)[name] == name or name != file_name(name) or "." not in name:
+            return False
+        is_an_extractor = name.rpartition(".")[2] in self._tree.at(dataset.parent).extractor_names
+        return not is_an_extractor and bool(shelf.extractors_of(name))
 
     def unused_by(self, dataset: Path) -> list[Path]:
         """The snapshots of cases that a dataset no longer has."""
         stems = set(self._catalog.stems_in(dataset).values())
         by_stem, by_name = (self._shelf(dataset.parent, FOLDER, name) for name in (dataset.stem, dataset.name))
+        stems.update(name for name in self._catalog.stems_in(dataset) if self._keeps_plain_stem(name, by_stem, dataset))
         return sorted({*by_stem.unused(stems | self._namesake_stems(dataset)), *by_name.unused(stems)})
 
     def strays(self, listed: Iterable[Path]) -> Iterator[list[Path]]:

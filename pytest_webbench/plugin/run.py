@@ -42,7 +42,7 @@ _TOOLS = ("extractors", "metrics", "rules", "readers")
 
 
 class Run:
-    def __init__(self, config: pytest.Config, pyproject: Path | None, spares: list[Process]) -> None:
+    def __init__(self, config: pytest.Config, pyproject: Path | None, spares: list[Process], *, is_late: bool) -> None:
         self._spares = spares
         self._config, flags = config, config.option
         learn(config.invocation_params.args)
@@ -50,7 +50,7 @@ class Run:
         reports = report_paths(flags, here.folder, with_junit=False)
         try:
             if writes_reports(config):
-                claim_reports(report_paths(flags, here.folder, with_junit=True))
+                claim_reports(report_paths(flags, here.folder, with_junit=not is_late))
             given = layer_of(here, {key: getattr(flags, f"webbench_{key}") for key in options.SETTINGS})
             self._tree = Tree(pyproject, given, flags.webbench_extractor or [], flags.webbench_option or [])
             home = config.rootpath if pyproject and pyproject.parent == config.rootpath else here.folder

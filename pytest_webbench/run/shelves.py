@@ -93,6 +93,7 @@ class Berth:
     shelves: tuple[Shelf, ...]  # a new snapshot goes to the first
     stem: str
     shared: Shelf | None = None  # where a namesake from another dataset also looks
+    neighbours: Collection[str] = ()  # the other cases: with a case `a.b`, the file `a.b.md` is not that of `a`
 
     def baseline(self, extractor: str, *, is_alone: bool, other_names: Collection[str]) -> Baseline:
         """A lone extractor that gains or loses its name keeps its snapshot. Any other renaming would be a guess."""
@@ -103,6 +104,7 @@ class Berth:
         if self.shared and extractor in self.shared.extractors_of(self.stem):
             return Baseline(own, borrowed=Snapshot(self.shared.folder, self.stem, extractor))
         names = sorted(shelf.extractors_of(self.stem) - {extractor, *other_names})
+        names = [name for name in names if f"{self.stem}.{name}" not in self.neighbours]
         abandoned = [Snapshot(shelf.folder, self.stem, name) for name in names]
         if is_alone and len(names) == 1 and DEFAULT in (extractor, names[0]):
             return Baseline(own, borrowed=abandoned[0])

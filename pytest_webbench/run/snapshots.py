@@ -67,7 +67,7 @@ class Snapshot:
             notices += map(set_aside, self.existing())
         files = self._files_for(extraction)
         for path, text in files.items():
-            write_file(path, text.encode())
+            write_file(path, text.encode(), replace_link=True)
         for path in self.existing():
             if path in files:
                 continue

@@ -140,15 +140,13 @@ class Effective:
         self.thresholds = self._parsed("thresholds", listed(given.thresholds), parse_threshold)
         masking.learn([*specs, *options])
         configured = self._configured(given.extractor)
-        self.extractors = _with_options(self._chosen(configured, specs), options)
+        chosen = self._chosen(configured, specs)
+        self.extractors = _with_options(dict(chosen), options)
         for spec, _ in self.extractors.values():
             masking.learn(spec.options)
         # A configured extractor that sits this run out keeps its snapshots, unless it runs under another name.
-        running = [spec.spec for spec, _ in self.extractors.values()]
-        self.extractor_names = {
-            *self.extractors,
-            *(name for name, (spec, _) in configured.items() if spec.spec not in running),
-        }
+        running = [spec for spec, _ in chosen.values()]
+        self.extractor_names = {*chosen, *(name for name, (spec, _) in configured.items() if spec not in running)}
         self.template_folders = [self.origin("cases").path(folder) for it in self.templates for folder in it.folders]
 
     def check_paths(self) -> None:
