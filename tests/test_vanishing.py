@@ -118,3 +118,20 @@ def test_a_new_category_moves_no_snapshot(project):
     project.run("--snapshot-update", extractor="recorded:out")
     project.write({"text_content.jsonl": [row]})
     assert project.run(extractor="recorded:out").verdicts == {"text/b": "same"}
+
+
+def test_without_paths_what_had_snapshots_is_missed_and_strangers_are_not(project):
+    pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:77\n"
+    project.write(settings() | fixture("tests/fx/a") | {"models/tokenizer.json": pointer})
+    (project.path / "tests/model.bin").symlink_to("nowhere")
+    assert project.run().code == 0
+    project.write({"pdfs/x/snapshot.md": TEXT})
+    assert "pdfs/x/snapshot.md: the folder has no source" in project.run().text
+    project.write({"pdfs/x/source.md": TEXT, "data/webbench_snapshots/d/x.md": TEXT})
+    (project.path / "data/d.json").symlink_to("nowhere")
+    assert "data/d.json: is a link to nowhere" in project.run().text
+
+
+def test_an_ignored_folder_keeps_its_snapshots(project):
+    project.write(settings('snapshot_dir = "kept"') | fixture("fx/a") | {"kept/fx/private/b/snapshot.md": TEXT})
+    assert project.run("--ignore=fx/private").code == 0

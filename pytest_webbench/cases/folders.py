@@ -8,6 +8,8 @@ from ..inputs import datafiles
 from .expectations import add_expectations, field_rules
 from .model import Case, Reader, Reference, Source, suffix_of
 
+FILE_NAMES = ("source.", "expected.", "snapshot.")
+
 _DATA_SUFFIXES = (".yaml", ".yml", ".json")
 _LEFT_BY_TOOLS = ("~", ".bak", ".orig", ".rej", ".swp", ".py", ".pyc", ".pyi")
 _READABILITY_METADATA = "expected-metadata.json"
@@ -33,6 +35,10 @@ def is_fixture(folder: Path) -> bool:
     return any(map(is_source, files)) and any(_is_expectation(file) or _stem(file) == "snapshot" for file in files)
 
 
+def has_fixtures(folder: Path) -> bool:
+    return any(map(is_source, folder.glob("*/[sS]*")))
+
+
 def has_lost_its_source(path: Path, *, is_among_cases: bool) -> bool:
     """An expectation or a snapshot that is alone, in a folder that stands among fixtures."""
     if _stem(path) not in ("expected", "snapshot") or suffix_of(path) not in (*FORMATS, *_DATA_SUFFIXES):
@@ -42,7 +48,8 @@ def has_lost_its_source(path: Path, *, is_among_cases: bool) -> bool:
         return False
     stems = set(map(_stem, files))
     was_a_fixture = {"expected", "snapshot"} <= stems or any(nearest(stem, ["source"], cutoff=0.8) for stem in stems)
-    return is_among_cases or was_a_fixture or any(map(is_source, path.parent.parent.glob("*/[sS]*")))
+    was_a_fixture |= stems - {""} == {"snapshot"} and path.suffix in FORMATS
+    return is_among_cases or was_a_fixture or has_fixtures(path.parent.parent)
 
 
 def _only(files: list[Path], what: str) -> Path | None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from ..cases import templates
+from ..cases import folders, templates
 from ..errors import WebbenchError, place
 from ..settings.effective import Effective, Tree
 from .catalog import DATA_SUFFIXES, Catalog
@@ -15,7 +15,6 @@ from .territory import Territory
 
 _WHAT_A_CASE_IS = "a case is a folder with source.* and expected.*, or a row of a dataset"
 _NEED_CASES = ("gates", "thresholds", "strict", "score_only", "audit", "perturb")
-_FIXTURE_FILES = ("source.", "expected.", "snapshot.")
 
 
 def is_broken_link(path: Path) -> bool:
@@ -48,15 +47,15 @@ class Absences:
             return False
         if not self._territory.may_hold_cases(link, settings):
             return False
-        if any(map(link.is_relative_to, settings.paths)) or link.name.lower().startswith(_FIXTURE_FILES):
+        if any(map(link.is_relative_to, settings.paths)) or link.name.lower().startswith(folders.FILE_NAMES):
             return True
         if any(templates.reader(it, settings.origin("cases").folder).claims(link) for it in settings.templates):
             return True
-        if link.suffix.lower() in DATA_SUFFIXES:  # other tools leave links to their JSON about
-            return link.suffix.lower() == ".jsonl" or self._territory.is_named(link)
-        if folder == self._config.rootpath:  # and to their builds, in a project's top folder
-            return any(map(self._catalog.is_claimed, folder.glob("*/[sS][oO]*")))
-        return self._catalog.has_read(folder)
+        if link.suffix.lower() in DATA_SUFFIXES:
+            return self._catalog.is_meant_as_data(link, settings)
+        # Other tools leave links about too, such as those to their builds in a project's top folder.
+        has_cases_below = folder != self._config.rootpath and self._catalog.has_read(folder)
+        return folders.has_fixtures(folder) or (has_cases_below and not link.suffix)
 
     def idle_templates(self, folder: Path) -> Iterator[str]:
         """The templates of this folder's settings that match no file."""

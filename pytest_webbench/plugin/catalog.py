@@ -1,5 +1,6 @@
 """Which files hold cases, and which of those cases a run leaves out."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -19,6 +20,7 @@ from ..settings.expressions import parse_threshold
 from .territory import Territory
 
 DATA_SUFFIXES = (".json", ".jsonl", ".yaml", ".yml")
+_DATASET_NAME = re.compile(r".*\.jsonl|.*\.test\.json|(?:ground-truth|evaldata|queries)\.json", re.IGNORECASE)
 
 
 def _refusing(cause: str) -> Reader:
@@ -26,6 +28,10 @@ def _refusing(cause: str) -> Reader:
         raise InputError(path, cause)
 
     return Reader(bool, read)
+
+
+def _had_cases(path: Path, settings: Effective) -> bool:
+    return shelves.relocated(path.parent / shelves.FOLDER / path.stem, settings.snapshot_dir).is_dir()
 
 
 class Catalog:
@@ -80,13 +86,25 @@ class Catalog:
                 return reader
         if path.suffix.lower() not in DATA_SUFFIXES:
             return None
-        refuse_pointer(path)  # it may stand for a dataset
-        had_cases = shelves.relocated(path.parent / shelves.FOLDER / path.stem, settings.snapshot_dir).is_dir()
-        if path not in self._territory.arguments and path not in settings.paths and not had_cases:
+        if self.is_meant_as_data(path, settings) or folders.has_fixtures(path.parent):
+            refuse_pointer(path)  # it may stand for a dataset
+        if path not in self._territory.arguments and path not in settings.paths and not _had_cases(path, settings):
             return None
         if not path.stat().st_size:
             return _refusing("the dataset is empty")
         return _refusing(f"is not a dataset of a known shape ({', '.join(readers)})")
+
+    def is_meant_as_data(self, path: Path, settings: Effective) -> bool:
+        """Whether a data file that cannot be read may well be a dataset, and not some other tool's JSON."""
+        if _DATASET_NAME.fullmatch(path.name) or _had_cases(path, settings):
+            return True
+        return self._territory.is_named(path) or any(map(path.is_relative_to, settings.paths))
+
+    def may_claim(self, name: str, settings: Effective) -> bool:
+        """A quick first look, by a file's name alone."""
+        if settings.templates or self._toolbox().has_own_readers:
+            return True
+        return name.lower().endswith(DATA_SUFFIXES) or name.lower().startswith(folders.FILE_NAMES)
 
     def cases_in(self, path: Path, reader: Reader) -> list[Case]:
         """The cases that run under this file."""

@@ -77,7 +77,9 @@ class Library:
         for snapshot_dir in {self._tree.at(folder).snapshot_dir for folder in places}:
             for mirror, _, _ in os.walk(snapshot_dir) if snapshot_dir else ():
                 assert snapshot_dir
-                places.add(mirrored_by(Path(mirror), snapshot_dir))
+                folder = mirrored_by(Path(mirror), snapshot_dir)
+                if folder not in places and not self._territory.is_ignored(folder):
+                    places.add(folder)
         for folder in sorted(places):
             if FOLDER not in folder.parts and self._territory.is_walked(folder):
                 yield from filter(None, self._strays_of(folder))

@@ -73,7 +73,7 @@ class Run:
         self._unsent: CaseResult | None = None
         config.pluginmanager.register(self, "webbench-run")
         config.pluginmanager.register(self.reporter, "webbench-reporter")
-        config.pluginmanager.register(Scout(config, self._territory, self.catalog), "webbench-scout")
+        config.pluginmanager.register(Scout(config, self._territory, self._tree, self.catalog), "webbench-scout")
         config.add_cleanup(self._close)
 
     def _close(self) -> None:

@@ -1,20 +1,22 @@
 """Leading pytest into folders that it would pass over, for the cases in them and for nothing else."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from pathlib import Path
 
 import pytest
 
+from ..errors import WebbenchError
 from ..run.shelves import FOLDER
-from ..settings.effective import FILE_NAME
+from ..run.snapshots import ALL_SUFFIXES
+from ..settings.effective import FILE_NAME, Tree
 from .absences import is_broken_link
 from .catalog import Catalog
 from .territory import Territory
 
 
 class Scout:
-    def __init__(self, config: pytest.Config, territory: Territory, catalog: Catalog) -> None:
-        self._config, self._territory, self._catalog = config, territory, catalog
+    def __init__(self, config: pytest.Config, territory: Territory, tree: Tree, catalog: Catalog) -> None:
+        self._config, self._territory, self._tree, self._catalog = config, territory, tree, catalog
 
     @pytest.hookimpl(wrapper=True)
     def pytest_ignore_collect(self, collection_path: Path) -> Generator[None, bool | None, bool | None]:
@@ -44,8 +46,18 @@ class Scout:
         """Whether a file or a folder holds cases, or what is left of them."""
         if path.is_dir() and not self._territory.is_searched(path):
             return False
-        for file in self._territory.walk(path):
+        if path.name == FOLDER or not path.exists():
+            return True
+        for file in self._territory.walk(path, self._name_filter(path)):
             is_a_trace = file.name == FILE_NAME or FOLDER in file.parts or is_broken_link(file)
             if file.suffix != ".py" and (is_a_trace or self._catalog.is_claimed(file)):
                 return True
         return False
+
+    def _name_filter(self, folder: Path) -> Callable[[str], bool]:
+        """A build folder has many thousands of files, of which a name rules out nearly all."""
+        try:
+            settings = self._tree.at(folder.parent)
+        except WebbenchError:
+            return bool
+        return lambda name: name.endswith(ALL_SUFFIXES) or self._catalog.may_claim(name, settings)

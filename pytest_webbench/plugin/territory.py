@@ -1,7 +1,7 @@
 """Where a run looks for cases."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fnmatch import fnmatch
 from functools import cached_property
@@ -112,12 +112,26 @@ class Territory:
             return False
         return any(fnmatch(folder.name, pattern) for pattern in _SKIPPED_BY_DEFAULT) or folders.is_fixture(folder)
 
-    def walk(self, root: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
-        """The files, and the broken links, in which cases are looked for."""
+    def walk(
+        self, root: Path, is_wanted: Callable[[str], bool] = bool, above: frozenset[Path] = frozenset()
+    ) -> Iterator[Path]:
+        """The links, and the files with a wanted name, in which cases are looked for."""
         if not root.is_dir():
             yield root
         elif (real := root.resolve()) not in above:  # a link may lead in a circle
             with suppress(OSError):
-                for path in sorted(root.iterdir()):
-                    if not path.is_dir() or self.is_searched(path):
-                        yield from self.walk(path, above | {real})
+                for entry in sorted(os.scandir(root), key=lambda entry: entry.name):
+                    if not entry.is_dir():
+                        if entry.is_symlink() or is_wanted(entry.name):
+                            yield root / entry.name
+                    elif self.is_searched(root / entry.name):
+                        yield from self.walk(root / entry.name, is_wanted, above | {real})
+
+    def is_ignored(self, folder: Path) -> bool:
+        """Whether --ignore or the like keeps pytest out of a folder, which need not exist."""
+        for step in (folder, *folder.parents):
+            if step in self.roots:
+                return False
+            if self._config.hook.pytest_ignore_collect(collection_path=step, config=self._config):
+                return True
+        return False

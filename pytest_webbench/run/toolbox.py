@@ -31,10 +31,12 @@ class Toolbox:
     metrics: dict[str, Metric] = field(default_factory=METRICS.copy)
     rules: dict[str, type[Rule]] = field(default_factory=RULES.copy)
     readers: dict[str, Reader] = field(default_factory=built_in_readers)
+    has_own_readers: bool = False
 
     def add(self, kind: str, offered: dict[str, Any]) -> None:
         if not isinstance(offered, dict):
             raise WebbenchError(f"pytest_webbench_{kind} must return a dict by name, not {type(offered).__name__}")
+        self.has_own_readers |= kind == "readers"
         for name, tool in offered.items():
             tool = Metric(tool) if kind == "metrics" and callable(tool) else tool
             fits = {
