@@ -54,6 +54,8 @@ FAULTS = [
     ({"d.jsonl": ROW.encode("utf-16")}, "d.jsonl:1: is not UTF-8"),
     ({"d.jsonl": ROW[:5], "webbench.yaml": "paths: [a, d.jsonl]"}, "d.jsonl: is not a dataset of a known shape"),
     ({"docs/a.pdf": "", "chart.jsonl": '{"pdf": "docs/a.p'}, "chart.jsonl:1: invalid row"),
+    ({"webbench.yaml": "paths: [a]", "a/d.jsonl": ""}, "a/d.jsonl: the dataset is empty"),
+    ({"webbench.yaml": "paths: [a]\nsnapshot_dir: a"}, "snapshot_dir holds a"),
     ({"a/Snapshot.MD": "one"}, "a snapshot's name is in lower case"),
     ({"webbench.yaml": "cases: [{source: 'htlm/{name}.html'}]"}, "the path htlm does not exist"),
     ({"b/webbench.yaml": "gates: [overall>=1]"}, "no case was found in b"),

@@ -88,10 +88,12 @@ class Catalog:
             return None
         if self.is_meant_as_data(path, settings) or folders.has_fixtures(path.parent):
             refuse_pointer(path)  # it may stand for a dataset
-        if path not in self._territory.arguments and path not in settings.paths and not _had_cases(path, settings):
-            return None
-        if not path.stat().st_size:
+        is_a_dataset = path in self._territory.arguments or path in settings.paths or _had_cases(path, settings)
+        is_among_cases = path.suffix.lower() == ".jsonl" and any(map(path.is_relative_to, settings.paths))
+        if not path.stat().st_size and (is_a_dataset or is_among_cases):
             return _refusing("the dataset is empty")
+        if not is_a_dataset:
+            return None
         return _refusing(f"is not a dataset of a known shape ({', '.join(readers)})")
 
     def is_meant_as_data(self, path: Path, settings: Effective) -> bool:

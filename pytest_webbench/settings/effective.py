@@ -156,6 +156,10 @@ class Effective:
         for key, paths in (("paths", self.paths), ("cases", sources)):
             if missing := [path for path in paths if not path.exists()]:
                 raise self.origin(key).error(f"the path {place(missing[0])} does not exist", key)
+        for path in (*self.paths, *sources):
+            if self.snapshot_dir and path.is_relative_to(self.snapshot_dir):
+                cause = f"snapshot_dir holds {place(path)}, whose cases would be taken for snapshots"
+                raise self.origin("snapshot_dir").error(cause, "snapshot_dir")
         for folder in sources:
             if not origin.table and not folder.is_relative_to(origin.folder):
                 raise origin.error(f"{place(folder)} is outside the folder that these settings hold for", "cases")
