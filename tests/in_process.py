@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest_webbench as wb
 from pytest_webbench.extractors.calling import Request, call, load
-from pytest_webbench.extractors.spec import Spec
+from pytest_webbench.settings.schema import Spec
 
 
 def request_for(data, suffix, page=None, fields=()):

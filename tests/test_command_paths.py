@@ -9,7 +9,7 @@ from in_process import attempt
 from pytest_webbench.errors import WebbenchError
 from pytest_webbench.extractors import command
 from pytest_webbench.extractors.runner import Runner
-from pytest_webbench.extractors.spec import Spec
+from pytest_webbench.settings.schema import Spec
 
 
 def words(line):

@@ -11,7 +11,7 @@ from conftest import ROOT
 
 from pytest_webbench.rules import UNSUPPORTED, scores
 from pytest_webbench.run.toolbox import Toolbox
-from pytest_webbench.settings.effective import Settings
+from pytest_webbench.settings.schema import Settings
 
 PAGES = {path.name: path.read_text() for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))}
 EXTRACTOR = "from pytest_webbench import CaseInput\nfrom pytest_webbench.extractors import builtin\ndef extract(html): return builtin.extract(html, CaseInput(name='', tags=[], suffix='.html', url=None, page=None, query=None, fields=[], selectors=[], selector_limits=None))"

@@ -12,7 +12,7 @@ from in_process import attempt, request_for
 
 from pytest_webbench.errors import WebbenchError, require
 from pytest_webbench.extractors.calling import call, describe, load
-from pytest_webbench.extractors.spec import Spec
+from pytest_webbench.settings.schema import Spec
 
 
 class Unusual(BaseException):

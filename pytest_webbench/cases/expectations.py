@@ -9,7 +9,7 @@ from msgspec import Struct, field
 
 from ..errors import WebbenchError
 from ..inputs import datafiles
-from ..inputs.records import excuse_of
+from ..inputs.records import excuse_of, listed
 from ..settings.expressions import parse_threshold
 from .model import Case, RuleSpec, Selector, SelectorLimits
 
@@ -38,10 +38,6 @@ class _Expected(Struct, forbid_unknown_fields=True, rename="camel"):
     limits: SelectorLimits = field(default_factory=SelectorLimits)
     data: dict[str, Any] = {}
     missing_fields: list[str] | None = None
-
-
-def listed(value: list[str] | str) -> list[str]:
-    return [value] if isinstance(value, str) else value
 
 
 def field_rules(values: dict[str, Any], file: datafiles.DataFile, *keys: str, exact: bool = False) -> list[RuleSpec]:

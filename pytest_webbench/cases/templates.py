@@ -5,32 +5,14 @@ import re
 from functools import cache
 from pathlib import Path
 
-from msgspec import Struct
-
 from ..errors import place
+from ..settings.schema import PLACEHOLDER, Template
 from .model import Case, Reader, Reference, Source
-
-_PLACEHOLDER = re.compile(r"\{(\w+)\}")
-
-
-class Template(Struct, forbid_unknown_fields=True, frozen=True):
-    source: str
-    expected: str | None = None
-
-    def __post_init__(self) -> None:
-        names = set(_PLACEHOLDER.findall(self.source))
-        if "name" not in names or names != set(_PLACEHOLDER.findall(self.expected or self.source)):
-            raise ValueError("`source` and `expected` must both hold {name}, and the same other placeholders")
-
-    @property
-    def folders(self) -> list[str]:
-        """The folder that holds all of the sources, then the one for the expected files."""
-        return [side.partition("{")[0].rpartition("/")[0] for side in (self.source, self.expected) if side]
 
 
 @cache
 def _pattern(template: str) -> re.Pattern[str]:
-    parts, seen = _PLACEHOLDER.split(template), set()
+    parts, seen = PLACEHOLDER.split(template), set()
     for index, part in enumerate(parts):
         if index % 2:
             is_nested = index == 1 and parts[0].endswith("/") and "/" not in "".join(parts[2:])  # subfolders count too
@@ -55,7 +37,7 @@ def reader(template: Template, base: Path) -> Reader:
         return found.groupdict() if found else None
 
     def fill(side: str, values: dict[str, str]) -> Path:
-        path = Path(os.path.normpath(base / _PLACEHOLDER.sub(lambda name: values[name[1]], _from_base(side, base))))
+        path = Path(os.path.normpath(base / PLACEHOLDER.sub(lambda name: values[name[1]], _from_base(side, base))))
         others = () if path.exists() else path.parent.glob("*")
         return next((other for other in others if other.name.lower() == path.name.lower()), path)
 

@@ -24,10 +24,11 @@ def _add(arguments: argparse.Namespace) -> int:
     from ..extraction import SUFFIXES
     from ..extractors.adapters import ADAPTERS
     from ..extractors.runner import Runner
-    from ..extractors.spec import Spec
     from ..inputs.files import file_name, write_folder
-    from ..settings.effective import Layer, Origin, Tree
+    from ..settings.effective import Tree
+    from ..settings.layers import Layer, Origin
     from ..settings.project import find_pyproject
+    from ..settings.schema import Spec
 
     here, file = Origin(Path.cwd()), arguments.file.absolute()
     tree = Tree(find_pyproject(here.folder), Layer(here, {}), [arguments.extractor] if arguments.extractor else [], [])

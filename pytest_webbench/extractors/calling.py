@@ -15,7 +15,8 @@ from ..cases.model import BINARY_SUFFIXES, CaseInput, decode
 from ..errors import WebbenchError
 from ..extraction import as_extraction
 from ..inputs.quoting import printable
-from .spec import Attempt, Spec
+from ..settings.schema import Spec
+from .attempt import Attempt
 from .tracebacks import explain
 
 Function = Callable[..., Any]

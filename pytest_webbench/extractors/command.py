@@ -15,7 +15,7 @@ from ..errors import LimitError, WebbenchError
 from ..extraction import Extraction, as_extraction, from_data
 from ..inputs import limits
 from ..inputs.quoting import quote
-from .spec import Spec
+from ..settings.schema import Spec
 
 _ON_WINDOWS = os.name == "nt"
 _WINDOWS_PATH = re.compile(r"""\s*["']?(?:[A-Za-z]:|\.\.?|\\)\\""")  # starts with C:\, .\, ..\ or \\

@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from ..inputs import masking
+from ..settings.schema import Spec
+from .attempt import Attempt
 from .calling import Request, since
 from .command import ending
 from .process import Process
-from .spec import Attempt, Spec
 
 _LOG_TAIL = 2000
 _TIME_TO_EXIT = 3

@@ -19,8 +19,9 @@ from ..errors import InputError, WebbenchError, place
 from ..extraction import FORMATS, Extraction, as_extraction
 from ..inputs import datafiles
 from ..inputs.files import digest, file_name, read_text, set_aside, write_file
+from ..settings.schema import Spec
 from . import parsebench_results
-from .spec import Attempt, Spec
+from .attempt import Attempt
 
 SUFFIX = ".webbench.json"
 _REPEAT = re.compile(r"(.*_pg\d+)_repeat\d+")

@@ -14,13 +14,14 @@ import msgspec
 from ..cases.model import Case, CaseInput
 from ..errors import WebbenchError, unknown
 from ..inputs import masking
+from ..settings.schema import Spec
 from .adapters import ADAPTERS, Adapter
+from .attempt import Attempt
 from .calling import Function, Request, call, describe, load
 from .command import locate, words_of
 from .isolation import Isolated
 from .process import Process
 from .recorded import Recorded, from_column
-from .spec import Attempt, Spec
 
 Extractors = Mapping[str, Adapter | Function | str]
 

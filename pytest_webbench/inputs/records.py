@@ -15,6 +15,10 @@ class Unquoted(str):
     """A YAML scalar that was written without quotes, where only the reader knows whether it is meant as text."""
 
 
+def listed(value: list[str] | str) -> list[str]:
+    return [value] if isinstance(value, str) else value
+
+
 def truth_of(value: object) -> bool | None:
     """The truth value that this is or spells, if any."""
     return _TRUTH_VALUES.get(str(value).lower())

@@ -107,7 +107,7 @@ def _names_an_extractor(pyproject: Path) -> bool:
     if b"extractor" in pyproject.read_bytes().partition(b"tool.webbench")[2]:
         return True
     from ..errors import WebbenchError
-    from ..settings.effective import read_pyproject
+    from ..settings.layers import read_pyproject
 
     try:
         read_pyproject(pyproject)

@@ -172,7 +172,7 @@ class CaseFile(_File):
             unused = run.library.unused_by(self.path)
         for case in cases:
             nodeid = self.nodeid if is_single else f"{self.nodeid}::{node_name(case.name)}"
-            case.skip = case.skip or reason_for(case, settings.exclude)
+            case.skip = case.skip or reason_for(case.name, case.tags, settings.exclude)
             if not run.planner.enrol(case, printable(nodeid), settings):
                 continue
             if is_single:

@@ -13,7 +13,8 @@ from ..inputs.files import digest
 from ..inputs.masking import mask
 from ..inputs.quoting import count, printable
 from ..reports.summary import Plan, Scope
-from ..settings.effective import Effective, Marked, Tree
+from ..settings.effective import Effective, Tree
+from ..settings.schema import Marked
 from .absences import Absences
 from .catalog import Catalog
 from .territory import Territory
@@ -56,7 +57,9 @@ class Planner:
     def enrol(self, case: Case, nodeid: str, settings: Effective) -> bool:
         """Note that a case exists. False if it belongs to another shard."""
         for key, marks in (("xfail", settings.xfail), ("exclude", settings.exclude)):
-            self._matched.update((settings.origin(key).folder, key, mark) for mark in marks if mark.covers(case))
+            self._matched.update(
+                (settings.origin(key).folder, key, mark) for mark in marks if mark.covers(case.name, case.tags)
+            )
         self._all_ids.update([] if case.skip else [nodeid])
         if self.plan.shard and int(digest(nodeid), 16) % self.plan.shard[1] != self.plan.shard[0] - 1:
             return False

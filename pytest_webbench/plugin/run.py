@@ -15,9 +15,9 @@ import pytest
 
 from ..cases.model import Case
 from ..errors import WebbenchError
+from ..extractors.attempt import Attempt
 from ..extractors.process import Process
 from ..extractors.runner import Runner
-from ..extractors.spec import Attempt
 from ..inputs.masking import learn, mask
 from ..inputs.quoting import printable
 from ..reports.writing import claim_reports
@@ -26,7 +26,8 @@ from ..run.results import CaseResult
 from ..run.shelves import Berth
 from ..run.toolbox import Toolbox
 from ..run.trial import Mode, Trial
-from ..settings.effective import FILE_NAME, Effective, Origin, Tree, layer_of
+from ..settings.effective import Effective, Tree
+from ..settings.layers import FILE_NAME, Origin, layer_of
 from . import options
 from .catalog import Catalog
 from .library import Library

@@ -8,7 +8,8 @@ import pytest
 from ..errors import WebbenchError
 from ..run.shelves import FOLDER
 from ..run.snapshots import ALL_SUFFIXES
-from ..settings.effective import FILE_NAME, Tree
+from ..settings.effective import Tree
+from ..settings.layers import FILE_NAME
 from .absences import is_broken_link
 from .catalog import Catalog
 from .territory import Territory

@@ -16,7 +16,7 @@ from ..cases.model import Case, Source, decode
 from ..document import Document
 from ..errors import place
 from ..extraction import SUFFIXES, Extraction
-from ..extractors.spec import Attempt
+from ..extractors.attempt import Attempt
 from ..findings import KINDS, Comparison
 from ..inputs.files import digest, file_name, write_file
 from ..run.checks import Grade, listing

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from ..errors import WebbenchError
-from ..extractors.spec import DEFAULT
 from ..inputs.quoting import count
 from ..metrics.aggregate import aggregate
 from ..run.checklist import THRESHOLD
 from ..run.results import CaseResult
 from ..settings.expressions import parse_gate
+from ..settings.schema import DEFAULT
 from .digest import headline
 from .standings import rivals, standings
 from .summary import Gate, Plan, Scope, Summary, environment, extractor_summary

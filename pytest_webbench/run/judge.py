@@ -64,7 +64,7 @@ class Judge:
         self.case, self.settings, self.checklist, self._toolbox = case, settings, checklist, toolbox
         self.rules = [build(spec, toolbox.rules) for spec in case.rules]
         self.asked_metrics = [*settings.metrics, *(it.metric for it in (*checklist.thresholds, *settings.gates))]
-        self.excuse = case.xfail or reason_for(case, settings.xfail)
+        self.excuse = case.xfail or reason_for(case.name, case.tags, settings.xfail)
         self.snapshot = Output(snapshot, case) if snapshot else None
 
     @cached_property

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from ..extractors.spec import DEFAULT, NAME
+from ..settings.schema import DEFAULT, NAME
 from .snapshots import ALL_SUFFIXES, DATA_SUFFIX, Snapshot
 
 FOLDER = "webbench_snapshots"

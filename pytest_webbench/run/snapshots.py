@@ -9,9 +9,9 @@ import msgspec
 from ..cases.model import Case
 from ..errors import InputError, WebbenchError, place
 from ..extraction import SUFFIXES, Extraction, as_extraction, from_data
-from ..extractors.spec import DEFAULT
 from ..inputs import datafiles
 from ..inputs.files import read_text, set_aside, write_file
+from ..settings.schema import DEFAULT
 from .conflicts import refuse_unquoted_conflict
 
 DATA_SUFFIX = ".json"

@@ -9,15 +9,16 @@ from typing import Any
 from ..cases.model import Case
 from ..errors import WebbenchError
 from ..extraction import Extraction
+from ..extractors.attempt import Attempt
 from ..extractors.calling import describe
 from ..extractors.recorded import record
 from ..extractors.runner import Runner
-from ..extractors.spec import DEFAULT, Attempt
 from ..inputs.masking import mask
 from ..inputs.quoting import printable
 from ..rules import Output
 from ..rules.exact.hits import name_of
 from ..settings.effective import Effective
+from ..settings.schema import DEFAULT
 from .checklist import Checklist
 from .checks import Grade, Grading, after_failure
 from .excerpts import excerpts

@@ -3,113 +3,21 @@
 import json
 import os
 import re
-import tomllib
 from collections.abc import Callable, Iterable
-from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any
 
 import msgspec
-from msgspec import Meta, Struct
 
-from ..cases.expectations import listed
-from ..cases.model import Case
-from ..cases.templates import Template
 from ..errors import InputError, WebbenchError, nearest, place
-from ..extractors.spec import DEFAULT, NAME, Spec
-from ..inputs import datafiles, masking
-from ..inputs.records import Unquoted, excuse_of, truth_of
+from ..inputs import masking
+from ..inputs.records import Unquoted, excuse_of, listed, truth_of
 from .expressions import Expression, parse_gate, parse_threshold
+from .layers import FILE_NAME, Layer, Origin, read_pyproject, read_yaml
+from .schema import DEFAULT, NAME, Marked, Settings, Spec
 
-FILE_NAME = "webbench.yaml"
 _FORMATS = ("markdown", "html", "text", "json")
 _NAMES_A_PLACE = re.compile("lang|locale|country|region", re.IGNORECASE)  # where `no` is Norway's code
-
-
-class Marked(Struct, forbid_unknown_fields=True, frozen=True):
-    """The cases whose name matches a pattern, or that have a tag."""
-
-    reason: str
-    name: str | None = None
-    tag: str | None = None
-
-    def __post_init__(self) -> None:
-        if not self.name and not self.tag:
-            raise ValueError("give a `name` pattern or a `tag`")
-
-    def __str__(self) -> str:
-        return " with ".join(f"the {key} {value!r}" for key, value in (("name", self.name), ("tag", self.tag)) if value)
-
-    def covers(self, case: Case) -> bool:
-        is_named = not self.name or self.name == case.name or fnmatchcase(case.name, self.name)
-        return is_named and (not self.tag or self.tag in case.tags)
-
-
-class _TaggedGate(Struct, forbid_unknown_fields=True):
-    expression: str
-    tag: str | None = None
-
-
-class Settings(Struct, forbid_unknown_fields=True):
-    """The keys as users write them."""
-
-    extractor: str | dict[str, Any] | None = None
-    paths: list[str] | str = []
-    snapshot_dir: str | None = None
-    cases: list[Template] = []
-    thresholds: list[str] | str = []
-    gates: list[str | _TaggedGate] | str = []
-    skip: list[str] | str = []
-    xfail: list[Marked] | dict[str, str | bool] | bool = []
-    exclude: list[Marked] | dict[str, str | bool] | bool = []
-    strict: bool = False
-    score_only: bool = False
-    metrics: list[str] | str = []
-    items: Literal["auto", "check", "case"] = "auto"
-    timeout: Annotated[float, Meta(gt=0, le=1e6)] = 120
-    isolate: bool = True
-    perturbations: list[str] | str = []
-    seed: int = 0
-
-
-class Origin(Struct, frozen=True):
-    """Where a setting was given. Paths in it start from `folder`."""
-
-    folder: Path
-    file: datafiles.DataFile | None = None  # None for a flag or a default
-    table: tuple[str, ...] = ()
-
-    def error(self, cause: str, *keys: str | int) -> WebbenchError:
-        return self.file.error(cause, *self.table, *keys) if self.file else WebbenchError(cause)
-
-    def path(self, text: str) -> Path:
-        return Path(os.path.normpath(self.folder / Path(text).expanduser()))
-
-
-class Layer(Struct):
-    origin: Origin
-    values: dict[str, Any]
-
-
-def layer_of(origin: Origin, given: Any) -> Layer:
-    file = origin.file or datafiles.DataFile(Path("the command line"), "", None)
-    given = {key: value for key, value in given.items() if value is not None} if isinstance(given, dict) else given
-    settings = file.convert(given, Settings, *origin.table)
-    return Layer(origin, {key: getattr(settings, key) for key in given})
-
-
-def read_pyproject(path: Path) -> Layer | None:
-    file = datafiles.DataFile.unparsed(path)
-    try:
-        given = tomllib.loads(file.text).get("tool", {}).get("webbench")
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(path, f"invalid TOML: {error}") from None
-    return None if given is None else layer_of(Origin(path.parent, file, ("tool", "webbench")), given)
-
-
-def read_yaml(path: Path) -> Layer:
-    file = datafiles.load_yaml(path)
-    return layer_of(Origin(path.parent, file), {} if file.value is None else file.value)
 
 
 def option_value(text: str) -> Any:
@@ -255,8 +163,8 @@ def _with_options(extractors: dict[str, tuple[Spec, Origin]], options: list[str]
     return extractors
 
 
-def reason_for(case: Case, marks: Iterable[Marked]) -> str | None:
-    return next((mark.reason or "no reason given" for mark in marks if mark.covers(case)), None)
+def reason_for(name: str, tags: list[str], marks: Iterable[Marked]) -> str | None:
+    return next((mark.reason or "no reason given" for mark in marks if mark.covers(name, tags)), None)
 
 
 class Tree:

@@ -1,0 +1,79 @@
+"""The settings as users write them."""
+
+import re
+from collections.abc import Collection
+from fnmatch import fnmatchcase
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
+DEFAULT = "default"
+NAME = re.compile(r"[A-Za-z0-9][\w-]{0,60}", re.ASCII)
+
+
+class Spec(Struct, forbid_unknown_fields=True):
+    spec: str
+    options: dict[str, Any] = {}
+    format: Literal["markdown", "html", "text", "json"] = "markdown"
+
+
+class Template(Struct, forbid_unknown_fields=True, frozen=True):
+    source: str
+    expected: str | None = None
+
+    def __post_init__(self) -> None:
+        names = set(PLACEHOLDER.findall(self.source))
+        if "name" not in names or names != set(PLACEHOLDER.findall(self.expected or self.source)):
+            raise ValueError("`source` and `expected` must both hold {name}, and the same other placeholders")
+
+    @property
+    def folders(self) -> list[str]:
+        """The folder that holds all of the sources, then the one for the expected files."""
+        return [side.partition("{")[0].rpartition("/")[0] for side in (self.source, self.expected) if side]
+
+
+class Marked(Struct, forbid_unknown_fields=True, frozen=True):
+    """The cases whose name matches a pattern, or that have a tag."""
+
+    reason: str
+    name: str | None = None
+    tag: str | None = None
+
+    def __post_init__(self) -> None:
+        if not self.name and not self.tag:
+            raise ValueError("give a `name` pattern or a `tag`")
+
+    def __str__(self) -> str:
+        return " with ".join(f"the {key} {value!r}" for key, value in (("name", self.name), ("tag", self.tag)) if value)
+
+    def covers(self, name: str, tags: Collection[str]) -> bool:
+        is_named = not self.name or self.name == name or fnmatchcase(name, self.name)
+        return is_named and (not self.tag or self.tag in tags)
+
+
+class _TaggedGate(Struct, forbid_unknown_fields=True):
+    expression: str
+    tag: str | None = None
+
+
+class Settings(Struct, forbid_unknown_fields=True):
+    """The keys as users write them."""
+
+    extractor: str | dict[str, Any] | None = None
+    paths: list[str] | str = []
+    snapshot_dir: str | None = None
+    cases: list[Template] = []
+    thresholds: list[str] | str = []
+    gates: list[str | _TaggedGate] | str = []
+    skip: list[str] | str = []
+    xfail: list[Marked] | dict[str, str | bool] | bool = []
+    exclude: list[Marked] | dict[str, str | bool] | bool = []
+    strict: bool = False
+    score_only: bool = False
+    metrics: list[str] | str = []
+    items: Literal["auto", "check", "case"] = "auto"
+    timeout: Annotated[float, Meta(gt=0, le=1e6)] = 120
+    isolate: bool = True
+    perturbations: list[str] | str = []
+    seed: int = 0
