@@ -8,7 +8,7 @@ from in_process import attempt
 
 from pytest_webbench.errors import WebbenchError
 from pytest_webbench.extractors import command
-from pytest_webbench.extractors.runner import Runner
+from pytest_webbench.extractors.extractor import Extractor
 from pytest_webbench.settings.schema import Spec
 
 
@@ -58,11 +58,11 @@ def test_a_relative_program_is_found_beside_the_settings(tmp_path):
     program.write_text(f"#!{sys.executable}\nimport sys; print(sys.argv[1])")
     program.chmod(0o755)
     spec = r"cmd:.\bin\tool.exe rules\a.json"
-    Runner(Spec(spec), tmp_path, {}, isolate=False).close()
+    Extractor(Spec(spec), tmp_path, {}, isolate=False).close()
     assert attempt(spec, b"", ".txt", base=tmp_path).extraction.content == "rules\\a.json\n"
 
 
 def test_a_missing_program_is_named_as_it_was_written(tmp_path):
     with pytest.raises(WebbenchError) as raised:
-        Runner(Spec(r"cmd:C:\tools\x.exe {path}"), tmp_path, {}, isolate=False)
+        Extractor(Spec(r"cmd:C:\tools\x.exe {path}"), tmp_path, {}, isolate=False)
     assert r"the program 'C:\tools\x.exe'" in str(raised.value)

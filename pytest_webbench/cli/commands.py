@@ -23,7 +23,7 @@ def _add(arguments: argparse.Namespace) -> int:
     from ..document import Document
     from ..extraction import SUFFIXES
     from ..extractors.adapters import ADAPTERS
-    from ..extractors.runner import Runner
+    from ..extractors.extractor import Extractor
     from ..inputs.files import file_name, write_folder
     from ..settings.effective import Tree
     from ..settings.layers import Layer, Origin
@@ -41,7 +41,7 @@ def _add(arguments: argparse.Namespace) -> int:
     settings, source = tree.at(parent), Source.of(file)
     data = source.read()
     spec, origin = next(iter(settings.extractors.values()), (Spec("builtin"), here))
-    runner = Runner(spec, origin.folder, ADAPTERS, isolate=settings.isolate)
+    runner = Extractor(spec, origin.folder, ADAPTERS, isolate=settings.isolate)
     try:
         attempt = runner.run(Case(name=folder.name, source=source, url=arguments.url), "", settings.timeout)
     finally:

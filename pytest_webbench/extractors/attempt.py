@@ -1,6 +1,5 @@
 """What comes of asking an extractor for a case."""
 
-
 from msgspec import Struct
 
 from ..extraction import Extraction

@@ -16,8 +16,8 @@ import pytest
 from ..cases.model import Case
 from ..errors import WebbenchError
 from ..extractors.attempt import Attempt
+from ..extractors.extractor import Extractor
 from ..extractors.process import Process
-from ..extractors.runner import Runner
 from ..inputs.masking import learn, mask
 from ..inputs.quoting import printable
 from ..reports.writing import claim_reports
@@ -67,8 +67,8 @@ class Run:
         self.planner.settings_folders |= {home, *([pyproject.parent] if pyproject else [])}
         self.reporter = Reporter(config, self.planner.plan, reports)
         self._toolbox: Toolbox | None = None
-        self._runners: dict[bytes, Runner] = {}
-        self._checked: dict[Effective, dict[str, Runner]] = {}
+        self._runners: dict[bytes, Extractor] = {}
+        self._checked: dict[Effective, dict[str, Extractor]] = {}
         self._running: dict[tuple[str, str], Running] = {}
         self._marks: dict[str, pytest.MarkDecorator] = {}
         self._unsent: CaseResult | None = None
@@ -133,13 +133,13 @@ class Run:
             self.planner.use(settings)
         return settings
 
-    def _runner(self, settings: Effective, name: str) -> Runner:
+    def _runner(self, settings: Effective, name: str) -> Extractor:
         spec, origin = settings.extractors[name]
         debug = bool(self._config.getoption("usepdb", False))
         key = msgspec.json.encode([spec, str(origin.folder), settings.isolate])
         if key not in self._runners:
             try:
-                self._runners[key] = Runner(
+                self._runners[key] = Extractor(
                     spec,
                     origin.folder,
                     self.toolbox().extractors,

@@ -13,7 +13,7 @@ from msgspec import Struct
 from ..errors import InputError
 from ..inputs.files import read_text
 from ..metrics.aggregate import aggregate
-from ..run.results import VERDICTS, CaseResult, Result
+from ..run.results import VERDICTS, CaseResult, Status
 
 
 class Scope(Struct):
@@ -44,7 +44,7 @@ class Gate(Struct):
     expression: str
     extractor: str
     value: float | None
-    outcome: Result
+    outcome: Status
     message: str = ""
     scope: str = ""
 

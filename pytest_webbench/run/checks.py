@@ -9,9 +9,9 @@ from ..rules import Broken
 from ..settings.expressions import Expression
 from .checklist import ROBUSTNESS
 from .judge import Assessment, Judge
-from .results import FAILING, Check, Note, Result
+from .results import FAILING, Check, Note, Status
 
-Grade = tuple[Result, float | None, str]
+Grade = tuple[Status, float | None, str]
 
 NOT_APPLICABLE = "does not apply to this case"
 _MOST_LISTED = 20

@@ -6,7 +6,7 @@ from ..extraction import Extraction
 from ..inputs.quoting import printable
 from .checklist import SNAPSHOT
 from .checks import listing
-from .results import CaseResult, Check, Result
+from .results import CaseResult, Check, Status
 from .shelves import Baseline
 
 
@@ -61,5 +61,5 @@ class Keeper:
             )
 
 
-def _settle(result: CaseResult, outcome: Result, message: str) -> None:
+def _settle(result: CaseResult, outcome: Status, message: str) -> None:
     result.checks[-1] = Check(SNAPSHOT, SNAPSHOT, outcome, None, printable(message))

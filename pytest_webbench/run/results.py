@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from ..extraction import Healing
 
-Result = Literal["passed", "failed", "xfailed", "skipped", "error"]
+Status = Literal["passed", "failed", "xfailed", "skipped", "error"]
 Verdict = Literal["worse", "changed", "new", "better", "equivalent", "same"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 FAILING = ("failed", "error")
@@ -15,7 +15,7 @@ FAILING = ("failed", "error")
 class Check(Struct, gc=False):
     name: str
     type: str
-    outcome: Result
+    outcome: Status
     score: float | None = None
     message: str = ""
 

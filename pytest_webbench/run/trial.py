@@ -11,8 +11,8 @@ from ..errors import WebbenchError
 from ..extraction import Extraction
 from ..extractors.attempt import Attempt
 from ..extractors.calling import describe
+from ..extractors.extractor import Extractor
 from ..extractors.recorded import record
-from ..extractors.runner import Runner
 from ..inputs.masking import mask
 from ..inputs.quoting import printable
 from ..rules import Output
@@ -48,7 +48,7 @@ class Trial:
     case: Case
     nodeid: str
     extractor: str
-    runner: Runner
+    runner: Extractor
     settings: Effective
     checklist: Checklist
     berth: Berth

@@ -30,7 +30,7 @@ def _no_fixtures(name: str) -> Any:
     raise WebbenchError("a `fixture:` extractor can only run under pytest")
 
 
-class Runner:
+class Extractor:
     """Faults that can be seen without running the extractor are raised at once."""
 
     def __init__(
