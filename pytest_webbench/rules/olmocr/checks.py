@@ -9,6 +9,7 @@ from typing import Literal
 from ...document import html
 from ...document.model import Cell, Table
 from ...document.scripts import SUPERSCRIPTS
+from ...document.tex import canonical_tex, is_readable
 from ...inputs.quoting import quote, quote_some
 from .. import search
 from ..base import EPSILON, PASS, Outcome, Output, Rule, RuleError, fail
@@ -138,20 +139,24 @@ def _formulas(output: Output, ignore_dollars: bool) -> list[str]:
     return bodies
 
 
+def _formula_key(tex: str) -> str:
+    """olmOCR-bench compares where glyphs stand, so it sees no equation number, upright letter or column."""
+    return canonical_tex(tex, keep_tags=False, keep_upright=False, keep_columns=False)
+
+
 class Math(Rule):
     required = ("math",)
     math: str
     ignore_dollar_delimited: bool = False
 
     def judge(self, output: Output) -> Outcome:
-        from .mathml import structure
-
-        wanted = structure(self.math)
-        if wanted is None:
+        wanted = _formula_key(self.math)
+        if not wanted or not is_readable(wanted):
             raise RuleError(f"{quote(self.math)} is not valid TeX")
         found = output.view(_formulas, self.ignore_dollar_delimited)
-        if any(wanted in (structure(body) or "") for body in found):
-            return PASS
+        for key in map(_formula_key, found):
+            if is_readable(key) and f" {wanted} " in f" {key} ":
+                return PASS
         nearest = sorted(found, key=lambda body: -search.partial(self.math, body))[:1]
         return fail(f"the formula {quote(self.math)} is missing; the closest is {quote_some(nearest) or 'none'}")
 

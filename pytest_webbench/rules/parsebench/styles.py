@@ -8,6 +8,7 @@ from typing import ClassVar
 from ...document import formulas, loose
 from ...document.model import Block, Text
 from ...document.scripts import SUBSCRIPTS, SUPERSCRIPTS
+from ...document.tex import canonical_tex
 from ...inputs.quoting import quote, quote_some
 from ..base import PASS, Outcome, Output, Rule, RuleError, fail, squeeze
 
@@ -29,11 +30,7 @@ _COLOUR_NAMES = {
     "blue": "blue navy royalblue steelblue skyblue dodgerblue",
     "purple": "purple violet magenta fuchsia indigo",
 }
-_TEX_NOISE = re.compile(
-    r"\\(?:left|right|q?quad|(?:display|text|script|scriptscript)style)(?![a-zA-Z])|\\[,;:! ]|\\tag\*?\{[^}]*\}|\\eqno.*"
-)
-_TEX_SYNONYMS = {r"\dfrac": r"\frac", r"\tfrac": r"\frac", r"\leq": "≤", r"\le": "≤", r"\geq": "≥", r"\ge": "≥"}
-_TEX_SYNONYMS |= {r"\times": "×", r"\div": "÷", "−": "-"}
+_TEXT_WRAPPER = re.compile(r"\\text\s*(?=\{)")
 
 
 def fold(text: str) -> str:
@@ -176,9 +173,12 @@ class TextColor(MarkColor):
         return abs(list(_HUES).index(wanted) - list(_HUES).index(family)) in (0, 1, len(_HUES) - 1)
 
 
-def _canonical_tex(tex: str) -> str:
-    tex = re.sub(r"\\text\s*\{([^{}]*)\}", r" \1", _TEX_NOISE.sub(" ", tex))
-    return squeeze(re.sub(r"\\[a-zA-Z]+|−", lambda name: _TEX_SYNONYMS.get(name[0], name[0]), tex))
+def _is_same_formula(wanted: str, written: str) -> bool:
+    r"""Whether they render alike. ParseBench also overlooks equation numbers and a `\text` wrapper."""
+    if canonical_tex(wanted, keep_tags=False) == canonical_tex(written, keep_tags=False):
+        return True
+    wanted, written = _TEXT_WRAPPER.sub(r"\\mathnormal", wanted), _TEXT_WRAPPER.sub(r"\\mathnormal", written)
+    return canonical_tex(wanted, keep_tags=False) == canonical_tex(written, keep_tags=False)
 
 
 class IsLatex(Rule):
@@ -192,7 +192,7 @@ class IsLatex(Rule):
         if tex.startswith(opener) and tex.endswith(formulas.CLOSERS[opener]):
             tex = body
         found = output.document.formulas
-        if _canonical_tex(tex) in map(_canonical_tex, found):
+        if any(_is_same_formula(tex, written) for written in found):
             return PASS
         return fail(f"the formula {quote(tex)} is missing; the output has {quote_some(found, 3) or 'no formula'}")
 
