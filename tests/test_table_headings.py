@@ -1,8 +1,9 @@
-"""`top_heading` in tables whose header is deeper than they can mark."""
+"""The header that a table marks, and `top_heading` where the header is deeper than that."""
 
 import pytest
 
 import pytest_webbench as wb
+from pytest_webbench.document.headers import count_header_rows
 
 BODY = ["North|11|12|13|14", "South|21|22|23|24"]
 
@@ -45,3 +46,21 @@ def test_every_row_of_a_pipe_header_holds_headings(head, cell, headings):
 )
 def test_a_row_of_data_holds_no_heading(head, headings):
     assert headings_of("22", *head) == headings
+
+
+@pytest.mark.parametrize(
+    ("rows", "count"),
+    [
+        ("<tr><td>a<td>b<tr><td>1<td>2", 0),
+        ("<tr><th>a<th>b<tr><td>1<td>2", 1),
+        ("<tr><td><th>b<tr><th>a<td>2", 1),
+        ("<tr><th colspan=2>a<tr><th>b<th>c<tr><td>1<td>2<tr><th>d<th>e", 2),
+        ("<thead><tr><td>a<td>b</thead><tr><td>1<td>2", 1),
+        ("<thead><tr><th>a<th>b<tr><th>c<td>2</thead>", 1),
+        ("<tr><th>a<td>1<tr><th>b<td>2", 0),
+        ("<tr><th>a<th>b<tr><th>Assets<td><tr><th>Cash<td>2", 1),
+    ],
+)
+def test_the_rows_that_are_marked_as_a_header(rows, count):
+    (table,) = wb.Document(f"<table>{rows}</table>", "html").tables
+    assert count_header_rows(table.grid) == count

@@ -3,6 +3,7 @@
 import re
 from itertools import takewhile
 
+from ..document.headers import count_header_rows, is_marked
 from ..document.loose import PUNCTUATION
 from ..document.model import Cell, Table
 from ..document.scripts import SUBSCRIPTS, SUPERSCRIPTS
@@ -32,14 +33,6 @@ def _filled(row: Row) -> list[Cell]:
     return [cell for cell in dict.fromkeys(row) if cell.text]
 
 
-def _is_data(cell: Cell) -> bool:
-    return bool(cell.text) and not cell.header
-
-
-def _has_header_cells(row: Row) -> bool:
-    return any(cell.header or cell.in_head for cell in row)
-
-
 def is_full_width(row: Row) -> bool:
     return len(row) > 1 and len({cell.plain for cell in row}) == 1
 
@@ -50,10 +43,10 @@ class PreparedTable:
         self.titles: list[str] = []
         self.rows = rows[len(list(takewhile(lambda row: not _filled(row), rows))) :]
         if most_titles:
-            titles = list(takewhile(lambda row: is_full_width(row) and not _has_header_cells(row), self.rows))
+            titles = list(takewhile(lambda row: is_full_width(row) and not any(map(is_marked, row)), self.rows))
             if len(titles) < len(self.rows):
                 self._drop_titles(len(titles))
-        self.header_rows = self._count_header_rows()
+        self.header_rows = count_header_rows(self.rows)
         while most_titles and self.header_rows > 1 and self._is_band(0):
             self._drop_titles(1)
             self.header_rows -= 1
@@ -69,20 +62,6 @@ class PreparedTable:
     def _drop_titles(self, number: int) -> None:
         self.titles += [cell_text(cell.text) for row in self.rows[:number] for cell in _filled(row)[:1]]
         self.rows = self.rows[number:]
-
-    def _count_header_rows(self) -> int:
-        row_headers = {
-            column for row in self.rows if any(map(_is_data, row)) for column, cell in enumerate(row) if cell.header
-        }
-
-        def is_header(row: Row) -> bool:
-            if any(cell.in_head for cell in row):
-                return not any(map(_is_data, row)) or not any(cell.header for cell in row)
-            labelled = {column for column, cell in enumerate(row) if cell.text}
-            is_section = bool(labelled) and labelled <= row_headers
-            return _has_header_cells(row) and not any(map(_is_data, row)) and not is_section
-
-        return len(list(takewhile(is_header, self.rows)))
 
     def _is_band(self, index: int) -> bool:
         filled = _filled(self.rows[index])

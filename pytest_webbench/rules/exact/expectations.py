@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from ...document import Document
+from ...document.headers import is_marked
 from ...document.model import Span
 from ...inputs.html_trees import resolve
 from ...inputs.quoting import printable, quote, quote_some, shorten
@@ -198,7 +199,7 @@ class TableShape(Rule):
         for block in output.document.blocks:
             if table := block.table:
                 rows = [texts for row in table.rows if any(texts := [cell.plain for cell in row])]
-                headers = [cell.plain for row in table.rows[:1] for cell in row if cell.header or cell.in_head]
+                headers = [cell.plain for row in table.rows[:1] for cell in row if is_marked(cell)]
                 # Markdown has no captions, so the line before the table may stand for one.
                 captions = [table.caption.plain] if table.caption else ["", previous]
                 if rows != self.rows:

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Literal
 
 from ...document import html
+from ...document.headers import is_marked
 from ...document.model import Cell, Table
 from ...document.scripts import SUPERSCRIPTS
 from ...document.tex import canonical_tex, is_readable
@@ -127,7 +128,7 @@ class TableRule(TableCell):
             return grid.neighbours(cell, relation)  # type: ignore[arg-type]
         direction: Direction = "up" if relation == "top_heading" else "left"
         passed = grid.beyond(cell, direction)
-        headings = [other for other in passed if other.header or other.in_head]
+        headings = list(filter(is_marked, passed))
         return headings or [other for other in passed if (other.row if direction == "up" else other.column) == 0]
 
 

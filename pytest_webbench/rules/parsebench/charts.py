@@ -7,6 +7,7 @@ from itertools import accumulate
 from rapidfuzz.distance import Indel
 
 from ...document import loose
+from ...document.headers import is_marked, mark_header_rows
 from ...document.model import Block, Cell, Table
 from ...inputs.quoting import quote, quote_some
 from .. import search
@@ -64,14 +65,14 @@ class _Chart(Grid):
                 self.titles.append(loose.normalize(loose.visible(block)))
                 self.emphasised.append(self.titles[-1])
             self.emphasised += [loose.normalize(block.text[start:end]) for start, end in runs(block, "bold")]
-        self.has_headers = any(cell.header or cell.in_head for cell in self.text)
+        self.has_headers = any(map(is_marked, self.text))
 
     @cached_property
     def header_rows(self) -> list[int]:
         found = [index for index, row in enumerate(self.rows) if any(cell.in_head for cell in row)]
-        for index, row in enumerate(() if found else self.rows):
-            filled = {cell for cell in row if self.text[cell]}
-            if not all(cell.header for cell in filled) and not self._is_section(index):
+        for index, is_header in enumerate(() if found else mark_header_rows(self.rows)):
+            is_blank = not any(self.text[cell] for cell in self.rows[index])
+            if not (is_header or is_blank or self._is_section(index)):
                 break
             found.append(index)
         for index, row in enumerate(self.rows):

@@ -1,11 +1,13 @@
 """A table with its cells normalised, and the ways of walking it that rules share."""
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import Literal
 
 from rapidfuzz.distance import Indel
 
 from ...document import loose
+from ...document.headers import count_header_rows
 from ...document.model import Cell, Table
 from ..base import EPSILON, Output
 
@@ -21,6 +23,10 @@ class Grid:
     def __init__(self, table: Table, read: Callable[[Cell], str] = _normalized) -> None:
         self.table, self.rows = table, table.grid
         self.text = {cell: read(cell) for cell in dict.fromkeys(cell for row in self.rows for cell in row)}
+
+    @cached_property
+    def marked_header_rows(self) -> int:
+        return count_header_rows(self.rows)
 
     def at(self, row: int, column: int) -> Cell | None:
         return self.rows[row][column] if 0 <= row < len(self.rows) and 0 <= column < self.table.width else None

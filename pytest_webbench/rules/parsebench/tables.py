@@ -11,6 +11,7 @@ from msgspec import Struct
 from rapidfuzz.distance import Indel
 
 from ...document import Document
+from ...document.headers import is_marked
 from ...document.model import Cell, Table
 from ...inputs.quoting import quote, quote_some
 from ..base import EPSILON, PASS, Outcome, Output, Rule, RuleError, digits, fail, squeeze
@@ -27,27 +28,23 @@ def _html_grids(output: Output) -> list[Grid]:
     return [Grid(table) for table in Document(output.extraction.content, "html").tables]
 
 
-def _is_marked(cell: Cell) -> bool:
-    return cell.header or cell.in_head
-
-
 def _top_headings(grid: Grid, row: int, column: int) -> list[Cell]:
     """The header cells above a position, or all the cells above it if the table marks none of them.
 
     Under a blank header, as a flattened span leaves, the first text of the column is its heading.
     """
     above = [line[column] for line in grid.rows[:row]]
-    if not any(map(_is_marked, above)):
+    if not any(map(is_marked, above)):
         return above
     depth = _header_depth(grid)
     filled = [cell for cell in above if grid.text[cell]]
-    headings = [cell for cell in filled if _is_marked(cell) or cell.row < depth]
+    headings = [cell for cell in filled if is_marked(cell) or cell.row < depth]
     return headings or filled[:1]
 
 
 def _header_depth(grid: Grid) -> int:
     """How many rows the header takes in a table that marks its first row alone, as a pipe table must. Else 0."""
-    if not _is_marked(grid.rows[0][-1]) or _is_marked(grid.rows[1][-1]):
+    if grid.marked_header_rows != 1:
         return 0
     header = [[grid.text[cell] for cell in grid.rows[0]]]
     for line in grid.rows[1:]:

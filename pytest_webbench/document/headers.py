@@ -1,0 +1,55 @@
+"""Which cells and rows a table marks as its header."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .model import Cell
+
+
+def is_marked(cell: "Cell") -> bool:
+    """Whether the cell is a `<th>`, or stands in a `<thead>` or in the first row of a pipe table."""
+    return cell.header or cell.in_head
+
+
+def count_header_rows(grid: "list[list[Cell]]") -> int:
+    """Take a table's grid, and give the number of leading rows that it marks as its header."""
+    count = 0
+    for is_header in mark_header_rows(grid):
+        if not is_header:
+            break
+        count += 1
+    return count
+
+
+def mark_header_rows(grid: "list[list[Cell]]") -> Iterator[bool]:
+    """For each row from the top, whether it is marked as a header.
+
+    That takes marked cells and no data beside them, since a `<th>` next to a filled `<td>` names its own row. Nor
+    is it a header if only such naming columns have text, as in a row that reads "Assets" and opens a section.
+    """
+    naming_columns = None  # most tables never need them
+    for row in grid:
+        if any(cell.in_head for cell in row):
+            names_itself = _has_data(row) and any(cell.header for cell in row)
+            yield not names_itself
+        elif _has_data(row) or not any(map(is_marked, row)):
+            yield False
+        else:
+            if naming_columns is None:
+                naming_columns = _naming_columns(grid)
+            filled_columns = {column for column, cell in enumerate(row) if cell.text}
+            opens_section = bool(filled_columns) and filled_columns <= naming_columns
+            yield not opens_section
+
+
+def _has_data(row: "list[Cell]") -> bool:
+    return any(cell.text and not cell.header for cell in row)
+
+
+def _naming_columns(grid: "list[list[Cell]]") -> set[int]:
+    """The columns in which some row of data has a `<th>`."""
+    columns: set[int] = set()
+    for row in filter(_has_data, grid):
+        columns.update(column for column, cell in enumerate(row) if cell.header)
+    return columns
