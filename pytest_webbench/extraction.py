@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from .errors import LimitError, WebbenchError
 from .inputs import limits
+from .inputs.quoting import quote
 
 Format = Literal["markdown", "html", "text"]
 SUFFIXES: dict[Format, str] = {"markdown": ".md", "html": ".html", "text": ".txt"}
@@ -124,3 +125,11 @@ def _clean_content(text: str) -> str:
     if len(text) > limits.OUTPUT_CHARS:
         raise LimitError(f"the output has {len(text):,} characters; the limit is {limits.OUTPUT_CHARS:,}")
     return _without_surrogates(str(text)).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_json(output: str | dict[str, Any]) -> Extraction:
+    try:
+        data = json.loads(output) if isinstance(output, str) else output
+    except ValueError as error:
+        raise WebbenchError(f"its output is not JSON ({error}): {quote(output)}") from None
+    return as_extraction(data) if data is None or isinstance(data, list) else from_data(data)

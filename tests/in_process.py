@@ -3,7 +3,8 @@
 from pathlib import Path
 
 import pytest_webbench as wb
-from pytest_webbench.extractors.calling import Request, call, load
+from pytest_webbench.extractors.calling import Request, call
+from pytest_webbench.extractors.loading import load
 from pytest_webbench.settings.schema import Spec
 
 

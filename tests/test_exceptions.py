@@ -11,7 +11,8 @@ import pytest
 from in_process import attempt, request_for
 
 from pytest_webbench.errors import WebbenchError, require
-from pytest_webbench.extractors.calling import call, describe, load
+from pytest_webbench.extractors.calling import call, describe
+from pytest_webbench.extractors.loading import load
 from pytest_webbench.settings.schema import Spec
 
 

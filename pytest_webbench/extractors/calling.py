@@ -4,8 +4,7 @@ import inspect
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import cache, reduce
-from importlib import import_module
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +12,8 @@ from msgspec import Struct
 
 from ..cases.model import BINARY_SUFFIXES, CaseInput, decode
 from ..errors import WebbenchError
-from ..extraction import as_extraction
+from ..extraction import as_extraction, read_json
 from ..inputs.quoting import printable
-from ..settings.schema import Spec
 from .attempt import Attempt
 from .tracebacks import explain
 
@@ -33,7 +31,7 @@ class _Carrier(Exception):
     """Carries a tool's `BaseException`, as its cause, to the handlers of ordinary exceptions."""
 
 
-class _Catchable:
+class Catchable:
     """Some tools derive their errors from `BaseException`. Only an interrupt and pytest's outcomes may stop a test."""
 
     def __enter__(self) -> None:
@@ -47,28 +45,10 @@ class _Catchable:
             raise _Carrier from error
 
 
-def load(spec: Spec, base: Path) -> tuple[Function, dict[str, Any]]:
-    """The callable of a command, an adapter or an import path, and the options that are left to pass it."""
-    from .adapters import ADAPTERS
-
-    if spec.spec.startswith("cmd:"):
-        from .command import command
-
-        return command(spec, base), {}
-    with _Catchable():
-        if adapter := ADAPTERS.get(spec.spec):
-            return adapter.build(**spec.options), {}
-        module, _, name = spec.spec.partition(":")
-        function = reduce(getattr, name.split("."), import_module(module))
-    if not callable(function):
-        raise WebbenchError(f"{spec.spec} is not callable")
-    return function, spec.options
-
-
 def call(function: Function, options: dict[str, Any], format: str, request: Request, *, catch: bool = True) -> Attempt:
     start = None
     try:
-        with _Catchable(), ExitStack() as cleanup:
+        with Catchable(), ExitStack() as cleanup:
             arguments, keywords = _bind(function, options, request, cleanup)
             start = time.perf_counter()
             value = function(*arguments, **keywords, **options)
@@ -76,8 +56,6 @@ def call(function: Function, options: dict[str, Any], format: str, request: Requ
                 value = _event_loop().run_until_complete(value)
             latency = since(start)
         if format == "json" and isinstance(value, str | dict):
-            from .command import read_json
-
             value = read_json(value)
         return Attempt(as_extraction(value, "markdown" if format == "json" else format), None, latency)  # type: ignore[arg-type]
     except (Exception, SystemExit) as error:

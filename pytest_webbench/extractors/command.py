@@ -1,6 +1,5 @@
 """Any program as an extractor. There is no shell, so a case's text stays one argument."""
 
-import json
 import os
 import re
 import shlex
@@ -8,13 +7,10 @@ import signal
 import subprocess
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from ..cases.model import CaseInput
 from ..errors import LimitError, WebbenchError
-from ..extraction import Extraction, as_extraction, from_data
 from ..inputs import limits
-from ..inputs.quoting import quote
 from ..settings.schema import Spec
 
 _ON_WINDOWS = os.name == "nt"
@@ -89,11 +85,3 @@ def command(spec: Spec, base: Path) -> Callable[..., str]:
 
 def ending(code: int) -> str:
     return f"was killed by signal {-code} ({signal.strsignal(-code)})" if code < 0 else f"exited with code {code}"
-
-
-def read_json(output: str | dict[str, Any]) -> Extraction:
-    try:
-        data = json.loads(output) if isinstance(output, str) else output
-    except ValueError as error:
-        raise WebbenchError(f"its output is not JSON ({error}): {quote(output)}") from None
-    return as_extraction(data) if data is None or isinstance(data, list) else from_data(data)

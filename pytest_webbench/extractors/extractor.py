@@ -17,9 +17,10 @@ from ..inputs import masking
 from ..settings.schema import Spec
 from .adapters import ADAPTERS, Adapter
 from .attempt import Attempt
-from .calling import Function, Request, call, describe, load
+from .calling import Function, Request, call, describe
 from .command import locate, words_of
 from .isolation import Isolated
+from .loading import load
 from .process import Process
 from .recorded import Recorded, from_column
 

@@ -29,7 +29,7 @@ def serve(descriptor: int) -> None:
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     from ..cases.model import decode
     from ..inputs import masking
-    from .calling import call, describe, load
+    from .calling import call, describe
 
     decode(b"", ".html")  # so that its imports are neither timed nor waited for
     parent, known = Connection(descriptor), dict(os.environ)
@@ -49,6 +49,8 @@ def serve(descriptor: int) -> None:
         parent.send((masking.known(), answer))
 
     sys.path[:], spec, base = receive()
+    from .loading import load
+
     try:
         function, options = load(spec, base)
     except (Exception, SystemExit) as error:
