@@ -1,31 +1,17 @@
 """Settings: pyproject.toml, then each webbench.yaml on the way down to a folder, then flags."""
 
-import json
 import os
-import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
-from ..errors import InputError, WebbenchError, nearest, place
+from ..errors import InputError, WebbenchError, place
 from ..inputs import masking
-from ..inputs.records import Unquoted, excuse_of, listed, truth_of
+from ..inputs.records import excuse_of, listed
 from .expressions import Expression, parse_gate, parse_threshold
 from .layers import FILE_NAME, Layer, Origin, read_pyproject, read_yaml
 from .schema import DEFAULT, NAME, Marked, Settings, Spec
-
-_FORMATS = ("markdown", "html", "text", "json")
-_NAMES_A_PLACE = re.compile("lang|locale|country|region", re.IGNORECASE)  # where `no` is Norway's code
-
-
-def option_value(text: str) -> Any:
-    """`true`, `3` and `[1, 2]` mean what they do in JSON; anything else is text."""
-    try:
-        return json.loads(text.lower() if text in ("True", "False") else text)
-    except ValueError:
-        return text
+from .specs import split_name, typed, with_options
 
 
 class Effective:
@@ -49,7 +35,7 @@ class Effective:
         masking.learn([*specs, *options])
         configured = self._configured(given.extractor)
         chosen = self._chosen(configured, specs)
-        self.extractors = _with_options(dict(chosen), options)
+        self.extractors = with_options(dict(chosen), options)
         for spec, _ in self.extractors.values():
             masking.learn(spec.options)
         # A configured extractor that sits this run out keeps its snapshots, unless it runs under another name.
@@ -101,16 +87,16 @@ class Effective:
             spec = origin.file.convert(
                 {"spec": value} if isinstance(value, str) else value, Spec, *origin.table, "extractor"
             )
-            spec.options = _typed(spec.options, is_command=spec.spec.startswith("cmd:"))
+            spec.options = typed(spec.options, is_command=spec.spec.startswith("cmd:"))
             masking.learn(spec.spec)
             specs[name] = (spec, origin)
         return specs
 
     def _chosen(self, configured: dict[str, tuple[Spec, Origin]], flags: list[str]) -> dict[str, tuple[Spec, Origin]]:
         chosen: dict[str, tuple[Spec, Origin]] = {}
-        unnamed = [flag for flag in flags if not _split_name(flag)[0] and flag not in configured]
+        unnamed = [flag for flag in flags if not split_name(flag)[0] and flag not in configured]
         for flag in flags:
-            name, text = _split_name(flag)
+            name, text = split_name(flag)
             if flag in unnamed:
                 name = DEFAULT if len(unnamed) == 1 else text if NAME.fullmatch(text) else ""
             name = name or (flag if flag in configured else "")
@@ -120,47 +106,6 @@ class Effective:
                 )
             chosen[name] = configured.get(flag) or (Spec(text), self._default)
         return chosen or configured
-
-
-def _split_name(flag: str) -> tuple[str, str]:
-    name, equals, spec = flag.partition("=")
-    return (name, spec) if equals and NAME.fullmatch(name) else ("", flag)
-
-
-def _typed(value: Any, key: str = "", *, is_command: bool) -> Any:
-    """Options from YAML, whose unquoted values mean what they do in a flag. `yes` and `no` are truth values too."""
-    if isinstance(value, dict):
-        return {name: _typed(item, name, is_command=is_command) for name, item in value.items()}
-    if isinstance(value, list):
-        return [_typed(item, key, is_command=is_command) for item in value]
-    if not isinstance(value, Unquoted):
-        return value
-    wants_text = is_command or _NAMES_A_PLACE.search(key)
-    if value.lower() in ("yes", "no") and not wants_text:
-        return truth_of(value)
-    return option_value(str(value))
-
-
-def _with_options(extractors: dict[str, tuple[Spec, Origin]], options: list[str]) -> dict[str, tuple[Spec, Origin]]:
-    """`KEY=VALUE` goes to every extractor, and `NAME.KEY=VALUE` to one."""
-    for option in options:
-        key, equals, text = option.partition("=")
-        only, _, key = key.rpartition(".")
-        if not equals or not key or (only and extractors and only not in extractors):
-            raise WebbenchError(
-                f"--webbench-option {option}: write KEY=VALUE, or NAME.KEY=VALUE with an extractor's name"
-            )
-        if key == "format" and text not in _FORMATS and (close := nearest(text, _FORMATS, cutoff=0.7)):
-            raise WebbenchError(f"--webbench-option {option}: did you mean {close!r}?")
-        for name, (spec, origin) in extractors.items():
-            if only in ("", name):
-                changed = (
-                    {"format": text}
-                    if key == "format" and text in _FORMATS
-                    else {"options": {**spec.options, key: option_value(text)}}
-                )
-                extractors[name] = (msgspec.structs.replace(spec, **changed), origin)
-    return extractors
 
 
 def reason_for(name: str, tags: list[str], marks: Iterable[Marked]) -> str | None:
