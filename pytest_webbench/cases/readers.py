@@ -5,14 +5,14 @@ from pathlib import Path
 from ..errors import InputError
 from ..inputs.quoting import printable
 from ..inputs.stand_ins import refuse_pointer
-from . import articles, olmocr, parsebench, queries, webmainbench
+from . import articles, olmocr, parsebench, parsebench_sidecars, queries, webmainbench
 from .model import Case, Reader
 
 
 def built_in_readers() -> dict[str, Reader]:
     """New ones for each run, since some remember what they have read."""
     return {
-        "parsebench-sidecar": parsebench.SIDECARS,
+        "parsebench-sidecar": parsebench_sidecars.SIDECARS,
         "webmainbench": webmainbench.READER,
         "parsebench": parsebench.rows_reader(),
         "olmocr": olmocr.reader(),

@@ -10,7 +10,8 @@ from msgspec import Raw, Struct
 
 from ..inputs import datafiles
 from ..inputs.charsets import labelled_utf8
-from .annotations import blocks_as_markdown, marked_content, without_marks
+from .annotations import marked_content, without_marks
+from .content_lists import blocks_as_markdown
 from .model import Case, Reader, Reference, Source
 from .shapes import keys_in
 
