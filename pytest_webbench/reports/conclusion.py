@@ -9,7 +9,7 @@ from ..run.checklist import THRESHOLD
 from ..run.results import CaseResult
 from ..settings.expressions import parse_gate
 from ..settings.schema import DEFAULT
-from .digest import headline
+from .ranking import headline
 from .standings import rivals, standings
 from .summary import Gate, Plan, Scope, Summary, environment, extractor_summary
 

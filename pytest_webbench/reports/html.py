@@ -9,7 +9,7 @@ import jinja2
 import msgspec
 
 from ..run.results import FAILING, CaseResult
-from . import digest, plots
+from . import digest, plots, ranking, tables
 from .summary import Summary
 
 _MOST_CHECKS = 200
@@ -56,11 +56,12 @@ def render(summary: Summary) -> str:
     environment = jinja2.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
-    metric, script = digest.headline(summary) or "", _asset("report.js")
+    metric, script = ranking.headline(summary) or "", _asset("report.js")
     rows = [_row(case, metric) for case in digest.worst_first(summary)]
     return environment.from_string(_asset("report.html")).render(
         summary=summary,
         digest=digest,
+        tables=tables,
         metric=metric,
         histograms=plots.histograms(summary),
         scatters=plots.scatters(summary),

@@ -5,7 +5,7 @@ import io
 from pathlib import PurePosixPath
 
 from ..inputs.quoting import printable
-from . import digest
+from . import ranking, tables
 from .summary import Summary
 
 _FIRST_METRICS = ("success_rate", "overall", "code_edit", "formula_edit", "table_TEDS", "table_edit", "text_edit")
@@ -17,7 +17,7 @@ def _text(text: str) -> str:
 
 
 def render(summary: Summary) -> str:
-    metrics = list(dict.fromkeys([*_FIRST_METRICS, *digest.metric_names(summary)]))
+    metrics = list(dict.fromkeys([*_FIRST_METRICS, *ranking.metric_names(summary)]))
     files = {case.nodeid.partition("::")[0] for case in summary.cases}
     datasets = sorted(
         {path.parent.parent.name if path.stem.startswith("source") else path.stem for path in map(PurePosixPath, files)}
@@ -28,7 +28,7 @@ def render(summary: Summary) -> str:
     if board := summary.leaderboard:
         header.append(f"mean_{board.metric}")
     writer.writerow(map(_text, header))
-    for name in digest.ranking(summary):
+    for name in ranking.ranking(summary):
         group, spec = summary.extractors[name], summary.plan.extractors.get(name, "")
         version = next(
             (number for package, number in summary.environment.items() if spec and package.startswith(spec)), ""
@@ -36,5 +36,5 @@ def render(summary: Summary) -> str:
         figures = [f"{group.metrics[metric]:.4f}" if metric in group.metrics else "" for metric in metrics]
         if board:
             figures.append(f"{board.scores[name]:.4f}" if name in board.scores else "")
-        writer.writerow([_text(name), _text(version), _text(digest.some(datasets)), group.cases, *figures])
+        writer.writerow([_text(name), _text(version), _text(tables.some(datasets)), group.cases, *figures])
     return buffer.getvalue()

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from ..inputs.quoting import count, printable, shorten
-from . import digest
-from .digest import Table
+from . import digest, tables
 from .summary import Summary
+from .tables import Table
 
 _MOST_ROWS = 12
 _MOST_METRICS = 30
@@ -37,7 +37,7 @@ def render(summary: Summary) -> str:
         "",
         f"{count(len(summary.cases), 'result')}: {verdicts or 'none'}.",
     ]
-    causes = [[it.text, str(it.pages), digest.some(it.labels(summary), 2), it.example] for it in digest.causes(summary)]
+    causes = [[it.text, str(it.pages), tables.some(it.labels(summary), 2), it.example] for it in digest.causes(summary)]
     gates = [[gate.expression, gate.extractor, gate.outcome, gate.message] for gate in summary.gates]
     lines += _table(Table("Problems", [["problem"], *([problem] for problem in summary.problems)]))
     lines += _table(Table("Notices", [["notice"], *([notice] for notice in summary.notices)]))
@@ -45,7 +45,7 @@ def render(summary: Summary) -> str:
     lines += _table(Table("What is new or changed", [["cause", "pages", "where", "example"], *causes]))
     lines += _table(Table("Healed selectors", [["healing"], *([line] for line in digest.healings(summary))]))
     if summary.cases:
-        lines += _table(digest.score_table(summary), _MOST_METRICS)
-        for table in (digest.duel_table, digest.tag_table, digest.audit_table):
+        lines += _table(tables.score_table(summary), _MOST_METRICS)
+        for table in (tables.duel_table, tables.tag_table, tables.audit_table):
             lines += _table(table(summary))
     return "\n".join(lines) + "\n"

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..metrics.aggregate import LOWER_IS_BETTER
-from . import digest
+from . import ranking, tables
 from .standings import case_scores, matches
 from .summary import Summary
 
@@ -34,9 +34,9 @@ class Scatter(NamedTuple):
 
 
 def histograms(summary: Summary) -> list[Histogram]:
-    found, names = [], digest.ranked(summary)
+    found, names = [], ranking.ranked(summary)
     played = matches(summary.cases, names)
-    for metric in dict.fromkeys([digest.headline(summary) or "", *digest.metric_names(summary)]):
+    for metric in dict.fromkeys([ranking.headline(summary) or "", *ranking.metric_names(summary)]):
         scores = [pair for row in case_scores(played, metric) for pair in zip(names, row, strict=True)]
         if (
             metric not in (*LOWER_IS_BETTER, "success_rate")
@@ -51,11 +51,11 @@ def histograms(summary: Summary) -> list[Histogram]:
 
 
 def scatters(summary: Summary) -> list[Scatter]:
-    found, quality = [], digest.ranked_by(summary)
+    found, quality = [], ranking.ranked_by(summary)
     for expense in ("latency_p50_ms", "cost"):
-        pairs = digest.trade_offs(summary, expense)
+        pairs = ranking.trade_offs(summary, expense)
         if len(pairs) > 1:
-            most, scores, best = pairs[-1][0] or 1, [score for _, score, _ in pairs], digest.frontier(summary, expense)
+            most, scores, best = pairs[-1][0] or 1, [score for _, score, _ in pairs], ranking.frontier(summary, expense)
             low, high = min(scores), max(scores)
             points = [
                 Point(
@@ -63,7 +63,7 @@ def scatters(summary: Summary) -> list[Scatter]:
                     cost / most,
                     (score - low) / (high - low or 1),
                     name in best,
-                    f"{digest.figure(quality, score)} at {digest.figure(expense, cost)}",
+                    f"{tables.figure(quality, score)} at {tables.figure(expense, cost)}",
                 )
                 for cost, score, name in pairs
             ]
@@ -72,9 +72,9 @@ def scatters(summary: Summary) -> list[Scatter]:
                     quality,
                     expense,
                     points,
-                    digest.figure(expense, most),
-                    digest.figure(quality, low),
-                    digest.figure(quality, high),
+                    tables.figure(expense, most),
+                    tables.figure(quality, low),
+                    tables.figure(quality, high),
                 )
             )
     return found

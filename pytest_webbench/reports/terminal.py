@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from unicodedata import east_asian_width
 
 from ..inputs.quoting import count, printable, shorten
-from . import digest
-from .digest import Table
+from . import digest, ranking, tables
 from .summary import Summary
+from .tables import Table
 
 _MOST_CASES = 25
 _MOST_CAUSES = 15
@@ -32,10 +32,10 @@ def _table(table: Table) -> Iterator[str]:
 
 
 def _case_table(summary: Summary) -> Table:
-    names = digest.metric_names(summary)
+    names = ranking.metric_names(summary)
     shown = [
         name
-        for name in dict.fromkeys([digest.headline(summary), "text_edit", "table_TEDS", "rule_pass_rate"])
+        for name in dict.fromkeys([ranking.headline(summary), "text_edit", "table_TEDS", "rule_pass_rate"])
         if name in names
     ]
     rows = [["case", "verdict", *shown, "checks"]]
@@ -46,7 +46,7 @@ def _case_table(summary: Summary) -> Table:
             [
                 shorten(digest.label(case, summary), 40),
                 case.verdict,
-                *(digest.figure(it, case.metrics.get(it)) for it in shown),
+                *(tables.figure(it, case.metrics.get(it)) for it in shown),
                 tally,
             ]
         )
@@ -60,7 +60,7 @@ def _causes(summary: Summary) -> Iterator[str]:
         if own := [cause for cause in causes if cause.status == status]:
             yield from ("", title)
             for cause in own[:_MOST_CAUSES]:
-                yield f"  {digest.spread(cause)}: {digest.some(cause.labels(summary))}"
+                yield f"  {digest.spread(cause)}: {tables.some(cause.labels(summary))}"
             yield from [f"  … and {count(len(own) - _MOST_CAUSES, 'more cause')}"] if own[_MOST_CAUSES:] else []
 
 
@@ -98,21 +98,21 @@ def _lines(summary: Summary, command: str | None, every_case: bool) -> Iterator[
     if summary.cases:
         if every_case or len(summary.cases) <= _MOST_CASES:
             yield from _table(_case_table(summary))
-        yield from _table(digest.score_table(summary))
+        yield from _table(tables.score_table(summary))
         if (
             len(summary.extractors) > 1
             or len(summary.cases) > _MOST_CASES
             or every_case
             or any(case.hits for case in summary.cases)
         ):
-            tags = digest.tag_table(summary)
+            tags = tables.tag_table(summary)
             yield from _table(tags._replace(rows=tags.rows[: None if every_case else 21]))
-        yield from _table(digest.duel_table(summary))
-        yield from _table(digest.audit_table(summary))
+        yield from _table(tables.duel_table(summary))
+        yield from _table(tables.audit_table(summary))
         if len(summary.extractors) > 1:
             for expense in ("latency_p50_ms", "cost"):
-                if best := digest.frontier(summary, expense):
-                    yield f"  Frontier of {digest.ranked_by(summary)} against {expense}: {', '.join(best)}"
+                if best := ranking.frontier(summary, expense):
+                    yield f"  Frontier of {ranking.ranked_by(summary)} against {expense}: {', '.join(best)}"
     if healings := digest.healings(summary):
         yield from ("", "Healed selectors", *(f"  {line}" for line in healings))
     if summary.gates:
