@@ -99,7 +99,7 @@ def _write(summary: "Summary", paths: dict[str, Path]) -> None:
 
 def _merge(arguments: argparse.Namespace) -> int:
     from ..reports import terminal
-    from ..reports.conclusion import merge
+    from ..reports.merging import merge
     from ..reports.summary import read_summary
 
     reports = _claim_reports(arguments, arguments.summaries)

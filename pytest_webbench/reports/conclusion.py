@@ -1,17 +1,19 @@
 """From cases' results to a summary: aggregates, gates, and what else fails a run."""
 
+import platform
 from collections.abc import Iterator
+from contextlib import suppress
+from importlib import metadata
 
-from ..errors import WebbenchError
 from ..inputs.quoting import count
-from ..metrics.aggregate import aggregate
 from ..run.checklist import THRESHOLD
 from ..run.results import CaseResult
-from ..settings.expressions import parse_gate
 from ..settings.schema import DEFAULT
+from .gates import judge_gates
+from .groups import extractor_summary
 from .ranking import headline
 from .standings import rivals, standings
-from .summary import Gate, Plan, Scope, Summary, environment, extractor_summary
+from .summary import Plan, Summary
 
 
 def conclude(plan: Plan, results: list[CaseResult], *, ok: bool = True) -> Summary:
@@ -27,7 +29,7 @@ def conclude(plan: Plan, results: list[CaseResult], *, ok: bool = True) -> Summa
         problems += _idle_thresholds(cases)
     if not plan.shard:
         problems += _silent_extractors(cases)
-    gates = [gate for key, scope in plan.scopes.items() for gate in _gates(key, scope, cases, plan, incomplete)]
+    gates = [gate for key, scope in plan.scopes.items() for gate in judge_gates(key, scope, cases, plan, incomplete)]
     summary = Summary(
         ok=ok and not problems and all(gate.outcome != "failed" for gate in gates), plan=plan, cases=cases
     )
@@ -69,72 +71,11 @@ def _idle_thresholds(cases: list[CaseResult]) -> Iterator[str]:
     return (f"the threshold {name} applies to no case of this run" for name, is_used in applied.items() if not is_used)
 
 
-def _gates(key: str, scope: Scope, cases: list[CaseResult], plan: Plan, incomplete: str | None) -> Iterator[Gate]:
-    for extractor in scope.extractors:
-        own = [case for case in cases if case.scope == key and case.extractor == extractor]
-        for expression in map(parse_gate, scope.gates):
-            counted = [case for case in own if expression.tag is None or expression.tag in case.tags]
-            metrics, sizes = aggregate(counted)
-            gate = Gate(expression.text, extractor, metrics.get(expression.metric), "failed", scope=key)
-            if plan.shard:
-                gate.outcome, gate.message = "skipped", "this is one shard; `webbench merge` applies the gates"
-            elif incomplete:
-                gate.message = f"{expression.text} cannot be judged: {incomplete}"
-            elif scope.partial:
-                gate.outcome = "failed" if scope.strict else "skipped"
-                gate.message = f"{expression.text} is set for a whole run{', which strict mode demands' * scope.strict}, but {scope.partial}"
-            elif gate.value is None:
-                why = (
-                    f"no case has the tag {expression.tag!r}"
-                    if own and not counted
-                    else f"{expression.metric} applies to no case that ran"
-                )
-                gate.message = f"{expression.text} has no value: {why}"
-            else:
-                gate.outcome = "passed" if expression.holds(gate.value) else "failed"
-                others = sum(case.scope != key and case.extractor == extractor for case in cases)
-                aside = f"; {others} more have gates of their own folder, or none" if others else ""
-                gate.message = f"{expression.explain(gate.value)} ({count(sizes[expression.metric], 'case')}{aside})"
-            yield gate
-
-
-def merge(shards: list[tuple[str, Summary]]) -> Summary:
-    """The summary that one run of all these shards would have given. Each comes with its file's name."""
-    numbers: dict[int, str] = {}
-    first_name, first = shards[0]
-    for name, summary in shards:
-        plan = summary.plan
-        if not plan.shard or not first.plan.shard:
-            raise WebbenchError(f"{name} is not the summary of a shard; run with --webbench-shard I/N")
-        if plan.shard[0] in numbers:
-            raise WebbenchError(f"{numbers[plan.shard[0]]} and {name} are both shard {plan.shard[0]}/{plan.shard[1]}")
-        if (plan.shard[1], plan.digest, plan.extractors, _gate_texts(plan)) != (
-            first.plan.shard[1],
-            first.plan.digest,
-            first.plan.extractors,
-            _gate_texts(first.plan),
-        ):
-            raise WebbenchError(
-                f"{name} and {first_name} are not shards of one run: their number, cases, extractors or flags differ"
-            )
-        numbers[plan.shard[0]] = name
-    assert first.plan.shard
-    if missing := [f"{it}/{first.plan.shard[1]}" for it in range(1, first.plan.shard[1] + 1) if it not in numbers]:
-        raise WebbenchError(f"shard {', '.join(missing)} is missing")
-    plans = sorted((summary.plan for _, summary in shards), key=lambda plan: plan.shard or ())
-    whole = Plan(
-        extractors=first.plan.extractors, scopes=first.plan.scopes, total=first.plan.total, digest=first.plan.digest
-    )
-    whole.expected = sum(plan.expected for plan in plans)
-    whole.partial = "some cases did not run" if any(plan.partial for plan in plans) else None
-    whole.skipped = dict(sorted(pair for plan in plans for pair in plan.skipped.items()))
-    whole.problems = list(dict.fromkeys(problem for plan in plans for problem in plan.problems))
-    whole.notices = [notice for plan in plans for notice in plan.notices]
-    whole.problems += [] if whole.expected or whole.problems else ["no shard ran a case"]
-    for key, scope in whole.scopes.items():
-        scope.partial = whole.partial if any(plan.scopes[key].partial for plan in plans) else None
-    return conclude(whole, [case for _, summary in shards for case in summary.cases], ok=all(it.ok for _, it in shards))
-
-
-def _gate_texts(plan: Plan) -> dict[str, list[str]]:
-    return {key: scope.gates for key, scope in plan.scopes.items()}
+def environment(plan: Plan) -> dict[str, str]:
+    versions = {"python": platform.python_version(), "platform": platform.system()}
+    packages = {"readability": "readability-lxml", "llm-webkit": "llm-web-kit"}
+    tools = (packages.get(spec, spec) for spec in plan.extractors.values() if ":" not in spec)
+    for package in ("pytest-webbench", *(tool for tool in tools if tool not in ("builtin", "selectors", "jina"))):
+        with suppress(metadata.PackageNotFoundError):
+            versions[package] = metadata.version(package)
+    return versions

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from ..inputs.quoting import count, shorten
 from ..run.results import FAILING, VERDICTS, CaseResult
+from .groups import count_verdicts
 from .ranking import headline
-from .summary import Summary, count_verdicts
+from .summary import Summary
 
 
 class Cause(NamedTuple):

@@ -1,9 +1,5 @@
 """The JSON summary of a run. docs/summary.schema.json is generated from these records."""
 
-import platform
-from collections import Counter, defaultdict
-from contextlib import suppress
-from importlib import metadata
 from pathlib import Path
 from typing import Literal
 
@@ -12,8 +8,7 @@ from msgspec import Struct
 
 from ..errors import InputError
 from ..inputs.files import read_text
-from ..metrics.aggregate import aggregate
-from ..run.results import VERDICTS, CaseResult, Status
+from ..run.results import CaseResult, Status
 
 
 class Scope(Struct):
@@ -96,39 +91,6 @@ class Summary(Struct, kw_only=True):
     comparisons: list[Duel] = []
     plan: Plan = msgspec.field(default_factory=Plan)
     cases: list[CaseResult] = []
-
-
-def count_verdicts(cases: list[CaseResult]) -> dict[str, int]:
-    counts = Counter(case.verdict for case in cases)
-    return {verdict: counts[verdict] for verdict in VERDICTS if counts[verdict]}
-
-
-def group_of(cases: list[CaseResult]) -> Group:
-    errors, empty = sum(bool(it.error) for it in cases), sum(it.empty for it in cases)
-    return Group(len(cases), *aggregate(cases), count_verdicts(cases), errors, empty)
-
-
-def by_tag(cases: list[CaseResult]) -> dict[str, list[CaseResult]]:
-    tagged = defaultdict(list)
-    for case in cases:
-        for tag in case.tags:
-            tagged[tag].append(case)
-    return dict(sorted(tagged.items()))
-
-
-def extractor_summary(cases: list[CaseResult]) -> ExtractorSummary:
-    groups = {tag: group_of(tagged) for tag, tagged in by_tag(cases).items()}
-    return ExtractorSummary(**msgspec.structs.asdict(group_of(cases)), by_tag=groups)
-
-
-def environment(plan: Plan) -> dict[str, str]:
-    versions = {"python": platform.python_version(), "platform": platform.system()}
-    packages = {"readability": "readability-lxml", "llm-webkit": "llm-web-kit"}
-    tools = (packages.get(spec, spec) for spec in plan.extractors.values() if ":" not in spec)
-    for package in ("pytest-webbench", *(tool for tool in tools if tool not in ("builtin", "selectors", "jina"))):
-        with suppress(metadata.PackageNotFoundError):
-            versions[package] = metadata.version(package)
-    return versions
 
 
 def read_summary(path: Path) -> Summary:

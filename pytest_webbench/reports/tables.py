@@ -6,9 +6,10 @@ from ..inputs.quoting import shorten
 from ..metrics.aggregate import LOWER_IS_BETTER
 from ..probes.faults import FAULTS
 from .digest import label
+from .groups import by_tag
 from .ranking import headline, metric_names, ranked, ranked_by, ranking
 from .standings import standings
-from .summary import Duel, Summary, by_tag
+from .summary import Duel, Summary
 
 _FEWEST_FOR_AN_INTERVAL = 5
 
