@@ -1,5 +1,23 @@
-"""The `webbench` command."""
+"""The `webbench` command. Each subcommand is a module with a `run`, imported only when it is asked for."""
 
-from .commands import main
+import io
+import sys
+from collections.abc import Sequence
+from importlib import import_module
 
-__all__ = ["main"]
+from ..errors import WebbenchError
+from ..inputs.masking import mask
+from ..inputs.quoting import printable
+from .arguments import build_parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe has a code page that lacks most scripts
+        sys.stdout.reconfigure(errors="backslashreplace")
+    arguments = build_parser().parse_args(argv)
+    command = import_module(f".{arguments.command}", __name__)
+    try:
+        return int(command.run(arguments))
+    except WebbenchError as error:
+        print(f"webbench: {printable(mask(str(error)))}", file=sys.stderr)
+        return 2

@@ -1,0 +1,36 @@
+"""The arguments of each subcommand."""
+
+import argparse
+from pathlib import Path
+
+REPORT_KINDS = ("json", "html", "markdown", "csv")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="webbench", description="Tools that go with pytest-webbench.")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, help: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=help, description=help)
+
+    add = command("add", "Make a fixture from a saved page or document, with a draft reference.")
+    add.add_argument("file", type=Path, metavar="FILE")
+    add.add_argument("--name", help="of the new folder (default: the file's stem)")
+    add.add_argument(
+        "--to", type=Path, metavar="DIR", help="where to make it (default: the first of `paths`, or fixtures)"
+    )
+    add.add_argument("--url", help="where the page was saved from")
+    add.add_argument("--extractor", metavar="SPEC", help="writes the draft (default: the configured one, or builtin)")
+    diff = command("diff", "List the findings between two .md, .html or .txt files. Exits with 1 if there are any.")
+    diff.add_argument("expected", type=Path, metavar="A")
+    diff.add_argument("actual", type=Path, metavar="B")
+    merge = command("merge", "Join the summaries of all shards and apply the gates. Exits with 1 if the run failed.")
+    merge.add_argument("summaries", type=Path, nargs="+", metavar="SUMMARY")
+    report = command("report", "Render reports from a saved JSON summary.")
+    report.add_argument("summary", type=Path, metavar="SUMMARY")
+    for writer in (merge, report):
+        for kind in REPORT_KINDS:
+            writer.add_argument(
+                f"--{kind}", f"--webbench-{kind}", type=Path, metavar="PATH", help=f"write the {kind} report"
+            )
+    return parser
