@@ -27,20 +27,27 @@ class InputError(WebbenchError):
 def place(path: Path, line: int | None = None) -> str:
     """A file and line as an editor would open them."""
     shown = str(path).removeprefix(f"{Path.cwd()}{os.sep}")
-    return f"{shown}:{line}" if line else shown
+    if line:
+        return f"{shown}:{line}"
+    return shown
 
 
 def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
-    folded = {candidate.lower(): candidate for candidate in known}
-    close = get_close_matches(name.lower(), folded, n=1, cutoff=cutoff)
-    return folded[close[0]] if close else None
+    """The known name that is most like this one, whatever its case; None if none is `cutoff` alike, from 0 to 1."""
+    by_lower_case = {candidate.lower(): candidate for candidate in known}
+    matches = get_close_matches(name.lower(), by_lower_case, n=1, cutoff=cutoff)
+    if not matches:
+        return None
+    return by_lower_case[matches[0]]
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> str:
-    """The message for a name that we do not have."""
+    """The message for a name that we do not have. It offers the nearest name, or else lists them all."""
     names = sorted(known)
-    close = nearest(name, names)
-    hint = f"did you mean {close!r}?" if close else f"known: {', '.join(names) or 'none'}"
+    if suggestion := nearest(name, names):
+        hint = f"did you mean {suggestion!r}?"
+    else:
+        hint = f"known: {', '.join(names) or 'none'}"
     return f"unknown {what} {name!r}; {hint}"
 
 
@@ -56,3 +63,8 @@ def require(module: str, package: str) -> Any:
         where = place(Path(frames[-1].filename), frames[-1].lineno)
         cause = f"{type(error).__name__}: {str(error).strip()}"
         raise WebbenchError(f"{module} is installed, but importing it stops at {where} with {cause}") from error
+
+
+def line_at(text: str, position: int) -> int:
+    """The number, from 1, of the line that holds this position."""
+    return text.count("\n", 0, position) + 1

@@ -1,30 +1,54 @@
 """Users' text, made short and safe for one line of a message."""
 
 import re
+from collections.abc import Callable
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_ELLIPSIS = " … "
+_LINE_WIDTH = 90  # past this, the middle of a text is left out
+_ITEM_WIDTH = 60  # the same, for each text of a list
 
 
 def printable(text: str) -> str:
     """Spell out what a terminal, XML or UTF-8 cannot carry."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
-def shorten(text: str, width: int = 90) -> str:
+def shorten(text: str, width: int = _LINE_WIDTH) -> str:
+    """At most `width` characters: the start of the text, an ellipsis, and a shorter piece of its end."""
     if len(text) <= width:
         return text
-    tail = width // 4
-    return f"{text[: width - tail - 3].rstrip()} … {text[-tail:].lstrip()}"
+    tail_width = width // 4
+    head_width = width - tail_width - len(_ELLIPSIS)
+    return text[:head_width].rstrip() + _ELLIPSIS + text[-tail_width:].lstrip()
 
 
-def quote(text: object, width: int = 90) -> str:
-    return f"'{printable(shorten(' '.join(str(text).split()), width))}'"
+def one_line(text: str) -> str:
+    """The text with one space for each run of white space, and none at its ends."""
+    return " ".join(text.split())
+
+
+def quote(text: object, width: int = _LINE_WIDTH) -> str:
+    """Any value in single quotes: on one line, shortened and printable."""
+    shown = shorten(one_line(str(text)), width)
+    return f"'{printable(shown)}'"
 
 
 def quote_some(texts: list[str], most: int = 5) -> str:
-    shown = ", ".join(quote(text, 60) for text in texts[:most])
-    return f"{shown} and {len(texts) - most} more" if len(texts) > most else shown
+    """Such as `'a', 'b' and 3 more`."""
+    return list_some(texts, most, lambda text: quote(text, _ITEM_WIDTH))
+
+
+def list_some(texts: list[str], most: int, show: Callable[[str], str]) -> str:
+    """The first texts, each as `show` gives it, and the number of the others."""
+    shown = ", ".join(map(show, texts[:most]))
+    if len(texts) > most:
+        return f"{shown} and {len(texts) - most} more"
+    return shown
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    """Such as `1 case` or `1,200 cases`."""
+    if number == 1:
+        return f"{number} {noun}"
+    return f"{number:,} {noun}s"

@@ -4,7 +4,7 @@ import re
 from html import unescape
 from pathlib import Path
 
-from ..errors import InputError
+from ..errors import InputError, line_at
 
 CONFLICT_SIGN = "<" * 7
 
@@ -14,7 +14,7 @@ _POINTERS = {
     ),
     "a git-annex pointer; fetch its content with `git annex get`": re.compile(rb"/annex/objects/\S+\s*\Z"),
 }
-_POINTER_BYTES = 1024  # Git LFS's own limit
+_POINTER_BYTES = 1024  # Git LFS's own limit; a file is not read past it
 _OPENER = re.compile(r"^<{7,}(?: .*)?\r?$", re.MULTILINE)
 _LATER_MARKER = re.compile(r"^(?:={7,}|>{7,}(?: .*)?)\r?$", re.MULTILINE)
 _CODE_BLOCK = re.compile(
@@ -24,6 +24,7 @@ _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 
 
 def refuse_pointer(path: Path) -> None:
+    """Refuse a file that only points to its content, which would otherwise be taken for that content."""
     with path.open("rb") as file:
         head = file.read(_POINTER_BYTES)
     for what, pattern in _POINTERS.items():
@@ -37,13 +38,14 @@ def refuse_conflict(path: Path, text: str, *, quoted: int = 0) -> None:
         return
     openers = list(_OPENER.finditer(text))
     if len(openers) > quoted and _LATER_MARKER.search(text, openers[0].end()):
-        raise conflict_error(path, text.count("\n", 0, openers[0].start()) + 1)
+        raise conflict_error(path, line_at(text, openers[0].start()))
 
 
 def refuse_conflict_outside_code(path: Path, text: str) -> None:
     """For a document that nothing else can vouch for: only a code block may quote a conflict."""
     if CONFLICT_SIGN in text:
-        refuse_conflict(path, _CODE_BLOCK.sub(lambda block: "\n" * block[0].count("\n"), text))
+        code_blanked = _CODE_BLOCK.sub(lambda block: "\n" * block[0].count("\n"), text)  # lines keep their numbers
+        refuse_conflict(path, code_blanked)
 
 
 def conflict_error(path: Path, line: int) -> InputError:
