@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from ..errors import InputError, unknown
+from ..errors import InputError, line_at, unknown
 from . import limits
 from .files import read_text
 from .records import Keys, with_booleans
@@ -16,7 +16,11 @@ from .stand_ins import CONFLICT_SIGN, conflict_error, refuse_conflict
 
 T = TypeVar("T")
 BOM = b"\xef\xbb\xbf"
+YAML_SUFFIXES = (".yaml", ".yml")
 
+_UTF16_BOMS = (b"\xff\xfe", b"\xfe\xff")
+_BUFFER_BYTES = 2**20
+# The group holds what must stay: an escaped backslash, or a whole pair.
 _SURROGATE = re.compile(rb"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.I)
 
 
@@ -26,6 +30,7 @@ def _without_lone_surrogates(data: bytes) -> bytes:
 
 
 def decode_json(data: bytes, decode: Callable[[bytes], T]) -> T:
+    """`decode(data)`, tried again without a byte order mark and lone surrogates, which msgspec refuses."""
     try:
         return decode(data)
     except msgspec.DecodeError:
@@ -36,65 +41,89 @@ class DataFile:
     """A parsed file that can say on which line a value stands."""
 
     def __init__(self, path: Path, text: str, value: Any, lines: dict[Keys, int] | None = None) -> None:
-        self.path, self.text, self.value = path, text, value
+        self.path = path
+        self.text = text
+        self.value = value
         self.lines = lines or {}  # where the parser knows them
 
     @classmethod
     def unparsed(cls, path: Path) -> "DataFile":
+        """The file with its text read and free of merge conflicts, for a parser to set `value`."""
         text = read_text(path)
         refuse_conflict(path, text)
         return cls(path, text, None)
 
     def line(self, *keys: str | int) -> int | None:
-        if self.lines:
-            return next((self.lines[keys[:end]] for end in range(len(keys), -1, -1) if keys[:end] in self.lines), 1)
-        # JSON and TOML parsers keep no positions, so follow the keys through the text.
+        """The line of the value at `keys`, or of the nearest value around it that can be placed."""
+        if not self.lines:
+            return self._search_for_line(keys)
+        for depth in range(len(keys), -1, -1):
+            if keys[:depth] in self.lines:
+                return self.lines[keys[:depth]]
+        return 1
+
+    def _search_for_line(self, keys: Keys) -> int:
+        """JSON and TOML parsers keep no positions, so follow the keys through the text."""
         position = 0
         for key in keys:
-            pattern = rf"(?<![\w-]){re.escape(key)}[\"']?\s*[:=.\]]" if isinstance(key, str) else None
-            if pattern and (found := re.compile(pattern).search(self.text, position)):
-                position = found.start()
-        return self.text.count("\n", 0, position) + 1
+            if not isinstance(key, str):
+                continue
+            pattern = re.compile(rf"(?<![\w-]){re.escape(key)}[\"']?\s*[:=.\]]")
+            if match := pattern.search(self.text, position):
+                position = match.start()
+        return line_at(self.text, position)
 
     def error(self, cause: str, *keys: str | int) -> InputError:
+        """An error to raise, placed at the value that stands at `keys`."""
         return InputError(self.path, cause, self.line(*keys))
 
     def convert(self, value: Any, model: type[T], *keys: str | int) -> T:
         """The value that stands at `keys`, as a typed record."""
-        if self.path.suffix.lower() in (".yaml", ".yml"):
+        if self.path.suffix.lower() in YAML_SUFFIXES:
             value = with_booleans(value, model)
         try:
             return msgspec.convert(value, model, strict=False)
         except msgspec.ValidationError as error:
-            cause, _, where = str(error).partition(" - at `$")
-            inner = [int(index) if index else key for key, index in re.findall(r"\.(\w+)|\[(\d+)\]", where)]
-            if stray := re.search(r"unknown field `(.*)`", cause):
-                raise self.error(unknown("key", stray[1], _field_names(model)), *keys, *inner, stray[1]) from None
-            name = next((key for key in reversed([*keys, *inner]) if isinstance(key, str)), None)
-            raise self.error(f"{name}: {cause}" if name else cause, *keys, *inner) from None
+            raise self._mismatch(error, model, keys) from None
+
+    def _mismatch(self, error: msgspec.ValidationError, model: type, outer_keys: Keys) -> InputError:
+        """msgspec's error in the user's terms. It ends with a path such as "- at `$.rules[2].type`"."""
+        cause, _, inner_path = str(error).partition(" - at `$")
+        keys = list(outer_keys)
+        for name, index in re.findall(r"\.(\w+)|\[(\d+)\]", inner_path):
+            keys.append(name or int(index))
+        if stray := re.search(r"unknown field `(.*)`", cause):
+            return self.error(unknown("key", stray[1], _field_names(model)), *keys, stray[1])
+        names = [key for key in keys if isinstance(key, str)]
+        if names and names[-1]:
+            cause = f"{names[-1]}: {cause}"
+        return self.error(cause, *keys)
 
 
 def _field_names(model: type) -> set[str]:
-    schemas = msgspec.json.schema_components([model])[1]
-    return {name for schema in schemas.values() for name in schema.get("properties", ())}
+    """The keys of a record and of all the records inside it."""
+    _, schemas = msgspec.json.schema_components([model])
+    names: set[str] = set()
+    for schema in schemas.values():
+        names.update(schema.get("properties", ()))
+    return names
 
 
 def load(path: Path) -> DataFile:
-    return load_json(path) if path.suffix.lower() == ".json" else load_yaml(path)
+    """A .json file as JSON, and any other as YAML."""
+    if path.suffix.lower() == ".json":
+        return load_json(path)
+    return load_yaml(path)
 
 
 def load_json(path: Path) -> DataFile:
+    """A JSON file, which may not give a key twice: the later value would silently replace the earlier."""
     file = DataFile.unparsed(path)
 
     def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         mapping = dict(pairs)
         if len(mapping) < len(pairs):
-            keys = [key for key, _ in pairs]
-            repeated = next(key for key, first in zip(keys, [*mapping, None], strict=False) if key != first)
-            places = [found.start() for found in re.finditer(rf'"{re.escape(repeated)}"\s*:', file.text)]
-            # Where other objects have the key too, the parser does not say which two clash.
-            line = file.text.count("\n", 0, places[1]) + 1 if len(places) == 2 else None
-            raise InputError(path, f"the key {repeated!r} is given twice", line)
+            raise _repeated_key_error(file, pairs)
         return mapping
 
     try:
@@ -106,30 +135,48 @@ def load_json(path: Path) -> DataFile:
     return file
 
 
+def _repeated_key_error(file: DataFile, pairs: list[tuple[str, Any]]) -> InputError:
+    """The error for the first key that comes again among the pairs of one object."""
+    seen = set()
+    for key, _ in pairs:
+        if key in seen:
+            break
+        seen.add(key)
+    mentions = list(re.finditer(rf'"{re.escape(key)}"\s*:', file.text))
+    line = None
+    if len(mentions) == 2:  # where other objects have the key too, the parser does not say which two clash
+        line = line_at(file.text, mentions[1].start())
+    return InputError(file.path, f"the key {key!r} is given twice", line)
+
+
 def load_yaml(path: Path) -> DataFile:
+    """A YAML file, with its scalars left as text and the lines of its values."""
     from .yaml_values import YamlReader
 
     file = DataFile.unparsed(path)
     reader = YamlReader(path, file.text)
-    file.value, file.lines = reader.read(), reader.lines
+    file.value = reader.read()
+    file.lines = reader.lines
     return file
 
 
 def jsonl_rows(path: Path, model: type[T]) -> Iterator[tuple[int, int, T]]:
     """Each row with its line number and byte offset, one in memory at a time."""
     decode = msgspec.json.Decoder(model, strict=False).decode
+    conflict_sign = CONFLICT_SIGN.encode()
     offset = number = 0
     try:
-        with path.open("rb", buffering=2**20) as file:
+        with path.open("rb", buffering=_BUFFER_BYTES) as file:
             while line := file.readline(limits.FILE_BYTES + 1):
                 number += 1
-                if number == 1 and line.startswith((b"\xff\xfe", b"\xfe\xff")):
+                if number == 1 and line.startswith(_UTF16_BOMS):
                     raise InputError(path, "is not UTF-8; save it as UTF-8", number)
-                if line.startswith(CONFLICT_SIGN.encode()):
+                if line.startswith(conflict_sign):
                     raise conflict_error(path, number)
                 if len(line) > limits.FILE_BYTES:
                     raise InputError(path, f"the row is longer than {limits.FILE_BYTES >> 20} MiB", number)
-                if not line.isspace() and (number > 1 or line.removeprefix(BOM).strip()):
+                is_blank = line.isspace() or (number == 1 and not line.removeprefix(BOM).strip())
+                if not is_blank:
                     yield number, offset, decode_json(line, decode)
                 offset += len(line)
     except OSError as error:

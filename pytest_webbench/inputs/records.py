@@ -6,7 +6,9 @@ from typing import Any
 
 from msgspec import inspect
 
-Keys = tuple[str | int, ...]
+Keys = tuple[str | int, ...]  # the way to a value, through mappings and lists
+
+NO_REASON = "no reason given"
 
 _TRUTH_VALUES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -16,7 +18,17 @@ class Unquoted(str):
 
 
 def listed(value: list[str] | str) -> list[str]:
-    return [value] if isinstance(value, str) else value
+    """A list, where the user may write a single item without brackets."""
+    if isinstance(value, str):
+        return [value]
+    return value
+
+
+def without_nulls(given: Any) -> Any:
+    """A mapping without the keys that were left empty, which then take their defaults. Anything else is unchanged."""
+    if not isinstance(given, dict):
+        return given
+    return {key: value for key, value in given.items() if value is not None}
 
 
 def truth_of(value: object) -> bool | None:
@@ -30,7 +42,7 @@ def excuse_of(value: object) -> str | None:
     if value is None or truth is False or str(value).lower() in ("0", "none", "null"):
         return None
     if truth or value == "":
-        return "no reason given"
+        return NO_REASON
     return str(value)
 
 
@@ -40,7 +52,14 @@ def _description(model: type) -> inspect.Type:
 
 
 def _choices(kind: inspect.Type) -> tuple[inspect.Type, ...]:
-    return kind.types if isinstance(kind, inspect.UnionType) else (kind,)
+    """The members of a union; any other type is its own only choice."""
+    if isinstance(kind, inspect.UnionType):
+        return kind.types
+    return (kind,)
+
+
+def _allows(kind: inspect.Type, wanted: type[inspect.Type]) -> bool:
+    return any(isinstance(choice, wanted) for choice in _choices(kind))
 
 
 def _fields(kind: inspect.Type) -> dict[str, inspect.Type]:
@@ -52,6 +71,7 @@ def _fields(kind: inspect.Type) -> dict[str, inspect.Type]:
 
 
 def _item_type(kind: inspect.Type) -> inspect.Type:
+    """The type of a list's items; any type, if this is no list."""
     for choice in _choices(kind):
         if isinstance(choice, inspect.ListType):
             return choice.item_type
@@ -68,8 +88,7 @@ def _with_booleans(value: Any, kind: inspect.Type) -> Any:
         return [_with_booleans(item, _item_type(kind)) for item in value]
     if isinstance(value, dict) and (fields := _fields(kind)):
         return {key: _with_booleans(item, fields.get(key, inspect.AnyType())) for key, item in value.items()}
-    wants_truth = any(isinstance(choice, inspect.BoolType) for choice in _choices(kind))
-    if wants_truth and truth_of(value) is not None:
+    if _allows(kind, inspect.BoolType) and truth_of(value) is not None:
         return truth_of(value)
     return value
 
@@ -83,7 +102,7 @@ def _stray_keys(value: Any, kind: inspect.Type) -> Iterator[tuple[str, list[str]
     if isinstance(value, list):
         for item in value:
             yield from _stray_keys(item, _item_type(kind))
-    elif isinstance(value, dict) and any(isinstance(choice, inspect.StructType) for choice in _choices(kind)):
+    elif isinstance(value, dict) and _allows(kind, inspect.StructType):
         fields = _fields(kind)
         for key, item in value.items():
             if key in fields:

@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from ..errors import InputError
+from ..errors import InputError, line_at
 from . import limits
 from .records import Keys, Unquoted
 
@@ -20,10 +20,12 @@ _THOUSANDS = re.compile(r"\d,\d{3}(?!\d)")
 
 
 def _is_plain(node: yaml.Node) -> bool:
+    """Whether this is a scalar that was written without quotes."""
     return isinstance(node, yaml.ScalarNode) and not node.style
 
 
 def _is_absent(node: yaml.Node) -> bool:
+    """Whether nothing at all was written here, as after `key:`."""
     return _is_plain(node) and not node.value
 
 
@@ -31,22 +33,31 @@ class YamlReader:
     """Scalars stay as typed, so that `no`, `1.10` and `010` are text until a record asks for another type."""
 
     def __init__(self, path: Path, text: str) -> None:
-        self._path, self._text = path, text
+        self._path = path
+        self._text = text
         self._values_left = limits.DATA_VALUES
         self.lines: dict[Keys, int] = {}
 
     def read(self) -> Any:
+        """The file's value, or None if it is empty. This fills `lines`."""
         try:
             root = yaml.compose(self._text, yaml.BaseLoader)
         except yaml.YAMLError as error:
-            if mark := getattr(error, "problem_mark", None):
-                line = mark.line + 1
-            else:
-                line = self._text.count("\n", 0, getattr(error, "position", 0)) + 1
-            raise InputError(self._path, f"invalid YAML: {getattr(error, 'problem', None) or error}", line) from None
+            raise self._syntax_error(error) from None
         except RecursionError:
             raise InputError(self._path, f"is nested past the limit of {limits.DATA_DEPTH} levels") from None
-        return self._value(root, ()) if root else None
+        if root is None:
+            return None
+        return self._value(root, ())
+
+    def _syntax_error(self, error: yaml.YAMLError) -> InputError:
+        """PyYAML gives a mark for bad syntax, but only a position for a bad character."""
+        if mark := getattr(error, "problem_mark", None):
+            line = mark.line + 1
+        else:
+            line = line_at(self._text, getattr(error, "position", 0))
+        problem = getattr(error, "problem", None) or error
+        return InputError(self._path, f"invalid YAML: {problem}", line)
 
     def _error(self, node: yaml.Node, cause: str) -> InputError:
         return InputError(self._path, cause, node.start_mark.line + 1)
@@ -64,13 +75,18 @@ class YamlReader:
             if node.flow_style and _is_expectation(keys):
                 self._refuse_cut_numbers(node)
             return [self._value(item, (*keys, index)) for index, item in enumerate(node.value)]
+        return self._scalar(node, keys)
+
+    def _scalar(self, node: yaml.Node, keys: Keys) -> Any:
         if not _is_plain(node):
             return node.value
         if _is_expectation(keys):
             self._refuse_cut_text(node)
         if "options" in keys:
             return Unquoted(node.value)
-        return None if node.value in _NULLS else node.value
+        if node.value in _NULLS:
+            return None
+        return node.value
 
     def _mapping(self, node: yaml.MappingNode, keys: Keys) -> dict[str, Any]:
         mapping: dict[str, Any] = {}
@@ -88,7 +104,8 @@ class YamlReader:
             if len(keys) < _DEEPEST_LINE:
                 self.lines[*keys, key.value] = key.start_mark.line + 1
             mapping[key.value] = self._value(item, (*keys, key.value))
-            if keys[:1] == ("rules",) and _is_absent(item) and key.value != "value":
+            is_in_a_rule = keys[:1] == ("rules",)
+            if is_in_a_rule and _is_absent(item) and key.value != "value":
                 raise self._error(key, f"{key.value!r} has no value; give it one, or leave it out")
         return merged | mapping
 
@@ -98,8 +115,10 @@ class YamlReader:
     def _merged(self, node: yaml.Node, keys: Keys) -> dict[str, Any]:
         """What `<<` brings: a mapping, or a list of them in which the earlier ones win."""
         given = self._value(node, (*keys, _MERGE_KEY))
+        if not isinstance(given, list):
+            given = [given]
         merged: dict[str, Any] = {}
-        for mapping in given if isinstance(given, list) else [given]:
+        for mapping in given:
             if not isinstance(mapping, dict):
                 raise self._error(node, "`<<` takes a mapping or a list of mappings")
             merged = mapping | merged
@@ -108,13 +127,13 @@ class YamlReader:
     def _refuse_cut_text(self, node: yaml.Node) -> None:
         """In `text: Issue #42` and `text: !important note`, YAML keeps one word of the two."""
         if comment := _TIGHT_COMMENT.match(self._text, node.end_mark.index):
-            raise self._error(
-                node, f"{comment[0].strip()!r} would be a comment; quote the text, or put a space after #"
-            )
+            lost = comment[0].strip()
+            raise self._error(node, f"{lost!r} would be a comment; quote the text, or put a space after #")
         if node.tag.startswith("!"):
             raise self._error(node, f"{node.tag!r} would be a YAML tag; put the text in quotes")
 
     def _refuse_cut_numbers(self, node: yaml.SequenceNode) -> None:
+        """In `[1,200]`, YAML sees two items."""
         for first, second in pairwise(node.value):
             is_touching = second.start_mark.index == first.end_mark.index + 1
             if is_touching and _THOUSANDS.match(self._text, first.end_mark.index - 1):
