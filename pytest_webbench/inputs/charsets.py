@@ -6,6 +6,7 @@ _LABEL = re.compile(
     r"""( <meta\b[^<>]*?\bcharset | \A\s*<\?xml\b[^<>]*?\bencoding ) (\s*=\s*["']?\s*) (?!utf-8\b) [\w:.-]+""",
     re.IGNORECASE | re.VERBOSE,
 )
+_CHARACTERS_PER_STRAY_BYTE = 2  # with no more good characters than this for each bad byte, a page is not UTF-8
 
 
 def as_text(data: bytes) -> str:
@@ -13,7 +14,8 @@ def as_text(data: bytes) -> str:
     from w3lib.encoding import html_to_unicode
 
     served_as = "charset=utf-8" if _is_utf8_beyond_ascii(data) else None
-    return html_to_unicode(served_as, data)[1]
+    _encoding, text = html_to_unicode(served_as, data)
+    return text
 
 
 def _is_utf8_beyond_ascii(data: bytes) -> bool:
@@ -21,7 +23,7 @@ def _is_utf8_beyond_ascii(data: bytes) -> bool:
     text = data.decode(errors="ignore")
     beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
     stray_bytes = len(data) - len(text.encode())
-    return beyond_ascii > 2 * stray_bytes
+    return beyond_ascii > _CHARACTERS_PER_STRAY_BYTE * stray_bytes
 
 
 def labelled_utf8(html: str) -> str:

@@ -15,13 +15,23 @@ from ..errors import InputError, place
 from . import limits
 from .stand_ins import refuse_pointer
 
+_UNSAFE = re.compile(r"[^\w.-]|^\.|\.$")
+_WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
+_STEM_BYTES = 100  # a longer name is cut, and told from others by its digest
+_DIGEST_CHARS = 10  # they are part of stored files' names, so another length would orphan those
+
+
+def is_gzipped(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"
+
 
 def read_bytes(path: Path) -> bytes:
     """A file's content, unzipped if its name ends in .gz."""
     try:
         if path.is_file():  # a pipe can be read only once
             refuse_pointer(path)
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+        opener = gzip.open if is_gzipped(path) else open
+        with opener(path, "rb") as file:
             data = file.read(limits.FILE_BYTES + 1)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(path, f"cannot be read: {getattr(error, 'strerror', None) or error}") from None
@@ -45,17 +55,24 @@ def write_file(path: Path, data: bytes | Iterable[bytes], *, replace_link: bool 
     chunks = [data] if isinstance(data, bytes) else data
     try:
         if path.exists() and not path.is_file():
-            return _write(path, chunks)
-        target = path if replace_link else path.resolve()
-        draft = target.with_name(f".webbench-{os.getpid()}.tmp")
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            _write(draft, chunks)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+            _write(path, chunks)
+        elif replace_link:
+            _replace(path, chunks)
+        else:
+            _replace(path.resolve(), chunks)
     except OSError as error:
         raise InputError(path, f"cannot be written: {error.strerror}") from None
+
+
+def _replace(path: Path, chunks: Iterable[bytes]) -> None:
+    """Write a draft beside the file, and rename it once it is whole."""
+    draft = path.with_name(f".webbench-{os.getpid()}.tmp")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        _write(draft, chunks)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _write(path: Path, chunks: Iterable[bytes]) -> None:
@@ -65,9 +82,9 @@ def _write(path: Path, chunks: Iterable[bytes]) -> None:
 
 def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     """Make a new folder with all of these files, or make nothing."""
-    nearest = next(parent for parent in folder.parents if parent.exists())
+    existing_parent = next(parent for parent in folder.parents if parent.exists())
     try:
-        with tempfile.TemporaryDirectory(prefix=".webbench-", dir=nearest) as scratch:
+        with tempfile.TemporaryDirectory(prefix=".webbench-", dir=existing_parent) as scratch:
             draft = Path(scratch, folder.name)  # the scratch folder itself is closed to other users
             draft.mkdir()
             for name, data in files.items():
@@ -80,7 +97,8 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
 
 def set_aside(path: Path) -> str:
     """Rename a file to a `.bak` beside it, never over an earlier one, and give the words that tell the user so."""
-    backup, number = path.with_name(f"{path.name}.bak"), 1
+    backup = path.with_name(f"{path.name}.bak")
+    number = 1
     while os.path.lexists(backup):
         number += 1
         backup = path.with_name(f"{path.name}.{number}.bak")
@@ -94,32 +112,33 @@ def set_aside(path: Path) -> str:
 def inside(root: Path, relative: str) -> Path | None:
     """The path that a dataset names, unless it leads out of the dataset's folder."""
     path = Path(os.path.normpath(root / relative))
-    return path if "\0" not in relative and path.is_relative_to(os.path.normpath(root)) else None
-
-
-_UNSAFE = re.compile(r"[^\w.-]|^\.|\.$")
-_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
+    if "\0" in relative or not path.is_relative_to(os.path.normpath(root)):
+        return None
+    return path
 
 
 def file_name(name: str, *, is_ambiguous: bool = False) -> str:
-    """A stem that is safe on every file system."""
+    """A stem that is safe on every file system. One that had to change, or `is_ambiguous`, ends in a digest."""
     safe = _UNSAFE.sub("_", unicodedata.normalize("NFC", name))
-    safe = safe.encode()[:100].decode(errors="ignore")
-    if name and safe == name and not _DEVICES.match(name.lower()) and not is_ambiguous:
+    safe = safe.encode()[:_STEM_BYTES].decode(errors="ignore")
+    if name and safe == name and not _WINDOWS_DEVICES.match(name.lower()) and not is_ambiguous:
         return name
     return f"{safe}~{digest(name)}"
 
 
 def distinct_file_names(names: list[str]) -> dict[str, str]:
-    """Distinct even where letter case is ignored, and where an extractor's name is added after a dot."""
+    """A stem for each name, distinct even where case is ignored or an extractor's name is added after a dot."""
     uses = Counter(name.casefold() for name in names)
 
     def is_ambiguous(name: str) -> bool:
         folded = name.casefold()
-        return (uses[folded] > 1 and name != folded) or folded.rpartition(".")[0] in uses
+        differs_only_in_case = uses[folded] > 1 and name != folded
+        extends_another = folded.rpartition(".")[0] in uses
+        return differs_only_in_case or extends_another
 
     return {name: file_name(name, is_ambiguous=is_ambiguous(name)) for name in names}
 
 
 def digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:10]
+    """A short hash that is the same on every machine and in every run."""
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:_DIGEST_CHARS]
