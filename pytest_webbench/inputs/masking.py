@@ -32,16 +32,17 @@ _IN_AN_ADDRESS = [
 _PARTS = re.compile(r"(?:[\w-]+=(?=[^=]))?([^\s,;]+)")  # of `Bearer KEY`, `KEY1,KEY2` and `a=KEY; b=KEY`
 _CREDENTIAL = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[^\s<>]{8,}|[^\s<>]{16,}")
 _NO_VALUE = re.compile(r"none|null|\{\w+\}", re.IGNORECASE)
-_SHORTEST = 3
-_SHORTEST_NUMBER = 6
+_SHORTEST = 3  # a shorter value is not taken for a secret
+_SHORTEST_NUMBER = 6  # nor is a shorter number
 _SHORTEST_INSIDE_WORDS = 8  # a shorter secret is masked only where it stands alone
-_SHORTEST_PIECE = 12  # of a secret that a message has cut in two
+_SHORTEST_PIECE = 12  # of a secret that a message has cut in two; a shorter piece is left as it is
 
 _names: dict[str, str] = {}  # by each spelling of each secret
 
 
 @cache
 def _suggests_a_secret(name: str) -> bool:
+    """True of `apiKey` and `HF_TOKEN`; false of `key_file` and `token_limit`, which only tell of one."""
     words = [word.lower() for word in _WORD.findall(name)]
     if "webhook" in words:  # its address is the secret
         return True
@@ -51,36 +52,44 @@ def _suggests_a_secret(name: str) -> bool:
 
 
 def _add(name: str, value: str) -> None:
+    """Note a secret value, and each part of it that looks like a credential on its own."""
     whole = value.strip()
     parts = [part for part in _PARTS.findall(whole) if _CREDENTIAL.fullmatch(part)]
     for secret in (*parts, whole):
-        shortest = _SHORTEST_NUMBER if secret.isdecimal() else _SHORTEST
-        if len(secret) < shortest or truth_of(secret) is not None or _NO_VALUE.fullmatch(secret):
-            continue
-        for spelling in (
-            secret,
-            quote(secret, safe=""),
-            quote_plus(secret),
-            json.dumps(secret)[1:-1],
-            repr(secret)[1:-1],
-        ):
-            _names.setdefault(spelling, name.lstrip("-"))
+        if _could_be_secret(secret):
+            for spelling in _spellings(secret):
+                _names.setdefault(spelling, name.lstrip("-"))
+
+
+def _could_be_secret(value: str) -> bool:
+    """False of a switch, a small number or a placeholder, which would be masked all over the reports."""
+    shortest = _SHORTEST_NUMBER if value.isdecimal() else _SHORTEST
+    return len(value) >= shortest and truth_of(value) is None and not _NO_VALUE.fullmatch(value)
+
+
+def _spellings(secret: str) -> list[str]:
+    """As it stands in plain text, in an address, in a form, in JSON and in Python's messages."""
+    return [secret, quote(secret, safe=""), quote_plus(secret), json.dumps(secret)[1:-1], repr(secret)[1:-1]]
 
 
 def _learn_addresses(text: str) -> None:
+    """Note the passwords and the secret query parameters of the addresses in a text."""
     for pattern in _IN_AN_ADDRESS:
-        for found in pattern.finditer(text):
-            name = found.groupdict().get("name", "password")
+        for match in pattern.finditer(text):
+            name = match.groupdict().get("name", "password")
             if _suggests_a_secret(name):
-                _add(name, found["value"])
-                _add(name, unquote(found["value"]))
+                _add(name, match["value"])
+                _add(name, unquote(match["value"]))
 
 
 def learn(value: object, name: str = "") -> None:
     """Note the secrets in a named value, in a mapping of them, or in a command line."""
     if isinstance(value, Mapping):
         for key, item in value.items():
-            learn(item, name if _suggests_a_secret(name) else str(key))
+            if _suggests_a_secret(name):  # then all that is inside is secret, whatever its own key
+                learn(item, name)
+            else:
+                learn(item, str(key))
     elif isinstance(value, list | tuple):
         for item in value:
             learn(item, name)
@@ -99,8 +108,11 @@ def _learn_word(word: str) -> None:
     if named := _NAMED.fullmatch(word):
         name, separator, rest = named.groups()
         is_a_spec = separator == ":" and "-" not in name and name.lower() != "authorization"  # as in auth:extract
-        learn(rest, "" if is_a_spec else name)
-        if is_a_spec or not _suggests_a_secret(name):
+        if is_a_spec:
+            learn(rest)
+            return
+        learn(rest, name)
+        if not _suggests_a_secret(name):
             return
     with suppress(ValueError, RecursionError):
         if word.startswith("{"):
@@ -130,6 +142,7 @@ def adopt(names: Mapping[str, str]) -> None:
 
 
 def _longest_first() -> Sequence[tuple[str, str]]:
+    """Each secret with its name, in an order in which none is broken up by masking a shorter one inside it."""
     return sorted(known().items(), key=lambda pair: -len(pair[0]))
 
 
@@ -140,16 +153,19 @@ def mask(message: str) -> str:
     _learn_addresses(message)
     for secret, name in _longest_first():
         if len(secret) < _SHORTEST_INSIDE_WORDS:
-            pieces = re.split(rf"(?<![^\W_])(?<!\[){re.escape(secret)}(?![^\W_])", message)
-            message = f"[{name}]".join(pieces)
+            standing_alone = rf"(?<![^\W_])(?<!\[){re.escape(secret)}(?![^\W_])"
+            message = f"[{name}]".join(re.split(standing_alone, message))
         else:
-            message = _without_pieces(message.replace(secret, f"[{name}]"), secret, name)
+            message = message.replace(secret, f"[{name}]")
+            message = _without_pieces(message, secret, name)
     return message
 
 
 def _without_pieces(message: str, secret: str, name: str) -> str:
     """A message that was shortened may hold only the start or the end of a secret."""
-    if "://" in secret or (secret[:_SHORTEST_PIECE] not in message and secret[-_SHORTEST_PIECE:] not in message):
+    if "://" in secret:  # other addresses start in the same way
+        return message
+    if secret[:_SHORTEST_PIECE] not in message and secret[-_SHORTEST_PIECE:] not in message:
         return message
     for size in range(len(secret) - 1, _SHORTEST_PIECE - 1, -1):
         message = message.replace(secret[:size], f"[{name}]").replace(secret[-size:], f"[{name}]")
