@@ -57,6 +57,8 @@ class Margins(Struct):
 
 
 class Extraction(Struct, omit_defaults=True):
+    """Everything that an extractor can say of one case. One that returns a string gives only `content`."""
+
     content: str = ""
     format: Format = "markdown"
     fields: dict[str, Any] = {}
@@ -79,57 +81,79 @@ def as_extraction(value: object, format: Format = "markdown") -> Extraction:
         case list():
             return from_data({"hits": value})
         case Extraction():
-            return from_data({key: item for key, item in msgspec.structs.asdict(value).items() if item is not None})
+            return from_data(msgspec.structs.asdict(value))
     raise WebbenchError(f"returned {type(value).__name__}; expected str, None, a list of hits or an Extraction")
 
 
 def from_data(data: object) -> Extraction:
-    """An extraction from plain data with the same keys."""
+    """An extraction from plain data with the same keys. A key whose value is None counts as absent."""
     if not isinstance(data, dict):
         raise WebbenchError(f"expected an object with the keys of an Extraction, got {type(data).__name__}")
     if stray := set(data) - set(Extraction.__struct_fields__):
         raise WebbenchError(f"an Extraction has no key {min(stray)!r}")
+    given = {key: value for key, value in data.items() if value is not None}
+    content = given.pop("content", "")  # it may be large, and is cleaned on its own
     try:
-        rest = {key: item for key, item in data.items() if key != "content" and item is not None}
-        # The round trip leaves only JSON's types, as they will come back from a snapshot.
-        rest = json.loads(_without_surrogates(json.dumps(rest, default=_plain, ensure_ascii=False, allow_nan=False)))
-        rest["hits"] = [_hit(hit) for hit in rest.get("hits", ())]
-        content = data.get("content")
-        extraction = msgspec.convert({**rest, "content": "" if content is None else content}, Extraction)
+        others = _through_json(given)
+        others["hits"] = [_hit_fields(hit) for hit in others.get("hits", ())]
+        extraction = msgspec.convert({**others, "content": content}, Extraction)
     except (msgspec.ValidationError, TypeError, ValueError, RecursionError) as error:
         raise WebbenchError(f"returned an invalid Extraction: {error}") from None
     extraction.content = _clean_content(extraction.content)
     return extraction
 
 
+def read_json(output: str | dict[str, Any]) -> Extraction:
+    """The output of an extractor whose format is `json`: an object, a list of hits or null, parsed already or not."""
+    data: object = output
+    if isinstance(output, str):
+        try:
+            data = json.loads(output)
+        except ValueError as error:
+            raise WebbenchError(f"its output is not JSON ({error}): {quote(output)}") from None
+    if data is None or isinstance(data, list):
+        return as_extraction(data)
+    return from_data(data)
+
+
+def _through_json(data: dict[str, Any]) -> Any:
+    """The data with only JSON's types in it, as it will come back from a snapshot."""
+    text = json.dumps(data, default=_plain, ensure_ascii=False, allow_nan=False)
+    return json.loads(_without_surrogates(text))
+
+
 def _plain(value: Any) -> object:
+    """A stand-in for a value that the json module cannot write."""
     if isinstance(value, Struct):
         return msgspec.structs.asdict(value)
-    return value.tolist() if hasattr(value, "tolist") else msgspec.to_builtins(value)
+    if hasattr(value, "tolist"):  # NumPy's arrays and numbers
+        return value.tolist()
+    return msgspec.to_builtins(value)
 
 
-def _hit(hit: object) -> object:
+def _hit_fields(hit: object) -> object:
+    """The keys of a `Hit`, from a bare id or address, or from a mapping that may have another name for its id."""
+    if isinstance(hit, str) and "://" in hit:
+        return {"id": hit, "url": hit}
     if isinstance(hit, str | int):
-        return {"id": str(hit), "url": hit if "://" in str(hit) else None}
+        return {"id": str(hit)}
     if isinstance(hit, dict):
-        identity = next((hit[key] for key in ("id", "sourceId", "source_id") if hit.get(key) is not None), None)
-        return {**hit, "id": None if identity is None else str(identity)}
+        for key in ("id", "sourceId", "source_id"):
+            if hit.get(key) is not None:
+                return {**hit, "id": str(hit[key])}
     return hit
 
 
 def _without_surrogates(text: str) -> str:
-    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    """The text with each pair of surrogates joined and each lone one replaced, so that UTF-8 can carry it."""
+    if text.isascii():
+        return text
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _clean_content(text: str) -> str:
     if len(text) > limits.OUTPUT_CHARS:
         raise LimitError(f"the output has {len(text):,} characters; the limit is {limits.OUTPUT_CHARS:,}")
-    return _without_surrogates(str(text)).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def read_json(output: str | dict[str, Any]) -> Extraction:
-    try:
-        data = json.loads(output) if isinstance(output, str) else output
-    except ValueError as error:
-        raise WebbenchError(f"its output is not JSON ({error}): {quote(output)}") from None
-    return as_extraction(data) if data is None or isinstance(data, list) else from_data(data)
+    text = _without_surrogates(str(text))  # `str` makes a plain string of a subclass, such as lxml's
+    text = text.removeprefix("\ufeff")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
