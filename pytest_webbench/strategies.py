@@ -40,12 +40,20 @@ _CODE = (
     ("", "$ make install\n  copying 3 files"),
 )
 _TEX = (r"E = mc^2", r"\frac{a_1 + b_1}{2}", r"\sum_{i=1}^{n} x_i < 1", r"\sqrt{x^2 + y^2}")
-_BEFORE = (
+# For each inline style: its opening tag, and the marks before and after it in Markdown.
+_STYLES = (
+    ("strong", "**", "**"),
+    ("em", "*", "*"),
+    ("del", "~~", "~~"),
+    ("code", "`", "`"),
+    ('a href="https://example.org/page"', "[", "](https://example.org/page)"),
+)
+_FURNITURE_BEFORE = (
     "",
     '<nav><ul><li><a href="/">Home</a></li><li><a href="/news">News</a></li><li><a href="/about">About us</a></li></ul></nav>',
     '<div class="cookie-banner"><p>This site uses cookies.</p><button>Accept</button></div>',
 )
-_AFTER = (
+_FURNITURE_AFTER = (
     "",
     '<footer><p>Copyright Example Press.</p><a href="/privacy">Privacy</a></footer>',
     '<aside class="sidebar"><h3>Most read</h3><ul><li><a href="/a">Ten tips for spring</a></li></ul></aside>',
@@ -68,85 +76,126 @@ class Page:
     markdown: str
 
 
+def _plain(text: str) -> Fragment:
+    return Fragment(text, text)
+
+
 def _joined(parts: Sequence[Fragment], html_gap: str, markdown_gap: str) -> Fragment:
-    return Fragment(html_gap.join(it.html for it in parts), markdown_gap.join(it.markdown for it in parts))
+    html = html_gap.join(part.html for part in parts)
+    markdown = markdown_gap.join(part.markdown for part in parts)
+    return Fragment(html, markdown)
 
 
 def _wrapped(inner: Fragment, tag: str, before: str = "", after: str = "") -> Fragment:
-    return Fragment(f"<{tag}>{inner.html}</{tag.split()[0]}>", before + inner.markdown + after)
+    """`inner` inside `tag`, which may have attributes, and in Markdown between `before` and `after`."""
+    name = tag.split()[0]
+    return Fragment(f"<{tag}>{inner.html}</{name}>", before + inner.markdown + after)
 
 
 def _phrases(script: str, fewest: int = 1, most: int = 3) -> st.SearchStrategy[Fragment]:
+    """From `fewest` to `most` words, without markup."""
+    gap = "" if script == "chinese" else " "
     words = st.lists(st.sampled_from(_WORDS[script].split()), min_size=fewest, max_size=most)
-    return words.map(("" if script == "chinese" else " ").join).map(lambda text: Fragment(text, text))
+    return words.map(gap.join).map(_plain)
 
 
 def _numbers() -> st.SearchStrategy[Fragment]:
-    return st.integers(-9999, 99999).map(lambda tenths: f"{tenths / 10:,.1f}").map(lambda text: Fragment(text, text))
+    return st.integers(-9999, 99999).map(lambda tenths: f"{tenths / 10:,.1f}").map(_plain)
 
 
 @st.composite
 def _sentences(draw: st.DrawFn, script: str) -> Fragment:
-    styles = (("strong", "**", "**"), ("em", "*", "*"), ("del", "~~", "~~"), ("code", "`", "`"))
-    link = ('a href="https://example.org/page"', "[", "](https://example.org/page)")
-    styled = st.builds(
-        lambda phrase, style: _wrapped(phrase, *style), _phrases(script), st.sampled_from((*styles, link))
-    )
-    parts = [draw(_phrases(script, 4, 8)), draw(_phrases(script) | _numbers() | styled), draw(_phrases(script, 3, 6))]
-    sentence, stop = _joined(parts, " ", " "), "。" if script == "chinese" else "."
+    """Plain words on both sides of a middle that may be a number or have a style."""
+    styled = st.builds(lambda phrase, style: _wrapped(phrase, *style), _phrases(script), st.sampled_from(_STYLES))
+    start = draw(_phrases(script, 4, 8))
+    middle = draw(_phrases(script) | _numbers() | styled)
+    end = draw(_phrases(script, 3, 6))
+    sentence = _joined([start, middle, end], " ", " ")
+    stop = "。" if script == "chinese" else "."
     return Fragment(sentence.html + stop, sentence.markdown + stop)
 
 
 def paragraphs(script: str = "latin") -> st.SearchStrategy[Fragment]:
     """With bold, italic, struck-out text, inline code, links and numbers."""
-    return st.lists(_sentences(script), min_size=2, max_size=4).map(
-        lambda parts: _wrapped(_joined(parts, " ", " "), "p")
-    )
+
+    def paragraph(sentences: list[Fragment]) -> Fragment:
+        return _wrapped(_joined(sentences, " ", " "), "p")
+
+    return st.lists(_sentences(script), min_size=2, max_size=4).map(paragraph)
 
 
 def headings(script: str = "latin") -> st.SearchStrategy[Fragment]:
-    return st.builds(
-        lambda text, level: _wrapped(text, f"h{level}", "#" * level + " "), _phrases(script), st.integers(2, 4)
-    )
+    """Of levels 2 to 4, since level 1 is the page's title."""
+
+    def heading(text: Fragment, level: int) -> Fragment:
+        return _wrapped(text, f"h{level}", "#" * level + " ")
+
+    return st.builds(heading, _phrases(script), st.integers(2, 4))
 
 
 def quotes(script: str = "latin") -> st.SearchStrategy[Fragment]:
+    """Block quotes of one paragraph."""
     return paragraphs(script).map(lambda paragraph: _wrapped(paragraph, "blockquote", "> "))
 
 
 @st.composite
 def lists(draw: st.DrawFn, script: str = "latin", depth: int = 2) -> Fragment:
-    """Bulleted or numbered, and perhaps nested."""
-    is_numbered, items = draw(st.booleans()), []
-    for number in range(1, draw(st.integers(2, 4)) + 1):
+    """Bulleted or numbered, and nested to at most `depth` levels."""
+    is_numbered = draw(st.booleans())
+    length = draw(st.integers(2, 4))
+    items = []
+    for number in range(1, length + 1):
         item = draw(_phrases(script, 2, 6))
         if depth > 1 and draw(st.booleans()):
-            item = _joined([item, draw(lists(script, depth - 1))], "", "\n")
+            sublist = draw(lists(script, depth - 1))
+            item = _joined([item, sublist], "", "\n")
         marker = f"{number}. " if is_numbered else "- "
-        items.append(_wrapped(Fragment(item.html, item.markdown.replace("\n", "\n" + " " * len(marker))), "li", marker))
-    return _wrapped(_joined(items, "", "\n"), "ol" if is_numbered else "ul")
+        indented = item.markdown.replace("\n", "\n" + " " * len(marker))
+        items.append(_wrapped(Fragment(item.html, indented), "li", marker))
+    tag = "ol" if is_numbered else "ul"
+    return _wrapped(_joined(items, "", "\n"), tag)
 
 
 @st.composite
 def tables(draw: st.DrawFn, script: str = "latin", merged: bool = True) -> Fragment:
     """With `merged`, some have cells that span rows or columns; the answer is then an HTML table."""
-    width, height = draw(st.integers(2, 4)), draw(st.integers(2, 4))
-    texts = [[draw(_phrases(script)).html for _ in range(width)]]
-    texts += [[draw(_numbers() if column else _phrases(script)).html for column in range(width)] for _ in range(height)]
-    cells = [
-        [f"<{tag}>{text}</{tag}>" for text in row] for row, tag in zip(texts, ["th", *["td"] * height], strict=True)
-    ]
-    span = draw(st.sampled_from(("", "rowspan", "colspan"))) if merged else ""
+    width = draw(st.integers(2, 4))
+    height = draw(st.integers(2, 4))
+    header = [draw(_phrases(script)).html for _ in range(width)]
+    body = []
+    for _ in range(height):
+        label = draw(_phrases(script)).html
+        figures = [draw(_numbers()).html for _ in range(width - 1)]
+        body.append([label, *figures])
+    span = ""
+    if merged:
+        span = draw(st.sampled_from(("", "rowspan", "colspan")))
+
+    html = _html_table(header, body, span)
     if span:
-        cells[1][0] = f'<td {span}="2">{texts[1][0]}</td>'
-        del cells[1 + (span == "rowspan")][span == "colspan"]
-    html = "<table>" + "".join(f"<tr>{''.join(row)}</tr>" for row in cells) + "</table>"
-    return Fragment(
-        html, html if span else "\n".join(f"| {' | '.join(row)} |" for row in (texts[0], ["---"] * width, *texts[1:]))
-    )
+        return Fragment(html, html)
+    rows = [header, ["---"] * width, *body]
+    return Fragment(html, "\n".join(f"| {' | '.join(row)} |" for row in rows))
+
+
+def _html_table(header: list[str], body: list[list[str]], span: str) -> str:
+    """With a `span`, the first cell of the body takes the place of the one below it or beside it."""
+    rows = [[f"<th>{text}</th>" for text in header]]
+    for texts in body:
+        rows.append([f"<td>{text}</td>" for text in texts])
+    if span:
+        rows[1][0] = f'<td {span}="2">{body[0][0]}</td>'
+    if span == "rowspan":
+        del rows[2][0]
+    elif span == "colspan":
+        del rows[1][1]
+    html = "".join(f"<tr>{''.join(cells)}</tr>" for cells in rows)
+    return f"<table>{html}</table>"
 
 
 def code_blocks() -> st.SearchStrategy[Fragment]:
+    """Indented code, with and without a language."""
+
     def block(language: str, code: str) -> Fragment:
         label = f' class="language-{language}"' if language else ""
         return Fragment(f"<pre><code{label}>{escape(code, quote=False)}</code></pre>", f"```{language}\n{code}\n```")
@@ -160,6 +209,7 @@ def formulas() -> st.SearchStrategy[Fragment]:
 
 
 def blocks(script: str = "latin") -> st.SearchStrategy[Fragment]:
+    """Any one of the kinds of block above."""
     return (
         paragraphs(script)
         | headings(script)
@@ -182,11 +232,16 @@ def pages(
     """An article with a title, and paragraphs between blocks that are drawn from `content`."""
     script = draw(st.sampled_from(scripts))
     title = draw(_phrases(script, 2, 5))
+    if content is None:
+        content = blocks(script)
     parts = [_wrapped(title, "h1", "# "), draw(paragraphs(script))]
-    for block in draw(st.lists(blocks(script) if content is None else content, max_size=4)):
+    for block in draw(st.lists(content, max_size=4)):
         parts += [block, draw(paragraphs(script))]
     article = _joined(parts, "\n", "\n\n")
-    before, after = (draw(st.sampled_from(choices)) if boilerplate else "" for choices in (_BEFORE, _AFTER))
+    before = after = ""
+    if boilerplate:
+        before = draw(st.sampled_from(_FURNITURE_BEFORE))
+        after = draw(st.sampled_from(_FURNITURE_AFTER))
     head = f'<head><meta charset="utf-8"><title>{title.html}</title></head>'
-    html = f"<!doctype html>\n<html>{head}<body>{before}<main><article>\n{article.html}\n</article></main>{after}</body></html>"
-    return Page(html, article.markdown + "\n")
+    body = f"<body>{before}<main><article>\n{article.html}\n</article></main>{after}</body>"
+    return Page(f"<!doctype html>\n<html>{head}{body}</html>", article.markdown + "\n")
