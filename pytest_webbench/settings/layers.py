@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from ..errors import InputError, WebbenchError
 from ..inputs import datafiles
+from ..inputs.records import without_nulls
 from .schema import Settings
 
 FILE_NAME = "webbench.yaml"
@@ -19,36 +20,50 @@ class Origin(Struct, frozen=True):
 
     folder: Path
     file: datafiles.DataFile | None = None  # None for a flag or a default
-    table: tuple[str, ...] = ()
+    table: tuple[str, ...] = ()  # the keys in the file under which the settings stand
 
     def error(self, cause: str, *keys: str | int) -> WebbenchError:
-        return self.file.error(cause, *self.table, *keys) if self.file else WebbenchError(cause)
+        """An error to raise, with the file and line of the setting at `keys` if a file gave it."""
+        if self.file:
+            return self.file.error(cause, *self.table, *keys)
+        return WebbenchError(cause)
 
     def path(self, text: str) -> Path:
+        """The path that a setting from here names."""
         return Path(os.path.normpath(self.folder / Path(text).expanduser()))
 
 
 class Layer(Struct):
+    """The settings that one place gives, without the defaults of those that it leaves out."""
+
     origin: Origin
     values: dict[str, Any]
 
 
 def layer_of(origin: Origin, given: Any) -> Layer:
+    """Plain data as a layer, checked against the schema."""
     file = origin.file or datafiles.DataFile(Path("the command line"), "", None)
-    given = {key: value for key, value in given.items() if value is not None} if isinstance(given, dict) else given
+    given = without_nulls(given)
     settings = file.convert(given, Settings, *origin.table)
     return Layer(origin, {key: getattr(settings, key) for key in given})
 
 
 def read_pyproject(path: Path) -> Layer | None:
+    """The `[tool.webbench]` table, or None if the file has none."""
     file = datafiles.DataFile.unparsed(path)
     try:
         given = tomllib.loads(file.text).get("tool", {}).get("webbench")
     except tomllib.TOMLDecodeError as error:
         raise InputError(path, f"invalid TOML: {error}") from None
-    return None if given is None else layer_of(Origin(path.parent, file, ("tool", "webbench")), given)
+    if given is None:
+        return None
+    return layer_of(Origin(path.parent, file, ("tool", "webbench")), given)
 
 
 def read_yaml(path: Path) -> Layer:
+    """A webbench.yaml, which may be empty."""
     file = datafiles.load_yaml(path)
-    return layer_of(Origin(path.parent, file), {} if file.value is None else file.value)
+    origin = Origin(path.parent, file)
+    if file.value is None:
+        return Layer(origin, {})
+    return layer_of(origin, file.value)

@@ -4,9 +4,17 @@ from pathlib import Path
 
 
 def find_pyproject(*starts: Path) -> Path | None:
-    """The nearest pyproject.toml above each start, if it has our table."""
+    """The nearest pyproject.toml above each start in turn, until one has our table."""
     for start in starts:
-        path = next(filter(Path.is_file, (folder / "pyproject.toml" for folder in (start, *start.parents))), None)
+        path = _nearest_pyproject(start)
         if path and b"tool.webbench" in path.read_bytes():
+            return path
+    return None
+
+
+def _nearest_pyproject(start: Path) -> Path | None:
+    for folder in (start, *start.parents):
+        path = folder / "pyproject.toml"
+        if path.is_file():
             return path
     return None
