@@ -7,68 +7,96 @@ from typing import Any
 
 from ..errors import InputError, WebbenchError, place
 from ..inputs import masking
-from ..inputs.records import excuse_of, listed
+from ..inputs.records import NO_REASON, excuse_of, listed
 from .expressions import Expression, parse_gate, parse_threshold
 from .layers import FILE_NAME, Layer, Origin, read_pyproject, read_yaml
-from .schema import DEFAULT, NAME, Marked, Settings, Spec
-from .specs import split_name, typed, with_options
+from .schema import Marked, Settings
+from .specs import NamedSpecs, chosen_specs, configured_specs, with_options
 
 
 class Effective:
-    """The settings that hold in one folder."""
+    """The settings that hold in one folder.
+
+    `layers` come from files, outermost first. A later layer replaces a key as a whole, and `flags` comes last. `specs`
+    and `options` are the values of `--webbench-extractor` and `--webbench-option`.
+    """
 
     def __init__(self, layers: list[Layer], flags: Layer, specs: list[str], options: list[str]) -> None:
-        self._default = flags.origin
-        self._origins = {key: layer.origin for layer in (*layers, flags) for key in layer.values}
-        given = Settings(**{key: value for layer in (*layers, flags) for key, value in layer.values.items()})
-        self.strict, self.score_only, self.items = given.strict, given.score_only, given.items
-        self.timeout, self.isolate, self.seed = given.timeout, given.isolate, given.seed
-        self.templates, self.skip, self.metrics = given.cases, listed(given.skip), listed(given.metrics)
+        self._flag_origin = flags.origin
+        self._origins: dict[str, Origin] = {}
+        values: dict[str, Any] = {}
+        for layer in (*layers, flags):
+            for key, value in layer.values.items():
+                values[key] = value
+                self._origins[key] = layer.origin
+        given = Settings(**values)
+
+        self.strict = given.strict
+        self.score_only = given.score_only
+        self.items = given.items
+        self.timeout = given.timeout
+        self.isolate = given.isolate
+        self.seed = given.seed
+        self.skip = listed(given.skip)
+        self.metrics = listed(given.metrics)
         self.perturbations = listed(given.perturbations)
-        self.xfail, self.exclude = self._marks("xfail", given.xfail), self._marks("exclude", given.exclude)
-        self.paths = [self.origin("paths").path(path) for path in listed(given.paths)]
-        self.snapshot_dir = self.origin("snapshot_dir").path(given.snapshot_dir) if given.snapshot_dir else None
-        gates = [given.gates] if isinstance(given.gates, str) else given.gates
-        texts = [it if isinstance(it, str) else it.expression + (f"@{it.tag}" if it.tag else "") for it in gates]
-        self.gates = self._parsed("gates", texts, parse_gate)
+        self.xfail = self._marks("xfail", given.xfail)
+        self.exclude = self._marks("exclude", given.exclude)
+        self.gates = self._parsed("gates", _gate_texts(given), parse_gate)
         self.thresholds = self._parsed("thresholds", listed(given.thresholds), parse_threshold)
-        masking.learn([*specs, *options])
-        configured = self._configured(given.extractor)
-        chosen = self._chosen(configured, specs)
-        self.extractors = with_options(dict(chosen), options)
+
+        self.paths = [self.origin("paths").path(path) for path in listed(given.paths)]
+        self.snapshot_dir: Path | None = None
+        if given.snapshot_dir:
+            self.snapshot_dir = self.origin("snapshot_dir").path(given.snapshot_dir)
+        self.templates = given.cases
+        self.template_folders: list[Path] = []
+        for template in self.templates:
+            self.template_folders += map(self.origin("cases").path, template.folders)
+
+        masking.learn([*specs, *options])  # before a message can quote one of them
+        configured = configured_specs(given.extractor, self.origin("extractor"))
+        chosen = chosen_specs(specs, flags.origin, configured)
+        self.extractors = with_options(chosen, options)
         for spec, _ in self.extractors.values():
             masking.learn(spec.options)
-        # A configured extractor that sits this run out keeps its snapshots, unless it runs under another name.
-        running = [spec for spec, _ in chosen.values()]
-        self.extractor_names = {*chosen, *(name for name, (spec, _) in configured.items() if spec not in running)}
-        self.template_folders = [self.origin("cases").path(folder) for it in self.templates for folder in it.folders]
+        self.extractor_names = _snapshot_owners(chosen, configured)
 
     def check_paths(self) -> None:
-        """Refuse `paths` and templates that lead nowhere."""
+        """Refuse `paths` and templates that lead nowhere, into `snapshot_dir`, or out of a webbench.yaml's folder."""
         origin = self.origin("cases")
-        sources = [origin.path(template.folders[0]) for template in self.templates]
-        for key, paths in (("paths", self.paths), ("cases", sources)):
-            if missing := [path for path in paths if not path.exists()]:
-                raise self.origin(key).error(f"the path {place(missing[0])} does not exist", key)
-        for path in (*self.paths, *sources):
+        source_folders = [origin.path(template.folders[0]) for template in self.templates]
+        for key, paths in (("paths", self.paths), ("cases", source_folders)):
+            for path in paths:
+                if not path.exists():
+                    raise self.origin(key).error(f"the path {place(path)} does not exist", key)
+        for path in (*self.paths, *source_folders):
             if self.snapshot_dir and path.is_relative_to(self.snapshot_dir):
                 cause = f"snapshot_dir holds {place(path)}, whose cases would be taken for snapshots"
                 raise self.origin("snapshot_dir").error(cause, "snapshot_dir")
-        for folder in sources:
-            if not origin.table and not folder.is_relative_to(origin.folder):
+        is_from_pyproject = bool(origin.table)
+        for folder in source_folders:
+            if not is_from_pyproject and not folder.is_relative_to(origin.folder):
                 raise origin.error(f"{place(folder)} is outside the folder that these settings hold for", "cases")
 
     def origin(self, key: str) -> Origin:
-        return self._origins.get(key, self._default)
+        """Where the value of this key was given. A default counts as given on the command line."""
+        return self._origins.get(key, self._flag_origin)
 
     def _marks(self, key: str, given: list[Marked] | dict[str, str | bool] | bool) -> list[Marked]:
+        """`xfail` or `exclude` as a list. Its short form is a mapping from name patterns to reasons."""
         if given is True:
             raise self.origin(key).error(f"{key} must say which cases, as in {{'*': the reason}}", key)
         if not isinstance(given, dict):
             return given or []
-        return [Marked(reason, name) for name, value in given.items() if (reason := excuse_of(value))]
+        marks = []
+        for pattern, value in given.items():
+            if reason := excuse_of(value):
+                marks.append(Marked(reason, pattern))
+        return marks
 
     def _parsed(self, key: str, texts: list[str], parse: Callable[[str], Expression]) -> list[Expression]:
+        """Each distinct expression of a key. A bad one is reported at its own line."""
         parsed = []
         for index, text in enumerate(texts):
             try:
@@ -77,63 +105,72 @@ class Effective:
                 raise self.origin(key).error(str(error), key, index) from None
         return list(dict.fromkeys(parsed))
 
-    def _configured(self, given: str | dict[str, Any] | None) -> dict[str, tuple[Spec, Origin]]:
-        origin, specs = self.origin("extractor"), {}
-        if not given or not origin.file:
-            return {}
-        for name, value in ({DEFAULT: given} if isinstance(given, str) or "spec" in given else given).items():
-            if not NAME.fullmatch(name):
-                raise origin.error(f"the extractor name {name!r} may hold only letters, digits, - and _", "extractor")
-            spec = origin.file.convert(
-                {"spec": value} if isinstance(value, str) else value, Spec, *origin.table, "extractor"
-            )
-            spec.options = typed(spec.options, is_command=spec.spec.startswith("cmd:"))
-            masking.learn(spec.spec)
-            specs[name] = (spec, origin)
-        return specs
 
-    def _chosen(self, configured: dict[str, tuple[Spec, Origin]], flags: list[str]) -> dict[str, tuple[Spec, Origin]]:
-        chosen: dict[str, tuple[Spec, Origin]] = {}
-        unnamed = [flag for flag in flags if not split_name(flag)[0] and flag not in configured]
-        for flag in flags:
-            name, text = split_name(flag)
-            if flag in unnamed:
-                name = DEFAULT if len(unnamed) == 1 else text if NAME.fullmatch(text) else ""
-            name = name or (flag if flag in configured else "")
-            if not name or name in chosen:
-                raise WebbenchError(
-                    f"--webbench-extractor {flag}: give each extractor a name of its own, as in NAME=SPEC"
-                )
-            chosen[name] = configured.get(flag) or (Spec(text), self._default)
-        return chosen or configured
+def _gate_texts(given: Settings) -> list[str]:
+    """Each gate as it would be written in a flag."""
+    if isinstance(given.gates, str):
+        return [given.gates]
+    texts = []
+    for gate in given.gates:
+        if isinstance(gate, str):
+            texts.append(gate)
+        elif gate.tag:
+            texts.append(f"{gate.expression}@{gate.tag}")
+        else:
+            texts.append(gate.expression)
+    return texts
+
+
+def _snapshot_owners(chosen: NamedSpecs, configured: NamedSpecs) -> set[str]:
+    """The names that snapshots may be stored under.
+
+    A configured extractor that sits this run out keeps its snapshots, unless it runs under another name.
+    """
+    names = set(chosen)
+    running = [spec for spec, _ in chosen.values()]
+    for name, (spec, _) in configured.items():
+        if spec not in running:
+            names.add(name)
+    return names
 
 
 def reason_for(name: str, tags: list[str], marks: Iterable[Marked]) -> str | None:
-    return next((mark.reason or "no reason given" for mark in marks if mark.covers(name, tags)), None)
+    """The reason of the first mark that covers the case with this name and these tags; None if none does."""
+    for mark in marks:
+        if mark.covers(name, tags):
+            return mark.reason or NO_REASON
+    return None
 
 
 class Tree:
-    """The effective settings of any folder."""
+    """The effective settings of any folder. `top` is what holds before any webbench.yaml."""
 
     def __init__(self, pyproject: Path | None, flags: Layer, specs: list[str], options: list[str]) -> None:
         self.project = pyproject and read_pyproject(pyproject)
-        self._flags = (flags, specs, options)
-        base = [self.project] if self.project else []
-        self.top = Effective(base, *self._flags)
-        self._base = base
+        self._command_line = (flags, specs, options)
+        self._top_layers = [self.project] if self.project else []
+        self.top = Effective(self._top_layers, *self._command_line)
         self._known: dict[Path, tuple[list[Layer], Effective]] = {}
 
     def at(self, folder: Path) -> Effective:
-        return self._resolve(folder)[1]
+        """A folder without a webbench.yaml gives the very same object as its parent."""
+        _, effective = self._resolve(folder)
+        return effective
 
     def _resolve(self, folder: Path) -> tuple[list[Layer], Effective]:
-        if folder not in self._known:
-            is_outermost = folder.parent == folder or (self.project and folder == self.project.origin.folder)
-            layers, effective = (self._base, self.top) if is_outermost else self._resolve(folder.parent)
-            if os.path.lexists(misnamed := folder / "webbench.yml"):
-                raise InputError(misnamed, f"would not be read; name it {FILE_NAME}")
-            if os.path.lexists(folder / FILE_NAME):
-                layers = [*layers, read_yaml(folder / FILE_NAME)]
-                effective = Effective(layers, *self._flags)
-            self._known[folder] = (layers, effective)
-        return self._known[folder]
+        """The layers down to this folder, and what they come to."""
+        if folder in self._known:
+            return self._known[folder]
+        is_outermost = folder.parent == folder or (self.project and folder == self.project.origin.folder)
+        if is_outermost:
+            layers, effective = self._top_layers, self.top
+        else:
+            layers, effective = self._resolve(folder.parent)
+        misnamed = folder / "webbench.yml"
+        if os.path.lexists(misnamed):
+            raise InputError(misnamed, f"would not be read; name it {FILE_NAME}")
+        if os.path.lexists(folder / FILE_NAME):
+            layers = [*layers, read_yaml(folder / FILE_NAME)]
+            effective = Effective(layers, *self._command_line)
+        self._known[folder] = (layers, effective)
+        return layers, effective
