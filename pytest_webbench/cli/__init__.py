@@ -12,6 +12,7 @@ from .arguments import build_parser
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run a subcommand and give its exit code, which is 2 for a fault in what the user gave."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe has a code page that lacks most scripts
         sys.stdout.reconfigure(errors="backslashreplace")
     arguments = build_parser().parse_args(argv)

@@ -7,11 +7,12 @@ REPORT_KINDS = ("json", "html", "markdown", "csv")
 
 
 def build_parser() -> argparse.ArgumentParser:
+    """The parser of the whole command line. It leaves the subcommand's name, which is its module's too, in `command`."""
     parser = argparse.ArgumentParser(prog="webbench", description="Tools that go with pytest-webbench.")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
-    def command(name: str, help: str) -> argparse.ArgumentParser:
-        return commands.add_parser(name, help=help, description=help)
+    def command(name: str, purpose: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=purpose, description=purpose)
 
     add = command("add", "Make a fixture from a saved page or document, with a draft reference.")
     add.add_argument("file", type=Path, metavar="FILE")
@@ -21,16 +22,24 @@ def build_parser() -> argparse.ArgumentParser:
     )
     add.add_argument("--url", help="where the page was saved from")
     add.add_argument("--extractor", metavar="SPEC", help="writes the draft (default: the configured one, or builtin)")
+
     diff = command("diff", "List the findings between two .md, .html or .txt files. Exits with 1 if there are any.")
     diff.add_argument("expected", type=Path, metavar="A")
     diff.add_argument("actual", type=Path, metavar="B")
+
     merge = command("merge", "Join the summaries of all shards and apply the gates. Exits with 1 if the run failed.")
     merge.add_argument("summaries", type=Path, nargs="+", metavar="SUMMARY")
+    _add_report_flags(merge)
+
     report = command("report", "Render reports from a saved JSON summary.")
     report.add_argument("summary", type=Path, metavar="SUMMARY")
-    for writer in (merge, report):
-        for kind in REPORT_KINDS:
-            writer.add_argument(
-                f"--{kind}", f"--webbench-{kind}", type=Path, metavar="PATH", help=f"write the {kind} report"
-            )
+    _add_report_flags(report)
     return parser
+
+
+def _add_report_flags(parser: argparse.ArgumentParser) -> None:
+    """Each flag also goes by the name that it has under pytest."""
+    for kind in REPORT_KINDS:
+        parser.add_argument(
+            f"--{kind}", f"--webbench-{kind}", type=Path, metavar="PATH", help=f"write the {kind} report"
+        )

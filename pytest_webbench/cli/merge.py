@@ -5,13 +5,17 @@ import argparse
 from ..reports import terminal
 from ..reports.merging import merge
 from ..reports.summary import read_summary
-from .report_files import claim, write
+from .report_files import claim_report_files, write_report_files
 
 
 def run(arguments: argparse.Namespace) -> int:
-
-    reports = claim(arguments, arguments.summaries)
-    summary = merge([(str(path), read_summary(path)) for path in arguments.summaries])
-    print(*terminal.lines(summary), f"\nThe run {'passed' if summary.ok else 'failed'}.", sep="\n")
-    write(summary, reports)
+    """Print the summary of the whole run and write its reports. The exit code is 1 if the run failed."""
+    paths = claim_report_files(arguments, arguments.summaries)
+    shards = [(str(path), read_summary(path)) for path in arguments.summaries]
+    summary = merge(shards)
+    for line in terminal.lines(summary):
+        print(line)
+    outcome = "passed" if summary.ok else "failed"
+    print(f"\nThe run {outcome}.")
+    write_report_files(summary, paths)
     return 0 if summary.ok else 1

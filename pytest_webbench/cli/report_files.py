@@ -9,19 +9,35 @@ from ..reports.writing import claim_reports, write_reports
 from .arguments import REPORT_KINDS
 
 
-def claim(arguments: argparse.Namespace, inputs: list[Path]) -> dict[str, Path]:
+def claim_report_files(arguments: argparse.Namespace, inputs: list[Path]) -> dict[str, Path]:
+    """The path of each report that is asked for, by its kind, once an earlier report there has been voided.
 
-    paths: dict[str, Path] = {kind: path for kind in REPORT_KINDS if (path := getattr(arguments, kind))}
-    taken = [path for path in paths.values() if path.exists() and any(map(path.samefile, filter(Path.exists, inputs)))]
-    claim_reports({kind: path for kind, path in paths.items() if path not in taken})
-    if taken:
-        raise InputError(taken[0], "is an input of this command, so it is not overwritten")
+    A path that is one of the command's `inputs` is refused, but only after the other reports have been voided.
+    """
+    paths = {}
+    clashes = []
+    for kind in REPORT_KINDS:
+        path = getattr(arguments, kind)
+        if path is None:
+            continue
+        if _is_among(path, inputs):
+            clashes.append(path)
+        else:
+            paths[kind] = path
+    claim_reports(paths)
+    if clashes:
+        raise InputError(clashes[0], "is an input of this command, so it is not overwritten")
     return paths
 
 
-def write(summary: Summary, paths: dict[str, Path]) -> None:
+def _is_among(path: Path, others: list[Path]) -> bool:
+    """Whether this file exists and is one of the others, under any name."""
+    return path.exists() and any(other.exists() and path.samefile(other) for other in others)
 
-    known = len(summary.problems)
+
+def write_report_files(summary: Summary, paths: dict[str, Path]) -> None:
+    """Write every report that can be written, then raise for the first that could not."""
+    earlier_problems = len(summary.problems)
     write_reports(summary, paths)
-    if summary.problems[known:]:
-        raise WebbenchError(summary.problems[known])
+    if failures := summary.problems[earlier_problems:]:
+        raise WebbenchError(failures[0])
