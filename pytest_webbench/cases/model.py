@@ -1,6 +1,7 @@
 """A case: one input, and what is known about the right output."""
 
 import os
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
@@ -12,14 +13,14 @@ from msgspec import Struct
 from ..errors import InputError, WebbenchError, place
 from ..extraction import FORMATS, Format
 from ..inputs.charsets import as_text
-from ..inputs.files import inside, read_bytes, read_text
+from ..inputs.files import inside, is_gzipped, read_bytes, read_text
 from ..inputs.records import excuse_of
 from ..inputs.stand_ins import refuse_conflict_outside_code
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml")
-BINARY_SUFFIXES = frozenset(
-    ".pdf .png .jpg .jpeg .jfif .gif .webp .bmp .tif .tiff .doc .docx .xls .xlsx .ppt .pptx .odt .epub .zip".split()  # noqa: SIM905
-)
+PICTURE_SUFFIXES = frozenset((".png", ".jpg", ".jpeg", ".jfif", ".gif", ".webp", ".bmp"))
+PAGED_SUFFIXES = frozenset(".pdf .tif .tiff .doc .docx .xls .xlsx .ppt .pptx .odt .epub .zip".split())  # noqa: SIM905
+BINARY_SUFFIXES = PICTURE_SUFFIXES | PAGED_SUFFIXES
 
 
 def suffix_of(path: Path) -> str:
@@ -37,8 +38,12 @@ class Source(Struct, frozen=True):
 
     @classmethod
     def of(cls, path: Path, suffix: str | None = None) -> "Source":
+        """A file as a source. `suffix` gives its type, where its name does not."""
         suffix = suffix or suffix_of(path)
-        return cls(suffix, partial(_read_source, path, suffix), None if path.suffix.lower() == ".gz" else path)
+        read = partial(_read_source, path, suffix)
+        if is_gzipped(path):
+            return cls(suffix, read)
+        return cls(suffix, read, path)
 
     @property
     def is_html(self) -> bool:
@@ -55,7 +60,8 @@ class Source(Struct, frozen=True):
 def _read_source(path: Path, suffix: str) -> bytes:
     data = read_bytes(path)
     if suffix not in BINARY_SUFFIXES:
-        refuse_conflict_outside_code(path, data.decode("latin-1").removeprefix("ï»¿"))  # the markers are ASCII
+        text = data.removeprefix(BOM_UTF8).decode("latin-1")  # any encoding will do, since the markers are ASCII
+        refuse_conflict_outside_code(path, text)
     return data
 
 
@@ -76,6 +82,7 @@ class Reference(Struct, frozen=True):
 
     @classmethod
     def of(cls, path: Path, default: Format | None = None) -> "Reference":
+        """A file as a reference, in the format that its suffix names, or else in `default`."""
         format = FORMATS.get(suffix_of(path), default)
         if format is None:
             raise InputError(path, "a reference must be a .md, .txt or .html file")
@@ -104,7 +111,9 @@ class RuleSpec(Struct, gc=False):
         """From a mapping with a `type` and the rule's fields."""
         if not isinstance(rule, dict) or not isinstance(rule.get("type"), str):
             cause = "a rule must be a mapping with a `type`"
-            raise InputError(path, cause, line) if path else WebbenchError(cause)
+            if path:
+                raise InputError(path, cause, line)
+            raise WebbenchError(cause)
         spec = cls(rule["type"], rule, path=path, line=line, dialect=rule.get("dialect"), is_typed=is_typed)
         spec.xfail = excuse_of(rule.get("xfail"))
         if rule.get("id") is not None:
@@ -135,6 +144,8 @@ class Selector(Struct, forbid_unknown_fields=True):
 
 
 class SelectorLimits(Struct, rename="camel", forbid_unknown_fields=True, frozen=True):
+    """Groundlane's limits for the `selectors` extractor. Further values are dropped; past the others, the case fails."""
+
     max_fields: int = 50
     max_values_per_field: int = 100
     max_output_chars: int = 10_000
@@ -142,6 +153,8 @@ class SelectorLimits(Struct, rename="camel", forbid_unknown_fields=True, frozen=
 
 @dataclass(slots=True, kw_only=True)
 class Case:
+    """One input and all that is expected of its output. Readers fill it in step by step."""
+
     name: str
     source: Source | None = None
     reference: Reference | None = None
@@ -165,12 +178,16 @@ class Case:
     problem: str | None = None  # why this case cannot run; it then scores as a crash does
 
     def with_source(self, root: Path, *names: str, suffix: str | None = None) -> "Case":
-        """Take the first of these files that exists, or note that none does."""
-        paths = [inside(root, name) for name in names]
-        found = next((path for path in paths if path and os.path.isfile(path)), None)  # noqa: PTH113
-        self.source = Source.of(found, suffix) if found else None
-        fault = "is missing" if paths[0] else "lies outside the dataset's folder"
-        self.problem = None if found else f"the source {place(root / names[0])} {fault}"
+        """Take the first of these files under `root` that exists, or note that none does. Gives the case itself."""
+        for name in names:
+            path = inside(root, name)
+            if path and os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for a name that is too long)
+                self.source = Source.of(path, suffix)
+                self.problem = None
+                return self
+        fault = "is missing" if inside(root, names[0]) else "lies outside the dataset's folder"
+        self.source = None
+        self.problem = f"the source {place(root / names[0])} {fault}"
         return self
 
 

@@ -2,16 +2,14 @@
 
 import io
 
-from ..cases.model import BINARY_SUFFIXES, CaseInput
+from ..cases.model import PAGED_SUFFIXES, CaseInput
 from ..errors import WebbenchError, require
 from ..inputs.quoting import count
-
-_PAGED_SUFFIXES = BINARY_SUFFIXES - {".png", ".jpg", ".jpeg", ".jfif", ".gif", ".webp", ".bmp"}
 
 
 def selects_page(case: CaseInput) -> bool:
     """Whether the case is about a part of its source. Text, HTML and pictures have no pages to choose from."""
-    return case.page is not None and case.suffix in _PAGED_SUFFIXES
+    return case.page is not None and case.suffix in PAGED_SUFFIXES
 
 
 def page_index(page: int, page_count: int) -> int:
