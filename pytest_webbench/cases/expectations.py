@@ -2,6 +2,7 @@
 
 import csv
 import io
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from msgspec import Struct, field
 
 from ..errors import WebbenchError
 from ..inputs import datafiles
-from ..inputs.records import excuse_of, listed
+from ..inputs.records import excuse_of, listed, without_nulls
 from ..settings.expressions import parse_threshold
 from .model import Case, RuleSpec, Selector, SelectorLimits
 
@@ -41,66 +42,100 @@ class _Expected(Struct, forbid_unknown_fields=True, rename="camel"):
 
 
 def field_rules(values: dict[str, Any], file: datafiles.DataFile, *keys: str, exact: bool = False) -> list[RuleSpec]:
-    return [
-        RuleSpec("field", {"name": name, "value": value, "exact": exact}, name, file.path, file.line(*keys, name))
-        for name, value in values.items()
-    ]
+    """A `field` rule for each name and value of the mapping that stands at `keys` in the file."""
+    rules = []
+    for name, value in values.items():
+        fields = {"name": name, "value": value, "exact": exact}
+        rules.append(RuleSpec("field", fields, id=name, path=file.path, line=file.line(*keys, name)))
+    return rules
 
 
 def add_expectations(case: Case, path: Path) -> None:
+    """Give the case all that this file says of it."""
     file = datafiles.load(path)
-    given = {} if file.value is None else file.value
-    given = {key: value for key, value in given.items() if value is not None} if isinstance(given, dict) else given
-    expected = file.convert(given, _Expected)
-    case.url, case.page, case.xfail = expected.url or expected.base_url, expected.page, excuse_of(expected.xfail)
-    case.tags, case.thresholds = listed(expected.tags), listed(expected.thresholds)
+    if file.value is None:
+        expected = _Expected()
+    else:
+        expected = file.convert(without_nulls(file.value), _Expected)
+    case.url = expected.url or expected.base_url
+    case.page = expected.page
+    case.xfail = excuse_of(expected.xfail)
+    case.tags = listed(expected.tags)
+    case.selectors = _selectors(expected)
     case.selector_limits = expected.limits
-    for index, threshold in enumerate(case.thresholds):
+
+    case.thresholds = listed(expected.thresholds)
+    _check_thresholds(case.thresholds, file)
+    case.path = path
+    case.line = file.line("thresholds")
+
+    case.rules += _written_rules(expected.rules, file)
+    if isinstance(expected.fields, dict):
+        case.rules += field_rules(expected.fields, file, "fields")
+    case.rules += field_rules(expected.data, file, "data", exact=True)
+    case.rules += field_rules(expected.metadata, file, "metadata")
+    case.rules += _groundlane_rules(expected, case, file)
+
+
+def _selectors(expected: _Expected) -> list[Selector]:
+    """Groundlane lists them under `fields`. Ours are under `selectors`, perhaps just as a mapping to CSS."""
+    if isinstance(expected.fields, list):
+        return expected.fields
+    if isinstance(expected.selectors, dict):
+        return [Selector(name, selector=css) for name, css in expected.selectors.items()]
+    return expected.selectors
+
+
+def _check_thresholds(thresholds: list[str], file: datafiles.DataFile) -> None:
+    for index, threshold in enumerate(thresholds):
         try:
             parse_threshold(threshold)
         except WebbenchError as error:
             raise file.error(str(error), "thresholds", index) from None
-    case.path, case.line = path, file.line("thresholds")
 
-    names = set()
-    for index, rule in enumerate(expected.rules):
-        case.rules.append(spec := RuleSpec.of(rule, path, file.line("rules", index), is_typed=True))
-        if spec.id is not None and spec.id in names:
-            raise file.error(f"the rule id {spec.id!r} is given twice", "rules", index)
-        names.add(spec.id)
-    if isinstance(expected.selectors, dict):
-        expected.selectors = [Selector(name, selector=css) for name, css in expected.selectors.items()]
-    if isinstance(expected.fields, dict):
-        case.selectors = expected.selectors
-        case.rules += field_rules(expected.fields, file, "fields")
-    else:
-        case.selectors = expected.fields
-    case.rules += field_rules(expected.data, file, "data", exact=True) + field_rules(
-        expected.metadata, file, "metadata"
-    )
-    case.rules += _groundlane_rules(expected, case, file)
+
+def _written_rules(given: list[Any], file: datafiles.DataFile) -> list[RuleSpec]:
+    """Those under `rules`, whose ids must differ."""
+    rules = []
+    ids = set()
+    for index, fields in enumerate(given):
+        rule = RuleSpec.of(fields, file.path, file.line("rules", index), is_typed=True)
+        if rule.id is not None and rule.id in ids:
+            raise file.error(f"the rule id {rule.id!r} is given twice", "rules", index)
+        ids.add(rule.id)
+        rules.append(rule)
+    return rules
 
 
 def _groundlane_rules(expected: _Expected, case: Case, file: datafiles.DataFile) -> list[RuleSpec]:
-    rules: dict[tuple[str, str], list[dict[str, Any]]] = {
-        ("required_text", "requiredText"): [{"text": text} for text in expected.required_text],
-        ("rejected_text", "rejectedText"): [{"text": text} for text in expected.rejected_text],
-        ("link", "links"): expected.links,
-        ("image", "images"): expected.images,
-        ("table_shape", "tables"): expected.tables,
-    }
+    """The rules that Groundlane's keys stand for, each placed at its key."""
+    rules = []
+
+    def add(key: str, rule_type: str, fields: dict[str, Any]) -> None:
+        rules.append(RuleSpec(rule_type, fields, path=file.path, line=file.line(key)))
+
+    for text in expected.required_text:
+        add("requiredText", "required_text", {"text": text})
+    for text in expected.rejected_text:
+        add("rejectedText", "rejected_text", {"text": text})
+    for link in expected.links:
+        add("links", "link", link)
+    for image in expected.images:
+        add("images", "image", image)
+    for table in expected.tables:
+        add("tables", "table_shape", table)
     if expected.expected_blocks is not None:
-        rules["min_blocks", "expectedBlocks"] = [{"count": expected.expected_blocks}]
+        add("expectedBlocks", "min_blocks", {"count": expected.expected_blocks})
     if expected.expected_table_cells is not None:
-        rules["table_cells", "expectedTableCells"] = [{"count": expected.expected_table_cells, "blank": _blanks(case)}]
+        add("expectedTableCells", "table_cells", {"count": expected.expected_table_cells, "blank": _blank_cells(case)})
     if expected.missing_fields is not None:
-        rules["missing_fields", "missingFields"] = [{"names": expected.missing_fields}]
-    return [
-        RuleSpec(kind, rule, None, file.path, file.line(key)) for (kind, key), each in rules.items() for rule in each
-    ]
+        add("missingFields", "missing_fields", {"names": expected.missing_fields})
+    return rules
 
 
-def _blanks(case: Case) -> int | None:
+def _blank_cells(case: Case) -> int | None:
+    """How many cells of a CSV source are blank; None for any other source."""
     if not case.source or case.source.suffix != ".csv":
         return None
-    return sum(not cell.strip() for row in csv.reader(io.StringIO(case.source.text(), newline="")) for cell in row)
+    rows = csv.reader(io.StringIO(case.source.text(), newline=""))
+    return sum(not cell.strip() for cell in chain.from_iterable(rows))
