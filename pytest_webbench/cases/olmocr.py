@@ -9,11 +9,13 @@ from msgspec import Struct
 from ..errors import InputError
 from ..inputs import datafiles
 from .model import Case, Reader, RuleSpec
-from .rule_files import CasesByFile, folder_reader
+from .rule_files import PARSEBENCH_KEYS, CasesByFile, folder_reader
 from .shapes import keys_in
 
 
 class _Header(Struct):
+    """The keys that every rule has, beside those of its type."""
+
     pdf: str
     type: str
     page: int
@@ -24,39 +26,49 @@ def claims(path: Path) -> bool:
     keys = keys_in(path, ".jsonl")
     if keys <= {"pdf", "page", "id"}:  # empty, or cut short
         return path.suffix == ".jsonl" and (path.parent / "pdfs").is_dir()
-    return {"pdf", "type"} <= keys and keys.isdisjoint(("rule", "category", "expected_markdown"))
+    return {"pdf", "type"} <= keys and keys.isdisjoint(PARSEBENCH_KEYS)
 
 
 def _read_all(paths: list[Path]) -> CasesByFile:
+    """A case for each page that has rules, tagged with the names of the files that hold them.
+
+    As in olmOCR-bench itself, a PDF that has no `baseline` rule gets one for its first page.
+    """
     cases: dict[str, Case] = {}
     by_file: CasesByFile = {path: {} for path in paths}
 
-    def add(pdf: str, page: int, rule: RuleSpec) -> None:
-        assert rule.path and rule.category
+    def add(path: Path, pdf: str, page: int, rule: RuleSpec) -> None:
         name = f"{pdf.removesuffix('.pdf')}_pg{page}"
         if name not in cases:
-            cases[name] = Case(name=name, page=page, home=rule.path, line=rule.line).with_source(
-                rule.path.parent / "pdfs", pdf
-            )
-        by_file[rule.path][name] = cases[name]
-        cases[name].rules.append(rule)
-        cases[name].tags.append(rule.path.stem)
+            case = Case(name=name, page=page, home=path, line=rule.line)
+            cases[name] = case.with_source(path.parent / "pdfs", pdf)
+        case = cases[name]
+        case.rules.append(rule)
+        case.tags.append(path.stem)
+        by_file[path][name] = case
 
     first_mention: dict[str, Path] = {}
     with_baseline = set()
     for path in paths:
         for line, _, row in datafiles.jsonl_rows(path, dict[str, Any]):
-            try:
-                header = msgspec.convert(row, _Header, strict=False)
-            except msgspec.ValidationError as error:
-                raise InputError(path, f"invalid row: {error}", line) from None
-            add(header.pdf, header.page, RuleSpec(header.type, row, header.id, path, line, path.stem, "olmocr"))
+            header = _header(row, path, line)
+            rule = RuleSpec(header.type, row, header.id, path, line, category=path.stem, dialect="olmocr")
+            add(path, header.pdf, header.page, rule)
             first_mention.setdefault(header.pdf, path)
-            with_baseline.update([header.pdf] if header.type == "baseline" else [])
+            if header.type == "baseline":
+                with_baseline.add(header.pdf)
     for pdf, path in first_mention.items():
         if pdf not in with_baseline:
-            add(pdf, 1, RuleSpec("baseline", {}, f"{pdf}_baseline", path, None, "baseline", "olmocr"))
+            rule = RuleSpec("baseline", {}, f"{pdf}_baseline", path, category="baseline", dialect="olmocr")
+            add(path, pdf, 1, rule)
     return by_file
+
+
+def _header(row: dict[str, Any], path: Path, line: int) -> _Header:
+    try:
+        return msgspec.convert(row, _Header, strict=False)
+    except msgspec.ValidationError as error:
+        raise InputError(path, f"invalid row: {error}", line) from None
 
 
 def reader() -> Reader:

@@ -11,7 +11,7 @@ from msgspec import Struct
 from ..errors import InputError
 from ..inputs import datafiles
 from .model import Case, Reader, Reference, RuleSpec, TableOptions
-from .rule_files import CasesByFile, folder_reader
+from .rule_files import PARSEBENCH_KEYS, CasesByFile, folder_reader
 from .shapes import keys_in
 
 _FILES = ("table.jsonl", "chart.jsonl", "text_content.jsonl", "text_formatting.jsonl", "layout.jsonl")
@@ -28,42 +28,64 @@ class _Row(Struct, gc=False):
     tags: list[str] | None = None
 
 
-def _claims_rows(path: Path) -> bool:
+def claims(path: Path) -> bool:
     keys = keys_in(path, ".jsonl")
     # A damaged file in its usual place is a fault, not a stranger.
     if path.name in _FILES and (path.parent / "docs").is_dir() and "html" not in keys:
         return True
-    return "pdf" in keys and not keys.isdisjoint(("rule", "category", "expected_markdown"))
+    return "pdf" in keys and not keys.isdisjoint(PARSEBENCH_KEYS)
 
 
-def _read_rows(paths: list[Path]) -> CasesByFile:
-    root = paths[0].parent
+def _read_all(paths: list[Path]) -> CasesByFile:
+    """A case for each document, with its rules from all of these files."""
     cases: dict[str, Case] = {}
     by_file: CasesByFile = {}
     for path in paths:
-        by_file[path], stem = {}, path.stem
-        seen: dict[tuple[str, str], Case] = {}
-        for line, _, row in datafiles.jsonl_rows(path, _Row):
-            category = sys.intern(row.category or stem)
-            if (case := seen.get((row.pdf, category))) is None:
-                name = f"{'text' if category.startswith('text_') else category}/{PurePosixPath(row.pdf).stem}"
-                if row.pdf not in cases:
-                    cases[row.pdf] = Case(name=name, home=path, line=line, table_options=TableOptions()).with_source(
-                        root, row.pdf
-                    )
-                case = seen[row.pdf, category] = by_file[path][row.pdf] = cases[row.pdf]
-                case.saved_as += (name,)
-                case.tags.append(category)
-            _add_row(case, row, category, path, line)
-    if (fallback := root / "expected_markdown.json").exists():
-        file = datafiles.load_json(fallback)
-        for pdf, truth in file.convert(file.value, dict[str, str | None]).items():
-            if pdf in cases:
-                _add_truth(cases[pdf], truth)
+        by_file[path] = _read_file(path, cases)
+    _add_separate_truths(cases, paths[0].with_name("expected_markdown.json"))
     for case in cases.values():
         if "table" in case.tags and not case.reference and not case.rules:
             case.problem = "the document has no expected_markdown"
     return by_file
+
+
+def _read_file(path: Path, cases: dict[str, Case]) -> dict[str, Case]:
+    """Add a file's rows to `cases`, which is by document, and give the cases that the file mentions."""
+    mentioned = {}
+    default_category = path.stem
+    by_pdf_and_category: dict[tuple[str, str], Case] = {}  # a document has hundreds of rows; only its first costs
+    for line, _, row in datafiles.jsonl_rows(path, _Row):
+        category = sys.intern(row.category or default_category)
+        case = by_pdf_and_category.get((row.pdf, category))
+        if case is None:
+            name = case_name(category, PurePosixPath(row.pdf).stem)
+            if row.pdf not in cases:
+                case = Case(name=name, home=path, line=line, table_options=TableOptions())
+                cases[row.pdf] = case.with_source(path.parent, row.pdf)
+            case = cases[row.pdf]
+            case.saved_as += (name,)
+            case.tags.append(category)
+            mentioned[row.pdf] = case
+            by_pdf_and_category[row.pdf, category] = case
+        _add_row(case, row, category, path, line)
+    return mentioned
+
+
+def case_name(category: str, stem: str) -> str:
+    """ParseBench's id for a document, under which it saves results. The `text_` categories share their documents."""
+    if category.startswith("text_"):
+        return f"text/{stem}"
+    return f"{category}/{stem}"
+
+
+def _add_separate_truths(cases: dict[str, Case], path: Path) -> None:
+    """References from the file that maps documents to Markdown, if there is one, for the cases that have none."""
+    if not path.exists():
+        return
+    file = datafiles.load_json(path)
+    for pdf, truth in file.convert(file.value, dict[str, str | None]).items():
+        if pdf in cases:
+            _add_truth(cases[pdf], truth)
 
 
 def _add_truth(case: Case, truth: str | None) -> None:
@@ -72,39 +94,53 @@ def _add_truth(case: Case, truth: str | None) -> None:
 
 
 def _add_row(case: Case, row: _Row, category: str, path: Path, line: int) -> None:
+    """Give the case a row's tags, reference, table options and rule."""
     if row.tags:
         case.tags += [tag for tag in row.tags if tag not in case.tags]
     if row.expected_markdown:
         _add_truth(case, row.expected_markdown)
-    fields, name = row.rule or {}, row.id
-    # Most rows need nothing from inside their rule, which then stays a compact string until it is judged.
-    if isinstance(fields, str) and (
-        name is None or row.page or "trm_" in fields or "_rows" in fields or "_tables" in fields
-    ):
-        try:
-            fields = msgspec.json.decode(fields, type=dict[str, Any])
-        except msgspec.DecodeError as error:
-            if row.type == "expected_markdown":
-                raise InputError(path, f"invalid rule: {error}", line) from None
+    fields = _rule_fields(row, path, line)
+    rule_id = row.id
     if isinstance(fields, dict):
-        name = fields.get("id") if name is None else name
-        fields |= {"page": row.page} if row.page else {}
+        if rule_id is None:
+            rule_id = fields.get("id")
+        if row.page:
+            fields["page"] = row.page
         add_table_options(case, fields, path, line)
-    if row.type != "expected_markdown":
-        case.rules.append(
-            RuleSpec(sys.intern(row.type), fields, None if name is None else str(name), path, line, category)
-        )
+    if row.type == "expected_markdown":  # such a row is no rule
+        return
+    if rule_id is not None:
+        rule_id = str(rule_id)
+    case.rules.append(RuleSpec(sys.intern(row.type), fields, rule_id, path, line, category))
+
+
+def _rule_fields(row: _Row, path: Path, line: int) -> dict[str, Any] | str:
+    """Most rows need nothing from inside their rule, which then stays a compact string until it is judged."""
+    rule = row.rule or {}
+    if not isinstance(rule, str):
+        return rule
+    may_have_table_options = "trm_" in rule or "_rows" in rule or "_tables" in rule
+    if row.id is not None and not row.page and not may_have_table_options:
+        return rule
+    try:
+        return msgspec.json.decode(rule, type=dict[str, Any])
+    except msgspec.DecodeError as error:
+        if row.type == "expected_markdown":  # it is never judged, so nothing later would report this
+            raise InputError(path, f"invalid rule: {error}", line) from None
+        return rule
 
 
 def add_table_options(case: Case, given: dict[str, Any], path: Path, line: int | None) -> None:
-    if options := {name: given[name] for name in TableOptions.__struct_fields__ if given.get(name) is not None}:
-        try:
-            case.table_options = msgspec.convert(
-                msgspec.to_builtins(case.table_options) | options, TableOptions, strict=False
-            )
-        except msgspec.ValidationError as error:
-            raise InputError(path, f"invalid table option: {error}", line) from None
+    """Change the case's table options by those that are among the keys of `given`."""
+    changes = {name: given[name] for name in TableOptions.__struct_fields__ if given.get(name) is not None}
+    if not changes:
+        return
+    options = msgspec.to_builtins(case.table_options) | changes
+    try:
+        case.table_options = msgspec.convert(options, TableOptions, strict=False)
+    except msgspec.ValidationError as error:
+        raise InputError(path, f"invalid table option: {error}", line) from None
 
 
-def rows_reader() -> Reader:
-    return folder_reader(_claims_rows, _read_rows)
+def reader() -> Reader:
+    return folder_reader(claims, _read_all)

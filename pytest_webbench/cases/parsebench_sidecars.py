@@ -3,8 +3,9 @@
 import csv
 import io
 import re
+from collections.abc import Iterator
 from functools import partial
-from itertools import accumulate, dropwhile, pairwise
+from itertools import dropwhile
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +14,14 @@ from msgspec import Struct
 from ..inputs import datafiles
 from ..inputs.files import read_text
 from .model import Case, Reader, Reference, RuleSpec, TableOptions
-from .parsebench import add_table_options
+from .parsebench import add_table_options, case_name
 from .shapes import keys_in
 
-_INPUTS = ("pdf", "docx", "png", "jpg", "jpeg", "jfif", "tif", "tiff", "bmp", "gif", "webp")
-_SIDECAR = ".test.json"
+_SOURCE_SUFFIXES = ("pdf", "docx", "png", "jpg", "jpeg", "jfif", "tif", "tiff", "bmp", "gif", "webp")
+_SUFFIX = ".test.json"
+_OUTPUT_FOLDERS = (".parse", ".images", ".v2.screenshots")  # endings of the folders that ParseBench itself skips
+_SEARCHED_CHARS = 1_000_000  # with a rule past this, all of a file's rules are placed at its `test_rules` key
+# The `type` of a rule, but not that of the content inside a layout rule.
 _RULE_TYPE = re.compile(r'"type"\s*:\s*"(?!text"|table",\s*"html)')
 
 
@@ -28,51 +32,97 @@ class _Sidecar(Struct):
     ontology: str | None = None
 
 
-def _input_names(path: Path) -> list[str]:
-    stem = path.name[: -len(_SIDECAR)]
-    return [f"{stem}.{spelling}" for suffix in _INPUTS for spelling in (suffix, suffix.upper())]
+def _stem(path: Path) -> str:
+    return path.name[: -len(_SUFFIX)]
 
 
-def _claims_sidecar(path: Path) -> bool:
-    if not path.name.lower().endswith(_SIDECAR) or path.parent.name.endswith((".parse", ".images", ".v2.screenshots")):
+def _source_names(stem: str) -> Iterator[str]:
+    for suffix in _SOURCE_SUFFIXES:
+        yield f"{stem}.{suffix}"
+        yield f"{stem}.{suffix.upper()}"
+
+
+def claims(path: Path) -> bool:
+    """A .test.json file that has ParseBench's keys, or, since it may be damaged, a document beside it."""
+    if not path.name.lower().endswith(_SUFFIX) or path.parent.name.endswith(_OUTPUT_FOLDERS):
         return False
-    has_keys = not keys_in(path, ".json").isdisjoint(("test_rules", "expected_markdown"))
-    return has_keys or any(path.with_name(name).exists() for name in _input_names(path))
+    if keys_in(path, ".json") & {"test_rules", "expected_markdown"}:
+        return True
+    return any(path.with_name(name).exists() for name in _source_names(_stem(path)))
 
 
-def _read_sidecar(path: Path) -> list[Case]:
+def read(path: Path) -> list[Case]:
+    """The one case of a sidecar. Its folder's name is its category."""
     file = datafiles.load_json(path)
-    sidecar, stem, group = file.convert(file.value, _Sidecar), path.name[: -len(_SIDECAR)], path.parent.name
-    case = Case(name=f"{group}/{stem}", tags=[group, *(sidecar.tags or ())], table_options=TableOptions())
-    case.saved_as = (f"text/{stem}",) if group.startswith("text_") else ()
-    shared = next((folder / "pdfs" for folder in path.parents[1:3] if (folder / "pdfs" / f"{stem}.pdf").exists()), None)
-    if case.with_source(path.parent, *_input_names(path)).problem and shared:
-        case.with_source(shared, f"{stem}.pdf")
+    sidecar = file.convert(file.value, _Sidecar)
+    stem = _stem(path)
+    category = path.parent.name
+    case = Case(name=f"{category}/{stem}", tags=[category, *(sidecar.tags or ())], table_options=TableOptions())
+    if (saved_name := case_name(category, stem)) != case.name:
+        case.saved_as = (saved_name,)
+    _add_source(case, path)
     add_table_options(case, file.value, path, None)
-    beside = path.with_name(f"{stem}.md")
-    if truth := sidecar.expected_markdown or (read_text(beside) if beside.exists() else None):
-        only_tables = group == "table" or truth.lstrip().lower().startswith(("<table", "|"))
-        case.reference = Reference(
-            "markdown",
-            partial(str, truth),
-            "tables" if only_tables else "everything",
-            None if sidecar.expected_markdown else beside,
-        )
-    starts = [0, *(found.start() for found in _RULE_TYPE.finditer(file.text[:1_000_000]))]
-    lines = list(accumulate((file.text.count("\n", *between) for between in pairwise(starts)), initial=1))[1:]
-    for index, rule in enumerate(sidecar.test_rules or ()):
-        spec = RuleSpec.of(
-            rule, path, lines[index] if len(lines) == len(sidecar.test_rules or ()) else file.line("test_rules")
-        )
-        spec.category = group
-        if spec.type == "layout" and sidecar.ontology:
-            rule["ontology"] = sidecar.ontology
-        if spec.type.startswith("chart_data_array_") and (data := path.with_name(f"{stem}.csv")).exists():
-            rows = csv.reader(io.StringIO(read_text(data)))
-            rule["data"] = list(dropwhile(lambda row: sum(bool(cell.strip()) for cell in row) <= 1, filter(None, rows)))
-        case.tags += [str(tag) for tag in rule.get("tags") or ()]
-        case.rules.append(spec)
+    case.reference = _reference(sidecar, path)
+
+    given_rules = sidecar.test_rules or []
+    for fields, line in zip(given_rules, _rule_lines(file, len(given_rules)), strict=True):
+        rule = RuleSpec.of(fields, path, line)
+        rule.category = category
+        if rule.type == "layout" and sidecar.ontology:
+            fields["ontology"] = sidecar.ontology
+        if rule.type.startswith("chart_data_array_") and (table := path.with_name(f"{stem}.csv")).exists():
+            fields["data"] = _chart_data(table)
+        case.tags += map(str, fields.get("tags") or ())
+        case.rules.append(rule)
     return [case]
 
 
-SIDECARS = Reader(_claims_sidecar, _read_sidecar, single=True)
+def _add_source(case: Case, path: Path) -> None:
+    """The document beside the sidecar, or else in a `pdfs` folder one or two levels up, which categories share."""
+    stem = _stem(path)
+    case.with_source(path.parent, *_source_names(stem))
+    for folder in path.parents[1:3]:
+        if not case.source and (folder / "pdfs" / f"{stem}.pdf").exists():
+            case.with_source(folder / "pdfs", f"{stem}.pdf")
+            return
+
+
+def _reference(sidecar: _Sidecar, path: Path) -> Reference | None:
+    """From `expected_markdown`, or else from the .md file beside the sidecar."""
+    truth = sidecar.expected_markdown
+    truth_path = None
+    if not truth:
+        truth_path = path.with_name(f"{_stem(path)}.md")
+        if truth_path.exists():
+            truth = read_text(truth_path)
+    if not truth:
+        return None
+    is_only_tables = path.parent.name == "table" or truth.lstrip().lower().startswith(("<table", "|"))
+    return Reference("markdown", partial(str, truth), "tables" if is_only_tables else "everything", truth_path)
+
+
+def _rule_lines(file: datafiles.DataFile, rule_count: int) -> list[int | None]:
+    """The line of each rule's `type`. If those cannot be told from others, each rule gets the line of `test_rules`."""
+    lines: list[int | None] = []
+    line = 1
+    position = 0
+    for match in _RULE_TYPE.finditer(file.text, 0, _SEARCHED_CHARS):
+        line += file.text.count("\n", position, match.start())
+        position = match.start()
+        lines.append(line)
+    if len(lines) == rule_count:
+        return lines
+    return [file.line("test_rules")] * rule_count
+
+
+def _chart_data(path: Path) -> list[list[str]]:
+    """The rows of a chart's CSV file, without empty lines and without the title rows at its top."""
+
+    def is_title(row: list[str]) -> bool:
+        return sum(bool(cell.strip()) for cell in row) <= 1
+
+    rows = csv.reader(io.StringIO(read_text(path)))
+    return list(dropwhile(is_title, filter(None, rows)))
+
+
+READER = Reader(claims, read, single=True)

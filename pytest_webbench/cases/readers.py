@@ -12,9 +12,9 @@ from .model import Case, Reader
 def built_in_readers() -> dict[str, Reader]:
     """New ones for each run, since some remember what they have read."""
     return {
-        "parsebench-sidecar": parsebench_sidecars.SIDECARS,
+        "parsebench-sidecar": parsebench_sidecars.READER,
         "webmainbench": webmainbench.READER,
-        "parsebench": parsebench.rows_reader(),
+        "parsebench": parsebench.reader(),
         "olmocr": olmocr.reader(),
         "zyte": articles.ZYTE,
         "trafilatura": articles.TRAFILATURA,
@@ -23,6 +23,7 @@ def built_in_readers() -> dict[str, Reader]:
 
 
 def read_cases(reader: Reader, path: Path) -> list[Case]:
+    """A file's cases, of which there must be some, each with a name of its own and with its tags fit to print."""
     try:
         if not reader.single:
             refuse_pointer(path)
@@ -31,11 +32,18 @@ def read_cases(reader: Reader, path: Path) -> list[Case]:
         raise InputError(path, f"cannot be read: {error}") from None
     if not cases:
         raise InputError(path, "the dataset is empty")
+    _check_names(cases, path)
+    for case in cases:
+        case.tags = [printable(tag) for tag in dict.fromkeys(case.tags)]
+    return cases
+
+
+def _check_names(cases: list[Case], path: Path) -> None:
     lines: dict[str, int | None] = {}
     for case in cases:
         if not case.name or case.name in lines:
-            first = f" (first on line {lines[case.name]})" if lines.get(case.name) else ""
-            raise InputError(path, f"the case id {case.name!r} is empty or given twice{first}", case.line)
+            cause = f"the case id {case.name!r} is empty or given twice"
+            if first_line := lines.get(case.name):
+                cause += f" (first on line {first_line})"
+            raise InputError(path, cause, case.line)
         lines[case.name] = case.line
-        case.tags = list(map(printable, dict.fromkeys(case.tags)))
-    return cases

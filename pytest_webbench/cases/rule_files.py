@@ -6,7 +6,9 @@ from pathlib import Path
 
 from .model import Case, Reader
 
-CasesByFile = dict[Path, dict[str, Case]]
+CasesByFile = dict[Path, dict[str, Case]]  # a case is under each file that has a rule for it
+
+PARSEBENCH_KEYS = ("rule", "category", "expected_markdown")  # any of them tells its rows from olmOCR-bench's
 
 
 def folder_reader(claims: Callable[[Path], bool], read_all: Callable[[list[Path]], CasesByFile]) -> Reader:
@@ -16,4 +18,8 @@ def folder_reader(claims: Callable[[Path], bool], read_all: Callable[[list[Path]
     def read_folder(folder: Path) -> CasesByFile:
         return read_all(list(filter(claims, sorted(folder.iterdir()))))
 
-    return Reader(claims, lambda path: list(read_folder(path.parent)[path].values()))
+    def read(path: Path) -> list[Case]:
+        by_file = read_folder(path.parent)
+        return list(by_file[path].values())
+
+    return Reader(claims, read)
