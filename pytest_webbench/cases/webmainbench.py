@@ -17,12 +17,16 @@ from .shapes import keys_in
 
 Row = Callable[[], dict[str, Any]]
 
-_MARKDOWN = ("groundtruth_content", "groundtruth_llm_webkit_md", "convert_main_content", "content")
+_OWN_MARKDOWN_KEYS = ("groundtruth_content", "groundtruth_llm_webkit_md", "convert_main_content")
+_MARKDOWN_KEYS = (*_OWN_MARKDOWN_KEYS, "content")  # the most trusted first
+_SIGNS = {*_OWN_MARKDOWN_KEYS, "groundtruth_content_list", "track_id", "main_html", "llm_webkit_md", "marked_type"}
+_WEAK_SIGNS = {"id", "content", "content_list"}  # any .json file might have these, so they count only in JSON Lines
 _EMPTY = (b"", b"null", b'""', b"[]")
+_LONGEST_EMPTY = max(map(len, _EMPTY))  # a longer value is not copied to be compared
 
 
 class _Index(Struct):
-    """The large fields stay undecoded."""
+    """What collection needs of a row. The large fields stay undecoded."""
 
     track_id: str | int | None = None
     id: str | int | None = None
@@ -44,50 +48,76 @@ class _Index(Struct):
     main_html: Raw = Raw()
 
     def has(self, name: str) -> bool:
+        """Whether this large field is there, and not empty."""
         raw: Raw = getattr(self, name)
-        return len(raw) > 4 or bytes(raw) not in _EMPTY
+        return len(raw) > _LONGEST_EMPTY or bytes(raw) not in _EMPTY
+
+
+_LARGE_FIELDS = {field.name for field in msgspec.structs.fields(_Index) if field.type is Raw}
 
 
 def claims(path: Path) -> bool:
     keys = keys_in(path, ".jsonl", ".json")
-    signs = {*_MARKDOWN[:3], "groundtruth_content_list", "track_id", "main_html", "llm_webkit_md", "marked_type"}
-    return "html" in keys and bool(
-        keys & (signs | {"id", "content", "content_list"} if path.suffix != ".json" else signs)
-    )
+    if "html" not in keys:
+        return False
+    if path.suffix == ".json":
+        return bool(keys & _SIGNS)
+    return bool(keys & (_SIGNS | _WEAK_SIGNS))
 
 
 @lru_cache(maxsize=1)
-def _load(path: Path, number: int, offset: int, version: int) -> dict[str, Any]:
+def _load(path: Path, number: int, offset: int, modified: int) -> dict[str, Any]:
+    """The last row is kept, since a case asks for it several times. `modified` is there to outdate it."""
     return datafiles.jsonl_row(path, number, offset)
 
 
 def read(path: Path) -> Iterator[Case]:
     if path.suffix.lower() == ".jsonl":
-        version = path.stat().st_mtime_ns
-        for number, offset, index in datafiles.jsonl_rows(path, _Index):
-            yield _case(index, partial(_load, path, number, offset, version), number, number)
-        return
+        return _read_lines(path)
+    return _read_json(path)
+
+
+def _read_lines(path: Path) -> Iterator[Case]:
+    modified = path.stat().st_mtime_ns
+    for number, offset, index in datafiles.jsonl_rows(path, _Index):
+        row = partial(_load, path, number, offset, modified)
+        yield _case(index, row, number, line=number)
+
+
+def _read_json(path: Path) -> Iterator[Case]:
+    """The file has one row or a list, perhaps under `samples`. They all stay in memory."""
     file = datafiles.load_json(path)
-    rows = file.value.get("samples", [file.value]) if isinstance(file.value, dict) else file.value
+    rows = file.value
+    if isinstance(rows, dict):
+        rows = rows.get("samples", [rows])
     for number, row in enumerate(file.convert(rows, list[dict[str, Any]]), 1):
-        raw = {
-            key: Raw(msgspec.json.encode(value))
-            for key, value in row.items()
-            if isinstance(getattr(_Index(), key, None), Raw)
-        }
-        yield _case(file.convert(row | raw, _Index), partial(dict, row), number, None)
+        undecoded = {key: Raw(msgspec.json.encode(row[key])) for key in row.keys() & _LARGE_FIELDS}
+        index = file.convert(row | undecoded, _Index)
+        yield _case(index, partial(dict, row), number, line=None)
 
 
 def _case(index: _Index, row: Row, number: int, line: int | None) -> Case:
-    name = next((str(name) for name in (index.track_id, index.id) if name not in (None, "")), f"row-{number}")
-    case = Case(name=name, url=index.url, row=row, line=line, tags=_tags(index), reference=_reference(index, row))
-    case.saved_as = (str(index.id),) if index.id else ()
+    case = Case(name=_name(index, number), url=index.url, row=row, line=line, tags=_tags(index))
     case.source = _source(row)
-    if bytes(memoryview(index.html)[:1]) != b'"':
+    case.reference = _reference(index, row)
+    if index.id:
+        case.saved_as = (str(index.id),)
+    is_text = bytes(memoryview(index.html)[:1]) == b'"'
+    if not is_text:
         case.problem = "the row has no `html` text"
-    if (verdict := (index.marked_type or "").lower()) in ("unable", "unwanted"):
-        case.skip = f"the row is marked {verdict}" + (f" ({index.unwanted_reason})" if index.unwanted_reason else "")
+    marked_as = (index.marked_type or "").lower()
+    if marked_as in ("unable", "unwanted"):
+        case.skip = f"the row is marked {marked_as}"
+        if index.unwanted_reason:
+            case.skip += f" ({index.unwanted_reason})"
     return case
+
+
+def _name(index: _Index, number: int) -> str:
+    for identity in (index.track_id, index.id):
+        if identity not in (None, ""):
+            return str(identity)
+    return f"row-{number}"
 
 
 def _source(row: Row) -> Source:
@@ -100,7 +130,8 @@ def _source(row: Row) -> Source:
 
 
 def _reference(index: _Index, row: Row) -> Reference | None:
-    if key := next(filter(index.has, _MARKDOWN), None):
+    """The best truth that the row has. An empty text counts only if there is no other."""
+    if key := next(filter(index.has, _MARKDOWN_KEYS), None):
         return Reference("markdown", lambda: row()[key], "all but links")
     if index.has("groundtruth_content_list"):
         return Reference("markdown", lambda: blocks_as_markdown(row()["groundtruth_content_list"]), "all but links")
@@ -110,18 +141,27 @@ def _reference(index: _Index, row: Row) -> Reference | None:
         return Reference("html", lambda: row()["main_html"], "all but links")
     if index.has("content_list"):
         return Reference("markdown", lambda: blocks_as_markdown(row()["content_list"]), "all but links")
-    is_blank = any(bytes(getattr(index, key)) == b'""' for key in _MARKDOWN)
-    return Reference("markdown", str, "all but links") if is_blank else None
+    is_blank = any(bytes(getattr(index, key)) == b'""' for key in _MARKDOWN_KEYS)
+    if is_blank:
+        return Reference("markdown", lambda: "", "all but links")
+    return None
 
 
 def _tags(index: _Index) -> list[str]:
-    tags = [index.language, index.content_type, index.difficulty, *(index.tags if isinstance(index.tags, list) else ())]
+    """The row's labels, each once. In `meta`, `{"code": ["inline"]}` gives both `code` and `code_inline`."""
+    tags = [index.language, index.content_type, index.difficulty]
+    if isinstance(index.tags, list):
+        tags += index.tags
     for key, value in (index.meta or {}).items():
-        if isinstance(value, list):
-            tags += [key, *(f"{key}_{each}" for each in value)] if value else []
+        if isinstance(value, dict):
+            tags.append(value.get("category"))
+        elif isinstance(value, list) and value:
+            tags.append(key)
+            tags += [f"{key}_{kind}" for kind in value]
         else:
-            tags.append(value.get("category") if isinstance(value, dict) else value)
-    return list(dict.fromkeys(tag for tag in tags if tag and isinstance(tag, str)))
+            tags.append(value)
+    texts = [tag for tag in tags if tag and isinstance(tag, str)]
+    return list(dict.fromkeys(texts))
 
 
 READER = Reader(claims, read)
