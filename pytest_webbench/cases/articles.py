@@ -13,44 +13,63 @@ from .shapes import keys_in
 
 
 class Article(Struct):
+    """An entry of Zyte's ground truth, or of a tool's saved outputs."""
+
     body: str | None = field(default=None, name="articleBody")
     url: str | None = None
 
 
 def _claims_zyte(path: Path) -> bool:
-    # The recorded outputs have the same shape, but no pages beside them.
+    """Saved outputs have the shape of the ground truth, so the file's name and the pages beside it decide."""
     has_pages = path.suffix == ".json" and (path.parent / "html").is_dir()
     if path.name.lower() == "ground-truth.json":
         return has_pages or "articleBody" in keys_in(path, ".json")
-    return has_pages and not (path.parent / "ground-truth.json").exists() and "articleBody" in keys_in(path, ".json")
+    if not has_pages or (path.parent / "ground-truth.json").exists():
+        return False
+    return "articleBody" in keys_in(path, ".json")
 
 
 def _read_zyte(path: Path) -> Iterator[Case]:
     file = datafiles.load_json(path)
     for name, given in file.convert(file.value, dict[str, object]).items():
         article = file.convert(given, Article, name)
-        case = Case(name=name, url=article.url, reference=Reference("text", partial(str, article.body or "")))
+        reference = Reference("text", partial(str, article.body or ""))
+        case = Case(name=name, url=article.url, reference=reference)
         yield case.with_source(path.parent, f"html/{name}.html.gz", f"html/{name}.html")
 
 
 class _Snippets(Struct):
+    """An entry of trafilatura's benchmark: passages that the output must have, and that it must not."""
+
     file: str
     wanted: list[str] = field(name="with")
     without: list[str] = []
+
+
+def _claims_snippets(path: Path) -> bool:
+    return {"file", "with", "without"} <= keys_in(path, ".json")
 
 
 def _read_snippets(path: Path) -> Iterator[Case]:
     file = datafiles.load_json(path)
     for key, given in file.convert(file.value, dict[str, object]).items():
         entry = file.convert(given, _Snippets, key)
-        case = Case(name=key, url=key if key.startswith("http") else None, saved_as=(entry.file, Path(entry.file).stem))
-        case.rules = [RuleSpec("snippet_with", {"text": text}, path=path) for text in entry.wanted]
-        case.rules += [RuleSpec("snippet_without", {"text": text}, path=path) for text in entry.without]
-        names = (entry.file, unicodedata.normalize("NFC", entry.file), unicodedata.normalize("NFD", entry.file))
-        yield case.with_source(
-            path.parent, *(f"{folder}/{name}" for name in names for folder in ("cache", "eval")), suffix=".html"
-        )
+        case = Case(name=key, saved_as=(entry.file, Path(entry.file).stem))
+        if key.startswith("http"):
+            case.url = key
+        for text in entry.wanted:
+            case.rules.append(RuleSpec("snippet_with", {"text": text}, path=path))
+        for text in entry.without:
+            case.rules.append(RuleSpec("snippet_without", {"text": text}, path=path))
+        yield case.with_source(path.parent, *_page_paths(entry.file), suffix=".html")
+
+
+def _page_paths(name: str) -> Iterator[str]:
+    """Where a saved page may be. File systems differ in how they store the accents of its name."""
+    for spelling in (name, unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name)):
+        yield f"cache/{spelling}"
+        yield f"eval/{spelling}"
 
 
 ZYTE = Reader(_claims_zyte, _read_zyte)
-TRAFILATURA = Reader(lambda path: {"file", "with", "without"} <= keys_in(path, ".json"), _read_snippets)
+TRAFILATURA = Reader(_claims_snippets, _read_snippets)

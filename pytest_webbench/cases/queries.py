@@ -7,9 +7,15 @@ from msgspec import Struct
 
 from ..errors import InputError, nearest, unknown
 from ..inputs import datafiles
-from ..inputs.records import stray_keys
+from ..inputs.records import Keys, stray_keys
 from .model import Case, Reader, RuleSpec
 from .shapes import keys_in
+
+_SIGNS = ("expectedSourceIds", "expectedUrls", "expectedFragments")
+_MISSPELT_KEY = 0.9  # a key that is less like one of ours than this, from 0 to 1, is the benchmark's own
+# Without `maxResults`, a hit past this rank does not count.
+_RETRIEVAL_RESULTS = 10
+_SEARCH_RESULTS = 5
 
 
 class _Query(Struct, rename="camel"):
@@ -25,56 +31,65 @@ class _Query(Struct, rename="camel"):
 
 
 def claims(path: Path) -> bool:
-    signs = ("expectedSourceIds", "expectedUrls", "expectedFragments")
-    if path.suffix.lower() in (".yaml", ".yml"):
+    if path.suffix.lower() in datafiles.YAML_SUFFIXES:
         data = path.read_bytes()
-        return any(f"{sign}:".encode() in data for sign in signs)
-    return not keys_in(path, ".json", ".jsonl").isdisjoint(signs)
+        return any(f"{sign}:".encode() in data for sign in _SIGNS)
+    return not keys_in(path, ".json", ".jsonl").isdisjoint(_SIGNS)
 
 
 def _query(given: object, file: datafiles.DataFile, *keys: str | int) -> _Query:
     """Benchmarks carry keys of their own, so only one that looks like a slip of the pen is refused."""
     for key, known in stray_keys(given, _Query):
-        if nearest(key, known, cutoff=0.9):
+        if nearest(key, known, _MISSPELT_KEY):
             raise file.error(unknown("key", key, known), *keys, key)
     return file.convert(given, _Query, *keys)
 
 
 def _queries(path: Path) -> Iterator[tuple[int | None, _Query]]:
+    """Each query with its line, where that is known. A file has one query or a list, perhaps under `queries`."""
     if path.suffix.lower() == ".jsonl":
         for number, _, row in datafiles.jsonl_rows(path, dict[str, object]):
-            yield number, _query(row, datafiles.DataFile(path, "", row, lines={(): number}))
+            row_as_file = datafiles.DataFile(path, "", row, lines={(): number})
+            yield number, _query(row, row_as_file)
         return
     file = datafiles.load(path)
-    keys = ("queries",) if isinstance(file.value, dict) and "queries" in file.value else ()
-    given = file.value["queries"] if keys else file.value
-    for index, query in enumerate(given if isinstance(given, list) else [given]):
+    given = file.value
+    keys: Keys = ()
+    if isinstance(given, dict) and "queries" in given:
+        given = given["queries"]
+        keys = ("queries",)
+    if not isinstance(given, list):
+        given = [given]
+    for index, query in enumerate(given):
         yield file.lines.get((*keys, index)), _query(query, file, *keys, index)
 
 
 def read(path: Path) -> Iterator[Case]:
+    """A case for each query, named by its id or else by its text."""
     for line, query in _queries(path):
-        expected = {
-            ("expected_source", "source_id"): query.expected_source_ids,
-            ("expected_url", "url"): query.expected_urls,
-            ("expected_fragment", "fragment"): query.expected_fragments,
-        }
-        if not query.query.strip() or not (
-            query.expected_source_ids or query.expected_urls is not None or query.expected_fragments
-        ):
-            raise InputError(
-                path, f"the query {query.query!r} is empty, or expects no source id, URL or fragment", line
-            )
-        most = query.max_results or (10 if query.expected_source_ids else 5)
-        rules = [RuleSpec("has_hits", {}, path=path, line=line)]
-        for (kind, key), values in expected.items():
-            rules += [
-                RuleSpec(kind, {key: it, "max_results": most}, path=path, line=line)
-                for it in dict.fromkeys(map(str, values or ()))
-            ]
-        tags = [tag for tag in (query.category, query.corpus_id, *query.tags) if tag]
+        # An empty list of URLs is allowed: it asks only that there are hits.
+        has_expectations = query.expected_source_ids or query.expected_urls is not None or query.expected_fragments
+        if not query.query.strip() or not has_expectations:
+            cause = f"the query {query.query!r} is empty, or expects no source id, URL or fragment"
+            raise InputError(path, cause, line)
         name = query.query if query.id is None else str(query.id)
-        yield Case(name=name, query=query.query, rules=rules, tags=tags, line=line)
+        tags = [tag for tag in (query.category, query.corpus_id, *query.tags) if tag]
+        yield Case(name=name, query=query.query, rules=_rules(query, path, line), tags=tags, line=line)
+
+
+def _rules(query: _Query, path: Path, line: int | None) -> list[RuleSpec]:
+    """One rule that there are hits, and one for each distinct thing that is expected among them."""
+    usual_results = _RETRIEVAL_RESULTS if query.expected_source_ids else _SEARCH_RESULTS
+    max_results = query.max_results or usual_results
+    rules = [RuleSpec("has_hits", {}, path=path, line=line)]
+    for rule_type, key, values in (
+        ("expected_source", "source_id", query.expected_source_ids),
+        ("expected_url", "url", query.expected_urls),
+        ("expected_fragment", "fragment", query.expected_fragments),
+    ):
+        for value in dict.fromkeys(map(str, values or ())):
+            rules.append(RuleSpec(rule_type, {key: value, "max_results": max_results}, path=path, line=line))
+    return rules
 
 
 READER = Reader(claims, read)

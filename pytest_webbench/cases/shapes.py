@@ -7,7 +7,9 @@ from pathlib import Path
 from ..inputs import limits
 
 _KEY = re.compile(rb'[{,]\s*"(\w{1,40})"\s*:')
+# A key that first comes past these many bytes is not seen. A row of JSON Lines is read to its end.
 _JSON_HEAD = 4 * 2**20
+_JSONL_HEAD = 2**16
 
 
 def keys_in(path: Path, *suffixes: str) -> frozenset[str]:
@@ -18,9 +20,12 @@ def keys_in(path: Path, *suffixes: str) -> frozenset[str]:
 
 
 @lru_cache(maxsize=64)
-def _keys(path: Path, version: int) -> frozenset[str]:
+def _keys(path: Path, modified: int) -> frozenset[str]:
+    """Cached, since each reader in turn asks about the same file. `modified` is there to outdate the cache."""
     with path.open("rb") as file:
-        head = file.read(2**16 if path.suffix.lower() == ".jsonl" else _JSON_HEAD)
-        head += file.readline(limits.FILE_BYTES) if path.suffix.lower() == ".jsonl" else b""
-    # Without its zero bytes UTF-16 is recognised too, and can then be refused by name.
-    return frozenset(key.decode() for key in set(_KEY.findall(head.replace(b"\0", b""))))
+        if path.suffix.lower() == ".jsonl":
+            head = file.read(_JSONL_HEAD) + file.readline(limits.FILE_BYTES)
+        else:
+            head = file.read(_JSON_HEAD)
+    head = head.replace(b"\0", b"")  # then UTF-16 is recognised too, and can be refused by name
+    return frozenset(key.decode() for key in set(_KEY.findall(head)))
