@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from msgspec import Struct
 
 from ..cases.model import BINARY_SUFFIXES, CaseInput, decode
 from ..errors import WebbenchError
-from ..extraction import as_extraction, read_json
+from ..extraction import Extraction, Format, as_extraction, read_json
 from ..inputs.quoting import printable
 from .attempt import Attempt
 from .tracebacks import explain
@@ -22,6 +22,8 @@ INPUTS = ("html", "text", "data", "path", "url", "page", "query", "case")
 
 
 class Request(Struct):
+    """One case for an extractor. A query has no `data`, and only a source that is a plain file has a `path`."""
+
     case: CaseInput
     data: bytes | None
     path: Path | None
@@ -46,6 +48,11 @@ class Catchable:
 
 
 def call(function: Function, options: dict[str, Any], format: str, request: Request, *, catch: bool = True) -> Attempt:
+    """Run an extractor on one case, and time just that call.
+
+    `format` is that of a string which it returns. Its failure becomes the attempt's `error`, unless `catch` is off for
+    the sake of a debugger.
+    """
     start = None
     try:
         with Catchable(), ExitStack() as cleanup:
@@ -54,17 +61,27 @@ def call(function: Function, options: dict[str, Any], format: str, request: Requ
             value = function(*arguments, **keywords, **options)
             if inspect.isawaitable(value):
                 value = _event_loop().run_until_complete(value)
-            latency = since(start)
-        if format == "json" and isinstance(value, str | dict):
-            value = read_json(value)
-        return Attempt(as_extraction(value, "markdown" if format == "json" else format), None, latency)  # type: ignore[arg-type]
+            latency_ms = milliseconds_since(start)
+        return Attempt(_read_value(value, format), latency_ms=latency_ms)
     except (Exception, SystemExit) as error:
         if not catch:
             raise
-        return Attempt(None, printable(f"the extractor {describe(error)}"), start and since(start))
+        attempt = Attempt(error=printable(f"the extractor {describe(error)}"))
+        if start is not None:
+            attempt.latency_ms = milliseconds_since(start)
+        return attempt
 
 
-def since(start: float) -> float:
+def _read_value(value: object, format: str) -> Extraction:
+    if format != "json":
+        return as_extraction(value, cast(Format, format))
+    if isinstance(value, str | dict):
+        return read_json(value)
+    return as_extraction(value)
+
+
+def milliseconds_since(start: float) -> float:
+    """`start` is a reading of `time.perf_counter`."""
     return (time.perf_counter() - start) * 1000
 
 
@@ -89,39 +106,63 @@ def _event_loop() -> Any:
 def _bind(
     function: Function, options: dict[str, Any], request: Request, cleanup: ExitStack
 ) -> tuple[list[Any], dict[str, Any]]:
-    def supply(name: str, is_optional: bool) -> object:
-        case = request.case
-        if name in ("url", "page", "query", "case"):
-            return case if name == "case" else getattr(case, name)
-        if request.data is None:
-            if is_optional:
-                return None
-            raise WebbenchError(f"it asks for `{name}`, but this case has only a query")
-        if name == "path":
-            return request.path or cleanup.enter_context(_temporary(request.data, case.suffix))
-        return request.data if name == "data" else decode(request.data, case.suffix)
+    """The positional and keyword arguments for a function, apart from its options.
 
-    usual = "query" if request.data is None else "path" if request.case.suffix in BINARY_SUFFIXES else "text"
-    arguments, keywords = [], {}
+    A parameter that is named in `INPUTS` gets that input. A first parameter of any other name gets the usual one.
+    """
+    arguments = []
+    keywords = {}
     for index, parameter in enumerate(inspect.signature(function).parameters.values()):
-        name, kind = parameter.name, parameter.kind
-        if name in options or kind is parameter.VAR_KEYWORD:
+        name = parameter.name
+        if name in options or parameter.kind is parameter.VAR_KEYWORD:
             continue
-        if name in INPUTS or index == 0:
-            value = supply(name if name in INPUTS else usual, parameter.default is not parameter.empty)
-            if kind in (parameter.POSITIONAL_ONLY, parameter.VAR_POSITIONAL):
-                arguments.append(value)
-            elif value is not None or parameter.default is parameter.empty:
-                keywords[name] = value
-        elif parameter.default is parameter.empty and kind is not parameter.VAR_POSITIONAL:
+        is_optional = parameter.default is not parameter.empty
+        if name in INPUTS:
+            value = _input(name, request, cleanup, is_optional=is_optional)
+        elif index == 0:
+            value = _input(_usual_input(request), request, cleanup, is_optional=is_optional)
+        elif is_optional or parameter.kind is parameter.VAR_POSITIONAL:
+            continue
+        else:
             raise WebbenchError(f"it asks for `{name}`, which is neither an option nor one of {', '.join(INPUTS)}")
+        if parameter.kind in (parameter.POSITIONAL_ONLY, parameter.VAR_POSITIONAL):
+            arguments.append(value)
+        elif value is not None or not is_optional:
+            keywords[name] = value
     return arguments, keywords
 
 
+def _usual_input(request: Request) -> str:
+    if request.data is None:
+        return "query"
+    if request.case.suffix in BINARY_SUFFIXES:
+        return "path"
+    return "text"
+
+
+def _input(name: str, request: Request, cleanup: ExitStack, *, is_optional: bool) -> object:
+    """The value of one of `INPUTS`. A `path` may be that of a temporary file, which `cleanup` removes."""
+    case = request.case
+    if name == "case":
+        return case
+    if name in ("url", "page", "query"):
+        return getattr(case, name)
+    if request.data is None:
+        if is_optional:
+            return None
+        raise WebbenchError(f"it asks for `{name}`, but this case has only a query")
+    if name == "data":
+        return request.data
+    if name == "path":
+        return request.path or cleanup.enter_context(_temporary_file(request.data, case.suffix))
+    return decode(request.data, case.suffix)
+
+
 @contextmanager
-def _temporary(data: bytes, suffix: str) -> Iterator[Path]:
+def _temporary_file(data: bytes, suffix: str) -> Iterator[Path]:
     import tempfile
 
     with tempfile.TemporaryDirectory(prefix="webbench-") as folder:
-        (path := Path(folder, f"source{suffix}")).write_bytes(data)
+        path = Path(folder, f"source{suffix}")
+        path.write_bytes(data)
         yield path

@@ -7,11 +7,12 @@ import signal
 import subprocess
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from ..cases.model import CaseInput
 from ..errors import LimitError, WebbenchError
 from ..inputs import limits
-from ..settings.schema import Spec
+from ..settings.schema import PLACEHOLDER, Spec
 
 _ON_WINDOWS = os.name == "nt"
 _WINDOWS_PATH = re.compile(r"""\s*["']?(?:[A-Za-z]:|\.\.?|\\)\\""")  # starts with C:\, .\, ..\ or \\
@@ -47,23 +48,13 @@ def locate(program: str, base: Path) -> str:
 
 
 def command(spec: Spec, base: Path) -> Callable[..., str]:
+    """The function that runs a `cmd:` spec in the folder `base`, with the source as its input, and gives its output."""
     words = words_of(spec)
+    program = words[0]
 
     def run(case: CaseInput, path: Path | None = None) -> str:
-        values = {
-            **spec.options,
-            "path": path,
-            "url": case.url,
-            "page": case.page,
-            "query": case.query,
-            "name": case.name,
-        }
-
-        def fill(found: re.Match[str]) -> str:
-            value = values.get(found[1], found[0])
-            return "" if value is None else str(value)
-
-        arguments = [re.sub(r"\{(\w+)\}", fill, word) for word in words]
+        inputs = {"path": path, "url": case.url, "page": case.page, "query": case.query, "name": case.name}
+        arguments = [_filled(word, spec.options | inputs) for word in words]
         arguments[0] = locate(arguments[0], base)
         with Path(path or os.devnull).open("rb") as source:
             process = subprocess.Popen(arguments, stdin=source, stdout=subprocess.PIPE, cwd=base)
@@ -72,16 +63,29 @@ def command(spec: Spec, base: Path) -> Callable[..., str]:
             output = process.stdout.read(limits.FILE_BYTES + 1)
             if len(output) > limits.FILE_BYTES:
                 process.kill()
-                raise LimitError(f"{words[0]} printed more than the limit of {limits.FILE_BYTES >> 20} MiB")
+                raise LimitError(f"{program} printed more than the limit of {limits.FILE_BYTES >> 20} MiB")
         if process.returncode:
-            raise WebbenchError(f"{words[0]} {ending(process.returncode)}")
+            raise WebbenchError(f"{program} {ending(process.returncode)}")
         try:
             return output.decode("utf-8-sig")
         except UnicodeDecodeError as error:
-            raise WebbenchError(f"the output of {words[0]} is not UTF-8 at byte {error.start}") from None
+            raise WebbenchError(f"the output of {program} is not UTF-8 at byte {error.start}") from None
 
     return run
 
 
+def _filled(word: str, values: dict[str, Any]) -> str:
+    """The word with a value for each `{name}`. Braces around any other name are the command's own, and stay."""
+
+    def fill(placeholder: re.Match[str]) -> str:
+        value = values.get(placeholder[1], placeholder[0])
+        return "" if value is None else str(value)
+
+    return PLACEHOLDER.sub(fill, word)
+
+
 def ending(code: int) -> str:
-    return f"was killed by signal {-code} ({signal.strsignal(-code)})" if code < 0 else f"exited with code {code}"
+    """How a process with this return code ended, in words that follow its name."""
+    if code < 0:
+        return f"was killed by signal {-code} ({signal.strsignal(-code)})"
+    return f"exited with code {code}"

@@ -17,10 +17,10 @@ from ..inputs import masking
 from ..settings.schema import Spec
 from .adapters import ADAPTERS, Adapter
 from .attempt import Attempt
-from .calling import Function, Request, call, describe
+from .calling import Function, Request, call
 from .command import locate, words_of
 from .isolation import Isolated
-from .loading import load
+from .loading import load, load_failure
 from .process import Process
 from .recorded import Recorded, from_column
 
@@ -32,7 +32,11 @@ def _no_fixtures(name: str) -> Any:
 
 
 class Extractor:
-    """Faults that can be seen without running the extractor are raised at once."""
+    """Runs a spec on cases: from saved outputs, in a worker process, or in this one.
+
+    Paths in the spec start from `base`. `known` has the adapters and what hooks have named. With `debug`, an exception
+    in this process is raised instead of reported. Faults that can be seen without running anything are raised at once.
+    """
 
     def __init__(
         self,
@@ -45,21 +49,31 @@ class Extractor:
         start: Callable[[], Process] = Process,
     ) -> None:
         named = known.get(spec.spec)
-        self.spec = spec = msgspec.structs.replace(spec, spec=named) if isinstance(named, str) else spec
+        if isinstance(named, str):  # a hook's name for another spec
+            spec = msgspec.structs.replace(spec, spec=named)
         masking.learn(spec.spec)  # a hook's, which no setting has shown
-        self._base, self._debug = base, debug
-        self._kind, _, self._target = spec.spec.partition(":")
+        self.spec = spec
+        self._base = base
+        self._debug = debug
+        self._kind, _, self._target = spec.spec.partition(":")  # for a function, its module and its name
         self._search_path = list(dict.fromkeys([str(base), *sys.path, str(Path.cwd())]))
-        self._loaded = (named, spec.options) if callable(named) else None
-        self._recorded = Recorded(base / Path(self._target).expanduser()) if self._kind == "recorded" else None
-        self._isolated = None
-        if not self.is_saved and not self._loaded and self._kind != "fixture":
-            self._check_installed(known)
-            if (isolate or self._kind == "cmd") and os.name == "posix":
-                self._isolated = Isolated(spec, base, self._search_path, start)
+
+        self._loaded: tuple[Function, dict[str, Any]] | None = None
+        self._recorded: Recorded | None = None
+        self._isolated: Isolated | None = None
+        if callable(named):
+            self._loaded = (named, spec.options)
+        if self._kind == "recorded":
+            self._recorded = Recorded(base / Path(self._target).expanduser())
+        if self.is_saved or self.needs_fixtures or self._loaded:
+            return
+        self._check_installed(known)
+        if (isolate or self._kind == "cmd") and os.name == "posix":
+            self._isolated = Isolated(spec, base, self._search_path, start)
 
     @property
     def is_saved(self) -> bool:
+        """Whether its outputs were made earlier, so that it cannot be given any other input."""
         return self._kind in ("recorded", "column")
 
     @property
@@ -67,28 +81,27 @@ class Extractor:
         return self._kind == "fixture"
 
     def _check_installed(self, known: Extractors) -> None:
+        """Refuse a spec whose program or module is not there, without importing anything."""
+        text = self.spec.spec
         if self._kind == "cmd":
             program = words_of(self.spec)[0]
             if not shutil.which(locate(program, self._base)):
-                raise WebbenchError(f"the program '{program}' of '{self.spec.spec}' is not found")
-        elif adapter := ADAPTERS.get(self.spec.spec):
+                raise WebbenchError(f"the program '{program}' of '{text}' is not found")
+        elif adapter := ADAPTERS.get(text):
             if not self._is_importable(adapter.module):
-                raise WebbenchError(
-                    f"{self.spec.spec} is not installed. Install it with: pip install {adapter.package}"
-                )
+                raise WebbenchError(f"{text} is not installed. Install it with: pip install {adapter.package}")
         elif not self._target:
-            raise WebbenchError(
-                unknown("extractor", self.spec.spec, known) + " (a function is written package.module:function)"
-            )
+            raise WebbenchError(f"{unknown('extractor', text, known)} (a function is written package.module:function)")
         elif not self._is_importable(self._kind):
             kinds = "package.module:function, cmd:, recorded:, column: or fixture:"
-            raise WebbenchError(
-                f"there is no module {self._kind!r} for the extractor {self.spec.spec!r}; a spec is {kinds}"
-            )
+            raise WebbenchError(f"there is no module {self._kind!r} for the extractor {text!r}; a spec is {kinds}")
 
     def _is_importable(self, module: str) -> bool:
-        top = module.partition(".")[0]
-        return bool(top) and bool(top in sys.modules or PathFinder.find_spec(top, self._search_path) or find_spec(top))
+        """Only the top package is looked for, since finding a module inside it would import it."""
+        package = module.partition(".")[0]
+        if not package:
+            return False
+        return bool(package in sys.modules or PathFinder.find_spec(package, self._search_path) or find_spec(package))
 
     def run(self, case: Case, nodeid: str, timeout: float, fixture: Callable[[str], Any] = _no_fixtures) -> Attempt:
         """The extractor's attempt at a case, with no secret in it."""
@@ -99,40 +112,53 @@ class Extractor:
             return Attempt(error=case.problem)
         try:
             if self.is_saved:
-                if case.source and not case.row:
-                    case.source.read()  # a saved output needs no source, but one that cannot be read is still a fault
-                return self._recorded.run(case, nodeid) if self._recorded else from_column(case, self.spec)
+                return self._saved_attempt(case, nodeid)
             request = _request(case)
             if self._isolated:
                 return self._isolated.run(request, timeout)
-            function, options = (fixture(self._target), self.spec.options) if self.needs_fixtures else self._load()
+            if self.needs_fixtures:
+                function, options = fixture(self._target), self.spec.options
+            else:
+                function, options = self._load()
         except WebbenchError as error:
             return Attempt(error=str(error))
         return call(function, options, self.spec.format, request, catch=not self._debug)
 
+    def _saved_attempt(self, case: Case, nodeid: str) -> Attempt:
+        if case.source and not case.row:
+            case.source.read()  # a saved output needs no source, but one that cannot be read is still a fault
+        if self._recorded:
+            return self._recorded.run(case, nodeid)
+        return from_column(case, self.spec)
+
     def _load(self) -> tuple[Function, dict[str, Any]]:
+        """The function and its options, loaded into this process the first time that they are needed."""
         if not self._loaded:
             sys.path[:] = dict.fromkeys([*self._search_path, *sys.path])
             try:
                 self._loaded = load(self.spec, self._base)
             except (Exception, SystemExit) as error:
-                raise WebbenchError(f"the extractor could not be loaded: it {describe(error)}") from None
+                raise WebbenchError(load_failure(error)) from None
         return self._loaded
 
     def close(self) -> None:
+        """End the worker process, if there is one."""
         if self._isolated:
             self._isolated.close()
 
 
 def _masked(attempt: Attempt, case: Case) -> Attempt:
+    """A copy of the attempt with no secret in its error, its log or its output."""
+
     def source_text() -> str:
         if not case.source or case.source.is_binary:
             return ""
         return case.source.text()
 
-    masked = Attempt(
-        None, attempt.error and masking.mask(attempt.error), attempt.latency_ms, masking.mask(attempt.printed)
-    )
+    masked = Attempt(latency_ms=attempt.latency_ms)
+    if attempt.error is not None:
+        masked.error = masking.mask(attempt.error)
+    masked.printed = masking.mask(attempt.printed)
     if attempt.extraction:
         masked.extraction = _with_texts(attempt.extraction, masking.output_masker(source_text))
     return masked
@@ -154,17 +180,26 @@ def _with_texts(value: Any, change: Callable[[str], str]) -> Any:
 
 
 def _request(case: Case) -> Request:
-    source = case.source
-    fields = [str(it.fields.get("name")) for it in case.rules if it.type == "field" and isinstance(it.fields, dict)]
-    known = CaseInput(
+    """The case as an extractor may see it, with its source read."""
+    case_input = CaseInput(
         name=case.name,
         tags=list(case.tags),
-        suffix=source.suffix if source else "",
+        suffix=case.source.suffix if case.source else "",
         url=case.url,
         page=case.page,
         query=case.query,
-        fields=fields,
+        fields=_checked_fields(case),
         selectors=case.selectors,
         selector_limits=case.selector_limits,
     )
-    return Request(known, source.read() if source else None, source.path if source else None)
+    if not case.source:
+        return Request(case_input, data=None, path=None)
+    return Request(case_input, case.source.read(), case.source.path)
+
+
+def _checked_fields(case: Case) -> list[str]:
+    names = []
+    for rule in case.rules:
+        if rule.type == "field" and isinstance(rule.fields, dict):
+            names.append(str(rule.fields.get("name")))
+    return names

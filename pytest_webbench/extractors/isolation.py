@@ -12,68 +12,95 @@ from typing import Any
 from ..inputs import masking
 from ..settings.schema import Spec
 from .attempt import Attempt
-from .calling import Request, since
+from .calling import Request, milliseconds_since
 from .command import ending
 from .process import Process
 
-_LOG_TAIL = 2000
-_TIME_TO_EXIT = 3
+_LOG_BYTES = 2000  # of what a worker prints during one case, only the last are kept
+_CHUNK_BYTES = 2**16
+_POLL_SECONDS = 0.2  # between checks that the worker is alive
+_EXIT_SECONDS = 3  # past this, a worker that was asked to end is killed
+# Loading a model takes longer than a case. It fails past this many time limits of one, but never before the least.
+_LOAD_TIMEOUTS = 5
+_LEAST_LOAD_SECONDS = 60
 
 
 class _Lost(Exception):
-    pass
+    """The worker crashed or timed out. The message follows the words "the extractor"."""
 
 
 class Isolated:
+    """Our end of a worker. One is started for the first case, and again after each that was lost."""
+
     def __init__(self, spec: Spec, base: Path, search_path: list[str], start: Callable[[], Process]) -> None:
-        self._loading, self._start = (search_path, spec, base), start
+        self._first_message = (search_path, spec, base)
+        self._start = start
         self._process: Process | None = None
-        self._load_error: str | None = None
+        self._load_error: str | None = None  # once there is one, every case gets it and nothing is started again
         self._log = b""
 
     def run(self, request: Request, timeout: float) -> Attempt:
-        start, self._log = None, b""
+        """The worker's attempt with the end of what it printed, or an error if it fails to load, crashes or hangs."""
+        self._log = b""
         try:
             if not self._process and not self._load_error:
-                self._process = self._start()
-                # Loading a model is not held to the time limit of one case.
-                self._load_error = self._ask(self._loading, max(60, 5 * timeout))
+                self._load(timeout)
             if self._load_error:
-                return Attempt(error=self._load_error, printed=self._log.decode(errors="replace"))
-            start = time.perf_counter()
-            attempt: Attempt = self._ask(request, timeout)
-        except _Lost as error:
-            attempt = Attempt(None, f"the extractor {error}{'' if start else ' while loading'}", start and since(start))
-            self._load_error = None if start else attempt.error
-            self._kill()
-        except BaseException:
+                attempt = Attempt(error=self._load_error)
+            else:
+                attempt = self._attempt(request, timeout)
+        except BaseException:  # such as an interrupt; a late answer would be taken for the next case's
             self._kill()
             raise
         attempt.printed = self._log.decode(errors="replace")
         return attempt
 
+    def _load(self, case_timeout: float) -> None:
+        self._process = self._start()
+        timeout = max(_LEAST_LOAD_SECONDS, _LOAD_TIMEOUTS * case_timeout)
+        try:
+            self._load_error = self._ask(self._first_message, timeout)
+        except _Lost as error:
+            self._load_error = f"the extractor {error} while loading"
+            self._kill()
+
+    def _attempt(self, request: Request, timeout: float) -> Attempt:
+        start = time.perf_counter()
+        try:
+            attempt: Attempt = self._ask(request, timeout)
+        except _Lost as error:
+            attempt = Attempt(error=f"the extractor {error}", latency_ms=milliseconds_since(start))
+            self._kill()
+        return attempt
+
     def _ask(self, message: object, timeout: float) -> Any:
+        """Send a message and wait for the answer. What the worker prints is read meanwhile, or it would block."""
         assert self._process and self._process.child.stdout
-        connection, child, printed = self._process.connection, self._process.child, self._process.child.stdout
+        connection = self._process.connection
+        child = self._process.child
+        printed = self._process.child.stdout
         deadline = time.monotonic() + timeout
         with suppress(OSError):  # it has died, which the loop reports
             connection.send((dict(os.environ), message))
         watched: list[Any] = [connection, printed]
-        while (left := deadline - time.monotonic()) > 0:
-            ready: list[Any] = wait(watched, min(left, 0.2))
+        while (seconds_left := deadline - time.monotonic()) > 0:
+            ready: list[Any] = wait(watched, min(seconds_left, _POLL_SECONDS))
             if printed in ready:
-                chunk = printed.read(2**16)
-                self._log = (self._log + chunk)[-_LOG_TAIL:]
-                watched = watched if chunk else [connection]
+                chunk = printed.read(_CHUNK_BYTES)
+                self._log = (self._log + chunk)[-_LOG_BYTES:]
+                if not chunk:  # its end is closed
+                    watched.remove(printed)
             if connection in ready:
                 with suppress(EOFError, OSError):
                     secrets, answer = connection.recv()
                     masking.adopt(secrets)
                     return answer
                 with suppress(subprocess.TimeoutExpired):
-                    child.wait(left)
-            # Its own children may keep the pipes open after it is gone.
-            if (code := child.poll()) is not None and (not ready or connection in ready):
+                    child.wait(seconds_left)
+            # Its own children may keep the pipes open after it is gone, so only its exit code tells.
+            code = child.poll()
+            is_still_printing = ready == [printed]
+            if code is not None and not is_still_printing:
                 raise _Lost(f"crashed: its process {ending(code)}")
         raise _Lost(f"timed out after {timeout:g} s")
 
@@ -83,9 +110,10 @@ class Isolated:
             self._process = None
 
     def close(self) -> None:
+        """Let the worker run its exit handlers, then kill it with all that it started."""
         try:
             if self._process:
                 with suppress(_Lost):
-                    self._ask(None, _TIME_TO_EXIT)
+                    self._ask(None, _EXIT_SECONDS)
         finally:
             self._kill()

@@ -1,6 +1,5 @@
 """From a spec to the function that is called for each case."""
 
-from functools import reduce
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 from ..errors import WebbenchError
 from ..settings.schema import Spec
 from .adapters import ADAPTERS
-from .calling import Catchable, Function
+from .calling import Catchable, Function, describe
 from .command import command
 
 
@@ -19,8 +18,15 @@ def load(spec: Spec, base: Path) -> tuple[Function, dict[str, Any]]:
     with Catchable():
         if adapter := ADAPTERS.get(spec.spec):
             return adapter.build(**spec.options), {}
-        module, _, name = spec.spec.partition(":")
-        function = reduce(getattr, name.split("."), import_module(module))
-    if not callable(function):
+        module, _, dotted_name = spec.spec.partition(":")
+        target: object = import_module(module)
+        for name in dotted_name.split("."):
+            target = getattr(target, name)
+    if not callable(target):
         raise WebbenchError(f"{spec.spec} is not callable")
-    return function, spec.options
+    return target, spec.options
+
+
+def load_failure(error: BaseException) -> str:
+    """The message for an error that `load` raised, which is the same in this process and in a worker."""
+    return f"the extractor could not be loaded: it {describe(error)}"

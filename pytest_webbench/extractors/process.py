@@ -8,6 +8,8 @@ from contextlib import suppress
 from multiprocessing.connection import Pipe
 from pathlib import Path
 
+# No current folder on the import path, no buffering of what it prints, and a traceback if it crashes in C.
+_OPTIONS = ("-P", "-u", "-X", "faulthandler")
 _START = """
 import sys
 sys.path.append(sys.argv.pop())
@@ -21,10 +23,10 @@ class Process:
 
     def __init__(self) -> None:
         self.connection, theirs = Pipe()
+        package_home = Path(__file__).parents[2]
         with theirs:
-            options = ["-P", "-u", "-X", "faulthandler", "-c", _START]
             self.child = subprocess.Popen(
-                [sys.executable, *options, str(theirs.fileno()), str(Path(__file__).parents[2])],
+                [sys.executable, *_OPTIONS, "-c", _START, str(theirs.fileno()), str(package_home)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
@@ -34,6 +36,7 @@ class Process:
             )
 
     def kill(self) -> None:
+        """Kill the whole group. A second call does nothing."""
         if not self.connection.closed:
             with suppress(OSError):
                 os.killpg(self.child.pid, signal.SIGKILL)

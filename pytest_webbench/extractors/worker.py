@@ -9,12 +9,15 @@ from typing import Any
 
 from ..inputs.quoting import printable
 
+_CLOSED_DESCRIPTORS = 1024  # the watcher closes those below this; it would keep a higher one open
+
 
 def _die_with_parent() -> None:
     """Standard input is a pipe that only pytest holds open. A process of its own watches it, since ours may hang in C."""
-    if (helper := os.fork()) == 0:
-        if os.fork() == 0:
-            os.closerange(1, 1024)
+    helper = os.fork()
+    if helper == 0:
+        if os.fork() == 0:  # a grandchild, so that an extractor which waits for its children does not wait for it
+            os.closerange(1, _CLOSED_DESCRIPTORS)
             os.read(0, 1)
             os.killpg(0, signal.SIGKILL)
         os._exit(0)
@@ -23,38 +26,45 @@ def _die_with_parent() -> None:
 
 
 def serve(descriptor: int) -> None:
+    """Answer pytest over the connection with this file descriptor.
+
+    The first message has the import path, the spec and its folder, and is answered with why it cannot be loaded, or
+    None. Each further one is a request, answered with an attempt. None asks the worker to end.
+    """
     _die_with_parent()
     os.set_inheritable(descriptor, False)
     for stream in (sys.stdout, sys.stderr):  # pytest reads both as UTF-8, whatever the console's encoding
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     from ..cases.model import decode
     from ..inputs import masking
-    from .calling import call, describe
+    from .calling import call
 
     decode(b"", ".html")  # so that its imports are neither timed nor waited for
-    parent, known = Connection(descriptor), dict(os.environ)
+    parent = Connection(descriptor)
+    last_environment = dict(os.environ)
 
     def receive() -> Any:
         """Each message comes with pytest's environment, which a fixture may have changed."""
-        nonlocal known
+        nonlocal last_environment
         environment, message = parent.recv()
-        for name in known.keys() - environment.keys():
+        for name in last_environment.keys() - environment.keys():
             os.environ.pop(name, None)
-        os.environ.update(environment.items() - known.items())
-        known = environment
+        os.environ.update(environment.items() - last_environment.items())
+        last_environment = environment
         return message
 
     def send(answer: object) -> None:
         """Each answer comes with the secrets known here, such as those that the extractor loaded from a .env file."""
         parent.send((masking.known(), answer))
 
-    sys.path[:], spec, base = receive()
-    from .loading import load
+    search_path, spec, base = receive()
+    sys.path[:] = search_path
+    from .loading import load, load_failure
 
     try:
         function, options = load(spec, base)
     except (Exception, SystemExit) as error:
-        send(printable(f"the extractor could not be loaded: it {describe(error)}"))
+        send(printable(load_failure(error)))
         return
     send(None)
     pid = os.getpid()
