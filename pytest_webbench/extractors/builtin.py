@@ -10,6 +10,7 @@ from ..cases.model import HTML_SUFFIXES, CaseInput
 from ..errors import WebbenchError
 from ..extraction import FORMATS, Extraction
 from ..inputs.html_trees import Node, collapsed_text, parse_html, resolve, tex_of
+from ..inputs.quoting import one_line
 from .markdown_writer import Writer, escaped, pipe_table
 
 _FURNITURE_TAGS = frozenset("head nav aside footer style noscript template iframe svg button select dialog".split())  # noqa: SIM905
@@ -25,14 +26,21 @@ _METADATA = {
     "canonicalUrl": "//link[@rel='canonical']/@href",
     "lang": "/html/@lang",
 }
+_LANDMARKS_OF_FURNITURE = "//aside | //nav | //footer | //header[not(ancestor::article or ancestor::main)]"
+_SITE_NAME = re.compile(r" [-|–—] (?!.* [-|–—] ).*")  # in a title, the last dash or bar and what follows it
+_RECURSION_LIMIT = (
+    10_000  # the writer recurses, and pages nest to 2,048 levels; a deeper one is refused as it is parsed
+)
 
 
 def extractor() -> Callable[[str, CaseInput], Extraction]:
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), 10_000))  # the writer recurses, and pages nest to 2,048 levels
+    """`extract`, with the process made ready for deeply nested pages."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     return extract
 
 
 def extract(text: str, case: CaseInput) -> Extraction:
+    """A page's main content as Markdown, or a CSV file as a table. Markdown and text are given back as they are."""
     if case.suffix in (".csv", ".tsv"):
         return Extraction(_table(text, case.suffix))
     if case.suffix in (".md", ".markdown", ".txt"):
@@ -40,35 +48,62 @@ def extract(text: str, case: CaseInput) -> Extraction:
     if case.suffix not in HTML_SUFFIXES:
         raise WebbenchError(f"builtin reads HTML, CSV, Markdown and text, not {case.suffix}")
     root = parse_html(text)
-    fields = {name: _field(root, name, case.url or "") for name in case.fields}
-    blocks = Writer(case.url or "").blocks(_main_content(root))
-    return Extraction("\n\n".join(blocks) + "\n" if blocks else "", fields=fields)
+    url = case.url or ""
+    fields = {name: _field(root, name, url) for name in case.fields}
+    _remove_furniture(root)
+    content = "\n\n".join(Writer(url).blocks(_main_content(root)))
+    if content:
+        content += "\n"
+    return Extraction(content, fields=fields)
 
 
 def _table(text: str, suffix: str) -> str:
-    text = io.StringIO(text, newline=None).read().lstrip("\n")
-    header = text.partition("\n")[0]
-    text = text.partition("\n")[2] if re.fullmatch("sep=.", header) else text  # Excel's way of naming the delimiter
-    delimiter = (
-        "\t" if suffix == ".tsv" else max(",;\t", key=lambda sign: len(next(csv.reader([header], delimiter=sign), ())))
-    )
-    rows = [
-        [escaped(cell).strip() for cell in row]
-        for row in csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
-    ]
-    return pipe_table(rows) + "\n" if (rows := list(filter(any, rows))) else ""
+    """A CSV or TSV file as a pipe table, without its blank rows."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\n")
+    first_line, _, rest = text.partition("\n")
+    if re.fullmatch("sep=.", first_line):  # Excel's way of naming the delimiter
+        text = rest
+    delimiter = "\t" if suffix == ".tsv" else _likeliest_delimiter(first_line)
+    rows = []
+    for row in csv.reader(io.StringIO(text, newline=""), delimiter=delimiter):
+        cells = [escaped(cell).strip() for cell in row]
+        if any(cells):
+            rows.append(cells)
+    if not rows:
+        return ""
+    return pipe_table(rows) + "\n"
+
+
+def _likeliest_delimiter(line: str) -> str:
+    """The one that cuts this line into the most cells."""
+
+    def cell_count(delimiter: str) -> int:
+        rows = csv.reader([line], delimiter=delimiter)
+        return len(next(rows, ()))
+
+    return max(",;\t", key=cell_count)
 
 
 def _field(root: Node, name: str, url: str) -> str | None:
+    """A piece of the page's metadata; None if the page lacks it, or if we know no such field."""
     if name == "title":
-        title = " ".join(root.findtext(".//title", "").split())
-        return re.sub(r" [-|–—] (?!.* [-|–—] ).*", "", title) or None
-    values = root.xpath(_METADATA[name]) if name in _METADATA else []
-    return (resolve(url, values[0]) if name == "canonicalUrl" else str(values[0])) if values else None
+        title = one_line(root.findtext(".//title", ""))
+        return _SITE_NAME.sub("", title) or None
+    if name not in _METADATA:
+        return None
+    values = root.xpath(_METADATA[name])
+    if not values:
+        return None
+    if name == "canonicalUrl":
+        return resolve(url, values[0])
+    return str(values[0])
 
 
 def _is_furniture(node: Node) -> bool:
-    if node.tag in _FURNITURE_TAGS or (node.tag == "script" and not tex_of(node)) or node.get("hidden") is not None:
+    """Whether an element is hidden, or by its tag, name or role belongs to the site more than to the page."""
+    if node.tag in _FURNITURE_TAGS or node.get("hidden") is not None:
+        return True
+    if node.tag == "script" and not tex_of(node):
         return True
     if node.tag == "header":
         return not node.xpath("ancestor::article | ancestor::main")
@@ -77,17 +112,27 @@ def _is_furniture(node: Node) -> bool:
     return bool(is_named or is_hidden or node.get("role") in _FURNITURE_ROLES)
 
 
-def _main_content(root: Node) -> Node:
-    holders = {
-        ancestor for node in root.iter("main", "article", "h1", "body") for ancestor in (node, *node.iterancestors())
-    }
-    holders -= set(root.xpath("//aside | //nav | //footer | //header[not(ancestor::article or ancestor::main)]"))
-    for node in [node for node in root.iter() if node not in holders and _is_furniture(node)]:
+def _remove_furniture(root: Node) -> None:
+    """Empty each piece of furniture. What holds the content is spared, though its class may be `has-sidebar`."""
+    holders = set()
+    for node in root.iter("main", "article", "h1", "body"):
+        holders.add(node)
+        holders.update(node.iterancestors())
+    holders -= set(root.xpath(_LANDMARKS_OF_FURNITURE))
+    furniture = [node for node in root.iter() if node not in holders and _is_furniture(node)]
+    for node in furniture:
         node.clear(keep_tail=True)
         node.tag = "span"
-    main: Node = next(iter(root.xpath("//main | //*[@role='main']")), root)
-    articles = main.xpath(".//article[not(ancestor::article)]")
-    is_dominant = len(articles) == 1 and (
-        main is root or 2 * len(collapsed_text(articles[0])) > len(collapsed_text(main))
-    )
-    return articles[0] if is_dominant else main
+
+
+def _main_content(root: Node) -> Node:
+    """`main`, or else the page; but a lone article in it is taken instead, in `main` if it has most of the text."""
+    mains = root.xpath("//main | //*[@role='main']")
+    main: Node = mains[0] if mains else root
+    articles: list[Node] = main.xpath(".//article[not(ancestor::article)]")
+    if len(articles) != 1:
+        return main
+    (article,) = articles
+    if main is root or len(collapsed_text(article)) > len(collapsed_text(main)) / 2:
+        return article
+    return main

@@ -2,151 +2,258 @@
 
 import re
 from html import escape
+from itertools import chain
+from urllib.parse import quote
 
 from ..document import formulas
 from ..inputs.html_trees import BLOCK_TAGS, HEADINGS, Node, code_language, is_layout_table, resolve, tex_of, text_of
 
 _MARKS = {"b": "**", "strong": "**", "i": "*", "em": "*", "s": "~~", "del": "~~", "strike": "~~"}
-_KEPT_TAGS = ("u", "ins", "mark", "sup", "sub")
+_KEPT_TAGS = ("u", "ins", "mark", "sup", "sub")  # Markdown has no marks for these
+_CODE_TAGS = ("code", "tt")
 _SPECIAL = re.compile(r"[\\`*\[\]]|<(?=[A-Za-z/!])|&(?=#?\w+;)|~(?=~)|(?<![^\W_])_|_(?![^\W_])")
+# Where a backslash must go, for a paragraph not to be read as a heading, a quote, a list or a rule.
 _OPENS_A_BLOCK = re.compile(r"^(?=#{1,6}(?: |$)|>|[-+](?: |$)|[-=]+$)|^\d+(?=[.)](?: |$))")
 _SPACES = re.compile(r"[ \t\n\r\f]+")
 
 
 def escaped(text: str) -> str:
-    return "".join(
-        _SPECIAL.sub(r"\\\g<0>", plain) + formula for plain, formula in formulas.cut_out(_SPACES.sub(" ", text))
-    )
+    """Text on one line, with a backslash before whatever would be read as markup. Formulas are left alone."""
+    pieces = []
+    for plain, formula in formulas.cut_out(_SPACES.sub(" ", text)):
+        pieces += [_SPECIAL.sub(r"\\\g<0>", plain), formula]
+    return "".join(pieces)
 
 
 def pipe_table(rows: list[list[str]]) -> str:
+    """The first row is the header. Short rows are filled with empty cells."""
     width = max(map(len, rows))
-    lines = [[cell.replace("|", "\\|") for cell in row] + [""] * (width - len(row)) for row in rows]
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in (lines[0], ["---"] * width, *lines[1:]))
-
-
-def _fence(text: str, least: int) -> str:
-    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
-
-
-def _indented(text: str, first: str, rest: str) -> str:
-    return first + re.sub(r"\n(?=.)" if rest.isspace() else r"\n", f"\n{rest}", text)
+    lines = []
+    for row in rows:
+        cells = [cell.replace("|", "\\|") for cell in row]
+        lines.append(cells + [""] * (width - len(row)))
+    lines.insert(1, ["---"] * width)
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
 class Writer:
+    """Writes the elements of one page, whose links and images are resolved against `base_url`."""
+
     def __init__(self, base_url: str) -> None:
         self._base_url = base_url
 
     def blocks(self, parent: Node) -> list[str]:
-        blocks, line = [], escaped(parent.text or "")
+        """The Markdown of each block inside an element. Text between its blocks makes paragraphs."""
+        blocks = []
+        line = escaped(parent.text or "")
         for node in parent:
-            if node.tag in BLOCK_TAGS or (
-                node.tag != "a" and any(it.tag in BLOCK_TAGS for it in node.iterdescendants())
-            ):
-                blocks += [self._paragraph(line), *self._block(node)]
+            if _is_block(node):
+                blocks.append(_paragraph(line))
+                blocks += self._block(node)
                 line = ""
             else:
                 line += self._inline(node)
             line += escaped(node.tail or "")
-        return list(filter(None, [*blocks, self._paragraph(line)]))
-
-    @staticmethod
-    def _paragraph(line: str) -> str:
-        return _OPENS_A_BLOCK.sub(r"\g<0>\\", _tidy(line))
+        blocks.append(_paragraph(line))
+        return list(filter(None, blocks))
 
     def _block(self, node: Node) -> list[str]:
+        """The blocks that an element makes: none, one, or those of a container."""
         tag = str(node.tag)
         if tag in HEADINGS:
-            return [f"{'#' * HEADINGS[tag]} {text}"] if (text := self._line(node)) else []
+            return self._heading(node, HEADINGS[tag])
         if tag == "pre":
-            for line_break in node.iter("br"):
-                line_break.text = "\n"
-            fence = _fence(code := text_of(node).strip("\n").rstrip(), 3)
-            return [f"{fence}{code_language(node)}\n{code}\n{fence}"] if code else []
+            return _code_block(node)
         if tag in ("ul", "ol"):
             return [self._list(node)]
         if tag == "table" and not is_layout_table(node):
             return [self._table(node)]
         blocks = self.blocks(node)
-        return [_indented("\n\n".join(blocks), "> ", "> ")] if tag == "blockquote" and blocks else blocks
+        if tag == "blockquote" and blocks:
+            return ["> " + "\n\n".join(blocks).replace("\n", "\n> ")]
+        return blocks
+
+    def _heading(self, node: Node, level: int) -> list[str]:
+        text = self._line(node)
+        if not text:
+            return []
+        return [f"{'#' * level} {text}"]
 
     def _list(self, node: Node) -> str:
         start = node.get("start", "1")
-        items = filter(None, (self._block(child) for child in node))
-        lines = []
-        for number, blocks in enumerate(items, int(start) if start.isdecimal() else 1):
-            marker = f"{number}. " if node.tag == "ol" else "- "
-            text = "".join(("\n" if re.match(r"- |1\. ", block) else "\n\n") + block for block in blocks).lstrip("\n")
-            lines.append(_indented(text, marker, " " * len(marker)))
-        return "\n".join(lines)
+        number = int(start) if start.isdecimal() else 1
+        items = []
+        for child in node:
+            if blocks := self._block(child):
+                marker = f"{number}. " if node.tag == "ol" else "- "
+                items.append(_list_item(marker, blocks))
+                number += 1
+        return "\n".join(items)
 
     def _table(self, node: Node) -> str:
-        rows = [cells for row in node.iter("tr") if (cells := list(row.iter("td", "th")))] or [
-            list(node.iter("td", "th"))
-        ]
-        caption = self._line(found) if (found := node.find(".//caption")) is not None else ""
-        spans = [
-            [
-                " ".join(
-                    f'{name}="{escape(it)}"' for name in ("rowspan", "colspan") if (it := cell.get(name, "1")) != "1"
-                )
-                for cell in row
-            ]
-            for row in rows
-        ]
-        if not caption and not any(map(any, spans)):
-            return pipe_table([list(map(self._line, row)) for row in rows])
-        lines = [f"<caption>{caption}</caption>"] if caption else []
-        for row, attributes in zip(rows, spans, strict=True):
-            written = (
-                f"<{f'{cell.tag!s} {it}'.strip()}>{self._line(cell)}</{cell.tag!s}>"
-                for cell, it in zip(row, attributes, strict=True)
-            )
-            lines.append(f"<tr>{''.join(written)}</tr>")
-        return "\n".join(["<table>", *lines, "</table>"])
+        """A pipe table, or HTML where there is a caption or a merged cell, which a pipe table cannot have."""
+        rows = _rows(node)
+        caption = ""
+        if (caption_node := node.find(".//caption")) is not None:
+            caption = self._line(caption_node)
+        if caption or any(map(_span_attributes, chain.from_iterable(rows))):
+            return self._html_table(rows, caption)
+        return pipe_table([list(map(self._line, row)) for row in rows])
+
+    def _html_table(self, rows: list[list[Node]], caption: str) -> str:
+        lines = ["<table>"]
+        if caption:
+            lines.append(f"<caption>{caption}</caption>")
+        for row in rows:
+            cells = [f"<{cell.tag!s}{_span_attributes(cell)}>{self._line(cell)}</{cell.tag!s}>" for cell in row]
+            lines.append(f"<tr>{''.join(cells)}</tr>")
+        lines.append("</table>")
+        return "\n".join(lines)
 
     def _line(self, node: Node) -> str:
+        """All that is inside an element, on one line."""
         return _tidy(self._content(node))
 
     def _content(self, node: Node) -> str:
-        return escaped(node.text or "") + "".join(self._inline(child) + escaped(child.tail or "") for child in node)
+        pieces = [escaped(node.text or "")]
+        for child in node:
+            pieces += [self._inline(child), escaped(child.tail or "")]
+        return "".join(pieces)
 
     def _inline(self, node: Node) -> str:
+        """An element as part of a line. Spaces at its ends stay outside its marks."""
         tag = str(node.tag)
         if tag in ("math", "script"):
-            tex, mark = (found[0].strip(), "$$" if found[1] else "$") if (found := tex_of(node)) else ("", "")
-            return f"{mark}{_tidy(tex)}{mark}" if tex else ""
+            return _formula(node)
         if tag == "img" or (tag == "source" and not node.xpath("../img")):
-            address = self._address(node.get("src") or node.get("srcset", "").strip().partition(" ")[0].rstrip(","))
-            title = f' "{escape(title)}"' if (title := node.get("title")) else ""
-            return f"![{escaped(node.get('alt', '')).strip()}]({address}{title})" if address else ""
+            return self._image(node)
         if tag == "br":
             return "<br>"
-        content = _SPACES.sub(" ", text_of(node)) if tag in ("code", "tt") else self._content(node)
+        if tag in _CODE_TAGS:
+            content = _SPACES.sub(" ", text_of(node))
+        else:
+            content = self._content(node)
         text = content.strip()
         if tag in BLOCK_TAGS:
             return f" {text} "
-        return content.replace(text, self._wrapped(node, tag, text), 1) if text else content
+        if not text:
+            return content
+        return content.replace(text, self._marked_up(node, text), 1)
 
-    def _wrapped(self, node: Node, tag: str, text: str) -> str:
-        if tag in ("code", "tt"):
-            fence, pad = _fence(text, 1), " " if "`" in text else ""
-            return f"{fence}{pad}{text}{pad}{fence}"
+    def _image(self, node: Node) -> str:
+        first_candidate = node.get("srcset", "").strip().partition(" ")[0].rstrip(",")
+        target = self._address(node.get("src") or first_candidate)
+        if not target:
+            return ""
+        if title := node.get("title"):
+            target += f' "{escape(title)}"'
+        description = escaped(node.get("alt", "")).strip()
+        return f"![{description}]({target})"
+
+    def _marked_up(self, node: Node, text: str) -> str:
+        """An inline element's text, inside the marks or the tags that stand for the element."""
+        tag = str(node.tag)
+        if tag in _CODE_TAGS:
+            fence = _fence(text, least=1)
+            padding = " " if "`" in text else ""
+            return f"{fence}{padding}{text}{padding}{fence}"
         if tag == "a" and (address := self._address(node.get("href", ""))):
             return f"[{text}]({address})"
-        # Markdown's marks fail where they touch punctuation or each other, and the tags never do.
-        tail = node.tail or ("" if node.getnext() is None else "x")
-        is_safe = text[0] not in "*~<[(\"'" and (not tail[:1].isalnum() or (text[-1].isalnum() and node.tail))
-        if tag in _MARKS and is_safe and (text[0].isalnum() or _MARKS[tag] != "*"):
+        if tag in _MARKS and _marks_would_hold(node, text, _MARKS[tag]):
             return f"{_MARKS[tag]}{text}{_MARKS[tag]}"
-        return f"<{tag}>{text}</{tag}>" if tag in _MARKS or tag in _KEPT_TAGS else text
+        if tag in _MARKS or tag in _KEPT_TAGS:
+            return f"<{tag}>{text}</{tag}>"
+        return text
 
     def _address(self, address: str) -> str:
-        address = resolve(self._base_url, address.strip()) if address.strip() else ""
+        """The address made absolute and safe between brackets. Empty for a script or for inline data."""
+        address = address.strip()
+        if not address:
+            return ""
+        address = resolve(self._base_url, address)
         if address.lower().startswith(("javascript:", "data:")):
             return ""
-        return re.sub(r"[\s()<>\\]", lambda char: "".join(f"%{byte:02X}" for byte in char[0].encode()), address)
+        return re.sub(r"[\s()<>\\]", lambda character: quote(character[0]), address)
+
+
+def _is_block(node: Node) -> bool:
+    """An inline element around blocks counts as one, unless it is a link, which would then be lost."""
+    if node.tag in BLOCK_TAGS:
+        return True
+    return node.tag != "a" and any(inner.tag in BLOCK_TAGS for inner in node.iterdescendants())
+
+
+def _paragraph(line: str) -> str:
+    return _OPENS_A_BLOCK.sub(r"\g<0>\\", _tidy(line))
 
 
 def _tidy(line: str) -> str:
-    return re.sub(r"^(?:\s|<br>)+", "", _SPACES.sub(" ", line)).rstrip().removesuffix("<br>").rstrip()
+    """The line with single spaces, without spaces or breaks at its start, and without one break at its end."""
+    line = _SPACES.sub(" ", line)
+    line = re.sub(r"^(?:\s|<br>)+", "", line)
+    return line.rstrip().removesuffix("<br>").rstrip()
+
+
+def _code_block(pre: Node) -> list[str]:
+    for line_break in pre.iter("br"):
+        line_break.text = "\n"
+    code = text_of(pre).strip("\n").rstrip()
+    if not code:
+        return []
+    fence = _fence(code, least=3)
+    return [f"{fence}{code_language(pre)}\n{code}\n{fence}"]
+
+
+def _fence(code: str, least: int) -> str:
+    """More backticks than the code has in a row."""
+    longest_run = max(map(len, re.findall("`+", code)), default=0)
+    return "`" * max(least, longest_run + 1)
+
+
+def _list_item(marker: str, blocks: list[str]) -> str:
+    """The blocks after the marker, and indented to stay under it. A sublist follows without a blank line."""
+    text = blocks[0]
+    for block in blocks[1:]:
+        is_sublist = block.startswith(("- ", "1. "))
+        text += "\n" if is_sublist else "\n\n"
+        text += block
+    indent = " " * len(marker)
+    return marker + re.sub(r"\n(?=.)", f"\n{indent}", text.lstrip("\n"))
+
+
+def _rows(table: Node) -> list[list[Node]]:
+    """The cells of each row that has any. If none has, all of the table's cells make one row."""
+    rows = []
+    for row in table.iter("tr"):
+        if cells := list(row.iter("td", "th")):
+            rows.append(cells)
+    return rows or [list(table.iter("td", "th"))]
+
+
+def _span_attributes(cell: Node) -> str:
+    """Such as ` rowspan="2"`; empty for a cell that is not merged."""
+    attributes = ""
+    for name in ("rowspan", "colspan"):
+        span = cell.get(name, "1")
+        if span != "1":
+            attributes += f' {name}="{escape(span)}"'
+    return attributes
+
+
+def _formula(node: Node) -> str:
+    tex, is_displayed = tex_of(node) or ("", False)
+    if not tex.strip():
+        return ""
+    mark = "$$" if is_displayed else "$"
+    return f"{mark}{_tidy(tex)}{mark}"
+
+
+def _marks_would_hold(node: Node, text: str, mark: str) -> bool:
+    """Markdown's marks fail where they touch punctuation or each other, and the tags never do."""
+    if text[0] in "*~<[(\"'":
+        return False
+    if mark == "*" and not text[0].isalnum():
+        return False
+    if not node.tail:
+        return node.getnext() is None  # the next element may open with a mark of its own
+    return text[-1].isalnum() or not node.tail[0].isalnum()
