@@ -11,6 +11,7 @@ from ..inputs.html_trees import Node, collapsed_text
 
 
 def select(root: Node, css: str) -> list[Node]:
+    """The elements that match, in the page's order."""
     try:
         return root.xpath(HTMLTranslator().css_to_xpath(css))  # type: ignore[no-any-return]
     except (SelectorError, etree.XPathError, ValueError, RuntimeError) as error:
@@ -18,11 +19,18 @@ def select(root: Node, css: str) -> list[Node]:
 
 
 def value_of(node: Node, field: Selector) -> str:
+    """What a field takes from an element: its inner HTML, an attribute or its text."""
     if field.value == "html":
         children = (etree.tostring(child, method="html", encoding="unicode") for child in node)
         return escape(node.text or "", quote=False) + "".join(children)
-    return node.get(field.attribute, "") if field.value == "attribute" else collapsed_text(node)
+    if field.value == "attribute":
+        return node.get(field.attribute, "")
+    return collapsed_text(node)
 
 
 def values_of(nodes: list[Node], field: Selector, most: int) -> list[str]:
-    return [value for node in nodes[: most if field.many else 1] if (value := value_of(node, field))]
+    """The values that are not empty, of the first node, or of the first `most` if the field takes many."""
+    if not field.many:
+        most = 1
+    values = [value_of(node, field) for node in nodes[:most]]
+    return list(filter(None, values))

@@ -10,9 +10,14 @@ from cssselect import parser
 
 from ..cases.model import Selector
 from ..inputs.html_trees import Node, parse_html
+from ..inputs.quoting import one_line
 from .css import select, value_of, values_of
 
 _PLAIN_NAME = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
+_CLASS_SPELLINGS = {"exact": ".{}", "partial": '[class*="{}"]'}
+_LABELLING_ATTRIBUTES = ("data-", "itemprop", "name", "property")  # the starts of their names
+_MOST_HOLDERS = 10  # of the elements that have the expected value, later ones are not tried
+_MOST_ANCESTORS = 3  # one that is further out is not tried as a context
 
 
 class _Step(NamedTuple):
@@ -23,20 +28,28 @@ class _Step(NamedTuple):
     attributes: list[Any]
     rest: str  # ids and pseudo-classes, which are never loosened
 
-    def css(self, *, tag: bool = True, classes: str = "exact", values: bool = True) -> str:
-        spelled = {"exact": ".{}", "partial": '[class*="{}"]', "none": ""}[classes]
-        attributes = [] if classes == "none" else self.attributes
-        parts = [spelled.format(name) for name in self.classes]
-        parts += [_own_css(it) if values else f"[{it.attrib}]" for it in attributes]
-        return (self.tag if tag else "") + "".join(parts) + self.rest
+    def css(self, *, with_tag: bool = True, classes: str = "exact", with_values: bool = True) -> str:
+        """The step as it was written, or loosened: without its tag, with `partial` classes, or with bare attributes."""
+        css = self.tag if with_tag else ""
+        for name in self.classes:
+            css += _CLASS_SPELLINGS[classes].format(name)
+        for attribute in self.attributes:
+            if with_values:
+                css += _own_css(attribute)
+            else:
+                css += f"[{attribute.attrib}]"
+        return css + self.rest
 
 
 def _own_css(node: Any) -> str:
-    inner = node.selector.canonical()
-    return str(node.canonical().removeprefix("*").removeprefix(inner.removeprefix("*")))
+    """What one node of cssselect's tree adds to the selector inside it, such as `[lang="en"]`."""
+    whole: str = node.canonical().removeprefix("*")
+    inner: str = node.selector.canonical().removeprefix("*")
+    return whole.removeprefix(inner)
 
 
 def _step(node: Any) -> _Step:
+    """A compound from cssselect's tree, in which each part wraps the parts before it."""
     classes: list[str] = []
     attributes: list[Any] = []
     rest = ""
@@ -51,64 +64,107 @@ def _step(node: Any) -> _Step:
     return _Step(node.element or "", classes, attributes, rest)
 
 
+def _steps(tree: Any) -> tuple[list[tuple[_Step, str]], _Step]:
+    """The steps that lead up to a selector's last one, each with the combinator after it, and that last step."""
+    if not isinstance(tree, parser.CombinedSelector):
+        return [], _step(tree)
+    path, previous = _steps(tree.selector)
+    return [*path, (previous, tree.combinator.strip())], _step(tree.subselector)
+
+
+def _context(path: list[tuple[_Step, str]], classes: str) -> str:
+    """The steps before the last one as CSS, such as `div.item > `."""
+    context = ""
+    for step, combinator in path:
+        context += f"{step.css(classes=classes) or '*'} "
+        if combinator:
+            context += f"{combinator} "
+    return context
+
+
+def _loosened(step: _Step) -> Iterator[str]:
+    """The step as it was written, then ever looser. Some of these may be alike, or empty."""
+    if not step.classes and not step.attributes:
+        yield step.css()
+        return
+    for with_values, with_tag, classes in product((True, False), (True, False), ("exact", "partial")):
+        yield step.css(with_tag=with_tag, classes=classes, with_values=with_values)
+
+
 def _repairs(tree: Any) -> Iterator[str]:
     """From the narrowest to the widest: partial class, attribute without its value, then the tag alone."""
-    path: list[tuple[_Step, str]] = []
-    last = _step(tree.subselector if isinstance(tree, parser.CombinedSelector) else tree)
-    while isinstance(tree, parser.CombinedSelector):
-        combinator, tree = tree.combinator.strip(), tree.selector
-        path.insert(0, (_step(tree.subselector if isinstance(tree, parser.CombinedSelector) else tree), combinator))
-    contexts = [
-        "".join(f"{step.css(classes=classes) or '*'} {combinator}".rstrip() + " " for step, combinator in path)
-        for classes in ("exact", "partial")
-    ]
-    if not any("#" in step.rest for step, _ in path):
+    path, last = _steps(tree)
+    contexts = [_context(path, "exact"), _context(path, "partial")]
+    is_under_an_id = any("#" in step.rest for step, _ in path)
+    can_stand_alone = last.tag or last.classes or last.attributes
+    if can_stand_alone and not is_under_an_id:
         contexts.append("")
-    loosened = [
-        last.css(tag=tag, classes=classes, values=values)
-        for values, tag, classes in product((True, False), (True, False), ("exact", "partial"))
-    ]
-    if not last.classes and not last.attributes:
-        loosened, contexts = [last.css()], contexts if last.tag else contexts[:2]
-    yield from (context + step for context in contexts for step in loosened if step)
+    for context, step in product(contexts, _loosened(last)):
+        if step:
+            yield context + step
     if last.tag:
-        yield from (context + last.css(classes="none") for context in contexts)
+        for context in contexts:
+            yield context + last.tag + last.rest
 
 
 def heal(root: Node, css: str) -> tuple[str, list[Node]] | None:
-    for repair in dict.fromkeys(repair for group in cssselect.parse(css) for repair in _repairs(group.parsed_tree)):
+    """The narrowest repair of a selector that matches anything, with the elements that it matches."""
+    repairs: list[str] = []
+    for alternative in cssselect.parse(css):
+        repairs += _repairs(alternative.parsed_tree)
+    for repair in dict.fromkeys(repairs):
         if nodes := select(root, repair):
             return repair, nodes
     return None
 
 
-def _descriptions(node: Node) -> list[str]:
-    tag = str(node.tag) if _PLAIN_NAME.fullmatch(str(node.tag)) else "*"
-    names = [f"#{name}" for name in node.get("id", "").split()] + [f".{name}" for name in node.get("class", "").split()]
-    labels = [
-        f'[{key}="{value}"]'
-        for key, value in node.items()
-        if key.startswith(("data-", "itemprop", "name", "property"))
-        and _PLAIN_NAME.fullmatch(key)
-        and _PLAIN_NAME.fullmatch(value)
-    ]
-    return [f"{tag}{it}" for it in (*(name for name in names if _PLAIN_NAME.fullmatch(name[1:])), *labels, "")]
+def _tag(node: Node) -> str:
+    """The element's tag, or `*` for one such as `o:p` that CSS would need escapes for."""
+    tag = str(node.tag)
+    return tag if _PLAIN_NAME.fullmatch(tag) else "*"
+
+
+def _descriptions(node: Node) -> Iterator[str]:
+    """A selector for the element by each of its ids, classes and labelling attributes."""
+    tag = _tag(node)
+    for sign, attribute in (("#", "id"), (".", "class")):
+        for name in node.get(attribute, "").split():
+            if _PLAIN_NAME.fullmatch(name):
+                yield f"{tag}{sign}{name}"
+    for key, value in node.items():
+        if key.startswith(_LABELLING_ATTRIBUTES) and _PLAIN_NAME.fullmatch(key) and _PLAIN_NAME.fullmatch(value):
+            yield f'{tag}[{key}="{value}"]'
 
 
 def _position(node: Node) -> str:
-    return f"*:nth-child({len(list(node.itersiblings(preceding=True))) + 1})".replace("*", _descriptions(node)[-1])
+    earlier_siblings = list(node.itersiblings(preceding=True))
+    return f"{_tag(node)}:nth-child({len(earlier_siblings) + 1})"
+
+
+def _selectors_for(node: Node) -> Iterator[str]:
+    """The most lasting first: by the element's own names, then within a named ancestor, and last by position."""
+    ancestors = list(node.iterancestors())
+    contexts = [""]
+    for ancestor in ancestors[:_MOST_ANCESTORS]:
+        contexts += [f"{description} " for description in _descriptions(ancestor)]
+    for context, description in product(contexts, [*_descriptions(node), _tag(node)]):
+        yield context + description
+    below_the_root = [*reversed(ancestors[:-1]), node]
+    yield " > ".join(map(_position, below_the_root))
 
 
 def propose(html: str, field: Selector, wanted: object) -> str | None:
-    """A selector that gives the expected value, if that is still on the page."""
-    values = [" ".join(str(value).split()) for value in (wanted if isinstance(wanted, list) else [wanted]) if value]
+    """A selector that gives the expected value, or list of values, if that is still on the page."""
+    given = wanted if isinstance(wanted, list) else [wanted]
+    values = [one_line(str(value)) for value in given if value]
     root = parse_html(html)
-    holders = (node for node in root.iter() if values and " ".join(value_of(node, field).split()) == values[0])
-    for node in reversed(list(islice(holders, 10))):
-        ancestors = list(node.iterancestors())
-        outer = [f"{it} " for ancestor in ancestors[:3] for it in _descriptions(ancestor)[:-1]]
-        path = " > ".join(map(_position, [*ancestors[-2::-1], node]))
-        for css in (*(context + it for context in ("", *outer) for it in _descriptions(node)), path):
-            if [" ".join(it.split()) for it in values_of(select(root, css), field, len(values) + 1)] == values:
+    if not values:
+        return None
+    holders = (node for node in root.iter() if one_line(value_of(node, field)) == values[0])
+    first_holders = list(islice(holders, _MOST_HOLDERS))
+    for node in reversed(first_holders):  # an element comes before the wrappers that have the same text
+        for css in _selectors_for(node):
+            selected = values_of(select(root, css), field, len(values) + 1)  # one more shows that it takes too many
+            if [one_line(value) for value in selected] == values:
                 return css
     return None
