@@ -99,10 +99,7 @@ def _class_name(number: int, model: str | None) -> str:
 
 def from_corners(label: str, corners: Sequence[float], size: Sequence[float], text: str, page: int) -> Element:
     """An element from its left, top, right and bottom edges, in the unit of the page's `size`."""
-    (left, top, right, bottom), (width, height) = corners, size
-    return Element(
-        canonical_label(label),
-        (left / width, top / height, (right - left) / width, (bottom - top) / height),
-        text,
-        page,
-    )
+    left, top, right, bottom = corners
+    width, height = size
+    bbox = (left / width, top / height, (right - left) / width, (bottom - top) / height)
+    return Element(canonical_label(label), bbox, text, page)

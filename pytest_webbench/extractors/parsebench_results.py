@@ -13,6 +13,8 @@ from ..inputs.datafiles import decode_json, load_json
 from ..inputs.files import read_bytes
 from .labels import canonical_label, from_corners
 
+_LARGEST_FRACTION = 1.5  # a box may overhang its page; if one reaches past this, the page's boxes are in its own units
+
 
 class _Request(Struct):
     example_id: str
@@ -72,7 +74,7 @@ class _Result(Struct):
 
 
 def example_id(path: Path) -> str | None:
-    """None for a damaged file, which then fails its own case when it is read."""
+    """The id of the case that a result is for. None for a damaged file, which then fails its own case when it is read."""
     try:
         return decode_json(read_bytes(path), msgspec.json.Decoder(_Header).decode).request.example_id
     except (msgspec.DecodeError, UnicodeDecodeError, WebbenchError):
@@ -80,17 +82,18 @@ def example_id(path: Path) -> str | None:
 
 
 def read(path: Path) -> Extraction:
+    """A .result.json file as an extraction, with its regions, its margins and the time that it took."""
     file = load_json(path)
     result = file.convert(file.value, _Result)
-    output, pages = result.output, result.output.layout_pages or []
+    output = result.output
     extraction = as_extraction(output.markdown)
     try:
         extraction.elements = _layout(output)
     except WebbenchError as error:
         raise InputError(path, str(error)) from None
-    extraction.margins = [
-        Margins(it.page_number, it.page_header_markdown or "", it.page_footer_markdown or "") for it in pages
-    ]
+    for page in output.layout_pages or ():
+        margins = Margins(page.page_number, page.page_header_markdown or "", page.page_footer_markdown or "")
+        extraction.margins.append(margins)
     extraction.latency_ms = result.latency_in_ms
     return extraction
 
@@ -104,29 +107,47 @@ def _layout(output: _Output) -> list[Element]:
 
 
 def _elements(page: _Page, model: str | None) -> Iterator[Element]:
-    boxes = [(item, box) for item in page.items or () for box in item.layout_segments or filter(None, [item.bbox])]
-    in_fractions = all(max(box.x + box.w, box.y + box.h) <= 1.5 for _, box in boxes)
-    width, height = (1, 1) if in_fractions else (page.width or 1, page.height or 1)
+    boxes = list(_boxes(page))
+    in_fractions = all(max(box.x + box.w, box.y + box.h) <= _LARGEST_FRACTION for _, box in boxes)
+    width = height = 1.0
+    if not in_fractions:
+        width = page.width or 1
+        height = page.height or 1
     for item, box in boxes:
-        text = (item.html if item.type == "table" else None) or item.md or item.value or item.html or ""
-        if box.start_index is not None and box.end_index is not None and len(item.layout_segments or ()) > 1:
-            text = (item.md or item.value or "")[box.start_index : box.end_index + 1]
         bbox = (box.x / width, box.y / height, box.w / width, box.h / height)
         label = box.label
         if label is None or label == "":  # 0 is a label
             label = item.type or "text"
-        yield Element(canonical_label(label, model), bbox, text, page.page_number)
+        yield Element(canonical_label(label, model), bbox, _text_in(box, item), page.page_number)
+
+
+def _boxes(page: _Page) -> Iterator[tuple[_Item, _Box]]:
+    """Each item with its box. One that runs over several columns comes once for each of its segments."""
+    for item in page.items or ():
+        if item.layout_segments:
+            for box in item.layout_segments:
+                yield item, box
+        elif item.bbox:
+            yield item, item.bbox
+
+
+def _text_in(box: _Box, item: _Item) -> str:
+    """The item's text, or the part of it that this one of its segments holds."""
+    text = item.md or item.value or ""
+    has_segments = len(item.layout_segments or ()) > 1
+    if has_segments and box.start_index is not None and box.end_index is not None:
+        return text[box.start_index : box.end_index + 1]
+    if item.type == "table":
+        return item.html or text
+    return text or item.html or ""
 
 
 def _detections(output: _Output) -> Iterator[Element]:
-    for found in output.predictions or ():
-        content = (
-            found.content.get("text") or found.content.get("html") if isinstance(found.content, dict) else found.content
-        )
-        yield from_corners(
-            canonical_label(found.label, output.model),
-            found.bbox,
-            (output.image_width or 1, output.image_height or 1),
-            content or "",
-            found.page or 1,
-        )
+    size = (output.image_width or 1, output.image_height or 1)
+    for prediction in output.predictions or ():
+        if isinstance(prediction.content, dict):
+            text = prediction.content.get("text") or prediction.content.get("html")
+        else:
+            text = prediction.content
+        label = canonical_label(prediction.label, output.model)
+        yield from_corners(label, prediction.bbox, size, text or "", prediction.page or 1)

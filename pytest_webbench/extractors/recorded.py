@@ -16,7 +16,7 @@ from msgspec import Struct
 from ..cases.articles import Article
 from ..cases.model import Case
 from ..errors import InputError, WebbenchError, place
-from ..extraction import FORMATS, Extraction, as_extraction
+from ..extraction import FORMATS, Extraction, Format, as_extraction
 from ..inputs import datafiles
 from ..inputs.files import digest, file_name, read_text, set_aside, write_file
 from ..settings.schema import Spec
@@ -24,7 +24,11 @@ from . import parsebench_results
 from .attempt import Attempt
 
 SUFFIX = ".webbench.json"
-_REPEAT = re.compile(r"(.*_pg\d+)_repeat\d+")
+
+_SCHEMA_VERSION = 1
+_PARSEBENCH_SUFFIX = ".result.json"
+_OLMOCR_REPEAT = re.compile(r"(.*_pg\d+)_repeat\d+")
+_DOCUMENT_SUFFIXES = (".pdf", ".png", ".jpg", ".jpeg", ".docx")  # that a tool may leave in its output's name
 
 
 class _Recording(Struct):
@@ -35,9 +39,12 @@ class _Recording(Struct):
 
 
 def _source_bytes(case: Case) -> bytes:
+    """What a recording knows a source by; nothing for a query, or for a source that cannot be had."""
     if not case.source or case.problem:
         return b""
-    return (case.source.original or case.source.read)()
+    if case.source.original:
+        return case.source.original()
+    return case.source.read()
 
 
 def _fingerprint(case: Case, data: bytes) -> str:
@@ -57,15 +64,17 @@ def _fingerprints(case: Case) -> Iterator[str]:
 def record(folder: Path, nodeid: str, case: Case, attempt: Attempt, is_empty: Callable[[Attempt], bool]) -> list[str]:
     """Save an attempt. An output that it would replace with nothing may have been paid for, so a notice says where that went."""
     notices = []
-    saved = _Recording(1, nodeid, _fingerprint(case, _source_bytes(case)), msgspec.structs.replace(attempt, printed=""))
+    fingerprint = _fingerprint(case, _source_bytes(case))
+    recording = _Recording(_SCHEMA_VERSION, nodeid, fingerprint, msgspec.structs.replace(attempt, printed=""))
     path = folder / f"{file_name(nodeid, is_ambiguous=True)}{SUFFIX}"
     if path.exists() and is_empty(attempt) and _may_hold_output(path, is_empty):
         notices.append(f"The earlier recording {set_aside(path)}")
-    write_file(path, msgspec.json.format(msgspec.json.encode(saved), indent=1) + b"\n")
+    write_file(path, msgspec.json.format(msgspec.json.encode(recording), indent=1) + b"\n")
     return notices
 
 
 def _may_hold_output(path: Path, is_empty: Callable[[Attempt], bool]) -> bool:
+    """True also of a recording that cannot be read."""
     try:
         return not is_empty(_read_recording(path).attempt)
     except WebbenchError:
@@ -74,91 +83,119 @@ def _may_hold_output(path: Path, is_empty: Callable[[Attempt], bool]) -> bool:
 
 def _read_recording(path: Path) -> _Recording:
     file = datafiles.load_json(path)
-    if not isinstance(file.value, dict) or file.value.get("schema_version") != 1:
+    if not isinstance(file.value, dict) or file.value.get("schema_version") != _SCHEMA_VERSION:
         raise InputError(path, "is not a recording that this release of pytest-webbench can read")
     return file.convert(file.value, _Recording)
 
 
-def _saved(extraction: Extraction) -> Attempt:
-    return Attempt(extraction, None, extraction.latency_ms)
+def _read_parsebench_result(path: Path) -> Attempt:
+    extraction = parsebench_results.read(path)
+    return Attempt(extraction, latency_ms=extraction.latency_ms)
+
+
+def _read_plain_files(paths: list[Path]) -> Attempt:
+    """The first file is the output, and any others are its repeats."""
+    first, *others = map(read_text, paths)
+    extraction = Extraction(first, FORMATS[paths[0].suffix.lower()], repeats=others)
+    return Attempt(as_extraction(extraction))
 
 
 class Recorded:
+    """The outputs in a folder, or in one of Zyte's JSON files.
+
+    Our own recordings are found by their input, and other tools' outputs by the case's name.
+    """
+
     def __init__(self, path: Path) -> None:
         if not path.exists():
             raise InputError(path, "the recorded outputs do not exist")
         self._path = path
-        self._outputs: dict[str, list[Callable[[], Attempt]]] = defaultdict(list)
-        self._by_input: dict[str, dict[str, Path]] = defaultdict(dict)  # our own recordings, then by node id
+        self._by_name: dict[str, list[Callable[[], Attempt]]] = defaultdict(list)
+        self._by_input: dict[str, dict[str, Path]] = defaultdict(dict)  # by fingerprint, then by node id
         self._by_nodeid: dict[str, list[Path]] = defaultdict(list)
-        self._index_folder() if path.is_dir() else self._index_zyte()
+        if path.is_dir():
+            self._index_folder()
+        else:
+            self._index_zyte()
 
     def _add(self, name: str, read: Callable[[], Attempt]) -> None:
-        self._outputs[unicodedata.normalize("NFC", name)].append(read)
+        self._by_name[unicodedata.normalize("NFC", name)].append(read)
 
     def _index_zyte(self) -> None:
         file = datafiles.load_json(self._path)
-        wrapped = isinstance(file.value, dict) and file.value.keys() == {"version", "output"}
-        for name, article in file.convert(file.value["output"] if wrapped else file.value, dict[str, Article]).items():
+        articles = file.value
+        if isinstance(articles, dict) and articles.keys() == {"version", "output"}:
+            articles = articles["output"]
+        for name, article in file.convert(articles, dict[str, Article]).items():
             self._add(name, partial(Attempt, as_extraction(article.body, "text")))
 
     def _index_folder(self) -> None:
-        repeats: dict[str, list[Path]] = defaultdict(list)
+        plain_files: dict[str, list[Path]] = defaultdict(list)  # the repeats of a page are together
         for path in sorted(self._path.rglob("*.*")):
             name = path.relative_to(self._path).as_posix()
             if name.endswith(SUFFIX):
                 recording = _read_recording(path)
                 self._by_input[recording.input][recording.nodeid] = path
                 self._by_nodeid[recording.nodeid].append(path)
-            elif name.endswith(".result.json") and not path.name.startswith("_") and ".images/" not in name:
-                identity = parsebench_results.example_id(path) or name.removesuffix(".result.json")
-                self._add(identity, partial(lambda path: _saved(parsebench_results.read(path)), path))
+            elif name.endswith(_PARSEBENCH_SUFFIX) and not path.name.startswith("_") and ".images/" not in name:
+                identity = parsebench_results.example_id(path) or name.removesuffix(_PARSEBENCH_SUFFIX)
+                self._add(identity, partial(_read_parsebench_result, path))
             elif path.suffix.lower() in FORMATS and path.is_file():
-                stem = name.removesuffix(path.suffix)
-                repeats[repeat[1] if (repeat := _REPEAT.fullmatch(stem)) else name].append(path)
-        for key, paths in repeats.items():
-            self._add(key.removesuffix(paths[0].suffix), partial(self._read_files, paths))
-        for name in [
-            name for name in self._outputs if name.lower().endswith((".pdf", ".png", ".jpg", ".jpeg", ".docx"))
-        ]:
-            self._outputs.setdefault(name.rpartition(".")[0], self._outputs[name])
-
-    @staticmethod
-    def _read_files(paths: list[Path]) -> Attempt:
-        first, *others = map(read_text, paths)
-        return Attempt(as_extraction(Extraction(first, FORMATS[paths[0].suffix.lower()], repeats=others)))
+                if repeat := _OLMOCR_REPEAT.fullmatch(name.removesuffix(path.suffix)):
+                    name = repeat[1]
+                plain_files[name].append(path)
+        for name, paths in plain_files.items():
+            self._add(name.removesuffix(paths[0].suffix), partial(_read_plain_files, paths))
+        for name, outputs in list(self._by_name.items()):
+            if name.lower().endswith(_DOCUMENT_SUFFIXES):  # report.pdf.md also serves the case `report`
+                self._by_name.setdefault(name.rpartition(".")[0], outputs)
 
     def run(self, case: Case, nodeid: str) -> Attempt:
-        own = self._by_nodeid.get(nodeid, [])
-        if len(own) > 1:
-            raise self._lacking(case, "ambiguous", f"{len(own)} outputs")
-        for fingerprint in _fingerprints(case) if self._by_input else ():
-            if paths := self._by_input.get(fingerprint):
-                return _read_recording(paths.get(nodeid) or next(iter(paths.values()))).attempt
-        if own:
-            raise InputError(
-                own[0], "was recorded from another source, page or query than the case now has; record it again"
-            )
-        names = (case.name, *case.saved_as, file_name(case.name), case.name.rpartition("/")[2])
-        found = next(filter(None, (self._outputs.get(unicodedata.normalize("NFC", name)) for name in names)), [])
-        if len(found) > 1:
-            raise self._lacking(case, "ambiguous", f"{len(found)} outputs")
-        if not found:
-            raise self._lacking(case, "missing", "no output")
-        return found[0]()
+        """The one output that was saved for this case. None, several or an outdated one is an error."""
+        if path := self._own_recording(case, nodeid):
+            return _read_recording(path).attempt
+        for name in (case.name, *case.saved_as, file_name(case.name), case.name.rpartition("/")[2]):
+            outputs = self._by_name.get(unicodedata.normalize("NFC", name), [])
+            if len(outputs) > 1:
+                raise self._error(case, "ambiguous", f"{len(outputs)} outputs")
+            if outputs:
+                (read,) = outputs
+                return read()
+        raise self._error(case, "missing", "no output")
 
-    def _lacking(self, case: Case, fault: str, number: str) -> WebbenchError:
-        return WebbenchError(f"the recorded output is {fault}: {place(self._path)} has {number} for {case.name!r}")
+    def _own_recording(self, case: Case, nodeid: str) -> Path | None:
+        """The recording of this input, by choice the one that was made under this node id."""
+        if not self._by_input:
+            return None
+        same_nodeid = self._by_nodeid.get(nodeid, [])
+        if len(same_nodeid) > 1:
+            raise self._error(case, "ambiguous", f"{len(same_nodeid)} outputs")
+        for fingerprint in _fingerprints(case):
+            if same_input := self._by_input.get(fingerprint):
+                return same_input.get(nodeid) or next(iter(same_input.values()))
+        if same_nodeid:
+            cause = "was recorded from another source, page or query than the case now has; record it again"
+            raise InputError(same_nodeid[0], cause)
+        return None
+
+    def _error(self, case: Case, fault: str, amount: str) -> WebbenchError:
+        return WebbenchError(f"the recorded output is {fault}: {place(self._path)} has {amount} for {case.name!r}")
 
 
 def from_column(case: Case, spec: Spec) -> Attempt:
+    """The output in a column of the case's own row. Beside `X_content`, WebMainBench saves `X_success` and `X_time`."""
     column = spec.spec.removeprefix("column:")
     row: dict[str, Any] = case.row() if case.row else {}
     tool = column.removesuffix("_content")
     if row.get(column) is None or row.get(f"{tool}_success") is False:
         raise WebbenchError(f"the recorded output is missing: the row has no {column!r}, or says that it failed")
+    format: Format = "markdown"
+    if column.endswith("html"):
+        format = "html"
+    elif spec.format != "json":
+        format = spec.format
+    attempt = Attempt(as_extraction(row[column], format))
     seconds = row.get(f"{tool}_time")
-    format = "html" if column.endswith("html") else "markdown" if spec.format == "json" else spec.format
-    return Attempt(
-        as_extraction(row[column], format), None, seconds * 1000 if isinstance(seconds, int | float) else None
-    )
+    if isinstance(seconds, int | float):
+        attempt.latency_ms = seconds * 1000
+    return attempt
