@@ -12,15 +12,19 @@ from .calling import Function
 
 
 class Adapter(NamedTuple):
+    """How to find a tool, and how to make an extractor of it."""
+
     module: str
     package: str  # what to install
     wrap: Callable[..., Function]  # takes the module and the user's options
 
     def build(self, /, **options: Any) -> Function:
+        """Import the tool, and give the function that is called for each case."""
         return self.wrap(require(self.module, self.package), **options)
 
 
 def _asked(case: CaseInput, **fields: object) -> dict[str, Any]:
+    """The fields that the case checks, with None for those that the tool does not have."""
     return {name: fields.get(name) for name in case.fields}
 
 
@@ -54,9 +58,9 @@ def _trafilatura(tool: Any, output_format: str = "markdown", **options: Any) -> 
         extraction = Extraction(content or "", format)
         if case.fields:
             metadata = tool.extract_metadata(data, default_url=url)  # None for an empty page, before 2.0
-            known = metadata.as_dict() if metadata else {}
+            values = metadata.as_dict() if metadata else {}
             for name in case.fields:
-                extraction.fields[name] = known.get(_TRAFILATURA_FIELDS.get(name, name))
+                extraction.fields[name] = values.get(_TRAFILATURA_FIELDS.get(name, name))
         return extraction
 
     return extract
@@ -69,7 +73,9 @@ def _readability(tool: Any, **options: Any) -> Function:
         document = tool.Document(html, url=url, **options)
         fields = {}
         if case.fields:
-            author = None if document.author() == "[no-author]" else document.author()
+            author = document.author()
+            if author == "[no-author]":
+                author = None
             fields = _asked(case, title=document.short_title(), byline=author, author=author)
         return Extraction(document.summary(html_partial=True), "html", fields)
 
@@ -77,16 +83,24 @@ def _readability(tool: Any, **options: Any) -> Function:
 
 
 def _resiliparse(tool: Any, main_content: bool = True, **options: Any) -> Function:
-    format: Any = "html" if options.get("preserve_formatting") == "minimal_html" else "text"
-    return lambda html: Extraction(tool.extract_plain_text(html, main_content=main_content, **options), format)
+    format: Format = "html" if options.get("preserve_formatting") == "minimal_html" else "text"
+
+    def extract(html: str) -> Extraction:
+        content = tool.extract_plain_text(html, main_content=main_content, **options)
+        return Extraction(content, format)
+
+    return extract
 
 
 def _justext(tool: Any, language: str = "English", **options: Any) -> Function:
     stoplist = tool.get_stoplist(language)
 
     def extract(html: str) -> Extraction:
-        paragraphs = tool.justext(html, stoplist, **options) if html.strip() else []
-        return Extraction("\n\n".join(it.text for it in paragraphs if not it.is_boilerplate), "text")
+        if not html.strip():
+            return Extraction(format="text")
+        paragraphs = tool.justext(html, stoplist, **options)
+        texts = [paragraph.text for paragraph in paragraphs if not paragraph.is_boilerplate]
+        return Extraction("\n\n".join(texts), "text")
 
     return extract
 
@@ -97,15 +111,17 @@ def _magic_html(tool: Any, **options: Any) -> Function:
     def extract(html: str, url: str | None, case: CaseInput) -> Extraction | None:
         if not html.strip():
             return None
-        found = extractor.extract(html, base_url=url or "", **options)
-        return Extraction(found["html"], "html", _asked(case, title=found["title"]))
+        result = extractor.extract(html, base_url=url or "", **options)
+        return Extraction(result["html"], "html", _asked(case, title=result["title"]))
 
     return extract
 
 
 def _html2text(tool: Any, **options: Any) -> Function:
-    if stray := [name for name in options if not hasattr(tool.HTML2Text(), name)]:
-        raise TypeError(f"html2text has no option {stray[0]!r}")
+    """Its options are attributes, so it would take a misspelt one without a word."""
+    for name in options:
+        if not hasattr(tool.HTML2Text(), name):
+            raise TypeError(f"html2text has no option {name!r}")
 
     def extract(html: str) -> str:
         converter = tool.HTML2Text(bodywidth=0)
@@ -121,6 +137,7 @@ def _llm_webkit(tool: Any, route: str = "html_with_magic_html", **options: Any) 
 
 
 def _ours(module: str) -> Adapter:
+    """For a module of this package that has an `extractor(**options)`, which is then imported only when it is used."""
     return Adapter(f"{__package__}.{module}", "pytest-webbench", lambda tool, **options: tool.extractor(**options))
 
 

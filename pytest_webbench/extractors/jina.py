@@ -16,45 +16,55 @@ from ..inputs.masking import mask
 from ..inputs.quoting import quote
 from .pages import cut_to_page
 
+_BUSY = (429, 503)  # the statuses that are worth another try
+_TIMEOUT_SECONDS = 180  # past this, a request fails
+_USUAL_DELAY_SECONDS = 1.0
+_QUOTED_CHARS = 200  # past this, the middle of an error page is left out
+
 
 def extractor(
     base_url: str | None = None, retries: int = 5, headers: dict[str, str] | None = None
 ) -> Callable[..., str | None]:
-    key = os.environ.get("JINA_API_KEY", "").strip()
+    """The function that posts each source to the service. The key comes from JINA_API_KEY."""
     address = base_url or os.environ.get("JINA_BASE_URL") or "https://r.jina.ai/"
-    sent = {"Accept": "application/json", "DNT": "1", **(headers or {})} | (
-        {"Authorization": f"Bearer {key}"} if key else {}
-    )
+    all_headers = {"Accept": "application/json", "DNT": "1", **(headers or {})}
+    if key := os.environ.get("JINA_API_KEY", "").strip():
+        all_headers["Authorization"] = f"Bearer {key}"
 
     def post(body: dict[str, str]) -> httpx.Response:
         for tries_left in range(retries, -1, -1):
-            reply = httpx.post(address, json=body, headers=sent, timeout=180)
-            if reply.status_code not in (429, 503) or not tries_left:
+            reply = httpx.post(address, json=body, headers=all_headers, timeout=_TIMEOUT_SECONDS)
+            if reply.status_code not in _BUSY or not tries_left:
                 break
             time.sleep(_delay(reply))
         return reply
 
     def extract(data: bytes, case: CaseInput) -> str | None:
-        data = cut_to_page(data, case)
-        if case.suffix in BINARY_SUFFIXES:
-            body = {"pdf" if case.suffix == ".pdf" else "file": base64.b64encode(data).decode()}
-        else:  # the service would decode the text again by the charset that it declares
-            body = {"html": labelled_utf8(decode(data, case.suffix))}
-        if not any(map(str.strip, body.values())):
+        field, content = _upload(cut_to_page(data, case), case.suffix)
+        if not content.strip():
             return None
         try:
-            reply = post(body)
+            reply = post({field: content})
             page = reply.json().get("data") if reply.is_success else None
         except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
             raise WebbenchError(f"Jina Reader: {type(error).__name__}: {error}") from None
         if not isinstance(page, dict):
-            raise WebbenchError(f"Jina Reader answered {reply.status_code}: {quote(mask(reply.text), 200)}")
+            raise WebbenchError(f"Jina Reader answered {reply.status_code}: {quote(mask(reply.text), _QUOTED_CHARS)}")
         return str(page.get("content") or "")
 
     return extract
 
 
+def _upload(data: bytes, suffix: str) -> tuple[str, str]:
+    """The field of the request that takes a source of this type, and the source as that field's text."""
+    if suffix not in BINARY_SUFFIXES:  # the service would decode the text again by the charset that it declares
+        return "html", labelled_utf8(decode(data, suffix))
+    field = "pdf" if suffix == ".pdf" else "file"
+    return field, base64.b64encode(data).decode()
+
+
 def _delay(reply: httpx.Response) -> float:
+    """The seconds that a busy reply asks us to wait: by a number or a date in its header, or by its body."""
     asked = reply.headers.get("Retry-After", "")
     with suppress(ValueError):
         return max(0.0, float(asked))
@@ -62,4 +72,4 @@ def _delay(reply: httpx.Response) -> float:
         return max(0.0, parsedate_to_datetime(asked).timestamp() - time.time())
     with suppress(ValueError, KeyError, TypeError):
         return max(0.0, float(reply.json()["retryAfter"]))
-    return 1.0
+    return _USUAL_DELAY_SECONDS

@@ -52,29 +52,34 @@ def _pymupdf_elements(chunk: dict[str, Any], document: Any) -> list[Element]:
         number = chunk["metadata"]["page_number"]
         size = document[number - 1].rect[2:]
         start, end = box["pos"]
-        elements.append(from_corners(box["class"], box["bbox"], size, chunk["text"][start:end].strip(), number))
+        text = chunk["text"][start:end].strip()
+        elements.append(from_corners(box["class"], box["bbox"], size, text, number))
     return elements
 
 
 def docling_extraction(document: Any, **options: Any) -> Extraction:
+    """A converted document's Markdown, and its regions with the running headers and footers among them."""
     elements = []
     layers = import_module("docling_core.types.doc").ContentLayer
     for item, _ in document.iterate_items(included_content_layers={layers.BODY, layers.FURNITURE}):
         for origin in getattr(item, "prov", ()):
-            size = document.pages[origin.page_no].size
-            box = origin.bbox.to_top_left_origin(size.height)
-            text = item.export_to_html(document) if item.label.value == "table" else getattr(item, "text", "")
-            text = text[slice(*origin.charspan)] if len(item.prov) > 1 and hasattr(item, "text") else text
-            elements.append(
-                from_corners(
-                    item.label.value,
-                    (box.l, box.t, box.r, box.b),
-                    (size.width or 1, size.height or 1),
-                    text,
-                    origin.page_no,
-                )
-            )
+            elements.append(_docling_element(item, origin, document))
     return Extraction(document.export_to_markdown(**options), elements=elements)
+
+
+def _docling_element(item: Any, origin: Any, document: Any) -> Element:
+    """The part of an item that stands in one place. An item that runs over columns or pages has several origins."""
+    if item.label.value == "table":
+        text = item.export_to_html(document)
+    else:
+        text = getattr(item, "text", "")
+    if len(item.prov) > 1 and hasattr(item, "text"):
+        start, end = origin.charspan
+        text = text[start:end]
+    page = document.pages[origin.page_no].size
+    box = origin.bbox.to_top_left_origin(page.height)
+    size = (page.width or 1, page.height or 1)
+    return from_corners(item.label.value, (box.l, box.t, box.r, box.b), size, text, origin.page_no)
 
 
 def docling(tool: Any, **options: Any) -> Function:
