@@ -10,34 +10,45 @@ from ..run.checklist import THRESHOLD
 from ..run.results import CaseResult
 from ..settings.schema import DEFAULT
 from .gates import judge_gates
-from .groups import extractor_summary
+from .groups import extractor_summaries
 from .ranking import headline
 from .standings import rivals, standings
 from .summary import Plan, Summary
 
+_OWN_EXTRACTORS = ("builtin", "selectors", "jina")
+_PACKAGES = {"readability": "readability-lxml", "llm-webkit": "llm-web-kit"}  # where it is not the adapter's name
+
 
 def conclude(plan: Plan, results: list[CaseResult], *, ok: bool = True) -> Summary:
-    """`ok` says whether everything but the gates passed."""
-    names = list(plan.extractors) + sorted({case.extractor for case in results} - set(plan.extractors))
-    cases = sorted(results, key=lambda case: (case.nodeid, names.index(case.extractor)))
+    """The summary of a run that was planned so and gave these results. `ok` says whether all but the gates passed."""
+    unplanned = {case.extractor for case in results} - set(plan.extractors)
+    extractors = [*plan.extractors, *sorted(unplanned)]
+    cases = sorted(results, key=lambda case: (case.nodeid, extractors.index(case.extractor)))
+
     problems = list(plan.problems)
     lacking = max(0, plan.expected - len(cases))
     if lacking and not problems:
         problems.append(f"{count(lacking, 'case')} of {plan.expected} gave no result")
-    incomplete = problems[0] if problems and (lacking or cases) else None
+    why_incomplete = None
+    if problems and (lacking or cases):
+        why_incomplete = problems[0]
     if not plan.partial and not plan.shard and not problems:
         problems += _idle_thresholds(cases)
     if not plan.shard:
         problems += _silent_extractors(cases)
-    gates = [gate for key, scope in plan.scopes.items() for gate in judge_gates(key, scope, cases, plan, incomplete)]
+
+    gates = judge_gates(plan, cases, why_incomplete)
+    has_failed_gate = any(gate.outcome == "failed" for gate in gates)
     summary = Summary(
-        ok=ok and not problems and all(gate.outcome != "failed" for gate in gates), plan=plan, cases=cases
+        ok=ok and not problems and not has_failed_gate,
+        environment=_environment(plan),
+        extractors=extractor_summaries(cases, extractors),
+        gates=gates,
+        problems=problems,
+        notices=_notices(plan, cases),
+        plan=plan,
+        cases=cases,
     )
-    summary.gates, summary.problems, summary.environment = gates, problems, environment(plan)
-    summary.notices = list(dict.fromkeys([*plan.notices, *(notice for case in cases for notice in case.notices)]))
-    summary.extractors = {
-        name: extractor_summary(own) for name in names if (own := [it for it in cases if it.extractor == name])
-    }
     compare_extractors(summary)
     return summary
 
@@ -45,10 +56,18 @@ def conclude(plan: Plan, results: list[CaseResult], *, ok: bool = True) -> Summa
 def compare_extractors(summary: Summary) -> None:
     """Work out the leaderboard and its intervals from the cases."""
     if names := rivals(summary.cases, list(summary.extractors)):
-        from .duels import duels
+        from .duels import duels  # it needs NumPy, which a run with one extractor does not import
 
         summary.leaderboard = standings(summary.cases, names, headline(summary) or "")
         summary.comparisons = duels(summary.cases, names)
+
+
+def _notices(plan: Plan, cases: list[CaseResult]) -> list[str]:
+    """Those of collection, then those of the cases, each once."""
+    notices = list(plan.notices)
+    for case in cases:
+        notices += case.notices
+    return list(dict.fromkeys(notices))
 
 
 def _silent_extractors(cases: list[CaseResult]) -> Iterator[str]:
@@ -57,25 +76,40 @@ def _silent_extractors(cases: list[CaseResult]) -> Iterator[str]:
     for case in cases:
         by_extractor.setdefault((case.extractor, case.spec), []).append(case)
     for (name, spec), own in by_extractor.items():
-        if all(case.empty for case in own) and not all(case.expects_nothing for case in own):
-            whose = f" of {spec if name == DEFAULT else name}" if len(by_extractor) > 1 else ""
-            yield f"every output{whose} is empty ({count(len(own), 'case')}); where that is right, give an empty reference"
+        if not all(case.empty for case in own) or all(case.expects_nothing for case in own):
+            continue
+        if len(by_extractor) == 1:
+            subject = "every output"
+        elif name == DEFAULT:
+            subject = f"every output of {spec}"
+        else:
+            subject = f"every output of {name}"
+        yield f"{subject} is empty ({count(len(own), 'case')}); where that is right, give an empty reference"
 
 
 def _idle_thresholds(cases: list[CaseResult]) -> Iterator[str]:
-    applied: dict[str, bool] = {}
+    """A threshold that every case skips guards nothing. A case that crashed might have used it, and so counts."""
+    is_used: dict[str, bool] = {}
     for case in cases:
         for check in case.checks:
-            if check.type == THRESHOLD:
-                applied[check.name] = applied.get(check.name, False) or check.outcome != "skipped" or bool(case.error)
-    return (f"the threshold {name} applies to no case of this run" for name, is_used in applied.items() if not is_used)
+            if check.type != THRESHOLD:
+                continue
+            is_used.setdefault(check.name, False)
+            if check.outcome != "skipped" or case.error:
+                is_used[check.name] = True
+    for name in is_used:
+        if not is_used[name]:
+            yield f"the threshold {name} applies to no case of this run"
 
 
-def environment(plan: Plan) -> dict[str, str]:
+def _environment(plan: Plan) -> dict[str, str]:
+    """The platform, and the versions of Python, of ourselves and of each tool that an adapter ran."""
+    packages = ["pytest-webbench"]
+    for spec in plan.extractors.values():
+        if ":" not in spec and spec not in _OWN_EXTRACTORS:
+            packages.append(_PACKAGES.get(spec, spec))
     versions = {"python": platform.python_version(), "platform": platform.system()}
-    packages = {"readability": "readability-lxml", "llm-webkit": "llm-web-kit"}
-    tools = (packages.get(spec, spec) for spec in plan.extractors.values() if ":" not in spec)
-    for package in ("pytest-webbench", *(tool for tool in tools if tool not in ("builtin", "selectors", "jina"))):
+    for package in packages:
         with suppress(metadata.PackageNotFoundError):
             versions[package] = metadata.version(package)
     return versions

@@ -10,16 +10,25 @@ from .summary import ExtractorSummary, Group
 
 
 def count_verdicts(cases: list[CaseResult]) -> dict[str, int]:
+    """How many cases have each verdict that occurs, the worst verdict first."""
     counts = Counter(case.verdict for case in cases)
     return {verdict: counts[verdict] for verdict in VERDICTS if counts[verdict]}
 
 
-def group_of(cases: list[CaseResult]) -> Group:
-    errors, empty = sum(bool(it.error) for it in cases), sum(it.empty for it in cases)
-    return Group(len(cases), *aggregate(cases), count_verdicts(cases), errors, empty)
+def _group(cases: list[CaseResult]) -> Group:
+    metrics, applied_to = aggregate(cases)
+    return Group(
+        cases=len(cases),
+        metrics=metrics,
+        applied_to=applied_to,
+        verdicts=count_verdicts(cases),
+        errors=sum(bool(case.error) for case in cases),
+        empty=sum(case.empty for case in cases),
+    )
 
 
 def by_tag(cases: list[CaseResult]) -> dict[str, list[CaseResult]]:
+    """The cases of each tag, with the tags in alphabetical order."""
     tagged = defaultdict(list)
     for case in cases:
         for tag in case.tags:
@@ -27,6 +36,12 @@ def by_tag(cases: list[CaseResult]) -> dict[str, list[CaseResult]]:
     return dict(sorted(tagged.items()))
 
 
-def extractor_summary(cases: list[CaseResult]) -> ExtractorSummary:
-    groups = {tag: group_of(tagged) for tag, tagged in by_tag(cases).items()}
-    return ExtractorSummary(**msgspec.structs.asdict(group_of(cases)), by_tag=groups)
+def extractor_summaries(cases: list[CaseResult], extractors: list[str]) -> dict[str, ExtractorSummary]:
+    """The figures of each extractor that has results, over all of its cases and by tag."""
+    summaries = {}
+    for name in extractors:
+        own = [case for case in cases if case.extractor == name]
+        if own:
+            groups = {tag: _group(tagged) for tag, tagged in by_tag(own).items()}
+            summaries[name] = ExtractorSummary(**msgspec.structs.asdict(_group(own)), by_tag=groups)
+    return summaries

@@ -7,41 +7,63 @@ from .summary import Plan, Summary
 
 def merge(shards: list[tuple[str, Summary]]) -> Summary:
     """The summary that one run of all these shards would have given. Each comes with its file's name."""
-    numbers: dict[int, str] = {}
+    _check_shards(shards)
+    summaries = [summary for _, summary in shards]
+    cases = []
+    for summary in summaries:
+        cases += summary.cases
+    plan = _whole_plan([summary.plan for summary in summaries])
+    return conclude(plan, cases, ok=all(summary.ok for summary in summaries))
+
+
+def _check_shards(shards: list[tuple[str, Summary]]) -> None:
+    """Refuse anything but each shard of one run, once."""
     first_name, first = shards[0]
+    _, total = _shard_of(first_name, first.plan)
+    names_by_number: dict[int, str] = {}
     for name, summary in shards:
-        plan = summary.plan
-        if not plan.shard or not first.plan.shard:
-            raise WebbenchError(f"{name} is not the summary of a shard; run with --webbench-shard I/N")
-        if plan.shard[0] in numbers:
-            raise WebbenchError(f"{numbers[plan.shard[0]]} and {name} are both shard {plan.shard[0]}/{plan.shard[1]}")
-        if (plan.shard[1], plan.digest, plan.extractors, _gate_texts(plan)) != (
-            first.plan.shard[1],
-            first.plan.digest,
-            first.plan.extractors,
-            _gate_texts(first.plan),
-        ):
+        number, out_of = _shard_of(name, summary.plan)
+        if number in names_by_number:
+            raise WebbenchError(f"{names_by_number[number]} and {name} are both shard {number}/{out_of}")
+        if out_of != total or _identity(summary.plan) != _identity(first.plan):
             raise WebbenchError(
                 f"{name} and {first_name} are not shards of one run: their number, cases, extractors or flags differ"
             )
-        numbers[plan.shard[0]] = name
-    assert first.plan.shard
-    if missing := [f"{it}/{first.plan.shard[1]}" for it in range(1, first.plan.shard[1] + 1) if it not in numbers]:
+        names_by_number[number] = name
+    missing = [f"{number}/{total}" for number in range(1, total + 1) if number not in names_by_number]
+    if missing:
         raise WebbenchError(f"shard {', '.join(missing)} is missing")
-    plans = sorted((summary.plan for _, summary in shards), key=lambda plan: plan.shard or ())
-    whole = Plan(
-        extractors=first.plan.extractors, scopes=first.plan.scopes, total=first.plan.total, digest=first.plan.digest
-    )
-    whole.expected = sum(plan.expected for plan in plans)
-    whole.partial = "some cases did not run" if any(plan.partial for plan in plans) else None
-    whole.skipped = dict(sorted(pair for plan in plans for pair in plan.skipped.items()))
-    whole.problems = list(dict.fromkeys(problem for plan in plans for problem in plan.problems))
-    whole.notices = [notice for plan in plans for notice in plan.notices]
-    whole.problems += [] if whole.expected or whole.problems else ["no shard ran a case"]
+
+
+def _shard_of(name: str, plan: Plan) -> tuple[int, int]:
+    """The I and the N of `--webbench-shard I/N`."""
+    if not plan.shard:
+        raise WebbenchError(f"{name} is not the summary of a shard; run with --webbench-shard I/N")
+    return plan.shard
+
+
+def _identity(plan: Plan) -> object:
+    """What the shards of one run have in common: their cases, extractors and gates."""
+    gates = {key: scope.gates for key, scope in plan.scopes.items()}
+    return plan.digest, plan.extractors, gates
+
+
+def _whole_plan(plans: list[Plan]) -> Plan:
+    """The plan of the run that these are the shards of."""
+    first = plans[0]
+    whole = Plan(extractors=first.extractors, scopes=first.scopes, total=first.total, digest=first.digest)
+    for plan in sorted(plans, key=lambda plan: plan.shard or ()):
+        whole.expected += plan.expected
+        whole.skipped |= plan.skipped
+        whole.problems += plan.problems
+        whole.notices += plan.notices
+        if plan.partial:
+            whole.partial = "some cases did not run"
+    whole.skipped = dict(sorted(whole.skipped.items()))
+    whole.problems = list(dict.fromkeys(whole.problems))
+    if not whole.expected and not whole.problems:
+        whole.problems.append("no shard ran a case")
     for key, scope in whole.scopes.items():
-        scope.partial = whole.partial if any(plan.scopes[key].partial for plan in plans) else None
-    return conclude(whole, [case for _, summary in shards for case in summary.cases], ok=all(it.ok for _, it in shards))
-
-
-def _gate_texts(plan: Plan) -> dict[str, list[str]]:
-    return {key: scope.gates for key, scope in plan.scopes.items()}
+        is_partial = any(plan.scopes[key].partial for plan in plans)
+        scope.partial = whole.partial if is_partial else None
+    return whole

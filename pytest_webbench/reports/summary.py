@@ -94,6 +94,7 @@ class Summary(Struct, kw_only=True):
 
 
 def read_summary(path: Path) -> Summary:
+    """A summary that an earlier run saved as JSON."""
     try:
         return msgspec.json.decode(read_text(path), type=Summary)
     except msgspec.DecodeError as error:
@@ -101,4 +102,5 @@ def read_summary(path: Path) -> Summary:
 
 
 def json_schema() -> dict[str, object]:
+    """The content of docs/summary.schema.json. The records' docstrings are part of it."""
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **msgspec.json.schema(Summary)}
