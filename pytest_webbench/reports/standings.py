@@ -15,9 +15,11 @@ def rivals(cases: list[CaseResult], extractors: list[str]) -> list[str]:
     by_case: dict[str, set[str]] = {}
     for case in cases:
         by_case.setdefault(case.nodeid, set()).add(case.extractor)
-    fields = Counter(frozenset(names) for names in by_case.values() if len(names) > 1)
-    largest = max(fields, key=fields.__getitem__, default=frozenset())
-    return [name for name in extractors if name in largest]
+    meetings = Counter(frozenset(names) for names in by_case.values() if len(names) > 1)
+    if not meetings:
+        return []
+    commonest, _ = meetings.most_common(1)[0]
+    return [name for name in extractors if name in commonest]
 
 
 def matches(cases: list[CaseResult], extractors: list[str]) -> list[Match]:
@@ -26,7 +28,11 @@ def matches(cases: list[CaseResult], extractors: list[str]) -> list[Match]:
     for case in cases:
         if case.extractor in extractors:
             by_case.setdefault(case.nodeid, {})[case.extractor] = case
-    return [[results[name] for name in extractors] for results in by_case.values() if len(results) == len(extractors)]
+    played: list[Match] = []
+    for results in by_case.values():
+        if len(results) == len(extractors):
+            played.append([results[name] for name in extractors])
+    return played
 
 
 def _score(case: CaseResult, metric: str) -> float | None:
@@ -40,16 +46,25 @@ def case_scores(played: list[Match], metric: str) -> list[list[float]]:
     """For each case on which every extractor has a score, those scores."""
     rows = []
     for match in played:
-        scores = [score for case in match if (score := _score(case, metric)) is not None]
-        if len(scores) == len(match) and any(metric in case.metrics for case in match):
+        if not any(metric in case.metrics for case in match):
+            continue
+        scores = []
+        for case in match:
+            score = _score(case, metric)
+            if score is not None:
+                scores.append(score)
+        if len(scores) == len(match):
             rows.append(scores)
     return rows
 
 
 def standings(cases: list[CaseResult], extractors: list[str], metric: str) -> Standings | None:
-    """None if the extractors have no such case in common."""
+    """The extractors' means, best first. None if there is no case that all of them have a score for."""
     rows = case_scores(matches(cases, extractors), metric)
     if not rows:
         return None
-    means = zip(extractors, map(mean, zip(*rows, strict=True)), strict=True)
-    return Standings(metric, len(rows), dict(sorted(means, key=lambda pair: -pair[1])))
+    means = {}
+    for index, name in enumerate(extractors):
+        means[name] = mean(row[index] for row in rows)
+    best_first = sorted(means, key=lambda name: -means[name])
+    return Standings(metric, len(rows), {name: means[name] for name in best_first})
