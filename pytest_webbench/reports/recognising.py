@@ -6,10 +6,11 @@ from pathlib import Path
 import msgspec
 
 from ..errors import InputError
-from ..inputs.datafiles import decode_json
+from ..inputs.datafiles import BOM, decode_json
 from .summary import Summary
 
-_HEAD_BYTES = 2000
+_HEAD_BYTES = 2000  # a report that does not show itself within these is not recognised
+# An empty file, or the start of a Markdown, CSV, HTML or JUnit report.
 _OPENINGS = re.compile(
     rb"""\s*\Z
       | \#\#\ webbench\ (?:passed|failed)\r?\n
@@ -33,8 +34,9 @@ def refuse_to_overwrite(path: Path) -> None:
 
 
 def _is_report(path: Path) -> bool:
+    """A JSON summary is known by its keys, and the other kinds by how they open."""
     with path.open("rb") as file:
-        head = file.read(_HEAD_BYTES).removeprefix(b"\xef\xbb\xbf")
+        head = file.read(_HEAD_BYTES).removeprefix(BOM)
     if _OPENINGS.match(head):
         return True
     if not head.lstrip().startswith(b"{"):

@@ -19,7 +19,7 @@ _UNFINISHED_JUNIT = b"""<?xml version="1.0" encoding="utf-8"?>
 <testcase classname="webbench" name="run"><error message="the run did not finish"/></testcase>
 </testsuite></testsuites>
 """
-_RENDERERS = {"html": "html", "markdown": "markdown", "csv": "leaderboard"}
+_RENDERERS = {"html": "html", "markdown": "markdown", "csv": "leaderboard"}  # modules, each imported when it is needed
 
 
 def claim_reports(paths: Mapping[str, Path]) -> None:
@@ -31,11 +31,18 @@ def claim_reports(paths: Mapping[str, Path]) -> None:
         try:
             refuse_to_overwrite(path)
             if path.is_file() and path.stat().st_size:
-                write_file(path, _UNFINISHED_JUNIT if kind == JUNIT else _rendered(kind, _UNFINISHED))
+                write_file(path, _unfinished(kind))
         except WebbenchError as error:
             refusals.append(error)
     if refusals:
         raise refusals[0]
+
+
+def _unfinished(kind: str) -> bytes | Iterator[bytes]:
+    """A report of this kind which says that the run did not finish."""
+    if kind == JUNIT:
+        return _UNFINISHED_JUNIT
+    return _rendered(kind, _UNFINISHED)
 
 
 def _rendered(kind: str, summary: Summary) -> bytes | Iterator[bytes]:
@@ -48,13 +55,15 @@ def _rendered(kind: str, summary: Summary) -> bytes | Iterator[bytes]:
 def _json_chunks(summary: Summary) -> Iterator[bytes]:
     """A case at a time, so that a large summary is never in memory twice. `cases` is its last key."""
     yield msgspec.json.encode(msgspec.structs.replace(summary, cases=[])).removesuffix(b"]}")
-    for index, case in enumerate(summary.cases):
-        yield (b",\n" if index else b"\n") + msgspec.json.encode(case)
+    separator = b"\n"
+    for case in summary.cases:
+        yield separator + msgspec.json.encode(case)
+        separator = b",\n"
     yield b"\n]}\n"
 
 
 def write_reports(summary: Summary, paths: Mapping[str, Path]) -> None:
-    """One that cannot be written fails the run, so the JSON comes last and can say so."""
+    """Write each kind of report to its path. One that cannot be written fails the run, so the JSON comes last to say so."""
     for kind in sorted(paths, key=lambda kind: kind == "json"):
         try:
             refuse_to_overwrite(paths[kind])  # this run may have stored a snapshot there
