@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from ..inputs.quoting import count, shorten
 from ..run.results import FAILING, VERDICTS, CaseResult
-from .groups import count_verdicts
 from .ranking import headline
 from .summary import Summary
 
@@ -32,23 +31,29 @@ class Cause(NamedTuple):
 
 
 def label(case: CaseResult, summary: Summary) -> str:
-    return f"{case.name} ({case.extractor})" if len(summary.extractors) > 1 else case.name
+    """A case's name, with its extractor's where the run has several."""
+    if len(summary.extractors) > 1:
+        return f"{case.name} ({case.extractor})"
+    return case.name
 
 
-def verdict_counts(summary: Summary) -> dict[str, int]:
-    return count_verdicts(summary.cases)
+def verdict_tally(counts: dict[str, int]) -> str:
+    """Such as `2 worse, 40 same`."""
+    return ", ".join(f"{number} {verdict}" for verdict, number in counts.items())
 
 
-def is_failing(case: CaseResult) -> bool:
+def _is_failing(case: CaseResult) -> bool:
     return any(check.outcome in FAILING for check in case.checks)
 
 
 def worst_first(summary: Summary) -> list[CaseResult]:
+    """Errors, then cases with a failing check, then the rest; each of those by verdict, and then by score."""
     metric = headline(summary) or ""
-    return sorted(
-        summary.cases,
-        key=lambda it: (not it.error, not is_failing(it), VERDICTS.index(it.verdict), it.metrics.get(metric, 1)),
-    )
+
+    def rank(case: CaseResult) -> tuple[bool, bool, int, float]:
+        return not case.error, not _is_failing(case), VERDICTS.index(case.verdict), case.metrics.get(metric, 1)
+
+    return sorted(summary.cases, key=rank)
 
 
 def causes(summary: Summary) -> list[Cause]:
@@ -83,12 +88,15 @@ def causes(summary: Summary) -> list[Cause]:
 
 
 def spread(cause: Cause) -> str:
+    """A cause, and on how many pages it occurs."""
     return f"{cause.text} on {count(cause.pages, 'page')}"
 
 
 def healings(summary: Summary) -> list[str]:
-    return [
-        f"{label(case, summary)}: the field {it.name} was healed from {it.original!r} to {it.healed!r}"
-        for case in summary.cases
-        for it in case.healed
-    ]
+    """A line for each selector that had to be repaired."""
+    lines = []
+    for case in summary.cases:
+        for healing in case.healed:
+            change = f"from {healing.original!r} to {healing.healed!r}"
+            lines.append(f"{label(case, summary)}: the field {healing.name} was healed {change}")
+    return lines

@@ -7,62 +7,109 @@ from importlib import resources
 
 import jinja2
 import msgspec
+from msgspec import Struct
 
-from ..run.results import FAILING, CaseResult
+from ..run.results import FAILING, CaseResult, Check, Note
 from . import digest, plots, ranking, tables
+from .groups import count_verdicts
 from .summary import Summary
 
-_MOST_CHECKS = 200
+_MOST_CAUSES = 60  # less widespread ones are not listed
+_MOST_CHECKS = 200  # of one case, failing ones first; further ones are only in the JSON
+# The text filter sees the messages of only so many of a case's findings and failing checks, and the start of the latter.
+_SEARCHED_FINDINGS = 8
+_SEARCHED_CHECKS = 4
+_SEARCHED_CHARS = 200
+
+
+class _Row(Struct, array_like=True):
+    """What the list of cases and its filters need. report.js takes the fields by their position."""
+
+    name: str
+    extractor: str
+    verdict: str
+    tags: list[str]
+    kinds: list[str]  # of its findings and failing checks
+    failures: int
+    score: float | None
+    lead: str  # the one line that the list shows
+    searched: str
+    details: str  # packed, and unpacked only when the case is opened, so that a page with thousands loads quickly
 
 
 def _asset(name: str) -> str:
     return resources.files(__package__).joinpath("templates", name).read_text("utf-8")
 
 
-def _row(case: CaseResult, metric: str) -> list[object]:
-    """What the list and its filters need, and the rest packed, so that thousands of cases open quickly."""
-    checks = sorted(
-        (it for it in case.checks if it.outcome != "passed" or it.message), key=lambda it: it.outcome not in FAILING
-    )
-    failing = [check for check in checks if check.outcome in FAILING]
+def _row(case: CaseResult, metric: str) -> _Row:
+    failing = [check for check in case.checks if check.outcome in FAILING]
     notes = [note for note in case.findings if note.status != "known"] or case.findings
-    lead = case.error or (failing[0].message if failing else notes[0].message if notes else "")
-    details = {key: getattr(case, key) for key in ("nodeid", "metrics", "findings", "excerpts", "healed", "hits")}
-    details |= {"checks": checks[:_MOST_CHECKS], "passed": sum(check.outcome == "passed" for check in case.checks)}
-    kinds = sorted({*(note.kind for note in case.findings), *(check.type for check in failing)})
-    searched = " ".join(
-        [
-            *(note.message for note in notes[:8]),
-            *(note.cause for note in notes),
-            *(it.message[:200] for it in failing[:4] if it.type not in kinds or not notes),
-        ]
+    kinds = {note.kind for note in case.findings} | {check.type for check in failing}
+    return _Row(
+        name=case.name,
+        extractor=case.extractor,
+        verdict=case.verdict,
+        tags=case.tags,
+        kinds=sorted(kinds),
+        failures=len(failing),
+        score=case.metrics.get(metric),
+        lead=_lead(case, failing, notes).partition("\n")[0],
+        searched=_searched_text(failing, notes),
+        details=_packed_details(case),
     )
-    packed = base64.b64encode(zlib.compress(msgspec.json.encode(details))).decode()
-    return [
-        case.name,
-        case.extractor,
-        case.verdict,
-        case.tags,
-        kinds,
-        len(failing),
-        case.metrics.get(metric),
-        lead.partition("\n")[0],
-        searched,
-        packed,
-    ]
+
+
+def _lead(case: CaseResult, failing: list[Check], notes: list[Note]) -> str:
+    """The most pressing message of a case."""
+    if case.error:
+        return case.error
+    if failing:
+        return failing[0].message
+    if notes:
+        return notes[0].message
+    return ""
+
+
+def _searched_text(failing: list[Check], notes: list[Note]) -> str:
+    texts = [note.message for note in notes[:_SEARCHED_FINDINGS]]
+    texts += [note.cause for note in notes]
+    if not notes:
+        texts += [check.message[:_SEARCHED_CHARS] for check in failing[:_SEARCHED_CHECKS]]
+    return " ".join(texts)
+
+
+def _packed_details(case: CaseResult) -> str:
+    """What an opened case shows, as compressed JSON in Base64. A check that passed without a word is only counted."""
+    checks = [check for check in case.checks if check.outcome != "passed" or check.message]
+    checks.sort(key=lambda check: check.outcome not in FAILING)
+    details = {
+        "nodeid": case.nodeid,
+        "metrics": case.metrics,
+        "findings": case.findings,
+        "excerpts": case.excerpts,
+        "healed": case.healed,
+        "hits": case.hits,
+        "checks": checks[:_MOST_CHECKS],
+        "passed": sum(check.outcome == "passed" for check in case.checks),
+    }
+    return base64.b64encode(zlib.compress(msgspec.json.encode(details))).decode()
 
 
 def render(summary: Summary) -> str:
+    """The whole page. Its content security policy allows only our script, by its hash."""
     environment = jinja2.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
-    metric, script = ranking.headline(summary) or "", _asset("report.js")
+    metric = ranking.headline(summary) or ""
+    script = _asset("report.js")
     rows = [_row(case, metric) for case in digest.worst_first(summary)]
     return environment.from_string(_asset("report.html")).render(
         summary=summary,
         digest=digest,
         tables=tables,
         metric=metric,
+        verdicts=count_verdicts(summary.cases),
+        most_causes=_MOST_CAUSES,
         histograms=plots.histograms(summary),
         scatters=plots.scatters(summary),
         # Inside a script element, only "<" can end the text early.

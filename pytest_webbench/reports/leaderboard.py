@@ -12,29 +12,56 @@ _FIRST_METRICS = ("success_rate", "overall", "code_edit", "formula_edit", "table
 
 
 def _text(text: str) -> str:
-    """A spreadsheet runs a cell that starts with one of these."""
-    return printable(f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text)
+    """Text that is safe as a cell: a spreadsheet would run one that starts like a formula."""
+    if text.lstrip().startswith(("=", "+", "-", "@")):
+        text = f"'{text}"
+    return printable(text)
+
+
+def _figure(value: float | None) -> str:
+    if value is None:
+        return ""
+    return f"{value:.4f}"
+
+
+def _datasets(summary: Summary) -> list[str]:
+    """The names of the data files that the cases came from; for a fixture, that of the folder of fixtures."""
+    files = {case.nodeid.partition("::")[0] for case in summary.cases}
+    names = set()
+    for path in map(PurePosixPath, files):
+        if path.stem.startswith("source"):
+            names.add(path.parent.parent.name)
+        else:
+            names.add(path.stem)
+    return sorted(names)
+
+
+def _version(summary: Summary, extractor: str) -> str:
+    """The version of the tool behind an extractor, if the summary has it."""
+    spec = summary.plan.extractors.get(extractor)
+    for package, version in summary.environment.items():
+        if spec and package.startswith(spec):
+            return version
+    return ""
 
 
 def render(summary: Summary) -> str:
+    """A row for each extractor, best first. Where there is a leaderboard, its statistic is the last column."""
     metrics = list(dict.fromkeys([*_FIRST_METRICS, *ranking.metric_names(summary)]))
-    files = {case.nodeid.partition("::")[0] for case in summary.cases}
-    datasets = sorted(
-        {path.parent.parent.name if path.stem.startswith("source") else path.stem for path in map(PurePosixPath, files)}
-    )
+    datasets = tables.some(_datasets(summary))
+    board = summary.leaderboard
+    header = ["extractor", "extractor_version", "dataset", "total_samples", *metrics]
+    if board:
+        header.append(f"mean_{board.metric}")
+
     buffer = io.StringIO()
     writer = csv.writer(buffer)
-    header = ["extractor", "extractor_version", "dataset", "total_samples", *metrics]
-    if board := summary.leaderboard:
-        header.append(f"mean_{board.metric}")
     writer.writerow(map(_text, header))
-    for name in ranking.ranking(summary):
-        group, spec = summary.extractors[name], summary.plan.extractors.get(name, "")
-        version = next(
-            (number for package, number in summary.environment.items() if spec and package.startswith(spec)), ""
-        )
-        figures = [f"{group.metrics[metric]:.4f}" if metric in group.metrics else "" for metric in metrics]
+    for name in ranking.all_extractors(summary):
+        group = summary.extractors[name]
+        row = [_text(name), _text(_version(summary, name)), _text(datasets), str(group.cases)]
+        row += [_figure(group.metrics.get(metric)) for metric in metrics]
         if board:
-            figures.append(f"{board.scores[name]:.4f}" if name in board.scores else "")
-        writer.writerow([_text(name), _text(version), _text(tables.some(datasets)), group.cases, *figures])
+            row.append(_figure(board.scores.get(name)))
+        writer.writerow(row)
     return buffer.getvalue()

@@ -1,51 +1,74 @@
 """A report short enough for a pull request comment."""
 
 import re
-from collections.abc import Iterator
 
-from ..inputs.quoting import count, printable, shorten
+from ..inputs.quoting import count, one_line, printable, shorten
 from . import digest, tables
+from .groups import count_verdicts
 from .summary import Summary
 from .tables import Table
 
-_MOST_ROWS = 12
-_MOST_METRICS = 30
+_MOST_ROWS = 12  # of a table; further ones are only counted
+_MOST_METRICS = 30  # the same, for the table of scores
+_CELL_WIDTH = 200  # past this, the middle of a text is left out
+_MARKUP = re.compile(r"[\\`*\[\]|~$#!]|(?<![^\W_])_|_(?![^\W_])")
+_LINK_SIGN = re.compile(r"@(?=\w)|:(?=//)|(?<=www)\.")  # what GitHub would make a mention or a link of
+_ZERO_WIDTH_SPACE = "&#8203;"
 
 
 def _text(text: str) -> str:
-    """Nothing in it may become markup, a link, a mention or a formula."""
-    text = printable(shorten(" ".join(text.split()), 200))
-    text = re.sub(
-        r"[\\`*\[\]|~$#!]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text.replace("&", "&amp;").replace("<", "&lt;")
-    )
-    return re.sub(r"@(?=\w)|:(?=//)|(?<=www)\.", lambda sign: f"{sign[0]}&#8203;", text)
+    """Text for one cell. Nothing in it may become markup, a link, a mention or a formula."""
+    text = printable(shorten(one_line(text), _CELL_WIDTH))
+    text = text.replace("&", "&amp;").replace("<", "&lt;")
+    text = _MARKUP.sub(r"\\\g<0>", text)
+    return _LINK_SIGN.sub(rf"\g<0>{_ZERO_WIDTH_SPACE}", text)
 
 
-def _table(table: Table, most: int = _MOST_ROWS) -> Iterator[str]:
-    header, *rows = table.rows
-    if rows:
-        yield from ("", f"### {_text(table.title)}", "")
-        for row in (map(_text, header), ["---"] * len(header), *(map(_text, row) for row in rows[:most])):
-            yield f"| {' | '.join(row)} |"
-        yield from ("", f"… and {len(rows) - most} more.") if rows[most:] else ()
+def _row(cells: list[str]) -> str:
+    return f"| {' | '.join(map(_text, cells))} |"
+
+
+def _table(table: Table, most: int = _MOST_ROWS) -> list[str]:
+    """The lines of a table under its heading; none if it has no rows."""
+    if not table.rows:
+        return []
+    lines = ["", f"### {_text(table.title)}", "", _row(table.header), _row(["---"] * len(table.header))]
+    lines += map(_row, table.rows[:most])
+    if len(table.rows) > most:
+        lines += ["", f"… and {len(table.rows) - most} more."]
+    return lines
+
+
+def _one_column(title: str, header: str, texts: list[str]) -> Table:
+    return Table(title, [header], [[text] for text in texts])
+
+
+def _gate_table(summary: Summary) -> Table:
+    rows = [[gate.expression, gate.extractor, gate.outcome, gate.message] for gate in summary.gates]
+    return Table("Gates", ["gate", "extractor", "outcome", "why"], rows)
+
+
+def _cause_table(summary: Summary) -> Table:
+    rows = []
+    for cause in digest.causes(summary):
+        where = tables.some(cause.labels(summary), most=2)
+        rows.append([cause.text, str(cause.pages), where, cause.example])
+    return Table("What is new or changed", ["cause", "pages", "where", "example"], rows)
 
 
 def render(summary: Summary) -> str:
-    verdicts = ", ".join(f"{number} {verdict}" for verdict, number in digest.verdict_counts(summary).items())
-    lines = [
-        f"## webbench {'passed' if summary.ok else 'failed'}",
-        "",
-        f"{count(len(summary.cases), 'result')}: {verdicts or 'none'}.",
-    ]
-    causes = [[it.text, str(it.pages), tables.some(it.labels(summary), 2), it.example] for it in digest.causes(summary)]
-    gates = [[gate.expression, gate.extractor, gate.outcome, gate.message] for gate in summary.gates]
-    lines += _table(Table("Problems", [["problem"], *([problem] for problem in summary.problems)]))
-    lines += _table(Table("Notices", [["notice"], *([notice] for notice in summary.notices)]))
-    lines += _table(Table("Gates", [["gate", "extractor", "outcome", "why"], *gates]))
-    lines += _table(Table("What is new or changed", [["cause", "pages", "where", "example"], *causes]))
-    lines += _table(Table("Healed selectors", [["healing"], *([line] for line in digest.healings(summary))]))
+    """The outcome, then what needs attention, then the scores."""
+    outcome = "passed" if summary.ok else "failed"
+    verdicts = digest.verdict_tally(count_verdicts(summary.cases))
+    lines = [f"## webbench {outcome}", "", f"{count(len(summary.cases), 'result')}: {verdicts or 'none'}."]
+    lines += _table(_one_column("Problems", "problem", summary.problems))
+    lines += _table(_one_column("Notices", "notice", summary.notices))
+    lines += _table(_gate_table(summary))
+    lines += _table(_cause_table(summary))
+    lines += _table(_one_column("Healed selectors", "healing", digest.healings(summary)))
     if summary.cases:
         lines += _table(tables.score_table(summary), _MOST_METRICS)
-        for table in (tables.duel_table, tables.tag_table, tables.audit_table):
-            lines += _table(table(summary))
+        lines += _table(tables.duel_table(summary))
+        lines += _table(tables.tag_table(summary))
+        lines += _table(tables.audit_table(summary))
     return "\n".join(lines) + "\n"

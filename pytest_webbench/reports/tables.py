@@ -2,107 +2,129 @@
 
 from typing import NamedTuple
 
-from ..inputs.quoting import shorten
+from ..inputs.quoting import list_some, shorten
 from ..metrics.aggregate import LOWER_IS_BETTER
 from ..probes.faults import FAULTS
 from .digest import label
 from .groups import by_tag
-from .ranking import headline, metric_names, ranked, ranked_by, ranking
+from .ranking import all_extractors, headline, metric_names, ranked, ranked_by
 from .standings import standings
 from .summary import Duel, Summary
 
-_FEWEST_FOR_AN_INTERVAL = 5
+_FEWEST_FOR_AN_INTERVAL = 5  # on fewer cases, no extractor is said to lead
+_NAME_WIDTH = 32  # in a list of names, a longer one is shortened
+_HASH_WIDTH = 12  # to this, if it looks like a hash, whose end would tell nothing
 
 
 class Table(NamedTuple):
+    """Reports leave out a table that has no rows."""
+
     title: str
-    rows: list[list[str]]  # the first is the header
+    header: list[str]
+    rows: list[list[str]]
 
 
 def score_table(summary: Summary) -> Table:
-    names = ranking(summary)
+    """A row for each metric and a column for each extractor, best first, with the number of cases behind the figures."""
+    names = all_extractors(summary)
     groups = [summary.extractors[name] for name in names]
-    rows = [["metric", *(names if len(names) > 1 else ["value"]), "cases"]]
     title = "Scores"
+    rows = []
     if board := summary.leaderboard:
         title = f"Leaderboard, by {ranked_by(summary)} over the same cases"
-        rows.append(
-            [ranked_by(summary), *(figure(board.metric, it) for it in map(board.scores.get, names)), str(board.cases)]
-        )
+        figures = [figure(board.metric, board.scores.get(name)) for name in names]
+        rows.append([ranked_by(summary), *figures, str(board.cases)])
     for metric in metric_names(summary):
+        figures = [figure(metric, group.metrics.get(metric)) for group in groups]
         sizes = dict.fromkeys(str(group.applied_to.get(metric, 0)) for group in groups)
-        rows.append([metric, *(figure(metric, group.metrics.get(metric)) for group in groups), "/".join(sizes)])
-    for fault, numbers in (("errors", [it.errors for it in groups]), ("empty outputs", [it.empty for it in groups])):
+        rows.append([metric, *figures, "/".join(sizes)])
+    faults = {"errors": [group.errors for group in groups], "empty outputs": [group.empty for group in groups]}
+    for fault, numbers in faults.items():
         if any(numbers):
-            rows.append([fault, *map(str, numbers), str(max(it.cases for it in groups))])
-    return Table(title, rows)
+            most_cases = max(group.cases for group in groups)
+            rows.append([fault, *map(str, numbers), str(most_cases)])
+    columns = names if len(names) > 1 else ["value"]
+    return Table(title, ["metric", *columns, "cases"], rows)
 
 
 def tag_table(summary: Summary) -> Table:
-    metric, names = headline(summary) or "", ranked(summary)
+    """The headline metric for each tag. Several extractors are compared on the cases that all of them have."""
+    metric = headline(summary) or ""
+    names = ranked(summary)
+    rows = []
     if len(names) == 1:
-        rows = [["tag", metric, "cases"]]
         for tag, group in summary.extractors[names[0]].by_tag.items():
             rows.append([tag, figure(metric, group.metrics.get(metric)), str(group.cases)])
-        return Table(f"{metric} by tag", rows)
-    rows = [["tag", *names, "cases"]]
+        return Table(f"{metric} by tag", ["tag", metric, "cases"], rows)
     for tag, cases in by_tag(summary.cases).items():
         if board := standings(cases, names, metric):
-            rows.append([tag, *(figure(metric, board.scores[name]) for name in names), str(board.cases)])
-    return Table(f"{ranked_by(summary)} by tag", rows)
+            figures = [figure(metric, board.scores[name]) for name in names]
+            rows.append([tag, *figures, str(board.cases)])
+    return Table(f"{ranked_by(summary)} by tag", ["tag", *names, "cases"], rows)
 
 
 def duel_table(summary: Summary) -> Table:
-    rows = [["pair", "wins", "losses", "ties", "difference", "95% interval", ""]]
-    for it in headline_duels(summary):
-        rows.append(
-            [
-                f"{it.first} vs {it.second}",
-                *map(str, (it.wins, it.losses, it.ties)),
-                f"{it.difference:+.4f}",
-                f"{it.low:+.4f} to {it.high:+.4f}",
-                judgement(it),
-            ]
-        )
-    return Table(f"{headline(summary)} case by case", rows)
-
-
-def headline_duels(summary: Summary) -> list[Duel]:
+    """Each pair of extractors on the headline metric."""
     metric = headline(summary)
-    return [duel for duel in summary.comparisons if duel.metric == metric]
+    rows = [_duel_row(duel) for duel in summary.comparisons if duel.metric == metric]
+    return Table(f"{metric} case by case", ["pair", "wins", "losses", "ties", "difference", "95% interval", ""], rows)
 
 
-def judgement(duel: Duel) -> str:
+def _duel_row(duel: Duel) -> list[str]:
+    return [
+        f"{duel.first} vs {duel.second}",
+        str(duel.wins),
+        str(duel.losses),
+        str(duel.ties),
+        f"{duel.difference:+.4f}",
+        f"{duel.low:+.4f} to {duel.high:+.4f}",
+        _judgement(duel),
+    ]
+
+
+def _judgement(duel: Duel) -> str:
+    """An extractor leads only if the whole interval is on its side."""
     if duel.wins + duel.losses + duel.ties < _FEWEST_FOR_AN_INTERVAL:
         return "too few cases"
-    return f"{duel.first} leads" if duel.low > 0 else f"{duel.second} leads" if duel.high < 0 else "within noise"
+    if duel.low > 0:
+        return f"{duel.first} leads"
+    if duel.high < 0:
+        return f"{duel.second} leads"
+    return "within noise"
 
 
 def audit_table(summary: Summary) -> Table:
-    rows = [["fault", "caught", "share", "let through by", "what to add"]]
+    """For each kind of fault that was injected, how often the suite caught it, and what would catch the rest."""
+    rows = []
     for name, fault in FAULTS.items():
-        if tried := [case for case in summary.cases if name in case.audit]:
-            missed = [label(case, summary) for case in tried if not case.audit[name]]
-            caught = len(tried) - len(missed)
-            rows.append(
-                [
-                    name,
-                    f"{caught}/{len(tried)}",
-                    f"{caught / len(tried):.0%}",
-                    some(missed, 2),
-                    fault.advice if missed else "",
-                ]
-            )
-    return Table("Audit: injected faults that the suite caught", rows)
+        tried = [case for case in summary.cases if name in case.audit]
+        if not tried:
+            continue
+        missed = [label(case, summary) for case in tried if not case.audit[name]]
+        caught = len(tried) - len(missed)
+        advice = fault.advice if missed else ""
+        rows.append([name, f"{caught}/{len(tried)}", f"{caught / len(tried):.0%}", some(missed, most=2), advice])
+    header = ["fault", "caught", "share", "let through by", "what to add"]
+    return Table("Audit: injected faults that the suite caught", header, rows)
 
 
 def figure(metric: str, value: float | None) -> str:
+    """A value with the precision that suits its metric: a time, a cost or count, or a score."""
     if value is None:
         return "-"
-    return f"{value:,.1f}" if metric.endswith("_ms") else f"{value:g}" if metric in LOWER_IS_BETTER else f"{value:.4f}"
+    if metric.endswith("_ms"):
+        return f"{value:,.1f}"
+    if metric in LOWER_IS_BETTER:
+        return f"{value:g}"
+    return f"{value:.4f}"
 
 
 def some(names: list[str], most: int = 3) -> str:
-    return ", ".join(
-        name if len(name) <= 32 else f"{name[:12]}…" if name.isalnum() else shorten(name, 32) for name in names[:most]
-    ) + (f" and {len(names) - most} more" if len(names) > most else "")
+    """Such as `intro, pricing and 4 more`."""
+    return list_some(names, most, _short_name)
+
+
+def _short_name(name: str) -> str:
+    if len(name) > _NAME_WIDTH and name.isalnum():
+        return f"{name[:_HASH_WIDTH]}…"
+    return shorten(name, _NAME_WIDTH)

@@ -4,138 +4,177 @@ from collections import Counter
 from collections.abc import Iterator
 from unicodedata import east_asian_width
 
-from ..inputs.quoting import count, printable, shorten
+from ..inputs.quoting import count, one_line, printable, shorten
+from ..run.results import CaseResult
 from . import digest, ranking, tables
 from .summary import Summary
 from .tables import Table
 
-_MOST_CASES = 25
-_MOST_CAUSES = 15
+_MOST_CASES = 25  # a larger run lists its cases only with -v
+_MOST_TAGS = 20  # further ones are shown only with -v
+_MOST_CAUSES = 15  # under each title; further ones are only counted
+_NAME_WIDTH = 40  # past this, the middle of a case's name is left out
+_CASE_METRICS = ("text_edit", "table_TEDS", "rule_pass_rate")  # shown for each case, after the headline
+_CAUSE_TITLES = {
+    "error": "Errors",
+    "new": "New findings, by cause",
+    "changed": "Changes that nothing can judge, by cause",
+}
+_UPDATE_FLAG = "--snapshot-update"
+
+
+def lines(summary: Summary, command: str | None = None, *, every_case: bool = False) -> Iterator[str]:
+    """The summary as lines that are safe to print. `command` repeats the run; without one, no next step is offered."""
+    return map(printable, _lines(summary, command, every_case))
+
+
+def _lines(summary: Summary, command: str | None, every_case: bool) -> Iterator[str]:
+    if summary.cases:
+        for table in _tables(summary, every_case):
+            yield from _section(table.title, _aligned(table))
+        yield from _frontiers(summary)
+    yield from _section("Healed selectors", digest.healings(summary))
+    yield from _section("Gates", _gates(summary))
+    yield ""
+    yield from _totals(summary)
+    yield from _causes(summary)
+    yield from summary.notices
+    for problem in summary.problems:
+        yield f"ERROR: {problem}"
+    if command and (steps := list(_next_steps(summary, command))):
+        yield ""
+        yield from steps
+
+
+def _section(title: str, body: list[str]) -> Iterator[str]:
+    """A blank line, the title and the indented body; nothing if there is no body."""
+    if body:
+        yield ""
+        yield title
+        for line in body:
+            yield f"  {line}"
+
+
+def _tables(summary: Summary, every_case: bool) -> Iterator[Table]:
+    """A small run is shown case by case. Tags are shown for a large run, a comparison or a search benchmark."""
+    is_large = len(summary.cases) > _MOST_CASES
+    if every_case or not is_large:
+        yield _case_table(summary)
+    yield tables.score_table(summary)
+    if every_case:
+        yield tables.tag_table(summary)
+    elif is_large or len(summary.extractors) > 1 or any(case.hits for case in summary.cases):
+        tags = tables.tag_table(summary)
+        yield Table(tags.title, tags.header, tags.rows[:_MOST_TAGS])
+    yield tables.duel_table(summary)
+    yield tables.audit_table(summary)
+
+
+def _aligned(table: Table) -> list[str]:
+    """The header and the rows, in columns; nothing if there are no rows."""
+    if not table.rows:
+        return []
+    rows = [list(map(one_line, row)) for row in (table.header, *table.rows)]
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    aligned = []
+    for row in rows:
+        cells = [cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
+        aligned.append("  ".join(cells).rstrip())
+    return aligned
 
 
 def _width(text: str) -> int:
-    return sum(1 + (east_asian_width(char) in "WF") for char in text)
-
-
-def _table(table: Table) -> Iterator[str]:
-    if len(table.rows) > 1:
-        rows = [[" ".join(cell.split()) for cell in row] for row in table.rows]
-        widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
-        yield from ("", table.title)
-        for row in rows:
-            yield (
-                "  "
-                + "  ".join(
-                    cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
-                ).rstrip()
-            )
+    """The columns that a text takes, where an East Asian character takes two."""
+    wide_characters = sum(east_asian_width(character) in "WF" for character in text)
+    return len(text) + wide_characters
 
 
 def _case_table(summary: Summary) -> Table:
-    names = ranking.metric_names(summary)
-    shown = [
-        name
-        for name in dict.fromkeys([ranking.headline(summary), "text_edit", "table_TEDS", "rule_pass_rate"])
-        if name in names
-    ]
-    rows = [["case", "verdict", *shown, "checks"]]
+    measured = ranking.metric_names(summary)
+    wanted = dict.fromkeys([ranking.headline(summary), *_CASE_METRICS])
+    metrics = [name for name in wanted if name in measured]
+    rows = []
     for case in summary.cases:
-        outcomes = Counter(check.outcome for check in case.checks)
-        tally = ", ".join(f"{outcomes[it]} {it}" for it in ("error", "failed", "xfailed", "passed") if outcomes[it])
-        rows.append(
-            [
-                shorten(digest.label(case, summary), 40),
-                case.verdict,
-                *(tables.figure(it, case.metrics.get(it)) for it in shown),
-                tally,
-            ]
-        )
-    return Table("Cases", rows)
+        name = shorten(digest.label(case, summary), _NAME_WIDTH)
+        figures = [tables.figure(metric, case.metrics.get(metric)) for metric in metrics]
+        outcomes = Counter[str](check.outcome for check in case.checks)
+        tally = ", ".join(_counted(outcomes, "error", "failed", "xfailed", "passed"))
+        rows.append([name, case.verdict, *figures, tally])
+    return Table("Cases", ["case", "verdict", *metrics, "checks"], rows)
+
+
+def _counted(counts: Counter[str], *names: str) -> list[str]:
+    """Such as `2 failed`, for each of these names that occurs."""
+    return [f"{counts[name]} {name}" for name in names if counts[name]]
+
+
+def _frontiers(summary: Summary) -> Iterator[str]:
+    for expense in ranking.EXPENSES:
+        if best := ranking.frontier(summary, expense):
+            yield f"  Frontier of {ranking.ranked_by(summary)} against {expense}: {', '.join(best)}"
+
+
+def _gates(summary: Summary) -> list[str]:
+    if len(summary.plan.extractors) > 1:
+        return [f"{gate.outcome}: {gate.extractor}: {gate.message}" for gate in summary.gates]
+    return [f"{gate.outcome}: {gate.message}" for gate in summary.gates]
+
+
+def _totals(summary: Summary) -> Iterator[str]:
+    """A line for each extractor's verdicts, and one for each reason that cases were left out for."""
+    known_failures: Counter[str] = Counter()
+    for case in summary.cases:
+        known_failures[case.extractor] += sum(check.outcome == "xfailed" for check in case.checks)
+    for name, extractor in summary.extractors.items():
+        line = f"{count(extractor.cases, 'case')}: {digest.verdict_tally(extractor.verdicts)}"
+        if len(summary.extractors) > 1:
+            line = f"{name}: {line}"
+        if known_failures[name]:
+            line += f"; {count(known_failures[name], 'known failure')}"
+        yield line
+    for reason, number in Counter(summary.plan.skipped.values()).items():
+        yield f"{count(number, 'case')} left out: {reason}"
 
 
 def _causes(summary: Summary) -> Iterator[str]:
-    causes = digest.causes(summary)
-    titles = {"error": "Errors", "new": "New findings, by cause", "changed": "Changes that nothing can judge, by cause"}
-    for status, title in titles.items():
-        if own := [cause for cause in causes if cause.status == status]:
-            yield from ("", title)
-            for cause in own[:_MOST_CAUSES]:
-                yield f"  {digest.spread(cause)}: {tables.some(cause.labels(summary))}"
-            yield from [f"  … and {count(len(own) - _MOST_CAUSES, 'more cause')}"] if own[_MOST_CAUSES:] else []
+    all_causes = digest.causes(summary)
+    for status, title in _CAUSE_TITLES.items():
+        causes = [cause for cause in all_causes if cause.status == status]
+        body = [f"{digest.spread(cause)}: {tables.some(cause.labels(summary))}" for cause in causes[:_MOST_CAUSES]]
+        if len(causes) > _MOST_CAUSES:
+            body.append(f"… and {count(len(causes) - _MOST_CAUSES, 'more cause')}")
+        yield from _section(title, body)
 
 
 def _next_steps(summary: Summary, command: str) -> Iterator[str]:
-    stored = Counter(case.snapshot for case in summary.cases)
-    open_cases = [case for case in summary.cases if case.snapshot != "written"]
-    waiting = Counter(case.verdict for case in open_cases if not case.error)
-    update = command if "--snapshot-update" in command else f"{command} --snapshot-update"
-    if stored["written"]:
-        yield f"{count(stored['written'], 'snapshot')} written."
-    if "--snapshot-update" in command and any(
-        not case.error and "snapshot" not in (it.type for it in case.checks) for case in summary.cases
-    ):
+    """What became of the snapshots, and the commands that the user may want to run next."""
+    snapshots = Counter(case.snapshot for case in summary.cases)
+    if snapshots["written"]:
+        yield f"{count(snapshots['written'], 'snapshot')} written."
+    if _UPDATE_FLAG in command and any(map(_lacks_snapshot_check, summary.cases)):
         yield "No snapshot is written for a case whose `snapshot` check is deselected."
         return
-    if stored["refused"] or (waiting["worse"] and not summary.ok):
-        refused = f"{count(stored['refused'], 'snapshot')} refused. " if stored["refused"] else ""
-        accept = update if "--webbench-accept-worse" in update else f"{update} --webbench-accept-worse"
-        yield f"{refused}Fix what is worse, or accept it with: {accept}"
-    if waiting["changed"] or waiting["better"]:
-        what = " and ".join(f"{waiting[it]} {it}" for it in ("changed", "better") if waiting[it])
-        yield f"Lock in the {what} with: {update}"
+
+    waiting = Counter[str](case.verdict for case in summary.cases if case.snapshot != "written" and not case.error)
+    update = _with_flag(command, _UPDATE_FLAG)
+    advice = f"Fix what is worse, or accept it with: {_with_flag(update, '--webbench-accept-worse')}"
+    if snapshots["refused"]:
+        yield f"{count(snapshots['refused'], 'snapshot')} refused. {advice}"
+    elif waiting["worse"] and not summary.ok:
+        yield advice
+    if to_lock_in := _counted(waiting, "changed", "better"):
+        yield f"Lock in the {' and '.join(to_lock_in)} with: {update}"
     elif waiting["new"] and not waiting["worse"]:
         yield f"To fail only on what changes from here on, store snapshots with: {update}"
     if not summary.ok and summary.cases and "--webbench-html" not in command:
         yield "To see each finding in its page, add: --webbench-html=report.html"
 
 
-def lines(summary: Summary, command: str | None = None, *, every_case: bool = False) -> Iterator[str]:
-    """`command` repeats the run; without one, no next step is offered."""
-    return map(printable, _lines(summary, command, every_case))
+def _lacks_snapshot_check(case: CaseResult) -> bool:
+    return not case.error and not any(check.type == "snapshot" for check in case.checks)
 
 
-def _lines(summary: Summary, command: str | None, every_case: bool) -> Iterator[str]:
-    if summary.cases:
-        if every_case or len(summary.cases) <= _MOST_CASES:
-            yield from _table(_case_table(summary))
-        yield from _table(tables.score_table(summary))
-        if (
-            len(summary.extractors) > 1
-            or len(summary.cases) > _MOST_CASES
-            or every_case
-            or any(case.hits for case in summary.cases)
-        ):
-            tags = tables.tag_table(summary)
-            yield from _table(tags._replace(rows=tags.rows[: None if every_case else 21]))
-        yield from _table(tables.duel_table(summary))
-        yield from _table(tables.audit_table(summary))
-        if len(summary.extractors) > 1:
-            for expense in ("latency_p50_ms", "cost"):
-                if best := ranking.frontier(summary, expense):
-                    yield f"  Frontier of {ranking.ranked_by(summary)} against {expense}: {', '.join(best)}"
-    if healings := digest.healings(summary):
-        yield from ("", "Healed selectors", *(f"  {line}" for line in healings))
-    if summary.gates:
-        several = len(summary.plan.extractors) > 1
-        yield from (
-            "",
-            "Gates",
-            *(f"  {it.outcome}: {f'{it.extractor}: ' * several}{it.message}" for it in summary.gates),
-        )
-    yield ""
-    for name, extractor in summary.extractors.items():
-        verdicts = ", ".join(f"{number} {verdict}" for verdict, number in extractor.verdicts.items())
-        known = sum(
-            check.outcome == "xfailed" for case in summary.cases if case.extractor == name for check in case.checks
-        )
-        whose = f"{name}: " if len(summary.extractors) > 1 else ""
-        yield f"{whose}{count(extractor.cases, 'case')}: {verdicts}" + (
-            f"; {count(known, 'known failure')}" if known else ""
-        )
-    for reason, number in Counter(summary.plan.skipped.values()).items():
-        yield f"{count(number, 'case')} left out: {reason}"
-    yield from _causes(summary)
-    yield from summary.notices
-    yield from (f"ERROR: {problem}" for problem in summary.problems)
-    if command and (steps := list(_next_steps(summary, command))):
-        yield from ("", *steps)
+def _with_flag(command: str, flag: str) -> str:
+    if flag in command:
+        return command
+    return f"{command} {flag}"
