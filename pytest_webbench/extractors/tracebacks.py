@@ -12,7 +12,7 @@ _FRAMES = 8  # only the innermost are shown
 _CAUSES = 8  # further ones are left out
 
 _EXTRACTORS = Path(__file__).parent
-_CALLERS = [_EXTRACTORS / name for name in ("calling.py", "loading.py", "runner.py", "worker.py")]
+_CALLERS = [_EXTRACTORS / name for name in ("calling.py", "loading.py", "extractor.py", "worker.py")]
 # In the text of a traceback: the innermost frame, its source lines, and the line that names the exception.
 _QUOTED_FAILURE = re.compile(r'^  File "(?P<file>.+)", line (?P<line>\d+).*\n(?:    .*\n)*(?P<what>\S.*)', re.MULTILINE)
 
