@@ -73,8 +73,10 @@ def _lead(case: CaseResult, failing: list[Check], notes: list[Note]) -> str:
 def _searched_text(failing: list[Check], notes: list[Note]) -> str:
     texts = [note.message for note in notes[:_SEARCHED_FINDINGS]]
     texts += [note.cause for note in notes]
-    if not notes:
-        texts += [check.message[:_SEARCHED_CHARS] for check in failing[:_SEARCHED_CHECKS]]
+    kinds = {note.kind for note in notes}
+    for check in failing[:_SEARCHED_CHECKS]:
+        if check.type not in kinds:  # a check of a finding's kind only repeats the findings
+            texts.append(check.message[:_SEARCHED_CHARS])
     return " ".join(texts)
 
 
