@@ -15,14 +15,14 @@ def is_marked(cell: "Cell") -> bool:
 def count_header_rows(grid: "list[list[Cell]]") -> int:
     """Take a table's grid, and give the number of leading rows that it marks as its header."""
     count = 0
-    for is_header in mark_header_rows(grid):
+    for is_header in _header_marks(grid):
         if not is_header:
             break
         count += 1
     return count
 
 
-def mark_header_rows(grid: "list[list[Cell]]") -> Iterator[bool]:
+def _header_marks(grid: "list[list[Cell]]") -> Iterator[bool]:
     """For each row from the top, whether it is marked as a header.
 
     That takes marked cells and no data beside them, since a `<th>` next to a filled `<td>` names its own row. Nor
@@ -31,9 +31,9 @@ def mark_header_rows(grid: "list[list[Cell]]") -> Iterator[bool]:
     naming_columns = None  # most tables never need them
     for row in grid:
         if any(cell.in_head for cell in row):
-            names_itself = _has_data(row) and any(cell.header for cell in row)
+            names_itself = holds_data(row) and any(cell.header for cell in row)
             yield not names_itself
-        elif _has_data(row) or not any(map(is_marked, row)):
+        elif holds_data(row) or not any(map(is_marked, row)):
             yield False
         else:
             if naming_columns is None:
@@ -43,13 +43,14 @@ def mark_header_rows(grid: "list[list[Cell]]") -> Iterator[bool]:
             yield not opens_section
 
 
-def _has_data(row: "list[Cell]") -> bool:
+def holds_data(row: "list[Cell]") -> bool:
+    """Whether the row has text in a `<td>`."""
     return any(cell.text and not cell.header for cell in row)
 
 
 def _naming_columns(grid: "list[list[Cell]]") -> set[int]:
     """The columns in which some row of data has a `<th>`."""
     columns: set[int] = set()
-    for row in filter(_has_data, grid):
+    for row in filter(holds_data, grid):
         columns.update(column for column, cell in enumerate(row) if cell.header)
     return columns

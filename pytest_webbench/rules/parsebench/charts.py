@@ -7,7 +7,7 @@ from itertools import accumulate
 from rapidfuzz.distance import Indel
 
 from ...document import loose
-from ...document.headers import is_marked, mark_header_rows
+from ...document.headers import holds_data, is_marked
 from ...document.model import Block, Cell, Table
 from ...inputs.quoting import quote, quote_some
 from .. import search
@@ -70,11 +70,11 @@ class _Chart(Grid):
     @cached_property
     def header_rows(self) -> list[int]:
         found = [index for index, row in enumerate(self.rows) if any(cell.in_head for cell in row)]
-        for index, is_header in enumerate(() if found else mark_header_rows(self.rows)):
-            is_blank = not any(self.text[cell] for cell in self.rows[index])
-            if not (is_header or is_blank or self._is_section(index)):
-                break
-            found.append(index)
+        if not found:
+            depth = self.marked_header_rows
+            while depth < len(self.rows) and (not holds_data(self.rows[depth]) or self._is_section(depth)):
+                depth += 1
+            found = list(range(depth))
         for index, row in enumerate(self.rows):
             if any(cell.scope == "col" for cell in row):
                 found.append(index)
