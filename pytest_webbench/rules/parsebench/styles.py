@@ -1,8 +1,6 @@
 """Rules on inline styles, formulas, code and page margins."""
 
-import colorsys
 import re
-from bisect import bisect_right
 from typing import ClassVar
 
 from ...document import formulas, loose
@@ -10,7 +8,7 @@ from ...document.model import Block, Text
 from ...document.scripts import SUBSCRIPTS, SUPERSCRIPTS
 from ...document.tex import canonical_tex
 from ...inputs.quoting import quote, quote_some
-from ..base import PASS, Outcome, Output, Rule, RuleError, fail, squeeze
+from ..base import PASS, Outcome, Output, Rule, fail, squeeze
 
 _WORDING = {
     "strikeout": "struck out",
@@ -20,16 +18,6 @@ _WORDING = {
     "sub": "a subscript",
 }
 _UNICODE_SCRIPTS = {"sup": SUPERSCRIPTS, "sub": SUBSCRIPTS}
-_HUES = {"red": 0, "orange": 20, "yellow": 48, "green": 72, "cyan": 165, "blue": 200, "purple": 262}
-_COLOUR_NAMES = {
-    "red": "red crimson maroon firebrick tomato pink brown",
-    "orange": "orange coral chocolate",
-    "yellow": "yellow gold olive khaki",
-    "green": "green lime forestgreen seagreen",
-    "cyan": "cyan aqua teal turquoise",
-    "blue": "blue navy royalblue steelblue skyblue dodgerblue",
-    "purple": "purple violet magenta fuchsia indigo",
-}
 _TEXT_WRAPPER = re.compile(r"\\text\s*(?=\{)")
 
 
@@ -126,53 +114,6 @@ class AbsentUnlessStrikeout(TextRule):
         return PASS
 
 
-class MarkColor(TextRule):
-    style: ClassVar[str] = "mark"
-    required = ("text", "color")
-    color: str
-
-    def accepts(self, found: str) -> bool:
-        return self.color.lower() in found.lower()
-
-    def judge_text(self, output: Output) -> Outcome:
-        colours = [
-            span.value
-            for text in output.document.texts
-            for span in text.spans
-            if span.style == self.style and self.folded in fold(text.text[span.start : span.end])
-        ]
-        if any(map(self.accepts, colours)):
-            return PASS
-        return fail(f"{quote(self.text)} should be {self.color}, but has {quote_some(colours) or 'no colour'}")
-
-
-def _hue_family(colour: str) -> str | None:
-    colour = colour.lower().removesuffix("!important").strip()
-    name = colour.removeprefix("dark").removeprefix("light")
-    if family := next((family for family, names in _COLOUR_NAMES.items() if name in names.split()), None):
-        return family
-    if re.fullmatch(r"#(?:[0-9a-f]{3}){1,2}", colour):
-        channels = list(bytes.fromhex(colour[1:] if len(colour) == 7 else "".join(2 * digit for digit in colour[1:])))
-    else:
-        channels = [int(number) for number in re.findall(r"\d{1,3}", colour)[:3]] if colour.startswith("rgb") else []
-    if len(channels) < 3 or max(channels) - min(channels) < 30:
-        return None
-    hue = colorsys.rgb_to_hsv(*channels)[0] * 360
-    return "red" if hue >= 335 else list(_HUES)[bisect_right(list(_HUES.values()), hue) - 1]
-
-
-class TextColor(MarkColor):
-    style = "colour"
-
-    def accepts(self, found: str) -> bool:
-        wanted, family = _hue_family(self.color), _hue_family(found)
-        if wanted is None:
-            raise RuleError(f"the colour {quote(self.color)} has no hue")
-        if family is None or {wanted, family} == {"yellow", "green"}:
-            return False
-        return abs(list(_HUES).index(wanted) - list(_HUES).index(family)) in (0, 1, len(_HUES) - 1)
-
-
 def _is_same_formula(wanted: str, written: str) -> bool:
     r"""Whether they render alike. ParseBench also overlooks equation numbers and a `\text` wrapper."""
     if canonical_tex(wanted, keep_tags=False) == canonical_tex(written, keep_tags=False):
@@ -253,8 +194,6 @@ RULES: dict[str, type[Rule]] = {
     },
     "present_as_strikeout": PresentAsStrikeout,
     "absent_unless_strikeout": AbsentUnlessStrikeout,
-    "mark_color": MarkColor,
-    "text_color": TextColor,
     "is_latex": IsLatex,
     "is_not_latex": IsNotLatex,
     "is_code_block": IsCodeBlock,
