@@ -2,15 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from . import Document
-from .model import Span, Text
+from .model import Span, Table, Text
 from .scripts import CJK, INDIC, MARKS, SCRIPT_DIGITS, SOUTHEAST_ASIAN
 
 
 def _folding(groups: dict[str, str]) -> dict[int, str]:
-    return {ord(char): plain for plain, chars in groups.items() for char in chars}
+    """Take the characters that each plain text stands for, and give a table for `str.translate`."""
+    table = {}
+    for plain, characters in groups.items():
+        table.update(dict.fromkeys(map(ord, characters), plain))
+    return table
 
 
 QUOTES = _folding({"'": "‘’‚‛′‵＇`´ʼʹ", '"': "“”„‟″‶＂〝〞ʺ"})
@@ -46,68 +50,101 @@ _INLINE_MARKUP = re.compile(r"[*_`<\[\\&$~|\n]")
 _BLOCK_MARKUP = re.compile(r"\s*(?:[-+>#]|\d+\))")
 _FORMULA_NOISE = re.compile(r"\\[A-Za-z]+|[^A-Za-z0-9+\-*/=<>().,]")
 _TOUCHING_STYLES = frozenset(("bold", "italic", "underline", "strikeout", "mark"))
-SHORTEST_SENTENCE = 7
+_UNSEEN_LANGUAGES = ("mermaid", "description")  # a fence of these describes a picture
+SHORTEST_SENTENCE = 7  # characters in its key; a shorter piece joins a neighbour
+_CARRIED_CHARS = 200  # of a run of such pieces, which can be long only by its punctuation; the start is dropped
 
 
 def without_accents(text: str) -> str:
+    """The text without combining marks, but for the scripts in which those tell letters apart."""
     if text.isascii():
         return text
-    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", text)))
+    decomposed = unicodedata.normalize("NFD", text)
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", decomposed))
 
 
 def normalize(text: str, *, keep_case: bool = False, is_source: bool = False) -> str:
+    """Fold case, accents, punctuation and white space, and drop a run of dots at the end.
+
+    Unless the text `is_source`, with its markup, an underscore is a space and a digit such as `²` is dropped.
+    """
     if "_" in text or "`" in text or not text.isascii():
         folding = PUNCTUATION if is_source else _VISIBLE
-        text = without_accents(_FOLDABLE.sub(lambda char: char[0].translate(folding), text))
+        text = _FOLDABLE.sub(lambda character: character[0].translate(folding), text)
+        text = without_accents(text)
     if "--" in text:
         text = _HYPHENS.sub("-", text)
     text = " ".join(text.split())
     if text.endswith(".."):
         text = text.rstrip(".").rstrip()
-    return text if keep_case else text.lower()
+    if keep_case:
+        return text
+    return text.lower()
 
 
 def without_dot_runs(text: str) -> str:
-    """Normalised text as the order and sentence rules see it."""
-    return " ".join(_DOT_RUN.sub(" ", text).split()) if ".." in text or ". ." in text else text
+    """The text without leaders such as `. . . .`, which the order and sentence rules do not see."""
+    if ".." in text or ". ." in text:
+        return " ".join(_DOT_RUN.sub(" ", text).split())
+    return text
 
 
 def visible(text: Text, *, scripts: bool = False, formulas: bool = True) -> str:
-    """One block or cell. Superscripts and subscripts are left out unless `scripts`: most are footnote marks."""
+    """One block or cell. Superscripts and subscripts are left out unless `scripts`: most are footnote marks.
+
+    A formula keeps only its letters, digits and plain signs, or without `formulas` is a space.
+    """
     if not text.spans:
         return text.text
-    edits = [(start, start, " ") for start in _touching(text.spans)]
-    for span in text.spans:
-        if span.style == "formula":
-            body = text.text[span.start : span.end]
-            edits.append((span.start, span.end, _FORMULA_NOISE.sub("", body) if formulas else " "))
-        elif span.style in ("sup", "sub") and not scripts:
-            edits.append((span.start, span.end, ""))
-    parts, position = list[str](), 0
-    for start, end, replacement in sorted(edits):
+    parts: list[str] = []
+    position = 0
+    for start, end, replacement in sorted(_edits(text, scripts, formulas)):
         if start >= position:
             parts += text.text[position:start], replacement
         position = max(position, end)
     return "".join(parts) + text.text[position:]
 
 
+def _edits(text: Text, scripts: bool, formulas: bool) -> Iterator[tuple[int, int, str]]:
+    """The start, the end and the replacement of each stretch that `visible` changes."""
+    for position in _touching(text.spans):
+        yield position, position, " "
+    for span in text.spans:
+        if span.style == "formula" and formulas:
+            yield span.start, span.end, _FORMULA_NOISE.sub("", text.text[span.start : span.end])
+        elif span.style == "formula":
+            yield span.start, span.end, " "
+        elif span.style in ("sup", "sub") and not scripts:
+            yield span.start, span.end, ""
+
+
 def _touching(spans: tuple[Span, ...]) -> set[int]:
-    styled = [span for span in spans if span.style in _TOUCHING_STYLES]
-    return {span.start for span in styled} & {span.end for span in styled}
+    """Where one styled span ends and another starts, as in `<b>Name</b><i>Ada</i>`. That parts two words."""
+    starts, ends = set(), set()
+    for span in spans:
+        if span.style in _TOUCHING_STYLES:
+            starts.add(span.start)
+            ends.add(span.end)
+    return starts & ends
 
 
 def visible_text(document: Document, *, scripts: bool = False, formulas: bool = True, tables: bool = True) -> str:
-    lines = []
+    """A line for each block, caption and table row, as `visible` gives them."""
+    lines: list[str] = []
     for block in document.blocks:
-        if block.table is None:
-            if block.language.lower() not in ("mermaid", "description"):
-                lines.append(block.prefix + visible(block, scripts=scripts, formulas=formulas))
-        elif tables:
-            rows: list[Sequence[Text]] = [[block.table.caption or Text()], *block.table.rows]
-            for row in rows:
-                cells = (visible(cell, scripts=scripts, formulas=formulas) for cell in row)
-                lines.append(" ".join(cells).replace("\n", " "))
+        if block.table is not None:
+            if tables:
+                lines += _table_lines(block.table, scripts, formulas)
+        elif block.language.lower() not in _UNSEEN_LANGUAGES:
+            lines.append(block.prefix + visible(block, scripts=scripts, formulas=formulas))
     return "\n".join(lines)
+
+
+def _table_lines(table: Table, scripts: bool, formulas: bool) -> Iterator[str]:
+    rows: list[Sequence[Text]] = [[table.caption or Text()], *table.rows]
+    for row in rows:
+        cells = [visible(cell, scripts=scripts, formulas=formulas) for cell in row]
+        yield " ".join(cells).replace("\n", " ")
 
 
 def read(rule_text: str, *, scripts: bool = False, formulas: bool = True) -> str:
@@ -118,40 +155,57 @@ def read(rule_text: str, *, scripts: bool = False, formulas: bool = True) -> str
 
 
 def is_cjk(text: str) -> bool:
+    """Whether the text starts with a Chinese, Japanese or Korean character."""
     return not text.isascii() and bool(_IS_CJK.match(text))
 
 
 def pieces(normalized: str) -> list[str]:
     """Runs of letters and digits, cut where CJK meets other scripts."""
-    return (_ASCII_WORD if normalized.isascii() else _WORD).findall(normalized)
+    if normalized.isascii():
+        return _ASCII_WORD.findall(normalized)
+    return _WORD.findall(normalized)
+
+
+def units(piece: str) -> list[str]:
+    """The piece itself, or each character of a CJK one, in which nothing marks the ends of words."""
+    if is_cjk(piece):
+        return list(piece)
+    return [piece]
 
 
 def is_word(piece: str) -> bool:
+    """Whether a piece counts in a bag of words. A single letter or digit does not, unless it is CJK."""
     return len(piece) > 1 or is_cjk(piece)
 
 
 def sentence_key(piece: str) -> str:
+    """What a sentence is compared by: its normalised text, without a list number or punctuation at either end."""
     key = without_dot_runs(normalize(piece))
     if number := _LIST_NUMBER.match(key):
         key = key[number.end() :]
     if key[:1].isalnum() and key[-1].isalnum():
         return key
-    core = _CORE.search(key)
-    return core[0] if core else ""
+    if core := _CORE.search(key):
+        return core[0]
+    return ""
 
 
 def sentences(text: str) -> list[str]:
-    """The keys of the sentences of visible text. A piece that is too short joins a neighbour."""
-    done: list[tuple[str, str]] = []
-    short = ""
+    """The keys of the sentences of visible text. A piece that is too short joins the next, or at the end the last."""
+    keys = []
+    last_sentence = carried = ""
     for piece in _SENTENCE_END.split(_DOT_RUN.sub(" ", text)):
-        if piece := piece.strip():
-            piece = f"{short} {piece}" if short else piece
-            key = sentence_key(piece)
-            short = piece[-200:] if len(key) < SHORTEST_SENTENCE else ""
-            if not short:
-                done.append((piece, key))
-    keys = [key for _, key in done]
-    if short and done:
-        keys[-1] = sentence_key(f"{done[-1][0]} {short}")
+        piece = piece.strip()
+        if not piece:
+            continue
+        if carried:
+            piece = f"{carried} {piece}"
+        key = sentence_key(piece)
+        if len(key) < SHORTEST_SENTENCE:
+            carried = piece[-_CARRIED_CHARS:]
+        else:
+            keys.append(key)
+            last_sentence, carried = piece, ""
+    if carried and keys:
+        keys[-1] = sentence_key(f"{last_sentence} {carried}")
     return keys
