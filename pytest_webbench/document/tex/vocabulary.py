@@ -94,7 +94,8 @@ SPACING_CLASSES = _commands("mathord mathop mathbin mathrel mathopen mathclose m
 SIZES = _commands("big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr bigm Bigm biggm Biggm middle")
 
 MATH_FAMILIES = _meanings(
-    "mathrm:rm mathit:it mathbf,bold:bf mathsf:sf mathtt:tt mathcal:cal mathscr:scr mathbb,Bbb:bb mathfrak:frak mathnormal:"
+    """mathrm:rm mathit:it mathbf,bold:bf mathsf:sf mathtt:tt mathcal:cal mathscr:scr mathbb,Bbb:bb mathfrak:frak
+    mathnormal:"""
 )
 FAMILY_SWITCHES = _meanings("rm:rm it:it bf:bf sf:sf tt:tt cal:cal")
 TEXT_FAMILIES = _meanings("text,mbox,hbox,textrm,textnormal,textbf:rm textit:it textsf:sf texttt:tt")
