@@ -1,6 +1,7 @@
 """Pairing two sequences for the greatest total gain, in order or freely."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,9 @@ from ..document.model import Table
 Floats = NDArray[np.float64]
 Pairs = list[tuple[int, int]]
 
-_ALL_TABLE_PAIRS = 36
+_ALL_TABLE_PAIRS = 36  # with more possible pairs, only tables with the most similar text are tried
+_SAMPLE_CHARS = 1000  # in choosing those, a table's text past this is not seen
+_TIE = 1e-9  # totals that differ by less are equal
 
 
 def similarities(left: Sequence[str], right: Sequence[str]) -> Floats:
@@ -36,12 +39,14 @@ def align(gains: Floats) -> Pairs:
     for row, gain in enumerate(gains):
         totals[row + 1] = totals[row]
         advance(totals[row + 1], gain)
-    pairs, (left, right) = [], gains.shape
+    pairs = []
+    left, right = gains.shape
     while left and right:
-        if totals[left - 1, right - 1] + gains[left - 1, right - 1] >= totals[left, right] - 1e-9:
+        best = totals[left, right] - _TIE
+        if totals[left - 1, right - 1] + gains[left - 1, right - 1] >= best:
             left, right = left - 1, right - 1
             pairs.append((left, right))
-        elif totals[left - 1, right] >= totals[left, right] - 1e-9:
+        elif totals[left - 1, right] >= best:
             left -= 1
         else:
             right -= 1
@@ -66,18 +71,23 @@ def assign(gains: Floats) -> Pairs:
 def pair_tables(
     expected: Sequence[Table], actual: Sequence[Table], score: Callable[[int, int], float]
 ) -> list[tuple[int, int, float]]:
-    """Pair tables by `score`. Among many tables, only those with the most similar text are tried."""
+    """Pair tables one to one by `score(expected index, actual index)`, and give each pair with its score.
+
+    Among many tables, only those with the most similar text are tried.
+    """
     scores = np.zeros((len(expected), len(actual)))
     candidates: set[tuple[int, ...]]
     if scores.size <= _ALL_TABLE_PAIRS:
         candidates = set(np.ndindex(scores.shape))
     else:
         likeness = similarities(list(map(_sample, expected)), list(map(_sample, actual)))
-        candidates = {*assign(likeness), *enumerate(likeness.argmax(axis=1).tolist())}
+        favourites = likeness.argmax(axis=1).tolist()
+        candidates = {*assign(likeness), *enumerate(favourites)}
     for left, right in candidates:
         scores[left, right] = score(left, right)
     return [(left, right, float(scores[left, right])) for left, right in assign(scores)]
 
 
 def _sample(table: Table) -> str:
-    return "|".join(cell.text for row in table.rows for cell in row)[:1000]
+    cells = chain.from_iterable(table.rows)
+    return "|".join(cell.text for cell in cells)[:_SAMPLE_CHARS]

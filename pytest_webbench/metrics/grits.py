@@ -1,6 +1,7 @@
 """GriTS-Con: how much of two grids' text agrees once rows and columns are aligned."""
 
 from difflib import SequenceMatcher
+from itertools import chain, product
 
 import numpy as np
 from rapidfuzz import process
@@ -11,42 +12,76 @@ from .prepared_table import PreparedTable, is_full_width
 
 Grid = list[list[str]]
 
-_LARGE = 2500
-_FEW_CELL_PAIRS = 625
-_MOST_CELL_PAIRS = 9_000_000
+_LARGE = 2500  # positions; from here on, as in ParseBench, grids of unlike shapes score 0 without being compared
+_UNLIKE_SHAPE = 1.5  # shapes are unlike if their heights or their widths differ by more than this factor
+_FEW_CELL_PAIRS = 625  # past this, cells are aligned by LCS, which is close to difflib and far quicker
+_MOST_CELL_PAIRS = 9_000_000  # past this, rows are aligned by their whole text
+_ROW_CHARS = 256  # in doing so, a row's text past this is not seen
 
 
 def grits_con(expected: PreparedTable, actual: PreparedTable) -> float:
-    wanted, found = _grid(expected, actual.caption), _grid(actual, expected.caption)
-    if wanted == found:
+    """Twice the similarity summed over all crossings of paired rows and columns, over the positions of both grids."""
+    wanted = _grid(expected, other_caption=actual.caption)
+    written = _grid(actual, other_caption=expected.caption)
+    if wanted == written:
         return 1.0
-    if not wanted or not found:
+    if not wanted or not written:
         return 0.0
-    shapes = np.array([(len(grid), len(grid[0])) for grid in (wanted, found)])
-    sizes = shapes.prod(axis=1)
-    if sizes.max() >= _LARGE and (shapes.max(axis=0) > 1.5 * shapes.min(axis=0)).any():
+    if max(_size(wanted), _size(written)) >= _LARGE and _have_unlike_shapes(wanted, written):
         return 0.0
-    rows, columns = (_align_cells if sizes.prod() <= _MOST_CELL_PAIRS else _align_whole_rows)(wanted, found)
-    total = sum(_ratio(wanted[a][x], found[b][y]) for a, b in rows for x, y in columns)
-    return 2 * total / int(sizes.sum())
+    if _size(wanted) * _size(written) <= _MOST_CELL_PAIRS:
+        rows, columns = _align_cells(wanted, written)
+    else:
+        rows, columns = _align_whole_rows(wanted, written)
+    total = 0.0
+    for wanted_row, written_row in rows:
+        for wanted_column, written_column in columns:
+            total += _ratio(wanted[wanted_row][wanted_column], written[written_row][written_column])
+    return 2 * total / (_size(wanted) + _size(written))
 
 
 def _grid(table: PreparedTable, other_caption: str) -> Grid:
-    repeats_caption = len(table.rows) > 1 and is_full_width(table.rows[0]) and table.texts[0][0] == other_caption != ""
-    return [["-" if text and not text.strip("- ") else text for text in row] for row in table.texts[repeats_caption:]]
+    """The texts to compare. A first row that the other table has as its caption is left out."""
+    rows = table.texts
+    if other_caption and len(rows) > 1 and is_full_width(table.rows[0]) and rows[0][0] == other_caption:
+        rows = rows[1:]
+    return [list(map(_with_one_dash, row)) for row in rows]
+
+
+def _with_one_dash(text: str) -> str:
+    if text and not text.strip("- "):
+        return "-"
+    return text
+
+
+def _size(grid: Grid) -> int:
+    return len(grid) * len(grid[0])
+
+
+def _have_unlike_shapes(wanted: Grid, written: Grid) -> bool:
+    heights = (len(wanted), len(written))
+    widths = (len(wanted[0]), len(written[0]))
+    return max(heights) > _UNLIKE_SHAPE * min(heights) or max(widths) > _UNLIKE_SHAPE * min(widths)
 
 
 def _ratio(expected: str, actual: str) -> float:
-    return 1.0 if expected == actual else SequenceMatcher(None, expected, actual).ratio()
+    if expected == actual:
+        return 1.0
+    return SequenceMatcher(None, expected, actual).ratio()
 
 
-def _align_cells(wanted: Grid, found: Grid) -> tuple[Pairs, Pairs]:
-    left, right = ([text for row in grid for text in row] for grid in (wanted, found))
-    # On all but small tables LCS stands in for difflib: it is close and far quicker, and the paired cells are rescored.
-    is_small = len(left) * len(right) <= _FEW_CELL_PAIRS
-    cells = np.array([[_ratio(a, b) for b in right] for a in left]) if is_small else similarities(left, right)
-    cells = cells.reshape(len(wanted), len(wanted[0]), len(found), len(found[0]))
-    return align(_worth(cells.transpose(1, 3, 0, 2))), align(_worth(cells.transpose(0, 2, 1, 3)))
+def _align_cells(wanted: Grid, written: Grid) -> tuple[Pairs, Pairs]:
+    """Pair the rows and pair the columns. Two rows are worth the best alignment of their cells, as are columns."""
+    wanted_cells = list(chain.from_iterable(wanted))
+    written_cells = list(chain.from_iterable(written))
+    if len(wanted_cells) * len(written_cells) <= _FEW_CELL_PAIRS:
+        gains = np.array([_ratio(*pair) for pair in product(wanted_cells, written_cells)])
+    else:
+        gains = similarities(wanted_cells, written_cells)
+    gains = gains.reshape(len(wanted), len(wanted[0]), len(written), len(written[0]))
+    columns_first = gains.transpose(1, 3, 0, 2)
+    rows_first = gains.transpose(0, 2, 1, 3)
+    return align(_worth(columns_first)), align(_worth(rows_first))
 
 
 def _worth(gains: Floats) -> Floats:
@@ -57,11 +92,17 @@ def _worth(gains: Floats) -> Floats:
     return totals[-1]  # type: ignore[no-any-return]
 
 
-def _align_whole_rows(wanted: Grid, found: Grid) -> tuple[Pairs, Pairs]:
-    """For grids too large to compare every cell with every other."""
-    rows = align(similarities(*(["|".join(row)[:256] for row in grid] for grid in (wanted, found))))
-    lefts = list(zip(*(wanted[a] for a, _ in rows), strict=True))
-    rights = list(zip(*(found[b] for _, b in rows), strict=True))
-    scorer = Indel.normalized_similarity
-    worth = [[process.cpdist(left, right, scorer=scorer).sum() for right in rights] for left in lefts]
-    return rows, align(np.array(worth, dtype=np.float64))
+def _align_whole_rows(wanted: Grid, written: Grid) -> tuple[Pairs, Pairs]:
+    """For grids too large to compare every cell with every other. Columns are compared along the paired rows."""
+    rows = align(similarities(_row_texts(wanted), _row_texts(written)))
+    wanted_columns = list(zip(*(wanted[row] for row, _ in rows), strict=True))
+    written_columns = list(zip(*(written[row] for _, row in rows), strict=True))
+    worth = np.zeros((len(wanted_columns), len(written_columns)))
+    for left, wanted_column in enumerate(wanted_columns):
+        for right, written_column in enumerate(written_columns):
+            worth[left, right] = process.cpdist(wanted_column, written_column, scorer=Indel.normalized_similarity).sum()
+    return rows, align(worth)
+
+
+def _row_texts(grid: Grid) -> list[str]:
+    return ["|".join(row)[:_ROW_CHARS] for row in grid]

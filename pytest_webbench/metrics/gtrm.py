@@ -9,40 +9,63 @@ from .grits import grits_con
 from .prepared_table import PreparedTable
 from .records import SAME_KEY, record_match
 
+_REPEATED_SHARE = 0.8  # a header in which fewer cells repeat is not cut into parts
+
 
 def table_scores(expected: list[Table], actual: list[Table], options: TableOptions) -> dict[str, float]:
-    titles = options.max_top_title_rows
+    """The three metrics, each a mean over the expected tables. A lost one scores 0; a surplus one is free."""
+    most_titles = options.max_top_title_rows
     if options.allow_splitting_ambiguous_merged_tables:
-        actual = _split_side_by_side(actual, len(expected) - len(actual), titles)
-    wanted, found = ([PreparedTable.of(table, titles) for table in tables] for tables in (expected, actual))
-    pairs = pair_tables(expected, actual, lambda left, right: grits_con(wanted[left], found[right]))
+        actual = _split_side_by_side(actual, len(expected) - len(actual), most_titles)
+    wanted = [PreparedTable.of(table, most_titles) for table in expected]
+    written = [PreparedTable.of(table, most_titles) for table in actual]
+    pairs = pair_tables(expected, actual, lambda left, right: grits_con(wanted[left], written[right]))
     grits = sum(score for _, _, score in pairs) / len(wanted)
     if options.trm_unsupported:
         return {"grits_con": grits, "gtrm": grits}
-    records = sum(record_match(wanted[left], found[right]) for left, right, _ in pairs) / len(wanted)
+    records = sum(record_match(wanted[left], written[right]) for left, right, _ in pairs) / len(wanted)
     return {"table_record_match": records, "grits_con": grits, "gtrm": (grits + records) / 2}
 
 
-def _split_side_by_side(tables: list[Table], lacking: int, titles: int) -> list[Table]:
+def _split_side_by_side(tables: list[Table], lacking: int, most_titles: int) -> list[Table]:
+    """Cut apart tables that stood side by side and were read as one, to make up for `lacking` tables."""
     result = []
     for table in tables:
-        prepared = PreparedTable.of(table, titles)
-        header = prepared.texts[max(prepared.header_rows - 1, 0)] if prepared.texts else []
-        choices = [parts for parts in range(1, max(len(header), 1) + 1) if parts == 1 or _repeats(header, parts)]
-        parts = min(choices, key=lambda parts: abs(lacking - parts + 1))
+        prepared = PreparedTable.of(table, most_titles)
+        parts = _best_number_of_parts(prepared, wanted=lacking + 1)
         lacking -= parts - 1
-        width = len(header) // parts
-        for part in range(parts):
-            piece = Table()
-            piece.rows = piece.grid = [row[part * width : (part + 1) * width] for row in prepared.rows]
-            result.append(piece if parts > 1 else table)
+        if parts == 1:
+            result.append(table)
+        else:
+            result += _cut(prepared, parts)
     return result
+
+
+def _best_number_of_parts(table: PreparedTable, wanted: int) -> int:
+    """Of the numbers of times that the last row of the header repeats, the one nearest to `wanted`."""
+    if not table.texts:
+        return 1
+    header = table.texts[max(table.header_rows - 1, 0)]
+    choices = [parts for parts in range(2, len(header) + 1) if _repeats(header, parts)]
+    return min([1, *choices], key=lambda parts: abs(wanted - parts))
 
 
 def _repeats(header: list[str], parts: int) -> bool:
     width, rest = divmod(len(header), parts)
-    alike = [
-        Indel.normalized_similarity(a.lower(), b.lower()) >= SAME_KEY
-        for a, b in zip(header, header[width:], strict=False)
-    ]
-    return not rest and sum(alike) >= 0.8 * len(alike)
+    if rest:
+        return False
+    alike = 0
+    for text, next_copy in zip(header, header[width:], strict=False):
+        if Indel.normalized_similarity(text.lower(), next_copy.lower()) >= SAME_KEY:
+            alike += 1
+    return alike >= _REPEATED_SHARE * (len(header) - width)
+
+
+def _cut(table: PreparedTable, parts: int) -> list[Table]:
+    width = len(table.rows[0]) // parts
+    pieces = []
+    for left in range(0, parts * width, width):
+        piece = Table()
+        piece.rows = piece.grid = [row[left : left + width] for row in table.rows]
+        pieces.append(piece)
+    return pieces

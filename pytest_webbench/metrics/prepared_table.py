@@ -1,7 +1,7 @@
 """A table as ParseBench's metrics see it: titles removed, the header found, cell text folded."""
 
 import re
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from ..document.headers import count_header_rows, is_marked
 from ..document.loose import PUNCTUATION
@@ -13,61 +13,92 @@ Row = list[Cell]
 _FOLDING = PUNCTUATION | {ord(char): plain for char, plain in (SUPERSCRIPTS | SUBSCRIPTS).items()}
 _LEADER = re.compile(r"\.(?: ?\.)+")
 _TICKS = dict.fromkeys([*"☑▣✓✔◉●•⦿x", "yes"], "yes") | dict.fromkeys([*"☐□○◯✗✘✕✖×", "no"], "no")
+_LONGEST_TICK = len("[ yes ]")
 
 
 def cell_text(text: str) -> str:
+    """Fold ticks and crosses to `yes` and `no`, and punctuation and scripts to plain characters. Drop dot leaders."""
     text = " ".join(text.split())
-    if len(text) <= 7:
-        boxed = text.startswith("[") and text.endswith("]")
-        mark = (text[1:-1].strip() or "no") if boxed else text
+    if len(text) <= _LONGEST_TICK:
+        mark = text
+        if text.startswith("[") and text.endswith("]"):
+            mark = text[1:-1].strip() or "no"
         if answer := _TICKS.get(mark.lower()):
             return answer
     if not text.isascii():
         text = text.translate(_FOLDING)
     if ".." in text or ". ." in text:
         text = " ".join(_LEADER.sub(" ", text).split())
-    return re.sub("--+", "-", text) if "--" in text else text
+    if "--" in text:
+        text = re.sub("--+", "-", text)
+    return text
 
 
-def _filled(row: Row) -> list[Cell]:
+def _filled_cells(row: Row) -> list[Cell]:
+    """The cells with text; one that spans comes once."""
     return [cell for cell in dict.fromkeys(row) if cell.text]
 
 
+def _filled_columns(row: Row) -> set[int]:
+    return {column for column, cell in enumerate(row) if cell.text}
+
+
 def is_full_width(row: Row) -> bool:
+    """Whether a row has the same text in each of several columns, by a span or by repeating it."""
     return len(row) > 1 and len({cell.plain for cell in row}) == 1
 
 
+def _is_unmarked_title(row: Row) -> bool:
+    return is_full_width(row) and not any(map(is_marked, row))
+
+
 class PreparedTable:
+    """`rows` and their `texts`, of which the first `header_rows` are the header, and the `titles` that stood above."""
+
     def __init__(self, rows: list[Row], caption: str, most_titles: int) -> None:
         self.caption = caption
         self.titles: list[str] = []
-        self.rows = rows[len(list(takewhile(lambda row: not _filled(row), rows))) :]
+        self.rows = list(dropwhile(lambda row: not _filled_cells(row), rows))
         if most_titles:
-            titles = list(takewhile(lambda row: is_full_width(row) and not any(map(is_marked, row)), self.rows))
-            if len(titles) < len(self.rows):
-                self._drop_titles(len(titles))
+            self._drop_unmarked_titles()
         self.header_rows = count_header_rows(self.rows)
+        self._take_bands_from_header(most_titles)
+        self.texts = []
+        for row in self.rows:
+            self.texts.append([cell_text(cell.text) for cell in row])
+
+    @classmethod
+    def of(cls, table: Table, most_titles: int) -> "PreparedTable":
+        caption = cell_text(table.caption.text) if table.caption else ""
+        return cls(table.grid, caption, most_titles)
+
+    def _drop_unmarked_titles(self) -> None:
+        titles = list(takewhile(_is_unmarked_title, self.rows))
+        if len(titles) < len(self.rows):
+            self._drop_titles(len(titles))
+
+    def _take_bands_from_header(self, most_titles: int) -> None:
+        """A band at the top of the header is a title, and one at its bottom is data. One row always stays."""
         while most_titles and self.header_rows > 1 and self._is_band(0):
             self._drop_titles(1)
             self.header_rows -= 1
             most_titles -= 1
         while self.header_rows > 1 and self._is_band(self.header_rows - 1):
             self.header_rows -= 1
-        self.texts = [[cell_text(cell.text) for cell in row] for row in self.rows]
-
-    @classmethod
-    def of(cls, table: Table, most_titles: int) -> "PreparedTable":
-        return cls(table.grid, cell_text(table.caption.text) if table.caption else "", most_titles)
 
     def _drop_titles(self, number: int) -> None:
-        self.titles += [cell_text(cell.text) for row in self.rows[:number] for cell in _filled(row)[:1]]
+        for row in self.rows[:number]:
+            if filled := _filled_cells(row):
+                self.titles.append(cell_text(filled[0].text))
         self.rows = self.rows[number:]
 
     def _is_band(self, index: int) -> bool:
-        filled = _filled(self.rows[index])
-        covered = {column for column, cell in enumerate(self.rows[index]) if cell.text}
-        if len(filled) != 1 or len(covered) < 2:
+        """Whether a header row is one text over all the columns that the others label, but perhaps the outer two."""
+        covered = _filled_columns(self.rows[index])
+        if len(_filled_cells(self.rows[index])) != 1 or len(covered) < 2:
             return False
-        others = [row for number, row in enumerate(self.rows[: self.header_rows]) if number != index]
-        labelled = sorted({column for row in others for column, cell in enumerate(row) if cell.text})
-        return set(labelled[1:-1]) <= covered
+        labelled = set()
+        for other in range(self.header_rows):
+            if other != index:
+                labelled |= _filled_columns(self.rows[other])
+        return covered.issuperset(sorted(labelled)[1:-1])

@@ -3,16 +3,15 @@
 import re
 from collections import Counter
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from ..document.loose import normalize
-from .alignment import assign, similarities
+from .alignment import Pairs, assign, similarities
 from .prepared_table import PreparedTable
 
-ColumnPairs = list[tuple[int, int, float]]
-
-SAME_KEY = 0.9 - 1e-9
+SAME_KEY = 0.9 - 1e-9  # columns whose headers are less alike are not paired
 _BLANKS = frozenset(("", "-", "n/a", "nan", "none"))
 _LOOSE_SPACE = re.compile(r"(?<=\$) | (?=[%()®])")
 _THOUSANDS = re.compile(r"(?<![\d,])\d{1,3}(?:,\d{2,3})*,\d{3}(?!\d)")
@@ -20,79 +19,129 @@ _THOUSANDS = re.compile(r"(?<![\d,])\d{1,3}(?:,\d{2,3})*,\d{3}(?!\d)")
 
 @lru_cache(maxsize=4096)
 def _fold(text: str) -> str:
+    """Normalise a cell, and drop thousands separators and the spaces in `$ 5` or `5 %`."""
     text = _LOOSE_SPACE.sub("", normalize(text))
-    return _THOUSANDS.sub(lambda number: number[0].replace(",", ""), text) if "," in text else text
+    if "," in text:
+        return _THOUSANDS.sub(lambda number: number[0].replace(",", ""), text)
+    return text
 
 
 class _Records:
+    """A table as `keys` and `rows`, without empty columns or rows. `title` is cut off the front of each key."""
+
     def __init__(self, table: PreparedTable, header_rows: int, title: str = "") -> None:
         texts = [list(map(_fold, row)) for row in table.texts]
         columns = [index for index, column in enumerate(zip(*texts, strict=True)) if any(column)]
         keys = []
         for column in columns:
-            cells = {table.rows[row][column]: texts[row][column] for row in range(header_rows)}
-            key = " ".join(filter(None, cells.values())).removeprefix(_fold(title))
+            by_cell = {table.rows[row][column]: texts[row][column] for row in range(header_rows)}  # a span counts once
+            key = " ".join(filter(None, by_cell.values())).removeprefix(_fold(title))
             keys.append(key.replace(" - ", " ").rstrip(".").strip())
-        totals, seen = Counter(keys), Counter[str]()
-        self.keys = []
-        for key in keys:
-            self.keys.append(f"{key}_{seen[key]}" if key and totals[key] > 1 else key)
-            seen[key] += 1
-        self.rows = [[row[column] for column in columns] for row in texts[header_rows:] if any(row)]
+        self.keys = _numbered(keys)
+        self.rows = []
+        for row in filter(any, texts[header_rows:]):
+            self.rows.append([row[column] for column in columns])
+
+
+def _numbered(keys: list[str]) -> list[str]:
+    """The keys, with `_0`, `_1` and so on after those that repeat."""
+    totals = Counter(keys)
+    seen: Counter[str] = Counter()
+    numbered = []
+    for key in keys:
+        if key and totals[key] > 1:
+            numbered.append(f"{key}_{seen[key]}")
+        else:
+            numbered.append(key)
+        seen[key] += 1
+    return numbered
+
+
+class _Reading(NamedTuple):
+    """One way to take two tables as records, with the pairs of columns that follow from it."""
+
+    wanted: _Records
+    written: _Records
+    columns: Pairs
+    likeness: float  # of the paired keys, summed
 
 
 def record_match(expected: PreparedTable, actual: PreparedTable) -> float:
-    wanted, found, columns = _best_reading(expected, actual)
+    """Pair columns by their keys and records by their cells, and give the share of all cells that agree."""
+    wanted, written, columns, _ = _best_reading(expected, actual)
+    if not wanted.keys and not written.keys:
+        return 1.0
     if not columns:
-        return 0.0 if wanted.keys or found.keys else 1.0
-    width = len(wanted.keys) + len(found.keys) - len(columns)
-    if not wanted.rows and not found.rows:
+        return 0.0
+    width = len(wanted.keys) + len(written.keys) - len(columns)
+    if not wanted.rows and not written.rows:
         return len(columns) / width
     codes: dict[str, int] = {}
-
-    def encoded(records: _Records, column: int) -> list[int]:
-        texts = (row[column].rstrip(".") for row in records.rows)
-        return [codes.setdefault("" if text in _BLANKS else text, len(codes)) for text in texts]
-
-    agreeing = np.zeros((len(wanted.rows), len(found.rows)))
-    for left, right, _ in columns:
-        agreeing += np.equal.outer(encoded(wanted, left), encoded(found, right))
+    agreeing = np.zeros((len(wanted.rows), len(written.rows)))
+    for left, right in columns:
+        agreeing += np.equal.outer(_encode(wanted, left, codes), _encode(written, right, codes))
     total = sum(float(agreeing[pair]) for pair in assign(agreeing))
     return total / width / max(agreeing.shape)
 
 
-def _best_reading(expected: PreparedTable, actual: PreparedTable) -> tuple[_Records, _Records, ColumnPairs]:
-    wanted, found = _Records(expected, expected.header_rows), _Records(actual, actual.header_rows)
+def _encode(records: _Records, column: int, codes: dict[str, int]) -> list[int]:
+    """A column's cells as numbers, which numpy compares quickly. Cells that agree share an entry of `codes`."""
+    encoded = []
+    for row in records.rows:
+        text = row[column].rstrip(".")
+        if text in _BLANKS:
+            text = ""
+        encoded.append(codes.setdefault(text, len(codes)))
+    return encoded
+
+
+def _best_reading(expected: PreparedTable, actual: PreparedTable) -> _Reading:
+    """Where a header ends is a matter of taste, so try the likely readings and keep what pairs the most columns."""
+    wanted = _Records(expected, expected.header_rows)
     header_rows = actual.header_rows
+    written = _Records(actual, header_rows)
     if not any(wanted.keys):
-        found = _Records(actual, 0)
-    elif not any(found.keys) and found.rows:
-        named = [key for key in wanted.keys if key]
-        if similarities(found.rows[0], named).max() >= SAME_KEY:
-            header_rows += 1
-            found = _Records(actual, header_rows)
-    readings = [(wanted, found, _pair_columns(wanted, found))]
-    others = []
-    if 2 * len(readings[0][2]) < min(len(wanted.keys), len(found.keys)):
-        others += [(wanted, _Records(actual, header_rows, title)) for title in expected.titles]
-        others += [(_Records(expected, expected.header_rows, title), found) for title in actual.titles]
+        written = _Records(actual, 0)
+    elif _has_unmarked_header(written, wanted):
+        header_rows += 1
+        written = _Records(actual, header_rows)
+
+    plain = _pair_columns(wanted, written)
+    readings = [plain]
+    if len(plain.columns) < min(len(wanted.keys), len(written.keys)) / 2:  # one side's title may be in the other's keys
+        for title in expected.titles:
+            readings.append(_pair_columns(wanted, _Records(actual, header_rows, title)))
+        for title in actual.titles:
+            readings.append(_pair_columns(_Records(expected, expected.header_rows, title), written))
     if _has_section_row(expected):
-        others.append((_Records(expected, expected.header_rows + 1), found))
+        readings.append(_pair_columns(_Records(expected, expected.header_rows + 1), written))
     if _has_section_row(actual):
-        others.append((wanted, _Records(actual, header_rows + 1)))
-    readings += [(left, right, _pair_columns(left, right)) for left, right in others]
-    return max(readings, key=lambda reading: (len(reading[2]), sum(likeness for _, _, likeness in reading[2])))
+        readings.append(_pair_columns(wanted, _Records(actual, header_rows + 1)))
+    return max(readings, key=lambda reading: (len(reading.columns), reading.likeness))
+
+
+def _has_unmarked_header(written: _Records, wanted: _Records) -> bool:
+    """Whether a table without keys has one of the wanted keys in its first row."""
+    if any(written.keys) or not written.rows:
+        return False
+    named = list(filter(None, wanted.keys))
+    return bool(similarities(written.rows[0], named).max() >= SAME_KEY)
 
 
 def _has_section_row(table: PreparedTable) -> bool:
-    return 0 < table.header_rows < len(table.texts) and len(set(table.texts[table.header_rows]) - {""}) == 1
+    """Whether the row right under the header has a single text."""
+    if not 0 < table.header_rows < len(table.texts):
+        return False
+    return len(set(table.texts[table.header_rows]) - {""}) == 1
 
 
-def _pair_columns(wanted: _Records, found: _Records) -> ColumnPairs:
-    likeness = similarities(wanted.keys, found.keys)
+def _pair_columns(wanted: _Records, written: _Records) -> _Reading:
+    """Pair columns by their keys. One without a key pairs only with another such at the same index."""
+    likeness = similarities(wanted.keys, written.keys)
     for index, key in enumerate(wanted.keys):
         if not key:
-            likeness[index] = [other == "" and position == index for position, other in enumerate(found.keys)]
-    return [
-        (left, right, likeness[left, right]) for left, right in assign(likeness) if likeness[left, right] >= SAME_KEY
-    ]
+            likeness[index] = 0
+            if index < len(written.keys) and not written.keys[index]:
+                likeness[index, index] = 1
+    columns = [pair for pair in assign(likeness) if likeness[pair] >= SAME_KEY]
+    return _Reading(wanted, written, columns, sum(likeness[pair] for pair in columns))

@@ -6,16 +6,37 @@ written here in gains: pairing two nodes saves a deletion and an insertion, less
 
 import unicodedata
 from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from ..document.model import Table
 from .alignment import Floats, advance, pair_tables
 
-_PAIRS_AT_ONCE = 1_500_000
-_ROW = -1
+Integers = NDArray[np.int64]
+
+_ROW = -1  # the shape of a row's node
+_FULL_GAIN = 2  # of two nodes that need no relabelling
+
+# These change the time and the memory that a score takes, but never the score.
+_PAIRS_AT_ONCE = 1_500_000  # of nodes; larger tables are compared in bands of rows
+_BAND_SLACK = 2000  # nodes by which a band is expected to reach past the mappings that are still alive
+_ROUNDING = 1e-6
+
+
+class _Search(NamedTuple):
+    """Which partial mappings a sweep follows."""
+
+    beam: float  # one that hopes for this much less than the best is dropped
+    hoped_gain: float  # for each node that is left
+    band_nodes: float  # how many nodes are swept before the next choice
+
+
+_EXACT = _Search(beam=np.inf, hoped_gain=_FULL_GAIN, band_nodes=np.inf)
+_NARROW = _Search(beam=100, hoped_gain=1.5, band_nodes=200)  # it prefers gains made to gains hoped for
 
 
 class _Tree:
@@ -25,90 +46,129 @@ class _Tree:
         self.texts: list[str] = []
         shapes: list[int] = []
         for row in table.rows:
-            self.texts += [unicodedata.normalize("NFC", cell.plain) for cell in row] if with_text else [""] * len(row)
+            if with_text:
+                self.texts += [unicodedata.normalize("NFC", cell.plain) for cell in row]
+            else:
+                self.texts += [""] * len(row)
             self.texts.append("")
-            shapes += [cell.rowspan << 16 | cell.colspan for cell in row]
+            shapes += [cell.rowspan << 16 | cell.colspan for cell in row]  # both spans as one number
             shapes.append(_ROW)
         self.shapes = np.array(shapes, dtype=np.int64)
         self.starts = np.array([0, *accumulate(len(row) + 1 for row in table.rows)])  # of each row, and the end
         self.widths = np.diff(self.starts) - 1
         self.size = len(shapes)
+        self.height = len(table.rows)
+
+    def row_at(self, node: int) -> int:
+        """The row that a node belongs to; `height` for one past the end."""
+        return int(np.searchsorted(self.starts, node, "right")) - 1
+
+
+class _Band:
+    """Consecutive rows of a tree, with their nodes counted from 0."""
+
+    def __init__(self, tree: _Tree, top: int, bottom: int) -> None:
+        self.nodes = slice(tree.starts[top], tree.starts[bottom])
+        self.texts = tree.texts[self.nodes]
+        self.shapes = tree.shapes[self.nodes]
+        self.starts: Integers = tree.starts[top:bottom] - self.nodes.start
+        self.widths: Integers = tree.widths[top:bottom]
+        self.row_nodes = self.starts + self.widths
 
 
 def tables_teds(expected: list[Table], actual: list[Table], *, with_text: bool) -> float:
     """Tables are paired by best match; one without a partner scores 0."""
-    wanted, found = ([_Tree(table, with_text) for table in tables] for tables in (expected, actual))
-    pairs = pair_tables(expected, actual, lambda left, right: _teds(wanted[left], found[right]))
+    wanted = [_Tree(table, with_text) for table in expected]
+    written = [_Tree(table, with_text) for table in actual]
+    pairs = pair_tables(expected, actual, lambda left, right: _teds(wanted[left], written[right]))
     return sum(score for _, _, score in pairs) / max(len(expected), len(actual))
 
 
-def _teds(a: _Tree, b: _Tree) -> float:
-    if a.texts == b.texts and np.array_equal(a.shapes, b.shapes):
+def _teds(wanted: _Tree, written: _Tree) -> float:
+    if wanted.texts == written.texts and np.array_equal(wanted.shapes, written.shapes):
         return 1.0
-    distance = a.size + b.size - _best_gain(a, b)
-    return max(0.0, 1 - distance / (max(a.size, b.size) + 1))
+    distance = wanted.size + written.size - _best_gain(wanted, written)
+    nodes = max(wanted.size, written.size) + 1  # with the root
+    return max(0.0, 1 - distance / nodes)
 
 
-def _best_gain(a: _Tree, b: _Tree) -> float:
-    if not a.size or not b.size:
+def _best_gain(wanted: _Tree, written: _Tree) -> float:
+    """What the best mapping saves over deleting every node of one tree and inserting every node of the other."""
+    if not wanted.size or not written.size:
         return 0.0
-    if a.size * b.size <= _PAIRS_AT_ONCE:
-        return _sweep(a, b, floor=0.0)
-    # A narrow search finds a good mapping quickly; the exact one then skips whatever cannot beat it.
-    return _sweep(a, b, floor=_sweep(a, b, floor=0.0, beam=100.0))
+    floor = 0.0
+    if wanted.size * written.size > _PAIRS_AT_ONCE:
+        # A narrow search finds a good mapping quickly; the exact one then skips whatever cannot beat it.
+        floor = _sweep(wanted, written, _NARROW, floor)
+    return _sweep(wanted, written, _EXACT, floor)
 
 
-def _sweep(a: _Tree, b: _Tree, floor: float, beam: float = np.inf) -> float:
-    totals = np.zeros(b.size + 1)  # by the number of b's nodes used
-    left_in_b = b.size - np.arange(b.size + 1)
+def _sweep(wanted: _Tree, written: _Tree, search: _Search, floor: float) -> float:
+    """Go down the wanted tree band by band, and give the best gain among mappings that can reach `floor`."""
+    totals = np.zeros(written.size + 1)  # the best gain so far, by the number of written nodes used
+    written_left = written.size - np.arange(written.size + 1)
     top = 0
-    while top < len(a.widths):
-        done = int(a.starts[top])
-        # A node gains 2 at most. The narrow search expects less, so that it prefers gains made to gains hoped for.
-        hopes = totals + (2 if beam == np.inf else 1.5) * np.minimum(a.size - done, left_in_b)
-        alive = np.flatnonzero(hopes >= max(floor, hopes.max() - beam) - 1e-6)
-        room = _PAIRS_AT_ONCE // min(b.size, int(alive[-1] - alive[0]) + 2000)
-        room = room if beam == np.inf else min(room, 200)
-        bottom = max(top + 1, int(np.searchsorted(a.starts, done + room, "right")) - 1)
-        reach = int(alive[-1] + a.starts[bottom] - done)
-        first = min(int(np.searchsorted(b.starts, alive[0], "right")) - 1, len(b.widths) - 1)
-        last = min(int(np.searchsorted(b.starts, reach, "right")), len(b.widths))
-        _sweep_rows(a, range(top, bottom), b, range(first, last), totals[b.starts[first] : b.starts[last] + 1])
+    while top < wanted.height:
+        done = int(wanted.starts[top])
+        hopes = totals + search.hoped_gain * np.minimum(wanted.size - done, written_left)
+        least_hope = max(floor, hopes.max() - search.beam)
+        alive = np.flatnonzero(hopes >= least_hope - _ROUNDING)
+        first_alive, last_alive = int(alive[0]), int(alive[-1])
+
+        facing_nodes = min(written.size, last_alive - first_alive + _BAND_SLACK)
+        band_nodes = int(min(_PAIRS_AT_ONCE // facing_nodes, search.band_nodes))
+        bottom = max(top + 1, wanted.row_at(done + band_nodes))
+        reach = last_alive + int(wanted.starts[bottom]) - done
+        facing_top = min(written.row_at(first_alive), written.height - 1)
+        facing_bottom = min(written.row_at(reach) + 1, written.height)
+
+        facing = _Band(written, facing_top, facing_bottom)
+        _sweep_band(_Band(wanted, top, bottom), facing, totals[facing.nodes.start : facing.nodes.stop + 1])
         np.maximum.accumulate(totals, out=totals)
         top = bottom
     return float(totals[-1])
 
 
-def _sweep_rows(a: _Tree, a_rows: range, b: _Tree, b_rows: range, totals: Floats) -> None:
-    a_nodes = slice(a.starts[a_rows.start], a.starts[a_rows.stop])
-    b_nodes = slice(b.starts[b_rows.start], b.starts[b_rows.stop])
-    a_starts, a_widths = a.starts[a_rows] - a_nodes.start, a.widths[a_rows]
-    b_starts, b_widths = b.starts[b_rows] - b_nodes.start, b.widths[b_rows]
-    b_ends = b_starts + b_widths
-
-    gains = process.cdist(
-        a.texts[a_nodes], b.texts[b_nodes], scorer=Levenshtein.normalized_similarity, dtype=np.float64
-    )
-    a_shapes, b_shapes = a.shapes[a_nodes], b.shapes[b_nodes]
-    if len(set(a_shapes.tolist()) | set(b_shapes.tolist())) > 2:
-        gains *= a_shapes[:, None] == b_shapes
-    gains += 1
-    gains[:, b_ends] = 0
-
-    # What each row of a gains against each row of b. Short rows are padded with their own node, which gains nothing.
-    cells_of_b = np.minimum(b_starts + np.arange(b_widths.max())[:, None], b_ends)
-    by_rows = np.zeros((len(cells_of_b) + 1, len(a_rows), len(b_rows)))
-    for column in range(a_widths.max()):
-        step = gains[np.minimum(a_starts + column, a_starts + a_widths)]
-        step[a_widths <= column] = 0
-        advance(by_rows, step[:, cells_of_b].transpose(1, 0, 2))
-    row_gains = by_rows[-1] + 2
-
+def _sweep_band(wanted: _Band, written: _Band, totals: Floats) -> None:
+    """Advance `totals` in place over each wanted row: as a whole against a written row, or cell by cell."""
+    gains = _cell_gains(wanted, written)
+    row_gains = _row_gains(wanted, written, gains)
     # Pairing a cell with a row costs 1. Only for an empty row can that beat pairing it with one of the row's cells.
-    gains[:, b_ends[b_widths == 0]] = 1
-    for start, width, row_gain in zip(a_starts.tolist(), a_widths.tolist(), row_gains, strict=True):
-        paired = totals[b_starts] + row_gain
-        for gain in gains[start : start + width] if width else [(b_shapes != _ROW) * 1.0]:
-            advance(totals, gain)
-        totals[b_ends + 1] = np.maximum(totals[b_ends + 1], paired)
+    gains[:, written.row_nodes[written.widths == 0]] = 1
+    after_rows = written.row_nodes + 1
+    for start, width, row_gain in zip(wanted.starts.tolist(), wanted.widths.tolist(), row_gains, strict=True):
+        as_whole = totals[written.starts] + row_gain
+        for cell_gain in gains[start : start + width]:
+            advance(totals, cell_gain)
+        if not width:
+            advance(totals, (written.shapes != _ROW) * 1.0)
+        totals[after_rows] = np.maximum(totals[after_rows], as_whole)
         np.maximum.accumulate(totals, out=totals)
+
+
+def _cell_gains(wanted: _Band, written: _Band) -> Floats:
+    """What a cell gains with each written cell: 1, plus their similarity if the spans agree. With a row it is 0."""
+    gains: Floats = process.cdist(
+        wanted.texts, written.texts, scorer=Levenshtein.normalized_similarity, dtype=np.float64
+    )
+    cell_shapes = {*wanted.shapes.tolist(), *written.shapes.tolist()} - {_ROW}
+    if len(cell_shapes) > 1:
+        gains *= wanted.shapes[:, None] == written.shapes
+    gains += 1
+    gains[:, written.row_nodes] = 0
+    return gains
+
+
+def _row_gains(wanted: _Band, written: _Band, cell_gains: Floats) -> Floats:
+    """What each wanted row gains with each written row, with their cells aligned in order.
+
+    All pairs of rows advance together, a column at a time. A short row is padded with its own node, which gains 0.
+    """
+    written_columns = np.arange(written.widths.max())[:, None]
+    written_cells = np.minimum(written.starts + written_columns, written.row_nodes)  # by column, then by row
+    totals = np.zeros((len(written_cells) + 1, len(wanted.widths), len(written.widths)))
+    for column in range(wanted.widths.max()):
+        step = cell_gains[np.minimum(wanted.starts + column, wanted.row_nodes)]
+        step[wanted.widths <= column] = 0
+        advance(totals, step[:, written_cells].transpose(1, 0, 2))
+    return totals[-1] + _FULL_GAIN  # type: ignore[no-any-return]
