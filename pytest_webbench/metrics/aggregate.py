@@ -8,7 +8,8 @@ from typing import Protocol
 WEBMAINBENCH = ("text_edit", "code_edit", "formula_edit", "table_edit", "table_TEDS")
 DIMENSIONS = ("gtrm", "chart_pass_rate", "content_faithfulness", "semantic_formatting", "element_pass_rate")
 MEANS_OF_METRICS = {"overall": WEBMAINBENCH, "parsebench_overall": DIMENSIONS}
-RUN_ONLY = ("latency_p50_ms", "latency_p95_ms")
+_LATENCY_PERCENTILES = {"latency_p50_ms": 0.5, "latency_p95_ms": 0.95}
+RUN_ONLY = tuple(_LATENCY_PERCENTILES)
 SUMMED = ("healed_fields",)
 LOWER_IS_BETTER = ("latency_ms", "cost", *RUN_ONLY, *SUMMED)
 
@@ -17,6 +18,8 @@ Ratios = dict[str, tuple[float, float]]
 
 
 class Scored(Protocol):
+    """A case's result. It is `unscored` if its reference or one of its metrics failed."""
+
     @property
     def metrics(self) -> Mapping[str, float]: ...
     @property
@@ -31,43 +34,65 @@ def mean(values: Iterable[float]) -> float:
 
 
 def mean_of(scores: Mapping[str, float], names: Iterable[str]) -> float | None:
+    """The mean of those of the named scores that exist. None if none does."""
     present = [scores[name] for name in names if name in scores]
-    return mean(present) if present else None
+    if not present:
+        return None
+    return mean(present)
 
 
 def from_ratios(ratios: Iterable[Ratios]) -> dict[str, float]:
-    pooled: dict[str, list[tuple[float, float]]] = defaultdict(list)
-    for ratio in ratios:
-        for name, pair in ratio.items():
-            pooled[name].append(pair)
+    """Take each case's ratios, and give the metrics of all their counts pooled."""
+    numerators: dict[str, list[float]] = defaultdict(list)
+    denominators: dict[str, list[float]] = defaultdict(list)
+    for of_case in ratios:
+        for name, (numerator, denominator) in of_case.items():
+            numerators[name].append(numerator)
+            denominators[name].append(denominator)
     parts: dict[str, list[float]] = defaultdict(list)
-    for name, pairs in pooled.items():
-        numerator, denominator = map(fsum, zip(*pairs, strict=True))
-        parts[name.partition("/")[0]].append(numerator / denominator if denominator else 0.0)
-    return {name: mean(values) for name, values in parts.items()}
+    for name in numerators:
+        metric, _, _ = name.partition("/")
+        parts[metric].append(_ratio(fsum(numerators[name]), fsum(denominators[name])))
+    return {metric: mean(values) for metric, values in parts.items()}
+
+
+def _ratio(numerator: float, denominator: float) -> float:
+    if not denominator:
+        return 0.0
+    return numerator / denominator
 
 
 def aggregate(cases: Sequence[Scored]) -> tuple[dict[str, float], dict[str, int]]:
     """Each metric over these cases, and the number of cases that it applied to."""
-    values: dict[str, list[float]] = defaultdict(list)
-    ratios = []
-    for case in cases:
-        ratios.append(case.ratios)
-        for name, value in case.metrics.items():
-            values[name].append(value)
-    for case in (case for case in cases if case.unscored):
-        for name in values.keys() - case.metrics.keys() - set(LOWER_IS_BETTER):
-            values[name].append(0.0)
-    scores = {name: fsum(each) if name in SUMMED else mean(each) for name, each in values.items()}
-    scores |= from_ratios(ratios)
+    values_by_metric = _values_by_metric(cases)
+    scores, sizes = {}, {}
+    for name, values in values_by_metric.items():
+        scores[name] = fsum(values) if name in SUMMED else mean(values)
+        sizes[name] = len(values)
+    scores |= from_ratios(case.ratios for case in cases)
     for name, parts in MEANS_OF_METRICS.items():
         if name in scores:
             scores[name] = mean_of(scores, parts) or 0.0
     if "shingle_f1" in scores:  # Zyte's definition: the harmonic mean of the two means
-        precision, recall = scores.get("shingle_precision", 0.0), scores.get("shingle_recall", 0.0)
-        scores["shingle_f1"] = 2 * precision * recall / (precision + recall or 1)
-    sizes = {name: len(each) for name, each in values.items()}
-    if latencies := sorted(values.get("latency_ms", ())):
-        for name, share in zip(RUN_ONLY, (0.5, 0.95), strict=True):
-            scores[name], sizes[name] = latencies[ceil(len(latencies) * share) - 1], len(latencies)
+        precision = scores.get("shingle_precision", 0.0)
+        recall = scores.get("shingle_recall", 0.0)
+        scores["shingle_f1"] = _ratio(2 * precision * recall, precision + recall)
+    if latencies := sorted(values_by_metric.get("latency_ms", ())):
+        for name, share in _LATENCY_PERCENTILES.items():
+            nearest_rank = ceil(len(latencies) * share)
+            scores[name] = latencies[nearest_rank - 1]
+            sizes[name] = len(latencies)
     return scores, sizes
+
+
+def _values_by_metric(cases: Sequence[Scored]) -> dict[str, list[float]]:
+    """The cases' scores. One that could not be scored has 0 for each that it lacks, so a crash cannot raise a mean."""
+    values: dict[str, list[float]] = defaultdict(list)
+    for case in cases:
+        for name, value in case.metrics.items():
+            values[name].append(value)
+    for case in cases:
+        if case.unscored:
+            for name in values.keys() - case.metrics.keys() - set(LOWER_IS_BETTER):
+                values[name].append(0.0)
+    return values

@@ -1,4 +1,4 @@
-"""Scores of an output against its reference. Table metrics import numpy only when there is a table."""
+"""The built-in metrics by name, and measuring with them. Table metrics import numpy only when there is a table."""
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from rapidfuzz.distance import Indel
 
 from ..cases.model import TableOptions
 from ..document import Document
-from ..document.model import Cell
+from ..document.model import Cell, Table
 from ..errors import WebbenchError
 from . import text
 from .aggregate import WEBMAINBENCH, mean_of
@@ -32,17 +32,24 @@ class Metric:
 
 def _whole_texts(expected: Document, actual: Document) -> tuple[str, str]:
     """As written where the two are written alike; otherwise what a reader sees."""
-    if "html" not in (expected.format, actual.format) and (expected.format, actual.format) != ("text", "markdown"):
-        return expected.content, actual.content
-    return " ".join(expected.text.split()), " ".join(actual.text.split())
+    formats = (expected.format, actual.format)
+    if "html" in formats or formats == ("text", "markdown"):
+        return _seen(expected), _seen(actual)
+    return expected.content, actual.content
+
+
+def _seen(document: Document) -> str:
+    return " ".join(document.text.split())
 
 
 def _text_edit(expected: Document, actual: Document) -> Score:
-    wanted, found = _whole_texts(expected, actual)
-    return text.edit_similarity(wanted.strip(), found.strip())
+    expected_text, actual_text = _whole_texts(expected, actual)
+    return text.edit_similarity(expected_text.strip(), actual_text.strip())
 
 
 def _edit_of(parts: Callable[[Document], list[str]]) -> Metric:
+    """A metric like `text_edit`, on only those parts of each document."""
+
     def compute(expected: Document, actual: Document) -> Score:
         return text.edit_similarity("\n".join(parts(expected)), "\n".join(parts(actual)))
 
@@ -50,19 +57,29 @@ def _edit_of(parts: Callable[[Document], list[str]]) -> Metric:
 
 
 def _cell_html(cell: Cell) -> str:
-    rowspan = f' rowspan="{cell.rowspan}"' if cell.rowspan > 1 else ""
-    colspan = f' colspan="{cell.colspan}"' if cell.colspan > 1 else ""
-    return f"<td{rowspan}{colspan}>{escape(cell.plain, quote=False)}</td>"
+    spans = ""
+    if cell.rowspan > 1:
+        spans += f' rowspan="{cell.rowspan}"'
+    if cell.colspan > 1:
+        spans += f' colspan="{cell.colspan}"'
+    return f"<td{spans}>{escape(cell.plain, quote=False)}</td>"
+
+
+def _table_html(table: Table) -> str:
+    """One spelling for a table's text and shape, whether it came as HTML or with pipes."""
+    rows = [f"<tr>{''.join(map(_cell_html, row))}</tr>" for row in table.rows]
+    return f"<table>{''.join(rows)}</table>"
 
 
 def _tables_html(document: Document) -> list[str]:
-    rows = ([f"<tr>{''.join(map(_cell_html, row))}</tr>" for row in table.rows] for table in document.tables)
-    return [f"<table>{''.join(table)}</table>" for table in rows]
+    return list(map(_table_html, document.tables))
 
 
 def _table_teds(expected: Document, actual: Document, *, with_text: bool) -> Score:
+    if not expected.tables and not actual.tables:
+        return None
     if not expected.tables or not actual.tables:
-        return 0.0 if expected.tables or actual.tables else None
+        return 0.0
     if expected.view(_tables_html) == actual.view(_tables_html):
         return 1.0
     from .teds import tables_teds
@@ -73,8 +90,10 @@ def _table_teds(expected: Document, actual: Document, *, with_text: bool) -> Sco
 def _outline_teds(expected: Document, actual: Document) -> Score:
     from .outline import outline_teds
 
+    if not expected.headings and not actual.headings:
+        return None
     if not expected.headings or not actual.headings:
-        return 0.0 if expected.headings or actual.headings else None
+        return 0.0
     return outline_teds(expected.headings, actual.headings)
 
 
@@ -83,10 +102,12 @@ def _shingles(expected: Document, actual: Document) -> Score:
 
 
 def _char_f1(expected: Document, actual: Document) -> Score:
-    return Indel.normalized_similarity(" ".join(expected.text.split()), " ".join(actual.text.split()))
+    return Indel.normalized_similarity(_seen(expected), _seen(actual))
 
 
 def gtrm_metrics(options: TableOptions, *, costly: bool) -> dict[str, Metric]:
+    """ParseBench's three table metrics under a case's options. They share one computation."""
+
     def compute(expected: Document, actual: Document) -> Score:
         if not expected.tables:
             return None
@@ -113,25 +134,41 @@ METRICS: dict[str, Metric] = {
 
 
 def usual(metrics: Mapping[str, Metric]) -> list[str]:
+    """The names of the metrics that are computed without being asked for."""
     return ["overall", *(name for name, metric in metrics.items() if not metric.costly)]
 
 
 def measure(
     expected: Document, actual: Document, names: Collection[str], metrics: Mapping[str, Metric]
 ) -> dict[str, float]:
-    """The named metrics, leaving out those that do not apply."""
+    """The named metrics, leaving out those that do not apply. A score that is no finite number is an error."""
+    needed = list(names)
+    if "overall" in names:
+        needed = [*WEBMAINBENCH, *names]
+    scores = _compute(expected, actual, needed, metrics)
+    for name, score in scores.items():
+        if not isfinite(score):
+            raise WebbenchError(f"the metric {name} gave {score}")
+    overall = mean_of(scores, WEBMAINBENCH)
+    if overall is not None:
+        scores["overall"] = overall
+    return {name: scores[name] for name in names if name in scores}
+
+
+def _compute(expected: Document, actual: Document, names: list[str], metrics: Mapping[str, Metric]) -> dict[str, float]:
+    """Run each metric once, even if it goes by several of the names."""
     scores: dict[str, float] = {}
     done = set()
-    for name in [*(WEBMAINBENCH if "overall" in names else ()), *names]:
+    for name in names:
         metric = metrics.get(name)
-        if metric is None or metric in done or (metric.needs_markup and expected.format == "text"):
+        if metric is None or metric in done:
+            continue
+        if metric.needs_markup and expected.format == "text":
             continue
         done.add(metric)
         score = metric.compute(expected, actual)
-        if score is not None:
-            scores |= score if isinstance(score, dict) else {name: float(score)}
-    if broken := [name for name, score in scores.items() if not isfinite(score)]:
-        raise WebbenchError(f"the metric {broken[0]} gave {scores[broken[0]]}")
-    if (overall := mean_of(scores, WEBMAINBENCH)) is not None:
-        scores["overall"] = overall
-    return {name: scores[name] for name in names if name in scores}
+        if isinstance(score, dict):
+            scores |= score
+        elif score is not None:
+            scores[name] = float(score)
+    return scores

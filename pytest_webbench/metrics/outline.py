@@ -6,12 +6,13 @@ from rapidfuzz.distance import Levenshtein
 from ..document.model import Block
 from ..errors import LimitError
 
-_MOST_PAIRS = 500 * 500
+_MOST_HEADINGS = 500  # on each side; more pairs of headings than that makes are an error
 
 
 class _Heading:
     def __init__(self, text: str, level: int) -> None:
-        self.name, self.level = text, level
+        self.name = text
+        self.level = level
         self.children: list[_Heading] = []
 
 
@@ -23,19 +24,30 @@ class _Costs(Config):  # type: ignore[misc]
 
 
 def _tree(headings: list[Block]) -> _Heading:
-    path = [_Heading("", 0)]
+    """A root without text, with each heading under the last one of a higher rank."""
+    root = _Heading("", 0)
+    ancestors = [root]
     for block in headings:
-        while path[-1].level >= block.level:
-            path.pop()
-        path.append(_Heading(block.plain, block.level))
-        path[-2].children.append(path[-1])
-    return path[0]
+        while ancestors[-1].level >= block.level:
+            ancestors.pop()
+        heading = _Heading(block.plain, block.level)
+        ancestors[-1].children.append(heading)
+        ancestors.append(heading)
+    return root
+
+
+def _outline(headings: list[Block]) -> list[tuple[int, str]]:
+    return [(heading.level, heading.plain) for heading in headings]
 
 
 def outline_teds(expected: list[Block], actual: list[Block]) -> float:
-    if [(it.level, it.plain) for it in expected] == [(it.level, it.plain) for it in actual]:
+    """Take two lists of headings, and give 1 less their trees' edit distance over the larger number of nodes."""
+    if _outline(expected) == _outline(actual):
         return 1.0
-    if len(expected) * len(actual) > _MOST_PAIRS:
-        raise LimitError(f"outline_TEDS is limited to 500 headings a side; got {len(expected)} and {len(actual)}")
+    if len(expected) * len(actual) > _MOST_HEADINGS**2:
+        raise LimitError(
+            f"outline_TEDS is limited to {_MOST_HEADINGS} headings a side; got {len(expected)} and {len(actual)}"
+        )
     distance: float = APTED(_tree(expected), _tree(actual), _Costs()).compute_edit_distance()
-    return max(0.0, 1 - distance / (max(len(expected), len(actual)) + 1))
+    nodes = max(len(expected), len(actual)) + 1
+    return max(0.0, 1 - distance / nodes)

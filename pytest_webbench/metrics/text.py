@@ -12,55 +12,83 @@ from rapidfuzz.distance import Levenshtein
 from ..errors import require
 
 _WORD = re.compile(r"\w+")
-_EXACT_WORK = 100_000_000_000  # length times distance: about two seconds
-_PIECE = 16_000
+_EXACT_WORK = 100_000_000_000  # length times distance, about two seconds; past it, the distance is summed over pieces
+_PIECE = 16_000  # characters; two texts whose lengths multiply to more than its square are cut again
+_PROBE_CHARS = 48  # a cut is made where both texts have the same so many characters
+_PROBES = 8  # after so many tries to find such a place, both are cut in the middle
+_LIKELY_DISTANCE = 32  # where rapidfuzz starts its search; it changes only the speed
+_SHINGLE_WORDS = 4
+_ROUGE_TOKENS = 5
 
 
 def edit_similarity(expected: str, actual: str) -> float | None:
+    """1 less the Levenshtein distance over the longer length. None if both are empty."""
     longer = max(len(expected), len(actual))
-    return 1 - _distance(expected, actual) / longer if longer else None
+    if not longer:
+        return None
+    return 1 - _distance(expected, actual) / longer
 
 
-def _distance(a: str, b: str) -> int:
-    if len(a) * len(b) <= _EXACT_WORK:
-        return Levenshtein.distance(a, b, score_hint=32)
-    most = _EXACT_WORK // max(len(a), len(b))
-    distance = Levenshtein.distance(a, b, score_hint=32, score_cutoff=most)
-    return distance if distance <= most else _distance_by_pieces(a, b)
+def _distance(first: str, second: str) -> int:
+    """The Levenshtein distance, or an upper bound on it if that would take too long."""
+    if len(first) * len(second) <= _EXACT_WORK:
+        return Levenshtein.distance(first, second, score_hint=_LIKELY_DISTANCE)
+    affordable = _EXACT_WORK // max(len(first), len(second))
+    distance = Levenshtein.distance(first, second, score_hint=_LIKELY_DISTANCE, score_cutoff=affordable)
+    if distance <= affordable:
+        return distance
+    return _distance_by_pieces(first, second)
 
 
-def _distance_by_pieces(a: str, b: str) -> int:
+def _distance_by_pieces(first: str, second: str) -> int:
     """Never below the true distance, and equal to it where the cuts fall on text that both sides share."""
-    if len(a) * len(b) <= _PIECE**2:
-        return Levenshtein.distance(a, b, score_hint=32)
-    if len(a) < len(b):
-        a, b = b, a
-    cut_a, cut_b = len(a) // 2, len(b) // 2
-    for probe in range(cut_a, cut_a + len(a) // 4, len(a) // 32):
-        shared = a[probe : probe + 48]
-        if b.count(shared) == 1 == a.count(shared):
-            cut_a, cut_b = probe, b.index(shared)
-            break
-    return _distance_by_pieces(a[:cut_a], b[:cut_b]) + _distance_by_pieces(a[cut_a:], b[cut_b:])
+    if len(first) * len(second) <= _PIECE**2:
+        return Levenshtein.distance(first, second, score_hint=_LIKELY_DISTANCE)
+    longer, shorter = sorted((first, second), key=len, reverse=True)
+    longer_cut, shorter_cut = _cuts(longer, shorter)
+    before = _distance_by_pieces(longer[:longer_cut], shorter[:shorter_cut])
+    after = _distance_by_pieces(longer[longer_cut:], shorter[shorter_cut:])
+    return before + after
+
+
+def _cuts(longer: str, shorter: str) -> tuple[int, int]:
+    """Where to cut each text: at a stretch from the longer one's third quarter that both have exactly once."""
+    middle, quarter = len(longer) // 2, len(longer) // 4
+    for start in range(middle, middle + quarter, quarter // _PROBES):
+        probe = longer[start : start + _PROBE_CHARS]
+        if shorter.count(probe) == 1 and longer.count(probe) == 1:
+            return start, shorter.index(probe)
+    return middle, len(shorter) // 2
 
 
 def _shingles(tokens: list[str], size: int) -> Counter[tuple[str, ...]]:
+    """Each run of `size` tokens. A text that has fewer is a single shingle."""
     if 0 < len(tokens) < size:
         return Counter([tuple(tokens)])
-    return Counter(zip(*(tokens[start:] for start in range(size)), strict=False))
+    shifted = [tokens[start:] for start in range(size)]
+    return Counter(zip(*shifted, strict=False))
 
 
 def _overlap(expected: list[str], actual: list[str], size: int) -> tuple[int, int, int]:
-    wanted, found = _shingles(expected, size), _shingles(actual, size)
-    both = wanted.keys() & found.keys()
-    return sum(map(min, map(wanted.__getitem__, both), map(found.__getitem__, both))), wanted.total(), found.total()
+    """The number of shingles that both have, and the numbers in the expected and in the actual tokens."""
+    wanted, written = _shingles(expected, size), _shingles(actual, size)
+    both = wanted.keys() & written.keys()
+    wanted_counts = map(wanted.__getitem__, both)  # quicker than `wanted & written`, which loops in Python
+    written_counts = map(written.__getitem__, both)
+    return sum(map(min, wanted_counts, written_counts)), wanted.total(), written.total()
 
 
 def shingle_scores(expected: str, actual: str) -> dict[str, float]:
-    shared, wanted, found = _overlap(_WORD.findall(expected), _WORD.findall(actual), 4)
-    parts = {"shingle_precision": (shared, found), "shingle_recall": (shared, wanted)}
-    parts["shingle_f1"] = (2 * shared, wanted + found)
-    return {name: part / whole for name, (part, whole) in parts.items() if whole}
+    """Zyte's precision, recall and F1 of four-word shingles. One whose denominator is 0 is left out."""
+    shared, wanted, written = _overlap(_WORD.findall(expected), _WORD.findall(actual), _SHINGLE_WORDS)
+    scores = {}
+    if written:
+        scores["shingle_precision"] = shared / written
+    if wanted:
+        scores["shingle_recall"] = shared / wanted
+    if wanted or written:
+        scores["shingle_f1"] = 2 * shared / (wanted + written)
+    return scores
 
 
 @cache
@@ -73,7 +101,9 @@ def _jieba() -> Callable[[str], list[str]]:
 
 
 def rouge5_f1(expected: str, actual: str) -> float:
+    """WebMainBench's F1 of five-token sequences, with the texts cut by jieba."""
     if not expected.strip() and not actual.strip():
         return 1.0
-    shared, wanted, found = _overlap(_jieba()(expected), _jieba()(actual), 5)
-    return 2 * shared / (wanted + found)
+    tokenise = _jieba()
+    shared, wanted, written = _overlap(tokenise(expected), tokenise(actual), _ROUGE_TOKENS)
+    return 2 * shared / (wanted + written)
