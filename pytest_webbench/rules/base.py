@@ -20,6 +20,8 @@ _DIGIT = re.compile(rf"[\d{STAND_INS}]")
 
 
 class Outcome(Struct, frozen=True, gc=False):
+    """What a rule makes of an output: a score from 0 to 1, and for a failure the reason."""
+
     passed: bool
     score: float
     message: str = ""
@@ -33,7 +35,10 @@ def fail(message: str) -> Outcome:
 
 
 def graded(score: float, explain: Callable[[], str], passing: float = 1.0) -> Outcome:
-    return Outcome(True, score) if score >= passing - EPSILON else Outcome(False, score, explain())
+    """An outcome with partial credit. `explain` is called only for a score below `passing`."""
+    if score >= passing - EPSILON:
+        return Outcome(True, score)
+    return Outcome(False, score, explain())
 
 
 class RuleError(WebbenchError):
@@ -70,26 +75,34 @@ class Output:
 
     @cached_property
     def visible(self) -> str:
+        """The text that ParseBench's rules see, a line for each block or table row."""
         return loose.visible_text(self.document)
 
     @cached_property
     def normalized(self) -> str:
+        """`visible` on one line, with case, accents and punctuation folded."""
         return loose.normalize(self.visible)
 
     @cached_property
     def undotted(self) -> str:
+        """`normalized` without the leaders of a table of contents."""
         return loose.without_dot_runs(self.normalized)
 
     @cached_property
     def pieces(self) -> Counter[str]:
+        """How often each run of letters and digits occurs in `normalized`."""
         return Counter(loose.pieces(self.normalized))
 
     @cached_property
     def sentences(self) -> Counter[str]:
+        """How often each sentence occurs, by its `loose.sentence_key`."""
         return Counter(loose.sentences(self.visible))
 
     def count_word(self, word: str) -> int:
-        return self.pieces.get(word, 0) if word.isascii() or not loose.is_cjk(word) else self.normalized.count(word)
+        """How often a normalised word occurs. Nothing marks the ends of a CJK word, so it counts anywhere."""
+        if not word.isascii() and loose.is_cjk(word):
+            return self.normalized.count(word)
+        return self.pieces.get(word, 0)
 
 
 class Rule(Struct, kw_only=True):
@@ -104,9 +117,21 @@ class Rule(Struct, kw_only=True):
         raise NotImplementedError
 
 
+def subject_of(rule: Rule) -> Any:
+    """What a rule is about: the value of its first required field."""
+    return getattr(rule, rule.required[0])
+
+
+def collapse(text: str | None) -> str:
+    """The text, trimmed, with one space for each run of white space."""
+    return " ".join((text or "").split())
+
+
 def squeeze(text: str) -> str:
+    """The text without any white space."""
     return "".join(text.split())
 
 
 def digits(text: str) -> list[str]:
+    """The digits of a text in order, with the stand-ins for superscripts and subscripts."""
     return _DIGIT.findall(text)

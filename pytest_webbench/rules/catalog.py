@@ -3,39 +3,30 @@
 from collections.abc import Mapping
 
 from .base import Rule
-from .exact import expectations as exact
-from .exact import hits
+from .exact import expectations, hits
 from .olmocr import checks as olmocr
 from .parsebench import anchored_tables, bags, chart_arrays, charts, colours, layout, structure, styles, tables, text
 
 RuleTypes = Mapping[str, type[Rule]]
 
+# ParseBench has these too. A dataset that uses one still loads, and the rule is an error on its own check.
 UNSUPPORTED = frozenset(
     """form_field diagram_graph diagram_edge diagram_count table_marker_cells page_decoration watermark_removal
     rotate_check""".split()  # noqa: SIM905
 )
-RULES: dict[str, type[Rule]] = {
-    name: rule
-    for module in (
-        text,
-        bags,
-        styles,
-        colours,
-        structure,
-        tables,
-        anchored_tables,
-        charts,
-        chart_arrays,
-        layout,
-        olmocr,
-        exact,
-        hits,
-    )
-    for name, rule in module.RULES.items()
+
+_ON_LOOSE_TEXT = {
+    **text.RULES,
+    **bags.RULES,
+    **styles.RULES,
+    **colours.RULES,
+    **structure.RULES,
+    **tables.RULES,
+    **anchored_tables.RULES,
+    **charts.RULES,
+    **chart_arrays.RULES,
 }
-DROPPING_SCRIPTS = {
-    rule
-    for module in (text, bags, styles, colours, structure, tables, anchored_tables, charts, chart_arrays)
-    for rule in module.RULES.values()
-    if rule.ignores_scripts
-}
+RULES: dict[str, type[Rule]] = {**_ON_LOOSE_TEXT, **layout.RULES, **olmocr.RULES, **expectations.RULES, **hits.RULES}
+
+# These read `10²` as `10`, unless the user typed the rule: see parsebench/kept_scripts.py.
+DROPPING_SCRIPTS = frozenset(rule for rule in _ON_LOOSE_TEXT.values() if rule.ignores_scripts)

@@ -6,30 +6,42 @@ import msgspec
 
 from ..cases.model import RuleSpec
 from ..errors import LimitError, WebbenchError
-from ..extractors.calling import describe
+from ..extractors.tracebacks import explain
 from ..inputs.masking import mask
 from ..inputs.quoting import quote
-from .base import PASS, Outcome, Output, Rule, fail
-from .building import Broken, located, malformed
+from .base import EPSILON, PASS, Outcome, Output, Rule, fail, subject_of
+from .building import Broken, broken, malformed
 from .catalog import DROPPING_SCRIPTS
 from .parsebench.kept_scripts import judge_with_scripts
 
 
 def judge_all(specs: Sequence[RuleSpec], rules: Sequence[Rule | Broken], output: Output) -> list[Outcome | None]:
+    """Take specs and the rules built from them, and give an outcome for each, or None where it does not apply.
+
+    If the extraction has repeats, as olmOCR-bench records them, a rule must pass on more than half of the tries.
+    """
     output.rules = [rule for rule in rules if isinstance(rule, Rule)]
     outcomes = [_judge(spec, rule, output) for spec, rule in zip(specs, rules, strict=True)]
-    if not (repeats := output.extraction.repeats):
+    if not output.extraction.repeats:
         return outcomes
-    others = (Output(msgspec.structs.replace(output.extraction, content=it, repeats=[]), output.case) for it in repeats)
-    return list(map(_by_majority, zip(outcomes, *(judge_all(specs, rules, other) for other in others), strict=True)))
+    tries = [outcomes]
+    for content in output.extraction.repeats:
+        repeat = msgspec.structs.replace(output.extraction, content=content, repeats=[])
+        tries.append(judge_all(specs, rules, Output(repeat, output.case)))
+    return [_by_majority(votes) for votes in zip(*tries, strict=True)]
 
 
 def _by_majority(votes: tuple[Outcome | None, ...]) -> Outcome | None:
     failures = [vote for vote in votes if vote and not vote.passed]
-    return failures[0] if 2 * len(failures) >= len(votes) else votes[0] and PASS
+    if len(failures) >= len(votes) / 2:
+        return failures[0]
+    if votes[0] is None:
+        return None
+    return PASS
 
 
 def _judge(spec: RuleSpec, rule: Rule | Broken, output: Output) -> Outcome | None:
+    """One rule's outcome. Whatever goes wrong in the rule, short of a limit on the input, makes it `Broken`."""
     if isinstance(rule, Broken):
         return rule
     try:
@@ -42,18 +54,22 @@ def _judge(spec: RuleSpec, rule: Rule | Broken, output: Output) -> Outcome | Non
     except (WebbenchError, msgspec.ValidationError) as error:
         return malformed(spec, str(error))
     except Exception as error:  # most likely in a user's own rule type
-        return Broken(False, 0.0, located(spec, f"the {spec.type} rule {mask(describe(error))}"))
-    if (
-        outcome is not PASS
-        and outcome is not None
-        and not (isinstance(outcome, Outcome) and 0 <= outcome.score <= 1 + 1e-9)
-    ):
-        return Broken(
-            False,
-            0.0,
-            located(spec, f"the {spec.type} rule gave {outcome!r}, not an Outcome with a score from 0 to 1"),
-        )
-    if output.is_blank and outcome and not rule.judges_blank_output:
-        about = f", so it lacks {quote(getattr(rule, rule.required[0]))}" if rule.required else ""
-        return fail(f"the output is empty{about if outcome.passed is False else ''}")
+        return broken(spec, f"the {spec.type} rule {mask(explain(error))}")
+    if outcome is None:
+        return None
+    if outcome is not PASS and not _is_outcome(outcome):
+        return broken(spec, f"the {spec.type} rule gave {outcome!r}, not an Outcome with a score from 0 to 1")
+    if output.is_blank and not rule.judges_blank_output:
+        return _fail_for_blank_output(rule, outcome)
     return outcome
+
+
+def _is_outcome(result: object) -> bool:
+    return isinstance(result, Outcome) and 0 <= result.score <= 1 + EPSILON
+
+
+def _fail_for_blank_output(rule: Rule, outcome: Outcome) -> Outcome:
+    """Even a rule such as `is_not_bold` fails, or an extractor could score by giving nothing."""
+    if rule.required and outcome.passed is False:
+        return fail(f"the output is empty, so it lacks {quote(subject_of(rule))}")
+    return fail("the output is empty")

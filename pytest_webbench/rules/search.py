@@ -7,7 +7,12 @@ from rapidfuzz.distance import LCSseq, Levenshtein
 
 from ..inputs.quoting import quote
 
-_HINT_TEXT_LIMIT = 200_000
+# These shape only the hint in a failure's message, never an outcome.
+_SHORT_NEEDLE = 20  # characters; a longer needle is looked for by its two ends alone
+_NEEDLE_END = 10  # characters in each of those ends
+_LONGEST_HINTED_TEXT = 200_000  # characters; from here on, a short needle gets no hint
+_LEAST_PARTIAL_RATIO = 75  # percent; below it, a stretch is no candidate for a short needle
+_LEAST_HINT_RATIO = 70  # percent; a candidate that is less alike is not quoted
 
 
 def find_all(needle: str, text: str, edits: int) -> Iterator[int]:
@@ -20,15 +25,20 @@ def find_all(needle: str, text: str, edits: int) -> Iterator[int]:
 
 
 def contains(needle: str, text: str, edits: int) -> bool:
-    return needle in text or (edits > 0 and next(find_all(needle, text, edits), None) is not None)
+    """Whether some stretch of the text is within this many edits of the needle."""
+    if needle in text:
+        return True
+    return edits > 0 and next(find_all(needle, text, edits), None) is not None
 
 
 def _candidates(needle: str, text: str, edits: int) -> list[int]:
-    # Cut into one part more than there are edits, a match keeps some part intact.
+    """About where a match could start. Cut into one part more than there are edits, it keeps some part intact."""
+    parts = edits + 1
     starts = set()
-    for part in range(edits + 1):
-        offset = len(needle) * part // (edits + 1)
-        intact = needle[offset : len(needle) * (part + 1) // (edits + 1)]
+    for part in range(parts):
+        offset = len(needle) * part // parts
+        end = len(needle) * (part + 1) // parts
+        intact = needle[offset:end]
         position = text.find(intact)
         while position >= 0:
             starts.add(position - offset)
@@ -37,37 +47,45 @@ def _candidates(needle: str, text: str, edits: int) -> list[int]:
 
 
 def _matches_near(needle: str, text: str, start: int, edits: int) -> bool:
+    """Whether a match starts within `edits` characters of `start`. Two quick tests settle most cases."""
     size = len(needle)
     if Levenshtein.distance(needle, text[max(start, 0) : start + size], score_cutoff=edits) <= edits:
         return True
     window = text[max(start - edits, 0) : start + size + edits]
     if LCSseq.similarity(needle, window) < size - edits:
         return False
-    return any(
-        Levenshtein.distance(needle, window[left : left + length], score_cutoff=edits) <= edits
-        for left in range(2 * edits + 1)
-        for length in range(size - edits, size + edits + 1)
-    )
+    for left in range(2 * edits + 1):
+        for length in range(size - edits, size + edits + 1):
+            if Levenshtein.distance(needle, window[left : left + length], score_cutoff=edits) <= edits:
+                return True
+    return False
 
 
 def partial(needle: str, text: str) -> float:
     """The best similarity of the needle to a stretch of the text. A short text is not looked for in the needle."""
-    return (fuzz.partial_ratio if len(text) >= len(needle) else fuzz.ratio)(needle, text) / 100
+    if len(text) < len(needle):
+        return fuzz.ratio(needle, text) / 100
+    return fuzz.partial_ratio(needle, text) / 100
 
 
 def closest(needle: str, text: str) -> str:
     """A clause that quotes the nearest miss, if there is one."""
-    size = len(needle)
-    ends = ((0, needle[:10]), (size - 10, needle[-10:]))
-    starts = [found - offset for offset, part in ends if size > 20 and (found := text.find(part)) >= 0]
-    if (
-        size <= 20
-        and len(text) < _HINT_TEXT_LIMIT
-        and (best := fuzz.partial_ratio_alignment(needle, text, score_cutoff=75))
-    ):
-        starts = [best.dest_start]
-    for start in starts:
-        stretch = text[max(start, 0) : start + size]
-        if fuzz.ratio(needle, stretch) >= 70:
+    for start in _starts_of_near_misses(needle, text):
+        stretch = text[max(start, 0) : start + len(needle)]
+        if fuzz.ratio(needle, stretch) >= _LEAST_HINT_RATIO:
             return f"; the closest is {quote(stretch)}"
     return ""
+
+
+def _starts_of_near_misses(needle: str, text: str) -> list[int]:
+    starts = []
+    if len(needle) > _SHORT_NEEDLE:
+        for offset in (0, len(needle) - _NEEDLE_END):
+            position = text.find(needle[offset : offset + _NEEDLE_END])
+            if position >= 0:
+                starts.append(position - offset)
+    elif len(text) < _LONGEST_HINTED_TEXT:
+        best = fuzz.partial_ratio_alignment(needle, text, score_cutoff=_LEAST_PARTIAL_RATIO)
+        if best:
+            starts.append(best.dest_start)
+    return starts
