@@ -1,72 +1,89 @@
 """Exact expectations, as Groundlane and trafilatura write them: snippets, fields, links, images and tables."""
 
 import json
+from itertools import zip_longest
 from typing import Any
 from urllib.parse import urlsplit
 
 from ...document import Document
 from ...document.headers import is_marked
-from ...document.model import Span
+from ...document.model import Span, Table
 from ...inputs.html_trees import resolve
 from ...inputs.quoting import printable, quote, quote_some, shorten
 from ...inputs.records import truth_of
 from .. import search
-from ..base import PASS, Outcome, Output, Rule, fail
+from ..base import PASS, Outcome, Output, Rule, collapse, fail
 
-
-def _collapse(text: str | None) -> str:
-    return " ".join((text or "").split())
+_VALUE_CHARS = 120  # past this, a message leaves out the middle of a value
+_SELECTOR_CHARS = 200  # the same for a proposed selector
 
 
 def seen_text(output: Output) -> str:
-    return _collapse(output.document.text)
+    """What a reader sees, on one line, with its case and accents."""
+    return collapse(output.document.text)
 
 
 class RequiredText(Rule):
+    """The text occurs exactly, but for white space."""
+
     required = ("text",)
     text: str
 
     def is_in(self, output: Output) -> bool:
-        text = output.view(seen_text)
-        if _collapse(self.text) in text:
+        wanted = collapse(self.text)
+        seen = output.view(seen_text)
+        if wanted in seen:
             return True
+        if output.extraction.format != "markdown":
+            return False
         # Plain text that is returned as a string is read as Markdown, so the snippet must be read that way too.
-        as_markdown = _collapse(Document(self.text.strip()).text) if output.extraction.format == "markdown" else ""
-        return (
-            bool(as_markdown) and as_markdown in text and _collapse(self.text) in _collapse(output.extraction.content)
-        )
+        as_markdown = collapse(Document(self.text.strip()).text)
+        return bool(as_markdown) and as_markdown in seen and wanted in collapse(output.extraction.content)
 
     def judge(self, output: Output) -> Outcome:
         if self.is_in(output):
             return PASS
-        return fail(f"{quote(self.text)} is missing{search.closest(_collapse(self.text), output.view(seen_text))}")
+        hint = search.closest(collapse(self.text), output.view(seen_text))
+        return fail(f"{quote(self.text)} is missing{hint}")
 
 
 class RejectedText(RequiredText):
     judges_blank_output = True
 
     def judge(self, output: Output) -> Outcome:
-        return fail(f"{quote(self.text)} should be absent, but is in the output") if self.is_in(output) else PASS
+        if self.is_in(output):
+            return fail(f"{quote(self.text)} should be absent, but is in the output")
+        return PASS
 
 
 class TableCells(Rule):
+    """All the tables together have this many cells."""
+
     count: int
     blank: int | None = None  # how many of them are empty in the source, if that is known
 
     def judge(self, output: Output) -> Outcome:
-        cells = [cell for table in output.document.tables for row in table.rows for cell in row]
+        cells = empty = 0
+        for table in output.document.tables:
+            for row in table.rows:
+                cells += len(row)
+                empty += sum(not cell.text for cell in row)
         # A pipe table pads a row that lost a cell, so empty cells count only as far as the source has them.
-        empty = sum(not cell.text for cell in cells)
-        found = len(cells) - (0 if self.blank is None else max(0, empty - self.blank))
-        return PASS if found == self.count else fail(f"the output has {found} table cells, not {self.count}")
+        if self.blank is not None and empty > self.blank:
+            cells -= empty - self.blank
+        if cells == self.count:
+            return PASS
+        return fail(f"the output has {cells} table cells, not {self.count}")
 
 
 class MinBlocks(Rule):
     count: int
 
     def judge(self, output: Output) -> Outcome:
-        found = len(output.document.blocks)
-        return PASS if found >= self.count else fail(f"the output has {found} blocks, fewer than {self.count}")
+        blocks = len(output.document.blocks)
+        if blocks >= self.count:
+            return PASS
+        return fail(f"the output has {blocks} blocks, fewer than {self.count}")
 
 
 def _is_missing(value: object) -> bool:
@@ -80,7 +97,7 @@ def same_value(wanted: object, found: object) -> bool:
     if isinstance(wanted, dict) and isinstance(found, dict):
         return all(same_value(wanted.get(key), found.get(key)) for key in {*wanted, *found})
     if isinstance(wanted, str) and isinstance(found, str):
-        return _collapse(wanted) == _collapse(found)
+        return collapse(wanted) == collapse(found)
     if isinstance(wanted, str) and isinstance(found, bool):
         return truth_of(wanted) is found
     if isinstance(wanted, str) and isinstance(found, int | float):
@@ -94,10 +111,15 @@ def same_value(wanted: object, found: object) -> bool:
 
 
 def show_value(value: object) -> str:
-    return "nothing" if value is None else printable(shorten(json.dumps(value, ensure_ascii=False), 120))
+    """A value as JSON, short and safe enough for a message."""
+    if value is None:
+        return "nothing"
+    return printable(shorten(json.dumps(value, ensure_ascii=False), _VALUE_CHARS))
 
 
 class Field(Rule):
+    """A field of the extraction has this value: by `same_value`, or with `exact` by equality."""
+
     required = ("name",)
     judges_blank_output = True
     name: str
@@ -105,67 +127,96 @@ class Field(Rule):
     exact: bool = False
 
     def judge(self, output: Output) -> Outcome:
-        found = output.extraction.fields.get(self.name)
-        if found == self.value if self.exact else same_value(self.value, found):
+        extracted = output.extraction.fields.get(self.name)
+        if self.exact:
+            is_right = extracted == self.value
+        else:
+            is_right = same_value(self.value, extracted)
+        if is_right:
             return PASS
-        message = f"the field {self.name} should be {show_value(self.value)}, but is {show_value(found)}"
+        message = f"the field {self.name} should be {show_value(self.value)}, but is {show_value(extracted)}"
         for healing in output.extraction.healed:
             if healing.name == self.name:
                 message += f", after {quote(healing.original)} was healed to {quote(healing.healed)}"
-        return fail(message + self._proposal(output))
+        if proposal := self._better_selector(output):
+            message += f"; the selector {quote(proposal, _SELECTOR_CHARS)} finds it"
+        return fail(message)
 
-    def _proposal(self, output: Output) -> str:
+    def _better_selector(self, output: Output) -> str | None:
+        """A CSS selector that gives the wanted value, if the field has one that does not."""
         case = output.case
-        selector = next((it for it in case.selectors if it.name == self.name), None) if case else None
-        if not (case and case.source and selector and selector.engine == "selector"):
-            return ""
+        if not case or not case.source:
+            return None
+        selector = next((selector for selector in case.selectors if selector.name == self.name), None)
+        if not selector or selector.engine != "selector":
+            return None
         from ...extractors.healing import propose
 
-        proposal = propose(case.source.text(), selector, self.value)
-        return f"; the selector {quote(proposal, 200)} finds it" if proposal else ""
+        return propose(case.source.text(), selector, self.value)
 
 
 class MissingFields(Rule):
+    """Of the fields that were asked for, just these have no value."""
+
     judges_blank_output = True
     names: list[str]
 
     def judge(self, output: Output) -> Outcome:
-        asked = [selector.name for selector in output.case.selectors] if output.case else output.extraction.fields
-        missing = [name for name in asked if _is_missing(output.extraction.fields.get(name))]
+        fields = output.extraction.fields
+        if output.case:
+            asked = [selector.name for selector in output.case.selectors]
+        else:
+            asked = list(fields)
+        missing = [name for name in asked if _is_missing(fields.get(name))]
         if missing == self.names:
             return PASS
         return fail(f"the fields without a value are {show_value(missing)}, not {show_value(self.names)}")
 
 
+def _page_url(output: Output) -> str:
+    if output.case and output.case.url:
+        return output.case.url
+    return ""
+
+
 def _addressed(output: Output, style: str) -> dict[str, list[tuple[str, Span]]]:
     """Links or images by their full address, each with its text."""
-    base = output.case.url or "" if output.case else ""
-    found: dict[str, list[tuple[str, Span]]] = {}
+    page_url = _page_url(output)
+    by_address: dict[str, list[tuple[str, Span]]] = {}
     for text in output.document.texts:
         for span in text.spans:
             if span.style == style:
-                found.setdefault(resolve(base, span.value), []).append(
-                    (_collapse(text.text[span.start : span.end]), span)
-                )
-    return found
+                address = resolve(page_url, span.value)
+                shown = collapse(text.text[span.start : span.end])
+                by_address.setdefault(address, []).append((shown, span))
+    return by_address
 
 
 class Link(Rule):
+    """A link leads to this address. If they are given, it has this text, and stays on the page's site or leaves it."""
+
     required = ("url",)
     url: str
     text: str | None = None
     internal: bool | None = None
 
     def judge(self, output: Output) -> Outcome:
-        texts = [text for text, _ in output.view(_addressed, "link").get(self.url, [])]
-        if not texts:
+        links = output.view(_addressed, "link").get(self.url)
+        if not links:
             return fail(f"there is no link to {quote(self.url)}")
-        if self.text is not None and _collapse(self.text) not in texts:
+        texts = [text for text, _ in links]
+        if self.text is not None and collapse(self.text) not in texts:
             return fail(f"the link to {quote(self.url)} reads {quote_some(texts)}, not {quote(self.text)}")
-        base = output.case.url if output.case else None
-        if base and self.internal not in (None, urlsplit(base)[:2] == urlsplit(self.url)[:2]):
-            return fail(f"the link to {quote(self.url)} is {'external' if self.internal else 'internal'}")
+        if page_url := _page_url(output):
+            is_internal = _site(page_url) == _site(self.url)
+            if self.internal not in (None, is_internal):
+                return fail(f"the link to {quote(self.url)} is {'internal' if is_internal else 'external'}")
         return PASS
+
+
+def _site(url: str) -> tuple[str, str]:
+    parts = urlsplit(url)
+    return parts.scheme, parts.netloc
 
 
 class Image(Rule):
@@ -175,46 +226,63 @@ class Image(Rule):
     title: str = ""
 
     def judge(self, output: Output) -> Outcome:
-        found = [
-            (_collapse(it.label), _collapse(it.title)) for _, it in output.view(_addressed, "image").get(self.url, [])
-        ]
-        wanted = (_collapse(self.alt), _collapse(self.title))
-        if wanted in found:
+        images = output.view(_addressed, "image").get(self.url)
+        if not images:
+            return fail(f"the image {quote(self.url)} is missing")
+        wanted = (collapse(self.alt), collapse(self.title))
+        labels = [(collapse(image.label), collapse(image.title)) for _, image in images]
+        if wanted in labels:
             return PASS
-        if found:
-            return fail(
-                f"the image {quote(self.url)} has the alt and title {show_value(found[0])}, not {show_value(wanted)}"
-            )
-        return fail(f"the image {quote(self.url)} is missing")
+        return fail(
+            f"the image {quote(self.url)} has the alt and title {show_value(labels[0])}, not {show_value(wanted)}"
+        )
 
 
 class TableShape(Rule):
+    """Some table has exactly these rows, of which `headers` are the marked cells of the first, and this caption."""
+
     required = ("rows",)
     rows: list[list[str]]
     headers: list[str] = []
     caption: str = ""
 
     def judge(self, output: Output) -> Outcome:
-        fault, previous = "the output has no table", ""
+        fault = "the output has no table"
+        line_before = ""
         for block in output.document.blocks:
             if table := block.table:
-                rows = [texts for row in table.rows if any(texts := [cell.plain for cell in row])]
-                headers = [cell.plain for row in table.rows[:1] for cell in row if is_marked(cell)]
-                # Markdown has no captions, so the line before the table may stand for one.
-                captions = [table.caption.plain] if table.caption else ["", previous]
-                if rows != self.rows:
-                    found, wanted = next(
-                        it for it in zip([*rows, None], [*self.rows, None], strict=False) if it[0] != it[1]
-                    )
-                    fault = f"the table has the row {show_value(found)} in place of {show_value(wanted)}"
-                elif headers != self.headers:
-                    fault = f"the table has the headers {show_value(headers)}, not {show_value(self.headers)}"
-                elif _collapse(self.caption) not in captions:
-                    fault = f"the table has the caption {quote(captions[0])}, not {quote(self.caption)}"
-                else:
+                fault = self._wrong_row(table) or self._wrong_headers(table) or self._wrong_caption(table, line_before)
+                if not fault:
                     return PASS
-            previous = block.plain
+            line_before = block.plain
         return fail(fault)
+
+    def _wrong_row(self, table: Table) -> str:
+        rows = []
+        for row in table.rows:
+            texts = [cell.plain for cell in row]
+            if any(texts):
+                rows.append(texts)
+        for written, wanted in zip_longest(rows, self.rows):
+            if written != wanted:
+                return f"the table has the row {show_value(written)} in place of {show_value(wanted)}"
+        return ""
+
+    def _wrong_headers(self, table: Table) -> str:
+        headers = [cell.plain for cell in table.rows[0] if is_marked(cell)]
+        if headers != self.headers:
+            return f"the table has the headers {show_value(headers)}, not {show_value(self.headers)}"
+        return ""
+
+    def _wrong_caption(self, table: Table, line_before: str) -> str:
+        """Markdown has no captions, so the line before the table may stand for one."""
+        if table.caption:
+            captions = [table.caption.plain]
+        else:
+            captions = ["", line_before]
+        if collapse(self.caption) not in captions:
+            return f"the table has the caption {quote(captions[0])}, not {quote(self.caption)}"
+        return ""
 
 
 RULES: dict[str, type[Rule]] = {

@@ -4,14 +4,17 @@ from urllib.parse import urlsplit
 
 from ...extraction import Hit
 from ...inputs.quoting import quote, quote_some
-from ..base import PASS, Outcome, Output, Rule, fail
+from ..base import PASS, Outcome, Output, Rule, collapse, fail, subject_of
 
 
 def name_of(hit: Hit) -> str:
+    """What to call a hit in a message."""
     return hit.id or hit.url or hit.title or ""
 
 
 class HitRule(Rule, kw_only=True):
+    """Some hit among the first `max_results` is the wanted one."""
+
     judges_blank_output = True
     max_results: int = 10
 
@@ -19,15 +22,17 @@ class HitRule(Rule, kw_only=True):
         raise NotImplementedError
 
     def rank(self, output: Output) -> int | None:
-        hits = output.extraction.hits[: self.max_results]
-        return next((rank for rank, hit in enumerate(hits, 1) if self.is_wanted(hit)), None)
+        """The place of the first wanted hit, counted from 1."""
+        for rank, hit in enumerate(output.extraction.hits[: self.max_results], 1):
+            if self.is_wanted(hit):
+                return rank
+        return None
 
     def judge(self, output: Output) -> Outcome:
         if rank := self.rank(output):
             return Outcome(True, 1.0, f"found at rank {rank}")
-        wanted = getattr(self, self.required[0])
         got = quote_some(list(map(name_of, output.extraction.hits))) or "none"
-        return fail(f"{quote(wanted)} is not in the first {self.max_results} hits; got {got}")
+        return fail(f"{quote(subject_of(self))} is not in the first {self.max_results} hits; got {got}")
 
 
 class ExpectedSource(HitRule):
@@ -39,6 +44,7 @@ class ExpectedSource(HitRule):
 
 
 def _page(url: str) -> tuple[str, ...]:
+    """The parts of an address that tell pages apart: not the host's case, a last slash or a fragment."""
     try:
         parts = urlsplit(url.strip())
     except ValueError:
@@ -59,14 +65,17 @@ class ExpectedFragment(HitRule):
     fragment: str
 
     def is_wanted(self, hit: Hit) -> bool:
-        return self.fragment.casefold() in " ".join(f"{hit.title or ''} {hit.snippet or ''}".casefold().split())
+        shown = collapse(f"{hit.title or ''} {hit.snippet or ''}")
+        return self.fragment.casefold() in shown.casefold()
 
 
 class HasHits(Rule):
     judges_blank_output = True
 
     def judge(self, output: Output) -> Outcome:
-        return PASS if output.extraction.hits else fail("the query returned no hits")
+        if output.extraction.hits:
+            return PASS
+        return fail("the query returned no hits")
 
 
 RULES: dict[str, type[Rule]] = {
