@@ -14,49 +14,73 @@ from .text import key_of
 Bag = dict[str, Annotated[int, Meta(ge=0)]]
 Counts = dict[str, int]
 
-_WHOLE_WORDS_BELOW = 20
+_WHOLE_WORDS_BELOW = 20  # characters; a sentence of this length or more also counts where it starts or ends in a word
 
 
 def _count_sentence(key: str, text: str) -> int:
-    if len(key) >= _WHOLE_WORDS_BELOW or key not in text:
+    if len(key) >= _WHOLE_WORDS_BELOW:
         return text.count(key)
-    found, start = 0, text.find(key)
+    occurrences = 0
+    start = text.find(key)
     while start >= 0:
         end = start + len(key)
-        stands_alone = not text[start - 1 : start].isalnum() and not text[end : end + 1].isalnum()
-        found += stands_alone
-        start = text.find(key, end if stands_alone else start + 1)
-    return found
+        is_within_word = text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()
+        if is_within_word:
+            start = text.find(key, start + 1)
+        else:
+            occurrences += 1
+            start = text.find(key, end)
+    return occurrences
 
 
 def _share(wrong: Mapping[str, int], total: int, what: str) -> Outcome:
+    """Score the share of `total` that is not wrong. `what` goes on from "3 of 40" in the message."""
     number = sum(wrong.values())
     return graded(1 - number / (total or 1), lambda: f"{number} of {total} {what}: {quote_some(list(wrong))}")
 
 
 def _missing(bag: Counts, count: Callable[[str], int], unit: str) -> Outcome:
-    lacking = {key: wanted - found for key, wanted in bag.items() if (found := count(key)) < wanted}
+    """Score the share of the bag that the output has. `count` says how often it has an entry."""
+    lacking = {}
+    for key, wanted in bag.items():
+        occurrences = count(key)
+        if occurrences < wanted:
+            lacking[key] = wanted - occurrences
     return _share(lacking, sum(bag.values()), f"{unit} are missing")
 
 
 def _too_many(allowed: Counts, count: Callable[[str], int], unit: str) -> Outcome:
-    surplus = {key: found - most for key, most in allowed.items() if (found := count(key)) > most}
-    return _share(surplus, sum(allowed.values()) + sum(surplus.values()), f"{unit} occur too often")
+    """Score the allowed occurrences against those and the surplus ones together."""
+    surplus = {}
+    for key, most in allowed.items():
+        occurrences = count(key)
+        if occurrences > most:
+            surplus[key] = occurrences - most
+    total = sum(allowed.values()) + sum(surplus.values())
+    return _share(surplus, total, f"{unit} occur too often")
 
 
 def _with_inner_occurrences(bag: Counts, keys: list[str], count: Callable[[str, str], int]) -> Counts:
-    everything = "\n".join(bag)
+    """The bag, with each of these keys also allowed as often as `count(key, entry)` finds it in other entries.
+
+    Otherwise a perfect output would have too many of it.
+    """
+    all_entries = "\n".join(bag)
     allowed = dict(bag)
     for key in keys:
-        if everything.count(key) > 1:
-            allowed[key] += sum(count(key, other) * number for other, number in bag.items() if other != key)
+        if all_entries.count(key) < 2:
+            continue
+        for entry, number in bag.items():
+            if entry != key:
+                allowed[key] += count(key, entry) * number
     return allowed
 
 
 def _word_keys(output: Output, entries: tuple[tuple[str, int], ...]) -> tuple[Counts, Counts]:
-    """The entries that are words, and those that are too short."""
-    plain = "".join(bag := dict(entries))
-    if plain.isascii() and plain.isalpha() and plain.islower() and min(map(len, bag)) > 1:  # as most bags come
+    """Normalise a bag, and give the entries that are words and those that are too short."""
+    bag = dict(entries)
+    letters = "".join(bag)
+    if letters.isascii() and letters.isalpha() and letters.islower() and min(map(len, bag)) > 1:  # as most bags come
         return bag, {}
     words: Counts = {}
     short: Counts = {}
@@ -64,10 +88,12 @@ def _word_keys(output: Output, entries: tuple[tuple[str, int], ...]) -> tuple[Co
         if len(entry) > 1 and entry.isascii() and entry.isalnum():
             word = entry.lower()
             words[word] = words.get(word, 0) + number
-        elif pieces := loose.pieces(loose.normalize(loose.read(entry))):
-            word = next(filter(loose.is_word, pieces), pieces[0])
-            bag = words if loose.is_word(word) else short
-            bag[word] = bag.get(word, 0) + number
+            continue
+        pieces = loose.pieces(loose.normalize(loose.read(entry)))
+        if word := next(filter(loose.is_word, pieces), ""):
+            words[word] = words.get(word, 0) + number
+        elif pieces:
+            short[pieces[0]] = short.get(pieces[0], 0) + number
     return words, short
 
 
@@ -76,28 +102,42 @@ class _WordRule(Rule):
     bag_of_word: Bag
 
     def bags(self, output: Output) -> tuple[Counts, Counts]:
+        """The words and the single letters. A case's rules mostly have the same bag, so they share the work."""
         return output.view(_word_keys, tuple(self.bag_of_word.items()))
 
 
 class MissingWords(_WordRule):
+    """Each word occurs that often. Single letters count only in a bag that has nothing else."""
+
     def judge(self, output: Output) -> Outcome:
         words, short = self.bags(output)
         return _missing(words or short, output.count_word, "words")
 
 
 class UnexpectedWords(_WordRule):
+    """Every word of the output is in the bag."""
+
     def judge(self, output: Output) -> Outcome:
-        bag = self.bags(output)[0]
-        strays = {word: number for word, number in output.pieces.items() if word not in bag and loose.is_word(word)}
-        letters = sum(number for word, number in output.pieces.items() if len(word) == 1 and not loose.is_word(word))
-        return _share(strays, output.pieces.total() - letters, "words are unexpected")
+        bag, _ = self.bags(output)
+        strays = {}
+        single_letters = 0
+        for piece, number in output.pieces.items():
+            if piece in bag:
+                continue
+            if loose.is_word(piece):
+                strays[piece] = number
+            else:
+                single_letters += number
+        return _share(strays, output.pieces.total() - single_letters, "words are unexpected")
 
 
 class TooManyWords(_WordRule):
+    """No word of the bag occurs more often than the bag says."""
+
     def judge(self, output: Output) -> Outcome:
-        bag = self.bags(output)[0]
-        cjk = [word for word in bag if not word.isascii() and loose.is_cjk(word)]
-        allowed = _with_inner_occurrences(bag, cjk, lambda word, other: other.count(word))
+        bag, _ = self.bags(output)
+        cjk_words = [word for word in bag if not word.isascii() and loose.is_cjk(word)]
+        allowed = _with_inner_occurrences(bag, cjk_words, lambda word, entry: entry.count(word))
         return _too_many(allowed, output.count_word, "words")
 
 
@@ -106,23 +146,29 @@ class _SentenceRule(Rule):
     bag_of_sentence: Bag
 
     def bag(self, output: Output, shortest: int = loose.SHORTEST_SENTENCE) -> Counts:
+        """The bag by the keys of its sentences, without those under `shortest` characters."""
         bag: Counts = {}
-        for entry, number in self.bag_of_sentence.items():
-            if len(key := output.view(key_of, entry)) >= shortest:
+        for sentence, number in self.bag_of_sentence.items():
+            key = output.view(key_of, sentence)
+            if len(key) >= shortest:
                 bag[key] = bag.get(key, 0) + number
         return bag
 
 
 def _count_either_way(output: Output) -> Callable[[str], int]:
+    """Count a sentence in the running text, or among the output's sentences if that gives more."""
     return lambda key: max(_count_sentence(key, output.undotted), output.sentences.get(key, 0))
 
 
 class MissingSentences(_SentenceRule):
+    """Each sentence occurs that often. Short ones count only in a bag that has nothing else."""
+
     def counter(self, output: Output) -> Callable[[str], int]:
         return lambda key: _count_sentence(key, output.undotted)
 
     def judge(self, output: Output) -> Outcome:
-        return _missing(self.bag(output) or self.bag(output, 1), self.counter(output), "sentences")
+        bag = self.bag(output) or self.bag(output, shortest=1)
+        return _missing(bag, self.counter(output), "sentences")
 
 
 class MissingWholeSentences(MissingSentences):
@@ -131,6 +177,8 @@ class MissingWholeSentences(MissingSentences):
 
 
 class UnexpectedSentences(_SentenceRule):
+    """Every sentence of the output lies within the known text."""
+
     def known_text(self, output: Output) -> str:
         return " ".join(self.bag(output))
 
@@ -141,7 +189,7 @@ class UnexpectedSentences(_SentenceRule):
 
 
 class UnexpectedSentencesPercent(UnexpectedSentences):
-    original_md: str = ""
+    original_md: str = ""  # the whole reference, whose text is known too
 
     def known_text(self, output: Output) -> str:
         original = loose.without_dot_runs(loose.normalize(loose.read(self.original_md)))
@@ -149,34 +197,50 @@ class UnexpectedSentencesPercent(UnexpectedSentences):
 
 
 class TooManySentences(_SentenceRule):
+    """No sentence of the bag occurs more often than the bag says."""
+
     def judge(self, output: Output) -> Outcome:
         bag = self.bag(output)
-        return _too_many(
-            _with_inner_occurrences(bag, list(bag), _count_sentence), _count_either_way(output), "sentences"
-        )
+        allowed = _with_inner_occurrences(bag, list(bag), _count_sentence)
+        return _too_many(allowed, _count_either_way(output), "sentences")
 
 
 class ExtraContent(_SentenceRule):
+    """No sentence is unexpected or too frequent. One that is only a part of the bag's text may occur once."""
+
     def judge(self, output: Output) -> Outcome:
         bag = self.bag(output)
         known = " ".join(bag)
-        extra = [key for key, number in output.sentences.items() if number > bag.get(key, key in known)]
-        return fail(f"extra sentences: {quote_some(extra)}") if extra else PASS
+        extra = []
+        for key, number in output.sentences.items():
+            allowed = bag.get(key, int(key in known))
+            if number > allowed:
+                extra.append(key)
+        if extra:
+            return fail(f"extra sentences: {quote_some(extra)}")
+        return PASS
 
 
 class BagOfDigits(Rule):
+    """Each digit occurs that often, superscripts and subscripts included."""
+
     required = ("bag_of_digit",)
     bag_of_digit: Bag
 
     def judge(self, output: Output) -> Outcome:
         text = loose.visible_text(output.document, scripts=True)
-        return _missing(self.bag_of_digit, Counter(filter(str.isdecimal, text)).__getitem__, "digits")
+        digits = Counter(filter(str.isdecimal, text))
+        return _missing(self.bag_of_digit, lambda digit: digits[digit], "digits")
 
 
 def _all_or_nothing(twin: type[Rule]) -> type[Rule]:
+    """A type that passes when its twin does, but gives no partial credit."""
+
     def judge(self: Rule, output: Output) -> Outcome:
         outcome = twin.judge(self, output)
-        return fail(outcome.message) if outcome and not outcome.passed else PASS
+        if outcome and not outcome.passed:
+            return fail(outcome.message)
+        return PASS
 
     return type(twin.__name__, (twin,), {"judge": judge})
 

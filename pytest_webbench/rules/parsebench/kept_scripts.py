@@ -1,8 +1,8 @@
 """Judging a rule that spells out a superscript or subscript.
 
 Rules drop these, since most are footnote marks, so `10²` would equal `10³`. Here they are swapped, in the rule and
-the output alike, for stand-ins that no step drops. In the output that is done only after the words that have a script in the
-rule, so that a footnote mark elsewhere still does no harm.
+the output alike, for stand-ins that no step drops. In the output that is done only after the words that have a
+script in the rule, so that a footnote mark elsewhere still does no harm.
 """
 
 import html
@@ -23,11 +23,12 @@ _SCRIPTS = "".join([*SUPERSCRIPTS, *SUBSCRIPTS])
 _RUN = re.compile(f"[{_SCRIPTS}]+")
 _ENTITY = re.compile(r"&#?\w+;")
 _TAGGED = re.compile(r"<(su[pb])>([^<>]*)</\1>", re.IGNORECASE)
-_LONGEST_BASE = 20
+_LONGEST_BASE = 20  # characters; longer words or numbers are told apart by their ends alone
 _BASE = re.compile(rf"(?:\d+|[^\W\d_{_SCRIPTS}]+|\S)?(?= ?\Z)")
 
 
 def judge_with_scripts(rule: Rule, output: Output) -> Outcome | None:
+    """Judge so that the scripts which the rule spells out count. The output that other rules share stays as it is."""
     scripts = _Scripts()
     fields = scripts.hide_in_rule(msgspec.to_builtins(rule))
     if not scripts.bases or fields.get("keep_formatting_text_normalisation"):
@@ -36,17 +37,21 @@ def judge_with_scripts(rule: Rule, output: Output) -> Outcome | None:
     for text in copy.document.texts:
         scripts.hide_in_output(text)
     outcome = msgspec.convert(fields, type(rule)).judge(copy)
-    return outcome and msgspec.structs.replace(outcome, message=scripts.shown(outcome.message))
+    if outcome is None:
+        return None
+    return msgspec.structs.replace(outcome, message=scripts.shown(outcome.message))
 
 
 def _base(text: str, start: int) -> str:
     """The word, number or sign that the script at this position belongs to."""
-    base = _BASE.search(text[max(0, start - _LONGEST_BASE) : start].rstrip())
-    return base[0].lower() if base else ""
+    before = text[max(0, start - _LONGEST_BASE) : start].rstrip()
+    if base := _BASE.search(before):
+        return base[0].lower()
+    return ""
 
 
 class _Scripts:
-    """Each script has a stand-in of its own, repeated to its length, so that `²` is no part of `²³` and spans stay in place."""
+    """Each script has its own stand-in, so `²` is no part of `²³`. It is as long as the script, so spans stay put."""
 
     def __init__(self) -> None:
         self.bases: set[str] = set()
@@ -55,15 +60,18 @@ class _Scripts:
     def _hidden(self, script: str) -> str:
         if script not in self._stand_ins:
             # Those of the rule come first. Past the last one, the output's others need not be told apart.
-            self._stand_ins[script] = STAND_INS[min(len(self._stand_ins), len(STAND_INS) - 1)] * len(script)
+            index = min(len(self._stand_ins), len(STAND_INS) - 1)
+            self._stand_ins[script] = STAND_INS[index] * len(script)
         return self._stand_ins[script]
 
     def shown(self, message: str) -> str:
+        """The message with the scripts back in place of their stand-ins."""
         for script, stand_in in self._stand_ins.items():
             message = message.replace(stand_in, script)
         return message
 
     def hide_in_rule(self, value: Any) -> Any:
+        """Take a rule's fields, and give them with stand-ins for scripts. Note the bases of those scripts."""
         if isinstance(value, list):
             return [self.hide_in_rule(item) for item in value]
         if isinstance(value, dict):
@@ -76,19 +84,26 @@ class _Scripts:
         return _RUN.sub(lambda run: self._hidden(run[0]), text)
 
     def hide_in_output(self, text: Text) -> None:
-        characters, other_spans = list(text.text), []
+        """Put stand-ins, in place, for the scripts whose base has one in the rule."""
+        characters = list(text.text)
+        other_spans = []
         for span in text.spans:
             if span.style in _AS_SCRIPT and _base(text.text, span.start) in self.bases:
-                characters[span.start : span.end] = text.text[span.start : span.end].translate(_AS_SCRIPT[span.style])
+                tagged = text.text[span.start : span.end]
+                characters[span.start : span.end] = tagged.translate(_AS_SCRIPT[span.style])
             else:
                 other_spans.append(span)
         typed = "".join(characters)
         for run in _RUN.finditer(typed):
             if _base(typed, run.start()) in self.bases:
                 characters[run.start() : run.end()] = self._hidden(run[0])
-        text.text, text.spans = "".join(characters), tuple(other_spans)
+        text.text = "".join(characters)
+        text.spans = tuple(other_spans)
 
 
 def _as_character(entity: re.Match[str]) -> str:
+    """`&sup2;` as `²`. Any other entity stays as it is."""
     character = html.unescape(entity[0])
-    return character if _RUN.fullmatch(character) else entity[0]
+    if _RUN.fullmatch(character):
+        return character
+    return entity[0]

@@ -18,32 +18,57 @@ _SOURCE_NOISE = re.compile(r"(<br\s*/?>)|</?span\b[^>]*>", re.I)
 _EMOJI = "\U0001f1e0-\U0001f1ff\U0001f300-\U0001f64f\U0001f680-\U0001f6ff"
 _COMMON_HAN_KANA = "\u4e00-\u9fff\u3040-\u30ff"
 
+_MOST_EDITS_PERCENT = 30  # of the text of `present` or `absent`; a larger `max_diffs` counts as this
+_CHARS_PER_FREE_EDIT = 20  # an anchor of `order` may have one edit in so many characters without asking
+_MOST_ANCHOR_EDITS = 15  # a larger allowance, by length or by `max_diffs`, counts as this
+_LONGEST_REPEATED_RUN = 5  # words; `baseline` does not notice copies of a longer run
+_MONOTONOUS_SHARE = 0.8  # `baseline` fails if two characters make up more of the text than this
+_LONGEST_MONOTONOUS_TEXT = 50  # characters; up to here, a text may be that monotonous
+_CONTEXT_CHARS = 20  # quoted on each side of text that should be absent
+_CHARS_PER_HINT_EDIT = 4  # a word that needs more than one edit in so many characters is not quoted as the closest
+
 
 def _as_source(text: str, keep_case: bool) -> str:
+    """Normalise text that keeps its markup, but for `<br>` and `<span>`."""
     text = _SOURCE_NOISE.sub(lambda tag: " " if tag[1] else "", text)
     return loose.normalize(text, keep_case=keep_case, is_source=True)
 
 
 def _haystack(output: Output, is_source: bool, keep_case: bool) -> str:
+    """The output as a rule searches it: with its markup if `is_source`, and otherwise as it is seen."""
     if is_source:
         return _as_source(output.extraction.content, keep_case)
-    return loose.normalize(output.visible, keep_case=True) if keep_case else output.normalized
+    if keep_case:
+        return loose.normalize(output.visible, keep_case=True)
+    return output.normalized
 
 
 def _needle(text: str, is_source: bool, keep_case: bool) -> str:
-    needle = _as_source(text, keep_case) if is_source else loose.normalize(loose.read(text), keep_case=keep_case)
+    """A rule's text, read the way that `_haystack` reads the output."""
+    if is_source:
+        needle = _as_source(text, keep_case)
+    else:
+        needle = loose.normalize(loose.read(text), keep_case=keep_case)
     if not needle:
         raise RuleError(f"nothing is left of {quote(text)} once it is normalised")
     return needle
 
 
 def ends_of(text: str, first: int | None, last: int | None) -> str:
+    """So many characters from the start and from the end of a text; all of it if neither is given."""
     if not first and not last:
         return text
-    return text[: first or 0] + (text[-last:] if last else "")
+    ends = ""
+    if first:
+        ends += text[:first]
+    if last:
+        ends += text[-last:]
+    return ends
 
 
 class Present(Rule):
+    """The text occurs, within `max_diffs` edits; with `count`, exactly that often."""
+
     required = ("text",)
     text: str
     max_diffs: int = 0
@@ -54,19 +79,22 @@ class Present(Rule):
     keep_formatting_text_normalisation: bool = False
 
     def search(self, output: Output) -> tuple[str, str, int]:
-        mode = (self.keep_formatting_text_normalisation, self.case_sensitive)
-        needle = _needle(self.text, *mode)
-        edits = max(0, min(self.max_diffs, len(needle) * 3 // 10))
-        return needle, ends_of(output.view(_haystack, *mode), self.first_n, self.last_n), edits
+        """What to look for, the text to look in, and how many edits to allow."""
+        is_source = self.keep_formatting_text_normalisation
+        needle = _needle(self.text, is_source, self.case_sensitive)
+        text = output.view(_haystack, is_source, self.case_sensitive)
+        edits = min(self.max_diffs, len(needle) * _MOST_EDITS_PERCENT // 100)
+        return needle, ends_of(text, self.first_n, self.last_n), max(edits, 0)
 
     def judge(self, output: Output) -> Outcome:
         needle, text, edits = self.search(output)
         if self.count > 0:
-            found = len(list(search.find_all(needle, text, edits)))
-            return PASS if found == self.count else fail(f"{quote(self.text)} occurs {found} times, not {self.count}")
-        if search.contains(needle, text, edits):
-            return PASS
-        return fail(f"{quote(self.text)} is missing{search.closest(needle, text)}")
+            occurrences = len(list(search.find_all(needle, text, edits)))
+            if occurrences != self.count:
+                return fail(f"{quote(self.text)} occurs {occurrences} times, not {self.count}")
+        elif not search.contains(needle, text, edits):
+            return fail(f"{quote(self.text)} is missing{search.closest(needle, text)}")
+        return PASS
 
 
 class Absent(Present):
@@ -77,31 +105,50 @@ class Absent(Present):
         start = next(search.find_all(needle, text, edits), None)
         if start is None:
             return PASS
-        context = text[max(start - 20, 0) : start + len(needle) + 20]
+        context = text[max(start - _CONTEXT_CHARS, 0) : start + len(needle) + _CONTEXT_CHARS]
         return fail(f"{quote(self.text)} should be absent, but the output has {quote(context)}")
 
 
-def _locate(output: Output, anchor: str, max_diffs: int, is_source: bool) -> tuple[int, int] | None:
-    """The first and the last place where an anchor starts."""
-    needle = loose.without_dot_runs(_needle(anchor, is_source, False))
+def _locate(output: Output, anchor: str, max_diffs: int, is_source: bool) -> tuple[int | None, int | None]:
+    """The first and the last place where an anchor starts. Near matches count only if there is no exact one."""
+    needle = loose.without_dot_runs(_needle(anchor, is_source, keep_case=False))
     if max_diffs > len(needle) // 2:
         raise RuleError(f"max_diffs {max_diffs} is over half the length of {quote(anchor)}")
-    text = loose.without_dot_runs(output.view(_haystack, True, False)) if is_source else output.undotted
-    if (first := text.find(needle)) >= 0:
+    if is_source:
+        text = loose.without_dot_runs(output.view(_haystack, True, False))
+    else:
+        text = output.undotted
+    first = text.find(needle)
+    if first >= 0:
         return first, text.rfind(needle)
-    allowance = len(needle) // 20 if set(needle).isdisjoint(STAND_INS) else 0  # an edit could change the script
-    edits = min(15, max(max_diffs, allowance))
-    starts = list(search.find_all(needle, text, edits)) if edits else []
-    return (starts[0], starts[-1]) if starts else None
+    edits = _anchor_edits(needle, max_diffs)
+    if edits and (starts := list(search.find_all(needle, text, edits))):
+        return starts[0], starts[-1]
+    return None, None
+
+
+def _anchor_edits(needle: str, max_diffs: int) -> int:
+    """How many edits an anchor may have. One with a superscript gets none for free, since that could change it."""
+    free_edits = 0
+    if set(needle).isdisjoint(STAND_INS):
+        free_edits = len(needle) // _CHARS_PER_FREE_EDIT
+    return min(max(max_diffs, free_edits), _MOST_ANCHOR_EDITS)
 
 
 def judge_order(before: str, after: str, earliest: int | None, latest: int | None) -> Outcome:
-    if earliest is None or latest is None:
-        return fail(f"{quote(before if earliest is None else after)} is missing, so the order cannot hold")
-    return PASS if earliest < latest else fail(f"{quote(before)} should come before {quote(after)}, but follows it")
+    """Take two anchors, the first place of the one and the last place of the other. None is for one that is missing."""
+    if earliest is None:
+        return fail(f"{quote(before)} is missing, so the order cannot hold")
+    if latest is None:
+        return fail(f"{quote(after)} is missing, so the order cannot hold")
+    if earliest < latest:
+        return PASS
+    return fail(f"{quote(before)} should come before {quote(after)}, but follows it")
 
 
 class Order(Rule):
+    """The first `before` precedes the last `after`."""
+
     required = ("before", "after")
     before: str
     after: str
@@ -109,62 +156,88 @@ class Order(Rule):
     keep_formatting_text_normalisation: bool = False
 
     def judge(self, output: Output) -> Outcome:
-        before = output.view(_locate, self.before, self.max_diffs, self.keep_formatting_text_normalisation)
-        after = output.view(_locate, self.after, self.max_diffs, self.keep_formatting_text_normalisation)
-        return judge_order(self.before, self.after, before[0] if before else None, after[1] if after else None)
+        is_source = self.keep_formatting_text_normalisation
+        earliest, _ = output.view(_locate, self.before, self.max_diffs, is_source)
+        _, latest = output.view(_locate, self.after, self.max_diffs, is_source)
+        return judge_order(self.before, self.after, earliest, latest)
 
 
 class Baseline(Rule):
+    """The output is sane: it has text, is no endless loop and has no emoji. With `max_length`: it is that short."""
+
     judges_blank_output = True
     max_length: int | None = None
     max_length_skips_image_alt_tags: bool = False
     max_repeats: int = 30
-    check_disallowed_characters: bool | None = None
-
-    def counted_text(self, output: Output) -> str:
-        images = [span for text in output.document.texts for span in text.spans if span.style == "image"]
-        return " ".join([output.visible, *(it.label for it in images if not self.max_length_skips_image_alt_tags)])
-
-    def repetition(self, output: Output) -> str | None:
-        text = output.visible
-        if len(text) > 50 and sum(number for _, number in Counter(text).most_common(2)) > 0.8 * len(text):
-            return f"the output is mostly one or two characters: {quote(text)}"
-        run = _repeated_run(loose.visible_text(output.document, tables=False).split(), self.max_repeats)
-        return run and f"{quote(run)} is repeated more than {self.max_repeats} times in a row"
+    check_disallowed_characters: bool | None = None  # true bans Chinese and Japanese as well; false bans nothing
 
     def judge(self, output: Output) -> Outcome:
         if self.max_length is not None:
-            text = self.counted_text(output)
-            length = sum(map(str.isalnum, text))
-            if length > self.max_length:
-                return fail(f"{length} letters and digits where at most {self.max_length} belong: {quote(text)}")
-            return PASS
+            return _judge_length(self.counted_text(output), self.max_length)
         if not any(map(str.isalnum, output.visible)):
             return fail("the output has no letter or digit")
         if repetition := self.repetition(output):
             return fail(repetition)
-        banned = _EMOJI + (_COMMON_HAN_KANA if self.check_disallowed_characters else "")
-        if self.check_disallowed_characters is not False and (found := re.search(f"[{banned}]+", output.visible)):
-            return fail(f"the output has the disallowed characters {quote(found[0])}")
+        if disallowed := self._disallowed_characters(output.visible):
+            return fail(f"the output has the disallowed characters {quote(disallowed[0])}")
         return PASS
+
+    def counted_text(self, output: Output) -> str:
+        """The text that `max_length` limits."""
+        parts = [output.visible]
+        if not self.max_length_skips_image_alt_tags:
+            for text in output.document.texts:
+                parts += [span.label for span in text.spans if span.style == "image"]
+        return " ".join(parts)
+
+    def repetition(self, output: Output) -> str | None:
+        """How the output repeats itself, if it does. A table may well hold the same value many times."""
+        if _is_monotonous(output.visible):
+            return f"the output is mostly one or two characters: {quote(output.visible)}"
+        words = loose.visible_text(output.document, tables=False).split()
+        if run := _repeated_run(words, self.max_repeats):
+            return f"{quote(run)} is repeated more than {self.max_repeats} times in a row"
+        return None
+
+    def _disallowed_characters(self, text: str) -> re.Match[str] | None:
+        if self.check_disallowed_characters is False:
+            return None
+        banned = _EMOJI
+        if self.check_disallowed_characters:
+            banned += _COMMON_HAN_KANA
+        return re.search(f"[{banned}]+", text)
+
+
+def _judge_length(text: str, most: int) -> Outcome:
+    length = sum(map(str.isalnum, text))
+    if length > most:
+        return fail(f"{length} letters and digits where at most {most} belong: {quote(text)}")
+    return PASS
+
+
+def _is_monotonous(text: str) -> bool:
+    if len(text) <= _LONGEST_MONOTONOUS_TEXT:
+        return False
+    commonest = sum(count for _, count in Counter(text).most_common(2))
+    return commonest > _MONOTONOUS_SHARE * len(text)
 
 
 def _repeated_run(words: list[str], most: int) -> str | None:
-    for size in range(1, 6):
+    """Some words that occur more than `most` times in a row, found where each word equals the one `size` further on."""
+    for size in range(1, _LONGEST_REPEATED_RUN + 1):
         position = 0
         for is_repeat, run in groupby(map(eq, words, words[size:])):
             length = len(list(run))
-            if is_repeat and length // size + 1 > most:
+            copies = length // size + 1
+            if is_repeat and copies > most:
                 return " ".join(words[position : position + size])
             position += length
     return None
 
 
-def _piece_sequence(output: Output, apostrophe: str) -> str:
-    return f" {' '.join(loose.pieces(output.normalized.replace(chr(39), apostrophe)))} "
-
-
 class MissingSpecificWord(Rule):
+    """The word occurs whole. Like the other `missing_*` rules, it is named for its failure."""
+
     required = ("word",)
     word: str
 
@@ -172,21 +245,36 @@ class MissingSpecificWord(Rule):
         if self.word.lower() in output.pieces:
             return PASS
         word = loose.normalize(loose.read(self.word))
-        if not (pieces := loose.pieces(word)):
-            found = bool(word) and word in output.normalized
-        elif any(map(loose.is_cjk, pieces)):
-            found = word in output.normalized
-        else:
-            found = any(
-                f" {' '.join(loose.pieces(word.replace(chr(39), mark)))} " in output.view(_piece_sequence, mark)
-                for mark in ("'", "")
-            )
-        if found:
+        if _has_word(output, word):
             return PASS
-        near = process.extractOne(
-            word, output.view(_vocabulary), scorer=Levenshtein.distance, score_cutoff=len(word) // 4
+        message = f"the word {quote(self.word)} is missing"
+        most_edits = len(word) // _CHARS_PER_HINT_EDIT
+        nearest = process.extractOne(
+            word, output.view(_vocabulary), scorer=Levenshtein.distance, score_cutoff=most_edits
         )
-        return fail(f"the word {quote(self.word)} is missing" + (f"; the closest is {quote(near[0])}" if near else ""))
+        if nearest:
+            message += f"; the closest is {quote(nearest[0])}"
+        return fail(message)
+
+
+def _has_word(output: Output, word: str) -> bool:
+    """Whether a normalised word occurs. One such as `don't` may have lost its apostrophe."""
+    pieces = loose.pieces(word)
+    if not pieces or any(map(loose.is_cjk, pieces)):
+        return bool(word) and word in output.normalized
+    if _spaced_pieces(word, "'") in output.view(_spaced_output, "'"):
+        return True
+    return _spaced_pieces(word, "") in output.view(_spaced_output, "")
+
+
+def _spaced_pieces(normalized: str, apostrophe: str) -> str:
+    """Each run of letters and digits between spaces, after apostrophes are replaced by this."""
+    pieces = loose.pieces(normalized.replace("'", apostrophe))
+    return f" {' '.join(pieces)} "
+
+
+def _spaced_output(output: Output, apostrophe: str) -> str:
+    return _spaced_pieces(output.normalized, apostrophe)
 
 
 def _vocabulary(output: Output) -> list[str]:
@@ -194,6 +282,7 @@ def _vocabulary(output: Output) -> list[str]:
 
 
 def key_of(output: Output, sentence: str) -> str:
+    """The key of a rule's sentence. It takes the output so that `Output.view` can share it between rules."""
     return loose.sentence_key(loose.read(sentence))
 
 
@@ -202,7 +291,7 @@ class MissingSpecificSentence(Rule):
     sentence: str
 
     def judge(self, output: Output) -> Outcome:
-        key = output.view(key_of, self.sentence) or _needle(self.sentence, False, False)
+        key = output.view(key_of, self.sentence) or _needle(self.sentence, is_source=False, keep_case=False)
         if key in output.undotted:
             return PASS
         return fail(f"the sentence {quote(self.sentence)} is missing{search.closest(key, output.undotted)}")
