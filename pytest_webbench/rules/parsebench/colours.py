@@ -2,14 +2,16 @@
 
 import colorsys
 import re
-from bisect import bisect_right
 from typing import ClassVar
 
 from ...inputs.quoting import quote, quote_some
 from ..base import PASS, Outcome, Output, Rule, RuleError, fail
 from .styles import TextRule, fold
 
-_HUES = {"red": 0, "orange": 20, "yellow": 48, "green": 72, "cyan": 165, "blue": 200, "purple": 262}
+# Where each family of hues starts on the colour wheel, in degrees.
+_HUES = {0: "red", 20: "orange", 48: "yellow", 72: "green", 165: "cyan", 200: "blue", 262: "purple", 335: "red"}
+_WHEEL = list(dict.fromkeys(_HUES.values()))
+_LEAST_CHROMA = 30  # of 255; a colour whose channels lie closer together is a grey, and has no hue
 _COLOUR_NAMES = {
     "red": "red crimson maroon firebrick tomato pink brown",
     "orange": "orange coral chocolate",
@@ -22,50 +24,65 @@ _COLOUR_NAMES = {
 
 
 class MarkColor(TextRule):
+    """The text is highlighted, in a colour whose value names this one."""
+
     style: ClassVar[str] = "mark"
     required = ("text", "color")
     color: str
 
-    def accepts(self, found: str) -> bool:
-        return self.color.lower() in found.lower()
+    def accepts(self, colour: str) -> bool:
+        return self.color.lower() in colour.lower()
 
     def judge_text(self, output: Output) -> Outcome:
-        colours = [
-            span.value
-            for text in output.document.texts
-            for span in text.spans
-            if span.style == self.style and self.folded in fold(text.text[span.start : span.end])
-        ]
+        colours = []
+        for text in output.document.texts:
+            for span in text.spans:
+                if span.style == self.style and self.folded in fold(text.text[span.start : span.end]):
+                    colours.append(span.value)
         if any(map(self.accepts, colours)):
             return PASS
         return fail(f"{quote(self.text)} should be {self.color}, but has {quote_some(colours) or 'no colour'}")
 
 
-def _hue_family(colour: str) -> str | None:
-    colour = colour.lower().removesuffix("!important").strip()
-    name = colour.removeprefix("dark").removeprefix("light")
-    if family := next((family for family, names in _COLOUR_NAMES.items() if name in names.split()), None):
-        return family
-    if re.fullmatch(r"#(?:[0-9a-f]{3}){1,2}", colour):
-        channels = list(bytes.fromhex(colour[1:] if len(colour) == 7 else "".join(2 * digit for digit in colour[1:])))
-    else:
-        channels = [int(number) for number in re.findall(r"\d{1,3}", colour)[:3]] if colour.startswith("rgb") else []
-    if len(channels) < 3 or max(channels) - min(channels) < 30:
-        return None
-    hue = colorsys.rgb_to_hsv(*channels)[0] * 360
-    return "red" if hue >= 335 else list(_HUES)[bisect_right(list(_HUES.values()), hue) - 1]
-
-
 class TextColor(MarkColor):
+    """The text has this hue, or one next to it on the colour wheel. Yellow does not pass for green, though."""
+
     style = "colour"
 
-    def accepts(self, found: str) -> bool:
-        wanted, family = _hue_family(self.color), _hue_family(found)
+    def accepts(self, colour: str) -> bool:
+        wanted = _hue_family(self.color)
         if wanted is None:
             raise RuleError(f"the colour {quote(self.color)} has no hue")
+        family = _hue_family(colour)
         if family is None or {wanted, family} == {"yellow", "green"}:
             return False
-        return abs(list(_HUES).index(wanted) - list(_HUES).index(family)) in (0, 1, len(_HUES) - 1)
+        steps = abs(_WHEEL.index(wanted) - _WHEEL.index(family))
+        return min(steps, len(_WHEEL) - steps) <= 1
+
+
+def _hue_family(colour: str) -> str | None:
+    """Take a CSS colour, and give its place on `_WHEEL`. None for a grey, or for what cannot be read."""
+    colour = colour.lower().removesuffix("!important").strip()
+    name = colour.removeprefix("dark").removeprefix("light")
+    for family, names in _COLOUR_NAMES.items():
+        if name in names.split():
+            return family
+    channels = _channels(colour)
+    if len(channels) < 3 or max(channels) - min(channels) < _LEAST_CHROMA:
+        return None
+    hue = colorsys.rgb_to_hsv(*channels)[0] * 360
+    return _HUES[max(start for start in _HUES if start <= hue)]
+
+
+def _channels(colour: str) -> list[int]:
+    """The red, green and blue of `#c00`, `#cc0000` or `rgb(204, 0, 0)`."""
+    if re.fullmatch(r"#[0-9a-f]{3}", colour):
+        return [int(digit * 2, 16) for digit in colour[1:]]
+    if re.fullmatch(r"#[0-9a-f]{6}", colour):
+        return list(bytes.fromhex(colour[1:]))
+    if colour.startswith("rgb"):
+        return list(map(int, re.findall(r"\d{1,3}", colour)[:3]))
+    return []
 
 
 RULES: dict[str, type[Rule]] = {

@@ -4,91 +4,156 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
 from ...document import loose
-from ...document.model import Text
+from ...document.model import Block, Text
 from ...inputs.quoting import quote, quote_some
-from ..base import EPSILON, PASS, Outcome, Output, Rule, RuleError, fail, graded, squeeze
+from ..base import EPSILON, PASS, Outcome, Output, Rule, RuleError, collapse, fail, graded, squeeze
 from .styles import TextRule, runs
 
-_BOLD_LINE = 7  # the level of a line that is wholly bold
+_BOLD_LINE = 7  # the level of a line that is wholly bold: below every heading
+_TRIMMED_LINE = re.compile(r"\S(?:[^\n\v]*\S)?")
 _TYPED_BULLET = re.compile(r"^([ \t]*)[•◦▪▸‣∙·–—] (.*)", re.MULTILINE)
+_TAB_WIDTH = 4
+_PASSING_HIERARCHY = 0.999  # a lower share of relations that hold is a failure
+_SAME_HEADING = 0.82  # two headings that are less alike earn nothing as a pair
+_QUOTED_RELATIONS = 4  # a message leaves out further ones
 
 
-def _titles(output: Output) -> list[tuple[str, int]]:
-    """Each heading and wholly bold line, with its level."""
+class _Title(NamedTuple):
+    text: str  # normalised
+    level: int
+
+
+def _titles(output: Output) -> list[_Title]:
+    """Each heading, and each wholly bold line that opens no list item."""
     titles = []
     for block in output.document.blocks:
         if block.kind == "heading":
-            titles.append((loose.normalize(loose.visible(block)), block.level))
-        elif not block.item and (bold := runs(block, "bold")):
-            for line in re.finditer(r"\S(?:[^\n\v]*\S)?", block.text):
-                start, end = line.span()
-                if any(left <= start and end <= right for left, right in bold):
-                    inner = [it for it in block.spans if start <= it.start and it.end <= end]
-                    spans = tuple(it._replace(start=it.start - start, end=it.end - start) for it in inner)
-                    titles.append((loose.normalize(loose.visible(Text(line[0], spans))), _BOLD_LINE))
+            titles.append(_Title(loose.normalize(loose.visible(block)), block.level))
+        elif not block.item:
+            for line in _bold_lines(block):
+                titles.append(_Title(loose.normalize(loose.visible(line)), _BOLD_LINE))
     return titles
 
 
+def _bold_lines(block: Block) -> Iterator[Text]:
+    bold = runs(block, "bold")
+    if not bold:
+        return
+    for line in _TRIMMED_LINE.finditer(block.text):
+        start, end = line.span()
+        if any(bold_start <= start and end <= bold_end for bold_start, bold_end in bold):
+            yield _excerpt(block, start, end)
+
+
+def _excerpt(text: Text, start: int, end: int) -> Text:
+    """A stretch of a text, with the spans that lie wholly inside it."""
+    spans = []
+    for span in text.spans:
+        if start <= span.start and span.end <= end:
+            spans.append(span._replace(start=span.start - start, end=span.end - start))
+    return Text(text.text[start:end], tuple(spans))
+
+
 class IsTitle(TextRule):
+    """A heading starts with the text, or a wholly bold line equals it."""
+
     def judge_text(self, output: Output) -> Outcome:
         wanted = self.normalized
-        for title, level in output.view(_titles):
-            opens_with = level < _BOLD_LINE and title.startswith(wanted) and not title[len(wanted) :][:1].isalnum()
-            if title == wanted or opens_with:
+        for title in output.view(_titles):
+            if title.text == wanted or (title.level < _BOLD_LINE and _opens_with(title.text, wanted)):
                 return PASS
-        return fail(f"{quote(self.text)} " + ("is not a title" if wanted in output.normalized else "is missing"))
+        if wanted in output.normalized:
+            return fail(f"{quote(self.text)} is not a title")
+        return fail(f"{quote(self.text)} is missing")
+
+
+def _opens_with(text: str, words: str) -> bool:
+    next_character = text[len(words) : len(words) + 1]
+    return text.startswith(words) and not next_character.isalnum()
+
+
+class _Place(NamedTuple):
+    position: int  # among the output's titles
+    level: int
+
+
+class _Relation(NamedTuple):
+    """One thing that a hierarchy says of a title, named by the words for its failure."""
+
+    title: str
+    fault: Literal["is missing", "is not under", "does not follow"]
+    other: str = ""
+
+    def holds(self, places: dict[str, _Place]) -> bool:
+        if self.fault == "is missing":
+            return self.title in places
+        if self.title not in places or self.other not in places:
+            return False
+        place, other_place = places[self.title], places[self.other]
+        is_later = place.position > other_place.position
+        if self.fault == "does not follow":
+            return is_later
+        return is_later and place.level > other_place.level
+
+    def complaint(self) -> str:
+        if self.other:
+            return f"{quote(self.title)} {self.fault} {quote(self.other)}"
+        return f"{quote(self.title)} {self.fault}"
 
 
 def _children(node: object) -> list[tuple[str, object]]:
+    """Take a title, a mapping from titles to what is below them, or a list of those. Give each with what is below."""
+    if node is None:
+        return []
+    if isinstance(node, str):
+        node = {node: None}
+    children = []
     if isinstance(node, list):
-        return [child for entry in node for child in _children(entry)]
-    if isinstance(node, dict | str):
-        entries = node.items() if isinstance(node, dict) else [(node, None)]
-        return [(name, below) for title, below in entries if (name := loose.normalize(loose.read(title)))]
-    if node is not None:
+        for entry in node:
+            children += _children(entry)
+    elif isinstance(node, dict):
+        for title, below in node.items():
+            if normalized := loose.normalize(loose.read(title)):
+                children.append((normalized, below))
+    else:
         raise RuleError(f"a title must be text, not {node!r}")
-    return []
+    return children
 
 
-def _relations(node: object, parent: str | None = None) -> Iterator[tuple[str, str, str]]:
+def _relations(node: object, parent: str | None = None) -> Iterator[_Relation]:
+    """All that a hierarchy says. The titles at its top may come in any order."""
     children = _children(node)
     for title, below in children:
-        yield title, "is missing", title
+        yield _Relation(title, "is missing")
         if parent:
-            yield title, "is not under", parent
+            yield _Relation(title, "is not under", parent)
         yield from _relations(below, title)
     if parent:
-        yield from ((second, "does not follow", first) for (first, _), (second, _) in pairwise(children))
+        for (first, _), (second, _) in pairwise(children):
+            yield _Relation(second, "does not follow", first)
 
 
 class TitleHierarchy(Rule):
+    """Titles exist, nest and follow each other so. The score is the share of those relations that hold."""
+
     title_hierarchy: Any
 
     def judge(self, output: Output) -> Outcome | None:
         relations = list(dict.fromkeys(_relations(self.title_hierarchy)))
         if not relations:
             return None
-        found: dict[str, tuple[int, int]] = {}
-        for position, (title, level) in enumerate(output.view(_titles)):
-            found.setdefault(title, (position, level))
-
-        def holds(title: str, fault: str, other: str) -> bool:
-            if title not in found or other not in found:
-                return False
-            later, deeper = (mine > theirs for mine, theirs in zip(found[title], found[other], strict=True))
-            return fault == "is missing" or (later and (deeper or fault == "does not follow"))
-
-        broken = [
-            f"{quote(title)} {fault}" + ("" if fault == "is missing" else f" {quote(other)}")
-            for title, fault, other in relations
-            if not holds(title, fault, other)
-        ]
-        return graded(1 - len(broken) / len(relations), lambda: f"among the titles, {'; '.join(broken[:4])}", 0.999)
+        places: dict[str, _Place] = {}
+        for position, title in enumerate(output.view(_titles)):
+            places.setdefault(title.text, _Place(position, title.level))
+        complaints = [relation.complaint() for relation in relations if not relation.holds(places)]
+        score = 1 - len(complaints) / len(relations)
+        quoted = "; ".join(complaints[:_QUOTED_RELATIONS])
+        return graded(score, lambda: f"among the titles, {quoted}", _PASSING_HIERARCHY)
 
 
 class _Heading(Struct):
@@ -97,56 +162,85 @@ class _Heading(Struct):
 
 
 def _heading_key(text: str) -> str:
-    return " ".join(re.sub(r"[^\w\s]|_", " ", unicodedata.normalize("NFKC", text).casefold()).split())
+    """A heading's words, without case or punctuation."""
+    folded = unicodedata.normalize("NFKC", text).casefold()
+    return collapse(re.sub(r"[^\w\s]|_", " ", folded))
 
 
 class HeadingStructure(Rule):
+    """These are the headings, in this order. The score is an F1 in which a pair earns less for a typo or a level."""
+
     headings: list[_Heading]
 
     def judge(self, output: Output) -> Outcome:
-        import numpy as np
-
-        from ...metrics.alignment import align, similarities
-
-        wanted, found = self.headings, output.document.headings
-        if not wanted and not found:
+        written = [_Heading(block.plain, block.level) for block in output.document.headings]
+        if not self.headings and not written:
             return PASS
-        keys = [_heading_key(loose.read(heading.text, scripts=True)) for heading in wanted]
-        gains = similarities(keys, [_heading_key(heading.text) for heading in found])
-        gains[gains < 0.82 - EPSILON] = 0
-        gains /= 1 + abs(np.subtract.outer([it.level for it in wanted], [it.level for it in found]))
-        pairs = align(gains)
-        right = [pair for pair in pairs if gains[pair] >= 1 - EPSILON]
+        earned = _pair_headings(self.headings, written)
+        score = 2 * sum(earned.values()) / (len(self.headings) + len(written))
+        perfect = {left: right for (left, right), gain in earned.items() if gain >= 1 - EPSILON}
+        lacking = _quote_headings(self.headings, but=set(perfect)) or "no more"
+        extra = _quote_headings(written, but=set(perfect.values())) or "none"
+        return graded(score, lambda: f"the headings differ: expected {lacking}, got {extra}")
 
-        def explain() -> str:
-            lacking = [f"{'#' * it.level} {it.text}" for at, it in enumerate(wanted) if at not in dict(right)]
-            extra = [f"{'#' * it.level} {it.plain}" for at, it in enumerate(found) if at not in dict(right).values()]
-            return (
-                f"the headings differ: expected {quote_some(lacking) or 'no more'}, got {quote_some(extra) or 'none'}"
-            )
 
-        return graded(2 * sum(float(gains[pair]) for pair in pairs) / (len(wanted) + len(found)), explain)
+def _pair_headings(wanted: list[_Heading], written: list[_Heading]) -> dict[tuple[int, int], float]:
+    """Align two lists of headings, and give what each pair of indexes earns."""
+    import numpy as np  # slow to import, and most runs have no such rule
+
+    from ...metrics.alignment import align, similarities
+
+    wanted_keys = [_heading_key(loose.read(heading.text, scripts=True)) for heading in wanted]
+    written_keys = [_heading_key(heading.text) for heading in written]
+    gains = similarities(wanted_keys, written_keys)
+    gains[gains < _SAME_HEADING - EPSILON] = 0
+    levels_apart = np.subtract.outer([heading.level for heading in wanted], [heading.level for heading in written])
+    gains /= 1 + abs(levels_apart)
+    return {pair: float(gains[pair]) for pair in align(gains)}
+
+
+def _quote_headings(headings: list[_Heading], but: set[int]) -> str:
+    lines = []
+    for index, heading in enumerate(headings):
+        if index not in but:
+            lines.append(f"{'#' * heading.level} {heading.text}")
+    return quote_some(lines)
+
+
+def _list_key(text: str) -> str:
+    return squeeze(loose.normalize(text))
 
 
 def _list_items(output: Output) -> list[tuple[str, int]]:
-    items = [(block.prefix + loose.visible(block), len(block.lists)) for block in output.document.blocks if block.lists]
-    indents: list[int] = []
+    """Each block in a list, and each line that starts with a bullet such as `•`, with its depth."""
+    items = []
+    for block in output.document.blocks:
+        if block.lists:
+            items.append((_list_key(block.prefix + loose.visible(block)), len(block.lists)))
+    open_indents: list[int] = []
     for bullet in _TYPED_BULLET.finditer(output.extraction.content):
-        indent = len(bullet[1].expandtabs(4))
-        indents = [*(outer for outer in indents if outer < indent), indent]
-        items.append((loose.read(bullet[2]), len(indents)))
-    return [(squeeze(loose.normalize(text)), depth) for text, depth in items]
+        indent = len(bullet[1].expandtabs(_TAB_WIDTH))
+        while open_indents and open_indents[-1] >= indent:
+            open_indents.pop()
+        open_indents.append(indent)
+        items.append((_list_key(loose.read(bullet[2])), len(open_indents)))
+    return items
 
 
 class ListLevel(TextRule):
+    """The text is in a list item at this depth, counted from 1."""
+
     level: int
 
     def judge_text(self, output: Output) -> Outcome:
-        depths = [depth for text, depth in output.view(_list_items) if squeeze(self.normalized) in text]
+        wanted = squeeze(self.normalized)
+        depths = [depth for text, depth in output.view(_list_items) if wanted in text]
         if self.level in depths:
             return PASS
-        found = f"is at level {depths[0]}" if depths else "is in no list"
-        return fail(f"{quote(self.text)} should be a list item at level {self.level}, but {found}")
+        demand = f"{quote(self.text)} should be a list item at level {self.level}"
+        if depths:
+            return fail(f"{demand}, but is at level {depths[0]}")
+        return fail(f"{demand}, but is in no list")
 
 
 RULES: dict[str, type[Rule]] = {

@@ -3,13 +3,14 @@
 import re
 from typing import ClassVar
 
-from ...document import formulas, loose
-from ...document.model import Block, Text
+from ...document import Document, formulas, loose
+from ...document.model import Text
 from ...document.scripts import SUBSCRIPTS, SUPERSCRIPTS
 from ...document.tex import canonical_tex
 from ...inputs.quoting import quote, quote_some
-from ..base import PASS, Outcome, Output, Rule, fail, squeeze
+from ..base import PASS, Outcome, Output, Rule, collapse, fail, squeeze
 
+_STYLES = ("bold", "italic", "underline", "strikeout", "mark", "sup", "sub")
 _WORDING = {
     "strikeout": "struck out",
     "underline": "underlined",
@@ -19,50 +20,81 @@ _WORDING = {
 }
 _UNICODE_SCRIPTS = {"sup": SUPERSCRIPTS, "sub": SUBSCRIPTS}
 _TEXT_WRAPPER = re.compile(r"\\text\s*(?=\{)")
+_TEX_MARKUP = re.compile(r"\\[a-zA-Z]+|[{}]")
+_BETWEEN_DOLLARS = re.compile(r"(?<!\\)\$([^$\n]+)(?<!\\)\$")
+_QUOTED_FORMULAS = 3  # a message only counts further ones
 
 
 def fold(text: str) -> str:
-    return " ".join(text.translate(loose.QUOTES).lower().split())
+    """Text as the style rules compare it: case, quotes and white space are folded, but not accents."""
+    return collapse(text.translate(loose.QUOTES).lower())
 
 
 def runs(text: Text, style: str) -> list[tuple[int, int]]:
     """The longest stretches that carry a style; white space between two spans does not end one."""
     merged: list[tuple[int, int]] = []
     for span in text.spans:
-        if span.style == style:
-            if merged and not text.text[merged[-1][1] : span.start].strip():
-                merged[-1] = (merged[-1][0], max(merged[-1][1], span.end))
-            else:
-                merged.append((span.start, span.end))
+        if span.style != style:
+            continue
+        if merged:
+            start, end = merged[-1]
+            if not text.text[end : span.start].strip():
+                merged[-1] = (start, max(end, span.end))
+                continue
+        merged.append((span.start, span.end))
     return merged
 
 
+def styled_stretches(document: Document, style: str) -> list[str]:
+    """The text of each of the document's `runs` of a style."""
+    stretches = []
+    for text in document.texts:
+        for start, end in runs(text, style):
+            stretches.append(text.text[start:end])
+    return stretches
+
+
 def _styled(output: Output, style: str) -> list[str]:
-    document = output.document
-    found = [text.text[start:end] for text in document.texts for start, end in runs(text, style)]
-    return [*found, *(heading.text for heading in document.headings if style == "bold")]
+    """As `styled_stretches`, but a heading counts as bold."""
+    stretches = styled_stretches(output.document, style)
+    if style == "bold":
+        stretches += [heading.text for heading in output.document.headings]
+    return stretches
 
 
 def _folded_runs(output: Output, style: str) -> str:
     return "\n".join(map(fold, output.view(_styled, style)))
 
 
-def _has_style(output: Output, style: str, text: str) -> bool:
-    if style not in _UNICODE_SCRIPTS:
-        return text in output.view(_folded_runs, style)
-    plain = str.maketrans(_UNICODE_SCRIPTS[style])
-    text = text.translate(plain)
-    tagged = (part.text[it.start : it.end] for part in output.document.texts for it in part.spans if it.style == style)
-    written = re.findall(f"[{''.join(_UNICODE_SCRIPTS[style])}]+", output.document.text)
-    return text in map(fold, tagged) or any(text in run.translate(plain) for run in written)
+def _has_style(output: Output, style: str, folded: str) -> bool:
+    if style in _UNICODE_SCRIPTS:
+        return _has_script(output.document, style, folded)
+    return folded in output.view(_folded_runs, style)
+
+
+def _has_script(document: Document, style: str, folded: str) -> bool:
+    """Whether this is all of a `<sup>` or `<sub>`, or a part of a run of characters such as `²³`."""
+    characters = _UNICODE_SCRIPTS[style]
+    to_plain = str.maketrans(characters)
+    wanted = folded.translate(to_plain)
+    for text in document.texts:
+        for span in text.spans:
+            if span.style == style and fold(text.text[span.start : span.end]) == wanted:
+                return True
+    written = re.findall(f"[{''.join(characters)}]+", document.text)
+    return any(wanted in run.translate(to_plain) for run in written)
 
 
 class TextRule(Rule):
+    """A rule about one piece of text. It does not apply if that is only emphasis marks."""
+
     required: ClassVar[tuple[str, ...]] = ("text",)
     text: str
 
     def judge(self, output: Output) -> Outcome | None:
-        return self.judge_text(output) if self.text.strip("*_~ ") else None
+        if not self.text.strip("*_~ "):
+            return None
+        return self.judge_text(output)
 
     def judge_text(self, output: Output) -> Outcome:
         raise NotImplementedError
@@ -77,6 +109,8 @@ class TextRule(Rule):
 
 
 class HasStyle(TextRule):
+    """`is_bold`, `is_not_bold` and their like, which `_style_rules` derives from it."""
+
     style: ClassVar[str]
     wanted: ClassVar[bool]
 
@@ -91,17 +125,32 @@ class HasStyle(TextRule):
         return fail(f"{quote(self.text)} is not {styled}")
 
 
+def _style_rules() -> dict[str, type[Rule]]:
+    rules: dict[str, type[Rule]] = {}
+    for style in _STYLES:
+        settings = {"style": style, "ignores_scripts": style not in _UNICODE_SCRIPTS}
+        rules[f"is_{style}"] = type("HasStyle", (HasStyle,), {**settings, "wanted": True})
+        rules[f"is_not_{style}"] = type("HasStyle", (HasStyle,), {**settings, "wanted": False})
+    return rules
+
+
 class PresentAsStrikeout(TextRule):
     def judge_text(self, output: Output) -> Outcome:
-        struck = any(self.normalized in loose.normalize(run) for run in output.view(_styled, "strikeout"))
-        return PASS if struck else fail(f"{quote(self.text)} is not in struck-out text")
+        for struck in output.view(_styled, "strikeout"):
+            if self.normalized in loose.normalize(struck):
+                return PASS
+        return fail(f"{quote(self.text)} is not in struck-out text")
 
 
 def _unstruck(output: Output) -> str:
+    """The normalised text without what is struck out."""
     parts = []
     for text in output.document.texts:
-        edges = [0, *(edge for run in runs(text, "strikeout") for edge in run), len(text.text)]
-        parts += [text.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+        position = 0
+        for start, end in runs(text, "strikeout"):
+            parts.append(text.text[position:start])
+            position = end
+        parts.append(text.text[position:])
     return loose.normalize(" ".join(parts))
 
 
@@ -114,68 +163,90 @@ class AbsentUnlessStrikeout(TextRule):
         return PASS
 
 
-def _is_same_formula(wanted: str, written: str) -> bool:
-    r"""Whether they render alike. ParseBench also overlooks equation numbers and a `\text` wrapper."""
-    if canonical_tex(wanted, keep_tags=False) == canonical_tex(written, keep_tags=False):
-        return True
-    wanted, written = _TEXT_WRAPPER.sub(r"\\mathnormal", wanted), _TEXT_WRAPPER.sub(r"\\mathnormal", written)
-    return canonical_tex(wanted, keep_tags=False) == canonical_tex(written, keep_tags=False)
+def _formula_keys(tex: str) -> tuple[str, str]:
+    r"""A formula as it renders, and with `\text` wrappers ignored as in ParseBench. Neither has equation numbers."""
+    unwrapped = _TEXT_WRAPPER.sub(r"\\mathnormal", tex)
+    return canonical_tex(tex, keep_tags=False), canonical_tex(unwrapped, keep_tags=False)
+
+
+def _without_delimiters(tex: str) -> str:
+    opener, body = formulas.split(tex)
+    if tex.startswith(opener) and tex.endswith(formulas.CLOSERS[opener]):
+        return body
+    return tex
 
 
 class IsLatex(Rule):
+    """A whole formula equals this one, in any spelling."""
+
     required = ("formula",)
     ignores_scripts = False
     formula: str
 
     def judge(self, output: Output) -> Outcome:
-        tex = self.formula.strip()
-        opener, body = formulas.split(tex)
-        if tex.startswith(opener) and tex.endswith(formulas.CLOSERS[opener]):
-            tex = body
-        found = output.document.formulas
-        if any(_is_same_formula(tex, written) for written in found):
-            return PASS
-        return fail(f"the formula {quote(tex)} is missing; the output has {quote_some(found, 3) or 'no formula'}")
+        tex = _without_delimiters(self.formula.strip())
+        wanted_key, wanted_unwrapped = _formula_keys(tex)
+        for key, unwrapped in map(_formula_keys, output.document.formulas):
+            if key == wanted_key or unwrapped == wanted_unwrapped:
+                return PASS
+        others = quote_some(output.document.formulas, _QUOTED_FORMULAS) or "no formula"
+        return fail(f"the formula {quote(tex)} is missing; the output has {others}")
 
 
 class IsNotLatex(TextRule):
+    """No formula contains the text. Any two dollar signs on a line make one, since some renderers take them so."""
+
     def judge_text(self, output: Output) -> Outcome:
-        for tex in [*output.document.formulas, *re.findall(r"(?<!\\)\$([^$\n]+)(?<!\\)\$", output.extraction.content)]:
-            if self.normalized in loose.normalize(re.sub(r"\\[a-zA-Z]+|[{}]", "", tex)):
+        for tex in [*output.document.formulas, *_BETWEEN_DOLLARS.findall(output.extraction.content)]:
+            if self.normalized in loose.normalize(_TEX_MARKUP.sub("", tex)):
                 return fail(f"{quote(self.text)} is inside the formula {quote(tex)}")
         return PASS
 
 
 class IsCodeBlock(Rule):
+    """A fence of this language contains the code, but for white space."""
+
     required = ("language", "code")
     ignores_scripts = False
     language: str
     code: str
 
     def judge(self, output: Output) -> Outcome:
-        holders: list[Block] = [block for block in output.document.code if " ".join(self.code.split()) in block.plain]
-        if self.language.strip().lower() in (block.language.lower() for block in holders):
+        code = collapse(self.code)
+        languages = [block.language for block in output.document.code if code in block.plain]
+        if not languages:
+            return fail(f"{quote(self.code)} is in no code block")
+        if self.language.strip().lower() in map(str.lower, languages):
             return PASS
-        if holders:
-            return fail(f"{quote(self.code)} is fenced as {quote(holders[0].language)}, not as {quote(self.language)}")
-        return fail(f"{quote(self.code)} is in no code block")
+        return fail(f"{quote(self.code)} is fenced as {quote(languages[0])}, not as {quote(self.language)}")
 
 
 class IsHeader(Rule):
+    """The running header contains the text, whatever the spacing."""
+
     margin: ClassVar[str] = "header"
     required = ("text",)
     text: str
     page: int | None = None
 
     def judge(self, output: Output) -> Outcome:
-        if margins := output.extraction.margins:
-            found = [loose.read(getattr(it, self.margin)) for it in margins if self.page in (None, it.page)]
-        else:
-            found = output.view(_styled, f"page_{self.margin}")
-        if squeeze(loose.normalize(loose.read(self.text))) in squeeze(loose.normalize(" ".join(found))):
+        texts = self._margin_texts(output)
+        wanted = loose.normalize(loose.read(self.text))
+        written = loose.normalize(" ".join(texts))
+        if squeeze(wanted) in squeeze(written):
             return PASS
-        has = quote_some(list(filter(None, found))) or "nothing"
+        has = quote_some(list(filter(None, texts))) or "nothing"
         return fail(f"{quote(self.text)} is not in the page {self.margin}, which has {has}")
+
+    def _margin_texts(self, output: Output) -> list[str]:
+        """What the parser reports apart from the content, or else what it tags within it."""
+        if not output.extraction.margins:
+            return output.view(_styled, f"page_{self.margin}")
+        texts = []
+        for margins in output.extraction.margins:
+            if self.page in (None, margins.page):
+                texts.append(loose.read(getattr(margins, self.margin)))
+        return texts
 
 
 class IsFooter(IsHeader):
@@ -183,15 +254,7 @@ class IsFooter(IsHeader):
 
 
 RULES: dict[str, type[Rule]] = {
-    **{
-        f"is_{negation}{style}": type(
-            "HasStyle",
-            (HasStyle,),
-            {"style": style, "wanted": not negation, "ignores_scripts": style not in _UNICODE_SCRIPTS},
-        )
-        for style in ("bold", "italic", "underline", "strikeout", "mark", "sup", "sub")
-        for negation in ("", "not_")
-    },
+    **_style_rules(),
     "present_as_strikeout": PresentAsStrikeout,
     "absent_unless_strikeout": AbsentUnlessStrikeout,
     "is_latex": IsLatex,
