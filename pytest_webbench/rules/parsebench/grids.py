@@ -1,7 +1,8 @@
 """A table with its cells normalised, and the ways of walking it that rules share."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cached_property
+from itertools import chain
 from typing import Literal
 
 from rapidfuzz.distance import Indel
@@ -9,10 +10,14 @@ from rapidfuzz.distance import Indel
 from ...document import loose
 from ...document.headers import count_header_rows
 from ...document.model import Cell, Table
-from ..base import EPSILON, Output
+from ...inputs.quoting import quote, quote_some
+from ..base import EPSILON, Outcome, Output, fail
 
 Direction = Literal["up", "down", "left", "right"]
 STEPS: dict[Direction, tuple[int, int]] = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
+
+_QUOTED_CELLS = 3  # a message only counts further ones
+_LEAST_SIMILARITY = 0.5  # a `max_diffs` that would allow less counts as this
 
 
 def _normalized(cell: Cell) -> str:
@@ -20,16 +25,30 @@ def _normalized(cell: Cell) -> str:
 
 
 class Grid:
+    """A table's positions as `rows`, and in `text` each cell's text as `read` gives it."""
+
     def __init__(self, table: Table, read: Callable[[Cell], str] = _normalized) -> None:
-        self.table, self.rows = table, table.grid
-        self.text = {cell: read(cell) for cell in dict.fromkeys(cell for row in self.rows for cell in row)}
+        self.table = table
+        self.rows = table.grid
+        cells = dict.fromkeys(chain.from_iterable(self.rows))  # one that spans comes once
+        self.text = {cell: read(cell) for cell in cells}
 
     @cached_property
     def marked_header_rows(self) -> int:
         return count_header_rows(self.rows)
 
     def at(self, row: int, column: int) -> Cell | None:
-        return self.rows[row][column] if 0 <= row < len(self.rows) and 0 <= column < self.table.width else None
+        """The cell at a position, or None past an edge."""
+        if 0 <= row < len(self.rows) and 0 <= column < self.table.width:
+            return self.rows[row][column]
+        return None
+
+    def texts_of(self, cells: Iterable[Cell]) -> list[str]:
+        return [self.text[cell] for cell in cells]
+
+    def filled(self, cells: Iterable[Cell]) -> list[Cell]:
+        """Those of the cells that have text."""
+        return [cell for cell in cells if self.text[cell]]
 
     def rows_of(self, cell: Cell) -> range:
         return range(cell.row, min(cell.row + cell.rowspan, len(self.rows)))
@@ -37,20 +56,27 @@ class Grid:
     def columns_of(self, cell: Cell) -> range:
         return range(cell.column, cell.column + cell.colspan)
 
-    def _lines(self, cell: Cell, direction: Direction) -> Iterator[list[Cell]]:
-        if direction in ("up", "down"):
-            for column in self.columns_of(cell):
-                rows = self.rows[: cell.row][::-1] if direction == "up" else self.rows[cell.row + cell.rowspan :]
-                yield [row[column] for row in rows]
+    def _lines(self, cell: Cell, direction: Direction) -> list[list[Cell]]:
+        """For each column or row that the cell spans, the cells on that side of it, nearest first."""
+        if direction == "left":
+            return [self.rows[row][: cell.column][::-1] for row in self.rows_of(cell)]
+        if direction == "right":
+            return [self.rows[row][cell.column + cell.colspan :] for row in self.rows_of(cell)]
+        if direction == "up":
+            rows = self.rows[: cell.row][::-1]
         else:
-            for row in self.rows[cell.row : cell.row + cell.rowspan]:
-                yield row[: cell.column][::-1] if direction == "left" else row[cell.column + cell.colspan :]
+            rows = self.rows[cell.row + cell.rowspan :]
+        lines = []
+        for column in self.columns_of(cell):
+            lines.append([row[column] for row in rows])
+        return lines
 
     def beyond(self, cell: Cell, direction: Direction) -> list[Cell]:
         """Every cell on that side of the cell's span, nearest first."""
-        return list(dict.fromkeys(other for line in self._lines(cell, direction) for other in line))
+        return list(dict.fromkeys(chain.from_iterable(self._lines(cell, direction))))
 
     def neighbours(self, cell: Cell, direction: Direction) -> list[Cell]:
+        """The cells that touch that side of the cell's span."""
         return [line[0] for line in self._lines(cell, direction) if line]
 
 
@@ -59,14 +85,27 @@ def grids(output: Output) -> list[Grid]:
 
 
 def wanted_text(text: str) -> str:
+    """A rule's text, normalised as a cell's is."""
     return loose.normalize(loose.read(text))
 
 
 def threshold(wanted: str, max_diffs: int) -> float:
-    return max(0.5, 1 - max_diffs / max(len(wanted), 1)) - EPSILON
+    """The similarity that stands for `max_diffs` edits to this text."""
+    return max(_LEAST_SIMILARITY, 1 - max_diffs / max(len(wanted), 1)) - EPSILON
 
 
-def is_close(wanted: str, found: str, max_diffs: int) -> bool:
-    return wanted == found or (
-        max_diffs > 0 and Indel.normalized_similarity(wanted, found) >= threshold(wanted, max_diffs)
-    )
+def is_close(wanted: str, written: str, max_diffs: int) -> bool:
+    if wanted == written:
+        return True
+    return max_diffs > 0 and Indel.normalized_similarity(wanted, written) >= threshold(wanted, max_diffs)
+
+
+def quote_cells(cells: list[Cell]) -> str:
+    return quote_some([cell.plain for cell in cells], _QUOTED_CELLS) or "nothing"
+
+
+def no_cell(text: str, searched: list[Grid]) -> Outcome:
+    """The failure of a rule whose cell is in none of the tables that were searched."""
+    if searched:
+        return fail(f"no table cell holds {quote(text)}")
+    return fail(f"no table cell holds {quote(text)}: the output has no such table")

@@ -4,6 +4,9 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain, product
+from pathlib import Path
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
@@ -13,11 +16,13 @@ from ...document.headers import is_marked
 from ...document.model import Cell, Table
 from ...inputs.quoting import quote, quote_some
 from ..base import EPSILON, PASS, Outcome, Output, Rule, RuleError, fail, squeeze
-from .grids import STEPS, Grid, grids, is_close, wanted_text
+from .grids import STEPS, Direction, Grid, grids, is_close, no_cell, quote_cells, wanted_text
 
+Relation = Direction | Literal["top_heading", "left_heading"]
+Values = list[list[str]]
 
-def no_cell(text: str, searched: list[Grid]) -> Outcome:
-    return fail(f"no table cell holds {quote(text)}" + ("" if searched else ": the output has no such table"))
+_RELATIONS: tuple[Relation, ...] = ("up", "down", "left", "right", "top_heading", "left_heading")
+_TRAILING_ZEROS = re.compile(r"(?<=\d)\.0+(?!\d)|(?<=\d)(\.\d*[1-9])0+(?!\d)")
 
 
 def _html_grids(output: Output) -> list[Grid]:
@@ -33,18 +38,18 @@ def _top_headings(grid: Grid, row: int, column: int) -> list[Cell]:
     if not any(map(is_marked, above)):
         return above
     depth = _header_depth(grid)
-    filled = [cell for cell in above if grid.text[cell]]
+    filled = grid.filled(above)
     headings = [cell for cell in filled if is_marked(cell) or cell.row < depth]
     return headings or filled[:1]
 
 
 def _header_depth(grid: Grid) -> int:
-    """How many rows the header takes in a table that marks its first row alone, as a pipe table must. Else 0."""
+    """How many rows the header takes. Where only the first is marked, as in any pipe table, more may follow it."""
     if grid.marked_header_rows != 1:
-        return 0
-    header = [[grid.text[cell] for cell in grid.rows[0]]]
+        return grid.marked_header_rows
+    header = [grid.texts_of(grid.rows[0])]
     for line in grid.rows[1:]:
-        texts = [grid.text[cell] for cell in line]
+        texts = grid.texts_of(line)
         if not _continues_header(header, texts):
             break
         header.append(texts)
@@ -68,6 +73,8 @@ def _continues_header(header: list[list[str]], row: list[str]) -> bool:
 
 
 class TableCell(Rule):
+    """Some position in a table holds the cell, and has each of the neighbours and headings that are given."""
+
     required = ("cell",)
     cell: str
     up: str = ""
@@ -79,60 +86,77 @@ class TableCell(Rule):
     max_diffs: int = 0
     ignore_markdown_tables: bool = False
 
+    def judge(self, output: Output) -> Outcome:
+        searched = self.searched(output)
+        faults_by_place = [self._faults(grid, row, column) for grid, row, column in self._places(searched)]
+        if not faults_by_place:
+            return no_cell(self.cell, searched)
+        if fewest := min(faults_by_place, key=len):
+            return fail(f"the cell {quote(self.cell)} is there, but {'; '.join(fewest)}")
+        return PASS
+
     def searched(self, output: Output) -> list[Grid]:
-        return output.view(_html_grids if self.ignore_markdown_tables else grids)
+        """The tables to look in. The olmOCR dialect overrides this method and the next two."""
+        if self.ignore_markdown_tables:
+            return output.view(_html_grids)
+        return output.view(grids)
 
     def fold(self, text: str) -> str:
+        """One of the rule's texts, normalised as those tables' cells are."""
         return wanted_text(text)
 
-    def related(self, grid: Grid, row: int, column: int, relation: str) -> list[Cell]:
+    def related(self, grid: Grid, row: int, column: int, relation: Relation) -> list[Cell]:
+        """The cells that stand in this relation to a position."""
         if relation == "left_heading":
             return grid.rows[row][:column]
         if relation == "top_heading":
             return _top_headings(grid, row, column)
-        down, right = STEPS[relation]  # type: ignore[index]
-        return [cell] if (cell := grid.at(row + down, column + right)) else []
+        down, right = STEPS[relation]
+        if neighbour := grid.at(row + down, column + right):
+            return [neighbour]
+        return []
 
-    def _faults(self, grid: Grid, row: int, column: int) -> Iterator[str]:
-        for relation in (*STEPS, "top_heading", "left_heading"):
+    def _places(self, searched: list[Grid]) -> Iterator[tuple[Grid, int, int]]:
+        """Each table, row and column where the cell is."""
+        wanted = self.fold(self.cell)
+        for grid in searched:
+            for row, line in enumerate(grid.rows):
+                for column, cell in enumerate(line):
+                    if is_close(wanted, grid.text[cell], self.max_diffs):
+                        yield grid, row, column
+
+    def _faults(self, grid: Grid, row: int, column: int) -> list[str]:
+        faults = []
+        for relation in _RELATIONS:
             if wanted := getattr(self, relation):
-                found = self.related(grid, row, column, relation)
-                if not any(is_close(self.fold(wanted), grid.text[cell], self.max_diffs) for cell in found):
-                    has = quote_some([cell.plain for cell in found], 3) or "nothing"
-                    yield f"its {relation} should be {quote(wanted)}, but is {has}"
-
-    def judge(self, output: Output) -> Outcome:
-        wanted, searched = self.fold(self.cell), self.searched(output)
-        faults = [
-            list(self._faults(grid, row, column))
-            for grid in searched
-            for row, line in enumerate(grid.rows)
-            for column, cell in enumerate(line)
-            if is_close(wanted, grid.text[cell], self.max_diffs)
-        ]
-        if not faults:
-            return no_cell(self.cell, searched)
-        fewest = min(faults, key=len)
-        return fail(f"the cell {quote(self.cell)} is there, but {'; '.join(fewest)}") if fewest else PASS
+                cells = self.related(grid, row, column, relation)
+                folded = self.fold(wanted)
+                if not any(is_close(folded, grid.text[cell], self.max_diffs) for cell in cells):
+                    faults.append(f"its {relation} should be {quote(wanted)}, but is {quote_cells(cells)}")
+        return faults
 
 
 def _judge_size(wanted: int, sizes: list[int], unit: str) -> Outcome:
-    found = ", ".join(map(str, sizes)) or "no table"
-    return PASS if wanted in sizes else fail(f"no table has {wanted} {unit}; found {found}")
+    if wanted in sizes:
+        return PASS
+    listed = ", ".join(map(str, sizes)) or "no table"
+    return fail(f"no table has {wanted} {unit}; found {listed}")
 
 
 class NumRows(Rule):
     expected_num_rows: int
 
     def judge(self, output: Output) -> Outcome:
-        return _judge_size(self.expected_num_rows, [len(table.grid) for table in output.document.tables], "rows")
+        heights = [len(table.grid) for table in output.document.tables]
+        return _judge_size(self.expected_num_rows, heights, "rows")
 
 
 class NumColumns(Rule):
     expected_num_cols: int
 
     def judge(self, output: Output) -> Outcome:
-        return _judge_size(self.expected_num_cols, [table.width for table in output.document.tables], "columns")
+        widths = [table.width for table in output.document.tables]
+        return _judge_size(self.expected_num_cols, widths, "columns")
 
 
 class _GivenCell(Struct):
@@ -146,56 +170,84 @@ class _GivenRow(Struct):
 
 
 class _Variation(Struct):
+    """One of the right ways to write a table."""
+
     rows: list[_GivenRow]
 
     def table(self) -> Table:
         table = Table()
-        table.rows = [[Cell(it.text, colspan=it.colspan, rowspan=it.rowspan) for it in row.cells] for row in self.rows]
+        for row in self.rows:
+            table.rows.append([Cell(cell.text, colspan=cell.colspan, rowspan=cell.rowspan) for cell in row.cells])
         return table
 
 
-def _values(table: Table) -> list[list[str]]:
-    def value(cell: Cell) -> str:
-        text = squeeze(unicodedata.normalize("NFKC", wanted_text(cell.text)))
-        return re.sub(r"(?<=\d)\.0+(?!\d)|(?<=\d)(\.\d*[1-9])0+(?!\d)", r"\1", text)
-
-    return [list(map(value, row)) for row in table.grid]
+def _value(cell: Cell) -> str:
+    """A cell's text without white space, or zeros at the end of a decimal."""
+    text = squeeze(unicodedata.normalize("NFKC", wanted_text(cell.text)))
+    return _TRAILING_ZEROS.sub(r"\1", text)
 
 
-def _jaccard(pair: tuple[list[list[str]], list[list[str]]]) -> float:
-    wanted, found = (Counter(filter(None, (text for row in grid for text in row))) for grid in pair)
-    return (wanted & found).total() / ((wanted | found).total() or 1)
+def _values(table: Table) -> Values:
+    return [list(map(_value, row)) for row in table.grid]
+
+
+def _shared_values(wanted: Values, written: Values) -> float:
+    """The Jaccard index of two tables' values, wherever they stand."""
+    wanted_counts = Counter(filter(None, chain.from_iterable(wanted)))
+    written_counts = Counter(filter(None, chain.from_iterable(written)))
+    return (wanted_counts & written_counts).total() / ((wanted_counts | written_counts).total() or 1)
+
+
+def _facing_cells(wanted: Values, written: Values) -> list[tuple[str, str]]:
+    """The two values at each position that both tables have."""
+    pairs: list[tuple[str, str]] = []
+    for wanted_row, written_row in zip(wanted, written, strict=False):
+        pairs += zip(wanted_row, written_row, strict=False)
+    return pairs
 
 
 class TablesValues(Rule):
+    """The table that is closest to one of the variations shares enough values with it, and has them in their places."""
+
     table_variations: list[_Variation] = []
-    json_path: str = ""
+    json_path: str = ""  # of a file that has the variations
     table_match_threshold: float = 0.8
     table_values_match_threshold: float = 0.9
 
     def judge(self, output: Output) -> Outcome:
-        variations = self.table_variations or self._stored(output)
-        pairs = [(_values(it.table()), _values(table)) for it in variations for table in output.document.tables]
-        if not pairs:
+        variations = self.table_variations or self._stored_variations(output)
+        if not variations or not output.document.tables:
             return fail("the output has no table")
-        best = max(pairs, key=_jaccard)
-        cells = [cell for rows in zip(*best, strict=False) for cell in zip(*rows, strict=False)]
-        wrong = [f"{found} for {wanted}" for wanted, found in cells if wanted != found]
-        if _jaccard(best) < self.table_match_threshold - EPSILON:
-            return fail(f"the closest table shares only {_jaccard(best):.0%} of the values: {quote_some(wrong)}")
-        if 1 - len(wrong) / (len(cells) or 1) < self.table_values_match_threshold - EPSILON:
+        wanted_tables = [_values(variation.table()) for variation in variations]
+        pairs = product(wanted_tables, map(_values, output.document.tables))
+        closest = max(pairs, key=lambda pair: _shared_values(*pair))
+        shared = _shared_values(*closest)
+        cells = _facing_cells(*closest)
+        wrong = [f"{written} for {wanted}" for wanted, written in cells if wanted != written]
+        if shared < self.table_match_threshold - EPSILON:
+            return fail(f"the closest table shares only {shared:.0%} of the values: {quote_some(wrong)}")
+        in_place = 1 - len(wrong) / (len(cells) or 1)
+        if in_place < self.table_values_match_threshold - EPSILON:
             return fail(f"{len(wrong)} of {len(cells)} cells are wrong: {quote_some(wrong)}")
         return PASS
 
-    def _stored(self, output: Output) -> list[_Variation]:
+    def _stored_variations(self, output: Output) -> list[_Variation]:
         from ...inputs.datafiles import load_json
         from ...inputs.files import inside
 
-        origin = next((rule.path for rule in output.case.rules if rule.path), None) if output.case else None
-        path = inside(origin.parent, self.json_path) if origin and self.json_path else None
-        if path is None:
-            raise RuleError("give table_variations, or a json_path inside the dataset's folder")
-        return msgspec.convert(load_json(path).value, TablesValues, strict=False).table_variations
+        folder = _dataset_folder(output)
+        if folder and self.json_path and (path := inside(folder, self.json_path)):
+            return msgspec.convert(load_json(path).value, TablesValues, strict=False).table_variations
+        raise RuleError("give table_variations, or a json_path inside the dataset's folder")
+
+
+def _dataset_folder(output: Output) -> Path | None:
+    """The folder of the file that the case's rules come from."""
+    if output.case:
+        for spec in output.case.rules:
+            if spec.path:
+                return spec.path.parent
+    return None
 
 
 RULES: dict[str, type[Rule]] = {
