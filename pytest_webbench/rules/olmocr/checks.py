@@ -14,31 +14,47 @@ from ...document.tex import canonical_tex, is_readable
 from ...inputs.quoting import quote, quote_some
 from .. import search
 from ..base import EPSILON, PASS, Outcome, Output, Rule, RuleError, fail
-from ..parsebench.grids import Direction, Grid
-from ..parsebench.styles import runs
-from ..parsebench.tables import TableCell
+from ..parsebench.grids import Grid
+from ..parsebench.styles import styled_stretches
+from ..parsebench.tables import Relation, TableCell
 from ..parsebench.text import Baseline, ends_of, judge_order
 
 _FOLDING = str.maketrans("‘’‚“”„＿–—‑‒−µ", "'''\"\"\"_-----μ")
 _EMPHASIS = [re.compile(rf"(?<![A-Za-z0-9]){mark}(.*?){mark}(?![A-Za-z0-9])") for mark in ("__", r"\*", "_")]
-_FORMULAS = [re.compile(it, re.DOTALL) for it in (r"\\\((.+?)\\\)", r"\\\[(.+?)\\\]", r"\$\$(.+?)\$\$", r"\$(.+?)\$")]
+_BRACKETED_FORMULAS = (re.compile(r"\\\((.+?)\\\)", re.DOTALL), re.compile(r"\\\[(.+?)\\\]", re.DOTALL))
+_DOLLAR_FORMULAS = (re.compile(r"\$\$(.+?)\$\$", re.DOTALL), re.compile(r"\$(.+?)\$", re.DOTALL))
+_IMAGE = re.compile(r"!\[.*?\]\(.*?\)")
+_RAISED_DIGITS = {plain: raised for raised, plain in SUPERSCRIPTS.items() if plain.isdigit()}
+
+_LONGEST_REPEATED_UNIT = 5  # characters; `baseline` does not notice copies of a longer one
+_MARKER_CONTEXT = 200  # characters on each side of a footnote marker; text further off is not seen
+_CONTEXT_SLACK = 2  # the text beside a marker must lie within this many times its own length
 
 
 def _normalize(text: str) -> str:
-    text = re.sub(r"\*\*(.*?)\*\*", r"\1", re.sub(r"</?[bi]>", "", re.sub(r"<br/?>", " ", text)))
+    """Drop emphasis, and fold white space, quotes and dashes. Case and accents stay."""
+    text = re.sub(r"<br/?>", " ", text)
+    text = re.sub(r"</?[bi]>", "", text)
+    text = re.sub(r"\*\*(.*?)\*\*", r"\1", text)
     for emphasis in _EMPHASIS:
         text = emphasis.sub(r"\1", text)
-    return unicodedata.normalize("NFC", re.sub(r"\s+", " ", text)).translate(_FOLDING)
+    text = re.sub(r"\s+", " ", text)
+    return unicodedata.normalize("NFC", text).translate(_FOLDING)
 
 
 def _text(output: Output) -> str:
-    return _normalize(output.document.text if output.extraction.format == "html" else output.extraction.content)
+    """What these rules search: Markdown as it is written, and HTML as it is seen."""
+    if output.extraction.format == "html":
+        return _normalize(output.document.text)
+    return _normalize(output.extraction.content)
 
 
 def _reaches(needle: str, text: str, max_diffs: int) -> bool:
+    """Whether some stretch of the text is as like the needle as `max_diffs` demands."""
     if max_diffs >= len(needle):
         raise RuleError(f"max_diffs {max_diffs} would let anything match {quote(needle)}")
-    return needle in text or search.partial(needle, text) >= 1 - max_diffs / len(needle) - EPSILON
+    least_similarity = 1 - max_diffs / len(needle)
+    return needle in text or search.partial(needle, text) >= least_similarity - EPSILON
 
 
 class Present(Rule):
@@ -49,35 +65,49 @@ class Present(Rule):
     first_n: int | None = None
     last_n: int | None = None
 
+    def searched(self, output: Output) -> str:
+        return ends_of(output.view(_text), self.first_n, self.last_n)
+
     def is_in(self, text: str) -> bool:
         needle = _normalize(self.text)
-        return _reaches(*((needle, text) if self.case_sensitive else (needle.lower(), text.lower())), self.max_diffs)
+        if not self.case_sensitive:
+            needle, text = needle.lower(), text.lower()
+        return _reaches(needle, text, self.max_diffs)
 
     def judge(self, output: Output) -> Outcome:
-        text = ends_of(output.view(_text), self.first_n, self.last_n)
-        return PASS if self.is_in(text) else fail(f"{quote(self.text)} is missing{search.closest(self.text, text)}")
+        text = self.searched(output)
+        if self.is_in(text):
+            return PASS
+        return fail(f"{quote(self.text)} is missing{search.closest(self.text, text)}")
 
 
 class Absent(Present):
     judges_blank_output = True
 
     def judge(self, output: Output) -> Outcome:
-        found = self.is_in(ends_of(output.view(_text), self.first_n, self.last_n))
-        return fail(f"{quote(self.text)} should be absent, but is in the output") if found else PASS
+        if self.is_in(self.searched(output)):
+            return fail(f"{quote(self.text)} should be absent, but is in the output")
+        return PASS
 
 
 class Format(Present, kw_only=True):
+    """The text is present within a heading, or within one bold or italic stretch."""
+
     format: Literal["heading", "bold", "italic"]
 
     def judge(self, output: Output) -> Outcome:
-        document = output.document
-        spans = [text.text[start:end] for text in document.texts for start, end in runs(text, self.format)]
-        spans += [heading.text for heading in document.headings if self.format == "heading"]
-        found = any(self.is_in(_normalize(span)) for span in spans)
-        return PASS if found else fail(f"{quote(self.text)} is not marked as {self.format}")
+        if self.format == "heading":
+            stretches = [heading.text for heading in output.document.headings]
+        else:
+            stretches = styled_stretches(output.document, self.format)
+        if any(self.is_in(_normalize(stretch)) for stretch in stretches):
+            return PASS
+        return fail(f"{quote(self.text)} is not marked as {self.format}")
 
 
 class Order(Rule):
+    """The first `before` precedes the last `after`."""
+
     required = ("before", "after")
     before: str
     after: str
@@ -89,55 +119,72 @@ class Order(Rule):
 
     def judge(self, output: Output) -> Outcome:
         text = output.view(_text)
-        before, after = (
-            list(search.find_all(_normalize(it), text, self.max_diffs)) for it in (self.before, self.after)
-        )
-        return judge_order(self.before, self.after, min(before, default=None), max(after, default=None))
+        earliest = min(search.find_all(_normalize(self.before), text, self.max_diffs), default=None)
+        latest = max(search.find_all(_normalize(self.after), text, self.max_diffs), default=None)
+        return judge_order(self.before, self.after, earliest, latest)
 
 
 def _pipe_tables(content: str) -> Iterator[Table]:
-    """Any two lines with a pipe make a table here. The first row and the first column are its headings."""
+    """Any two lines with a pipe make a table here."""
     for has_pipe, run in groupby(content.splitlines(), lambda line: "|" in line):
-        if has_pipe and len(lines := list(run)) > 1:
-            rows = [line.strip().removeprefix("|").removesuffix("|") for line in lines if line.strip("|-: \t")]
-            table = Table()
-            table.rows = [
-                [Cell(text, header=0 in (top, left)) for left, text in enumerate(row.split("|"))]
-                for top, row in enumerate(rows)
-            ]
-            yield table
+        lines = list(run)
+        if has_pipe and len(lines) > 1:
+            yield _pipe_table(lines)
+
+
+def _pipe_table(lines: list[str]) -> Table:
+    """A table whose first row and first column are its headings. A line of dashes is no row."""
+    table = Table()
+    for line in lines:
+        if not line.strip("|-: \t"):
+            continue
+        is_first_row = not table.rows
+        texts = line.strip().removeprefix("|").removesuffix("|").split("|")
+        table.rows.append([Cell(text, header=is_first_row or column == 0) for column, text in enumerate(texts)])
+    return table
 
 
 def _grids(output: Output, only_html: bool) -> list[Grid]:
     content = output.extraction.content
     tables = [block.table for block in html.parse(content, find_formulas=False) if block.table]
-    tables += [] if only_html else _pipe_tables(content)
+    if not only_html:
+        tables += _pipe_tables(content)
     return [Grid(table, lambda cell: _normalize(cell.text).strip()) for table in tables]
 
 
 class TableRule(TableCell):
+    """As ParseBench's `table`, but a relation starts from the whole of a cell that spans."""
+
     def searched(self, output: Output) -> list[Grid]:
         return output.view(_grids, self.ignore_markdown_tables)
 
     def fold(self, text: str) -> str:
         return _normalize(text).strip()
 
-    def related(self, grid: Grid, row: int, column: int, relation: str) -> list[Cell]:
+    def related(self, grid: Grid, row: int, column: int, relation: Relation) -> list[Cell]:
         cell = grid.rows[row][column]
-        if not relation.endswith("heading"):
-            return grid.neighbours(cell, relation)  # type: ignore[arg-type]
-        direction: Direction = "up" if relation == "top_heading" else "left"
-        passed = grid.beyond(cell, direction)
-        headings = list(filter(is_marked, passed))
-        return headings or [other for other in passed if (other.row if direction == "up" else other.column) == 0]
+        if relation == "top_heading":
+            passed = grid.beyond(cell, "up")
+            outermost = [other for other in passed if other.row == 0]
+        elif relation == "left_heading":
+            passed = grid.beyond(cell, "left")
+            outermost = [other for other in passed if other.column == 0]
+        else:
+            return grid.neighbours(cell, relation)
+        return list(filter(is_marked, passed)) or outermost
 
 
 def _formulas(output: Output, ignore_dollars: bool) -> list[str]:
-    content, bodies = output.extraction.content, []
-    for pattern in _FORMULAS[: 2 if ignore_dollars else 4]:
-        bodies += pattern.findall(content)
+    """The source of each formula. One kind of delimiter after another takes what the earlier ones left."""
+    patterns = list(_BRACKETED_FORMULAS)
+    if not ignore_dollars:
+        patterns += _DOLLAR_FORMULAS
+    content = output.extraction.content
+    formulas = []
+    for pattern in patterns:
+        formulas += pattern.findall(content)
         content = pattern.sub("", content)
-    return bodies
+    return formulas
 
 
 def _formula_key(tex: str) -> str:
@@ -146,6 +193,8 @@ def _formula_key(tex: str) -> str:
 
 
 class Math(Rule):
+    """Some formula contains this one, in any spelling."""
+
     required = ("math",)
     math: str
     ignore_dollar_delimited: bool = False
@@ -154,28 +203,35 @@ class Math(Rule):
         wanted = _formula_key(self.math)
         if not wanted or not is_readable(wanted):
             raise RuleError(f"{quote(self.math)} is not valid TeX")
-        found = output.view(_formulas, self.ignore_dollar_delimited)
-        for key in map(_formula_key, found):
+        formulas = output.view(_formulas, self.ignore_dollar_delimited)
+        for key in map(_formula_key, formulas):
             if is_readable(key) and f" {wanted} " in f" {key} ":
                 return PASS
-        nearest = sorted(found, key=lambda body: -search.partial(self.math, body))[:1]
+        nearest = sorted(formulas, key=lambda formula: -search.partial(self.math, formula))[:1]
         return fail(f"the formula {quote(self.math)} is missing; the closest is {quote_some(nearest) or 'none'}")
 
 
 class BaselineRule(Baseline):
+    """As ParseBench's `baseline`, but on the source, and only a repetition at its very end counts."""
+
     def counted_text(self, output: Output) -> str:
-        content = output.extraction.content
-        return re.sub(r"!\[.*?\]\(.*?\)", "", content) if self.max_length_skips_image_alt_tags else content
+        if self.max_length_skips_image_alt_tags:
+            return _IMAGE.sub("", output.extraction.content)
+        return output.extraction.content
 
     def repetition(self, output: Output) -> str | None:
         text = re.sub(r"\s+", " ", output.extraction.content)
-        for unit in (text[-size:] for size in range(1, 6)):
-            if text.endswith(unit * (min(self.max_repeats, len(text)) + 1)):
+        too_many = min(self.max_repeats, len(text)) + 1
+        for size in range(1, _LONGEST_REPEATED_UNIT + 1):
+            unit = text[-size:]
+            if text.endswith(unit * too_many):
                 return f"the output ends in more than {self.max_repeats} copies of {quote(unit)}"
         return None
 
 
 class Footnote(Rule):
+    """The marker occurs as `[^1]`, `<sup>1</sup>` or `¹`, with the given text beside it."""
+
     required = ("marker",)
     marker: str
     appears_before_marker: str = ""
@@ -183,23 +239,33 @@ class Footnote(Rule):
     max_diffs: int = 0
 
     def judge(self, output: Output) -> Outcome:
-        content, marker = output.extraction.content, re.escape(self.marker)
-        raised = {plain: char for char, plain in SUPERSCRIPTS.items() if plain.isdigit()}
-        spellings = [rf"\[\^{marker}\](?!:)", rf"<sup[^>]*>\s*{marker}\s*</sup>"]
-        if all(char in raised for char in self.marker):
-            digit = f"[{''.join(raised.values())}]"
-            spellings.append(f"(?<!{digit}){''.join(raised[char] for char in self.marker)}(?!{digit})")
-        places = [found.span() for found in re.finditer("|".join(spellings), content)]
-        before, after = _letters(self.appears_before_marker), _letters(self.appears_after_marker)
-        for start, end in places:
-            left = _letters(content[max(start - 200, 0) : start])[-2 * len(before) :]
-            right = _letters(content[end : end + 200])[: 2 * len(after)]
-            if all(
-                _reaches(wanted, text, self.max_diffs) for wanted, text in ((before, left), (after, right)) if wanted
-            ):
-                return PASS
+        markers = list(re.finditer(self._pattern(), output.extraction.content))
+        if not markers:
+            return fail(f"the footnote marker {quote(self.marker)} is missing")
+        if any(map(self._is_in_context, markers)):
+            return PASS
         where = f"between {quote(self.appears_before_marker)} and {quote(self.appears_after_marker)}"
-        return fail(f"the footnote marker {quote(self.marker)} is " + (f"not {where}" if places else "missing"))
+        return fail(f"the footnote marker {quote(self.marker)} is not {where}")
+
+    def _pattern(self) -> str:
+        marker = re.escape(self.marker)
+        spellings = [rf"\[\^{marker}\](?!:)", rf"<sup[^>]*>\s*{marker}\s*</sup>"]
+        if set(self.marker) <= _RAISED_DIGITS.keys():
+            raised = "".join(_RAISED_DIGITS[digit] for digit in self.marker)
+            any_digit = f"[{''.join(_RAISED_DIGITS.values())}]"
+            spellings.append(f"(?<!{any_digit}){raised}(?!{any_digit})")
+        return "|".join(spellings)
+
+    def _is_in_context(self, marker: re.Match[str]) -> bool:
+        start, end = marker.span()
+        if before := _letters(self.appears_before_marker):
+            left = _letters(marker.string[max(start - _MARKER_CONTEXT, 0) : start])
+            if not _reaches(before, left[-_CONTEXT_SLACK * len(before) :], self.max_diffs):
+                return False
+        if after := _letters(self.appears_after_marker):
+            right = _letters(marker.string[end : end + _MARKER_CONTEXT])
+            return _reaches(after, right[: _CONTEXT_SLACK * len(after)], self.max_diffs)
+        return True
 
 
 def _letters(text: str) -> str:
