@@ -1,8 +1,9 @@
 """Rules that compare a chart's whole data array with a table."""
 
 import re
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
+from typing import NamedTuple, TypeVar
 
 from rapidfuzz.distance import Indel
 
@@ -14,119 +15,200 @@ from .grids import grids, wanted_text
 
 T = TypeVar("T")
 Rows = list[list[str]]
-Compared = list[tuple[float, str, str]]  # each score, with the wanted and the found text
 
-_CLOSE = 0.8
+_CLOSE = 0.8  # numbers that are less close are tried at other scales, and as labels are compared as text
+_SCALES = (1, 1e3, 1e6, 1e9, 1e12)  # a table may be in thousands or millions
+_WHOLE_WEIGHT = 0.7  # in the score of two labels, their similarity as wholes
+_PART_WEIGHT = 0.3  # and how well the shorter is found in the longer
+_PASSING_DATA = 0.995  # a lower mean score of the values is a failure
+
+_TIMESTAMP = re.compile(r"(?P<year>\d{4})-(?P<month>\d\d)-\d\d(?:[ t][\d:.]+)?")
+_NAMED_PERIOD = re.compile(r"(?:q(?P<quarter>[1-4])[- ]|(?P<month>\d\d?)-)?(?P<year>\d{4})")
 
 
-def _period(text: str) -> tuple[int, int | None, int | None, bool] | None:
-    """The year, quarter and month that a label names, and whether it is a timestamp."""
-    if stamp := re.fullmatch(r"(\d{4})-(\d\d)-\d\d(?:[ t][\d:.]+)?", text):
-        return int(stamp[1]), (int(stamp[2]) + 2) // 3, int(stamp[2]), True
-    if found := re.fullmatch(r"(?:q([1-4])[- ]|(\d\d?)-)?(\d{4})", text):
-        quarter, month = (int(part) if part else None for part in found.groups()[:2])
-        return int(found[3]), quarter, month, False
+class _Compared(NamedTuple):
+    score: float
+    wanted: str
+    written: str
+
+
+class _Period(NamedTuple):
+    year: int
+    quarter: int | None
+    month: int | None
+    is_timestamp: bool
+
+    def includes(self, moment: "_Period") -> bool:
+        return (
+            self.year == moment.year and self.quarter in (None, moment.quarter) and self.month in (None, moment.month)
+        )
+
+
+def _period(text: str) -> _Period | None:
+    """Read a label such as `2024`, `q1 2024`, `03-2024` or `2024-03-01`."""
+    if stamp := _TIMESTAMP.fullmatch(text):
+        month = int(stamp["month"])
+        return _Period(int(stamp["year"]), (month + 2) // 3, month, is_timestamp=True)
+    if named := _NAMED_PERIOD.fullmatch(text):
+        return _Period(int(named["year"]), _number(named["quarter"]), _number(named["month"]), is_timestamp=False)
     return None
 
 
-def _same(wanted: str, found: str) -> bool:
-    a, b = _period(wanted), _period(found)
-    if not a or not b or a[3] == b[3]:
-        return wanted == found or (a is not None and a == b and not a[3])
-    named, stamp = (b, a) if a[3] else (a, b)
-    return all(part in (None, other) for part, other in zip(named[:3], stamp[:3], strict=True))
+def _number(digits: str | None) -> int | None:
+    return int(digits) if digits else None
 
 
-def _closeness(wanted: str, found: str) -> float | None:
-    def best(scales: tuple[float, ...]) -> float:
-        return max(
-            max(0.0, 1 - abs(a / it - b) / abs(a / it)) if a else float(b == 0) for a, b in pairs for it in scales
-        )
+def _same(wanted: str, written: str) -> bool:
+    """Whether two texts are equal, name one period, or are a period and a timestamp within it."""
+    if wanted == written:
+        return True
+    first, second = _period(wanted), _period(written)
+    if not first or not second or (first.is_timestamp and second.is_timestamp):
+        return False
+    if first.is_timestamp:
+        return second.includes(first)
+    if second.is_timestamp:
+        return first.includes(second)
+    return first == second
 
-    pairs = [(a, b) for a in numbers.readings(wanted) for b in numbers.readings(found)]
+
+def _closeness(wanted: str, written: str) -> float | None:
+    """One less the relative error of a number, at its best reading. None unless both texts are numbers."""
+    pairs = list(product(numbers.readings(wanted), numbers.readings(written)))
     if not pairs:
         return None
-    return plain if (plain := best((1,))) >= _CLOSE else best((1, 1e3, 1e6, 1e9, 1e12))
+    unscaled = _closeness_at(1, pairs)
+    if unscaled >= _CLOSE:
+        return unscaled
+    return max(_closeness_at(scale, pairs) for scale in _SCALES)
 
 
-def _label_score(wanted: str, found: str) -> float:
-    if _same(wanted, found):
+def _closeness_at(scale: float, pairs: list[tuple[float, float]]) -> float:
+    best = 0.0
+    for wanted, written in pairs:
+        if wanted:
+            scaled = wanted / scale
+            best = max(best, 1 - abs(scaled - written) / abs(scaled))
+        elif not written:
+            best = 1.0
+    return best
+
+
+def _label_score(wanted: str, written: str) -> float:
+    if _same(wanted, written):
         return 1.0
-    if (closeness := _closeness(wanted, found) or 0) >= _CLOSE:
+    closeness = _closeness(wanted, written)
+    if closeness is not None and closeness >= _CLOSE:
         return closeness
-    short, long = sorted((wanted, found), key=len)
-    return 0.7 * Indel.normalized_similarity(wanted, found) + 0.3 * search.partial(short, long) * len(short) / len(long)
+    short, long = sorted((wanted, written), key=len)
+    as_wholes = _WHOLE_WEIGHT * Indel.normalized_similarity(wanted, written)
+    as_part = _PART_WEIGHT * search.partial(short, long) * len(short) / len(long)
+    return as_wholes + as_part
 
 
-def _greedy(wanted: Sequence[T], found: Sequence[T], score: Callable[[T, T], float]) -> list[int | None]:
-    """For each wanted item in turn, the best of the found ones that are left."""
-    free, chosen = list(range(len(found))), list[int | None]()
-    for item in wanted:
-        chosen.append(best := max(free, key=lambda index: score(item, found[index]), default=None))
-        free = [index for index in free if index != best]
+def _greedy(wanted: Sequence[T], written: Sequence[T], score: Callable[[T, T], float]) -> list[T]:
+    """For each wanted item in turn, the best of the written ones that are left, until none is."""
+    left = list(written)
+    chosen = []
+    for item in wanted[: len(written)]:
+        scores = [score(item, candidate) for candidate in left]
+        chosen.append(left.pop(scores.index(max(scores))))
     return chosen
 
 
+def _transposed(rows: Rows) -> Rows:
+    return [list(column) for column in zip(*rows, strict=True)]
+
+
+def _cell_text(value: str | int | float | None) -> str:
+    if value is None:
+        return ""
+    return wanted_text(str(value))
+
+
 class _ArrayRule(Rule):
+    """`data` is a row of labels and rows of values. The score is that of the closest table, in either orientation."""
+
     required = ("data",)
     data: list[list[str | int | float | None]]
-    x_axis_shuffle: bool = False
+    x_axis_shuffle: bool = False  # the columns may come in any order
 
-    def compare(self, wanted: Rows, found: Rows) -> Compared:
+    def compare(self, wanted: Rows, written: Rows) -> list[_Compared]:
+        """Score each text of the data that this rule is about, against a table of the same width."""
         raise NotImplementedError
 
     def judge_array(self, output: Output, passing: float) -> Outcome:
-        wanted = [["" if value is None else wanted_text(str(value)) for value in row] for row in self.data]
+        wanted = [list(map(_cell_text, row)) for row in self.data]
+        labels = wanted[0]
         tries = []
-        for grid in output.view(grids):
-            rows = [[grid.text[cell] for cell in row] for row in grid.rows]
-            for found in (rows, [list(column) for column in zip(*rows, strict=True)]):
-                if found and len(found[0]) == len(wanted[0]):
-                    if self.x_axis_shuffle:
-                        order = _greedy(wanted[0], found[0], _label_score)
-                        found = [[row[column or 0] for column in order] for row in found]
-                    compared = self.compare(wanted, found)
-                    tries.append((sum(score for score, _, _ in compared) / (len(compared) or 1), compared))
+        for written in self._arrays(output, labels):
+            compared = self.compare(wanted, written)
+            total = sum(cell.score for cell in compared)
+            tries.append((total / (len(compared) or 1), compared))
         if not tries:
-            return fail(f"no table has {len(wanted[0])} columns or rows, for {quote_some(wanted[0])}")
+            return fail(f"no table has {len(labels)} columns or rows, for {quote_some(labels)}")
         score, compared = max(tries)
-        wrong = [f"{found or 'nothing'} for {text}" for earned, text, found in sorted(compared) if earned < 1]
+        wrong = [f"{cell.written or 'nothing'} for {cell.wanted}" for cell in sorted(compared) if cell.score < 1]
         return graded(score, lambda: f"the closest table has {quote_some(wrong)}", passing)
+
+    def _arrays(self, output: Output, labels: list[str]) -> Iterator[Rows]:
+        """Each table in each orientation that gives it a column for each label."""
+        for grid in output.view(grids):
+            upright = list(map(grid.texts_of, grid.rows))
+            for rows in (upright, _transposed(upright)):
+                if not rows or len(rows[0]) != len(labels):
+                    continue
+                if self.x_axis_shuffle:
+                    yield _in_order_of(labels, rows)
+                else:
+                    yield rows
+
+
+def _in_order_of(labels: list[str], rows: Rows) -> Rows:
+    """The rows, with their columns put in the order of the labels that head them."""
+    wanted_columns = [[label] for label in labels]
+    columns = _greedy(wanted_columns, _transposed(rows), lambda wanted, written: _label_score(wanted[0], written[0]))
+    return _transposed(columns) or rows
 
 
 class ArrayLabels(_ArrayRule):
-    def compare(self, wanted: Rows, found: Rows) -> Compared:
-        return [(_label_score(a, b), a, b) for a, b in zip(wanted[0], found[0], strict=True)]
+    def compare(self, wanted: Rows, written: Rows) -> list[_Compared]:
+        pairs = zip(wanted[0], written[0], strict=True)
+        return [_Compared(_label_score(label, text), label, text) for label, text in pairs]
 
     def judge(self, output: Output) -> Outcome:
-        return self.judge_array(output, 1.0)
+        return self.judge_array(output, passing=1.0)
 
 
 class ArrayData(_ArrayRule):
-    y_axis_shuffle: bool = False
+    y_axis_shuffle: bool = False  # the rows may come in any order
     normalize_numbers: bool = True
 
-    def _cell_score(self, wanted: str, found: str) -> float:
-        if _same(wanted, found) or (not wanted and numbers.readings(found) == (0,)):
+    def _cell_score(self, wanted: str, written: str) -> float:
+        is_zero_for_blank = not wanted and numbers.readings(written) == (0,)
+        if is_zero_for_blank or _same(wanted, written):
             return 1.0
-        closeness = _closeness(wanted, found) if self.normalize_numbers else None
-        return Indel.normalized_similarity(wanted, found) if closeness is None else closeness
+        if self.normalize_numbers and (closeness := _closeness(wanted, written)) is not None:
+            return closeness
+        return Indel.normalized_similarity(wanted, written)
 
-    def compare(self, wanted: Rows, found: Rows) -> Compared:
-        wanted, found = wanted[1:], found[1:]
-        order: Sequence[int | None] = [index if index < len(found) else None for index in range(len(wanted))]
+    def _row_score(self, wanted: list[str], written: list[str]) -> float:
+        return sum(map(self._cell_score, wanted, written))
+
+    def compare(self, wanted: Rows, written: Rows) -> list[_Compared]:
+        wanted, written = wanted[1:], written[1:]
         if self.y_axis_shuffle:
-            order = _greedy(wanted, found, lambda a, b: sum(map(self._cell_score, a, b)))
-        compared: Compared = []
-        for row, index in zip(wanted, order, strict=True):
-            if index is None:
-                compared += [(0.0, text, "") for text in row]
-            else:
-                compared += [(self._cell_score(a, b), a, b) for a, b in zip(row, found[index], strict=False)]
+            written = _greedy(wanted, written, self._row_score)
+        compared = []
+        for wanted_row, written_row in zip(wanted, written, strict=False):
+            for value, text in zip(wanted_row, written_row, strict=False):
+                compared.append(_Compared(self._cell_score(value, text), value, text))
+        for lost_row in wanted[len(written) :]:
+            compared += [_Compared(0.0, value, "") for value in lost_row]
         return compared
 
     def judge(self, output: Output) -> Outcome:
-        return self.judge_array(output, 0.995)
+        return self.judge_array(output, _PASSING_DATA)
 
 
 RULES: dict[str, type[Rule]] = {"chart_data_array_labels": ArrayLabels, "chart_data_array_data": ArrayData}

@@ -1,8 +1,9 @@
 """`chart_data_point`: a value in a table, tied to its labels."""
 
 import re
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from rapidfuzz.distance import Indel
 
@@ -16,99 +17,155 @@ from . import numbers
 from .grids import Grid, is_close, threshold, wanted_text
 from .styles import runs
 
-_CONTEXT_CHARS = 300
+_CONTEXT_BLOCKS = 2  # so many blocks before a table may always label it
+_CONTEXT_CHARS = 300  # an earlier block may too, unless more text than this lies between
+_SHORTEST_PART = 3  # letters; a shorter label matches only a whole word, and a shorter cell only a whole label
+_YEAR_DIGITS = 2  # a number of at most so many digits must be the whole text, or the end of a year
+_LIKE_EMPHASIS = 0.6  # bold text or a heading that is less like a label does not stand for it
+_HINTED_CELLS = 2000  # in each table; a message does not look further for the cell that has the labels
+_DECIMALS = 12  # a value that is a float is rounded to so many places
 
 
 @lru_cache(maxsize=65_536)
 def _letters(text: str) -> tuple[str, frozenset[int]]:
     """The letters and digits of a text, and where in them its words and numbers start or end."""
-    parts = [part for piece in loose.pieces(text) for part in re.findall(r"\d+|\D+", piece)]
-    parts = [unit for part in parts for unit in (part if loose.is_cjk(part) else [part])]
-    return "".join(parts), frozenset([0, *accumulate(map(len, parts))])
+    units: list[str] = []
+    for piece in loose.pieces(text):
+        for part in re.findall(r"\d+|\D+", piece):
+            units += loose.units(part)
+    return "".join(units), frozenset([0, *accumulate(map(len, units))])
 
 
 def _occurs_in(inner: str, outer: str) -> bool:
-    needle, (letters, edges) = _letters(inner)[0], _letters(outer)
+    """Whether one text starts at a word of another. It may end inside a word, but not inside a number."""
+    needle, _ = _letters(inner)
+    letters, edges = _letters(outer)
+    may_end_inside = len(needle) >= _SHORTEST_PART and not needle[-1].isdigit()
     start = letters.find(needle)
     while start >= 0:
-        end = start + len(needle)
-        if start in edges and (end in edges or (len(needle) >= 3 and not needle[-1].isdigit())):
+        if start in edges and (may_end_inside or start + len(needle) in edges):
             return True
         start = letters.find(needle, start + 1)
     return False
 
 
 def _label_matches(label: str, text: str, max_diffs: int, *, in_table: bool) -> bool:
-    wanted, found = _letters(label)[0], _letters(text)[0]
-    if not wanted or not found:
+    """Whether a label and a text have the same letters and digits, or one occurs in the other."""
+    label_letters, _ = _letters(label)
+    text_letters, _ = _letters(text)
+    if not label_letters or not text_letters:
         return label == text
-    if wanted == found:
+    if label_letters == text_letters:
         return True
-    if len(wanted) <= 2 and wanted.isdigit():
-        return in_table and len(wanted) == 2 and bool(re.search(rf"(?<!\d)(?:19|20){wanted}(?!\d)", text))
-    if _occurs_in(label, text) or (len(found) >= 3 and _occurs_in(text, label)):
+    if len(label_letters) <= _YEAR_DIGITS and label_letters.isdigit():
+        return in_table and _is_short_year(label_letters, text)
+    if _occurs_in(label, text):
+        return True
+    if len(text_letters) >= _SHORTEST_PART and _occurs_in(text, label):
         return True
     return max_diffs > 0 and search.partial(label, text) >= threshold(label, max_diffs)
 
 
+def _is_short_year(digits: str, text: str) -> bool:
+    """Whether the digits are as `09` to a text with 2009 or 1909."""
+    return len(digits) == _YEAR_DIGITS and bool(re.search(rf"(?<!\d)(?:19|20){digits}(?!\d)", text))
+
+
+def _context(before: list[Block]) -> list[Block]:
+    """Take the blocks since the last table, and give those near enough to label the next, nearest first."""
+    context: list[Block] = []
+    distance = 0
+    for block in reversed(before):
+        if len(context) >= _CONTEXT_BLOCKS and distance > _CONTEXT_CHARS:
+            break
+        context.append(block)
+        distance += len(block.text)
+    return context
+
+
 class _Chart(Grid):
-    def __init__(self, table: Table, before: list[Block]) -> None:
+    """A table with the text around it that may label its values."""
+
+    def __init__(self, table: Table, context: list[Block]) -> None:
         super().__init__(table)
-        self.titles = [loose.normalize(loose.visible(table.caption))] if table.caption else []
-        self.emphasised: list[str] = []
-        distance = 0
-        for nearness, block in enumerate(reversed(before)):
-            if nearness >= 2 and distance > _CONTEXT_CHARS:
-                break
-            distance += len(block.text)
-            if block.kind == "heading":
-                self.titles.append(loose.normalize(loose.visible(block)))
-                self.emphasised.append(self.titles[-1])
-            self.emphasised += [loose.normalize(block.text[start:end]) for start, end in runs(block, "bold")]
         self.has_headers = any(map(is_marked, self.text))
+        self.titles: list[str] = []  # the caption and headings
+        self.emphasised: list[str] = []  # headings and bold text
+        if table.caption:
+            self.titles.append(loose.normalize(loose.visible(table.caption)))
+        for block in context:
+            if block.kind == "heading":
+                heading = loose.normalize(loose.visible(block))
+                self.titles.append(heading)
+                self.emphasised.append(heading)
+            for start, end in runs(block, "bold"):
+                self.emphasised.append(loose.normalize(block.text[start:end]))
 
     @cached_property
     def header_rows(self) -> list[int]:
-        found = [index for index, row in enumerate(self.rows) if any(cell.in_head for cell in row)]
-        if not found:
-            depth = self.marked_header_rows
-            while depth < len(self.rows) and (not holds_data(self.rows[depth]) or self._is_section(depth)):
-                depth += 1
-            found = list(range(depth))
+        """The rows that label what is below them: the header, rows with `scope="col"`, and repeats of either."""
+        indexes = self._leading_header()
         for index, row in enumerate(self.rows):
             if any(cell.scope == "col" for cell in row):
-                found.append(index)
-            elif index and self._is_section(index - 1, full_width=False) and self._repeats_header(index, found):
-                found += [index - 1, index]
-        return found
+                indexes.append(index)
+            elif index and self._names_section(self.rows[index - 1]) and self._repeats_header(row, indexes):
+                indexes += [index - 1, index]
+        return indexes
 
-    def _is_section(self, index: int, *, full_width: bool = True) -> bool:
-        row = self.rows[index]
-        return len({cell for cell in row if self.text[cell] or full_width}) == 1 < len(row)
+    def _leading_header(self) -> list[int]:
+        """All of `<thead>`. Without one, the marked header goes on through titles and rows that hold no data."""
+        in_head = [index for index, row in enumerate(self.rows) if any(cell.in_head for cell in row)]
+        if in_head:
+            return in_head
+        depth = self.marked_header_rows
+        for row in self.rows[depth:]:
+            is_title = len(row) > 1 and len(set(row)) == 1
+            if holds_data(row) and not is_title:
+                break
+            depth += 1
+        return list(range(depth))
 
-    def _repeats_header(self, index: int, header_rows: list[int]) -> bool:
-        corner, *rest = (self.text[cell] for cell in self.rows[index])
-        return not corner and any(rest == [self.text[cell] for cell in self.rows[row][1:]] for row in header_rows)
+    def _names_section(self, row: list[Cell]) -> bool:
+        return len(row) > 1 and len(self.filled(set(row))) == 1
+
+    def _repeats_header(self, row: list[Cell], header_rows: list[int]) -> bool:
+        corner, *rest = self.texts_of(row)
+        return not corner and any(rest == self.texts_of(self.rows[index][1:]) for index in header_rows)
 
     def labels_of(self, cell: Cell, *, whole_column: bool) -> list[str]:
-        above = range(len(self.rows)) if whole_column else [row for row in self.header_rows if row < cell.row]
-        tied = [other for row in self.rows_of(cell) for other in self.rows[row]]
-        tied += [self.rows[row][column] for row in above for column in self.columns_of(cell)]
+        """The texts in a cell's row, and in the headers above it or else in all of its column."""
+        if whole_column:
+            labelling_rows = self.rows
+        else:
+            labelling_rows = [self.rows[index] for index in self.header_rows if index < cell.row]
+        tied = []
+        for index in self.rows_of(cell):
+            tied += self.rows[index]
+        for row in labelling_rows:
+            tied += row[cell.column : cell.column + cell.colspan]
         return [self.text[other] for other in tied if other is not cell]
 
 
 def _charts(output: Output) -> list[_Chart]:
-    charts, before = [], list[Block]()
+    charts = []
+    before: list[Block] = []
     for block in output.document.blocks:
         if block.table:
-            charts.append(_Chart(block.table, before))
+            charts.append(_Chart(block.table, _context(before)))
             before = []
         else:
             before.append(block)
     return charts
 
 
+def _magnitudes(text: str) -> tuple[numbers.Readings, ...]:
+    """The numbers in a text, where parentheses do not make one negative."""
+    return numbers.numbers_in(text.replace("(", " ").replace(")", " "))
+
+
 class ChartDataPoint(Rule):
+    """A cell holds the value, and each label is in its row, its column's headers, or the text just before the table."""
+
     required = ("labels",)
     value: str | int | float
     labels: list[str | int | float]
@@ -117,72 +174,98 @@ class ChartDataPoint(Rule):
     max_diffs: int = 0
 
     def __post_init__(self) -> None:
-        if not str(self.value).strip() or not all(str(label).strip() for label in self.labels):
+        if not all(str(text).strip() for text in (self.value, *self.labels)):
             raise ValueError("the value and the labels may not be empty")
 
     def judge(self, output: Output) -> Outcome:
-        value = f"{self.value:.12f}".rstrip("0").rstrip(".") if isinstance(self.value, float) else str(self.value)
+        value = self._spelled_value()
         wanted = wanted_text(value)
-        faults: list[list[str]] = []
-        for chart in output.view(_charts):
-            holders = [cell for cell, text in chart.text.items() if self._holds(wanted, text)]
-            holders = holders or self._spread(wanted, chart)
-            faults += [self._untied(chart, cell, whole_column=False) for cell in holders]
-            if not chart.has_headers and sum(not self._untied(chart, cell, whole_column=True) for cell in holders) == 1:
-                return PASS
-        if not all(faults):
-            return PASS
-        if faults:
-            return fail(f"{value} is in a table, but is not labelled {quote_some(min(faults, key=len))}")
-        return fail(f"no table cell holds {value} for {quote_some(list(map(str, self.labels)))}{self._instead(output)}")
-
-    def _instead(self, output: Output) -> str:
         charts = output.view(_charts)
+        untied_by_cell = []
         for chart in charts:
-            for cell, text in list(chart.text.items())[:2000]:
+            holders = self._holders(wanted, chart)
+            if not chart.has_headers and self._only_one_is_labelled(chart, holders):
+                return PASS
+            for cell in holders:
+                untied = self._untied(chart, cell, whole_column=False)
+                if not untied:
+                    return PASS
+                untied_by_cell.append(untied)
+        if untied_by_cell:
+            return fail(f"{value} is in a table, but is not labelled {quote_some(min(untied_by_cell, key=len))}")
+        labels = quote_some(list(map(str, self.labels)))
+        return fail(f"no table cell holds {value} for {labels}{self._what_is_there(charts)}")
+
+    def _spelled_value(self) -> str:
+        """The value as a table would write it, so a float has no exponent."""
+        if isinstance(self.value, float):
+            return f"{self.value:.{_DECIMALS}f}".rstrip("0").rstrip(".")
+        return str(self.value)
+
+    def _what_is_there(self, charts: list[_Chart]) -> str:
+        """A clause that quotes the number which has the labels, if there is one."""
+        if not charts:
+            return ": the output has no table"
+        for chart in charts:
+            for cell, text in islice(chart.text.items(), _HINTED_CELLS):
                 if numbers.numbers_in(text) and not cell.header and not self._untied(chart, cell, whole_column=False):
                     return f"; the cell there has {quote(cell.plain)}"
-        return "" if charts else ": the output has no table"
+        return ""
 
-    def _holds(self, wanted: str, found: str) -> bool:
+    def _holders(self, wanted: str, chart: _Chart) -> list[Cell]:
+        """The cells that hold the value, or else the first of several that hold it together."""
+        holders = [cell for cell, text in chart.text.items() if self._holds(wanted, text)]
+        return holders or self._starts_of_spread(wanted, chart)
+
+    def _holds(self, wanted: str, text: str) -> bool:
         if not self.normalize_numbers or not any(map(str.isdigit, wanted)):
-            return is_close(wanted, found, self.max_diffs)
-        inner = numbers.numbers_in(found)
-        readings = numbers.readings(found) + (inner[0] if len(inner) == 1 else ())
-        return wanted == found or numbers.agree(numbers.readings(wanted), readings, self.relative_tolerance)
+            return is_close(wanted, text, self.max_diffs)
+        if wanted == text:
+            return True
+        readings = numbers.readings(text)
+        inner = numbers.numbers_in(text)
+        if len(inner) == 1:  # as in "41.5 hours"
+            readings += inner[0]
+        return numbers.agree(numbers.readings(wanted), readings, self.relative_tolerance)
 
-    def _spread(self, wanted: str, chart: _Chart) -> list[Cell]:
+    def _starts_of_spread(self, wanted: str, chart: _Chart) -> list[Cell]:
         """Where a value such as `80 (16%)` starts, written over consecutive cells."""
-
-        def magnitudes(text: str) -> tuple[tuple[float, ...], ...]:
-            return numbers.numbers_in(text.replace("(", " ").replace(")", " "))
-
-        parts = magnitudes(wanted)
+        parts = _magnitudes(wanted)
         if len(parts) < 2 or not self.normalize_numbers:
             return []
-        return [
-            row[start]
-            for row in chart.rows
-            for start in range(len(row) - len(parts) + 1)
-            if all(
-                len(found := magnitudes(chart.text[cell])) == 1
-                and numbers.agree(part, found[0], self.relative_tolerance)
-                for part, cell in zip(parts, row[start:], strict=False)
-            )
-        ]
+        starts = []
+        for row in chart.rows:
+            texts = chart.texts_of(row)
+            for start in range(len(row) - len(parts) + 1):
+                if all(map(self._holds_alone, parts, texts[start : start + len(parts)])):
+                    starts.append(row[start])
+        return starts
+
+    def _holds_alone(self, part: numbers.Readings, text: str) -> bool:
+        written = _magnitudes(text)
+        return len(written) == 1 and numbers.agree(part, written[0], self.relative_tolerance)
+
+    def _only_one_is_labelled(self, chart: _Chart, holders: list[Cell]) -> bool:
+        """Without headers a label may be anywhere in the column, so the labels must single out one cell."""
+        labelled = [cell for cell in holders if not self._untied(chart, cell, whole_column=True)]
+        return len(labelled) == 1
 
     def _untied(self, chart: _Chart, cell: Cell, *, whole_column: bool) -> list[str]:
+        """The rule's labels that the cell lacks."""
         texts = chart.labels_of(cell, whole_column=whole_column)
-        return [str(label) for label in self.labels if not self._is_tied(wanted_text(str(label)), texts, chart)]
+        return [label for label in map(str, self.labels) if not self._is_tied(wanted_text(label), texts, chart)]
 
     def _is_tied(self, label: str, texts: list[str], chart: _Chart) -> bool:
-        if any(_label_matches(label, text, self.max_diffs, in_table=True) for text in texts):
+        if self._matches_any(label, texts, in_table=True) or self._matches_any(label, chart.titles, in_table=False):
             return True
-        if any(_label_matches(label, title, self.max_diffs, in_table=False) for title in chart.titles):
-            return True
-        return any(Indel.normalized_similarity(label, text) >= 0.6 - EPSILON for text in chart.emphasised) and not any(
-            _label_matches(label, text, self.max_diffs, in_table=True) for text in chart.text.values()
-        )
+        # Emphasis before the table is a weaker sign, so it does not stand for a label that the table has elsewhere.
+        for text in chart.emphasised:
+            if Indel.normalized_similarity(label, text) >= _LIKE_EMPHASIS - EPSILON:
+                return not self._matches_any(label, chart.text.values(), in_table=True)
+        return False
+
+    def _matches_any(self, label: str, texts: Iterable[str], *, in_table: bool) -> bool:
+        return any(_label_matches(label, text, self.max_diffs, in_table=in_table) for text in texts)
 
 
 RULES: dict[str, type[Rule]] = {"chart_data_point": ChartDataPoint}
