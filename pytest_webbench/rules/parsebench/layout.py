@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from functools import lru_cache
+from itertools import combinations
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -13,43 +14,89 @@ from ...extraction import Element
 from ...inputs.quoting import quote
 from ..base import EPSILON, PASS, Outcome, Output, Rule, fail
 
-Box = tuple[float, float, float, float]
+Box = tuple[float, float, float, float]  # left, top, width and height
 
-_BASIC = {"title": "section", "section-header": "section"} | dict.fromkeys(
-    """list-item caption footnote formula code document-index form key-value-region checkbox-selected
-    checkbox-unselected""".split(),  # noqa: SIM905
-    "text",
-)
+# The labels that the `basic` ontology merges.
+_KINDS_OF_TEXT = """list-item caption footnote formula code document-index form key-value-region checkbox-selected
+    checkbox-unselected"""
+_BASIC = {"title": "section", "section-header": "section"} | dict.fromkeys(_KINDS_OF_TEXT.split(), "text")
+_MARGINS = ("page-header", "page-footer")
+
+# ParseBench's thresholds. Below each, the element does not count for that purpose.
+_BOX_COVERED = 0.5  # the share of the rule's box that an element in its place covers
+_ELEMENT_INSIDE = 0.2  # the share of that element which lies inside the box
+_TEXT_COVERED = 0.3  # the share of a box that an element covers if it may hold the box's text
+_MARGIN_WIDTH = 0.8  # the share of a margin's width that its elements span together
+_MARGIN_HEIGHT = 0.5  # the share of its height that they cover
+_SAME_TEXT = 0.8  # the F1, or the recall, of an element's words
+
+_QUOTED_CHARS = 60  # past this, a message leaves out the middle of a text
+_HYPHEN_AT_LINE_END = re.compile(r"(?<=\w)-\s*\n\s*")
+_THEAD = re.compile(r"<thead\b.*?</thead>", re.IGNORECASE | re.DOTALL)
 
 
 def _area(box: Box) -> float:
-    return box[2] * box[3]
+    _, _, width, height = box
+    return width * height
 
 
 def _clip(box: Box, frame: Box) -> Box:
-    left, top = max(box[0], frame[0]), max(box[1], frame[1])
-    right, bottom = min(box[0] + box[2], frame[0] + frame[2]), min(box[1] + box[3], frame[1] + frame[3])
+    """The part of a box that lies inside a frame. It has no area if there is none."""
+    box_left, box_top, box_width, box_height = box
+    frame_left, frame_top, frame_width, frame_height = frame
+    left = max(box_left, frame_left)
+    top = max(box_top, frame_top)
+    right = min(box_left + box_width, frame_left + frame_width)
+    bottom = min(box_top + box_height, frame_top + frame_height)
     return left, top, max(0.0, right - left), max(0.0, bottom - top)
 
 
 def _covers(box: Box, other: Box, share: float) -> bool:
+    """Whether the box covers at least this share of the other."""
     return _area(other) > 0 and _area(_clip(box, other)) / _area(other) >= share - EPSILON
 
 
-def _iou(box: Box, other: Box) -> float:
+def _intersection_over_union(box: Box, other: Box) -> float:
     shared = _area(_clip(box, other))
     return shared / (_area(box) + _area(other) - shared)
 
 
+def _fill_margin(elements: list[Element], margin: Box) -> bool:
+    """Whether elements fill a header or a footer together. Gaps between them count across it, but not down it."""
+    if not elements:
+        return False
+    boxes = [_clip(element.bbox, margin) for element in elements]
+    leftmost = min(left for left, _, _, _ in boxes)
+    rightmost = max(left + width for left, _, width, _ in boxes)
+    covered_height = reached = 0.0
+    for _, top, _, height in sorted(boxes, key=lambda box: box[1]):
+        covered_height += max(0.0, top + height - max(top, reached))
+        reached = max(reached, top + height)
+    _, _, margin_width, margin_height = margin
+    is_wide_enough = rightmost - leftmost >= _MARGIN_WIDTH * margin_width - EPSILON
+    return is_wide_enough and covered_height >= _MARGIN_HEIGHT * margin_height - EPSILON
+
+
+def _consecutive_runs(elements: list[Element]) -> list[list[Element]]:
+    bounds = combinations(range(len(elements) + 1), 2)
+    return [elements[start:end] for start, end in bounds]
+
+
 def _label(name: str) -> str:
+    """One spelling for `Section header`, `section_header` and `Section-header`."""
     return re.sub(r"[\s_]+", "-", name.strip().lower())
 
 
 @lru_cache(maxsize=4096)
 def _tokens(markup: str) -> Counter[str]:
-    text = re.sub(r"(?<=\w)-\s*\n\s*", "", loose.read(markup, scripts=True, formulas=False))
-    pieces = loose.pieces(loose.without_accents(unicodedata.normalize("NFKC", text)).casefold())
-    return Counter(token for piece in pieces for token in (piece if loose.is_cjk(piece) else [piece]))
+    """The words of an element's text, without formulas, case or accents. Callers share the result."""
+    text = loose.read(markup, scripts=True, formulas=False)
+    text = _HYPHEN_AT_LINE_END.sub("", text)
+    text = loose.without_accents(unicodedata.normalize("NFKC", text)).casefold()
+    tokens: list[str] = []
+    for piece in loose.pieces(text):
+        tokens += loose.units(piece)
+    return Counter(tokens)
 
 
 class _Content(Struct):
@@ -58,6 +105,8 @@ class _Content(Struct):
 
 
 class Grounding(Struct):
+    """The parts of a `layout` rule. Attribution is None where it does not apply; a pass has an empty message."""
+
     localization: bool
     classification: bool
     attribution: bool | None
@@ -65,6 +114,8 @@ class Grounding(Struct):
 
 
 class Layout(Rule):
+    """The page has an element in this box, with this class and this content."""
+
     required = ("canonical_class",)
     judges_blank_output = True
     page: int
@@ -74,78 +125,102 @@ class Layout(Rule):
     attributes: dict[str, Any] = {}
     ontology: Literal["basic", "core", "canonical"] = "basic"
 
-    def _flag(self, *names: str) -> bool:
-        return any(str(self.attributes.get(name)).lower() in ("true", "1", "yes") for name in names)
-
-    def _class(self, name: str) -> str:
-        return _BASIC.get(_label(name), _label(name)) if self.ontology == "basic" else _label(name)
-
-    @property
-    def _text(self) -> str:
-        text = (self.content.html or self.content.text or "") if self.content else ""
-        return re.sub(r"(?is)<thead\b.*?</thead>", "", text) if self._flag("ignore_thead", "ignore_head") else text
-
     def judge(self, output: Output) -> Outcome | None:
         if self._flag("ignore"):
             return None
-        message = self.ground(output).message
-        return fail(message) if message else PASS
+        if message := self.ground(output).message:
+            return fail(message)
+        return PASS
 
     def ground(self, output: Output) -> Grounding:
+        """Judge each part. The text is judged even if no element is in the right place."""
         elements = [element for element in output.extraction.elements if element.page == self.page]
-        if _label(self.canonical_class) in ("page-header", "page-footer"):
-            placed = [element for element in elements if _covers(self.bbox, element.bbox, 0.2)]
-            found = self._fill_margin(placed)
-            groups = [placed[start:end] for start in range(len(placed)) for end in range(start + 1, len(placed) + 1)]
-        else:
-            placed = [it for it in elements if _covers(it.bbox, self.bbox, 0.5) and _covers(self.bbox, it.bbox, 0.2)]
-            found = bool(placed)
-            groups = [[element] for element in elements if _covers(element.bbox, self.bbox, 0.3)]
-        label = max(placed, key=lambda element: _iou(element.bbox, self.bbox)).label if found else ""
-        labelled = found and self._class(label) == self._class(self.canonical_class)
-        agreement, text = self._attribution(groups, output)
-        attributed = None if agreement is None else agreement >= 0.8 - EPSILON
-
+        placed, text_holders = self._candidates(elements)
         faults = []
-        if not found:
-            faults.append(
-                "localisation failed: " + ("no element fits its box" if elements else "the page has no elements")
-            )
-        elif not labelled:
-            faults.append(f"classification failed: it is labelled {quote(label)}")
-        if attributed is False:
-            faults.append(f"attribution failed: expected {quote(self._text, 60)}, got {quote(text, 60)}")
-        where = f"the {self.canonical_class} at {list(self.bbox)} on page {self.page}"
-        return Grounding(found, labelled, attributed, f"{'; '.join(faults)} ({where})" if faults else "")
 
-    def _fill_margin(self, elements: list[Element]) -> bool:
-        boxes = [_clip(element.bbox, self.bbox) for element in elements]
-        if not boxes:
-            return False
-        width = max(box[0] + box[2] for box in boxes) - min(box[0] for box in boxes)
-        height = reached = 0.0
-        for _, top, _, size in sorted(boxes, key=lambda box: box[1]):
-            height += max(0.0, top + size - max(top, reached))
-            reached = max(reached, top + size)
-        return width >= 0.8 * self.bbox[2] - EPSILON and height >= 0.5 * self.bbox[3] - EPSILON
+        is_labelled = False
+        if placed:
+            best = max(placed, key=lambda element: _intersection_over_union(element.bbox, self.bbox))
+            is_labelled = self._class(best.label) == self._class(self.canonical_class)
+            if not is_labelled:
+                faults.append(f"classification failed: it is labelled {quote(best.label)}")
+        elif elements:
+            faults.append("localisation failed: no element fits its box")
+        else:
+            faults.append("localisation failed: the page has no elements")
 
-    def _attribution(self, groups: list[list[Element]], output: Output) -> tuple[float | None, str]:
-        wanted = _tokens(self._text)
+        is_attributed = None
+        if self._has_text_to_judge():
+            agreement, text = self._best_text(text_holders, output)
+            is_attributed = agreement >= _SAME_TEXT - EPSILON
+            if not is_attributed:
+                expected, got = quote(self._text, _QUOTED_CHARS), quote(text, _QUOTED_CHARS)
+                faults.append(f"attribution failed: expected {expected}, got {got}")
+
+        message = "; ".join(faults)
+        if message:
+            message += f" (the {self.canonical_class} at {list(self.bbox)} on page {self.page})"
+        return Grounding(bool(placed), is_labelled, is_attributed, message)
+
+    def _flag(self, name: str) -> bool:
+        return str(self.attributes.get(name)).lower() in ("true", "1", "yes")
+
+    def _class(self, name: str) -> str:
+        label = _label(name)
+        if self.ontology == "basic":
+            return _BASIC.get(label, label)
+        return label
+
+    @property
+    def _text(self) -> str:
+        if not self.content:
+            return ""
+        text = self.content.html or self.content.text or ""
+        if self._flag("ignore_thead") or self._flag("ignore_head"):
+            return _THEAD.sub("", text)
+        return text
+
+    def _candidates(self, elements: list[Element]) -> tuple[list[Element], list[list[Element]]]:
+        """The elements that are in the right place, and the groups of elements that may hold the text.
+
+        A page's header or footer may come in several pieces. Anything else must be one element.
+        """
+        inside = [element for element in elements if _covers(self.bbox, element.bbox, _ELEMENT_INSIDE)]
+        if _label(self.canonical_class) in _MARGINS:
+            placed = inside if _fill_margin(inside, self.bbox) else []
+            return placed, _consecutive_runs(inside)
+        placed = [element for element in inside if _covers(element.bbox, self.bbox, _BOX_COVERED)]
+        return placed, [[element] for element in elements if _covers(element.bbox, self.bbox, _TEXT_COVERED)]
+
+    def _has_text_to_judge(self) -> bool:
         is_formula = "formula" in (_label(self.canonical_class), self.attributes.get("text_role"))
-        if not wanted or is_formula or self._flag("caption"):
-            return None, ""
-        by_recall = self._flag("explicit") or self.attributes.get("content") == "explicit"
-        others = [it for it in output.rules if isinstance(it, Layout) and it is not self and it.page == self.page]
-        scores = [(0.0, "")]
+        return bool(_tokens(self._text)) and not is_formula and not self._flag("caption")
+
+    def _best_text(self, groups: list[list[Element]], output: Output) -> tuple[float, str]:
+        """The agreement and the text of the group that is most like the content."""
+        neighbours = []
+        for rule in output.rules:
+            if isinstance(rule, Layout) and rule is not self and rule.page == self.page:
+                neighbours.append(rule)
+        best = (0.0, "")
         for group in groups:
-            found = sum((_tokens(element.text) for element in group), Counter[str]())
-            for other in others:
-                if any(_covers(element.bbox, other.bbox, 0.3) for element in group):
-                    found -= _tokens(other._text) - wanted
-            shared = (wanted & found).total()
-            score = shared / wanted.total() if by_recall else 2 * shared / (wanted.total() + found.total())
-            scores.append((score, " ".join(element.text for element in group)))
-        return max(scores)
+            text = " ".join(element.text for element in group)
+            best = max(best, (self._agreement(group, neighbours), text))
+        return best
+
+    def _agreement(self, group: list[Element], neighbours: "list[Layout]") -> float:
+        """How well a group's words agree with the content. Those of another rule's box that it covers cost nothing."""
+        wanted = _tokens(self._text)
+        written: Counter[str] = Counter()
+        for element in group:
+            written += _tokens(element.text)
+        for neighbour in neighbours:
+            if any(_covers(element.bbox, neighbour.bbox, _TEXT_COVERED) for element in group):
+                written -= _tokens(neighbour._text) - wanted
+        shared = (wanted & written).total()
+        if self._flag("explicit") or self.attributes.get("content") == "explicit":
+            return shared / wanted.total()
+        return 2 * shared / (wanted.total() + written.total())
 
 
 RULES: dict[str, type[Rule]] = {"layout": Layout}
