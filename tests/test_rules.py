@@ -1,7 +1,9 @@
 """Rules through the API, and the scores that come from them."""
 
+import json
 import re
 from itertools import permutations
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -9,7 +11,8 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
 import pytest_webbench as wb
-from pytest_webbench.rules import RULES, UNSUPPORTED, search
+from pytest_webbench.extraction import Margins
+from pytest_webbench.rules import RULES, UNSUPPORTED, build, judge_all, search
 
 TABLE = "| Unit | 2024 |\n|---|---|\n| Retail | 41.5 |"
 
@@ -257,7 +260,64 @@ def test_anchors_choose_the_table(name):
 def test_only_anchors_in_a_single_table_vote(anchors, passed):
     output = PORTS + pipes("Port Ships Cargo / Riga 12 coal / Oslo 34 salt")
     fields = {"cell_a": "Oslo", "cell_b": "12", "table_anchor_cells": anchors}
-    assert judge("table_same_row", fields, output).passed == passed
+    outcome = judge("table_same_row", fields, output)
+    assert outcome.passed == passed
+    assert ("no single table" in outcome.message) == (anchors == ["Port"])
+
+
+@pytest.mark.parametrize(
+    ("name", "fields", "output", "passed"),
+    [
+        ("table_same_row", {"cell_a": "Oslo", "cell_b": "coal"}, NARROW + pipes("Cargo / coal"), False),
+        ("table_same_row", {"cell_a": "Harbour", "cell_b": "34"}, pipes("Harbor 12 / Harbour 34"), True),
+        ("table_adjacent_right", {"anchor_cell": "Oslo", "expected_neighbor": "34"}, pipes("Oslo 12 / Oslo 34"), True),
+        ("table_no_right", {"cell": "Oslo"}, pipes("Oslo 12 / Oslo ."), False),
+    ],
+)
+def test_which_of_several_cells_is_judged(name, fields, output, passed):
+    assert judge(name, fields, output).passed == passed
+
+
+@pytest.mark.parametrize(
+    ("wanted", "written", "passed"),
+    [
+        ("Q1 2024", "2024-03-01", True),
+        ("Q2 2024", "2024-03-01", False),
+        ("2024-03-01", "03-2024", True),
+        ("2024-03-01", "2024-03-02", False),
+        ("2000000", "2", True),
+        ("0", "0.0", True),
+        (None, "0", True),
+    ],
+)
+def test_periods_and_scales_in_a_chart(wanted, written, passed):
+    assert judge("chart_data_array_data", {"data": [["When"], [wanted]]}, f"|When|\n|-|\n|{written}|").passed == passed
+
+
+def test_margins_that_a_parser_reports_apart():
+    output = wb.Extraction("<page_header>Winds</page_header>", margins=[Margins(2, header="**Tides**")])
+    rules = [{"text": "Tides"}, {"text": "Tides", "page": 1}, {"text": "Winds"}]
+    assert [judge("is_header", fields, output).passed for fields in rules] == [True, False, False]
+
+
+def test_variations_from_a_file_inside_the_dataset(tmp_path):
+    dataset = tmp_path / "dataset"
+    dataset.mkdir()
+    for folder in (tmp_path, dataset):
+        (folder / "table.json").write_text(json.dumps(CASES["tables_values"][0]))
+    rules = [{"type": "tables_values", "json_path": path} for path in ("table.json", "../table.json")]
+    specs = [wb.RuleSpec.of(rule, dataset / "rules.jsonl") for rule in rules]
+    output = wb.Output(wb.Extraction(CASES["tables_values"][1]), SimpleNamespace(rules=specs))
+    inside, outside = judge_all(specs, [build(spec, RULES) for spec in specs], output)
+    assert (inside.passed, "inside the dataset's folder" in outside.message) == (True, True)
+
+
+@pytest.mark.parametrize(("url", "internal"), [("https://a.test/tides", True), ("https://b.test/", False)])
+def test_a_link_is_internal_or_not(url, internal):
+    output = wb.Output(wb.Extraction("[a](/tides) [b](https://b.test/)"), SimpleNamespace(url="https://a.test/"))
+    assert RULES["link"](url=url, internal=internal).judge(output).passed
+    message = RULES["link"](url=url, internal=not internal).judge(output).message
+    assert message.endswith("is internal" if internal else "is external")
 
 
 @pytest.mark.parametrize(
