@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from .api import check, compare, score
     from .cases.model import Case, CaseInput, Reader, Reference, RuleSpec, Source
+    from .diff import Finding
     from .document import Document
     from .errors import InputError, WebbenchError
     from .extraction import Element, Extraction, Hit
-    from .findings import Finding
     from .metrics import Metric
     from .rules.base import Outcome, Output, Rule
 
@@ -43,7 +43,7 @@ _HOMES = {
     "document": ("Document",),
     "errors": ("InputError", "WebbenchError"),
     "extraction": ("Element", "Extraction", "Hit"),
-    "findings": ("Finding",),
+    "diff": ("Finding",),
     "metrics": ("Metric",),
     "rules.base": ("Outcome", "Output", "Rule"),
 }

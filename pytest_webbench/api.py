@@ -9,7 +9,7 @@ from .errors import WebbenchError, unknown
 from .extraction import Extraction, as_extraction
 
 if TYPE_CHECKING:
-    from .findings import Finding
+    from .diff import Finding
     from .rules import Outcome
 
 Content = str | Extraction | None
@@ -43,6 +43,6 @@ def check(rules: Iterable[Mapping[str, Any]], actual: Content) -> list["Outcome"
 
 def compare(expected: Content, actual: Content) -> list["Finding"]:
     """Every real difference, in reading order. Empty if the two are equivalent."""
-    from .findings import Comparison
+    from .diff import Comparison
 
     return Comparison(_document(expected), _document(actual)).findings

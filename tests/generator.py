@@ -39,6 +39,7 @@ class Doc:
         self.title = {"kind": "heading", "level": 1, "spans": [Span(self.words(4))]}
         self.heading = {"kind": "heading", "level": 2, "spans": [Span(self.words(3))]}
         self.plain = [{"kind": "p", "spans": [new(), new(), new()]} for _ in range(4 + extra)]
+        self.two = {"kind": "p", "spans": [new(), new()], "cut": 1}
         self.negation = Span("Fares will not rise at the café, said the “board” & it's final.")
         self.figures = Span("Sales moved by -4.25 to 1,250 units, or $30 and $45 (see note [1]) for max_rows * 2.")
         self.cjk = Span("图书馆每天开放至晚上十点。")
@@ -77,6 +78,7 @@ class Doc:
             self.merged,
             self.image,
             self.display,
+            self.two,
         ]
         special += [
             {"kind": "p", "spans": spans}
@@ -162,6 +164,8 @@ FAULTS = {
     "paragraph moved": ("order", "end", lambda d: d.blocks.insert(1, d.blocks.pop())),
     "items swapped": ("order", "steps", lambda d: _swap(d.steps["items"], 0, 1)),
     "words swapped": ("order", "figures", _edit("figures", "Sales moved", "moved Sales")),
+    "paragraph split": ("formatting", "plain3", lambda d: d.plain[3].update(cut=2)),
+    "paragraphs run together": ("formatting", "two", lambda d: d.two.update(cut=None)),
     "bold lost": ("formatting", "bold", _unstyle("bold")),
     "italic lost": ("formatting", "italic", _unstyle("italic")),
     "strikeout lost": ("formatting", "strike", _unstyle("strike")),
@@ -222,7 +226,7 @@ SPELLINGS = [
         "loose lists",
     ),
     *("tilde fence", "html table", "padded table", "bare table", "reference links", "paren math", "spaced math"),
-    *("split paragraphs", "comments", "html"),
+    *("hard breaks", "comments", "html"),
 ]
 
 
@@ -297,15 +301,17 @@ class Renderer:
         return "".join(("" if span.style in ("sup", "glued") else " ") + self.span(span, raw) for span in spans).strip()
 
     def p(self, block):
-        is_split = "split paragraphs" in self.on and len(block["spans"]) == 3 and block["spans"][1].style == ""
+        cut = block.get("cut")
         parts = [
-            self.inline(spans) for spans in ([block["spans"][:1], block["spans"][1:]] if is_split else [block["spans"]])
+            self.inline(spans) for spans in ([block["spans"][:cut], block["spans"][cut:]] if cut else [block["spans"]])
         ]
         if "wrap" in self.on:  # but never before a sign that would open a block
             parts = [
                 re.sub(r"(.{25,}?[\w,.]) (?=[^\W\d])(?!href)", "\\1\n", part).replace("每天", "每\n天")
                 for part in parts
             ]
+        if "hard breaks" in self.on:
+            parts = ["<br>".join(parts)]
         return "\n\n".join(f"<p>{part}</p>" if "html" in self.on else part for part in parts)
 
     def heading(self, block):

@@ -121,4 +121,5 @@ def test_any_two_texts_can_be_compared_and_scored(first, second, first_format, s
 def test_different_words_are_never_equivalent(words, data):
     others = data.draw(st.permutations(words) | st.lists(st.sampled_from(words or ["one"]), max_size=30))
     first, second = " ".join(words), " ".join(others)
-    assert bool(wb.compare(first, second)) == (first.split() != second.split())
+    in_words = [finding for finding in wb.compare(first, second) if not finding.cause.startswith("break")]
+    assert bool(in_words) == (first.split() != second.split())

@@ -1,18 +1,24 @@
 """Which cells and rows a table marks as its header."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from .model import Cell
+from collections.abc import Iterator, Sequence
+from typing import Protocol
 
 
-def is_marked(cell: "Cell") -> bool:
+class Cell(Protocol):
+    text: str
+    header: bool
+    in_head: bool
+
+
+Row = Sequence[Cell]
+
+
+def is_marked(cell: Cell) -> bool:
     """Whether the cell is a `<th>`, or stands in a `<thead>` or in the first row of a pipe table."""
     return cell.header or cell.in_head
 
 
-def count_header_rows(grid: "list[list[Cell]]") -> int:
+def count_header_rows(grid: Sequence[Row]) -> int:
     """Take a table's grid, and give the number of leading rows that it marks as its header."""
     count = 0
     for is_header in _header_marks(grid):
@@ -22,7 +28,7 @@ def count_header_rows(grid: "list[list[Cell]]") -> int:
     return count
 
 
-def _header_marks(grid: "list[list[Cell]]") -> Iterator[bool]:
+def _header_marks(grid: Sequence[Row]) -> Iterator[bool]:
     """For each row from the top, whether it is marked as a header.
 
     That takes marked cells and no data beside them, since a `<th>` next to a filled `<td>` names its own row. Nor
@@ -43,12 +49,12 @@ def _header_marks(grid: "list[list[Cell]]") -> Iterator[bool]:
             yield not opens_section
 
 
-def holds_data(row: "list[Cell]") -> bool:
+def holds_data(row: Row) -> bool:
     """Whether the row has text in a `<td>`."""
     return any(cell.text and not cell.header for cell in row)
 
 
-def _naming_columns(grid: "list[list[Cell]]") -> set[int]:
+def _naming_columns(grid: Sequence[Row]) -> set[int]:
     """The columns in which some row of data has a `<th>`."""
     columns: set[int] = set()
     for row in filter(holds_data, grid):

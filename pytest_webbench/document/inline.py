@@ -1,93 +1,121 @@
-"""Collects the text and the styles of one block or cell."""
+"""Collects the text and the styles of one block."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left
+from typing import Any
 
-from . import formulas
-from .model import Span
+from . import formulas, signs
+from .model import Piece, Span, Text
 
 _LEFTOVER_PAIR = re.compile(r"(\*\*|~~)(?![*~])((?:(?!\*\*|~~).)+?)\1", re.DOTALL)
+_PAIR_STYLES = {"**": "bold", "~~": "strikeout"}
 
 
 class Inline:
     def __init__(self) -> None:
         self._parts: list[str] = []
-        self._size = 0
+        self._pieces: list[Piece] = []
         self._spans: list[Span] = []
-        self._open: list[tuple[int, str, str]] = []
+        self._open: list[Span] = []
+        self._size = 0
 
     @property
-    def styled(self) -> bool:
+    def is_empty(self) -> bool:
+        return not self._size and not self._spans
+
+    @property
+    def is_styled(self) -> bool:
         return bool(self._open)
 
-    def add(self, text: str, *, verbatim: bool = False) -> None:
+    def add(self, text: str, origin: Any = None, *, verbatim: bool = False) -> None:
+        """`origin` is None for text that the content does not spell out, such as the quotes of a <q>."""
         if not self._size and not verbatim:
             text = text.lstrip()
+            if not text:
+                return
+        if origin is not None:
+            self._pieces.append((self._size, origin))
         self._parts.append(text)
         self._size += len(text)
 
-    def add_with_formulas(self, text: str) -> None:
+    def add_with_formulas(self, text: str, origin: Any) -> None:
         for plain, formula in formulas.cut_out(text):
-            self.add(plain)
+            self.add(plain, origin)
+            origin = None
             if formula:
                 self.add_formula(*formulas.split(formula))
 
-    def add_formula(self, opener: str, body: str) -> None:
-        start = self._size
-        self.add(body.strip())
-        if self._size > start:
-            self._spans.append(Span(start, self._size, "formula", opener))
+    def add_formula(self, opener: str, body: str, origin: Any = None) -> None:
+        self.open("formula", opener)
+        self.add(body.strip(), origin)
+        self.close()
 
-    def add_image(self, address: str, alt: str, title: str) -> None:
-        link = next((value for _, style, value in reversed(self._open) if style == "link"), "")
-        self._spans.append(Span(self._size, self._size, "image", address, alt, title, link))
+    def add_image(self, style: str, address: str, alt: str, title: str, origin: Any) -> None:
+        links = [span.value for span in self._open if span.style == "link"]
+        self._pieces.append((self._size, origin))
+        self._spans.append(Span(self._size, self._size, style, address, alt, title, "".join(links[-1:])))
 
     def open(self, style: str, value: str = "") -> None:
-        self._open.append((self._size, style, value))
+        self._open.append(Span(self._size, self._size, style, value))
 
     def close(self) -> None:
-        start, style, value = self._open.pop()
+        start, _, style, value, *_ = self._open.pop()
         if self._size > start:
             self._spans.append(Span(start, self._size, style, value))
 
-    def take(self, *, verbatim: bool = False, in_cell: bool = False) -> tuple[str, tuple[Span, ...]]:
+    def take(self, *, verbatim: bool = False, honours_any_pair: bool = False) -> Text:
         """The text so far. Styles that are still open go on in the next block."""
-        text, spans = "".join(self._parts).rstrip(), self._spans
-        self._parts, self._spans, self._size = [], [], 0
-        if self._open:
-            spans += [Span(start, len(text), style, value) for start, style, value in self._open if start < len(text)]
-            self._open = [(0, style, value) for _, style, value in self._open]
+        text, spans, pieces = "".join(self._parts).rstrip(), self._spans, self._pieces
+        self._parts, self._spans, self._pieces, self._size = [], [], [], 0
+        for index, span in enumerate(self._open):
+            if span.start < len(text):
+                spans.append(span._replace(end=len(text)))
+            self._open[index] = span._replace(start=0)
         if not verbatim and ("**" in text or "~~" in text):
-            text, spans = _style_leftover_pairs(text, spans, in_cell)
-        if not spans:
-            return text, ()
-        size = len(text)
-        spans = [span if span.end <= size else span._replace(start=min(span.start, size), end=size) for span in spans]
-        return text, tuple(sorted(spans, key=lambda span: span.start))
+            text, spans, pieces = _with_leftover_pairs(text, spans, pieces, honours_any_pair)
+        text = signs.as_characters(text)
+        for index, span in enumerate(spans):
+            if span.end > len(text):
+                spans[index] = span._replace(start=min(span.start, len(text)), end=len(text))
+        spans.sort(key=_start)
+        return Text(text, tuple(spans), pieces)
 
 
-def _style_leftover_pairs(text: str, spans: list[Span], in_cell: bool) -> tuple[str, list[Span]]:
+def _start(span: Span) -> int:
+    return span.start
+
+
+def _with_leftover_pairs(
+    text: str, spans: list[Span], pieces: list[Piece], honours_any_pair: bool
+) -> tuple[str, list[Span], list[Piece]]:
     """Honour `** Note **` and `**注意：**请`, which CommonMark leaves as text.
 
     A pair that it would have accepted can only be here because it was escaped, so that one stays.
     """
-    literal = [span for span in spans if span.style in ("code", "formula")]
+    is_literal = bytearray(len(text))
+    for span in spans:
+        if span.style in ("code", "formula"):
+            is_literal[span.start : span.end] = b"\1" * (span.end - span.start)
     cuts: list[int] = []
     for pair in _LEFTOVER_PAIR.finditer(text):
         start, end = pair.span()
-        marks = (start, end - 2)
-        if pair[2].isspace() or any(span.start <= at < span.end for span in literal for at in marks):
+        marks, inside = pair[1], pair[2]
+        if inside.isspace() or is_literal[start] or is_literal[end - 2]:
             continue
-        if in_cell or _is_refused(text[start - 1 : start], pair[2][0]) or _is_refused(text[end : end + 1], pair[2][-1]):
-            cuts += marks
-            spans.append(Span(start, end, "bold" if pair[1] == "**" else "strikeout"))
+        was_refused = _is_refused(text[start - 1 : start], inside[0]) or _is_refused(text[end : end + 1], inside[-1])
+        if was_refused or honours_any_pair:
+            cuts += (start, end - 2)
+            spans.append(Span(start, end, _PAIR_STYLES[marks]))
 
     def moved(position: int) -> int:
-        return position - 2 * bisect_right(cuts, position - 1)
+        return position - 2 * bisect_left(cuts, position)
 
-    pieces = zip([0, *(cut + 2 for cut in cuts)], [*cuts, len(text)], strict=True)
-    kept = "".join(text[start:end] for start, end in pieces)
-    return kept, [span._replace(start=moved(span.start), end=moved(span.end)) for span in spans]
+    kept, position = [], 0
+    for cut in (*cuts, len(text)):
+        kept.append(text[position:cut])
+        position = cut + 2
+    spans = [span._replace(start=moved(span.start), end=moved(span.end)) for span in spans]
+    return "".join(kept), spans, [(moved(position), origin) for position, origin in pieces]
 
 
 def _is_refused(outside: str, inside: str) -> bool:

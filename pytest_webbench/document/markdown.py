@@ -1,180 +1,256 @@
-"""Markdown to HTML: CommonMark with pipe tables, strikeout and formulas, losing no text on the way."""
+"""Reading Markdown: the parser's events become tags and text, each with its offset.
 
-import html
+They go straight to the builder. Only a document with raw HTML takes the way through the HTML parser, since only that can
+say what a tag encloses.
+"""
+
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property
-from typing import Any
-from urllib.parse import quote
+from html import escape
+from typing import Any, Literal
 
-import pyromark
+from . import building, front_matter, signs
+from .allowances import PARSER, Allowances
+from .building import Builder
+from .model import Node
+from .origins import ByteOffsets, Locate, Rewritten
+from .tags import Attributes
 
-from . import formulas
-from .edits import Edit, edited
+Mark = tuple[Literal["open", "close", "text", "raw"], str, Attributes, int]  # with a tag or a text, and an offset
 
-Range = tuple[int, int]
-
-_PARSER = pyromark.Markdown(options=pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH)
-_PREFIX = re.compile(r"[ \t>]*")
-_DELIMITER_ROW = re.compile(r"\n[ \t>]*+(?=[^\n|]*\|)\|?(?:[ \t]*+:?-++:?[ \t]*+(?:\||(?=\n)|\Z))++[ \t]*+(?=\n|\Z)")
-_BODY_ROWS = re.compile(r"(?:\n(?![ \t>]*(?:\n|\Z|#{1,6} |```|~~~|[-*+] [^|\n]*(?:\n|\Z)))[^\n]*)*")
-_PIPE = re.compile(r"(?<!\\)\|")
-_LONE_TILDE = re.compile(r"~(?<![~\\]~)(?!~)")
+_NONE: Attributes = {}
+_TAGS = {
+    "Paragraph": "p",
+    "Item": "li",
+    "Emphasis": "em",
+    "Strong": "strong",
+    "Strikethrough": "del",
+    "Table": "table",
+    "TableRow": "tr",
+}
+_VOID_TAGS = ("br", "img", "hr")
+_ESCAPED = {"*": signs.ASTERISK, "~": signs.TILDE}
 _RAW_CELL = re.compile(
-    r"<(?:t[dh]|caption)\b[^<>]*>((?:[^<]|<(?!/?(?:t[dhr]|table|caption|pre|code)\b))*+)(?=</[tc])", re.I
+    r"<(?:t[dh]|caption)\b[^<>]*>((?:[^<]|<(?!/?(?:t[dhr]|table|caption|pre|code)\b))*+)(?=</[tc])", re.IGNORECASE
 )
 _INLINE_MARKUP = re.compile(r"[*`]|~~|\]\(|\b_|\\[^\w\s]")
-_TAG = re.compile(r"<[A-Za-z][\w-]*\s[^<>]*=[^<>]*>")
-_PAGE_TAG = re.compile(r"</?page_(?:header|footer|number)>")
-_FOOTNOTE = re.compile(r"^ {0,3}(\[)\^[^\]\s]+\]:", re.MULTILINE)
-_MARKER_GAP = re.compile(r"^[ >]*(?:#{1,6}|[-*+]|\d{1,9}[.)])(\xa0)", re.MULTILINE)
-_TICKED = re.compile(r"^[ \t>]*(?:[-*+]|\d{1,9}[.)])[ \t]+\[(X)\](?=\s)", re.MULTILINE)
-_ENTITY = re.compile(r"&#?\w+;")
+_INLINE_ONLY = "<span></span>"  # before a cell's text, it keeps a "-" or "#" from opening a block
 
 
-def to_html(source: str) -> str:
-    if "</t" in source or "</T" in source:
-        source = edited(source, _raw_cells(source))
-    return _render(source)
+def read(content: str) -> tuple[list[Node], Locate]:
+    """The tree, and the way from its pieces back to the content."""
+    head = front_matter.FRONT_MATTER.match(content)
+    start = head.end() if head else 0
+    allowances = Allowances(content[start:])
+    source = Rewritten.edited(content[start:], allowances.edits())
+    offsets = ByteOffsets(source.text)
+    builder = Builder(allowances.formulas)
+    marks = _Marks(source.text).read()
+    rendering = _build(marks, builder)
+
+    def locate(origin: Any) -> int:
+        if isinstance(origin, range):  # of the front matter
+            return origin.start
+        if rendering:
+            origin = _offset_through(rendering, origin)
+        return start + source.origin_of(offsets.in_characters(origin))
+
+    blocks: list[Node] = list(front_matter.blocks_of(head)) if head else []
+    return blocks + builder.finish(), locate
 
 
-def _render(source: str) -> str:
-    return _PARSER.html(edited(source, _Repairs(source).edits()))
+def _offset_through(rendering: Rewritten, node: Any) -> int:
+    from .html import offset_of
+
+    return rendering.origin_of(offset_of(node))
 
 
-def _events(source: str) -> Iterator[tuple[str, Any, Range]]:
-    # The parser counts bytes. In an ASCII copy, those are the positions of the original's characters.
-    for event, where in _PARSER.events_with_range(source.encode("ascii", "replace").decode()):
-        if isinstance(event, dict):
-            ((kind, detail),) = event.items()
-            yield kind, detail, (where["start"], where["end"])
+def _build(marks: list[Mark], builder: Builder) -> Rewritten | None:
+    """Feed the builder, and give the HTML that this took, if any."""
+    if any(kind == "raw" for kind, _, _, _ in marks):
+        from . import html
+
+        rendering = _as_html(marks)
+        html.read(rendering.text, builder, is_markdown=True)
+        return rendering
+    index = 0
+    while index < len(marks):
+        kind, value, attributes, offset = marks[index]
+        if kind == "text":
+            builder.text(value, offset)
+        elif kind == "close":
+            builder.close()
+        elif value == "td" and _is_plain_cell(marks[index + 1 : index + 3], builder):
+            index += 2
+        else:
+            builder.open(value, attributes, offset)
+        index += 1
+    return None
 
 
-def _within(ranges: list[Range], position: int) -> bool:
-    index = bisect_right(ranges, position, key=lambda pair: pair[0])
-    return index > 0 and position < ranges[index - 1][1]
+def _is_plain_cell(following: list[Mark], builder: Builder) -> bool:
+    """Whether a cell is just one text, which the builder has then taken by its short cut."""
+    (first_kind, text, _, offset), (second_kind, *_) = following
+    return first_kind == "text" and second_kind == "close" and builder.plain_cell("td", text, offset)
 
 
-def _raw_cells(source: str) -> Iterator[Edit]:
-    """Parsers write Markdown inside HTML cells, where CommonMark would leave it as text."""
-    cells = [cell for cell in _RAW_CELL.finditer(source) if _INLINE_MARKUP.search(cell[1])]
-    if cells:
-        raw = [where for kind, detail, where in _events(source) if kind == "Start" and detail == "HtmlBlock"]
-        for cell in cells:
-            if _within(raw, cell.start()) and _within(raw, cell.end()) and "\n\n" not in cell[1]:
-                # The empty tag keeps a leading "-" or "#" from opening a block.
-                inline = _render("<span></span>" + " ".join(cell[1].split())).strip()
-                yield *cell.span(1), inline.removeprefix("<p>").removesuffix("</p>")
+def _as_html(marks: list[Mark]) -> Rewritten:
+    rendering = Rewritten()
+    for kind, value, attributes, offset in marks:
+        if kind == "raw":
+            rendering.add(value, offset)
+        elif kind == "text":
+            rendering.add(escape(value, quote=False), offset)
+        elif kind == "open":
+            written = "".join(f' {name}="{escape(text)}"' for name, text in attributes.items())
+            rendering.add(f"<{value}{written}>", offset)
+        elif value not in _VOID_TAGS:
+            rendering.add(f"</{value}>", offset)
+    return rendering
 
 
-class _Repairs:
-    """Edits that keep the parser from mangling formulas or dropping cells."""
-
+class _Marks:
     def __init__(self, source: str) -> None:
-        self.source = source
-        self.tables: list[Range] = []
+        self._bytes = source.encode()
+        self._events: Iterator[tuple[Any, Any]] = iter(PARSER.events_with_range(source))
+        self._marks: list[Mark] = []
+        self._closings: list[list[Mark]] = []  # for each event that has started, what its end adds
+        self._cell_tag = "td"
 
-    def edits(self) -> Iterator[Edit]:
-        source = self.source
-        if "|" in source:
-            yield from self._tables()
-        if "$" in source or "\\" in source:
-            yield from self._formulas()
-        if "<page_" in source:  # not a valid tag name in CommonMark
-            for tag in _PAGE_TAG.finditer(source):
-                if not self._in_code(tag.start()):
-                    yield *tag.span(), tag[0].replace("_", "-")
-        if "\xa0" in source:  # after a marker, a no-break space would undo the heading or the list
-            yield from ((*gap.span(1), " ") for gap in _MARKER_GAP.finditer(source))
-        if "[^" in source:  # a footnote of one word would be taken for a link definition, and vanish
-            for note in _FOOTNOTE.finditer(source):
-                if not self._in_code(note.start(1)):
-                    yield *note.span(1), "\\["
-        if "[X]" in source:
-            yield from ((*tick.span(1), "x") for tick in _TICKED.finditer(source) if not self._in_code(tick.start(1)))
-        if "~" in source:  # only a double tilde strikes out
-            for tilde in _LONE_TILDE.finditer(source):
-                if not self._in_code(tilde.start()) and not _within(self._verbatim[1], tilde.start()):
-                    yield *tilde.span(), "&#126;"
+    def read(self) -> list[Mark]:
+        for event, where in self._events:
+            offset = where["start"]
+            if isinstance(event, str):
+                self._add_simple(event, offset)
+            elif "Text" in event:
+                self._add_text(event["Text"], offset)
+            elif "Start" in event:
+                self._start(event["Start"], offset)
+            elif "End" in event:
+                self._marks += self._closings.pop()
+            else:
+                kind, value = event.popitem()
+                self._add_leaf(kind, value, offset)
+        return self._marks
 
-    @cached_property
-    def _verbatim(self) -> tuple[list[Range], list[Range]]:
-        """Where code is, and where addresses and attributes are."""
-        code: list[Range] = []
-        addresses = [tag.span() for tag in _TAG.finditer(self.source) if '="' in tag[0]]
-        addresses += [(it["span"]["start"], it["span"]["end"]) for it in self._definitions()]
-        last_end = 0
-        for kind, detail, (start, end) in _events(self.source):
-            if kind == "Code" or (kind == "End" and detail == "CodeBlock"):
-                code.append((start, end))
-            elif kind == "End" and detail in ("Link", "Image"):
-                whole = detail == "Image" or self.source[start] == "<"
-                addresses.append((start if whole else max(start, last_end), end))
-            if kind != "Start":
-                last_end = end
-        return sorted(code), sorted(addresses)
+    def _add_text(self, text: str, offset: int) -> None:
+        if text[:1] in _ESCAPED and self._bytes[offset - 1 : offset] == b"\\":
+            text = _ESCAPED[text[0]] + text[1:]
+        self._marks.append(("text", text, _NONE, offset))
 
-    def _definitions(self) -> list[Any]:
-        return list(pyromark.reference_definitions(self.source.encode("ascii", "replace").decode()).values())
+    def _add_element(self, tag: str, offset: int, text: str = "", attributes: Attributes = _NONE) -> None:
+        self._marks.append(("open", tag, attributes, offset))
+        if text:
+            self._marks.append(("text", text, _NONE, offset))
+        self._marks.append(("close", tag, _NONE, offset))
 
-    def _in_code(self, position: int) -> bool:
-        return _within(self._verbatim[0], position)
+    def _add_simple(self, event: str, offset: int) -> None:
+        if event == "SoftBreak":
+            self._add_text("\n", offset)
+        elif event == "HardBreak":
+            self._add_element("br", offset)
+        else:
+            self._add_element("hr", offset)
 
-    def _tables(self) -> Iterator[Edit]:
-        source, position = self.source, 0
-        while delimiter := _DELIMITER_ROW.search(source, position):
-            top = source.rfind("\n", 0, delimiter.start()) + 1
-            header = source[top : delimiter.start()]
-            position, columns = delimiter.end(), _cell_count(delimiter[0][1:])
-            if _cell_count(header) != columns or "|" not in header:
+    def _add_leaf(self, kind: str, value: Any, offset: int) -> None:
+        if kind == "Code":
+            self._add_element("code", offset, value)
+        elif kind == "FootnoteReference":
+            self._add_element(building.FOOTNOTE_MARK, offset, f"[^{value}]", {"value": value.lower()})
+        elif kind == "TaskListMarker":
+            self._add_text("[x] " if value else "[ ] ", offset)
+        else:
+            self._marks.append(("raw", value, _NONE, offset))
+
+    def _open(self, offset: int, *names: str, attributes: Attributes = _NONE) -> None:
+        """Open elements, the outermost first, that the event's end closes."""
+        closings: list[Mark] = []
+        for name in names:
+            self._marks.append(("open", name, attributes, offset))
+            closings.insert(0, ("close", name, _NONE, offset))
+        self._closings.append(closings)
+
+    def _start(self, started: Any, offset: int) -> None:
+        kind: Any = started
+        detail: Any = None
+        if isinstance(started, dict):
+            kind, detail = started.popitem()
+        if kind == "TableCell":
+            self._open(offset, self._cell_tag)
+        elif kind == "Strikethrough" and self._bytes[offset : offset + 2] != b"~~":  # only two tildes strike out
+            self._add_text("~", offset)
+            self._closings.append([("text", "~", _NONE, offset)])
+        elif kind in _TAGS:
+            self._cell_tag = "td" if kind == "TableRow" else self._cell_tag
+            self._open(offset, _TAGS[kind])
+        elif kind == "Link":
+            scheme = "mailto:" if detail["link_type"] == "Email" else ""
+            self._open(offset, "a", attributes={"href": scheme + detail["dest_url"]})
+        elif kind == "Image":
+            image = {"src": detail["dest_url"], "alt": self._plain_text(), "title": detail["title"]}
+            self._add_element("img", offset, attributes=image)
+        else:
+            self._start_block(kind, detail, offset)
+
+    def _start_block(self, kind: str, detail: Any, offset: int) -> None:
+        if kind == "Heading":
+            self._open(offset, detail["level"].lower())
+        elif kind == "TableHead":
+            self._cell_tag = "th"
+            self._open(offset, "thead", "tr")
+        elif kind == "List" and detail is None:
+            self._open(offset, "ul")
+        elif kind == "List":
+            self._open(offset, "ol", attributes={"start": str(detail)})
+        elif kind == "BlockQuote" and detail is None:
+            self._open(offset, "blockquote")
+        elif kind == "BlockQuote":
+            self._open(offset, building.ALERT, attributes={"value": detail.lower()})
+        elif kind == "CodeBlock":
+            language = "".join(detail["Fenced"].split()[:1]) if isinstance(detail, dict) else ""
+            self._open(offset, "pre", attributes={"language": language, "class": f"language-{language}"})
+        elif kind == "FootnoteDefinition":
+            self._open(offset, building.FOOTNOTE, attributes={"value": detail.lower()})
+        else:
+            self._add_html_block(offset)
+
+    def _plain_text(self) -> str:
+        """The text of the events up to the end of the one that has just started."""
+        parts, depth = [], 1
+        while depth:
+            event, _ = next(self._events)
+            if isinstance(event, str):
+                parts.append(" ")
+            elif "Start" in event:
+                depth += 1
+            elif "End" in event:
+                depth -= 1
+            else:
+                parts += map(str, event.values())
+        return "".join(parts)
+
+    def _add_html_block(self, offset: int) -> None:
+        """Parsers write Markdown inside HTML cells, where CommonMark would leave it as text."""
+        html, position = self._plain_text(), 0
+        offsets = _Advancing(html, offset)
+        for cell in _RAW_CELL.finditer(html) if _INLINE_MARKUP.search(html) else ():
+            if not _INLINE_MARKUP.search(cell[1]):
                 continue
-            body = _BODY_ROWS.match(source, position)
-            assert body
-            position = body.end()
-            self.tables.append((top, position))
-            surplus = max(map(_cell_count, body[0].split("\n"))) - columns
-            start = top + _indent(header)
-            # pulldown-cmark lets a table interrupt a paragraph only if it opens with a pipe.
-            glued = source[start] != "|" and top > 1 and source[top - 2] != "\n"
-            if (surplus > 0 or glued) and not self._in_code(delimiter.end() - 1):
-                if glued:
-                    yield start, start, "|"
-                if surplus > 0:
-                    yield delimiter.start(), delimiter.start(), _more_cells(header, " |", surplus)
-                    yield delimiter.end(), delimiter.end(), _more_cells(delimiter[0], "-|", surplus)
-
-    def _formulas(self) -> Iterator[Edit]:
-        source, position = self.source, 0
-        while found := formulas.FORMULA.search(source, position):
-            start, end = found.span()
-            position = start + 1
-            if not formulas.is_formula(found) or _within(self._verbatim[1], start) or self._meets_code(start, end):
-                continue
-            if _within(self.tables, start) and (_PIPE.search(found[0]) or "\n" in found[0]):
-                continue
-            text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), found[0])
-            if "\n" in text and source[source.rfind("\n", 0, start) + 1 : start].lstrip().startswith(">"):
-                text = re.sub(r"\n[ >]*", "\n", text)
-            if _within(self.tables, start):
-                text = text.replace("\\|", "|")
-            yield start, end, f'<wb-formula data-source="{quote(text, safe="")}"></wb-formula>'
-            position = end
-
-    def _meets_code(self, start: int, end: int) -> bool:
-        # Code wholly inside a display formula is an indented line of it.
-        return self._in_code(start) or self._in_code(end - 1) or "`" in self.source[start:end]
+            self._marks.append(("raw", html[position : cell.start(1)], _NONE, offsets.at(position)))
+            shift = offsets.at(cell.start(1)) - len(_INLINE_ONLY)
+            inline = _Marks(_INLINE_ONLY + " ".join(cell[1].split())).read()[1:-1]
+            self._marks += [(kind, value, attributes, at + shift) for kind, value, attributes, at in inline]
+            position = cell.end(1)
+        self._marks.append(("raw", html[position:], _NONE, offsets.at(position)))
 
 
-def _indent(line: str) -> int:
-    prefix = _PREFIX.match(line)
-    return prefix.end() if prefix else 0
+class _Advancing:
+    """The byte offsets of ever later positions in a text."""
 
+    def __init__(self, text: str, offset: int) -> None:
+        self._text, self._offset, self._position = text, offset, 0
 
-def _cell_count(line: str) -> int:
-    row = line[_indent(line) :].rstrip().replace("\\|", "")
-    return row.removeprefix("|").removesuffix("|").count("|") + 1
-
-
-def _more_cells(line: str, cell: str, number: int) -> str:
-    return ("" if line.rstrip().endswith("|") else "|") + cell * number
+    def at(self, position: int) -> int:
+        self._offset += len(self._text[self._position : position].encode())
+        self._position = position
+        return self._offset

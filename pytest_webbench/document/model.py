@@ -1,27 +1,34 @@
-"""The parts of a parsed document."""
+"""The tree of a parsed document: containers that hold blocks, and tables whose cells hold blocks again."""
 
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
 from ..errors import LimitError
 from ..inputs import limits
+from .headers import count_header_rows
 
-BREAK = "\v"  # a <br>, or the gap between blocks in a cell: white space that is not a source line
+BREAK = "\v"  # a <br>, or the gap between the blocks of a cell: white space that is not a source line
+
+BlockKind = Literal["paragraph", "heading", "code", "table", "front matter"]
+ContainerKind = Literal["list", "item", "quote", "alert", "details", "footnote", "term", "definition"]
+Piece = tuple[int, Any]
+"""A position in a text, and where the parser found what follows it: an offset, or a node. See `Document.origin`."""
 
 
 class Span(NamedTuple):
-    """A styled stretch of text. An image is a span of no width.
+    """A styled stretch of text. An image or an embed is a span of no width.
 
-    `value` is a link's target, an image's address, a formula's opening delimiter or a colour; `label` is alt text.
+    `value` is a link's target, an image's address, a formula's opening delimiter, a footnote's label or a colour.
     """
 
     start: int
     end: int
     style: str
     value: str = ""
-    label: str = ""
+    label: str = ""  # alt text
     title: str = ""
     link: str = ""  # around an image
 
@@ -29,6 +36,7 @@ class Span(NamedTuple):
 class Text(Struct, eq=False, gc=False):
     text: str = ""
     spans: tuple[Span, ...] = ()
+    pieces: Sequence[Piece] = ()
 
     @property
     def plain(self) -> str:
@@ -36,10 +44,14 @@ class Text(Struct, eq=False, gc=False):
 
 
 class Cell(Text, eq=False, gc=False):
+    """A cell or a caption. Its text is that of all its `children`; it has none if it is just one paragraph."""
+
+    children: Sequence["Node"] = ()
     header: bool = False  # a <th>
     in_head: bool = False  # inside <thead>
     scope: str = ""
-    rowspan: int = 1
+    rowspan: int = 1  # as it is shown
+    written_rowspan: int = 1  # which may reach past the end of its section
     colspan: int = 1
     row: int = 0
     column: int = 0
@@ -48,41 +60,59 @@ class Cell(Text, eq=False, gc=False):
 class Table:
     def __init__(self) -> None:
         self.rows: list[list[Cell]] = []
-        self.caption: Text | None = None
+        self.caption: Cell | None = None
 
     @cached_property
     def grid(self) -> list[list[Cell]]:
         """A rectangle in which a cell fills every position that it spans; gaps hold empty cells."""
         lines: list[list[Cell | None]] = [[] for _ in self.rows]
-        for top, (row, line) in enumerate(zip(self.rows, lines, strict=True)):
+        for top, row in enumerate(self.rows):
             left = 0
             for cell in row:
-                while left < len(line) and line[left] is not None:
-                    left += 1
-                cell.row, cell.column = top, left
-                right = left + cell.colspan
-                if right * len(lines) > limits.TABLE_POSITIONS:
-                    raise LimitError(f"a table has more than the limit of {limits.TABLE_POSITIONS:,} positions")
-                if cell.rowspan == 1 and right == len(line) + 1 == left + 1:
-                    line.append(cell)
-                else:
-                    for covered in lines[top : top + cell.rowspan]:
-                        covered.extend([None] * (right - len(covered)))
-                        covered[left:right] = [other or cell for other in covered[left:right]]
-                left = right
+                left = _place(cell, lines, top, left)
         width = max(map(len, lines), default=0)
-        return [
-            [cell or Cell(row=top, column=left) for left, cell in enumerate(line + [None] * (width - len(line)))]
-            for top, line in enumerate(lines)
-        ]
+        grid = []
+        for top, line in enumerate(lines):
+            line.extend([None] * (width - len(line)))
+            grid.append([cell or Cell(row=top, column=left) for left, cell in enumerate(line)])
+        return grid
 
     @property
     def width(self) -> int:
-        return len(self.grid[0]) if self.rows else 0
+        if not self.rows:
+            return 0
+        return len(self.grid[0])
+
+    @cached_property
+    def header_rows(self) -> int:
+        """How many of the first rows are the header."""
+        return count_header_rows(self.grid)
 
     @property
-    def texts(self) -> list[Text]:
-        return [*([self.caption] if self.caption else []), *(cell for row in self.rows for cell in row)]
+    def texts(self) -> list[Cell]:
+        """The caption and the cells, in reading order."""
+        cells = [cell for row in self.rows for cell in row]
+        if self.caption:
+            return [self.caption, *cells]
+        return cells
+
+
+def _place(cell: Cell, lines: list[list[Cell | None]], top: int, left: int) -> int:
+    """Put a cell at the first free position from `left` on, and give the position after it."""
+    line = lines[top]
+    while left < len(line) and line[left] is not None:
+        left += 1
+    cell.row, cell.column = top, left
+    right = left + cell.colspan
+    if right * len(lines) > limits.TABLE_POSITIONS:
+        raise LimitError(f"a table has more than the limit of {limits.TABLE_POSITIONS:,} positions")
+    if cell.rowspan == cell.colspan == 1 and left == len(line):
+        line.append(cell)
+        return right
+    for covered in lines[top : top + cell.rowspan]:
+        covered.extend([None] * (right - len(covered)))
+        covered[left:right] = [other or cell for other in covered[left:right]]
+    return right
 
 
 class Item(NamedTuple):
@@ -93,15 +123,50 @@ class Item(NamedTuple):
 
 
 class Block(Text, eq=False, gc=False):
-    kind: Literal["paragraph", "heading", "code", "table"] = "paragraph"
+    """A leaf of the tree. It repeats what its containers say of lists and quotes, so that it can be judged alone."""
+
+    kind: BlockKind = "paragraph"
     level: int = 0  # of a heading
     lists: tuple[bool, ...] = ()  # for each enclosing list, whether it is numbered
     item: Item | None = None  # set on the first block of a list item
     quote: int = 0  # depth
-    language: str = ""
+    language: str = ""  # of code, or of front matter that is valid
     table: Table | None = None
 
     @property
     def prefix(self) -> str:
         """The number that a reader sees before a list item."""
-        return f"{self.item.number}. " if self.item and self.item.number is not None else ""
+        if self.item and self.item.number is not None:
+            return f"{self.item.number}. "
+        return ""
+
+
+class Container(Struct, eq=False, gc=False):
+    kind: ContainerKind
+    value: str  # an alert's type, or a footnote's label
+    children: list["Node"]
+
+
+Node = Block | Container
+
+
+def leaves(nodes: Sequence[Node]) -> Iterator[Block]:
+    """The blocks of a tree in reading order, without those inside cells."""
+    pending = list(reversed(nodes))
+    while pending:
+        node = pending.pop()
+        if isinstance(node, Block):
+            yield node
+        else:
+            pending += reversed(node.children)
+
+
+def texts_of(nodes: Sequence[Node]) -> list[Text]:
+    """Every block, caption and cell of a tree, in reading order."""
+    texts: list[Text] = []
+    for block in leaves(nodes):
+        if block.table:
+            texts += block.table.texts
+        else:
+            texts.append(block)
+    return texts

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from ..cases.model import HTML_SUFFIXES, CaseInput
 from ..errors import WebbenchError
 from ..extraction import FORMATS, Extraction
-from ..inputs.html_trees import Node, collapsed_text, parse_html, resolve, tex_of
+from ..inputs.html_trees import Node, collapsed_text, parse_html, resolve
 from ..inputs.quoting import one_line
 from .markdown_writer import Writer, escaped, pipe_table
 
@@ -103,7 +103,7 @@ def _is_furniture(node: Node) -> bool:
     """Whether an element is hidden, or by its tag, name or role belongs to the site more than to the page."""
     if node.tag in _FURNITURE_TAGS or node.get("hidden") is not None:
         return True
-    if node.tag == "script" and not tex_of(node):
+    if node.tag == "script" and not node.get("type", "").startswith("math/tex"):
         return True
     if node.tag == "header":
         return not node.xpath("ancestor::article | ancestor::main")

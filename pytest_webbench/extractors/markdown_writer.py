@@ -6,7 +6,10 @@ from itertools import chain
 from urllib.parse import quote
 
 from ..document import formulas
-from ..inputs.html_trees import BLOCK_TAGS, HEADINGS, Node, code_language, is_layout_table, resolve, tex_of, text_of
+from ..document.html import is_layout_markup
+from ..document.mathml import formula_in_markup
+from ..document.tags import BLOCK_TAGS, HEADINGS, code_language
+from ..inputs.html_trees import Node, markup_of, resolve, text_of
 
 _MARKS = {"b": "**", "strong": "**", "i": "*", "em": "*", "s": "~~", "del": "~~", "strike": "~~"}
 _KEPT_TAGS = ("u", "ins", "mark", "sup", "sub")  # Markdown has no marks for these
@@ -66,7 +69,7 @@ class Writer:
             return _code_block(node)
         if tag in ("ul", "ol"):
             return [self._list(node)]
-        if tag == "table" and not is_layout_table(node):
+        if tag == "table" and not is_layout_markup(markup_of(node)):
             return [self._table(node)]
         blocks = self.blocks(node)
         if tag == "blockquote" and blocks:
@@ -201,7 +204,8 @@ def _code_block(pre: Node) -> list[str]:
     if not code:
         return []
     fence = _fence(code, least=3)
-    return [f"{fence}{code_language(pre)}\n{code}\n{fence}"]
+    classes = [holder.get("class", "") for holder in (*pre.findall("code")[:1], pre)]
+    return [f"{fence}{code_language(*classes)}\n{code}\n{fence}"]
 
 
 def _fence(code: str, least: int) -> str:
@@ -241,7 +245,7 @@ def _span_attributes(cell: Node) -> str:
 
 
 def _formula(node: Node) -> str:
-    tex, is_displayed = tex_of(node) or ("", False)
+    tex, is_displayed = formula_in_markup(markup_of(node)) or ("", False)
     if not tex.strip():
         return ""
     mark = "$$" if is_displayed else "$"

@@ -4,5 +4,6 @@ FILE_BYTES = 256 * 2**20  # one source, reference or dataset row, after gzip
 OUTPUT_CHARS = 32 * 2**20
 DATA_DEPTH = 100  # YAML nesting
 DATA_VALUES = 1_000_000  # YAML values, with aliases expanded
+NESTING = 2048  # of HTML, or of Markdown's quotes and lists
 TABLE_SPAN = 65_534  # HTML's own limit on rowspan
 TABLE_POSITIONS = 2_000_000

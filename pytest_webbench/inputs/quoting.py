@@ -1,12 +1,13 @@
 """Users' text, made short and safe for one line of a message."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _ELLIPSIS = " … "
 _LINE_WIDTH = 90  # past this, the middle of a text is left out
 _ITEM_WIDTH = 60  # the same, for each text of a list
+_MOST_LISTED = 20  # messages; the rest are counted
 
 
 def printable(text: str) -> str:
@@ -52,3 +53,13 @@ def count(number: int, noun: str) -> str:
     if number == 1:
         return f"{number} {noun}"
     return f"{number:,} {noun}s"
+
+
+def listing(messages: Sequence[str]) -> str:
+    """A line for each message. The first must stand alone, since it is all that many CI pages show."""
+    if len(messages) <= 1:
+        return "".join(messages)
+    lines = [f"{messages[0]} [+{len(messages) - 1} more]", *messages[1:_MOST_LISTED]]
+    if len(messages) > _MOST_LISTED:
+        lines.append(f"… and {len(messages) - _MOST_LISTED} more")
+    return "\n".join(lines)

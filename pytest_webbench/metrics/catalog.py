@@ -58,8 +58,8 @@ def _edit_of(parts: Callable[[Document], list[str]]) -> Metric:
 
 def _cell_html(cell: Cell) -> str:
     spans = ""
-    if cell.rowspan > 1:
-        spans += f' rowspan="{cell.rowspan}"'
+    if cell.written_rowspan > 1:
+        spans += f' rowspan="{cell.written_rowspan}"'
     if cell.colspan > 1:
         spans += f' colspan="{cell.colspan}"'
     return f"<td{spans}>{escape(cell.plain, quote=False)}</td>"

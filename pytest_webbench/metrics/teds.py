@@ -51,7 +51,7 @@ class _Tree:
             else:
                 self.texts += [""] * len(row)
             self.texts.append("")
-            shapes += [cell.rowspan << 16 | cell.colspan for cell in row]  # both spans as one number
+            shapes += [cell.written_rowspan << 16 | cell.colspan for cell in row]  # both spans as one number
             shapes.append(_ROW)
         self.shapes = np.array(shapes, dtype=np.int64)
         self.starts = np.array([0, *accumulate(len(row) + 1 for row in table.rows)])  # of each row, and the end

@@ -12,15 +12,15 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 from ..settings.project import find_pyproject
-from . import hookspecs, options
+from . import hookspecs, options, private
 
 if TYPE_CHECKING:
     from collections.abc import Generator, Sequence
 
     from ..extractors.process import Process
-    from .run import Run
+    from .assembly import Parts
 
-_RUN = pytest.StashKey["Run"]()
+_PARTS = pytest.StashKey["Parts"]()
 _STARTED = pytest.StashKey[bool]()
 _HAS_SETTINGS = pytest.StashKey[dict[Path, bool]]()
 
@@ -38,7 +38,7 @@ def pytest_sessionstart(session: pytest.Session) -> None:
 
 
 def _after_a_failed_start(config: pytest.Config) -> None:
-    if _STARTED not in config.stash and _RUN not in config.stash:
+    if _STARTED not in config.stash and _PARTS not in config.stash:
         from .report_paths import void_reports, writes_reports
 
         if writes_reports(config):
@@ -51,14 +51,16 @@ class _PlainImports:
 
     @staticmethod
     def find_spec(name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
-        return PathFinder.find_spec(name, path) if name.startswith("pytest_webbench.") else None
+        if name.startswith("pytest_webbench."):
+            return PathFinder.find_spec(name, path)
+        return None
 
 
 def _head_start(config: pytest.Config) -> list[Process]:
     """A worker takes as long to start as the plugin takes to import, so the two overlap where one is likely needed."""
     specs = config.option.webbench_extractor or [""]
     needs_none = all("recorded:" in spec or "column:" in spec or "fixture:" in spec for spec in specs)
-    if needs_none or os.name != "posix" or config.option.collectonly or _is_controller(config):
+    if needs_none or os.name != "posix" or config.option.collectonly or private.is_controller(config):
         return []
     from ..extractors.process import Process
 
@@ -66,20 +68,16 @@ def _head_start(config: pytest.Config) -> list[Process]:
     return [process]
 
 
-def _is_controller(config: pytest.Config) -> bool:
-    return getattr(config.option, "dist", "no") != "no" and not hasattr(config, "workerinput")
-
-
-def _run(config: pytest.Config) -> Run:
-    if _RUN not in config.stash:
+def _parts(config: pytest.Config) -> Parts:
+    if _PARTS not in config.stash:
         sys.meta_path.insert(0, _PlainImports)
         config.add_cleanup(partial(sys.meta_path.remove, _PlainImports))
         spares = _head_start(config)
-        from .run import Run
+        from .assembly import assemble
 
         pyproject = find_pyproject(config.rootpath, config.invocation_params.dir)
-        config.stash[_RUN] = Run(config, pyproject, spares, is_late=_STARTED in config.stash)
-    return config.stash[_RUN]
+        config.stash[_PARTS] = assemble(config, pyproject, spares, is_late=_STARTED in config.stash)
+    return config.stash[_PARTS]
 
 
 def _has_settings(config: pytest.Config, folder: Path) -> bool:
@@ -99,7 +97,7 @@ def _is_pointed_at_settings(config: pytest.Config) -> bool:
 
 
 def _has_extractor(config: pytest.Config, folder: Path) -> bool:
-    return (_RUN in config.stash or _has_settings(config, folder)) and _run(config).has_extractor(folder)
+    return (_PARTS in config.stash or _has_settings(config, folder)) and _parts(config).collecting.has_extractor(folder)
 
 
 def _names_an_extractor(pyproject: Path) -> bool:
@@ -123,31 +121,32 @@ def pytest_configure(config: pytest.Config) -> None:
     if not config.option.help and (
         has_flags or _is_pointed_at_settings(config) or (pyproject and _names_an_extractor(pyproject))
     ):
-        _run(config)
-    if _is_controller(config):
+        _parts(config)
+    if private.is_controller(config):
         from .distribution import Controller
 
-        config.pluginmanager.register(Controller(partial(_run, config), partial(_has_extractor, config)))
+        config.pluginmanager.register(Controller(lambda: _parts(config).reporter, partial(_has_extractor, config)))
 
 
 def pytest_collectstart(collector: pytest.Collector) -> None:
     config = collector.config
-    if isinstance(collector, pytest.Directory) and (_RUN in config.stash or _has_settings(config, collector.path)):
-        _run(config).planner.folders.add(collector.path)
+    if isinstance(collector, pytest.Directory) and (_PARTS in config.stash or _has_settings(config, collector.path)):
+        _parts(config).collecting.enter(collector.path)
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Generator[None, Any, Any]:
     others = yield
-    if _RUN in parent.config.stash or _has_settings(parent.config, file_path.parent):
-        # A file that is ours is no one else's: a source.txt on the command line would also be run as a doctest.
-        return [node] if (node := _run(parent.config).collector_for(file_path, parent)) else others
+    if _PARTS in parent.config.stash or _has_settings(parent.config, file_path.parent):
+        node = _parts(parent.config).collecting.collector_for(file_path, parent)
+        if node:  # it is no one else's: a source.txt on the command line would also be run as a doctest
+            return [node]
     return others
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtestloop(session: pytest.Session) -> Generator[None, Any, Any]:
     outcome = yield
-    if _RUN in session.config.stash:
-        session.config.stash[_RUN].reporter.report_gates(session)
+    if _PARTS in session.config.stash:
+        session.config.stash[_PARTS].reporter.report_gates(session)
     return outcome

@@ -49,7 +49,8 @@ class Absences:
             return False
         if any(map(link.is_relative_to, settings.paths)) or link.name.lower().startswith(folders.FILE_NAMES):
             return True
-        if any(templates.reader(it, settings.origin("cases").folder).claims(link) for it in settings.templates):
+        home = settings.origin("cases").folder
+        if any(templates.reader(template, home).claims(link) for template in settings.templates):
             return True
         if link.suffix.lower() in DATA_SUFFIXES:
             return self._catalog.is_meant_as_data(link, settings)
@@ -61,7 +62,9 @@ class Absences:
         """The templates of this folder's settings that match no file."""
         settings = self._tree.at(folder)
         origin = settings.origin("cases")
-        for template in settings.templates if settings.extractors and origin.folder == folder else ():
+        if not settings.extractors or origin.folder != folder:
+            return
+        for template in settings.templates:
             root, claims = origin.path(template.folders[0]), templates.reader(template, folder).claims
             if self._territory.is_walked(root) and not any(map(claims, self._territory.walk(root))):
                 yield str(origin.error(f"no case was found for the template {template.source!r}", "cases"))

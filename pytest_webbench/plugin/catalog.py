@@ -113,16 +113,23 @@ class Catalog:
         self._read.add(path)
         cases, toolbox, arguments = read_cases(reader, path), self._toolbox(), self._territory.arguments
         self._stems[path] = distinct_file_names([case.name for case in cases])
-        own = [it for it in cases if not it.home or self._owners.setdefault((path.parent, it.name), path) == path]
+        own = [case for case in cases if self._owner(case, path) == path]
         is_alone = arguments.get(path) and not self._territory.is_named(path.parent)
         for case in own:
             if case.home and is_alone:  # the user named this category, not its neighbours
                 case.rules = [rule for rule in case.rules if arguments.get(rule.path or path)]
             check_types(case.rules, toolbox.rules)
             check_keys(case.rules, toolbox.rules)
-            if fault := toolbox.unknown_metric((parse_threshold(it).metric for it in case.thresholds), per_case=True):
+            metrics = [parse_threshold(threshold).metric for threshold in case.thresholds]
+            if fault := toolbox.unknown_metric(metrics, per_case=True):
                 raise InputError(case.path or path, fault, case.line)
         return own
+
+    def _owner(self, case: Case, path: Path) -> Path:
+        """A case that several files share runs under the first that is collected."""
+        if not case.home:
+            return path
+        return self._owners.setdefault((path.parent, case.name), path)
 
     def stems_in(self, path: Path) -> dict[str, str]:
         """The snapshot stem of each case that a file mentions, whether or not this run collects it."""

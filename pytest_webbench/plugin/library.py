@@ -75,8 +75,9 @@ class Library:
         """Each group of snapshots whose dataset or source is gone. `listed` has the folders that pytest went through."""
         places = set(listed)
         for snapshot_dir in {self._tree.at(folder).snapshot_dir for folder in places}:
-            for mirror, _, _ in os.walk(snapshot_dir) if snapshot_dir else ():
-                assert snapshot_dir
+            if not snapshot_dir:
+                continue
+            for mirror, _, _ in os.walk(snapshot_dir):
                 folder = mirrored_by(Path(mirror), snapshot_dir)
                 if folder not in places and not self._territory.is_ignored(folder):
                     places.add(folder)

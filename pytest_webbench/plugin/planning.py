@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 
 import pytest
@@ -40,9 +40,13 @@ class Planner:
 
     def scope_of(self, settings: Effective) -> str:
         origin = settings.origin("gates")
-        return Path(os.path.relpath(origin.file.path, self._config.rootpath)).as_posix() if origin.file else ""
+        if not origin.file:
+            return ""
+        return Path(os.path.relpath(origin.file.path, self._config.rootpath)).as_posix()
 
     def use(self, settings: Effective) -> None:
+        if settings in self._in_use:
+            return
         self._in_use.append(settings)
         self.plan.extractors |= {name: printable(mask(spec.spec)) for name, (spec, _) in settings.extractors.items()}
         if settings.gates:
@@ -60,7 +64,8 @@ class Planner:
             self._matched.update(
                 (settings.origin(key).folder, key, mark) for mark in marks if mark.covers(case.name, case.tags)
             )
-        self._all_ids.update([] if case.skip else [nodeid])
+        if not case.skip:
+            self._all_ids.add(nodeid)
         if self.plan.shard and int(digest(nodeid), 16) % self.plan.shard[1] != self.plan.shard[0] - 1:
             return False
         if case.skip:
@@ -74,21 +79,7 @@ class Planner:
         plan.expected, plan.total = len(selected), len(self._all_ids)
         plan.digest = digest("\n".join([*sorted(self._all_ids), *flags]))
         plan.skipped = dict(sorted(plan.skipped.items()))
-        left_out = {key: self.scope_of(self._enrolled[key]) for key in self._enrolled.keys() - selected}
-        deselected = f"{count(len({nodeid for nodeid, _ in left_out}), 'case')} did not run" if left_out else None
-        plan.partial = deselected
-        if getattr(self._config.option, "lf", False):  # it passes over whole files, without collecting them
-            plan.partial = deselected or next(self._passed_over(), None)
-        for settings in self._in_use:
-            scope = self.scope_of(settings)
-            for key in ("gates", "thresholds"):
-                if settings.origin(key).file and getattr(settings, key):
-                    reason = (
-                        deselected if scope in left_out.values() else next(self._not_collected(settings, key), None)
-                    )
-                    plan.partial = plan.partial or reason
-                    if key == "gates":
-                        plan.scopes[scope].partial = reason
+        self._note_what_is_left_out(self._enrolled.keys() - selected)
         for folder in sorted(self.folders):
             plan.problems += map(printable, self._absences.broken_links(folder))
         if not plan.problems and plan.skipped and not self._all_ids and not plan.shard:
@@ -97,6 +88,25 @@ class Planner:
             plan.problems += islice(self._absences.lack_of_cases(sorted(self.settings_folders)), 1)
         if not plan.problems:
             self._report_idle_marks()
+
+    def _note_what_is_left_out(self, left_out: set[Key]) -> None:
+        """Say why the run is only a part of the whole, and the same for each scope of gates."""
+        plan, deselected = self.plan, None
+        if left_out:
+            deselected = f"{count(len({nodeid for nodeid, _ in left_out}), 'case')} did not run"
+        plan.partial = deselected
+        if getattr(self._config.option, "lf", False):  # it passes over whole files, without collecting them
+            plan.partial = deselected or next(self._passed_over(), None)
+        partial_scopes = {self.scope_of(self._enrolled[key]) for key in left_out}
+        for settings, key in product(self._in_use, ("gates", "thresholds")):
+            if not settings.origin(key).file or not getattr(settings, key):
+                continue
+            scope, reason = self.scope_of(settings), deselected
+            if scope not in partial_scopes:
+                reason = next(self._not_collected(settings, key), None)
+            plan.partial = plan.partial or reason
+            if key == "gates":
+                plan.scopes[scope].partial = reason
 
     def _report_idle_marks(self) -> None:
         """An `xfail` or `exclude` entry that matches nothing is misspelt or outdated. Only a whole run can tell."""
@@ -108,9 +118,8 @@ class Planner:
                 seen.update((origin.folder, key, mark) for mark in idle)
                 if idle and not any(self._not_collected(settings, key)):
                     messages = self.plan.problems if settings.strict else self.plan.notices
-                    messages += [
-                        printable(str(origin.error(f"{key} matches no case: none has {it}", key))) for it in idle
-                    ]
+                    for mark in idle:
+                        messages.append(printable(str(origin.error(f"{key} matches no case: none has {mark}", key))))
 
     def _passed_over(self) -> Iterator[str]:
         for path in self._catalog.unread(self._territory.roots):

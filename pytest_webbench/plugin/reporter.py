@@ -17,7 +17,8 @@ from ..reports.conclusion import conclude
 from ..reports.summary import Gate, Plan, Summary
 from ..reports.writing import write_reports
 from ..run.results import CaseResult
-from .nodes import NOTICES, node_name
+from . import private
+from .items import NOTICES, node_name
 from .report_paths import writes_reports
 
 _FAILED_GATES = "webbench/failed_gates"
@@ -32,7 +33,7 @@ def _names_of(gate: Gate, summary: Summary) -> list[str]:
 class Reporter:
     def __init__(self, config: pytest.Config, plan: Plan, reports: dict[str, Path]) -> None:
         self._config, self._plan, self._reports = config, plan, reports
-        self._is_worker = hasattr(config, "workerinput")
+        self._is_worker = private.is_worker(config)
         self._results: dict[tuple[str, str], CaseResult] = {}
         self._summary: Summary | None = None
         self._notices: list[str] = []
@@ -61,15 +62,11 @@ class Reporter:
         """The terminal keeps every passing setup and teardown, and searches them all for each failure that it prints."""
         if report.when == "call" and report.user_properties:
             self._notices += dict(report.user_properties).get(NOTICES, ())  # type: ignore[arg-type]
-        if (
-            self._results
-            and report.when != "call"
-            and report.passed
-            and not report.nodeid.partition("::")[0].endswith(".py")
-        ):
-            kept = self._terminal.stats.get("") if self._terminal else None
-            if kept and kept[-1] is report and not any("teardown" in title for title, _ in report.sections):
-                kept.pop()
+        if not self._results or not self._terminal or report.when == "call" or not report.passed:
+            return
+        is_ours = not report.nodeid.partition("::")[0].endswith(".py")
+        if is_ours and not any("teardown" in title for title, _ in report.sections):
+            private.forget_report(self._terminal, report)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_warning_recorded(self, warning_message: warnings.WarningMessage) -> None:
@@ -100,7 +97,9 @@ class Reporter:
         failing = sorted({*unsettled, *(nodeid for nodeid, gate in gates.items() if gate.outcome == "failed")})
         if failing != remembered:
             cache.set(_FAILED_GATES, failing)
-        for nodeid in unsettled if self._config.option.lf and plan.partial else ():
+        if not self._config.option.lf or not plan.partial:
+            return
+        for nodeid in unsettled:
             summary.ok = False
             message = (
                 f"{nodeid.rpartition('::')[2]} failed last time, and --lf left out some of its cases; run without it"
@@ -115,8 +114,10 @@ class Reporter:
             return
         summary = self._conclude()
         # A skipped gate must not turn "no tests ran" into a pass.
-        for gate in [it for it in summary.gates if session.testscollected or it.outcome == "failed"]:
-            self._log(session, _names_of(gate, summary), gate.outcome, gate.message)
+        has_tests = bool(session.testscollected)
+        for gate in summary.gates:
+            if has_tests or gate.outcome == "failed":
+                self._log(session, _names_of(gate, summary), gate.outcome, gate.message)
         for number, problem in enumerate(summary.problems, 1):
             self._log(session, ["webbench", "run", f"problem-{number}"], "failed", problem)
 
@@ -136,17 +137,13 @@ class Reporter:
     @pytest.hookimpl(wrapper=True, trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None, None, None]:
         if self._is_worker:
-            self._config.workeroutput["webbench_plan"] = msgspec.json.encode(self._plan).decode()  # type: ignore[attr-defined]
+            private.worker_output(self._config)["webbench_plan"] = msgspec.json.encode(self._plan).decode()
         yield
         if not writes_reports(self._config):
             return
         summary = self._conclude()
-        if (
-            session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED
-            and self._plan.shard
-            and self._plan.total
-            and not self._plan.partial
-        ):
+        is_a_whole_shard = self._plan.shard and self._plan.total and not self._plan.partial
+        if session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED and is_a_whole_shard:
             session.exitstatus = pytest.ExitCode.OK  # with few cases, a shard may have none
         summary.ok = summary.ok and session.exitstatus == pytest.ExitCode.OK
         write_reports(summary, self._reports)

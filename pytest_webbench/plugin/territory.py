@@ -69,7 +69,7 @@ class Territory:
                 (self._asked if path in settings.paths else self._entered).add(path)
 
     def is_named(self, path: Path) -> bool:
-        return any(it in self.arguments for it in (path, *path.parents))
+        return any(step in self.arguments for step in (path, *path.parents))
 
     def is_walked(self, path: Path) -> bool:
         """Whether this run looks through all of a folder."""
@@ -90,7 +90,9 @@ class Territory:
 
     def is_only_ours(self, path: Path) -> bool:
         """Whether pytest would not come here but for us, so that it must collect nothing but cases."""
-        for step in (path, *path.parents) if self._entered else ():
+        if not self._entered:
+            return False
+        for step in (path, *path.parents):
             if step in self._asked or step in self._entered:
                 return step not in self._asked
         return False

@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable
 from functools import partial
 
+from ..document.tags import BLOCK_TAGS
 from ..errors import unknown
-from ..inputs.html_trees import BLOCK_TAGS
 from ..settings.effective import Effective
 
 VARIANTS = 3

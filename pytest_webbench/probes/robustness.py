@@ -1,7 +1,7 @@
 """Does an extractor give the same output when a page changes only in ways that no reader would notice?"""
 
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -13,102 +13,111 @@ from hypothesis import strategies as st
 from hypothesis.errors import Flaky, NoSuchExample
 
 from ..cases.model import Case, Source, decode
+from ..diff import Comparison
 from ..document import Document
 from ..errors import place
 from ..extraction import SUFFIXES, Extraction
 from ..extractors.attempt import Attempt
-from ..findings import KINDS, Comparison
 from ..inputs.files import digest, file_name, write_file
-from ..run.checks import Grade, listing
-from ..run.data_changes import data_changes
-from ..run.judge import Judge
+from ..inputs.quoting import listing
 from .perturbations import PERTURBATIONS, RESPELLINGS, VARIANTS
 
-Changes = tuple[tuple[str, int], ...]  # each kind, and which variant of it
+Change = tuple[str, int]  # a kind, and which variant of it
+Changes = tuple[Change, ...]
+
+_NAME_IN_FOLDER = 40  # characters
 
 
-def check_robustness(
-    judge: Judge, usual: Extraction, extract: Callable[[Case], Attempt], tries: int, scratch: Callable[[], Path]
-) -> Grade:
-    case, settings = judge.case, judge.settings
-    assert case.source
-    suffix, original = case.source.suffix, case.source.read().decode(errors="surrogateescape")
-    expected, kinds = Document.of(usual), [kind for kind in KINDS if kind not in settings.skip]
+class Robustness:
+    """`page` is the source as it is shown. `compare` says how an output differs from the usual one."""
 
-    def page(changes: Changes) -> bytes:
-        html = original
+    def __init__(
+        self,
+        case: Case,
+        page: Document | None,
+        extract: Callable[[Case], Attempt],
+        compare: Callable[[Extraction], list[str]],
+    ) -> None:
+        assert case.source
+        self._case, self._page, self._extract, self._compare = case, page, extract, compare
+        self._suffix, self._original = case.source.suffix, case.source.read().decode(errors="surrogateescape")
+        self._is_harmless = cache(self._leaves_the_content)
+        self._faults = cache(self._find_faults)
+
+    def _changed(self, changes: Changes) -> bytes:
+        html = self._original
         for name, variant in changes:
             html = PERTURBATIONS[name](html, variant)
         return html.encode(errors="surrogateescape")
 
-    @cache
-    def is_harmless(change: tuple[str, int]) -> bool:
+    def _leaves_the_content(self, change: Change) -> bool:
         """Broken markup can make a respelling change the content, and that would be no fault of the extractor."""
-        if change[0] not in RESPELLINGS or not judge.page:
+        if change[0] not in RESPELLINGS or not self._page:
             return True
-        return not Comparison(judge.page, Document(decode(page((change,)), suffix), "html", is_page=True)).differences
+        changed = Document(decode(self._changed((change,)), self._suffix), "html", is_page=True)
+        return not Comparison(self._page, changed).differences
 
-    @cache
-    def faults(changes: Changes) -> list[str]:
-        data = page(changes)
-        attempt = extract(replace(case, source=Source(suffix, lambda: data)))
+    def _find_faults(self, changes: Changes) -> list[str]:
+        data = self._changed(changes)
+        attempt = self._extract(replace(self._case, source=Source(self._suffix, lambda: data)))
         if not attempt.extraction:
             return [str(attempt.error)]
-        found = Comparison(expected, Document.of(attempt.extraction), kinds=kinds, base_url=case.url or "").findings
-        messages = [*map(str, found), *(note.message for note in data_changes(usual, attempt.extraction, set()))]
-        return messages if messages and all(map(is_harmless, changes)) else []
+        messages = self._compare(attempt.extraction)
+        if messages and all(map(self._is_harmless, changes)):
+            return messages
+        return []
 
-    names = [name for name in PERTURBATIONS if name in (settings.perturbations or PERTURBATIONS)]
-    changes = _search(names, faults, is_harmless, tries, Random(f"{settings.seed} {case.name}"))
-    if changes is None:
-        return "passed", 1.0, ""
-    if not changes:
-        return "failed", 0.0, f"the output differs between two runs on the same page: {listing(faults(changes))}"
-    name = file_name(f"{case.name[:40]}-{'-'.join(name for name, _ in changes)}")
-    folder = scratch() / f"{digest(original)}-{name}"
-    write_file(folder / f"source{suffix}", page(changes))
-    write_file(folder / f"expected{SUFFIXES[usual.format]}", usual.content.encode())
-    keep = shlex.join(["cp", "-r", place(folder), f"fixtures/{name}"])
-    return (
-        "failed",
-        0.0,
-        f"after the change {' + '.join(name for name, _ in changes)}, {listing(faults(changes))}\nTo save this page as a fixture: {keep}",
+    def search(self, wanted: Collection[str], tries: int, random: Random) -> Changes | None:
+        """The fewest changes of the `wanted` kinds, or of any, that break the extractor."""
+        names = [name for name in PERTURBATIONS if name in wanted or not wanted]
+        failing: list[Changes] = []
+
+        def breaks(changes: Changes) -> bool:
+            if self._faults(changes):
+                failing.append(changes)
+            return bool(self._faults(changes))
+
+        # The first try has every kind, so that none depends on luck to be drawn.
+        every_kind = tuple(filter(self._is_harmless, ((name, 0) for name in names)))
+        if not breaks(every_kind) and tries > 1:
+            _draw(names, breaks, tries - 1, random)
+        if not failing:
+            return None
+        fewest = min(failing, key=len)
+        for change in fewest:
+            rest = tuple(other for other in fewest if other != change)
+            if self._faults(rest):
+                fewest = rest
+        return fewest
+
+    def explain(self, changes: Changes, usual: Extraction, scratch: Callable[[], Path]) -> str:
+        """Say what these changes do to the output, and save the changed page under `scratch` as a fixture."""
+        faults = listing(self._faults(changes))
+        if not changes:
+            return f"the output differs between two runs on the same page: {faults}"
+        kinds = [kind for kind, _ in changes]
+        name = file_name("-".join([self._case.name[:_NAME_IN_FOLDER], *kinds]))
+        folder = scratch() / f"{digest(self._original)}-{name}"
+        write_file(folder / f"source{self._suffix}", self._changed(changes))
+        write_file(folder / f"expected{SUFFIXES[usual.format]}", usual.content.encode())
+        keep = shlex.join(["cp", "-r", place(folder), f"fixtures/{name}"])
+        return f"after the change {' + '.join(kinds)}, {faults}\nTo save this page as a fixture: {keep}"
+
+
+def _draw(names: list[str], breaks: Callable[[Changes], bool], tries: int, random: Random) -> None:
+    """Try random changes until some break the extractor, and then ever fewer of them."""
+
+    def in_order(chosen: dict[str, int]) -> Changes:
+        return tuple((name, chosen[name]) for name in names if name in chosen)
+
+    variants = st.dictionaries(st.sampled_from(names), st.sampled_from(range(VARIANTS)), min_size=1)
+    limits = hypothesis.settings(
+        max_examples=tries,
+        database=None,
+        deadline=None,
+        derandomize=False,
+        phases=(hypothesis.Phase.generate, hypothesis.Phase.shrink),
+        verbosity=hypothesis.Verbosity.quiet,
     )
-
-
-def _search(
-    names: list[str],
-    faults: Callable[[Changes], list[str]],
-    is_harmless: Callable[[tuple[str, int]], bool],
-    tries: int,
-    random: Random,
-) -> Changes | None:
-    """The fewest changes that break the extractor."""
-    failing: list[Changes] = []
-
-    def breaks(chosen: Changes) -> bool:
-        failing.extend([chosen] if faults(chosen) else [])
-        return bool(faults(chosen))
-
-    # The first try has every kind, so that none depends on luck to be drawn.
-    if not breaks(tuple(filter(is_harmless, ((name, 0) for name in names)))) and tries > 1:
-        variants = st.dictionaries(st.sampled_from(names), st.sampled_from(range(VARIANTS)), min_size=1)
-        ordered = variants.map(lambda chosen: tuple((name, chosen[name]) for name in names if name in chosen))
-        phases = (hypothesis.Phase.generate, hypothesis.Phase.shrink)
-        limits = hypothesis.settings(
-            max_examples=tries - 1,
-            database=None,
-            deadline=None,
-            derandomize=False,
-            phases=phases,
-            verbosity=hypothesis.Verbosity.quiet,
-        )
-        with suppress(NoSuchExample, Flaky):
-            hypothesis.find(ordered, breaks, settings=limits, random=random)
-    if not failing:
-        return None
-    fewest = min(failing, key=len)
-    for change in fewest:
-        if faults(rest := tuple(it for it in fewest if it != change)):
-            fewest = rest
-    return fewest
+    with suppress(NoSuchExample, Flaky):
+        hypothesis.find(variants.map(in_order), breaks, settings=limits, random=random)

@@ -1,12 +1,17 @@
 """What the reports say about cases: their names, their order, and what is wrong with them, by cause."""
 
-from collections import Counter
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..inputs.quoting import count, shorten
-from ..run.results import FAILING, VERDICTS, CaseResult
+from ..run.results import FAILING, CaseResult
+from ..verdict.notes import VERDICTS
 from .ranking import headline
 from .summary import Summary
+
+_STATUSES = ("error", "new", "changed")
+_ERROR_CHARS = 120
+_ONE_OFFS_NAMED = 3
 
 
 class Cause(NamedTuple):
@@ -15,6 +20,7 @@ class Cause(NamedTuple):
     kind: str
     cases: list[CaseResult]
     example: str
+    is_a_mix: bool = False  # of one-off causes
 
     @property
     def pages(self) -> int:
@@ -27,7 +33,9 @@ class Cause(NamedTuple):
     @property
     def search(self) -> str:
         """The text that finds these cases, beside their kind."""
-        return "" if "one-off" in self.text or self.kind in ("extract", "threshold") else self.text
+        if self.is_a_mix or self.kind in ("extract", "threshold"):
+            return ""
+        return self.text
 
 
 def label(case: CaseResult, summary: Summary) -> str:
@@ -57,34 +65,47 @@ def worst_first(summary: Summary) -> list[CaseResult]:
 
 
 def causes(summary: Summary) -> list[Cause]:
-    """What is newly wrong or changed, the most widespread first. One-off causes of a kind are taken together."""
+    """What is newly wrong or changed, the most widespread first."""
     grouped: dict[tuple[str, str, str], Cause] = {}
-
-    def add(status: str, kind: str, text: str, cases: list[CaseResult], example: str) -> None:
-        grouped.setdefault((status, kind, text), Cause(text, status, kind, [], example)).cases.extend(cases)
-
     for case in summary.cases:
-        if case.error:
-            add("error", "extract", shorten(case.error.partition("\n")[0], 120), [case], "")
-        firsts = {(note.status, note.kind, note.cause): note for note in reversed(case.findings)}
-        for note in reversed(firsts.values()):
-            if note.status in ("new", "changed"):
-                add(note.status, note.kind, note.cause, [case], note.message)
-        for check in case.checks:
-            if check.type == "threshold" and check.outcome == "failed":
-                add("new", check.type, f"{check.name} missed", [case], check.message)
-    singles = Counter((cause.status, cause.kind) for cause in grouped.values() if len(cause.cases) == 1)
-    for key, cause in list(grouped.items()):
-        if len(cause.cases) == 1 and singles[key[:2]] > 3:
-            del grouped[key]
-            add(
-                *key[:2],
-                f"{singles[key[:2]]} one-off {'errors' if cause.status == 'error' else f'{cause.kind} findings'}",
-                cause.cases,
-                cause.example or cause.text,
+        for cause in _causes_in(case):
+            known = grouped.setdefault((cause.status, cause.kind, cause.text), cause)
+            if not known.cases or known.cases[-1] is not case:
+                known.cases.append(case)
+    merged = _with_one_offs_merged(list(grouped.values()))
+    return sorted(merged, key=lambda cause: (_STATUSES.index(cause.status), cause.is_a_mix, -cause.pages))
+
+
+def _causes_in(case: CaseResult) -> Iterator[Cause]:
+    if case.error:
+        yield Cause(shorten(case.error.partition("\n")[0], _ERROR_CHARS), "error", "extract", [], "")
+    for note in case.findings:
+        if note.status in _STATUSES:
+            yield Cause(note.label or note.cause, note.status, note.kind, [], note.message)
+    for check in case.checks:
+        if check.type == "threshold" and check.outcome == "failed":
+            yield Cause(f"{check.name} missed", "new", check.type, [], check.message)
+
+
+def _with_one_offs_merged(causes: list[Cause]) -> list[Cause]:
+    """Many causes of one kind that each have a single case are taken together."""
+    merged = []
+    one_offs: dict[tuple[str, str], list[Cause]] = {}
+    for cause in causes:
+        if len(cause.cases) == 1:
+            one_offs.setdefault((cause.status, cause.kind), []).append(cause)
+    for cause in causes:
+        alike = one_offs.get((cause.status, cause.kind), [])
+        if len(cause.cases) > 1 or len(alike) <= _ONE_OFFS_NAMED:
+            merged.append(cause)
+        elif cause is alike[0]:
+            noun = "errors" if cause.status == "error" else f"{cause.kind} findings"
+            cases = [other.cases[0] for other in alike]
+            example = cause.example or cause.text
+            merged.append(
+                Cause(f"{len(alike)} one-off {noun}", cause.status, cause.kind, cases, example, is_a_mix=True)
             )
-    statuses = ("error", "new", "changed")
-    return sorted(grouped.values(), key=lambda it: (statuses.index(it.status), "one-off" in it.text, -it.pages))
+    return merged
 
 
 def spread(cause: Cause) -> str:

@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 import msgspec
 
 from ..metrics.aggregate import aggregate
-from ..run.results import VERDICTS, CaseResult
+from ..run.results import CaseResult
+from ..verdict.notes import VERDICTS
 from .summary import ExtractorSummary, Group
 
 

@@ -9,7 +9,8 @@ import jinja2
 import msgspec
 from msgspec import Struct
 
-from ..run.results import FAILING, CaseResult, Check, Note
+from ..run.results import FAILING, CaseResult, Check
+from ..verdict.notes import Note
 from . import digest, plots, ranking, tables
 from .groups import count_verdicts
 from .summary import Summary
@@ -72,7 +73,7 @@ def _lead(case: CaseResult, failing: list[Check], notes: list[Note]) -> str:
 
 def _searched_text(failing: list[Check], notes: list[Note]) -> str:
     texts = [note.message for note in notes[:_SEARCHED_FINDINGS]]
-    texts += [note.cause for note in notes]
+    texts += [note.label or note.cause for note in notes]
     kinds = {note.kind for note in notes}
     for check in failing[:_SEARCHED_CHECKS]:
         if check.type not in kinds:  # a check of a finding's kind only repeats the findings

@@ -1,87 +1,66 @@
-"""Which checks a case has, known before it runs."""
+"""Which checks a case has, known before it runs. Each has a name of its own, by which it is found."""
 
 from collections import Counter
 from collections.abc import Sequence
 
-from ..cases.model import Case
-from ..findings.model import kinds_judged
+from ..cases.model import Case, RuleSpec
+from ..diff import Kind
 from ..inputs.quoting import printable
 from ..settings.effective import Effective
 from ..settings.expressions import parse_threshold
+from ..verdict.judges import kinds_judged
 
 EXTRACT, SNAPSHOT, ROBUSTNESS, THRESHOLD = "extract", "snapshot", "robustness", "threshold"
-_MOST_RULE_ITEMS = 50
+_MOST_RULE_ITEMS = 50  # past this, the rules of one type are one test item
 
 
 class Checklist:
-    """Checks are numbered in this order: extract, thresholds, findings kinds, rules, robustness, snapshot."""
-
-    __slots__ = ("_case", "_robustness", "kinds", "thresholds")
-
     def __init__(self, case: Case, settings: Effective, *, perturb: bool) -> None:
-        self._case = case
+        self._rules = case.rules
         self.thresholds = tuple(dict.fromkeys([*settings.thresholds, *map(parse_threshold, case.thresholds)]))
-        self.kinds = kinds_judged(case.reference.format, case.reference.covers) if case.reference else ()
-        self._robustness = perturb and bool(case.source and case.source.is_html)
+        self.kinds: tuple[Kind, ...] = ()
+        if case.reference:
+            self.kinds = kinds_judged(case.reference.format, case.reference.covers)
+        self._before_rules = [EXTRACT, *(threshold.text for threshold in self.thresholds), *self.kinds]
+        self._after_rules = [SNAPSHOT]
+        self.has_robustness = perturb and bool(case.source and case.source.is_html)
+        if self.has_robustness:
+            self._after_rules.insert(0, ROBUSTNESS)
+        self.rule_names = _name_rules(case.rules, {*self._before_rules, *self._after_rules})
+        self.names = [*self._before_rules, *self.rule_names, *self._after_rules]
 
-    @property
-    def rules(self) -> range:
-        start = 1 + len(self.thresholds) + len(self.kinds)
-        return range(start, start + len(self._case.rules))
+    def types(self) -> dict[str, str]:
+        """The type of each check, by its name."""
+        types = {name: name for name in self.names}
+        types.update((threshold.text, THRESHOLD) for threshold in self.thresholds)
+        types.update(zip(self.rule_names, (rule.type for rule in self._rules), strict=True))
+        return types
 
-    @property
-    def kind_checks(self) -> range:
-        return range(self.rules.start - len(self.kinds), self.rules.start)
-
-    @property
-    def robustness(self) -> int | None:
-        return self.rules.stop if self._robustness else None
-
-    @property
-    def size(self) -> int:
-        return self.rules.stop + len(self._last())
-
-    def _first(self) -> list[str]:
-        return [EXTRACT, *(threshold.text for threshold in self.thresholds), *self.kinds]
-
-    def _last(self) -> list[str]:
-        return [ROBUSTNESS, SNAPSHOT] if self._robustness else [SNAPSHOT]
-
-    def types(self) -> list[str]:
-        return [
-            EXTRACT,
-            *[THRESHOLD] * len(self.thresholds),
-            *self.kinds,
-            *(rule.type for rule in self._case.rules),
-            *self._last(),
-        ]
-
-    def names(self) -> list[str]:
-        first = self._first()
-        ids = [rule.id for rule in self._case.rules]
-        names = [*first, *ids, *self._last()]
-        if not all(ids) or len(set(names)) < len(names) or not "".join(map(str, ids)).isprintable():
-            taken, uses = {*first, *self._last()}, Counter[str]()
-            # Ids choose first, so that a rule without one never takes the name of a rule that has one.
-            for index, rule in sorted(zip(self.rules, self._case.rules, strict=True), key=lambda pair: not pair[1].id):
-                name = base = printable(rule.id or rule.type)
-                while name in taken:
-                    uses[base] += 1
-                    name = f"{base}-{uses[base] + 1}"
-                taken.add(name)
-                names[index] = name
-        return names  # type: ignore[return-value]
-
-    def items(self, mode: str) -> dict[str, Sequence[int]]:
+    def items(self, mode: str) -> dict[str, Sequence[str]]:
         """The name of each test item, and the checks that it stands for."""
         if mode == "case":
-            return {"checks": range(self.size)}
-        if mode == "check" or len(self.rules) <= _MOST_RULE_ITEMS:
-            return {name: (index,) for index, name in enumerate(self.names())}
-        first = self._first()
-        items: dict[str, list[int]] = {name: [index] for index, name in enumerate(first)}
-        by_type: dict[str, list[int]] = {}
-        for index, rule in zip(self.rules, self._case.rules, strict=True):
-            by_type.setdefault(rule.type, []).append(index)
-        items |= {f"{kind}-rules" if kind in items else kind: indexes for kind, indexes in by_type.items()}
-        return {**items, **{name: [index] for index, name in enumerate(self._last(), self.rules.stop)}}
+            return {"checks": self.names}
+        if mode == "check" or len(self._rules) <= _MOST_RULE_ITEMS:
+            return {name: [name] for name in self.names}
+        items = {name: [name] for name in self._before_rules}
+        for name, rule in zip(self.rule_names, self._rules, strict=True):
+            group = f"{rule.type}-rules" if rule.type in self._before_rules else rule.type
+            items.setdefault(group, []).append(name)
+        return {**items, **{name: [name] for name in self._after_rules}}
+
+
+def _name_rules(rules: list[RuleSpec], taken: set[str]) -> list[str]:
+    """Each rule's id, or else its type, with a number where that is taken."""
+    names = [rule.id or "" for rule in rules]
+    if all(names) and len({*names, *taken}) == len(names) + len(taken) and "".join(names).isprintable():
+        return names
+    uses: Counter[str] = Counter()
+    # Ids choose first, so that a rule without one never takes the name of a rule that has one.
+    for index in sorted(range(len(rules)), key=lambda index: not rules[index].id):
+        name = base = printable(rules[index].id or rules[index].type)
+        while name in taken:
+            uses[base] += 1
+            name = f"{base}-{uses[base] + 1}"
+        taken.add(name)
+        names[index] = name
+    return names

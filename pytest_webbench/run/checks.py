@@ -1,204 +1,223 @@
 """How each check of a case came out, and what it says."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 
-from ..findings.model import Difference
-from ..inputs.quoting import printable
+from msgspec.structs import replace
+
+from ..cases.model import RuleSpec
+from ..inputs.quoting import listing, printable
 from ..metrics.aggregate import LOWER_IS_BETTER
-from ..rules import Broken
+from ..rules import Broken, Outcome
+from ..settings.effective import reason_for
 from ..settings.expressions import Expression
-from .checklist import ROBUSTNESS
-from .judge import Assessment, Judge
-from .results import FAILING, Check, Note, Status
+from ..verdict.notes import EMPTIED, Note, by_harm
+from .assessing import Assessment, Assessor
+from .checklist import EXTRACT, ROBUSTNESS, SNAPSHOT, THRESHOLD, Checklist
+from .results import FAILING, Check, Status
 
-Grade = tuple[Status, float | None, str]
+Checks = dict[str, Check]  # by name, in the checklist's order
 
 NOT_APPLICABLE = "does not apply to this case"
-_MOST_LISTED = 20
+_SKIPPED = "listed under `skip`"
+_REPORTERS_NAMED = 5
 
 
-def listing(messages: Sequence[str]) -> str:
-    """The first line must stand alone: it is all that many CI pages show."""
-    if len(messages) <= 1:
-        return "".join(messages)
-    rest = [f"… and {len(messages) - _MOST_LISTED} more"] if len(messages) > _MOST_LISTED else []
-    return "\n".join([f"{messages[0]} [+{len(messages) - 1} more]", *messages[1:_MOST_LISTED], *rest])
-
-
-def after_failure(judge: Judge, error: str, selected: Collection[int]) -> list[Check]:
-    checklist = judge.checklist
-    checks = [
-        Check(name, kind, "skipped", 0.0 if index in checklist.rules else None, "the extraction failed")
-        for index, (name, kind) in enumerate(zip(checklist.names(), checklist.types(), strict=True))
-    ]
-    carrier = checks[min(selected)]  # `extract`, unless that was deselected: the failure must not go unseen
+def after_failure(checklist: Checklist, error: str, selected: Collection[str]) -> Checks:
+    """Every check is skipped but the first selected one, which carries the error so that it cannot go unseen."""
+    checks = {}
+    for name, check_type in checklist.types().items():
+        checks[name] = Check(name, check_type, "skipped", None, "the extraction failed")
+    for name in checklist.rule_names:
+        checks[name].score = 0.0
+    carrier = next(check for check in checks.values() if check.name in selected)
     carrier.outcome, carrier.score, carrier.message = "error", 0.0, printable(error)
     return checks
+
+
+def snapshot_check(outcome: Status, message: str = "") -> Check:
+    return Check(SNAPSHOT, SNAPSHOT, outcome, None, message)
 
 
 class Grading:
     """`accepting` says that this output is about to become the snapshot."""
 
-    def __init__(self, judge: Judge, found: Assessment, *, accepting: bool = False) -> None:
-        self._judge, self._found, self._accepting, self._settings = judge, found, accepting, judge.settings
+    def __init__(self, assessor: Assessor, assessment: Assessment, *, accepting: bool = False) -> None:
+        self._case, self._settings, self._checklist = assessor.case, assessor.settings, assessor.checklist
+        self._assessment, self._accepting = assessment, accepting
+        self._has_snapshot = bool(assessor.snapshot)
+        self._excuse = self._case.xfail or reason_for(self._case.name, self._case.tags, self._settings.xfail)
+        self._regressed = [self._checklist.rule_names[index] for index in assessment.regressed]
+        self._findings = assessment.findings
+        if accepting:
+            self._findings = _as_known(self._findings)
 
-    def checks(self, selected: Collection[int], robustness: Grade | None = None) -> list[Check]:
-        checklist = self._judge.checklist
-        grades: list[Grade] = [
-            ("passed", 1.0, ""),
+    def checks(self, selected: Collection[str], robustness: Check | None = None) -> Checks:
+        checklist = self._checklist
+        in_order = [
+            Check(EXTRACT, EXTRACT, "passed", 1.0),
             *map(self._threshold, checklist.thresholds),
             *map(self._kind, checklist.kinds),
             *self._rules(),
         ]
-        reported = self._regressions(grades, selected)
-        grades += [robustness or ("skipped", None, "")] if checklist.robustness else []
-        grades.append(self._snapshot(reported))
-        checks = [
-            Check(name, kind, *grade)
-            for name, kind, grade in zip(checklist.names(), checklist.types(), grades, strict=True)
-        ]
-        if self._judge.excuse:
-            self._excuse(checks, self._judge.excuse)
+        if robustness:
+            in_order.append(robustness)
+        checks = {check.name: check for check in in_order}
+        regressions = [*checklist.kinds, *self._regressed]
+        reporters = [name for name in regressions if name in selected and checks[name].outcome == "failed"]
+        checks[SNAPSHOT] = self._snapshot(reporters)
+        if self._excuse:
+            self._excuse_known_faults(checks, {*regressions, SNAPSHOT}, self._excuse)
         return checks
 
-    def _excuse(self, checks: list[Check], reason: str) -> None:
+    def _excuse_known_faults(self, checks: Checks, regressions: set[str], reason: str) -> None:
         """`xfail` excuses known faults. Where there is a snapshot, what differs from it is not one of them."""
-        checklist, news = self._judge.checklist, set[int]()
-        if self._judge.snapshot and not self._accepting:
-            news = {*checklist.kind_checks, checklist.size - 1}
-            news.update(checklist.rules[index] for index in self._found.regressed)
-        for index, check in enumerate(checks):
-            if check.outcome == "failed" and index not in news:
+        if not self._has_snapshot or self._accepting:
+            regressions = set()
+        for check in checks.values():
+            if check.outcome == "failed" and check.name not in regressions:
                 check.outcome, check.message = "xfailed", f"{printable(reason)}: {check.message}"
 
-    def _threshold(self, threshold: Expression) -> Grade:
-        value = self._found.metrics.get(threshold.metric)
+    def _threshold(self, threshold: Expression) -> Check:
+        value = self._assessment.scores.metrics.get(threshold.metric)
         if value is None:
-            return "skipped", None, f"{threshold.metric} {NOT_APPLICABLE}"
+            return Check(threshold.text, THRESHOLD, "skipped", None, f"{threshold.metric} {NOT_APPLICABLE}")
         if threshold.holds(value):
-            return "passed", value, ""
-        hint = self._found.differences[:1] if threshold.metric not in LOWER_IS_BETTER else []
-        details = [f"; the first difference: {it.finding.message}" for it in hint]
-        if threshold.metric == "healed_fields":
-            details = [
-                f"; {it.name} was healed from {it.original!r} to {it.healed!r}"
-                for it in self._found.output.extraction.healed
-            ]
-        return "failed", value, printable(threshold.explain(value) + "".join(details))
+            return Check(threshold.text, THRESHOLD, "passed", value)
+        message = "; ".join([threshold.explain(value), *self._hints(threshold.metric)])
+        return Check(threshold.text, THRESHOLD, "failed", value, printable(message))
 
-    def _is_known(self, difference: Difference) -> bool:
-        return self._accepting or difference in self._found.known
+    def _hints(self, metric: str) -> Iterator[str]:
+        """What may lie behind a missed threshold."""
+        if metric == "healed_fields":
+            for healing in self._assessment.output.extraction.healed:
+                yield f"{healing.name} was healed from {healing.original!r} to {healing.healed!r}"
+        elif metric not in LOWER_IS_BETTER and self._findings:
+            yield f"the worst difference: {self._findings[0].message}"
 
-    def _kind(self, kind: str) -> Grade:
+    def _kind(self, kind: str) -> Check:
         if kind in self._settings.skip:
-            return "skipped", None, "listed under `skip`"
-        differences = [it for it in self._found.differences if it.finding.kind == kind]
-        if new := [it.finding.message for it in differences if not self._is_known(it)]:
-            return "failed", 0.0, listing(new)
-        return (
-            ("xfailed", 0.0, listing([it.finding.message for it in differences]))
-            if differences
-            else ("passed", 1.0, "")
-        )
+            return Check(kind, kind, "skipped", None, _SKIPPED)
+        findings = [note for note in self._findings if note.kind == kind]
+        if new := [note.message for note in findings if note.status == "new"]:
+            return Check(kind, kind, "failed", 0.0, listing(new))
+        if findings:
+            return Check(kind, kind, "xfailed", 0.0, listing([note.message for note in findings]))
+        return Check(kind, kind, "passed", 1.0)
 
-    def _rules(self) -> Iterator[Grade]:
-        case, skip = self._judge.case, self._settings.skip
-        for index, (spec, outcome) in enumerate(zip(case.rules, self._found.outcomes, strict=True)):
-            if outcome is None or spec.type in skip:
-                yield (
-                    "skipped",
-                    outcome.score if outcome else None,
-                    "listed under `skip`" if outcome else "the rule does not apply",
-                )
+    def _rules(self) -> Iterator[Check]:
+        skip, regressed = self._settings.skip, set(self._regressed)
+        rules = zip(self._checklist.rule_names, self._case.rules, self._assessment.scores.outcomes, strict=True)
+        for name, spec, outcome in rules:
+            if outcome is None:
+                yield Check(name, spec.type, "skipped", None, "the rule does not apply")
+            elif spec.type in skip:
+                yield Check(name, spec.type, "skipped", outcome.score, _SKIPPED)
             elif outcome.passed:
-                yield "passed", outcome.score, outcome.message
-            elif isinstance(outcome, Broken):
-                yield "error", 0.0, printable(outcome.message)
-            elif spec.xfail:
-                yield "xfailed", outcome.score, printable(f"{spec.xfail}: {outcome.message}")
+                yield Check(name, spec.type, "passed", outcome.score, outcome.message)
             else:
-                is_known = not case.rules_are_promises and (self._accepting or index in self._found.excused)
-                yield "xfailed" if is_known else "failed", outcome.score, printable(outcome.message)
+                yield self._failing_rule(name, spec, outcome, has_regressed=name in regressed)
 
-    def _regressions(self, grades: list[Grade], selected: Collection[int]) -> list[str]:
-        """The checks of this run that fail because the output is worse than its snapshot."""
-        checklist, found = self._judge.checklist, self._found
-        if found.verdict != "worse":
-            return []
-        suspects = [*checklist.kind_checks, *(checklist.rules[index] for index in sorted(found.regressed))]
-        names = checklist.names()
-        return [names[index] for index in suspects if index in selected and grades[index][0] == "failed"]
+    def _failing_rule(self, name: str, spec: RuleSpec, outcome: Outcome, *, has_regressed: bool) -> Check:
+        check = Check(name, spec.type, "failed", outcome.score, printable(outcome.message))
+        is_known = self._accepting or (self._has_snapshot and not has_regressed)
+        if isinstance(outcome, Broken):
+            check.outcome, check.score = "error", 0.0
+        elif spec.xfail:
+            check.outcome, check.message = "xfailed", f"{printable(spec.xfail)}: {check.message}"
+        elif is_known and not self._case.rules_are_promises:
+            check.outcome = "xfailed"
+        return check
 
     def damage(self) -> list[str]:
-        found = self._found
-        messages = [it.finding.message for it in found.differences if it not in found.known]
-        messages += [
-            printable(outcome.message) for index in sorted(found.regressed) if (outcome := found.outcomes[index])
-        ]
-        return messages + [note.message for note in found.changes if note.status == "new"]
+        """Why the output is worse, the worst first."""
+        assessment = self._assessment
+        notes = sorted([*assessment.changes, *assessment.findings], key=by_harm)
+        messages = [note.message for note in notes if note.status == "new"]
+        for index in assessment.regressed:
+            if outcome := assessment.scores.outcomes[index]:
+                messages.append(printable(outcome.message))
+        return messages
 
-    def _snapshot(self, reported: list[str]) -> Grade:
-        found, strict = self._found, self._settings.strict
-        changes = listing([note.message for note in sorted(found.changes, key=lambda note: note.status != "changed")])
-        match "accepted" if self._accepting else found.verdict:
-            case "worse" if reported:
-                return "passed", None, f"worse than the snapshot, as {', '.join(reported[:5])} reports"
-            case "worse":
-                return "failed", None, f"worse than the snapshot: {listing(self.damage())}"
-            case "changed":
-                return (
-                    "failed",
-                    None,
-                    f"changed from the snapshot: {changes}\nIf that is intended, run with --snapshot-update.",
-                )
-            case "better":
-                message = f"better than the snapshot; lock it in with --snapshot-update: {changes or 'a rule now scores higher'}"
-                return "failed" if strict else "passed", None, message
-            case "new" if not self._has_a_standard():
-                return (
-                    "failed",
-                    None,
-                    "nothing to judge this output by: add a reference or rules, or run with --snapshot-update",
-                )
-            case "new" if strict:
-                return "failed", None, "there is no snapshot, which strict mode demands; run with --snapshot-update"
-        return "passed", None, ""
-
-    def _has_a_standard(self) -> bool:
-        judge, found, skip = self._judge, self._found, self._settings.skip
-        measured = (it.metric for it in judge.checklist.thresholds if it.metric in found.metrics)
-        return (
-            any(kind not in skip for kind in judge.checklist.kinds)
-            or any(
-                outcome and spec.type not in skip
-                for spec, outcome in zip(judge.case.rules, found.outcomes, strict=True)
+    def _snapshot(self, reporters: list[str]) -> Check:
+        """`reporters` are the other checks of this run that fail for what is newly wrong."""
+        if self._accepting:
+            return snapshot_check("passed")
+        verdict, changes = self._assessment.verdict, self._assessment.changes
+        if verdict == "worse":
+            return self._worse(reporters)
+        if verdict == "new":
+            return self._without_a_snapshot()
+        listed = listing([note.message for note in changes])
+        if verdict == "changed":
+            return snapshot_check(
+                "failed", f"changed from the snapshot: {listed}\nIf that is intended, run with --snapshot-update."
             )
-            or any(metric not in (*LOWER_IS_BETTER, "success_rate") for metric in measured)
+        if verdict == "better":
+            message = (
+                f"better than the snapshot; lock it in with --snapshot-update: {listed or 'a rule now scores higher'}"
+            )
+            return snapshot_check("failed" if self._settings.strict else "passed", message)
+        return snapshot_check("passed")
+
+    def _worse(self, reporters: list[str]) -> Check:
+        """Damage fails once: in the checks that show it, and here if there is any that they do not."""
+        unreported = [
+            note.message for note in self._assessment.changes if note.status == "new" and note.cause != EMPTIED
+        ]
+        if reporters and unreported:
+            return snapshot_check("failed", f"worse than the snapshot: {listing(unreported)}")
+        if not reporters:
+            return snapshot_check("failed", f"worse than the snapshot: {listing(self.damage())}")
+        return snapshot_check(
+            "passed", f"worse than the snapshot, as {', '.join(reporters[:_REPORTERS_NAMED])} reports"
         )
 
-    def notes(self, checks: list[Check]) -> list[Note]:
-        """Findings, failing rules and changes, for the summaries."""
-        found, checklist = self._found, self._judge.checklist
-        is_excused = self._judge.excuse and not self._judge.snapshot
-        notes = [
-            Note(
-                "known" if is_excused or self._is_known(it) else "new",
-                it.finding.kind,
-                it.finding.cause,
-                it.finding.message,
+    def _without_a_snapshot(self) -> Check:
+        if not self._has_a_standard():
+            message = "nothing to judge this output by: add a reference or rules, or run with --snapshot-update"
+            return snapshot_check("failed", message)
+        if self._settings.strict:
+            return snapshot_check(
+                "failed", "there is no snapshot, which strict mode demands; run with --snapshot-update"
             )
-            for it in found.differences
-        ]
-        failing: dict[str, Check] = {}
-        for check in checks[checklist.rules.start : -1]:
-            if check.outcome in FAILING:
-                failing.setdefault(check.type, check)
-        for kind, check in failing.items():
-            cause = (
-                "not robust to a change of markup"
-                if kind == ROBUSTNESS
-                else f"{kind} rules {'cannot be judged' if check.outcome == 'error' else 'failed'}"
-            )
-            notes.append(Note("new", kind, cause, check.message.partition("\n")[0]))
-        notes += [] if self._accepting else found.changes
-        return sorted(notes, key=lambda note: ("new", "changed", "repair", "known").index(note.status))[:60]
+        return snapshot_check("passed")
+
+    def _has_a_standard(self) -> bool:
+        """Whether any check looks at what the output says."""
+        scores, skip = self._assessment.scores, self._settings.skip
+        if any(kind not in skip for kind in self._checklist.kinds):
+            return True
+        if any(
+            outcome and spec.type not in skip for spec, outcome in zip(self._case.rules, scores.outcomes, strict=True)
+        ):
+            return True
+        measured = {threshold.metric for threshold in self._checklist.thresholds} & scores.metrics.keys()
+        return bool(measured - {*LOWER_IS_BETTER, "success_rate"})
+
+    def notes(self, checks: Checks) -> list[Note]:
+        """Findings, failing rules and changes in order of harm, for the summaries."""
+        notes = list(self._findings)
+        if self._excuse and not self._has_snapshot:
+            notes = _as_known(notes)
+        if not self._accepting:
+            notes += self._assessment.changes
+        first_failing: dict[str, Check] = {}
+        for name in (*self._checklist.rule_names, ROBUSTNESS):
+            check = checks.get(name)
+            if check and check.outcome in FAILING:
+                first_failing.setdefault(check.type, check)
+        notes += map(_note_on_check, first_failing.values())
+        return sorted(notes, key=by_harm)
+
+
+def _as_known(findings: list[Note]) -> list[Note]:
+    return [replace(note, status="known") for note in findings]
+
+
+def _note_on_check(check: Check) -> Note:
+    cause = f"{check.type} rules failed"
+    if check.type == ROBUSTNESS:
+        cause = "not robust to a change of markup"
+    elif check.outcome == "error":
+        cause = f"{check.type} rules cannot be judged"
+    return Note("new", check.type, cause, check.message.partition("\n")[0])

@@ -1,135 +1,183 @@
-"""The parts of a case's documents that a report shows: the findings, with a little around them."""
+"""The parts of a case's documents that a report shows: the findings, with a little around them.
+
+The constants here bound the size of a report. A `gap` line or a […] stands for what they leave out.
+"""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import pairwise
+from typing import NamedTuple
 
-from ..document import Document
-from ..document.model import Cell, Text
-from ..findings.model import Difference
-from ..findings.stream import Stream
+from ..diff.differences import Difference
+from ..diff.flat import Flat, Marks
+from ..diff.flattening import flatten
+from ..document.model import Block, Cell
 from ..inputs.quoting import printable
 from ..rules.parsebench.layout import Layout
-from .judge import Assessment, Judge
+from .assessing import Assessment, Assessor
 from .results import Box, Excerpts, Line, Part, Piece
 
-Mark = tuple[range, str]  # tokens, and the kind of finding
+Highlight = tuple[range, str]  # a stretch, and the kind of its finding
 
 _BUDGET = 3000  # characters a side
-_CONTEXT = 160
-_MOST_MARKED = 30
+_CONTEXT = 160  # characters at each end of a long piece
+_MOST_FINDINGS = 30
+_MOST_LINES = 100
+_LINES_OF_A_FINDING = 4  # and its last one
 _MOST_CELLS = 30
+_MOST_STYLES = 100  # in one block or cell
+_MOST_BOXES = 300
+_ADDRESS_CHARS = 60
+_STYLES = {name: name for name in ("bold", "italic", "strikeout", "underline", "mark", "sup", "sub", "link", "formula")}
+_STYLES["inline code"] = "code"
 
 
-def excerpts(judge: Judge, found: Assessment) -> Excerpts:
-    faults = sorted(found.differences, key=lambda it: it in found.known)[:_MOST_MARKED]
-    changes = found.review.change.differences[:_MOST_MARKED] if found.review else []
-    boxes = [Box(it.label, it.bbox, it.page, "output") for it in found.output.extraction.elements[:300]]
-    layout = [
-        (rule, outcome)
-        for rule, outcome in zip(judge.rules, found.outcomes, strict=True)
-        if isinstance(rule, Layout) and outcome
-    ]
-    boxes += [
-        Box(rule.canonical_class, rule.bbox, rule.page, "passed" if it.passed else "failed")
-        for rule, it in layout[:300]
-    ]
-    return Excerpts(
-        reference=_lines(judge.reference, _marks(faults, "a")) if judge.reference else None,
-        snapshot=_lines(judge.snapshot.document, _marks(changes, "a")) if judge.snapshot and found.review else None,
-        output=_lines(found.output.document, _marks([*changes, *faults], "b")),
-        boxes=boxes,
-    )
+class _Row(NamedTuple):
+    """A block, or a row of a table."""
+
+    tag: str
+    start: int
+    parts: list[tuple[range, Cell | None]]
 
 
-def _marks(differences: list[Difference], side: str) -> list[Mark]:
-    marks: list[Mark] = []
+def excerpts(assessor: Assessor, assessment: Assessment) -> Excerpts:
+    shown = Excerpts(boxes=list(_boxes(assessor, assessment)))
+    comparison, ruling = assessment.comparison, assessment.ruling
+    output = assessment.output.document
+    in_output: list[Difference] = []
+    if ruling:
+        in_output += list(ruling.answers)[:_MOST_FINDINGS]
+        shown.snapshot = _lines(ruling.change.old, list(_in_old(in_output)))
+        output = ruling.change.new.document
+    if comparison:
+        faults = assessor.standard.faults(comparison)
+        if ruling:
+            faults.sort(key=lambda fault: fault not in ruling.new_faults)
+        in_output += faults[:_MOST_FINDINGS]
+        shown.reference = _lines(comparison.old, list(_in_old(faults[:_MOST_FINDINGS])))
+        output = comparison.new.document
+    shown.output = _lines(output.view(flatten), list(_in_new(in_output)))
+    return shown
+
+
+def _boxes(assessor: Assessor, assessment: Assessment) -> Iterator[Box]:
+    for element in assessment.output.extraction.elements[:_MOST_BOXES]:
+        yield Box(element.label, element.bbox, element.page, "output")
+    rules = zip(assessor.scorer.rules, assessment.scores.outcomes, strict=True)
+    layout = [(rule, outcome) for rule, outcome in rules if isinstance(rule, Layout) and outcome]
+    for rule, outcome in layout[:_MOST_BOXES]:
+        yield Box(rule.canonical_class, rule.bbox, rule.page, "passed" if outcome.passed else "failed")
+
+
+def _in_old(differences: list[Difference]) -> Iterator[Highlight]:
     for difference in differences:
-        tokens = (difference.lost or difference.moved) if side == "a" else difference.added
-        if tokens and not isinstance(tokens, range):  # scattered, as the cells of a column are
-            runs = (list(run) for _, run in groupby(enumerate(tokens[:500]), lambda pair: pair[1] - pair[0]))
-            marks += [(range(run[0][1], run[-1][1] + 1), difference.finding.kind) for run in runs]
-        else:
-            marks.append((getattr(difference, side), difference.finding.kind))
-    return marks
+        for stretch in difference.lost or difference.moved or [difference.old]:
+            yield stretch, difference.kind
 
 
-def _rows(document: Document) -> Iterator[tuple[str, range]]:
-    """Each line's tag, and its parts as positions in `document.texts`."""
-    start = 0
-    for block in document.blocks:
-        if block.table:
-            sizes = [("p", 1)] * bool(block.table.caption) + [("tr", len(row)) for row in block.table.rows]
-        else:
-            tag = (
-                f"h{block.level}"
-                if block.level
-                else "pre"
-                if block.kind == "code"
-                else "li"
-                if block.item
-                else "quote"
-                if block.quote
-                else "p"
-            )
-            sizes = [(tag, 1)]
-        for tag, size in sizes:
-            if size:
-                yield tag, range(start, start + size)
-            start += size
+def _in_new(differences: list[Difference]) -> Iterator[Highlight]:
+    for difference in differences:
+        for stretch in difference.added or [difference.new]:
+            yield stretch, difference.kind
 
 
-def _lines(document: Document, marks: list[Mark]) -> list[Line]:
-    rows = list(_rows(document))
-    stream = document.view(Stream) if marks else None
-    texts = stream.parts if stream else document.texts
-    marked: dict[int, list[tuple[int, int, str]]] = {}
-    wanted: list[int] = []
-    for tokens, kind in marks if stream and len(stream) else ():
-        assert stream
-        first = min(tokens.start, len(stream) - 1)
-        start = stream.starts[first] if tokens.start < len(stream) else stream.ends[-1]
-        end = stream.ends[tokens.stop - 1] if tokens else start
-        parts = range(
-            bisect_right(stream.offsets, start) - 1,
-            max(bisect_left(stream.offsets, end), bisect_right(stream.offsets, start)),
-        )
-        for part in parts[:200]:
-            marked.setdefault(part, []).append((start - stream.offsets[part], end - stream.offsets[part], kind))
-        top, bottom = (bisect_right(rows, part, key=lambda row: row[1].start) - 1 for part in (parts[0], parts[-1]))
-        wanted += [*range(top, min(bottom, top + 3) + 1), bottom]
-    wanted += [near for row in wanted for near in (row - 1, row + 1) if 0 <= near < len(rows)]
-    if len(document.content) <= 2 * _BUDGET or not wanted:
-        wanted += range(min(len(rows), 100))
+def _tag(block: Block) -> str:
+    if block.level:
+        return f"h{block.level}"
+    if block.kind == "code":
+        return "pre"
+    if block.item:
+        return "li"
+    return "quote" if block.quote else "p"
 
-    shown, room = {}, _BUDGET if marks else _BUDGET // 2
-    for index in dict.fromkeys(wanted):
-        tag, positions = rows[index]
-        parts_shown = [_part(texts[at], document.texts[at], marked.get(at, [])) for at in positions[:_MOST_CELLS]]
-        shown[index] = Line(tag, parts_shown)
-        if (room := room - sum(len(piece.text) + 5 for part in parts_shown for piece in part.pieces)) < 0:
+
+def _rows(flat: Flat) -> Iterator[_Row]:
+    for block, stretch in flat.blocks:
+        table = flat.table_at(stretch.start) if block.table and stretch else None
+        if not table:
+            yield _Row(_tag(block), stretch.start, [(stretch, None)])
+            continue
+        for cells in filter(None, table.table.rows):
+            start = max(table.cells[cells[0]].start, stretch.start)
+            yield _Row("tr", start, [(table.cells[cell], cell) for cell in cells[:_MOST_CELLS]])
+
+
+def _wanted(rows: list[_Row], highlights: list[Highlight], size: int) -> Iterator[int]:
+    """The indexes of the rows to show, the most telling first."""
+    starts = [row.start for row in rows]
+    marked = []
+    for stretch, _ in highlights if rows else ():
+        top = max(0, bisect_right(starts, stretch.start) - 1)
+        bottom = max(top, bisect_left(starts, stretch.stop) - 1)
+        marked += [*range(top, bottom + 1)[:_LINES_OF_A_FINDING], bottom]
+    yield from marked
+    for index in marked:
+        yield from range(max(0, index - 1), min(len(rows), index + 2))
+    if size <= 2 * _BUDGET or not marked:
+        yield from range(min(len(rows), _MOST_LINES))
+
+
+def _lines(flat: Flat, highlights: list[Highlight]) -> list[Line]:
+    rows, painter = list(_rows(flat)), _Painter(flat, highlights)
+    shown: dict[int, Line] = {}
+    room = _BUDGET if highlights else _BUDGET // 2
+    for index in dict.fromkeys(_wanted(rows, highlights, len(flat.text))):
+        parts = [painter.part(stretch, cell) for stretch, cell in rows[index].parts]
+        shown[index] = Line(rows[index].tag, parts)
+        room -= sum(len(piece.text) + 5 for part in parts for piece in part.pieces)
+        if room < 0:
             break
     lines = []
     for previous, index in pairwise([-1, *sorted(shown), len(rows)]):
-        lines += [Line("gap")] * (index > previous + 1) + ([shown[index]] if index in shown else [])
+        if index > previous + 1:
+            lines.append(Line("gap"))
+        if index in shown:
+            lines.append(shown[index])
     return lines
 
 
-def _part(text: Text, original: Text, marks: list[tuple[int, int, str]]) -> Part:
-    size, spans = len(text.text), text.spans[:100]
-    stretches = [*(mark[:2] for mark in marks), *((span.start, span.end) for span in spans)]
-    edges = sorted({0, size, *(min(max(edge, 0), size) for stretch in stretches for edge in stretch)})
-    pieces = []
-    for start, end in pairwise([*edges, size + 1]):
-        pieces += [
-            Piece(f"[image: {it.label or it.value[:60]}]", "image")
-            for it in spans
-            if it.style == "image" and it.start == start
-        ]
-        pieces += [Piece("", "", kind) for left, right, kind in marks if left == right == start][:1]
-        if content := text.text[start:end]:
-            kind = next((kind for left, right, kind in marks if left <= start < right), "")
-            styles = " ".join(it.style for it in spans if it.start <= start < it.end)
-            content = content if len(content) <= 3 * _CONTEXT else f"{content[:_CONTEXT]} […] {content[-_CONTEXT:]}"
-            pieces.append(Piece(printable(content.replace("\v", " ")), styles, kind))
-    return Part(pieces, original.rowspan, original.colspan) if isinstance(original, Cell) else Part(pieces)
+class _Painter:
+    """Cuts a stretch into pieces of one style and one finding."""
+
+    def __init__(self, flat: Flat, highlights: list[Highlight]) -> None:
+        self._flat = flat
+        self._kinds = Marks.of([(stretch.start, stretch.stop, kind) for stretch, kind in highlights if stretch])
+        self._styles = {style: flat.marks[name] for name, style in _STYLES.items() if name in flat.marks}
+        # What has a place but no characters: images, and where something is missing. Each is shown once.
+        self._points: dict[int, list[Piece]] = {}
+        for image in flat.images:
+            piece = Piece(printable(f"[{image.noun}: {image.alt or image.address[:_ADDRESS_CHARS]}]"), "image")
+            self._points.setdefault(image.position, []).append(piece)
+        for position, kind in {stretch.start: kind for stretch, kind in highlights if not stretch}.items():
+            self._points.setdefault(position, []).append(Piece("", "", kind))
+        self._positions = sorted(self._points)
+
+    def part(self, stretch: range, cell: Cell | None) -> Part:
+        pieces: list[Piece] = []
+        for start, stop in pairwise([*self._edges(stretch), stretch.stop]):
+            pieces += self._points.pop(start, ())
+            if start < stop:
+                pieces.append(self._piece(range(start, stop)))
+        if cell:
+            return Part(pieces, cell.rowspan, cell.colspan)
+        return Part(pieces)
+
+    def _edges(self, stretch: range) -> list[int]:
+        edges = {stretch.start, stretch.stop}
+        edges.update(
+            self._positions[bisect_left(self._positions, stretch.start) : bisect_left(self._positions, stretch.stop)][
+                :_MOST_STYLES
+            ]
+        )
+        for marks in (self._kinds, *self._styles.values()):
+            for start, stop, _ in marks.within(stretch)[:_MOST_STYLES]:
+                edges.update((stretch.start + start, stretch.start + stop))
+        return sorted(edges)
+
+    def _piece(self, stretch: range) -> Piece:
+        if len(stretch) > 3 * _CONTEXT:
+            text = f"{self._flat.shown(stretch[:_CONTEXT])} […] {self._flat.shown(stretch[-_CONTEXT:])}"
+        else:
+            text = self._flat.shown(stretch)
+        styles = [style for style, marks in self._styles.items() if marks.at(stretch.start)]
+        return Piece(printable(text.replace("\r", "")), " ".join(styles), self._kinds.at(stretch.start) or "")

@@ -3,14 +3,15 @@
 from ..cases.model import Case
 from ..errors import WebbenchError, place
 from ..extraction import Extraction
-from ..inputs.quoting import printable
-from .checklist import SNAPSHOT
-from .checks import listing
+from ..inputs.quoting import listing, printable
+from .checks import snapshot_check
 from .results import CaseResult, Check, Status
 from .shelves import Baseline
 
 
 class Keeper:
+    """Each action gives the `snapshot` check that fails because of it, if any."""
+
     def __init__(self, baseline: Baseline, case: Case, output: Extraction | None) -> None:
         self._baseline = baseline
         self.stored: Extraction | None = None
@@ -24,42 +25,46 @@ class Keeper:
     def has_snapshot(self) -> bool:
         return bool(self.stored or self.unreadable or self._baseline.abandoned)
 
-    def store(self, result: CaseResult, output: Extraction, *, is_same: bool) -> None:
+    def store(self, result: CaseResult, output: Extraction, *, is_same: bool) -> Check | None:
         baseline = self._baseline
         if is_same and not baseline.borrowed:
-            return
-        try:
-            result.notices += map(printable, baseline.own.write(output, was_readable=not self.unreadable))
-            result.snapshot = "written"
-        except (WebbenchError, OSError) as error:
-            _settle(result, "error", f"the snapshot cannot be written: {error}")
+            return None
         for snapshot in baseline.abandoned:
             result.notices.append(f"The snapshots of the extractor {snapshot.extractor!r} stay, and were not compared")
+        try:
+            result.notices += map(printable, baseline.own.write(output, was_readable=not self.unreadable))
+        except (WebbenchError, OSError) as error:
+            return _objection("error", f"the snapshot cannot be written: {error}")
+        result.snapshot = "written"
+        return None
 
-    def refuse(self, result: CaseResult, damage: list[str]) -> None:
+    def refuse(self, result: CaseResult, damage: list[str]) -> Check:
+        """With no `damage`, it is because a budget cut the comparison short."""
         result.snapshot = "refused"
-        message = f"snapshot not updated, as the output is worse: {listing(damage)}"
-        _settle(result, "failed", f"{message}\nTo accept it, add --webbench-accept-worse.")
+        reason = "it could not be compared in full"
+        if damage:
+            reason = f"the output is worse: {listing(damage)}"
+        return _objection("failed", f"snapshot not updated, as {reason}\nTo accept it, add --webbench-accept-worse.")
 
-    def report(self, result: CaseResult) -> None:
+    def report(self, result: CaseResult) -> Check | None:
         """Say so if the output was not judged against a snapshot of its own, although the case has one."""
         own, borrowed, abandoned = self._baseline.own, self._baseline.borrowed, self._baseline.abandoned
         if self.unreadable:
-            _settle(result, "error", f"the snapshot cannot be read: {self.unreadable}")
-        elif borrowed and borrowed.extractor != own.extractor:
+            return _objection("error", f"the snapshot cannot be read: {self.unreadable}")
+        if borrowed and borrowed.extractor != own.extractor:
             result.notices.append(
                 f"The extractor {own.extractor!r} is judged by the snapshots of {borrowed.extractor!r} "
                 "until --snapshot-update stores its own"
             )
         elif abandoned and (paths := abandoned[0].existing()):
-            _settle(
-                result,
+            return _objection(
                 "failed",
                 f"{own.extractor!r} has no snapshot, while {place(paths[0])} is that of no extractor of this run\n"
                 f"If the extractor was renamed, rename the file to {own.path(paths[0].suffix).name}. "
                 "If it is a new one, run with --snapshot-update.",
             )
+        return None
 
 
-def _settle(result: CaseResult, outcome: Status, message: str) -> None:
-    result.checks[-1] = Check(SNAPSHOT, SNAPSHOT, outcome, None, printable(message))
+def _objection(outcome: Status, message: str) -> Check:
+    return snapshot_check(outcome, printable(message))

@@ -1,15 +1,16 @@
 """What is known of a case once it has been judged. These records are the `cases` of the JSON summary."""
 
-from typing import Literal, get_args
+from typing import Literal
 
 from msgspec import Struct
 
 from ..extraction import Healing
+from ..verdict.notes import Note, Verdict
 
 Status = Literal["passed", "failed", "xfailed", "skipped", "error"]
-Verdict = Literal["worse", "changed", "new", "better", "equivalent", "same"]
-VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 FAILING = ("failed", "error")
+MOST_FINDINGS = 60  # of a case, in order of harm; the rest are only counted
+MOST_HITS = 50
 
 
 class Check(Struct, gc=False):
@@ -18,18 +19,6 @@ class Check(Struct, gc=False):
     outcome: Status
     score: float | None = None
     message: str = ""
-
-
-class Note(Struct):
-    """A finding or a change, for grouping by cause.
-
-    `new`: wrong, and not excused by a snapshot. `known`: the snapshot has it too. `changed`: nothing can judge it.
-    """
-
-    status: Literal["new", "changed", "repair", "known"]
-    kind: str
-    cause: str
-    message: str
 
 
 class Piece(Struct, array_like=True):
@@ -81,6 +70,7 @@ class CaseResult(Struct, kw_only=True):
     checks: list[Check] = []
     ratios: dict[str, tuple[float, float]] = {}
     findings: list[Note] = []
+    findings_left_out: int = 0
     empty: bool = False
     expects_nothing: bool = False  # its reference is empty
     unscored: bool = False  # its reference or a metric failed, so it counts as 0 in every mean that it lacks

@@ -6,9 +6,9 @@ from typing import Any
 
 from ..cases.model import Reader
 from ..cases.readers import built_in_readers
+from ..diff import CAUSES, KINDS
 from ..errors import WebbenchError, unknown
 from ..extractors.adapters import ADAPTERS
-from ..findings.model import KINDS
 from ..metrics import METRICS, Metric
 from ..metrics.aggregate import RUN_ONLY
 from ..rules import RULES, UNSUPPORTED, Rule, scores
@@ -38,7 +38,8 @@ class Toolbox:
             raise WebbenchError(f"pytest_webbench_{kind} must return a dict by name, not {type(offered).__name__}")
         self.has_own_readers |= kind == "readers"
         for name, tool in offered.items():
-            tool = Metric(tool) if kind == "metrics" and callable(tool) else tool
+            if kind == "metrics" and callable(tool):
+                tool = Metric(tool)
             fits = {
                 "extractors": isinstance(tool, str) or callable(tool),
                 "metrics": isinstance(tool, Metric),
@@ -52,14 +53,15 @@ class Toolbox:
             setattr(self, kind, {name: tool} | getattr(self, kind) | {name: tool})  # a user's reader is asked first
 
     def unknown_metric(self, names: Iterable[str], *, per_case: bool) -> str | None:
-        known = {*self.metrics, *scores.NAMES, *_OF_EVERY_CASE, *(() if per_case else RUN_ONLY)}
+        """What is wrong with the first name that is not that of a metric."""
+        known = {*self.metrics, *scores.NAMES, *_OF_EVERY_CASE}
+        if not per_case:
+            known.update(RUN_ONLY)
         for name in names:
             if name not in known:
-                return (
-                    f"{name} is a figure of a whole run, so only a gate can use it"
-                    if name in RUN_ONLY
-                    else unknown("metric", name, known)
-                )
+                if name in RUN_ONLY:
+                    return f"{name} is a figure of a whole run, so only a gate can use it"
+                return unknown("metric", name, known)
         return None
 
     def validate(self, settings: Effective) -> None:
@@ -72,9 +74,9 @@ class Toolbox:
             for index, name in enumerate(names):
                 if fault := self.unknown_metric([name], per_case=key == "thresholds"):
                     raise settings.origin(key).error(fault, key, index)
-        skippable = {*KINDS, *UNSUPPORTED, *(name.rpartition(":")[2] for name in self.rules)}
+        skippable = {*KINDS, *CAUSES, *UNSUPPORTED, *(name.rpartition(":")[2] for name in self.rules)}
         for index, name in enumerate(settings.skip):
             if name not in skippable:
                 raise settings.origin("skip").error(
-                    unknown("findings kind or rule type", name, skippable), "skip", index
+                    unknown("findings kind, cause or rule type", name, skippable), "skip", index
                 )

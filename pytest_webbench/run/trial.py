@@ -1,4 +1,4 @@
-"""One case with one extractor: extract once, judge, and perhaps store the snapshot."""
+"""One case with one extractor: extract once, assess, and perhaps store the snapshot."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -19,12 +19,14 @@ from ..rules import Output
 from ..rules.exact.hits import name_of
 from ..settings.effective import Effective
 from ..settings.schema import DEFAULT
-from .checklist import Checklist
-from .checks import Grade, Grading, after_failure
+from . import probing
+from .assessing import Assessment, Assessor
+from .checklist import ROBUSTNESS, SNAPSHOT, Checklist
+from .checks import Grading, after_failure
 from .excerpts import excerpts
-from .judge import Assessment, Judge
 from .keeping import Keeper
-from .results import CaseResult
+from .results import MOST_FINDINGS, MOST_HITS, CaseResult, Check
+from .scoring import Scores
 from .shelves import Berth
 from .toolbox import Toolbox
 
@@ -45,126 +47,149 @@ class Mode:
 
 @dataclass(slots=True, eq=False)
 class Trial:
+    """A result has every check, and `selected` names those that this run has an item for."""
+
     case: Case
     nodeid: str
-    extractor: str
-    runner: Extractor
+    extractor_name: str
+    extractor: Extractor
     settings: Effective
     checklist: Checklist
     berth: Berth
+    mode: Mode
 
-    def run(
-        self, mode: Mode, toolbox: Toolbox, selected: Collection[int], fixture: Callable[[str], Any]
-    ) -> tuple[CaseResult, str]:
-        """The result with every check, selected or not, and what the extractor printed."""
-        extract = partial(self.runner.run, nodeid=self.nodeid, timeout=self.settings.timeout, fixture=fixture)
-        attempt = extract(self.case)
-        notices = []
-        if mode.record_to:
-            folder = mode.record_to / ("" if self.extractor == DEFAULT else self.extractor)
-            try:
-                notices = record(folder, self.nodeid, self.case, attempt, _is_empty)
-            except WebbenchError as error:
-                attempt = Attempt(None, attempt.error or str(error), attempt.latency_ms)
-        result = self.judge(attempt, mode, toolbox, selected, extract)
+    def run(self, toolbox: Toolbox, selected: Collection[str], fixture: Callable[[str], Any]) -> tuple[CaseResult, str]:
+        """The result, and what the extractor printed."""
+        extract = partial(self.extractor.run, nodeid=self.nodeid, timeout=self.settings.timeout, fixture=fixture)
+        attempt, notices = self._recorded(extract(self.case))
+        if attempt.extraction:
+            result = self._judged(attempt, toolbox, selected, extract)
+        else:
+            result = self.failed(attempt, toolbox, selected)
         result.notices += map(printable, notices)
         return result, printable(attempt.printed)
 
-    def judge(
-        self,
-        attempt: Attempt,
-        mode: Mode,
-        toolbox: Toolbox,
-        selected: Collection[int],
-        extract: Callable[[Case], Attempt] | None = None,
-    ) -> CaseResult:
+    def _recorded(self, attempt: Attempt) -> tuple[Attempt, list[str]]:
+        """Record an attempt if the flags ask for it. One that cannot be recorded has failed."""
+        folder = self.mode.record_to
+        if not folder:
+            return attempt, []
+        if self.extractor_name != DEFAULT:
+            folder /= self.extractor_name
+        try:
+            return attempt, record(folder, self.nodeid, self.case, attempt, _is_empty)
+        except WebbenchError as error:
+            return Attempt(None, attempt.error or str(error), attempt.latency_ms), []
+
+    def _prepare(self, toolbox: Toolbox, output: Extraction | None) -> tuple[Keeper, Assessor]:
         settings = self.settings
         is_alone = len(settings.extractors) == 1
-        baseline = self.berth.baseline(self.extractor, is_alone=is_alone, other_names=settings.extractor_names)
-        keeper = Keeper(baseline, self.case, attempt.extraction)
-        judge = Judge(self.case, settings, self.checklist, toolbox, keeper.stored)
-        result = CaseResult(
+        baseline = self.berth.baseline(self.extractor_name, is_alone=is_alone, other_names=settings.extractor_names)
+        keeper = Keeper(baseline, self.case, output)
+        return keeper, Assessor(self.case, settings, self.checklist, toolbox, keeper.stored)
+
+    def _result(self, scores: Scores, attempt: Attempt) -> CaseResult:
+        spec, _ = self.settings.extractors[self.extractor_name]
+        scores.metrics |= self._costs(attempt)
+        return CaseResult(
             name=printable(self.case.name),
             nodeid=self.nodeid,
-            extractor=self.extractor,
-            spec=printable(mask(settings.extractors[self.extractor][0].spec)),
+            extractor=self.extractor_name,
+            spec=printable(mask(spec.spec)),
             tags=self.case.tags,
             verdict="new",
+            metrics=scores.metrics,
+            ratios=scores.ratios,
         )
-        error_text = attempt.error or "there is no output"
-        if attempt.extraction and extract:
-            try:
-                return self._graded(result, judge, attempt, mode, selected, extract, keeper)
-            except WebbenchError as error:
-                error_text = f"the output cannot be judged: {error}"
-            except Exception as error:  # most likely in a user's metric
-                error_text = f"the output cannot be judged: a metric {describe(error)}"
-        error_text = mask(error_text)
-        result.error, result.checks = printable(error_text), after_failure(judge, error_text, selected)
-        found = judge.failure()
-        self._add_costs(found, Attempt(None, error_text, attempt.latency_ms))
-        result.verdict, result.metrics, result.ratios = found.verdict, found.metrics, found.ratios
-        result.unscored = bool(attempt.extraction and extract) or bool(self.case.reference and not judge.reference)
-        return result
 
-    def _add_costs(self, found: Assessment, attempt: Attempt) -> None:
+    def _costs(self, attempt: Attempt) -> dict[str, float]:
         extraction = attempt.extraction or Extraction()
-        healed = len(extraction.healed) if extraction.healed or self.case.selectors else None
-        costs = {
+        costs: dict[str, float | None] = {
             "success_rate": not attempt.error,
             "latency_ms": attempt.latency_ms,
             "cost": extraction.cost,
-            "healed_fields": healed,
         }
-        found.metrics |= {name: float(value) for name, value in costs.items() if value is not None}
+        if extraction.healed or self.case.selectors:
+            costs["healed_fields"] = len(extraction.healed)
+        return {name: float(value) for name, value in costs.items() if value is not None}
+
+    def failed(self, attempt: Attempt, toolbox: Toolbox, selected: Collection[str]) -> CaseResult:
+        """The result of an attempt that gave nothing to judge. It weighs on the means as an empty output would."""
+        error = mask(attempt.error or "there is no output")
+        _, assessor = self._prepare(toolbox, attempt.extraction)
+        is_unscored = bool(attempt.extraction)
+        try:
+            scores = assessor.scorer.score_failure(assessor.reference)
+        except Exception:  # the reference or a metric is at fault
+            scores, is_unscored = assessor.scorer.score_failure(None), is_unscored or bool(self.case.reference)
+        result = self._result(scores, Attempt(None, error, attempt.latency_ms))
+        result.error, result.unscored = printable(error), is_unscored
+        result.checks = list(after_failure(self.checklist, error, selected).values())
+        if assessor.snapshot:
+            result.verdict = "worse"
+        return result
+
+    def _judged(
+        self, attempt: Attempt, toolbox: Toolbox, selected: Collection[str], extract: probing.Extract
+    ) -> CaseResult:
+        keeper, assessor = self._prepare(toolbox, attempt.extraction)
+        try:
+            return self._graded(attempt, keeper, assessor, selected, extract)
+        except WebbenchError as error:
+            cause = str(error)
+        except Exception as error:  # most likely in a user's metric
+            cause = f"a metric {describe(error)}"
+        unjudged = Attempt(attempt.extraction, f"the output cannot be judged: {cause}", attempt.latency_ms)
+        return self.failed(unjudged, toolbox, selected)
 
     def _graded(
-        self,
-        result: CaseResult,
-        judge: Judge,
-        attempt: Attempt,
-        mode: Mode,
-        selected: Collection[int],
-        extract: Callable[[Case], Attempt],
-        keeper: Keeper,
+        self, attempt: Attempt, keeper: Keeper, assessor: Assessor, selected: Collection[str], extract: probing.Extract
     ) -> CaseResult:
-        extraction = attempt.extraction
+        mode, extraction = self.mode, attempt.extraction
         assert extraction
-        found = judge.assess(extraction)
-        self._add_costs(found, attempt)
-        if mode.audit or "audit_catch_rate" in judge.asked_metrics:
-            from ..probes.audit import audit
+        assessment = assessor.assess(extraction)
+        result = self._result(assessment.scores, attempt)
+        if mode.audit or "audit_catch_rate" in assessor.scorer.asked:
+            result.audit = probing.audit(assessor, assessment)
+        robustness = self._robustness(assessor, extraction, selected, extract)
 
-            if caught := audit(judge, found):
-                result.audit, found.ratios["audit_catch_rate"] = caught, (sum(caught.values()), len(caught))
-                found.metrics["audit_catch_rate"] = sum(caught.values()) / len(caught)
-        robustness: Grade | None = None
-        if self.checklist.robustness in selected:
-            from ..probes.robustness import check_robustness
-
-            robustness = (
-                ("skipped", None, "a saved output cannot be tried on a changed page")
-                if self.runner.is_saved
-                else check_robustness(judge, extraction, extract, mode.perturb, mode.scratch)
-            )
-
-        is_selected = self.checklist.size - 1 in selected
-        is_updating = mode.updates and is_selected and not (mode.only_new and keeper.has_snapshot)
-        is_accepting = is_updating and (mode.accept_worse or (found.verdict != "worse" and not keeper.unreadable))
-        grading = Grading(judge, found, accepting=is_accepting)
-        result.checks = grading.checks(selected, robustness)
-        result.findings = grading.notes(result.checks)
-        result.excerpts = excerpts(judge, found) if mode.with_excerpts else None
+        is_updating = mode.updates and SNAPSHOT in selected and not (mode.only_new and keeper.has_snapshot)
+        is_accepting = is_updating and (mode.accept_worse or (assessment.is_safe_to_store and not keeper.unreadable))
+        grading = Grading(assessor, assessment, accepting=is_accepting)
+        checks = grading.checks(selected, robustness)
+        notes = grading.notes(checks)
+        result.findings, result.findings_left_out = notes[:MOST_FINDINGS], len(notes[MOST_FINDINGS:])
+        self._describe(result, assessor, assessment)
         if is_accepting:
-            keeper.store(result, extraction, is_same=found.verdict == "same")
+            objection = keeper.store(result, extraction, is_same=assessment.verdict == "same")
         elif is_updating and not keeper.unreadable:
-            keeper.refuse(result, grading.damage())
+            objection = keeper.refuse(result, grading.damage())
         else:
-            keeper.report(result)
-        result.verdict, result.metrics, result.ratios = found.verdict, found.metrics, found.ratios
-        result.empty, result.expects_nothing = found.output.is_empty, judge.expects_nothing
-        result.healed, result.hits = extraction.healed, [printable(name_of(hit)) for hit in extraction.hits[:50]]
+            objection = keeper.report(result)
+        if objection:
+            checks[SNAPSHOT] = objection
+        result.checks = list(checks.values())
         return result
+
+    def _robustness(
+        self, assessor: Assessor, usual: Extraction, selected: Collection[str], extract: probing.Extract
+    ) -> Check | None:
+        """None if it is not to be checked."""
+        if not self.checklist.has_robustness or ROBUSTNESS not in selected:
+            return None
+        if self.extractor.is_saved:
+            return Check(ROBUSTNESS, ROBUSTNESS, "skipped", None, "a saved output cannot be tried on a changed page")
+        return probing.robustness(assessor, usual, extract, self.mode.perturb, self.mode.scratch)
+
+    def _describe(self, result: CaseResult, assessor: Assessor, assessment: Assessment) -> None:
+        """Add what the reports show of the output."""
+        extraction = assessment.output.extraction
+        result.verdict = assessment.verdict
+        result.empty, result.expects_nothing = assessment.output.is_empty, assessor.standard.expects_nothing
+        result.healed = extraction.healed
+        result.hits = [printable(name_of(hit)) for hit in extraction.hits[:MOST_HITS]]
+        if self.mode.with_excerpts:
+            result.excerpts = excerpts(assessor, assessment)
 
 
 def _is_empty(attempt: Attempt) -> bool:

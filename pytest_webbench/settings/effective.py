@@ -1,17 +1,20 @@
 """Settings: pyproject.toml, then each webbench.yaml on the way down to a folder, then flags."""
 
 import os
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from ..errors import InputError, WebbenchError, place
 from ..inputs import masking
 from ..inputs.records import NO_REASON, excuse_of, listed
-from .expressions import Expression, parse_gate, parse_threshold
+from .expressions import parse_gate, parse_threshold
 from .layers import FILE_NAME, Layer, Origin, read_pyproject, read_yaml
 from .schema import Marked, Settings
 from .specs import NamedSpecs, chosen_specs, configured_specs, with_options
+
+T = TypeVar("T")
 
 
 class Effective:
@@ -38,6 +41,7 @@ class Effective:
         self.isolate = given.isolate
         self.seed = given.seed
         self.skip = listed(given.skip)
+        self.mask = self._parsed("mask", listed(given.mask), _regular_expression)
         self.metrics = listed(given.metrics)
         self.perturbations = listed(given.perturbations)
         self.xfail = self._marks("xfail", given.xfail)
@@ -95,7 +99,7 @@ class Effective:
                 marks.append(Marked(reason, pattern))
         return marks
 
-    def _parsed(self, key: str, texts: list[str], parse: Callable[[str], Expression]) -> list[Expression]:
+    def _parsed(self, key: str, texts: list[str], parse: Callable[[str], T]) -> list[T]:
         """Each distinct expression of a key. A bad one is reported at its own line."""
         parsed = []
         for index, text in enumerate(texts):
@@ -104,6 +108,13 @@ class Effective:
             except WebbenchError as error:
                 raise self.origin(key).error(str(error), key, index) from None
         return list(dict.fromkeys(parsed))
+
+
+def _regular_expression(text: str) -> re.Pattern[str]:
+    try:
+        return re.compile(text)
+    except re.error as error:
+        raise WebbenchError(f"{text!r} is not a regular expression: {error}") from None
 
 
 def _gate_texts(given: Settings) -> list[str]:

@@ -67,6 +67,7 @@ class Settings(Struct, forbid_unknown_fields=True):
     thresholds: list[str] | str = []
     gates: list[str | _TaggedGate] | str = []
     skip: list[str] | str = []
+    mask: list[str] | str = []
     xfail: list[Marked] | dict[str, str | bool] | bool = []
     exclude: list[Marked] | dict[str, str | bool] | bool = []
     strict: bool = False

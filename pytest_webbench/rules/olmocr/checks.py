@@ -146,7 +146,7 @@ def _pipe_table(lines: list[str]) -> Table:
 
 def _grids(output: Output, only_html: bool) -> list[Grid]:
     content = output.extraction.content
-    tables = [block.table for block in html.parse(content, find_formulas=False) if block.table]
+    tables = html.tables_as_written(content)
     if not only_html:
         tables += _pipe_tables(content)
     return [Grid(table, lambda cell: _normalize(cell.text).strip()) for table in tables]

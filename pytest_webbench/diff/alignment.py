@@ -1,0 +1,128 @@
+"""Which stretch of one document is which stretch of the other.
+
+Tables are paired as wholes and equal lines by their hash. Only what is left is cut into tokens, so the work follows the
+size of the difference.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import filterfalse, pairwise
+
+from .budgets import Effort
+from .flat import Flat
+from .grids import pair_grids
+from .lines import equal_lines, without
+from .matching import match_tokens
+from .ranges import Crossing, Match, at, by_new, by_old
+from .reflow import match_reflows
+from .respellings import respaced, says_the_same
+from .sequences import heaviest_chain
+from .spills import Spills
+from .tables import TableComparison
+from .tokens import Pairing, Tokens
+
+
+class Alignment:
+    """`matches` are stretches of identical characters. `holes` are what is left outside paired tables, side by side."""
+
+    def __init__(self, old: Flat, new: Flat) -> None:
+        self.old, self.new = old, new
+        self.effort = Effort()
+        tables = [TableComparison(*grids, self.effort) for grids in pair_grids(old, new, self.effort)]
+        self.tables = list(filterfalse(Spills(old, new, tables).has_spilled, tables))
+        self.reflows: list[Match] = []  # tables whose words are all there, in another order
+        self.respellings = [hole for table in self.tables for hole in table.respellings]  # unequal, but the same
+        wholes = [segment for table in self.tables for segment in table.segments]
+        self._segments = wholes + equal_lines(old, new, wholes)
+        self._segments += self._match_the_rest()
+        self.holes = self._settle(list(self._find_holes()))
+        self.matches = list(set(self._segments) - set(wholes))
+        for table in self.tables:
+            self.matches += table.matches
+        self.matches.sort(key=by_old)
+
+    def _match_the_rest(self) -> list[Match]:
+        old, new, settled = self.old, self.new, self._segments
+        old_tokens = Tokens(old, without(old.whole, (match.old for match in settled)))
+        new_tokens = Tokens(new, without(new.whole, (match.new for match in settled)))
+        pairing = Pairing(old_tokens, new_tokens)
+        match_tokens(pairing, settled, self.effort)
+        paired = {part for table in self.tables for part in (*table.old.parts, *table.new.parts)}
+        old_tables = [table for table in old.tables if table not in paired]
+        new_tables = [table for table in new.tables if table not in paired]
+        self.reflows += match_reflows(pairing, old_tables, settled, self.effort)
+        backwards = match_reflows(
+            Pairing(new_tokens, old_tokens), new_tables, list(map(Match.swapped, settled)), self.effort
+        )
+        self.reflows += map(Match.swapped, backwards)
+        return pairing.matches()
+
+    def _find_holes(self) -> Iterator[Match]:
+        """An unmatched old stretch stands opposite the new one that follows, or else precedes, the same segment."""
+        old, new = self.old, self.new
+        start, end = Match.of(0, 0, 0), Match.of(len(old.text), len(new.text), 0)
+        after: dict[Match, range] = {}
+        precedes: dict[Match, Match] = {}
+        for previous, following in pairwise([start, *sorted(self._segments, key=by_new), end]):
+            if stretch := new.trimmed(range(previous.new.stop, following.new.start)):
+                after[previous], precedes[following] = stretch, previous
+        for previous, following in pairwise([start, *sorted(self._segments, key=by_old), end]):
+            if stretch := old.trimmed(range(previous.old.stop, following.old.start)):
+                opposite = after.pop(previous, None) or after.pop(precedes.get(following, end), None)
+                yield Match(stretch, opposite or at(previous.new.stop))
+        for previous, stretch in after.items():
+            yield Match(at(previous.old.stop), stretch)
+
+    def _settle(self, holes: list[Match]) -> list[Match]:
+        """Match the holes that differ only in white space, and drop those that say the same."""
+        left = []
+        for hole in holes:
+            if pieces := respaced(self.old, self.new, hole):
+                self._segments += pieces
+            elif says_the_same(self.old, self.new, hole):
+                self.respellings.append(hole)
+            else:
+                left.append(hole)
+        return sorted(left, key=by_old)
+
+    @cached_property
+    def forward(self) -> Crossing:
+        return Crossing(self.matches)
+
+    @cached_property
+    def backward(self) -> Crossing:
+        return Crossing(map(Match.swapped, self.matches))
+
+    @cached_property
+    def joints(self) -> list[Match]:
+        """The white space, if any, between each two matches that follow each other on both sides."""
+        joints = []
+        for previous, following in pairwise(self.matches):
+            joint = Match(range(previous.old.stop, following.old.start), range(previous.new.stop, following.new.start))
+            if (
+                previous.new.stop <= following.new.start
+                and not self.old.trimmed(joint.old)
+                and not self.new.trimmed(joint.new)
+            ):
+                joints.append(joint)
+        return joints
+
+    def moves(self) -> list[Match]:
+        """The stretches that are out of order. Neighbours that moved together are one."""
+        reflowed = Crossing(Match(reflow.old, reflow.old) for reflow in self.reflows)
+        segments = [segment for segment in self._segments if all(segment) and not any(reflowed.within(segment.old))]
+        segments = sorted(segments + self.reflows, key=by_old)
+        in_place = set(heaviest_chain(segments))
+        next_on_new_side = dict(pairwise(sorted(segments, key=by_new)))
+        moves: list[Match] = []
+        previous = None
+        for segment in segments:
+            if segment in in_place:
+                previous = None
+                continue
+            if previous and next_on_new_side.get(previous) == segment:
+                moves[-1] = moves[-1].through(segment)
+            else:
+                moves.append(segment)
+            previous = segment
+        return moves

@@ -1,0 +1,99 @@
+"""Every cause that a difference can have. docs/findings.md lists them for users."""
+
+from typing import Literal, get_args
+
+Kind = Literal[
+    "omission",
+    "hallucination",
+    "duplication",
+    "alteration",
+    "order",
+    "formatting",
+    "links",
+    "tables",
+    "code",
+    "formulas",
+]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+TEXT_KINDS = KINDS[:5]  # all that plain text can speak of
+
+
+def _lost_or_added(*nouns: str) -> list[str]:
+    return [f"{noun} {verb}" for noun in nouns for verb in ("lost", "added")]
+
+
+_BY_KIND: dict[Kind, list[str]] = {
+    "omission": ["text lost", "repeat removed", "front matter lost"],
+    "hallucination": ["text leaked", "text invented", "text added", "front matter added"],
+    "duplication": ["text repeated"],
+    "alteration": [
+        *("text changed", "text garbled", "words glued together", "words split", "script changed"),
+        *("text collapsed into a table row", "front matter changed"),
+    ],
+    "order": ["text out of order", "words out of order"],
+    "formatting": [
+        *_lost_or_added("bold", "italic", "strikeout", "underline", "highlight", "superscript", "subscript"),
+        *_lost_or_added("break", "heading", "list", "quote", "alert", "details", "footnote"),
+        *("heading level changed", "headings merged", "headings split", "quote depth changed", "alert type changed"),
+        *(
+            "list type changed",
+            "list nesting changed",
+            "list item number changed",
+            "list items merged",
+            "list items split",
+        ),
+        *("footnote mark changed", "front matter broken", "front matter mended"),
+    ],
+    "links": [
+        *_lost_or_added("link", "image", "embed"),
+        *("link target changed", "link made absolute", "link made relative"),
+        *("image address changed", "embed address changed", "alt text changed", "image link changed", "image moved"),
+        *("markup became an image", "image broken into text"),
+    ],
+    "tables": [
+        *_lost_or_added("table text", "table row", "table column", "header row"),
+        *("table text changed", "table row moved", "table row repeated", "table column moved", "table transposed"),
+        *(
+            "table cell changed",
+            "table cell emptied",
+            "table cell filled",
+            "table cells changed",
+            "table cells out of place",
+        ),
+        *("merged cell split", "cells merged", "cell boundaries changed", "table split", "tables merged"),
+        *(
+            "table flattened into text",
+            "text turned into a table",
+            "table reflowed into text",
+            "text reflowed into a table",
+        ),
+    ],
+    "code": [
+        *_lost_or_added("code", "code block", "inline code"),
+        *("code changed", "code out of order", "code indentation changed", "code layout changed"),
+        *("code block language changed", "code blocks merged", "code blocks split"),
+    ],
+    "formulas": [*_lost_or_added("formula"), "formula changed", "formula turned into text", "formula display changed"],
+}
+CAUSES: dict[str, Kind] = {cause: kind for kind, causes in _BY_KIND.items() for cause in causes}
+
+# Without the page's address, nothing can say whether these lead to the same place.
+DOUBTFUL = frozenset(("link made absolute", "link made relative"))
+
+# These leave every word, number and cell as it was.
+MARKUP_CAUSES = frozenset(
+    (
+        *_BY_KIND["formatting"],
+        *_BY_KIND["links"],
+        *_lost_or_added("header row", "code block", "inline code"),
+        *("table split", "tables merged", "text turned into a table", "formula display changed"),
+        *("code block language changed", "code blocks merged", "code blocks split"),
+    )
+)
+# By these, words are gone. They are not by a misspelling, or by the removal of a repeat.
+LOSSES = frozenset(
+    (
+        *("text lost", "front matter lost", "code lost", "formula lost"),
+        *("table text lost", "table row lost", "table column lost", "table cell emptied"),
+    )
+)

@@ -1,0 +1,97 @@
+"""Which characters count, which are one character spelled in two ways, and how they form tokens and sentences."""
+
+import re
+import unicodedata
+import zlib
+
+from ..document.scripts import HAN_KANA, MARKS, SOUTHEAST_ASIAN, SUBSCRIPTS, SUPERSCRIPTS
+
+# The gaps of a flat text, from the weakest to the strongest.
+SPACE = " "
+WRAP = "\r"  # a line end in a script that wraps anywhere, so that it may or may not stand for a space
+BREAK = "\n"
+CELL = "\t"
+FOOTNOTE = "\ufdd5"  # a footnote's mark, whatever its label
+
+UNSPACED = HAN_KANA + SOUTHEAST_ASIAN  # each character is a token, since nothing marks where words end
+_WIDE = f"{UNSPACED}\u3001-\u303f\uff01-\uff60"  # with the punctuation of those scripts
+_FORMULAS = range(0xF0000, 0x10FFFE)  # private use: a formula is one of these
+
+_LETTER = rf"[^\W_{UNSPACED}]"
+_SPACED_WORD = rf"{_LETTER}+(?:(?:[{MARKS}]+|(?<=\d)[.,](?=\d)){_LETTER}*)*"
+TOKEN = re.compile(rf"({_SPACED_WORD}|\S[{MARKS}]*)")
+_WORD = re.compile(rf"{_SPACED_WORD}|(?:[^\W_]|[{chr(_FORMULAS[0])}-{chr(_FORMULAS[-1])}])[{MARKS}]*")
+SENTENCE = re.compile(r"(?=\S)(?:[^.!?。！？\n]++|[.!?](?!\s))*+[.!?。！？]?")  # or a line, or a table's row
+IS_WIDE = re.compile(f"[{_WIDE}]")
+TYPED_SCRIPTS = {"sup": re.compile(f"[{''.join(SUPERSCRIPTS)}]+"), "sub": re.compile(f"[{''.join(SUBSCRIPTS)}]+")}
+
+_SAME = dict.fromkeys("‘’‚‛‹›『』", "'") | dict.fromkeys("“”„‟«»「」", '"') | SUPERSCRIPTS | SUBSCRIPTS
+_HAS_TWIN = re.compile(f"[{''.join(_SAME)}]")
+# Joiners count only between letters of the scripts that they shape.
+_INVISIBLE = re.compile(
+    "[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufe0e\ufe0f\ufeff]"
+    "|[\u200c\u200d](?:(?<![^\0-\u052f].)|(?![^\0-\u052f]))"
+)
+_LIGATURE = re.compile("[\ufb00-\ufb06\ufb13-\ufb17]")
+_GAP = re.compile(r"\s{2,}|[^\S ]")
+_PLAIN_WRAP = re.compile(f"{WRAP}(?<![{_WIDE}].)(?<![{_WIDE}]\\W.)(?!\\W?[{_WIDE}])")
+
+
+def visible(text: str, *, is_code: bool) -> str:
+    """A text in normal form. In code an invisible character or a ligature is a fault, so there they stay."""
+    if text.isascii():
+        return text
+    if not is_code:
+        text = _INVISIBLE.sub("", text)
+        text = _LIGATURE.sub(lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
+    return unicodedata.normalize("NFC", text)
+
+
+def gap_of(white_space: str, line_end: str) -> str:
+    """The one character for a run of white space. `line_end` is what a line end of the source means."""
+    if "\v" in white_space:
+        return BREAK
+    if "\n" in white_space:
+        return line_end
+    return SPACE if white_space else ""
+
+
+def with_single_gaps(text: str, line_end: str) -> str:
+    if text.isprintable() and "  " not in text:
+        return text
+    return _GAP.sub(lambda gap: gap_of(gap[0], line_end), text)
+
+
+def with_settled_wraps(text: str) -> str:
+    """A line end is a space, except beside a script that wraps anywhere."""
+    if WRAP not in text:
+        return text
+    return _PLAIN_WRAP.sub(SPACE, text)
+
+
+def folded(text: str) -> str:
+    """The text to compare, character for character: with one style of quotes, and scripts as plain characters."""
+    if text.isascii():
+        return text
+    return _HAS_TWIN.sub(lambda character: _SAME[character[0]], text)
+
+
+def formula_character(canonical_tex: str) -> str:
+    """Formulas that render alike get the same one. Two others rarely do, and their TeX is compared as well."""
+    return chr(_FORMULAS[zlib.crc32(canonical_tex.encode(errors="replace")) % len(_FORMULAS)])
+
+
+def is_word(token: str) -> bool:
+    return token[0].isalnum() or ord(token[0]) in _FORMULAS
+
+
+def words_in(text: str) -> list[str]:
+    return _WORD.findall(text)
+
+
+def has_words(text: str) -> bool:
+    return any(map(is_word, text))
+
+
+def squeezed(text: str) -> str:
+    return "".join(text.split())

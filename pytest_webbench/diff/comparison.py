@@ -1,0 +1,165 @@
+"""Everything that differs between two documents."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ..document import Document
+from .addresses import Addresses
+from .alignment import Alignment
+from .characters import words_in
+from .differences import GAP_FACTS, Difference
+from .fact_naming import name_facts
+from .flat import Flat
+from .flattening import flatten
+from .gaps import gap_facts
+from .images import ImageComparison
+from .marks import MarkFacts
+from .messages import Finding, Wording
+from .ranges import Match, by_old
+from .respellings import is_a_marker, is_typed_markup
+from .text_naming import IsLeak, TextNaming
+
+
+def _unknown(flat: Flat, stretch: range) -> None:
+    return None
+
+
+@dataclass(frozen=True)
+class Context:
+    """What is known of the page that both documents came from."""
+
+    addresses: Addresses = field(default_factory=Addresses)
+    is_leak: IsLeak = _unknown
+
+
+class Comparison:
+    """The old document is the one that is expected: a reference, a snapshot or a source."""
+
+    def __init__(self, old: Document, new: Document, context: Context | None = None) -> None:
+        self._documents = old, new
+        self._context = context or Context()
+
+    @property
+    def old(self) -> Flat:
+        return self._documents[0].view(flatten)
+
+    @property
+    def new(self) -> Flat:
+        return self._documents[1].view(flatten)
+
+    @cached_property
+    def alignment(self) -> Alignment:
+        return Alignment(self.old, self.new)
+
+    @cached_property
+    def images(self) -> ImageComparison:
+        return ImageComparison(self.alignment, self._context.addresses)
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording(self.old, self.new)
+
+    @property
+    def was_cut_short(self) -> bool:
+        """Whether a budget has made the alignment coarser than it could be."""
+        return bool(self.differences) and self.alignment.effort.was_cut_short
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [self.wording.finding(difference) for difference in self.differences]
+
+    @cached_property
+    def differences(self) -> list[Difference]:
+        """In reading order."""
+        old, new = self._documents
+        # The same characters are the same output, even if one side is called plain text and the other Markdown.
+        if old.content == new.content and old.format in (new.format, "text"):
+            return []
+        differences = self._find_differences()
+        for difference in differences:
+            difference.words = self._size(difference)
+        return sorted(differences, key=lambda difference: (difference.old.start, difference.new.start))
+
+    def _find_differences(self) -> list[Difference]:
+        old, new, alignment, addresses = self.old, self.new, self.alignment, self._context.addresses
+        facts = [*gap_facts(alignment), *MarkFacts(alignment, addresses).facts()]
+        markup = list(name_facts(old, new, facts, addresses))
+        holes = self._without_typed_markup(alignment.holes, markup)
+        broken = {} if old.is_plain else self.images.broken_markup(holes)
+        naming = TextNaming(old, new, self._context.is_leak)
+        differences = [*naming.name([hole for hole in holes if hole not in broken]), *broken.values()]
+        differences += map(naming.move, alignment.moves())
+        differences += self._with_reflows(markup)
+        for table in alignment.tables:
+            differences += table.differences
+        if not old.is_plain:
+            differences += list(self.images.differences(differences))
+        return differences
+
+    def _without_typed_markup(self, holes: list[Match], markup: list[Difference]) -> list[Match]:
+        """A list marker or an asterisk that was typed as text belongs to the lost or added markup beside it."""
+        old, new = self.old, self.new
+        lost, added = _Markup(markup, "old"), _Markup(markup, "new")
+        left = []
+        for hole in holes:
+            owner = None
+            if not hole.new and is_a_marker(old, hole.old, new, hole.new.start):
+                continue
+            if not hole.old and is_a_marker(new, hole.new, old, hole.old.start):
+                continue
+            if not hole.new and is_typed_markup(old, hole.old, new, hole.new.start):
+                if old.is_plain:
+                    continue
+                owner = added.beside(new, hole.new.start)
+            elif not hole.old and is_typed_markup(new, hole.new, old, hole.old.start):
+                owner = lost.beside(old, hole.old.start)
+            if owner:
+                owner.holes.append(hole)
+            else:
+                left.append(hole)
+        return left
+
+    def _with_reflows(self, markup: list[Difference]) -> Iterator[Difference]:
+        """A reflow is one difference, which takes in those of the markup inside it."""
+        reflows = []
+        for match in sorted(self.alignment.reflows, key=by_old):
+            if self.old.is_plain:
+                cause = "text out of order"
+            elif self.old.table_at(match.old.start):
+                cause = "table reflowed into text"
+            else:
+                cause = "text reflowed into a table"
+            reflows.append(Difference(cause=cause, old=match.old, new=match.new, moved=[match.old]))
+        stops = [reflow.old.stop for reflow in reflows]
+        for difference in markup:
+            index = bisect_left(stops, difference.old.stop)
+            if index < len(reflows) and difference.old.start >= reflows[index].old.start:
+                reflows[index].facts += difference.facts
+                reflows[index].holes += difference.holes
+            else:
+                yield difference
+        yield from reflows
+
+    def _size(self, difference: Difference) -> int:
+        old_parts, new_parts = difference.lost, difference.added
+        if difference.moved or difference.facts:
+            old_parts, new_parts = list(difference.moved or [difference.old]), []
+        old_words = sum(len(words_in(self.old.key_of(part))) for part in old_parts)
+        return max(old_words, sum(len(words_in(self.new.key_of(part))) for part in new_parts))
+
+
+class _Markup:
+    """The differences in markup that one side has and the other lacks, by their place on that side."""
+
+    def __init__(self, differences: list[Difference], side: str) -> None:
+        self._by_edge: dict[int, Difference] = {}
+        for difference in differences:
+            for fact in difference.facts:
+                has_it, stretch = (fact.old_value, fact.old) if side == "old" else (fact.new_value, fact.new)
+                if has_it and fact.name not in GAP_FACTS:
+                    self._by_edge[stretch.start] = self._by_edge[stretch.stop] = difference
+
+    def beside(self, flat: Flat, position: int) -> Difference | None:
+        return self._by_edge.get(position + len(flat.gap_after(position))) or self._by_edge.get(position)

@@ -1,0 +1,61 @@
+"""A difference between two documents, as data."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from .causes import CAUSES, Kind
+from .flat import PlacedTable
+from .ranges import Match
+
+# The names of the facts that are not those of a mark.
+SPACING, BREAKS, CELLS, CODE_LAYOUT, CODE_TEXT = "spacing", "break", "cells", "code layout", "code text"
+GAP_FACTS = (SPACING, BREAKS, CELLS, CODE_LAYOUT)
+HEADER, SPANS, SHAPE = "header", "spans", "shape"
+
+
+class Fact(NamedTuple):
+    """A property of text that both sides have, and its two values. That of a gap stands on the character after it."""
+
+    name: str
+    old: range
+    new: range
+    old_value: Any
+    new_value: Any
+
+    def swapped(self) -> "Fact":
+        return Fact(self.name, self.new, self.old, self.new_value, self.old_value)
+
+
+class CellPlace(NamedTuple):
+    table: PlacedTable
+    row: int | None = None
+    columns: Sequence[int] = ()
+
+
+class Difference(Struct, kw_only=True, eq=False):
+    """`old` and `new` say where it is, in the two flat texts. What it consists of is in the fields after `words`."""
+
+    cause: str
+    old: range
+    new: range
+    words: int = 0
+    holes: list[Match] = []  # old text that the new side lacks, beside new text that the old side lacks
+    facts: list[Fact] = []
+    moved: Sequence[range] = ()  # old text that the new side has elsewhere
+    images: tuple[int | None, int | None] | None = None  # the index of the image on each side
+    values: tuple[str, str] | None = None  # to quote, where the text at its place would not tell
+    cell: CellPlace | None = None
+
+    @property
+    def kind(self) -> Kind:
+        return CAUSES[self.cause]
+
+    @property
+    def lost(self) -> list[range]:
+        return [hole.old for hole in self.holes if hole.old]
+
+    @property
+    def added(self) -> list[range]:
+        return [hole.new for hole in self.holes if hole.new]

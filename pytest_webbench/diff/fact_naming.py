@@ -1,0 +1,125 @@
+"""Facts become differences: each gets its cause, and neighbours with one cause are one difference."""
+
+from collections.abc import Iterable, Iterator
+
+from .addresses import Addresses
+from .characters import BREAK, has_words
+from .differences import BREAKS, CELLS, CODE_LAYOUT, CODE_TEXT, SPACING, Difference, Fact
+from .flat import TYPED, Flat
+from .marks import BLOCK_MARKS, STARTS
+from .ranges import extent
+
+_NOUNS = {"sup": "superscript", "sub": "subscript", "mark": "highlight"}
+_PLURALS = {"item": "list items", "heading start": "headings", "code start": "code blocks"}
+_ALWAYS = {
+    CELLS: "cell boundaries changed",
+    CODE_TEXT: "code changed",
+    "tex": "formula changed",
+    "formula": "formula display changed",
+    "footnote mark": "footnote mark changed",
+}
+_CHANGED = {
+    "heading": "heading level changed",
+    "quote": "quote depth changed",
+    "alert": "alert type changed",
+    "code block": "code block language changed",
+    "item": "list item number changed",
+    "link": "link target changed",
+}
+_NEAR_GAPS = 20  # characters between two glued or split places that are one difference
+
+
+def cause_of(fact: Fact, addresses: Addresses) -> str:
+    name, old, new = fact.name, fact.old_value, fact.new_value
+    if name in _ALWAYS:
+        return _ALWAYS[name]
+    if name == SPACING:
+        return "words glued together" if old else "words split"
+    if name == BREAKS:
+        return "break lost" if BREAK in old else "break added"
+    if name == CODE_LAYOUT:
+        return "code indentation changed" if BREAK in old and BREAK in new else "code layout changed"
+    if name == "table":
+        return "table flattened into text" if (old or 0) > (new or 0) else "text turned into a table"
+    if name == "front matter":
+        return "front matter mended" if new == "valid" or not old else "front matter broken"
+    if TYPED in (old, new) and name in _NOUNS:
+        return "script changed"
+    if old and new:
+        return _change(fact, addresses)
+    if name in STARTS:
+        return f"{_PLURALS[name]} {'merged' if old else 'split'}"
+    return f"{_NOUNS.get(name, name)} {'lost' if old else 'added'}"
+
+
+def _change(fact: Fact, addresses: Addresses) -> str:
+    if fact.name == "link" and (doubt := addresses.doubt(fact.old_value, fact.new_value)):
+        return doubt
+    if fact.name != "list":
+        return _CHANGED[fact.name]
+    if len(fact.old_value) == len(fact.new_value):
+        return "list type changed"
+    return "list nesting changed"
+
+
+def name_facts(old: Flat, new: Flat, facts: Iterable[Fact], addresses: Addresses) -> Iterator[Difference]:
+    group: list[Fact] = []
+    group_cause = ""
+    for fact in sorted(facts, key=lambda fact: (fact.name, fact.old.start)):
+        cause = cause_of(fact, addresses)
+        if group and (cause != group_cause or not _continues(old, new, group[-1], fact)):
+            yield _difference(group_cause, group)
+            group = []
+        group.append(fact)
+        group_cause = cause
+    if group:
+        yield _difference(group_cause, group)
+
+
+def _difference(cause: str, facts: list[Fact]) -> Difference:
+    return Difference(
+        cause=cause, old=extent(fact.old for fact in facts), new=extent(fact.new for fact in facts), facts=facts
+    )
+
+
+def _continues(old: Flat, new: Flat, last: Fact, fact: Fact) -> bool:
+    """Whether a fact is more of the same fault as the last one."""
+    name = fact.name
+    old_between, new_between = range(last.old.stop, fact.old.start), range(last.new.stop, fact.new.start)
+    if name != last.name or fact.new.start < last.new.stop:
+        return False
+    if name in (CODE_LAYOUT, CODE_TEXT):
+        return is_covered(old, ("code block", "inline code"), old_between) and not old.marked("code start", old_between)
+    if name == "item":
+        return is_covered(old, ("list",), old_between)
+    if name == CELLS:
+        return is_covered(old, ("table",), old_between)
+    if name == BREAKS:  # all that one side has in one line
+        return BREAK not in (new.text_of(new_between) if BREAK in fact.old_value else old.text_of(old_between))
+    if name == SPACING:
+        return len(old_between) <= _NEAR_GAPS and BREAK not in old.text_of(old_between)
+    if name == "link" and (last.old_value, last.new_value) != (fact.old_value, fact.new_value):
+        return False
+    if (name not in BLOCK_MARKS or name == "heading") and BREAK in old.text_of(old_between):
+        return False
+    # The text in between may have been altered, or be signs.
+    if fact.old_value:
+        return is_covered(old, (name,), old_between) and not _is_kept(new, name, new_between, fact)
+    return is_covered(new, (name,), new_between) and not old.marked(name, old_between)
+
+
+def _is_kept(new: Flat, name: str, between: range, fact: Fact) -> bool:
+    """Whether the markup that was lost or changed is still there on the text in between."""
+    return any(value == fact.old_value for _, _, value in new.marked(name, between))
+
+
+def is_covered(flat: Flat, names: tuple[str, ...], stretch: range) -> bool:
+    """Whether every word of a stretch has one of these marks."""
+    position = 0
+    for start, stop, _ in sorted(
+        (part for name in names for part in flat.marked(name, stretch)), key=lambda part: part[0]
+    ):
+        if has_words(flat.text_of(stretch[position:start])):
+            return False
+        position = max(position, stop)
+    return not has_words(flat.text_of(stretch[position:]))

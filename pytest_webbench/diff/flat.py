@@ -1,0 +1,221 @@
+"""A document as one line of characters, with its markup as marks on stretches of it.
+
+A position in this text is the coordinate in which differences and faults are expressed.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from ..document import Document
+from ..document.model import Block, Cell, Table, Text
+from . import characters
+
+TYPED = "typed"  # the value of a `sup` or `sub` mark whose characters are scripts themselves, as in m²
+
+Stretch = tuple[int, int, Any]  # start, stop and value
+
+
+class Marks:
+    """The stretches that have one kind of markup, in order and without overlap."""
+
+    def __init__(self, stretches: list[Stretch]) -> None:
+        self.stretches = stretches
+        self._starts = [stretch[0] for stretch in stretches]
+        self._stops = [stretch[1] for stretch in stretches]
+
+    @classmethod
+    def of(cls, stretches: list[Stretch]) -> "Marks":
+        """From stretches in any order. Where one lies inside another, the inner one holds."""
+        return cls(_without_overlap(stretches))
+
+    def at(self, position: int) -> Any:
+        index = bisect_right(self._stops, position)
+        if index < len(self._starts) and self._starts[index] <= position:
+            return self.stretches[index][2]
+        return None
+
+    def before(self, position: int) -> Any:
+        """The value of the last stretch that ends at or before a position."""
+        index = bisect_right(self._stops, position)
+        return self.stretches[index - 1][2] if index else None
+
+    def within(self, wanted: range) -> list[Stretch]:
+        """The parts that lie in a range, counted from its start."""
+        origin, size = wanted.start, len(wanted)
+        touched = self.stretches[bisect_right(self._stops, origin) : bisect_left(self._starts, wanted.stop)]
+        return [(max(start - origin, 0), min(stop - origin, size), value) for start, stop, value in touched]
+
+
+def _without_overlap(stretches: list[Stretch]) -> list[Stretch]:
+    stretches.sort(key=lambda stretch: (stretch[0], -stretch[1]))
+    if all(first[1] <= second[0] for first, second in pairwise(stretches)):
+        return stretches
+    apart: list[Stretch] = []
+    enclosing: list[Stretch] = []
+    position = 0
+    end = max(stop for _, stop, _ in stretches)
+    for start, stop, value in (*stretches, (end, end, None)):
+        while enclosing and position < start:
+            outer_stop, outer_value = enclosing[-1][1:]
+            if outer_stop > position:
+                apart.append((position, min(outer_stop, start), outer_value))
+                position = min(outer_stop, start)
+            if outer_stop <= start:
+                enclosing.pop()
+        position = start
+        enclosing.append((start, stop, value))
+    return apart
+
+
+NO_MARKS = Marks([])
+
+
+class Image(NamedTuple):
+    position: int  # after the character before it
+    noun: str  # image or embed
+    address: str
+    alt: str
+    link: str
+    column: int | None  # if it is in a table
+
+
+class Formula(NamedTuple):
+    opener: str
+    tex: str
+
+
+@dataclass(eq=False)
+class PlacedTable:
+    number: int
+    table: Table
+    extent: range
+    cells: dict[Cell, range]
+
+    @cached_property
+    def filled(self) -> list[tuple[int, Cell]]:
+        """The cells that have text, each after its start."""
+        return [(stretch.start, cell) for cell, stretch in self.cells.items() if stretch]
+
+
+class Part(NamedTuple):
+    """A block or a cell that has text of its own, and where that text starts."""
+
+    start: int
+    text: Text
+
+
+@dataclass(eq=False)
+class Flat:
+    document: Document
+    text: str = ""
+    marks: dict[str, Marks] = field(default_factory=dict)
+    blocks: list[tuple[Block, range]] = field(default_factory=list)  # those outside tables, and the tables
+    parts: list[Part] = field(default_factory=list)
+    tables: list[PlacedTable] = field(default_factory=list)  # without nested ones
+    images: list[Image] = field(default_factory=list)
+    formulas: dict[int, Formula] = field(default_factory=dict)
+    footnote_marks: dict[int, str] = field(default_factory=dict)  # each as it is written
+    footnotes: dict[str, range] = field(default_factory=dict)  # by label
+
+    @cached_property
+    def key(self) -> str:
+        """What is compared. It is as long as the text."""
+        return characters.folded(self.text)
+
+    @property
+    def whole(self) -> range:
+        return range(len(self.text))
+
+    @property
+    def is_plain(self) -> bool:
+        """Plain text says nothing about markup or breaks."""
+        return self.document.format == "text"
+
+    def mark(self, name: str, position: int) -> Any:
+        return self.marks.get(name, NO_MARKS).at(position)
+
+    def marked(self, name: str, wanted: range) -> list[Stretch]:
+        return self.marks.get(name, NO_MARKS).within(wanted)
+
+    def key_of(self, stretch: range) -> str:
+        return self.key[stretch.start : stretch.stop]
+
+    def text_of(self, stretch: range) -> str:
+        return self.text[stretch.start : stretch.stop]
+
+    def spaced_key_of(self, stretch: range) -> str:
+        """With a space for every gap."""
+        return " ".join(self.key_of(stretch).split())
+
+    def shown(self, stretch: range) -> str:
+        """As a reader would quote it, with its formulas and footnote marks spelled out."""
+        text = self.text_of(stretch)
+        if text.isascii() or not (self.formulas or self.footnote_marks):
+            return text
+        return "".join(map(self._spelled, stretch))
+
+    def _spelled(self, position: int) -> str:
+        if formula := self.formulas.get(position):
+            return formula.tex
+        return self.footnote_marks.get(position, self.text[position])
+
+    def trimmed(self, stretch: range) -> range:
+        """Without white space at its ends."""
+        text, start, stop = self.text, stretch.start, stretch.stop
+        while start < stop and text[start].isspace():
+            start += 1
+        while start < stop and text[stop - 1].isspace():
+            stop -= 1
+        if start >= stop:
+            return range(stretch.start, stretch.start)
+        return range(start, stop)
+
+    def gap_before(self, position: int) -> str:
+        start = position
+        while start and self.text[start - 1].isspace():
+            start -= 1
+        return self.text[start:position]
+
+    def gap_after(self, position: int) -> str:
+        stop = position
+        while stop < len(self.text) and self.text[stop].isspace():
+            stop += 1
+        return self.text[position:stop]
+
+    def opens_line(self, position: int) -> bool:
+        return position == 0 or characters.BREAK in self.gap_before(position)
+
+    def closes_line(self, position: int) -> bool:
+        return position == len(self.text) or characters.BREAK in self.gap_after(position)
+
+    def is_line(self, stretch: range) -> bool:
+        """Whether it is one or more whole lines."""
+        return bool(stretch) and self.opens_line(stretch.start) and self.closes_line(stretch.stop)
+
+    def sentences_in(self, stretch: range) -> Iterator[range]:
+        """The sentences, lines and rows of a stretch, and the parts of them at its ends."""
+        for sentence in characters.SENTENCE.finditer(self.text, stretch.start, stretch.stop):
+            yield range(*sentence.span())
+
+    @cached_property
+    def _table_stops(self) -> list[int]:
+        return [table.extent.stop for table in self.tables]
+
+    def table_at(self, position: int) -> PlacedTable | None:
+        index = bisect_right(self._table_stops, position)
+        if index < len(self.tables) and position in self.tables[index].extent:
+            return self.tables[index]
+        return None
+
+    def cell_at(self, position: int) -> tuple[PlacedTable, Cell] | None:
+        if table := self.table_at(position):
+            return table, table.filled[max(0, bisect_right(table.filled, position, key=lambda pair: pair[0]) - 1)][1]
+        return None
+
+    @cached_property
+    def image_positions(self) -> set[int]:
+        return {image.position for image in self.images}

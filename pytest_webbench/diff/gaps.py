@@ -1,0 +1,102 @@
+"""How the white space differs between text that both sides have: spaces, breaks, cell boundaries and the layout of code."""
+
+import re
+from collections.abc import Iterator
+
+from ..document.scripts import HAN_KANA
+from .alignment import Alignment
+from .characters import BREAK, CELL, IS_WIDE, SPACE, WRAP
+from .differences import BREAKS, CELLS, CODE_LAYOUT, SPACING, Fact
+from .flat import Flat
+from .marks import BLOCK_MARKS, STARTS
+from .ranges import Match
+
+_HAN_PAIR = re.compile(f"[{HAN_KANA}]{{2}}")
+
+
+def gap_facts(alignment: Alignment) -> Iterator[Fact]:
+    old, new = alignment.old, alignment.new
+    for joint in alignment.joints:
+        old_gap, new_gap = old.text_of(joint.old), new.text_of(joint.new)
+        if old_gap != new_gap and (name := _what_differs(old, new, joint)):
+            yield Fact(name, *Match.of(joint.old.stop, joint.new.stop), old_gap, new_gap)
+    if not old.is_plain:
+        yield from _first_lines_of_code(alignment)
+
+
+def _first_lines_of_code(alignment: Alignment) -> Iterator[Fact]:
+    """The indentation of a line of code that follows a hole, and so no joint."""
+    old, new = alignment.old, alignment.new
+    if "code block" not in old.marks:
+        return
+    joined = {joint.old.stop for joint in alignment.joints}
+    for match in alignment.matches:
+        first = Match.of(match.old.start, match.new.start)
+        if first.old.start in joined or not _is_code(old, new, first.old.start, first.new.start):
+            continue
+        if old.opens_line(first.old.start) and new.opens_line(first.new.start):
+            old_gap, new_gap = (_indent(old.gap_before(first.old.start)), _indent(new.gap_before(first.new.start)))
+            if old_gap != new_gap:
+                yield Fact(CODE_LAYOUT, *first, BREAK + old_gap, BREAK + new_gap)
+
+
+def _indent(gap: str) -> str:
+    return gap.rpartition(BREAK)[2]
+
+
+def _is_code(old: Flat, new: Flat, old_position: int, new_position: int) -> bool:
+    return bool(old.mark("code block", old_position) and new.mark("code block", new_position))
+
+
+def _what_differs(old: Flat, new: Flat, joint: Match) -> str | None:
+    """The name of the fact, unless the two gaps are spellings of one, or another fact accounts for them."""
+    old_gap, new_gap = old.text_of(joint.old), new.text_of(joint.new)
+    if not old.is_plain and _is_code(old, new, joint.old.stop, joint.new.stop):
+        opens_block = old.mark("code start", joint.old.stop) or new.mark("code start", joint.new.stop)
+        return None if opens_block and _indent(old_gap) == _indent(new_gap) else CODE_LAYOUT
+    if is_apart_anyway(old, joint.old) or is_apart_anyway(new, joint.new):
+        return None
+    if bool(old_gap) != bool(new_gap) and _space_shows(old, new, joint):
+        return SPACING
+    if old.is_plain or new.is_plain or _blocks_differ(old, new, joint):
+        return None
+    if (CELL in old_gap) != (CELL in new_gap):
+        return CELLS
+    if (BREAK in old_gap) != (BREAK in new_gap):
+        return BREAKS
+    return None
+
+
+def is_apart_anyway(flat: Flat, gap: range) -> bool:
+    """Whether an image or a displayed formula stands here, beside which a space or a break changes little."""
+    if not flat.image_positions.isdisjoint((gap.start, gap.stop)):
+        return True
+    return "display" in (flat.mark("formula", gap.start - 1), flat.mark("formula", gap.stop))
+
+
+def _space_shows(old: Flat, new: Flat, joint: Match) -> bool:
+    before = old.text[joint.old.start - 1] + new.text[joint.new.start - 1]
+    after = old.text[joint.old.stop] + new.text[joint.new.stop]
+    gap = old.text_of(joint.old) + new.text_of(joint.new)
+    if "«" in before or "‹" in before or "»" in after or "›" in after:  # French spaces its quotes
+        return False
+    pair = before[0] + after[0]
+    if gap == WRAP and not any(map(str.isalnum, pair)):
+        return False
+    if not IS_WIDE.search(before + after):
+        return True
+    # A line may wrap anywhere in these scripts, but a space between two ideographs shows.
+    return gap == SPACE and bool(_HAN_PAIR.match(pair))
+
+
+def _blocks_differ(old: Flat, new: Flat, joint: Match) -> bool:
+    """Whether a heading, a list or the like was lost or added beside a gap, which its break goes with."""
+    for name in BLOCK_MARKS:
+        for old_position, new_position in (
+            (joint.old.start - 1, joint.new.start - 1),
+            (joint.old.stop, joint.new.stop),
+        ):
+            old_value, new_value = old.mark(name, old_position), new.mark(name, new_position)
+            if bool(old_value) != bool(new_value) or (name == "table" and old_value != new_value):
+                return True
+    return any(bool(old.mark(name, joint.old.stop)) != bool(new.mark(name, joint.new.stop)) for name in STARTS)

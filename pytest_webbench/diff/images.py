@@ -1,0 +1,145 @@
+"""Differences in images and embeds, which have a place in the text but no characters."""
+
+from collections.abc import Callable, Hashable, Iterator
+from functools import cache
+
+from .addresses import Addresses
+from .alignment import Alignment
+from .characters import folded
+from .differences import Difference
+from .flat import Flat, Image, Marks
+from .ranges import Match, at
+from .sequences import equal_pairs
+
+Key = Callable[[int], Hashable]
+
+
+class ImageComparison:
+    """`pairs` leads from the index of an old image to that of its new counterpart."""
+
+    def __init__(self, alignment: Alignment, addresses: Addresses) -> None:
+        self._alignment, self._addresses = alignment, addresses
+        self._old, self._new = alignment.old, alignment.new
+        self._spots = cache(self._find_spots)
+        self._lost, self._added = set(range(len(self._old.images))), set(range(len(self._new.images)))
+        self.pairs: dict[int, int] = {}
+        if self._lost and self._added:
+            self._pair()
+
+    def _find_spots(self, index: int) -> range:
+        """The new positions that lie between an old image's nearest neighbours."""
+        before, after = self._alignment.forward.neighbours(self._old.images[index].position, len(self._new.text))
+        return range(min(before, after), max(before, after) + 1)
+
+    def _pair(self) -> None:
+        """By address and place, then by address, then by place."""
+        old, new, spots = self._old.images, self._new.images, self._spots
+        address = cache(self._addresses.key)
+        attempts: list[tuple[Key, Key]] = [
+            (
+                lambda index: (old[index].address, spots(index).start),
+                lambda index: (new[index].address, new[index].position),
+            ),
+            (lambda index: address(old[index].address), lambda index: address(new[index].address)),
+            (lambda index: spots(index).start, lambda index: new[index].position),
+            (self._last_spot, lambda index: new[index].position),
+        ]
+        for old_key, new_key in attempts:
+            old_keys = {index: old_key(index) for index in sorted(self._lost)}
+            new_keys = {index: new_key(index) for index in sorted(self._added)} if old_keys else {}
+            for old_index, new_index in equal_pairs(old_keys, new_keys):
+                self.pairs[old_index] = new_index
+                self._lost.remove(old_index)
+                self._added.remove(new_index)
+
+    def _last_spot(self, index: int) -> int:
+        """An image stands at the end of the text before it, so before the gap."""
+        position = self._spots(index)[-1]
+        return position - len(self._new.gap_before(position))
+
+    def broken_markup(self, holes: list[Match]) -> dict[Match, Difference]:
+        """The holes that spell out an image which only the other side has."""
+        old_at = {self._old.images[index].position: index for index in self._lost}
+        new_at = {self._new.images[index].position: index for index in self._added}
+        differences = {}
+        for hole in holes:
+            old_index = None if hole.old else old_at.get(hole.old.start)
+            new_index = None if hole.new else new_at.get(hole.new.start)
+            if new_index is not None and _spells(self._old, hole.old, self._new.images[new_index]):
+                self._added.remove(new_index)
+                differences[hole] = Difference(cause="markup became an image", old=hole.old, new=hole.new, holes=[hole])
+            elif old_index is not None and _spells(self._new, hole.new, self._old.images[old_index]):
+                self._lost.remove(old_index)
+                differences[hole] = Difference(cause="image broken into text", old=hole.old, new=hole.new, holes=[hole])
+        return differences
+
+    def differences(self, others: list[Difference]) -> Iterator[Difference]:
+        """An image inside text that the `others` call lost or added goes with that text."""
+        yield from self._changes()
+        lost_text = Marks(sorted((part.start, part.stop, True) for other in others for part in other.lost))
+        for index in sorted(self._lost):
+            image = self._old.images[index]
+            if not _is_inside(self._old, image, lost_text):
+                new_place = at(self._spots(index).start)
+                yield Difference(
+                    cause=f"{image.noun} lost", old=at(image.position), new=new_place, images=(index, None)
+                )
+        added_text = Marks(sorted((part.start, part.stop, True) for other in others for part in other.added))
+        for index in sorted(self._added):
+            image = self._new.images[index]
+            if not _is_inside(self._new, image, added_text):
+                old_place = at(self._alignment.backward.neighbours(image.position, len(self._old.text))[0])
+                yield Difference(
+                    cause=f"{image.noun} added", old=old_place, new=at(image.position), images=(None, index)
+                )
+
+    def _changes(self) -> Iterator[Difference]:
+        keeps_columns = _widths(self._old) == _widths(self._new)
+        previous = None
+        for old_index, new_index in sorted(self.pairs.items()):
+            old, new = self._old.images[old_index], self._new.images[new_index]
+            has_swapped = (
+                previous is not None and previous > new_index and self._new.images[previous].position == new.position
+            )
+            left_its_column = keeps_columns and None not in (old.column, new.column) and old.column != new.column
+            has_moved = has_swapped or left_its_column or new.position not in self._spots(old_index)
+            previous = new_index
+            cause, values = self._change(old, new)
+            if cause or has_moved:
+                images = old_index, new_index
+                yield Difference(
+                    cause=cause or "image moved",
+                    old=at(old.position),
+                    new=at(new.position),
+                    images=images,
+                    values=values,
+                )
+
+    def _change(self, old: Image, new: Image) -> tuple[str | None, tuple[str, str] | None]:
+        addresses = self._addresses
+        if not addresses.are_same(old.address, new.address):
+            return addresses.doubt(old.address, new.address) or f"{old.noun} address changed", (
+                old.address,
+                new.address,
+            )
+        if folded(old.alt) != folded(new.alt):
+            return "alt text changed", (old.alt, new.alt)
+        if bool(old.link) != bool(new.link):
+            return "image link changed", (old.link, new.link)
+        if not addresses.are_same(old.link, new.link):
+            return addresses.doubt(old.link, new.link) or "image link changed", (old.link, new.link)
+        return None, None
+
+
+def _widths(flat: Flat) -> list[int]:
+    return [table.table.width for table in flat.tables]
+
+
+def _spells(flat: Flat, stretch: range, image: Image) -> bool:
+    text = flat.text_of(stretch)
+    return bool(image.address) and image.address in text and text.startswith(("![", "[![", "<img"))
+
+
+def _is_inside(flat: Flat, image: Image, text: Marks) -> bool:
+    after = image.position + len(flat.gap_after(image.position))
+    return bool(text.at(image.position - 1) and text.at(after))

@@ -1,0 +1,212 @@
+"""The steps that pair the tokens which equal lines have left: sentences, then words in the gaps, then moved phrases.
+
+Sentences are matched wherever they stand, so a moved passage is not mistaken for a lost and an invented one.
+"""
+
+from array import array
+from functools import cache
+from itertools import pairwise
+
+from . import budgets
+from .characters import has_words
+from .ranges import Match, by_old, gaps_between
+from .sequences import common_runs, equal_pairs, heaviest_chain, similar_pairs
+from .tidying import gather, prefer_headings, slide_holes
+from .tokens import Pairing, Tokens
+
+_PHRASE = 4  # tokens: fewer may be equal by chance
+_LONG_RUN = 12  # tokens: so many are not
+_SIMILAR_SENTENCES = 75  # per cent
+
+
+def match_tokens(pairing: Pairing, settled: list[Match], effort: budgets.Effort) -> None:
+    """`settled` has the stretches that were matched before, between which the rest must fit."""
+    if not pairing.old or not pairing.new:
+        return
+    if pairing.is_equal(pairing.whole):
+        pairing.link(pairing.whole)
+        return
+    _match_sentences(pairing)
+    gaps = _gaps(pairing, settled)
+    if any(len(gap.old) * len(gap.new) > budgets.EXACT_PAIRS for gap in gaps):
+        _match_phrases(pairing)
+        gaps = _gaps(pairing, settled)
+    for gap in gaps:
+        _match_gap(pairing, gap, effort)
+    _match_phrases(pairing)
+    slide_holes(pairing)
+    slide_holes(Pairing(pairing.new, pairing.old))
+
+
+def _gaps(pairing: Pairing, settled: list[Match]) -> list[Match]:
+    """The tokens between each two matches that are in order."""
+    old, new = pairing.old, pairing.new
+    matches = sorted([*settled, *map(pairing.in_characters, pairing.runs(pairing.whole.old))], key=by_old)
+    gaps = []
+    for stretch in gaps_between(heaviest_chain(matches), Match(old.flat.whole, new.flat.whole)):
+        gap = Match(old.tokens_in(stretch.old), new.tokens_in(stretch.new))
+        if gap.old and gap.new:
+            gaps.append(gap)
+    return gaps
+
+
+def _is_telling(pairing: Pairing, match: Match) -> bool:
+    return len(match.old) >= _PHRASE or (pairing.old.is_line(match.old) and pairing.new.is_line(match.new))
+
+
+def _match_sentences(pairing: Pairing) -> None:
+    old, new = pairing.old, pairing.new
+    old_keys, new_keys = list(map(old.key, old.sentences)), list(map(new.key, new.sentences))
+    for run in common_runs(old_keys, new_keys, budgets.Effort(), keep_in_step=True):
+        pairs = list(
+            map(Match, old.sentences[run.old.start : run.old.stop], new.sentences[run.new.start : run.new.stop])
+        )
+        for pair in pairs:
+            if _is_telling(pairing, pair) or _has_company(pairing, pair, pairs):
+                pairing.link(pair)
+    for old_index, new_index in equal_pairs(_unmatched(old, old_keys), _unmatched(new, new_keys)):
+        pair = Match(old.sentences[old_index], new.sentences[new_index])
+        if _is_telling(pairing, pair) and has_words(old_keys[old_index]):
+            pairing.link(pair)
+    _match_line_openings(pairing)
+    prefer_headings(pairing)
+    prefer_headings(Pairing(new, old))
+
+
+def _has_company(pairing: Pairing, pair: Match, run: list[Match]) -> bool:
+    """Whether a short sentence has an equal neighbour, and not only across lines that were matched before."""
+    follows = pair != run[0] and pair.old.start not in pairing.old.openings
+    precedes = pair != run[-1] and pair.old.stop not in pairing.old.openings
+    return follows or precedes
+
+
+def _unmatched(tokens: Tokens, keys: list[str]) -> dict[int, str]:
+    return {index: key for index, key in enumerate(keys) if tokens.free[tokens.sentences[index].start]}
+
+
+def _match_line_openings(pairing: Pairing) -> None:
+    """A short sentence, such as the "b." of a list, goes with the rest of its line."""
+    old, new = pairing.old, pairing.new
+    for run in pairing.runs(pairing.whole.old):
+        if not old.opens_line(run.old.start) and not new.opens_line(run.new.start):
+            before = Match(old.sentence_at(run.old.start - 1), new.sentence_at(run.new.start - 1))
+            if pairing.is_free(before) and pairing.is_equal(before):
+                pairing.link(before)
+
+
+def _match_gap(pairing: Pairing, gap: Match, effort: budgets.Effort) -> None:
+    old, new = pairing.old, pairing.new
+    if pairing.is_free(gap) and pairing.is_equal(gap):
+        pairing.link(gap)
+        return
+    earlier = set(pairing.runs(gap.old))
+    edges = [Match.of(gap.old.start, gap.new.start, 0)]
+    old_sentences, new_sentences = old.free_sentences(gap.old), new.free_sentences(gap.new)
+    if len(old_sentences) > 1 or len(new_sentences) > 1:
+        old_keys, new_keys = list(map(old.key, old_sentences)), list(map(new.key, new_sentences))
+        for old_index, new_index in similar_pairs(old_keys, new_keys, _SIMILAR_SENTENCES):
+            edges.append(Match(old_sentences[old_index], new_sentences[new_index]))
+    edges.append(Match.of(gap.old.stop, gap.new.stop, 0))
+    # Each similar pair takes in the unpaired text after it, since a sentence may have been split or joined.
+    for first, second in pairwise(edges):
+        match_words(
+            pairing, Match(range(first.old.start, second.old.start), range(first.new.start, second.new.start)), effort
+        )
+    runs = [run for run in pairing.runs(gap.old) if run not in earlier]
+    _drop_coincidences(pairing, gather(pairing, runs, gap))
+
+
+def match_words(pairing: Pairing, gap: Match, effort: budgets.Effort) -> None:
+    """Link as many of a gap's free tokens as can be kept in order."""
+    old, new = pairing.old, pairing.new
+    old_free, new_free = old.free_indexes(gap.old), new.free_indexes(gap.new)
+    if not old_free or not new_free:
+        return
+    old_texts, new_texts = list(map(old.texts.__getitem__, old_free)), list(map(new.texts.__getitem__, new_free))
+    for run in common_runs(old_texts, new_texts, effort):
+        old_indexes, new_indexes = old_free[run.old.start : run.old.stop], new_free[run.new.start : run.new.stop]
+        for old_index, new_index in zip(old_indexes, new_indexes, strict=True):
+            old.partner[old_index], new.partner[new_index] = new_index, old_index
+            old.free[old_index] = new.free[new_index] = 0
+
+
+def _drop_coincidences(pairing: Pairing, runs: list[Match]) -> None:
+    """Unrelated sentences share small words and punctuation. A short run counts if its sentences have more in common."""
+    matched_share = cache(Tokens.matched_share)
+
+    def share(tokens: Tokens, run: range) -> float:
+        return max(
+            matched_share(tokens, tokens.sentence_at(run[0])), matched_share(tokens, tokens.sentence_at(run[-1]))
+        )
+
+    coincidences = []
+    for run in runs:
+        if len(run.old) < _LONG_RUN:
+            lower, higher = sorted((share(pairing.old, run.old), share(pairing.new, run.new)))
+            is_real = lower >= 0.5 or (higher > 0.6 and lower >= 0.25) or higher >= 0.9
+            if not is_real:
+                coincidences.append(run)
+    for run in coincidences:
+        pairing.unlink(run)
+
+
+class _Phrases:
+    """Where each phrase stands among a side's free tokens. Hashes in arrays keep it small."""
+
+    def __init__(self, tokens: Tokens) -> None:
+        self._tokens = tokens
+        self._first: dict[int, int] = {}
+        self._next = array("i", [-1]) * len(tokens)
+        for hole in reversed(tokens.free_ranges(range(len(tokens)))):
+            for index in reversed(hole[: 1 - _PHRASE]):
+                phrase = hash(tuple(tokens.texts[index : index + _PHRASE]))
+                self._next[index] = self._first.get(phrase, -1)
+                self._first[phrase] = index
+
+    def first_free(self, words: list[str]) -> int:
+        """The start of the first such phrase that is still free, or -1."""
+        phrase = hash(tuple(words))
+        index = self._first.get(phrase, -1)
+        while index >= 0 and not self._tokens.is_free(range(index, index + _PHRASE)):
+            index = self._first[phrase] = self._next[index]
+        return index
+
+
+def _match_phrases(pairing: Pairing) -> None:
+    """Stretches that moved and are not whole sentences."""
+    holes = [hole for hole in pairing.old.free_ranges(pairing.whole.old) if len(hole) >= _PHRASE]
+    if not holes:
+        return
+    phrases = _Phrases(pairing.new)
+    for hole in holes:
+        index = hole.start
+        while index <= hole.stop - _PHRASE:
+            start = phrases.first_free(pairing.old.texts[index : index + _PHRASE])
+            if start >= 0 and _is_a_passage(
+                pairing, run := _longest_run(pairing, range(index, hole.stop), start), hole
+            ):
+                pairing.link(run)
+                index = run.old.stop
+            else:
+                index += 1
+
+
+def _longest_run(pairing: Pairing, free: range, new_start: int) -> Match:
+    old, new, size = pairing.old, pairing.new, 0
+    most = min(len(free), len(new) - new_start)
+    while size < most and new.free[new_start + size] and old.texts[free.start + size] == new.texts[new_start + size]:
+        size += 1
+    return Match.of(free.start, new_start, size)
+
+
+def _is_a_passage(pairing: Pairing, run: Match, hole: range) -> bool:
+    """Whether a run is long, half of its sentence, or all that was unmatched there on both sides."""
+    old, new, size = pairing.old, pairing.new, len(run.old)
+    if size < _PHRASE:
+        return False
+    if size >= _LONG_RUN or 2 * size >= max(len(old.sentence_at(run.old.start)), len(new.sentence_at(run.new.start))):
+        return True
+    has_free_neighbour = new.is_free(range(run.new.start - 1, run.new.start)) or new.is_free(
+        range(run.new.stop, run.new.stop + 1)
+    )
+    return run.old == hole and not has_free_neighbour

@@ -1,0 +1,102 @@
+"""Naming a position of a flat text for a reader, and tracing it back to the content."""
+
+from bisect import bisect_right
+from collections import Counter
+from functools import cached_property
+
+from ..document.model import Block, Table
+from ..document.origins import Origin
+from ..inputs.quoting import quote
+from .characters import BREAK, CELL, IS_WIDE, TOKEN
+from .differences import CellPlace
+from .flat import Flat
+
+_COLUMNS_NAMED = 3
+_LONGEST_WORD = 40  # characters of context for each word
+_WIDE_WORD = 4  # characters, in a script without spaces
+
+
+class Places:
+    def __init__(self, flat: Flat) -> None:
+        self._flat = flat
+
+    @cached_property
+    def _blocks(self) -> tuple[list[int], list[str]]:
+        """The start and the name of each block that has text."""
+        starts, names, under = [], [], ""
+        counts: Counter[str] = Counter()
+        for block, stretch in self._flat.blocks:
+            noun = _noun(block)
+            counts[noun] += 1
+            if stretch:
+                starts.append(stretch.start)
+                names.append(noun if noun == "front matter" else f"{noun} {counts[noun]}{'' if block.level else under}")
+            if block.level:
+                under = f", under {quote(block.text, 40)}"
+        return starts, names
+
+    def name(self, position: int) -> str:
+        flat = self._flat
+        starts, names = self._blocks
+        if not starts:
+            return "in a document without text"
+        position = min(position, len(flat.text) - 1)
+        if found := flat.cell_at(position):
+            table, cell = found
+            return cell_name(CellPlace(table, cell.row, [cell.column]))
+        return names[max(0, bisect_right(starts, position) - 1)]
+
+    def around(self, stretch: range, before: int, after: int) -> range:
+        """A stretch widened to whole words and then by some more, without leaving its line or cell."""
+        text = self._flat.text
+        left = text[max(0, stretch.start - (before + 1) * _LONGEST_WORD) : stretch.start][::-1]
+        right = text[stretch.stop : stretch.stop + (after + 1) * _LONGEST_WORD]
+        return range(stretch.start - _reach(left, before), stretch.stop + _reach(right, after))
+
+    def origin(self, position: int) -> Origin | None:
+        """Where a character stands in the content."""
+        flat = self._flat
+        if not flat.parts:
+            return None
+        part = flat.parts[max(0, bisect_right(flat.parts, position, key=lambda part: part.start) - 1)]
+        # A flat text is never longer than its block but for ligatures, so the word is here or a little later.
+        inside = min(max(0, position - part.start), len(part.text.text))
+        if word := TOKEN.match(flat.text, position):
+            inside = max(inside, part.text.text.find(word[0], inside, 2 * inside + 10 * _LONGEST_WORD))
+        return flat.document.origin(part.text, inside)
+
+
+def _reach(text: str, words: int) -> int:
+    """How many characters at the start of a text finish a word and hold that many more."""
+    text = text.partition(BREAK)[0].partition(CELL)[0]
+    pieces = text.split(" ", words + 1)[: words + 1]
+    reach = len(" ".join(pieces).rstrip())
+    if IS_WIDE.search(text, 0, reach):
+        return min(reach, words * _WIDE_WORD)
+    return reach
+
+
+def _noun(block: Block) -> str:
+    if block.kind == "code":
+        return "code block"
+    if block.kind == "paragraph" and block.item:
+        return "list item"
+    return block.kind
+
+
+def cell_name(place: CellPlace) -> str:
+    table, parts = place.table.table, [f"table {place.table.number}"]
+    if place.row is not None:
+        parts.append(_labelled(f"row {place.row + 1}", table, place.row, 0))
+    columns = [column for column in place.columns if column >= 0][:_COLUMNS_NAMED]
+    if columns:
+        parts.append(" and ".join(_labelled(f"column {column + 1}", table, 0, column) for column in columns))
+    elif place.columns:
+        parts.append("past the last column")
+    return ", ".join(parts)
+
+
+def _labelled(name: str, table: Table, row: int, column: int) -> str:
+    if label := table.grid[row][column].plain:
+        return f"{name} {quote(label, 30)}"
+    return name

@@ -1,0 +1,87 @@
+"""Stretches of two texts, and finding those at a position."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+
+class Match(NamedTuple):
+    """A stretch of the old text and its counterpart in the new one."""
+
+    old: range
+    new: range
+
+    @classmethod
+    def of(cls, old_start: int, new_start: int, size: int = 1) -> "Match":
+        return cls(range(old_start, old_start + size), range(new_start, new_start + size))
+
+    def swapped(self) -> "Match":
+        return Match(self.new, self.old)
+
+    def through(self, last: "Match") -> "Match":
+        """From the start of this one to the end of another."""
+        return Match(range(self.old.start, last.old.stop), range(self.new.start, last.new.stop))
+
+
+def by_old(match: Match) -> tuple[int, int, int]:
+    return match.old.start, match.old.stop, match.new.start
+
+
+def by_new(match: Match) -> tuple[int, int, int]:
+    return match.new.start, match.new.stop, match.old.start
+
+
+def at(position: int) -> range:
+    """A place between two characters."""
+    return range(position, position)
+
+
+def overlap(first: range, second: range) -> range:
+    return range(max(first.start, second.start), min(first.stop, second.stop))
+
+
+def extent(ranges: Iterable[range]) -> range:
+    """From the first to the last of these, of which there must be one."""
+    ranges = list(ranges)
+    return range(min(part.start for part in ranges), max(part.stop for part in ranges))
+
+
+def gaps_between(chain: list[Match], whole: Match) -> Iterator[Match]:
+    """What lies before, between and after matches that are in order."""
+    edges = [Match.of(whole.old.start, whole.new.start, 0), *chain, Match.of(whole.old.stop, whole.new.stop, 0)]
+    for before, after in pairwise(edges):
+        gap = Match(range(before.old.stop, after.old.start), range(before.new.stop, after.new.start))
+        if gap.old or gap.new:
+            yield gap
+
+
+class Crossing:
+    """Leads from positions in the old text to the same characters in the new one."""
+
+    def __init__(self, matches: Iterable[Match]) -> None:
+        self.matches = sorted(matches, key=by_old)
+        self._starts = [match.old.start for match in self.matches]
+        self._stops = [match.old.stop for match in self.matches]
+
+    def within(self, wanted: range) -> Iterator[Match]:
+        """The matched parts of a stretch."""
+        for match in self.matches[bisect_right(self._stops, wanted.start) : bisect_left(self._starts, wanted.stop)]:
+            if part := overlap(match.old, wanted):
+                yield Match.of(part.start, match.new.start + part.start - match.old.start, len(part))
+
+    def position(self, position: int) -> int | None:
+        """Where one character went."""
+        for part in self.within(range(position, position + 1)):
+            return part.new.start
+        return None
+
+    def neighbours(self, position: int, size: int) -> tuple[int, int]:
+        """Where the nearest matched characters before and after a position went: the end of one, the start of the other."""
+        index = bisect_right(self._stops, position)
+        if index < len(self.matches) and self._starts[index] < position:
+            inside = self.matches[index].new.start + position - self._starts[index]
+            return inside, inside
+        before = self.matches[index - 1].new.stop if index else 0
+        after = self.matches[index].new.start if index < len(self.matches) else size
+        return before, after

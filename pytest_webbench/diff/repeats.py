@@ -1,0 +1,63 @@
+"""Whether a stretch of text only repeats what its document has anyway."""
+
+from collections import Counter
+from functools import cached_property
+
+from . import budgets
+from .characters import SENTENCE, TOKEN, is_word, squeezed
+from .flat import Flat
+
+_LEAST_SHARE = 0.8  # of a stretch that must be repeated sentences
+_TELLING_WORDS = 4  # fewer are a repeat only right beside their original
+_LONGEST_UNIT = 30  # tokens, of a phrase that is repeated over and over
+
+
+class Repeats:
+    """`flat` has the stretch, and `other` lacks it."""
+
+    def __init__(self, flat: Flat, other: Flat) -> None:
+        self._flat, self._other = flat, other
+
+    @cached_property
+    def _sentence_counts(self) -> tuple[Counter[str], Counter[str]]:
+        return Counter(_sentences(self._flat.key)), Counter(_sentences(self._other.key))
+
+    def holds(self, stretch: range) -> bool:
+        return self._repeats_sentences(stretch) or self._repeats_a_phrase(stretch)
+
+    def _repeats_sentences(self, stretch: range) -> bool:
+        own, others = self._sentence_counts
+        keys = _sentences(self._flat.key_of(stretch))
+        repeated = sum(len(key) for key in keys if 0 < others[key] < own[key])
+        return repeated >= _LEAST_SHARE * sum(map(len, keys))
+
+    def _repeats_a_phrase(self, stretch: range) -> bool:
+        flat = self._flat
+        unit = _shortest_unit(TOKEN.findall(flat.key_of(stretch)))
+        phrase = f" {' '.join(unit)} "
+        reach = 2 * len(phrase)
+        if sum(map(is_word, unit)) < _TELLING_WORDS:
+            before, after = _windows(stretch, reach)
+            return self._spaced_tokens(before).endswith(phrase) or self._spaced_tokens(after).startswith(phrase)
+        windows = _windows(stretch, reach + budgets.REPEAT_REACH)
+        return any("".join(unit) in squeezed(flat.key_of(window)) for window in windows)
+
+    def _spaced_tokens(self, stretch: range) -> str:
+        return f" {' '.join(TOKEN.findall(self._flat.key_of(stretch)))} "
+
+
+def _windows(stretch: range, reach: int) -> tuple[range, range]:
+    """The characters before and after a stretch."""
+    return range(max(0, stretch.start - reach), stretch.start), range(stretch.stop, stretch.stop + reach)
+
+
+def _sentences(text: str) -> list[str]:
+    return list(map(squeezed, SENTENCE.findall(text)))
+
+
+def _shortest_unit(tokens: list[str]) -> list[str]:
+    """The phrase of which these tokens are one or more copies."""
+    for size in range(1, min(len(tokens) // 2, _LONGEST_UNIT) + 1):
+        if tokens[size] == tokens[0] and tokens[size:] == tokens[:-size]:
+            return tokens[:size]
+    return tokens

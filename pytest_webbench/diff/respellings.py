@@ -1,0 +1,132 @@
+"""Unmatched stretches that say the same after all, or that only spell out markup."""
+
+import re
+from functools import cache
+from itertools import accumulate, pairwise
+
+from ..document import formulas
+from ..document.tex import canonical_tex
+from .characters import folded, squeezed
+from .flat import TYPED, Flat
+from .ranges import Match
+
+_SAME_IN_A_SCRIPT = str.maketrans("−", "-")
+_SAME_AROUND_RUBY = str.maketrans("（）《》", "()()")
+_SPELLINGS = {
+    "link": re.compile(r"\[$|^\]\([^\n]*\)"),
+    "alert": re.compile(r"\[!\w+\]"),
+    "bold": re.compile(r"\*\*|__"),
+    "italic": re.compile(r"[*_]"),
+    "strikeout": re.compile("~~"),
+    "inline code": re.compile("`"),
+    "code block": re.compile(r"```\w*"),
+    "table": re.compile(r"^(?=.*\|)[|:\s-]+$", re.DOTALL),
+}
+_LINE_SPELLINGS = {"heading": re.compile("#"), "quote": re.compile(">")}
+_MARKER = re.compile(r"[*_\s]*(?:[-+*•◦▪●·–]|(\d+)[.)])[*_\s]*")
+_RULE_LINE = re.compile(r"(?:[-*_=]\s*){3,}")
+_FOOTNOTE_LABEL = re.compile(r"\[\^[^\]\s]+\]:")
+_PIECE = re.compile(r"\S+")
+
+
+def respaced(old: Flat, new: Flat, hole: Match) -> list[Match]:
+    """If only white space differs, the identical pieces between the gaps of either side."""
+    old_text, new_text = old.key_of(hole.old), new.key_of(hole.new)
+    if not old_text or old_text[:1] != new_text[:1] or squeezed(old_text) != squeezed(new_text):
+        return []
+    old_starts, new_starts = _pieces(old_text, hole.old.start), _pieces(new_text, hole.new.start)
+    matches = []
+    old_shift = new_shift = 0
+    for start, stop in pairwise([*sorted(old_starts.keys() | new_starts.keys()), len(squeezed(old_text))]):
+        if start in old_starts:
+            old_shift = old_starts[start] - start
+        if start in new_starts:
+            new_shift = new_starts[start] - start
+        matches.append(Match.of(start + old_shift, start + new_shift, stop - start))
+    return matches
+
+
+def _pieces(text: str, origin: int) -> dict[int, int]:
+    """Where each piece starts, by the number of visible characters before it."""
+    pieces = list(_PIECE.finditer(text))
+    counts = accumulate((len(piece[0]) for piece in pieces), initial=0)
+    return {count: origin + piece.start() for count, piece in zip(counts, pieces, strict=False)}
+
+
+def says_the_same(old: Flat, new: Flat, hole: Match) -> bool:
+    if not hole.old or not hole.new:
+        return False
+    return _is_spelled_out(old, new, hole, is_plain=old.is_plain) or _is_spelled_out(
+        new, old, hole.swapped(), is_plain=old.is_plain
+    )
+
+
+def _is_spelled_out(marked: Flat, typed: Flat, hole: Match, *, is_plain: bool) -> bool:
+    """Whether the second side has as ordinary text what has a special meaning on the first."""
+    text, other = marked.key_of(hole.old), typed.key_of(hole.new)
+    if marked.marked("formula", hole.old):
+        return _is_same_formula(marked, typed, hole, is_plain=is_plain)
+    if marked.marked("footnote mark", hole.old):  # whose footnote is lost, which is the finding
+        return marked.shown(hole.old) == typed.shown(hole.new)
+    if marked.marked("ruby", hole.old):
+        return text == other.translate(_SAME_AROUND_RUBY)
+    is_a_script = TYPED in (marked.mark("sup", hole.old.start), marked.mark("sub", hole.old.start))
+    return is_a_script and text == other.translate(_SAME_IN_A_SCRIPT)
+
+
+def _is_same_formula(marked: Flat, typed: Flat, hole: Match, *, is_plain: bool) -> bool:
+    r"""`\(a\)` may be escaped brackets, and HTML has no way to escape a dollar sign. Plain text may lack the delimiters."""
+    delimited, is_doubtful = [], True
+    for position in hole.old:
+        if formula := marked.formulas.get(position):
+            delimited.append(_as_text(formula.opener, formula.tex))
+            has_dollars = formula.opener.startswith("$") and marked.document.format == "markdown"
+            is_doubtful &= not has_dollars and not formulas.has_notation(formula.tex)
+        else:
+            delimited.append(marked.text[position])
+    other = typed.shown(hole.new)
+    if squeezed(folded(other)) == squeezed(folded("".join(delimited))):
+        return is_plain or is_doubtful
+    return is_plain and canonical_tex(other) == canonical_tex(marked.shown(hole.old))
+
+
+def _as_text(opener: str, tex: str) -> str:
+    return opener.lstrip("\\") + tex + formulas.CLOSERS[opener].lstrip("\\")
+
+
+def is_a_marker(typed: Flat, stretch: range, marked: Flat, position: int) -> bool:
+    """Whether this is how Markdown opens the definition or the footnote that starts at `position` on the other side."""
+    start = position + len(marked.gap_after(position))
+    if not marked.opens_line(start) or not typed.gap_after(stretch.stop):
+        return False
+    if marked.mark("definition", start):
+        return typed.text_of(stretch) == ":" and bool(typed.gap_before(stretch.start))
+    return bool(marked.mark("footnote", start) and _FOOTNOTE_LABEL.fullmatch(typed.shown(stretch)))
+
+
+def is_typed_markup(typed: Flat, stretch: range, marked: Flat, position: int) -> bool:
+    """Whether a stretch spells out, as text, the markup that the other side has just before or after `position`."""
+    text = typed.text_of(stretch)
+    before, after = position - len(marked.gap_before(position)) - 1, position + len(marked.gap_after(position))
+    opens_line = typed.opens_line(stretch.start) or (not typed.is_plain and bool(typed.gap_before(stretch.start)))
+    stands_apart = stretch.stop == len(typed.text) or bool(typed.gap_after(stretch.stop)) or text[-1] in "*_•"
+    if typed.is_plain and opens_line and _RULE_LINE.fullmatch(text):
+        return True
+    if (item := marked.mark("item", after)) and (marker := _MARKER.fullmatch(text)) and stands_apart:
+        return marker[1] in (None, str(item.number))
+    spellings = _SPELLINGS | _LINE_SPELLINGS if opens_line and stands_apart else _SPELLINGS
+    for name, spelling in spellings.items():
+        if marked.mark(name, before) or marked.mark(name, after):
+            text = spelling.sub("", text)
+    return not text.strip()
+
+
+@cache
+def language_named(alias: str) -> str:
+    """One name for `js` and `javascript`."""
+    from pygments.lexers import get_all_lexers
+
+    for name, aliases, *_ in get_all_lexers(plugins=False):
+        if alias in aliases:
+            return str(name)
+    return alias

@@ -1,0 +1,178 @@
+"""Holes become differences: text that was lost, added, repeated, altered or shuffled."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+from rapidfuzz import fuzz
+
+from .characters import BREAK, TOKEN, has_words, squeezed, words_in
+from .differences import Difference
+from .fact_naming import is_covered
+from .flat import Flat
+from .ranges import Match
+from .repeats import Repeats
+
+IsLeak = Callable[[Flat, range], bool | None]  # whether the source has this text; None if nothing can say
+
+_MOJIBAKE = re.compile("[\ufffd]|[Â-ô][\x80-¿‚-›€™ŒœŠšŸŽžƒˆ˜]")
+_ZONES = {"front matter": "front matter", "code block": "code", "formula": "formula", "table": "table text"}
+_FEW_WORDS = 3  # so few in place of so few are an alteration, however unlike
+_SIMILAR = 60  # per cent
+_LIKENESS_CHARS = 2000  # two long passages are as alike as their starts
+_WORDS_OF_A_FORMULA = 40
+_SIGNS_BETWEEN = 3  # characters
+_LONGEST_SHUFFLE = 200  # characters
+_HOLES_OF_A_SHUFFLE = 3
+_LONG_ROW = 200  # characters
+
+
+class TextNaming:
+    def __init__(self, old: Flat, new: Flat, is_leak: IsLeak) -> None:
+        self._old, self._new, self._is_leak = old, new, is_leak
+        self._added_repeats, self._removed_repeats = Repeats(new, old), Repeats(old, new)
+
+    def name(self, holes: list[Match]) -> Iterator[Difference]:
+        groups = self._neighbours(holes)
+        index = 0
+        while index < len(groups):
+            if size := self._shuffle_size(groups[index : index + _HOLES_OF_A_SHUFFLE]):
+                shuffled = [hole for group in groups[index : index + size] for hole in group]
+                zone = self._zone(shuffled[0].through(shuffled[-1]))
+                difference = _difference(f"{zone} changed" if zone else "words out of order", shuffled)
+                difference.old, difference.new = self._old.trimmed(difference.old), self._new.trimmed(difference.new)
+                yield difference
+            else:
+                yield from self._name(groups[index])
+            index += size or 1
+
+    def _neighbours(self, holes: list[Match]) -> list[list[Match]]:
+        """Replacements with only a sign or two between them are one."""
+        groups: list[list[Match]] = []
+        for hole in holes:
+            if groups and self._are_close(groups[-1][-1], hole):
+                groups[-1].append(hole)
+            else:
+                groups.append([hole])
+        return groups
+
+    def _are_close(self, first: Match, second: Match) -> bool:
+        if not all(first) or not all(second) or not 0 < second.old.start - first.old.stop <= 2 * _SIGNS_BETWEEN:
+            return False
+        if not 0 < second.new.start - first.new.stop <= 2 * _SIGNS_BETWEEN:
+            return False
+        between = self._old.text[first.old.stop : second.old.start]
+        return not has_words(between) and BREAK not in between
+
+    def _shuffle_size(self, groups: list[list[Match]]) -> int:
+        """How many of these, from the first, have the same tokens on both sides; or 0."""
+        lost: Counter[str] = Counter()
+        added: Counter[str] = Counter()
+        for size, group in enumerate(groups, 1):
+            whole = groups[0][0].through(group[-1])
+            if len(whole.old) > _LONGEST_SHUFFLE or len(whole.new) > _LONGEST_SHUFFLE:
+                break
+            for hole in group:
+                lost.update(TOKEN.findall(self._old.key_of(hole.old)))
+                added.update(TOKEN.findall(self._new.key_of(hole.new)))
+            if lost == added and whole.new and has_words("".join(lost)):
+                return size
+        return 0
+
+    def _name(self, holes: list[Match]) -> list[Difference]:
+        hole = holes[0].through(holes[-1])
+        old_text, new_text = self._old.key_of(hole.old), self._new.key_of(hole.new)
+        lost, added = len(words_in(old_text)), len(words_in(new_text))
+        if not hole.new and (lost or self._old.is_line(hole.old)):
+            return [self._loss(holes)]
+        if not hole.old and (added or self._new.is_line(hole.new)):
+            return [self._addition(holes)]
+        if max(lost, added) <= _FEW_WORDS or self._is_altered(hole, old_text, new_text, added):
+            return [self._alteration(holes)]
+        # A cut may fall inside a word, and new text may be glued to one.
+        if not added or (added == 1 and _is_an_end(new_text, old_text)):
+            return [self._loss(holes)]
+        if not lost or (lost == 1 and _is_an_end(old_text, new_text)):
+            return [self._addition(holes)]
+        losses = [Match(part.old, part.new[:0]) for part in holes]
+        return [self._loss(losses), self._addition([Match(part.old[:0], part.new) for part in holes])]
+
+    def _is_altered(self, hole: Match, old_text: str, new_text: str, added: int) -> bool:
+        """Whether the new text is a damaged form of the old, and not other text in its place."""
+        if 8 * len(_MOJIBAKE.findall(self._new.text_of(hole.new))) > len(new_text) or not new_text.strip("? \n"):
+            return True
+        zone = self._zone(hole)
+        if zone and zone != "table text" and zone == self._zone(Match(hole.old[:0], hole.new)):
+            return True
+        if zone == "formula" and len(hole.old) == 1 and added < _WORDS_OF_A_FORMULA:
+            return True
+        shorter, longer = sorted((len(old_text), len(new_text)))
+        old_start, new_start = squeezed(old_text[:_LIKENESS_CHARS]), squeezed(new_text[:_LIKENESS_CHARS])
+        return 3 * shorter > longer and fuzz.ratio(old_start.lower(), new_start.lower()) >= _SIMILAR
+
+    def _zone(self, hole: Match) -> str | None:
+        """The noun for a change that lies wholly in front matter, code, formulas or a table."""
+        flat, stretch = (self._old, hole.old) if hole.old else (self._new, hole.new)
+        for name, noun in _ZONES.items():
+            is_known = not self._old.is_plain or name == "front matter"
+            if is_known and flat.marked(name, stretch) and is_covered(flat, (name,), stretch):
+                return noun
+        return None
+
+    def _alteration(self, holes: list[Match]) -> Difference:
+        hole = holes[0].through(holes[-1])
+        old_text, new_text = self._old.text_of(hole.old), self._new.text_of(hole.new)
+        zone = self._zone(hole)
+        if zone == "formula" and not self._new.marked("formula", hole.new):
+            return _difference("formula turned into text", holes)
+        if zone:
+            return _difference(f"{zone} changed", holes)
+        if not old_text and not new_text.strip("| ") and (row := _typed_row(self._new, hole.new.start)):
+            difference = _difference("text collapsed into a table row", holes)
+            difference.values = row, ""
+            return difference
+        if _MOJIBAKE.search(new_text) and not _MOJIBAKE.search(old_text):
+            return _difference("text garbled", holes)
+        return _difference("text changed", holes)
+
+    def _loss(self, holes: list[Match]) -> Difference:
+        hole = holes[0].through(holes[-1])
+        if zone := self._zone(hole):
+            return _difference(f"{zone} lost", holes)
+        if self._removed_repeats.holds(hole.old):
+            return _difference("repeat removed", holes)
+        return _difference("text lost", holes)
+
+    def _addition(self, holes: list[Match]) -> Difference:
+        hole = holes[0].through(holes[-1])
+        if self._added_repeats.holds(hole.new):
+            return _difference("text repeated", holes)
+        if zone := self._zone(Match(hole.old[:0], hole.new)):
+            return _difference(f"{zone} added", holes)
+        causes = {True: "text leaked", False: "text invented", None: "text added"}
+        return _difference(causes[self._is_leak(self._new, hole.new)], holes)
+
+    def move(self, match: Match) -> Difference:
+        opens_a_block = self._old.mark("code start", match.old.start) and self._new.mark("code start", match.new.start)
+        cause = "code out of order" if self._zone(match) == "code" and not opens_a_block else "text out of order"
+        return Difference(cause=cause, old=match.old, new=match.new, moved=[match.old])
+
+
+def _difference(cause: str, holes: list[Match]) -> Difference:
+    whole = holes[0].through(holes[-1])
+    return Difference(cause=cause, old=whole.old, new=whole.new, holes=holes)
+
+
+def _is_an_end(part: str, text: str) -> bool:
+    return text.startswith(part) or text.endswith(part)
+
+
+def _typed_row(flat: Flat, position: int) -> str | None:
+    """The line at a position, if it is a long pipe row that belongs to no table."""
+    if not flat.opens_line(position) and not flat.closes_line(position + 1):
+        return None
+    start, stop = flat.text.rfind(BREAK, 0, position) + 1, flat.text.find(BREAK, position)
+    line = flat.text[start:] if stop < 0 else flat.text[start:stop]
+    if len(line) > _LONG_ROW and line[0] == line[-1] == "|":
+        return line
+    return None

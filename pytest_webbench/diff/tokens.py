@@ -1,0 +1,159 @@
+"""The tokens of those parts of a text that are still unmatched, and which of them have found a partner."""
+
+import re
+import sys
+from array import array
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import accumulate, pairwise
+
+from . import characters
+from .flat import Flat
+from .ranges import Match
+
+_FREE = re.compile(b"\x01+")
+
+
+class Tokens:
+    """Ranges here count tokens, unless they are called stretches."""
+
+    def __init__(self, flat: Flat, stretches: Iterable[range]) -> None:
+        self.flat = flat
+        self._stretches = list(stretches)
+        self.texts: list[str] = []
+        self.starts, self.ends = array("i"), array("i")
+        self.openings = {0}  # the first token of each stretch, which does not follow on from the one before
+        for stretch in self._stretches:
+            pieces = characters.TOKEN.split(flat.key_of(stretch))
+            edges = array("i", accumulate(map(len, pieces), initial=stretch.start))
+            self.texts += map(sys.intern, pieces[1::2])
+            self.starts += edges[1:-1:2]
+            self.ends += edges[2::2]
+            self.openings.add(len(self.texts))
+        self.partner = array("i", [-1]) * len(self.texts)
+        self.free = bytearray(b"\x01" * len(self.texts))
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def stretch_of(self, tokens: range) -> range:
+        return range(self.starts[tokens.start], self.ends[tokens.stop - 1])
+
+    def tokens_in(self, stretch: range) -> range:
+        return range(bisect_left(self.starts, stretch.start), bisect_left(self.starts, stretch.stop))
+
+    def key(self, tokens: range) -> str:
+        return " ".join(self.texts[tokens.start : tokens.stop])
+
+    @cached_property
+    def sentence_starts(self) -> list[int]:
+        starts = set(self.openings)
+        for stretch in self._stretches:
+            for sentence in characters.SENTENCE.finditer(self.flat.text, stretch.start, stretch.stop):
+                starts.add(bisect_left(self.starts, sentence.start()))
+        return sorted(starts)
+
+    @cached_property
+    def sentences(self) -> list[range]:
+        return [range(start, stop) for start, stop in pairwise(self.sentence_starts)]
+
+    def sentence_at(self, index: int) -> range:
+        return self.sentences[bisect_right(self.sentence_starts, index) - 1]
+
+    def opens_line(self, index: int) -> bool:
+        return index in self.openings or self.flat.opens_line(self.starts[index])
+
+    def is_line(self, tokens: range) -> bool:
+        return self.opens_line(tokens.start) and self.opens_line(tokens.stop)
+
+    def take(self, tokens: range, partners: range) -> None:
+        self.free[tokens.start : tokens.stop] = bytes(len(tokens))
+        self.partner[tokens.start : tokens.stop] = array("i", partners)
+
+    def release(self, tokens: range) -> None:
+        self.free[tokens.start : tokens.stop] = b"\x01" * len(tokens)
+        self.partner[tokens.start : tokens.stop] = array("i", [-1]) * len(tokens)
+
+    def is_free(self, tokens: range) -> bool:
+        return tokens.start >= 0 and self.free.count(1, tokens.start, tokens.stop) == len(tokens)
+
+    def free_ranges(self, within: range) -> list[range]:
+        return [range(*run.span()) for run in _FREE.finditer(self.free, within.start, within.stop)]
+
+    def free_indexes(self, within: range) -> list[int]:
+        indexes: list[int] = []
+        for tokens in self.free_ranges(within):
+            indexes += tokens
+        return indexes
+
+    def free_sentences(self, within: range) -> list[range]:
+        first, last = bisect_left(self.sentence_starts, within.start), bisect_right(self.sentence_starts, within.stop)
+        return list(filter(self.is_free, self.sentences[first : max(first, last - 1)]))
+
+    def matched_share(self, sentence: range) -> float:
+        """The share of its words that have a partner."""
+        words = [index for index in sentence if characters.is_word(self.texts[index])] or sentence
+        return 1 - sum(map(self.free.__getitem__, words)) / len(words)
+
+
+class Pairing:
+    """The tokens of both sides, and the links between them."""
+
+    def __init__(self, old: Tokens, new: Tokens) -> None:
+        self.old, self.new = old, new
+        self.whole = Match(range(len(old)), range(len(new)))
+
+    def link(self, match: Match) -> None:
+        self.old.take(match.old, match.new)
+        self.new.take(match.new, match.old)
+
+    def unlink(self, match: Match) -> None:
+        self.old.release(match.old)
+        self.new.release(match.new)
+
+    def is_free(self, match: Match) -> bool:
+        return self.old.is_free(match.old) and self.new.is_free(match.new)
+
+    def is_equal(self, match: Match) -> bool:
+        return self.old.texts[match.old.start : match.old.stop] == self.new.texts[match.new.start : match.new.stop]
+
+    def runs(self, within: range) -> list[Match]:
+        """The longest ranges that are matched token for token."""
+        runs, partner = [], self.old.partner
+        old_openings, new_openings = self.old.openings, self.new.openings
+        index = within.start
+        while (start := self.old.free.find(0, index, within.stop)) >= 0:
+            index, expected = start + 1, partner[start] + 1
+            while index < within.stop and partner[index] == expected:
+                if index in old_openings or expected in new_openings:
+                    break
+                index += 1
+                expected += 1
+            runs.append(Match.of(start, partner[start], index - start))
+        return runs
+
+    def in_characters(self, run: Match) -> Match:
+        return Match(self.old.stretch_of(run.old), self.new.stretch_of(run.new))
+
+    def matches(self) -> list[Match]:
+        """All that is linked, as stretches of identical characters."""
+        matches: list[Match] = []
+        for run in self.runs(self.whole.old):
+            matches += self._identical_stretches(run)
+        return matches
+
+    def _identical_stretches(self, run: Match) -> Iterator[Match]:
+        """A run is cut wherever the gaps between its tokens differ."""
+        stretches = self.in_characters(run)
+        if self.old.flat.key_of(stretches.old) == self.new.flat.key_of(stretches.new):
+            yield stretches
+            return
+        old, new, first = self.old, self.new, 0
+        for offset in range(1, len(run.old)):
+            old_index, new_index = run.old[offset], run.new[offset]
+            old_gap = old.flat.key[old.ends[old_index - 1] : old.starts[old_index]]
+            if old_gap != new.flat.key[new.ends[new_index - 1] : new.starts[new_index]]:
+                yield self.in_characters(Match(run.old[first:offset], run.new[first:offset]))
+                first = offset
+        yield self.in_characters(Match(run.old[first:], run.new[first:]))

@@ -1,0 +1,280 @@
+"""Builds the tree from tags and text. Both readers speak to it, so two spellings of a thing give the same blocks."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from ..errors import LimitError
+from ..inputs import limits
+from . import formulas, signs, tags
+from .inline import Inline
+from .model import BREAK, Block, BlockKind, Cell, Container, ContainerKind, Item, Node, Table, Text
+from .table_building import TableBuilder, fill
+from .tags import Attributes
+
+# Tags of our own, for what a reader has recognised.
+ALERT, FOOTNOTE, FOOTNOTE_MARK, LAYOUT_TABLE = "wb-alert", "wb-footnote", "wb-footnote-mark", "wb-layout-table"
+
+_CONTAINERS: dict[str, ContainerKind] = {
+    "details": "details",
+    "dt": "term",
+    "dd": "definition",
+    FOOTNOTE: "footnote",
+    ALERT: "alert",
+}
+_BLOCKS = tags.BLOCK_TAGS | tags.PAGE_TAGS | {ALERT, FOOTNOTE, LAYOUT_TABLE}
+_TABLE_PARTS = ("td", "th", "tr", "thead", "tbody", "tfoot", "caption")
+_EMBEDS = ("iframe", "video", "audio", "embed")
+_NUMBER = re.compile(r"\s*-?\d{1,9}\s*")
+
+
+def nesting_error() -> LimitError:
+    return LimitError(f"the markup is nested past the limit of {limits.NESTING:,} levels")
+
+
+class _List:
+    """The numbering of an open list."""
+
+    def __init__(self, attributes: Attributes, *, is_numbered: bool) -> None:
+        self.is_numbered, self._is_new = is_numbered, True
+        self._next = _number(attributes.get("start"), 1)
+        self._step = 1
+        if "reversed" in attributes:
+            self._step = -1
+
+    def next_item(self, attributes: Attributes) -> Item:
+        number = _number(attributes.get("value"), self._next)
+        is_first, self._is_new, self._next = self._is_new, False, number + self._step
+        if not self.is_numbered:
+            return Item(None, is_first)
+        return Item(number, is_first)
+
+
+def _number(text: str | None, default: int) -> int:
+    if text and _NUMBER.fullmatch(text):
+        return int(text)
+    return default
+
+
+class Builder:
+    """`set_aside` has the formulas of Markdown, whose places in the text are marked; in HTML they are looked for."""
+
+    def __init__(self, set_aside: Sequence[str] | None = None) -> None:
+        self._set_aside = set_aside
+        self._root: list[Node] = []
+        self._inline = Inline()
+        self._closers: list[Callable[[], object]] = []
+        self._depths: list[int] = []  # for each open element, how many closers there were before it
+        # What holds until an element ends:
+        self._siblings = self._root
+        self._level = self._quote = 0
+        self._in_code = self._in_cell = False
+        self._language: str | None = None  # set inside <pre>
+        self._lists: tuple[bool, ...] = ()
+        self._list: _List | None = None
+        self._item: Item | None = None
+        self._table: TableBuilder | None = None
+
+    def finish(self) -> list[Node]:
+        self._end_block()
+        return self._root
+
+    def add_block(self, block: Block) -> None:
+        self._siblings.append(block)
+
+    def text(self, text: str, origin: Any = None) -> None:
+        if self._set_aside and signs.FORMULA_START in text:
+            self._text_with_formulas(text, origin)
+        elif self._set_aside is None and not self._in_code and ("$" in text or "\\" in text):
+            self._inline.add_with_formulas(text, origin)
+        else:
+            self._inline.add(text, origin, verbatim=self._language is not None)
+
+    def _text_with_formulas(self, text: str, origin: Any) -> None:
+        if self._in_code:
+            self._inline.add(self._restored(text), origin, verbatim=self._language is not None)
+            return
+        for index, part in enumerate(signs.SET_ASIDE.split(text)):
+            if index % 2:
+                self._inline.add_formula(*formulas.split(self._formula_source(part)), origin)
+            else:
+                self._inline.add(part, origin)
+            if part:
+                origin = None
+
+    def _formula_source(self, number: str) -> str:
+        assert self._set_aside
+        return self._set_aside[int(number)]
+
+    def _restored(self, text: str) -> str:
+        """An address, an alt text or code, in which nothing is a formula after all."""
+        if self._set_aside:
+            text = signs.SET_ASIDE.sub(lambda mark: self._formula_source(mark[1]), text)
+        return signs.as_characters(text)
+
+    def formula(self, tex: str, origin: Any, *, is_displayed: bool) -> None:
+        opener = "$$" if is_displayed else "$"
+        self._inline.add_formula(opener, self._restored(tex), origin)
+
+    def plain_cell(self, tag: str, text: str, origin: Any) -> bool:
+        """A short cut for a cell with no attribute or markup, of which tables have thousands. False if it is not one."""
+        if not self._table or self._language is not None or self._inline.is_styled or not self._table.is_plain(text):
+            return False
+        cell = self._table.add_cell(tag, {})
+        cell.text, cell.pieces = text.strip(), ((0, origin),)
+        return True
+
+    def open(self, tag: str, attributes: Attributes, origin: Any = None) -> None:
+        """Every element is opened and then closed, also one such as <br> that has no content."""
+        self._depths.append(len(self._closers))
+        if len(self._depths) > limits.NESTING:
+            raise nesting_error()
+        if tag in _BLOCKS:
+            self._open_block(tag, attributes)
+        elif tag not in tags.STYLES:
+            self._open_inline(tag, attributes, origin)
+        if tag in tags.STYLES:
+            self._open_styled(tag, attributes)
+        if attributes:
+            for style, value in tags.styles_in(attributes):
+                self._style(style, value)
+
+    def close(self) -> None:
+        depth = self._depths.pop()
+        while len(self._closers) > depth:
+            self._closers.pop()()
+
+    def _set(self, name: str, value: object) -> None:
+        """Give an attribute a value until the element ends."""
+        self._closers.append(partial(setattr, self, name, getattr(self, name)))
+        setattr(self, name, value)
+
+    def _style(self, style: str, value: str = "") -> None:
+        self._inline.open(style, value)
+        self._closers.append(self._inline.close)
+
+    def _open_styled(self, tag: str, attributes: Attributes) -> None:
+        style = tags.STYLES[tag]
+        if style == "mark":  # its colour may be in any attribute
+            self._style(style, " ".join(attributes.values()))
+        elif style != "code" or self._language is None:
+            self._style(style)
+        if style == "code":
+            self._set("_in_code", True)
+
+    def _open_inline(self, tag: str, attributes: Attributes, origin: Any) -> None:
+        if tag == "a" and (target := attributes.get("href")):
+            self._style("link", self._restored(target.strip()))
+        elif tag == "br":
+            self.text(BREAK if self._language is None else "\n")
+        elif tag == "img" or (tag in _EMBEDS and attributes.get("src")):
+            address, alt, title = (self._restored(attributes.get(name, "")) for name in ("src", "alt", "title"))
+            self._inline.add_image("image" if tag == "img" else "embed", address.strip(), alt, title, origin)
+        elif tag == "input" and attributes.get("type") == "checkbox":
+            self.text("[x] " if "checked" in attributes else "[ ] ")
+        elif tag == "q":
+            self._enclose('"', '"')
+        elif tag == "rt":
+            self._style("ruby")
+            self._enclose("(", ")")
+        elif tag == FOOTNOTE_MARK:
+            self._style("footnote", attributes.get("value", ""))
+
+    def _enclose(self, opening: str, closing: str) -> None:
+        self.text(opening)
+        self._closers.append(partial(self.text, closing))
+
+    def _open_block(self, tag: str, attributes: Attributes) -> None:
+        if self._language is not None:  # highlighters wrap each line of code in a block
+            self._closers.append(partial(self.text, "\n"))
+            return
+        self._end_block()
+        if tag in _TABLE_PARTS and self._table:
+            self._open_table_part(tag, attributes, self._table)
+        elif tag in tags.HEADINGS:
+            self._set("_level", tags.HEADINGS[tag])
+        elif tag in ("ul", "ol", "menu", "dir"):
+            self._open_list(attributes, is_numbered=tag == "ol")
+        elif tag == "li":
+            self._open_item(attributes)
+        elif tag == "pre":
+            self._set("_language", attributes.get("language", ""))
+            self._set("_in_code", True)
+        elif tag == "table":
+            self._set("_table", TableBuilder())
+            self._closers.append(partial(self._close_table, self._item))
+            self._item = None
+        elif tag == LAYOUT_TABLE:
+            self._set("_table", None)
+        elif tag == "blockquote":
+            self._contain("quote")
+        elif tag in _CONTAINERS:
+            self._contain(_CONTAINERS[tag], attributes.get("value", ""))
+        if tag in ("blockquote", ALERT):
+            self._set("_quote", self._quote + 1)
+        self._closers.append(self._end_block)
+
+    def _contain(self, kind: ContainerKind, value: str = "") -> None:
+        container = Container(kind, value, [])
+        self._siblings.append(container)
+        self._set("_siblings", container.children)
+
+    def _open_list(self, attributes: Attributes, *, is_numbered: bool) -> None:
+        self._contain("list")
+        self._set("_list", _List(attributes, is_numbered=is_numbered))
+        self._set("_lists", (*self._lists, is_numbered))
+
+    def _open_item(self, attributes: Attributes) -> None:
+        if not self._list:
+            self._open_list({}, is_numbered=False)
+        assert self._list
+        self._contain("item")
+        self._item = self._list.next_item(attributes)
+        self._closers.append(partial(setattr, self, "_item", None))
+
+    def _open_table_part(self, tag: str, attributes: Attributes, table: TableBuilder) -> None:
+        if tag == "tr":
+            table.add_row()
+        elif tag == "caption":
+            self._open_cell(table.add_caption())
+        elif tag in ("td", "th"):
+            self._open_cell(table.add_cell(tag, attributes))
+        else:
+            table.open_section(tag)
+            self._closers.append(table.close_section)
+
+    def _open_cell(self, cell: Cell) -> None:
+        children: list[Node] = []
+        self._closers.append(partial(fill, cell, children))
+        self._set("_siblings", children)
+        self._set("_in_cell", True)
+
+    def _close_table(self, item: Item | None) -> None:
+        assert self._table
+        self._item = item
+        if table := self._table.finish():
+            self._emit(Text(), "table", table)
+
+    def _end_block(self) -> None:
+        if self._inline.is_empty:
+            return
+        is_code = self._language is not None
+        # HTML has no escapes, and parsers write Markdown into its cells.
+        text = self._inline.take(verbatim=is_code, honours_any_pair=self._in_cell and self._set_aside is None)
+        if not text.text and (is_code or not text.spans):
+            return
+        if self._language == "math":
+            self.formula(text.text, text.pieces[0][1] if text.pieces else None, is_displayed=True)
+            self._emit(self._inline.take(verbatim=True), "paragraph")
+        elif is_code:
+            self._emit(Text(text.text.lstrip("\n"), (), text.pieces), "code")
+        elif self._level:
+            self._emit(text, "heading")
+        else:
+            self._emit(text, "paragraph")
+
+    def _emit(self, text: Text, kind: BlockKind, table: Table | None = None) -> None:
+        context = (self._level, self._lists, self._item, self._quote, self._language or "")
+        self._siblings.append(Block(text.text, text.spans, text.pieces, kind, *context, table))
+        self._item = None

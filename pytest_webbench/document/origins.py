@@ -1,0 +1,76 @@
+"""The way back from a parsed text to the content that it was read from."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+Edit = tuple[int, int, str]  # start, end and replacement
+Locate = Callable[[Any], int]  # from what a `Piece` holds to an offset in the content
+
+_CHECKPOINT = 4096  # characters
+
+
+class Origin(NamedTuple):
+    """Where a character stands in a document's content."""
+
+    offset: int
+    line: int
+    element: str | None  # in HTML, the innermost block around it, as in `div.newsletter`
+
+
+class Rewritten:
+    """A text that is put together from stretches of another, and knows where each of them stood."""
+
+    def __init__(self) -> None:
+        self._parts: list[str] = []
+        self._starts: list[int] = []
+        self._origins: list[int] = []
+        self._size = 0
+
+    @classmethod
+    def edited(cls, original: str, edits: Iterable[Edit]) -> "Rewritten":
+        """Of two edits that overlap, the earlier one is made."""
+        rewritten, position = cls(), 0
+        for start, end, replacement in sorted(edits):
+            if start >= position:
+                rewritten.add(original[position:start], position)
+                rewritten.add(replacement, start)
+                position = end
+        rewritten.add(original[position:], position)
+        return rewritten
+
+    def add(self, text: str, origin: int) -> None:
+        self._parts.append(text)
+        self._starts.append(self._size)
+        self._origins.append(origin)
+        self._size += len(text)
+
+    @cached_property
+    def text(self) -> str:
+        return "".join(self._parts)
+
+    def origin_of(self, offset: int) -> int:
+        index = bisect_right(self._starts, offset) - 1
+        return self._origins[index] + offset - self._starts[index]
+
+
+class ByteOffsets:
+    """Turns offsets in a text's UTF-8, which the Markdown parser counts, into offsets in the text."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    @cached_property
+    def _checkpoints(self) -> list[int]:
+        starts = range(0, len(self._text), _CHECKPOINT)
+        return list(accumulate((len(self._chunk(start)) for start in starts), initial=0))
+
+    def _chunk(self, start: int) -> bytes:
+        return self._text[start : start + _CHECKPOINT].encode()
+
+    def in_characters(self, offset: int) -> int:
+        index = bisect_right(self._checkpoints, offset) - 1
+        start = index * _CHECKPOINT
+        return start + len(self._chunk(start)[: offset - self._checkpoints[index]].decode(errors="ignore"))

@@ -1,0 +1,26 @@
+"""Characters that carry a decision through a parser, which would otherwise undo it. All are Unicode noncharacters."""
+
+import re
+
+FORMULA_START, FORMULA_END = "\ufdd0", "\ufdd1"  # around the number of a formula that was set aside
+LESS_THAN = "\ufdd2"  # that opens no tag
+ASTERISK, TILDE = "\ufdd3", "\ufdd4"  # that were escaped
+
+SET_ASIDE = re.compile(rf"{FORMULA_START}(\d+){FORMULA_END}")
+
+_ANY = re.compile("[\ufdd0-\ufdef]")
+_CHARACTERS = str.maketrans({LESS_THAN: "<", ASTERISK: "*", TILDE: "~"})
+
+
+def without_signs(content: str) -> str:
+    """A user's text in which nothing can be taken for a sign."""
+    if content.isascii():
+        return content
+    return _ANY.sub("\ufffd", content)
+
+
+def as_characters(text: str) -> str:
+    """The text with the characters that its signs stand for."""
+    if text.isascii() or not _ANY.search(text):
+        return text
+    return text.translate(_CHARACTERS)

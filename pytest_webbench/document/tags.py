@@ -1,0 +1,63 @@
+"""What HTML's tags and inline styles mean."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+Attributes = Mapping[str, str]
+
+BLOCK_TAGS = frozenset(
+    """address article aside blockquote body caption center dd details dialog dir div dl dt fieldset figcaption figure
+    footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend li main menu nav ol option p pre search section summary
+    table tbody td tfoot th thead tr ul""".split()  # noqa: SIM905
+)
+PAGE_TAGS = frozenset(f"page{joint}{part}" for joint in "_-" for part in ("header", "footer", "number"))
+HEADINGS = {f"h{level}": level for level in range(1, 7)}
+STYLES = {
+    **dict.fromkeys(("b", "strong"), "bold"),
+    **dict.fromkeys(("i", "em"), "italic"),
+    **dict.fromkeys(("s", "del", "strike"), "strikeout"),
+    **dict.fromkeys(("u", "ins"), "underline"),
+    **dict.fromkeys(("code", "tt"), "code"),
+    **dict.fromkeys(("page_header", "page-header"), "page_header"),
+    **dict.fromkeys(("page_footer", "page-footer"), "page_footer"),
+    "mark": "mark",
+    "sup": "sup",
+    "sub": "sub",
+}
+
+_CSS_STYLES = {
+    "strikeout": re.compile(r"line-through", re.IGNORECASE),
+    "underline": re.compile(r"text-decoration[^;]*underline", re.IGNORECASE),
+    "bold": re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)", re.IGNORECASE),
+    "italic": re.compile(r"font-style\s*:\s*italic", re.IGNORECASE),
+}
+_CSS_COLOUR = re.compile(r"color\s*:\s*([^;]+)", re.IGNORECASE)
+_CSS_HIDDEN = re.compile(r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
+_LANGUAGE = re.compile(r"(?:^|\s)lang(?:uage)?-(\S+)")
+
+
+def styles_in(attributes: Attributes) -> Iterator[tuple[str, str]]:
+    """Each style that an element's attributes give, with its value."""
+    if css := attributes.get("style"):
+        for style, pattern in _CSS_STYLES.items():
+            if pattern.search(css):
+                yield style, ""
+        for colour in _CSS_COLOUR.findall(css):
+            yield "colour", colour.strip()
+    if colour := attributes.get("color"):
+        yield "colour", colour.strip()
+
+
+def is_hidden(attributes: Attributes) -> bool:
+    """`until-found` only folds text away, as <details> does."""
+    if attributes.get("hidden", "until-found").lower() != "until-found":
+        return True
+    return "style" in attributes and bool(_CSS_HIDDEN.search(attributes["style"]))
+
+
+def code_language(*class_names: str) -> str:
+    """The language that the first of these `class` attributes to name one gives."""
+    for names in class_names:
+        if language := _LANGUAGE.search(names):
+            return language[1]
+    return ""

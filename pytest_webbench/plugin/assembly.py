@@ -1,0 +1,93 @@
+"""Reads a run's flags and settings, and registers the parts of the plugin."""
+
+import tempfile
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from ..errors import WebbenchError
+from ..extractors.process import Process
+from ..inputs.masking import learn, mask
+from ..inputs.quoting import printable
+from ..reports.writing import claim_reports
+from ..run.trial import Mode
+from ..settings.effective import Tree
+from ..settings.layers import Origin, layer_of
+from . import options
+from .catalog import Catalog
+from .collecting import Collecting
+from .dispatching import Dispatcher
+from .library import Library
+from .planning import Planner
+from .report_paths import report_paths, writes_reports
+from .reporter import Reporter
+from .scout import Scout
+from .territory import Territory
+from .workshop import Workshop
+
+
+class Parts(NamedTuple):
+    """Those that the entry point calls. The others answer pytest's hooks themselves."""
+
+    collecting: Collecting
+    reporter: Reporter
+
+
+def assemble(config: pytest.Config, pyproject: Path | None, spares: list[Process], *, is_late: bool) -> Parts:
+    """`is_late` says that the session has begun, so that pytest's own JUnit writer is at work."""
+    learn(config.invocation_params.args)
+    here = Origin(config.invocation_params.dir)
+    home = config.rootpath if pyproject and pyproject.parent == config.rootpath else here.folder
+    try:
+        if writes_reports(config):
+            claim_reports(report_paths(config.option, here.folder, with_junit=not is_late))
+        tree = _settings(config, here, pyproject)
+        tree.at(home).check_paths()
+    except WebbenchError as error:
+        raise pytest.UsageError(printable(mask(f"webbench: {error}"))) from None
+
+    territory = Territory(config, tree)
+    territory.extend(tree.at(home))
+    workshop = Workshop(config, spares)
+    catalog = Catalog(territory, tree, workshop.toolbox)
+    planner = Planner(config, territory, tree, catalog)
+    planner.settings_folders.add(home)
+    if pyproject:
+        planner.settings_folders.add(pyproject.parent)
+    reports = report_paths(config.option, here.folder, with_junit=False)
+    reporter = Reporter(config, planner.plan, reports)
+    dispatcher = Dispatcher(config, workshop.toolbox, planner, reporter)
+    mode = _mode(config, here, with_excerpts="json" in reports or "html" in reports)
+    library = Library(territory, tree, catalog)
+    collecting = Collecting(config, mode, tree, catalog, library, planner, workshop, dispatcher.run_item)
+    for plugin in (workshop, dispatcher, collecting, reporter, Scout(config, territory, tree, catalog)):
+        config.pluginmanager.register(plugin, f"webbench-{type(plugin).__name__.lower()}")
+    return Parts(collecting, reporter)
+
+
+def _settings(config: pytest.Config, here: Origin, pyproject: Path | None) -> Tree:
+    flags = config.option
+    given = layer_of(here, {key: getattr(flags, f"webbench_{key}") for key in options.SETTINGS})
+    return Tree(pyproject, given, flags.webbench_extractor or [], flags.webbench_option or [])
+
+
+def _mode(config: pytest.Config, here: Origin, *, with_excerpts: bool) -> Mode:
+    flags, only_new = config.option, config.getoption("update_new_snapshots_only", False)
+    return Mode(
+        updates=only_new or config.getoption("update_snapshots", False),
+        only_new=only_new,
+        accept_worse=bool(flags.webbench_accept_worse),
+        record_to=here.path(flags.webbench_record) if flags.webbench_record else None,
+        perturb=flags.webbench_perturb or 0,
+        audit=bool(flags.webbench_audit),
+        with_excerpts=with_excerpts,
+        scratch=partial(_scratch, config),
+    )
+
+
+def _scratch(config: pytest.Config) -> Path:
+    if hasattr(config, "cache"):
+        return config.cache.mkdir("webbench")
+    return Path(tempfile.mkdtemp(prefix="webbench-"))

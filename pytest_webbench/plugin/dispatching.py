@@ -1,0 +1,109 @@
+"""Running each trial once, for all of its items."""
+
+import gc
+import sys
+from collections.abc import Callable, Generator
+from functools import partial
+from typing import Any
+
+import pytest
+
+from ..errors import WebbenchError
+from ..extractors.attempt import Attempt
+from ..inputs.masking import mask
+from ..run.results import CaseResult
+from ..run.toolbox import Toolbox
+from .items import CheckItem, SharedTrial
+from .planning import Planner
+from .reporter import Reporter
+
+_MANY_ITEMS = 1000
+
+
+class Dispatcher:
+    def __init__(
+        self, config: pytest.Config, toolbox: Callable[[], Toolbox], planner: Planner, reporter: Reporter
+    ) -> None:
+        self._config, self._toolbox, self._planner, self._reporter = config, toolbox, planner, reporter
+        self._unsent: CaseResult | None = None
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> Generator[None]:
+        """However they are shuffled, a case's items stay together."""
+        yield
+        groups: dict[object, list[pytest.Item]] = {}
+        for item in items:
+            groups.setdefault(_trial_of(item) or item, []).append(item)
+        items[:] = [item for group in groups.values() for item in group]
+
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        selected = set()
+        for item in session.items:
+            if isinstance(item, CheckItem) and item.shared and not item.get_closest_marker("skip"):
+                item.shared.selected.update(item.checks)
+                selected.add((item.shared.trial.nodeid, item.shared.trial.extractor_name))
+        self._planner.complete(selected)
+        if selected and len(session.items) > _MANY_ITEMS:
+            gc.freeze()  # they live as long as the run, and each full collection would walk them again
+            self._config.add_cleanup(gc.unfreeze)
+
+    def run_item(self, item: CheckItem) -> None:
+        shared = item.shared
+        assert shared
+        if shared.checks is None:
+            request: Any = item.funcargs["request"]
+            result, printed = shared.trial.run(self._toolbox(), shared.selected, partial(_fixture, request))
+            self._keep(shared, result)
+            encoding = sys.stdout.encoding or "utf-8"  # under -s, the console's
+            sys.stdout.write(printed.encode(encoding, "backslashreplace").decode(encoding))
+        shared.settle(item.checks, run_xfail=self._config.option.runxfail)
+
+    def _keep(self, shared: SharedTrial, result: CaseResult) -> None:
+        shared.checks = {check.name: check for check in result.checks}
+        shared.is_refused = result.snapshot == "refused"
+        result.scope = shared.scope
+        result.checks = [check for check in result.checks if check.name in shared.selected]
+        self._unsent = result
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        shared = _trial_of(item)
+        if not shared:
+            return report
+        _mask_report(report)
+        if shared.checks is None and report.failed and call.excinfo:
+            # A fixture or a debugged extractor raised. The case must still weigh on the means.
+            attempt = Attempt(error="the case could not run: " + call.excinfo.exconly().partition("\n")[0])
+            self._keep(shared, shared.trial.failed(attempt, self._toolbox(), shared.selected))
+        if self._unsent:
+            self._reporter.send(report, self._unsent)
+            self._unsent = None
+        return report
+
+
+def _trial_of(item: pytest.Item) -> SharedTrial | None:
+    if isinstance(item, CheckItem):
+        return item.shared
+    return None
+
+
+def _mask_report(report: pytest.TestReport) -> None:
+    """What ran in pytest's own process may have printed a secret, or have one in its traceback."""
+    report.sections = [(title, mask(text)) for title, text in report.sections]
+    if report.failed and not isinstance(report.longrepr, str):
+        masked = mask(report.longreprtext)
+        if masked != report.longreprtext:
+            report.longrepr = masked
+
+
+def _fixture(request: pytest.FixtureRequest, name: str) -> Any:
+    try:
+        function = request.getfixturevalue(name)
+    except pytest.FixtureLookupError:
+        raise WebbenchError(f"the fixture {name!r}, or one that it needs, is not defined") from None
+    if not callable(function):
+        raise WebbenchError(f"the fixture {name!r} must give a callable, not {type(function).__name__}")
+    return function

@@ -1,0 +1,122 @@
+"""The test items, and the trial that those of one case share."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from ..errors import WebbenchError
+from ..inputs.files import digest
+from ..inputs.quoting import listing
+from ..rules import UNSUPPORTED
+from ..run.checklist import EXTRACT, SNAPSHOT, THRESHOLD
+from ..run.results import FAILING, Check
+from ..run.trial import Trial
+
+NOTICES = "webbench_notices"  # a user property of an item
+
+# pytest cannot select an id with a bracket or a double colon, and JUnit cannot hold a control character.
+_UNSELECTABLE = re.compile(
+    r"[\[\]\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]|%(?=[0-9A-F]{2})|^[: ]|[: ]\Z|:(?=:)|(?<=:):"
+)
+_LONGEST_NAME = 150  # a longer one is its start and a hash
+_START_OF_A_NAME = 100
+
+
+def node_name(name: str) -> str:
+    """A name that can be part of a node id."""
+    escaped = _UNSELECTABLE.sub(_percent_encoded, name)
+    if len(escaped) > _LONGEST_NAME:
+        return f"{escaped[:_START_OF_A_NAME]}~{digest(name)}"
+    return escaped
+
+
+def _percent_encoded(character: re.Match[str]) -> str:
+    return "".join(f"%{byte:02X}" for byte in character[0].encode(errors="surrogatepass"))
+
+
+class CheckFailed(Exception):
+    """Its message is the whole report."""
+
+
+@dataclass(slots=True, eq=False)
+class SharedTrial:
+    """It is run for the first of its items, and the rest read its checks."""
+
+    trial: Trial
+    scope: str  # of the gates that count it
+    selected: set[str] = field(default_factory=set)  # the checks of the items that will run
+    checks: dict[str, Check] | None = None
+    is_refused: bool = False  # its snapshot was to be updated, and was not
+
+    def settle(self, names: Sequence[str], *, run_xfail: bool) -> None:
+        """Give an item the outcome of its checks."""
+        assert self.checks
+        checks = list(map(self.checks.__getitem__, names))
+        if self.trial.settings.score_only and any(check.outcome != "skipped" for check in checks):
+            checks = list(filter(self._counts_when_scoring, checks))
+        failing_outcomes = (*FAILING, "xfailed") if run_xfail else FAILING
+        if failing := [check for check in checks if check.outcome in failing_outcomes]:
+            raise CheckFailed(_message(failing, is_group=len(names) > 1))
+        if known := [check for check in checks if check.outcome == "xfailed"]:
+            pytest.xfail(_message(known, is_group=len(names) > 1).partition("\n")[0])
+        if checks and all(check.outcome == "skipped" for check in checks):
+            pytest.skip(checks[0].message)
+
+    def _counts_when_scoring(self, check: Check) -> bool:
+        if check.type == SNAPSHOT and self.is_refused:
+            return True
+        return check.type in (EXTRACT, THRESHOLD) or (check.outcome == "error" and check.type not in UNSUPPORTED)
+
+
+def _message(checks: list[Check], *, is_group: bool) -> str:
+    """In an item that stands for several checks, each message names its own."""
+    if not is_group:
+        return checks[0].message
+    messages = []
+    for check in checks:
+        first_line, line_end, rest = check.message.partition("\n")
+        messages.append(f"{first_line} [{check.name}]{line_end}{rest}")
+    return listing(messages)
+
+
+def _check(request: pytest.FixtureRequest) -> None:
+    """The signature that pytest reads fixtures from. `CheckItem.runtest` does the work."""
+
+
+class CheckItem(pytest.Function):
+    """A Function, so that the user's autouse fixtures apply."""
+
+    def __init__(
+        self,
+        *,
+        action: "Callable[[CheckItem], None]",
+        shared: SharedTrial | None = None,
+        checks: Sequence[str] = (),
+        **details: Any,
+    ) -> None:
+        super().__init__(callobj=_check, **details)
+        self.action, self.shared, self.checks = action, shared, checks
+
+    def runtest(self) -> None:
+        self.action(self)
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException]) -> Any:  # type: ignore[override]
+        if isinstance(excinfo.value, CheckFailed | WebbenchError | pytest.xfail.Exception):
+            return str(excinfo.value)
+        return super().repr_failure(excinfo)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        """A failure's heading names its fixture folder, its row or its file."""
+        assert self.parent
+        names = [self.name]
+        if inside_the_file := self.parent.nodeid.partition("::")[2]:
+            names.insert(0, inside_the_file)
+        if self.path.name.lower().startswith("source."):
+            names.insert(0, self.path.parent.name)
+        elif not inside_the_file:
+            names.insert(0, self.path.name)
+        return self.path, 0, "::".join(names)

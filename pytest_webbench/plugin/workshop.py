@@ -1,0 +1,73 @@
+"""A run's tools and extractors. Each is made when settings first call for it."""
+
+import msgspec
+import pytest
+
+from ..errors import WebbenchError
+from ..extractors.extractor import Extractor
+from ..extractors.process import Process
+from ..run.toolbox import Toolbox
+from ..settings.effective import Effective
+
+_TOOLS = ("extractors", "metrics", "rules", "readers")
+
+
+class Workshop:
+    """`spares` are worker processes that were started ahead of need."""
+
+    def __init__(self, config: pytest.Config, spares: list[Process]) -> None:
+        self._config, self._spares = config, spares
+        self._toolbox: Toolbox | None = None
+        self._extractors: dict[bytes, Extractor] = {}  # by all that decides how they run
+        self._by_settings: dict[Effective, dict[str, Extractor]] = {}
+        config.add_cleanup(self._close)
+
+    def _close(self) -> None:
+        for extractor in self._extractors.values():
+            extractor.close()
+
+    def pytest_plugin_registered(self, plugin: object) -> None:
+        if any(hasattr(plugin, f"pytest_webbench_{kind}") for kind in _TOOLS):
+            self._toolbox = None
+
+    def toolbox(self) -> Toolbox:
+        if self._toolbox is None:
+            toolbox = Toolbox()
+            for kind in _TOOLS:
+                for offered in reversed(getattr(self._config.hook, f"pytest_webbench_{kind}")()):
+                    toolbox.add(kind, offered)
+            self._toolbox = toolbox
+        return self._toolbox
+
+    def extractors_for(self, settings: Effective) -> dict[str, Extractor]:
+        """By name. Settings that name something unknown are refused here."""
+        if settings not in self._by_settings:
+            self.toolbox().validate(settings)
+            settings.check_paths()
+            if self._config.option.webbench_perturb:
+                from ..probes.perturbations import validate
+
+                validate(settings)
+            self._by_settings[settings] = {name: self._extractor(settings, name) for name in settings.extractors}
+        return self._by_settings[settings]
+
+    def _extractor(self, settings: Effective, name: str) -> Extractor:
+        spec, origin = settings.extractors[name]
+        key = msgspec.json.encode([spec, str(origin.folder), settings.isolate])
+        if key in self._extractors:
+            return self._extractors[key]
+        debug = bool(self._config.getoption("usepdb", False))
+        isolate = settings.isolate and not debug
+        try:
+            extractor = Extractor(
+                spec, origin.folder, self.toolbox().extractors, isolate=isolate, debug=debug, start=self._start
+            )
+        except WebbenchError as error:
+            raise origin.error(str(error), "extractor") from None
+        self._extractors[key] = extractor
+        return extractor
+
+    def _start(self) -> Process:
+        if self._spares:
+            return self._spares.pop()
+        return Process()

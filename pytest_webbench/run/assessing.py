@@ -1,0 +1,157 @@
+"""Holding one output of a case against its rules, its reference and its snapshot."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ..cases.model import Case
+from ..diff import Comparison
+from ..document import Document
+from ..errors import WebbenchError
+from ..extraction import Extraction, as_extraction
+from ..rules import Outcome, Output
+from ..rules.base import EPSILON
+from ..settings.effective import Effective
+from ..sources import Page
+from ..verdict.data_changes import data_changes
+from ..verdict.masks import blanked
+from ..verdict.notes import Note, NoteStatus, Verdict, by_harm, verdict_of
+from ..verdict.ruling import Ruling
+from ..verdict.standard import Standard, note_on
+from .checklist import Checklist
+from .conflicts import refuse_unquoted_conflict
+from .scoring import Scorer, Scores
+from .snapshots import data_of
+from .toolbox import Toolbox
+
+
+@dataclass
+class Assessment:
+    """Notes are in order of harm."""
+
+    output: Output
+    scores: Scores
+    verdict: Verdict = "new"
+    comparison: Comparison | None = None  # with the reference
+    findings: list[Note] = field(default_factory=list)  # of that comparison: new, or known from the snapshot
+    ruling: Ruling | None = None  # on what differs from the snapshot
+    changes: list[Note] = field(default_factory=list)  # from the snapshot, but for those that are findings
+    regressed: Collection[int] = ()  # the failing rules that the snapshot did better on
+
+    @property
+    def is_safe_to_store(self) -> bool:
+        return self.verdict != "worse" and not (self.ruling and self.ruling.was_cut_short)
+
+
+class Assessor:
+    """Holds what is the same for every output of a case."""
+
+    def __init__(
+        self, case: Case, settings: Effective, checklist: Checklist, toolbox: Toolbox, snapshot: Extraction | None
+    ) -> None:
+        self.case, self.settings, self.checklist = case, settings, checklist
+        self.snapshot = Output(snapshot, case) if snapshot else None
+        expressions = (*checklist.thresholds, *settings.gates)
+        asked = [*settings.metrics, *(expression.metric for expression in expressions)]
+        self.scorer = Scorer(case, toolbox, asked, settings.skip)
+
+    @cached_property
+    def reference(self) -> Document | None:
+        reference = self.case.reference
+        if not reference:
+            return None
+        content = reference.read()
+        if not isinstance(content, str):
+            raise WebbenchError(f"the reference is {type(content).__name__}, not text")
+        return Document.of(as_extraction(content, reference.format))
+
+    @cached_property
+    def standard(self) -> Standard:
+        reference = self.reference and self._masked(self.reference)
+        return Standard(Page(self.case.source, self.case.url), reference, self.checklist.kinds, self.settings.skip)
+
+    def _masked(self, document: Document) -> Document:
+        content = blanked(Extraction(document.content), self.settings.mask).content
+        if content == document.content:
+            return document
+        masked = Document(content, document.format)
+        if document.has_text and not masked.has_text:
+            raise WebbenchError("`mask` leaves nothing of its text to compare")
+        return masked
+
+    def assess(self, extraction: Extraction) -> Assessment:
+        case, output = self.case, Output(extraction, self.case)
+        output.document.parse()  # an output past a limit must fail here, and never become a snapshot
+        if self.reference and case.reference and case.reference.path:
+            refuse_unquoted_conflict(case.reference.path, self.reference.content, case, extraction)
+        assessment = Assessment(output, self.scorer.score(output, self.reference))
+        document = self._masked(output.document)
+        if self.standard.reference:
+            assessment.comparison = self.standard.compare(self.standard.reference, document)
+        if self.snapshot and _is_identical(self.snapshot.extraction, extraction):
+            assessment.verdict = "same"
+        elif self.snapshot:
+            assessment.ruling = Ruling(
+                self.standard, self._masked(self.snapshot.document), document, assessment.comparison
+            )
+        assessment.findings = sorted(self._findings(assessment), key=by_harm)
+        if assessment.ruling:
+            self._decide(assessment, assessment.ruling)
+        return assessment
+
+    def _findings(self, assessment: Assessment) -> Iterator[Note]:
+        comparison, ruling = assessment.comparison, assessment.ruling
+        if not comparison:
+            return
+        status: NoteStatus = "known" if self.snapshot else "new"
+        for fault in self.standard.faults(comparison):
+            if ruling and fault in ruling.new_faults:
+                yield from ruling.notes_on_new_fault(fault)
+            else:
+                yield note_on(comparison, fault, status)
+
+    def _decide(self, assessment: Assessment, ruling: Ruling) -> None:
+        """Rules are judges too: one that scores lower is damage, and one that scores higher a repair."""
+        assert self.snapshot
+        assessment.regressed, repaired = self._rule_changes(assessment.scores.outcomes)
+        data = self._data_changes(self.snapshot.extraction, assessment.output.extraction, repaired)
+        assessment.changes = sorted([*ruling.notes(), *data], key=by_harm)
+        statuses = {note.status for note in (*assessment.findings, *assessment.changes)}
+        if assessment.regressed:
+            statuses.add("new")
+        if repaired:
+            statuses.add("repair")
+        assessment.verdict = verdict_of(statuses)
+
+    @cached_property
+    def _snapshot_outcomes(self) -> list[Outcome | None]:
+        assert self.snapshot
+        return self.scorer.outcomes(self.snapshot)
+
+    def _rule_changes(self, outcomes: list[Outcome | None]) -> tuple[list[int], set[str]]:
+        """The indexes of the rules that have regressed, and the types of those that are repaired."""
+        regressed, repaired = [], set()
+        for index, (before, after) in enumerate(zip(self._snapshot_outcomes, outcomes, strict=True)):
+            rule_type = self.case.rules[index].type
+            if not before or not after or rule_type in self.settings.skip:
+                continue
+            if after.score < before.score - EPSILON and not after.passed:
+                regressed.append(index)
+            elif after.score > before.score + EPSILON:
+                repaired.add(rule_type)
+                repaired.add(f"{rule_type}:{getattr(self.scorer.rules[index], 'name', '')}")
+        return regressed, repaired
+
+    def _data_changes(self, old: Extraction, new: Extraction, repaired: Collection[str] = ()) -> Iterator[Note]:
+        return data_changes(blanked(old, self.settings.mask), blanked(new, self.settings.mask), repaired)
+
+    def differences_between(self, old: Extraction, new: Extraction) -> list[str]:
+        """What counts as different between two outputs, in words."""
+        comparison = self.standard.compare(self._masked(Document.of(old)), self._masked(Document.of(new)))
+        messages = [str(comparison.wording.finding(difference)) for difference in self.standard.counted(comparison)]
+        return messages + [note.message for note in self._data_changes(old, new)]
+
+
+def _is_identical(old: Extraction, new: Extraction) -> bool:
+    has_its_format = old.format == new.format or not new.content
+    return old.content == new.content and has_its_format and data_of(old) == data_of(new)

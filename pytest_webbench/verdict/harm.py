@@ -1,0 +1,154 @@
+"""Whether a change takes an output away from its judge.
+
+The same question, asked of the change in reverse, says whether it is a repair. Each method gives the faults of the later
+output that the change is to blame for; None stands for harm that no single one of them shows.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from ..diff.characters import BREAK, CELL, TOKEN
+from ..diff.differences import BREAKS, CELLS, SPACING, Difference, Fact
+from ..diff.flat import Flat
+from ..diff.gaps import is_apart_anyway
+from ..diff.ranges import Crossing, overlap
+from .faults import TEXT, Faults
+from .order import Disorder
+
+Blame = Iterator[Difference | None]
+
+_GAPS = {SPACING: re.compile(f"[ {BREAK}{CELL}]"), BREAKS: re.compile(BREAK), CELLS: re.compile(CELL)}
+
+
+class _Twins:
+    """Tokens that both outputs have, and that only the later one is blamed for.
+
+    Of two copies of a passage, each comparison may take a different one for the lost or the added one.
+    """
+
+    def __init__(self) -> None:
+        self._tokens: Counter[str] = Counter()
+        self._faults: dict[str, Difference] = {}
+
+    def add(self, text: str, fault: Difference) -> None:
+        tokens = TOKEN.findall(text)
+        self._tokens.update(tokens)
+        self._faults.update(dict.fromkeys(tokens, fault))
+
+    def blame(self, flat: Flat, stretches: list[range]) -> Blame:
+        tokens = Counter(token for stretch in stretches for token in TOKEN.findall(flat.key_of(stretch)))
+        if tokens and all(self._tokens[token] >= number for token, number in tokens.items()):
+            yield self._faults[max(tokens, key=len)]
+
+
+class Harm:
+    """`kept` leads from the earlier output to the later one, and `kept_back` the other way."""
+
+    def __init__(self, before: Faults, after: Faults, kept: Crossing, kept_back: Crossing) -> None:
+        self._before, self._after, self._kept, self._kept_back = before, after, kept, kept_back
+
+    def to_text(self, change: Difference) -> Blame:
+        """Right text is gone, or there is more that does not belong."""
+        before, after = self._before, self._after
+        gone = change.lost
+        if change.cell:  # a row that has moved may look like a changed one to the judge
+            gone += change.moved
+        elif change.kind == "order" and change.holes:  # of two swapped words, the judge may miss either
+            gone = [change.old]
+        blamed = list(self._spoiled(gone))
+        old_surplus, new_surplus = _surplus(before, change.lost), _surplus(after, change.added)
+        if not blamed and not old_surplus and change.lost:
+            blamed += self._lost_twins.blame(before.output, change.lost)
+        if len(new_surplus) > len(old_surplus) or any(_is_all_new(fault, change) for fault in new_surplus):
+            blamed += new_surplus
+        elif not new_surplus and change.added:
+            blamed += self._added_twins.blame(after.output, change.added)
+        yield from blamed
+        if not change.added:
+            yield from self._closed_gaps(change.lost)
+
+    def falls_short(self, change: Difference) -> bool:
+        """Whether a change brings other wrong text, or only drops what stood in for text that is still missing."""
+        if change.added:
+            return bool(_surplus(self._after, change.added))
+        return any(fault.lost for fault in _surplus(self._before, change.lost))
+
+    def _spoiled(self, gone: Iterable[range]) -> Blame:
+        for stretch in gone:
+            for part in self._before.text_to_judge.within(stretch):
+                yield from self._after.worse_than(self._before, TEXT, part.new)
+
+    @cached_property
+    def _lost_twins(self) -> _Twins:
+        twins = _Twins()
+        for lost, fault in self._after.located(TEXT, self._after.judge.whole):
+            for was_right in self._before.alignment.forward.within(lost):
+                for kept in self._kept.within(was_right.new):
+                    twins.add(self._before.output.key_of(kept.old), fault)
+        return twins
+
+    @cached_property
+    def _added_twins(self) -> _Twins:
+        twins = _Twins()
+        for start, stop, fault in self._after.surplus.stretches:
+            earlier = self._kept_back.position(start)
+            if earlier is not None and self._before.alignment.backward.position(earlier) is not None:
+                twins.add(self._after.output.key[start:stop], fault)
+        return twins
+
+    def _closed_gaps(self, gone: list[range]) -> Blame:
+        """A removal took with it the space or the break that belongs between its neighbours."""
+        output = self._before.output
+        for stretch in gone:
+            following = stretch.stop + len(output.gap_after(stretch.stop))
+            place = self._before.alignment.backward.position(following)
+            if place is None:
+                continue
+            around = output.gap_before(stretch.start) + output.gap_after(stretch.stop)
+            for name in (SPACING, BREAKS):
+                if _GAPS[name].search(around) and _GAPS[name].search(self._before.judge.gap_before(place)):
+                    yield from self._after.worse_than(self._before, name, range(place, place + 1))
+
+    def to_fact(self, fact: Fact) -> Blame:
+        """Markup or white space was nearer to the judge's than it is now."""
+        if fact.name in _GAPS:
+            yield from self._to_gap(fact)
+            return
+        for part in self._before.alignment.backward.within(fact.old):
+            yield from self._after.worse_than(self._before, fact.name, part.new)
+
+    def _to_gap(self, fact: Fact) -> Blame:
+        """The judge's own gap is looked at, since it has no fault there where both outputs lack the text in between."""
+        judge, to_judge, gap = self._before.judge, self._before.alignment.backward, _GAPS[fact.name]
+        previous = to_judge.position(fact.old.start - len(fact.old_value) - 1)
+        place = to_judge.position(fact.old.start)
+        if previous is None or place is None or place <= previous:
+            return
+        has_gap = bool(gap.search(judge.text, previous + 1, place))
+        if not has_gap and is_apart_anyway(judge, range(previous + 1, place)):
+            return
+        if has_gap == bool(gap.search(fact.old_value)):
+            yield None
+            yield from self._after.worse_than(self._before, fact.name, range(place, place + 1))
+
+    @cached_property
+    def _disorder(self) -> Disorder:
+        return Disorder(self._before, self._after, self._kept)
+
+    def to_order(self, change: Difference) -> Blame:
+        """Two pieces of the judge's text were in order, and no longer are."""
+        if any(map(self._disorder.touches, change.moved)):
+            yield None
+            yield from self._disorder.faults
+
+
+def _surplus(faults: Faults, stretches: list[range]) -> list[Difference]:
+    """For each token in these stretches that does not belong, its fault."""
+    return [fault for stretch in stretches for _, _, fault in faults.surplus.within(stretch)]
+
+
+def _is_all_new(fault: Difference, change: Difference) -> bool:
+    """Whether it is an addition of its own, and not a changed word in one that the earlier output had too."""
+    return not fault.lost and overlap(fault.new, change.new) == fault.new

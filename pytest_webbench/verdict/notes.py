@@ -1,0 +1,48 @@
+"""Weights, the notes that carry them into reports, and the verdict that they add up to."""
+
+from collections.abc import Collection
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+from ..diff.causes import MARKUP_CAUSES
+
+Weight = Literal["damage", "unjudged", "repair"]
+NoteStatus = Literal["new", "changed", "repair", "known"]
+Verdict = Literal["worse", "changed", "new", "better", "equivalent", "same"]
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+STATUSES: dict[Weight, NoteStatus] = {"damage": "new", "unjudged": "changed", "repair": "repair"}
+
+EMPTIED = "the output is empty"  # the cause that outweighs all others
+
+_URGENCY = get_args(NoteStatus)
+
+
+class Note(Struct):
+    """A finding or a change. Those with one `label` are the same fault, on whichever page.
+
+    `new`: wrong, and not excused by a snapshot. `known`: the snapshot has it too. `changed`: nothing can judge it.
+    """
+
+    status: NoteStatus
+    kind: str
+    cause: str
+    message: str
+    label: str = ""  # the cause, where this is empty
+    words: int = 0
+
+
+def by_harm(note: Note) -> tuple[int, bool, bool, int]:
+    """What fails first; then text, numbers and cells before markup; then the larger before the smaller."""
+    return _URGENCY.index(note.status), note.cause != EMPTIED, note.cause in MARKUP_CAUSES, -note.words
+
+
+def verdict_of(statuses: Collection[NoteStatus]) -> Verdict:
+    """For an output that is not identical to its snapshot, from the status of each change."""
+    if "new" in statuses:
+        return "worse"
+    if "changed" in statuses:
+        return "changed"
+    if "repair" in statuses:
+        return "better"
+    return "equivalent"

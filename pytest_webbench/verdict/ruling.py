@@ -1,0 +1,145 @@
+"""The one rule.
+
+For each difference between a snapshot and an output, the reference is asked where it speaks, and else the source. It is
+damage if the snapshot agreed with that judge and the output does not, a repair if the reverse, and otherwise unjudged.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from ..diff import Comparison
+from ..diff.causes import DOUBTFUL, LOSSES
+from ..diff.characters import words_in
+from ..diff.comparison import Context
+from ..diff.differences import SPACING, Difference
+from ..document import Document
+from ..inputs.quoting import quote
+from .judges import Answer, ReferenceJudge, SourceJudge
+from .notes import EMPTIED, STATUSES, Note
+from .standard import Standard, note_on
+
+_UNJUDGED = Answer("unjudged")
+CUT_SHORT = "comparison cut short"
+
+
+class Ruling:
+    """`current` is the comparison of the output with the reference, if there is one."""
+
+    def __init__(self, standard: Standard, snapshot: Document, output: Document, current: Comparison | None) -> None:
+        self._standard, self._snapshot, self._output, self._current = standard, snapshot, output, current
+        self._consulted: list[Comparison] = []
+        self.change = standard.compare(snapshot, output)
+        self.answers = {change: self._weigh(change) for change in standard.counted(self.change)}
+        self._weigh_wholesale_loss()
+
+    def _weigh(self, change: Difference) -> Answer:
+        if change.cause in DOUBTFUL:
+            return _UNJUDGED
+        judges = [self._ask_reference, self._ask_source]
+        if self._reference_is_plain and change.facts and change.facts[0].name == SPACING:
+            judges.reverse()  # plain references are made by stripping tags, which glues and splits words
+        for ask in judges:
+            if answer := ask(change):
+                return answer
+        return _UNJUDGED
+
+    @property
+    def _reference_is_plain(self) -> bool:
+        return bool(self._standard.reference and self._standard.reference.format == "text")
+
+    def _ask_reference(self, change: Difference) -> Answer | None:
+        if self._reference:
+            return self._reference.answer(change)
+        return None
+
+    def _ask_source(self, change: Difference) -> Answer | None:
+        if SourceJudge.can_speak_of(change) and self._source:
+            return self._source.answer(change)
+        return None
+
+    @cached_property
+    def _previous(self) -> Comparison | None:
+        if reference := self._standard.reference:
+            return self._compare(reference, self._snapshot)
+        return None
+
+    @cached_property
+    def _reference(self) -> ReferenceJudge | None:
+        if not self._previous or not self._current:
+            return None
+        self._consulted.append(self._current)
+        return ReferenceJudge(self._previous, self._current, self.change, self._standard.kinds)
+
+    @cached_property
+    def _source(self) -> SourceJudge | None:
+        if page := self._standard.page.document:
+            return SourceJudge(self._compare(page, self._snapshot), self._compare(page, self._output), self.change)
+        return None
+
+    def _compare(self, judge: Document, output: Document) -> Comparison:
+        """For a comparison that is never put into words, and so need not tell a leak from an invention."""
+        comparison = Comparison(judge, output, Context(self._standard.page.addresses))
+        self._consulted.append(comparison)
+        return comparison
+
+    def _weigh_wholesale_loss(self) -> None:
+        """It takes no judge to say that over half of the words must not go, but a reference may say that they should."""
+        losses = [
+            change for change, answer in self.answers.items() if change.cause in LOSSES and answer.weight != "repair"
+        ]
+        if losses and 2 * sum(change.words for change in losses) > len(words_in(self.change.old.key)):
+            for change in losses:
+                if self.answers[change].weight == "unjudged":
+                    self.answers[change] = Answer("damage")
+
+    @cached_property
+    def new_faults(self) -> dict[Difference, list[Difference]]:
+        """Each difference from the reference that the snapshot does not excuse, with the changes that made it."""
+        counted = set(self._standard.faults(self._current)) if self._current else set()
+        blamed: dict[Difference, list[Difference]] = {}
+        for change, answer in self.answers.items():
+            for fault in counted.intersection(answer.faults):
+                blamed.setdefault(fault, []).append(change)
+        return blamed
+
+    def notes_on_new_fault(self, fault: Difference) -> list[Note]:
+        """Where a known fault has grown, the part that grew is the news."""
+        assert self._current
+        changes = self.new_faults[fault]
+        if fault.words <= sum(change.words for change in changes):
+            return [note_on(self._current, fault, "new")]
+        return [replace(note_on(self.change, change, "new"), kind=fault.kind) for change in changes]
+
+    def notes(self) -> Iterator[Note]:
+        """On each change, but for the damage that `new_faults` shows."""
+        if self._was_emptied():
+            had = quote(self._snapshot.text) if self._snapshot.has_text else "content"
+            yield Note("new", "omission", EMPTIED, f"{EMPTIED}, but the snapshot has {had}")
+        shown = {change for changes in self.new_faults.values() for change in changes}
+        for change, answer in self.answers.items():
+            if change not in shown:
+                yield note_on(self.change, change, STATUSES[answer.weight])
+        if self.was_cut_short:
+            message = "the documents are too large and too unlike to be aligned exactly, so damage may be missed"
+            yield Note("changed", "comparison", CUT_SHORT, f"{CUT_SHORT}: {message}")
+        if not self.change.differences and self._has_fewer_faults():
+            yield Note("repair", "comparison", "nearer to the reference", "the output is nearer to the reference")
+
+    @property
+    def was_cut_short(self) -> bool:
+        """Whether a budget may have hidden damage."""
+        return any(comparison.was_cut_short for comparison in (self.change, *self._consulted))
+
+    def _was_emptied(self) -> bool:
+        if self._standard.expects_nothing:
+            return False
+        lost_its_text = self._snapshot.has_text and not self._output.has_text
+        return lost_its_text or (self._output.is_empty and not self._snapshot.is_empty)
+
+    def _has_fewer_faults(self) -> bool:
+        """A few gains are no difference, such as a first header row, or any markup after a plain-text snapshot."""
+        if not self._current or not self._previous:
+            return False
+        return len(self._standard.faults(self._current)) < len(self._standard.faults(self._previous))
