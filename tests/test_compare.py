@@ -35,6 +35,11 @@ def plain(text):
             "helloworld again",
             "alteration: words glued together: 'hello world again' became 'helloworld again'",
         ),
+        (
+            "We met at the pier, then left",
+            "We met at the pier , then left",
+            "alteration: words split: 'the pier, then' became 'the pier , then'",
+        ),
         ("10² m", "102 m", "alteration"),
         ("```js\nlet a\n```", "```java\nlet a\n```", "code: code block language changed"),
         ("- [X] done", "- [ ] done", "omission"),

@@ -125,15 +125,31 @@ class Wording:
         return f"{seen(text)} {verb} {preposition} {seen(flat.shown(context))}"
 
     def _became(self, hole: Match, words: int) -> str:
-        old, new = self._old_places.around(hole.old, words, words), self._new_places.around(hole.new, words, words)
-        if not hole.old or not hole.new:  # the empty side shows the neighbours of the other
-            old, new = self._with_same_neighbours(hole)
+        old, new = self._with_neighbours(hole, words)
         old_text, new_text = self._old.shown(old), self._new.shown(new)
         if old_text.split() == new_text.split() and self._old.formulas.keys() | self._new.formulas.keys():
             old_text, new_text = _with_dollars(self._old, old), _with_dollars(self._new, new)
         return became(old_text, new_text)
 
+    def _with_neighbours(self, hole: Match, words: int) -> Match:
+        """Both sides of a hole with some words around them: the same ones, where both documents have them."""
+        if not hole.old or not hole.new:
+            return self._with_same_neighbours(hole)
+        old, new = self._old_places.around(hole.old, words, words), self._new_places.around(hole.new, words, words)
+        before = max(hole.old.start - old.start, hole.new.start - new.start)
+        after = max(old.stop - hole.old.stop, new.stop - hole.new.stop)
+        old_start, new_start = hole.old.start - before, hole.new.start - before
+        if min(old_start, new_start) >= 0 and self._are_equal(Match.of(old_start, new_start, before)):
+            old, new = range(old_start, old.stop), range(new_start, new.stop)
+        if self._are_equal(Match.of(hole.old.stop, hole.new.stop, after)):
+            old, new = range(old.start, hole.old.stop + after), range(new.start, hole.new.stop + after)
+        return Match(old, new)
+
+    def _are_equal(self, match: Match) -> bool:
+        return self._old.key_of(match.old) == self._new.key_of(match.new)
+
     def _with_same_neighbours(self, hole: Match) -> Match:
+        """The empty side shows the neighbours of the other."""
         if hole.old:
             wider = self._old_places.around(hole.old, 2, 2)
             before, after = self._old.shown(range(wider.start, hole.old.start)), range(hole.old.stop, wider.stop)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from rapidfuzz import fuzz
 
@@ -32,19 +32,26 @@ class TextNaming:
         self._old, self._new, self._is_leak = old, new, is_leak
         self._added_repeats, self._removed_repeats = Repeats(new, old), Repeats(old, new)
 
-    def name(self, holes: list[Match]) -> Iterator[Difference]:
+    def name(self, holes: list[Match]) -> list[Difference]:
         groups = self._neighbours(holes)
+        differences: list[Difference] = []
         index = 0
         while index < len(groups):
             if size := self._shuffle_size(groups[index : index + _HOLES_OF_A_SHUFFLE]):
-                shuffled = [hole for group in groups[index : index + size] for hole in group]
-                zone = self._zone(shuffled[0].through(shuffled[-1]))
-                difference = _difference(f"{zone} changed" if zone else "words out of order", shuffled)
-                difference.old, difference.new = self._old.trimmed(difference.old), self._new.trimmed(difference.new)
-                yield difference
+                differences.append(self._shuffle([hole for group in groups[index : index + size] for hole in group]))
             else:
-                yield from self._name(groups[index])
+                differences += self._name(groups[index])
             index += size or 1
+            if len(differences) > 1 and differences[-1].values and differences[-1].values == differences[-2].values:
+                last = differences.pop()  # another pipe of the same typed row
+                differences[-1].holes += last.holes
+        return differences
+
+    def _shuffle(self, holes: list[Match]) -> Difference:
+        whole = holes[0].through(holes[-1])
+        zone = self._zone(whole)
+        cause = f"{zone} changed" if zone else "words out of order"
+        return Difference(cause=cause, old=self._old.trimmed(whole.old), new=self._new.trimmed(whole.new), holes=holes)
 
     def _neighbours(self, holes: list[Match]) -> list[list[Match]]:
         """Replacements with only a sign or two between them are one."""

@@ -11,7 +11,6 @@ from functools import cached_property
 
 from ..diff.characters import BREAK, CELL, TOKEN
 from ..diff.differences import BREAKS, CELLS, SPACING, Difference, Fact
-from ..diff.flat import Flat
 from ..diff.gaps import is_apart_anyway
 from ..diff.ranges import Crossing, overlap
 from .faults import TEXT, Faults
@@ -19,6 +18,7 @@ from .order import Disorder
 
 Blame = Iterator[Difference | None]
 
+_TELLING_TOKENS = 4  # fewer, inside a longer change, may have twins by chance
 _GAPS = {SPACING: re.compile(f"[ {BREAK}{CELL}]"), BREAKS: re.compile(BREAK), CELLS: re.compile(CELL)}
 
 
@@ -37,10 +37,16 @@ class _Twins:
         self._tokens.update(tokens)
         self._faults.update(dict.fromkeys(tokens, fault))
 
-    def blame(self, flat: Flat, stretches: list[range]) -> Blame:
-        tokens = Counter(token for stretch in stretches for token in TOKEN.findall(flat.key_of(stretch)))
-        if tokens and all(self._tokens[token] >= number for token, number in tokens.items()):
-            yield self._faults[max(tokens, key=len)]
+    def blame(self, faults: Faults, stretches: list[range]) -> Blame:
+        """For each sentence in these stretches of an output that passes for right, and has a twin that does not."""
+        output = faults.output
+        for stretch in stretches:
+            for right in faults.alignment.backward.within(stretch):
+                for sentence in output.sentences_in(right.old):
+                    tokens = Counter(TOKEN.findall(output.key_of(sentence)))
+                    is_telling = tokens.total() >= _TELLING_TOKENS or sentence == stretch or output.is_line(sentence)
+                    if is_telling and all(self._tokens[token] >= number for token, number in tokens.items()):
+                        yield self._faults[max(tokens, key=len)]
 
 
 class Harm:
@@ -57,16 +63,15 @@ class Harm:
             gone += change.moved
         elif change.kind == "order" and change.holes:  # of two swapped words, the judge may miss either
             gone = [change.old]
-        blamed = list(self._spoiled(gone))
+        yield from self._spoiled(gone)
+        if change.lost:
+            yield from self._lost_twins.blame(before, change.lost)
         old_surplus, new_surplus = _surplus(before, change.lost), _surplus(after, change.added)
-        if not blamed and not old_surplus and change.lost:
-            blamed += self._lost_twins.blame(before.output, change.lost)
         if len(new_surplus) > len(old_surplus) or any(_is_all_new(fault, change) for fault in new_surplus):
-            blamed += new_surplus
-        elif not new_surplus and change.added:
-            blamed += self._added_twins.blame(after.output, change.added)
-        yield from blamed
-        if not change.added:
+            yield from new_surplus
+        if change.added:
+            yield from self._added_twins.blame(after, change.added)
+        else:
             yield from self._closed_gaps(change.lost)
 
     def falls_short(self, change: Difference) -> bool:
