@@ -27,6 +27,15 @@ for name in ("yaml", "scipy.optimize", "numpy.random", "numpy.ma"):
     import_module(name)
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """Where the third-party data is promised, a test on it must not skip."""
+    report = yield
+    if report.skipped and "shared" in item.fixturenames and os.environ.get("WEBBENCH_NEEDS_TEST_DATA"):
+        report.outcome, report.longrepr = "failed", f"a test on third-party data was skipped: {report.longrepr}"
+    return report
+
+
 @pytest.fixture(scope="session")
 def shared():
     if not (SHARED / "corpora").is_dir():
