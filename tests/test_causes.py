@@ -87,7 +87,23 @@ PAIRS = [
     ("image broken into text", "markup became an image", "Rye\n\n![a wheel](a.png)", "Rye\n\n![a\n\nwheel](a.png)"),
     ("table text lost", "table text added", f"{FIRST}\n\n{TABLE}", FIRST),
     ("table row lost", "table row added", TABLE, table(HEAD, RYE, SPELT)),
-    ("table row repeated", "table row lost", TABLE, table(HEAD, RYE, OAT, OAT, SPELT)),
+    ("table row repeated", "repeated table row removed", TABLE, table(HEAD, RYE, OAT, OAT, SPELT)),
+    ("table rows merged", "table row split", TABLE, table(HEAD, "Rye Oat|12 30|4.50 2.25", SPELT)),
+    (
+        "table columns merged",
+        "table column split",
+        table(HEAD, RYE, OAT),
+        table("Grain Sacks|Price", "Rye 12|4.50", "Oat 30|2.25"),
+    ),
+    ("break lost", "break added", f"{FIRST}\n\n![a](a.png)\n\n{SECOND}", f"{FIRST} ![a](a.png) {SECOND}"),
+    ("words split", "words glued together", "ข้าวสวยร้อน", "ข้าว สวยร้อน"),
+    ("words glued together", "words split", "Er rief »Mehl« laut", "Er rief»Mehl« laut"),
+    ("link lost", "link added", "See [mill.md](mill.md)", "See mill.md"),
+    ("image moved", "image moved", "Rye\n\n- ![a](a.png)", "Rye\n\n![a](a.png)"),
+    ("list item number changed", "list item number changed", "<ol><li>rye<li value=7>oat</ol>", "1. rye\n2. oat"),
+    ("formula turned into text", None, r"So \(x+1\) holds.", "So (x+1) holds."),
+    ("break lost", "break added", '<div style="white-space: pre-wrap">Rye\nOat</div>', "Rye Oat"),
+    ("break lost", "break added", '<p><span style="display:block">Rye</span> Oat</p>', "Rye Oat"),
     ("table row moved", "table row moved", TABLE, table(HEAD, OAT, SPELT, RYE)),
     ("table column lost", "table column added", table(HEAD, RYE, OAT), table("Grain|Sacks", "Rye|12", "Oat|30")),
     ("table column moved", "table column moved", table("a|b", "1|2", "3|4"), table("b|a", "2|1", "4|3")),
@@ -155,6 +171,11 @@ def test_text_that_spills_out_of_a_table_is_not_lost():
         "table text changed",
         "table flattened into text",
     ]
+
+
+def test_a_table_is_split_also_if_its_parts_differ_in_width():
+    split = f"{table(HEAD, RYE)}\n\n{table(OAT + '| ', SPELT + '| ')}"
+    assert {finding.cause for finding in wb.compare(TABLE, split)} == {"table split", "table column added"}
 
 
 def test_the_source_tells_a_leak_from_an_invention(project):

@@ -6,13 +6,18 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from urllib.parse import quote_from_bytes, unquote_to_bytes, urljoin
 
-_RESERVED = re.compile(r"%(?=2[36bf]|3[df])", re.IGNORECASE)  # encoded, `&` and its like mean something else than bare
+from ..document.signs import BLANKED
+
+_RESERVED = re.compile(r"%(2[36bf]|3[df])", re.IGNORECASE)  # encoded, `&` and its like mean something else than bare
 _BARE_HOST = re.compile(r"^(https?://[^/?#]+)/$")
+_HOST = re.compile(r"^https?://[^/?#@]+(?=[/?#]|$)", re.IGNORECASE)
 _ABSOLUTE = re.compile(r"[a-z][\w+.-]*:", re.IGNORECASE)
 
 
 def _normal(address: str) -> str:
-    data = unquote_to_bytes(_RESERVED.sub("%25", _BARE_HOST.sub(r"\1", address)))
+    address = _BARE_HOST.sub(r"\1", address.replace(BLANKED, ""))
+    address = _HOST.sub(lambda host: host[0].lower(), address)
+    data = unquote_to_bytes(_RESERVED.sub(lambda code: f"%25{code[1].upper()}", address))
     try:
         return unicodedata.normalize("NFC", data.decode())
     except UnicodeDecodeError:  # an address in a legacy encoding, whose bytes must stay as they are

@@ -54,6 +54,13 @@ _BY_KIND: dict[Kind, list[str]] = {
         *_lost_or_added("table text", "table row", "table column", "header row"),
         *("table text changed", "table row moved", "table row repeated", "table column moved", "table transposed"),
         *(
+            "table rows merged",
+            "table row split",
+            "table columns merged",
+            "table column split",
+            "repeated table row removed",
+        ),
+        *(
             "table cell changed",
             "table cell emptied",
             "table cell filled",
@@ -90,10 +97,9 @@ MARKUP_CAUSES = frozenset(
         *("code block language changed", "code blocks merged", "code blocks split"),
     )
 )
-# By these, words are gone. They are not by a misspelling, or by the removal of a repeat.
-LOSSES = frozenset(
-    (
-        *("text lost", "front matter lost", "code lost", "formula lost"),
-        *("table text lost", "table row lost", "table column lost", "table cell emptied"),
-    )
+# These leave all of a table's text in it, but some in other cells.
+MISPLACEMENTS = frozenset(
+    ("table cells out of place", "table rows merged", "table row split", "table columns merged", "table column split")
 )
+# These take words away, but nothing that the document said.
+NO_LOSS = frozenset(("repeat removed", "repeated table row removed", "markup became an image"))

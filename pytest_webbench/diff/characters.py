@@ -5,6 +5,7 @@ import unicodedata
 import zlib
 
 from ..document.scripts import HAN_KANA, MARKS, SOUTHEAST_ASIAN, SUBSCRIPTS, SUPERSCRIPTS
+from ..document.signs import BLANKED
 
 # The gaps of a flat text, from the weakest to the strongest.
 SPACE = " "
@@ -29,10 +30,10 @@ _SAME = dict.fromkeys("‘’‚‛‹›『』", "'") | dict.fromkeys("“”�
 _HAS_TWIN = re.compile(f"[{''.join(_SAME)}]")
 # Joiners count only between letters of the scripts that they shape.
 _INVISIBLE = re.compile(
-    "[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufe0e\ufe0f\ufeff]"
+    "[\u00ad\u200b\u200e\u200f\u202a-\u202c\u2060\u2066-\u2069\ufe0e\ufe0f\ufeff]"
     "|[\u200c\u200d](?:(?<![^\0-\u052f].)|(?![^\0-\u052f]))"
 )
-_LIGATURE = re.compile("[\ufb00-\ufb06\ufb13-\ufb17]")
+_LIGATURE = re.compile("[\u0132\u0133\ufb00-\ufb06\ufb13-\ufb17\ufef5-\ufefc]")
 _GAP = re.compile(r"\s{2,}|[^\S ]")
 _PLAIN_WRAP = re.compile(f"{WRAP}(?<![{_WIDE}].)(?<![{_WIDE}]\\W.)(?!\\W?[{_WIDE}])")
 
@@ -41,6 +42,7 @@ def visible(text: str, *, is_code: bool) -> str:
     """A text in normal form. In code an invisible character or a ligature is a fault, so there they stay."""
     if text.isascii():
         return text
+    text = text.replace(BLANKED, "")
     if not is_code:
         text = _INVISIBLE.sub("", text)
         text = _LIGATURE.sub(lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)

@@ -8,6 +8,7 @@ from functools import cached_property
 from ..document import Document
 from .addresses import Addresses
 from .alignment import Alignment
+from .cell_facts import cell_facts
 from .characters import words_in
 from .differences import GAP_FACTS, Difference
 from .fact_naming import name_facts
@@ -85,6 +86,8 @@ class Comparison:
     def _find_differences(self) -> list[Difference]:
         old, new, alignment, addresses = self.old, self.new, self.alignment, self._context.addresses
         facts = [*gap_facts(alignment), *MarkFacts(alignment, addresses).facts()]
+        if not old.is_plain:
+            facts += cell_facts(alignment)
         markup = list(name_facts(old, new, facts, addresses))
         holes = self._without_typed_markup(alignment.holes, markup)
         broken = {} if old.is_plain else self.images.broken_markup(holes)

@@ -12,7 +12,7 @@ from .ranges import Match
 # The names of the facts that are not those of a mark.
 SPACING, BREAKS, CELLS, CODE_LAYOUT, CODE_TEXT = "spacing", "break", "cells", "code layout", "code text"
 GAP_FACTS = (SPACING, BREAKS, CELLS, CODE_LAYOUT)
-HEADER, SPANS, SHAPE = "header", "spans", "shape"
+HEADER, SPANS, COLUMN, SHAPE, EMPTY_LINE = TABLE_FACTS = "header", "spans", "column", "shape", "empty line"
 
 
 class Fact(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from .addresses import Addresses
 from .characters import BREAK, has_words
-from .differences import BREAKS, CELLS, CODE_LAYOUT, CODE_TEXT, SPACING, Difference, Fact
+from .differences import BREAKS, CELLS, CODE_LAYOUT, CODE_TEXT, COLUMN, HEADER, SHAPE, SPACING, SPANS, Difference, Fact
 from .flat import TYPED, Flat
 from .marks import BLOCK_MARKS, STARTS
 from .ranges import extent
@@ -14,6 +14,8 @@ _PLURALS = {"item": "list items", "heading start": "headings", "code start": "co
 _ALWAYS = {
     CELLS: "cell boundaries changed",
     CODE_TEXT: "code changed",
+    COLUMN: "table cells out of place",
+    HEADER: "header row lost",
     "tex": "formula changed",
     "formula": "formula display changed",
     "footnote mark": "footnote mark changed",
@@ -39,6 +41,10 @@ def cause_of(fact: Fact, addresses: Addresses) -> str:
         return "break lost" if BREAK in old else "break added"
     if name == CODE_LAYOUT:
         return "code indentation changed" if BREAK in old and BREAK in new else "code layout changed"
+    if name == SHAPE:
+        return "table split" if old else "tables merged"
+    if name == SPANS:
+        return "merged cell split" if old > new else "cells merged"
     if name == "table":
         return "table flattened into text" if (old or 0) > (new or 0) else "text turned into a table"
     if name == "front matter":
@@ -86,13 +92,13 @@ def _continues(old: Flat, new: Flat, last: Fact, fact: Fact) -> bool:
     """Whether a fact is more of the same fault as the last one."""
     name = fact.name
     old_between, new_between = range(last.old.stop, fact.old.start), range(last.new.stop, fact.new.start)
-    if name != last.name or fact.new.start < last.new.stop:
+    if name != last.name or name in (SHAPE, SPANS) or fact.new.start < last.new.stop:
         return False
     if name in (CODE_LAYOUT, CODE_TEXT):
         return is_covered(old, ("code block", "inline code"), old_between) and not old.marked("code start", old_between)
     if name == "item":
         return is_covered(old, ("list",), old_between)
-    if name == CELLS:
+    if name in (CELLS, COLUMN, HEADER):
         return is_covered(old, ("table",), old_between)
     if name == BREAKS:  # all that one side has in one line
         return BREAK not in (new.text_of(new_between) if BREAK in fact.old_value else old.text_of(old_between))

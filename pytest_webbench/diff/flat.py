@@ -15,6 +15,7 @@ from ..document.model import Block, Cell, Table, Text
 from . import characters
 
 TYPED = "typed"  # the value of a `sup` or `sub` mark whose characters are scripts themselves, as in m²
+UNKNOWN = "unknown style"  # the mark on those parts of a page that may look like anything
 
 Stretch = tuple[int, int, Any]  # start, stop and value
 
@@ -81,6 +82,7 @@ class Image(NamedTuple):
     alt: str
     link: str
     column: int | None  # if it is in a table
+    setting: object  # what kind of block it is in, if there is no text whose marks would say so
 
 
 class Formula(NamedTuple):

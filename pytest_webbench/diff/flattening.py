@@ -11,11 +11,11 @@ from ..document.model import Block, Cell, Container, Node, Span, Table, Text
 from ..document.tex import canonical_tex
 from . import characters
 from .characters import BREAK, CELL, SPACE, WRAP
-from .flat import TYPED, Flat, Formula, Image, Marks, Part, PlacedTable, Stretch
+from .flat import TYPED, UNKNOWN, Flat, Formula, Image, Marks, Part, PlacedTable, Stretch
 
 _STRENGTH = {"": 0, WRAP: 1, SPACE: 2, BREAK: 3, CELL: 4}
 _STYLE_NAMES = {style: style for style in ("bold", "italic", "strikeout", "underline", "mark", "sup", "sub", "ruby")}
-_STYLE_NAMES["code"] = "inline code"
+_STYLE_NAMES |= {"code": "inline code", "unknown": UNKNOWN}
 _SINGLE_CHARACTERS = ("formula", "footnote")
 _MARKED_CONTAINERS = ("alert", "details", "definition", "footnote")
 _DISPLAY_OPENERS = ("$$", "\\[")
@@ -36,6 +36,7 @@ class _Flattener:
         self._gap = ""  # is written only once text follows it
         self._marks: dict[str, list[Stretch]] = defaultdict(list)
         self._column: int | None = None
+        self._alone_in: tuple[object, ...] | None = None  # the setting of a block or a cell that has no text
         self._table_depth = 0
         self._notes: dict[str, Container] = {}
 
@@ -190,6 +191,7 @@ class _Flattener:
     def _text(self, text: Text) -> range:
         before = self._size, len(self._chunks)
         if text.spans:
+            self._alone_in = None if text.text else _setting(text)
             self._styled(text)
         else:
             self._words(text.text, is_code=False)
@@ -249,14 +251,24 @@ class _Flattener:
     def _span(self, span: Span, written: str, stretch: range, position: int) -> None:
         if span.style in _STYLE_NAMES:
             self._mark(_STYLE_NAMES[span.style], stretch)
-        elif span.style == "link" and not _is_autolink(written, span.value):
-            self._mark("link", stretch, span.value)
+        elif span.style == "link":
+            self._mark("autolink" if _is_autolink(written, span.value) else "link", stretch, span.value)
         elif span.style in ("image", "embed"):
             alt = " ".join(characters.visible(span.label, is_code=False).split())
-            self._flat.images.append(Image(position, span.style, span.value, alt, span.link, self._column))
+            self._flat.images.append(
+                Image(position, span.style, span.value, alt, span.link, self._column, self._alone_in)
+            )
+
+
+def _setting(text: Text) -> tuple[object, ...]:
+    if isinstance(text, Block):
+        return text.level, text.lists, text.quote
+    return ("cell",)
 
 
 def _is_autolink(text: str, target: str) -> bool:
     """Whether a link only spells out its own target, which a renderer may do with any bare address."""
-    text, target = unquote(text.strip()), unquote(target)
-    return target in (text, f"mailto:{text}") or (text.startswith("www.") and target == f"http://{text}")
+    text, target = unquote(text.strip()).removesuffix("/"), unquote(target).removesuffix("/")
+    if text.startswith("www."):
+        return target == f"http://{text}"
+    return ":" in target and target in (text, f"mailto:{text}")

@@ -3,15 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from ..document.scripts import HAN_KANA
 from .alignment import Alignment
-from .characters import BREAK, CELL, IS_WIDE, SPACE, WRAP
+from .characters import BREAK, CELL, IS_WIDE, SPACE, UNSPACED, WRAP
 from .differences import BREAKS, CELLS, CODE_LAYOUT, SPACING, Fact
 from .flat import Flat
 from .marks import BLOCK_MARKS, STARTS
 from .ranges import Match
 
-_HAN_PAIR = re.compile(f"[{HAN_KANA}]{{2}}")
+_UNSPACED_PAIR = re.compile(f"[{UNSPACED}]{{2}}")
 
 
 def gap_facts(alignment: Alignment) -> Iterator[Fact]:
@@ -54,7 +53,9 @@ def _what_differs(old: Flat, new: Flat, joint: Match) -> str | None:
     if not old.is_plain and _is_code(old, new, joint.old.stop, joint.new.stop):
         opens_block = old.mark("code start", joint.old.stop) or new.mark("code start", joint.new.stop)
         return None if opens_block and _indent(old_gap) == _indent(new_gap) else CODE_LAYOUT
-    if is_apart_anyway(old, joint.old) or is_apart_anyway(new, joint.new):
+    if has_image(old, joint.old) != has_image(new, joint.new):  # the gap goes with the image
+        return None
+    if is_beside_display(old, joint.old) or is_beside_display(new, joint.new):
         return None
     if bool(old_gap) != bool(new_gap) and _space_shows(old, new, joint):
         return SPACING
@@ -62,15 +63,18 @@ def _what_differs(old: Flat, new: Flat, joint: Match) -> str | None:
         return None
     if (CELL in old_gap) != (CELL in new_gap):
         return CELLS
-    if (BREAK in old_gap) != (BREAK in new_gap):
+    opens_definition = old_gap and new_gap and old.text.startswith(": ", joint.old.stop)  # tight or loose
+    if (BREAK in old_gap) != (BREAK in new_gap) and not opens_definition:
         return BREAKS
     return None
 
 
-def is_apart_anyway(flat: Flat, gap: range) -> bool:
-    """Whether an image or a displayed formula stands here, beside which a space or a break changes little."""
-    if not flat.image_positions.isdisjoint((gap.start, gap.stop)):
-        return True
+def has_image(flat: Flat, gap: range) -> bool:
+    return not flat.image_positions.isdisjoint((gap.start, gap.stop))
+
+
+def is_beside_display(flat: Flat, gap: range) -> bool:
+    """A displayed formula stands apart, whatever the white space around it."""
     return "display" in (flat.mark("formula", gap.start - 1), flat.mark("formula", gap.stop))
 
 
@@ -78,15 +82,23 @@ def _space_shows(old: Flat, new: Flat, joint: Match) -> bool:
     before = old.text[joint.old.start - 1] + new.text[joint.new.start - 1]
     after = old.text[joint.old.stop] + new.text[joint.new.stop]
     gap = old.text_of(joint.old) + new.text_of(joint.new)
-    if "«" in before or "‹" in before or "»" in after or "›" in after:  # French spaces its quotes
+    if _is_inside_french_quotes(old, joint.old) or _is_inside_french_quotes(new, joint.new):
         return False
     pair = before[0] + after[0]
     if gap == WRAP and not any(map(str.isalnum, pair)):
         return False
     if not IS_WIDE.search(before + after):
         return True
-    # A line may wrap anywhere in these scripts, but a space between two ideographs shows.
-    return gap == SPACE and bool(_HAN_PAIR.match(pair))
+    # A line may wrap anywhere in these scripts, but a space between two of their letters shows.
+    return gap == SPACE and bool(_UNSPACED_PAIR.match(pair))
+
+
+def _is_inside_french_quotes(flat: Flat, gap: range) -> bool:
+    """French has a space there. German has the same signs the other way round, and then a letter touches them."""
+    text = flat.text
+    opens = text[gap.start - 1] in "«‹" and not text[max(0, gap.start - 2)].isalnum()
+    closes = text[gap.stop] in "»›" and not text[gap.stop + 1 : gap.stop + 2].isalnum()
+    return opens or closes
 
 
 def _blocks_differ(old: Flat, new: Flat, joint: Match) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from ..document.headers import count_header_rows
 from ..document.model import Cell
 from .budgets import Effort
 from .characters import words_in
@@ -29,10 +30,11 @@ class Row:
         return extent(filter(None, self.stretches)) if self.filled else self.table.extent
 
 
-def rows_of(flat: Flat, table: PlacedTable) -> list[Row]:
-    """A row with nothing in it is a spelling, and is left out."""
+def rows_of(flat: Flat, table: PlacedTable, width: int = 0) -> list[Row]:
+    """Each is filled up to `width`. A row with nothing in it is a spelling, and is left out."""
     rows = []
     for number, cells in enumerate(table.table.grid):
+        cells = cells + [Cell() for _ in range(width - len(cells))]
         stretches = [range(0)] * len(cells)
         for cell in table.table.rows[number]:
             stretches[cell.column] = table.cells[cell]
@@ -46,11 +48,12 @@ class Grid:
 
     def __init__(self, flat: Flat, parts: Sequence[PlacedTable]) -> None:
         self.flat, self.parts = flat, parts
-        self.rows = rows_of(flat, parts[0])
-        header = {row.filled for row in self.rows if row.number < parts[0].table.header_rows}
+        self.width = max(part.table.width for part in parts)
+        self.rows = rows_of(flat, parts[0], self.width)
+        self.header_rows = count_header_rows([row.cells for row in self.rows])
+        header = {row.filled for row in self.rows[: self.header_rows]}
         for part in parts[1:]:
-            self.rows += [row for row in rows_of(flat, part) if row.filled not in header]
-        self.width = parts[0].table.width
+            self.rows += [row for row in rows_of(flat, part, self.width) if row.filled not in header]
         self.keys = [row.keys for row in self.rows]
 
     def column(self, index: int) -> list[range]:
@@ -119,7 +122,7 @@ def _with_continuations(grid: Grid, free: set[int], partner: Grid) -> Grid:
     wanted = {row.filled for row in partner.rows} - {row.filled for row in grid.rows}
     for step in (-1, 1):
         neighbour = index + step
-        while neighbour in free and flat.tables[neighbour].table.width == grid.width:
+        while neighbour in free:
             rows = {row.filled for row in rows_of(flat, flat.tables[neighbour])}
             if 2 * len(rows & wanted) < len(rows):
                 break

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from functools import cache
+from urllib.parse import unquote
 
 from .addresses import Addresses
 from .alignment import Alignment
-from .characters import folded
+from .characters import folded, words_in
 from .differences import Difference
 from .flat import Flat, Image, Marks
 from .ranges import Match, at
@@ -73,62 +74,65 @@ class ImageComparison:
                 differences[hole] = Difference(cause="image broken into text", old=hole.old, new=hole.new, holes=[hole])
         return differences
 
+    def unpaired(self) -> Iterator[Difference]:
+        for index in sorted(self._lost):
+            image, new_place = self._old.images[index], at(self._spots(index).start)
+            yield Difference(cause=f"{image.noun} lost", old=at(image.position), new=new_place, images=(index, None))
+        for index in sorted(self._added):
+            image = self._new.images[index]
+            old_place = at(self._alignment.backward.neighbours(image.position, len(self._old.text))[0])
+            yield Difference(cause=f"{image.noun} added", old=old_place, new=at(image.position), images=(None, index))
+
     def differences(self, others: list[Difference]) -> Iterator[Difference]:
         """An image inside text that the `others` call lost or added goes with that text."""
         yield from self._changes()
-        lost_text = Marks(sorted((part.start, part.stop, True) for other in others for part in other.lost))
-        for index in sorted(self._lost):
-            image = self._old.images[index]
-            if not _is_inside(self._old, image, lost_text):
-                new_place = at(self._spots(index).start)
-                yield Difference(
-                    cause=f"{image.noun} lost", old=at(image.position), new=new_place, images=(index, None)
-                )
-        added_text = Marks(sorted((part.start, part.stop, True) for other in others for part in other.added))
-        for index in sorted(self._added):
-            image = self._new.images[index]
-            if not _is_inside(self._new, image, added_text):
-                old_place = at(self._alignment.backward.neighbours(image.position, len(self._old.text))[0])
-                yield Difference(
-                    cause=f"{image.noun} added", old=old_place, new=at(image.position), images=(None, index)
-                )
+        lost_text = Marks.of([(part.start, part.stop, True) for other in others for part in other.lost])
+        added_text = Marks.of([(part.start, part.stop, True) for other in others for part in other.added])
+        for difference in self.unpaired():
+            if difference.cause.endswith("lost"):
+                is_inside = _is_inside(self._old, difference.old.start, lost_text)
+            else:
+                is_inside = _is_inside(self._new, difference.new.start, added_text)
+            if not is_inside:
+                yield difference
 
     def _changes(self) -> Iterator[Difference]:
         keeps_columns = _widths(self._old) == _widths(self._new)
         previous = None
         for old_index, new_index in sorted(self.pairs.items()):
             old, new = self._old.images[old_index], self._new.images[new_index]
+            changes = list(self._changed_values(old, new))
             has_swapped = (
                 previous is not None and previous > new_index and self._new.images[previous].position == new.position
             )
             left_its_column = keeps_columns and None not in (old.column, new.column) and old.column != new.column
-            has_moved = has_swapped or left_its_column or new.position not in self._spots(old_index)
+            left_its_block = None not in (old.setting, new.setting) and old.setting != new.setting
+            if has_swapped or left_its_column or left_its_block or new.position not in self._spots(old_index):
+                changes.append(("image moved", None))
             previous = new_index
-            cause, values = self._change(old, new)
-            if cause or has_moved:
-                images = old_index, new_index
+            for cause, values in changes:
                 yield Difference(
-                    cause=cause or "image moved",
+                    cause=cause,
                     old=at(old.position),
                     new=at(new.position),
-                    images=images,
+                    images=(old_index, new_index),
                     values=values,
                 )
 
-    def _change(self, old: Image, new: Image) -> tuple[str | None, tuple[str, str] | None]:
+    def _changed_values(self, old: Image, new: Image) -> Iterator[tuple[str, tuple[str, str] | None]]:
+        """Each cause, with its two values. Of another image in its place there is no more to say."""
         addresses = self._addresses
         if not addresses.are_same(old.address, new.address):
-            return addresses.doubt(old.address, new.address) or f"{old.noun} address changed", (
-                old.address,
-                new.address,
-            )
+            doubt = addresses.doubt(old.address, new.address)
+            yield doubt or f"{old.noun} address changed", (old.address, new.address)
+            if not doubt:
+                return
         if folded(old.alt) != folded(new.alt):
-            return "alt text changed", (old.alt, new.alt)
+            yield "alt text changed", (old.alt, new.alt)
         if bool(old.link) != bool(new.link):
-            return "image link changed", (old.link, new.link)
-        if not addresses.are_same(old.link, new.link):
-            return addresses.doubt(old.link, new.link) or "image link changed", (old.link, new.link)
-        return None, None
+            yield "image link changed", (old.link, new.link)
+        elif not addresses.are_same(old.link, new.link):
+            yield addresses.doubt(old.link, new.link) or "image link changed", (old.link, new.link)
 
 
 def _widths(flat: Flat) -> list[int]:
@@ -136,10 +140,14 @@ def _widths(flat: Flat) -> list[int]:
 
 
 def _spells(flat: Flat, stretch: range, image: Image) -> bool:
+    """Whether a stretch is the markup of an image, with no other words."""
     text = flat.text_of(stretch)
-    return bool(image.address) and image.address in text and text.startswith(("![", "[![", "<img"))
+    if not image.address or not text.startswith(("![", "[![", "<img")):
+        return False
+    own_words = set(words_in(f"{image.alt} {image.link} {image.address} {unquote(image.address)}"))
+    has_address = image.address in text or unquote(image.address) in text
+    return has_address and (text.startswith("<img") or own_words.issuperset(words_in(text.partition(' "')[0])))
 
 
-def _is_inside(flat: Flat, image: Image, text: Marks) -> bool:
-    after = image.position + len(flat.gap_after(image.position))
-    return bool(text.at(image.position - 1) and text.at(after))
+def _is_inside(flat: Flat, position: int, text: Marks) -> bool:
+    return bool(text.at(position - 1) and text.at(position + len(flat.gap_after(position))))

@@ -23,14 +23,15 @@ def without(whole: range, taken: Iterable[range]) -> list[range]:
 
 
 def _lines(flat: Flat, stretches: list[range]) -> tuple[list[range], list[str]]:
-    """Each line, and its key."""
+    """Each line, and its key. A heading has a key of its own, since its text often stands elsewhere too."""
     lines, keys = [], []
+    headings = {start for start, _, _ in flat.marked("heading", flat.whole)}
     for stretch in stretches:
         start = stretch.start
         for key in flat.key_of(stretch).split("\n"):
             if key:
                 lines.append(range(start + len(key) - len(key.lstrip()), start + len(key)))
-                keys.append(key)
+                keys.append(f"\n{key}" if start in headings else key)
             start += len(key) + 1
     return lines, keys
 

@@ -7,14 +7,14 @@ from .addresses import Addresses
 from .alignment import Alignment
 from .characters import has_words
 from .differences import CODE_TEXT, Fact
-from .flat import TYPED, Flat, Marks
+from .flat import TYPED, UNKNOWN, Flat, Marks
 from .ranges import Match
 from .respellings import language_named
 
 STARTS = {"item": "list", "heading start": "heading", "code start": "code block"}  # each with what it is the start of
 BLOCK_MARKS = ("heading", "list", "quote", "table", "code block", "alert", "details", "footnote", "front matter")
 SCRIPTS = ("sup", "sub")
-_UNCOMPARED = ("ruby", "definition", "footnote mark")  # Markdown has no way to write the first two
+_UNCOMPARED = ("ruby", "definition", "footnote mark", "autolink", UNKNOWN)  # Markdown has no way to write the first two
 
 
 class MarkFacts:
@@ -47,6 +47,9 @@ class MarkFacts:
         for start, stop in pairwise(sorted(edges)):
             old_value, new_value = old_marks.at(start), new_marks.at(start)
             if old_value != new_value and (part := self._old.trimmed(match.old[start:stop])):
+                if name == "link":  # a link that spells out its target counts only against another link
+                    old_value = old_value or self._old.mark("autolink", part.start)
+                    new_value = new_value or self._new.mark("autolink", part.start + shift)
                 yield Fact(name, part, range(part.start + shift, part.stop + shift), old_value, new_value)
 
     def _differs(self, name: str, fact: Fact) -> bool:
@@ -64,7 +67,8 @@ class MarkFacts:
         if name == "code block" and has_both:
             return language_named(*fact.old_value) != language_named(*fact.new_value)
         if name in BLOCK_MARKS:
-            return name == "table" or not self._differs("table", fact)
+            is_a_footnote_now = name == "list" and self._differs("footnote", fact)  # HTML writes them as a list
+            return name == "table" or not (self._differs("table", fact) or is_a_footnote_now)
         if bool(self._old.mark("code block", fact.old.start)) != bool(self._new.mark("code block", fact.new.start)):
             return False
         if name == "link" and has_both:
@@ -96,8 +100,8 @@ class MarkFacts:
         return bool(opens_list and old_item.number != new_item.number and not self._differs("list", fact))
 
     def _counts_otherwise(self, fact: Fact) -> bool:
-        """Whether one side counts down to this item and the other up."""
-        return _counts_down(self._old, fact.old.start) != _counts_down(self._new, fact.new.start)
+        """Whether the step from the item before differs, as in a reversed list."""
+        return _step(self._old, fact.old.start) != _step(self._new, fact.new.start)
 
     def _footnote_marks(self) -> Iterator[Fact]:
         """Labels are spellings. What counts is that a mark leads to the same footnote."""
@@ -107,7 +111,11 @@ class MarkFacts:
                 old_note = old.footnotes.get(old.mark("footnote mark", position), range(0))
                 new_note = new.footnotes.get(new.mark("footnote mark", mark.new.start), range(0))
                 kept = list(forward.within(old_note))
-                if kept and not any(part.new.start in new_note for part in kept):
+                if (
+                    kept
+                    and old.key_of(old_note) != new.key_of(new_note)
+                    and not any(part.new.start in new_note for part in kept)
+                ):
                     yield Fact("footnote mark", mark.old, mark.new, old.shown(old_note), new.shown(new_note))
 
     def _code_characters(self, name: str) -> Iterator[Fact]:
@@ -128,12 +136,13 @@ class MarkFacts:
                         yield Fact(CODE_TEXT, *Match.of(old_at, new_at), old.text[old_at], new.text[new_at])
 
 
-def _counts_down(flat: Flat, position: int) -> bool:
-    earlier = flat.marks["item"].before(position)
-    item = flat.mark("item", position)
-    if not earlier or earlier.number is None or item.number is None:
-        return False
-    return bool(earlier.number - 1 == item.number)
+def _step(flat: Flat, position: int) -> int:
+    """How much an item's number is above that of the last item, if that is in the same list."""
+    earlier, item = flat.marks["item"].before(position), flat.mark("item", position)
+    lists = flat.marks["list"]
+    if not earlier or earlier.number is None or item.number is None or lists.before(position) != lists.at(position):
+        return 1
+    return int(item.number - earlier.number)
 
 
 def _is_bold_anyway(flat: Flat, position: int) -> bool:

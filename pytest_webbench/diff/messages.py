@@ -9,7 +9,7 @@ from ..document.origins import Origin
 from ..inputs.quoting import count
 from .causes import Kind
 from .characters import BREAK
-from .differences import BREAKS, CODE_LAYOUT, CODE_TEXT, GAP_FACTS, HEADER, SPANS, Difference, Fact
+from .differences import BREAKS, CODE_LAYOUT, CODE_TEXT, COLUMN, GAP_FACTS, HEADER, SPANS, Difference, Fact
 from .flat import TYPED, Flat
 from .marks import STARTS
 from .places import Places, cell_name
@@ -198,14 +198,22 @@ class Wording:
             shown = self._old_places.around(fact.old, 0, 6)
         return seen(old.shown(shown)) + _values(fact)
 
+    def _about_break(self, gap: Match) -> str:
+        """The words around it, as far as the side with more breaks goes on without another."""
+        old, new = self._old_places.around(gap.old, 2, 2), self._new_places.around(gap.new, 2, 2)
+        before = min(gap.old.start - old.start, gap.new.start - new.start)
+        after = min(old.stop - gap.old.stop, new.stop - gap.new.stop)
+        old, new = (range(side.start - before, side.stop + after) for side in gap)
+        return became(self._old.shown(old), self._new.shown(new))
+
     def _about_gaps(self, difference: Difference) -> str:
         fact = difference.facts[0]
         last = fact if fact.name == BREAKS else difference.facts[-1]
         old = range(fact.old.start - len(fact.old_value) - 1, last.old.stop)
         new = range(fact.new.start - len(fact.new_value) - 1, last.new.stop)
-        detail = self._became(Match(old, new), 2 if fact.name == BREAKS else 1)
         if fact.name != BREAKS:
-            return detail
+            return self._became(Match(old, new), 1)
+        detail = self._about_break(Match(old, new))
         pieces = len(difference.facts) + 1
         if BREAK in fact.old_value:
             return f"{pieces} paragraphs or lines run together: {detail}"
@@ -239,8 +247,9 @@ def _about_cells(difference: Difference) -> str:
     assert difference.values and difference.cell
     cause, (first, second) = difference.cause, difference.values
     fact = difference.facts[0] if difference.facts else None
-    if cause.startswith(("table row", "table column")):
-        more = f" and {count(int(second), f'more {cause.split()[1]}')}" if second else ""
+    if cause.startswith(("table row", "table column", "repeated table row")):
+        noun = "column" if "column" in cause else "row"
+        more = f" and {count(int(second), f'more {noun}')}" if second else ""
         return seen(first, _LONG_QUOTE) + more
     if fact and fact.name == SPANS:
         return "{} spanned {} by {} cells, and now spans {} by {}".format(seen(first), *fact.old_value, *fact.new_value)
@@ -264,6 +273,10 @@ def _values(fact: Fact) -> str:
 def _value(name: str, value: Any) -> str:
     if isinstance(value, Item):
         return str(value.number)
+    if name == COLUMN:
+        return f"in column {value}"
+    if name == SPANS:
+        return "{} by {} cells".format(*value)
     if name == "list":
         return f"{'numbered' if value[-1] else 'bulleted'} at depth {len(value)}"
     if name == "code block":

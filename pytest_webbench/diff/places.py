@@ -97,6 +97,6 @@ def cell_name(place: CellPlace) -> str:
 
 
 def _labelled(name: str, table: Table, row: int, column: int) -> str:
-    if label := table.grid[row][column].plain:
+    if column < table.width and (label := table.grid[row][column].plain):
         return f"{name} {quote(label, 30)}"
     return name

@@ -26,6 +26,8 @@ _LINE_SPELLINGS = {"heading": re.compile("#"), "quote": re.compile(">")}
 _MARKER = re.compile(r"[*_\s]*(?:[-+*•◦▪●·–]|(\d+)[.)])[*_\s]*")
 _RULE_LINE = re.compile(r"(?:[-*_=]\s*){3,}")
 _FOOTNOTE_LABEL = re.compile(r"\[\^[^\]\s]+\]:")
+_SUM = re.compile(r"\w\s*[+<>]\s*\w")
+_NO_LANGUAGE = ("text", "txt", "plain", "plaintext", "none")
 _PIECE = re.compile(r"\S+")
 
 
@@ -81,7 +83,7 @@ def _is_same_formula(marked: Flat, typed: Flat, hole: Match, *, is_plain: bool) 
         if formula := marked.formulas.get(position):
             delimited.append(_as_text(formula.opener, formula.tex))
             has_dollars = formula.opener.startswith("$") and marked.document.format == "markdown"
-            is_doubtful &= not has_dollars and not formulas.has_notation(formula.tex)
+            is_doubtful &= not has_dollars and not formulas.has_notation(formula.tex) and not _SUM.search(formula.tex)
         else:
             delimited.append(marked.text[position])
     other = typed.shown(hole.new)
@@ -124,6 +126,8 @@ def is_typed_markup(typed: Flat, stretch: range, marked: Flat, position: int) ->
 @cache
 def language_named(alias: str) -> str:
     """One name for `js` and `javascript`."""
+    if not alias or alias in _NO_LANGUAGE:
+        return ""
     from pygments.lexers import get_all_lexers
 
     for name, aliases, *_ in get_all_lexers(plugins=False):

@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from ..document.model import Cell
 from . import characters
 from .budgets import Effort
-from .differences import HEADER, SHAPE, SPANS, CellPlace, Difference, Fact
+from .differences import EMPTY_LINE, HEADER, SHAPE, SPANS, CellPlace, Difference, Fact
 from .grids import Grid, Row
 from .matching import match_words
+from .misplacements import with_misplacements
 from .ranges import Match, at, extent, gaps_between
 from .respellings import respaced, says_the_same
 from .table_lines import Pairs, in_order, pair_columns, pair_rows
@@ -26,7 +27,7 @@ class TableComparison:
         self.matches: list[Match] = []
         self.respellings: list[Match] = []
         self._copies: set[tuple[int, int]] = set()  # positions of the new grid that only repeat a merged cell
-        self.differences = list(self._differences())
+        self.differences = with_misplacements(old.flat, new.flat, list(self._differences()))
 
     @property
     def segments(self) -> list[Match]:
@@ -39,15 +40,15 @@ class TableComparison:
 
     def _differences(self) -> Iterator[Difference]:
         old, new = self.old, self.new
-        if len(old.parts) != len(new.parts):
-            yield self._split()
-        if old.keys != new.keys and old.keys == list(map(list, zip(*new.keys, strict=True))):
+        is_whole = len(old.parts) == len(new.parts) == 1
+        if is_whole and old.keys != new.keys and old.keys == list(map(list, zip(*new.keys, strict=True))):
             yield self._transposed()
             return
         columns = pair_columns(old, new)
         rows = pair_rows(old, new, columns, self._effort)
         old_strays = _stray_columns(old, {pair[0] for pair in columns})
         new_strays = _stray_columns(new, {pair[1] for pair in columns})
+        yield from self._splits(rows)
         yield from self._spans(rows, columns)
         yield from self._columns(columns, old_strays, new_strays)
         yield from self._rows(rows)
@@ -68,14 +69,21 @@ class TableComparison:
         old, new = (extent(part.extent for part in grid.parts) for grid in (self.old, self.new))
         return [Fact(name, old, new, True, None)]
 
-    def _split(self) -> Difference:
-        cause, grid = "table split", self.new
-        if len(self.old.parts) > len(self.new.parts):
-            cause, grid = "tables merged", self.old
-        row = next((row for row in grid.rows if row.table is grid.parts[1]), grid.rows[-1])
-        return self._difference(
-            cause, (grid.show(row.stretches), ""), CellPlace(self.old.parts[0]), facts=self._whole(SHAPE)
-        )
+    def _splits(self, rows: Pairs) -> Iterator[Difference]:
+        """One difference, with a fact on each row that opens a part on one side only."""
+        if len(self.old.parts) == len(self.new.parts) == 1:
+            return
+        facts: dict[str, list[Fact]] = {}
+        paired = [(self.old.rows[old_index], self.new.rows[new_index]) for old_index, new_index in rows]
+        first_rows: dict[str, Row] = {}
+        for (old_above, new_above), (old_row, new_row) in pairwise(paired):
+            was_joined, is_joined = old_above.table is old_row.table, new_above.table is new_row.table
+            if was_joined != is_joined:
+                cause = "table split" if was_joined else "tables merged"
+                first_rows.setdefault(cause, old_row)
+                facts.setdefault(cause, []).append(Fact(SHAPE, old_row.extent, new_row.extent, was_joined, is_joined))
+        for cause, row in first_rows.items():
+            yield self._difference(cause, (self.old.show(row.stretches), ""), CellPlace(row.table), facts=facts[cause])
 
     def _transposed(self) -> Difference:
         old, new = self.old, self.new
@@ -86,13 +94,17 @@ class TableComparison:
         return self._difference("table transposed", values, CellPlace(old.parts[0]), moved=[old.parts[0].extent])
 
     def _rows(self, pairs: Pairs) -> Iterator[Difference]:
-        repeats = Counter(row.filled for row in self.new.rows)
+        old_counts, new_counts = (Counter(row.filled for row in grid.rows) for grid in (self.old, self.new))
         for verb, grid, indexes in self._unpaired(pairs, len(self.old.rows), len(self.new.rows)):
             rows = [grid.rows[index] for index in indexes]
-            if verb == "added" and rows[0].filled and repeats[rows[0].filled] > 1:
-                verb = "repeated"
-            place = CellPlace(rows[0].table, rows[0].number)
-            yield self._lines(f"table row {verb}", grid, [row.stretches for row in rows], place)
+            cause = f"table row {verb}"
+            if verb == "added" and all(row.filled and new_counts[row.filled] > 1 for row in rows):
+                cause = "table row repeated"
+            elif verb == "lost" and all(
+                row.filled and old_counts[row.filled] > new_counts[row.filled] > 0 for row in rows
+            ):
+                cause = "repeated table row removed"
+            yield self._lines(cause, grid, [row.stretches for row in rows], CellPlace(rows[0].table, rows[0].number))
 
     def _columns(self, pairs: Pairs, old_strays: list[int], new_strays: list[int]) -> Iterator[Difference]:
         for verb, grid, indexes in self._unpaired(pairs, self.old.width, self.new.width, old_strays, new_strays):
@@ -117,8 +129,8 @@ class TableComparison:
         stretches = [stretch for line in lines for stretch in line if stretch]
         values = grid.show(lines[0]), str(len(lines) - 1 or "")
         if not stretches:
-            return self._difference(cause, values, place, facts=self._whole(SHAPE))
-        if cause.endswith("moved"):
+            return self._difference(cause, values, place, facts=self._whole(EMPTY_LINE))
+        if cause.endswith(" moved"):
             return self._difference(cause, values, place, moved=stretches)
         old_start, new_start = at(self.old.parts[0].extent.start), at(self.new.parts[0].extent.start)
         if grid is self.old:
@@ -127,11 +139,10 @@ class TableComparison:
 
     def _header(self, rows: Pairs) -> Iterator[Difference]:
         """A first header row that was added is none, since a pipe table cannot do without."""
-        old_depth, new_depth = self.old.parts[0].table.header_rows, self.new.parts[0].table.header_rows
+        old_depth, new_depth = self.old.header_rows, self.new.header_rows
         for old_index, new_index in rows:
             old_row, new_row = self.old.rows[old_index], self.new.rows[new_index]
-            was_header = old_row.table is self.old.parts[0] and old_row.number < old_depth
-            is_header = new_row.table is self.new.parts[0] and new_row.number < new_depth
+            was_header, is_header = old_index < old_depth, new_index < new_depth
             if was_header != is_header and old_row.filled and old_index == new_index and (was_header or new_index):
                 fact = Fact(HEADER, old_row.extent, new_row.extent, was_header, is_header)
                 cause = "header row lost" if was_header else "header row added"

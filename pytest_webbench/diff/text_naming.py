@@ -38,7 +38,7 @@ class TextNaming:
         index = 0
         while index < len(groups):
             if size := self._shuffle_size(groups[index : index + _HOLES_OF_A_SHUFFLE]):
-                differences.append(self._shuffle([hole for group in groups[index : index + size] for hole in group]))
+                differences += self._shuffle([hole for group in groups[index : index + size] for hole in group])
             else:
                 differences += self._name(groups[index])
             index += size or 1
@@ -47,11 +47,15 @@ class TextNaming:
                 differences[-1].holes += last.holes
         return differences
 
-    def _shuffle(self, holes: list[Match]) -> Difference:
+    def _shuffle(self, holes: list[Match]) -> list[Difference]:
         whole = holes[0].through(holes[-1])
+        old, new = self._old.trimmed(whole.old), self._new.trimmed(whole.new)
+        if self._old.key_of(old) == self._new.key_of(
+            new
+        ):  # among repeated words, the matches between were one copy off
+            return []
         zone = self._zone(whole)
-        cause = f"{zone} changed" if zone else "words out of order"
-        return Difference(cause=cause, old=self._old.trimmed(whole.old), new=self._new.trimmed(whole.new), holes=holes)
+        return [Difference(cause=f"{zone} changed" if zone else "words out of order", old=old, new=new, holes=holes)]
 
     def _neighbours(self, holes: list[Match]) -> list[list[Match]]:
         """Replacements with only a sign or two between them are one."""
@@ -144,10 +148,10 @@ class TextNaming:
 
     def _loss(self, holes: list[Match]) -> Difference:
         hole = holes[0].through(holes[-1])
-        if zone := self._zone(hole):
-            return _difference(f"{zone} lost", holes)
         if self._removed_repeats.holds(hole.old):
             return _difference("repeat removed", holes)
+        if zone := self._zone(hole):
+            return _difference(f"{zone} lost", holes)
         return _difference("text lost", holes)
 
     def _addition(self, holes: list[Match]) -> Difference:

@@ -69,7 +69,7 @@ class Builder:
         # What holds until an element ends:
         self._siblings = self._root
         self._level = self._quote = 0
-        self._in_code = self._in_cell = False
+        self._in_code = self._in_cell = self._keeps_line_ends = False
         self._language: str | None = None  # set inside <pre>
         self._lists: tuple[bool, ...] = ()
         self._list: _List | None = None
@@ -84,6 +84,8 @@ class Builder:
         self._siblings.append(block)
 
     def text(self, text: str, origin: Any = None) -> None:
+        if self._keeps_line_ends and self._language is None:
+            text = text.replace("\n", BREAK)
         if self._set_aside and signs.FORMULA_START in text:
             self._text_with_formulas(text, origin)
         elif self._set_aside is None and not self._in_code and ("$" in text or "\\" in text):
@@ -138,7 +140,9 @@ class Builder:
             self._open_styled(tag, attributes)
         if attributes:
             for style, value in tags.styles_in(attributes):
-                self._style(style, value)
+                self.style(style, value)
+            if tags.keeps_line_ends(attributes):
+                self._set("_keeps_line_ends", True)
 
     def close(self) -> None:
         depth = self._depths.pop()
@@ -150,22 +154,23 @@ class Builder:
         self._closers.append(partial(setattr, self, name, getattr(self, name)))
         setattr(self, name, value)
 
-    def _style(self, style: str, value: str = "") -> None:
+    def style(self, style: str, value: str = "") -> None:
+        """Give the text a style until the element ends."""
         self._inline.open(style, value)
         self._closers.append(self._inline.close)
 
     def _open_styled(self, tag: str, attributes: Attributes) -> None:
         style = tags.STYLES[tag]
         if style == "mark":  # its colour may be in any attribute
-            self._style(style, " ".join(attributes.values()))
+            self.style(style, " ".join(attributes.values()))
         elif style != "code" or self._language is None:
-            self._style(style)
+            self.style(style)
         if style == "code":
             self._set("_in_code", True)
 
     def _open_inline(self, tag: str, attributes: Attributes, origin: Any) -> None:
         if tag == "a" and (target := attributes.get("href")):
-            self._style("link", self._restored(target.strip()))
+            self.style("link", self._restored(target.strip()))
         elif tag == "br":
             self.text(BREAK if self._language is None else "\n")
         elif tag == "img" or (tag in _EMBEDS and attributes.get("src")):
@@ -176,10 +181,10 @@ class Builder:
         elif tag == "q":
             self._enclose('"', '"')
         elif tag == "rt":
-            self._style("ruby")
+            self.style("ruby")
             self._enclose("(", ")")
         elif tag == FOOTNOTE_MARK:
-            self._style("footnote", attributes.get("value", ""))
+            self.style("footnote", attributes.get("value", ""))
 
     def _enclose(self, opening: str, closing: str) -> None:
         self.text(opening)

@@ -107,6 +107,8 @@ class _Reader:
                 return None
             tag = self._meaning(element, attributes)
         self._builder.open(tag, attributes, element)
+        if self._is_page and tags.may_look_like_anything(tag, attributes):
+            self._builder.style("unknown")
         if tag in _EMBEDS:
             return ()
         return children
@@ -136,7 +138,7 @@ class _Reader:
 
     def _meaning(self, element: Element, attributes: dict[str, str]) -> str:
         """The tag to build. What can be learnt only from the element's content is added to its attributes."""
-        tag, classes = element.tag, attributes.get("class", "")
+        tag, classes = tags.as_displayed(element.tag, attributes), attributes.get("class", "")
         if tag == "pre":
             code = [child.attr("class") or "" for child in _children(element, "code")]
             attributes["language"] = tags.code_language(*code[:1], classes)

@@ -14,6 +14,21 @@ _SHAPES = {
     "mover": "%s^{%s}",
     "munderover": "%s_{%s}^{%s}",
 }
+_ACCENTS = {
+    "^": "hat",
+    "ˆ": "hat",
+    "¯": "bar",
+    "ˉ": "bar",
+    "~": "tilde",
+    "˜": "tilde",
+    "→": "vec",
+    "⃗": "vec",
+    "˙": "dot",
+}
+_FUNCTIONS = frozenset(
+    ("sin", "cos", "tan", "cot", "sinh", "cosh", "tanh", "exp", "log", "ln", "lim", "min", "max", "det")
+)
+_UNSEEN_OPERATORS = dict.fromkeys(range(0x2061, 0x2065))
 _WRAPPERS = frozenset(("katex", "katex-display", "mwe-math-element", "MathJax", "MathJax_Display", "MathJax_SVG"))
 _RENDERINGS = ("MathJax", "katex-html")
 
@@ -69,11 +84,14 @@ def _as_tex(element: Element) -> str:
     """Enough of a translation to keep apart formulas that differ only in shape."""
     children = [child for child in element.children if isinstance(child, Element)]
     if not children:
-        return " ".join(element.text.split())
+        text = " ".join(element.text.translate(_UNSEEN_OPERATORS).split())
+        return rf"\{text} " if text in _FUNCTIONS else text
     parts = []
     for child in children:
         if not child.tag.startswith("annotation"):
             parts.append(_as_tex(child))
+    if element.tag == "mover" and len(parts) == 2 and parts[1] in _ACCENTS:
+        return rf"\{_ACCENTS[parts[1]]}{{{parts[0]}}}"
     if element.tag == "msqrt":
         parts = ["".join(parts)]
     if element.tag == "mroot":

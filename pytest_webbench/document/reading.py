@@ -18,7 +18,7 @@ T = TypeVar("T")
 # Markdown without these has no such part, which is quicker to see than to parse.
 _CODE_SIGNS = ("```", "~~~", "    ", "\t", "<pre", "<PRE")
 _FORMULA_SIGNS = re.compile(r"\$[^$]+\$|\\[(\[]|<[mMsS]|(?:```|~~~) *math")
-_SEEN = re.compile(r"[^\s\x00\xad\u200b-\u200f\u2060\ufeff]")
+_SEEN = re.compile(r"[^\s\x00\xad\u200b-\u200f\u2060\u2063\ufeff]")
 _PARAGRAPH = re.compile(r"\S(?:[^\n]|\n(?![^\S\n]*\n))*+")
 _WORD = re.compile(r"\w{1,20}|\S")
 _MOST_DRIFT = 2000  # characters of entities and comments, past which a word is placed at the start of its piece

@@ -1,10 +1,13 @@
-"""Characters that carry a decision through a parser, which would otherwise undo it. All are Unicode noncharacters."""
+"""Characters that carry a decision through a parser, which would otherwise undo it."""
 
 import re
 
+# Unicode noncharacters, which `without_signs` keeps out of a user's text:
 FORMULA_START, FORMULA_END = "\ufdd0", "\ufdd1"  # around the number of a formula that was set aside
 LESS_THAN = "\ufdd2"  # that opens no tag
 ASTERISK, TILDE = "\ufdd3", "\ufdd4"  # that were escaped
+
+BLANKED = "\u2063"  # an invisible separator, in place of a masked value
 
 SET_ASIDE = re.compile(rf"{FORMULA_START}(\d+){FORMULA_END}")
 

@@ -33,6 +33,10 @@ _CSS_STYLES = {
 }
 _CSS_COLOUR = re.compile(r"color\s*:\s*([^;]+)", re.IGNORECASE)
 _CSS_HIDDEN = re.compile(r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
+_CSS_DISPLAY = re.compile(r"(?:^|;)\s*display\s*:\s*(block|inline)\s*(?:;|!|$)", re.IGNORECASE)
+_CSS_LINE_ENDS = re.compile(r"white-space\s*:\s*(?:pre|break-spaces)", re.IGNORECASE)
+_STYLED_BY_CUSTOM = frozenset(("cite", "var", "dfn", "kbd", "samp", "address", "dt", "summary"))
+_ROLES = frozenset(("heading", "table", "grid", "list", "blockquote", "code", "strong", "emphasis", "doc-noteref"))
 _LANGUAGE = re.compile(r"(?:^|\s)lang(?:uage)?-(\S+)")
 
 
@@ -53,6 +57,27 @@ def is_hidden(attributes: Attributes) -> bool:
     if attributes.get("hidden", "until-found").lower() != "until-found":
         return True
     return "style" in attributes and bool(_CSS_HIDDEN.search(attributes["style"]))
+
+
+def as_displayed(tag: str, attributes: Attributes) -> str:
+    """The tag that an element behaves as by its inline style."""
+    display = _CSS_DISPLAY.search(attributes.get("style", ""))
+    if not display:
+        return tag
+    if display[1].lower() == "inline":
+        return "span" if tag in ("div", "p") else tag
+    if tag == "code" and keeps_line_ends(attributes):
+        return "pre"
+    return "div" if tag == "span" else tag
+
+
+def keeps_line_ends(attributes: Attributes) -> bool:
+    return "style" in attributes and bool(_CSS_LINE_ENDS.search(attributes["style"]))
+
+
+def may_look_like_anything(tag: str, attributes: Attributes) -> bool:
+    """Whether an element's look lies in a style sheet, a role or a custom, so that extractors may rightly differ on it."""
+    return tag in _STYLED_BY_CUSTOM or attributes.get("role") in _ROLES or (tag == "span" and "class" in attributes)
 
 
 def code_language(*class_names: str) -> str:

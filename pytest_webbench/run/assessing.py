@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 from ..cases.model import Case
 from ..diff import Comparison
@@ -14,7 +14,7 @@ from ..rules.base import EPSILON
 from ..settings.effective import Effective
 from ..sources import Page
 from ..verdict.data_changes import data_changes
-from ..verdict.masks import blanked
+from ..verdict.masks import blanked_content, blanked_data
 from ..verdict.notes import Note, NoteStatus, Verdict, by_harm, verdict_of
 from ..verdict.ruling import Ruling
 from ..verdict.standard import Standard, note_on
@@ -68,10 +68,11 @@ class Assessor:
     @cached_property
     def standard(self) -> Standard:
         reference = self.reference and self._masked(self.reference)
-        return Standard(Page(self.case.source, self.case.url), reference, self.checklist.kinds, self.settings.skip)
+        page = Page(self.case.source, self.case.url, partial(blanked_content, masks=self.settings.mask))
+        return Standard(page, reference, self.checklist.kinds, self.settings.skip)
 
     def _masked(self, document: Document) -> Document:
-        content = blanked(Extraction(document.content), self.settings.mask).content
+        content = blanked_content(document.content, self.settings.mask)
         if content == document.content:
             return document
         masked = Document(content, document.format)
@@ -143,7 +144,7 @@ class Assessor:
         return regressed, repaired
 
     def _data_changes(self, old: Extraction, new: Extraction, repaired: Collection[str] = ()) -> Iterator[Note]:
-        return data_changes(blanked(old, self.settings.mask), blanked(new, self.settings.mask), repaired)
+        return data_changes(blanked_data(old, self.settings.mask), blanked_data(new, self.settings.mask), repaired)
 
     def differences_between(self, old: Extraction, new: Extraction) -> list[str]:
         """What counts as different between two outputs, in words."""

@@ -11,6 +11,7 @@ from ..cases.model import Case
 from ..extraction import Extraction
 from ..extractors.attempt import Attempt
 from ..probes.audit import Reaction, inject_faults
+from ..sources import Page
 from .assessing import Assessment, Assessor
 from .checklist import ROBUSTNESS
 from .checks import Grading
@@ -54,7 +55,7 @@ def robustness(
     from ..probes.robustness import Robustness
 
     compare = partial(assessor.differences_between, usual)
-    probe = Robustness(assessor.case, assessor.standard.page.document, extract, compare)
+    probe = Robustness(assessor.case, Page(assessor.case.source, None).document, extract, compare)
     changes = probe.search(assessor.settings.perturbations, tries, _random(assessor))
     if changes is None:
         return Check(ROBUSTNESS, ROBUSTNESS, "passed", 1.0)

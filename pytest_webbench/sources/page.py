@@ -2,6 +2,7 @@
 
 import re
 import string
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 from html import unescape
@@ -27,8 +28,9 @@ _SENTENCE_START = 60  # characters, by which a sentence is looked for
 class Page:
     """The source and the address of one case. Either may be missing. Nothing is read until it is asked for."""
 
-    def __init__(self, source: Source | None, url: str | None) -> None:
-        self._source, self._url = source, url
+    def __init__(self, source: Source | None, url: str | None, blank: Callable[[str], str] = str) -> None:
+        """`blank` takes the masked values out of a text."""
+        self._source, self._url, self._blank = source, url, blank
         self._is_html = bool(source and source.is_html)
         self.addresses = Addresses(self._bases)
 
@@ -47,7 +49,7 @@ class Page:
         """The page as a browser shows it. None if it is no HTML, or is past a limit although the extractor coped."""
         if not self._is_html or not self._text:
             return None
-        document = Document(self._text, "html", is_page=True)
+        document = Document(self._blank(self._text), "html", is_page=True)
         try:
             document.parse()
         except WebbenchError:

@@ -3,20 +3,22 @@
 Two outputs' faults are then in the same coordinates, and can be compared character by character.
 """
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from ..diff import Comparison
-from ..diff.causes import DOUBTFUL
-from ..diff.characters import TOKEN, is_word
-from ..diff.differences import Difference, Fact
+from ..diff.causes import DOUBTFUL, MISPLACEMENTS
+from ..diff.characters import BREAK, CELL, TOKEN, is_word
+from ..diff.differences import BREAKS, CELLS, SPACING, Difference, Fact
 from ..diff.flat import Marks, Stretch
 from ..diff.ranges import Crossing, Match
-from .letters import shared_letters
+from .letters import misplaced_tokens, shared_letters
 
 TEXT = "text"  # the aspect of a character that is its being there; each other aspect is the name of a fact
-RIGHT, FLAWED, WRONG = 0, 1, 2  # flawed: a letter of a misspelt word, or a heading of another level
+RIGHT, FLAWED, WRONG = 0, 1, 2  # flawed: a letter of a misspelt word, a misplaced cell, a heading of another level
+GAPS = {SPACING: re.compile(f"[ {BREAK}{CELL}]"), BREAKS: re.compile(BREAK), CELLS: re.compile(CELL)}
 
 
 class _Aspect:
@@ -39,11 +41,17 @@ class _Aspect:
 
 
 class Faults:
-    """`comparison` leads from the judge to the output."""
+    """`comparison` leads from the judge to the output. `is_blind` says of a fact that the judge cannot know it."""
 
-    def __init__(self, comparison: Comparison) -> None:
-        self.comparison = comparison
+    def __init__(self, comparison: Comparison, is_blind: Callable[[Difference, Fact], bool] | None = None) -> None:
+        self.comparison, self._is_blind = comparison, is_blind
         self.judge, self.output, self.alignment = comparison.old, comparison.new, comparison.alignment
+
+    def evidence(self, fault: Difference) -> list[Fact]:
+        """Those of a fault's facts that the judge can vouch for."""
+        if fault.cause in DOUBTFUL:
+            return []
+        return [fact for fact in fault.facts if not (self._is_blind and self._is_blind(fault, fact))]
 
     def _aspect(self, name: str) -> _Aspect:
         if name == TEXT:
@@ -54,9 +62,8 @@ class Faults:
     def _markup(self) -> dict[str, _Aspect]:
         aspects: dict[str, _Aspect] = defaultdict(lambda: _Aspect(len(self.judge.text)))
         for fault in self.comparison.differences:
-            if fault.cause not in DOUBTFUL:
-                for fact in fault.facts:
-                    aspects[fact.name].add(fact.old, _grade(fact), fault)
+            for fact in self.evidence(fault):
+                aspects[fact.name].add(fact.old, _grade(fact), fault)
         return aspects
 
     @cached_property
@@ -73,6 +80,9 @@ class Faults:
     def _letters(self) -> list[Match]:
         letters = []
         for fault in self.comparison.differences:
+            if fault.cause in MISPLACEMENTS:
+                letters += misplaced_tokens(self.alignment, fault)
+                continue
             for hole in filter(all, fault.holes):
                 letters += shared_letters(self.alignment, hole)
         return letters

@@ -4,22 +4,21 @@ The same question, asked of the change in reverse, says whether it is a repair. 
 output that the change is to blame for; None stands for harm that no single one of them shows.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from ..diff.characters import BREAK, CELL, TOKEN
-from ..diff.differences import BREAKS, CELLS, SPACING, Difference, Fact
-from ..diff.gaps import is_apart_anyway
+from ..diff.characters import TOKEN
+from ..diff.differences import COLUMN, TABLE_FACTS, Difference, Fact
+from ..diff.flat import UNKNOWN, Flat
+from ..diff.gaps import has_image, is_beside_display
 from ..diff.ranges import Crossing, overlap
-from .faults import TEXT, Faults
+from .faults import GAPS, TEXT, Faults
 from .order import Disorder
 
 Blame = Iterator[Difference | None]
 
 _TELLING_TOKENS = 4  # fewer, inside a longer change, may have twins by chance
-_GAPS = {SPACING: re.compile(f"[ {BREAK}{CELL}]"), BREAKS: re.compile(BREAK), CELLS: re.compile(CELL)}
 
 
 class _Twins:
@@ -64,6 +63,8 @@ class Harm:
         elif change.kind == "order" and change.holes:  # of two swapped words, the judge may miss either
             gone = [change.old]
         yield from self._spoiled(gone)
+        if change.cell:
+            yield from self._spoiled(gone, COLUMN)
         if change.lost:
             yield from self._lost_twins.blame(before, change.lost)
         old_surplus, new_surplus = _surplus(before, change.lost), _surplus(after, change.added)
@@ -71,19 +72,18 @@ class Harm:
             yield from new_surplus
         if change.added:
             yield from self._added_twins.blame(after, change.added)
-        else:
-            yield from self._closed_gaps(change.lost)
 
     def falls_short(self, change: Difference) -> bool:
         """Whether a change brings other wrong text, or only drops what stood in for text that is still missing."""
         if change.added:
             return bool(_surplus(self._after, change.added))
-        return any(fault.lost for fault in _surplus(self._before, change.lost))
+        stood_for = {stretch for fault in _surplus(self._before, change.lost) for stretch in fault.lost}
+        return any(any(self._after.located(TEXT, stretch)) for stretch in stood_for)
 
-    def _spoiled(self, gone: Iterable[range]) -> Blame:
+    def _spoiled(self, gone: Iterable[range], aspect: str = TEXT) -> Blame:
         for stretch in gone:
             for part in self._before.text_to_judge.within(stretch):
-                yield from self._after.worse_than(self._before, TEXT, part.new)
+                yield from self._after.worse_than(self._before, aspect, part.new)
 
     @cached_property
     def _lost_twins(self) -> _Twins:
@@ -103,36 +103,25 @@ class Harm:
                 twins.add(self._after.output.key[start:stop], fault)
         return twins
 
-    def _closed_gaps(self, gone: list[range]) -> Blame:
-        """A removal took with it the space or the break that belongs between its neighbours."""
-        output = self._before.output
-        for stretch in gone:
-            following = stretch.stop + len(output.gap_after(stretch.stop))
-            place = self._before.alignment.backward.position(following)
-            if place is None:
-                continue
-            around = output.gap_before(stretch.start) + output.gap_after(stretch.stop)
-            for name in (SPACING, BREAKS):
-                if _GAPS[name].search(around) and _GAPS[name].search(self._before.judge.gap_before(place)):
-                    yield from self._after.worse_than(self._before, name, range(place, place + 1))
-
     def to_fact(self, fact: Fact) -> Blame:
         """Markup or white space was nearer to the judge's than it is now."""
-        if fact.name in _GAPS:
+        if fact.name in GAPS:
             yield from self._to_gap(fact)
             return
         for part in self._before.alignment.backward.within(fact.old):
             yield from self._after.worse_than(self._before, fact.name, part.new)
+        if fact.name in TABLE_FACTS:  # the judge may see the same as cells that are out of place
+            yield from self._spoiled([fact.old])
 
     def _to_gap(self, fact: Fact) -> Blame:
         """The judge's own gap is looked at, since it has no fault there where both outputs lack the text in between."""
-        judge, to_judge, gap = self._before.judge, self._before.alignment.backward, _GAPS[fact.name]
+        judge, to_judge, gap = self._before.judge, self._before.alignment.backward, GAPS[fact.name]
         previous = to_judge.position(fact.old.start - len(fact.old_value) - 1)
         place = to_judge.position(fact.old.start)
         if previous is None or place is None or place <= previous:
             return
         has_gap = bool(gap.search(judge.text, previous + 1, place))
-        if not has_gap and is_apart_anyway(judge, range(previous + 1, place)):
+        if not has_gap and _may_show_a_gap(judge, range(previous + 1, place)):
             return
         if has_gap == bool(gap.search(fact.old_value)):
             yield None
@@ -157,3 +146,9 @@ def _surplus(faults: Faults, stretches: list[range]) -> list[Difference]:
 def _is_all_new(fault: Difference, change: Difference) -> bool:
     """Whether it is an addition of its own, and not a changed word in one that the earlier output had too."""
     return not fault.lost and overlap(fault.new, change.new) == fault.new
+
+
+def _may_show_a_gap(judge: Flat, gap: range) -> bool:
+    """Where the judge has no white space: an image or a formula may part the two sides, and so may a page's styles."""
+    is_styled = judge.mark(UNKNOWN, gap.start - 1) and judge.mark(UNKNOWN, gap.stop)
+    return bool(is_styled) or has_image(judge, gap) or is_beside_display(judge, gap)

@@ -1,12 +1,14 @@
 """What is wrong with an output's images, by their addresses in the document that judges it."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 
 from ..diff import Comparison
 from ..diff.causes import DOUBTFUL
 from ..diff.differences import Difference
-from .faults import FLAWED, WRONG
+
+_ABSENT, _SURPLUS = "absent", "surplus"
+_ASPECTS = {"image address changed": _ABSENT, "embed address changed": _ABSENT}  # another image is no better than none
 
 
 class ImageFaults:
@@ -15,41 +17,38 @@ class ImageFaults:
     def __init__(self, comparison: Comparison) -> None:
         judged, self._images, pairs = comparison.old.images, comparison.new.images, comparison.images.pairs
         self._originals = {index: judged[original].address for original, index in pairs.items()}
-        self._grades: Counter[str] = Counter()
-        self._faults: dict[str, list[Difference]] = defaultdict(list)
+        # By address and aspect. An image that went with the text around it has no difference of its own.
+        self._faults: dict[tuple[str, str], list[Difference | None]] = defaultdict(list)
+        lone = {fault.images: fault for fault in comparison.differences if fault.images and None in fault.images}
         for original, image in enumerate(judged):
             if original not in pairs:
-                self._grades[image.address] += WRONG
-        self._surplus = Counter(
-            image.address for index, image in enumerate(self._images) if index not in self._originals
-        )
+                self._faults[image.address, _ABSENT].append(lone.get((original, None)))
+        for index, image in enumerate(self._images):
+            if index not in self._originals:
+                self._faults[image.address, _SURPLUS].append(lone.get((None, index)))
         for fault in comparison.differences:
-            original_index, index = fault.images or (None, None)
-            if original_index is not None:
-                self._faults[judged[original_index].address].append(fault)
-                if index is not None and fault.cause not in DOUBTFUL:
-                    self._grades[judged[original_index].address] += _grade(fault)
-            elif index is not None:
-                self._faults[self._images[index].address].append(fault)
+            if fault.images and fault.images not in lone and fault.cause not in DOUBTFUL:
+                self._faults[self._address(fault.images[1]), _ASPECTS.get(fault.cause, fault.cause)].append(fault)
+
+    def _address(self, index: int | None) -> str:
+        """That of the judge's image for which one of the output stands."""
+        assert index is not None
+        return self._originals.get(index, self._images[index].address)
 
     def harm(self, later: "ImageFaults", change: Difference) -> Iterator[Difference | None]:
         """The faults of a later output that a change of one image is to blame for."""
         old_index, new_index = change.images or (None, None)
-        if old_index is not None:
-            address = self._originals.get(old_index, self._images[old_index].address)
-            is_worse = later._grades[address] > self._grades[address]
-        elif new_index is not None:
-            address = later._images[new_index].address
-            is_worse = later._surplus[address] > self._surplus[address]
-        else:
+        if old_index is None:
+            yield from self._more_in(later, later._address(new_index), _SURPLUS)
             return
-        if is_worse:
-            yield None
-            yield from later._faults[address]
+        address = self._address(old_index)
+        yield from self._more_in(later, address, _ABSENT)
+        if not list(later._more_in(self, address, _ABSENT)):
+            yield from self._more_in(later, address, change.cause)
 
-
-def _grade(fault: Difference) -> int:
-    """Another image in its place is no better than none."""
-    if fault.cause in ("image address changed", "embed address changed"):
-        return WRONG
-    return FLAWED
+    def _more_in(self, later: "ImageFaults", address: str, aspect: str) -> list[Difference | None]:
+        """One of the later output's faults, if it has more of them."""
+        faults = later._faults[address, aspect]
+        if len(faults) > len(self._faults[address, aspect]):
+            return faults[-1:]
+        return []

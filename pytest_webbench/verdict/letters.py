@@ -1,10 +1,15 @@
-"""What a misspelt text still has of the right one."""
+"""What a misspelt or misplaced text still has of the right one."""
 
 import re
 
+from rapidfuzz.distance import Indel
+
 from ..diff.alignment import Alignment
+from ..diff.characters import TOKEN
+from ..diff.differences import Difference
+from ..diff.flat import Flat
 from ..diff.ranges import Match
-from ..diff.sequences import common_runs
+from ..diff.sequences import common_runs, equal_pairs
 
 _UNIT = re.compile(r"\d+(?:[.,]\d+)*|\S")  # a number is right or wrong as a whole
 _LEAST_LIKENESS = 0.6  # below this, two texts share their letters by chance
@@ -12,6 +17,9 @@ _LEAST_LIKENESS = 0.6  # below this, two texts share their letters by chance
 
 def shared_letters(alignment: Alignment, hole: Match) -> list[Match]:
     """The letters and numbers that both sides of a hole have, in order. None at all if the sides are unrelated."""
+    old_formula, new_formula = alignment.old.formulas.get(hole.old.start), alignment.new.formulas.get(hole.new.start)
+    if old_formula and new_formula and Indel.normalized_similarity(old_formula.tex, new_formula.tex) >= _LEAST_LIKENESS:
+        return [Match.of(hole.old.start, hole.new.start)]
     old_units, old_starts = _units(alignment.old.key_of(hole.old), hole.old.start)
     new_units, new_starts = _units(alignment.new.key_of(hole.new), hole.new.start)
     runs = common_runs(list(map(str.lower, old_units)), list(map(str.lower, new_units)), alignment.effort)
@@ -31,3 +39,18 @@ def shared_letters(alignment: Alignment, hole: Match) -> list[Match]:
 
 def _units(text: str, origin: int) -> tuple[list[str], list[int]]:
     return _UNIT.findall(text), [origin + unit.start() for unit in _UNIT.finditer(text)]
+
+
+def misplaced_tokens(alignment: Alignment, difference: Difference) -> list[Match]:
+    """The tokens that a difference has both lost and added."""
+    lost, added = _tokens(alignment.old, difference.lost), _tokens(alignment.new, difference.added)
+    return [Match.of(old_start, new_start, len(lost[old_start])) for old_start, new_start in equal_pairs(lost, added)]
+
+
+def _tokens(flat: Flat, stretches: list[range]) -> dict[int, str]:
+    """By their starts."""
+    tokens = {}
+    for stretch in stretches:
+        for token in TOKEN.finditer(flat.key, stretch.start, stretch.stop):
+            tokens[token.start()] = token[0]
+    return tokens

@@ -6,16 +6,30 @@ from typing import Any
 
 from msgspec import Struct, structs
 
+from ..document.signs import BLANKED
 from ..extraction import Extraction
 
 Masks = Sequence[re.Pattern[str]]
 
 
-def blanked(extraction: Extraction, masks: Masks) -> Extraction:
-    """A copy without the matches, in its content and in every text of its data."""
+def blanked_content(content: str, masks: Masks) -> str:
+    """An unseen character stands for each match, so that the markup around it is read as before."""
+    for mask in masks:
+        content = mask.sub(_stand_in, content)
+    return content
+
+
+def _stand_in(match: re.Match[str]) -> str:
+    """Line ends and other white space around the value stay."""
+    text = match[0]
+    return text.replace(text.strip(), BLANKED, 1) if text.strip() else text
+
+
+def blanked_data(extraction: Extraction, masks: Masks) -> Extraction:
+    """A copy without the matches in any of its texts."""
     if not masks:
         return extraction
-    return structs.replace(_blanked(extraction, masks), format=extraction.format)  # type: ignore[no-any-return]
+    return _blanked(extraction, masks)  # type: ignore[no-any-return]
 
 
 def _blanked(value: Any, masks: Masks) -> Any:

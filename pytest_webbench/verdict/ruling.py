@@ -10,10 +10,11 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from ..diff import Comparison
-from ..diff.causes import DOUBTFUL, LOSSES
+from ..diff.causes import DOUBTFUL, NO_LOSS
 from ..diff.characters import words_in
 from ..diff.comparison import Context
 from ..diff.differences import SPACING, Difference
+from ..diff.marks import SCRIPTS
 from ..document import Document
 from ..inputs.quoting import quote
 from .judges import Answer, ReferenceJudge, SourceJudge
@@ -38,7 +39,7 @@ class Ruling:
         if change.cause in DOUBTFUL:
             return _UNJUDGED
         judges = [self._ask_reference, self._ask_source]
-        if self._reference_is_plain and change.facts and change.facts[0].name == SPACING:
+        if self._reference_is_plain and change.facts and change.facts[0].name in (SPACING, *SCRIPTS):
             judges.reverse()  # plain references are made by stripping tags, which glues and splits words
         for ask in judges:
             if answer := ask(change):
@@ -86,29 +87,52 @@ class Ruling:
 
     def _weigh_wholesale_loss(self) -> None:
         """It takes no judge to say that over half of the words must not go, but a reference may say that they should."""
-        losses = [
-            change for change, answer in self.answers.items() if change.cause in LOSSES and answer.weight != "repair"
-        ]
-        if losses and 2 * sum(change.words for change in losses) > len(words_in(self.change.old.key)):
-            for change in losses:
-                if self.answers[change].weight == "unjudged":
+        gone = {
+            change: self._words_gone(change) for change, answer in self.answers.items() if answer.weight != "repair"
+        }
+        if any(gone.values()) and 2 * sum(gone.values()) > len(words_in(self.change.old.key)):
+            for change, words in gone.items():
+                if words and self.answers[change].weight == "unjudged":
                     self.answers[change] = Answer("damage")
+
+    def _words_gone(self, change: Difference) -> int:
+        if change.cause in NO_LOSS or change.facts:
+            return 0
+        lost = sum(len(words_in(self.change.old.key_of(stretch))) for stretch in change.lost)
+        added = sum(len(words_in(self.change.new.key_of(stretch))) for stretch in change.added)
+        return max(0, lost - added)
 
     @cached_property
     def new_faults(self) -> dict[Difference, list[Difference]]:
         """Each difference from the reference that the snapshot does not excuse, with the changes that made it."""
-        counted = set(self._standard.faults(self._current)) if self._current else set()
-        blamed: dict[Difference, list[Difference]] = {}
+        if not self.answers or not self._current or not self._reference:
+            return {}
+        counted = set(self._standard.faults(self._current))
+        blamed: dict[Difference, list[Difference]] = {
+            fault: [] for fault in self._reference.relapses() if fault in counted
+        }
         for change, answer in self.answers.items():
             for fault in counted.intersection(answer.faults):
                 blamed.setdefault(fault, []).append(change)
         return blamed
 
+    def _relapses_from_the_source(self) -> Iterator[Note]:
+        """Where no reference speaks of markup. They are looked for only if they would change the verdict."""
+        weights = {answer.weight for answer in self.answers.values()}
+        if self.new_faults or "damage" in weights or "formatting" in self._standard.kinds or not self.answers:
+            return
+        if not self._source:
+            return
+        counted = set(self._standard.counted(self._source.after))
+        for fault in self._source.relapses():
+            if fault in counted and fault.kind not in self._standard.kinds:
+                yield note_on(self._source.after, fault, "new")
+
     def notes_on_new_fault(self, fault: Difference) -> list[Note]:
         """Where a known fault has grown, the part that grew is the news."""
         assert self._current
         changes = self.new_faults[fault]
-        if fault.words <= sum(change.words for change in changes):
+        if not changes or fault.words <= sum(change.words for change in changes):
             return [note_on(self._current, fault, "new")]
         return [replace(note_on(self.change, change, "new"), kind=fault.kind) for change in changes]
 
@@ -121,6 +145,7 @@ class Ruling:
         for change, answer in self.answers.items():
             if change not in shown:
                 yield note_on(self.change, change, STATUSES[answer.weight])
+        yield from self._relapses_from_the_source()
         if self.was_cut_short:
             message = "the documents are too large and too unlike to be aligned exactly, so damage may be missed"
             yield Note("changed", "comparison", CUT_SHORT, f"{CUT_SHORT}: {message}")
