@@ -78,7 +78,10 @@ class _Judge:
     def _would_harm(self, undone: Difference) -> bool:
         if undone.images:
             return bool(list(self._images[1].harm(self._images[0], undone)))
-        repaired = sum(len(fact.old) for fact in undone.facts if list(self._undoing.to_fact(fact)))
+        repaired = 0  # characters. The judge must have at least half of the text whose markup has changed.
+        for fact in undone.facts:
+            if list(self._undoing.to_fact(fact)):
+                repaired += sum(len(part.old) for part in self._after.alignment.backward.within(fact.old))
         if repaired and 2 * repaired >= sum(len(fact.old) for fact in undone.facts):
             return True
         if not undone.holes and not undone.moved:

@@ -1,0 +1,108 @@
+"""Each step of the alignment has a case that only it puts right."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import pytest_webbench as wb
+from pytest_webbench.diff import Comparison
+from pytest_webbench.diff.tokens import Tokens
+from pytest_webbench.document import Document
+
+
+def quoted(old, new):
+    """The cause of each difference, and its two sides."""
+    comparison = Comparison(Document(old), Document(new))
+    return [
+        (found.cause, comparison.old.shown(found.old), comparison.new.shown(found.new))
+        for found in comparison.differences
+    ]
+
+
+CASES = {
+    "a clause that moved to another sentence": (
+        "The lock, built of grey stone in 1820, is deep. Boats wait at the upper gate every morning.",
+        "The lock is deep. Boats wait at the upper gate, built of grey stone in 1820, every morning.",
+        [("text out of order", ", built of grey stone in 1820,", ", built of grey stone in 1820,")],
+    ),
+    "a hole slides to where a sentence starts": (
+        "It rained all day. The lock was shut for a week. The gate was open, as ever.",
+        "It rained all day. The gate was open as ever.",
+        [("text lost", "The lock was shut for a week.", ""), ("text changed", ",", "")],
+    ),
+    "a hole slides to where a line starts": (
+        "Open daily\n\nOpen late on Fridays and in June",
+        "Open late on Fridays and in July",
+        [("text lost", "Open daily", ""), ("text changed", "June", "July")],
+    ),
+    "stray matches gather, so that one hole stays one": (
+        "We sell the rope of the yard and the tar of the quay",
+        "We sell the quay",
+        [("text lost", "rope of the yard and the tar of the", "")],
+    ),
+    "unrelated sentences share no small words": (
+        "Hello there. The keeper of the lock is away in town.",
+        "Hello there. Most of the photos in this post were taken by readers.",
+        [
+            ("text lost", "The keeper of the lock is away in town.", ""),
+            ("text added", "", "Most of the photos in this post were taken by readers."),
+        ],
+    ),
+    "a short opening moves with its line": (
+        "a. Find the speed of the barge.\n\nb. Find the time taken.\n\nThat is all for this week's lesson.",
+        "b. Find the time taken.\n\nThat is all for this week's lesson.\n\na. Find the speed of the barge.",
+        [("text out of order", "a. Find the speed of the barge.", "a. Find the speed of the barge.")],
+    ),
+    "a changed sentence pairs with its likeness": (
+        "The north gate opens at nine on weekdays. The south gate opens at ten on Sundays.",
+        "The south gate opens at nine on Sundays.",
+        [("text lost", "The north gate opens at nine on weekdays.", ""), ("text changed", "ten", "nine")],
+    ),
+    "a changed row pairs with its likeness": (
+        "|Lock|Rise|Gates|\n|-|-|-|\n|Alder|2.1|4|\n|Birchwood|1.8|2|\n|Cedar|3.4|6|",
+        "|Lock|Rise|Gates|\n|-|-|-|\n|Birchwood|1.9|2|\n|Cedar|3.4|6|",
+        [("table row lost", "Alder\t2.1\t4", ""), ("table cell changed", "1.8", "1.9")],
+    ),
+    "of two equal lines, the heading pairs with the heading": (
+        "Locks\n\n# Locks\n\nThey lift boats.",
+        "# Locks\n\nBarges need them.",
+        [("repeat removed", "Locks", ""), ("text changed", "They lift boats.", "Barges need them.")],
+    ),
+    "the indentation of a line of code after a hole": (
+        "```\nfor gate in gates:\n    check(gate)\n    swing(gate)\n```",
+        "```\nfor gate in gates:\nswing(gate)\n```",
+        [("code lost", "check(gate)", ""), ("code indentation changed", "s", "s")],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_step(name):
+    old, new, wanted = CASES[name]
+    assert quoted(old, new) == wanted
+
+
+def test_equal_lines_are_not_cut_into_tokens(monkeypatch):
+    sizes, original = [], Tokens.__init__
+
+    def counting(tokens, *arguments):
+        original(tokens, *arguments)
+        sizes.append(len(tokens))
+
+    monkeypatch.setattr(Tokens, "__init__", counting)
+    text = "\n\n".join(f"Lock number {number} is open." for number in range(1000))
+    assert len(wb.compare(text, text.replace("500 is", "500 was"))) == 1
+    assert sizes == [6, 6]
+
+
+words = st.lists(st.sampled_from(["lock", "gate", "weir.", "the", "7,", "\n\n", "|", "港"]), max_size=40).map(" ".join)
+
+
+@given(words, words)
+def test_every_character_is_matched_once_or_lies_in_a_hole(old, new):
+    alignment = Comparison(Document(old, "text"), Document(new, "text")).alignment
+    for side, flat in enumerate((alignment.old, alignment.new)):
+        covered = [position for pair in alignment.matches + alignment.holes for position in pair[side]]
+        visible = [position for position in covered if not flat.text[position].isspace()]
+        assert sorted(visible) == [position for position, character in enumerate(flat.text) if not character.isspace()]
+    assert all(alignment.old.key_of(match.old) == alignment.new.key_of(match.new) for match in alignment.matches)
