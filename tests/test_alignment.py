@@ -25,20 +25,10 @@ CASES = {
         "The lock is deep. Boats wait at the upper gate, built of grey stone in 1820, every morning.",
         [("text out of order", ", built of grey stone in 1820,", ", built of grey stone in 1820,")],
     ),
-    "a hole slides to where a sentence starts": (
-        "It rained all day. The lock was shut for a week. The gate was open, as ever.",
-        "It rained all day. The gate was open as ever.",
-        [("text lost", "The lock was shut for a week.", ""), ("text changed", ",", "")],
-    ),
-    "a hole slides to where a line starts": (
-        "Open daily\n\nOpen late on Fridays and in June",
-        "Open late on Fridays and in July",
-        [("text lost", "Open daily", ""), ("text changed", "June", "July")],
-    ),
     "stray matches gather, so that one hole stays one": (
-        "We sell the rope of the yard and the tar of the quay",
-        "We sell the quay",
-        [("text lost", "rope of the yard and the tar of the", "")],
+        "See the map\n\nSee the tide table for May",
+        "See table for May",
+        [("text lost", "the map\nSee the tide", "")],
     ),
     "unrelated sentences share no small words": (
         "Hello there. The keeper of the lock is away in town.",
@@ -49,9 +39,9 @@ CASES = {
         ],
     ),
     "a short opening moves with its line": (
-        "a. Find the speed of the barge.\n\nb. Find the time taken.\n\nThat is all for this week's lesson.",
-        "b. Find the time taken.\n\nThat is all for this week's lesson.\n\na. Find the speed of the barge.",
-        [("text out of order", "a. Find the speed of the barge.", "a. Find the speed of the barge.")],
+        "a. The lock is deep.\n\nb. Boats wait here.\n\nc. The keeper lives nearby.",
+        "c. The keeper lives nearby.\n\nb. Boats wait here.\n\na. The lock is deep.",
+        [("text out of order", line, line) for line in ("a. The lock is deep.", "b. Boats wait here.")],
     ),
     "a changed sentence pairs with its likeness": (
         "The north gate opens at nine on weekdays. The south gate opens at ten on Sundays.",

@@ -99,6 +99,8 @@ def test_one_piece_of_damage_is_one_finding(expected, actual, said):
         ("سلام", "سﻼم"),
         (r"$\cos\hat{x}$", "<math><mi>cos</mi><mo>&#x2061;</mo><mover><mi>x</mi><mo>^</mo></mover></math>"),
         ("|a|b|\n|-|-|\n|1|2|", "<table><tr></tr><tr><th>a<th>b<tr><td>1<td>2</table>"),
+        ("<p>Rye</p><p hidden>Oat</p><p style='display: none'>Spelt</p>", "Rye"),
+        ("<table><tr><td rowspan=0>a<td>1<tr><td>2</table>", "<table><tr><td rowspan=2>a<td>1<tr><td>2</table>"),
         ("**a** **b**", "**a b**"),
         ("## Title", "## **Title**"),
         ("see <https://example.org>", "see https://example.org"),

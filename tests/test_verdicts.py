@@ -102,10 +102,17 @@ CASES = {
         r"$$\frac{a}{b} + c$$",
         {"expected.md": r"$$\frac{a}{b} + c$$"},
     ),
-    "worse-row_moved_to_the_wrong_name": (
-        FARES,
-        "|Fare|Single|Return|\n|-|-|-|\n|Child|2|3|\n|Adult|4|7|",
-        {"expected.md": FARES},
+    "worse-rows_swapped_in_a_flawed_table": (
+        "|Lock|Rise|\n|-|-|\n|Alder|5|\n|Birch|3|",
+        "|Lock|Rise|\n|-|-|\n|Birch|3|\n|Alder|5|",
+        {"expected.md": "|Lock|Rise|\n|-|-|\n|Alder|2|\n|Birch|3|\n|Cedar|4|\n|Elm|5|"},
+    ),
+    "worse-repeat_of_all_that_is_left": (B, text(B, B), {"expected.md": text(A, B, C)}),
+    "changed-stand_in_dropped": ("It costs 5 euros.", "It costs euros.", {"expected.md": "It costs 4 euros."}),
+    "better-text_back_with_words_swapped": (
+        B,
+        text(A.replace("ferry leaves", "leaves ferry"), B),
+        {"expected.md": text(A, B)},
     ),
     "worse-short_text_moved_up": (text(B, A, C, "Map"), text(B, "Map", A, C), {"expected.md": text(A, B, C, "Map")}),
     "worse-short_text_moved_down": (text("Map", B, A, C), text(B, A, "Map", C), {"expected.md": text("Map", A, B, C)}),

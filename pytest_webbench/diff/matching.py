@@ -11,7 +11,7 @@ from . import budgets
 from .characters import has_words
 from .ranges import Match, by_old, gaps_between
 from .sequences import common_runs, equal_pairs, heaviest_chain, similar_pairs
-from .tidying import gather, prefer_headings, slide_holes
+from .tidying import gather, prefer_headings
 from .tokens import Pairing, Tokens
 
 _PHRASE = 4  # tokens: fewer may be equal by chance
@@ -34,8 +34,6 @@ def match_tokens(pairing: Pairing, settled: list[Match], effort: budgets.Effort)
     for gap in gaps:
         _match_gap(pairing, gap, effort)
     _match_phrases(pairing)
-    slide_holes(pairing)
-    slide_holes(Pairing(pairing.new, pairing.old))
 
 
 def _gaps(pairing: Pairing, settled: list[Match]) -> list[Match]:

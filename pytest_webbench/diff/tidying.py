@@ -5,9 +5,6 @@ from bisect import bisect_left
 from .ranges import Match
 from .tokens import Pairing, Tokens
 
-_SLIDE = 20  # tokens that a hole may move
-_NEATEST = 4
-
 
 def gather(pairing: Pairing, runs: list[Match], gap: Match) -> list[Match]:
     """Move a short run next to a neighbour where the same tokens stand there too, so that one hole stays one."""
@@ -67,54 +64,3 @@ def prefer_headings(pairing: Pairing) -> None:
 
 def _is_heading(tokens: Tokens, sentence: range) -> bool:
     return bool(tokens.flat.mark("heading", tokens.starts[sentence.start]))
-
-
-def slide_holes(pairing: Pairing) -> None:
-    """An old hole whose edges repeat can stand in several places: choose the one that starts and ends with a sentence."""
-    old = pairing.old
-    for hole in old.free_ranges(pairing.whole.old):
-        before = old.partner[hole.start - 1] if hole.start else -1
-        after = old.partner[hole.stop] if hole.stop < len(old) else len(pairing.new)
-        is_lone = after == before + 1 and (before >= 0 or not hole.start) and old.is_free(hole)
-        if not is_lone or _neatness(old, hole.start, len(hole)) == _NEATEST:
-            continue
-        starts = _possible_starts(old, hole, after)
-        best = max(starts, key=lambda start: (_neatness(old, start, len(hole)), start == hole.start))
-        shift = best - hole.start
-        if shift > 0:
-            kept = Match.of(hole.start, after, shift)
-        else:
-            kept = Match.of(best + len(hole), after + shift, -shift)
-        old.release(range(best, best + len(hole)))
-        pairing.link(kept)
-
-
-def _possible_starts(old: Tokens, hole: range, after: int) -> range:
-    """`after` is the partner of the token after the hole."""
-    earlier = later = 0
-    while earlier < min(_SLIDE, hole.start):
-        index = hole.start - earlier - 1
-        if old.partner[index] != after - earlier - 1 or old.texts[index] != old.texts[index + len(hole)]:
-            break
-        if old.partner[index] < 0 or index + 1 in old.openings:
-            break
-        earlier += 1
-    while later < min(_SLIDE, len(old) - hole.stop):
-        index = hole.stop + later
-        if old.partner[index] != after + later or old.texts[index] != old.texts[index - len(hole)]:
-            break
-        if index in old.openings:
-            break
-        later += 1
-    return range(hole.start - earlier, hole.start + later + 1)
-
-
-def _neatness(tokens: Tokens, start: int, size: int) -> int:
-    """For each edge of a hole: 2 at the start of a line, 1 at that of a sentence."""
-    neatness = 0
-    for edge in (start, start + size):
-        if tokens.opens_line(edge):
-            neatness += 2
-        elif tokens.sentence_at(edge).start == edge:
-            neatness += 1
-    return neatness
