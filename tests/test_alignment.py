@@ -39,9 +39,9 @@ CASES = {
         ],
     ),
     "a short opening moves with its line": (
-        "a. The lock is deep.\n\nb. Boats wait here.\n\nc. The keeper lives nearby.",
-        "c. The keeper lives nearby.\n\nb. Boats wait here.\n\na. The lock is deep.",
-        [("text out of order", line, line) for line in ("a. The lock is deep.", "b. Boats wait here.")],
+        "a. The lock is deep.\n\nb. Boats wait at the gate.\n\nc. The keeper lives nearby.\n\nd. It rains in May.",
+        "a. The lock is deep.\n\nd. It rains in May.\n\nc. The keeper lives nearby.\n\nb. Boats wait at the gate.",
+        [("text out of order", line, line) for line in ("b. Boats wait at the gate.", "d. It rains in May.")],
     ),
     "a changed sentence pairs with its likeness": (
         "The north gate opens at nine on weekdays. The south gate opens at ten on Sundays.",

@@ -9,6 +9,9 @@ from ..document import Document
 
 Inject = Callable[[Document], Iterator[str]]  # each way of putting the fault into this document
 
+_PLACES = 20  # for each fault, from the start of the output; the audit draws from these
+_BLOCKS_READ = 200
+_SENTENCE = re.compile(r"[^.!?。\n]{12,}[.!?。]?")
 _PLAIN_WORD = r"(?<![^\s>])[^\W\d_]{4,}(?=[\s,.])"
 
 
@@ -18,24 +21,26 @@ class Fault(NamedTuple):
 
 
 def _replacing(*swaps: tuple[str, str | Callable[[re.Match[str]], str]]) -> Inject:
+    """Each way replaces one match of one pattern."""
+
     def inject(document: Document) -> Iterator[str]:
         text = document.content
         for pattern, new in swaps:
-            for found in islice(re.finditer(pattern, text, re.MULTILINE), 20):
-                yield text[: found.start()] + (new(found) if callable(new) else found.expand(new)) + text[found.end() :]
+            for found in islice(re.finditer(pattern, text, re.MULTILINE), _PLACES):
+                replacement = new(found) if callable(new) else found.expand(new)
+                yield text[: found.start()] + replacement + text[found.end() :]
 
     return inject
 
 
 def _passages(document: Document) -> list[str]:
-    """Sentences that stand in the output just as they read."""
-    sentences = (
-        it.strip()
-        for block in document.blocks[:200]
-        if block.kind == "paragraph"
-        for it in re.findall(r"[^.!?。\n]{12,}[.!?。]?", block.text)
-    )
-    return [sentence for sentence in islice(sentences, 40) if sentence and document.content.count(sentence) == 1][:20]
+    """The first sentences that stand in the output once, and just as they read."""
+    sentences: list[str] = []
+    for block in document.blocks[:_BLOCKS_READ]:
+        if block.kind == "paragraph":
+            sentences += map(str.strip, _SENTENCE.findall(block.text))
+    unique = [sentence for sentence in sentences[: 2 * _PLACES] if sentence and document.content.count(sentence) == 1]
+    return unique[:_PLACES]
 
 
 def _each_passage(change: Callable[[str, str], str]) -> Inject:

@@ -13,6 +13,7 @@ from ..settings.effective import Effective
 
 VARIANTS = 3
 Perturbation = Callable[[str, int], str]
+Attributes = list[tuple[str, str]]  # each name, and its value as it is written
 
 _TAG = r"""</?[a-zA-Z](?:[^<>"'=]++|=\s*+"[^"]*+"|=\s*+'[^']*+'|["'=])*+>"""
 _TOKEN = re.compile(
@@ -21,6 +22,8 @@ _TOKEN = re.compile(
 )
 _ATTRIBUTE = re.compile(r"""([^\s"'=<>/]+)(?:\s*=\s*("[^"]*"|'[^']*'|[^\s>]+))?""")
 _NAME = re.compile(r"<(/?)([^\s/>]+)")
+_LONGEST_TAG_NAME = 20
+_CLASS_SUFFIXES = ("-x7f3a", "_k29qd", "__3Hq1z")
 _MEANINGFUL_CLASS = ("language-", "lang-", "katex")
 
 _NAVIGATION = (
@@ -37,57 +40,96 @@ _SCRIPT = '<script>window.dataLayer = window.dataLayer || []; dataLayer.push({ev
 
 
 def _rewritten(html: str, kind: str, change: Callable[[re.Match[str]], str]) -> str:
-    return _TOKEN.sub(lambda token: change(token) if token[kind] else token[0], html)
+    """The page with each token of one kind, `tag` or `text`, changed."""
+
+    def rewrite(token: re.Match[str]) -> str:
+        if token[kind]:
+            return change(token)
+        return token[0]
+
+    return _TOKEN.sub(rewrite, html)
 
 
 def _name(tag: str) -> tuple[bool, str]:
-    found = _NAME.match(tag)
-    return (bool(found[1]), found[2].lower()) if found else (False, "")
+    """Whether a tag closes, and its name."""
+    if found := _NAME.match(tag):
+        return bool(found[1]), found[2].lower()
+    return False, ""
 
 
 def _minify(html: str, variant: int) -> str:
     html = _rewritten(html, "text", lambda text: re.sub(r"[ \t\r\n]+", " ", text[0]))
 
-    def beside_a_block(space: re.Match[str]) -> str:
-        return "" if space[0] == " " and _name(html[space.end() : space.end() + 20])[1] in BLOCK_TAGS else space[0]
+    def without_space_before_a_block(text: re.Match[str]) -> str:
+        _, next_tag = _name(html[text.end() : text.end() + _LONGEST_TAG_NAME])
+        if text[0] == " " and next_tag in BLOCK_TAGS:
+            return ""
+        return text[0]
 
-    return _rewritten(html, "text", beside_a_block)
+    return _rewritten(html, "text", without_space_before_a_block)
 
 
 def _before_blocks(html: str, addition: str) -> str:
-    return _rewritten(
-        html, "tag", lambda tag: addition + tag[0] if _name(tag[0])[1] in BLOCK_TAGS - {"html"} else tag[0]
-    )
+    def add(tag: re.Match[str]) -> str:
+        _, name = _name(tag[0])
+        if name in BLOCK_TAGS and name != "html":
+            return addition + tag[0]
+        return tag[0]
+
+    return _rewritten(html, "tag", add)
 
 
-def _with_attributes(html: str, change: Callable[[list[tuple[str, str]]], list[tuple[str, str]]]) -> str:
+def _with_attributes(html: str, variant: int, change: Callable[[Attributes, int], Attributes]) -> str:
+    """A tag that has one attribute twice is left alone, since their order then counts."""
+
     def rewrite(tag: re.Match[str]) -> str:
         opening = _NAME.match(tag[0])
-        attributes = _ATTRIBUTE.findall(tag[0], opening.end()) if opening else []
-        if (
-            not opening
-            or len({name.lower() for name, _ in attributes}) < len(attributes)
-            or (changed := change(attributes)) == attributes
-        ):
+        assert opening
+        attributes = _ATTRIBUTE.findall(tag[0], opening.end())
+        changed = change(attributes, variant)
+        if changed == attributes or len({name.lower() for name, _ in attributes}) < len(attributes):
             return tag[0]
-        written = "".join(f" {name}={value}" if value else f" {name}" for name, value in changed)
-        return f"{opening[0]}{written}{' /' * tag[0].endswith('/>')}>"
+        parts = [opening[0], *("=".join(filter(None, attribute)) for attribute in changed)]
+        if tag[0].endswith("/>"):
+            parts.append("/")
+        return " ".join(parts) + ">"
 
     return _rewritten(html, "tag", rewrite)
 
 
-def _requoted(value: str, variant: int) -> str:
+def _reordered(attributes: Attributes, variant: int) -> Attributes:
+    if variant:
+        return sorted(attributes)
+    return attributes[::-1]
+
+
+def _requoted(attributes: Attributes, variant: int) -> Attributes:
+    return [(name, _in_other_quotes(value, variant)) for name, value in attributes]
+
+
+def _in_other_quotes(value: str, variant: int) -> str:
     bare = value[1:-1] if value[:1] in ("'", '"') else value
     if variant == 1 and re.fullmatch(r"[\w-]+", bare, re.ASCII):
         return bare
-    return value if not value or "'" in bare or '"' in bare else f'"{bare}"' if value[0] == "'" else f"'{bare}'"
-
-
-def _suffixed(name: str, value: str, variant: int) -> str:
-    if name.lower() != "class" or not (names := value.strip("\"'").split()) or '"' in value[1:-1]:
+    if not value or "'" in bare or '"' in bare:
         return value
-    suffix = ("-x7f3a", "_k29qd", "__3Hq1z")[variant]
-    return '"' + " ".join(it if it.startswith(_MEANINGFUL_CLASS) else it + suffix for it in names) + '"'
+    if value[0] == "'":
+        return f'"{bare}"'
+    return f"'{bare}'"
+
+
+def _suffixed(attributes: Attributes, variant: int) -> Attributes:
+    """Class names as a build tool writes them."""
+    changed = []
+    for name, value in attributes:
+        classes = value.strip("\"'").split()
+        if name.lower() == "class" and classes and '"' not in value[1:-1]:
+            for index, class_name in enumerate(classes):
+                if not class_name.startswith(_MEANINGFUL_CLASS):
+                    classes[index] += _CLASS_SUFFIXES[variant]
+            value = f'"{" ".join(classes)}"'
+        changed.append((name, value))
+    return changed
 
 
 def _entities(html: str, variant: int) -> str:
@@ -111,7 +153,9 @@ def _tags(html: str, name: str, *, closing: bool) -> list[re.Match[str]]:
 def _inside(html: str, name: str) -> tuple[int, int] | None:
     """Where the content of the only such element starts and ends."""
     starts, ends = _tags(html, name, closing=False), _tags(html, name, closing=True)
-    return (starts[0].end(), ends[0].start()) if len(starts) == len(ends) == 1 else None
+    if len(starts) == len(ends) == 1:
+        return starts[0].end(), ends[0].start()
+    return None
 
 
 def _body(html: str) -> tuple[int, int]:
@@ -125,7 +169,8 @@ def _wrappers(html: str, variant: int) -> str:
 
 
 def _added(html: str, variant: int, addition: str) -> str:
-    position = _body(html)[variant == 2]
+    start, end = _body(html)
+    position = end if variant == 2 else start
     return html[:position] + addition + html[position:]
 
 
@@ -141,16 +186,12 @@ def _between_paragraphs(html: str, variant: int, addition: str) -> str:
 RESPELLINGS: dict[str, Perturbation] = {
     "minify": _minify,
     "reindent": lambda html, variant: _before_blocks(html, ("\n  ", "\n\t\t", "\r\n\r\n      ")[variant]),
-    "attribute-order": lambda html, variant: _with_attributes(html, sorted if variant else lambda them: them[::-1]),
-    "attribute-quotes": lambda html, variant: _with_attributes(
-        html, lambda them: [(key, _requoted(it, variant)) for key, it in them]
-    ),
+    "attribute-order": partial(_with_attributes, change=_reordered),
+    "attribute-quotes": partial(_with_attributes, change=_requoted),
     "entities": _entities,
     "comments": _comments,
     "wrappers": _wrappers,
-    "class-suffixes": lambda html, variant: _with_attributes(
-        html, lambda them: [(key, _suffixed(key, it, variant)) for key, it in them]
-    ),
+    "class-suffixes": partial(_with_attributes, change=_suffixed),
     "scripts": partial(_between_paragraphs, addition=_SCRIPT),
 }
 ADDITIONS: dict[str, Perturbation] = {

@@ -89,6 +89,7 @@ def _packed_details(case: CaseResult) -> str:
         "nodeid": case.nodeid,
         "metrics": case.metrics,
         "findings": case.findings,
+        "leftOut": case.findings_left_out,
         "excerpts": case.excerpts,
         "healed": case.healed,
         "hits": case.hits,

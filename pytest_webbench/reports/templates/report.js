@@ -69,7 +69,7 @@ function pages(boxes) {
   });
 }
 
-function details({ nodeid, metrics, findings, excerpts, checks, passed, healed, hits }) {
+function details({ nodeid, metrics, findings, leftOut, excerpts, checks, passed, healed, hits }) {
   const told = new Set(findings.map((note) => note.kind));
   const isFinding = (check) => check.name === check.type && told.has(check.type) && check.outcome !== "error";
   const isRuleNote = (note) => note.cause.startsWith(`${note.kind} rules`);
@@ -77,6 +77,7 @@ function details({ nodeid, metrics, findings, excerpts, checks, passed, healed, 
   for (const note of findings.filter(isRuleNote)) told.delete(note.kind);
   const lines = [
     ...notes.map((it) => [badge(it.status, it.status === "new" ? "failed" : it.status), it.kind, it.message]),
+    ...(leftOut ? [["", "", `… and ${leftOut} more findings`]] : []),
     ...checks.filter((it) => !isFinding(it)).map((it) => [badge(it.outcome), it.name, it.message]),
     ...healed.map((it) => [badge("healed", "changed"), it.name, `${it.original} became ${it.healed}`]),
   ];
