@@ -122,6 +122,7 @@ CASES = {
         {"source.html": page(f"<b>{A}</b>")},
     ),
     "better-table_back_with_cells_swapped": (A, text(A, FARES.replace("4|7", "7|4")), {"expected.md": text(A, FARES)}),
+    "better-only_an_image_is_right": (f"![](f.png) {JUNK}", "![](f.png)", {"expected.md": "![](f.png)"}),
     "better-text_back": (text(A, D), text(A, B, D), {"expected.md": ALL}),
     "better-text_back_misspelt": (text(A, C, D), ALL.replace("travel", "travle"), {"expected.md": ALL}),
     "better-spelling_mended": (MISSPELT, MISSPELT.replace("fërry", "ferry"), {"expected.md": ALL}),

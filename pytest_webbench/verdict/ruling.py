@@ -160,7 +160,9 @@ class Ruling:
     def _was_emptied(self) -> bool:
         if self._standard.expects_nothing:
             return False
-        lost_its_text = self._snapshot.has_text and not self._output.has_text
+        reference = self._standard.reference
+        needs_text = not reference or reference.has_text
+        lost_its_text = needs_text and self._snapshot.has_text and not self._output.has_text
         return lost_its_text or (self._output.is_empty and not self._snapshot.is_empty)
 
     def _has_fewer_faults(self) -> bool:
