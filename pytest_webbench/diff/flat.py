@@ -138,7 +138,9 @@ class Flat:
         return self.document.format == "text"
 
     def mark(self, name: str, position: int) -> Any:
-        return self.marks.get(name, NO_MARKS).at(position)
+        if name not in self.marks:
+            return None
+        return self.marks[name].at(position)
 
     def marked(self, name: str, wanted: range) -> list[Stretch]:
         return self.marks.get(name, NO_MARKS).within(wanted)

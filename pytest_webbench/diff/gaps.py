@@ -103,7 +103,8 @@ def _is_inside_french_quotes(flat: Flat, gap: range) -> bool:
 
 def _blocks_differ(old: Flat, new: Flat, joint: Match) -> bool:
     """Whether a heading, a list or the like was lost or added beside a gap, which its break goes with."""
-    for name in BLOCK_MARKS:
+    names = old.marks.keys() | new.marks.keys()
+    for name in names.intersection(BLOCK_MARKS):
         for old_position, new_position in (
             (joint.old.start - 1, joint.new.start - 1),
             (joint.old.stop, joint.new.stop),
@@ -111,4 +112,5 @@ def _blocks_differ(old: Flat, new: Flat, joint: Match) -> bool:
             old_value, new_value = old.mark(name, old_position), new.mark(name, new_position)
             if bool(old_value) != bool(new_value) or (name == "table" and old_value != new_value):
                 return True
-    return any(bool(old.mark(name, joint.old.stop)) != bool(new.mark(name, joint.new.stop)) for name in STARTS)
+    starts = names.intersection(STARTS)
+    return any(bool(old.mark(name, joint.old.stop)) != bool(new.mark(name, joint.new.stop)) for name in starts)

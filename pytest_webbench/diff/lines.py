@@ -1,12 +1,15 @@
-"""The first step of an alignment: whole lines that are equal and in order are matched by their hash."""
+"""The first step of an alignment: lines, and then sentences, that are equal and in order are matched by their hash."""
 
+import re
 from collections.abc import Iterable
 
 from .budgets import Effort
+from .characters import SENTENCE
 from .flat import Flat
 from .ranges import Match
 from .sequences import common_runs
 
+_LINE = re.compile(r"\S[^\n]*")
 _TELLING_CHARS = 60  # a shorter run of equal lines may be a coincidence, so the next steps decide on it
 
 
@@ -22,29 +25,29 @@ def without(whole: range, taken: Iterable[range]) -> list[range]:
     return parts
 
 
-def _lines(flat: Flat, stretches: list[range]) -> tuple[list[range], list[str]]:
-    """Each line, and its key. A heading has a key of its own, since its text often stands elsewhere too."""
-    lines, keys = [], []
+def _units(flat: Flat, pattern: re.Pattern[str], taken: Iterable[range]) -> tuple[list[range], list[str]]:
+    """Each line or sentence that is not taken, and its key. A heading has its own, since its text often stands elsewhere too."""
+    units, keys = [], []
     headings = {start for start, _, _ in flat.marked("heading", flat.whole)}
-    for stretch in stretches:
-        start = stretch.start
-        for key in flat.key_of(stretch).split("\n"):
-            if key:
-                lines.append(range(start + len(key) - len(key.lstrip()), start + len(key)))
-                keys.append(f"\n{key}" if start in headings else key)
-            start += len(key) + 1
-    return lines, keys
+    for stretch in without(flat.whole, taken):
+        for unit in pattern.finditer(flat.key, stretch.start, stretch.stop):
+            start, stop = unit.span()
+            units.append(range(start, stop))
+            keys.append(f"\n{unit[0]}" if start in headings else unit[0])
+    return units, keys
 
 
 def equal_lines(old: Flat, new: Flat, tables: list[Match]) -> list[Match]:
-    """The stretches of equal lines outside the paired tables. What a budget hides here, the next steps find."""
-    old_lines, old_keys = _lines(old, without(old.whole, (table.old for table in tables)))
-    new_lines, new_keys = _lines(new, without(new.whole, (table.new for table in tables)))
+    """The equal stretches outside the paired tables. What a budget hides here, the next steps find."""
     matches: list[Match] = []
-    for run in common_runs(old_keys, new_keys, Effort(), keep_in_step=True):
-        pairs = list(map(Match, old_lines[run.old.start : run.old.stop], new_lines[run.new.start : run.new.stop]))
-        if sum(len(pair.old) for pair in pairs) >= _TELLING_CHARS:
-            matches += _joined(old, new, pairs)
+    for pattern in (_LINE, SENTENCE):
+        taken = tables + matches
+        old_units, old_keys = _units(old, pattern, (match.old for match in taken))
+        new_units, new_keys = _units(new, pattern, (match.new for match in taken))
+        for run in common_runs(old_keys, new_keys, Effort(), keep_in_step=True):
+            pairs = list(map(Match, old_units[run.old.start : run.old.stop], new_units[run.new.start : run.new.stop]))
+            if sum(len(pair.old) for pair in pairs) >= _TELLING_CHARS:
+                matches += _joined(old, new, pairs)
     return matches
 
 
