@@ -19,6 +19,7 @@ from ..rules import Output
 from ..rules.exact.hits import name_of
 from ..settings.effective import Effective
 from ..settings.schema import DEFAULT
+from ..verdict.notes import for_reports
 from . import probing
 from .assessing import Assessment, Assessor
 from .checklist import ROBUSTNESS, SNAPSHOT, Checklist
@@ -158,7 +159,8 @@ class Trial:
         grading = Grading(assessor, assessment, accepting=is_accepting)
         checks = grading.checks(selected, robustness)
         notes = grading.notes(checks)
-        result.findings, result.findings_left_out = notes[:MOST_FINDINGS], len(notes[MOST_FINDINGS:])
+        result.findings = list(map(for_reports, notes[:MOST_FINDINGS]))
+        result.findings_left_out = len(notes[MOST_FINDINGS:])
         self._describe(result, assessor, assessment)
         if is_accepting:
             objection = keeper.store(result, extraction, is_same=assessment.verdict == "same")

@@ -3,9 +3,11 @@
 from collections.abc import Collection
 from typing import Literal, get_args
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
+from ..diff import Comparison
 from ..diff.causes import MARKUP_CAUSES
+from ..diff.differences import Difference
 
 Weight = Literal["damage", "unjudged", "repair"]
 NoteStatus = Literal["new", "changed", "repair", "known"]
@@ -30,6 +32,18 @@ class Note(Struct):
     message: str
     label: str = ""  # the cause, where this is empty
     words: int = 0
+
+
+class TracedNote(Note, kw_only=True):
+    """One that still knows the difference that it words."""
+
+    comparison: Comparison
+    difference: Difference
+
+
+def for_reports(note: Note) -> Note:
+    """Without the documents behind it."""
+    return Note(*structs.astuple(note)[: len(Note.__struct_fields__)])
 
 
 def by_harm(note: Note) -> tuple[int, bool, bool, int]:

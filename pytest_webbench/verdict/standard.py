@@ -7,7 +7,7 @@ from ..diff import Comparison, Kind
 from ..diff.differences import Difference
 from ..document import Document
 from ..sources import Page
-from .notes import Note, NoteStatus
+from .notes import Note, NoteStatus, TracedNote
 
 
 @dataclass(frozen=True)
@@ -40,4 +40,5 @@ class Standard:
 def note_on(comparison: Comparison, difference: Difference, status: NoteStatus) -> Note:
     wording = comparison.wording
     message = wording.repair(difference) if status == "repair" else wording.message(difference)
-    return Note(status, difference.kind, difference.cause, message, wording.label(difference), difference.words)
+    fields = status, difference.kind, difference.cause, message, wording.label(difference), difference.words
+    return TracedNote(*fields, comparison=comparison, difference=difference)
