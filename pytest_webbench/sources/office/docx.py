@@ -1,0 +1,160 @@
+"""A Word document: its body, then its text boxes and notes, then its asides."""
+
+from collections import Counter
+from itertools import groupby
+
+from ...errors import WebbenchError
+from . import attachments, markup, word_tables
+from .elements import Element, attribute, is_on, is_true, joined_text, outermost
+from .package import Package
+from .word_runs import Runs
+from .word_styles import Styles
+
+_BLOCKS = ("p", "tbl", "altChunk")
+_IN_A_DRAWING = ("txbxContent", "textpath", "docPr", "cNvPr", "imagedata", "p")
+_NOTES = ("footnote", "endnote")
+_SEPARATORS = ("separator", "continuationSeparator", "continuationNotice")  # stored among the notes
+
+
+def read(package: Package, page: int | None) -> str:
+    if page is not None:
+        raise WebbenchError("a page of a DOCX file cannot be selected")
+    try:
+        return _Document(package).read()
+    except RecursionError:
+        raise WebbenchError("it is nested too deeply") from None
+
+
+class _Document:
+    def __init__(self, package: Package) -> None:
+        self._package = package
+        self._part = package.main_part("document")
+        definitions = []
+        for styles in package.related(self._part, "styles"):
+            definitions += styles.root.findall("style")
+        self._styles = Styles(definitions)
+        self._counts: Counter[str] = Counter()
+        self._references: dict[tuple[str, str], bool] = {}  # by a note's kind and id: whether it is hidden
+        self._floats: list[str] = []
+        self._asides: list[str] = []
+
+    def read(self) -> str:
+        body = self._flow(self._part.root, place="")
+        for kind in _NOTES:
+            self._add_notes(kind)
+        for kind in ("header", "footer"):
+            for part in self._package.related(self._part, kind):
+                self._flow(part.root, kind, is_hidden=True)
+        attached = attachments.read(self._package, self._part)
+        return body + "".join(self._floats) + markup.aside("".join(self._asides)) + attached
+
+    def _next(self, noun: str) -> str:
+        """A place such as "table 2"."""
+        self._counts[noun] += 1
+        return f"{noun} {self._counts[noun]}"
+
+    def _flow(self, parent: Element, place: str, *, is_hidden: bool = False) -> str:
+        """The body, a note, a text box or a header. In the body, which has no `place`, paragraphs are numbered."""
+        return self._blocks(parent, place, Runs(self._styles), is_hidden)
+
+    def _blocks(self, parent: Element, place: str, runs: Runs, is_hidden: bool) -> str:
+        """What is shown of some blocks. Their other text is added to the floats and the asides."""
+        pieces = []
+        for frame, blocks in groupby(outermost(parent, _BLOCKS), key=_frame):
+            content = self._series(list(blocks), place, runs, is_hidden)
+            if frame:
+                content = markup.floating(content)
+            pieces.append(content)
+        return "".join(pieces)
+
+    def _series(self, blocks: list[Element], place: str, runs: Runs, is_hidden: bool) -> str:
+        pieces = []
+        lines: list[str] = []  # of paragraphs that are shown as one
+        first_place = place
+        for block, following in zip(blocks, [*blocks[1:], None], strict=True):
+            if block.tag == "altChunk":
+                raise WebbenchError("it embeds a document in another format")
+            if block.tag == "tbl":
+                pieces.append(self._table(block, runs, is_hidden))
+                continue
+            own_place = place or self._next("paragraph")
+            if not lines:
+                first_place = own_place
+            if content := self._paragraph(block, own_place, runs, is_hidden):
+                lines.append(content)
+            if following is None or following.tag != "p" or not _runs_on(block):
+                pieces.append(markup.paragraph(markup.doubtful(markup.BREAK).join(lines), first_place))
+                lines = []
+        return "".join(pieces)
+
+    def _paragraph(self, paragraph: Element, place: str, runs: Runs, is_hidden: bool) -> str:
+        line = runs.read(paragraph, is_hidden=is_hidden)
+        self._asides.append(markup.paragraph("".join(line.hidden), place))
+        for anchor, is_anchor_hidden in line.anchors:
+            kind = str(anchor.tag).removesuffix("Reference")
+            if kind in _NOTES:
+                note = (kind, attribute(anchor, "id"))
+                self._references[note] = is_anchor_hidden and self._references.get(note, True)
+            else:
+                self._add_drawing(anchor, place, is_anchor_hidden)
+        return "".join(line.shown)
+
+    def _table(self, table: Element, runs: Runs, is_hidden: bool) -> str:
+        def read_cell(cell: Element, place: str, is_shown: bool) -> str:
+            return self._blocks(cell, place, runs, is_hidden or not is_shown)
+
+        content = word_tables.read(table, self._next("table"), read_cell)
+        if is_hidden:
+            return ""
+        if table.find("tblPr/tblpPr") is not None:
+            return markup.floating(content)
+        return content
+
+    def _add_drawing(self, drawing: Element, place: str, is_hidden: bool) -> None:
+        is_hidden = is_hidden or is_true(attribute(drawing.find("*/docPr"), "hidden"))
+        for shape in drawing.iterfind("shape"):
+            self._asides.append(attachments.alt_text(shape, place))
+        for element in outermost(drawing, _IN_A_DRAWING):
+            if element.tag == "txbxContent":
+                content = self._flow(element, self._next("text box"), is_hidden=is_hidden)
+                self._floats.append(markup.floating(content))
+            elif element.tag == "textpath":  # WordArt or a watermark, which is as much a picture as text
+                self._asides.append(markup.note(attribute(element, "string"), place))
+            elif element.tag == "p":  # in a pasted picture
+                self._asides.append(markup.note(joined_text(element), place))
+            else:
+                self._asides.append(markup.note(attribute(element, "name"), place))
+                self._asides.append(attachments.alt_text(element, place))
+
+    def _add_notes(self, kind: str) -> None:
+        """Notes are numbered in the order of their references. One without a visible reference is not shown."""
+        notes = {}
+        for part in self._package.related(self._part, f"{kind}s"):
+            self._asides.append(attachments.read(self._package, part))
+            for note in part.root.iterfind(kind):
+                if attribute(note, "type") not in _SEPARATORS:
+                    notes[kind, attribute(note, "id")] = note
+        for reference, is_hidden in list(self._references.items()):
+            if not is_hidden and reference in notes:
+                content = self._flow(notes.pop(reference), self._next(kind))
+                self._floats.append(markup.floating(content))
+        for note in notes.values():
+            self._flow(note, kind, is_hidden=True)
+
+
+def _frame(block: Element) -> dict[str, str]:
+    """The settings of a paragraph's frame. Neighbours with the same settings share one."""
+    frame = block.find("pPr/framePr")
+    if frame is None or _is_drop_cap(block):
+        return {}
+    return dict(frame.items())
+
+
+def _is_drop_cap(paragraph: Element) -> bool:
+    return attribute(paragraph.find("pPr/framePr"), "dropCap") in ("drop", "margin")
+
+
+def _runs_on(paragraph: Element) -> bool:
+    """Whether Word shows no break after a paragraph: its end is deleted or hidden, or it is a word's first letter."""
+    is_end_deleted = paragraph.find("pPr/rPr/del") is not None or paragraph.find("pPr/rPr/moveFrom") is not None
+    return is_end_deleted or is_on(paragraph.find("pPr/rPr/vanish")) or _is_drop_cap(paragraph)

@@ -1,0 +1,60 @@
+"""A presentation: its slides in the order in which they are shown."""
+
+from . import attachments, markup, shapes
+from .elements import Element, attribute, integer, is_true, outermost
+from .package import Package, Part
+
+
+def read(package: Package, page: int | None) -> str:
+    presentation = package.main_part("presentation")
+    slide_size = presentation.root.find("sldSz")
+    entries = presentation.root.findall("sldIdLst/sldId")
+    sections = []
+    layouts = []
+    for number, entry in markup.selected(entries, page, "slide"):
+        slide = package.part(presentation.target_of(entry))
+        sections.append(markup.section(_slide(package, slide, slide_size), number))
+        layouts += slide.targets("slideLayout")
+    return "".join(sections) + markup.aside(_backgrounds(package, layouts))
+
+
+def _slide(package: Package, slide: Part, slide_size: Element | None) -> str:
+    blocks = []
+    for shape in outermost(slide.root, shapes.SHAPES):
+        if _is_off_the_slide(shape, slide_size):
+            blocks.append(markup.aside(shapes.read(shape)))
+        else:
+            blocks.append(shapes.read(shape))
+    for notes in package.related(slide, "notesSlide"):
+        blocks.append(markup.aside(shapes.read_all(notes.root)))
+    blocks.append(attachments.read(package, slide))
+    content = "".join(blocks)
+    if is_true(slide.root.get("show", "true")):
+        return content
+    return markup.aside(content)
+
+
+def _is_off_the_slide(shape: Element, slide_size: Element | None) -> bool:
+    for transform in shape.xpath("xfrm | spPr/xfrm | grpSpPr/xfrm"):
+        for axis, extent in (("x", "cx"), ("y", "cy")):
+            start = integer(attribute(transform.find("off"), axis), 0)
+            end = start + integer(attribute(transform.find("ext"), extent), 0)
+            edge = integer(attribute(slide_size, extent), start)
+            if end < 0 or start > edge:
+                return True
+    return False
+
+
+def _backgrounds(package: Package, layouts: list[str]) -> str:
+    """The text that layouts and masters put behind the slides, once. Their placeholders hold only prompts."""
+    parts = [package.part(name) for name in dict.fromkeys(layouts)]
+    masters = []
+    for layout in parts:
+        masters += layout.targets("slideMaster")
+    parts += [package.part(name) for name in dict.fromkeys(masters)]
+    blocks = []
+    for part in parts:
+        for shape in outermost(part.root, shapes.SHAPES):
+            if shapes.placeholder(shape) is None:
+                blocks.append(shapes.read(shape))
+    return "".join(blocks)
