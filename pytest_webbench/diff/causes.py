@@ -103,3 +103,5 @@ MISPLACEMENTS = frozenset(
 )
 # These take words away, but nothing that the document said.
 NO_LOSS = frozenset(("repeat removed", "repeated table row removed", "markup became an image"))
+REPEATS = frozenset(("text repeated", "repeat removed", "table row repeated", "repeated table row removed"))
+SPELLED_IMAGES = frozenset(("markup became an image", "image broken into text"))

@@ -21,8 +21,10 @@ _FORMULAS = range(0xF0000, 0x10FFFE)  # private use: a formula is one of these
 _LETTER = rf"[^\W_{UNSPACED}]"
 _SPACED_WORD = rf"{_LETTER}+(?:(?:[{MARKS}]+|(?<=\d)[.,](?=\d)){_LETTER}*)*"
 TOKEN = re.compile(rf"({_SPACED_WORD}|\S[{MARKS}]*)")
-_WORD = re.compile(rf"{_SPACED_WORD}|(?:[^\W_]|[{chr(_FORMULAS[0])}-{chr(_FORMULAS[-1])}])[{MARKS}]*")
+WORD = re.compile(rf"{_SPACED_WORD}|(?:[^\W_]|[{chr(_FORMULAS[0])}-{chr(_FORMULAS[-1])}])[{MARKS}]*")
 SENTENCE = re.compile(r"(?=\S)(?:[^.!?。！？\n]++|[.!?](?!\s))*+[.!?。！？]?")  # or a line, or a table's row
+LINE = re.compile(rf"\S[^{BREAK}{CELL}]*")  # or a cell
+MOJIBAKE = re.compile("[Â-ô][\x80-¿‚-›€™ŒœŠšŸŽžƒˆ˜]")  # UTF-8 that was read as Windows-1252
 IS_WIDE = re.compile(f"[{_WIDE}]")
 TYPED_SCRIPTS = {"sup": re.compile(f"[{''.join(SUPERSCRIPTS)}]+"), "sub": re.compile(f"[{''.join(SUBSCRIPTS)}]+")}
 
@@ -88,7 +90,7 @@ def is_word(token: str) -> bool:
 
 
 def words_in(text: str) -> list[str]:
-    return _WORD.findall(text)
+    return WORD.findall(text)
 
 
 def has_words(text: str) -> bool:

@@ -39,6 +39,10 @@ class Marks:
             return self.stretches[index][2]
         return None
 
+    def around(self, position: int) -> range:
+        """The stretch at a position that has one."""
+        return range(*self.stretches[bisect_right(self._stops, position)][:2])
+
     def before(self, position: int) -> Any:
         """The value of the last stretch that ends at or before a position."""
         index = bisect_right(self._stops, position)
@@ -83,6 +87,7 @@ class Image(NamedTuple):
     link: str
     column: int | None  # if it is in a table
     setting: object  # what kind of block it is in, if there is no text whose marks would say so
+    node: Any = None  # in HTML, its element
 
 
 class Formula(NamedTuple):
@@ -145,6 +150,12 @@ class Flat:
     def marked(self, name: str, wanted: range) -> list[Stretch]:
         return self.marks.get(name, NO_MARKS).within(wanted)
 
+    def may_be_parted(self, before: int, after: int) -> bool:
+        """Whether two characters are in different elements, which a page's styles may set apart."""
+        if not (self.mark(UNKNOWN, before) and self.mark(UNKNOWN, after)):
+            return False
+        return self.marks[UNKNOWN].around(before) != self.marks[UNKNOWN].around(after)
+
     def key_of(self, stretch: range) -> str:
         return self.key[stretch.start : stretch.stop]
 
@@ -204,6 +215,18 @@ class Flat:
         """The sentences, lines and rows of a stretch, and the parts of them at its ends."""
         for sentence in characters.SENTENCE.finditer(self.text, stretch.start, stretch.stop):
             yield range(*sentence.span())
+
+    def line_at(self, position: int) -> range:
+        """It may be a table's row."""
+        stop = self.text.find(characters.BREAK, position)
+        return range(self.text.rfind(characters.BREAK, 0, position) + 1, len(self.text) if stop < 0 else stop)
+
+    def lines_in(self, stretch: range) -> list[range]:
+        """The lines and cells of a stretch, and the parts of them at its ends."""
+        return [range(*line.span()) for line in characters.LINE.finditer(self.text, stretch.start, stretch.stop)]
+
+    def words_in(self, stretch: range) -> list[range]:
+        return [range(*word.span()) for word in characters.WORD.finditer(self.key, stretch.start, stretch.stop)]
 
     @cached_property
     def _table_stops(self) -> list[int]:

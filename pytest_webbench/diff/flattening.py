@@ -256,7 +256,7 @@ class _Flattener:
         elif span.style in ("image", "embed"):
             alt = " ".join(characters.visible(span.label, is_code=False).split())
             self._flat.images.append(
-                Image(position, span.style, span.value, alt, span.link, self._column, self._alone_in)
+                Image(position, span.style, span.value, alt, span.link, self._column, self._alone_in, span.node)
             )
 
 

@@ -3,8 +3,9 @@
 from bisect import bisect_right
 from collections import Counter
 from functools import cached_property
+from typing import Any
 
-from ..document.model import Block, Table
+from ..document.model import Block, Table, Text
 from ..document.origins import Origin
 from ..inputs.quoting import quote
 from .characters import BREAK, CELL, IS_WIDE, TOKEN
@@ -55,15 +56,25 @@ class Places:
 
     def origin(self, position: int) -> Origin | None:
         """Where a character stands in the content."""
-        flat = self._flat
-        if not flat.parts:
+        if not self._flat.parts:
             return None
+        return self._flat.document.origin(*self._in_block(position))
+
+    def node(self, position: int) -> Any:
+        """In HTML, the node that a character was read from."""
+        if not self._flat.parts:
+            return None
+        text, inside = self._in_block(position)
+        return text.piece_at(inside)[1] if text.pieces else None
+
+    def _in_block(self, position: int) -> tuple[Text, int]:
+        flat = self._flat
         part = flat.parts[max(0, bisect_right(flat.parts, position, key=lambda part: part.start) - 1)]
         # A flat text is never longer than its block but for ligatures, so the word is here or a little later.
         inside = min(max(0, position - part.start), len(part.text.text))
         if word := TOKEN.match(flat.text, position):
             inside = max(inside, part.text.text.find(word[0], inside, 2 * inside + 10 * _LONGEST_WORD))
-        return flat.document.origin(part.text, inside)
+        return part.text, inside
 
 
 def _reach(text: str, words: int) -> int:

@@ -76,6 +76,14 @@ class Crossing:
             return part.new.start
         return None
 
+    def gap_at(self, position: int, size: int) -> range:
+        """The unmatched stretch around a place between two characters, in an old text of this size."""
+        index = bisect_left(self._starts, position)
+        start = self._stops[index - 1] if index else 0
+        if start > position:
+            return at(position)
+        return range(start, self._starts[index] if index < len(self.matches) else size)
+
     def neighbours(self, position: int, size: int) -> tuple[int, int]:
         """Where the nearest matched characters before and after a position went: the end of one, the start of the other."""
         index = bisect_right(self._stops, position)

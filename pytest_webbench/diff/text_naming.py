@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from rapidfuzz import fuzz
 
-from .characters import BREAK, TOKEN, has_words, squeezed, words_in
+from .characters import BREAK, MOJIBAKE, TOKEN, has_words, squeezed, words_in
 from .differences import Difference
 from .fact_naming import is_covered
 from .flat import Flat
@@ -15,7 +15,7 @@ from .repeats import Repeats
 
 IsLeak = Callable[[Flat, range], bool | None]  # whether the source has this text; None if nothing can say
 
-_MOJIBAKE = re.compile("[\ufffd]|[Â-ô][\x80-¿‚-›€™ŒœŠšŸŽžƒˆ˜]")
+_MOJIBAKE = re.compile(f"\ufffd|{MOJIBAKE.pattern}")
 _ZONES = {"front matter": "front matter", "code block": "code", "formula": "formula", "table": "table text"}
 _FEW_WORDS = 3  # so few in place of so few are an alteration, however unlike
 _SIMILAR = 60  # per cent
@@ -160,6 +160,8 @@ class TextNaming:
             return _difference("text repeated", holes)
         if zone := self._zone(Match(hole.old[:0], hole.new)):
             return _difference(f"{zone} added", holes)
+        if not has_words(self._new.key_of(hole.new)):
+            return _difference("text added", holes)
         causes = {True: "text leaked", False: "text invented", None: "text added"}
         return _difference(causes[self._is_leak(self._new, hole.new)], holes)
 

@@ -192,6 +192,8 @@ class Builder:
 
     def _open_block(self, tag: str, attributes: Attributes) -> None:
         if self._language is not None:  # highlighters wrap each line of code in a block
+            if not self._inline.ends_a_line:
+                self.text("\n")
             self._closers.append(partial(self.text, "\n"))
             return
         self._end_block()

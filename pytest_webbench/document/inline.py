@@ -24,6 +24,10 @@ class Inline:
         return not self._size and not self._spans
 
     @property
+    def ends_a_line(self) -> bool:
+        return not self._size or self._parts[-1].endswith("\n")
+
+    @property
     def is_styled(self) -> bool:
         return bool(self._open)
 
@@ -53,7 +57,7 @@ class Inline:
     def add_image(self, style: str, address: str, alt: str, title: str, origin: Any) -> None:
         links = [span.value for span in self._open if span.style == "link"]
         self._pieces.append((self._size, origin))
-        self._spans.append(Span(self._size, self._size, style, address, alt, title, "".join(links[-1:])))
+        self._spans.append(Span(self._size, self._size, style, address, alt, title, "".join(links[-1:]), origin))
 
     def open(self, style: str, value: str = "") -> None:
         self._open.append(Span(self._size, self._size, style, value))

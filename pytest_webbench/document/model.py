@@ -1,5 +1,6 @@
 """The tree of a parsed document: containers that hold blocks, and tables whose cells hold blocks again."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -31,6 +32,7 @@ class Span(NamedTuple):
     label: str = ""  # alt text
     title: str = ""
     link: str = ""  # around an image
+    node: Any = None  # where the parser found an image
 
 
 class Text(Struct, eq=False, gc=False):
@@ -41,6 +43,10 @@ class Text(Struct, eq=False, gc=False):
     @property
     def plain(self) -> str:
         return " ".join(self.text.split())
+
+    def piece_at(self, position: int) -> Piece:
+        """There must be one."""
+        return self.pieces[max(0, bisect_right(self.pieces, position, key=lambda piece: piece[0]) - 1)]
 
 
 class Cell(Text, eq=False, gc=False):

@@ -117,8 +117,7 @@ class Document:
         """Where a character of a block or a cell stands in the content. None if the content does not spell it out."""
         if not text.pieces:
             return None
-        index = max(0, bisect_right(text.pieces, position, key=lambda piece: piece[0]) - 1)
-        start, found_at = text.pieces[index]
+        start, found_at = text.piece_at(position)
         offset = self.view(_read)[1](found_at)
         # Entities and delimiters make the content longer than its text, so the word lies here or a little later.
         earliest = offset + position - start
