@@ -1,0 +1,72 @@
+"""Where a text layer may differ from what a reader sees."""
+
+import re
+import unicodedata
+from typing import Any
+
+from pypdfium2 import raw
+
+from .lines import Line, is_same_size
+from .words import LINE_END_HYPHEN
+
+# What stands for a glyph without a known character, and accents that are drawn apart from their letter.
+_UNMAPPED = re.compile("[\0\1\3-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd\U000f0000-\U0010ffff]")
+_LOOSE_ACCENT = re.compile("[`\xa8\xaf\xb4\xb8\u02c6-\u02dd]")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufeff]")
+_SHAPED = re.compile("[\u0900-\u0eff\u1000-\u109f\u1780-\u17ff]")  # glyphs are drawn in another order than typed
+_MATHEMATICS = re.compile("[=^\u2200-\u22ff\u27c0-\u27ef\u2980-\u2aff\U0001d400-\U0001d7ff]")
+_LATIN = re.compile("[a-z]")
+_VOWEL = re.compile("[aeiouy]")
+_PROSE_WORD = re.compile(r"\W*[^\W\d_]{3,}\W*")
+
+_MOST_UNMAPPED = 0.2  # of a page's characters
+_FEWEST_VOWELS = 0.27  # of its Latin letters. Languages have 0.35 to 0.5, and a font that maps them wrongly far fewer.
+_TELLING_LETTERS = 100
+_SCAN_SIZE = 0.8  # of the page
+
+
+def is_garbage(lines: list[Line]) -> bool:
+    text = "".join(word.text for line in lines for word in line.words)
+    if len(_UNMAPPED.findall(text)) > _MOST_UNMAPPED * len(text):
+        return True
+    letters = unicodedata.normalize("NFKD", text.lower())
+    latin = len(_LATIN.findall(letters))
+    return latin > max(_TELLING_LETTERS, len(text) / 2) and len(_VOWEL.findall(letters)) < _FEWEST_VOWELS * latin
+
+
+def is_recognised(page: Any) -> bool:
+    """Whether the text is what a program has read from a scan: it is unseen, or a picture of the page covers it."""
+    width, height = page.get_size()
+    seen = unseen = 0
+    for part in page.get_objects([raw.FPDF_PAGEOBJ_TEXT, raw.FPDF_PAGEOBJ_IMAGE]):
+        if part.type == raw.FPDF_PAGEOBJ_IMAGE:
+            if _area(part) > _SCAN_SIZE * width * height:
+                seen, unseen = 0, unseen + seen
+        elif raw.FPDFTextObj_GetTextRenderMode(part.raw) == raw.FPDF_TEXTRENDERMODE_INVISIBLE:
+            unseen += 1
+        else:
+            seen += 1
+    return unseen > seen
+
+
+def _area(image: Any) -> float:
+    matrix = image.get_matrix()
+    return float(abs(matrix.a * matrix.d - matrix.b * matrix.c))
+
+
+def doubtful_words(line: Line, previous: Line | None) -> list[bool]:
+    """For each word, whether a parser may rightly write it otherwise."""
+    has_formula = bool(_MATHEMATICS.search(line.text))
+    usual = sorted(line.words, key=lambda word: word.upright.height)[len(line.words) // 2]
+    doubts = []
+    for word in line.words:
+        text = word.text
+        is_odd = not text.isascii() and (_RIGHT_TO_LEFT.search(text) or _SHAPED.search(text))
+        is_notation = (has_formula or not is_same_size(word, usual)) and not _PROSE_WORD.fullmatch(text)
+        is_misread = _UNMAPPED.search(text) or _LOOSE_ACCENT.search(text)
+        doubts.append(bool(is_odd or is_notation or is_misread or word.is_uneven))
+    if line.text.endswith((LINE_END_HYPHEN, "-")):
+        doubts[-1] = True
+    if previous and previous.text.endswith((LINE_END_HYPHEN, "-")):
+        doubts[0] = True
+    return doubts

@@ -1,0 +1,76 @@
+"""Running headers, footers and page numbers."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from statistics import median
+
+from .lines import Line
+
+# Shares of the page:
+_MARGIN = 0.13
+_WIDE_MARGIN = 0.2  # for a page number, and for what is on several pages
+_MOST_ROWS = 4  # of one header or footer
+_TITLE_SIZE = 1.25  # times the usual size of the page's type
+_SENTENCE_WORDS = 8
+_LEAST_REPEATS = 2
+_NUMBER = re.compile(r"\d+")
+_PAGE_NUMBER = re.compile(r"\W*(?:\w+\.? )?(?:\d{1,4}|[ivxlc]{1,6})(?: ?(?:\w+|/) ?\d{1,4})?\W*", re.IGNORECASE)
+
+
+def set_margins_aside(pages: list[list[Line]]) -> None:
+    repeats = Counter(key for lines in pages for key in {_key(line) for line in lines if _depth(line) < _WIDE_MARGIN})
+    for lines in filter(None, pages):
+        usual_size = median(line.size for line in lines for _ in line.words)
+        usual_turns = median(word.turns for line in lines for word in line.words)
+        for line in lines:
+            is_repeated = _depth(line) < _WIDE_MARGIN and repeats[_key(line)] >= max(_LEAST_REPEATS, len(pages) // 4)
+            is_a_stamp = line.words[0].turns != usual_turns and min(line.shown.right, 1 - line.shown.left) < _MARGIN
+            line.is_aside = is_repeated or is_a_stamp
+        marginal = {line for band in _outer_bands(lines) for line in band if _is_marginal(line, usual_size)}
+        for paragraph in _paragraphs(lines):
+            if marginal.issuperset(paragraph):
+                for line in paragraph:
+                    line.is_aside = True
+
+
+def _paragraphs(lines: list[Line]) -> list[list[Line]]:
+    paragraphs: list[list[Line]] = []
+    for line in lines:
+        if line.opens_paragraph or not paragraphs:
+            paragraphs.append([])
+        paragraphs[-1].append(line)
+    return paragraphs
+
+
+def _key(line: Line) -> tuple[str, int]:
+    """What a running line keeps from page to page: its words, and roughly its height."""
+    return _NUMBER.sub("", line.text), round(20 * line.shown.top)
+
+
+def _depth(line: Line) -> float:
+    """How far it reaches into the page, from the top or the bottom."""
+    return min(line.shown.bottom, 1 - line.shown.top)
+
+
+def _is_marginal(line: Line, usual_size: float) -> bool:
+    if _PAGE_NUMBER.fullmatch(line.text):
+        return _depth(line) < _WIDE_MARGIN
+    is_a_sentence = len(line.words) >= _SENTENCE_WORDS and line.text.endswith(".") and line.size >= usual_size
+    return _depth(line) < _MARGIN and line.size <= _TITLE_SIZE * usual_size and not is_a_sentence
+
+
+def _outer_bands(lines: list[Line]) -> Iterator[list[Line]]:
+    """The first and the last few rows of a page, where white space sets them off from the rest."""
+    bands: list[list[Line]] = []
+    bottom = -1.0
+    for line in sorted(lines, key=lambda line: line.shown.top):
+        if line.shown.top - bottom > line.shown.height / 2:
+            bands.append([])
+        bands[-1].append(line)
+        bottom = max(bottom, line.shown.bottom)
+    for band in bands:
+        height = max(line.shown.bottom for line in band) - band[0].shown.top
+        is_outer = band is bands[0] or band is bands[-1] or max(map(_depth, band)) < _MARGIN / 1.5
+        if is_outer and height <= 1.3 * _MOST_ROWS * max(line.shown.height for line in band):
+            yield band
