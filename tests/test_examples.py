@@ -20,7 +20,7 @@ def copy(project, name):
         ("", "", ["same", "same"], "1 known failure"),
         ('"**"', '"__"', ["equivalent", "equivalent"], "2 equivalent"),
         (".newsletter", ".newsletter, .share", ["better", "same"], "Lock in the 1 better"),
-        (", .newsletter", "", ["worse", "changed"], "'Subscribe to the newsletter' leaked"),
+        (", .newsletter", "", ["worse", "worse"], "text leaked from p.newsletter on 2 pages"),
         (', "del": "~~"', "", ["same", "worse"], "strikeout lost: '$420'"),
     ],
 )

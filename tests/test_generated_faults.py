@@ -70,7 +70,10 @@ def test_verdicts_through_snapshots(project):
     for name, seed, has_reference, then, now in scenarios():
         folder = f"cases/{name}"
         text, format = render(damaged(seed, now), ["comments", *some_spellings(name)])
-        outputs |= {f"{folder}/source.txt": "source", f"{folder}/snapshot.md": render(damaged(seed, then))[0].encode()}
+        outputs |= {
+            f"{folder}/source.png": "no witness",
+            f"{folder}/snapshot.md": render(damaged(seed, then))[0].encode(),
+        }
         outputs[f"out/{name}.{'html' if format == 'html' else 'md'}"] = text.encode()
         if has_reference:
             outputs[f"{folder}/expected.md"] = render(Doc(seed))[0].encode()

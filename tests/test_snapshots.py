@@ -16,7 +16,7 @@ def test_verdicts_with_the_source_as_witness(project):
         "worse-heading": (f"# {TEXT}", TEXT),
         "worse-level": (f"# {TEXT}", f"### {TEXT}"),
         "worse-invented": (TEXT, TEXT.replace("Second", "*Second*")),
-        "changed-lost": (TEXT, TEXT.replace("Second sentence here.", "")),
+        "worse-lost": (TEXT, TEXT.replace("Second sentence here.", "")),
         "changed-gained": (TEXT, f"{TEXT}\n\nSubscribe now"),
         "worse-empty": (TEXT, ""),
     }

@@ -8,6 +8,7 @@ from ..extractors.extractor import Extractor
 from ..extractors.process import Process
 from ..run.toolbox import Toolbox
 from ..settings.effective import Effective
+from ..sources.conversion import Converter
 
 _TOOLS = ("extractors", "metrics", "rules", "readers")
 
@@ -20,9 +21,11 @@ class Workshop:
         self._toolbox: Toolbox | None = None
         self._extractors: dict[bytes, Extractor] = {}  # by all that decides how they run
         self._by_settings: dict[Effective, dict[str, Extractor]] = {}
+        self._converter = Converter()
         config.add_cleanup(self._close)
 
     def _close(self) -> None:
+        self._converter.close()
         for extractor in self._extractors.values():
             extractor.close()
 
@@ -32,7 +35,7 @@ class Workshop:
 
     def toolbox(self) -> Toolbox:
         if self._toolbox is None:
-            toolbox = Toolbox()
+            toolbox = Toolbox(converter=self._converter)
             for kind in _TOOLS:
                 for offered in reversed(getattr(self._config.hook, f"pytest_webbench_{kind}")()):
                     toolbox.add(kind, offered)

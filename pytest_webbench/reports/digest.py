@@ -20,6 +20,7 @@ class Cause(NamedTuple):
     kind: str
     cases: list[CaseResult]
     example: str
+    general: str = ""  # the cause without its text or its element
     is_a_mix: bool = False  # of one-off causes
 
     @property
@@ -78,33 +79,30 @@ def causes(summary: Summary) -> list[Cause]:
 
 def _causes_in(case: CaseResult) -> Iterator[Cause]:
     if case.error:
-        yield Cause(shorten(case.error.partition("\n")[0], _ERROR_CHARS), "error", "extract", [], "")
+        yield Cause(shorten(case.error.partition("\n")[0], _ERROR_CHARS), "error", "extract", [], "", "errors")
     for note in case.findings:
         if note.status in _STATUSES:
-            yield Cause(note.label or note.cause, note.status, note.kind, [], note.message)
+            yield Cause(note.label or note.cause, note.status, note.kind, [], note.message, note.cause)
     for check in case.checks:
         if check.type == "threshold" and check.outcome == "failed":
-            yield Cause(f"{check.name} missed", "new", check.type, [], check.message)
+            yield Cause(f"{check.name} missed", "new", check.type, [], check.message, "thresholds missed")
 
 
 def _with_one_offs_merged(causes: list[Cause]) -> list[Cause]:
-    """Many causes of one kind that each have a single case are taken together."""
+    """Many forms of one cause that each have a single case are taken together."""
     merged = []
     one_offs: dict[tuple[str, str], list[Cause]] = {}
     for cause in causes:
         if len(cause.cases) == 1:
-            one_offs.setdefault((cause.status, cause.kind), []).append(cause)
+            one_offs.setdefault((cause.status, cause.general), []).append(cause)
     for cause in causes:
-        alike = one_offs.get((cause.status, cause.kind), [])
+        alike = one_offs.get((cause.status, cause.general), [])
         if len(cause.cases) > 1 or len(alike) <= _ONE_OFFS_NAMED:
             merged.append(cause)
         elif cause is alike[0]:
-            noun = "errors" if cause.status == "error" else f"{cause.kind} findings"
             cases = [other.cases[0] for other in alike]
-            example = cause.example or cause.text
-            merged.append(
-                Cause(f"{len(alike)} one-off {noun}", cause.status, cause.kind, cases, example, is_a_mix=True)
-            )
+            text = f"{cause.general}, of {len(alike)} different sorts,"
+            merged.append(Cause(text, cause.status, cause.kind, cases, cause.example or cause.text, is_a_mix=True))
     return merged
 
 

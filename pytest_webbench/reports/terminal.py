@@ -99,8 +99,10 @@ def _case_table(summary: Summary) -> Table:
         figures = [tables.figure(metric, case.metrics.get(metric)) for metric in metrics]
         outcomes = Counter[str](check.outcome for check in case.checks)
         tally = ", ".join(_counted(outcomes, "error", "failed", "xfailed", "passed"))
-        rows.append([name, case.verdict, *figures, tally])
-    return Table("Cases", ["case", "verdict", *metrics, "checks"], rows)
+        rows.append([name, case.verdict, *figures, tally, str(case.words)])
+    return Table(
+        "Cases", ["case", "verdict", *metrics, "checks", "words" if any(row[-1] for row in rows) else ""], rows
+    )
 
 
 def _counted(counts: Counter[str], *names: str) -> list[str]:

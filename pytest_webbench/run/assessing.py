@@ -15,7 +15,7 @@ from ..settings.effective import Effective
 from ..sources import Page
 from ..verdict.data_changes import data_changes
 from ..verdict.masks import blanked_content, blanked_data
-from ..verdict.notes import Note, NoteStatus, Verdict, by_harm, verdict_of
+from ..verdict.notes import Note, NoteStatus, Verdict, Words, by_harm, verdict_of
 from ..verdict.ruling import Ruling
 from ..verdict.standard import Standard, note_on
 from .checklist import Checklist
@@ -37,6 +37,13 @@ class Assessment:
     ruling: Ruling | None = None  # on what differs from the snapshot
     changes: list[Note] = field(default_factory=list)  # from the snapshot, but for those that are findings
     regressed: Collection[int] = ()  # the failing rules that the snapshot did better on
+    no_witness: str | None = None  # why the source could not testify on the changes
+
+    @property
+    def words(self) -> Words:
+        if not self.ruling:
+            return Words()
+        return Words.of([*self.findings, *self.changes])
 
     @property
     def is_safe_to_store(self) -> bool:
@@ -50,6 +57,7 @@ class Assessor:
         self, case: Case, settings: Effective, checklist: Checklist, toolbox: Toolbox, snapshot: Extraction | None
     ) -> None:
         self.case, self.settings, self.checklist = case, settings, checklist
+        self._converter = toolbox.converter
         self.snapshot = Output(snapshot, case) if snapshot else None
         expressions = (*checklist.thresholds, *settings.gates)
         asked = [*settings.metrics, *(expression.metric for expression in expressions)]
@@ -68,7 +76,9 @@ class Assessor:
     @cached_property
     def standard(self) -> Standard:
         reference = self.reference and self._masked(self.reference)
-        page = Page(self.case.source, self.case.url, partial(blanked_content, masks=self.settings.mask))
+        blank = partial(blanked_content, masks=self.settings.mask)
+        convert = partial(self._converter.as_html, self.case, self.settings.timeout)
+        page = Page(self.case.source, self.case.url, blank, convert)
         return Standard(page, reference, self.checklist.kinds, self.settings.skip)
 
     def _masked(self, document: Document) -> Document:
@@ -117,6 +127,7 @@ class Assessor:
         assessment.regressed, repaired = self._rule_changes(assessment.scores.outcomes)
         data = self._data_changes(self.snapshot.extraction, assessment.output.extraction, repaired)
         assessment.changes = sorted([*ruling.notes(), *data], key=by_harm)
+        assessment.no_witness = self.standard.page.silence
         statuses = {note.status for note in (*assessment.findings, *assessment.changes)}
         if assessment.regressed:
             statuses.add("new")

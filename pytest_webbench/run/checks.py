@@ -65,6 +65,8 @@ class Grading:
         regressions = [*checklist.kinds, *self._regressed]
         reporters = [name for name in regressions if name in selected and checks[name].outcome == "failed"]
         checks[SNAPSHOT] = self._snapshot(reporters)
+        if checks[SNAPSHOT].message:
+            checks[SNAPSHOT].message += "".join(f"\n{remark}" for remark in self._remarks())
         if self._excuse:
             self._excuse_known_faults(checks, {*regressions, SNAPSHOT}, self._excuse)
         return checks
@@ -149,15 +151,23 @@ class Grading:
             return self._without_a_snapshot()
         listed = listing([note.message for note in changes])
         if verdict == "changed":
-            return snapshot_check(
-                "failed", f"changed from the snapshot: {listed}\nIf that is intended, run with --snapshot-update."
-            )
+            return snapshot_check("failed", f"changed from the snapshot: {listed}")
         if verdict == "better":
             message = (
                 f"better than the snapshot; lock it in with --snapshot-update: {listed or 'a rule now scores higher'}"
             )
             return snapshot_check("failed" if self._settings.strict else "passed", message)
         return snapshot_check("passed")
+
+    def _remarks(self) -> Iterator[str]:
+        """On the verdict as a whole."""
+        assessment = self._assessment
+        if words := str(assessment.words):
+            yield f"Words: {words}."
+        if assessment.no_witness:
+            yield printable(f"The source is no witness: {assessment.no_witness}.")
+        if assessment.verdict == "changed":
+            yield "If that is intended, run with --snapshot-update."
 
     def _worse(self, reporters: list[str]) -> Check:
         """Damage fails once: in the checks that show it, and here if there is any that they do not."""

@@ -55,7 +55,8 @@ def robustness(
     from ..probes.robustness import Robustness
 
     compare = partial(assessor.differences_between, usual)
-    probe = Robustness(assessor.case, Page(assessor.case.source, None).document, extract, compare)
+    witness = Page(assessor.case.source, None).witness
+    probe = Robustness(assessor.case, witness.document if witness else None, extract, compare)
     changes = probe.search(assessor.settings.perturbations, tries, _random(assessor))
     if changes is None:
         return Check(ROBUSTNESS, ROBUSTNESS, "passed", 1.0)

@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from ..extraction import Healing
-from ..verdict.notes import Note, Verdict
+from ..verdict.notes import Note, Verdict, Words
 
 Status = Literal["passed", "failed", "xfailed", "skipped", "error"]
 FAILING = ("failed", "error")
@@ -71,6 +71,8 @@ class CaseResult(Struct, kw_only=True):
     ratios: dict[str, tuple[float, float]] = {}
     findings: list[Note] = []
     findings_left_out: int = 0
+    words: Words = field(default_factory=Words)
+    no_witness: str | None = None  # why the source could not testify, if it was asked
     empty: bool = False
     expects_nothing: bool = False  # its reference is empty
     unscored: bool = False  # its reference or a metric failed, so it counts as 0 in every mean that it lacks

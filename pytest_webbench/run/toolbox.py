@@ -13,6 +13,7 @@ from ..metrics import METRICS, Metric
 from ..metrics.aggregate import RUN_ONLY
 from ..rules import RULES, UNSUPPORTED, Rule, scores
 from ..settings.effective import Effective
+from ..sources.conversion import Converter
 
 _OF_EVERY_CASE = (
     "overall",
@@ -32,6 +33,7 @@ class Toolbox:
     rules: dict[str, type[Rule]] = field(default_factory=RULES.copy)
     readers: dict[str, Reader] = field(default_factory=built_in_readers)
     has_own_readers: bool = False
+    converter: Converter = field(default_factory=Converter)
 
     def add(self, kind: str, offered: dict[str, Any]) -> None:
         if not isinstance(offered, dict):

@@ -186,7 +186,7 @@ class Trial:
     def _describe(self, result: CaseResult, assessor: Assessor, assessment: Assessment) -> None:
         """Add what the reports show of the output."""
         extraction = assessment.output.extraction
-        result.verdict = assessment.verdict
+        result.verdict, result.words, result.no_witness = assessment.verdict, assessment.words, assessment.no_witness
         result.empty, result.expects_nothing = assessment.output.is_empty, assessor.standard.expects_nothing
         result.healed = extraction.healed
         result.hits = [printable(name_of(hit)) for hit in extraction.hits[:MOST_HITS]]

@@ -1,42 +1,41 @@
-"""A source that is text: what it shows, what it contains at all, and where it was published."""
+"""A case's source and its address: the witness that it makes, and what comparisons of outputs may ask of it."""
 
-import re
-import string
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
-from html import unescape
 from urllib.parse import urljoin
 
 from ..cases.model import Source
-from ..diff import budgets
 from ..diff.addresses import Addresses
-from ..diff.characters import words_in
 from ..diff.comparison import Context
 from ..diff.flat import Flat
-from ..diff.places import Places
 from ..document import Document
 from ..errors import WebbenchError
-
-_TAG = re.compile(r"<[^<>]*>")
-_ATTRIBUTE = re.compile(r'(?:alt|title|content|label|caption)="([^"]*)"')
-_ASCII_NOISE = (string.whitespace + string.punctuation).encode()
-_TELLING_WORDS = 4  # fewer stand somewhere on any page
-_SENTENCE_START = 60  # characters, by which a sentence is looked for
+from ..extraction import FORMATS
+from .conversion import OFFICE_SUFFIXES
+from .searching import Haystack
+from .witness import Witness
 
 
 class Page:
-    """The source and the address of one case. Either may be missing. Nothing is read until it is asked for."""
+    """Either the source or the address may be missing. Nothing is read until it is asked for."""
 
-    def __init__(self, source: Source | None, url: str | None, blank: Callable[[str], str] = str) -> None:
-        """`blank` takes the masked values out of a text."""
-        self._source, self._url, self._blank = source, url, blank
+    def __init__(
+        self,
+        source: Source | None,
+        url: str | None,
+        blank: Callable[[str], str] = str,
+        convert: Callable[[], str] | None = None,
+    ) -> None:
+        """`blank` takes the masked values out of a text. `convert` gives a PDF or an Office file as HTML."""
+        self._source, self._url, self._blank, self._convert = source, url, blank, convert
         self._is_html = bool(source and source.is_html)
         self.addresses = Addresses(self._bases)
+        self.silence: str | None = None  # why it is no witness, once it was asked
 
     def context(self) -> Context:
         """For one comparison of outputs of this page."""
-        return Context(self.addresses, _LeakSearch(self).is_leak)
+        return Context(self.addresses, self._is_leak)
 
     @cached_property
     def _text(self) -> str | None:
@@ -45,26 +44,35 @@ class Page:
         return self._source.text()
 
     @cached_property
-    def document(self) -> Document | None:
-        """The page as a browser shows it. None if it is no HTML, or is past a limit although the extractor coped."""
-        if not self._is_html or not self._text:
+    def witness(self) -> Witness | None:
+        if not self._source:
             return None
-        document = Document(self._blank(self._text), "html", is_page=True)
         try:
-            document.parse()
-        except WebbenchError:
+            witness = self._read(self._source)
+        except WebbenchError as error:  # also a page past a limit, although the extractor coped
+            self.silence = str(error)
             return None
-        return document
+        if not witness.document.has_text and not witness.flat.images:
+            self.silence = "it shows no text"
+            return None
+        return witness
 
-    @cached_property
-    def letters(self) -> str | None:
-        """All that an extractor can have taken text from, also the head, attributes and embedded JSON."""
-        text = self._text
-        if text is None:
-            return None
-        if self._is_html:
-            text = unescape(" ".join([_TAG.sub("", text), *_ATTRIBUTE.findall(text)]))
-        return _letters(text)
+    def _read(self, source: Source) -> Witness:
+        """Each kind is imported when it is first needed, as its parser is."""
+        if source.is_html:
+            from .web import WebPage
+
+            return WebPage(Document(self._blank(self._text or ""), "html", is_page=True))
+        if source.suffix in FORMATS:
+            return Witness(Document(self._blank(self._text or ""), FORMATS[source.suffix]))
+        if not self._convert or source.suffix not in (".pdf", *OFFICE_SUFFIXES):
+            raise WebbenchError(f"it is a {source.suffix} file")
+        from .converted import Converted, TextLayer
+
+        document = Document(self._blank(self._convert()), "html", is_page=True)
+        if source.suffix == ".pdf":
+            return TextLayer(document)
+        return Converted(document)
 
     def _bases(self) -> list[str]:
         """Each address that an extractor may resolve the page's links against."""
@@ -77,33 +85,13 @@ class Page:
                     bases.append(urljoin(self._url or "", address))
         return [base for base in bases if "://" in base]
 
-
-class _LeakSearch:
-    def __init__(self, page: Page) -> None:
-        self._page = page
-        self._budget = budgets.SOURCE_SEARCH
-
-    def is_leak(self, output: Flat, stretch: range) -> bool | None:
-        """Whether the source has most of this text. None if it is no text, or the budget is spent."""
-        source = self._page.letters
-        if source is None:
+    @cached_property
+    def _everything(self) -> Haystack | None:
+        if self._text is None:
             return None
-        if len(words_in(output.key_of(stretch))) < _TELLING_WORDS and not output.is_line(stretch):
-            places = Places(output)
-            with_a_neighbour = {places.around(stretch, 1, 0), places.around(stretch, 0, 1)} - {stretch}
-            return any(_letters(output.shown(wider)) in source for wider in with_a_neighbour)
-        found = total = 0
-        for sentence in output.sentences_in(stretch):
-            self._budget -= len(source)
-            if self._budget < 0:
-                return None
-            start = _letters(output.shown(sentence[:_SENTENCE_START]))
-            total += len(start)
-            if start in source:
-                found += len(start)
-        return 2 * found >= total
+        return Haystack.of_html(self._text) if self._is_html else Haystack(self._text)
 
-
-def _letters(text: str) -> str:
-    """Without case, spaces and ASCII punctuation. It goes through bytes, since whole pages come this way."""
-    return text.replace("\xa0", "").lower().encode(errors="ignore").translate(None, _ASCII_NOISE).decode()
+    def _is_leak(self, output: Flat, stretch: range) -> bool | None:
+        if self._everything is None:
+            return None
+        return self._everything.has_passage(output, stretch)

@@ -88,6 +88,13 @@ class Faults:
         return letters
 
     @cached_property
+    def additions(self) -> Marks:
+        """The output's unmatched text, but for what only spells the judge's otherwise."""
+        return Marks.of(
+            [(part.start, part.stop, True) for fault in self.comparison.differences for part in fault.added]
+        )
+
+    @cached_property
     def text_to_judge(self) -> Crossing:
         """Leads from all that the output has of the judge, be it misspelt or respelt, to its place there."""
         respellings = [Match.of(hole.old.start, hole.new.start) for hole in self.alignment.respellings]

@@ -10,11 +10,11 @@ from functools import cached_property
 
 from ..diff.characters import TOKEN
 from ..diff.differences import COLUMN, TABLE_FACTS, Difference, Fact
-from ..diff.flat import UNKNOWN, Flat
+from ..diff.flat import Flat
 from ..diff.gaps import has_image, is_beside_display
 from ..diff.ranges import Crossing, overlap
 from .faults import GAPS, TEXT, Faults
-from .order import Disorder
+from .order import Disorder, FixesOrder
 
 Blame = Iterator[Difference | None]
 
@@ -51,7 +51,10 @@ class _Twins:
 class Harm:
     """`kept` leads from the earlier output to the later one, and `kept_back` the other way."""
 
-    def __init__(self, before: Faults, after: Faults, kept: Crossing, kept_back: Crossing) -> None:
+    def __init__(
+        self, before: Faults, after: Faults, kept: Crossing, kept_back: Crossing, fixes_order: FixesOrder
+    ) -> None:
+        self._fixes_order = fixes_order
         self._before, self._after, self._kept, self._kept_back = before, after, kept, kept_back
 
     def to_text(self, change: Difference) -> Blame:
@@ -129,7 +132,7 @@ class Harm:
 
     @cached_property
     def _disorder(self) -> Disorder:
-        return Disorder(self._before, self._after, self._kept)
+        return Disorder(self._before, self._after, self._kept, self._fixes_order)
 
     def to_order(self, change: Difference) -> Blame:
         """Two pieces of the judge's text were in order, and no longer are."""
@@ -150,5 +153,4 @@ def _is_all_new(fault: Difference, change: Difference) -> bool:
 
 def _may_show_a_gap(judge: Flat, gap: range) -> bool:
     """Where the judge has no white space: an image or a formula may part the two sides, and so may a page's styles."""
-    is_styled = judge.mark(UNKNOWN, gap.start - 1) and judge.mark(UNKNOWN, gap.stop)
-    return bool(is_styled) or has_image(judge, gap) or is_beside_display(judge, gap)
+    return judge.may_be_parted(gap.start - 1, gap.stop) or has_image(judge, gap) or is_beside_display(judge, gap)

@@ -16,6 +16,7 @@ class ImageFaults:
 
     def __init__(self, comparison: Comparison) -> None:
         judged, self._images, pairs = comparison.old.images, comparison.new.images, comparison.images.pairs
+        self._indexes = {index: original for original, index in pairs.items()}
         self._originals = {index: judged[original].address for original, index in pairs.items()}
         # By address and aspect. An image that went with the text around it has no difference of its own.
         self._faults: dict[tuple[str, str], list[Difference | None]] = defaultdict(list)
@@ -29,6 +30,10 @@ class ImageFaults:
         for fault in comparison.differences:
             if fault.images and fault.images not in lone and fault.cause not in DOUBTFUL:
                 self._faults[self._address(fault.images[1]), _ASPECTS.get(fault.cause, fault.cause)].append(fault)
+
+    def original_of(self, index: int) -> int | None:
+        """The index of the judge's image for which one of the output stands."""
+        return self._indexes.get(index)
 
     def _address(self, index: int | None) -> str:
         """That of the judge's image for which one of the output stands."""

@@ -2,31 +2,19 @@
 
 from collections.abc import Collection, Iterator
 from functools import cached_property
-from html import escape
 from itertools import chain
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from ..diff import KINDS, Comparison, Kind
-from ..diff.causes import MISPLACEMENTS, TEXT_KINDS
-from ..diff.differences import GAP_FACTS, SPACING, Difference, Fact
-from ..diff.flat import UNKNOWN
+from ..diff.causes import TEXT_KINDS
+from ..diff.differences import SPACING, Difference, Fact
 from ..diff.ranges import Match
+from .answers import Answer
 from .faults import Faults
 from .harm import Harm
 from .images import ImageFaults
-from .notes import Weight
 from .relapses import Relapses
-
-_NO_TAG_FOR = ("alert", "footnote", "front matter")  # each site has a way of its own to write these
-
-
-class Answer(NamedTuple):
-    """`faults` are the differences from the reference that a damaging change is to blame for."""
-
-    weight: Weight
-    faults: Collection[Difference] = ()
 
 
 def kinds_judged(format: str, covers: str) -> tuple[Kind, ...]:
@@ -40,18 +28,21 @@ def kinds_judged(format: str, covers: str) -> tuple[Kind, ...]:
     return KINDS
 
 
-class _Judge:
+class Judge:
     """`before` and `after` lead from the judge to the snapshot and to the output; `change` from the one to the other."""
 
     def __init__(self, before: Comparison, after: Comparison, change: Comparison) -> None:
         self.after, self._change = after, change
         self._kept = change.alignment.forward
         self._before, self._after = Faults(before, self._is_blind), Faults(after, self._is_blind)
-        self._harm = Harm(self._before, self._after, self._kept, change.alignment.backward)
-        self._undoing = Harm(self._after, self._before, change.alignment.backward, self._kept)
+        self._harm = Harm(self._before, self._after, self._kept, change.alignment.backward, self._fixes_order)
+        self._undoing = Harm(self._after, self._before, change.alignment.backward, self._kept, self._fixes_order)
 
     def _is_blind(self, fault: Difference, fact: Fact) -> bool:
         return False
+
+    def _fixes_order(self, first: int, second: int) -> bool:
+        return True
 
     def relapses(self) -> Iterator[Difference]:
         """The output's new faults that no change shows."""
@@ -100,7 +91,7 @@ class _Judge:
         )
 
 
-class ReferenceJudge(_Judge):
+class ReferenceJudge(Judge):
     """It knows what belongs in the output, within the `kinds` that it can speak of."""
 
     def __init__(self, before: Comparison, after: Comparison, change: Comparison, kinds: Collection[Kind]) -> None:
@@ -128,48 +119,3 @@ class ReferenceJudge(_Judge):
         if "links" in self._kinds:
             for change in self._change.images.unpaired():
                 yield from filter(None, self._images[0].harm(self._images[1], change))
-
-
-class SourceJudge(_Judge):
-    """A page shows how its text is marked up. Which of its text and images is content, it cannot say."""
-
-    @staticmethod
-    def can_speak_of(change: Difference) -> bool:
-        is_added_image = change.images is not None and change.images[0] is None
-        return bool(change.facts or _only_rearranges_cells(change) or (change.images and not is_added_image))
-
-    def _is_blind(self, fault: Difference, fact: Fact) -> bool:
-        """That a page lacks some markup says nothing if it may have it in another form: by a style, a role or a typed sign."""
-        page = self.after.old
-        if fact.name in GAP_FACTS:
-            return not fact.old_value and bool(
-                page.mark(UNKNOWN, fact.old.start - 1) and page.mark(UNKNOWN, fact.old.start)
-            )
-        if fact.name == "code block" and fact.old_value == ("",) and fact.new_value:
-            return True
-        if fact.old_value:
-            return False
-        return fact.name in _NO_TAG_FOR or bool(fault.holes or page.marked(UNKNOWN, fact.old))
-
-    def answer(self, change: Difference) -> Answer | None:
-        if not _only_rearranges_cells(change):
-            change = replace(change, holes=[], moved=())
-        answer = self._ask(change)
-        if not answer or self._is_a_matter_of_scripts(change, answer):
-            return None
-        return Answer(answer.weight)
-
-    def _is_a_matter_of_scripts(self, change: Difference, answer: Answer) -> bool:
-        """Scripts may have put an image on the page, or have replaced a placeholder by an address from an attribute."""
-        if not change.images:
-            return False
-        if change.images[1] is None:
-            return answer.weight == "repair"
-        if not change.values or not change.cause.endswith("address changed"):
-            return False
-        page = self.after.old.document.content
-        return all(address in page or escape(address) in page for address in change.values)
-
-
-def _only_rearranges_cells(change: Difference) -> bool:
-    return bool(change.cell and change.moved) or change.cause in MISPLACEMENTS

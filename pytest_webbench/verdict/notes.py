@@ -1,6 +1,7 @@
 """Weights, the notes that carry them into reports, and the verdict that they add up to."""
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterable
 from typing import Literal, get_args
 
 from msgspec import Struct, structs
@@ -8,6 +9,7 @@ from msgspec import Struct, structs
 from ..diff import Comparison
 from ..diff.causes import MARKUP_CAUSES
 from ..diff.differences import Difference
+from ..sources.place import Place
 
 Weight = Literal["damage", "unjudged", "repair"]
 NoteStatus = Literal["new", "changed", "repair", "known"]
@@ -32,6 +34,7 @@ class Note(Struct):
     message: str
     label: str = ""  # the cause, where this is empty
     words: int = 0
+    source: Place | None = None
 
 
 class TracedNote(Note, kw_only=True):
@@ -60,3 +63,22 @@ def verdict_of(statuses: Collection[NoteStatus]) -> Verdict:
     if "repair" in statuses:
         return "better"
     return "equivalent"
+
+
+class Words(Struct):
+    """How many words of an output are damaged, unjudged and repaired, against its snapshot."""
+
+    new: int = 0
+    changed: int = 0
+    repair: int = 0
+
+    @classmethod
+    def of(cls, notes: Iterable[Note]) -> "Words":
+        counts: Counter[str] = Counter()
+        for note in notes:
+            counts[note.status] += note.words
+        return cls(counts["new"], counts["changed"], counts["repair"])
+
+    def __str__(self) -> str:
+        counts = {"damaged": self.new, "unjudged": self.changed, "repaired": self.repair}
+        return ", ".join(f"{number:,} {name}" for name, number in counts.items() if number)

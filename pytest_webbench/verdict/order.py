@@ -1,12 +1,14 @@
 """Which pieces of a judge's text an output has put out of order, that an earlier one had in order."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ..diff.flat import Marks
 from ..diff.ranges import Crossing
 from ..diff.sequences import PrefixBest, ranks_of
 from .faults import Faults
+
+FixesOrder = Callable[[int, int], bool]  # whether the judge is sure of the order of two of its positions
 
 
 class _Piece(NamedTuple):
@@ -19,11 +21,11 @@ class _Piece(NamedTuple):
 
 
 class Disorder:
-    def __init__(self, before: Faults, after: Faults, kept: Crossing) -> None:
+    def __init__(self, before: Faults, after: Faults, kept: Crossing, fixes_order: FixesOrder) -> None:
         pieces = list(_pieces(before, after, kept))
         mirrored = [piece._replace(before=-piece.before, after=-piece.after) for piece in reversed(pieces)]
-        indexes = set(_overtakers(pieces))
-        indexes.update(len(pieces) - 1 - index for index in _overtakers(mirrored))
+        indexes = set(_overtakers(pieces, fixes_order))
+        indexes.update(len(pieces) - 1 - index for index in _overtakers(mirrored, fixes_order))
         disordered = [pieces[index] for index in indexes]
         self._in_before = Marks.of([(piece.before, piece.before + piece.size, True) for piece in disordered])
         in_judge = Marks.of([(piece.judge, piece.judge + piece.size, True) for piece in disordered])
@@ -43,13 +45,13 @@ def _pieces(before: Faults, after: Faults, kept: Crossing) -> Iterator[_Piece]:
                 yield _Piece(later.old.start, start, later.new.start, len(later.old))
 
 
-def _overtakers(pieces: list[_Piece]) -> Iterator[int]:
+def _overtakers(pieces: list[_Piece], fixes_order: FixesOrder) -> Iterator[int]:
     """The index of each piece that rightly followed some other one before, and now precedes it."""
     ranks = ranks_of([piece.before for piece in pieces])
     ranks_after = ranks_of([piece.after for piece in pieces])
     latest = PrefixBest(len(ranks))
     for index, piece in enumerate(pieces):
-        latest_of_predecessors, _ = latest.up_to(ranks[piece.before] - 1)
-        if latest_of_predecessors > ranks_after[piece.after]:
+        latest_of_predecessors, overtaken = latest.up_to(ranks[piece.before] - 1)
+        if latest_of_predecessors > ranks_after[piece.after] and fixes_order(pieces[overtaken].judge, piece.judge):
             yield index
         latest.add(ranks[piece.before], (ranks_after[piece.after], index))

@@ -4,6 +4,7 @@ For each difference between a snapshot and an output, the reference is asked whe
 damage if the snapshot agreed with that judge and the output does not, a repair if the reverse, and otherwise unjudged.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -17,11 +18,14 @@ from ..diff.differences import SPACING, Difference
 from ..diff.marks import SCRIPTS
 from ..document import Document
 from ..inputs.quoting import quote
-from .judges import Answer, ReferenceJudge, SourceJudge
+from ..sources.place import Place
+from .answers import UNJUDGED, Answer
+from .judges import ReferenceJudge
 from .notes import EMPTIED, STATUSES, Note
+from .source_judge import SourceJudge
 from .standard import Standard, note_on
 
-_UNJUDGED = Answer("unjudged")
+_LEAST_SHARED = 0.1  # of the shorter of a source and an output
 CUT_SHORT = "comparison cut short"
 
 
@@ -31,34 +35,38 @@ class Ruling:
     def __init__(self, standard: Standard, snapshot: Document, output: Document, current: Comparison | None) -> None:
         self._standard, self._snapshot, self._output, self._current = standard, snapshot, output, current
         self._consulted: list[Comparison] = []
+        self._by_reference: set[Difference] = set()
         self.change = standard.compare(snapshot, output)
-        self.answers = {change: self._weigh(change) for change in standard.counted(self.change)}
+        self.answers: dict[Difference, Answer] = {}  # for each change, or for each of its parts
+        for change in standard.counted(self.change):
+            self.answers |= self._weigh(change)
         self._weigh_wholesale_loss()
 
-    def _weigh(self, change: Difference) -> Answer:
+    def _weigh(self, change: Difference) -> dict[Difference, Answer]:
         if change.cause in DOUBTFUL:
-            return _UNJUDGED
+            return {change: UNJUDGED}
         judges = [self._ask_reference, self._ask_source]
         if self._reference_is_plain and change.facts and change.facts[0].name in (SPACING, *SCRIPTS):
             judges.reverse()  # plain references are made by stripping tags, which glues and splits words
         for ask in judges:
-            if answer := ask(change):
-                return answer
-        return _UNJUDGED
+            if answers := ask(change):
+                return answers
+        return {change: UNJUDGED}
 
     @property
     def _reference_is_plain(self) -> bool:
         return bool(self._standard.reference and self._standard.reference.format == "text")
 
-    def _ask_reference(self, change: Difference) -> Answer | None:
-        if self._reference:
-            return self._reference.answer(change)
-        return None
+    def _ask_reference(self, change: Difference) -> dict[Difference, Answer]:
+        if self._reference and (answer := self._reference.answer(change)):
+            self._by_reference.add(change)
+            return {change: answer}
+        return {}
 
-    def _ask_source(self, change: Difference) -> Answer | None:
-        if SourceJudge.can_speak_of(change) and self._source:
-            return self._source.answer(change)
-        return None
+    def _ask_source(self, change: Difference) -> dict[Difference, Answer]:
+        if self._source:
+            return self._source.answers(change)
+        return {}
 
     @cached_property
     def _previous(self) -> Comparison | None:
@@ -75,9 +83,14 @@ class Ruling:
 
     @cached_property
     def _source(self) -> SourceJudge | None:
-        if page := self._standard.page.document:
-            return SourceJudge(self._compare(page, self._snapshot), self._compare(page, self._output), self.change)
-        return None
+        witness = self._standard.page.witness
+        if not witness:
+            return None
+        before, after = (self._compare(witness.document, output) for output in (self._snapshot, self._output))
+        if not _are_related(before) and not _are_related(after):
+            self._standard.page.silence = "the outputs have hardly any of its text"
+            return None
+        return SourceJudge(witness, before, after, self.change)
 
     def _compare(self, judge: Document, output: Document) -> Comparison:
         """For a comparison that is never put into words, and so need not tell a leak from an invention."""
@@ -86,14 +99,24 @@ class Ruling:
         return comparison
 
     def _weigh_wholesale_loss(self) -> None:
-        """It takes no judge to say that over half of the words must not go, but a reference may say that they should."""
-        gone = {
-            change: self._words_gone(change) for change, answer in self.answers.items() if answer.weight != "repair"
-        }
-        if any(gone.values()) and 2 * sum(gone.values()) > len(words_in(self.change.old.key)):
+        """It takes no judge to say that over half of the words must not go, but a reference may say that they should.
+
+        What the source shows to be chaff is not counted.
+        """
+        gone, total = {}, len(words_in(self.change.old.key))
+        for change, answer in self.answers.items():
+            total -= answer.chaff
+            if answer.weight != "repair" or change not in self._by_reference:
+                gone[change] = max(0, self._words_gone(change) - answer.chaff)
+        if 2 * sum(gone.values()) > total and 2 * self._words_lacking() > total:
             for change, words in gone.items():
-                if words and self.answers[change].weight == "unjudged":
-                    self.answers[change] = Answer("damage")
+                if words:
+                    self.answers[change] = self.answers[change]._replace(weight="damage")
+
+    def _words_lacking(self) -> int:
+        """Wherever the others stand: an alignment takes words that are thoroughly reordered for lost and added."""
+        old, new = (Counter(words_in(flat.key)) for flat in (self.change.old, self.change.new))
+        return (old - new).total()
 
     def _words_gone(self, change: Difference) -> int:
         if change.cause in NO_LOSS or change.facts:
@@ -133,8 +156,15 @@ class Ruling:
         assert self._current
         changes = self.new_faults[fault]
         if not changes or fault.words <= sum(change.words for change in changes):
-            return [note_on(self._current, fault, "new")]
-        return [replace(note_on(self.change, change, "new"), kind=fault.kind) for change in changes]
+            return [note_on(self._current, fault, "new", self._place(changes[0]) if changes else None)]
+        return [
+            replace(note_on(self.change, change, "new", self._place(change)), kind=fault.kind) for change in changes
+        ]
+
+    def _place(self, change: Difference) -> Place | None:
+        if not self._source or self.answers[change].weight == "repair":
+            return None
+        return self._source.place(change, self.answers[change])
 
     def notes(self) -> Iterator[Note]:
         """On each change, but for the damage that `new_faults` shows."""
@@ -144,7 +174,7 @@ class Ruling:
         shown = {change for changes in self.new_faults.values() for change in changes}
         for change, answer in self.answers.items():
             if change not in shown:
-                yield note_on(self.change, change, STATUSES[answer.weight])
+                yield note_on(self.change, change, STATUSES[answer.weight], self._place(change))
         yield from self._relapses_from_the_source()
         if self.was_cut_short:
             message = "the documents are too large and too unlike to be aligned exactly, so damage may be missed"
@@ -170,3 +200,10 @@ class Ruling:
         if not self._current or not self._previous:
             return False
         return len(self._standard.faults(self._current)) < len(self._standard.faults(self._previous))
+
+
+def _are_related(comparison: Comparison) -> bool:
+    """They are not if scripts fill the page, or if the extractor reads a scan that has a stamp as its only text."""
+    shared = sum(len(match.old) for match in comparison.alignment.matches)
+    smaller = min(len(comparison.old.text), len(comparison.new.text))
+    return shared >= _LEAST_SHARED * smaller

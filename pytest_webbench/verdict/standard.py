@@ -7,7 +7,13 @@ from ..diff import Comparison, Kind
 from ..diff.differences import Difference
 from ..document import Document
 from ..sources import Page
+from ..sources.place import Place
 from .notes import Note, NoteStatus, TracedNote
+
+_BY_ELEMENT = {
+    **dict.fromkeys(("text lost", "text leaked"), "from"),
+    **dict.fromkeys(("text changed", "text invented", "text added", "text repeated"), "in"),
+}
 
 
 @dataclass(frozen=True)
@@ -37,8 +43,26 @@ class Standard:
         return bool(self.reference and self.reference.is_empty)
 
 
-def note_on(comparison: Comparison, difference: Difference, status: NoteStatus) -> Note:
+def note_on(comparison: Comparison, difference: Difference, status: NoteStatus, place: Place | None = None) -> Note:
     wording = comparison.wording
     message = wording.repair(difference) if status == "repair" else wording.message(difference)
-    fields = status, difference.kind, difference.cause, message, wording.label(difference), difference.words
+    label = wording.label(difference)
+    if place and str(place):
+        message += f" [source: {place}]"
+        label = _label_at(place, difference, status) or label
+    fields = status, difference.kind, difference.cause, message, label, difference.words, place
     return TracedNote(*fields, comparison=comparison, difference=difference)
+
+
+def _label_at(place: Place, difference: Difference, status: NoteStatus) -> str | None:
+    """Where a change of words has a place, that groups it better than its text does."""
+    cause = difference.cause
+    if cause not in _BY_ELEMENT or not difference.words:
+        return None
+    if cause == "text leaked" and status == "changed":
+        cause = "text gained"
+    if difference.cause == "text leaked" and str(place.element).isalnum():
+        return None  # a bare tag says less than the text
+    if not place.element or not place.line:  # only a web page's elements recur from source to source
+        return cause
+    return f"{cause} {_BY_ELEMENT[difference.cause]} {place.element}"

@@ -1,0 +1,184 @@
+"""A PDF or an Office file as a witness. Its reader has written it as HTML, in these terms:
+
+- `data-page`, `data-box` and `data-place` say where an element stands.
+- An `aside` may be kept or dropped, as may a running header.
+- An element with `data-floats` has no fixed place among its siblings.
+- A `span` with a class may rightly be written otherwise, as may a date or a formula.
+- An element with `data-recognised` was read from a scan, so that even its digits may be wrong.
+"""
+
+import re
+from functools import cached_property
+from typing import NamedTuple
+
+from turbohtml import Element
+
+from ..diff.differences import BREAKS, CELLS, COLUMN, SPACING, Fact
+from ..diff.flat import NO_MARKS, UNKNOWN, Marks
+from ..document import Document
+from .place import Place
+from .searching import Haystack
+from .witness import Standing, Survey, Witness
+
+_DIGITS = 3
+_FULL_LINE_WORDS = 5
+_WORD_LETTERS = 3
+_LOWER_WORD = re.compile(r"\w\w|\w ")  # and not the letter of a list item
+_TWO_WORDS = re.compile(f"[a-zA-Z]{{{_WORD_LETTERS}}} [a-z]{{{_WORD_LETTERS}}}")
+
+
+class _Edges(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+class Converted(Witness):
+    has_markup = False
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._doubts = self.flat.marks.pop(UNKNOWN, NO_MARKS)  # on a web page that mark means something else
+
+    def is_doubtful(self, stretch: range) -> bool:
+        return bool(self._doubts.within(stretch))
+
+    def knows_digits(self, position: int) -> bool:
+        return not self.asides.at(position) and self._around(position, "[data-recognised]") is None
+
+    @cached_property
+    def unseen(self) -> Haystack:
+        return self.shown
+
+    @cached_property
+    def asides(self) -> Marks:
+        starts = [part.start for part in self.flat.parts]
+        stretches = []
+        for start, stop in zip(starts, [*starts[1:], len(self.flat.text)], strict=True):
+            if self._around(start, "aside") is not None:
+                stretches.append((start, stop, True))
+        return Marks(stretches)
+
+    def _around(self, position: int, selector: str) -> Element | None:
+        node = self._places.node(position)
+        if node is not None and not isinstance(node, Element):
+            node = node.parent
+        if isinstance(node, Element):
+            return node.closest(selector)
+        return None
+
+    def _attribute(self, position: int, name: str) -> str | None:
+        element = self._around(position, f"[{name}]")
+        return None if element is None else element.attr(name)
+
+    def speaks_of(self, fact: Fact, position: int | None) -> bool:
+        if fact.name not in (SPACING, BREAKS, CELLS, COLUMN) or position is None:
+            return False
+        previous = max(0, position - len(self.flat.gap_before(position)) - 1)
+        return not self.is_doubtful(range(previous, position + 1)) and not self.asides.at(position)
+
+    def fixes_order(self, first: int, second: int) -> bool:
+        if self.asides.at(first) or self.asides.at(second):
+            return False
+        if self._attribute(first, "data-page") != self._attribute(second, "data-page"):
+            return True
+        return self._around(first, "[data-floats]") == self._around(second, "[data-floats]")
+
+    def survey(self, kept: Marks) -> Survey:
+        return _DocumentSurvey(self, kept)
+
+    def place(self, stretch: range) -> Place:
+        page = self._attribute(stretch.start, "data-page")
+        return Place(self._attribute(stretch.start, "data-place"), page=int(page) if page else None)
+
+
+class TextLayer(Converted):
+    """That of a PDF. Each line is an element with a box."""
+
+    has_all_text = False
+
+    def speaks_of(self, fact: Fact, position: int | None) -> bool:
+        """It knows where words part, and where prose goes on or ends. It knows nothing of cells."""
+        if position is None or self.asides.at(position):
+            return False
+        previous = max(0, position - len(self.flat.gap_before(position)) - 1)
+        if fact.name == SPACING:
+            return self._knows_the_spacing(previous, position)
+        if fact.name != BREAKS or self.asides.at(previous):
+            return False
+        if self.flat.opens_line(position):
+            return self._ends_a_paragraph(previous, position)
+        return self._goes_on(previous, position)
+
+    def fixes_order(self, first: int, second: int) -> bool:
+        """Only within a line."""
+        if self.is_doubtful(range(min(first, second), max(first, second) + 1)):
+            return False
+        return self._around(first, "[data-box]") == self._around(second, "[data-box]")
+
+    def _knows_the_spacing(self, previous: int, position: int) -> bool:
+        """Beside a sign it only guesses. Two long words are two, even if their letters are in doubt."""
+        text = self.flat.text
+        if _TWO_WORDS.match(text, max(0, previous - _WORD_LETTERS + 1)) and text[previous + 1] == " ":
+            return True
+        if self.is_doubtful(range(previous, position + 1)):
+            return False
+        return text[position].isalnum() and (text[previous].isalnum() or text[previous] in ".,;:")
+
+    def _goes_on(self, previous: int, position: int) -> bool:
+        """In the middle of a sentence, and on one line or after a full one."""
+        text, line = self.flat.text, self._around(previous, "[data-box]")
+        if (
+            line is None
+            or not (text[previous].isalpha() or text[previous] == ",")
+            or not _LOWER_WORD.match(text, position)
+            or not text[position].islower()
+        ):
+            return False
+        return len(line.text.split()) >= _FULL_LINE_WORDS or line == self._around(position, "[data-box]")
+
+    def _ends_a_paragraph(self, previous: int, position: int) -> bool:
+        """After a sentence, with the next one below it and set off by white space."""
+        text, above, below = self.flat.text, self._box(previous), self._box(position)
+        if text[previous] not in ".!?" or not text[position].isupper() or not above or not below:
+            return False
+        is_below = above.bottom < below.top and below.left < above.right and above.left < below.right
+        return is_below and self._attribute(previous, "data-page") == self._attribute(position, "data-page")
+
+    def _box(self, position: int) -> _Edges | None:
+        if box := self._attribute(position, "data-box"):
+            return _Edges(*map(float, box.split()))
+        return None
+
+    def place(self, stretch: range) -> Place:
+        """The box is around those lines of the stretch that are on its first page."""
+        page = self._attribute(stretch.start, "data-page")
+        boxes = set()
+        for word in self.flat.words_in(stretch) or [range(stretch.start, stretch.start + 1)]:
+            if self._attribute(word.start, "data-page") != page:
+                break
+            boxes.add(self._box(word.start))
+        edges = list(filter(None, boxes))
+        if not page or not edges:
+            return Place()
+        lefts, tops, rights, bottoms = zip(*edges, strict=True)
+        width, height = round(max(rights) - min(lefts), _DIGITS), round(max(bottoms) - min(tops), _DIGITS)
+        return Place(page=int(page), bbox=(min(lefts), min(tops), width, height))
+
+
+class _DocumentSurvey(Survey):
+    def __init__(self, witness: Converted, kept: Marks) -> None:
+        super().__init__(witness, kept)
+        self._asides = witness.asides
+
+    def standing(self, block: range) -> Standing:
+        if self._asides.at(block.start):
+            return Standing.OPTIONAL
+        return Standing.BODY
+
+    def is_in_doubt(self, stretch: range, block: range) -> bool:
+        return bool(self._asides.at(stretch.start))
+
+    def needs_image(self, index: int) -> bool:
+        return False

@@ -1,0 +1,218 @@
+"""A web page as a witness. Which of its blocks are content is the extractor's decision, but its tree gives signs."""
+
+import re
+from collections import Counter
+from functools import cached_property
+from html import unescape
+from itertools import takewhile
+
+from turbohtml import Element, Node
+
+from ..diff.characters import has_words, words_in
+from ..diff.differences import TABLE_FACTS, Fact
+from ..diff.flat import Marks
+from ..document.tags import BLOCK_TAGS
+from .furniture import heads_furniture, is_furniture
+from .place import Place
+from .searching import TAG, Haystack
+from .witness import Standing, Survey, Witness
+
+_CODE = re.compile(r"<(script|style)\b.*?(?:</\1|\Z)", re.IGNORECASE | re.DOTALL)
+_GENERATED = re.compile(r"\d{2}|\d[A-Za-z]")  # in a name that differs from page to page
+_NEVER_FURNITURE = frozenset(("html", "body", "main"))
+_WRAPPERS = frozenset(("div", "section", "article", "main", "body"))
+_STRUCTURES = frozenset(("h2", "h3", "h4", "h5", "h6", "blockquote", "ul", "ol", "dl", "table", "pre"))
+_SENTENCE_END = re.compile(r"[.!?。！？]\W*$")
+_LONGEST_NAME = 60
+
+Kin = tuple[str, frozenset[str]]  # an element's tag and classes
+
+
+class WebPage(Witness):
+    is_all_content = False
+
+    @cached_property
+    def unseen(self) -> Haystack:
+        return Haystack.of_html(self.document.content)
+
+    @cached_property
+    def prose(self) -> Haystack:
+        return Haystack(unescape(TAG.sub("", _CODE.sub("", self.document.content))))
+
+    def speaks_of(self, fact: Fact, position: int | None) -> bool:
+        """A link that only runs a script leads nowhere, and a table of one column may be a mere frame."""
+        if fact.name == "link":
+            return not any(_runs_a_script(target) for target in (fact.old_value, fact.new_value))
+        if fact.name in ("table", *TABLE_FACTS) and position is not None:
+            table = self.flat.table_at(position)
+            return not table or table.table.width > 1
+        return True
+
+    def is_framed(self, index: int) -> bool:
+        table = self.flat.images[index].node.closest("table")
+        return table is not None and table.select_one("tr > * + *") is None
+
+    def elements_at(self, position: int) -> list[Element]:
+        """From the innermost outwards."""
+        return _elements_around(self._places.node(position))
+
+    def survey(self, kept: Marks) -> Survey:
+        return _PageSurvey(self, kept)
+
+
+def _runs_a_script(target: str | None) -> bool:
+    return (target or "").lower().startswith("javascript:")
+
+
+def _elements_around(node: Node | None) -> list[Element]:
+    if node is None:
+        return []
+    return [element for element in (node, *node.ancestors) if isinstance(element, Element)]
+
+
+def _from_block(elements: list[Element]) -> list[Element]:
+    """Without the inline ones inside the innermost block."""
+    for index, element in enumerate(elements):
+        if element.tag in BLOCK_TAGS:
+            return elements[index:]
+    return elements
+
+
+def _classes(element: Element) -> list[str]:
+    return [name for name in (element.attr("class") or "").split() if not _GENERATED.search(name)]
+
+
+def _kin(element: Element) -> Kin:
+    return element.tag, frozenset(_classes(element))
+
+
+class _PageSurvey(Survey):
+    def __init__(self, page: WebPage, kept: Marks) -> None:
+        super().__init__(page, kept)
+        self._page = page
+        self._kept_size: Counter[Element] = Counter()  # the kept characters inside each element
+        # For each element, the ways down to a kept block, by the number of each way.
+        self._ways: set[tuple[Element, int]] = set()
+        self._kept_classes: set[tuple[str, str]] = set()
+        for block, size in self._kept_blocks().items():
+            way = 0
+            for element in _elements_around(block):
+                self._kept_size[element] += size
+                self._ways.add((element, way))
+                way = hash((way, _kin(element)))
+            self._kept_classes.update((block.tag, name) for name in _classes(block))
+        self._extent = range(kept.stretches[0][0], kept.stretches[-1][1]) if kept.stretches else range(0)
+        self._total = max(self._kept_size.values(), default=0)
+
+    def _kept_blocks(self) -> Counter[Element]:
+        """Each innermost block with kept words, and their size."""
+        flat, blocks = self._page.flat, Counter[Element]()
+        for start, stop, _ in self._kept.stretches:
+            for line in flat.lines_in(range(start, stop)):
+                if has_words(flat.text_of(line)) and (elements := _from_block(self._page.elements_at(line.start))):
+                    blocks[elements[0]] += len(line)
+        return blocks
+
+    def standing(self, block: range) -> Standing:
+        elements = self._page.elements_at(block.start)
+        if self._furniture(_from_block(elements)) or self._furniture(self._page.elements_at(block[len(block) // 2])):
+            return Standing.FURNITURE
+        if block.start >= self._extent.stop and any(map(heads_furniture, _from_block(elements)[:1])):
+            return Standing.FURNITURE
+        if not self._is_mostly_links(block) and self._is_among_content(block, _from_block(elements)):
+            return Standing.SIBLING
+        return Standing.OPTIONAL
+
+    def _furniture(self, elements: list[Element]) -> Element | None:
+        """The outermost. A wrapper of the content is none, whatever it is called."""
+        outermost = None
+        for element in elements:
+            if element.tag in _NEVER_FURNITURE or 2 * self._kept_size[element] > self._total:
+                break
+            if is_furniture(element) and not element.select_one("main, h1"):
+                outermost = element
+        return outermost
+
+    def _is_among_content(self, block: range, elements: list[Element]) -> bool:
+        """Seen from the nearest element with kept text, the same tags and classes lead down to a kept block.
+
+        Or it lies between kept blocks, as a heading, a quote, a list, a table, code, or a line of one of them.
+        """
+        unkept = list(takewhile(lambda element: not self._kept_size[element], elements))
+        if len(unkept) == len(elements):
+            return False
+        is_between = block.start in self._extent
+        if not unkept:
+            is_a_sentence = bool(_SENTENCE_END.search(self._page.flat.text_of(block)))
+            return is_between or is_a_sentence or elements[0].tag not in _WRAPPERS
+        way = 0
+        for element in unkept:
+            way = hash((way, _kin(element)))
+        return (elements[len(unkept)], way) in self._ways or (is_between and unkept[-1].tag in _STRUCTURES)
+
+    def _is_mostly_links(self, block: range) -> bool:
+        flat = self._page.flat
+        linked = sum(stop - start for name in ("link", "autolink") for start, stop, _ in flat.marked(name, block))
+        return 2 * linked > len(block)
+
+    def is_in_doubt(self, stretch: range, block: range) -> bool:
+        """A button or a credit at the edge of a paragraph is no part of its sentences."""
+        whole = self._own_element(stretch)
+        if whole is None or self._page.flat.mark("code block", stretch.start):
+            return False
+        is_at_an_edge = stretch.start == block.start or stretch.stop == block.stop
+        return is_furniture(whole) or (is_at_an_edge and bool(whole.attr("class")))
+
+    def _own_element(self, stretch: range) -> Element | None:
+        """The outermost inline element that has the words of a stretch, and no others."""
+        words, own = words_in(self._page.flat.text_of(stretch)), None
+        elements = self._page.elements_at(stretch.start)
+        for element in elements[: len(elements) - len(_from_block(elements))]:
+            if words_in(element.text) == words:
+                own = element
+        return own
+
+    def needs_image(self, index: int) -> bool:
+        """It is not if it is a counter's pixel or furniture, or if the text that it goes with is not kept."""
+        elements = _elements_around(self._page.flat.images[index].node)
+        if not elements or elements[0].attr("width") in ("0", "1") or self._furniture(elements):
+            return False
+        for element in elements:
+            if self._kept_size[element] or has_words(element.text):
+                return bool(self._kept_size[element]) or element.tag in ("figure", "picture", "video", "audio")
+        return True
+
+    def place(self, stretch: range) -> Place:
+        place = self._page.place(stretch)
+        element = self._culprit(stretch) if stretch else None
+        if element is None:
+            element = next(iter(_from_block(self._page.elements_at(stretch.start))), None)
+        if element is None:
+            return place
+        return Place(self._name(element), place.line)
+
+    def _culprit(self, stretch: range) -> Element | None:
+        """The element that best explains why only one output has this text."""
+        elements = _from_block(self._page.elements_at(stretch.start))
+        if elements and self._kept_size[elements[0]]:
+            return self._own_element(stretch)
+        if furniture := self._furniture(elements):
+            return furniture
+        for element in elements:
+            if self._kept_size[element] or element.tag in _NEVER_FURNITURE:
+                break
+            if _classes(element):
+                return element
+        return None
+
+    def _name(self, element: Element) -> str:
+        """With the class that sets it apart from kept elements, where it has one."""
+        classes = _classes(element)
+        telling = [name for name in classes if (element.tag, name) not in self._kept_classes]
+        identity = element.attr("id") or ""
+        name = element.tag
+        if classes:
+            name += f".{(telling or classes)[0]}"
+        elif identity and not any(map(str.isdigit, identity)):
+            name += f"#{identity}"
+        return name[:_LONGEST_NAME]

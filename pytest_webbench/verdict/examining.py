@@ -1,0 +1,187 @@
+"""Cuts text that only one output has into pieces, each with what the source says of it."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from ..diff.characters import has_words, words_in
+from ..diff.flat import Marks
+from ..diff.ranges import Crossing, Match, overlap
+from ..sources.searching import Haystack
+from ..sources.witness import Survey, Witness
+from .faults import Faults
+from .signs import Piece, Sign
+from .stock import Stock
+from .strays import Strays
+
+_TELLING_WORDS = 4  # fewer are a repeat only as a line, or right beside their original
+_TELLING_LETTERS = 4
+_DEBRIS_MAJORITY = 10  # times the size of a match
+_BULLETS = "•◦▪●·*"
+_SLACK = 30  # characters by which a replacement may be longer than what it replaces
+
+
+class Examiner:
+    """`own` leads from the source to the output that has the text, `other` to the one that lacks it.
+
+    `across` leads from the first of those outputs to the second. `kept` is what both have of the source. `stock` is
+    given where all of the source is content.
+    """
+
+    def __init__(
+        self,
+        witness: Witness,
+        survey: Survey,
+        kept: Marks,
+        outputs: tuple[Faults, Faults],
+        across: Crossing,
+        stock: Stock | None,
+    ) -> None:
+        self._witness, self._survey, self._kept, self._across, self._stock = witness, survey, kept, across, stock
+        self._own, self._other = outputs
+        self._output = self._own.output
+        self._strays = Strays(witness, *outputs)
+        self._is_debris = cache(self._strays.is_debris)
+        self._own_text, self._other_text = Haystack(self._output.key), Haystack(self._other.output.key)
+
+    def pieces(self, stretch: range, *, is_a_repeat: bool) -> Iterator[Piece]:
+        """`is_a_repeat` says that the output has the same text elsewhere too."""
+        for sentence in self._output.sentences_in(stretch):
+            sentence = self._output.trimmed(sentence)
+            if self._is_one_too_many(sentence, is_a_repeat=is_a_repeat):
+                yield Piece(sentence, Sign.FOREIGN, self._strays.place_of(sentence))
+                continue
+            pieces = [*self._matched(sentence), *self._unmatched(sentence)]
+            yield from sorted(pieces, key=lambda piece: piece.stretch.start)
+
+    def _is_aligned(self, stretch: range) -> bool:
+        return 2 * sum(len(part.old) for part in self._own.alignment.backward.within(stretch)) > len(stretch)
+
+    def _is_one_too_many(self, sentence: range, *, is_a_repeat: bool) -> bool:
+        """Copies are counted, since no alignment can tell which of them is which."""
+        text = self._output.key_of(sentence)
+        if not has_words(text):
+            return False
+        if len(words_in(text)) < _TELLING_WORDS and not self._output.is_line(sentence):
+            own, in_source = self._own_text.count(text * 2), self._witness.shown.count(text * 2)
+            return is_a_repeat and own is not None and in_source is not None and own > in_source
+        in_other = self._other_text.count(text)
+        if not in_other:
+            return False
+        own, in_source = self._own_text.count(text), self._witness.shown.count(text)
+        if in_source == 0:  # the output may have it with a flaw
+            in_source = self._witness.shown.count("".join(words_in(text)[:_TELLING_WORDS]))
+        if own is None or in_source is None or not (in_source or self._witness.has_all_text):
+            return False
+        return own > max(in_other, in_source) and (is_a_repeat or len(words_in(text)) >= _TELLING_WORDS)
+
+    def _matched(self, sentence: range) -> Iterator[Piece]:
+        for match in self._own.alignment.backward.within(sentence):
+            position = match.new.start
+            while position < match.new.stop:
+                block = self._witness.block_at(position)
+                source = self._witness.flat.trimmed(overlap(block, match.new))
+                if source:
+                    part = Match.of(match.old.start + source.start - match.new.start, source.start, len(source))
+                    yield Piece(part.old, self._sign_of_matched(part, block), source)
+                position = max(position, block.stop) + 1
+
+    def _sign_of_matched(self, part: Match, block: range) -> Sign:
+        """`part` leads from the output to the source."""
+        if self._is_amid_debris(part.old):
+            return Sign.DEBRIS
+        is_kept = self._is_kept(block)
+        if self._stock:
+            if self._is_missed(part.old):
+                return Sign.WITHIN if is_kept else Sign[self._survey.standing(block).name]
+            if not self._is_missed_in_its_place(part):
+                return Sign.UNKNOWN
+        if sum(len(twin.old) for twin in self._other.alignment.forward.within(part.new)) == len(part.new):
+            return Sign.UNKNOWN  # the other output has it too, somewhere else
+        if not is_kept:
+            sign = Sign[self._survey.standing(block).name]
+            if has_words(self._output.key_of(part.old)):
+                return sign
+            is_a_divider = sign is Sign.SIBLING and part.new == block
+            return Sign.WITHIN if is_a_divider else Sign.UNKNOWN  # a sign may be matched by chance
+        return Sign.OPTIONAL if self._survey.is_in_doubt(part.new, block) else Sign.WITHIN
+
+    def _unmatched_at(self, position: int) -> range:
+        return self._output.trimmed(self._own.alignment.backward.gap_at(position, len(self._output.text)))
+
+    def _is_amid_debris(self, stretch: range) -> bool:
+        """A script shares some words with its page by chance."""
+        runs = self._unmatched_at(stretch.start), self._unmatched_at(stretch.stop)
+        return all(len(run) > _DEBRIS_MAJORITY * len(stretch) and self._is_debris(run) for run in runs)
+
+    def _is_missed(self, stretch: range) -> bool:
+        """Whether these are words of a document's body that the other output lacks, and has not merely spaced otherwise."""
+        text = self._output.key_of(stretch)
+        if not self._stock or not self._stock.has_most_of(text):
+            return False
+        return len(text) < _TELLING_LETTERS or (self._other_text.count(text) or 0) < (self._own_text.count(text) or 1)
+
+    def _is_kept(self, block: range) -> bool:
+        text = self._witness.flat.text
+        return any(
+            has_words(text[block.start + start : block.start + stop]) for start, stop, _ in self._kept.within(block)
+        )
+
+    def _is_missed_in_its_place(self, part: Match) -> bool:
+        """For what a count of words cannot show: a sign that touches a kept word, or a word amid kept prose."""
+        output, stretch, other = self._output, part.old, self._other.output
+        previous, following = self._neighbours(stretch)
+        left, right = (
+            None if position is None else self._across.position(position) for position in (previous, following)
+        )
+        if self._witness.is_doubtful(range(part.new.start - 2, part.new.stop + 2)):
+            return False
+        if any(other.marked("formula", range(side - 2, side + 3)) for side in (left, right) if side is not None):
+            return False
+        if not has_words(output.text_of(stretch)):
+            touches = (left is not None and previous == stretch.start - 1) or (
+                right is not None and following == stretch.stop
+            )
+            return touches and output.text_of(stretch) not in _BULLETS
+        if previous is None or following is None or left is None or right is None:
+            return False
+        is_prose = output.text[previous].isalpha() or output.text[following].isalpha()
+        return is_prose and 0 < right - left <= len(stretch) + _SLACK and not output.table_at(stretch.start)
+
+    def _neighbours(self, stretch: range) -> tuple[int | None, int | None]:
+        """The characters before and after a stretch, in its line or its block of code."""
+        output = self._output
+        previous = stretch.start - len(output.gap_before(stretch.start)) - 1
+        following = stretch.stop + len(output.gap_after(stretch.stop))
+        is_code = output.mark("code block", stretch.start)
+        has_previous = not output.opens_line(stretch.start) or (is_code and output.mark("code block", previous))
+        has_following = not output.closes_line(stretch.stop) or (is_code and output.mark("code block", following))
+        return (previous if has_previous else None), (following if has_following else None)
+
+    def _unmatched(self, sentence: range) -> Iterator[Piece]:
+        for start, stop, _ in self._own.additions.within(sentence):
+            stretch = self._output.trimmed(sentence[start:stop])
+            if stretch and (sign := self._sign_of_unmatched(stretch, sentence)):
+                yield Piece(stretch, sign, self._strays.place_of(stretch))
+
+    def _sign_of_unmatched(self, stretch: range, sentence: range) -> Sign | None:
+        """None for a flaw in a block that only this output has, which goes with that block."""
+        if self._is_missed(stretch):
+            return Sign.BODY
+        run = self._unmatched_at(stretch.start)
+        if self._is_debris(run):
+            return Sign.DEBRIS
+        line = overlap(run, self._output.line_at(stretch.start))
+        left, right = map(self._anchor, self._neighbours(self._output.trimmed(line)))
+        if left is not None or right is not None:
+            return self._strays.within_a_block(stretch, left, right)
+        if self._is_aligned(sentence) and not self._witness.is_all_content:
+            return None
+        return self._strays.on_its_own(stretch)
+
+    def _anchor(self, position: int | None) -> int | None:
+        """Where the source has a character of the output, if that is in a kept block."""
+        if position is not None:
+            position = self._own.alignment.backward.position(position)
+        if position is not None and self._is_kept(self._witness.block_at(position)):
+            return position
+        return None

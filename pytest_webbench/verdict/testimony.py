@@ -1,0 +1,157 @@
+"""What a source says of a change of text."""
+
+import re
+from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
+
+from msgspec.structs import replace
+
+from ..diff import Comparison
+from ..diff.causes import REPEATS, SPELLED_IMAGES
+from ..diff.characters import words_in
+from ..diff.differences import Difference
+from ..diff.flat import Marks
+from ..diff.ranges import Match, at, extent
+from ..sources.witness import Survey, Witness
+from .answers import UNJUDGED, Answer
+from .examining import Examiner
+from .faults import Faults
+from .notes import Weight
+from .signs import IF_GAINED, IF_LOST, Piece, Sign
+from .stock import SourceWords, Stock, words_of_output
+
+_WRONG = (Sign.FOREIGN, Sign.DEBRIS)
+_CLEAR_MAJORITY = 3  # times the rest
+_CHAFF = (Sign.DEBRIS, Sign.FURNITURE)  # gaining either is damage, so these are pieces of the snapshot
+_DIGIT = re.compile(r"\d")
+_BY_URGENCY: tuple[Weight, ...] = ("damage", "unjudged", "repair")
+
+
+class Testimony:
+    """`before` and `after` lead from the source to the snapshot and to the output; `change` from the one to the other."""
+
+    def __init__(self, witness: Witness, before: Faults, after: Faults, change: Comparison) -> None:
+        self._witness, self._before, self._after, self._change = witness, before, after, change
+
+    @cached_property
+    def _kept(self) -> Marks:
+        """What both outputs have of the source."""
+        stretches = []
+        for match in self._before.alignment.matches:
+            stretches += [
+                (part.old.start, part.old.stop, True) for part in self._after.alignment.forward.within(match.old)
+            ]
+        return Marks.of(stretches)
+
+    @cached_property
+    def survey(self) -> Survey:
+        return self._witness.survey(self._kept)
+
+    @cached_property
+    def _examiners(self) -> tuple[Examiner, Examiner]:
+        """Of the snapshot's text, and of the output's."""
+        before, after, alignment = self._before, self._after, self._change.alignment
+        lost = gained = None
+        if self._witness.is_all_content:
+            source = SourceWords(self._witness, self.survey)
+            old, new = words_of_output(before.output), words_of_output(after.output)
+            lost = Stock(source, old, new, has_formulas=bool(after.output.formulas))
+            gained = Stock(source, new, old, has_formulas=bool(before.output.formulas))
+        setting = self._witness, self.survey, self._kept
+        return (
+            Examiner(*setting, (before, after), alignment.forward, lost),
+            Examiner(*setting, (after, before), alignment.backward, gained),
+        )
+
+    def answers(self, change: Difference) -> dict[Difference, Answer]:
+        """A passage that was lost or gained is cut into parts, if those differ in weight."""
+        if answer := self._on_digits(change):
+            return {change: answer}
+        lost, gained = self._pieces(0, change.lost, change), self._pieces(1, change.added, change)
+        if _is_wrong_for_wrong(lost, gained) or (not lost and _is_a_flawed_return(gained)):
+            lost, gained = _with_wrongs_open(lost), _with_wrongs_open(gained)
+        weighed = [*_weighed(lost, IF_LOST), *_weighed(gained, IF_GAINED)]
+        if not weighed:
+            return {change: UNJUDGED}
+        runs = [(weight, [piece for _, piece in run]) for weight, run in groupby(weighed, itemgetter(0))]
+        if len(runs) > 1 and not change.cell and not (change.lost and change.added):
+            return {self._part(change, pieces): self._answer(weight, pieces) for weight, pieces in runs}
+        gravest = min((weight for weight, _ in runs), key=_BY_URGENCY.index)
+        return {change: self._answer(gravest, [piece for weight, piece in weighed if weight == gravest])}
+
+    def _on_digits(self, change: Difference) -> Answer | None:
+        """A date or a formula may be written in many ways, but not in the same way with other digits."""
+        old, new = self._change.old, self._change.new
+        weights: dict[Weight, range] = {}
+        for hole in change.holes:
+            if _DIGIT.sub("0", old.key_of(hole.old)) != _DIGIT.sub("0", new.key_of(hole.new)):
+                return None
+            was, now = (
+                faults.alignment.backward.position(side.start)
+                for faults, side in zip((self._before, self._after), hole, strict=True)
+            )
+            if was is not None and now is None and self._witness.knows_digits(was):
+                weights["damage"] = range(was, was + len(hole.old))
+            elif was is None and now is not None and self._witness.knows_digits(now):
+                weights["repair"] = range(now, now + len(hole.new))
+            else:
+                return None
+        weight = min(weights, key=_BY_URGENCY.index)
+        return Answer(weight, source=weights[weight])
+
+    def _pieces(self, side: int, stretches: list[range], change: Difference) -> list[Piece]:
+        if change.cause in SPELLED_IMAGES:
+            return [Piece(stretch, Sign.DEBRIS, range(0)) for stretch in stretches]
+        examiner, is_a_repeat = self._examiners[side], change.cause in REPEATS
+        return [piece for stretch in stretches for piece in examiner.pieces(stretch, is_a_repeat=is_a_repeat)]
+
+    def _part(self, change: Difference, pieces: list[Piece]) -> Difference:
+        stretch = extent(piece.stretch for piece in pieces)
+        if change.lost:
+            hole, text = Match(stretch, at(change.new.start)), self._change.old.key_of(stretch)
+        else:
+            hole, text = Match(at(change.old.start), stretch), self._change.new.key_of(stretch)
+        return replace(change, old=hole.old, new=hole.new, holes=[hole], words=len(words_in(text)))
+
+    def _answer(self, weight: Weight, pieces: list[Piece]) -> Answer:
+        """Its place is that of the longest run of pieces in the source."""
+        runs: list[range] = []
+        for piece in pieces:
+            if runs and piece.source and 0 <= piece.source.start - runs[-1].stop <= 1:
+                runs[-1] = extent([runs[-1], piece.source])
+            else:
+                runs.append(piece.source)
+        source = max(runs, key=len)
+        chaff = 0
+        if weight != "damage":
+            chaff = sum(
+                len(words_in(self._change.old.key_of(piece.stretch))) for piece in pieces if piece.sign in _CHAFF
+            )
+        return Answer(weight, source=source if source.stop else None, chaff=chaff)
+
+
+def _weighed(pieces: list[Piece], weights: dict[Sign, Weight]) -> list[tuple[Weight, Piece]]:
+    """In a passage that is mostly a document's body, what nothing is known of goes with the rest."""
+    is_mostly_known = _size(pieces, Sign.BODY, Sign.WITHIN) > _CLEAR_MAJORITY * _size(pieces, Sign.UNKNOWN)
+    if is_mostly_known and _size(pieces, Sign.BODY):
+        weights = weights | {Sign.UNKNOWN: weights[Sign.BODY]}
+    return [(weights.get(piece.sign, "unjudged"), piece) for piece in pieces]
+
+
+def _size(pieces: list[Piece], *signs: Sign) -> int:
+    return sum(len(piece.stretch) for piece in pieces if piece.sign in signs)
+
+
+def _is_wrong_for_wrong(lost: list[Piece], gained: list[Piece]) -> bool:
+    """Whether wrong text gave way to other wrong text, that is not twice as long."""
+    return 0 < _size(gained, *_WRONG) < 2 * _size(lost, *_WRONG)
+
+
+def _is_a_flawed_return(gained: list[Piece]) -> bool:
+    """A passage with a flaw is no worse than none."""
+    return _size(gained, Sign.WITHIN, Sign.BODY) > _CLEAR_MAJORITY * _size(gained, *_WRONG)
+
+
+def _with_wrongs_open(pieces: list[Piece]) -> list[Piece]:
+    return [piece._replace(sign=Sign.OPTIONAL) if piece.sign in _WRONG else piece for piece in pieces]

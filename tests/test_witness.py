@@ -1,0 +1,236 @@
+"""A web page, a Markdown file or a text testifies. Each case's name starts with its right verdict."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pytest_webbench.cases.model import Source
+from pytest_webbench.diff import budgets
+from pytest_webbench.document import Document
+from pytest_webbench.sources import Page
+from pytest_webbench.verdict.notes import verdict_of
+from pytest_webbench.verdict.ruling import Ruling
+from pytest_webbench.verdict.standard import Standard
+
+A = "The mill wheel turns whenever the sluice is open."
+B = "Flour is sold in sacks of 25 pounds, and never loose."
+C = "Children must not climb on the millstones."
+D = "A guide shows visitors round at every full hour."
+E = "Swallows nest under the roof in summer."
+CODE = "window.tally = function (mill) { return mill.sacks || []; };"
+
+
+def text(*blocks):
+    return "\n\n".join(blocks)
+
+
+def article(*blocks, after=""):
+    body = "\n".join(block if block.startswith("<") else f"<p>{block}</p>" for block in blocks)
+    return f"<html><body class='has-sidebar'><nav><a href=/>Home</a></nav>\n<article>\n{body}\n</article>{after}</body></html>"
+
+
+ALL, PAGE = text(A, B, C, D), article(A, B, C, D)
+ROWS = "|Grain|Sacks|\n|-|-|\n|Rye|12|\n|Oats|7|\n|Spelt|3|"
+TABLE = article(A, "<table><tr><th>Grain<th>Sacks<tr><td>Rye<td>12<tr><td>Oats<td>7<tr><td>Spelt<td>3</table>")
+
+# Each of these is worse than the text itself, and undoing it is better.
+FAULTS = {
+    "digit": ALL.replace("25", "52"),
+    "word_lost": ALL.replace(" not", ""),
+    "word_invented": ALL.replace("is sold", "is not sold"),
+    "word_repeated": ALL.replace("full", "full full"),
+    "words_swapped": ALL.replace("full hour", "hour full"),
+    "misspelt": ALL.replace("sluice", "sluiee"),
+    "mojibake": ALL.replace("wheel", "whÃ©el"),
+    "comma_lost": ALL.replace(",", ""),
+    "glued": ALL.replace("mill wheel", "millwheel"),
+    "split": ALL.replace("millstones", "mill stones"),
+    "cut_short": ALL.replace(" at every full hour.", ""),
+    "stray_markup": ALL.replace("loose.", "loose. ]("),
+    "paragraph_invented": text(A, B, "Otters were seen to file their taxes here.", C, D),
+    "paragraph_repeated": text(A, B, C, D, A),
+    "paragraphs_swapped": text(A, C, B, D),
+    "paragraphs_joined": text(A, f"{B} {C}", D),
+    "shredded": text(A, *B.split(), C, D),
+}
+# A page, the snapshot and the output.
+CASES = {
+    **{f"worse-{name}": (PAGE, ALL, output) for name, output in FAULTS.items()},
+    **{f"better-{name}": (PAGE, snapshot, ALL) for name, snapshot in FAULTS.items()},
+    "worse-among_repairs": (PAGE, FAULTS["shredded"], FAULTS["word_lost"]),
+    "changed-wrong_for_wrong": (PAGE, FAULTS["digit"], ALL.replace("25", "26")),
+    "changed-wrong_for_none": (PAGE, FAULTS["digit"], ALL.replace("25 ", "")),
+    "changed-junk_for_junk": (PAGE, FAULTS["word_invented"], ALL.replace("is sold", "is now sold")),
+    "worse-split_in_a_span": (PAGE.replace(C, f"<span class=c>{C}</span>"), ALL, FAULTS["split"]),
+    "worse-sibling_lost": (PAGE, ALL, text(A, B, C)),
+    "changed-sibling_gained": (PAGE, text(A, B, C), ALL),
+    "worse-wrapped_sibling_lost": (
+        article(*(f"<div class=t><p>{it}</div>" for it in (A, B, C))),
+        text(A, B, C),
+        text(A, B),
+    ),
+    "worse-sibling_with_a_generated_class_lost": (article(A, B, f"<p class=css-1x9z>{C}", D), ALL, text(A, B, D)),
+    "changed-other_class_lost": (article(A, B, f"<p class=note>{C}", D), ALL, text(A, B, D)),
+    "changed-sibling_of_links_lost": (article(A, B, f"<p><a href=/c>{C}</a>", D), ALL, text(A, B, D)),
+    "worse-subheading_lost": (article(A, "<h2>Flour</h2>", B), text(A, "## Flour", B), text(A, B)),
+    "changed-title_lost": (article("<h2>Flour</h2>", A, B), text("## Flour", A, B), text(A, B)),
+    "worse-line_lost": (article(f"<div>{A}<br>{B}<br>{C}</div>"), text(A, B, C), text(A, C)),
+    "better-divider_regained": (article(A, "_ _ ~", B), text(A, B), text(A, r"\_ \_ ~", B)),
+    "worse-comments_gained": (article(A, B, after=f"<div id=readerComments><p>{E}</div>"), text(A, B), text(A, B, E)),
+    "worse-heading_of_comments_gained": (
+        article(A, B, "<h3>Have your say</h3><div class=fb-comments></div>"),
+        text(A, B),
+        text(A, B, "### Have your say"),
+    ),
+    "changed-comments_lost": (article(A, B, after=f"<div class=comments><p>{E}</div>"), text(A, B, E), text(A, B)),
+    "changed-a_long_footer_lost": (article(A, after=f"<footer><p>{B}<p>{C}<p>{D}</footer>"), ALL, A),
+    "worse-most_of_the_boxes_lost": (article(A, after=f"<div><p>{B}<p>{C}<p>{D}</div>"), ALL, A),
+    "changed-content_in_a_wrapper_with_a_bad_name": (
+        f"<div class=sidebar-layout><p>{A}<p>{B}<div>{C}</div></div>",
+        text(A, B),
+        text(A, B, C),
+    ),
+    "changed-credit_dropped": (
+        article(f"{A} <span class=by>Mill Trust</span>", B),
+        text(f"{A} Mill Trust", B),
+        text(A, B),
+    ),
+    "changed-credit_gained": (
+        article(f"{A} <span class=by>Mill Trust</span>", B),
+        text(A, B),
+        text(f"{A} Mill Trust", B),
+    ),
+    "changed-hidden_text_lost": (article(A, f"<p hidden>{E}", B), text(A, E, B), text(A, B)),
+    "changed-hidden_word_lost": (PAGE.replace("is sold", "is <i hidden>not</i> sold"), FAULTS["word_invented"], ALL),
+    "changed-alt_text_lost": (PAGE.replace("is sold", "is <img alt=not> sold"), FAULTS["word_invented"], ALL),
+    "changed-text_of_embedded_json_lost": (
+        article(A, B, f"<script>{json.dumps({'body': E})}</script>"),
+        text(A, B, E),
+        text(A, B),
+    ),
+    "worse-script_gained": (article(A, f"<script>{CODE}</script>"), A, text(A, CODE)),
+    "better-long_script_gone": (article(A, f"<script>{CODE * 5}</script>"), text(A, CODE * 5), A),
+    "changed-hidden_code_sample_lost": (article(A, B, f"<pre hidden>{CODE}</pre>"), text(A, B, CODE), text(A, B)),
+    "changed-repeat_that_the_page_has": (article(A, B, f"<aside>{A}</aside>"), text(A, B), text(A, B, A)),
+    "changed-page_that_scripts_fill": ("<div id=app>Loading the page</div>", ALL.replace("25", "-25"), ALL),
+    "worse-cell": (TABLE, text(A, ROWS), text(A, ROWS.replace("12", "21"))),
+    "better-cell": (TABLE, text(A, ROWS.replace("12", "21")), text(A, ROWS)),
+    "worse-row_lost": (TABLE, text(A, ROWS), text(A, ROWS.replace("|Oats|7|\n", ""))),
+    "changed-row_gained": (TABLE, text(A, ROWS.replace("|Oats|7|\n", "")), text(A, ROWS)),
+    "worse-line_of_code_lost": (
+        article(A, "<pre>a = 1\nb = 2\nc = 3</pre>"),
+        text(A, "```\na = 1\nb = 2\nc = 3\n```"),
+        text(A, "```\na = 1\nc = 3\n```"),
+    ),
+    "worse-image_lost": (article(A, "<p><img src=m.png>", B), text(A, "![](m.png)", B), text(A, B)),
+    "changed-counter_lost": (article(A, "<p><img src=m.png width=1>", B), text(A, "![](m.png)", B), text(A, B)),
+    "changed-image_lost_with_its_box": (
+        article(A, "<div><img src=m.png><p>Buy rope</div>", B),
+        text(A, "![](m.png)", "Buy rope", B),
+        text(A, B),
+    ),
+    "changed-script_link_lost": (
+        article(f"{A} <a href='JavaScript:go'>Print</a>"),
+        f"{A} [Print](JavaScript:go)",
+        f"{A} Print",
+    ),
+    "changed-footnote_made": (
+        article(f"{A}<sup>1</sup>", f"<ol><li>{E}</ol>", B),
+        text(f"{A}1", f"1. {E}", B),
+        text(f"{A}[^1]", B, f"[^1]: {E}"),
+    ),
+    "changed-front_matter_added": (PAGE, ALL, f"---\nsite: Millers of the old river trust\n---\n{ALL}"),
+    "changed-frame_unwrapped": (
+        article(A, "<table><tr><td><img src=m.png><tr><td>The mill</table>"),
+        text(A, "|![](m.png)|\n|-|\n|The mill|"),
+        text(A, "![](m.png)", "The mill"),
+    ),
+}
+FILES = {
+    "worse-markdown_lost": ("source.md", ALL, ALL, text(A, B, C)),
+    "better-markdown_regained": ("source.md", ALL, text(A, B, C), ALL),
+    "worse-markdown_heading_lost": ("source.md", f"# {ALL}", f"# {ALL}", ALL),
+    "worse-text_digit": ("source.txt", ALL, ALL, FAULTS["digit"]),
+    "changed-text_unwrapped": ("source.txt", ALL.replace(" sold ", " sold\n"), ALL.replace(" sold ", " sold\n\n"), ALL),
+    "changed-picture": ("source.png", "picture", ALL, FAULTS["digit"]),
+}
+
+
+def run_on(project, cases):
+    for name, (file, source, snapshot, output) in cases.items():
+        project.write({f"c/{name}/{file}": source, f"c/{name}/snapshot.md": snapshot, f"out/{name}.md": output})
+    return project.run("c", extractor="recorded:out")
+
+
+def run_on_pages(project, cases):
+    return run_on(project, {name: ("source.html", *case) for name, case in cases.items()})
+
+
+def test_a_page_testifies(project):
+    assert run_on_pages(project, CASES).verdicts == {name: name.partition("-")[0] for name in CASES}
+
+
+def test_other_files_testify(project):
+    run = run_on(project, FILES)
+    assert run.verdicts == {name: name.partition("-")[0] for name in FILES}
+    assert run.case("changed-picture")["no_witness"] == "it is a .png file"
+    assert "The source is no witness: it is a .png file." in run.text
+
+
+def test_a_lost_passage_is_cut_where_its_weight_changes(project):
+    page = article(A, B, C, D, after=f"\n<div class='share bar'><p>{E}</div>")
+    run = run_on_pages(project, {"a": (page, text(A, B.replace("25", "52"), C, D, E), text(A, B, C))})
+    findings = [(it["status"], it["label"], it["words"], it["source"]) for it in run.case("a")["findings"]]
+    assert findings[:2] == [
+        ("new", "text lost from p", 9, {"element": "p", "line": 6}),
+        ("changed", "text lost from div.share", 7, {"element": "div.share", "line": 8}),
+    ]
+    assert run.case("a")["words"] == {"new": 9, "changed": 7, "repair": 1}
+    message = run.checks("a")["snapshot"]["message"]
+    assert f"{D!r} is missing (paragraph 4) [source: p, line 6]" in message
+    assert "Words: 9 damaged, 7 unjudged, 1 repaired." in message
+
+
+def test_one_bug_is_one_line(project):
+    cases = {}
+    for index, lead in enumerate((A, B, C, D)):
+        page = article(f"<p class='site{'abcd'[index]} lead'>{lead}", f"<p class=site{'abcd'[index]}>{E} {E}")
+        cases[f"p{index}"] = page, text(lead, f"{E} {E}"), f"{E} {E}"
+    assert "by cause\n  text lost from p.lead on 4 pages" in run_on_pages(project, cases).text
+
+
+def test_a_finding_against_a_reference_has_its_place_too(project):
+    project.write({"c/a/expected.md": ALL})
+    run = run_on_pages(project, {"a": (PAGE, ALL, FAULTS["word_lost"])})
+    assert run.case("a")["findings"][0]["source"] == {"element": "p", "line": 5}
+
+
+def test_past_the_budget_nothing_is_called_invented_or_repaired(project, monkeypatch):
+    monkeypatch.setattr(budgets, "SOURCE_SEARCH", 0)
+    assert run_on_pages(project, {"a": (PAGE, FAULTS["paragraph_invented"], ALL)}).verdicts == {"a": "changed"}
+
+
+def verdict(page, snapshot, output):
+    standard = Standard(Page(Source(".html", page.encode), None))
+    return verdict_of({note.status for note in Ruling(standard, Document(snapshot), Document(output), None).notes()})
+
+
+@given(st.data())
+def test_no_edit_of_a_faithful_snapshot_passes(data):
+    words = ALL.split(" ")
+    for _ in range(data.draw(st.integers(1, 3))):
+        start = data.draw(st.integers(0, len(words) - 1))
+        words[start : start + data.draw(st.integers(0, 4))] = data.draw(
+            st.lists(st.sampled_from([*words, "x", "|", "9"]), max_size=3)
+        )
+    edited = " ".join(words)
+    assert verdict(PAGE, ALL, edited) in (["equivalent"] if edited.split() == ALL.split() else ["worse", "changed"])
+
+
+@pytest.mark.parametrize("name", ["div.a<b", "div#main-text", "div"])
+def test_an_element_is_named_by_what_recurs_from_page_to_page(project, name):
+    attribute = {"div.a<b": "class='x17y a<b'", "div#main-text": "id=main-text", "div": "id=post-4"}[name]
+    run = run_on_pages(project, {"a": (article(A, B, f"<div {attribute}>{E}</div>"), text(A, B, E), text(A, B))})
+    assert run.case("a")["findings"][0]["source"]["element"] == name
