@@ -40,6 +40,11 @@ PDFS = {
     **{f"better-{name}": (PLAIN, snapshot, ALL) for name, snapshot in FAULTS.items() if name not in UNKNOWN_TO_A_PDF},
     **{f"changed-{name}": (PLAIN, ALL, FAULTS[name]) for name in UNKNOWN_TO_A_PDF},
     "better-shredded": (PLAIN, text(A, B, *C.split(), D), ALL),
+    "worse-repeat_of_a_word_that_is_glued_elsewhere": (
+        PLAIN,
+        text(A.replace("the sluice", "thesluice"), f"|{C}|\n|-|"),
+        text(A.replace("the sluice", "thesluice"), f"|{C.replace('the', 'the the')}|\n|-|"),
+    ),
     "worse-body_lost": (RUNNING, ALL, text(A, B, C)),
     "better-body_regained": (RUNNING, text(A, B, C), ALL),
     "changed-header_and_number_lost": (RUNNING, text(HEADER, ALL, "17"), ALL),

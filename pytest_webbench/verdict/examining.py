@@ -14,7 +14,6 @@ from .stock import Stock
 from .strays import Strays
 
 _TELLING_WORDS = 4  # fewer are a repeat only as a line, or right beside their original
-_TELLING_LETTERS = 4
 _DEBRIS_MAJORITY = 10  # times the size of a match
 _BULLETS = "•◦▪●·*"
 _SLACK = 30  # characters by which a replacement may be longer than what it replaces
@@ -90,11 +89,8 @@ class Examiner:
         if self._is_amid_debris(part.old):
             return Sign.DEBRIS
         is_kept = self._is_kept(block)
-        if self._stock:
-            if self._is_missed(part.old):
-                return Sign.WITHIN if is_kept else Sign[self._survey.standing(block).name]
-            if not self._is_missed_in_its_place(part):
-                return Sign.UNKNOWN
+        if self._stock and not self._is_missed(part.old) and not self._is_missed_in_its_place(part):
+            return Sign.UNKNOWN
         if sum(len(twin.old) for twin in self._other.alignment.forward.within(part.new)) == len(part.new):
             return Sign.UNKNOWN  # the other output has it too, somewhere else
         if not is_kept:
@@ -118,7 +114,10 @@ class Examiner:
         text = self._output.key_of(stretch)
         if not self._stock or not self._stock.has_most_of(text):
             return False
-        return len(text) < _TELLING_LETTERS or (self._other_text.count(text) or 0) < (self._own_text.count(text) or 1)
+        own, other, in_source = (texts.count(text) for texts in (self._own_text, self._other_text, self._witness.shown))
+        if own is None or other is None:
+            return False
+        return other < min(own, in_source or own) or not own
 
     def _is_kept(self, block: range) -> bool:
         text = self._witness.flat.text
@@ -133,7 +132,8 @@ class Examiner:
         left, right = (
             None if position is None else self._across.position(position) for position in (previous, following)
         )
-        if self._witness.is_doubtful(range(part.new.start - 2, part.new.stop + 2)):
+        reach = 2 if has_words(output.text_of(stretch)) else 1  # to the next word, or only to one that touches it
+        if self._witness.is_doubtful(range(part.new.start - reach, part.new.stop + reach)):
             return False
         if any(other.marked("formula", range(side - 2, side + 3)) for side in (left, right) if side is not None):
             return False
@@ -165,13 +165,19 @@ class Examiner:
 
     def _sign_of_unmatched(self, stretch: range, sentence: range) -> Sign | None:
         """None for a flaw in a block that only this output has, which goes with that block."""
-        if self._is_missed(stretch):
-            return Sign.BODY
         run = self._unmatched_at(stretch.start)
         if self._is_debris(run):
             return Sign.DEBRIS
         line = overlap(run, self._output.line_at(stretch.start))
         left, right = map(self._anchor, self._neighbours(self._output.trimmed(line)))
+        is_an_intrusion = (
+            left is not None
+            and right is not None
+            and left < right
+            and not self._witness.flat.trimmed(range(left + 1, right))
+        )
+        if not is_an_intrusion and self._is_missed(stretch):
+            return Sign.BODY
         if left is not None or right is not None:
             return self._strays.within_a_block(stretch, left, right)
         if self._is_aligned(sentence) and not self._witness.is_all_content:

@@ -36,7 +36,10 @@ def _size(words: Counter[str]) -> int:
 
 
 def words_of_output(output: Flat) -> Counter[str]:
-    return _counted(" ".join([output.key, *(formula.tex for formula in output.formulas.values())]))
+    """With those inside its formulas, and the numbers of its list items."""
+    formulas = [formula.tex for formula in output.formulas.values()]
+    numbers = [str(item.number or "") for _, _, item in output.marked("item", output.whole)]
+    return _counted(" ".join([output.key, *formulas, *numbers]))
 
 
 class SourceWords:
