@@ -207,6 +207,13 @@ STYLE_TAGS = {
     "sup": "sup",
     "sub": "sub",
 }
+CASES["passage"] = (
+    {"text": "## Fares\n\nThe ferry is **not** [free](/fares).", "skip": ["link lost"]},
+    "Home\n\n<h2>Fares</h2>\n\nAn advert stands here.\n\nThe ferry is __not__ free.\n\n![Map](map.png)",
+    "## Fares\n\nThe ferry is not free.",
+    "## Fares\n\nThe ferry is really and truly **not** free.",
+    "## Fares",
+)
 for style, tag in STYLE_TAGS.items():
     styled, unstyled = f"at <{tag}>noon</{tag}>", f"<{tag}>at</{tag}> noon"
     CASES[f"is_{style}"] = ({"text": "noon"}, styled, unstyled)

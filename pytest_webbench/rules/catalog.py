@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from .base import Rule
-from .exact import expectations, hits
+from .exact import expectations, hits, passages
 from .olmocr import checks as olmocr
 from .parsebench import anchored_tables, bags, chart_arrays, charts, colours, layout, structure, styles, tables, text
 
@@ -26,7 +26,14 @@ _ON_LOOSE_TEXT = {
     **charts.RULES,
     **chart_arrays.RULES,
 }
-RULES: dict[str, type[Rule]] = {**_ON_LOOSE_TEXT, **layout.RULES, **olmocr.RULES, **expectations.RULES, **hits.RULES}
+RULES: dict[str, type[Rule]] = {
+    **_ON_LOOSE_TEXT,
+    **layout.RULES,
+    **olmocr.RULES,
+    **expectations.RULES,
+    **hits.RULES,
+    **passages.RULES,
+}
 
 # These read `10²` as `10`, unless the user typed the rule: see parsebench/kept_scripts.py.
 DROPPING_SCRIPTS = frozenset(rule for rule in _ON_LOOSE_TEXT.values() if rule.ignores_scripts)
