@@ -1,5 +1,6 @@
 """Fixture folders: a source, and beside it what is expected of it."""
 
+from itertools import filterfalse
 from pathlib import Path
 
 from ..errors import InputError, nearest
@@ -51,6 +52,11 @@ def is_fixture(folder: Path) -> bool:
 def has_fixtures(folder: Path) -> bool:
     """Whether a folder directly inside this one has a source."""
     return any(map(is_source, folder.glob("*/[sS]*")))
+
+
+def home_of_new_fixtures(paths: list[Path], here: Path) -> Path:
+    """The first of the `paths` setting that is no dataset's file, or else `fixtures`."""
+    return next(filterfalse(Path.is_file, paths), here / "fixtures")
 
 
 def _needs_a_source(path: Path) -> bool:

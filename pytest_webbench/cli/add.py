@@ -6,6 +6,7 @@ from pathlib import Path
 
 import yaml
 
+from ..cases.folders import home_of_new_fixtures
 from ..cases.model import Case, Source, suffix_of
 from ..document import Document
 from ..errors import InputError, place
@@ -58,9 +59,7 @@ def _parent_folder(asked_for: Path | None, tree: Tree, here: Origin) -> Path:
     """Where the fixture goes: `--to`, else the first of the `paths` setting, else `fixtures`."""
     if asked_for:
         return asked_for.absolute()
-    if paths := tree.at(here.folder).paths:
-        return paths[0]
-    return here.path("fixtures")
+    return home_of_new_fixtures(tree.at(here.folder).paths, here.folder)
 
 
 def _first_extractor(settings: Effective, here: Origin) -> tuple[Spec, Origin]:
