@@ -17,6 +17,7 @@ from ..settings.effective import Tree
 from ..settings.layers import Origin, layer_of
 from . import options
 from .catalog import Catalog
+from .chronicler import Chronicler
 from .collecting import Collecting
 from .dispatching import Dispatcher
 from .library import Library
@@ -62,7 +63,9 @@ def assemble(config: pytest.Config, pyproject: Path | None, spares: list[Process
     mode = _mode(config, here, with_excerpts="json" in reports or "html" in reports)
     library = Library(territory, tree, catalog)
     collecting = Collecting(config, mode, tree, catalog, library, planner, workshop, dispatcher.run_item)
-    for plugin in (workshop, dispatcher, collecting, reporter, Scout(config, territory, tree, catalog)):
+    plugins = [workshop, dispatcher, collecting, reporter, Scout(config, territory, tree, catalog)]
+    plugins.append(Chronicler(config, reporter))
+    for plugin in plugins:
         config.pluginmanager.register(plugin, f"webbench-{type(plugin).__name__.lower()}")
     return Parts(collecting, reporter)
 

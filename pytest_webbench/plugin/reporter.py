@@ -39,6 +39,10 @@ class Reporter:
         self._notices: list[str] = []
         self.problems: list[str] = []
 
+    @property
+    def has_results(self) -> bool:
+        return bool(self._results)
+
     def send(self, report: pytest.TestReport, result: CaseResult) -> None:
         if self._is_worker:  # only plain data can cross to the controller
             report.webbench_result = msgspec.json.encode(result).decode()  # type: ignore[attr-defined]

@@ -1,0 +1,103 @@
+"""What the last run was asked to do, kept in pytest's cache so that a command need not be told again."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from ..inputs.files import write_file
+from ..inputs.masking import mask
+
+CACHE_NAME = "webbench"  # of our folder in pytest's cache
+EXTRACTOR, OPTION = "--webbench-extractor", "--webbench-option"
+
+_FILE_NAME = "last-run.json"
+_VERSION = 1
+# These decide which cases there are, what extracts them and what they are held to. Each takes a value.
+_DEFINING_FLAGS = (
+    *(EXTRACTOR, OPTION, "--webbench-timeout", "--webbench-snapshot-dir"),
+    *("-c", "--config-file", "--rootdir", "-o", "--override-ini", "-p"),
+)
+_CONFIG_FILES = ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
+_CACHE_DIR = re.compile(r"""^\s*cache_dir\s*=\s*["']?([^"'\n]+?)["']?\s*$""", re.MULTILINE)
+
+
+class Flag(msgspec.Struct, frozen=True):
+    name: str
+    value: str
+    is_masked: bool = False  # it held a secret, so it can be shown but not used
+
+    @property
+    def words(self) -> list[str]:
+        if self.name.startswith("--"):
+            return [f"{self.name}={self.value}"]
+        return [self.name, self.value]
+
+
+class LastRun(msgspec.Struct, frozen=True):
+    """`folder` is where pytest was started. On disk it is relative to the cache, so that a project can be moved."""
+
+    folder: str
+    paths: list[str]
+    flags: list[Flag]
+    schema_version: int = _VERSION
+
+
+def defining_flags(words: Sequence[str]) -> list[Flag]:
+    """Those of a pytest command line that a later command needs too."""
+    flags = []
+    for word, following in zip(words, [*words[1:], ""], strict=False):
+        name, equals, value = word.partition("=")
+        if word in _DEFINING_FLAGS:
+            flags.append(Flag(word, following))
+        elif equals and name in _DEFINING_FLAGS:
+            flags.append(Flag(name, value))
+        elif word[:2] in _DEFINING_FLAGS:  # as in -pplugin
+            flags.append(Flag(word[:2], word[2:]))
+    return flags
+
+
+def masked(flag: Flag) -> Flag:
+    value = mask(flag.value)
+    return Flag(flag.name, value, is_masked=value != flag.value)
+
+
+def save(cache: Path, folder: Path, paths: Sequence[str], words: Sequence[str]) -> None:
+    """`cache` is our folder in pytest's, and `words` are the run's command line."""
+    run = LastRun(os.path.relpath(folder, cache), list(map(mask, paths)), list(map(masked, defining_flags(words))))
+    write_file(cache / _FILE_NAME, msgspec.json.encode(run))
+
+
+def load(start: Path) -> LastRun | None:
+    """From the nearest cache at or above a folder. None if there is none that this release can read."""
+    for cache in _caches(start):
+        with suppress(OSError, msgspec.DecodeError):
+            run = msgspec.json.decode((cache / _FILE_NAME).read_bytes(), type=LastRun)
+            folder = os.path.normpath(cache / run.folder)
+            if run.schema_version == _VERSION and Path(folder).is_dir():
+                return msgspec.structs.replace(run, folder=folder)
+    return None
+
+
+def _caches(start: Path) -> Iterator[Path]:
+    """Where `Cache.mkdir` would put our folder, for each possible rootdir up to the one that configures pytest."""
+    for folder in (start, *start.parents):
+        settings = _pytest_settings(folder)
+        names = [*_CACHE_DIR.findall(settings), ".pytest_cache"]
+        for name in names:
+            yield folder / Path(os.path.expandvars(name)).expanduser() / "d" / CACHE_NAME
+        if settings:
+            return
+
+
+def _pytest_settings(folder: Path) -> str:
+    """The text of the file that configures pytest in this folder; empty if there is none."""
+    for name in _CONFIG_FILES:
+        with suppress(OSError):
+            text = (folder / name).read_text(encoding="utf-8", errors="replace")
+            if re.search(r"^\[(tool[.:])?pytest", text, re.MULTILINE):
+                return text
+    return ""
