@@ -11,11 +11,28 @@ _CHARACTERS_PER_STRAY_BYTE = 2  # with no more good characters than this for eac
 
 def as_text(data: bytes) -> str:
     """Read bytes as a browser does, except that UTF-8 outranks a label: an editor that saves a page leaves the old one."""
+    _encoding, text = _decoded(data)
+    return text
+
+
+def encoding_of(data: bytes) -> str:
+    """The encoding in which `as_text` reads these bytes."""
+    encoding, _text = _decoded(data)
+    return encoding
+
+
+def declared_encoding(data: bytes) -> str | None:
+    """The one that a page names near its start, where browsers and parsers look for it."""
+    from w3lib.encoding import html_body_declared_encoding
+
+    return html_body_declared_encoding(data)
+
+
+def _decoded(data: bytes) -> tuple[str, str]:
     from w3lib.encoding import html_to_unicode
 
     served_as = "charset=utf-8" if _is_utf8_beyond_ascii(data) else None
-    _encoding, text = html_to_unicode(served_as, data)
-    return text
+    return html_to_unicode(served_as, data)
 
 
 def _is_utf8_beyond_ascii(data: bytes) -> bool:

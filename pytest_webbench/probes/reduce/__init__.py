@@ -1,0 +1,1 @@
+"""Shrinking a page for as long as an extractor shows one symptom on it."""

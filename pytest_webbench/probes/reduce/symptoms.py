@@ -1,0 +1,148 @@
+"""What must stay true of a page and of its extraction while the page shrinks."""
+
+import re
+from typing import Protocol
+
+from ...diff.causes import MARKUP_CAUSES, TEXT_KINDS
+from ...diff.flattening import flatten
+from ...document import Document
+from ...errors import WebbenchError
+from ...extractors.attempt import Attempt
+from ...rules import Output
+from .claims import Claim, Fault, Fields, passes
+from .latitude import AwayFrom, Latitude, NoLatitude
+from .pages import Witness, letters_of
+from .passage_claims import PassageClaims
+from .text_claims import TELLING_WORDS, TextClaims, rule_on
+
+# Extractors turn to another algorithm when they find less text than this: Readability.js, and trafilatura and
+# readability-lxml. The mended extractor would do so too, and then fail the fixture, so a page never shrinks across one.
+_LENGTH_THRESHOLDS = (500, 250)
+_TELLING_LETTERS = 20  # a shorter sentence may be in an output by chance
+
+_VARIES_WITH_THE_PAGE = re.compile(
+    r"(?<![\w:])\d+|0x[0-9a-f]+|webbench-\w+"
+)  # positions, addresses and temporary folders
+
+
+class Symptom(Protocol):
+    rules: list[Fields]  # for the fixture; the first is the one that fails
+    latitude: Latitude
+
+    def is_possible_on(self, page: Witness) -> bool:
+        """What can be told without calling the extractor."""
+
+    def shows_in(self, attempt: Attempt, page: Witness) -> bool: ...
+
+
+class _Content:
+    """The sentences of a page that all of these documents have. Enough of them must stay to be taken for an article."""
+
+    def __init__(self, page: Witness, documents: list[Document]) -> None:
+        self._texts = list(map(_letters_in, documents))
+        size = self._size_on(page)
+        self._least = max((threshold for threshold in _LENGTH_THRESHOLDS if threshold <= size), default=0)
+
+    def suffices_on(self, page: Witness) -> bool:
+        return self._size_on(page) >= self._least
+
+    def _size_on(self, page: Witness) -> int:
+        size = 0
+        for sentence in _telling_sentences(page):
+            if all(sentence in text for text in self._texts):
+                size += len(sentence)
+        return size
+
+
+class Crash:
+    """The extractor fails with the same error at the same place. `right` is the snapshot or the reference, if any."""
+
+    def __init__(self, attempt: Attempt, page: Witness, right: Document | None) -> None:
+        self._error = _error_of(attempt)
+        self._content = _Content(page, [right or page.document])  # a run whose outputs are all empty would fail
+        self.latitude: Latitude = AwayFrom([])
+        # A case needs a rule to pass, and nobody knows what the output should be.
+        self.rules = [rule_on("absent", "Traceback (most recent call last)")]
+
+    def is_possible_on(self, page: Witness) -> bool:
+        return self._content.suffices_on(page)
+
+    def shows_in(self, attempt: Attempt, page: Witness) -> bool:
+        return not attempt.extraction and _error_of(attempt) == self._error
+
+
+def _error_of(attempt: Attempt) -> str:
+    """Of a program we know only the exit code, so what it printed last has to tell its errors apart."""
+    error = (attempt.error or "").partition("\n")[0]
+    if not error.startswith("the extractor raised"):
+        error += attempt.printed.strip().rpartition("\n")[2]
+    return _VARIES_WITH_THE_PAGE.sub("", error)
+
+
+class Finding:
+    """One rule fails, its neighbours pass, and the extractor treats the rest of the page as it did before."""
+
+    def __init__(self, fault: Fault) -> None:
+        self._case, self._was_empty = fault.case, fault.output.document.is_empty
+        texts = TextClaims(fault)
+        self._claim = _claim_for(fault, texts)
+        neighbours = texts.neighbours()
+        for text in neighbours:
+            self._claim.keep_on_page(text, fault.page)
+        self._neighbour_rules = [rule_on("present", text) for text in neighbours]
+        self.rules = [self._claim.rule, *self._neighbour_rules]
+        self.latitude: Latitude = AwayFrom(self._claim.texts)
+        if self._claim.needs_all_markup:
+            self.latitude = NoLatitude()
+
+        self._whole_page = fault.page.letters_in("shown")
+        self._extracted = _letters_in(fault.output.document)
+        agreeing = [fault.right] if self._was_empty else [fault.right, fault.output.document]
+        self._content = _Content(fault.page, agreeing)
+
+    def is_possible_on(self, page: Witness) -> bool:
+        is_fair = all(test(page) for test in self._claim.page_tests)
+        return is_fair and self._content.suffices_on(page)
+
+    def shows_in(self, attempt: Attempt, page: Witness) -> bool:
+        if not attempt.extraction:
+            return False
+        output = Output(attempt.extraction, self._case)
+        if output.document.is_empty != self._was_empty or passes(self._claim.rule, output) is not False:
+            return False
+        if not all(passes(rule, output) for rule in self._neighbour_rules):
+            return False
+        return all(test(output) for test in self._claim.output_tests) and self._selects_as_before(page, output)
+
+    def _selects_as_before(self, page: Witness, output: Output) -> bool:
+        """If a sentence is newly lost or newly extracted, the small page has a fault of its own."""
+        extracted = _letters_in(output.document)
+        for sentence in _telling_sentences(page):
+            has_changed = (sentence in extracted) != (sentence in self._extracted)
+            if has_changed and sentence in self._whole_page:  # and was not made by a cut
+                return False
+        return True
+
+
+def _letters_in(document: Document) -> str:
+    return letters_of(document.view(flatten))
+
+
+def _telling_sentences(page: Witness) -> set[str]:
+    return {sentence for sentence in page.sentences if len(sentence) >= _TELLING_LETTERS}
+
+
+def _claim_for(fault: Fault, texts: TextClaims) -> Claim:
+    """Rules on text are the easiest to read, and the least likely to fail a mended extractor for something else."""
+    difference = fault.difference
+    comes_or_goes = difference.cause.endswith(("lost", "added", "repeated")) and difference.cause not in MARKUP_CAUSES
+    claim = None
+    if difference.kind in TEXT_KINDS or comes_or_goes:
+        claim = texts.first(TELLING_WORDS)
+    if not claim:
+        claim = PassageClaims(fault).first() or texts.first(least_words=1)
+    if not claim:
+        raise WebbenchError(
+            "no rule can state this finding for a smaller page; does the page have the text in question?"
+        )
+    return claim
