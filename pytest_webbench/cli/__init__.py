@@ -8,14 +8,14 @@ from importlib import import_module
 from ..errors import WebbenchError
 from ..inputs.masking import mask
 from ..inputs.quoting import printable
-from .arguments import build_parser
+from .arguments import parse
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a subcommand and give its exit code, which is 2 for a fault in what the user gave."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe has a code page that lacks most scripts
         sys.stdout.reconfigure(errors="backslashreplace")
-    arguments = build_parser().parse_args(argv)
+    arguments = parse(argv)
     command = import_module(f".{arguments.command}", __name__)
     try:
         return int(command.run(arguments))

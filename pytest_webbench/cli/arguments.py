@@ -1,9 +1,22 @@
 """The arguments of each subcommand."""
 
 import argparse
+from collections.abc import Sequence
 from pathlib import Path
 
 REPORT_KINDS = ("json", "html", "markdown", "csv")
+MOST_CALLS = 500  # past this, `reduce` saves the smallest page that it has found
+
+
+def parse(argv: Sequence[str] | None) -> argparse.Namespace:
+    """A command that runs pytest finds the words that are not its own in `pytest_arguments`."""
+    parser = build_parser()
+    arguments, others = parser.parse_known_args(argv)
+    if "pytest_arguments" in arguments:
+        arguments.pytest_arguments = others
+    elif others:
+        parser.error(f"unrecognized arguments: {' '.join(others)}")
+    return arguments
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -30,6 +43,26 @@ def build_parser() -> argparse.ArgumentParser:
     merge = command("merge", "Join the summaries of all shards and apply the gates. Exits with 1 if the run failed.")
     merge.add_argument("summaries", type=Path, nargs="+", metavar="SUMMARY")
     _add_report_flags(merge)
+
+    reduce = command("reduce", "Shrink a case's HTML page to a small fixture that has one of its findings.")
+    reduce.epilog = "Other arguments go to pytest. The paths and the extractor default to those of the last run."
+    reduce.allow_abbrev = False
+    reduce.set_defaults(pytest_arguments=[])
+    reduce.add_argument("case", metavar="CASE", help="a name, a node id, or a unique start of one")
+    reduce.add_argument("--finding", type=int, default=1, metavar="N", help="which one, by harm (default: 1)")
+    reduce.add_argument("--name", help="of the new folder (default: the cause and the case's name)")
+    reduce.add_argument(
+        "--to", type=Path, metavar="DIR", help="where to make it (default: the first of `paths`, or fixtures)"
+    )
+    reduce.add_argument("--extractor", metavar="SPEC", help="the one at fault, or its name if there are several")
+    reduce.add_argument("--good", metavar="SPEC", help="an extractor without the fault, which must pass the fixture")
+    reduce.add_argument(
+        "--max-calls",
+        type=int,
+        default=MOST_CALLS,
+        metavar="N",
+        help=f"stop shrinking after so many pages were extracted (default: {MOST_CALLS})",
+    )
 
     report = command("report", "Render reports from a saved JSON summary.")
     report.add_argument("summary", type=Path, metavar="SUMMARY")

@@ -114,6 +114,13 @@ def _names_an_extractor(pyproject: Path) -> bool:
     return False
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_cmdline_main(config: pytest.Config) -> Generator[None, Any, Any]:
+    if config.option.webbench_reduce:  # before xdist or any other plugin acts on a flag
+        options.switch_off_all_but_extraction(config.option)
+    return (yield)
+
+
 def pytest_configure(config: pytest.Config) -> None:
     has_flags = any(value is not None for name, value in vars(config.option).items() if name.startswith("webbench_"))
     here = config.invocation_params.dir

@@ -65,6 +65,10 @@ def assemble(config: pytest.Config, pyproject: Path | None, spares: list[Process
     collecting = Collecting(config, mode, tree, catalog, library, planner, workshop, dispatcher.run_item)
     plugins = [workshop, dispatcher, collecting, reporter, Scout(config, territory, tree, catalog)]
     plugins.append(Chronicler(config, reporter))
+    if config.option.webbench_reduce:
+        from .reducing import Reducing
+
+        plugins.append(Reducing(config, tree, workshop))
     for plugin in plugins:
         config.pluginmanager.register(plugin, f"webbench-{type(plugin).__name__.lower()}")
     return Parts(collecting, reporter)

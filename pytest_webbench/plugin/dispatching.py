@@ -51,8 +51,7 @@ class Dispatcher:
         shared = item.shared
         assert shared
         if shared.checks is None:
-            request: Any = item.funcargs["request"]
-            result, printed = shared.trial.run(self._toolbox(), shared.selected, partial(_fixture, request))
+            result, printed = shared.trial.run(self._toolbox(), shared.selected, fixtures_of(item))
             self._keep(shared, result)
             encoding = sys.stdout.encoding or "utf-8"  # under -s, the console's
             sys.stdout.write(printed.encode(encoding, "backslashreplace").decode(encoding))
@@ -97,6 +96,12 @@ def _mask_report(report: pytest.TestReport) -> None:
         masked = mask(report.longreprtext)
         if masked != report.longreprtext:
             report.longrepr = masked
+
+
+def fixtures_of(item: CheckItem) -> Callable[[str], Any]:
+    """What gives a `fixture:` extractor its function, while this item runs."""
+    request: Any = item.funcargs["request"]
+    return partial(_fixture, request)
 
 
 def _fixture(request: pytest.FixtureRequest, name: str) -> Any:

@@ -10,6 +10,22 @@ REPORTS = ("json", "html", "markdown", "csv")
 # Flags that override the setting of the same name.
 SETTINGS = ("snapshot_dir", "thresholds", "gates", "strict", "score_only", "metrics", "items", "timeout", "seed")
 
+# Flags, ours and others', that write files, choose among the cases or take them to other processes; and their values when off.
+_BESIDE_EXTRACTION = {
+    **dict.fromkeys(f"webbench_{name}" for name in (*REPORTS, "record", "shard", "perturb", "audit")),
+    **dict.fromkeys(("xmlpath", "numprocesses")),
+    **dict.fromkeys(("update_snapshots", "update_new_snapshots_only", "distload", "looponfail"), False),
+    **dict.fromkeys(("keyword", "markexpr"), ""),
+    "dist": "no",
+}
+
+
+def switch_off_all_but_extraction(flags: argparse.Namespace) -> None:
+    """For a run that serves a command. It has the project's `addopts`, which are meant for runs of tests."""
+    for name, off in _BESIDE_EXTRACTION.items():
+        if hasattr(flags, name):
+            setattr(flags, name, off)
+
 
 def _shard(text: str) -> list[int]:
     found = re.fullmatch(r"(\d+)/(\d+)", text)
@@ -68,3 +84,4 @@ def add_to(parser: pytest.Parser) -> None:
     add("audit", "Inject faults into each output, and report which ones the suite catches.", action="store_true")
     for report in REPORTS:
         add(report, f"Write the {report} report.", metavar="PATH")
+    add("reduce", argparse.SUPPRESS, metavar="FOLDER")  # how `webbench reduce` hands over its job

@@ -89,6 +89,11 @@ class Trial:
         keeper = Keeper(baseline, self.case, output)
         return keeper, Assessor(self.case, settings, self.checklist, toolbox, keeper.stored)
 
+    def assessor(self, toolbox: Toolbox, output: Extraction | None) -> Assessor:
+        """What judges this output, for those that need more than a result."""
+        _, assessor = self._prepare(toolbox, output)
+        return assessor
+
     def _result(self, scores: Scores, attempt: Attempt) -> CaseResult:
         spec, _ = self.settings.extractors[self.extractor_name]
         scores.metrics |= self._costs(attempt)

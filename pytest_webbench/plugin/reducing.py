@@ -1,0 +1,147 @@
+"""The run that `webbench reduce` starts. One item of the case stays, and does the job with the case's fixtures at hand."""
+
+import json
+import os
+from collections.abc import Generator
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from ..cases.folders import home_of_new_fixtures
+from ..errors import WebbenchError, place
+from ..extractors.extractor import Extractor
+from ..inputs.masking import mask
+from ..inputs.quoting import printable
+from ..run.choosing import choose_case
+from ..run.reduce_jobs import Answer, Reduced, Refused, read_job, write_answer
+from ..run.reducing import Reduction
+from ..run.trial import Trial
+from ..settings.effective import Tree
+from ..settings.schema import Spec
+from .dispatching import fixtures_of
+from .items import CheckItem
+from .workshop import Workshop
+
+
+class Reducing:
+    def __init__(self, config: pytest.Config, tree: Tree, workshop: Workshop) -> None:
+        self._config, self._tree, self._workshop = config, tree, workshop
+        self._here = config.invocation_params.dir
+        self._exchange = Path(config.option.webbench_reduce)
+        self._job = read_job(self._exchange)
+        self._collection_errors: list[str] = []
+        # pytest captures nothing yet, so this stays the user's terminal.
+        self._terminal = os.fdopen(os.dup(2), "w", errors="backslashreplace")
+        config.add_cleanup(self._terminal.close)
+
+    def _say(self, text: str) -> None:
+        print(_safe(text), file=self._terminal, flush=True)
+
+    def _refuse(self, reason: str, *, lacks_the_case: bool = False) -> None:
+        write_answer(self._exchange, Answer(refused=Refused(_safe(reason), lacks_the_case)))
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.failed:
+            self._collection_errors.append(report.longreprtext)
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> Generator[None]:
+        collected = list(items)
+        yield
+        items.clear()
+        try:
+            item = self._item_of_the_case(collected)
+        except WebbenchError as error:
+            self._refuse("\n".join([*self._collection_errors[:1], str(error)]), lacks_the_case=True)
+            return
+        assert item.shared
+        item.action = partial(self._reduce, item.shared.trial)
+        item.shared = None  # it is no longer a check, and has no result to report
+        items.append(item)
+
+    def _item_of_the_case(self, items: list[pytest.Item]) -> CheckItem:
+        by_case: dict[str, dict[str, CheckItem]] = {}  # by node id, then by extractor
+        names = {}
+        for item in items:
+            if isinstance(item, CheckItem) and item.shared:
+                trial = item.shared.trial
+                by_case.setdefault(trial.nodeid, {}).setdefault(trial.extractor_name, item)
+                names[trial.nodeid] = trial.case.name
+        nodeid = choose_case(self._job.case, names)
+        by_extractor = by_case[nodeid]
+        if len(by_extractor) == 1:
+            return next(iter(by_extractor.values()))
+        in_the_node_id = self._job.case.removeprefix(f"{nodeid}::").partition("::")[0]
+        name = self._job.extractor_name or in_the_node_id
+        if name not in by_extractor:
+            raise WebbenchError(f"say which extractor with --extractor: {', '.join(by_extractor)}")
+        return by_extractor[name]
+
+    def _reduce(self, trial: Trial, item: CheckItem) -> None:
+        try:
+            reduction = Reduction(
+                self._job, trial, self._workshop.toolbox(), self._good(), fixtures_of(item), self._say
+            )
+            parent = self._parent_folder(item, trial)
+            flags = self._flags_for(parent, trial)
+            reduced = reduction.save_under(parent)
+        except WebbenchError as error:
+            self._refuse(str(error))
+            return
+        reduced.flags = flags
+        self._add_notices(reduced, item, trial)
+        write_answer(self._exchange, Answer(reduced))
+
+    def _good(self) -> Extractor | None:
+        if not self._job.good:
+            return None
+        extractor = Extractor(Spec(self._job.good), self._here, self._workshop.toolbox().extractors, isolate=True)
+        self._config.add_cleanup(extractor.close)
+        return extractor
+
+    def _parent_folder(self, item: CheckItem, trial: Trial) -> Path:
+        """`--to`, else where `webbench add` would put it, unless the extractor is not known there."""
+        if self._job.to:
+            return Path(self._job.to)
+        usual = home_of_new_fixtures(self._tree.at(self._here).paths, self._here)
+        realm = _realm_of_extractor(item, trial)
+        if realm and not usual.is_relative_to(realm):
+            return home_of_new_fixtures([path for path in trial.settings.paths if path.is_relative_to(realm)], realm)
+        return usual
+
+    def _flags_for(self, parent: Path, trial: Trial) -> list[str]:
+        """Settings that hold for the case may not hold for the fixture."""
+        spec, _ = trial.settings.extractors[trial.extractor_name]
+        if spec in [other for other, _ in self._tree.at(parent).extractors.values()]:
+            return []
+        flags = [f"--webbench-extractor={spec.spec}"]
+        if spec.format != Spec("").format:
+            flags.append(f"--webbench-option=format={spec.format}")
+        for key, value in spec.options.items():
+            flags.append(f"--webbench-option={key}={json.dumps(value)}")
+        return list(map(_safe, flags))
+
+    def _add_notices(self, reduced: Reduced, item: CheckItem, trial: Trial) -> None:
+        """On what would keep the fixture from failing under pytest."""
+        folder, realm = Path(reduced.folder), _realm_of_extractor(item, trial)
+        if realm and not folder.is_relative_to(realm):
+            reduced.notices.append(f"The extractor is set up in {place(realm)}, and may not be found from the fixture.")
+        if self._tree.at(folder.parent).score_only:
+            reduced.notices.append("`score_only` is set there, so pytest will not fail on it.")
+
+
+def _realm_of_extractor(item: CheckItem, trial: Trial) -> Path | None:
+    """The folder whose settings or conftest.py provide the extractor. None if it is the same everywhere."""
+    if trial.extractor.needs_fixtures:
+        for folder in item.path.parents:
+            if (folder / "conftest.py").is_file():
+                return folder
+    _, origin = trial.settings.extractors[trial.extractor_name]
+    if origin.file and not origin.table:  # a webbench.yaml
+        return origin.folder
+    return None
+
+
+def _safe(text: str) -> str:
+    return printable(mask(text))

@@ -1,0 +1,223 @@
+"""From one finding of a trial to a small fixture that fails for it."""
+
+import os
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from ..cases import folders
+from ..cases.model import Case, Source
+from ..errors import InputError, WebbenchError
+from ..extraction import Extraction
+from ..extractors.attempt import Attempt
+from ..extractors.extractor import Extractor
+from ..inputs.files import file_name, write_folder
+from ..inputs.masking import mask
+from ..inputs.quoting import count
+from ..probes.reduce.claims import Fault, passes
+from ..probes.reduce.pages import Witness
+from ..probes.reduce.reducer import Reducer
+from ..probes.reduce.symptoms import Crash, Finding, Symptom
+from ..rules import Output
+from ..verdict.notes import EMPTIED, Note, TracedNote
+from .checklist import EXTRACT, Checklist
+from .checks import Grading
+from .reduce_jobs import Job, Reduced
+from .results import FAILING
+from .shelves import FIXTURE_STEM, Berth, Shelf
+from .toolbox import Toolbox
+from .trial import Trial
+
+_FAILING_STATUSES = ("new", "changed")
+_NAME_IN_FOLDER = 24  # characters of the case's name
+_MOST_LISTED = 10  # findings, where the user has to choose another
+_SECONDS_BETWEEN_LINES = 3  # of progress
+_CRASH = "crash"
+_NO_WRAPPING = 10**6  # as a line width
+
+
+@dataclass
+class Reduction:
+    """`good` is an extractor that does not have the fault, `fixture` gives pytest's fixtures, and `say` tells the user."""
+
+    job: Job
+    trial: Trial
+    toolbox: Toolbox
+    good: Extractor | None
+    fixture: Callable[[str], Any]
+    say: Callable[[str], None]
+
+    def __post_init__(self) -> None:
+        case = self.trial.case
+        if case.problem:
+            raise WebbenchError(case.problem)
+        if not case.source or not case.source.is_html:
+            raise WebbenchError(f"{case.name} has no HTML source, and only HTML can be reduced")
+        if self.trial.extractor.is_saved or (self.good and self.good.is_saved):
+            raise WebbenchError("saved outputs cannot be tried on a smaller page; name an extractor that runs")
+        self._case, self._source = case, case.source
+        self._last_said = time.monotonic()
+
+    def save_under(self, parent: Path) -> Reduced:
+        data = self._source.read()
+        attempt = self._run(self.trial.extractor, self._case)
+        if attempt.extraction:
+            cause, symptom = self._finding(attempt.extraction)
+        else:
+            cause, symptom = _CRASH, self._crash(attempt)
+        check = cause.replace(" ", "-")
+        folder = parent / file_name(self.job.name or f"{check}-{_short_name(self._case)}")
+        _refuse_if_taken(folder)
+        if not self._passes_when_good(symptom, data):
+            raise WebbenchError(f"the extractor {self.job.good} does not get this right on the whole page either")
+
+        reducer = Reducer(
+            data,
+            symptom,
+            self._extract,
+            lambda page: self._passes_when_good(symptom, page),
+            self._tell_progress,
+            self.job.most_calls,
+        )
+        page = reducer.shrink()
+        files = {f"source{self._source.suffix}": page, "expected.yaml": self._expectations(symptom, cause, check)}
+        failure = self._failure_of(folder.name, files, EXTRACT if cause == _CRASH else check)
+        _refuse_if_taken(folder)
+        write_folder(folder, files)
+        return Reduced(
+            folder=str(folder),
+            source_bytes=len(data),
+            reduced_bytes=len(page),
+            calls=reducer.calls,
+            was_cut_short=reducer.was_cut_short,
+            failure=failure,
+        )
+
+    def _run(self, extractor: Extractor, case: Case) -> Attempt:
+        return extractor.run(case, self.trial.nodeid, self.trial.settings.timeout, self.fixture)
+
+    def _with_page(self, page: bytes) -> Case:
+        return replace(self._case, source=Source(self._source.suffix, lambda: page))
+
+    def _extract(self, page: bytes) -> Attempt:
+        return self._run(self.trial.extractor, self._with_page(page))
+
+    def _passes_when_good(self, symptom: Symptom, page: bytes) -> bool:
+        if not self.good:
+            return True
+        attempt = self._run(self.good, self._with_page(page))
+        if not attempt.extraction:
+            if page == self._source.read():
+                raise WebbenchError(f"with {self.job.good}, {attempt.error}")
+            return False
+        output = Output(attempt.extraction, self._case)
+        return all(passes(rule, output) for rule in symptom.rules)
+
+    def _crash(self, attempt: Attempt) -> Symptom:
+        error = (attempt.error or "").partition("\n")[0]
+        if self.job.finding != 1:
+            raise WebbenchError(f"there is no finding {self.job.finding}, since {error}")
+        assessor = self.trial.assessor(self.toolbox, None)
+        right = assessor.snapshot.document if assessor.snapshot else assessor.reference
+        crash = Crash(attempt, Witness(self._source.text()), right)
+        if crash.shows_in(self._extract(b""), Witness("")):
+            raise WebbenchError(f"no part of the page is to blame, since even on an empty one {error}")
+        self.say(f"Reducing {self.trial.nodeid}\n  {error}")
+        return crash
+
+    def _finding(self, output: Extraction) -> tuple[str, Symptom]:
+        """Its cause, and what stands for it on a smaller page."""
+        assessor = self.trial.assessor(self.toolbox, output)
+        again = self._extract(self._source.read())
+        if changes := assessor.differences_between(output, again.extraction) if again.extraction else [again.error]:
+            raise WebbenchError(
+                f"the output varies between two runs on the same page, so no cut can be judged: {changes[0]}"
+            )
+
+        assessment = assessor.assess(output)
+        grading = Grading(assessor, assessment)
+        notes = grading.notes(grading.checks(set(self.trial.checklist.names)))
+        failing = [note for note in notes if note.status in _FAILING_STATUSES]
+        if not failing:
+            reason = (
+                "it fails on none" if assessor.snapshot or assessor.reference else "it has no snapshot or reference"
+            )
+            raise WebbenchError(f"{self._case.name} has no finding to reduce: {reason}")
+        note = _chosen(failing, self.job.finding)
+        self.say(f"Reducing {self.trial.nodeid}\n  finding {self.job.finding} of {len(failing)}: {note.message}")
+        fault = Fault(self._case, Witness(self._source.text()), assessment.output, note.comparison, note.difference)
+        return note.difference.cause, Finding(fault)
+
+    def _tell_progress(self, size: int) -> None:
+        if time.monotonic() - self._last_said >= _SECONDS_BETWEEN_LINES:
+            self._last_said = time.monotonic()
+            self.say(f"  down to {count(size, 'byte')}")
+
+    def _expectations(self, symptom: Symptom, cause: str, check: str) -> bytes:
+        failing, *neighbours = symptom.rules
+        rules = [{"id": check, **failing}]
+        for number, rule in enumerate(neighbours, 1):
+            rules.append({"id": f"neighbour-{number}", **rule})
+        expected: dict[str, Any] = {"description": f"{cause}, reduced from {self.trial.nodeid}"}
+        if self._case.url:
+            expected["url"] = self._case.url
+        expected["rules"] = rules
+        return yaml.dump(expected, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=_NO_WRAPPING).encode()
+
+    def _failure_of(self, name: str, files: dict[str, bytes], check_name: str) -> str:
+        """Read and judge a draft of the fixture as pytest will, and give the message of the check that has to fail."""
+        with tempfile.TemporaryDirectory(prefix="webbench-") as scratch:
+            draft = Path(scratch, name)
+            write_folder(draft, files)
+            (case,) = folders.read(draft / f"source{self._source.suffix}")
+            checklist = Checklist(case, self.trial.settings, perturb=False)
+            trial = replace(self.trial, case=case, checklist=checklist, berth=Berth((Shelf(draft),), FIXTURE_STEM))
+            result, _printed = trial.run(self.toolbox, checklist.names, self.fixture)
+        check = next(check for check in result.checks if check.name == check_name)
+        if check.outcome not in FAILING:
+            reason = result.error or check.message or "the extractor gives another output for it"
+            raise WebbenchError(f"no fixture was made, since the small page would not fail: {mask(reason)}")
+        return check.message.partition("\n")[0]
+
+
+def _chosen(failing: list[Note], number: int) -> TracedNote:
+    if not 1 <= number <= len(failing):
+        raise WebbenchError(f"there is no finding {number}; the case has {len(failing)}:\n{_numbered(failing)}")
+    note = failing[number - 1]
+    if note.cause == EMPTIED:  # which text is gone, the notes after it say
+        note = next((other for other in failing if isinstance(other, TracedNote)), note)
+    if not isinstance(note, TracedNote):
+        raise WebbenchError(
+            f"finding {number} is no difference in the text, so it cannot be reduced; see --finding:\n{_numbered(failing)}"
+        )
+    return note
+
+
+def _numbered(notes: list[Note]) -> str:
+    lines = [f"  {number}. {note.message}" for number, note in enumerate(notes[:_MOST_LISTED], 1)]
+    if len(notes) > _MOST_LISTED:
+        lines.append(f"  … and {len(notes) - _MOST_LISTED:,} more")
+    return "\n".join(lines)
+
+
+def _short_name(case: Case) -> str:
+    return case.name.replace("/", "-")[:_NAME_IN_FOLDER].rstrip(".-")
+
+
+def _refuse_if_taken(folder: Path) -> None:
+    if os.path.lexists(folder):
+        raise InputError(folder, "already exists; choose another --name")
+
+
+class _Dumper(yaml.SafeDumper):
+    """Writes a passage line by line, as a person would."""
+
+    def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> yaml.ScalarNode:
+        if "\n" in value:
+            style = "|"
+        return super().represent_scalar(tag, value, style)
