@@ -55,7 +55,7 @@ EXTRACTORS = r"""
     def crashing(html):
         if "data-track" in html:
             raise KeyError("track")
-        if "<script>" in html and "<main>" not in html:
+        if "night ferry" not in html:
             raise ValueError("another fault")
         return good(html)
 
