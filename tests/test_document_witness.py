@@ -2,9 +2,10 @@
 
 import datetime
 
+import docx
 import pymupdf
 import pytest
-from office_files import docx_of, pptx_of, xlsx_of
+from office_files import docx_of, pptx_of, saved, xlsx_of
 from test_witness import ALL, FAULTS, ROWS, A, B, C, D, E, run_on, text
 
 from pytest_webbench.sources import conversion
@@ -40,7 +41,7 @@ PDFS = {
     **{f"better-{name}": (PLAIN, snapshot, ALL) for name, snapshot in FAULTS.items() if name not in UNKNOWN_TO_A_PDF},
     **{f"changed-{name}": (PLAIN, ALL, FAULTS[name]) for name in UNKNOWN_TO_A_PDF},
     "better-shredded": (PLAIN, text(A, B, *C.split(), D), ALL),
-    "worse-repeat_of_a_word_that_is_glued_elsewhere": (
+    "changed-repeat_of_a_word_that_is_glued_elsewhere": (
         PLAIN,
         text(A.replace("the sluice", "thesluice"), f"|{C}|\n|-|"),
         text(A.replace("the sluice", "thesluice"), f"|{C.replace('the', 'the the')}|\n|-|"),
@@ -154,3 +155,14 @@ def test_a_source_is_read_only_when_its_output_has_changed(project):
         ("same", None),
         ("equivalent", None),
     ]
+
+
+def test_a_word_file_knows_the_emphasis_of_its_runs(project):
+    document = docx.Document()
+    paragraph = document.add_paragraph(f"{A} ")
+    paragraph.add_run(B).bold = True
+    paragraph.add_run(f" {C}").underline = False
+    plain, bold = f"{A} {B} {C}", f"{A} **{B}** {C}"
+    outputs = {"worse": (bold, plain), "better": (plain, bold), "changed": (plain, f"{A} {B} <u>{C}</u>")}
+    run = run_on(project, {name: ("source.docx", saved(document), *pair) for name, pair in outputs.items()})
+    assert run.verdicts == {name: name for name in outputs}

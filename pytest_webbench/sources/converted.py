@@ -20,6 +20,7 @@ from .place import Place
 from .searching import Haystack
 from .witness import Standing, Survey, Witness
 
+_EMPHASIS = ("bold", "italic", "underline", "strikeout", "sup", "sub")
 _DIGITS = 3
 _FULL_LINE_WORDS = 5
 _WORD_LETTERS = 3
@@ -73,6 +74,8 @@ class Converted(Witness):
         return None if element is None else element.attr(name)
 
     def speaks_of(self, fact: Fact, position: int | None) -> bool:
+        if fact.name in _EMPHASIS:  # where it has none, a style may give it
+            return position is not None and bool(self.flat.mark(fact.name, position))
         if fact.name not in (SPACING, BREAKS, CELLS, COLUMN) or position is None:
             return False
         previous = max(0, position - len(self.flat.gap_before(position)) - 1)

@@ -33,6 +33,8 @@ class Line:
     def add(self, content: str, look: Look) -> None:
         if look.is_doubtful:
             content = markup.doubtful(content)
+        for tag in look.tags if content.strip() else ():
+            content = f"<{tag}>{content}</{tag}>"
         if look.is_hidden:
             self.hidden.append(content)
         elif content:

@@ -6,6 +6,8 @@ from . import markup
 from .elements import Element, attribute, is_on, is_true, setting
 
 _TOGGLES = ("vanish", "caps", "smallCaps")
+_EMPHASIS = {"b": "b", "i": "i", "u": "u", "strike": "s", "superscript": "sup", "subscript": "sub"}
+_NAMED_KINDS = ("u", "superscript", "subscript")  # their value is no truth value
 _LONGEST_ANCESTRY = 50  # styles; those further up are ignored, which also ends a circle
 
 
@@ -13,9 +15,10 @@ _LONGEST_ANCESTRY = 50  # styles; those further up are ignored, which also ends 
 class Look:
     is_hidden: bool = False
     is_doubtful: bool = False
+    tags: tuple[str, ...] = ()  # of HTML, for the run's own emphasis
 
     def __or__(self, other: "Look") -> "Look":
-        return Look(self.is_hidden or other.is_hidden, self.is_doubtful or other.is_doubtful)
+        return Look(self.is_hidden or other.is_hidden, self.is_doubtful or other.is_doubtful, self.tags + other.tags)
 
 
 class Styles:
@@ -42,7 +45,7 @@ class Styles:
         toggles = dict.fromkeys(turned_on, True) | _toggles(run)
         is_in_capitals = toggles.get("caps", False) or toggles.get("smallCaps", False)
         is_symbols = markup.is_symbol_font(attribute(run.find("rPr/rFonts"), "ascii"))
-        return Look(is_hidden=toggles.get("vanish", False), is_doubtful=is_in_capitals or is_symbols)
+        return Look(toggles.get("vanish", False), is_in_capitals or is_symbols, _emphasis(run))
 
     def _resolved(self, style: str) -> set[str]:
         """The toggles that a style turns on, itself or through those it is based on."""
@@ -56,6 +59,17 @@ class Styles:
                 ancestor = self._parents[ancestor]
             self._turned_on[style] = {name for name in toggles if toggles[name]}
         return self._turned_on[style]
+
+
+def _emphasis(run: Element) -> tuple[str, ...]:
+    """What a style gives is left out, since parsers rightly differ on it."""
+    tags = []
+    for switch in run.iterfind("rPr/*"):
+        name = attribute(switch, "val") if switch.tag == "vertAlign" else str(switch.tag)
+        is_set = attribute(switch, "val") != "none" if name in _NAMED_KINDS else is_on(switch)
+        if name in _EMPHASIS and is_set:
+            tags.append(_EMPHASIS[name])
+    return tuple(tags)
 
 
 def _toggles(owner: Element) -> dict[str, bool]:
