@@ -232,9 +232,11 @@ def test_the_worst_damage_comes_first(project):
 
 def test_findings_that_the_summary_leaves_out_are_counted(project):
     lines = [f"Berth {number} is free." for number in range(70)]
-    lay_out(project, "a", text(*lines), text(*lines).replace("free", "taken"), {})
-    case = project.run("cases", extractor="recorded:out").case("a")
-    assert (len(case["findings"]), case["findings_left_out"]) == (60, 10)
+    taken = text(*lines).replace("free", "taken")
+    lay_out(project, "failing", text(*lines), taken, {})
+    lay_out(project, "known", taken, taken, {"expected.md": text(*lines)})
+    cases = project.run("cases", extractor="recorded:out").summary["cases"]
+    assert [(len(case["findings"]), case["findings_left_out"]) for case in cases] == [(70, 0), (60, 10)]
 
 
 @pytest.mark.parametrize(

@@ -105,3 +105,14 @@ MISPLACEMENTS = frozenset(
 NO_LOSS = frozenset(("repeat removed", "repeated table row removed", "markup became an image"))
 REPEATS = frozenset(("text repeated", "repeat removed", "table row repeated", "repeated table row removed"))
 SPELLED_IMAGES = frozenset(("markup became an image", "image broken into text"))
+# These keep every character, but in another order or with other gaps.
+REARRANGEMENTS = frozenset(
+    (
+        *_BY_KIND["order"],
+        *("words glued together", "words split", "table reflowed into text", "text reflowed into a table"),
+        *("table row moved", "table column moved", "table flattened into text", "cell boundaries changed"),
+        *("code out of order", "code indentation changed", "code layout changed"),
+    )
+)
+# These lose and falsify nothing.
+MILD_CAUSES = REARRANGEMENTS | REPEATS | {"text leaked", "text added", "front matter added"}

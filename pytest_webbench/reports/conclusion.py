@@ -9,6 +9,7 @@ from ..inputs.quoting import count
 from ..run.checklist import THRESHOLD
 from ..run.results import CaseResult
 from ..settings.schema import DEFAULT
+from .causes import causes_of
 from .gates import judge_gates
 from .groups import extractor_summaries
 from .ranking import headline
@@ -44,6 +45,7 @@ def conclude(plan: Plan, results: list[CaseResult], *, ok: bool = True) -> Summa
         environment=_environment(plan),
         extractors=extractor_summaries(cases, extractors),
         gates=gates,
+        causes=causes_of(cases),
         problems=problems,
         notices=_notices(plan, cases),
         plan=plan,

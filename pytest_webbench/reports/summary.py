@@ -54,7 +54,21 @@ class Group(Struct):
 
 
 class ExtractorSummary(Group):
+    before: dict[str, float] = {}  # the same figures for the snapshots
     by_tag: dict[str, Group] = {}
+
+
+class Cause(Struct):
+    """One fault, on however many pages. `cause` is from the fixed list, and `cases` are node ids, the worst first."""
+
+    id: str
+    label: str
+    status: Literal["error", "new", "changed"]
+    words: int = 0
+    cases: list[str] = []
+    kind: str = ""
+    cause: str = ""
+    example: str = ""
 
 
 class Standings(Struct):
@@ -85,6 +99,7 @@ class Summary(Struct, kw_only=True):
     environment: dict[str, str] = {}
     extractors: dict[str, ExtractorSummary] = {}
     gates: list[Gate] = []
+    causes: list[Cause] = []  # in order of harm
     problems: list[str] = []  # what fails the run without being a check or a gate
     notices: list[str] = []  # what the user must be told, though it fails nothing
     leaderboard: Standings | None = None  # if there are several extractors

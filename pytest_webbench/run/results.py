@@ -9,7 +9,7 @@ from ..verdict.notes import Note, Verdict, Words
 
 Status = Literal["passed", "failed", "xfailed", "skipped", "error"]
 FAILING = ("failed", "error")
-MOST_FINDINGS = 60  # of a case, in order of harm; the rest are only counted
+MOST_FINDINGS = 60  # of a case, in order of harm; the rest are only counted, but for those that fail against a snapshot
 MOST_HITS = 50
 
 
@@ -67,6 +67,7 @@ class CaseResult(Struct, kw_only=True):
     verdict: Verdict
     error: str | None = None
     metrics: dict[str, float] = {}
+    before: dict[str, float] = {}  # the scores of the snapshot
     checks: list[Check] = []
     ratios: dict[str, tuple[float, float]] = {}
     findings: list[Note] = []

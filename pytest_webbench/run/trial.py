@@ -164,8 +164,8 @@ class Trial:
         grading = Grading(assessor, assessment, accepting=is_accepting)
         checks = grading.checks(selected, robustness)
         notes = grading.notes(checks)
-        result.findings = list(map(for_reports, notes[:MOST_FINDINGS]))
-        result.findings_left_out = len(notes[MOST_FINDINGS:])
+        most = max(MOST_FINDINGS, sum(note.fails for note in notes) if assessment.ruling else 0)
+        result.findings, result.findings_left_out = list(map(for_reports, notes[:most])), len(notes[most:])
         self._describe(result, assessor, assessment)
         if is_accepting:
             objection = keeper.store(result, extraction, is_same=assessment.verdict == "same")

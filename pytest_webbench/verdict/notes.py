@@ -7,8 +7,9 @@ from typing import Literal, get_args
 from msgspec import Struct, structs
 
 from ..diff import Comparison
-from ..diff.causes import MARKUP_CAUSES
+from ..diff.causes import MARKUP_CAUSES, MILD_CAUSES, REARRANGEMENTS
 from ..diff.differences import Difference
+from ..inputs.files import digest
 from ..sources.place import Place
 
 Weight = Literal["damage", "unjudged", "repair"]
@@ -19,7 +20,9 @@ STATUSES: dict[Weight, NoteStatus] = {"damage": "new", "unjudged": "changed", "r
 
 EMPTIED = "the output is empty"  # the cause that outweighs all others
 
-_URGENCY = get_args(NoteStatus)
+_ID_CHARS = 8
+_DAMAGE_SHARE = 4  # a damaged word weighs as much as so many unjudged ones
+_MILD_SHARE = 0.25  # of text that was only added, repeated, moved or spaced otherwise
 
 
 class Note(Struct):
@@ -35,6 +38,16 @@ class Note(Struct):
     label: str = ""  # the cause, where this is empty
     words: int = 0
     source: Place | None = None
+    group: str = ""  # if it fails, the id of its cause in the summary: the same in every run
+
+    def __post_init__(self) -> None:
+        self.group = ""
+        if self.fails:
+            self.group = digest(f"{self.status} {self.label or self.cause}")[:_ID_CHARS]
+
+    @property
+    def fails(self) -> bool:
+        return self.status in ("new", "changed")
 
 
 class TracedNote(Note, kw_only=True):
@@ -49,9 +62,28 @@ def for_reports(note: Note) -> Note:
     return Note(*structs.astuple(note)[: len(Note.__struct_fields__)])
 
 
-def by_harm(note: Note) -> tuple[int, bool, bool, int]:
-    """What fails first; then text, numbers and cells before markup; then the larger before the smaller."""
-    return _URGENCY.index(note.status), note.cause != EMPTIED, note.cause in MARKUP_CAUSES, -note.words
+def by_harm(note: Note) -> tuple[int, float]:
+    return harm_of(note.status, note.cause, note.words)
+
+
+def harm_of(status: str, cause: str, words: int) -> tuple[int, float]:
+    """A key that puts the worst first: text, numbers and cells before markup, and the larger before the smaller.
+
+    Unjudged text that is lost or changed stands among the damage, since it may be the main change of a page.
+    """
+    size = max(words, 1) * (_MILD_SHARE if cause in MILD_CAUSES else 1)
+    is_markup = cause in MARKUP_CAUSES
+    if cause == EMPTIED:
+        return 0, -size
+    if status == "new":
+        return 2 if is_markup else 1, -size * _DAMAGE_SHARE
+    if status == "changed" and is_markup:
+        return 4, -size
+    if status == "changed":
+        return 1 if words and cause not in REARRANGEMENTS else 3, -size
+    if status == "repair":
+        return 6 if is_markup else 5, -size
+    return 8 if is_markup else 7, -size
 
 
 def verdict_of(statuses: Collection[NoteStatus]) -> Verdict:
