@@ -116,3 +116,39 @@ REARRANGEMENTS = frozenset(
 )
 # These lose and falsify nothing.
 MILD_CAUSES = REARRANGEMENTS | REPEATS | {"text leaked", "text added", "front matter added"}
+
+_REPAIRS = {
+    "words glued together": "stray space removed",
+    "words split": "space restored",
+    "text garbled": "text mended",
+    "text turned into a table": "table restored",
+    "text reflowed into a table": "table restored",
+    "table flattened into text": "unwanted table removed",
+    "table reflowed into text": "unwanted table removed",
+    "table cells out of place": "table cells put in place",
+    "table cell emptied": "unwanted text of a cell removed",
+    "table cell filled": "table cell restored",
+    "formula turned into text": "unwanted formula removed",
+    "text collapsed into a table row": "text mended",
+    "front matter broken": "unwanted front matter removed",
+    "image broken into text": "unwanted image removed",
+}
+_REPAIR_VERBS = {
+    "lost": "unwanted {} removed",
+    **dict.fromkeys(("added", "leaked", "invented", "repeated"), "{} restored"),
+    "changed": "{} mended",
+    "moved": "{} put in place",
+    **{verb: f"{{}} rightly {verb}" for verb in ("merged", "split", "transposed")},
+}
+
+
+def as_a_repair(cause: str) -> str:
+    """What a change is called if it is for the better: `list added` is then `list restored`."""
+    if cause in _REPAIRS:
+        return _REPAIRS[cause]
+    if cause.endswith(" out of order"):
+        return "order mended"
+    noun, _, verb = cause.rpartition(" ")
+    if verb in _REPAIR_VERBS:
+        return _REPAIR_VERBS[verb].format(noun)
+    return cause

@@ -7,7 +7,7 @@ from msgspec import Struct
 from ..document.model import Item
 from ..document.origins import Origin
 from ..inputs.quoting import count
-from .causes import Kind
+from .causes import Kind, as_a_repair
 from .characters import BREAK
 from .differences import BREAKS, CODE_LAYOUT, CODE_TEXT, COLUMN, GAP_FACTS, HEADER, SPANS, Difference, Fact
 from .flat import TYPED, Flat
@@ -90,11 +90,18 @@ class Wording:
 
     def repair(self, difference: Difference) -> str:
         """The message for a change that is for the better."""
-        if difference.cause == "text lost":
+        cause = difference.cause
+        if cause == "text lost":
             return f"the unwanted {seen(self._old.shown(difference.old))} is gone"
-        if difference.cause in _VERBS:
+        if cause in _VERBS:
             return f"{seen(self._new.shown(difference.new))} is back"
-        return self.message(difference)
+        if difference.moved and difference.kind in ("order", "code"):
+            return f"{seen(self._old.shown(difference.old))} is back in its place"
+        details = self.message(difference).removeprefix(f"{cause}: ")
+        noun, _, verb = cause.rpartition(" ")
+        if noun in _ZONES and verb in ("lost", "added"):
+            details = seen(self._old.shown(difference.old) + self._new.shown(difference.new))
+        return f"{as_a_repair(cause)}: {details}"
 
     def _about_text(self, difference: Difference) -> str:
         cause, hole = difference.cause, Match(difference.old, difference.new)

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from ..diff import Comparison, Kind
+from ..diff.causes import as_a_repair
 from ..diff.differences import Difference
 from ..document import Document
 from ..sources import Page
@@ -45,8 +46,10 @@ class Standard:
 
 def note_on(comparison: Comparison, difference: Difference, status: NoteStatus, place: Place | None = None) -> Note:
     wording = comparison.wording
-    message = wording.repair(difference) if status == "repair" else wording.message(difference)
-    label = wording.label(difference)
+    if status == "repair":
+        message, label = wording.repair(difference), as_a_repair(difference.cause)
+    else:
+        message, label = wording.message(difference), wording.label(difference)
     if place and str(place):
         message += f" [source: {place}]"
         label = _label_at(place, difference, status) or label
