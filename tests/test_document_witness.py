@@ -35,6 +35,8 @@ COLUMNS = pdf(
 RECOGNISED = pdf([(words, (60, 200 + 70 * index), {"render_mode": 3}) for index, words in enumerate((A, B, C, D))])
 FORMULA = pdf([A, "e = m c 2 + 7", B])
 SHIFTED = ALL.translate({code: code + 3 for code in range(97, 120)})
+LEDGER_ROWS = [f"Sack {number} weighs {number * 7}" for number in range(100)]
+LEDGER = [[("\n".join(LEDGER_ROWS[start : start + 50]), (60, 40), {})] for start in (0, 50)]
 UNKNOWN_TO_A_PDF = ("paragraph_invented", "paragraphs_swapped", "stray_markup")
 PDFS = {
     **{f"worse-{name}": (PLAIN, ALL, output) for name, output in FAULTS.items() if name not in UNKNOWN_TO_A_PDF},
@@ -46,6 +48,11 @@ PDFS = {
         text(A.replace("the sluice", "thesluice"), f"|{C}|\n|-|"),
         text(A.replace("the sluice", "thesluice"), f"|{C.replace('the', 'the the')}|\n|-|"),
     ),
+    "changed-regained_with_a_wrong_number": (PLAIN, text(A, C, D), FAULTS["digit"]),
+    "changed-regained_twice": (PLAIN, text(A, C, D), text(A, B, B, C, D)),
+    "changed-white_text_gained": (pdf([A, B, C, D, (E, (60, 500), {"color": (1, 1, 1)})]), ALL, text(ALL, E)),
+    "changed-bullets_became_a_list": (pdf([A, f"o {B}"]), text(A, f"o {B}"), text(A, f"- {B}")),
+    "worse-last_row_of_a_long_table": (pdf(*LEDGER), text(*LEDGER_ROWS), text(*LEDGER_ROWS[:-1])),
     "worse-body_lost": (RUNNING, ALL, text(A, B, C)),
     "better-body_regained": (RUNNING, text(A, B, C), ALL),
     "changed-header_and_number_lost": (RUNNING, text(HEADER, ALL, "17"), ALL),
@@ -97,6 +104,13 @@ OFFICE = {
     "better-row_regained": ("source.xlsx", xlsx_of({"Mill": GRAIN}), ROWS.replace("|Oats|7|\n", ""), ROWS),
     "changed-sheet_name_gained": ("source.xlsx", xlsx_of({"Mill": GRAIN}), ROWS, text("## Mill", ROWS)),
     "changed-date_written_otherwise": ("source.xlsx", DATED, DAY, DAY.replace("2021-03-04", "4 March 21")),
+    "worse-date_emptied": ("source.xlsx", DATED, DAY.replace("2021-03-04", "4 March"), DAY.replace("2021-03-04", "")),
+    "changed-formula_computed": (
+        "source.xlsx",
+        xlsx_of({"Mill": [*GRAIN, ["All", "=B2+B3"]]}),
+        f"{ROWS}\n|All||",
+        f"{ROWS}\n|All|19|",
+    ),
     "worse-another_date": ("source.xlsx", DATED, DAY, DAY.replace("03", "08")),
 }
 

@@ -277,7 +277,7 @@ def test_the_example_in_the_manual(project):
     findings = project.run("cases", extractor="recorded:out").case("a")["findings"]
     assert [(note["status"], note["cause"]) for note in findings] == [
         ("new", "text lost"),
-        ("repair", "text added"),
         ("repair", "text lost"),
+        ("repair", "text added"),
     ]
     assert findings[0]["message"] in (ROOT / "docs/architecture.md").read_text()

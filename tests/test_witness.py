@@ -63,6 +63,42 @@ CASES = {
     "changed-wrong_for_wrong": (PAGE, FAULTS["digit"], ALL.replace("25", "26")),
     "changed-wrong_for_none": (PAGE, FAULTS["digit"], ALL.replace("25 ", "")),
     "changed-junk_for_junk": (PAGE, FAULTS["word_invented"], ALL.replace("is sold", "is now sold")),
+    "changed-garbled_word_dropped": (PAGE, FAULTS["mojibake"], ALL.replace("wheel ", "")),
+    "changed-garbled_paragraph_dropped": (
+        PAGE,
+        ALL.replace(C, "Chlldrcn rnust nct clirnb cn thc rnillstcncs."),
+        text(A, B, D),
+    ),
+    "changed-the_copy_that_stood_right_dropped": (PAGE, FAULTS["paragraph_repeated"], text(B, C, D, A)),
+    "changed-glyph_numbers_gave_way_to_text": (PAGE, "".join(f"(cid:{ord(letter)})" for letter in ALL), ALL),
+    "changed-page_garbled_itself": (PAGE.replace("wheel", "whÃ©el"), ALL.replace("wheel", "whéel"), FAULTS["mojibake"]),
+    "changed-tooltip_gained": (
+        PAGE.replace("is sold", "is <i role=tooltip>not</i> sold"),
+        ALL,
+        FAULTS["word_invented"],
+    ),
+    "changed-tooltip_dropped": (
+        PAGE.replace("is sold", "is <i role=tooltip>not</i> sold"),
+        FAULTS["word_invented"],
+        ALL,
+    ),
+    "changed-raised_sign_typed": (PAGE.replace("25", "2<sup>5</sup>"), ALL, ALL.replace("25", "2^5")),
+    "worse-end_of_a_sentence_in_a_span": (
+        article(A, "It costs <span class=p>two euros</span>"),
+        text(A, "It costs two euros"),
+        text(A, "It costs"),
+    ),
+    "changed-section_with_a_bad_name_gained": (
+        article(A, B, f"<section id=related-work><p>{E}</section>"),
+        text(A, B),
+        text(A, B, E),
+    ),
+    "worse-post_of_a_forum_lost": (
+        article(*(f"<div class=comment>{it}</div>" for it in (A, B, C, D))),
+        ALL,
+        text(A, B, D),
+    ),
+    "worse-row_repeated": (TABLE, text(A, ROWS), text(A, f"{ROWS}\n|Oats|7|")),
     "worse-split_in_a_span": (PAGE.replace(C, f"<span class=c>{C}</span>"), ALL, FAULTS["split"]),
     "worse-sibling_lost": (PAGE, ALL, text(A, B, C)),
     "changed-sibling_gained": (PAGE, text(A, B, C), ALL),
@@ -199,6 +235,12 @@ def test_one_bug_is_one_line(project):
         page = article(f"<p class='site{'abcd'[index]} lead'>{lead}", f"<p class=site{'abcd'[index]}>{E} {E}")
         cases[f"p{index}"] = page, text(lead, f"{E} {E}"), f"{E} {E}"
     assert "by cause\n  text lost from p.lead on 4 pages" in run_on_pages(project, cases).text
+
+
+def test_a_repeat_is_placed_at_its_original(project):
+    page = article(f"<blockquote class=pull>{A}</blockquote>", B, C)
+    run = run_on_pages(project, {"a": (page, text(f"> {A}", B, C), text(f"> {A}", B, C, A))})
+    assert run.case("a")["findings"][0]["label"] == "text repeated in blockquote.pull"
 
 
 def test_a_finding_against_a_reference_has_its_place_too(project):

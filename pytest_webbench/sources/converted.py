@@ -4,6 +4,7 @@
 - An `aside` may be kept or dropped, as may a running header.
 - An element with `data-floats` has no fixed place among its siblings.
 - A `span` with a class may rightly be written otherwise, as may a date or a formula.
+- An empty `div` with `data-pictures` says that a parser may read more text from pictures.
 - An element with `data-recognised` was read from a scan, so that even its digits may be wrong.
 """
 
@@ -24,7 +25,7 @@ _EMPHASIS = ("bold", "italic", "underline", "strikeout", "sup", "sub")
 _DIGITS = 3
 _FULL_LINE_WORDS = 5
 _WORD_LETTERS = 3
-_LOWER_WORD = re.compile(r"\w\w|\w ")  # and not the letter of a list item
+_LOWER_WORD = re.compile(r"[^\W\d][\w ]")  # and not the letter of a list item
 _TWO_WORDS = re.compile(f"[a-zA-Z]{{{_WORD_LETTERS}}} [a-z]{{{_WORD_LETTERS}}}")
 
 
@@ -41,12 +42,14 @@ class Converted(Witness):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._doubts = self.flat.marks.pop(UNKNOWN, NO_MARKS)  # on a web page that mark means something else
+        if "<div data-pictures>" in document.content:
+            self.has_all_text = False
 
     def is_doubtful(self, stretch: range) -> bool:
         return bool(self._doubts.within(stretch))
 
     def knows_digits(self, position: int) -> bool:
-        return not self.asides.at(position) and self._around(position, "[data-recognised]") is None
+        return self._around(position, "[data-recognised]") is None
 
     @cached_property
     def unseen(self) -> Haystack:
@@ -125,7 +128,8 @@ class TextLayer(Converted):
         text = self.flat.text
         if _TWO_WORDS.match(text, max(0, previous - _WORD_LETTERS + 1)) and text[previous + 1] == " ":
             return True
-        if self.is_doubtful(range(previous, position + 1)):
+        is_camel_case = position == previous + 1 and text[previous].islower() and text[position].isupper()
+        if is_camel_case or self.is_doubtful(range(previous, position + 1)):  # as close columns give
             return False
         return text[position].isalnum() and (text[previous].isalnum() or text[previous] in ".,;:")
 
@@ -136,7 +140,7 @@ class TextLayer(Converted):
             line is None
             or not (text[previous].isalpha() or text[previous] == ",")
             or not _LOWER_WORD.match(text, position)
-            or not text[position].islower()
+            or text[position].isupper()
         ):
             return False
         return len(line.text.split()) >= _FULL_LINE_WORDS or line == self._around(position, "[data-box]")
@@ -144,7 +148,13 @@ class TextLayer(Converted):
     def _ends_a_paragraph(self, previous: int, position: int) -> bool:
         """After a sentence, with the next one below it and set off by white space."""
         text, above, below = self.flat.text, self._box(previous), self._box(position)
-        if text[previous] not in ".!?" or not text[position].isupper() or not above or not below:
+        if (
+            text[previous] not in ".!?。！？"
+            or text[position].islower()
+            or not text[position].isalpha()
+            or not above
+            or not below
+        ):
             return False
         is_below = above.bottom < below.top and below.left < above.right and above.left < below.right
         return is_below and self._attribute(previous, "data-page") == self._attribute(position, "data-page")

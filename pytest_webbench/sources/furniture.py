@@ -16,20 +16,42 @@ _NAMES = frozenset(
 )
 _EMBEDDED = frozenset(("embed", "tweet"))  # a quoted post is content, though its wrapper is called `social`
 _STATES = frozenset(("has", "with", "no", "not", "without", "tag", "category"))  # as in `has-sidebar`
+_CITING = ("blockquote", "figure")
+_CLUTTER = re.compile(
+    r"sr-only|visually-?hidden|screen-?reader|tooltip|\bicons?\b|line-?n(?:o|umber)|\b(?:reference|ln|hidden)\b|cf_email",
+    re.IGNORECASE,
+)
 _LABEL_WORDS = 3
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
 def is_furniture(element: Element) -> bool:
+    if element.tag == "footer" and isinstance(element.parent, Element) and element.parent.tag in _CITING:
+        return False
     if element.tag in _TAGS or element.attr("role") in _ROLES:
         return True
-    names = f"{element.attr('class') or ''} {element.attr('id') or ''}"
-    return any(map(_names_furniture, names.split()))
+    names = (element.attr("class") or "").split()
+    if not _is_named_by_its_heading(element):
+        names.append(element.attr("id") or "")
+    return any(words & _NAMES and not words & _STATES and not words & _EMBEDDED for words in map(_words_of, names))
 
 
-def _names_furniture(name: str) -> bool:
-    words = {word.lower() for word in _WORD.findall(name)}
-    return bool(words & _NAMES) and not words & _STATES and not words & _EMBEDDED
+def _words_of(name: str) -> set[str]:
+    return {word.lower() for word in _WORD.findall(name)}
+
+
+def _is_named_by_its_heading(element: Element) -> bool:
+    """As `related-work` is, in a manual or a paper."""
+    return element.tag in HEADINGS or (element.tag == "section" and "comments" not in (element.attr("id") or ""))
+
+
+def is_clutter(element: Element) -> bool:
+    """Whether it stands in a line without being a part of it, as an icon, a tooltip or a line's number does."""
+    if element.tag == "rt" or element.attr("aria-hidden") == "true" or element.attr("role") == "tooltip":
+        return True
+    if element.tag == "button" or _CLUTTER.search(element.attr("class") or ""):
+        return True
+    return is_furniture(element) and element.closest("pre, code") is None  # highlighters have a class `comment`
 
 
 def heads_furniture(element: Element) -> bool:

@@ -12,7 +12,7 @@ from ..diff.characters import has_words, words_in
 from ..diff.differences import TABLE_FACTS, Fact
 from ..diff.flat import Marks
 from ..document.tags import BLOCK_TAGS
-from .furniture import heads_furniture, is_furniture
+from .furniture import heads_furniture, is_clutter, is_furniture
 from .place import Place
 from .searching import TAG, Haystack
 from .witness import Standing, Survey, Witness
@@ -91,6 +91,7 @@ class _PageSurvey(Survey):
         super().__init__(page, kept)
         self._page = page
         self._kept_size: Counter[Element] = Counter()  # the kept characters inside each element
+        self._kept_by_kin: Counter[Kin] = Counter()
         # For each element, the ways down to a kept block, by the number of each way.
         self._ways: set[tuple[Element, int]] = set()
         self._kept_classes: set[tuple[str, str]] = set()
@@ -98,6 +99,7 @@ class _PageSurvey(Survey):
             way = 0
             for element in _elements_around(block):
                 self._kept_size[element] += size
+                self._kept_by_kin[_kin(element)] += size
                 self._ways.add((element, way))
                 way = hash((way, _kin(element)))
             self._kept_classes.update((block.tag, name) for name in _classes(block))
@@ -119,6 +121,8 @@ class _PageSurvey(Survey):
             return Standing.FURNITURE
         if block.start >= self._extent.stop and any(map(heads_furniture, _from_block(elements)[:1])):
             return Standing.FURNITURE
+        if elements and elements[0].closest("[aria-hidden=true]") is not None:
+            return Standing.OPTIONAL
         if not self._is_mostly_links(block) and self._is_among_content(block, _from_block(elements)):
             return Standing.SIBLING
         return Standing.OPTIONAL
@@ -129,7 +133,10 @@ class _PageSurvey(Survey):
         for element in elements:
             if element.tag in _NEVER_FURNITURE or 2 * self._kept_size[element] > self._total:
                 break
-            if is_furniture(element) and not element.select_one("main, h1"):
+            holds_the_content = (
+                _classes(element) and 2 * self._kept_by_kin[_kin(element)] > self._total
+            )  # as in a forum
+            if is_furniture(element) and not holds_the_content and not element.select_one("main, h1"):
                 outermost = element
         return outermost
 
@@ -156,12 +163,18 @@ class _PageSurvey(Survey):
         return 2 * linked > len(block)
 
     def is_in_doubt(self, stretch: range, block: range) -> bool:
-        """A button or a credit at the edge of a paragraph is no part of its sentences."""
+        """Clutter is no part of a paragraph's sentences, and nor is a credit before or after them."""
+        flat, elements = self._page.flat, self._page.elements_at(stretch.start)
+        if any(map(is_clutter, elements[: len(elements) - len(_from_block(elements))])):
+            return True
         whole = self._own_element(stretch)
-        if whole is None or self._page.flat.mark("code block", stretch.start):
+        if whole is None or not whole.attr("class") or flat.mark("code block", stretch.start):
             return False
-        is_at_an_edge = stretch.start == block.start or stretch.stop == block.stop
-        return is_furniture(whole) or (is_at_an_edge and bool(whole.attr("class")))
+        if stretch.stop == block.stop:
+            before = flat.trimmed(range(block.start, stretch.start))
+            return not before or not flat.text[before[-1]].isalnum() or bool(flat.mark("heading", block.start))
+        after = flat.trimmed(range(stretch.stop, block.stop))
+        return stretch.start == block.start and not flat.text[after.start].islower()
 
     def _own_element(self, stretch: range) -> Element | None:
         """The outermost inline element that has the words of a stretch, and no others."""

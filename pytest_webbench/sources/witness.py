@@ -3,7 +3,6 @@
 from enum import Enum, auto
 from functools import cached_property
 
-from ..diff.characters import BREAK
 from ..diff.differences import BREAKS, SPACING, Fact
 from ..diff.flat import Flat, Marks
 from ..diff.flattening import flatten
@@ -48,6 +47,10 @@ class Witness:
         """All that is meant to be read, whether it is shown or not."""
         return self.shown
 
+    @cached_property
+    def _paragraphs(self) -> set[int]:
+        return {part.start for part in self.flat.parts}
+
     def block_at(self, position: int) -> range:
         """The line, table row or code block at a position."""
         if self.flat.mark("code block", position):
@@ -65,7 +68,7 @@ class Witness:
     def speaks_of(self, fact: Fact, position: int | None) -> bool:
         """Whether it knows a kind of fact at all. `position` is that of the fact, where the source has its text."""
         if self.flat.is_plain:  # a line end may be mere wrapping
-            is_wrap = position is not None and BREAK in self.flat.gap_before(position)
+            is_wrap = position is not None and self.flat.opens_line(position) and position not in self._paragraphs
             return fact.name == SPACING or (fact.name == BREAKS and not is_wrap)
         return True
 

@@ -11,7 +11,7 @@ class Answer(NamedTuple):
     weight: Weight
     faults: Collection[Difference] = ()  # the differences from the reference that a damaging change is to blame for
     source: range | None = None  # the text of the source that it rests on
-    chaff: int = 0  # how many of the words that are gone were scripts, broken markup or page furniture
+    chaff: int = 0  # how many of the words that are gone were scripts, garbage or page furniture
 
 
 UNJUDGED = Answer("unjudged")

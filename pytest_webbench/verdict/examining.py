@@ -5,16 +5,18 @@ from functools import cache
 
 from ..diff.characters import has_words, words_in
 from ..diff.flat import Marks
-from ..diff.ranges import Crossing, Match, overlap
+from ..diff.lines import without
+from ..diff.ranges import Crossing, Match, at, overlap
 from ..sources.searching import Haystack
 from ..sources.witness import Survey, Witness
 from .faults import Faults
 from .signs import Piece, Sign
 from .stock import Stock
-from .strays import Strays
+from .strays import MARKER, Strays
 
 _TELLING_WORDS = 4  # fewer are a repeat only as a line, or right beside their original
 _DEBRIS_MAJORITY = 10  # times the size of a match
+_OPENING_CHARS = 40
 _BULLETS = "•◦▪●·*"
 _SLACK = 30  # characters by which a replacement may be longer than what it replaces
 
@@ -39,6 +41,7 @@ class Examiner:
         self._own, self._other = outputs
         self._output = self._own.output
         self._strays = Strays(witness, *outputs)
+        self._is_kept = cache(self._has_kept_words)
         self._is_debris = cache(self._strays.is_debris)
         self._own_text, self._other_text = Haystack(self._output.key), Haystack(self._other.output.key)
 
@@ -47,10 +50,22 @@ class Examiner:
         for sentence in self._output.sentences_in(stretch):
             sentence = self._output.trimmed(sentence)
             if self._is_one_too_many(sentence, is_a_repeat=is_a_repeat):
-                yield Piece(sentence, Sign.FOREIGN, self._strays.place_of(sentence))
+                yield self._repeat(sentence)
                 continue
             pieces = [*self._matched(sentence), *self._unmatched(sentence)]
             yield from sorted(pieces, key=lambda piece: piece.stretch.start)
+
+    def place_of(self, stretch: range) -> range:
+        return self._strays.place_of(stretch)
+
+    def _repeat(self, sentence: range) -> Piece:
+        """Its place is that of its original. A table of contents is none, and nor is the one copy that stands right."""
+        source = self._witness.flat
+        start = source.key.find(self._output.key_of(sentence[:_OPENING_CHARS]))
+        place = at(start) if start >= 0 else self._strays.place_of(sentence)
+        is_in_place = self._is_aligned(sentence) and self._other.moves.at(start)
+        is_linked = not self._witness.has_markup and self._output.marked("link", sentence)
+        return Piece(sentence, Sign.UNKNOWN if is_in_place or is_linked else Sign.FOREIGN, place)
 
     def _is_aligned(self, stretch: range) -> bool:
         return 2 * sum(len(part.old) for part in self._own.alignment.backward.within(stretch)) > len(stretch)
@@ -78,21 +93,27 @@ class Examiner:
             position = match.new.start
             while position < match.new.stop:
                 block = self._witness.block_at(position)
-                source = self._witness.flat.trimmed(overlap(block, match.new))
-                if source:
+                for source, has_a_twin in self._cut_by_twins(overlap(block, match.new)):
                     part = Match.of(match.old.start + source.start - match.new.start, source.start, len(source))
-                    yield Piece(part.old, self._sign_of_matched(part, block), source)
+                    yield Piece(part.old, Sign.UNKNOWN if has_a_twin else self._sign_of_matched(part, block), source)
                 position = max(position, block.stop) + 1
+
+    def _cut_by_twins(self, source: range) -> Iterator[tuple[range, bool]]:
+        """Each part of a stretch of the source, and whether the other output has it too, somewhere else."""
+        twins = [twin.old for twin in self._other.alignment.forward.within(source)]
+        for parts, has_a_twin in ((twins, True), (without(source, twins), False)):
+            for part in filter(None, map(self._witness.flat.trimmed, parts)):
+                yield part, has_a_twin
 
     def _sign_of_matched(self, part: Match, block: range) -> Sign:
         """`part` leads from the output to the source."""
         if self._is_amid_debris(part.old):
             return Sign.DEBRIS
         is_kept = self._is_kept(block)
+        if self._stock and self._is_a_marker(part.old):
+            return Sign.UNKNOWN
         if self._stock and not self._is_missed(part.old) and not self._is_missed_in_its_place(part):
             return Sign.UNKNOWN
-        if sum(len(twin.old) for twin in self._other.alignment.forward.within(part.new)) == len(part.new):
-            return Sign.UNKNOWN  # the other output has it too, somewhere else
         if not is_kept:
             sign = Sign[self._survey.standing(block).name]
             if has_words(self._output.key_of(part.old)):
@@ -100,6 +121,15 @@ class Examiner:
             is_a_divider = sign is Sign.SIBLING and part.new == block
             return Sign.WITHIN if is_a_divider else Sign.UNKNOWN  # a sign may be matched by chance
         return Sign.OPTIONAL if self._survey.is_in_doubt(part.new, block) else Sign.WITHIN
+
+    def _is_a_marker(self, stretch: range) -> bool:
+        """Whether it opens a line that the other output has as a list item."""
+        _, following = self._neighbours(stretch)
+        if following is None or not self._output.opens_line(stretch.start):
+            return False
+        position = self._across.position(following)
+        is_an_item = position is not None and self._other.output.mark("list", position)
+        return bool(is_an_item and MARKER.fullmatch(self._output.text_of(stretch)))
 
     def _unmatched_at(self, position: int) -> range:
         return self._output.trimmed(self._own.alignment.backward.gap_at(position, len(self._output.text)))
@@ -119,7 +149,7 @@ class Examiner:
             return False
         return other < min(own, in_source or own) or not own
 
-    def _is_kept(self, block: range) -> bool:
+    def _has_kept_words(self, block: range) -> bool:
         text = self._witness.flat.text
         return any(
             has_words(text[block.start + start : block.start + stop]) for start, stop, _ in self._kept.within(block)
@@ -176,13 +206,24 @@ class Examiner:
             and left < right
             and not self._witness.flat.trimmed(range(left + 1, right))
         )
-        if not is_an_intrusion and self._is_missed(stretch):
+        if not is_an_intrusion and self._is_missed(stretch) and not self._has_more(stretch, self._witness.shown):
             return Sign.BODY
+        if not self._witness.has_all_text and has_words(self._output.key_of(stretch)) and self._has_moved(stretch):
+            return Sign.UNKNOWN
         if left is not None or right is not None:
             return self._strays.within_a_block(stretch, left, right)
         if self._is_aligned(sentence) and not self._witness.is_all_content:
             return None
         return self._strays.on_its_own(stretch)
+
+    def _has_more(self, stretch: range, other: Haystack) -> bool:
+        """Whether this output has some text more often than another text that has it too."""
+        text = self._output.key_of(stretch)
+        return (self._own_text.count(text) or 0) > (other.count(text) or 0) > 0
+
+    def _has_moved(self, stretch: range) -> bool:
+        text = self._output.key_of(stretch)
+        return self._other.output.key.count(text) >= self._output.key.count(text)
 
     def _anchor(self, position: int | None) -> int | None:
         """Where the source has a character of the output, if that is in a kept block."""

@@ -88,6 +88,13 @@ class Faults:
         return letters
 
     @cached_property
+    def moves(self) -> Marks:
+        """The judge's text that the output has out of order."""
+        return Marks.of(
+            [(part.start, part.stop, True) for fault in self.comparison.differences for part in fault.moved]
+        )
+
+    @cached_property
     def additions(self) -> Marks:
         """The output's unmatched text, but for what only spells the judge's otherwise."""
         return Marks.of(

@@ -4,7 +4,6 @@ For each difference between a snapshot and an output, the reference is asked whe
 damage if the snapshot agreed with that judge and the output does not, a repair if the reverse, and otherwise unjudged.
 """
 
-from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -24,6 +23,7 @@ from .judges import ReferenceJudge
 from .notes import EMPTIED, STATUSES, Note
 from .source_judge import SourceJudge
 from .standard import Standard, note_on
+from .stock import RIGHT_TO_LEFT, words_of_output
 
 _LEAST_SHARED = 0.1  # of the shorter of a source and an output
 CUT_SHORT = "comparison cut short"
@@ -115,8 +115,7 @@ class Ruling:
 
     def _words_lacking(self) -> int:
         """Wherever the others stand: an alignment takes words that are thoroughly reordered for lost and added."""
-        old, new = (Counter(words_in(flat.key)) for flat in (self.change.old, self.change.new))
-        return (old - new).total()
+        return (words_of_output(self.change.old) - words_of_output(self.change.new)).total()
 
     def _words_gone(self, change: Difference) -> int:
         if change.cause in NO_LOSS or change.facts:
@@ -204,6 +203,8 @@ class Ruling:
 
 def _are_related(comparison: Comparison) -> bool:
     """They are not if scripts fill the page, or if the extractor reads a scan that has a stamp as its only text."""
+    if RIGHT_TO_LEFT.search(comparison.old.text):  # a text layer may have it in either direction
+        return True
     shared = sum(len(match.old) for match in comparison.alignment.matches)
     smaller = min(len(comparison.old.text), len(comparison.new.text))
     return shared >= _LEAST_SHARED * smaller

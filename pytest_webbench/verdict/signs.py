@@ -14,6 +14,7 @@ class Sign(Enum):
     OPTIONAL = auto()  # any other block of the source, or what is no better or worse than its absence
     FOREIGN = auto()  # the source does not have it there: it is invented, garbled or repeated
     DEBRIS = auto()  # a script, a style sheet or broken markup
+    STAND_IN = auto()  # the source has other text there, which the other output lacks too
     UNKNOWN = auto()
 
 
@@ -25,6 +26,7 @@ IF_LOST: dict[Sign, Weight] = {
     Sign.FOREIGN: "repair",
     Sign.DEBRIS: "repair",
 }
+IF_LOST_FROM_A_CELL = IF_LOST | {Sign.STAND_IN: IF_LOST[Sign.WITHIN]}  # `12.0` for 12 is more than an empty cell
 IF_GAINED: dict[Sign, Weight] = {
     Sign.WITHIN: "repair",
     Sign.BODY: "repair",

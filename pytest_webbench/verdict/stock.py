@@ -12,7 +12,7 @@ from ..diff.characters import words_in
 from ..diff.flat import Flat
 from ..sources.witness import Standing, Survey, Witness
 
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
+RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 _PROSE_LETTERS = 4  # a shorter word may be a part of a formula
 _STAND_IN_SHARE = 0.5  # of the size of doubtful words, that other words must have to stand in for them
 
@@ -22,7 +22,7 @@ def _key(word: str) -> str:
     if word.isascii():
         return word.lower()
     word = unicodedata.normalize("NFKC", word).lower()
-    if _RIGHT_TO_LEFT.match(word):
+    if RIGHT_TO_LEFT.match(word):
         return "".join(sorted(word))
     return word
 

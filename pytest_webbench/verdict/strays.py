@@ -3,6 +3,9 @@
 import re
 from functools import cached_property
 
+from rapidfuzz import fuzz
+
+from ..diff import budgets
 from ..diff.characters import MOJIBAKE, has_words, squeezed, words_in
 from ..diff.gaps import has_image
 from ..diff.ranges import at, overlap
@@ -15,8 +18,13 @@ _CODE_SIGN = re.compile(
 )
 _CODE_SPACING = 120  # characters: scripts, styles and markup have such a sign at least this often
 _TELLING_SIGNS = 20  # or so many in all, since they may hold long data
+_EMBEDDED_DATA = re.compile(r"\]\(data:\S+$")
+_LABEL = re.compile(r"[^\W\d][\w ]{0,40}:(?!\S)")  # as in `Slide 1:`
+_GLOSS = re.compile(r"\(.+\)")
+_LIKENESS = 60  # per cent
+_LIKENESS_CHARS = 300
 _MARKUP_SIGNS = re.compile(r"[-*_|#`~:+>\[\]()!\\\s]+")
-_MARKER = re.compile(r"\W{1,3}|\W?(?:[\d.]+|[a-zA-Z]|[ivxlIVXL]+)[.)]|[\d.]+")
+MARKER = re.compile(r"\W{1,3}|o|\[[ x]\]|\W?(?:[\d.]+|[a-zA-Z]|[ivxlIVXL]+)[.)]|[\d.]+")
 _SMALL_MARKS = ("link", "sup", "footnote mark")
 _TELLING_WORDS = 4  # a shorter line may be a label that the extractor adds
 
@@ -31,10 +39,9 @@ class Strays:
     def is_debris(self, stretch: range) -> bool:
         """Whether it is a script, a style sheet or broken markup, that the source does not offer for reading."""
         text = self._output.text_of(stretch)
-        if (
-            len(_CODE_SIGN.findall(text)) < min(len(text) / _CODE_SPACING, _TELLING_SIGNS)
-            or not self._witness.has_markup
-        ):
+        if not self._witness.has_markup:  # a document may show code in a picture
+            return bool(_EMBEDDED_DATA.search(text))
+        if len(_CODE_SIGN.findall(text)) < min(len(text) / _CODE_SPACING, _TELLING_SIGNS):
             return False
         return has_words(text) and self._witness.prose.has_most_of(text) is False
 
@@ -45,22 +52,18 @@ class Strays:
         stood_for = [part for gap in gaps if (part := self._source.trimmed(gap))]
         if output.marked("formula", stretch) or any(has_image(self._source, gap) for gap in gaps):
             return Sign.UNKNOWN
-        if MOJIBAKE.search(output.text[stretch.start : stretch.stop + 1]) and not self._is_garbled_itself:
-            return Sign.FOREIGN
-        if any(witness.is_doubtful(range(gap.start - 1, gap.stop + 1)) for gap in gaps):
+        if stood_for and not any(any(self._other.alignment.forward.within(part)) for part in stood_for):
+            return Sign.STAND_IN
+        is_garbled = MOJIBAKE.search(output.text, stretch.start, stretch.stop + 1)
+        if not is_garbled and any(witness.is_doubtful(range(gap.start - 1, gap.stop + 1)) for gap in gaps):
             return Sign.UNKNOWN
-        if stood_for:  # wrong text is no worse than none, and no better
-            is_right_in_other = any(any(self._other.alignment.forward.within(part)) for part in stood_for)
-            return Sign.FOREIGN if is_right_in_other else Sign.UNKNOWN
+        if stood_for:
+            return Sign.FOREIGN
         if self._may_be_generated(stretch) or (not witness.has_all_text and (len(gaps) > 1 or None in (left, right))):
             return Sign.UNKNOWN
         if not has_words(output.text_of(stretch)):
             return Sign.FOREIGN
         return Sign.FOREIGN if witness.unseen.has_passage(output, stretch) is False else Sign.UNKNOWN
-
-    @cached_property
-    def _is_garbled_itself(self) -> bool:
-        return bool(MOJIBAKE.search(self._source.text))
 
     def _gaps(self, left: int | None, right: int | None) -> list[range]:
         """The source's unmatched text beside each neighbour, inside that one's block."""
@@ -72,13 +75,14 @@ class Strays:
         return list({(gap.start, gap.stop): gap for gap in gaps}.values())
 
     def _may_be_generated(self, stretch: range) -> bool:
-        """A list's marker or a footnote's number is shown to readers without being in the text."""
-        output = self._output
-        if output.opens_line(stretch.start) and _MARKER.fullmatch(output.text_of(stretch)):
-            return (
-                output.is_plain or not self._witness.has_markup or not _MARKUP_SIGNS.fullmatch(output.text_of(stretch))
-            )
-        return not self._witness.has_markup and any(output.marked(name, stretch) for name in _SMALL_MARKS)
+        """A list's marker, a footnote's number, a label or a title in brackets, which the extractor makes."""
+        output, has_markup = self._output, self._witness.has_markup
+        text = output.text_of(stretch)
+        if output.opens_line(stretch.start) and MARKER.fullmatch(text):
+            return output.is_plain or not has_markup or not _MARKUP_SIGNS.fullmatch(text)
+        if (output.opens_line(stretch.start) and _LABEL.fullmatch(text)) or _GLOSS.fullmatch(text):
+            return bool(_LABEL.match(text) or self._witness.unseen.has(text))
+        return not has_markup and any(output.marked(name, stretch) for name in _SMALL_MARKS)
 
     def on_its_own(self, stretch: range) -> Sign:
         """For text with no kept neighbour."""
@@ -88,13 +92,26 @@ class Strays:
         if _MARKUP_SIGNS.fullmatch(text):
             is_typed = self._output.is_line(stretch) and not self._output.is_plain
             return Sign.DEBRIS if is_typed and not self._has_nearby(stretch) else Sign.UNKNOWN
-        is_telling = len(words_in(text)) >= _TELLING_WORDS and self._is_from_this_source
-        return Sign.FOREIGN if is_telling and self._witness.unseen.has_most_of(text) is False else Sign.UNKNOWN
+        if len(words_in(text)) < _TELLING_WORDS or _LABEL.match(text) or not self._is_from_this_source:
+            return Sign.UNKNOWN
+        if self._witness.unseen.has_most_of(text) is False and not self._stands_for_missing_text(stretch):
+            return Sign.FOREIGN
+        return Sign.UNKNOWN
+
+    def _between_matches(self, stretch: range) -> range:
+        """The part of the source between the matches around a stretch."""
+        return range(*sorted(self._own.alignment.backward.neighbours(stretch.start, len(self._source.text))))
 
     def _has_nearby(self, stretch: range) -> bool:
-        """Whether the source has these signs between the matches around them."""
-        first, second = sorted(self._own.alignment.backward.neighbours(stretch.start, len(self._source.text)))
-        return squeezed(self._output.text_of(stretch)) in squeezed(self._source.text[first:second])
+        return squeezed(self._output.text_of(stretch)) in squeezed(self._source.text_of(self._between_matches(stretch)))
+
+    def _stands_for_missing_text(self, stretch: range) -> bool:
+        """Whether it is a garbled form of a passage that the other output lacks as well."""
+        gap, text = self._source.trimmed(self._between_matches(stretch)), self._output.key_of(stretch)
+        if not gap or any(self._other.alignment.forward.within(gap)):
+            return False
+        likeness = fuzz.partial_ratio(text[:_LIKENESS_CHARS], self._source.key_of(gap[: budgets.REPEAT_REACH]))
+        return self._witness.is_all_content or likeness >= _LIKENESS or bool(MOJIBAKE.search(text))
 
     @cached_property
     def _is_from_this_source(self) -> bool:
@@ -104,6 +121,7 @@ class Strays:
     def place_of(self, stretch: range) -> range:
         """Where in the source it stands: at the last text before it that the source has."""
         before, after = self._own.alignment.backward.neighbours(stretch.start, len(self._source.text))
-        if self._output.opens_line(stretch.start) and not self._output.is_line(stretch):
+        opens_a_kept_line = self._output.opens_line(stretch.start) and not self._output.is_line(stretch)
+        if (opens_a_kept_line or not before) and after < len(self._source.text):
             return at(after)
         return at(max(0, before - 1))

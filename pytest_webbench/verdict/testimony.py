@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from ..diff import Comparison
 from ..diff.causes import REPEATS, SPELLED_IMAGES
-from ..diff.characters import words_in
+from ..diff.characters import MOJIBAKE, has_words, words_in
 from ..diff.differences import Difference
 from ..diff.flat import Marks
 from ..diff.ranges import Match, at, extent
@@ -18,12 +18,14 @@ from .answers import UNJUDGED, Answer
 from .examining import Examiner
 from .faults import Faults
 from .notes import Weight
-from .signs import IF_GAINED, IF_LOST, Piece, Sign
+from .signs import IF_GAINED, IF_LOST, IF_LOST_FROM_A_CELL, Piece, Sign
 from .stock import SourceWords, Stock, words_of_output
 
 _WRONG = (Sign.FOREIGN, Sign.DEBRIS)
 _CLEAR_MAJORITY = 3  # times the rest
-_CHAFF = (Sign.DEBRIS, Sign.FURNITURE)  # gaining either is damage, so these are pieces of the snapshot
+_CHAFF = (Sign.DEBRIS, Sign.FURNITURE)
+_GARBAGE_GROWTH = 12  # garbage may be so many times as long as the text that it stands for
+_SCRIPT_SIGNS = re.compile(r"[\^{}()]")
 _DIGIT = re.compile(r"\d")
 _BY_URGENCY: tuple[Weight, ...] = ("damage", "unjudged", "repair")
 
@@ -68,17 +70,56 @@ class Testimony:
         """A passage that was lost or gained is cut into parts, if those differ in weight."""
         if answer := self._on_digits(change):
             return {change: answer}
+        if self._is_beyond_the_source(change):
+            return {change: UNJUDGED}
         lost, gained = self._pieces(0, change.lost, change), self._pieces(1, change.added, change)
-        if _is_wrong_for_wrong(lost, gained) or (not lost and _is_a_flawed_return(gained)):
+        if_lost = IF_LOST_FROM_A_CELL if change.cell and not change.added else IF_LOST
+        is_clutter_gone = gained and _size(lost, Sign.OPTIONAL) and not self._witness.is_all_content
+        if is_clutter_gone or _is_wrong_for_wrong(lost, gained) or (not lost and _is_a_flawed_return(gained)):
             lost, gained = _with_wrongs_open(lost), _with_wrongs_open(gained)
-        weighed = [*_weighed(lost, IF_LOST), *_weighed(gained, IF_GAINED)]
+        elif lost and all(piece.sign is Sign.FOREIGN for piece in lost):
+            gained = list(map(_as_what_was_stood_for, gained))
+        weighed = [*_weighed(lost, if_lost), *self._weighed_gains(gained)]
         if not weighed:
             return {change: UNJUDGED}
         runs = [(weight, [piece for _, piece in run]) for weight, run in groupby(weighed, itemgetter(0))]
         if len(runs) > 1 and not change.cell and not (change.lost and change.added):
-            return {self._part(change, pieces): self._answer(weight, pieces) for weight, pieces in runs}
+            return {
+                self._part(change, pieces): _answer(weight, pieces, self._chaff(pieces if lost else []))
+                for weight, pieces in runs
+            }
         gravest = min((weight for weight, _ in runs), key=_BY_URGENCY.index)
-        return {change: self._answer(gravest, [piece for weight, piece in weighed if weight == gravest])}
+        return {change: _answer(gravest, [piece for weight, piece in weighed if weight == gravest], self._chaff(lost))}
+
+    def _weighed_gains(self, gained: list[Piece]) -> list[tuple[Weight, Piece]]:
+        """Words that the source does not vouch for never pass with the passage around them."""
+        for index, piece in enumerate(gained):
+            if piece.sign is Sign.UNKNOWN and not piece.source and has_words(self._change.new.key_of(piece.stretch)):
+                gained[index] = piece._replace(sign=Sign.OPTIONAL)
+        return _weighed(gained, IF_GAINED)
+
+    def _chaff(self, lost: list[Piece]) -> int:
+        chaff = [piece for piece in lost if piece.sign in _CHAFF or (not piece.source and self._has_traded_up)]
+        return sum(len(words_in(self._change.old.key_of(piece.stretch))) for piece in chaff)
+
+    def _is_beyond_the_source(self, change: Difference) -> bool:
+        """A raised sign may be typed as `^6`. And a source may be garbled itself, which an extractor may mend."""
+        if not change.lost or not change.added:
+            return False
+        old, new = self._change.old.key_of(change.old), self._change.new.key_of(change.new)
+        if ("^" in old) != ("^" in new) and _SCRIPT_SIGNS.sub("", old) == _SCRIPT_SIGNS.sub("", new):
+            return True
+        garbled = [text for text in (old, new) if MOJIBAKE.search(text) or "\ufffd" in text]
+        return len(garbled) == 1 and garbled[0] in self._witness.flat.key
+
+    @cached_property
+    def _has_traded_up(self) -> bool:
+        """Whether text of the source has taken the place of text that it does not have, such as a font's glyph numbers."""
+        before, after = (
+            sum(len(match.new) for match in faults.alignment.matches) for faults in (self._before, self._after)
+        )
+        foreign_gone = (len(self._change.old.text) - before) - (len(self._change.new.text) - after)
+        return _GARBAGE_GROWTH * (after - before) >= foreign_gone > 0
 
     def _on_digits(self, change: Difference) -> Answer | None:
         """A date or a formula may be written in many ways, but not in the same way with other digits."""
@@ -102,8 +143,10 @@ class Testimony:
 
     def _pieces(self, side: int, stretches: list[range], change: Difference) -> list[Piece]:
         if change.cause in SPELLED_IMAGES:
-            return [Piece(stretch, Sign.DEBRIS, range(0)) for stretch in stretches]
+            return [Piece(stretch, Sign.DEBRIS, self._examiners[side].place_of(stretch)) for stretch in stretches]
         examiner, is_a_repeat = self._examiners[side], change.cause in REPEATS
+        if is_a_repeat and change.cell and stretches:  # rows count as wholes
+            stretches = [extent(stretches)]
         return [piece for stretch in stretches for piece in examiner.pieces(stretch, is_a_repeat=is_a_repeat)]
 
     def _part(self, change: Difference, pieces: list[Piece]) -> Difference:
@@ -114,21 +157,16 @@ class Testimony:
             hole, text = Match(at(change.old.start), stretch), self._change.new.key_of(stretch)
         return replace(change, old=hole.old, new=hole.new, holes=[hole], words=len(words_in(text)))
 
-    def _answer(self, weight: Weight, pieces: list[Piece]) -> Answer:
-        """Its place is that of the longest run of pieces in the source."""
-        runs: list[range] = []
-        for piece in pieces:
-            if runs and piece.source and 0 <= piece.source.start - runs[-1].stop <= 1:
-                runs[-1] = extent([runs[-1], piece.source])
-            else:
-                runs.append(piece.source)
-        source = max(runs, key=len)
-        chaff = 0
-        if weight != "damage":
-            chaff = sum(
-                len(words_in(self._change.old.key_of(piece.stretch))) for piece in pieces if piece.sign in _CHAFF
-            )
-        return Answer(weight, source=source if source.stop else None, chaff=chaff)
+
+def _answer(weight: Weight, pieces: list[Piece], chaff: int) -> Answer:
+    """Its place is that of the longest run of pieces in the source."""
+    runs: list[range] = []
+    for piece in pieces:
+        if runs and piece.source and 0 <= piece.source.start - runs[-1].stop <= 1:
+            runs[-1] = extent([runs[-1], piece.source])
+        else:
+            runs.append(piece.source)
+    return Answer(weight, source=max(runs, key=len), chaff=chaff)
 
 
 def _weighed(pieces: list[Piece], weights: dict[Sign, Weight]) -> list[tuple[Weight, Piece]]:
@@ -155,3 +193,10 @@ def _is_a_flawed_return(gained: list[Piece]) -> bool:
 
 def _with_wrongs_open(pieces: list[Piece]) -> list[Piece]:
     return [piece._replace(sign=Sign.OPTIONAL) if piece.sign in _WRONG else piece for piece in pieces]
+
+
+def _as_what_was_stood_for(piece: Piece) -> Piece:
+    """A count of letters does not tell `1.5` from the `15` that it replaces."""
+    if piece.sign is Sign.UNKNOWN and piece.source:
+        return piece._replace(sign=Sign.WITHIN)
+    return piece

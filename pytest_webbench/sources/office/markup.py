@@ -11,6 +11,7 @@ from ...inputs import limits
 T = TypeVar("T")
 
 BREAK = "<br>"
+PICTURES = "<div data-pictures></div>"  # a parser may read text from them
 LONGEST_NAME = 60  # of a shape or sheet in a place; a longer one is cut, since each paragraph repeats it
 
 _DOUBT_START, _DOUBT_END = '<span class="doubtful">', "</span>"

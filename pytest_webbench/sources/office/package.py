@@ -57,6 +57,10 @@ class Package:
         self._entries = {_key(entry.filename): entry for entry in self._archive.infolist()}
         self._unpacked_bytes = 0
 
+    @property
+    def has_pictures(self) -> bool:
+        return any("/media/" in name for name in self._entries)
+
     def main_part(self, tag: str) -> Part:
         """The part that holds the `document`, `presentation` or `workbook`."""
         for relationship in self._relationships(_ROOT).values():

@@ -53,14 +53,17 @@ class _Workbook:
         asides = []
         for position, cell, is_hidden in _cells(sheet):
             content, reading = self._value(cell)
+            formula = markup.escaped(cell.findtext("f") or "")
+            if formula and not cell.findtext("v") and not content:  # never computed, so a parser may give either
+                content, formula = markup.doubtful(f"={formula}"), ""
             place = f"{name}!{position.address}"
             if is_hidden:
                 asides.append(markup.paragraph(content, place))
             elif content.strip():
                 cells[position] = markup.Cell(content, place)
             asides.append(markup.paragraph(reading, place))
-            if formula := cell.findtext("f"):
-                asides.append(markup.paragraph(markup.escaped(f"={formula}"), place))
+            if formula:
+                asides.append(markup.paragraph(f"={formula}", place))
         grid = Grid(cells)
         self._positions += grid.size
         markup.check_table_size(self._positions)

@@ -12,9 +12,11 @@ from .words import LINE_END_HYPHEN
 # What stands for a glyph without a known character, and accents that are drawn apart from their letter.
 _UNMAPPED = re.compile("[\0\1\3-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd\U000f0000-\U0010ffff]")
 _LOOSE_ACCENT = re.compile("[`\xa8\xaf\xb4\xb8\u02c6-\u02dd]")
+_TICK = re.compile("[\u2610-\u2612\u2713-\u2718]")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufeff]")
 _SHAPED = re.compile("[\u0900-\u0eff\u1000-\u109f\u1780-\u17ff]")  # glyphs are drawn in another order than typed
-_MATHEMATICS = re.compile("[=^\u2200-\u22ff\u27c0-\u27ef\u2980-\u2aff\U0001d400-\U0001d7ff]")
+_MATHEMATICS = re.compile("[=^\u2200-\u2211\u2213-\u22ff\u27c0-\u27ef\u2980-\u2aff\U0001d400-\U0001d7ff]")
+_SPACED_OUT = re.compile(r"(?:\b[^\W\d] ){4}")
 _LATIN = re.compile("[a-z]")
 _VOWEL = re.compile("[aeiouy]")
 _PROSE_WORD = re.compile(r"\W*[^\W\d_]{3,}\W*")
@@ -57,12 +59,15 @@ def _area(image: Any) -> float:
 def doubtful_words(line: Line, previous: Line | None) -> list[bool]:
     """For each word, whether a parser may rightly write it otherwise."""
     has_formula = bool(_MATHEMATICS.search(line.text))
+    is_spaced_out = bool(_SPACED_OUT.search(line.text))
     usual = sorted(line.words, key=lambda word: word.upright.height)[len(line.words) // 2]
     doubts = []
     for word in line.words:
         text = word.text
-        is_odd = not text.isascii() and (_RIGHT_TO_LEFT.search(text) or _SHAPED.search(text))
-        is_notation = (has_formula or not is_same_size(word, usual)) and not _PROSE_WORD.fullmatch(text)
+        is_odd = not text.isascii() and (_TICK.search(text) or _RIGHT_TO_LEFT.search(text) or _SHAPED.search(text))
+        is_notation = (has_formula or is_spaced_out or not is_same_size(word, usual)) and not _PROSE_WORD.fullmatch(
+            text
+        )
         is_misread = _UNMAPPED.search(text) or _LOOSE_ACCENT.search(text)
         doubts.append(bool(is_odd or is_notation or is_misread or word.is_uneven))
     if line.text.endswith((LINE_END_HYPHEN, "-")):

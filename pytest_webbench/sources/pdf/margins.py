@@ -1,4 +1,4 @@
-"""Running headers, footers and page numbers."""
+"""Running headers, footers, page and line numbers, and stamps."""
 
 import re
 from collections import Counter
@@ -12,6 +12,7 @@ _MARGIN = 0.13
 _WIDE_MARGIN = 0.2  # for a page number, and for what is on several pages
 _MOST_ROWS = 4  # of one header or footer
 _TITLE_SIZE = 1.25  # times the usual size of the page's type
+_WATERMARK_SIZE = 2  # the same, for what is on every page
 _SENTENCE_WORDS = 8
 _LEAST_REPEATS = 2
 _NUMBER = re.compile(r"\d+")
@@ -19,19 +20,40 @@ _PAGE_NUMBER = re.compile(r"\W*(?:\w+\.? )?(?:\d{1,4}|[ivxlc]{1,6})(?: ?(?:\w+|/
 
 
 def set_margins_aside(pages: list[list[Line]]) -> None:
-    repeats = Counter(key for lines in pages for key in {_key(line) for line in lines if _depth(line) < _WIDE_MARGIN})
+    repeats = Counter(key for lines in pages for key in set(map(_key, lines)))
     for lines in filter(None, pages):
         usual_size = median(line.size for line in lines for _ in line.words)
-        usual_turns = median(word.turns for line in lines for word in line.words)
+        outer = [line for band in _outer_bands(lines) for line in band]
+        for line in outer:
+            line.is_aside = _depth(line) < _WIDE_MARGIN and repeats[_key(line)] >= max(_LEAST_REPEATS, len(pages) // 4)
         for line in lines:
-            is_repeated = _depth(line) < _WIDE_MARGIN and repeats[_key(line)] >= max(_LEAST_REPEATS, len(pages) // 4)
-            is_a_stamp = line.words[0].turns != usual_turns and min(line.shown.right, 1 - line.shown.left) < _MARGIN
-            line.is_aside = is_repeated or is_a_stamp
-        marginal = {line for band in _outer_bands(lines) for line in band if _is_marginal(line, usual_size)}
+            is_large = line.size > _WATERMARK_SIZE * usual_size
+            line.is_aside |= is_large and len(pages) > 1 and repeats[_key(line)] == len(pages)
+        for line in (*_stamps(lines), *_line_numbers(lines)):
+            line.is_aside = True
+        marginal = {line for line in outer if _is_marginal(line, usual_size)}
         for paragraph in _paragraphs(lines):
             if marginal.issuperset(paragraph):
                 for line in paragraph:
                     line.is_aside = True
+
+
+def _stamps(lines: list[Line]) -> Iterator[Line]:
+    """What runs up a side of the page, or lies over its text."""
+    usual_turns = median(word.turns for line in lines for word in line.words)
+    overlays = {line for line in lines if line.words[0].is_overlay}
+    for line in lines:
+        is_at_a_side = min(line.shown.right, 1 - line.shown.left) < _MARGIN
+        if (is_at_a_side and line.words[0].turns != usual_turns) or (
+            line in overlays and 2 * len(overlays) < len(lines)
+        ):
+            yield line
+
+
+def _line_numbers(lines: list[Line]) -> list[Line]:
+    """Numbers that stand to the left of all other text."""
+    edge = min((line.shown.left for line in lines if not line.text.isdigit()), default=0)
+    return [line for line in lines if line.text.isdigit() and line.shown.right < min(edge, _MARGIN)]
 
 
 def _paragraphs(lines: list[Line]) -> list[list[Line]]:

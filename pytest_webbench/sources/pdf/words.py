@@ -16,6 +16,8 @@ _CLOSERS = ".,;:"
 _REPLACEMENT = "\ufffd"
 _DEVICE = 10_000  # the size of the square on which pdfium places a point, in whole units
 _SAME_SIZE = 0.85
+_MOST_SLANT = 0.25  # of a quarter turn; slanted type has less
+_WHITE = 250
 
 
 class Box(NamedTuple):
@@ -40,6 +42,7 @@ class Word(NamedTuple):
     on_page: Box  # as the PDF counts, but with the vertical axis downwards
     turns: int  # quarter turns from the page's own horizontal
     is_spaced: bool  # from the word before, on the same line of the text layer
+    is_overlay: bool  # it is set at a slant or in white, as watermarks and hidden text are
     is_uneven: bool  # its ends differ in size, as with a footnote's mark or small capitals
 
 
@@ -51,14 +54,29 @@ def words_of(text_page: Any) -> Iterator[Word]:
     end = 0
     for word in _WORD.finditer(text):
         first, last = _box(handle, word.start()), _box(handle, word.end() - 1)
-        turns = round(raw.FPDFText_GetCharAngle(handle, word.start()) / (math.pi / 2)) % 4
+        angle = raw.FPDFText_GetCharAngle(handle, word.start()) / (math.pi / 2)
+        turns = round(angle) % 4
+        is_overlay = abs(angle - round(angle)) > _MOST_SLANT or _is_white(handle, word.start())
         size = len(word[0].rstrip(_CLOSERS))  # those often come from another font
         inner = _box(handle, word.start() + size - 1) if 0 < size < len(word[0]) else last
         heights = sorted((_upright(first, turns).height, _upright(inner, turns).height))
         box = first.joined(last)
         is_spaced = text[end : word.start()].strip(" ") == "" and end < word.start()
-        yield Word(_spelled(word[0]), _upright(box, turns), box, turns, is_spaced, heights[0] < _SAME_SIZE * heights[1])
+        yield Word(
+            _spelled(word[0]),
+            _upright(box, turns),
+            box,
+            turns,
+            is_spaced,
+            is_overlay,
+            heights[0] < _SAME_SIZE * heights[1],
+        )
         end = word.end()
+
+
+def _is_white(handle: Any, index: int) -> bool:
+    colour = [ctypes.c_uint() for _ in "rgba"]
+    return bool(raw.FPDFText_GetFillColor(handle, index, *colour)) and min(part.value for part in colour[:3]) >= _WHITE
 
 
 def _spelled(text: str) -> str:
