@@ -6,6 +6,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from msgspec.structs import replace
+from rapidfuzz.distance import Postfix, Prefix
 
 from ..diff import Comparison
 from ..diff.causes import REPEATS, SPELLED_IMAGES
@@ -72,7 +73,8 @@ class Testimony:
             return {change: answer}
         if self._is_beyond_the_source(change):
             return {change: UNJUDGED}
-        lost, gained = self._pieces(0, change.lost, change), self._pieces(1, change.added, change)
+        core = replace(change, holes=list(map(self._without_equal_ends, change.holes)))
+        lost, gained = self._pieces(0, core.lost, change), self._pieces(1, core.added, change)
         if_lost = IF_LOST_FROM_A_CELL if change.cell and not change.added else IF_LOST
         is_clutter_gone = gained and _size(lost, Sign.OPTIONAL) and not self._witness.is_all_content
         if is_clutter_gone or _is_wrong_for_wrong(lost, gained) or (not lost and _is_a_flawed_return(gained)):
@@ -90,6 +92,19 @@ class Testimony:
             }
         gravest = min((weight for weight, _ in runs), key=_BY_URGENCY.index)
         return {change: _answer(gravest, [piece for weight, piece in weighed if weight == gravest], self._chaff(lost))}
+
+    def _without_equal_ends(self, hole: Match) -> Match:
+        """A few words that have moved with a changed sentence are left on both sides of its hole."""
+        old, new = self._change.old, self._change.new
+        old_words, new_words = old.key_of(hole.old).split(" "), new.key_of(hole.new).split(" ")
+        if not hole.old or not hole.new or old_words == new_words:
+            return hole
+        same_start = Prefix.similarity(old_words, new_words)
+        same_end = Postfix.similarity(old_words[same_start:], new_words[same_start:])
+        head, tail = len(" ".join(old_words[:same_start])), len(" ".join(old_words[len(old_words) - same_end :]))
+        return Match(
+            old.trimmed(hole.old[head : len(hole.old) - tail]), new.trimmed(hole.new[head : len(hole.new) - tail])
+        )
 
     def _weighed_gains(self, gained: list[Piece]) -> list[tuple[Weight, Piece]]:
         """Words that the source does not vouch for never pass with the passage around them."""
