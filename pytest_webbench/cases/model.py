@@ -35,6 +35,7 @@ class Source(Struct, frozen=True):
     read: Callable[[], bytes]
     path: Path | None = None  # of a file that holds exactly these bytes
     original: Callable[[], bytes] | None = None  # what recordings know it by, if `read` mends it
+    packed_in: Path | None = None  # a file that holds just these bytes, compressed
 
     @classmethod
     def of(cls, path: Path, suffix: str | None = None) -> "Source":
@@ -42,7 +43,7 @@ class Source(Struct, frozen=True):
         suffix = suffix or suffix_of(path)
         read = partial(_read_source, path, suffix)
         if is_gzipped(path):
-            return cls(suffix, read)
+            return cls(suffix, read, packed_in=path)
         return cls(suffix, read, path)
 
     @property

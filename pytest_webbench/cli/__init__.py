@@ -1,6 +1,7 @@
 """The `webbench` command. Each subcommand is a module with a `run`, imported only when it is asked for."""
 
 import io
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -19,6 +20,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     command = import_module(f".{arguments.command}", __name__)
     try:
         return int(command.run(arguments))
+    except BrokenPipeError:  # as after `| head`; Python would fail again when it flushes at its exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
     except WebbenchError as error:
         print(f"webbench: {printable(mask(str(error)))}", file=sys.stderr)
         return 2

@@ -64,6 +64,28 @@ def build_parser() -> argparse.ArgumentParser:
         help=f"stop shrinking after so many pages were extracted (default: {MOST_CALLS})",
     )
 
+    review = command("review", "Go through the last run by cause, then by case, and accept or refuse each.")
+    review.add_argument("--list", action="store_true", help="only print the causes and their ids")
+
+    show = command("show", "Print the findings and the diff of one case of the last run.")
+    show.add_argument("case", metavar="CASE", help="a name, a node id, or a unique start of one")
+
+    accept = command("accept", "Write snapshots from the outputs of the last run.")
+    accept.add_argument("cases", nargs="*", metavar="CASE", help="a name, a node id, or a unique start of one")
+    accept.add_argument(
+        "--cause",
+        dest="causes",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="ID",
+        help="a case is accepted once all of its causes are",
+    )
+    accept.add_argument("--better", action="store_true", help="all that are better")
+    accept.add_argument("--worse", action="store_true", help="allow those that are worse")
+    for reviewing in (review, show, accept):
+        reviewing.add_argument("--extractor", metavar="NAME", help="only the outputs of this one")
+
     report = command("report", "Render reports from a saved JSON summary.")
     report.add_argument("summary", type=Path, metavar="SUMMARY")
     _add_report_flags(report)

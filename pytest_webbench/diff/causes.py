@@ -93,7 +93,7 @@ MARKUP_CAUSES = frozenset(
         *_BY_KIND["formatting"],
         *_BY_KIND["links"],
         *_lost_or_added("header row", "code block", "inline code"),
-        *("table split", "tables merged", "text turned into a table", "formula display changed"),
+        *("table split", "tables merged", "formula display changed"),
         *("code block language changed", "code blocks merged", "code blocks split"),
     )
 )
@@ -111,6 +111,7 @@ REARRANGEMENTS = frozenset(
         *_BY_KIND["order"],
         *("words glued together", "words split", "table reflowed into text", "text reflowed into a table"),
         *("table row moved", "table column moved", "table flattened into text", "cell boundaries changed"),
+        *("text turned into a table", "text collapsed into a table row"),
         *("code out of order", "code indentation changed", "code layout changed"),
     )
 )

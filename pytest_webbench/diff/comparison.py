@@ -146,6 +146,8 @@ class Comparison:
         yield from reflows
 
     def _size(self, difference: Difference) -> int:
+        if difference.cause == "text collapsed into a table row" and difference.values:
+            return len(words_in(difference.values[0]))
         old_parts, new_parts = difference.lost, difference.added
         if difference.moved or difference.facts:
             old_parts, new_parts = list(difference.moved or [difference.old]), []

@@ -55,11 +55,11 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}s"
 
 
-def listing(messages: Sequence[str]) -> str:
+def listing(messages: Sequence[str], most: int = _MOST_LISTED) -> str:
     """A line for each message. The first must stand alone, since it is all that many CI pages show."""
     if len(messages) <= 1:
         return "".join(messages)
-    lines = [f"{messages[0]} [+{len(messages) - 1} more]", *messages[1:_MOST_LISTED]]
-    if len(messages) > _MOST_LISTED:
-        lines.append(f"… and {len(messages) - _MOST_LISTED} more")
+    lines = [f"{messages[0]} [+{len(messages) - 1} more]", *messages[1:most]]
+    if len(messages) > most:
+        lines.append(f"… and {len(messages) - most} more")
     return "\n".join(lines)

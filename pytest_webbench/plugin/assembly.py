@@ -1,7 +1,7 @@
 """Reads a run's flags and settings, and registers the parts of the plugin."""
 
 import tempfile
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from ..settings.effective import Tree
 from ..settings.layers import Origin, layer_of
 from . import options
 from .catalog import Catalog
-from .chronicler import Chronicler
+from .chronicler import Chronicler, pending_store
 from .collecting import Collecting
 from .dispatching import Dispatcher
 from .library import Library
@@ -91,6 +91,7 @@ def _mode(config: pytest.Config, here: Origin, *, with_excerpts: bool) -> Mode:
         audit=bool(flags.webbench_audit),
         with_excerpts=with_excerpts,
         scratch=partial(_scratch, config),
+        pending=cache(partial(pending_store, config)),
     )
 
 

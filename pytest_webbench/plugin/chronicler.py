@@ -4,9 +4,17 @@ from contextlib import suppress
 
 import pytest
 
-from ..run import last_run
+from ..run import last_run, pending
 from .report_paths import writes_reports
 from .reporter import Reporter
+
+
+def pending_store(config: pytest.Config) -> pending.Store | None:
+    """None without a cache that can be written."""
+    with suppress(OSError):
+        if hasattr(config, "cache"):
+            return pending.Store(config.cache.mkdir(last_run.CACHE_NAME) / pending.FOLDER)
+    return None
 
 
 class Chronicler:
@@ -15,9 +23,11 @@ class Chronicler:
 
     def pytest_sessionfinish(self) -> None:
         config = self._config
-        if not hasattr(config, "cache") or not writes_reports(config) or not self._reporter.has_results:
+        if not hasattr(config, "cache") or not writes_reports(config) or not self._reporter.results:
             return
         paths = config.args if config.args_source is pytest.Config.ArgsSource.ARGS else []
         words = list(map(str, config.invocation_params.args))
         with suppress(OSError, ValueError):  # a cache that cannot be written must not fail the run
             last_run.save(config.cache.mkdir(last_run.CACHE_NAME), config.invocation_params.dir, paths, words)
+            if store := pending_store(config):
+                store.keep_only(self._reporter.results)

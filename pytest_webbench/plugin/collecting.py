@@ -160,7 +160,7 @@ class Collecting:
             extractor = self._workshop.extractors_for(settings)[name]
             checklist = Checklist(case, settings, perturb=bool(self._mode.perturb))
             berth = self._library.berth(file.path, reader, case)
-            trial = Trial(case, nodeid, name, extractor, settings, checklist, berth, self._mode)
+            trial = Trial(case, file.path, nodeid, name, extractor, settings, checklist, berth, self._mode)
             self._trials[nodeid, name] = SharedTrial(trial, self._planner.scope_of(settings))
         return self._trials[nodeid, name]
 

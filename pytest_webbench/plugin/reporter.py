@@ -18,6 +18,7 @@ from ..reports.summary import Gate, Plan, Summary
 from ..reports.writing import write_reports
 from ..run.results import CaseResult
 from . import private
+from .failure_order import FailureOrder
 from .items import NOTICES, node_name
 from .report_paths import writes_reports
 
@@ -40,8 +41,8 @@ class Reporter:
         self.problems: list[str] = []
 
     @property
-    def has_results(self) -> bool:
-        return bool(self._results)
+    def results(self) -> list[CaseResult]:
+        return list(self._results.values())
 
     def send(self, report: pytest.TestReport, result: CaseResult) -> None:
         if self._is_worker:  # only plain data can cross to the controller
@@ -154,13 +155,17 @@ class Reporter:
         if not summary.ok and session.exitstatus == pytest.ExitCode.OK:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
-    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> Generator[None]:
+        """pytest lists the failures worst first, and our summary comes last, where it stays on the screen."""
         summary = self._summary
+        if summary and "failed" in terminalreporter.stats:
+            terminalreporter.stats["failed"].sort(key=FailureOrder(summary).rank)
+        yield
         if summary and (summary.cases or summary.gates or summary.problems or summary.notices):
             command = shlex.join(["pytest", *(mask(str(word)) for word in self._config.invocation_params.args)])
+            repeat = terminal.Repeat(command, can_review=hasattr(self._config, "cache"))
+            reports = [f"{kind} report: {path}" for kind, path in self._reports.items() if path.is_file()]
             terminalreporter.section("webbench")
-            for line in terminal.lines(summary, command, every_case=self._config.get_verbosity() > 0):
+            for line in terminal.lines(summary, repeat, reports, every_case=self._config.get_verbosity() > 0):
                 terminalreporter.line(line)
-            for kind, path in self._reports.items():
-                if path.is_file():
-                    terminalreporter.line(f"{kind} report: {path}")

@@ -11,6 +11,8 @@ from .summary import Cause
 
 _ERROR_CHARS = 120
 _ONE_OFFS_NAMED = 3  # more forms of one cause, each on a single page, are shown as one line
+_NOUNS = {"new": "damage", "changed": "unjudged"}
+_ADJECTIVES = {"new": "damaged", "changed": "unjudged"}
 _UNHARMED = (9, 0.0)
 
 
@@ -22,6 +24,14 @@ def failing_notes(case: CaseResult) -> Iterator[Note]:
     for check in case.checks:
         if check.type == THRESHOLD and check.outcome == "failed":
             yield Note("new", THRESHOLD, "threshold missed", check.message, f"{check.name} missed")
+
+
+def first_line(case: CaseResult, width: int) -> str:
+    """The start of the worst that is wrong with it, if anything is."""
+    for note in failing_notes(case):
+        line = note.line.partition("\n")[0]
+        return line if len(line) <= width else f"{line[: width - 1].rstrip()}…"
+    return ""
 
 
 def harm_to(case: CaseResult) -> tuple[int, float]:
@@ -103,6 +113,15 @@ class Family(NamedTuple):
         if len(self.causes) == 1:
             return first.label
         return f"{first.cause} ({len(self.causes)} sorts)"
+
+    @property
+    def weight(self) -> str:
+        """Such as `212 words damaged`."""
+        if self.status == "error":
+            return "error"
+        if not self.words:
+            return _NOUNS[self.status]
+        return f"{count(self.words, 'word')} {_ADJECTIVES[self.status]}"
 
     def __str__(self) -> str:
         return f"{self.label} on {count(len(self.cases), 'page')}"

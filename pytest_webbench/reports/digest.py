@@ -119,3 +119,8 @@ def healings(summary: Summary) -> list[str]:
             change = f"from {healing.original!r} to {healing.healed!r}"
             lines.append(f"{label(case, summary)}: the field {healing.name} was healed {change}")
     return lines
+
+
+def names_of(summary: Summary) -> dict[str, str]:
+    """The name of each case, by its node id."""
+    return {case.nodeid: case.name for case in summary.cases}

@@ -4,11 +4,14 @@ import re
 
 from ..inputs.quoting import count, one_line, printable, shorten
 from . import digest, tables
+from .causes import families, first_line, worst_first
 from .groups import count_verdicts
 from .summary import Summary
 from .tables import Table
 
 _MOST_ROWS = 12  # of a table; further ones are only counted
+_MOST_CASES = 8
+_FINDING_WIDTH = 110
 _MOST_METRICS = 30  # the same, for the table of scores
 _CELL_WIDTH = 200  # past this, the middle of a text is left out
 _MARKUP = re.compile(r"[\\`*\[\]|~$#!]|(?<![^\W_])_|_(?![^\W_])")
@@ -49,11 +52,20 @@ def _gate_table(summary: Summary) -> Table:
 
 
 def _cause_table(summary: Summary) -> Table:
+    rows, names = [], digest.names_of(summary)
+    for family in families(summary.causes, only_one_offs=True):
+        where = tables.some([names[nodeid] for nodeid in family.cases], most=2)
+        rows.append([family.label, family.weight, str(len(family.cases)), where, family.causes[0].example])
+    return Table("Causes, worst first", ["cause", "size", "pages", "where", "example"], rows)
+
+
+def _worst_table(summary: Summary) -> Table:
     rows = []
-    for cause in digest.causes(summary):
-        where = tables.some(cause.labels(summary), most=2)
-        rows.append([cause.text, str(cause.pages), where, cause.example])
-    return Table("What is new or changed", ["cause", "pages", "where", "example"], rows)
+    for case in worst_first(summary.cases):
+        if case.verdict in ("worse", "changed"):
+            first = first_line(case, _FINDING_WIDTH)
+            rows.append([digest.label(case, summary), case.verdict, str(case.words), first])
+    return Table("Worst cases", ["case", "verdict", "words", "first finding"], rows)
 
 
 def render(summary: Summary) -> str:
@@ -62,9 +74,10 @@ def render(summary: Summary) -> str:
     verdicts = digest.verdict_tally(count_verdicts(summary.cases))
     lines = [f"## webbench {outcome}", "", f"{count(len(summary.cases), 'result')}: {verdicts or 'none'}."]
     lines += _table(_one_column("Problems", "problem", summary.problems))
-    lines += _table(_one_column("Notices", "notice", summary.notices))
-    lines += _table(_gate_table(summary))
+    lines += _table(_worst_table(summary), _MOST_CASES)
     lines += _table(_cause_table(summary))
+    lines += _table(_gate_table(summary))
+    lines += _table(_one_column("Notices", "notice", summary.notices))
     lines += _table(_one_column("Healed selectors", "healing", digest.healings(summary)))
     if summary.cases:
         lines += _table(tables.score_table(summary), _MOST_METRICS)

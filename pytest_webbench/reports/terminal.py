@@ -1,49 +1,58 @@
 """The closing summary in the terminal."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 from unicodedata import east_asian_width
 
 from ..inputs.quoting import count, one_line, printable, shorten
-from ..run.results import CaseResult
 from . import digest, ranking, tables
+from .causes import families, first_line, worst_first
+from .steps import next_steps
 from .summary import Summary
 from .tables import Table
 
 _MOST_CASES = 25  # a larger run lists its cases only with -v
 _MOST_TAGS = 20  # further ones are shown only with -v
-_MOST_CAUSES = 15  # under each title; further ones are only counted
+_MOST_CAUSES = 12  # further ones are only counted, but for -v
+_MOST_WORST = 5
+_LINE_WIDTH = 150
 _NAME_WIDTH = 40  # past this, the middle of a case's name is left out
 _CASE_METRICS = ("text_edit", "table_TEDS", "rule_pass_rate")  # shown for each case, after the headline
-_CAUSE_TITLES = {
-    "error": "Errors",
-    "new": "New findings, by cause",
-    "changed": "Changes that nothing can judge, by cause",
-}
-_UPDATE_FLAG = "--snapshot-update"
 
 
-def lines(summary: Summary, command: str | None = None, *, every_case: bool = False) -> Iterator[str]:
-    """The summary as lines that are safe to print. `command` repeats the run; without one, no next step is offered."""
-    return map(printable, _lines(summary, command, every_case))
+class Repeat(NamedTuple):
+    """How to run the same tests again, and whether their outputs were kept for `webbench review`."""
+
+    command: str
+    can_review: bool
 
 
-def _lines(summary: Summary, command: str | None, every_case: bool) -> Iterator[str]:
+def lines(
+    summary: Summary, repeat: Repeat | None = None, reports: Sequence[str] = (), *, every_case: bool = False
+) -> Iterator[str]:
+    """The summary as lines that are safe to print. Without `repeat`, no next step is offered."""
+    yield from map(printable, _lines(summary, every_case))
+    steps = [*reports, *(next_steps(summary, *repeat) if repeat else ())]
+    if steps:
+        yield ""
+        yield from map(printable, steps)
+
+
+def _lines(summary: Summary, every_case: bool) -> Iterator[str]:
     if summary.cases:
         for table in _tables(summary, every_case):
-            yield from _section(table.title, _aligned(table))
+            yield from _section(table.title, aligned(table))
         yield from _frontiers(summary)
     yield from _section("Healed selectors", digest.healings(summary))
     yield from _section("Gates", _gates(summary))
+    yield from _section("Worst cases", _worst_cases(summary))
     yield ""
     yield from _totals(summary)
-    yield from _causes(summary)
     yield from summary.notices
+    yield from _section("Causes, worst first", _causes(summary, every_case))
     for problem in summary.problems:
         yield f"ERROR: {problem}"
-    if command and (steps := list(_next_steps(summary, command))):
-        yield ""
-        yield from steps
 
 
 def _section(title: str, body: list[str]) -> Iterator[str]:
@@ -70,7 +79,7 @@ def _tables(summary: Summary, every_case: bool) -> Iterator[Table]:
     yield tables.audit_table(summary)
 
 
-def _aligned(table: Table) -> list[str]:
+def aligned(table: Table) -> list[str]:
     """The header and the rows, in columns; nothing if there are no rows."""
     if not table.rows:
         return []
@@ -94,7 +103,7 @@ def _case_table(summary: Summary) -> Table:
     wanted = dict.fromkeys([ranking.headline(summary), *_CASE_METRICS])
     metrics = [name for name in wanted if name in measured]
     rows = []
-    for case in summary.cases:
+    for case in worst_first(summary.cases):
         name = shorten(digest.label(case, summary), _NAME_WIDTH)
         figures = [tables.figure(metric, case.metrics.get(metric)) for metric in metrics]
         outcomes = Counter[str](check.outcome for check in case.checks)
@@ -138,45 +147,25 @@ def _totals(summary: Summary) -> Iterator[str]:
         yield f"{count(number, 'case')} left out: {reason}"
 
 
-def _causes(summary: Summary) -> Iterator[str]:
-    all_causes = digest.causes(summary)
-    for status, title in _CAUSE_TITLES.items():
-        causes = [cause for cause in all_causes if cause.status == status]
-        body = [f"{digest.spread(cause)}: {tables.some(cause.labels(summary))}" for cause in causes[:_MOST_CAUSES]]
-        if len(causes) > _MOST_CAUSES:
-            body.append(f"… and {count(len(causes) - _MOST_CAUSES, 'more cause')}")
-        yield from _section(title, body)
+def _worst_cases(summary: Summary) -> list[str]:
+    """For a run that is too large for the table of cases."""
+    if len(summary.cases) <= _MOST_CASES:
+        return []
+    cases = [case for case in worst_first(summary.cases) if case.verdict in ("worse", "changed")]
+    body = [f"{digest.label(case, summary)}: {first_line(case, _LINE_WIDTH)}" for case in cases[:_MOST_WORST]]
+    if len(cases) > _MOST_WORST:
+        body.append(f"… and {len(cases) - _MOST_WORST:,} more")
+    return body
 
 
-def _next_steps(summary: Summary, command: str) -> Iterator[str]:
-    """What became of the snapshots, and the commands that the user may want to run next."""
-    snapshots = Counter(case.snapshot for case in summary.cases)
-    if snapshots["written"]:
-        yield f"{count(snapshots['written'], 'snapshot')} written."
-    if _UPDATE_FLAG in command and any(map(_lacks_snapshot_check, summary.cases)):
-        yield "No snapshot is written for a case whose `snapshot` check is deselected."
-        return
-
-    waiting = Counter[str](case.verdict for case in summary.cases if case.snapshot != "written" and not case.error)
-    update = _with_flag(command, _UPDATE_FLAG)
-    advice = f"Fix what is worse, or accept it with: {_with_flag(update, '--webbench-accept-worse')}"
-    if snapshots["refused"]:
-        yield f"{count(snapshots['refused'], 'snapshot')} refused. {advice}"
-    elif waiting["worse"] and not summary.ok:
-        yield advice
-    if to_lock_in := _counted(waiting, "changed", "better"):
-        yield f"Lock in the {' and '.join(to_lock_in)} with: {update}"
-    elif waiting["new"] and not waiting["worse"]:
-        yield f"To fail only on what changes from here on, store snapshots with: {update}"
-    if not summary.ok and summary.cases and "--webbench-html" not in command:
-        yield "To see each finding in its page, add: --webbench-html=report.html"
-
-
-def _lacks_snapshot_check(case: CaseResult) -> bool:
-    return not case.error and not any(check.type == "snapshot" for check in case.checks)
-
-
-def _with_flag(command: str, flag: str) -> str:
-    if flag in command:
-        return command
-    return f"{command} {flag}"
+def _causes(summary: Summary, shows_all: bool) -> list[str]:
+    shown = families(summary.causes, only_one_offs=True)
+    most = len(shown) if shows_all else _MOST_CAUSES
+    names = digest.names_of(summary)
+    body = []
+    for family in shown[:most]:
+        where = tables.some([names[nodeid] for nodeid in family.cases])
+        body.append(f"{family}: {where} ({family.weight})")
+    if len(shown) > most:
+        body.append(f"… and {count(len(shown) - most, 'more cause')}")
+    return body

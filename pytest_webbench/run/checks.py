@@ -19,6 +19,7 @@ Checks = dict[str, Check]  # by name, in the checklist's order
 
 NOT_APPLICABLE = "does not apply to this case"
 _SKIPPED = "listed under `skip`"
+_LINES_OF_A_FAILURE = 4
 _REPORTERS_NAMED = 5
 
 
@@ -32,6 +33,11 @@ def after_failure(checklist: Checklist, error: str, selected: Collection[str]) -
     carrier = next(check for check in checks.values() if check.name in selected)
     carrier.outcome, carrier.score, carrier.message = "error", 0.0, printable(error)
     return checks
+
+
+def few(messages: list[str]) -> str:
+    """`webbench show` has the rest."""
+    return listing(messages, _LINES_OF_A_FAILURE)
 
 
 def snapshot_check(outcome: Status, message: str = "") -> Check:
@@ -101,7 +107,7 @@ class Grading:
             return Check(kind, kind, "skipped", None, _SKIPPED)
         findings = [note for note in self._findings if note.kind == kind]
         if new := [note.message for note in findings if note.status == "new"]:
-            return Check(kind, kind, "failed", 0.0, listing(new))
+            return Check(kind, kind, "failed", 0.0, few(new) if self._has_snapshot else listing(new))
         if findings:
             return Check(kind, kind, "xfailed", 0.0, listing([note.message for note in findings]))
         return Check(kind, kind, "passed", 1.0)
@@ -131,10 +137,10 @@ class Grading:
         return check
 
     def damage(self) -> list[str]:
-        """Why the output is worse, the worst first."""
+        """Why the output fails against its snapshot, the worst first. What is unjudged may be the main change."""
         assessment = self._assessment
         notes = sorted([*assessment.changes, *assessment.findings], key=by_harm)
-        messages = [note.message for note in notes if note.status == "new"]
+        messages = [note.line for note in notes if note.fails]
         for index in assessment.regressed:
             if outcome := assessment.scores.outcomes[index]:
                 messages.append(printable(outcome.message))
@@ -149,7 +155,7 @@ class Grading:
             return self._worse(reporters)
         if verdict == "new":
             return self._without_a_snapshot()
-        listed = listing([note.message for note in changes])
+        listed = few([note.message for note in changes if note.fails or verdict == "better"])
         if verdict == "changed":
             return snapshot_check("failed", f"changed from the snapshot: {listed}")
         if verdict == "better":
@@ -166,18 +172,14 @@ class Grading:
             yield f"Words: {words}."
         if assessment.no_witness:
             yield printable(f"The source is no witness: {assessment.no_witness}.")
-        if assessment.verdict == "changed":
-            yield "If that is intended, run with --snapshot-update."
 
     def _worse(self, reporters: list[str]) -> Check:
         """Damage fails once: in the checks that show it, and here if there is any that they do not."""
-        unreported = [
-            note.message for note in self._assessment.changes if note.status == "new" and note.cause != EMPTIED
-        ]
+        unreported = [note.line for note in self._assessment.changes if note.fails and note.cause != EMPTIED]
         if reporters and unreported:
-            return snapshot_check("failed", f"worse than the snapshot: {listing(unreported)}")
+            return snapshot_check("failed", f"worse than the snapshot: {few(unreported)}")
         if not reporters:
-            return snapshot_check("failed", f"worse than the snapshot: {listing(self.damage())}")
+            return snapshot_check("failed", f"worse than the snapshot: {few(self.damage())}")
         return snapshot_check(
             "passed", f"worse than the snapshot, as {', '.join(reporters[:_REPORTERS_NAMED])} reports"
         )

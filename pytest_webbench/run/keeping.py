@@ -3,8 +3,8 @@
 from ..cases.model import Case
 from ..errors import WebbenchError, place
 from ..extraction import Extraction
-from ..inputs.quoting import listing, printable
-from .checks import snapshot_check
+from ..inputs.quoting import printable
+from .checks import few, snapshot_check
 from .results import CaseResult, Check, Status
 from .shelves import Baseline
 
@@ -13,7 +13,7 @@ class Keeper:
     """Each action gives the `snapshot` check that fails because of it, if any."""
 
     def __init__(self, baseline: Baseline, case: Case, output: Extraction | None) -> None:
-        self._baseline = baseline
+        self.baseline = baseline
         self.stored: Extraction | None = None
         self.unreadable: str | None = None
         try:
@@ -23,10 +23,10 @@ class Keeper:
 
     @property
     def has_snapshot(self) -> bool:
-        return bool(self.stored or self.unreadable or self._baseline.abandoned)
+        return bool(self.stored or self.unreadable or self.baseline.abandoned)
 
     def store(self, result: CaseResult, output: Extraction, *, is_same: bool) -> Check | None:
-        baseline = self._baseline
+        baseline = self.baseline
         if is_same and not baseline.borrowed:
             return None
         for snapshot in baseline.abandoned:
@@ -43,12 +43,12 @@ class Keeper:
         result.snapshot = "refused"
         reason = "it could not be compared in full"
         if damage:
-            reason = f"the output is worse: {listing(damage)}"
+            reason = f"the output is worse: {few(damage)}"
         return _objection("failed", f"snapshot not updated, as {reason}\nTo accept it, add --webbench-accept-worse.")
 
     def report(self, result: CaseResult) -> Check | None:
         """Say so if the output was not judged against a snapshot of its own, although the case has one."""
-        own, borrowed, abandoned = self._baseline.own, self._baseline.borrowed, self._baseline.abandoned
+        own, borrowed, abandoned = self.baseline.own, self.baseline.borrowed, self.baseline.abandoned
         if self.unreadable:
             return _objection("error", f"the snapshot cannot be read: {self.unreadable}")
         if borrowed and borrowed.extractor != own.extractor:

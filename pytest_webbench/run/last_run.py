@@ -82,6 +82,11 @@ def load(start: Path) -> LastRun | None:
     return None
 
 
+def cache_above(start: Path) -> Path | None:
+    """Our folder in the nearest cache that has had a run."""
+    return next((cache for cache in _caches(start) if (cache / _FILE_NAME).is_file()), None)
+
+
 def _caches(start: Path) -> Iterator[Path]:
     """Where `Cache.mkdir` would put our folder, for each possible rootdir up to the one that configures pytest."""
     for folder in (start, *start.parents):

@@ -29,7 +29,7 @@ class Snapshot:
     """One extractor's stored output for one case: a file of content, a file of data, or both."""
 
     def __init__(self, folder: Path, stem: str, extractor: str) -> None:
-        self.folder, self.extractor = folder, extractor
+        self.folder, self.case_stem, self.extractor = folder, stem, extractor
         self._stem = stem if extractor == DEFAULT else f"{stem}.{extractor}"
 
     def path(self, suffix: str) -> Path:

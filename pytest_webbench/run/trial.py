@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from ..cases.model import Case
 from ..errors import WebbenchError
 from ..extraction import Extraction
@@ -26,7 +28,8 @@ from .checklist import ROBUSTNESS, SNAPSHOT, Checklist
 from .checks import Grading, after_failure
 from .excerpts import excerpts
 from .keeping import Keeper
-from .results import MOST_FINDINGS, MOST_HITS, CaseResult, Check
+from .pending import Pending, Store, is_pending
+from .results import FAILING, MOST_FINDINGS, MOST_HITS, CaseResult, Check
 from .scoring import Scores
 from .shelves import Berth
 from .toolbox import Toolbox
@@ -44,6 +47,7 @@ class Mode:
     audit: bool
     with_excerpts: bool
     scratch: Callable[[], Path]  # a folder for the pages that break an extractor
+    pending: Callable[[], Store | None]  # for the outputs that differ from their snapshots
 
 
 @dataclass(slots=True, eq=False)
@@ -51,6 +55,7 @@ class Trial:
     """A result has every check, and `selected` names those that this run has an item for."""
 
     case: Case
+    file: Path  # that the case was collected from
     nodeid: str
     extractor_name: str
     extractor: Extractor
@@ -122,7 +127,7 @@ class Trial:
     def failed(self, attempt: Attempt, toolbox: Toolbox, selected: Collection[str]) -> CaseResult:
         """The result of an attempt that gave nothing to judge. It weighs on the means as an empty output would."""
         error = mask(attempt.error or "there is no output")
-        _, assessor = self._prepare(toolbox, attempt.extraction)
+        keeper, assessor = self._prepare(toolbox, attempt.extraction)
         is_unscored = bool(attempt.extraction)
         try:
             scores = assessor.scorer.score_failure(assessor.reference)
@@ -133,7 +138,19 @@ class Trial:
         result.checks = list(after_failure(self.checklist, error, selected).values())
         if assessor.snapshot:
             result.verdict = "worse"
+        self._keep_for_review(result, keeper, None)
         return result
+
+    def _keep_for_review(self, result: CaseResult, keeper: Keeper, assessment: Assessment | None) -> None:
+        if not keeper.stored or not is_pending(result) or not (store := self.mode.pending()):
+            return
+        failing = [check for check in result.checks if check.outcome in FAILING]
+        pending = Pending(result=replace(result, checks=failing, excerpts=None), snapshot=keeper.stored, output=None)
+        if assessment:
+            pending.output = replace(assessment.output.extraction, repeats=[])
+            pending.needs_consent = not assessment.is_safe_to_store
+            store.aim(pending, keeper.baseline, self.case, self.file)
+        store.save(pending)
 
     def _judged(
         self, attempt: Attempt, toolbox: Toolbox, selected: Collection[str], extract: probing.Extract
@@ -159,7 +176,7 @@ class Trial:
             result.audit = probing.audit(assessor, assessment)
         robustness = self._robustness(assessor, extraction, selected, extract)
 
-        is_updating = mode.updates and SNAPSHOT in selected and not (mode.only_new and keeper.has_snapshot)
+        is_updating = mode.updates and not (mode.only_new and keeper.has_snapshot)
         is_accepting = is_updating and (mode.accept_worse or (assessment.is_safe_to_store and not keeper.unreadable))
         grading = Grading(assessor, assessment, accepting=is_accepting)
         checks = grading.checks(selected, robustness)
@@ -175,7 +192,11 @@ class Trial:
             objection = keeper.report(result)
         if objection:
             checks[SNAPSHOT] = objection
+        if objection and is_updating and SNAPSHOT not in selected:  # a refusal must not go unseen
+            carrier = next(name for name in checks if name in selected)
+            checks[carrier] = replace(objection, name=carrier)
         result.checks = list(checks.values())
+        self._keep_for_review(result, keeper, assessment)
         return result
 
     def _robustness(

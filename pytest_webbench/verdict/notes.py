@@ -21,7 +21,7 @@ STATUSES: dict[Weight, NoteStatus] = {"damage": "new", "unjudged": "changed", "r
 EMPTIED = "the output is empty"  # the cause that outweighs all others
 
 _ID_CHARS = 8
-_DAMAGE_SHARE = 4  # a damaged word weighs as much as so many unjudged ones
+_DAMAGE_SHARE = 10  # a damaged word weighs as much as so many unjudged ones
 _MILD_SHARE = 0.25  # of text that was only added, repeated, moved or spaced otherwise
 
 
@@ -48,6 +48,13 @@ class Note(Struct):
     @property
     def fails(self) -> bool:
         return self.status in ("new", "changed")
+
+    @property
+    def line(self) -> str:
+        """Its message, for a list in which damage and unjudged changes are mixed."""
+        if self.status == "changed":
+            return f"unjudged: {self.message}"
+        return self.message
 
 
 class TracedNote(Note, kw_only=True):

@@ -1,0 +1,156 @@
+"""`webbench review`: decide on the last run by cause, and then by case. Answers are lines, so a script can give them."""
+
+import argparse
+import sys
+from collections import Counter
+from collections.abc import Iterator
+
+from ..inputs.quoting import count, list_some, printable
+from ..reports.causes import Family, families
+from ..run.pending import Pending
+from .reviewing.desk import Desk
+from .reviewing.showing import case_lines, coloured, status_name
+
+_EXAMPLES = 6  # of one decision
+_LINES_OF_A_CASE = 8  # findings, and as many changed places; `webbench show` has the rest
+_NAMED = 4
+_CHOICES = {"a": "accept", "r": "refuse", "s": "skip", "o": "one by one", "d": "diff", "q": "quit"}
+
+
+class _Quit(Exception):
+    pass
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """The exit code is 1 while any output that fails against its snapshot is left."""
+    desk = Desk(arguments.extractor)
+    if arguments.list:
+        for line in _listed(desk):
+            print(printable(line))
+        return 0
+    review = _Review(desk)
+    try:
+        review.go_through()
+    except (_Quit, KeyboardInterrupt):
+        print()
+    left = [pending for pending in desk.pendings if pending.result.verdict in ("worse", "changed")]
+    print(
+        f"{count(review.decisions, 'decision')}: {count(desk.written, 'snapshot')} written, {len(left)} still failing."
+    )
+    if left:
+        print(printable(f"Still failing: {list_some(list(map(desk.name, left)), _NAMED, str)}"))
+    return 1 if left or desk.failures else 0
+
+
+def _listed(desk: Desk) -> Iterator[str]:
+    names = {pending.result.nodeid: pending.result.name for pending in desk.pendings}
+    for cause in desk.causes():
+        family = Family([cause])
+        where = list_some([names[nodeid] for nodeid in cause.cases], _NAMED, str)
+        yield f"{cause.id}  {family}: {where} ({family.weight})"
+
+
+class _Review:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._set_aside: set[int] = set()  # refused outputs, and those that could not be written
+        self.decisions = 0
+
+    def _undecided(self, *verdicts: str) -> list[Pending]:
+        pendings = [pending for pending in self._desk.pendings if pending.output and id(pending) not in self._set_aside]
+        return [pending for pending in pendings if pending.result.verdict in verdicts]
+
+    def _having(self, family: Family) -> list[Pending]:
+        ids = {cause.id for cause in family.causes}
+        return [pending for pending in self._undecided("worse", "changed") if pending.open_causes & ids]
+
+    def go_through(self) -> None:
+        for family in families(self._desk.causes(self._undecided("worse", "changed"))):
+            self._decide_on(family)
+        for pending in self._undecided("worse", "changed"):
+            self._decide_on_case(pending)
+        if better := self._undecided("better"):
+            self._decide_on_better(better)
+
+    def _decide_on(self, family: Family) -> None:
+        """Refusing a cause refuses its cases, so their other causes need no decision."""
+        pendings = self._having(family)
+        if not pendings:
+            return
+        ids = {cause.id for cause in family.causes}
+        family = Family([cause for cause in self._desk.causes(pendings) if cause.id in ids])
+        print(f"\n{status_name(family.status)}  {coloured(str(family), 'title')} ({family.weight})")
+        for line in self._examples(family, pendings):
+            print(printable(line))
+        while (answer := self._ask("arsodq")) == "d":
+            for pending in pendings:
+                self._show(pending)
+        if answer == "a":
+            for pending in self._desk.note_acceptance(ids, pendings):
+                self._accept(pending)
+        elif answer == "r":
+            self._set_aside.update(map(id, pendings))
+        elif answer == "o" and len(family.causes) > 1:
+            for cause in family.causes:
+                self._decide_on(Family([cause]))
+        elif answer == "o":
+            for pending in pendings:
+                self._decide_on_case(pending)
+
+    def _examples(self, family: Family, pendings: list[Pending]) -> Iterator[str]:
+        """The largest finding of each case, with those of different causes first."""
+        ids = {cause.id for cause in family.causes}
+        turns: Counter[str] = Counter()
+        examples = []
+        for pending in pendings:
+            note = next(note for note in pending.result.findings if note.group in ids)
+            turns[note.group] += 1
+            examples.append((turns[note.group], -note.words, f"  {self._desk.name(pending)}: {note.message}"))
+        for *_, example in sorted(examples)[:_EXAMPLES]:
+            yield example
+        if len(pendings) > _EXAMPLES:
+            yield f"  … and {count(len(pendings) - _EXAMPLES, 'more page')}"
+
+    def _decide_on_case(self, pending: Pending) -> None:
+        self._show(pending)
+        answer = self._ask("arsq")
+        if answer == "a":
+            self._accept(pending)
+        else:
+            self._set_aside.add(id(pending))
+
+    def _decide_on_better(self, pendings: list[Pending]) -> None:
+        names = list_some(list(map(self._desk.name, pendings)), _NAMED, str)
+        print(f"\n{status_name('repair')}  {coloured(f'{len(pendings)} better', 'title')}: {printable(names)}")
+        answer = self._ask("arsoq")
+        for pending in pendings:
+            if answer == "a":
+                self._accept(pending)
+            elif answer == "o":
+                self._decide_on_case(pending)
+
+    def _accept(self, pending: Pending) -> None:
+        self._set_aside.add(id(pending))
+        self._desk.accept(pending)
+
+    def _show(self, pending: Pending) -> None:
+        print()
+        for line in case_lines(pending, self._desk.name(pending), _LINES_OF_A_CASE):
+            print(line)
+
+    def _ask(self, keys: str) -> str:
+        """The end of the input quits."""
+        menu = ", ".join(f"[{key}]{_CHOICES[key][1:]}" for key in keys)
+        while True:
+            try:
+                typed = input(f"{menu}? ").strip().lower()
+            except EOFError:
+                raise _Quit from None
+            if not sys.stdin.isatty():
+                print(printable(typed))
+            answer = next((key for key in keys if typed and _CHOICES[key].startswith(typed)), None)
+            if answer == "q":
+                raise _Quit
+            if answer:
+                self.decisions += answer in "ar"
+                return answer

@@ -1,0 +1,1 @@
+"""What `review`, `show` and `accept` share."""

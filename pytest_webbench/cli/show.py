@@ -1,0 +1,14 @@
+"""`webbench show`: one case of the last run, with its findings and its diff."""
+
+import argparse
+
+from .reviewing.desk import Desk
+from .reviewing.showing import case_lines
+
+
+def run(arguments: argparse.Namespace) -> int:
+    desk = Desk(arguments.extractor)
+    pending = desk.find(arguments.case)
+    for line in case_lines(pending, desk.name(pending)):
+        print(line)
+    return 0
