@@ -1,13 +1,16 @@
-"""Flat trees, where a pair of path templates says which files belong together."""
+"""Flat trees, where path templates say which files belong together."""
 
 import os
 import re
-from functools import cache
+import unicodedata
+from functools import cache, lru_cache
 from pathlib import Path
+from urllib.parse import quote
 
-from ..errors import place
+from ..errors import InputError, place
 from ..settings.layers import FILE_NAME
 from ..settings.schema import PLACEHOLDER, Template
+from .expectations import add_expectations
 from .model import Case, Reader, Reference, Source
 
 _VISIBLE_NAME = "[^/.][^/]*"
@@ -51,38 +54,77 @@ def _values_in(path: Path, template: str | None, base: Path) -> dict[str, str]:
     return {}
 
 
+def fits(path: Path, template: str, base: Path) -> bool:
+    return path.name != FILE_NAME and bool(_values_in(path, template, base))
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).lower()
+
+
+@lru_cache
+def _listing(folder: Path, modified: int) -> dict[str, Path]:
+    """A folder's files by folded name. It is asked for each case, and listed again only once it has been modified."""
+    return {_folded(path.name): path for path in folder.glob("*")}
+
+
+def _as_saved(path: Path) -> Path:
+    """The path in the letter case of a file that exists, if there is one."""
+    if path.exists() or not path.parent.is_dir():
+        return path
+    return _listing(path.parent, path.parent.stat().st_mtime_ns).get(_folded(path.name), path)
+
+
 def _filled(template: str, values: dict[str, str], base: Path) -> Path:
-    """The path that a template gives, in the letter case of a file that exists if there is one."""
+    """The path that a template gives."""
     relative = PLACEHOLDER.sub(lambda placeholder: values[placeholder[1]], _from_base(template, base))
-    path = Path(os.path.normpath(base / relative))
-    if not path.exists():
-        for sibling in path.parent.glob("*"):
-            if sibling.name.lower() == path.name.lower():
-                return sibling
-    return path
+    return _as_saved(Path(os.path.normpath(base / relative)))
+
+
+def _address(template: str, values: dict[str, str]) -> str:
+    """The URL that a template gives. A `#`, `?` or `%` in a file's name is text there; its folders stay folders."""
+    return PLACEHOLDER.sub(lambda placeholder: quote(os.fsencode(values[placeholder[1]])), template)
+
+
+def _add_expectations_if_any(case: Case, path: Path) -> None:
+    """A case need not have any, so a file that narrowly misses the name is refused rather than passed over."""
+    for name in (f"{path.stem}.yaml", f"{path.stem}.yml", f"{path.name}.txt"):
+        near_miss = _as_saved(path.with_name(name))
+        if near_miss != path and near_miss.name != FILE_NAME and near_miss.is_file():
+            raise InputError(near_miss, f"would not be read; the template asks for {path.name}")
+    if os.path.lexists(path) and path.name != FILE_NAME:
+        add_expectations(case, path)
+        case.rules_are_promises = True
 
 
 def reader(template: Template, base: Path) -> Reader:
-    """It claims each source, and each expected file that lacks its source, so that the lack is reported."""
+    """It claims each source, and each companion of a source that is not there, so that the lack is reported."""
+
+    def values_in_companion(path: Path) -> dict[str, str]:
+        return _values_in(path, template.expected, base) or _values_in(path, template.expectations, base)
 
     def claims(path: Path) -> bool:
-        if values := _values_in(path, template.expected, base):
-            return not _filled(template.source, values, base).is_file()
         if path.suffix == ".py" or path.name == FILE_NAME:
             return False
-        return bool(_values_in(path, template.source, base))
+        if values := values_in_companion(path):
+            return not _filled(template.source, values, base).is_file()
+        return fits(path, template.source, base)
 
     def read(path: Path) -> list[Case]:
-        values = _values_in(path, template.expected, base) or _values_in(path, template.source, base)
+        values = values_in_companion(path) or _values_in(path, template.source, base)
         source = _filled(template.source, values, base)
         case = Case(name=".".join(values.values()), source=Source.of(source))
-        if not source.is_file():
-            case.problem = f"{place(path)} has no source {place(source)}"
         if template.expected:
             expected = _filled(template.expected, values, base)
             case.reference = Reference.of(expected)
             if not expected.is_file():
                 case.problem = f"{place(source)} has no expected file {place(expected)}"
+        if not source.is_file():
+            case.problem = f"{place(path)} has no source {place(source)}"
+        elif template.expectations:
+            _add_expectations_if_any(case, _filled(template.expectations, values, base))
+        if template.url and not case.url:
+            case.url = _address(template.url, values)
         return [case]
 
     return Reader(claims, read, single=True)

@@ -68,6 +68,10 @@ class Absences:
             root, claims = origin.path(template.folders[0]), templates.reader(template, folder).claims
             if self._territory.is_walked(root) and not any(map(claims, self._territory.walk(root))):
                 yield str(origin.error(f"no case was found for the template {template.source!r}", "cases"))
+            if template.expectations and self._territory.is_walked(root):
+                files = self._territory.walk(origin.path(template.folders[-1]))
+                if not any(templates.fits(file, template.expectations, folder) for file in files):
+                    yield str(origin.error(f"no file was found for the template {template.expectations!r}", "cases"))
 
     def lack_of_cases(self, settings_folders: list[Path]) -> Iterator[str]:
         """Running the user's other tests alone is fine; looking for cases and finding none is not."""

@@ -79,7 +79,7 @@ class Effective:
                 cause = f"snapshot_dir holds {place(path)}, whose cases would be taken for snapshots"
                 raise self.origin("snapshot_dir").error(cause, "snapshot_dir")
         is_from_pyproject = bool(origin.table)
-        for folder in source_folders:
+        for folder in self.template_folders:
             if not is_from_pyproject and not folder.is_relative_to(origin.folder):
                 raise origin.error(f"{place(folder)} is outside the folder that these settings hold for", "cases")
 

@@ -21,16 +21,31 @@ class Spec(Struct, forbid_unknown_fields=True):
 class Template(Struct, forbid_unknown_fields=True, frozen=True):
     source: str
     expected: str | None = None
+    expectations: str | None = None
+    url: str | None = None
 
     def __post_init__(self) -> None:
         names = set(PLACEHOLDER.findall(self.source))
-        if "name" not in names or names != set(PLACEHOLDER.findall(self.expected or self.source)):
-            raise ValueError("`source` and `expected` must both hold {name}, and the same other placeholders")
+        if "name" not in names:
+            raise ValueError("`source` must hold {name}")
+        for path in self.paths:
+            if set(PLACEHOLDER.findall(path)) != names:
+                raise ValueError(f"{path!r} must hold {{name}}, and the same other placeholders as `source`")
+            if ".." in path.partition("{")[2].split("/"):
+                raise ValueError(f"{path!r} has `..` after a placeholder")
+        if self.expectations and not self.expectations.lower().endswith((".yaml", ".yml", ".json")):
+            raise ValueError("`expectations` must end in .yaml, .yml or .json; a reference goes in `expected`")
+        if self.url and ("://" not in self.url or not names.issuperset(PLACEHOLDER.findall(self.url))):
+            raise ValueError("`url` must be a whole address, with no placeholder that `source` lacks")
+
+    @property
+    def paths(self) -> list[str]:
+        return [path for path in (self.source, self.expected, self.expectations) if path]
 
     @property
     def folders(self) -> list[str]:
-        """The folder that holds all of the sources, then the one for the expected files."""
-        return [side.partition("{")[0].rpartition("/")[0] for side in (self.source, self.expected) if side]
+        """The folder that holds all of the sources, then those of the files that go with them."""
+        return [path.partition("{")[0].rpartition("/")[0] for path in self.paths]
 
 
 class Marked(Struct, forbid_unknown_fields=True, frozen=True):
