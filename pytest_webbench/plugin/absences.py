@@ -73,11 +73,27 @@ class Absences:
                 if not any(templates.fits(file, template.expectations, folder) for file in files):
                     yield str(origin.error(f"no file was found for the template {template.expectations!r}", "cases"))
 
+    def _unreached_flag_templates(self) -> Iterator[str]:
+        """Each is known to match a file. Paths on the command line may choose among them, but not leave out all."""
+        settings = self._tree.top
+        for template, folder in zip(settings.templates, settings.template_folders, strict=True):
+            if self._catalog.has_read(None if self._territory.arguments else folder):
+                continue
+            if not self._tree.at(folder).extractors:
+                cause = "no extractor is set there; add --webbench-extractor"
+            elif self._territory.arguments:
+                cause = "the paths on the command line have none of its files"
+            else:
+                cause = "its folder is ignored, or is a tool's own"
+            yield f"no case was found for the template {template.source!r}: {cause}"
+
     def lack_of_cases(self, settings_folders: list[Path]) -> Iterator[str]:
         """Running the user's other tests alone is fine; looking for cases and finding none is not."""
         flags, catalog = self._config.option, self._catalog
         if getattr(flags, "lf", False) and (catalog.has_read(None) or any(catalog.unread(self._territory.roots))):
             return
+        if flags.webbench_cases:
+            yield from self._unreached_flag_templates()
         if not catalog.has_read(None) and flags.webbench_extractor:
             yield f"no case was found: {_WHAT_A_CASE_IS}"
         for folder in settings_folders:

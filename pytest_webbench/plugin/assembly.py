@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 import pytest
 
+from ..cases.template_flags import TemplateFlags
 from ..errors import WebbenchError
 from ..extractors.process import Process
 from ..inputs.masking import learn, mask
 from ..inputs.quoting import printable
 from ..reports.writing import claim_reports
+from ..run.shelves import FOLDER
 from ..run.trial import Mode
 from ..settings.effective import Tree
 from ..settings.layers import Origin, layer_of
@@ -76,7 +78,11 @@ def assemble(config: pytest.Config, pyproject: Path | None, spares: list[Process
 
 def _settings(config: pytest.Config, here: Origin, pyproject: Path | None) -> Tree:
     flags = config.option
-    given = layer_of(here, {key: getattr(flags, f"webbench_{key}") for key in options.SETTINGS})
+    values = {key: getattr(flags, f"webbench_{key}") for key in options.SETTINGS}
+    if flags.webbench_cases:
+        sources = map(TemplateFlags(here, FOLDER).source_template, flags.webbench_cases)
+        values["cases"] = [{"source": source} for source in sources]
+    given = layer_of(here, values)
     return Tree(pyproject, given, flags.webbench_extractor or [], flags.webbench_option or [])
 
 

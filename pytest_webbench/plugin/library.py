@@ -9,7 +9,7 @@ from ..cases import folders
 from ..cases.model import Case, Reader
 from ..inputs.files import file_name
 from ..run.shelves import FIXTURE_STEM, FOLDER, Berth, Shelf, mirrored_by, relocated
-from ..settings.effective import Tree
+from ..settings.effective import Effective, Tree
 from .catalog import Catalog
 from .territory import Territory
 
@@ -93,8 +93,7 @@ class Library:
         has_moved_fixture = settings.snapshot_dir and fixture.extractors_of(FIXTURE_STEM)
         if not shelf.folder.is_dir() and not has_moved_fixture:
             return
-        # A broken link is reported as such, and its snapshots wait for it.
-        owners = [path for path in folder.glob("*") if not path.exists() or self._catalog.is_claimed(path)]
+        owners = [path for path in folder.glob("*") if self._may_own_snapshots(path, settings)]
         if has_moved_fixture and not any(path.name.lower().startswith("source.") for path in owners):
             yield fixture.unused(())
         yield shelf.unused({file_name(path.name) for path in owners})
@@ -102,6 +101,15 @@ class Library:
         for inner in sorted(shelf.folder.glob("*")):
             if inner.is_dir() and inner.name not in names:
                 yield Shelf(inner).unused(())
+
+    def _may_own_snapshots(self, path: Path, settings: Effective) -> bool:
+        if not path.exists():  # a broken link is reported as such, and its snapshots wait for it
+            return True
+        # A flag's templates hold for one run. The files that they leave out may be the cases of another.
+        has_flag_templates = settings.templates and not settings.origin("cases").file
+        if has_flag_templates and path.is_file():
+            return True
+        return self._catalog.is_claimed(path)
 
 
 def _files_by_stem(folder: Path) -> dict[str, list[Path]]:

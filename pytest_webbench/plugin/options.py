@@ -56,6 +56,7 @@ def add_to(parser: pytest.Parser) -> None:
 
     add("extractor", "The extractor to test. Repeat it to compare several.", action="append", metavar="[NAME=]SPEC")
     add("option", "A keyword argument for the extractor.", action="append", metavar="[NAME.]KEY=VALUE")
+    add("cases", "Each file that fits is a case, as in 'docs/{name}.pdf'.", action="append", metavar="TEMPLATE")
     add("threshold", "Must hold for each case, as in 'text_edit>=0.9'.", "thresholds", action="append", metavar="EXPR")
     add(
         "gate",

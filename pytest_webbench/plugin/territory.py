@@ -59,11 +59,16 @@ class Territory:
         return Path(os.path.normpath(self._config.invocation_params.dir / argument.partition("::")[0]))
 
     def extend(self, settings: Effective) -> None:
-        """Have a bare `pytest` look in `paths` and in the templates' folders too."""
+        """Have a bare `pytest` look in `paths` and in the templates' folders too; in a flag's, wherever it is started."""
         config = self._config
-        if self.arguments or config.invocation_params.dir != config.rootpath or not settings.extractors:
+        if self.arguments:
             return
-        for path in (*settings.paths, *settings.template_folders):
+        wanted = []
+        if config.invocation_params.dir == config.rootpath and settings.extractors:
+            wanted = [*settings.paths, *settings.template_folders]
+        elif config.option.webbench_cases:
+            wanted = settings.template_folders
+        for path in wanted:
             if path.exists() and not _is_under(path, self.roots):
                 config.args = [*config.args, str(path)]
                 (self._asked if path in settings.paths else self._entered).add(path)

@@ -18,7 +18,7 @@ _FILE_NAME = "last-run.json"
 _VERSION = 1
 # These decide which cases there are, what extracts them and what they are held to. Each takes a value.
 _DEFINING_FLAGS = (
-    *(EXTRACTOR, OPTION, "--webbench-timeout", "--webbench-snapshot-dir"),
+    *(EXTRACTOR, OPTION, "--webbench-cases", "--webbench-timeout", "--webbench-snapshot-dir"),
     *("-c", "--config-file", "--rootdir", "-o", "--override-ini", "-p"),
 )
 _CONFIG_FILES = ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")

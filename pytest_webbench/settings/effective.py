@@ -78,9 +78,9 @@ class Effective:
             if self.snapshot_dir and path.is_relative_to(self.snapshot_dir):
                 cause = f"snapshot_dir holds {place(path)}, whose cases would be taken for snapshots"
                 raise self.origin("snapshot_dir").error(cause, "snapshot_dir")
-        is_from_pyproject = bool(origin.table)
+        is_from_yaml = origin.file and not origin.table
         for folder in self.template_folders:
-            if not is_from_pyproject and not folder.is_relative_to(origin.folder):
+            if is_from_yaml and not folder.is_relative_to(origin.folder):
                 raise origin.error(f"{place(folder)} is outside the folder that these settings hold for", "cases")
 
     def origin(self, key: str) -> Origin:
