@@ -31,7 +31,7 @@ _OLMOCR_REPEAT = re.compile(r"(.*_pg\d+)_repeat\d+")
 _DOCUMENT_SUFFIXES = (".pdf", ".png", ".jpg", ".jpeg", ".docx")  # that a tool may leave in its output's name
 
 
-class _Recording(Struct):
+class Recording(Struct):
     schema_version: int
     nodeid: str
     input: str  # finds the case again after its dataset has moved
@@ -65,7 +65,7 @@ def record(folder: Path, nodeid: str, case: Case, attempt: Attempt, is_empty: Ca
     """Save an attempt. An output that it would replace with nothing may have been paid for, so a notice says where that went."""
     notices = []
     fingerprint = _fingerprint(case, _source_bytes(case))
-    recording = _Recording(_SCHEMA_VERSION, nodeid, fingerprint, msgspec.structs.replace(attempt, printed=""))
+    recording = Recording(_SCHEMA_VERSION, nodeid, fingerprint, msgspec.structs.replace(attempt, printed=""))
     path = folder / f"{file_name(nodeid, is_ambiguous=True)}{SUFFIX}"
     if path.exists() and is_empty(attempt) and _may_hold_output(path, is_empty):
         notices.append(f"The earlier recording {set_aside(path)}")
@@ -76,16 +76,16 @@ def record(folder: Path, nodeid: str, case: Case, attempt: Attempt, is_empty: Ca
 def _may_hold_output(path: Path, is_empty: Callable[[Attempt], bool]) -> bool:
     """True also of a recording that cannot be read."""
     try:
-        return not is_empty(_read_recording(path).attempt)
+        return not is_empty(read_recording(path).attempt)
     except WebbenchError:
         return True
 
 
-def _read_recording(path: Path) -> _Recording:
+def read_recording(path: Path) -> Recording:
     file = datafiles.load_json(path)
     if not isinstance(file.value, dict) or file.value.get("schema_version") != _SCHEMA_VERSION:
         raise InputError(path, "is not a recording that this release of pytest-webbench can read")
-    return file.convert(file.value, _Recording)
+    return file.convert(file.value, Recording)
 
 
 def _read_parsebench_result(path: Path) -> Attempt:
@@ -134,7 +134,7 @@ class Recorded:
         for path in sorted(self._path.rglob("*.*")):
             name = path.relative_to(self._path).as_posix()
             if name.endswith(SUFFIX):
-                recording = _read_recording(path)
+                recording = read_recording(path)
                 self._by_input[recording.input][recording.nodeid] = path
                 self._by_nodeid[recording.nodeid].append(path)
             elif name.endswith(_PARSEBENCH_SUFFIX) and not path.name.startswith("_") and ".images/" not in name:
@@ -153,7 +153,7 @@ class Recorded:
     def run(self, case: Case, nodeid: str) -> Attempt:
         """The one output that was saved for this case. None, several or an outdated one is an error."""
         if path := self._own_recording(case, nodeid):
-            return _read_recording(path).attempt
+            return read_recording(path).attempt
         for name in (case.name, *case.saved_as, file_name(case.name), case.name.rpartition("/")[2]):
             outputs = self._by_name.get(unicodedata.normalize("NFC", name), [])
             if len(outputs) > 1:
