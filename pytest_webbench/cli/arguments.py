@@ -36,9 +36,12 @@ def build_parser() -> argparse.ArgumentParser:
     add.add_argument("--url", help="where the page was saved from")
     add.add_argument("--extractor", metavar="SPEC", help="writes the draft (default: the configured one, or builtin)")
 
-    diff = command("diff", "List the findings between two .md, .html or .txt files. Exits with 1 if there are any.")
+    diff = command(
+        "diff", "List the findings between two outputs, or two folders of them. Exits with 1 if there are any."
+    )
     diff.add_argument("expected", type=Path, metavar="A")
     diff.add_argument("actual", type=Path, metavar="B")
+    diff.add_argument("--all", action="store_true", help="for folders: every finding, not only the worst of each file")
 
     merge = command("merge", "Join the summaries of all shards and apply the gates. Exits with 1 if the run failed.")
     merge.add_argument("summaries", type=Path, nargs="+", metavar="SUMMARY")

@@ -1,0 +1,48 @@
+"""`webbench diff`: list the findings between two outputs, or between two folders of them."""
+
+import argparse
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from ...errors import InputError, WebbenchError, place
+from ...inputs.quoting import printable
+from .account import account
+from .changes import changes_between, compare_pair
+from .outputs import read_output
+from .pairing import list_folder, pairs_of
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """As with diff(1), the exit code is 1 if anything differs, and 2 if anything could not be compared."""
+    old, new = arguments.expected, arguments.actual
+    for path in (old, new):
+        if not path.exists():
+            raise InputError(path, "does not exist")
+    if old.is_dir() != new.is_dir():
+        raise WebbenchError(f"give two files or two folders; {place(old)} and {place(new)} are one of each")
+    if old.is_dir():
+        return _diff_folders(old, new, shows_all=arguments.all)
+    return _diff_files(old, new)
+
+
+def _diff_files(old: Path, new: Path) -> int:
+    notes = changes_between(read_output(old), read_output(new))
+    _print(f"{note.kind}: {note.message}" for note in notes)
+    return 1 if notes else 0
+
+
+def _diff_folders(old: Path, new: Path, *, shows_all: bool) -> int:
+    old_listing, new_listing = list_folder(old), list_folder(new)
+    results = list(map(compare_pair, pairs_of(old_listing, new_listing)))
+    _print(account(results, old_listing, new_listing, shows_all=shows_all))
+    states = {result.state for result in results}
+    if "unreadable" in states:
+        return 2
+    return 0 if states == {"same"} else 1
+
+
+def _print(lines: Iterable[str]) -> None:
+    with suppress(BrokenPipeError):  # `head` or a pager has seen enough
+        for line in lines:
+            print(printable(line), flush=True)
