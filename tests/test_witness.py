@@ -148,6 +148,7 @@ CASES = {
     ),
     "worse-script_gained": (article(A, f"<script>{CODE}</script>"), A, text(A, CODE)),
     "better-long_script_gone": (article(A, f"<script>{CODE * 5}</script>"), text(A, CODE * 5), A),
+    "changed-long_script_gave_way_to_a_sign": (article(A, B, f"<script>{CODE * 9}</script>"), text(A, CODE * 9, B), text(A, "?", B)),
     "changed-hidden_code_sample_lost": (article(A, B, f"<pre hidden>{CODE}</pre>"), text(A, B, CODE), text(A, B)),
     "changed-repeat_that_the_page_has": (article(A, B, f"<aside>{A}</aside>"), text(A, B), text(A, B, A)),
     "changed-page_that_scripts_fill": ("<div id=app>Loading the page</div>", ALL.replace("25", "-25"), ALL),
@@ -234,7 +235,7 @@ def test_one_bug_is_one_line(project):
     for index, lead in enumerate((A, B, C, D)):
         page = article(f"<p class='site{'abcd'[index]} lead'>{lead}", f"<p class=site{'abcd'[index]}>{E} {E}")
         cases[f"p{index}"] = page, text(lead, f"{E} {E}"), f"{E} {E}"
-    assert "by cause\n  text lost from p.lead on 4 pages" in run_on_pages(project, cases).text
+    assert "Causes, worst first\n  text lost from p.lead on 4 pages" in run_on_pages(project, cases).text
 
 
 def test_a_repeat_is_placed_at_its_original(project):

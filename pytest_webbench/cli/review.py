@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ..inputs.quoting import count, list_some, printable
-from ..reports.causes import Family, families
+from ..reports.causes import Family, decisions
 from ..run.pending import Pending
 from .reviewing.desk import Desk
 from .reviewing.showing import case_lines, coloured, status_name
 
+_MOST_DECISIONS = 12  # with more causes than this, like ones are decided together
 _EXAMPLES = 6  # of one decision
 _LINES_OF_A_CASE = 8  # findings, and as many changed places; `webbench show` has the rest
 _NAMED = 4
@@ -65,7 +66,7 @@ class _Review:
         return [pending for pending in self._undecided("worse", "changed") if pending.open_causes & ids]
 
     def go_through(self) -> None:
-        for family in families(self._desk.causes(self._undecided("worse", "changed"))):
+        for family in decisions(self._desk.causes(self._undecided("worse", "changed")), _MOST_DECISIONS):
             self._decide_on(family)
         for pending in self._undecided("worse", "changed"):
             self._decide_on_case(pending)

@@ -30,7 +30,7 @@ _BY_KIND: dict[Kind, list[str]] = {
         *("text changed", "text garbled", "words glued together", "words split", "script changed"),
         *("text collapsed into a table row", "front matter changed"),
     ],
-    "order": ["text out of order", "words out of order"],
+    "order": ["text out of order", "words out of order", "text rearranged"],
     "formatting": [
         *_lost_or_added("bold", "italic", "strikeout", "underline", "highlight", "superscript", "subscript"),
         *_lost_or_added("break", "heading", "list", "quote", "alert", "details", "footnote"),
@@ -102,7 +102,7 @@ MISPLACEMENTS = frozenset(
     ("table cells out of place", "table rows merged", "table row split", "table columns merged", "table column split")
 )
 # These take words away, but nothing that the document said.
-NO_LOSS = frozenset(("repeat removed", "repeated table row removed", "markup became an image"))
+NO_LOSS = frozenset(("text rearranged", "repeat removed", "repeated table row removed", "markup became an image"))
 REPEATS = frozenset(("text repeated", "repeat removed", "table row repeated", "repeated table row removed"))
 SPELLED_IMAGES = frozenset(("markup became an image", "image broken into text"))
 # These keep every character, but in another order or with other gaps.

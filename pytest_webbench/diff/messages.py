@@ -113,7 +113,9 @@ class Wording:
         if verb == "added" or cause in _VERBS:
             said = self._said(self._new, hole.new, _VERBS.get(cause, "was added"), difference.words, "in")
             return f"{prefix}{said} ({new_place})"
-        if cause in ("repeat removed", "markup became an image"):
+        if cause == "text rearranged" and not hole.old:
+            return f"{cause}: {seen(self._new.shown(hole.new), _LONG_QUOTE)} ({new_place})"
+        if cause in ("repeat removed", "markup became an image") or (cause == "text rearranged" and not hole.new):
             return f"{cause}: {seen(self._old.shown(hole.old), _LONG_QUOTE)} ({old_place})"
         if difference.values or cause == "image broken into text":
             text = difference.values[0] if difference.values else self._new.shown(hole.new)

@@ -1,9 +1,10 @@
 """What is wrong with a run, by cause and in order of harm."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
-from ..inputs.quoting import count, shorten
+from ..inputs.quoting import count, list_some, shorten
 from ..run.checklist import EXTRACT, THRESHOLD
 from ..run.results import FAILING, CaseResult
 from ..verdict.notes import VERDICTS, Note, by_harm, harm_of
@@ -91,7 +92,7 @@ def _rank(causes: list[Cause]) -> tuple[bool, tuple[int, float], int]:
 
 
 class Family(NamedTuple):
-    """Causes that differ only in their element or their text, shown and decided together."""
+    """Like causes, which are shown or decided together."""
 
     causes: list[Cause]
 
@@ -112,7 +113,8 @@ class Family(NamedTuple):
         first = self.causes[0]
         if len(self.causes) == 1:
             return first.label
-        return f"{first.cause} ({len(self.causes)} sorts)"
+        named = list_some(list(dict.fromkeys(cause.cause for cause in self.causes)), _ONE_OFFS_NAMED, str)
+        return f"{named} ({len(self.causes)} causes)"
 
     @property
     def weight(self) -> str:
@@ -127,16 +129,30 @@ class Family(NamedTuple):
         return f"{self.label} on {count(len(self.cases), 'page')}"
 
 
-def families(causes: list[Cause], *, only_one_offs: bool = False) -> list[Family]:
-    """In order of harm. With `only_one_offs`, a cause on several pages stays alone, as do a few on single ones."""
-    grouped: dict[object, list[Cause]] = {}
-    for cause in causes:
-        stands_alone = only_one_offs and len(cause.cases) > 1
-        grouped.setdefault(cause.id if stands_alone else (cause.status, cause.cause), []).append(cause)
-    members: list[list[Cause]] = []
-    for alike in grouped.values():
-        if only_one_offs and len(alike) <= _ONE_OFFS_NAMED:
-            members += ([cause] for cause in alike)
-        else:
+def families(causes: list[Cause]) -> list[Family]:
+    """For a list, in order of harm. Many forms of one cause that each have a single page are taken together."""
+    one_offs = _grouped([cause for cause in causes if len(cause.cases) == 1], attrgetter("status", "cause"))
+    members = [[cause] for cause in causes if len(cause.cases) > 1]
+    for alike in one_offs:
+        if len(alike) > _ONE_OFFS_NAMED:
             members.append(alike)
+        else:
+            members += ([cause] for cause in alike)
     return list(map(Family, sorted(members, key=_rank)))
+
+
+def decisions(causes: list[Cause], most: int) -> list[Family]:
+    """For a review: each cause alone, or if those are too many, by the fixed cause, or else by its kind."""
+    for key in (attrgetter("id"), attrgetter("status", "cause"), attrgetter("status", "kind")):
+        members = _grouped(causes, key)
+        if len(members) <= most:
+            break
+    return list(map(Family, members))
+
+
+def _grouped(causes: list[Cause], key: Callable[[Cause], object]) -> list[list[Cause]]:
+    """In the order of each group's first."""
+    groups: dict[object, list[Cause]] = {}
+    for cause in causes:
+        groups.setdefault(key(cause), []).append(cause)
+    return list(groups.values())

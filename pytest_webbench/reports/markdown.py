@@ -53,7 +53,7 @@ def _gate_table(summary: Summary) -> Table:
 
 def _cause_table(summary: Summary) -> Table:
     rows, names = [], digest.names_of(summary)
-    for family in families(summary.causes, only_one_offs=True):
+    for family in families(summary.causes):
         where = tables.some([names[nodeid] for nodeid in family.cases], most=2)
         rows.append([family.label, family.weight, str(len(family.cases)), where, family.causes[0].example])
     return Table("Causes, worst first", ["cause", "size", "pages", "where", "example"], rows)

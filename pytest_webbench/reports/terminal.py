@@ -159,7 +159,7 @@ def _worst_cases(summary: Summary) -> list[str]:
 
 
 def _causes(summary: Summary, shows_all: bool) -> list[str]:
-    shown = families(summary.causes, only_one_offs=True)
+    shown = families(summary.causes)
     most = len(shown) if shows_all else _MOST_CAUSES
     names = digest.names_of(summary)
     body = []

@@ -4,13 +4,14 @@ For each difference between a snapshot and an output, the reference is asked whe
 damage if the snapshot agreed with that judge and the output does not, a repair if the reverse, and otherwise unjudged.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
 from msgspec.structs import replace
 
 from ..diff import Comparison
-from ..diff.causes import DOUBTFUL, NO_LOSS
+from ..diff.causes import DOUBTFUL, NO_LOSS, REPEATS
 from ..diff.characters import words_in
 from ..diff.comparison import Context
 from ..diff.differences import SPACING, Difference
@@ -23,8 +24,10 @@ from .judges import ReferenceJudge
 from .notes import EMPTIED, STATUSES, Note
 from .source_judge import SourceJudge
 from .standard import Standard, note_on
-from .stock import RIGHT_TO_LEFT, words_of_output
+from .stock import RIGHT_TO_LEFT, counted, words_of_output
 
+_TELLING_WORDS = 3
+_MOST_LACKING = 0.15  # of the words of a passage that has only been rearranged
 _LEAST_SHARED = 0.1  # of the shorter of a source and an output
 CUT_SHORT = "comparison cut short"
 
@@ -40,6 +43,7 @@ class Ruling:
         self.answers: dict[Difference, Answer] = {}  # for each change, or for each of its parts
         for change in standard.counted(self.change):
             self.answers |= self._weigh(change)
+        self.answers = {self._by_its_right_name(change): answer for change, answer in self.answers.items()}
         self._weigh_wholesale_loss()
 
     def _weigh(self, change: Difference) -> dict[Difference, Answer]:
@@ -98,6 +102,27 @@ class Ruling:
         self._consulted.append(comparison)
         return comparison
 
+    def _by_its_right_name(self, change: Difference) -> Difference:
+        """An alignment takes words that are thoroughly reordered, as columns are, for lost and added."""
+        is_open = self.answers[change].weight == "unjudged" and change not in self._by_reference
+        if not is_open or change.facts or change.cell or change.cause in REPEATS or change.words < _TELLING_WORDS:
+            return change
+        sides = (self.change.old, change.lost), (self.change.new, change.added)
+        for (flat, stretches), excess in zip(sides, self._excesses, strict=True):
+            words = counted(" ".join(map(flat.key_of, stretches)))
+            if (words & excess).total() > _MOST_LACKING * words.total():
+                return change
+        return replace(change, cause="text rearranged") if change.holes else change
+
+    @cached_property
+    def _excesses(self) -> tuple[Counter[str], Counter[str]]:
+        """The words that only the snapshot has so often, and those that only the output has."""
+        old, new = words_of_output(self.change.old), words_of_output(self.change.new)
+        if self._source and (witness := self._standard.page.witness) and witness.is_all_content:
+            for word, number in counted(witness.flat.key).items():  # further copies are repeats, and no loss
+                old[word], new[word] = min(old[word], number), min(new[word], number)
+        return old - new, new - old
+
     def _weigh_wholesale_loss(self) -> None:
         """It takes no judge to say that over half of the words must not go, but a reference may say that they should.
 
@@ -108,14 +133,10 @@ class Ruling:
             total -= answer.chaff
             if answer.weight != "repair" or change not in self._by_reference:
                 gone[change] = max(0, self._words_gone(change) - answer.chaff)
-        if 2 * sum(gone.values()) > total and 2 * self._words_lacking() > total:
+        if 2 * sum(gone.values()) > total and 2 * self._excesses[0].total() > total:
             for change, words in gone.items():
                 if words:
                     self.answers[change] = self.answers[change]._replace(weight="damage")
-
-    def _words_lacking(self) -> int:
-        """Wherever the others stand: an alignment takes words that are thoroughly reordered for lost and added."""
-        return (words_of_output(self.change.old) - words_of_output(self.change.new)).total()
 
     def _words_gone(self, change: Difference) -> int:
         if change.cause in NO_LOSS or change.facts:
@@ -129,12 +150,12 @@ class Ruling:
         """Each difference from the reference that the snapshot does not excuse, with the changes that made it."""
         if not self.answers or not self._current or not self._reference:
             return {}
-        counted = set(self._standard.faults(self._current))
+        faults = set(self._standard.faults(self._current))
         blamed: dict[Difference, list[Difference]] = {
-            fault: [] for fault in self._reference.relapses() if fault in counted
+            fault: [] for fault in self._reference.relapses() if fault in faults
         }
         for change, answer in self.answers.items():
-            for fault in counted.intersection(answer.faults):
+            for fault in faults.intersection(answer.faults):
                 blamed.setdefault(fault, []).append(change)
         return blamed
 
@@ -145,9 +166,9 @@ class Ruling:
             return
         if not self._source:
             return
-        counted = set(self._standard.counted(self._source.after))
+        faults = set(self._standard.counted(self._source.after))
         for fault in self._source.relapses():
-            if fault in counted and fault.kind not in self._standard.kinds:
+            if fault in faults and fault.kind not in self._standard.kinds:
                 yield note_on(self._source.after, fault, "new")
 
     def notes_on_new_fault(self, fault: Difference) -> list[Note]:

@@ -27,7 +27,7 @@ def _key(word: str) -> str:
     return word
 
 
-def _counted(text: str) -> Counter[str]:
+def counted(text: str) -> Counter[str]:
     return Counter(map(_key, words_in(text)))
 
 
@@ -39,19 +39,19 @@ def words_of_output(output: Flat) -> Counter[str]:
     """With those inside its formulas, and the numbers of its list items."""
     formulas = [formula.tex for formula in output.formulas.values()]
     numbers = [str(item.number or "") for _, _, item in output.marked("item", output.whole)]
-    return _counted(" ".join([output.key, *formulas, *numbers]))
+    return counted(" ".join([output.key, *formulas, *numbers]))
 
 
 class SourceWords:
     def __init__(self, witness: Witness, survey: Survey) -> None:
-        self.all = _counted(witness.flat.key)
+        self.all = counted(witness.flat.key)
         self.sure: Counter[str] = Counter()  # of its body
         self.body: Counter[str] = Counter()
         flat = witness.flat
         for line in flat.lines_in(flat.whole):
             if survey.standing(line) is not Standing.BODY:
                 continue
-            words = _counted(flat.key_of(line))
+            words = counted(flat.key_of(line))
             self.body.update(words)
             if not witness.is_doubtful(line):
                 self.sure.update(words)
@@ -79,6 +79,6 @@ class Stock:
         return excess
 
     def has_most_of(self, text: str) -> bool:
-        words = _counted(text)
+        words = counted(text)
         missed = sum(min(number, self._excess[word]) for word, number in words.items())
         return bool(words) and 2 * missed > words.total()

@@ -75,6 +75,10 @@ class Testimony:
             return {change: UNJUDGED}
         core = replace(change, holes=list(map(self._without_equal_ends, change.holes)))
         lost, gained = self._pieces(0, core.lost, change), self._pieces(1, core.added, change)
+        if not change.cell and _is_lopsided(lost, gained):
+            loss = self._part(replace(change, holes=[Match(change.old, change.new[:0])], cause="text lost"), lost)
+            gain = self._part(replace(change, holes=[Match(change.old[:0], change.new)], cause="text added"), gained)
+            return self.answers(loss) | self.answers(gain)
         if_lost = IF_LOST_FROM_A_CELL if change.cell and not change.added else IF_LOST
         is_clutter_gone = gained and _size(lost, Sign.OPTIONAL) and not self._witness.is_all_content
         if is_clutter_gone or _is_wrong_for_wrong(lost, gained) or (not lost and _is_a_flawed_return(gained)):
@@ -186,14 +190,19 @@ def _answer(weight: Weight, pieces: list[Piece], chaff: int) -> Answer:
 
 def _weighed(pieces: list[Piece], weights: dict[Sign, Weight]) -> list[tuple[Weight, Piece]]:
     """In a passage that is mostly a document's body, what nothing is known of goes with the rest."""
-    is_mostly_known = _size(pieces, Sign.BODY, Sign.WITHIN) > _CLEAR_MAJORITY * _size(pieces, Sign.UNKNOWN)
-    if is_mostly_known and _size(pieces, Sign.BODY):
-        weights = weights | {Sign.UNKNOWN: weights[Sign.BODY]}
+    rest = (Sign.UNKNOWN, Sign.STAND_IN) if weights[Sign.BODY] == "damage" else (Sign.UNKNOWN,)
+    if _size(pieces, Sign.BODY) and _size(pieces, Sign.BODY, Sign.WITHIN) > _CLEAR_MAJORITY * _size(pieces, *rest):
+        weights = weights | dict.fromkeys(rest, weights[Sign.BODY])
     return [(weights.get(piece.sign, "unjudged"), piece) for piece in pieces]
 
 
 def _size(pieces: list[Piece], *signs: Sign) -> int:
     return sum(len(piece.stretch) for piece in pieces if piece.sign in signs)
+
+
+def _is_lopsided(lost: list[Piece], gained: list[Piece]) -> bool:
+    """Whether a long script is gone and a stray sign has come in its place, which are two things."""
+    return bool(gained) and _size(lost, Sign.DEBRIS) > _GARBAGE_GROWTH * _size(gained, *Sign)
 
 
 def _is_wrong_for_wrong(lost: list[Piece], gained: list[Piece]) -> bool:

@@ -40,7 +40,7 @@ def finding_line(note: Note) -> str:
 def case_lines(pending: Pending, name: str, most: int | None = None) -> Iterator[str]:
     """Its verdict, its findings and its diff. With `most`, only so many of each, and short changes."""
     result = pending.result
-    words = f" ({result.words} words)" if str(result.words) else ""
+    words = f" (words: {result.words})" if str(result.words) else ""
     yield coloured(f"{name}: {result.verdict}{words}", "title")
     yield printable(f"  {result.nodeid}")
     if result.no_witness:
