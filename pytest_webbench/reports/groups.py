@@ -7,6 +7,7 @@ import msgspec
 from ..metrics.aggregate import aggregate
 from ..run.results import CaseResult
 from ..verdict.notes import VERDICTS
+from .progress import progress_of
 from .summary import ExtractorSummary, Group
 
 
@@ -18,6 +19,7 @@ def count_verdicts(cases: list[CaseResult]) -> dict[str, int]:
 
 def _group(cases: list[CaseResult]) -> Group:
     metrics, applied_to = aggregate(cases)
+    progress = progress_of(cases)
     return Group(
         cases=len(cases),
         metrics=metrics,
@@ -25,6 +27,9 @@ def _group(cases: list[CaseResult]) -> Group:
         verdicts=count_verdicts(cases),
         errors=sum(bool(case.error) for case in cases),
         empty=sum(case.empty for case in cases),
+        before=progress.before,
+        after=progress.after,
+        compared=progress.cases,
     )
 
 

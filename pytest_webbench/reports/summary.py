@@ -51,10 +51,12 @@ class Group(Struct):
     verdicts: dict[str, int]
     errors: int
     empty: int
+    before: dict[str, float] = {}  # the same figures for the snapshots
+    after: dict[str, float] = {}  # and for the outputs of just those cases
+    compared: int = 0  # the number of those cases
 
 
 class ExtractorSummary(Group):
-    before: dict[str, float] = {}  # the same figures for the snapshots
     by_tag: dict[str, Group] = {}
 
 

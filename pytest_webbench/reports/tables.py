@@ -9,7 +9,7 @@ from .digest import label
 from .groups import by_tag
 from .ranking import all_extractors, headline, metric_names, ranked, ranked_by
 from .standings import standings
-from .summary import Duel, Summary
+from .summary import Duel, Group, Summary
 
 _FEWEST_FOR_AN_INTERVAL = 5  # on fewer cases, no extractor is said to lead
 _NAME_WIDTH = 32  # in a list of names, a longer one is shortened
@@ -44,7 +44,43 @@ def score_table(summary: Summary) -> Table:
             most_cases = max(group.cases for group in groups)
             rows.append([fault, *map(str, numbers), str(most_cases)])
     columns = names if len(names) > 1 else ["value"]
-    return Table(title, ["metric", *columns, "cases"], rows)
+    table = Table(title, ["metric", *columns, "cases"], rows)
+    for name, group in zip(names, groups, strict=True):
+        prefix = f"{name} " if len(names) > 1 else ""
+        _add_changes(table, [(row[0], group) for row in rows], prefix)
+    return table
+
+
+def _add_changes(table: Table, subjects: list[tuple[str, Group]], prefix: str = "") -> None:
+    """Add columns for the figures before, if any differs. `subjects` has each row's metric and group.
+
+    Where only some cases have a snapshot, the row's own figure is over other cases, so the one after is given too.
+    """
+    changes = [_change(metric, group) for metric, group in subjects]
+    changed = [group for (_, group), change in zip(subjects, changes, strict=True) if change]
+    if not changed:
+        return
+    is_of_a_part = any(group.compared < group.cases for group in changed)
+    columns = ["before", "change"]
+    if is_of_a_part:
+        columns = ["before", "after", "change", "compared"]
+    table.header.extend(prefix + column for column in columns)
+    for row, change in zip(table.rows, changes, strict=True):
+        row.extend(change.get(column, "") for column in columns)
+
+
+def _change(metric: str, group: Group) -> dict[str, str]:
+    """The cells that tell how a figure has changed, by column. There are none if it would be shown as it was."""
+    if metric not in group.before:
+        return {}
+    before, after = group.before[metric], group.after.get(metric)
+    cells = {"before": figure(metric, before), "after": figure(metric, after), "compared": str(group.compared)}
+    if cells["before"] == cells["after"]:
+        return {}
+    if after is not None:
+        sign = "+" if after > before else "-"
+        cells["change"] = sign + figure(metric, abs(after - before))
+    return cells
 
 
 def tag_table(summary: Summary) -> Table:
@@ -53,9 +89,12 @@ def tag_table(summary: Summary) -> Table:
     names = ranked(summary)
     rows = []
     if len(names) == 1:
-        for tag, group in summary.extractors[names[0]].by_tag.items():
+        groups = summary.extractors[names[0]].by_tag
+        for tag, group in groups.items():
             rows.append([tag, figure(metric, group.metrics.get(metric)), str(group.cases)])
-        return Table(f"{metric} by tag", ["tag", metric, "cases"], rows)
+        table = Table(f"{metric} by tag", ["tag", metric, "cases"], rows)
+        _add_changes(table, [(metric, group) for group in groups.values()])
+        return table
     for tag, cases in by_tag(summary.cases).items():
         if board := standings(cases, names, metric):
             figures = [figure(metric, board.scores[name]) for name in names]

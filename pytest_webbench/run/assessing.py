@@ -140,6 +140,15 @@ class Assessor:
         assert self.snapshot
         return self.scorer.outcomes(self.snapshot)
 
+    def snapshot_scores(self, assessment: Assessment | None) -> Scores:
+        """An output that is the same lends its scores. A snapshot has no repeats, so it is taken to have the output's."""
+        assert self.snapshot
+        if assessment and assessment.verdict == "same":
+            repeats = self.snapshot.extraction.repeats
+            if not repeats or repeats == assessment.output.extraction.repeats:
+                return assessment.scores
+        return self.scorer.score_outcomes(self.snapshot, self._snapshot_outcomes, self.reference)
+
     def _rule_changes(self, outcomes: list[Outcome | None]) -> tuple[list[int], set[str]]:
         """The indexes of the rules that have regressed, and the types of those that are repaired."""
         regressed, repaired = [], set()

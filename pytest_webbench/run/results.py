@@ -70,6 +70,7 @@ class CaseResult(Struct, kw_only=True):
     before: dict[str, float] = {}  # the scores of the snapshot
     checks: list[Check] = []
     ratios: dict[str, tuple[float, float]] = {}
+    before_ratios: dict[str, tuple[float, float]] = {}
     findings: list[Note] = []
     findings_left_out: int = 0
     words: Words = field(default_factory=Words)

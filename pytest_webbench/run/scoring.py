@@ -38,13 +38,13 @@ class Scorer:
         return judge_all(self._case.rules, self.rules, output)
 
     def score(self, output: Output, reference: Document | None) -> Scores:
-        return self._scores(output, self.outcomes(output), reference)
+        return self.score_outcomes(output, self.outcomes(output), reference)
 
     def score_failure(self, reference: Document | None) -> Scores:
         """The scores of an empty output that fails every rule."""
         output = Output(Extraction(), self._case)
         outcomes = [outcome and fail("there is no output") for outcome in self.outcomes(output)]
-        scores = self._scores(output, outcomes, reference)
+        scores = self.score_outcomes(output, outcomes, reference)
         if not reference:
             scores.metrics |= dict.fromkeys(self._metrics_of_the_reference(), 0.0)
         return scores
@@ -58,7 +58,8 @@ class Scorer:
             return (*_TABLE_METRICS, "parsebench_overall")
         return ()
 
-    def _scores(self, output: Output, outcomes: list[Outcome | None], reference: Document | None) -> Scores:
+    def score_outcomes(self, output: Output, outcomes: list[Outcome | None], reference: Document | None) -> Scores:
+        """The scores of an output whose rules are judged already."""
         scores = Scores(outcomes, {}, {})
         if self.rules:
             scores.metrics, scores.ratios = rule_metrics(self._case.rules, self.rules, self._counted(outcomes), output)

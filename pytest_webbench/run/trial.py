@@ -99,9 +99,8 @@ class Trial:
         _, assessor = self._prepare(toolbox, output)
         return assessor
 
-    def _result(self, scores: Scores, attempt: Attempt) -> CaseResult:
+    def _result(self, scores: Scores) -> CaseResult:
         spec, _ = self.settings.extractors[self.extractor_name]
-        scores.metrics |= self._costs(attempt)
         return CaseResult(
             name=printable(self.case.name),
             nodeid=self.nodeid,
@@ -133,11 +132,13 @@ class Trial:
             scores = assessor.scorer.score_failure(assessor.reference)
         except Exception:  # the reference or a metric is at fault
             scores, is_unscored = assessor.scorer.score_failure(None), is_unscored or bool(self.case.reference)
-        result = self._result(scores, Attempt(None, error, attempt.latency_ms))
+        result = self._result(scores)
+        scores.metrics |= self._costs(Attempt(None, error, attempt.latency_ms))
         result.error, result.unscored = printable(error), is_unscored
         result.checks = list(after_failure(self.checklist, error, selected).values())
         if assessor.snapshot:
             result.verdict = "worse"
+        self._add_before(result, assessor, None)
         self._keep_for_review(result, keeper, None)
         return result
 
@@ -151,6 +152,21 @@ class Trial:
             pending.needs_consent = not assessment.is_safe_to_store
             store.aim(pending, keeper.baseline, self.case, self.file)
         store.save(pending)
+
+    def _add_before(self, result: CaseResult, assessor: Assessor, assessment: Assessment | None) -> None:
+        """A snapshot that cannot be scored must not keep a good output from replacing it."""
+        if not assessor.snapshot:
+            return
+        try:
+            scores = assessor.snapshot_scores(assessment)
+        except Exception as error:  # the reference or a metric is at fault
+            if not result.error:
+                result.notices.append(
+                    printable(mask(f"{result.name} has no scores before: a metric {describe(error)}"))
+                )
+            return
+        result.before = scores.metrics | {"success_rate": 1.0}
+        result.before_ratios = dict(scores.ratios)
 
     def _judged(
         self, attempt: Attempt, toolbox: Toolbox, selected: Collection[str], extract: probing.Extract
@@ -171,7 +187,9 @@ class Trial:
         mode, extraction = self.mode, attempt.extraction
         assert extraction
         assessment = assessor.assess(extraction)
-        result = self._result(assessment.scores, attempt)
+        result = self._result(assessment.scores)
+        self._add_before(result, assessor, assessment)  # while the scores are only those of the output's content
+        assessment.scores.metrics |= self._costs(attempt)
         if mode.audit or "audit_catch_rate" in assessor.scorer.asked:
             result.audit = probing.audit(assessor, assessment)
         robustness = self._robustness(assessor, extraction, selected, extract)
