@@ -60,7 +60,7 @@ def add_to(parser: pytest.Parser) -> None:
     add("threshold", "Must hold for each case, as in 'text_edit>=0.9'.", "thresholds", action="append", metavar="EXPR")
     add(
         "gate",
-        "Must hold for the run, as in 'overall>=0.8' or 'overall>=0.8@TAG'.",
+        "Must hold for the run, as in 'overall>=0.8', 'overall>=before-0.005' or 'overall>=0.8@TAG'.",
         "gates",
         action="append",
         metavar="EXPR",

@@ -1,9 +1,10 @@
 """Gates: bounds on the figures of a whole run."""
 
 from ..inputs.quoting import count
-from ..metrics.aggregate import aggregate
+from ..metrics.aggregate import LOWER_IS_BETTER, aggregate
 from ..run.results import CaseResult
 from ..settings.expressions import Expression, parse_gate
+from .progress import progress_of
 from .summary import Gate, Plan
 
 
@@ -37,13 +38,40 @@ def _judged(expression: Expression, extractor: str, scope_key: str, cases: list[
         gate.message = f"{expression.text} has no value: {why}"
         return gate
 
+    remark = ""
+    if elsewhere := len(cases) - len(in_scope):
+        remark = f"; {elsewhere} more have gates of their own folder, or none"
+    if expression.is_relative:
+        _judge_change(gate, expression, counted, remark)
+        return gate
+
     if expression.holds(gate.value):
         gate.outcome = "passed"
     basis = count(sizes.get(expression.metric, 0), "case")
-    if elsewhere := len(cases) - len(in_scope):
-        basis += f"; {elsewhere} more have gates of their own folder, or none"
-    gate.message = f"{expression.explain(gate.value)} ({basis})"
+    gate.message = f"{expression.explain(gate.value)} ({basis}{remark})"
     return gate
+
+
+def _judge_change(gate: Gate, expression: Expression, cases: list[CaseResult], remark: str) -> None:
+    """A relative gate, by the cases that have scores from before."""
+    metric, progress = expression.metric, progress_of(cases)
+    gate.before, gate.value = progress.before.get(metric), progress.after.get(metric)
+    if gate.before is None or gate.value is None:
+        if not progress.cases:
+            why = "no case has a snapshot"
+        elif metric in LOWER_IS_BETTER:
+            why = f"{metric} is not known from before; that takes --webbench-against with an extractor"
+        else:
+            why = f"the cases that have a snapshot do not have {metric} both before and after"
+        gate.message = f"{expression.text} has nothing to compare with: {why}"
+        return
+
+    if expression.holds(gate.value, gate.before):
+        gate.outcome = "passed"
+    basis = f"{count(progress.cases, 'case')} compared"
+    if left_out := len(cases) - progress.cases:
+        basis += f", and {left_out} left out for lack of a snapshot"
+    gate.message = f"{expression.explain(gate.value, gate.before)} ({basis}{remark})"
 
 
 def _overrule_if_partial(gate: Gate, plan: Plan, why_incomplete: str | None) -> None:

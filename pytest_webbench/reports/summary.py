@@ -42,6 +42,7 @@ class Gate(Struct):
     outcome: Status
     message: str = ""
     scope: str = ""
+    before: float | None = None  # for a relative gate; `value` is then over the same cases
 
 
 class Group(Struct):

@@ -59,7 +59,7 @@ class Assessor:
         self.case, self.settings, self.checklist = case, settings, checklist
         self._converter = toolbox.converter
         self.snapshot = Output(snapshot, case) if snapshot else None
-        expressions = (*checklist.thresholds, *settings.gates)
+        expressions = (*checklist.all_thresholds, *settings.gates)
         asked = [*settings.metrics, *(expression.metric for expression in expressions)]
         self.scorer = Scorer(case, toolbox, asked, settings.skip)
 

@@ -17,11 +17,13 @@ _MOST_RULE_ITEMS = 50  # past this, the rules of one type are one test item
 class Checklist:
     def __init__(self, case: Case, settings: Effective, *, perturb: bool) -> None:
         self._rules = case.rules
-        self.thresholds = tuple(dict.fromkeys([*settings.thresholds, *map(parse_threshold, case.thresholds)]))
+        self.all_thresholds = tuple(dict.fromkeys([*settings.thresholds, *map(parse_threshold, case.thresholds)]))
+        self.thresholds = [threshold for threshold in self.all_thresholds if not threshold.is_relative]
+        self.relative_thresholds = [threshold for threshold in self.all_thresholds if threshold.is_relative]
         self.kinds: tuple[Kind, ...] = ()
         if case.reference:
             self.kinds = kinds_judged(case.reference.format, case.reference.covers)
-        self._before_rules = [EXTRACT, *(threshold.text for threshold in self.thresholds), *self.kinds]
+        self._before_rules = [EXTRACT, *(threshold.text for threshold in self.all_thresholds), *self.kinds]
         self._after_rules = [SNAPSHOT]
         self.has_robustness = perturb and bool(case.source and case.source.is_html)
         if self.has_robustness:
@@ -32,7 +34,7 @@ class Checklist:
     def types(self) -> dict[str, str]:
         """The type of each check, by its name."""
         types = {name: name for name in self.names}
-        types.update((threshold.text, THRESHOLD) for threshold in self.thresholds)
+        types.update((threshold.text, THRESHOLD) for threshold in self.all_thresholds)
         types.update(zip(self.rule_names, (rule.type for rule in self._rules), strict=True))
         return types
 

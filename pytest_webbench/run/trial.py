@@ -29,6 +29,7 @@ from .checks import Grading, after_failure
 from .excerpts import excerpts
 from .keeping import Keeper
 from .pending import Pending, Store, is_pending
+from .relative_thresholds import relative_check
 from .results import FAILING, MOST_FINDINGS, MOST_HITS, CaseResult, Check
 from .scoring import Scores
 from .shelves import Berth
@@ -198,6 +199,8 @@ class Trial:
         is_accepting = is_updating and (mode.accept_worse or (assessment.is_safe_to_store and not keeper.unreadable))
         grading = Grading(assessor, assessment, accepting=is_accepting)
         checks = grading.checks(selected, robustness)
+        for threshold in self.checklist.relative_thresholds:
+            checks[threshold.text] = relative_check(threshold, result)
         notes = grading.notes(checks)
         most = max(MOST_FINDINGS, sum(note.fails for note in notes) if assessment.ruling else 0)
         result.findings, result.findings_left_out = list(map(for_reports, notes[:most])), len(notes[most:])
