@@ -118,7 +118,13 @@ def load(path: Path) -> DataFile:
 
 def load_json(path: Path) -> DataFile:
     """A JSON file, which may not give a key twice: the later value would silently replace the earlier."""
-    file = DataFile.unparsed(path)
+    return parse_json(path, read_text(path))
+
+
+def parse_json(path: Path, text: str) -> DataFile:
+    """The same, for a file whose text is at hand."""
+    refuse_conflict(path, text)
+    file = DataFile(path, text, None)
 
     def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         mapping = dict(pairs)

@@ -57,6 +57,9 @@ class Shelf:
                 by_stem.setdefault(stem, set()).add(extractor)
         return by_stem
 
+    def snapshot(self, stem: str, extractor: str) -> Snapshot:
+        return Snapshot(self.folder, stem, extractor)
+
     def extractors_of(self, stem: str) -> set[str]:
         """The extractors that have a snapshot of this case here."""
         return self._extractors.get(stem, set())
@@ -98,14 +101,14 @@ class Berth:
     def baseline(self, extractor: str, *, is_alone: bool, other_names: Collection[str]) -> Baseline:
         """A lone extractor that gains or loses its name keeps its snapshot. Any other renaming would be a guess."""
         shelf = next((shelf for shelf in self.shelves if shelf.extractors_of(self.stem)), self.shelves[0])
-        own = Snapshot(shelf.folder, self.stem, extractor)
+        own = shelf.snapshot(self.stem, extractor)
         if own.existing():
             return Baseline(own)
         if self.shared and extractor in self.shared.extractors_of(self.stem):
-            return Baseline(own, borrowed=Snapshot(self.shared.folder, self.stem, extractor))
+            return Baseline(own, borrowed=self.shared.snapshot(self.stem, extractor))
         names = sorted(shelf.extractors_of(self.stem) - {extractor, *other_names})
         names = [name for name in names if f"{self.stem}.{name}" not in self.neighbours]
-        abandoned = [Snapshot(shelf.folder, self.stem, name) for name in names]
+        abandoned = [shelf.snapshot(self.stem, name) for name in names]
         if is_alone and len(names) == 1 and DEFAULT in (extractor, names[0]):
             return Baseline(own, borrowed=abandoned[0])
         return Baseline(own, abandoned=abandoned)

@@ -50,11 +50,14 @@ class Snapshot:
             raise InputError(paths[1], f"the case also has the snapshot {paths[0].name}; delete one")
         extraction = Extraction()
         if paths[-1].suffix == DATA_SUFFIX:
-            extraction = _read_data(paths[-1])
+            extraction = _read_data(paths[-1], self._text(paths[-1]))
         for format, path in texts.items():
-            extraction.content, extraction.format = as_extraction(read_text(path)).content, format
+            extraction.content, extraction.format = as_extraction(self._text(path)).content, format
             refuse_unquoted_conflict(path, extraction.content, case, output)
         return extraction
+
+    def _text(self, path: Path) -> str:
+        return read_text(path)
 
     def write(self, extraction: Extraction, *, was_readable: bool) -> list[str]:
         """Store an output, and say what became of the files that it does not simply update.
@@ -88,8 +91,8 @@ class Snapshot:
         return files
 
 
-def _read_data(path: Path) -> Extraction:
-    data = datafiles.load_json(path).value
+def _read_data(path: Path, text: str) -> Extraction:
+    data = datafiles.parse_json(path, text).value
     if not isinstance(data, dict) or data.pop("schema_version", None) != _VERSION:
         raise InputError(path, "is not a snapshot that this release of pytest-webbench can read")
     try:

@@ -1,0 +1,138 @@
+"""Reading files as a commit has them, with a fixed number of git processes and no change to the checkout."""
+
+import os
+import posixpath
+import re
+import subprocess
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import InputError, WebbenchError
+from . import limits
+
+_LINK_MODE = b"120000"
+_MOST_LINKS = 8  # in a chain; a longer one is taken for a circle
+_LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\s+oid sha256:([0-9a-f]{64})\s")
+
+
+class _Entry(NamedTuple):
+    blob: bytes
+    is_link: bool
+
+
+def _git(folder: Path, *arguments: str) -> bytes:
+    """What the command prints, without the last line end."""
+    try:
+        done = subprocess.run(["git", *arguments], cwd=folder, stdin=subprocess.DEVNULL, capture_output=True)
+    except OSError as error:
+        raise WebbenchError(f"git cannot be run: {error.strerror}") from None
+    if done.returncode:
+        complaint = done.stderr.decode(errors="replace").strip().removeprefix("fatal: ")
+        raise WebbenchError(f"git says: {complaint}")
+    return done.stdout.removesuffix(b"\n")
+
+
+def current_commit(folder: Path) -> str | None:
+    """None without git, outside a repository, and before its first commit."""
+    try:
+        return _git(folder, "rev-parse", "--verify", "HEAD").decode()
+    except WebbenchError:
+        return None
+
+
+class Revision:
+    """One commit of the repository that `folder` is in. Files are named by their paths in the checkout."""
+
+    def __init__(self, folder: Path, name: str) -> None:
+        if not name or name.startswith("-"):
+            raise WebbenchError("write git: and a branch, a tag or a commit, as in git:main")
+        self._top = Path(os.fsdecode(_git(folder, "rev-parse", "--show-toplevel"))).resolve()
+        self.commit = self._commit_of(name)
+        self._reader: subprocess.Popen[bytes] | None = None
+
+    def _commit_of(self, name: str) -> str:
+        try:
+            return _git(self._top, "rev-parse", "--verify", f"{name}^{{commit}}").decode()
+        except WebbenchError:
+            message = f"the repository has no commit {name!r}"
+        if _git(self._top, "rev-parse", "--is-shallow-repository") == b"true":
+            message += "; it is a shallow clone, so fetch that commit first, or all with `git fetch --unshallow`"
+        raise WebbenchError(message)
+
+    @cached_property
+    def _folders(self) -> dict[str, dict[str, _Entry]]:
+        """The files of each folder, by their names."""
+        folders: dict[str, dict[str, _Entry]] = {}
+        for line in _git(self._top, "ls-tree", "-r", "-z", self.commit).split(b"\0")[:-1]:
+            details, _, path = line.partition(b"\t")
+            mode, kind, blob = details.split()
+            if kind == b"blob":
+                folder, name = posixpath.split(os.fsdecode(path))
+                folders.setdefault(folder, {})[name] = _Entry(blob, mode == _LINK_MODE)
+        return folders
+
+    def _key_of(self, folder: Path) -> str:
+        """As git spells a folder. One outside the repository starts with `..`, and so has no files."""
+        relative = Path(os.path.relpath(folder.resolve(), self._top))
+        return "/".join(relative.parts)
+
+    def names_in(self, folder: Path) -> list[str]:
+        return list(self._folders.get(self._key_of(folder), ()))
+
+    def read(self, path: Path) -> bytes:
+        """The content of a file that `names_in` has listed. Links are followed within the commit."""
+        folder, name = self._key_of(path.parent), path.name
+        for _ in range(_MOST_LINKS):
+            entry = self._folders.get(folder, {}).get(name)
+            if not entry:
+                break
+            data = self._blob(entry.blob, path)
+            if not entry.is_link:
+                return self._without_pointer(data, path)
+            target = posixpath.normpath(posixpath.join(folder, os.fsdecode(data)))
+            folder, name = posixpath.split(target)
+        raise InputError(path, "is a link to a file that the commit does not have")
+
+    def _blob(self, blob: bytes, path: Path) -> bytes:
+        if not self._reader:
+            command = ["git", "cat-file", "--batch"]
+            self._reader = subprocess.Popen(command, cwd=self._top, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        assert self._reader.stdin
+        assert self._reader.stdout
+        self._reader.stdin.write(blob + b"\n")
+        self._reader.stdin.flush()
+        header = self._reader.stdout.readline().split()
+        if header[1:2] != [b"blob"]:
+            self.close()  # git may have given up
+            raise InputError(path, "its content is not in this clone")
+        size = int(header[2])
+        if size > limits.FILE_BYTES:
+            self.close()
+            raise InputError(path, f"is larger than the limit of {limits.FILE_BYTES >> 20} MiB")
+        return self._reader.stdout.read(size + 1)[:size]  # a line end follows it
+
+    def _without_pointer(self, data: bytes, path: Path) -> bytes:
+        """What Git LFS keeps is taken from its local store. Nothing is downloaded."""
+        pointer = _LFS_POINTER.match(data)
+        if not pointer:
+            return data
+        oid = pointer[1].decode()
+        try:
+            return (self._lfs_store / oid[:2] / oid[2:4] / oid).read_bytes()
+        except OSError:
+            advice = f"fetch its content with `git lfs fetch origin {self.commit}`"
+            raise InputError(path, f"is a Git LFS pointer; {advice}") from None
+
+    @cached_property
+    def _lfs_store(self) -> Path:
+        common = os.fsdecode(_git(self._top, "rev-parse", "--git-common-dir"))
+        storage = os.fsdecode(_git(self._top, "config", "--default=lfs", "--get", "lfs.storage"))
+        return self._top / common / storage / "objects"
+
+    def close(self) -> None:
+        """End the process that reads files. The next read starts another."""
+        if self._reader:
+            with self._reader:
+                self._reader.kill()
+            self._reader = None
