@@ -14,7 +14,7 @@ from .catalog import DATA_SUFFIXES, Catalog
 from .territory import Territory
 
 _WHAT_A_CASE_IS = "a case is a folder with source.* and expected.*, or a row of a dataset"
-_NEED_CASES = ("gates", "thresholds", "strict", "score_only", "audit", "perturb")
+_NEED_CASES = ("gates", "thresholds", "strict", "score_only", "audit", "perturb", "against")
 
 
 def is_broken_link(path: Path) -> bool:

@@ -18,6 +18,7 @@ from ..run.trial import Mode
 from ..settings.effective import Tree
 from ..settings.layers import Origin, layer_of
 from . import options
+from .against import Against
 from .catalog import Catalog
 from .chronicler import Chronicler, pending_store
 from .collecting import Collecting
@@ -43,28 +44,29 @@ def assemble(config: pytest.Config, pyproject: Path | None, spares: list[Process
     learn(config.invocation_params.args)
     here = Origin(config.invocation_params.dir)
     home = config.rootpath if pyproject and pyproject.parent == config.rootpath else here.folder
+    workshop = Workshop(config, spares)
     try:
         if writes_reports(config):
             claim_reports(report_paths(config.option, here.folder, with_junit=not is_late))
-        tree = _settings(config, here, pyproject)
+        against = Against(config, workshop)
+        tree = _settings(config, here, pyproject, against.other_options)
         tree.at(home).check_paths()
     except WebbenchError as error:
         raise pytest.UsageError(printable(mask(f"webbench: {error}"))) from None
 
     territory = Territory(config, tree)
     territory.extend(tree.at(home))
-    workshop = Workshop(config, spares)
-    catalog = Catalog(territory, tree, workshop.toolbox)
-    planner = Planner(config, territory, tree, catalog)
+    catalog = Catalog(territory, tree, workshop.toolbox, against.shelf)
+    planner = Planner(config, territory, tree, catalog, against)
     planner.settings_folders.add(home)
     if pyproject:
         planner.settings_folders.add(pyproject.parent)
     reports = report_paths(config.option, here.folder, with_junit=False)
     reporter = Reporter(config, planner.plan, reports)
     dispatcher = Dispatcher(config, workshop.toolbox, planner, reporter)
-    mode = _mode(config, here, with_excerpts="json" in reports or "html" in reports)
-    library = Library(territory, tree, catalog)
-    collecting = Collecting(config, mode, tree, catalog, library, planner, workshop, dispatcher.run_item)
+    mode = _mode(config, here, against.label, with_excerpts="json" in reports or "html" in reports)
+    library = Library(territory, tree, catalog, against.shelf)
+    collecting = Collecting(config, mode, tree, catalog, library, planner, workshop, against, dispatcher.run_item)
     plugins = [workshop, dispatcher, collecting, reporter, Scout(config, territory, tree, catalog)]
     plugins.append(Chronicler(config, reporter))
     if config.option.webbench_reduce:
@@ -76,22 +78,23 @@ def assemble(config: pytest.Config, pyproject: Path | None, spares: list[Process
     return Parts(collecting, reporter)
 
 
-def _settings(config: pytest.Config, here: Origin, pyproject: Path | None) -> Tree:
+def _settings(config: pytest.Config, here: Origin, pyproject: Path | None, extractor_options: list[str]) -> Tree:
     flags = config.option
     values = {key: getattr(flags, f"webbench_{key}") for key in options.SETTINGS}
     if flags.webbench_cases:
         sources = map(TemplateFlags(here, FOLDER).source_template, flags.webbench_cases)
         values["cases"] = [{"source": source} for source in sources]
     given = layer_of(here, values)
-    return Tree(pyproject, given, flags.webbench_extractor or [], flags.webbench_option or [])
+    return Tree(pyproject, given, flags.webbench_extractor or [], extractor_options)
 
 
-def _mode(config: pytest.Config, here: Origin, *, with_excerpts: bool) -> Mode:
+def _mode(config: pytest.Config, here: Origin, against: str | None, *, with_excerpts: bool) -> Mode:
     flags, only_new = config.option, config.getoption("update_new_snapshots_only", False)
     return Mode(
         updates=only_new or config.getoption("update_snapshots", False),
         only_new=only_new,
         accept_worse=bool(flags.webbench_accept_worse),
+        against=against,
         record_to=here.path(flags.webbench_record) if flags.webbench_record else None,
         perturb=flags.webbench_perturb or 0,
         audit=bool(flags.webbench_audit),

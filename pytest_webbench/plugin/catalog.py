@@ -35,8 +35,16 @@ def _had_cases(path: Path, settings: Effective) -> bool:
 
 
 class Catalog:
-    def __init__(self, territory: Territory, tree: Tree, toolbox: Callable[[], Toolbox]) -> None:
-        self._territory, self._tree, self._toolbox = territory, tree, toolbox
+    """`shelf_at` gives the snapshots that the run is judged against in a folder."""
+
+    def __init__(
+        self,
+        territory: Territory,
+        tree: Tree,
+        toolbox: Callable[[], Toolbox],
+        shelf_at: Callable[[Path], shelves.Shelf],
+    ) -> None:
+        self._territory, self._tree, self._toolbox, self._shelf_at = territory, tree, toolbox, shelf_at
         self._readers: dict[Path, Reader | None] = {}
         self._owners: dict[tuple[Path, str], Path] = {}
         self._stems: dict[Path, dict[str, str]] = {}
@@ -71,13 +79,17 @@ class Catalog:
         if settings.paths and not (is_named or is_in_paths):
             return None
         if folders.is_source(path):
-            elsewhere = shelves.relocated(path.parent, settings.snapshot_dir).glob("snapshot.*")
-            is_case = is_named or is_in_paths or folders.is_fixture(path.parent) or any(elsewhere)
+            is_case = is_named or is_in_paths or folders.is_fixture(path.parent) or self._has_snapshot(path, settings)
             return folders.READER if is_case else None
         if path.name.lower().startswith(("expected.", "snapshot.")) and path not in self._territory.arguments:
             is_among_cases = is_in_paths and not settings.templates
             return folders.READER if folders.has_lost_its_source(path, is_among_cases=is_among_cases) else None
         return self._dataset_reader(path, settings)
+
+    def _has_snapshot(self, source: Path, settings: Effective) -> bool:
+        """One under `snapshot_dir` makes a folder a case, and so does one that only the commit to compare with has."""
+        folder = shelves.relocated(source.parent, settings.snapshot_dir)
+        return any(folder.glob("snapshot.*")) or bool(self._shelf_at(folder).extractors_of(shelves.FIXTURE_STEM))
 
     def _dataset_reader(self, path: Path, settings: Effective) -> Reader | None:
         readers = self._toolbox().readers

@@ -19,6 +19,7 @@ from ..run.checklist import EXTRACT, Checklist
 from ..run.trial import Mode, Trial
 from ..settings.effective import Effective, Tree, reason_for
 from ..settings.layers import FILE_NAME
+from .against import Against
 from .catalog import Catalog
 from .collectors import Branch, CaseFile, Nodes
 from .items import NOTICES, CheckFailed, CheckItem, SharedTrial, node_name
@@ -53,12 +54,18 @@ class Collecting:
         library: Library,
         planner: Planner,
         workshop: Workshop,
+        against: Against,
         run_item: Callable[[CheckItem], None],
     ) -> None:
         self._config, self._mode, self._tree, self._run_item = config, mode, tree, run_item
         self._catalog, self._library, self._planner, self._workshop = catalog, library, planner, workshop
+        self._against = against
         self._trials: dict[tuple[str, str], SharedTrial] = {}
         self._marks: dict[str, pytest.MarkDecorator] = {}
+
+    @property
+    def _seeks_unused_snapshots(self) -> bool:
+        return self._planner.is_first_shard and not self._mode.against
 
     def enter(self, folder: Path) -> None:
         self._planner.folders.add(folder)
@@ -85,7 +92,7 @@ class Collecting:
     @pytest.hookimpl(wrapper=True)
     def pytest_collection_modifyitems(self, session: pytest.Session, items: list[pytest.Item]) -> Generator[None]:
         """Add a check for each group of snapshots that no file brings. The first of them stands for the file."""
-        if self._planner.is_first_shard and not self._planner.plan.problems:
+        if self._seeks_unused_snapshots and not self._planner.plan.problems:
             with suppress(WebbenchError):  # bad settings, in a folder that has no case
                 for paths in self._library.strays(self._planner.folders):
                     children = partial(self._unused_snapshots, paths, "whose dataset or source is gone")
@@ -115,6 +122,8 @@ class Collecting:
     def _cases(self, reader: Reader, file: CaseFile) -> Iterator[pytest.Item | pytest.Collector]:
         settings = self._tree.at(file.path.parent)
         self._workshop.extractors_for(settings)
+        for name in settings.extractors:
+            self._against.predecessor(settings, name)  # a bad spec is refused once, and before any case
         self._planner.use(settings)
         for case in self._catalog.cases_in(file.path, reader):
             nodeid = file.nodeid if reader.single else f"{file.nodeid}::{node_name(case.name)}"
@@ -126,7 +135,7 @@ class Collecting:
                 yield from self._extractors(entry, file)
             else:
                 yield Branch.from_parent(file, name=node_name(case.name), children=partial(self._extractors, entry))
-        if not reader.single and (unused := self._library.unused_by(file.path)) and self._planner.is_first_shard:
+        if not reader.single and self._seeks_unused_snapshots and (unused := self._library.unused_by(file.path)):
             yield from self._unused_snapshots(unused, f"of cases that {file.path.name} no longer has", file)
 
     def _extractors(self, entry: _Entry, parent: pytest.Collector) -> Nodes:
@@ -160,7 +169,8 @@ class Collecting:
             extractor = self._workshop.extractors_for(settings)[name]
             checklist = Checklist(case, settings, perturb=bool(self._mode.perturb))
             berth = self._library.berth(file.path, reader, case)
-            trial = Trial(case, file.path, nodeid, name, extractor, settings, checklist, berth, self._mode)
+            predecessor = self._against.predecessor(settings, name)
+            trial = Trial(case, file.path, nodeid, name, extractor, settings, checklist, berth, self._mode, predecessor)
             self._trials[nodeid, name] = SharedTrial(trial, self._planner.scope_of(settings))
         return self._trials[nodeid, name]
 

@@ -1,7 +1,7 @@
 """The snapshots of a run's files: where each case has its own, and which belong to no case any more."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
@@ -15,15 +15,15 @@ from .territory import Territory
 
 
 class Library:
-    def __init__(self, territory: Territory, tree: Tree, catalog: Catalog) -> None:
-        self._territory, self._tree, self._catalog = territory, tree, catalog
+    def __init__(self, territory: Territory, tree: Tree, catalog: Catalog, shelf_at: Callable[[Path], Shelf]) -> None:
+        self._territory, self._tree, self._catalog, self._shelf_at = territory, tree, catalog, shelf_at
         self._shelf = cache(self._new_shelf)
         self._by_stem = cache(_files_by_stem)
         self._category_shelves = cache(self._shelves_of_reader)
         self._namesake_stems = cache(self._stems_of_namesakes)
 
     def _new_shelf(self, folder: Path, *names: str) -> Shelf:
-        return Shelf(relocated(folder.joinpath(*names), self._tree.at(folder).snapshot_dir))
+        return self._shelf_at(relocated(folder.joinpath(*names), self._tree.at(folder).snapshot_dir))
 
     def _stems_of_namesakes(self, dataset: Path) -> set[str]:
         """The cases of neighbours such as data.json beside data.jsonl, which share the folder `data`."""

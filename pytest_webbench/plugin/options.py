@@ -75,6 +75,7 @@ def add_to(parser: pytest.Parser) -> None:
     )
     add("timeout", "Time limit for one extraction (default: 120).", type=_seconds, metavar="SECONDS")
     add("snapshot-dir", "Keep snapshots here, not beside the cases.", metavar="DIR")
+    add("against", "Judge against the snapshots of git:REV, or against an extractor's outputs.", metavar="X")
     add("accept-worse", "With --snapshot-update: also accept outputs that are judged worse.", action="store_true")
     add("record", "Save the outputs, for recorded:DIR.", metavar="DIR")
     add("shard", "Run one share of the cases, counting from 1.", type=_shard, metavar="I/N")

@@ -16,6 +16,7 @@ from ..reports.summary import Plan, Scope
 from ..settings.effective import Effective, Tree
 from ..settings.schema import Marked
 from .absences import Absences
+from .against import Against
 from .catalog import Catalog
 from .territory import Territory
 
@@ -26,11 +27,15 @@ _SELECTING_FLAGS = ("keyword", "markexpr", "webbench_score_only", "webbench_stri
 
 
 class Planner:
-    def __init__(self, config: pytest.Config, territory: Territory, tree: Tree, catalog: Catalog) -> None:
+    def __init__(
+        self, config: pytest.Config, territory: Territory, tree: Tree, catalog: Catalog, against: Against
+    ) -> None:
         self._config, self._territory, self._tree, self._catalog = config, territory, tree, catalog
         self._absences = Absences(config, territory, tree, catalog)
         shard = config.option.webbench_shard
-        self.plan = Plan(shard=(shard[0], shard[1]) if shard else None)
+        self.plan = Plan(shard=(shard[0], shard[1]) if shard else None, against=against.label)
+        if against.revision:
+            self.plan.against_commit = against.revision.commit
         self._in_use: list[Effective] = []
         self._enrolled: dict[Key, Effective] = {}
         self._matched: set[tuple[Path, str, Marked]] = set()  # each with the folder and the key of its setting

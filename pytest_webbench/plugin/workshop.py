@@ -8,6 +8,8 @@ from ..extractors.extractor import Extractor
 from ..extractors.process import Process
 from ..run.toolbox import Toolbox
 from ..settings.effective import Effective
+from ..settings.layers import Origin
+from ..settings.schema import Spec
 from ..sources.conversion import Converter
 
 _TOOLS = ("extractors", "metrics", "rules", "readers")
@@ -51,24 +53,25 @@ class Workshop:
                 from ..probes.perturbations import validate
 
                 validate(settings)
-            self._by_settings[settings] = {name: self._extractor(settings, name) for name in settings.extractors}
+            self._by_settings[settings] = {name: self._under_test(settings, name) for name in settings.extractors}
         return self._by_settings[settings]
 
-    def _extractor(self, settings: Effective, name: str) -> Extractor:
+    def _under_test(self, settings: Effective, name: str) -> Extractor:
         spec, origin = settings.extractors[name]
-        key = msgspec.json.encode([spec, str(origin.folder), settings.isolate])
-        if key in self._extractors:
-            return self._extractors[key]
-        debug = bool(self._config.getoption("usepdb", False))
-        isolate = settings.isolate and not debug
         try:
-            extractor = Extractor(
-                spec, origin.folder, self.toolbox().extractors, isolate=isolate, debug=debug, start=self._start
-            )
+            return self.extractor(spec, origin, settings, debug=bool(self._config.getoption("usepdb", False)))
         except WebbenchError as error:
             raise origin.error(str(error), "extractor") from None
-        self._extractors[key] = extractor
-        return extractor
+
+    def extractor(self, spec: Spec, origin: Origin, settings: Effective, *, debug: bool = False) -> Extractor:
+        """The run's one extractor for this spec."""
+        key = msgspec.json.encode([spec, str(origin.folder), settings.isolate, debug])
+        if key not in self._extractors:
+            isolate = settings.isolate and not debug
+            self._extractors[key] = Extractor(
+                spec, origin.folder, self.toolbox().extractors, isolate=isolate, debug=debug, start=self._start
+            )
+        return self._extractors[key]
 
     def _start(self) -> Process:
         if self._spares:

@@ -9,6 +9,7 @@ from ..inputs.quoting import count
 from ..run.checklist import THRESHOLD
 from ..run.results import CaseResult
 from ..settings.schema import DEFAULT
+from .baselines import baseline_notices, baseline_problems
 from .causes import causes_of
 from .gates import judge_gates
 from .groups import extractor_summaries
@@ -37,6 +38,7 @@ def conclude(plan: Plan, results: list[CaseResult], *, ok: bool = True) -> Summa
         problems += _idle_thresholds(cases)
     if not plan.shard:
         problems += _silent_extractors(cases)
+    problems += baseline_problems(plan, cases)
 
     gates = judge_gates(plan, cases, why_incomplete)
     has_failed_gate = any(gate.outcome == "failed" for gate in gates)
@@ -66,7 +68,7 @@ def compare_extractors(summary: Summary) -> None:
 
 def _notices(plan: Plan, cases: list[CaseResult]) -> list[str]:
     """Those of collection, then those of the cases, each once."""
-    notices = list(plan.notices)
+    notices = [*baseline_notices(plan, cases), *plan.notices]
     for case in cases:
         notices += case.notices
     return list(dict.fromkeys(notices))

@@ -25,6 +25,10 @@ def _check_shards(shards: list[tuple[str, Summary]]) -> None:
         number, out_of = _shard_of(name, summary.plan)
         if number in names_by_number:
             raise WebbenchError(f"{names_by_number[number]} and {name} are both shard {number}/{out_of}")
+        if _against(summary.plan) != _against(first.plan):
+            raise WebbenchError(
+                f"{name} was judged against {_against(summary.plan)}, but {first_name} against {_against(first.plan)}"
+            )
         if out_of != total or _identity(summary.plan) != _identity(first.plan):
             raise WebbenchError(
                 f"{name} and {first_name} are not shards of one run: their number, cases, extractors or flags differ"
@@ -42,6 +46,13 @@ def _shard_of(name: str, plan: Plan) -> tuple[int, int]:
     return plan.shard
 
 
+def _against(plan: Plan) -> str:
+    """A branch may move on between two shards, so its commit counts too."""
+    if plan.against_commit:
+        return f"{plan.against} (commit {plan.against_commit})"
+    return plan.against or "the stored snapshots"
+
+
 def _identity(plan: Plan) -> object:
     """What the shards of one run have in common: their cases, extractors and gates."""
     gates = {key: scope.gates for key, scope in plan.scopes.items()}
@@ -52,6 +63,7 @@ def _whole_plan(plans: list[Plan]) -> Plan:
     """The plan of the run that these are the shards of."""
     first = plans[0]
     whole = Plan(extractors=first.extractors, scopes=first.scopes, total=first.total, digest=first.digest)
+    whole.against, whole.against_commit = first.against, first.against_commit
     for plan in sorted(plans, key=lambda plan: plan.shard or ()):
         whole.expected += plan.expected
         whole.skipped |= plan.skipped

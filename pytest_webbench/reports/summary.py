@@ -24,6 +24,8 @@ class Plan(Struct, kw_only=True):
     """What collection found."""
 
     extractors: dict[str, str] = {}  # each one's spec
+    against: str | None = None  # what took the place of the stored snapshots
+    against_commit: str | None = None  # if that was git:REV
     scopes: dict[str, Scope] = {}
     expected: int = 0  # results, from this run
     total: int = 0  # cases, in all shards together

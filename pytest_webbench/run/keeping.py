@@ -1,6 +1,7 @@
 """Reading a case's snapshot, storing a new one, and telling the user of whatever else happens to its files."""
 
-from ..cases.model import Case
+from collections.abc import Callable
+
 from ..errors import WebbenchError, place
 from ..extraction import Extraction
 from ..inputs.quoting import printable
@@ -10,14 +11,17 @@ from .shelves import Baseline
 
 
 class Keeper:
-    """Each action gives the `snapshot` check that fails because of it, if any."""
+    """Each action gives the `snapshot` check that fails because of it, if any.
 
-    def __init__(self, baseline: Baseline, case: Case, output: Extraction | None) -> None:
-        self.baseline = baseline
+    `read` gives what the output is judged against, and `against` names that if it is not the stored snapshot.
+    """
+
+    def __init__(self, baseline: Baseline, read: Callable[[], Extraction | None], against: str | None) -> None:
+        self.baseline, self._against = baseline, against
         self.stored: Extraction | None = None
         self.unreadable: str | None = None
         try:
-            self.stored = baseline.in_force.read(case, output)
+            self.stored = read()
         except WebbenchError as error:
             self.unreadable = str(error)
 
@@ -49,6 +53,8 @@ class Keeper:
     def report(self, result: CaseResult) -> Check | None:
         """Say so if the output was not judged against a snapshot of its own, although the case has one."""
         own, borrowed, abandoned = self.baseline.own, self.baseline.borrowed, self.baseline.abandoned
+        if self._against:
+            return self._report_against(result)
         if self.unreadable:
             return _objection("error", f"the snapshot cannot be read: {self.unreadable}")
         if borrowed and borrowed.extractor != own.extractor:
@@ -63,6 +69,20 @@ class Keeper:
                 f"If the extractor was renamed, rename the file to {own.path(paths[0].suffix).name}. "
                 "If it is a new one, run with --snapshot-update.",
             )
+        return None
+
+    def _report_against(self, result: CaseResult) -> Check | None:
+        """The same where an update, or a renamed file, would mend nothing."""
+        own, borrowed, abandoned = self.baseline.own, self.baseline.borrowed, self.baseline.abandoned
+        if self.unreadable:
+            return _objection("error", f"nothing to compare with from {self._against}: {self.unreadable}")
+        if borrowed and borrowed.extractor != own.extractor:
+            result.notices.append(
+                f"The extractor {own.extractor!r} is judged by the snapshots of {borrowed.extractor!r}"
+            )
+        elif abandoned:
+            others = ", ".join(repr(snapshot.extractor) for snapshot in abandoned)
+            return _objection("failed", f"{self._against} has no snapshot of {own.extractor!r}, only of {others}")
         return None
 
 

@@ -12,13 +12,13 @@ from ..inputs.files import write_file
 from ..inputs.masking import mask
 
 CACHE_NAME = "webbench"  # of our folder in pytest's cache
-EXTRACTOR, OPTION = "--webbench-extractor", "--webbench-option"
+EXTRACTOR, OPTION, AGAINST = "--webbench-extractor", "--webbench-option", "--webbench-against"
 
 _FILE_NAME = "last-run.json"
 _VERSION = 1
 # These decide which cases there are, what extracts them and what they are held to. Each takes a value.
 _DEFINING_FLAGS = (
-    *(EXTRACTOR, OPTION, "--webbench-cases", "--webbench-timeout", "--webbench-snapshot-dir"),
+    *(EXTRACTOR, OPTION, "--webbench-cases", "--webbench-timeout", "--webbench-snapshot-dir", AGAINST),
     *("-c", "--config-file", "--rootdir", "-o", "--override-ini", "-p"),
 )
 _CONFIG_FILES = ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")

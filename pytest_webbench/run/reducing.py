@@ -65,6 +65,7 @@ class Reduction:
 
     def save_under(self, parent: Path) -> Reduced:
         data = self._source.read()
+        self.trial.run_predecessor(self.fixture)
         attempt = self._run(self.trial.extractor, self._case)
         if attempt.extraction:
             cause, symptom = self._finding(attempt.extraction)
@@ -176,7 +177,8 @@ class Reduction:
             write_folder(draft, files)
             (case,) = folders.read(draft / f"source{self._source.suffix}")
             checklist = Checklist(case, self.trial.settings, perturb=False)
-            trial = replace(self.trial, case=case, checklist=checklist, berth=Berth((Shelf(draft),), FIXTURE_STEM))
+            berth = Berth((Shelf(draft),), FIXTURE_STEM)
+            trial = replace(self.trial, case=case, checklist=checklist, berth=berth, predecessor=None)
             result, _printed = trial.run(self.toolbox, checklist.names, self.fixture)
         check = next(check for check in result.checks if check.name == check_name)
         if check.outcome not in FAILING:

@@ -76,6 +76,7 @@ class CaseResult(Struct, kw_only=True):
     words: Words = field(default_factory=Words)
     no_witness: str | None = None  # why the source could not testify, if it was asked
     empty: bool = False
+    was_empty: bool = False  # the snapshot is
     expects_nothing: bool = False  # its reference is empty
     unscored: bool = False  # its reference or a metric failed, so it counts as 0 in every mean that it lacks
     healed: list[Healing] = []

@@ -29,10 +29,11 @@ from .checks import Grading, after_failure
 from .excerpts import excerpts
 from .keeping import Keeper
 from .pending import Pending, Store, is_pending
+from .predecessor import Predecessor
 from .relative_thresholds import relative_check
 from .results import FAILING, MOST_FINDINGS, MOST_HITS, CaseResult, Check
 from .scoring import Scores
-from .shelves import Berth
+from .shelves import Baseline, Berth
 from .toolbox import Toolbox
 
 
@@ -43,6 +44,7 @@ class Mode:
     updates: bool  # snapshots
     only_new: bool
     accept_worse: bool
+    against: str | None  # what takes the place of the stored snapshots, as reports name it
     record_to: Path | None
     perturb: int
     audit: bool
@@ -64,9 +66,11 @@ class Trial:
     checklist: Checklist
     berth: Berth
     mode: Mode
+    predecessor: Predecessor | None = None
 
     def run(self, toolbox: Toolbox, selected: Collection[str], fixture: Callable[[str], Any]) -> tuple[CaseResult, str]:
         """The result, and what the extractor printed."""
+        self.run_predecessor(fixture)  # first, since this run may record over what it reads
         extract = partial(self.extractor.run, nodeid=self.nodeid, timeout=self.settings.timeout, fixture=fixture)
         attempt, notices = self._recorded(extract(self.case))
         if attempt.extraction:
@@ -75,6 +79,10 @@ class Trial:
             result = self.failed(attempt, toolbox, selected)
         result.notices += map(printable, notices)
         return result, printable(attempt.printed)
+
+    def run_predecessor(self, fixture: Callable[[str], Any]) -> None:
+        if self.predecessor:
+            self.predecessor.run(self.case, self.nodeid, self.settings.timeout, fixture)
 
     def _recorded(self, attempt: Attempt) -> tuple[Attempt, list[str]]:
         """Record an attempt if the flags ask for it. One that cannot be recorded has failed."""
@@ -92,7 +100,10 @@ class Trial:
         settings = self.settings
         is_alone = len(settings.extractors) == 1
         baseline = self.berth.baseline(self.extractor_name, is_alone=is_alone, other_names=settings.extractor_names)
-        keeper = Keeper(baseline, self.case, output)
+        if self.predecessor:  # no file has a part then
+            keeper = Keeper(Baseline(baseline.own), partial(self.predecessor.output, self.nodeid), self.mode.against)
+        else:
+            keeper = Keeper(baseline, partial(baseline.in_force.read, self.case, output), self.mode.against)
         return keeper, Assessor(self.case, settings, self.checklist, toolbox, keeper.stored)
 
     def assessor(self, toolbox: Toolbox, output: Extraction | None) -> Assessor:
@@ -151,6 +162,7 @@ class Trial:
         if assessment:
             pending.output = replace(assessment.output.extraction, repeats=[])
             pending.needs_consent = not assessment.is_safe_to_store
+        if assessment and not self.mode.against:  # such a verdict says nothing of the stored snapshot
             store.aim(pending, keeper.baseline, self.case, self.file)
         store.save(pending)
 
@@ -159,6 +171,7 @@ class Trial:
         if not assessor.snapshot:
             return
         try:
+            result.was_empty = assessor.snapshot.is_empty
             scores = assessor.snapshot_scores(assessment)
         except Exception as error:  # the reference or a metric is at fault
             if not result.error:
@@ -168,6 +181,8 @@ class Trial:
             return
         result.before = scores.metrics | {"success_rate": 1.0}
         result.before_ratios = dict(scores.ratios)
+        if self.predecessor:
+            result.before |= self._costs(self.predecessor.attempt(self.nodeid))
 
     def _judged(
         self, attempt: Attempt, toolbox: Toolbox, selected: Collection[str], extract: probing.Extract

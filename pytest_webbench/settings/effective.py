@@ -59,12 +59,12 @@ class Effective:
             self.template_folders += map(self.origin("cases").path, template.folders)
 
         masking.learn([*specs, *options])  # before a message can quote one of them
-        configured = configured_specs(given.extractor, self.origin("extractor"))
-        chosen = chosen_specs(specs, flags.origin, configured)
+        self.configured = configured_specs(given.extractor, self.origin("extractor"))
+        chosen = chosen_specs(specs, flags.origin, self.configured)
         self.extractors = with_options(chosen, options)
         for spec, _ in self.extractors.values():
             masking.learn(spec.options)
-        self.extractor_names = _snapshot_owners(chosen, configured)
+        self.extractor_names = _snapshot_owners(chosen, self.configured)
 
     def check_paths(self) -> None:
         """Refuse `paths` and templates that lead nowhere, into `snapshot_dir`, or out of a webbench.yaml's folder."""
