@@ -121,10 +121,11 @@ class Collecting:
 
     def _cases(self, reader: Reader, file: CaseFile) -> Iterator[pytest.Item | pytest.Collector]:
         settings = self._tree.at(file.path.parent)
-        self._workshop.extractors_for(settings)
+        extractors = list(self._workshop.extractors_for(settings).values())
         for name in settings.extractors:
-            self._against.predecessor(settings, name)  # a bad spec is refused once, and before any case
-        self._planner.use(settings)
+            if predecessor := self._against.predecessor(settings, name):
+                extractors.append(predecessor.extractor)
+        self._planner.use(settings, extractors)
         for case in self._catalog.cases_in(file.path, reader):
             nodeid = file.nodeid if reader.single else f"{file.nodeid}::{node_name(case.name)}"
             entry = _Entry(file, reader, settings, case, printable(nodeid))

@@ -1,7 +1,7 @@
 """Working out, during collection, what a run consists of and whether it is a whole one."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice, product
 from pathlib import Path
 
@@ -9,10 +9,12 @@ import pytest
 
 from ..cases.model import Case
 from ..errors import place
+from ..extractors.extractor import Extractor
 from ..inputs.files import digest
 from ..inputs.masking import mask
 from ..inputs.quoting import count, printable
 from ..reports.summary import Plan, Scope
+from ..run.environment import surroundings, tool_version
 from ..settings.effective import Effective, Tree
 from ..settings.schema import Marked
 from .absences import Absences
@@ -49,9 +51,14 @@ class Planner:
             return ""
         return Path(os.path.relpath(origin.file.path, self._config.rootpath)).as_posix()
 
-    def use(self, settings: Effective) -> None:
+    def use(self, settings: Effective, extractors: Iterable[Extractor]) -> None:
+        """`extractors` are those that run under these settings, be it to be judged or to be judged against."""
         if settings in self._in_use:
             return
+        if not self._in_use:
+            self.plan.environment = surroundings(self._config.rootpath)
+        for extractor in extractors:
+            self.plan.environment |= tool_version(extractor)
         self._in_use.append(settings)
         self.plan.extractors |= {name: printable(mask(spec.spec)) for name, (spec, _) in settings.extractors.items()}
         if settings.gates:

@@ -1,9 +1,8 @@
 """From cases' results to a summary: aggregates, gates, and what else fails a run."""
 
-import platform
 from collections.abc import Iterator
-from contextlib import suppress
-from importlib import metadata
+
+from msgspec.structs import replace
 
 from ..inputs.quoting import count
 from ..run.checklist import THRESHOLD
@@ -16,9 +15,6 @@ from .groups import extractor_summaries
 from .ranking import headline
 from .standings import rivals, standings
 from .summary import Plan, Summary
-
-_OWN_EXTRACTORS = ("builtin", "selectors", "jina")
-_PACKAGES = {"readability": "readability-lxml", "llm-webkit": "llm-web-kit"}  # where it is not the adapter's name
 
 
 def conclude(plan: Plan, results: list[CaseResult], *, ok: bool = True) -> Summary:
@@ -44,13 +40,13 @@ def conclude(plan: Plan, results: list[CaseResult], *, ok: bool = True) -> Summa
     has_failed_gate = any(gate.outcome == "failed" for gate in gates)
     summary = Summary(
         ok=ok and not problems and not has_failed_gate,
-        environment=_environment(plan),
+        environment=plan.environment,
         extractors=extractor_summaries(cases, extractors),
         gates=gates,
         causes=causes_of(cases),
         problems=problems,
         notices=_notices(plan, cases),
-        plan=plan,
+        plan=replace(plan, environment={}),  # the summary has it once
         cases=cases,
     )
     compare_extractors(summary)
@@ -104,16 +100,3 @@ def _idle_thresholds(cases: list[CaseResult]) -> Iterator[str]:
     for name in is_used:
         if not is_used[name]:
             yield f"the threshold {name} applies to no case of this run"
-
-
-def _environment(plan: Plan) -> dict[str, str]:
-    """The platform, and the versions of Python, of ourselves and of each tool that an adapter ran."""
-    packages = ["pytest-webbench"]
-    for spec in plan.extractors.values():
-        if ":" not in spec and spec not in _OWN_EXTRACTORS:
-            packages.append(_PACKAGES.get(spec, spec))
-    versions = {"python": platform.python_version(), "platform": platform.system()}
-    for package in packages:
-        with suppress(metadata.PackageNotFoundError):
-            versions[package] = metadata.version(package)
-    return versions

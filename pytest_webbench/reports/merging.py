@@ -13,6 +13,7 @@ def merge(shards: list[tuple[str, Summary]]) -> Summary:
     for summary in summaries:
         cases += summary.cases
     plan = _whole_plan([summary.plan for summary in summaries])
+    plan.environment = summaries[0].environment  # the extractors need not be installed here
     return conclude(plan, cases, ok=all(summary.ok for summary in summaries))
 
 

@@ -35,6 +35,7 @@ class Plan(Struct, kw_only=True):
     skipped: dict[str, str] = {}  # the cases that are no part of the suite, each with its reason
     problems: list[str] = []
     notices: list[str] = []
+    environment: dict[str, str] = {}  # on its way from where the cases run to the summary
 
 
 class Gate(Struct):
