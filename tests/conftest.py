@@ -2,6 +2,7 @@ import json
 import os
 import pkgutil
 import socket
+import subprocess
 import textwrap
 from importlib import import_module
 from pathlib import Path
@@ -110,6 +111,18 @@ class Project:
         else:
             result = self.pytester.runpytest_inprocess(*arguments)
         return Run(result, json.loads(report.read_bytes()) if report.exists() else None)
+
+    def git(self, *arguments):
+        identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
+        done = subprocess.run(["git", *identity, *arguments], cwd=self.path, check=True, capture_output=True, text=True)
+        return done.stdout.strip()
+
+    def commit(self):
+        """Commit everything, in a new repository if there is none, and give the commit."""
+        self.git("init", "--initial-branch=main")
+        self.git("add", "--all")
+        self.git("commit", "--allow-empty", "--message=Change")
+        return self.git("rev-parse", "HEAD")
 
     def files(self):
         skipped = ("__pycache__", ".pytest_cache", ".hypothesis", "stdout", "stderr")

@@ -1,0 +1,100 @@
+"""Scores before and after, and the gates and thresholds that compare them."""
+
+import re
+
+import pytest
+
+from pytest_webbench.errors import WebbenchError
+from pytest_webbench.settings.expressions import parse_gate
+
+REFERENCE = "abcde fghi"
+EXTRACTOR = """
+    def run(text):
+        assert text != "crash"
+        return text
+"""
+
+
+@pytest.fixture
+def suite(project):
+    """`text_edit` goes from 0.9 to 0.7 in `fell`, stays 1 in `kept`, and is 0.5 in `added`, which has no snapshot."""
+    project.write({"ext.py": EXTRACTOR, "webbench.yaml": "{extractor: 'ext:run', isolate: false, score_only: true}"})
+    for name, output in {"fell": "abcde fXXX", "kept": REFERENCE, "added": "XXXXX fghi"}.items():
+        project.write({f"{name}/source.txt": output, f"{name}/expected.md": REFERENCE})
+        project.write({f"{name}/expected.yaml": f"tags: [{name}]"})
+    project.write({"fell/snapshot.md": "abcde fghX", "kept/snapshot.md": REFERENCE})
+    return project
+
+
+def gates(run):
+    return {gate["expression"]: (gate["outcome"], gate["message"]) for gate in run.summary["gates"]}
+
+
+def test_both_sides_are_over_the_cases_with_a_snapshot(suite):
+    run = suite.run("--webbench-markdown=r.md")
+    before = {case["name"]: case["before"].get("text_edit") for case in run.summary["cases"]}
+    assert before == pytest.approx({"added": None, "fell": 0.9, "kept": 1})
+    figures = run.summary["extractors"]["default"]
+    assert [figures[side]["overall"] for side in ("before", "after", "metrics")] == pytest.approx([0.95, 0.85, 2.2 / 3])
+    assert not any("latency" in name for name in (*figures["before"], *figures["after"]))
+    assert re.search(r"text_edit +0.7333 +3 +0.9500 +0.8500 +-0.1000 +2\n", run.text)
+    assert "| success_rate | 1.0000 | 3 |  |  |  |  |" in (suite.path / "r.md").read_text()
+    assert re.search(r"cases +before +change\n +overall +0.7000 +1 +0.9000 +-0.2000\n", suite.run("fell").text)
+    assert "before" not in suite.run("kept").text.partition("Scores")[2].partition("\n\n")[0]
+
+
+def test_before_is_what_the_earlier_run_scored(project):
+    """Pooled metrics too, and a crash weighs only on the side that had it."""
+    project.write({"ext.py": EXTRACTOR, "webbench.yaml": "{extractor: 'ext:run', isolate: false}"})
+    for name, words in {"a": ["one"], "b": ["one", "two", "three"]}.items():
+        rules = [{"type": "required_text", "text": word} for word in words]
+        project.write({f"{name}/source.txt": "one", f"{name}/expected.yaml": {"rules": rules}})
+    earlier = project.run("--snapshot-update").metrics
+    project.write({"a/source.txt": "crash", "b/source.txt": "one two"})
+    run = project.run()
+    figures = run.summary["extractors"]["default"]
+    assert run.case("b")["before_ratios"]
+    assert figures["before"] == {name: value for name, value in earlier.items() if "latency" not in name}
+    assert (figures["before"]["success_rate"], figures["after"]["success_rate"]) == (1, 0.5)
+
+
+def test_relative_gates(suite):
+    texts = ["overall >= before - 0.1", "overall>=before-0.09", "overall>=before@kept", "overall>before+0.01@kept"]
+    suite.write(
+        {"pyproject.toml": f"[tool.webbench]\ngates = {[*texts, 'overall>=before@added', 'latency_ms<=before']}"}
+    )
+    run = suite.run()
+    judged = gates(run)
+    assert [outcome for outcome, _ in judged.values()] == ["passed", "failed", "passed", "failed", "failed", "failed"]
+    assert judged["overall>=before-0.09"][1] == (
+        "overall is 0.85 and was 0.95, which misses overall>=before-0.09"
+        " (2 cases compared, and 1 left out for lack of a snapshot)"
+    )
+    assert judged["overall>=before@added"][1].endswith("has nothing to compare with: no case has a snapshot")
+    assert "latency_ms is not known from before" in judged["latency_ms<=before"][1]
+    run = suite.run("--webbench-against=ext:run", "--webbench-gate=latency_ms<=before+60000")
+    assert (run.code, run.summary["gates"][0]["outcome"]) == (0, "passed")
+
+
+def test_relative_thresholds(suite):
+    threshold = "text_edit>=before-0.1"
+    run = suite.run(f"--webbench-threshold={threshold}")
+    outcomes = {name: run.checks(name)[threshold]["outcome"] for name in run.verdicts}
+    assert (run.code, outcomes) == (1, {"added": "skipped", "fell": "failed", "kept": "passed"})
+    assert run.checks("fell")[threshold]["message"] == f"text_edit is 0.7 and was 0.9, which misses {threshold}"
+    run = suite.run("added", f"--webbench-threshold={threshold}")
+    assert run.summary["problems"] == [f"the threshold {threshold} applies to no case of this run"]
+
+
+def test_a_snapshot_that_breaks_a_metric_can_still_be_replaced(suite):
+    metric = "def pytest_webbench_metrics(): return {'brittle': lambda reference, output: 1 / ('fghX' not in output.content)}"
+    suite.write({"conftest.py": metric, "fell/source.txt": REFERENCE})
+    run = suite.run("fell", "--snapshot-update", "--webbench-metric=brittle")
+    assert (run.code, run.case("fell")["snapshot"], run.case("fell")["before"]) == (0, "written", {})
+    assert "fell has no scores before: " in run.text
+
+
+@pytest.mark.parametrize("text", ["overall>=before*0.9", "overall>=before0.1", "overall>=-before", "overall>=BEFORE"])
+def test_unreadable_expressions(text):
+    with pytest.raises(WebbenchError, match="cannot read"):
+        parse_gate(text)
