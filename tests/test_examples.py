@@ -1,6 +1,6 @@
 """The examples do what they say."""
 
-import shlex
+import os
 import shutil
 import subprocess
 import sys
@@ -46,18 +46,49 @@ def test_search(project):
     assert (run.code, stemmed["retrieval_recall"], stemmed["url_recall"], exact["url_recall"]) == (0, 1, 1, 0.5)
 
 
-def test_the_workflows_commands(project):
+# It notes what it is asked to write, and knows of a comment once it has made one.
+FAKE_GH = """#!/bin/sh
+case "$*" in
+  *--paginate*) if [ -e gh.log ]; then echo 55; fi ;;
+  *) echo "$*" >> gh.log ;;
+esac
+"""
+
+
+def run_job(project, job, **variables):
+    """Its commands as GitHub runs them, but for installing."""
+    path = os.pathsep.join([str(project.path / "bin"), f"{sys.prefix}/bin", os.environ["PATH"]])
+    for step in job["steps"]:
+        command = step.get("run", "")
+        assert "${{" not in command  # values reach the shell only as variables
+        if command and not command.startswith("pip "):
+            environment = os.environ | variables | {"PATH": path}
+            subprocess.run(["bash", "-eo", "pipefail", "-c", command], cwd=project.path, env=environment, check=True)
+
+
+def test_the_workflow_tells_of_damage_that_a_pull_request_has_accepted(project):
     copy(project, "extractor_repo")
+    (project.path / "fixtures/ferries/expected.md").unlink()
+    project.write({"pyproject.toml": '[tool.webbench]\nextractor = "tidyread:extract"', "bin/gh": FAKE_GH})
+    (project.path / "bin/gh").chmod(0o755)
+    project.commit()
+    project.write({"tidyread.py": (project.path / "tidyread.py").read_text().replace(", .newsletter", "")})
+    assert project.run("--snapshot-update", "--webbench-accept-worse").code == 0
+    project.commit()
+
     jobs = yaml.safe_load((ROOT / "examples/ci/webbench.yml").read_bytes())["jobs"]
-    shard, merge = (
-        next(step["run"] for step in job["steps"] if "webbench" in step.get("run", "")) for job in jobs.values()
-    )
-    for number in jobs["shard"]["strategy"]["matrix"]["shard"]:
-        assert (
-            project.pytester.runpytest_subprocess(
-                *shlex.split(shard.replace("${{ matrix.shard }}", str(number)))[1:]
-            ).ret
-            == 0
-        )
-    subprocess.run(merge, shell=True, cwd=project.path, check=True, env={"PATH": f"{sys.prefix}/bin"})
-    assert "webbench passed" in (project.path / "report.md").read_text()
+    shards = jobs["shard"]["strategy"]["matrix"]["shard"]
+    for number in shards:
+        run_job(project, jobs["shard"], SHARD=str(number), SHARDS=str(len(shards)))
+    run_job(project, jobs["merge"], GITHUB_STEP_SUMMARY="summary.md")
+    for _ in range(2):
+        run_job(project, jobs["comment"], GITHUB_REPOSITORY="me/tidyread", NUMBER="7", RUN="run")
+
+    comment = (project.path / "comment.md").read_text()
+    assert "2 worse" in comment
+    assert "p.newsletter" in comment
+    assert comment.endswith((project.path / "summary.md").read_text())
+    assert (project.path / "gh.log").read_text().splitlines() == [
+        "api --silent --method POST repos/me/tidyread/issues/7/comments --field body=@comment.md",
+        "api --silent --method PATCH repos/me/tidyread/issues/comments/55 --field body=@comment.md",
+    ]
