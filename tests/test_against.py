@@ -149,6 +149,15 @@ def test_an_extractor_runs_once_for_a_case_and_gets_only_its_own_options(suite):
     assert run.verdicts == {"a": "worse", "b": "worse"}
 
 
+def test_nothing_can_be_accepted_afterwards(suite, capsys):
+    """The output is better than the baseline's, but worse than the snapshot that it would replace."""
+    stored = snapshots(suite)
+    suite.run("--webbench-against=ext:good", f"--webbench-option=against.says={HARMED} Zork.", extractor="ext:bad")
+    assert main(["accept", "a", "--worse"]) != 0
+    assert "was not against the snapshots" in "".join(capsys.readouterr())
+    assert snapshots(suite) == stored
+
+
 def test_recordings_are_read_before_they_are_replaced(suite):
     suite.run("--webbench-record=old", "--webbench-extractor=one=ext:good", "--webbench-extractor=two=ext:bad")
     flags = ["--webbench-record=old", "--webbench-against=recorded:old/"]
