@@ -50,7 +50,7 @@ def test_before_is_what_the_earlier_run_scored(project):
         rules = [{"type": "required_text", "text": word} for word in words]
         project.write({f"{name}/source.txt": "one", f"{name}/expected.yaml": {"rules": rules}})
     earlier = project.run("--snapshot-update").metrics
-    project.write({"a/source.txt": "crash", "b/source.txt": "one two"})
+    project.write({"a/source.txt": "crash", "b/source.txt": "one two three"})
     run = project.run()
     figures = run.summary["extractors"]["default"]
     assert run.case("b")["before_ratios"]
