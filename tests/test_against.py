@@ -88,6 +88,7 @@ def test_added_and_deleted_snapshots(suite, monkeypatch):
     assert (run.code, run.verdicts) == (0, {"a": "equivalent", "b": "same", "c": "new"})
     assert "no readable snapshot for them: 1 case ('c')" in run.text
     assert "unused" not in run.text
+    assert "--snapshot-update" not in run.text
     assert (started.count("ls-tree"), started.count("cat-file")) == (1, 1)
 
 
@@ -163,6 +164,7 @@ def test_recordings_are_read_before_they_are_replaced(suite):
     flags = ["--webbench-record=old", "--webbench-against=recorded:old/"]
     run = suite.run(*flags, "--webbench-extractor=one=ext:bad", "--webbench-extractor=two=ext:good")
     assert [case["verdict"] for case in run.summary["cases"]] == ["worse", "better"] * 2
+    assert not re.search("--snapshot-update|webbench accept", run.text + json.dumps(run.summary))
 
 
 @pytest.mark.parametrize(
@@ -212,4 +214,6 @@ def test_reduce_takes_the_last_runs_baseline(project, capsys):
     project.write({"pytest.ini": "", "cases/a/source.html": page, "lossy.py": lossy})
     assert project.run("cases", "--webbench-against=builtin", extractor="lossy:run").verdicts == {"a": "worse"}
     assert main(["reduce", "a", "--name=small"]) == 0
-    assert "Dogs" in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert "Dogs" in said
+    assert "--webbench-against" not in said

@@ -183,7 +183,7 @@ def test_a_word_file_knows_the_emphasis_of_its_runs(project):
 
 
 def test_words_that_are_still_there_are_not_called_missing(project):
-    words = "Rye Oats Spelt Barley Wheat Millet".split()
+    words = ["Rye", "Oats", "Spelt", "Barley", "Wheat", "Millet"]
     snapshot, output = text(A, " ".join(words), B), text(*words[::-2], A, B, *words[-2::-2])
     run = run_on_pdfs(project, {"a": (pdf([A, "\n".join(words), B]), snapshot, output)})
     assert {(it["status"], it["cause"]) for it in run.case("a")["findings"]} == {("changed", "text rearranged")}

@@ -148,7 +148,11 @@ CASES = {
     ),
     "worse-script_gained": (article(A, f"<script>{CODE}</script>"), A, text(A, CODE)),
     "better-long_script_gone": (article(A, f"<script>{CODE * 5}</script>"), text(A, CODE * 5), A),
-    "changed-long_script_gave_way_to_a_sign": (article(A, B, f"<script>{CODE * 9}</script>"), text(A, CODE * 9, B), text(A, "?", B)),
+    "changed-long_script_gave_way_to_a_sign": (
+        article(A, B, f"<script>{CODE * 9}</script>"),
+        text(A, CODE * 9, B),
+        text(A, "?", B),
+    ),
     "changed-hidden_code_sample_lost": (article(A, B, f"<pre hidden>{CODE}</pre>"), text(A, B, CODE), text(A, B)),
     "changed-repeat_that_the_page_has": (article(A, B, f"<aside>{A}</aside>"), text(A, B), text(A, B, A)),
     "changed-page_that_scripts_fill": ("<div id=app>Loading the page</div>", ALL.replace("25", "-25"), ALL),

@@ -12,7 +12,7 @@ from pathlib import Path
 from ..errors import WebbenchError, place
 from ..inputs.masking import learn, mask
 from ..inputs.quoting import count, printable
-from ..run.last_run import defining_flags
+from ..run.last_run import AGAINST, defining_flags
 from ..run.reduce_jobs import Job, Reduced, read_answer, write_job
 from .invocation import Invocation, invocation_for, words_of
 
@@ -86,7 +86,9 @@ def _command_for(folder: Path, reduced: Reduced, invocation: Invocation) -> str:
         path = str(folder.relative_to(invocation.folder))
     if path.startswith(("-", "@")):  # pytest would take it for a flag, or for a file of arguments
         path = f".{os.sep}{path}"
-    flags = words_of([*invocation.flags, *defining_flags(invocation.words)])
+    given = [*invocation.flags, *defining_flags(invocation.words)]
+    # The new fixture is judged by its rules, and a baseline may not know it.
+    flags = words_of([flag for flag in given if flag.name != AGAINST and not flag.value.startswith("against.")])
     command = shlex.join(["pytest", path, *flags, *reduced.flags])
     if invocation.folder != Path.cwd():
         return f"cd {shlex.quote(str(invocation.folder))} && {command}"

@@ -20,6 +20,10 @@ def next_steps(summary: Summary, command: str, can_review: bool) -> Iterator[str
         yield f"{count(snapshots['refused'], 'snapshot')} refused."
     if not summary.ok and summary.cases and "--webbench-html" not in command:
         yield "To see each finding in its page, add: --webbench-html=report.html"
+    if summary.plan.against:  # nothing of such a run can be stored
+        if can_review and (waiting["worse"] or waiting["changed"]):
+            yield "To see a case's diff: webbench show CASE"
+        return
     if waiting["new"] and not waiting["worse"] and not waiting["changed"]:
         yield f"To fail only on what changes from here on, store snapshots with: {update}"
     if can_review:

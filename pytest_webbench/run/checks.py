@@ -47,9 +47,12 @@ def snapshot_check(outcome: Status, message: str = "") -> Check:
 class Grading:
     """`accepting` says that this output is about to become the snapshot."""
 
-    def __init__(self, assessor: Assessor, assessment: Assessment, *, accepting: bool = False) -> None:
+    def __init__(
+        self, assessor: Assessor, assessment: Assessment, *, accepting: bool = False, against: str | None = None
+    ) -> None:
         self._case, self._settings, self._checklist = assessor.case, assessor.settings, assessor.checklist
         self._assessment, self._accepting = assessment, accepting
+        self._against = against
         self._has_snapshot = bool(assessor.snapshot)
         self._excuse = self._case.xfail or reason_for(self._case.name, self._case.tags, self._settings.xfail)
         self._regressed = [self._checklist.rule_names[index] for index in assessment.regressed]
@@ -158,6 +161,8 @@ class Grading:
         listed = few([note.message for note in changes if note.fails or verdict == "better"])
         if verdict == "changed":
             return snapshot_check("failed", f"changed from the snapshot: {listed}")
+        if verdict == "better" and self._against:  # there is nothing to lock in
+            return snapshot_check("passed", f"better than {self._against}: {listed or 'a rule now scores higher'}")
         if verdict == "better":
             message = (
                 f"better than the snapshot; lock it in with --snapshot-update: {listed or 'a rule now scores higher'}"
@@ -185,6 +190,8 @@ class Grading:
         )
 
     def _without_a_snapshot(self) -> Check:
+        if self._against and (self._settings.strict or not self._has_a_standard()):
+            return snapshot_check("failed", f"{self._against} has no snapshot to judge this output by")
         if not self._has_a_standard():
             message = "nothing to judge this output by: add a reference or rules, or run with --snapshot-update"
             return snapshot_check("failed", message)

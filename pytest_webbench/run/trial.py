@@ -212,7 +212,7 @@ class Trial:
 
         is_updating = mode.updates and not (mode.only_new and keeper.has_snapshot)
         is_accepting = is_updating and (mode.accept_worse or (assessment.is_safe_to_store and not keeper.unreadable))
-        grading = Grading(assessor, assessment, accepting=is_accepting)
+        grading = Grading(assessor, assessment, accepting=is_accepting, against=mode.against)
         checks = grading.checks(selected, robustness)
         for threshold in self.checklist.relative_thresholds:
             checks[threshold.text] = relative_check(threshold, result)
