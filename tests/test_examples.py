@@ -1,6 +1,8 @@
 """The examples do what they say."""
 
+import io
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -8,6 +10,8 @@ import sys
 import pytest
 import yaml
 from conftest import ROOT
+
+from pytest_webbench.cli import main
 
 
 def copy(project, name):
@@ -92,3 +96,19 @@ def test_the_workflow_tells_of_damage_that_a_pull_request_has_accepted(project):
         "api --silent --method POST repos/me/tidyread/issues/7/comments --field body=@comment.md",
         "api --silent --method PATCH repos/me/tidyread/issues/comments/55 --field body=@comment.md",
     ]
+
+
+def test_the_tutorial(project, capsys, monkeypatch):
+    copy(project, "extractor_repo")
+    code = (project.path / "tidyread.py").read_text().replace(', "del": "~~"', "")
+    project.write({"tidyread.py": code.replace(", .newsletter", "")})
+    said = project.run("-q").text
+    main(["show", "prices"])
+    said += capsys.readouterr().out
+    project.write({"tidyread.py": code})
+    project.run()
+    monkeypatch.setattr("sys.stdin", io.StringIO("a\n"))
+    assert main(["review"]) == project.run().code == 0
+    said += capsys.readouterr().out
+    shown = "".join(re.findall(r"(?s)```console\n.*?\n(.*?)```", (ROOT / "docs/review.md").read_text()))
+    assert [line for line in shown.splitlines() if line not in said] == []
