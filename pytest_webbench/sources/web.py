@@ -94,7 +94,7 @@ class _PageSurvey(Survey):
         self._kept_by_kin: Counter[Kin] = Counter()
         # For each element, the ways down to a kept block, by the number of each way.
         self._ways: set[tuple[Element, int]] = set()
-        self._kept_classes: set[tuple[str, str]] = set()
+        self._kept_classes: set[str] = set()
         for block, size in self._kept_blocks().items():
             way = 0
             for element in _elements_around(block):
@@ -102,7 +102,7 @@ class _PageSurvey(Survey):
                 self._kept_by_kin[_kin(element)] += size
                 self._ways.add((element, way))
                 way = hash((way, _kin(element)))
-            self._kept_classes.update((block.tag, name) for name in _classes(block))
+            self._kept_classes.update(_classes(block))
         self._extent = range(kept.stretches[0][0], kept.stretches[-1][1]) if kept.stretches else range(0)
         self._total = max(self._kept_size.values(), default=0)
 
@@ -221,7 +221,7 @@ class _PageSurvey(Survey):
     def _name(self, element: Element) -> str:
         """With the class that sets it apart from kept elements, where it has one."""
         classes = _classes(element)
-        telling = [name for name in classes if (element.tag, name) not in self._kept_classes]
+        telling = [name for name in classes if name not in self._kept_classes]
         identity = element.attr("id") or ""
         name = element.tag
         if classes:
