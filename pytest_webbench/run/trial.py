@@ -72,13 +72,17 @@ class Trial:
         """The result, and what the extractor printed."""
         self.run_predecessor(fixture)  # first, since this run may record over what it reads
         extract = partial(self.extractor.run, nodeid=self.nodeid, timeout=self.settings.timeout, fixture=fixture)
-        attempt, notices = self._recorded(extract(self.case))
+        attempt, notices = self.extract(fixture)
         if attempt.extraction:
             result = self._judged(attempt, toolbox, selected, extract)
         else:
             result = self.failed(attempt, toolbox, selected)
         result.notices += map(printable, notices)
         return result, printable(attempt.printed)
+
+    def extract(self, fixture: Callable[[str], Any]) -> tuple[Attempt, list[str]]:
+        """The case's first attempt, recorded if the flags ask for it, and the notices on that."""
+        return self._recorded(self.extractor.run(self.case, self.nodeid, self.settings.timeout, fixture))
 
     def run_predecessor(self, fixture: Callable[[str], Any]) -> None:
         if self.predecessor:
