@@ -153,6 +153,17 @@ CASES = {
         text(A, CODE * 9, B),
         text(A, "?", B),
     ),
+    "better-script_gone_that_quotes_the_page": (
+        article(A, f"<script>{CODE * 9}</script>", B, C),
+        text(A, CODE * 9, B, CODE * 9 + " ", C).replace(B, "Flour is sold in"),
+        text(A, C),
+    ),
+    "changed-text_that_scripts_have_added_lost": (article(A), text(A, B, C, D), text(A, B, C)),
+    "changed-content_in_a_wrapper_like_its_neighbour": (
+        f"<div id=sidebar-layout><p>{A}<p>{B}<div>{C}</div></div>",
+        text(A, B),
+        text(A, B, C),
+    ),
     "changed-hidden_code_sample_lost": (article(A, B, f"<pre hidden>{CODE}</pre>"), text(A, B, CODE), text(A, B)),
     "changed-repeat_that_the_page_has": (article(A, B, f"<aside>{A}</aside>"), text(A, B), text(A, B, A)),
     "changed-page_that_scripts_fill": ("<div id=app>Loading the page</div>", ALL.replace("25", "-25"), ALL),
