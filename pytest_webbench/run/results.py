@@ -6,6 +6,7 @@ from msgspec import Struct, field
 
 from ..extraction import Healing
 from ..verdict.notes import Note, Verdict, Words
+from .excerpt_records import Excerpts
 
 Status = Literal["passed", "failed", "xfailed", "skipped", "error"]
 FAILING = ("failed", "error")
@@ -19,43 +20,6 @@ class Check(Struct, gc=False):
     outcome: Status
     score: float | None = None
     message: str = ""
-
-
-class Piece(Struct, array_like=True):
-    """A stretch of text, its styles, and the kind of the finding that it is part of."""
-
-    text: str
-    styles: str = ""
-    kind: str = ""
-
-
-class Part(Struct, array_like=True):
-    pieces: list[Piece]
-    rowspan: int = 1
-    colspan: int = 1
-
-
-class Line(Struct, array_like=True):
-    """A block with one part, a table row with a part for each cell, or a `gap` where lines are left out."""
-
-    tag: str
-    parts: list[Part] = []
-
-
-class Box(Struct):
-    label: str
-    bbox: tuple[float, float, float, float]
-    page: int
-    role: Literal["output", "passed", "failed"]
-
-
-class Excerpts(Struct, omit_defaults=True):
-    """The documents around their findings, for the HTML report."""
-
-    reference: list[Line] | None = None
-    snapshot: list[Line] | None = None
-    output: list[Line] = []
-    boxes: list[Box] = []
 
 
 class CaseResult(Struct, kw_only=True):

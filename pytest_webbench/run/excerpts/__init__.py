@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..diff.differences import Difference
-from ..diff.flat import Flat, Marks
-from ..diff.flattening import flatten
-from ..document.model import Block, Cell
-from ..inputs.quoting import printable
-from ..rules.parsebench.layout import Layout
-from .assessing import Assessment, Assessor
-from .results import Box, Excerpts, Line, Part, Piece
+from ...diff.differences import Difference
+from ...diff.flat import Flat, Marks
+from ...diff.flattening import flatten
+from ...document.model import Block, Cell
+from ...inputs.quoting import printable
+from ...rules.parsebench.layout import Layout
+from ..assessing import Assessment, Assessor
+from ..excerpt_records import Box, Excerpts, Line, Part, Piece
 
 Highlight = tuple[range, str]  # a stretch, and the kind of its finding
 
