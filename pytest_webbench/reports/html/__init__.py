@@ -9,11 +9,11 @@ import jinja2
 import msgspec
 from msgspec import Struct
 
-from ..run.results import FAILING, CaseResult, Check
-from ..verdict.notes import Note
-from . import digest, plots, ranking, tables
-from .groups import count_verdicts
-from .summary import Summary
+from ...run.results import FAILING, CaseResult, Check
+from ...verdict.notes import Note
+from .. import digest, plots, ranking, tables
+from ..groups import count_verdicts
+from ..summary import Summary
 
 _MOST_CAUSES = 60  # less widespread ones are not listed
 _MOST_CHECKS = 200  # of one case, failing ones first; further ones are only in the JSON
@@ -39,7 +39,7 @@ class _Row(Struct, array_like=True):
 
 
 def _asset(name: str) -> str:
-    return resources.files(__package__).joinpath("templates", name).read_text("utf-8")
+    return resources.files("pytest_webbench.reports").joinpath("templates", name).read_text("utf-8")
 
 
 def _row(case: CaseResult, metric: str) -> _Row:
