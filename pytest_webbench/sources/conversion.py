@@ -1,5 +1,7 @@
 """Reading PDF and Office files in a worker process, so that one which hangs or crashes its reader costs no case."""
 
+from base64 import b64encode
+from dataclasses import replace
 from pathlib import Path
 
 from ..cases.model import Case, CaseInput
@@ -8,31 +10,39 @@ from ..extractors.extractor import Extractor
 from ..settings.schema import Spec
 
 OFFICE_SUFFIXES = (".docx", ".pptx", ".xlsx")
-_REFUSED = "!"  # starts an answer that is a reason, and no HTML
+_REFUSED = "!"  # starts an answer that is a reason, and no result
 
 
 class Converter:
-    """The process is started for the first file."""
+    """A process is started for the first file that is read, and another for the first page that is drawn."""
 
     def __init__(self) -> None:
-        self._worker: Extractor | None = None
+        self._workers: dict[str, Extractor] = {}  # by the function that each runs
 
     def as_html(self, case: Case, timeout: float) -> str:
         """The error says why the source is no witness."""
-        if not self._worker:
-            self._worker = Extractor(Spec(f"{__name__}:convert"), Path(__file__).parents[2], {}, isolate=True)
-        attempt = self._worker.run(case, "", timeout)
+        return self._ask("convert", case, timeout)
+
+    def as_picture(self, case: Case, page: int, timeout: float) -> str:
+        """A page of a PDF, as a PNG in Base64."""
+        return self._ask("draw", replace(case, page=page), timeout)
+
+    def _ask(self, function: str, case: Case, timeout: float) -> str:
+        if function not in self._workers:
+            spec = Spec(f"{__name__}:{function}")
+            self._workers[function] = Extractor(spec, Path(__file__).parents[2], {}, isolate=True)
+        attempt = self._workers[function].run(case, "", timeout)
         if not attempt.extraction:
             first_line = str(attempt.error).partition("\n")[0]
             raise WebbenchError(first_line.replace("the extractor", "its reader", 1))
-        html = attempt.extraction.content
-        if html.startswith(_REFUSED):
-            raise WebbenchError(html.removeprefix(_REFUSED))
-        return html
+        answer = attempt.extraction.content
+        if answer.startswith(_REFUSED):
+            raise WebbenchError(answer.removeprefix(_REFUSED))
+        return answer
 
     def close(self) -> None:
-        if self._worker:
-            self._worker.close()
+        for worker in self._workers.values():
+            worker.close()
 
 
 def convert(data: bytes, case: CaseInput) -> str:
@@ -45,5 +55,15 @@ def convert(data: bytes, case: CaseInput) -> str:
         from .pdf import as_html as pdf_as_html
 
         return pdf_as_html(data, case.page)
+    except WebbenchError as error:
+        return f"{_REFUSED}{error}"
+
+
+def draw(data: bytes, case: CaseInput) -> str:
+    """Runs in the worker."""
+    from .pdf.pictures import as_png
+
+    try:
+        return b64encode(as_png(data, case.page or 1)).decode()
     except WebbenchError as error:
         return f"{_REFUSED}{error}"
