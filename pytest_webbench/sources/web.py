@@ -195,7 +195,7 @@ class _PageSurvey(Survey):
                 return bool(self._kept_size[element]) or element.tag in ("figure", "picture", "video", "audio")
         return True
 
-    def place(self, stretch: range) -> Place:
+    def _place(self, stretch: range) -> Place:
         place = self._page.place(stretch)
         element = self._culprit(stretch) if stretch else None
         if element is None:

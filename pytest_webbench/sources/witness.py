@@ -32,6 +32,8 @@ class Witness:
         self.document = document
         self.flat: Flat = document.view(flatten)
         self._places = Places(self.flat)
+        # By identity: on a page that is all one line, many stretches have equal places.
+        self._placed: dict[int, tuple[Place, range]] = {}
 
     @cached_property
     def shown(self) -> Haystack:
@@ -87,6 +89,14 @@ class Witness:
         origin = self._places.origin(stretch.start)
         return Place(line=origin.line if origin else None)
 
+    def remember(self, place: Place, stretch: range) -> None:
+        self._placed[id(place)] = place, stretch
+
+    def stretch_at(self, place: Place) -> range | None:
+        """The text that a survey gave this very place for."""
+        _, stretch = self._placed.get(id(place), (None, None))
+        return stretch
+
 
 class Survey:
     """A source, with the stretches of it that both outputs have `kept`."""
@@ -107,4 +117,9 @@ class Survey:
         return True
 
     def place(self, stretch: range) -> Place:
+        place = self._place(stretch)
+        self._witness.remember(place, stretch)
+        return place
+
+    def _place(self, stretch: range) -> Place:
         return self._witness.place(stretch)
