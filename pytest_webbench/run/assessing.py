@@ -57,7 +57,7 @@ class Assessor:
         self, case: Case, settings: Effective, checklist: Checklist, toolbox: Toolbox, snapshot: Extraction | None
     ) -> None:
         self.case, self.settings, self.checklist = case, settings, checklist
-        self._converter = toolbox.converter
+        self.converter = toolbox.converter
         self.snapshot = Output(snapshot, case) if snapshot else None
         expressions = (*checklist.all_thresholds, *settings.gates)
         asked = [*settings.metrics, *(expression.metric for expression in expressions)]
@@ -77,7 +77,7 @@ class Assessor:
     def standard(self) -> Standard:
         reference = self.reference and self._masked(self.reference)
         blank = partial(blanked_content, masks=self.settings.mask)
-        convert = partial(self._converter.as_html, self.case, self.settings.timeout)
+        convert = partial(self.converter.as_html, self.case, self.settings.timeout)
         page = Page(self.case.source, self.case.url, blank, convert)
         return Standard(page, reference, self.checklist.kinds, self.settings.skip)
 

@@ -1,8 +1,70 @@
 """What the JSON summary holds of a case's documents, for the HTML report."""
 
+from dataclasses import dataclass
 from typing import Literal
 
 from msgspec import Struct
+
+Side = Literal["", "-", "+"]  # in both documents, only in the old one, only in the new one
+
+
+class Run(Struct, array_like=True, omit_defaults=True, gc=False):
+    """A stretch of text. `findings` are indexes in the case's. With the style `cut`, it says what is left out."""
+
+    text: str
+    styles: str = ""
+    side: Side = ""
+    findings: tuple[int, ...] = ()
+
+
+class RowCell(Struct, array_like=True, omit_defaults=True):
+    """`above` continues a cell of an earlier row, so that a row can be shown without its neighbours."""
+
+    runs: list[Run]
+    role: Literal["", "header", "above"] = ""
+    colspan: int = 1
+
+
+class Row(Struct, array_like=True, omit_defaults=True):
+    """A line with one cell, or a row of a table."""
+
+    tag: str
+    cells: list[RowCell]
+    side: Side = ""
+
+
+@dataclass  # msgspec tells the members of a union apart only if just one is a Struct
+class Gap:
+    """So many lines are left out here, and so many of those differ."""
+
+    lines: int
+    differing: int = 0
+
+
+Rows = list[Row | Gap]
+
+
+class Diff(Struct, omit_defaults=True):
+    """From one document to another, as they are shown and as they are written."""
+
+    rendered: Rows = []
+    raw: Rows = []
+
+
+class Quotation(Struct):
+    """What the source has at the place of some findings: markup inside the elements of `path`, or text."""
+
+    findings: list[int]
+    path: str
+    runs: list[Run]
+
+
+class Picture(Struct, omit_defaults=True):
+    """A page of a PDF as a PNG in Base64, or else why there is none."""
+
+    page: int
+    png: str = ""
+    problem: str = ""
 
 
 class Piece(Struct, array_like=True):
@@ -34,9 +96,17 @@ class Box(Struct):
 
 
 class Excerpts(Struct, omit_defaults=True):
-    """The documents around their findings, for the HTML report."""
+    """The documents around their findings, for the HTML report.
 
+    `opening` is the start of an output that has no diff. Only earlier releases wrote `reference`, `snapshot` and `output`.
+    """
+
+    from_snapshot: Diff | None = None
+    from_reference: Diff | None = None
+    opening: Rows | None = None
+    quotations: list[Quotation] = []
+    pictures: list[Picture] = []
+    boxes: list[Box] = []
     reference: list[Line] | None = None
     snapshot: list[Line] | None = None
-    output: list[Line] = []
-    boxes: list[Box] = []
+    output: list[Line] | None = None

@@ -224,6 +224,8 @@ class Trial:
         most = max(MOST_FINDINGS, sum(note.fails for note in notes) if assessment.ruling else 0)
         result.findings, result.findings_left_out = list(map(for_reports, notes[:most])), len(notes[most:])
         self._describe(result, assessor, assessment)
+        if mode.with_excerpts:
+            result.excerpts = excerpts(assessor, assessment, notes[:most])
         if is_accepting:
             objection = keeper.store(result, extraction, is_same=assessment.verdict == "same")
         elif is_updating and not keeper.unreadable:
@@ -256,8 +258,6 @@ class Trial:
         result.empty, result.expects_nothing = assessment.output.is_empty, assessor.standard.expects_nothing
         result.healed = extraction.healed
         result.hits = [printable(name_of(hit)) for hit in extraction.hits[:MOST_HITS]]
-        if self.mode.with_excerpts:
-            result.excerpts = excerpts(assessor, assessment)
 
 
 def _is_empty(attempt: Attempt) -> bool:

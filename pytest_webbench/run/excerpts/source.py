@@ -1,0 +1,59 @@
+"""What the source has at the places of a case's findings."""
+
+from typing import TYPE_CHECKING
+
+from ...errors import WebbenchError
+from ...inputs.quoting import printable
+from ...verdict.notes import Note
+from ..assessing import Assessor
+from ..excerpt_records import Picture, Quotation, Run
+from . import budgets
+from .painting import shortened
+
+if TYPE_CHECKING:
+    from ...sources.passages import Passage
+
+
+def quotations(assessor: Assessor, notes: list[Note]) -> list[Quotation]:
+    """For the worst findings that have a place. Those with the same passage share one."""
+    places = {finding: note.source for finding, note in enumerate(notes) if note.source}
+    if not places or not (witness := assessor.standard.page.witness):
+        return []
+    from ...sources.passages import passage_at  # it needs the HTML parser, which a run may do without
+
+    quoted: dict[Passage, Quotation] = {}
+    for finding, place in places.items():
+        passage = passage_at(witness, place)
+        if not passage:
+            continue
+        if passage not in quoted:
+            if len(quoted) == budgets.MOST_QUOTATIONS:
+                break
+            quoted[passage] = Quotation([], printable(passage.path), _runs(passage))
+        quoted[passage].findings.append(finding)
+    return list(quoted.values())
+
+
+def _runs(passage: "Passage") -> list[Run]:
+    text, focus = passage.text, passage.focus
+    runs = shortened([Run(printable(text[: focus.start]))])
+    runs += shortened([Run(printable(text[focus.start : focus.stop]), "focus")])
+    runs += shortened([Run(printable(text[focus.stop :]))])
+    return [run for run in runs if run.text]
+
+
+def pictures(assessor: Assessor, notes: list[Note]) -> list[Picture]:
+    """The pages of a PDF that have the worst findings, or its first page if no failing finding has a place."""
+    case = assessor.case
+    failing = [note for note in notes if note.fails]
+    if not failing or not case.source or case.source.suffix != ".pdf":
+        return []
+    pages = list(dict.fromkeys(note.source.page for note in failing if note.source and note.source.page))
+    drawn = []
+    for page in pages[: budgets.MOST_PICTURES] or [case.page or 1]:
+        try:
+            drawn.append(Picture(page, assessor.converter.as_picture(case, page, assessor.settings.timeout)))
+        except WebbenchError as error:
+            drawn.append(Picture(page, problem=printable(str(error))))
+            break  # each further page might take as long to fail
+    return drawn
