@@ -9,7 +9,7 @@ from .standings import case_scores, matches
 from .summary import Summary
 from .tables import figure
 
-_BINS = 20  # report.html draws as many
+_BINS = 20  # scores.html draws as many
 
 
 class Histogram(NamedTuple):

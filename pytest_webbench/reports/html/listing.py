@@ -1,0 +1,120 @@
+"""What the page knows of every case and cause before any is opened. scripts/data.js reads it."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from ...inputs.files import digest
+from ...run.results import FAILING, CaseResult, Check
+from ...verdict.notes import Note
+from .. import ranking
+from ..causes import causes_of, failing_notes, families, worst_first
+from ..standings import case_scores, matches
+from ..summary import Summary
+from .details import Packer
+
+_DIFFERING = ("worse", "changed", "better", "equivalent")
+# The text filter sees the messages of only so many of a case's findings and failing checks, and the start of the latter.
+_SEARCHED_FINDINGS = 8
+_SEARCHED_CHECKS = 4
+_SEARCHED_CHARS = 200
+
+
+class _Row(Struct, array_like=True):
+    """The script takes the fields by their position."""
+
+    name: str
+    nodeid: str
+    extractor: str
+    verdict: str
+    tags: list[str]
+    kinds: list[str]  # of its findings and failing checks
+    causes: list[str]  # the ids of those that it has
+    needs: list[str] | None  # the causes that accept it; None if it cannot be accepted
+    is_failing: bool
+    score: float | None
+    before: float | None
+    lead: str  # the one line that the list shows
+    searched: str
+    details: str  # packed, and unpacked only when the case is opened, so that a page with thousands loads quickly
+
+
+class Listing:
+    def __init__(self, summary: Summary) -> None:
+        self._summary = summary
+        self.metric = ranking.headline(summary) or ""
+        self._cases = worst_first(summary.cases, self.metric)
+
+    def rows(self) -> list[_Row]:
+        packer = Packer()
+        return [self._row(case, packer.pack(case)) for case in self._cases]
+
+    def _row(self, case: CaseResult, details: str) -> _Row:
+        failing = [check for check in case.checks if check.outcome in FAILING]
+        notes = [note for note in case.findings if note.status != "known"] or case.findings
+        kinds = {note.kind for note in case.findings} | {check.type for check in failing}
+        return _Row(
+            name=case.name,
+            nodeid=case.nodeid,
+            extractor=case.extractor,
+            verdict="error" if case.error else case.verdict,
+            tags=case.tags,
+            kinds=sorted(kinds),
+            causes=list(dict.fromkeys(note.group for note in failing_notes(case))),
+            needs=_needs(case),
+            is_failing=bool(failing),
+            score=case.metrics.get(self.metric),
+            before=case.before.get(self.metric),
+            lead=_lead(case, failing, notes).partition("\n")[0],
+            searched=_searched_text(failing, notes),
+            details=details,
+        )
+
+    def run(self) -> dict[str, Any]:
+        causes = self._summary.causes or causes_of(self._cases)  # earlier releases stored none
+        return {
+            "id": digest(str([(case.nodeid, case.verdict, case.words) for case in self._cases] + [*causes])),
+            "metric": self.metric,
+            "extractors": ranking.all_extractors(self._summary),
+            "rivals": ranking.ranked(self._summary),
+            "families": [family.causes for family in families(causes)],
+            "contests": self._contests(),
+        }
+
+    def _contests(self) -> list[tuple[list[int], list[float]]]:
+        """For each page that all rivals have a score on, the indexes of their cases and those scores."""
+        if not self._summary.leaderboard:
+            return []
+        indexes = {id(case): index for index, case in enumerate(self._cases)}
+        contests = []
+        for match in matches(self._cases, ranking.ranked(self._summary)):
+            for scores in case_scores([match], self.metric):
+                contests.append(([indexes[id(case)] for case in match], scores))
+        return contests
+
+
+def _needs(case: CaseResult) -> list[str] | None:
+    if case.error or case.verdict not in _DIFFERING or case.snapshot == "written":
+        return None
+    return list(dict.fromkeys(note.group for note in case.findings if note.fails))
+
+
+def _lead(case: CaseResult, failing: list[Check], notes: list[Note]) -> str:
+    """The most pressing message of a case."""
+    if case.error:
+        return case.error
+    if failing and not any(note.fails for note in notes):
+        return failing[0].message
+    if notes:
+        return notes[0].message
+    return ""
+
+
+def _searched_text(failing: list[Check], notes: list[Note]) -> str:
+    texts = [note.message for note in notes[:_SEARCHED_FINDINGS]]
+    texts += dict.fromkeys(note.label or note.cause for note in notes)
+    kinds = {note.kind for note in notes}
+    for check in failing[:_SEARCHED_CHECKS]:
+        if check.type not in kinds:  # a check of a finding's kind only repeats the findings
+            texts.append(check.message[:_SEARCHED_CHARS])
+    return " ".join(texts)

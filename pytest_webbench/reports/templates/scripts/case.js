@@ -1,0 +1,179 @@
+// One opened case: its diff, its findings and its source. reports/html/details.py gives the data.
+
+const preferences = { isRaw: false }; // last from case to case
+let opened = null; // the CaseView on show
+
+const SOURCE_SUFFIX = / \[source: [^\n]*\]$/;
+
+function toggleGroup(label, choices) {
+  const group = Object.assign(element("div.toggles"), { role: "group", ariaLabel: label });
+  for (const [name, isOn, choose] of choices) {
+    group.append(Object.assign(button("button", choose, name), { ariaPressed: String(isOn) }));
+  }
+  return group;
+}
+
+class CaseView {
+  constructor(item, details, topic) {
+    this.details = details;
+    this.diffs = { snapshot: details.excerpts.from_snapshot, reference: details.excerpts.from_reference };
+    this.against = this.diffs.snapshot ? "snapshot" : "reference";
+    this.isRaw = preferences.isRaw || item.verdict === "equivalent"; // which differs only in spelling
+    this.current = Math.max(0, details.findings.findIndex((note) => topic?.ids.has(note.group)));
+    this.diffPanel = element("section.panel.changes");
+    this.source = sourcePanel(details);
+    this.entries = details.findings.map((note, index) => this.entry(note, index));
+    this.list = scroller("div.pane", "Findings", ...this.listNodes());
+    const heading = element("header", element("h3", "Findings"), element("span.quiet", details.words && `Words: ${details.words}`));
+    const findings = element("section.panel.findings", heading, this.list);
+    this.node = element("div.panels", findings, this.diffPanel, this.source);
+    this.node.classList.toggle("with-source", Boolean(this.source));
+  }
+
+  entry(note, index) {
+    const message = element("span.message", note.message.replace(SOURCE_SUFFIX, ""));
+    const choose = button("button.choose", () => this.choose(index, { scrollsPage: true }), statusBadge(note.status), " ", message);
+    const topic = topics.get(note.group);
+    const cause = topic && element("div.cause", causeBox(topic), link("a", hashOfTopic(topic), `${topic.label} · ${spread(topic)}`));
+    return element("li.finding", choose, cause);
+  }
+
+  listNodes() {
+    const { error, noWitness, stored, findingsLeftOut, checks, checksLeftOut, healed, hits, scores, excerpts } = this.details;
+    const remark = (...children) => element("p.remark", ...children);
+    const checkNode = (check) => remark(checkBadge(check), " ", element("b", check.name), " ", check.message);
+    return [
+      error && remark(badge("error"), " ", error),
+      stored && remark(`The snapshot was ${stored} in this run.`),
+      noWitness && remark(`The source is no witness: ${noWitness}.`),
+      element("ol.plain", ...this.entries),
+      findingsLeftOut && remark(`${count(findingsLeftOut, "lesser finding")} left out of this report.`),
+      !error && !this.entries.length && !checks.length && element("p.nothing", "Nothing was found."),
+      ...checks.map(checkNode),
+      checksLeftOut && remark(`${count(checksLeftOut, "more check")} left out of this report.`),
+      ...healed.map((field) => remark(badge("healed"), " ", element("b", field.name), ` ${field.original} became ${field.healed}`)),
+      hits.length && element("ol.hits", ...hits.map((hit) => element("li", hit))),
+      ...layoutFigures(excerpts.boxes ?? []),
+      scores.length && scoresNode(scores),
+    ];
+  }
+
+  // Call it once the node is in the page, since it scrolls.
+  show() {
+    const diff = this.diffs[this.against];
+    const showsRaw = Boolean(this.isRaw && diff?.raw);
+    const heading = element("header", element("h3", titleOfDiff(this.details, this.against)));
+    this.unmarked = element("span.quiet");
+    heading.append(this.unmarked);
+    if (this.diffs.snapshot && this.diffs.reference) {
+      const choice = (name, against) => [name, this.against === against, () => this.change({ against })];
+      heading.append(toggleGroup("Against", [choice("Snapshot", "snapshot"), choice("Reference", "reference")]));
+    }
+    if (diff?.raw) {
+      const choice = (name, isRaw) => [name, showsRaw === isRaw, () => this.setRaw(isRaw)];
+      heading.append(toggleGroup("View", [choice("Rendered", false), choice("Raw", true)]));
+    }
+    this.pane = scroller("div.pane", "Diff", ...diffNodes(this.details, diff, showsRaw));
+    const pressed = this.diffPanel.contains(document.activeElement) && document.activeElement.textContent;
+    this.diffPanel.replaceChildren(heading, this.pane);
+    [...heading.querySelectorAll("button")].find((toggle) => toggle.textContent === pressed)?.focus();
+    this.pane.onclick = (event) => this.chooseMark(event.target.closest("[data-findings]"));
+    this.choose(this.current);
+  }
+
+  change(fields) {
+    Object.assign(this, fields).show();
+  }
+
+  setRaw(isRaw) {
+    preferences.isRaw = isRaw;
+    this.change({ isRaw });
+  }
+
+  chooseMark(mark) {
+    if (!mark || !getSelection().isCollapsed) return;
+    const top = this.pane.scrollTop;
+    this.choose(Math.min(...mark.dataset.findings.split(" ")));
+    this.pane.scrollTop = top;
+  }
+
+  choose(index, { scrollsPage = false } = {}) {
+    if (!this.entries[index]) return;
+    this.entries[this.current].ariaCurrent = null;
+    this.current = index;
+    this.entries[index].ariaCurrent = "true";
+    reveal(this.entries[index], this.list);
+    this.unmarked.textContent = jumpTo(index, this.pane) ? "" : "This finding has no mark here";
+    if (this.source) drawSource(this.source, this.details, index);
+    if (scrollsPage && isNarrow()) this.pane.querySelector(".current")?.scrollIntoView({ block: "nearest" });
+  }
+
+  step(by) {
+    this.choose(this.current + by);
+  }
+}
+
+function checkBadge(check) {
+  if (check.outcome === "xfailed") return badge("known");
+  if (check.outcome === "passed") return badge("met");
+  return badge(check.outcome);
+}
+
+function titleOfDiff(details, against) {
+  if (!details.excerpts[`from_${against}`]) return "Output";
+  return against === "snapshot" ? "Snapshot → output" : "Reference → output";
+}
+
+function diffNodes(details, diff, showsRaw) {
+  const rows = diff ? (showsRaw ? diff.raw : (diff.rendered ?? [])) : details.excerpts.opening;
+  if (rows) return [new DiffView(rows, details.findings).node];
+  const sides = Object.entries(details.sides);
+  if (!sides.length) return [element("p.nothing", "There is no output to show.")];
+  return sides.flatMap(([title, lines]) => [element("h4", title), new DiffView(lines, []).node]);
+}
+
+function scoresNode(scores) {
+  const hasBefore = scores.some(([, before]) => before !== "-");
+  const row = (tag, [name, before, after]) => element("tr", element("th", name), hasBefore && element(tag, before), element(tag, after));
+  const head = hasBefore && element("thead", row("th", ["", "before", "after"]));
+  const table = element("table.figures", head, element("tbody", ...scores.map((score) => row("td", score))));
+  return element("details.remark", element("summary", "Scores"), table);
+}
+
+function stepLink(item, text, label) {
+  if (!item) return element("span.step", text);
+  return Object.assign(link("a.step", hashOfCase(item), text), { ariaLabel: label, title: label });
+}
+
+// `listed` are the cases that can be stepped through.
+function pager(item, listed) {
+  const position = listed.indexOf(item);
+  const all = link("a.to-list", hashOf({ view: address().view, loser: address().loser, winner: address().winner, list: "1" }), "All");
+  if (position < 0) return element("div.pager", all);
+  return element(
+    "div.pager",
+    all,
+    element("span.quiet", `${position + 1} of ${listed.length.toLocaleString("en")}`),
+    stepLink(listed[position - 1], "‹", "Previous case"),
+    stepLink(listed[position + 1], "›", "Next case"),
+  );
+}
+
+function caseHeading(item, listed) {
+  const box = caseBox(item);
+  const score = scoreText(item);
+  return element(
+    "header.heading",
+    badge(item.verdict),
+    Object.assign(element("h2", item.name), { title: item.nodeid }),
+    hasSeveral && element("span.quiet", item.extractor),
+    score && element("span.quiet.score", `${run.metric} ${score}`),
+    box && element("label.accept", box, "Accept case"),
+    pager(item, listed),
+  );
+}
+
+async function caseNodes(item, listed, topic) {
+  const view = new CaseView(item, await detailsOf(item), topic);
+  return { view, nodes: [topic && topicBanner(topic), caseHeading(item, listed), view.node] };
+}

@@ -1,0 +1,58 @@
+// The `webbench accept` command that the ticks add up to.
+
+function shellWord(word) {
+  if (/^[\w@%+:,./-]+$/.test(word)) return word;
+  return `'${word.replaceAll("'", `'"'"'`)}'`;
+}
+
+// A name will do if it is that of one page, and has no backslash, which may spell out what could not be printed.
+function shortestName(item) {
+  const isTaken = (other) => other.nodeid !== item.nodeid && [other.name, other.nodeid].includes(item.name);
+  item.argument ??= item.name.includes("\\") || cases.some(isTaken) ? item.nodeid : item.name;
+  return item.argument;
+}
+
+function commandFor(extractor, settled) {
+  const words = ["webbench", "accept"];
+  if (hasSeveral) words.push("--extractor", extractor);
+  if (settled.some((item) => item.verdict === "worse")) words.push("--worse");
+  if (settled.some(isSettledAsBetter)) words.push("--better");
+  const causes = new Set(settled.filter(isSettledByCauses).flatMap((item) => item.needs));
+  for (const id of causes) words.push("--cause", id);
+  const names = settled.filter((item) => !isSettledOtherwise(item)).map(shortestName);
+  if (names.some((name) => name.startsWith("-"))) words.push("--");
+  return [...words, ...names].map(shellWord).join(" ");
+}
+
+function settledText(settled) {
+  const worse = settled.filter((item) => item.verdict === "worse");
+  const waiting = acceptable.filter((item) => !isSettled(item) && item.needs.some((id) => ticked.causes.has(id)));
+  let text = `Accepts ${settled.length} of ${count(acceptable.length, "case")}`;
+  if (worse.length) text += `, ${worse.length} of them worse`;
+  if (waiting.length) text += `. ${count(waiting.length, "case")} with a ticked cause still ${waiting.length === 1 ? "has" : "have"} others`;
+  return `${text}.`;
+}
+
+function drawCommand() {
+  const settled = acceptable.filter(isSettled);
+  const commands = [];
+  for (const extractor of run.extractors) {
+    const own = settled.filter((item) => item.extractor === extractor);
+    if (own.length) commands.push(commandFor(extractor, own));
+  }
+  byId("accept").hidden = !ticked.causes.size && !settled.length;
+  byId("settled").textContent = settledText(settled);
+  byId("command").textContent = commands.join("\n");
+  byId("command").hidden = byId("copy").hidden = !commands.length;
+  byId("copy").textContent = "Copy";
+}
+
+async function copyCommand() {
+  getSelection().selectAllChildren(byId("command"));
+  try {
+    await navigator.clipboard.writeText(byId("command").textContent);
+    byId("copy").textContent = "Copied";
+  } catch {
+    byId("copy").textContent = "Selected"; // the clipboard is closed to pages that are not served securely
+  }
+}

@@ -1,0 +1,45 @@
+// The run, as reports/html/listing.py gives it.
+
+const run = JSON.parse(byId("run").textContent);
+const hasSeveral = run.extractors.length > 1;
+
+const cases = JSON.parse(byId("data").textContent).map((fields, index) => {
+  const [name, nodeid, extractor, verdict, tags, kinds, causes, needs, isFailing, score, before, lead, searched, packed] =
+    fields;
+  return { index, name, nodeid, extractor, verdict, tags, kinds, causes, needs, isFailing, score, before, lead, searched, packed };
+});
+
+// A topic is what can be opened and ticked as one: a cause, or a family of causes that differ only in their element.
+function topicOf(causes) {
+  const [first] = causes;
+  const isFamily = causes.length > 1;
+  return {
+    key: isFamily ? `${first.status}:${first.cause}` : first.id,
+    label: isFamily ? first.cause : first.label,
+    status: first.status,
+    example: first.example,
+    ids: new Set(causes.map((cause) => cause.id)),
+    words: causes.reduce((sum, cause) => sum + cause.words, 0),
+    nodeids: [...new Set(causes.flatMap((cause) => cause.cases))],
+    members: isFamily ? causes.map((cause) => topicOf([cause])) : [],
+  };
+}
+
+const families = run.families.map(topicOf);
+const topics = new Map(families.flatMap((family) => [family, ...family.members]).map((topic) => [topic.key, topic]));
+
+function findCase(nodeid, extractor) {
+  return cases.find((item) => item.nodeid === nodeid && (!extractor || item.extractor === extractor));
+}
+
+async function detailsOf(item) {
+  const bytes = Uint8Array.from(atob(item.packed), (char) => char.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+}
+
+function scoreText(item) {
+  if (item.score === null || run.metric === "success_rate") return "";
+  const now = item.score.toFixed(3);
+  if (item.before === null || item.before === item.score) return now;
+  return `${item.before.toFixed(3)} → ${now}`;
+}

@@ -1,0 +1,64 @@
+// From the address to what is shown.
+
+let scene = null;
+
+function sceneAt(fields) {
+  if (fields.view === "compare") {
+    const lost = losses();
+    const listed = [...lost.keys()];
+    const first = fields.list && isNarrow() ? undefined : listed[0];
+    return { listed, lost, current: listed.find((item) => item.nodeid === fields.case) ?? first };
+  }
+  const listed = filteredCases(fields);
+  const topic = topics.get(fields.cause);
+  if (fields.case) return { listed, topic, current: findCase(fields.case, fields.extractor) };
+  // A cause or a verdict that was clicked opens its worst case. A filter that is being set does not.
+  const opensFirst = (topic || fields.verdict) && !fields.list;
+  return { listed, topic, current: opensFirst ? listed[0] : undefined };
+}
+
+function sectionOf(fields) {
+  if (fields.view === "scores") return "scores";
+  if (scene.current || scene.lost || fields.case || (fields.cause && !scene.topic)) return "case";
+  return "overview";
+}
+
+async function contentOf({ current, listed, topic, lost }) {
+  if (current) return lost ? comparisonNodes(current, lost) : caseNodes(current, listed, topic);
+  let text = "This report has nothing at that address.";
+  if (lost) text = lost.size ? "Choose a page." : "It loses on no page.";
+  return { view: null, nodes: [element("p.card.nothing", text)] };
+}
+
+async function draw() {
+  const fields = address();
+  const drawn = (scene = sceneAt(fields));
+  const section = sectionOf(fields);
+  const hadFocus = document.activeElement;
+  opened = null;
+  byId("case").ariaBusy = "true";
+  const content = section === "case" ? await contentOf(drawn) : { view: null, nodes: [] };
+  if (drawn !== scene) return; // a later key has overtaken this one
+  for (const id of ["overview", "case", "scores"]) byId(id).hidden = id !== section;
+  for (const tab of document.querySelectorAll("[data-view]")) {
+    tab.ariaCurrent = tab.dataset.view === (fields.view ?? "") ? "page" : null;
+  }
+  document.body.className = section === "case" && !scene.current ? "overview" : section;
+  drawList(scene, fields);
+  byId("case").replaceChildren(...content.nodes.filter(Boolean));
+  opened = content.view;
+  opened?.show();
+  byId("case").ariaBusy = "false";
+  if (scene.current) scrollTo(0, 0);
+  if (!hadFocus.isConnected || !hadFocus.checkVisibility()) byId("main").focus({ preventScroll: true });
+}
+
+restoreTicks();
+setUpFilters();
+setUpKeys();
+drawCauses();
+drawCommand();
+byId("copy").onclick = copyCommand;
+byId("clear").onclick = clearTicks;
+addEventListener("popstate", draw);
+draw();
