@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ...diff import Comparison
 from ...diff.flattening import flatten
 from ...rules.parsebench.layout import Layout
 from ...verdict.notes import Note
@@ -25,15 +26,20 @@ def excerpts(assessor: Assessor, assessment: Assessment, notes: list[Note]) -> E
         shown.quotations = quotations(assessor, notes)
         shown.pictures = pictures(assessor, notes)
     if comparison and comparison.differences:
-        highlights = highlights_of(notes, comparison, {})
-        if assessor.snapshot:
-            shown.from_reference = Diff(rendered_diff(comparison, highlights, budgets.TO_GLANCE_AT))
-        else:
-            rendered = rendered_diff(comparison, highlights, budgets.TO_READ)
-            shown.from_reference = Diff(rendered, raw_diff(comparison, highlights, budgets.TO_GLANCE_AT))
+        shown.from_reference = _from_reference(comparison, notes, has_snapshot=bool(assessor.snapshot))
     elif not ruling:
         shown.opening = opening_of(assessment.output.document.view(flatten), budgets.TO_GLANCE_AT)
     return shown
+
+
+def _from_reference(comparison: Comparison, notes: list[Note], *, has_snapshot: bool) -> Diff:
+    highlights = highlights_of(notes, comparison, {})
+    if has_snapshot:
+        return Diff(rendered_diff(comparison, highlights, budgets.TO_GLANCE_AT))
+    diff = Diff(rendered_diff(comparison, highlights, budgets.TO_READ))
+    if not comparison.old.is_plain:  # against plain text, it would only show that the output has markup
+        diff.raw = raw_diff(comparison, highlights, budgets.TO_GLANCE_AT)
+    return diff
 
 
 def _boxes(assessor: Assessor, assessment: Assessment) -> Iterator[Box]:

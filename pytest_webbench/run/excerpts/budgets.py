@@ -11,7 +11,7 @@ class Budget(NamedTuple):
 
 
 TO_REVIEW = Budget(differing=40_000, context=4_000)  # an output that differs from its snapshot
-TO_READ = Budget(differing=2_500, context=500)  # one without a snapshot, against its reference
+TO_READ = Budget(differing=2_500, context=1_000)  # one without a snapshot, against its reference
 TO_GLANCE_AT = Budget(differing=1_000, context=500)  # what nobody has to decide on
 
 RUN_CHARS = 8  # what a run costs beside its text

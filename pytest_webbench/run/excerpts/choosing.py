@@ -1,5 +1,6 @@
 """Which lines of a diff fit its budget."""
 
+from collections import deque
 from collections.abc import Callable, Collection, Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -47,13 +48,16 @@ def _telling(candidates: list[Candidate]) -> Iterator[int]:
     for index, candidate in enumerate(candidates):
         for finding in candidate.findings:
             by_finding.setdefault(finding, []).append(index)
-    worst_first = [by_finding[finding] for finding in sorted(by_finding)]
-    for indexes in worst_first:
-        yield indexes[0]
-    for indexes in worst_first:
-        yield indexes[-1]
-    for indexes in worst_first:
-        yield from (index for index in indexes if candidates[index].differs)
+    waiting = deque(deque(by_finding[finding]) for finding in sorted(by_finding))
+    yield from (indexes[0] for indexes in waiting)
+    yield from (indexes[-1] for indexes in waiting)
+    while waiting:  # in turns, so that one long passage leaves room for the others
+        indexes = waiting.popleft()
+        index = indexes.popleft()
+        if candidates[index].differs:
+            yield index
+        if indexes:
+            waiting.append(indexes)
     yield from (index for index, candidate in enumerate(candidates) if candidate.differs)
 
 
