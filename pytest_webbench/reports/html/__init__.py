@@ -7,7 +7,7 @@ from importlib import resources
 import jinja2
 import msgspec
 
-from .. import digest, plots, tables
+from .. import digest, plots, ranking, tables
 from ..groups import count_verdicts
 from ..summary import Summary
 from .listing import Listing
@@ -45,6 +45,7 @@ def render(summary: Summary) -> str:
         digest=digest,
         tables=tables,
         metric=listing.metric,
+        extractors=ranking.all_extractors(summary),
         verdicts=count_verdicts(summary.cases),
         histograms=plots.histograms(summary),
         scatters=plots.scatters(summary),

@@ -7,6 +7,7 @@ from msgspec import Struct
 from ...inputs.files import digest
 from ...run.results import FAILING, CaseResult, Check
 from ...verdict.notes import Note
+from ...verdict.ruling import CUT_SHORT
 from .. import ranking
 from ..causes import causes_of, failing_notes, families, worst_first
 from ..standings import case_scores, matches
@@ -31,7 +32,7 @@ class _Row(Struct, array_like=True):
     kinds: list[str]  # of its findings and failing checks
     causes: list[str]  # the ids of those that it has
     needs: list[str] | None  # the causes that accept it; None if it cannot be accepted
-    is_failing: bool
+    needs_consent: bool  # which `--worse` gives
     score: float | None
     before: float | None
     lead: str  # the one line that the list shows
@@ -62,7 +63,7 @@ class Listing:
             kinds=sorted(kinds),
             causes=list(dict.fromkeys(note.group for note in failing_notes(case))),
             needs=_needs(case),
-            is_failing=bool(failing),
+            needs_consent=case.verdict == "worse" or any(note.cause == CUT_SHORT for note in case.findings),
             score=case.metrics.get(self.metric),
             before=case.before.get(self.metric),
             lead=_lead(case, failing, notes).partition("\n")[0],

@@ -73,7 +73,7 @@ class CaseView {
       const choice = (name, isRaw) => [name, showsRaw === isRaw, () => this.setRaw(isRaw)];
       heading.append(toggleGroup("View", [choice("Rendered", false), choice("Raw", true)]));
     }
-    this.pane = scroller("div.pane", "Diff", ...diffNodes(this.details, diff, showsRaw));
+    this.pane = scroller("div.pane", "Diff", ...diffNodes(this.details, diff, { showsRaw }));
     const pressed = this.diffPanel.contains(document.activeElement) && document.activeElement.textContent;
     this.diffPanel.replaceChildren(heading, this.pane);
     [...heading.querySelectorAll("button")].find((toggle) => toggle.textContent === pressed)?.focus();
@@ -124,9 +124,10 @@ function titleOfDiff(details, against) {
   return against === "snapshot" ? "Snapshot → output" : "Reference → output";
 }
 
-function diffNodes(details, diff, showsRaw) {
-  const rows = diff ? (showsRaw ? diff.raw : (diff.rendered ?? [])) : details.excerpts.opening;
-  if (rows) return [new DiffView(rows, details.findings).node];
+function diffNodes(details, diff, { showsRaw = false, foldsLost = false }) {
+  let rows = details.excerpts.opening;
+  if (diff) rows = showsRaw ? diff.raw : (diff.rendered ?? []);
+  if (rows) return [new DiffView(rows, details.findings, { foldsLost }).node];
   const sides = Object.entries(details.sides);
   if (!sides.length) return [element("p.nothing", "There is no output to show.")];
   return sides.flatMap(([title, lines]) => [element("h4", title), new DiffView(lines, []).node]);

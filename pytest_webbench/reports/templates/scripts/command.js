@@ -15,7 +15,7 @@ function shortestName(item) {
 function commandFor(extractor, settled) {
   const words = ["webbench", "accept"];
   if (hasSeveral) words.push("--extractor", extractor);
-  if (settled.some((item) => item.verdict === "worse")) words.push("--worse");
+  if (settled.some((item) => item.needsConsent)) words.push("--worse");
   if (settled.some(isSettledAsBetter)) words.push("--better");
   const causes = new Set(settled.filter(isSettledByCauses).flatMap((item) => item.needs));
   for (const id of causes) words.push("--cause", id);

@@ -32,7 +32,7 @@ async function rivalPanel(item) {
     link("a", hashOf({ case: item.nodeid, extractor: item.extractor }), "Findings"),
   );
   const error = details.error && element("p.remark", badge("error"), " ", details.error);
-  return element("section.panel", heading, scroller("div.pane", item.extractor, error, ...diffNodes(details, diff, false)));
+  return element("section.panel", heading, scroller("div.pane", item.extractor, error, ...diffNodes(details, diff, { foldsLost: true })));
 }
 
 async function comparisonNodes(item, lost) {

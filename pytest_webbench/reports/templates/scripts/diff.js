@@ -1,6 +1,7 @@
 // Drawing the rows of a diff, as run/excerpt_records.py has them.
 
 const CONTEXT_LINES = 1; // stay open on each side of a change
+const LOST_LINES = 1; // stay open of a passage that is folded
 const FEWEST_FOLDED = 2;
 const SIDE_CLASSES = { "-": "lost", "+": "gained", "": "" };
 const SIGNS = { "-": "−", "+": "+", "": "" };
@@ -33,13 +34,23 @@ function findingsOf(runs) {
   return runs.flatMap(([, , , findings = []]) => findings);
 }
 
+function closeLostPassages(rows, open) {
+  let lost = 0;
+  for (const [index, row] of rows.entries()) {
+    if (Array.isArray(row)) lost = row[2] === "-" ? lost + 1 : 0;
+    if (lost > LOST_LINES) open[index] = false;
+  }
+}
+
 class DiffView {
-  constructor(rows, notes) {
+  // With `foldsLost`, a long passage that the output lacks is folded too, so that what it has can be seen.
+  constructor(rows, notes, { foldsLost = false } = {}) {
     this.notes = notes;
     this.withText = new Set(findingsOf(rows.flatMap(runsOf).filter(([text]) => text)));
     this.node = element("div.diff");
     this.table = null;
     const open = this.openRows(rows);
+    if (foldsLost) closeLostPassages(rows, open);
     let folded = [];
     for (const [index, row] of rows.entries()) {
       if (open[index]) {
@@ -80,7 +91,8 @@ class DiffView {
       return;
     }
     const lines = rows.reduce((sum, row) => sum + (row.lines ?? 1), 0);
-    const unfolder = button("button.unfold", () => unfold(), `${count(lines, "unchanged line")}`);
+    const hasChanges = rows.some((row) => row[2] || row.differing);
+    const unfolder = button("button.unfold", () => unfold(), count(lines, hasChanges ? "more line" : "unchanged line"));
     const strip = this.addStrip(unfolder);
     const nodes = rows.map((row) => this.add(row));
     const unfold = () => {

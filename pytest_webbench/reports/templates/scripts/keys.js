@@ -46,9 +46,10 @@ const KEYS = {
 function onKey(event) {
   const isAltGraph = event.getModifierState("AltGraph"); // which many layouts need for brackets
   if (event.metaKey || (event.ctrlKey && !isAltGraph) || byId("keys").open) return;
-  if (event.target === byId("text") && event.key === "Enter") {
-    byId("main").focus();
-    stepCase(1);
+  if (event.target === byId("text") && ["Enter", "Escape"].includes(event.key)) {
+    event.preventDefault();
+    byId("main").focus({ preventScroll: true });
+    if (event.key === "Enter") stepCase(1);
   }
   if (event.target.matches("input[type=search], select") || !Object.hasOwn(KEYS, event.key)) return;
   event.preventDefault();
