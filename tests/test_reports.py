@@ -1,8 +1,7 @@
-"""Reports, comparison of extractors, and the page in a real browser."""
+"""Reports, and comparison of extractors."""
 
 import csv
 import json
-import shutil
 from xml.etree import ElementTree
 
 import jsonschema
@@ -14,32 +13,6 @@ from pytest_webbench.reports.summary import json_schema
 
 HOSTILE = "<script>window.broken=1</script> </textarea> <img src=//x.example/a> =cmd() | \x0c\x1b[31m \ud800 [a](//x.example) @team"
 REPORTS = ["--webbench-html=r.html", "--webbench-markdown=r.md", "--webbench-csv=r.csv", "--junitxml=r.xml"]
-TABLE = "| Unit | 2024 |\n|---|---|\n| Retail | 41.5 |\n| Online | 28.2 |"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")):
-        pytest.skip("Chromium is not on PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a report, and afterwards checks that it logged no error and asked for nothing."""
-    page, events = browser.new_page(), []
-    page.on(
-        "request",
-        lambda request: events.append(request.url) if not request.url.startswith(("file:", "blob:")) else None,
-    )
-    page.on("pageerror", lambda error: events.append(error))
-    page.on("console", lambda message: events.append(message.text))
-    yield lambda path: (page.goto(path.as_uri()), page)[1]
-    page.close()
-    assert events == []
 
 
 @pytest.fixture
@@ -77,51 +50,6 @@ def test_hostile_output_stays_text(project, hostile):
         "'=cmd()",
         "'=cmd()",
     ]
-
-
-def test_hostile_output_stays_text_in_the_browser(project, hostile, visit):
-    page = visit(project.path / "r.html")
-    page.select_option("#extractor", "own")
-    page.locator(".case summary").last.click()
-    assert "<script>window.broken=1</script> </textarea>" in page.locator(".side.output").inner_text()
-    assert page.evaluate("window.broken") is None
-
-
-def test_the_page_filters_highlights_and_draws_boxes(project, visit):
-    rows = [{"id": f"fine-{n}", "html": "", "groundtruth_content": "one two", "tags": ["prose"]} for n in range(120)]
-    rows.append({"id": "table", "html": "", "groundtruth_content": f"It is not so.\n\n{TABLE}"})
-    damaged = f"It is so.\n\n{TABLE.replace('41.5', '415')}"
-    project.write({"d.jsonl": rows, "webbench_snapshots/d/table.md": rows[-1]["groundtruth_content"]})
-    project.write(
-        {
-            "ext.py": f"import pytest_webbench as wb\ndef run(case): return wb.Extraction({damaged!r}, elements=[wb.Element('Table', (.1, .2, .5, .25))]) if case.name == 'table' else 'one two'"
-        }
-    )
-    project.run(*REPORTS, "--webbench-items=case", extractor="ext:run")
-    page = visit(project.path / "r.html")
-    assert page.locator(".side.output td.differs").inner_text() == "415"
-    assert (
-        page.locator(".side.reference mark").all_inner_texts()
-        == page.locator(".side.snapshot mark").all_inner_texts()
-        == ["not", "41.5"]
-    )
-    assert page.locator(".box").bounding_box()["width"] == pytest.approx(150, abs=2)
-    assert page.locator(".case").count() == 100
-    page.click("#more")
-    assert page.locator(".case").count() == 121
-    for field, value, shown in (("#verdict", "worse", 1), ("#tag", "prose", 120), ("#kind", "tables", 1)):
-        page.select_option(field, value)
-        assert page.locator("#shown").inner_text() == f"{shown} of 121"
-        page.select_option(field, "")
-    page.fill("#text", "FINE-77")
-    page.keyboard.press("Tab")
-    page.keyboard.press("Enter")
-    assert page.locator(".side.output .line").inner_text() == "one two"
-    page.get_by_text("table cell changed on 1 page").click()
-    assert page.locator("#shown").inner_text() == "1 of 121"
-    light = page.evaluate("getComputedStyle(document.body).backgroundColor")
-    page.emulate_media(color_scheme="dark")
-    assert page.evaluate("getComputedStyle(document.body).backgroundColor") != light
 
 
 def test_noise_is_not_read_as_a_win(project):

@@ -1,0 +1,101 @@
+"""The diffs that the summary holds for the HTML report."""
+
+import os
+from random import Random
+
+import msgspec
+import pytest
+from generator import FAULTS, Doc, compatible_faults, damaged, render
+
+from pytest_webbench.diff import Comparison
+from pytest_webbench.document import Document
+from pytest_webbench.reports.html import details
+from pytest_webbench.run.excerpt_records import Excerpts, Gap, Picture, Row
+from pytest_webbench.run.excerpts.budgets import TO_GLANCE_AT, Budget
+from pytest_webbench.run.excerpts.highlights import highlights_of
+from pytest_webbench.run.excerpts.raw import raw_diff
+from pytest_webbench.run.excerpts.rendered import rendered_diff
+from pytest_webbench.run.results import CaseResult
+from pytest_webbench.verdict.standard import note_on
+
+SEEDS = range(int(os.environ.get("WEBBENCH_SEEDS", "5")))
+UNBOUNDED = Budget(10**9, 10**9)
+
+
+def diffs(comparison, budget=UNBOUNDED):
+    notes = [note_on(comparison, difference, "new") for difference in comparison.differences]
+    highlights = highlights_of(notes, comparison, {})
+    return rendered_diff(comparison, highlights, budget), raw_diff(comparison, highlights, budget)
+
+
+def runs_of(rows):
+    return [run for row in rows if isinstance(row, Row) for cell in row.cells for run in cell.runs]
+
+
+def characters(rows, *, without):
+    """Of one of the two documents."""
+    runs = runs_of([row for row in rows if row.side != without])
+    return "".join("".join(run.text for run in runs if run.side != without and run.styles != "image").split())
+
+
+def assert_is_faithful(comparison):
+    rendered, raw = diffs(comparison)
+    for flat, other_side in ((comparison.old, "+"), (comparison.new, "-")):
+        assert characters(raw, without=other_side) == "".join(flat.document.content.split())
+        assert characters(rendered, without=other_side) == "".join(flat.shown(flat.whole).split())
+    marked = {finding for run in runs_of(rendered) for finding in run.findings}
+    assert marked == set(range(len(comparison.differences)))
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_diff_holds_both_documents_and_marks_each_finding(fault):
+    assert_is_faithful(Comparison(Document(*render(Doc(0))), Document(*render(damaged(0, [fault])))))
+
+
+def test_so_does_one_of_several_faults_in_html():
+    for seed in SEEDS:
+        old, new = Doc(seed), damaged(seed, compatible_faults(Random(seed), 4))
+        assert_is_faithful(Comparison(Document(*render(old, ["html"])), Document(*render(new, ["html"]))))
+
+
+def test_what_is_left_out_is_counted_and_each_finding_keeps_a_line():
+    kept = [f"Boat {number} leaves at noon." for number in range(300)]
+    lost = [f"Tram {number} is cancelled today." for number in range(200)]
+    old, new = [*lost, *kept, "It is not so."], [*kept, "It is so."]
+    rendered, _ = diffs(Comparison(Document("\n\n".join(old)), Document("\n\n".join(new))), TO_GLANCE_AT)
+    gaps = [row for row in rendered if isinstance(row, Gap)]
+    rows = [row for row in rendered if isinstance(row, Row)]
+    assert len(rows) < 50
+    assert len(rows) + sum(gap.lines for gap in gaps) == len(old)
+    assert sum(row.side == "-" for row in rows) + sum(gap.differing for gap in gaps) == len(lost)
+    assert "not" in [run.text for run in runs_of(rendered) if run.side == "-"]
+
+
+def test_the_middle_of_a_long_line_is_counted():
+    start = " ".join(f"w{number}" for number in range(2000))
+    rendered, _ = diffs(Comparison(Document(f"{start} not so"), Document(f"{start} so")))
+    head, cut, tail, *_ = runs_of(rendered)
+    assert (cut.styles, cut.text) == ("cut", f"{len(start) - len(head.text) - len(tail.text):,} characters")
+
+
+def test_a_row_under_a_merged_cell_keeps_its_columns():
+    table = "<table><tr><th>Region<th>Fare<tr><td rowspan=2>North<td>12<tr><td>{}</table>"
+    rendered, _ = diffs(Comparison(Document(table.format(34), "html"), Document(table.format(56), "html")))
+    for row, side, fare in zip(rendered[-2:], "-+", ("34", "56"), strict=True):
+        assert (row.side, row.cells[0].role, row.cells[1].runs[0].text) == (side, "above", fare)
+
+
+def test_an_unchanged_case_keeps_only_its_opening(project):
+    content = "\n\n".join(f"Boat {number} leaves at noon." for number in range(2000))
+    project.write({"a/source.md": content, "a/snapshot.md": content, "ext.py": "def run(text): return text"})
+    (case,) = project.run(extractor="ext:run").summary["cases"]
+    assert case["verdict"] == "same"
+    assert len(msgspec.json.encode(case["excerpts"])) < 1000
+
+
+def test_pictures_past_the_reports_room_are_left_out(monkeypatch):
+    monkeypatch.setattr(details, "_PICTURE_BYTES", 6000)
+    excerpts = Excerpts(pictures=[Picture(1, Random(0).randbytes(2000).hex())])
+    case = CaseResult(name="a", nodeid="a", extractor="x", tags=[], verdict="worse", excerpts=excerpts)
+    packer = details.Packer()
+    assert len(packer.pack(case)) > 2000 > len(packer.pack(case))

@@ -1,0 +1,331 @@
+"""The HTML report in a real browser."""
+
+import json
+import shlex
+import shutil
+
+import pymupdf
+import pytest
+from conftest import ROOT
+
+from pytest_webbench.cli import main
+from pytest_webbench.reports import html
+from pytest_webbench.reports.conclusion import conclude
+from pytest_webbench.reports.summary import Plan
+from pytest_webbench.run.results import CaseResult, Check
+from pytest_webbench.verdict.notes import Note
+
+HOSTILE = "<script>window.broken=1</script> </textarea> <img src=//x.example/a> \x1b[31m \ud800 $(true) 'q'"
+FILLER = [f"Boat number {number} leaves from pier {number + 100} on every weekday." for number in range(40)]
+FARES, DOGS = "Fares will not rise this year.", "Dogs ride below deck with their owners."
+TABLE = "| Unit | 2024 |\n|---|---|\n| Retail | 41.5 |\n| Online | 28.2 |"
+TABLE_HTML = "<table><tr><th>Unit<th>2024<tr><td>Retail<td>41.5<tr><td>Online<td>28.2</table>"
+QUIZ = "Try the harbour quiz on Sunday evening."
+
+
+def text(*paragraphs):
+    return "\n\n".join(paragraphs)
+
+
+def web_page(*paragraphs, table=""):
+    """All on one line, as a minified page is."""
+    body = "".join(f'<p class="body" id="n{index}">{words}</p>' for index, words in enumerate(paragraphs))
+    return f'<article>{body}{table}</article><div class="quiz">{QUIZ}</div>'
+
+
+def folder(name, source, snapshot, output, suffix="html"):
+    return {
+        f"cases/{name}/source.{suffix}": source,
+        f"cases/{name}/snapshot.md": snapshot,
+        f"outputs/{name}.md": output,
+    }
+
+
+FROM_FILES = {
+    "webbench.yaml": "isolate: false",
+    "ext.py": "def run(case): return open(f'outputs/{case.name}.md').read()",
+}
+WHOLE, SHORT = text(*FILLER, FARES, DOGS), text(FILLER[0], FARES, DOGS)
+UPGRADE = {
+    **FROM_FILES,
+    **folder("long", web_page(*FILLER, FARES, DOGS), WHOLE, WHOLE.replace(FILLER[35], "").replace("not ", "")),
+    **folder(
+        "table",
+        web_page(FARES, DOGS, table=TABLE_HTML),
+        text(FARES, DOGS.replace("below ", ""), TABLE),
+        text(FARES, DOGS, TABLE.replace("41.5", "415"), QUIZ),
+    ),
+    **folder("quiz", web_page(FILLER[0], FARES, DOGS), SHORT, text(SHORT, QUIZ)),
+    **folder("-it's", web_page(FILLER[0], FARES, DOGS), SHORT, SHORT.replace("Dogs", "Cats")),
+    **folder("mended", web_page(FILLER[0], FARES, DOGS), SHORT.replace("not ", ""), SHORT),
+    **folder("steady", web_page(FILLER[0], FARES, DOGS), SHORT, SHORT),
+}
+
+
+@pytest.fixture(scope="module")
+def tab():
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")):
+        pytest.skip("Chromium is not on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
+        page, events = browser.new_page(), []
+
+        def note_request(request):
+            if not request.url.startswith(("file:", "blob:", "data:")):
+                events.append(request.url)
+
+        page.set_default_timeout(10_000)
+        page.on("request", note_request)
+        page.on("pageerror", lambda error: events.append(error))
+        page.on("console", lambda message: events.append(message.text))
+        yield page, events
+
+
+class Report:
+    def __init__(self, page, path):
+        self.page, self._path = page, path
+
+    def open(self, address=""):
+        self.page.goto(self._path.as_uri() + address)
+        self.settle()
+
+    def settle(self):
+        self.page.wait_for_selector("#case[aria-busy=false]", state="attached")
+
+    def press(self, keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+            self.settle()
+
+    def texts(self, selector):
+        return self.page.locator(selector).filter(visible=True).all_inner_texts()
+
+    @property
+    def case(self):
+        return self.page.inner_text("#case h2")
+
+    @property
+    def listed(self):
+        return self.texts("#list .title b")
+
+    def is_in_sight(self, selector):
+        is_on_top = """node => {
+            const box = node.getClientRects()[0];
+            return node.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
+        }"""
+        return self.page.locator(selector).first.evaluate(is_on_top)
+
+
+@pytest.fixture
+def report(tab, project):
+    """The project's r.html. Afterwards, it must have logged no error and asked for nothing."""
+    page, events = tab
+    events.clear()
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.emulate_media(color_scheme="light")
+    yield Report(page, project.path / "r.html")
+    page.evaluate("sessionStorage.clear()")
+    assert events == []
+
+
+def run(project, *flags, extractor="ext:run"):
+    return project.run("--webbench-html=r.html", *flags, extractor=extractor)
+
+
+def test_a_whole_review_ends_in_a_command_that_accepts_what_was_ticked(project, report):
+    project.write(UPGRADE)
+    run(project)
+    report.open()
+    page = report.page
+    assert report.listed == ["long", "table", "-it's", "quiz", "mended", "steady"]
+
+    report.press("j")
+    assert report.texts(".diff del.current") == [FILLER[35]]
+    assert report.is_in_sight(".diff .current")
+    assert FILLER[20] not in page.inner_text(".diff")
+    assert report.texts(".quotation") == [f'<p class="body" id="n35">{FILLER[35]}</p>']
+    report.press("n")
+    assert report.texts(".diff del.current") == report.texts(".quotation .focus") == ["not"]
+    page.get_by_role("button", name="34 unchanged lines").click()
+    assert FILLER[20] in page.inner_text(".diff")
+
+    report.press("j")
+    assert report.texts(".diff td del.damage") + report.texts(".diff td ins.damage") == ["41.5", "415"]
+    assert report.texts(".diff th") == ["Unit", "2024"]
+    assert (report.texts(".diff ins.unjudged"), report.texts(".diff ins.repair")) == ([QUIZ], ["below"])
+    looks = page.locator(".diff ins").evaluate_all("all => all.map(node => getComputedStyle(node).borderBottomStyle)")
+    assert sorted(looks) == ["dashed", "double", "solid"]
+    report.press("r")
+    assert report.texts(".diff .lost:has(.damage) .text") == ["| Retail | 41.5 |"]
+
+    report.press("jxu")
+    page.get_by_role("link", name="from div.quiz").click()
+    report.settle()
+    assert sorted(report.listed) == ["quiz", "table"]
+    report.press("au")
+    page.get_by_label("Accept every better case").check()
+    settled = "Accepts 3 of 5 cases, 1 of them worse. 1 case with a ticked cause still has others."
+    assert page.inner_text("#settled") == settled
+
+    page.reload()
+    report.press("c")
+    _, *arguments = shlex.split(page.evaluate("getSelection().toString()"))
+    assert main(arguments) == 0
+    unsettled = {name: verdict for name, verdict in run(project).verdicts.items() if verdict != "same"}
+    assert unsettled == {"long": "worse", "table": "worse"}
+
+
+def test_addresses_back_and_a_phone(project, report):
+    project.write(UPGRADE)
+    run(project, "--webbench-score-only")
+    page = report.page
+    report.open()
+    assert "passed" not in page.inner_text("body")
+    report.press("jj")
+    of_a_case = page.evaluate("location.hash")
+    report.press("]")
+    of_a_cause, first_of_the_cause = page.evaluate("location.hash"), report.case
+    page.go_back()
+    page.wait_for_selector("#case h2:text-is('table')")
+    report.open(of_a_cause)
+    assert (report.case, report.texts(".banner b")) == (first_of_the_cause, ["text lost from p.body"])
+    report.open("#case=gone")
+    assert "nothing at that address" in page.inner_text("main")
+
+    page.set_viewport_size({"width": 360, "height": 740})
+    light = page.evaluate("getComputedStyle(document.body).backgroundColor")
+    page.emulate_media(color_scheme="dark")
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") != light
+    for address in ("", "#view=scores", of_a_case):
+        report.open(address)
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert report.case == "table"
+    page.get_by_role("link", name="Previous case").click()
+    page.wait_for_selector("#case h2:text-is('long')")
+    assert report.is_in_sight(".diff .current")
+
+
+def test_a_pdfs_page_has_the_box_on_the_lost_text(project, report):
+    document = pymupdf.open()
+    document.new_page().insert_text((60, 100), FILLER[0])
+    second = document.new_page(width=600, height=800)
+    second.insert_text((60, 200), FARES)
+    second.insert_text((60, 400), DOGS)
+    second.insert_text((60, 600), FILLER[1])
+    snapshot = text(FILLER[0], FARES, DOGS, FILLER[1])
+    project.write(FROM_FILES | folder("a", document.tobytes(), snapshot, snapshot.replace(DOGS, ""), "pdf"))
+    project.write(folder("broken", b"%PDF-1.4 no more", SHORT, FARES, "pdf"))
+    run(project)
+    report.open("#case=cases/a/source.pdf")
+    darkest = """async (sheet, shift) => {
+        const [image, spot] = sheet.children;
+        await image.decode();
+        const pen = new OffscreenCanvas(sheet.offsetWidth, sheet.offsetHeight).getContext("2d");
+        pen.drawImage(image, 0, 0, sheet.offsetWidth, sheet.offsetHeight);
+        const under = pen.getImageData(spot.offsetLeft, spot.offsetTop + shift, spot.offsetWidth, spot.offsetHeight);
+        return under.data.reduce((least, value) => Math.min(least, value));
+    }"""
+    sheet = report.page.locator(".sheet:has(img[alt='Page 2'])")
+    assert sheet.evaluate(darkest, 0) < 200
+    assert sheet.evaluate(darkest, 30) == 255
+    report.open("#case=cases/broken/source.pdf")
+    assert "no picture of page 1: it is not a PDF that can be read" in report.page.inner_text(".source")
+
+
+def test_known_faults_stand_apart_from_new_ones(project, report):
+    old = text(FARES.replace("Fares", "Fairs"), DOGS)
+    project.write(folder("a", "", old, old.replace("below ", "")) | {"cases/a/expected.md": text(FARES, DOGS)})
+    located = "[wb.Element('Table', (.1, .2, .5, .25))]"
+    extractor = f"import pytest_webbench as wb\ndef run(case): return wb.Extraction(open('outputs/a.md').read(), elements={located})"
+    project.write(FROM_FILES | {"ext.py": extractor})
+    run(project)
+    report.open("#verdict=worse")
+    assert (report.texts(".diff mark.known"), report.texts(".diff del.damage")) == (["Fairs"], ["below"])
+    assert "passed" not in report.page.inner_text("main")
+    assert report.page.locator(".box").bounding_box()["width"] == pytest.approx(150, abs=2)
+    report.page.get_by_role("button", name="Reference").click()
+    assert report.texts(".diff del") == ["Fares", "below"]
+
+
+def test_where_one_extractor_loses_to_another(project, report):
+    outputs = {"tie": (SHORT, SHORT), "slip": (SHORT, SHORT.replace("not ", "")), "rout": (SHORT, DOGS)}
+    outputs["upset"] = (SHORT.replace("Dogs", "Cats"), SHORT)
+    rows = [{"id": name, "html": "", "content": SHORT, "a": a, "b": b} for name, (a, b) in outputs.items()]
+    project.write({"d.jsonl": rows})
+    run(project, "--webbench-score-only", "--webbench-extractor=b=column:b", extractor="a=column:a")
+    report.open("#view=compare")
+    assert report.listed == ["rout", "slip"]
+    report.press("j")
+    assert report.texts(".rivals h3") == ["b", "a"]
+    assert report.texts(".rivals .panel:first-child del") == ["not"]
+    assert FARES in report.page.inner_text(".rivals .panel:last-child")
+    report.page.select_option("#loser", "a")
+    report.page.select_option("#winner", "b")
+    report.settle()
+    assert report.listed == ["upset"]
+
+
+def test_hostile_outputs_sources_and_names_stay_text(project, report):
+    name = HOSTILE.replace("\x1b[31m \ud800 ", "")
+    source = web_page(FARES, DOGS).replace('class="body"', "class='<img/src=//x.example/b>' onclick='broken=1'")
+    rows = [{"id": name, "html": source, "tags": [HOSTILE]}, {"id": "crash", "html": source}]
+    extractor = f"import pytest_webbench as wb\ndef run(case):\n    assert case.name != 'crash', {HOSTILE!r}\n    return wb.Extraction({FARES + HOSTILE!r}, 'text')"
+    project.write(FROM_FILES | {"d.jsonl": [row | {"content": text(FARES, DOGS)} for row in rows], "ext.py": extractor})
+    others = ["--webbench-extractor=other=column:content"]
+    run(project, "--snapshot-update", *others, extractor="own=column:content")
+    run(project, *others, extractor="own=ext:run")
+    report.open()
+    report.press("j")
+    assert "<script>window.broken=1</script>" in report.page.inner_text(".findings")
+    report.press("jx")
+    assert report.case == name
+    assert "<script>window.broken=1</script> </textarea>" in report.page.inner_text(".diff")
+    assert 'onclick="broken=1"' in report.page.inner_text(".quotation")
+    assert shlex.split(report.page.inner_text("#command"))[2:] == ["--extractor", "own", "--worse", name]
+    assert report.page.evaluate("[window.broken, document.images.length]") == [None, 0]
+
+
+def test_nothing_vanishes_from_a_large_run(project, report):
+    def case(number):
+        notes = [Note("changed", "omission", "text lost", "lost", f"text lost from p.n{number}", words=1000 - number)]
+        result = CaseResult(name=f"n{number % 249}", nodeid=f"d::{number}", extractor="x", tags=[], verdict="changed")
+        result.findings, result.findings_left_out, result.tags = notes, 7, ["odd"] * (number % 2)
+        result.checks = [Check("snapshot", "snapshot", "failed")]
+        result.metrics, result.before = {"overall": 0.5}, {"overall": 0.75}
+        return result
+
+    summary = conclude(Plan(expected=250), list(map(case, range(250))))
+    summary.extractors["x"].metrics, summary.extractors["x"].before = {"overall": 0.5}, {"overall": 0.75}
+    (project.path / "r.html").write_text(html.render(summary))
+    page = report.page
+    report.open()
+    assert report.texts(".headlines dd") == ["0.7500 → 0.5000"]
+    for label in ("247 more", "47 more"):
+        page.get_by_role("button", name=label, exact=True).click()
+    assert page.locator(".topic.member").count() == 250
+    assert report.texts(".turn") == ["150 more"]
+    page.select_option("#tag", "odd")
+    report.press("/N23")
+    assert report.listed == ["n23", "n231", "n233", "n235", "n237", "n239"]
+    report.press(["Escape"])
+    report.open("#case=d::249")
+    report.press("x")
+    assert (report.texts(".turn"), report.texts(".score")) == (["200 earlier"], ["overall 0.750 → 0.500"])
+    assert "7 lesser findings left out" in page.inner_text(".findings")
+    assert page.inner_text("#command") == "webbench accept d::249"  # two cases have its name
+
+
+def test_a_summary_of_an_earlier_release_is_shown(project, report):
+    summary = json.loads(json.loads((ROOT / "tests/stored/version-1.json").read_bytes())["shard-2.json"])
+    tides = next(case for case in summary["cases"] if case["name"] == "tides")
+    tides["excerpts"]["snapshot"] = [["gap", []], *tides["excerpts"]["reference"]]
+    tides["findings"][0]["status"] = "new"
+    project.write({"old.json": summary})
+    assert main(["report", "old.json", "--html=r.html"]) == 0
+    report.open()
+    report.press("]")
+    assert (report.case, report.texts(".pane h4")) == ("tides", ["Reference", "Snapshot", "Output"])
+    assert report.texts(".diff .focus") == ["noon", "noon"]
+    assert report.texts(".diff td").count("Monday") == 3
