@@ -78,6 +78,21 @@ def test_the_middle_of_a_long_line_is_counted():
     assert (cut.styles, cut.text) == ("cut", f"{len(start) - len(head.text) - len(tail.text):,} characters")
 
 
+def test_split_words_and_a_new_list_level_can_be_seen():
+    rendered, _ = diffs(
+        Comparison(
+            Document("A six-year gap.\n\n1. Boats\n2. Bicycles"),
+            Document("A six- year gap.\n\n1. Boats\n   - Bicycles"),
+        )
+    )
+    assert [(run.text, run.side) for run in runs_of(rendered) if run.side] == [("six-year", "-"), ("six- year", "+")]
+    assert [(row.side, row.depth, row.marker) for row in rendered[1:]] == [
+        ("", 1, "1. "),
+        ("-", 1, "2. "),
+        ("+", 2, "• "),
+    ]
+
+
 def test_a_row_under_a_merged_cell_keeps_its_columns():
     table = "<table><tr><th>Region<th>Fare<tr><td rowspan=2>North<td>12<tr><td>{}</table>"
     rendered, _ = diffs(Comparison(Document(table.format(34), "html"), Document(table.format(56), "html")))

@@ -26,11 +26,13 @@ class RowCell(Struct, array_like=True, omit_defaults=True):
 
 
 class Row(Struct, array_like=True, omit_defaults=True):
-    """A line with one cell, or a row of a table."""
+    """A line with one cell, or a row of a table. In a list, it has a `depth`, and a `marker` if it opens an item."""
 
     tag: str
     cells: list[RowCell]
     side: Side = ""
+    depth: int = 0
+    marker: str = ""
 
 
 @dataclass  # msgspec tells the members of a union apart only if just one is a Struct

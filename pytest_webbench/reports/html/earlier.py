@@ -17,4 +17,6 @@ def _row(line: Line) -> Row:
         for piece in part.pieces:
             runs.append(Run(piece.text, f"{piece.styles} focus" if piece.kind else piece.styles))
         cells.append(RowCell(runs, colspan=part.colspan))
+    if line.tag == "li":
+        return Row("p", cells, depth=1, marker="• ")
     return Row(line.tag, cells)

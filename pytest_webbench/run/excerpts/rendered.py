@@ -74,7 +74,7 @@ class _Layout:
     def _can_be_merged(self, old: Strip, new: Strip) -> bool:
         """Whether they are the same sort of line, and equal but for their marked text."""
         has_markup = not self._old.flat.is_plain and not self._new.flat.is_plain
-        if (has_markup and old.tag != new.tag) or len(old.slots) != len(new.slots):
+        if (has_markup and _sort_of(old) != _sort_of(new)) or len(old.slots) != len(new.slots):
             return False
         for before, after in zip(old.slots, new.slots, strict=True):
             if (before.role, before.colspan) != (after.role, after.colspan):
@@ -105,6 +105,11 @@ class _Layout:
             runs += self._new.painter.runs(range(done, after.stretch.stop))
         lost_images = [run for run in self._old.image_runs(before) if run.findings]
         return runs + lost_images + self._new.image_runs(after)
+
+
+def _sort_of(strip: Strip) -> tuple[str, int, bool, bool]:
+    """An item's number is no part of it, since one lost item renumbers all that follow."""
+    return strip.tag, strip.depth, bool(strip.marker), strip.marker[:1].isdigit()
 
 
 def _gaps(sheet: Sheet, slot: Slot) -> list[range]:

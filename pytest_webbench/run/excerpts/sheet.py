@@ -69,4 +69,4 @@ def row_of(strip: Strip, contents: list[list[Run]], side: Side) -> Row:
         cells.append(RowCell(shortened(runs), slot.role, slot.colspan))
     if left_out := len(strip.slots) - len(cells):
         cells.append(RowCell([Run(count(left_out, "cell"), CUT)]))
-    return Row(strip.tag, cells, side)
+    return Row(strip.tag, cells, side, strip.depth, strip.marker)

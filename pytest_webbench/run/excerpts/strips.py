@@ -10,6 +10,7 @@ from ...diff.flat import Flat, PlacedTable
 from ...document.model import Block
 
 TABLE_ROW, IMAGE = "tr", "image"
+_BULLET = "• "
 
 
 @dataclass(slots=True)
@@ -29,6 +30,8 @@ class Strip:
     stretch: range
     slots: list[Slot]
     header: "Strip | None" = None  # the first row of its table
+    depth: int = 0  # of the lists around it
+    marker: str = ""  # that opens a list item
 
 
 def strips_of(flat: Flat) -> list[Strip]:
@@ -72,21 +75,19 @@ def _tag(block: Block) -> str:
         return f"h{block.level}"
     if block.kind in ("code", "front matter"):
         return "pre"
-    if block.item:
-        return "li"
     if block.quote:
         return "quote"
     return "p"
 
 
 def _lines(flat: Flat, block: Block, stretch: range) -> Iterator[Strip]:
-    tag, start = _tag(block), stretch.start
+    start, marker = stretch.start, ""
+    if block.item:
+        marker = block.prefix or _BULLET
     for text in flat.text_of(stretch).split(BREAK):
         line = range(start, start + len(text))
-        yield Strip(tag, line, [Slot(line)])
-        start = line.stop + len(BREAK)
-        if tag == "li":  # only the first line has the bullet
-            tag = "in-li"
+        yield Strip(_tag(block), line, [Slot(line)], depth=len(block.lists), marker=marker)
+        start, marker = line.stop + len(BREAK), ""
 
 
 def _table_rows(placed: PlacedTable) -> list[Strip]:

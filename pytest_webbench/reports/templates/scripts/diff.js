@@ -116,10 +116,12 @@ class DiffView {
       if (row.differing) text += `, ${row.differing.toLocaleString("en")} of them changed`;
       return this.addStrip(text);
     }
-    const [tag, cells, side = ""] = row;
+    const [tag, cells, side = "", depth = 0, marker = ""] = row;
     if (tag === "tr") return this.addTableRow(row, cells, side);
     this.table = null;
     const text = Object.assign(element(`div.text.${tag}`, ...this.runNodes(cells[0][0])), { dir: "auto" });
+    text.style.setProperty("--depth", depth);
+    if (marker) Object.assign(text.style, { display: "list-item", listStyleType: JSON.stringify(marker) });
     return this.node.appendChild(element(`div.line.${SIDE_CLASSES[side]}`, this.gutter("div", row), text));
   }
 
