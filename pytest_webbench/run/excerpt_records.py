@@ -109,6 +109,7 @@ class Excerpts(Struct, omit_defaults=True):
     quotations: list[Quotation] = []
     pictures: list[Picture] = []
     boxes: list[Box] = []
+    boxes_left_out: int = 0
     reference: list[Line] | None = None
     snapshot: list[Line] | None = None
     output: list[Line] | None = None

@@ -1,7 +1,5 @@
 """The parts of a case's documents that the HTML report shows. `budgets` bounds their size."""
 
-from collections.abc import Iterator
-
 from ...diff import Comparison
 from ...diff.flattening import flatten
 from ...rules.parsebench.layout import Layout
@@ -17,7 +15,10 @@ from .source import pictures, quotations
 
 def excerpts(assessor: Assessor, assessment: Assessment, notes: list[Note]) -> Excerpts:
     """`notes` are the findings of the case's result, in their order."""
-    shown = Excerpts(boxes=list(_boxes(assessor, assessment)))
+    shown = Excerpts()
+    for boxes in (_located(assessment), _expected(assessor, assessment)):
+        shown.boxes += boxes[: budgets.MOST_BOXES]
+        shown.boxes_left_out += len(boxes[budgets.MOST_BOXES :])
     ruling, comparison = assessment.ruling, assessment.comparison
     if ruling:
         highlights = highlights_of(notes, ruling.change, ruling.new_faults)
@@ -42,10 +43,14 @@ def _from_reference(comparison: Comparison, notes: list[Note], *, has_snapshot: 
     return diff
 
 
-def _boxes(assessor: Assessor, assessment: Assessment) -> Iterator[Box]:
-    for element in assessment.output.extraction.elements[: budgets.MOST_BOXES]:
-        yield Box(element.label, element.bbox, element.page, "output")
-    rules = zip(assessor.scorer.rules, assessment.scores.outcomes, strict=True)
-    layout = [(rule, outcome) for rule, outcome in rules if isinstance(rule, Layout) and outcome]
-    for rule, outcome in layout[: budgets.MOST_BOXES]:
-        yield Box(rule.canonical_class, rule.bbox, rule.page, "passed" if outcome.passed else "failed")
+def _located(assessment: Assessment) -> list[Box]:
+    elements = assessment.output.extraction.elements
+    return [Box(element.label, element.bbox, element.page, "output") for element in elements]
+
+
+def _expected(assessor: Assessor, assessment: Assessment) -> list[Box]:
+    boxes = []
+    for rule, outcome in zip(assessor.scorer.rules, assessment.scores.outcomes, strict=True):
+        if isinstance(rule, Layout) and outcome:
+            boxes.append(Box(rule.canonical_class, rule.bbox, rule.page, "passed" if outcome.passed else "failed"))
+    return boxes
