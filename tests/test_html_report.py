@@ -297,11 +297,12 @@ def test_nothing_vanishes_from_a_large_run(project, report):
         return result
 
     summary = conclude(Plan(expected=250), list(map(case, range(250))))
-    summary.extractors["x"].metrics, summary.extractors["x"].before = {"overall": 0.5}, {"overall": 0.75}
+    figures = summary.extractors["x"]
+    figures.before, figures.after, figures.compared = {"overall": 0.75}, {"overall": 0.5}, 200
     (project.path / "r.html").write_text(html.render(summary))
     page = report.page
     report.open()
-    assert report.texts(".headlines dd") == ["0.7500 → 0.5000"]
+    assert report.texts(".headlines dd") == ["0.7500 → 0.5000 on 200 of 250 cases"]
     for label in ("247 more", "47 more"):
         page.get_by_role("button", name=label, exact=True).click()
     assert page.locator(".topic.member").count() == 250
@@ -315,6 +316,14 @@ def test_nothing_vanishes_from_a_large_run(project, report):
     assert (report.texts(".turn"), report.texts(".score")) == (["200 earlier"], ["overall 0.750 → 0.500"])
     assert "7 lesser findings left out" in page.inner_text(".findings")
     assert page.inner_text("#command") == "webbench accept d::249"  # two cases have its name
+
+
+def test_a_run_against_another_version_has_nothing_to_tick(project, report):
+    project.write({"d.jsonl": [{"id": "a", "html": web_page(FARES), "old": FARES, "new": FARES.replace("not ", "")}]})
+    run(project, "--webbench-against=column:old", extractor="column:new")
+    report.open("#verdict=worse")
+    assert (report.texts(".changes h3"), report.texts(".diff del")) == (["column:old → output"], ["not"])
+    assert report.page.locator(".tick").count() == 0
 
 
 def test_a_summary_of_an_earlier_release_is_shown(project, report):

@@ -5,6 +5,7 @@ from typing import Any
 from msgspec import Struct
 
 from ...inputs.files import digest
+from ...run.pending import is_pending
 from ...run.results import FAILING, CaseResult, Check
 from ...verdict.notes import Note
 from ...verdict.ruling import CUT_SHORT
@@ -14,7 +15,6 @@ from ..standings import case_scores, matches
 from ..summary import Summary
 from .details import Packer
 
-_DIFFERING = ("worse", "changed", "better", "equivalent")
 # The text filter sees the messages of only so many of a case's findings and failing checks, and the start of the latter.
 _SEARCHED_FINDINGS = 8
 _SEARCHED_CHECKS = 4
@@ -62,7 +62,7 @@ class Listing:
             tags=case.tags,
             kinds=sorted(kinds),
             causes=list(dict.fromkeys(note.group for note in failing_notes(case))),
-            needs=_needs(case),
+            needs=self._needs(case),
             needs_consent=case.verdict == "worse" or any(note.cause == CUT_SHORT for note in case.findings),
             score=case.metrics.get(self.metric),
             before=case.before.get(self.metric),
@@ -71,11 +71,17 @@ class Listing:
             details=details,
         )
 
+    def _needs(self, case: CaseResult) -> list[str] | None:
+        if self._summary.plan.against or case.error or not is_pending(case):
+            return None
+        return list(dict.fromkeys(note.group for note in case.findings if note.fails))
+
     def run(self) -> dict[str, Any]:
         causes = self._summary.causes or causes_of(self._cases)  # earlier releases stored none
         return {
             "id": digest(str([(case.nodeid, case.verdict, case.words) for case in self._cases] + [*causes])),
             "metric": self.metric,
+            "against": self._summary.plan.against,
             "extractors": ranking.all_extractors(self._summary),
             "rivals": ranking.ranked(self._summary),
             "families": [family.causes for family in families(causes)],
@@ -92,12 +98,6 @@ class Listing:
             for scores in case_scores([match], self.metric):
                 contests.append(([indexes[id(case)] for case in match], scores))
         return contests
-
-
-def _needs(case: CaseResult) -> list[str] | None:
-    if case.error or case.verdict not in _DIFFERING or case.snapshot == "written":
-        return None
-    return list(dict.fromkeys(note.group for note in case.findings if note.fails))
 
 
 def _lead(case: CaseResult, failing: list[Check], notes: list[Note]) -> str:

@@ -54,6 +54,7 @@ class CaseView {
       ...healed.map((field) => remark(badge("healed"), " ", element("b", field.name), ` ${field.original} became ${field.healed}`)),
       hits.length && element("ol.hits", ...hits.map((hit) => element("li", hit))),
       ...layoutFigures(excerpts.boxes ?? []),
+      excerpts.boxes_left_out && remark(`${count(excerpts.boxes_left_out, "more element")} left out of this report.`),
       scores.length && scoresNode(scores),
     ];
   }
@@ -121,7 +122,7 @@ function checkBadge(check) {
 
 function titleOfDiff(details, against) {
   if (!details.excerpts[`from_${against}`]) return "Output";
-  return against === "snapshot" ? "Snapshot → output" : "Reference → output";
+  return against === "snapshot" ? `${run.against ?? "Snapshot"} → output` : "Reference → output";
 }
 
 function diffNodes(details, diff, { showsRaw = false, foldsLost = false }) {
