@@ -14,7 +14,7 @@ class Run(Struct, array_like=True, omit_defaults=True, gc=False):
     text: str
     styles: str = ""
     side: Side = ""
-    findings: tuple[int, ...] = ()
+    findings: list[int] = []
 
 
 class RowCell(Struct, array_like=True, omit_defaults=True):

@@ -71,7 +71,7 @@ class Painter:
         for start, stop in pairwise([*sorted(edges), stretch.stop]):
             if start in self._points and start not in self._painted_points:
                 self._painted_points.add(start)
-                runs.append(Run("", findings=tuple(self._points[start])))
+                runs.append(Run("", findings=self._points[start]))
             if start < stop:
                 runs.append(self._run(range(start, stop)))
         return runs
@@ -79,7 +79,7 @@ class Painter:
     def _run(self, stretch: range) -> Run:
         coat = self._coats.at(stretch.start) or _Coat()
         styles = [style for style, marks in self._styles.items() if marks.at(stretch.start)]
-        run = Run(printable(self._text_of(stretch)), " ".join(styles), findings=coat.findings)
+        run = Run(printable(self._text_of(stretch)), " ".join(styles), findings=list(coat.findings))
         if coat.is_own:
             run.side = self._side
         return run

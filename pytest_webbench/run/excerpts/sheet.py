@@ -48,7 +48,7 @@ class Sheet:
             image = self.flat.images[index]
             address = shorten(image.address, budgets.ADDRESS_CHARS)
             text = " ".join(filter(None, (f"{image.noun}:", image.alt, address)))
-            run = Run(printable(text), "image", findings=tuple(self._images.get(index, ())))
+            run = Run(printable(text), "image", findings=self._images.get(index, []))
             if run.findings:
                 run.side = self.side
             runs.append(run)
