@@ -150,6 +150,9 @@ def test_a_whole_review_ends_in_a_command_that_accepts_what_was_ticked(project, 
     assert report.texts(".diff del.current") == report.texts(".quotation .focus") == ["not"]
     page.get_by_role("button", name="34 unchanged lines").click()
     assert FILLER[20] in page.inner_text(".diff")
+    assert not report.is_in_sight(".diff .current")
+    report.press("p")
+    assert report.is_in_sight(".diff .current")
 
     report.press("j")
     assert report.texts(".diff td del.damage") + report.texts(".diff td ins.damage") == ["41.5", "415"]
