@@ -8,7 +8,18 @@ import pytest
 
 REPORTS = ("json", "html", "markdown", "csv")
 # Flags that override the setting of the same name.
-SETTINGS = ("snapshot_dir", "thresholds", "gates", "strict", "score_only", "metrics", "items", "timeout", "seed")
+SETTINGS = (
+    "snapshot_dir",
+    "thresholds",
+    "gates",
+    "strict",
+    "score_only",
+    "metrics",
+    "items",
+    "timeout",
+    "tries",
+    "seed",
+)
 
 # Flags, ours and others', that write files, choose among the cases or take them to other processes; and their values when off.
 _BESIDE_EXTRACTION = {
@@ -74,6 +85,7 @@ def add_to(parser: pytest.Parser) -> None:
         choices=("auto", "check", "case"),
     )
     add("timeout", "Time limit for one extraction (default: 120).", type=_seconds, metavar="SECONDS")
+    add("tries", "For an extractor that varies: count only what N outputs agree on.", type=_positive, metavar="N")
     add("snapshot-dir", "Keep snapshots here, not beside the cases.", metavar="DIR")
     add("against", "Judge against the snapshots of git:REV, or against an extractor's outputs.", metavar="X")
     add("accept-worse", "With --snapshot-update: also accept outputs that are judged worse.", action="store_true")

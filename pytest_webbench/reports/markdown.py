@@ -78,6 +78,7 @@ def render(summary: Summary) -> str:
     lines += _table(_cause_table(summary))
     lines += _table(_gate_table(summary))
     lines += _table(_one_column("Notices", "notice", summary.notices))
+    lines += _table(_one_column("Flaky differences, which pass", "cause", digest.flaky_causes(summary)))
     lines += _table(_one_column("Healed selectors", "healing", digest.healings(summary)))
     if summary.cases:
         lines += _table(tables.score_table(summary), _MOST_METRICS)

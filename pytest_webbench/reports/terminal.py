@@ -45,6 +45,7 @@ def _lines(summary: Summary, every_case: bool) -> Iterator[str]:
             yield from _section(table.title, aligned(table))
         yield from _frontiers(summary)
     yield from _section("Healed selectors", digest.healings(summary))
+    yield from _section("Flaky differences, which pass", digest.flaky_causes(summary))
     yield from _section("Gates", _gates(summary))
     yield from _section("Worst cases", _worst_cases(summary))
     yield ""

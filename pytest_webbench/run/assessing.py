@@ -6,6 +6,7 @@ from functools import cached_property, partial
 
 from ..cases.model import Case
 from ..diff import Comparison
+from ..diff.differences import Difference
 from ..document import Document
 from ..errors import WebbenchError
 from ..extraction import Extraction, as_extraction
@@ -38,6 +39,8 @@ class Assessment:
     changes: list[Note] = field(default_factory=list)  # from the snapshot, but for those that are findings
     regressed: Collection[int] = ()  # the failing rules that the snapshot did better on
     no_witness: str | None = None  # why the source could not testify on the changes
+    tries: list[Extraction] = field(default_factory=list)  # all outputs, if there were several
+    flaky: dict[str, int] = field(default_factory=dict)  # how many differences came and went, by cause
 
     @property
     def words(self) -> Words:
@@ -48,6 +51,18 @@ class Assessment:
     @property
     def is_safe_to_store(self) -> bool:
         return self.verdict != "worse" and not (self.ruling and self.ruling.was_cut_short)
+
+
+@dataclass
+class Steady:
+    """What all tries of an extractor that varies agree on."""
+
+    comparison: Comparison | None  # of the snapshot, or else of the reference, with the try that is assessed
+    differences: list[Difference]
+    outcomes: list[Outcome | None]  # for each rule, the best of any try
+    regressed: list[int]
+    repaired: set[str]
+    data_causes: set[str]
 
 
 class Assessor:
@@ -75,13 +90,13 @@ class Assessor:
 
     @cached_property
     def standard(self) -> Standard:
-        reference = self.reference and self._masked(self.reference)
+        reference = self.reference and self.masked(self.reference)
         blank = partial(blanked_content, masks=self.settings.mask)
         convert = partial(self.converter.as_html, self.case, self.settings.timeout)
         page = Page(self.case.source, self.case.url, blank, convert)
         return Standard(page, reference, self.checklist.kinds, self.settings.skip)
 
-    def _masked(self, document: Document) -> Document:
+    def masked(self, document: Document) -> Document:
         content = blanked_content(document.content, self.settings.mask)
         if content == document.content:
             return document
@@ -90,42 +105,54 @@ class Assessor:
             raise WebbenchError("`mask` leaves nothing of its text to compare")
         return masked
 
-    def assess(self, extraction: Extraction) -> Assessment:
+    def assess(self, extraction: Extraction, steady: Steady | None = None) -> Assessment:
         case, output = self.case, Output(extraction, self.case)
         output.document.parse()  # an output past a limit must fail here, and never become a snapshot
         if self.reference and case.reference and case.reference.path:
             refuse_unquoted_conflict(case.reference.path, self.reference.content, case, extraction)
         assessment = Assessment(output, self.scorer.score(output, self.reference))
-        document = self._masked(output.document)
-        if self.standard.reference:
+        document, among = self.masked(output.document), None
+        if steady:
+            assessment.scores.outcomes = steady.outcomes
+        if steady and steady.comparison:
+            document, among = steady.comparison.new.document, (steady.comparison, steady.differences)
+        if among and not self.snapshot:
+            assessment.comparison = among[0]
+        elif self.standard.reference:
             assessment.comparison = self.standard.compare(self.standard.reference, document)
-        if self.snapshot and _is_identical(self.snapshot.extraction, extraction):
+        if self.snapshot and is_identical(self.snapshot.extraction, extraction):
             assessment.verdict = "same"
         elif self.snapshot:
-            assessment.ruling = Ruling(
-                self.standard, self._masked(self.snapshot.document), document, assessment.comparison
-            )
-        assessment.findings = sorted(self._findings(assessment), key=by_harm)
+            snapshot = among[0].old.document if among else self.masked(self.snapshot.document)
+            assessment.ruling = Ruling(self.standard, snapshot, document, assessment.comparison, among)
+        assessment.findings = sorted(self._findings(assessment, steady), key=by_harm)
         if assessment.ruling:
-            self._decide(assessment, assessment.ruling)
+            self._decide(assessment, assessment.ruling, steady)
         return assessment
 
-    def _findings(self, assessment: Assessment) -> Iterator[Note]:
+    def _findings(self, assessment: Assessment, steady: Steady | None) -> Iterator[Note]:
         comparison, ruling = assessment.comparison, assessment.ruling
         if not comparison:
             return
         status: NoteStatus = "known" if self.snapshot else "new"
-        for fault in self.standard.faults(comparison):
+        faults = self.standard.faults(comparison)
+        if steady and not self.snapshot:
+            faults = list(filter(set(steady.differences).__contains__, faults))
+        for fault in faults:
             if ruling and fault in ruling.new_faults:
                 yield from ruling.notes_on_new_fault(fault)
             else:
                 yield note_on(comparison, fault, status)
 
-    def _decide(self, assessment: Assessment, ruling: Ruling) -> None:
+    def _decide(self, assessment: Assessment, ruling: Ruling, steady: Steady | None) -> None:
         """Rules are judges too: one that scores lower is damage, and one that scores higher a repair."""
         assert self.snapshot
-        assessment.regressed, repaired = self._rule_changes(assessment.scores.outcomes)
-        data = self._data_changes(self.snapshot.extraction, assessment.output.extraction, repaired)
+        assessment.regressed, repaired = self.rule_changes(self._snapshot_outcomes, assessment.scores.outcomes)
+        if steady:
+            assessment.regressed, repaired = steady.regressed, steady.repaired
+        data = list(self.data_changes_between(self.snapshot.extraction, assessment.output.extraction, repaired))
+        if steady:
+            data = [note for note in data if note.cause in steady.data_causes]
         assessment.changes = sorted([*ruling.notes(), *data], key=by_harm)
         assessment.no_witness = self.standard.page.silence
         statuses = {note.status for note in (*assessment.findings, *assessment.changes)}
@@ -149,10 +176,10 @@ class Assessor:
                 return assessment.scores
         return self.scorer.score_outcomes(self.snapshot, self._snapshot_outcomes, self.reference)
 
-    def _rule_changes(self, outcomes: list[Outcome | None]) -> tuple[list[int], set[str]]:
+    def rule_changes(self, earlier: list[Outcome | None], outcomes: list[Outcome | None]) -> tuple[list[int], set[str]]:
         """The indexes of the rules that have regressed, and the types of those that are repaired."""
         regressed, repaired = [], set()
-        for index, (before, after) in enumerate(zip(self._snapshot_outcomes, outcomes, strict=True)):
+        for index, (before, after) in enumerate(zip(earlier, outcomes, strict=True)):
             rule_type = self.case.rules[index].type
             if not before or not after or rule_type in self.settings.skip:
                 continue
@@ -163,16 +190,16 @@ class Assessor:
                 repaired.add(f"{rule_type}:{getattr(self.scorer.rules[index], 'name', '')}")
         return regressed, repaired
 
-    def _data_changes(self, old: Extraction, new: Extraction, repaired: Collection[str] = ()) -> Iterator[Note]:
+    def data_changes_between(self, old: Extraction, new: Extraction, repaired: Collection[str] = ()) -> Iterator[Note]:
         return data_changes(blanked_data(old, self.settings.mask), blanked_data(new, self.settings.mask), repaired)
 
     def differences_between(self, old: Extraction, new: Extraction) -> list[str]:
         """What counts as different between two outputs, in words."""
-        comparison = self.standard.compare(self._masked(Document.of(old)), self._masked(Document.of(new)))
+        comparison = self.standard.compare(self.masked(Document.of(old)), self.masked(Document.of(new)))
         messages = [str(comparison.wording.finding(difference)) for difference in self.standard.counted(comparison)]
-        return messages + [note.message for note in self._data_changes(old, new)]
+        return messages + [note.message for note in self.data_changes_between(old, new)]
 
 
-def _is_identical(old: Extraction, new: Extraction) -> bool:
+def is_identical(old: Extraction, new: Extraction) -> bool:
     has_its_format = old.format == new.format or not new.content
     return old.content == new.content and has_its_format and data_of(old) == data_of(new)

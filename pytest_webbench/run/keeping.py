@@ -1,6 +1,7 @@
 """Reading a case's snapshot, storing a new one, and telling the user of whatever else happens to its files."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 from ..errors import WebbenchError, place
 from ..extraction import Extraction
@@ -16,7 +17,14 @@ class Keeper:
     `read` gives what the output is judged against, and `against` names that if it is not the stored snapshot.
     """
 
-    def __init__(self, baseline: Baseline, read: Callable[[], Extraction | None], against: str | None) -> None:
+    def __init__(
+        self,
+        baseline: Baseline,
+        read: Callable[[], Extraction | None],
+        against: str | None,
+        read_others: Callable[[], list[Extraction]] = list,
+    ) -> None:
+        self._read_others = read_others
         self.baseline, self._against = baseline, against
         self.stored: Extraction | None = None
         self.unreadable: str | None = None
@@ -29,14 +37,21 @@ class Keeper:
     def has_snapshot(self) -> bool:
         return bool(self.stored or self.unreadable or self.baseline.abandoned)
 
-    def store(self, result: CaseResult, output: Extraction, *, is_same: bool) -> Check | None:
+    @cached_property
+    def tries(self) -> list[Extraction]:
+        """The stored output, and then its other tries."""
+        if not self.stored:
+            return []
+        return [self.stored, *self._read_others()]
+
+    def store(self, result: CaseResult, tries: list[Extraction], *, is_same: bool) -> Check | None:
         baseline = self.baseline
         if is_same and not baseline.borrowed:
             return None
         for snapshot in baseline.abandoned:
             result.notices.append(f"The snapshots of the extractor {snapshot.extractor!r} stay, and were not compared")
         try:
-            result.notices += map(printable, baseline.own.write(output, was_readable=not self.unreadable))
+            result.notices += map(printable, baseline.own.write(tries[0], tries[1:], was_readable=not self.unreadable))
         except (WebbenchError, OSError) as error:
             return _objection("error", f"the snapshot cannot be written: {error}")
         result.snapshot = "written"

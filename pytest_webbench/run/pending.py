@@ -46,6 +46,7 @@ class Pending(Struct, kw_only=True):
     result: CaseResult
     snapshot: Extraction
     output: Extraction | None  # None after an error
+    other_tries: list[Extraction] = []
     needs_consent: bool = True  # it is worse, or could not be compared in full
     target: Target | None = None  # None if the run was against something other than the snapshots
     seals: list[Seal] = []
@@ -135,6 +136,6 @@ class Store:
             if _state(path, is_shared=seal.is_shared) != seal.state:
                 raise WebbenchError(f"{place(path)} has changed since the run; run the tests again")
         snapshot = Snapshot(self._absolute(pending.target.folder), pending.target.stem, pending.target.extractor)
-        notices = snapshot.write(pending.output, was_readable=True)
+        notices = snapshot.write(pending.output, pending.other_tries, was_readable=True)
         self.forget(pending)
         return notices

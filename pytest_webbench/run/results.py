@@ -38,6 +38,8 @@ class CaseResult(Struct, kw_only=True):
     findings: list[Note] = []
     findings_left_out: int = 0
     words: Words = field(default_factory=Words)
+    tries: int = 1
+    flaky: dict[str, int] = {}  # how many differences came and went among the tries, by cause
     no_witness: str | None = None  # why the source could not testify, if it was asked
     empty: bool = False
     was_empty: bool = False  # the snapshot is

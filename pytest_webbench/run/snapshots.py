@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
@@ -18,6 +19,7 @@ DATA_SUFFIX = ".json"
 ALL_SUFFIXES = (*SUFFIXES.values(), DATA_SUFFIX)
 
 _VERSION = 1
+_TRIES = "tries"
 _DATA = ("fields", "elements", "hits", "margins")
 
 
@@ -50,16 +52,23 @@ class Snapshot:
             raise InputError(paths[1], f"the case also has the snapshot {paths[0].name}; delete one")
         extraction = Extraction()
         if paths[-1].suffix == DATA_SUFFIX:
-            extraction = _read_data(paths[-1], self._text(paths[-1]))
+            extraction = _read_data(paths[-1], self._text(paths[-1]))[0]
         for format, path in texts.items():
             extraction.content, extraction.format = as_extraction(self._text(path)).content, format
             refuse_unquoted_conflict(path, extraction.content, case, output)
         return extraction
 
+    def other_tries(self) -> list[Extraction]:
+        """Of an extractor that varies. They are in the file of data."""
+        path = self.path(DATA_SUFFIX)
+        if path not in self.existing():
+            return []
+        return _read_data(path, self._text(path))[1:]
+
     def _text(self, path: Path) -> str:
         return read_text(path)
 
-    def write(self, extraction: Extraction, *, was_readable: bool) -> list[str]:
+    def write(self, extraction: Extraction, others: Sequence[Extraction] = (), *, was_readable: bool) -> list[str]:
         """Store an output, and say what became of the files that it does not simply update.
 
         A file of another type, or one that could not be read, may be the user's own. Only a data file proves by its
@@ -68,7 +77,7 @@ class Snapshot:
         notices: list[str] = []
         if not was_readable:
             notices += map(set_aside, self.existing())
-        files = self._files_for(extraction)
+        files = self._files_for(extraction, others)
         for path, text in files.items():
             write_file(path, text.encode(), replace_link=True)
         for path in self.existing():
@@ -81,21 +90,29 @@ class Snapshot:
                 notices.append(set_aside(path))
         return notices
 
-    def _files_for(self, extraction: Extraction) -> dict[Path, str]:
+    def _files_for(self, extraction: Extraction, others: Sequence[Extraction]) -> dict[Path, str]:
         files, data = {}, data_of(extraction)
         if extraction.content or not data:
             files[self.path(SUFFIXES[extraction.format])] = extraction.content
+        if others:
+            data[_TRIES] = [{"content": other.content, "format": other.format, **data_of(other)} for other in others]
         if data:
             versioned = {"schema_version": _VERSION, **msgspec.to_builtins(data)}
             files[self.path(DATA_SUFFIX)] = json.dumps(versioned, ensure_ascii=False, indent=1) + "\n"
         return files
 
 
-def _read_data(path: Path, text: str) -> Extraction:
+def _read_data(path: Path, text: str) -> list[Extraction]:
+    """The snapshot's data, and then its other tries."""
     data = datafiles.parse_json(path, text).value
-    if not isinstance(data, dict) or data.pop("schema_version", None) != _VERSION:
+    if (
+        not isinstance(data, dict)
+        or data.pop("schema_version", None) != _VERSION
+        or not isinstance(data.get(_TRIES, []), list)
+    ):
         raise InputError(path, "is not a snapshot that this release of pytest-webbench can read")
+    others = data.pop(_TRIES, [])
     try:
-        return from_data(data)
+        return list(map(from_data, [data, *others]))
     except WebbenchError as error:
         raise InputError(path, str(error).removeprefix("returned ")) from None

@@ -35,6 +35,7 @@ from .results import FAILING, MOST_FINDINGS, MOST_HITS, CaseResult, Check
 from .scoring import Scores
 from .shelves import Baseline, Berth
 from .toolbox import Toolbox
+from .tries import Tries, fit_to_store
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,7 +108,12 @@ class Trial:
         if self.predecessor:  # no file has a part then
             keeper = Keeper(Baseline(baseline.own), partial(self.predecessor.output, self.nodeid), self.mode.against)
         else:
-            keeper = Keeper(baseline, partial(baseline.in_force.read, self.case, output), self.mode.against)
+            keeper = Keeper(
+                baseline,
+                partial(baseline.in_force.read, self.case, output),
+                self.mode.against,
+                baseline.in_force.other_tries,
+            )
         return keeper, Assessor(self.case, settings, self.checklist, toolbox, keeper.stored)
 
     def assessor(self, toolbox: Toolbox, output: Extraction | None) -> Assessor:
@@ -164,7 +170,7 @@ class Trial:
         failing = [check for check in result.checks if check.outcome in FAILING]
         pending = Pending(result=replace(result, checks=failing, excerpts=None), snapshot=keeper.stored, output=None)
         if assessment:
-            pending.output = replace(assessment.output.extraction, repeats=[])
+            pending.output, *pending.other_tries = (replace(it, repeats=[]) for it in fit_to_store(assessment))
             pending.needs_consent = not assessment.is_safe_to_store
         if assessment and not self.mode.against:  # such a verdict says nothing of the stored snapshot
             store.aim(pending, keeper.baseline, self.case, self.file)
@@ -206,7 +212,8 @@ class Trial:
     ) -> CaseResult:
         mode, extraction = self.mode, attempt.extraction
         assert extraction
-        assessment = assessor.assess(extraction)
+        is_updating = mode.updates and not (mode.only_new and keeper.has_snapshot)
+        assessment = self._assessed(extraction, keeper, assessor, extract, is_updating=is_updating)
         result = self._result(assessment.scores)
         self._add_before(result, assessor, assessment)  # while the scores are only those of the output's content
         assessment.scores.metrics |= self._costs(attempt)
@@ -214,7 +221,6 @@ class Trial:
             result.audit = probing.audit(assessor, assessment)
         robustness = self._robustness(assessor, extraction, selected, extract)
 
-        is_updating = mode.updates and not (mode.only_new and keeper.has_snapshot)
         is_accepting = is_updating and (mode.accept_worse or (assessment.is_safe_to_store and not keeper.unreadable))
         grading = Grading(assessor, assessment, accepting=is_accepting, against=mode.against)
         checks = grading.checks(selected, robustness)
@@ -227,7 +233,9 @@ class Trial:
         if mode.with_excerpts:
             result.excerpts = excerpts(assessor, assessment, notes[:most])
         if is_accepting:
-            objection = keeper.store(result, extraction, is_same=assessment.verdict == "same")
+            tries = fit_to_store(assessment)
+            is_same = assessment.verdict == "same" and len(tries) == len(keeper.tries) == 1
+            objection = keeper.store(result, tries, is_same=is_same)
         elif is_updating and not keeper.unreadable:
             objection = keeper.refuse(result, grading.damage())
         else:
@@ -240,6 +248,21 @@ class Trial:
         result.checks = list(checks.values())
         self._keep_for_review(result, keeper, assessment)
         return result
+
+    def _assessed(
+        self, first: Extraction, keeper: Keeper, assessor: Assessor, extract: probing.Extract, *, is_updating: bool
+    ) -> Assessment:
+        most = 1 if self.extractor.is_saved else self.settings.tries
+        if most == 1 and len(keeper.tries) <= 1:
+            return assessor.assess(first)
+
+        def again() -> Extraction:
+            attempt = extract(self.case)
+            if not attempt.extraction:
+                raise WebbenchError(f"on a further try, {attempt.error}")
+            return attempt.extraction
+
+        return Tries(assessor, keeper.tries).assess(first, again, most, needs_all=is_updating)
 
     def _robustness(
         self, assessor: Assessor, usual: Extraction, selected: Collection[str], extract: probing.Extract
@@ -256,6 +279,7 @@ class Trial:
         extraction = assessment.output.extraction
         result.verdict, result.words, result.no_witness = assessment.verdict, assessment.words, assessment.no_witness
         result.empty, result.expects_nothing = assessment.output.is_empty, assessor.standard.expects_nothing
+        result.tries, result.flaky = len(assessment.tries) or 1, assessment.flaky
         result.healed = extraction.healed
         result.hits = [printable(name_of(hit)) for hit in extraction.hits[:MOST_HITS]]
 

@@ -39,6 +39,7 @@ class Effective:
         self.items = given.items
         self.timeout = given.timeout
         self.isolate = given.isolate
+        self.tries = given.tries
         self.seed = given.seed
         self.skip = listed(given.skip)
         self.mask = self._parsed("mask", listed(given.mask), _regular_expression)

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
+MOST_TRIES = 20  # each new try is compared with each stored one
 DEFAULT = "default"
 NAME = re.compile(r"[A-Za-z0-9][\w-]{0,60}", re.ASCII)
 
@@ -92,4 +93,5 @@ class Settings(Struct, forbid_unknown_fields=True):
     timeout: Annotated[float, Meta(gt=0, le=1e6)] = 120
     isolate: bool = True
     perturbations: list[str] | str = []
+    tries: Annotated[int, Meta(ge=1, le=MOST_TRIES)] = 1
     seed: int = 0

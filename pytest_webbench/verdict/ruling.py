@@ -33,15 +33,27 @@ CUT_SHORT = "comparison cut short"
 
 
 class Ruling:
-    """`current` is the comparison of the output with the reference, if there is one."""
+    """`current` is the comparison of the output with the reference, if there is one.
 
-    def __init__(self, standard: Standard, snapshot: Document, output: Document, current: Comparison | None) -> None:
+    For an extractor that varies, `steady` has the comparison of the two, and those of its differences that count.
+    """
+
+    def __init__(
+        self,
+        standard: Standard,
+        snapshot: Document,
+        output: Document,
+        current: Comparison | None,
+        steady: tuple[Comparison, list[Difference]] | None = None,
+    ) -> None:
         self._standard, self._snapshot, self._output, self._current = standard, snapshot, output, current
         self._consulted: list[Comparison] = []
         self._by_reference: set[Difference] = set()
-        self.change = standard.compare(snapshot, output)
+        self.change = steady[0] if steady else standard.compare(snapshot, output)
+        changes = steady[1] if steady else standard.counted(self.change)
+        self._has_noise = len(changes) < len(standard.counted(self.change))  # under which no relapse is to blame
         self.answers: dict[Difference, Answer] = {}  # for each change, or for each of its parts
-        for change in standard.counted(self.change):
+        for change in changes:
             self.answers |= self._weigh(change)
         self.answers = {self._by_its_right_name(change): answer for change, answer in self.answers.items()}
         self._weigh_wholesale_loss()
@@ -152,7 +164,7 @@ class Ruling:
             return {}
         faults = set(self._standard.faults(self._current))
         blamed: dict[Difference, list[Difference]] = {
-            fault: [] for fault in self._reference.relapses() if fault in faults
+            fault: [] for fault in self._reference.relapses() if fault in faults and not self._has_noise
         }
         for change, answer in self.answers.items():
             for fault in faults.intersection(answer.faults):
@@ -164,7 +176,7 @@ class Ruling:
         weights = {answer.weight for answer in self.answers.values()}
         if self.new_faults or "damage" in weights or "formatting" in self._standard.kinds or not self.answers:
             return
-        if not self._source:
+        if self._has_noise or not self._source:
             return
         faults = set(self._standard.counted(self._source.after))
         for fault in self._source.relapses():

@@ -1,0 +1,113 @@
+"""Judging an extractor that varies: a difference counts only if every new try has it against every stored one."""
+
+from collections import Counter
+from collections.abc import Callable
+from itertools import product
+
+from ..diff.characters import words_in
+from ..extraction import Extraction
+from ..rules import Outcome, Output
+from ..verdict.steadiness import Steadiness
+from .assessing import Assessment, Assessor, Steady, is_identical
+
+
+class Tries:
+    """`stored` has the snapshot and then its other tries, or nothing."""
+
+    def __init__(self, assessor: Assessor, stored: list[Extraction]) -> None:
+        self._assessor = assessor
+        self._stored = [Output(extraction, assessor.case) for extraction in stored]
+        self._stored_outcomes = list(map(assessor.scorer.outcomes, self._stored))
+        self._outputs: list[Extraction] = []
+        self._outcomes: list[list[Outcome | None]] = []
+        documents = [assessor.masked(output.document) for output in self._stored]
+        if not documents and assessor.standard.reference:
+            documents = [assessor.standard.reference]
+        self._steadiness = Steadiness(assessor.standard, documents) if documents else None
+
+    def assess(self, first: Extraction, again: Callable[[], Extraction], most: int, *, needs_all: bool) -> Assessment:
+        """Try until nothing is left that all tries agree on. The scores are the first try's, so that no mean gains."""
+        self._add(first)
+        assessment = self._assessment()
+        first_scores = assessment.scores
+        while len(self._outputs) < most and (needs_all or _has_found_something(assessment)):
+            self._add(again())
+            assessment = self._assessment()
+        assessment.scores.metrics, assessment.scores.ratios = first_scores.metrics, first_scores.ratios
+        assessment.tries, assessment.flaky = self._outputs, self._flaky()
+        return assessment
+
+    def _add(self, extraction: Extraction) -> None:
+        output = Output(extraction, self._assessor.case)
+        output.document.parse()
+        self._outputs.append(extraction)
+        self._outcomes.append(self._assessor.scorer.outcomes(output))
+        if self._steadiness:
+            self._steadiness.add(self._assessor.masked(output.document))
+
+    def _assessment(self) -> Assessment:
+        """Of the try that shows what is steady with the least noise in it and around it."""
+        steady = Steady(None, [], self._best_outcomes(), *self._rule_changes(), self._data_causes())
+        number = 0
+        if steadiness := self._steadiness:
+            found = list(map(steadiness.steady, range(len(self._outputs))))
+            sizes = [
+                (sum(it.words + 1 for it in differences), sum(it.words + 1 for it in comparison.differences))
+                for differences, comparison in zip(found, steadiness.comparisons, strict=True)
+            ]
+            number = sizes.index(min(sizes))
+            steady.comparison, steady.differences = steadiness.comparisons[number], found[number]
+        return self._assessor.assess(self._outputs[number], steady)
+
+    def _best_outcomes(self) -> list[Outcome | None]:
+        return [max(outcomes, key=_merit) for outcomes in zip(*self._outcomes, strict=True)]
+
+    def _rule_changes(self) -> tuple[list[int], set[str]]:
+        changes = [self._assessor.rule_changes(*pair) for pair in product(self._stored_outcomes, self._outcomes)]
+        if not changes:
+            return [], set()
+        regressed = set.intersection(*(set(indexes) for indexes, _ in changes))
+        return sorted(regressed), set.intersection(*(types for _, types in changes))
+
+    def _data_changes(self) -> list[set[str]]:
+        """For each pair of tries, what differs in their fields, hits and layout."""
+        between = self._assessor.data_changes_between
+        pairs = product(self._stored, self._outputs)
+        return [{note.cause for note in between(stored.extraction, output)} for stored, output in pairs]
+
+    def _data_causes(self) -> set[str]:
+        return set.intersection(*self._data_changes() or [set()])
+
+    def _flaky(self) -> dict[str, int]:
+        causes: Counter[str] = Counter(set().union(*self._data_changes()) - self._data_causes())
+        if steadiness := self._steadiness:
+            for number, comparison in enumerate(steadiness.comparisons):
+                unsteady = set(self._assessor.standard.counted(comparison)).difference(steadiness.steady(number))
+                causes.update(difference.cause for difference in unsteady)
+        for spec, outcomes in zip(self._assessor.case.rules, zip(*self._outcomes, strict=True), strict=True):
+            if len({outcome.passed for outcome in outcomes if outcome}) > 1:
+                causes[f"{spec.type} rules failed"] += 1
+        return dict(sorted(causes.items(), key=lambda item: (-item[1], item[0])))
+
+
+def _merit(outcome: Outcome | None) -> tuple[bool, float]:
+    return (outcome.passed, outcome.score) if outcome else (False, -1)
+
+
+def _has_found_something(assessment: Assessment) -> bool:
+    if assessment.verdict != "new":
+        return assessment.verdict not in ("same", "equivalent")
+    return bool(assessment.findings) or any(outcome and not outcome.passed for outcome in assessment.scores.outcomes)
+
+
+def fit_to_store(assessment: Assessment) -> list[Extraction]:
+    """The assessed output, then the other tries. One that has lost over half of the words would excuse any loss later."""
+    first = assessment.output.extraction
+    if not assessment.tries:
+        return [first]
+    tries = [first]
+    for other in assessment.tries:
+        if not any(is_identical(other, known) for known in tries):
+            tries.append(other)
+    sizes = [len(words_in(extraction.content)) for extraction in tries]
+    return [extraction for extraction, size in zip(tries, sizes, strict=True) if 2 * size >= max(sizes)]

@@ -1,0 +1,122 @@
+"""Which differences every new try of a varying extractor has against every stored one.
+
+All are expressed as stretches of the first stored try, so that those of different pairs can be laid over each other.
+"""
+
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from ..diff import Comparison
+from ..diff.characters import TOKEN
+from ..diff.differences import Difference
+from ..diff.flat import NO_MARKS, Marks, Stretch
+from ..diff.flattening import flatten
+from ..document import Document
+from .standard import Standard
+
+_LOST, _ADDED, _MOVED, _IMAGE = "lost", "added", "moved", "image"
+_SHUFFLE = "words out of order"
+_STRAY_WORDS = 2  # noise may hit so few in every try, but then not twice in the same way
+_TRIES_FOR_A_MAJORITY = 3
+
+Trace = tuple[Hashable, range]  # in what respect something differs, and where
+
+
+class _Pair(NamedTuple):
+    """Of a stored try and a new one. `traces` has the differences in each respect, by their places."""
+
+    comparison: Comparison
+    traces: dict[Hashable, Marks]
+
+
+class Steadiness:
+    """The first of the `stored` documents is the snapshot, or else the reference."""
+
+    def __init__(self, standard: Standard, stored: list[Document]) -> None:
+        self._standard, self._stored = standard, stored
+        self._to_first = [standard.compare(stored[0], other).alignment.backward for other in stored[1:]]
+        self._pairs: list[_Pair] = []
+        self.comparisons: list[Comparison] = []  # of the first stored try with each new one
+
+    def add(self, output: Document) -> None:
+        for index, stored in enumerate(self._stored):
+            comparison = self._standard.compare(stored, output)
+            stretches: dict[Hashable, list[Stretch]] = {}
+            for difference in self._standard.counted(comparison):
+                for respect, place in _traces(comparison, difference):
+                    place = self._in_first(index, place)
+                    stretches.setdefault(respect, []).append((place.start, place.stop, difference))
+            traces = {respect: Marks.of(places) for respect, places in stretches.items()}
+            self._pairs.append(_Pair(comparison, traces))
+        self.comparisons.append(self._pairs[-len(self._stored)].comparison)
+
+    def _in_first(self, index: int, place: range) -> range:
+        """What the first stored try has otherwise is taken in whole."""
+        if not index:
+            return place
+        crossing = self._to_first[index - 1]
+        size = len(self._stored[0].view(flatten).text)
+        start, stop = crossing.position(max(0, place.start)), crossing.position(place.stop - 1)
+        if start is None:
+            start = crossing.neighbours(max(0, place.start), size)[0]
+        stop = crossing.neighbours(place.stop, size)[1] if stop is None else stop + 1
+        return range(min(start, stop), max(start + 1, stop))
+
+    def steady(self, number: int) -> list[Difference]:
+        """Those of one new try's differences from the first stored one."""
+        comparison = self.comparisons[number]
+        return [
+            difference for difference in self._standard.counted(comparison) if self._is_steady(comparison, difference)
+        ]
+
+    def _is_steady(self, comparison: Comparison, difference: Difference) -> bool:
+        for respect, place in _traces(comparison, difference):
+            places = [place]
+            for pair in self._pairs:
+                marks = pair.traces.get(respect, NO_MARKS)
+                places = [part[start:stop] for part in places for start, stop, _ in marks.within(part)]
+            if any(not self._is_a_coincidence(respect, part) for part in places):
+                return True
+        return False
+
+    def _is_a_coincidence(self, respect: Hashable, place: range) -> bool:
+        """Whether noise has hit one word in every try, each time in another way. Any wrong number counts."""
+        if respect not in (_LOST, _ADDED):
+            return False
+        old_texts, new_texts = set(), set()
+        for pair in self._pairs:
+            difference = pair.traces[respect].at(place.start)
+            old, new = pair.comparison.old.key_of(difference.old), pair.comparison.new.key_of(difference.new)
+            if difference.words > _STRAY_WORDS or (_has_digits(old) and _has_digits(new)):
+                return False
+            old_texts.add(old)
+            new_texts.add(new)
+        varies_now = len(old_texts) == 1 and len(new_texts) == len(self.comparisons) >= _TRIES_FOR_A_MAJORITY
+        varied_before = len(new_texts) == 1 and len(old_texts) == len(self._stored) >= _TRIES_FOR_A_MAJORITY
+        return varies_now or varied_before
+
+
+def _has_digits(text: str) -> bool:
+    return any(map(str.isdigit, text))
+
+
+def _traces(comparison: Comparison, difference: Difference) -> Iterator[Trace]:
+    """What has a place but no characters stands on the characters to either side."""
+    if difference.cause == _SHUFFLE:  # each comparison may take another of the words for the one that has moved
+        yield _MOVED, difference.old
+        return
+    for hole in difference.holes:
+        if hole.old:
+            yield _LOST, hole.old
+        if len(TOKEN.findall(comparison.new.key_of(hole.new))) > len(TOKEN.findall(comparison.old.key_of(hole.old))):
+            yield _ADDED, _around(hole.old)
+    for stretch in difference.moved:
+        yield _MOVED, stretch or _around(stretch)
+    for fact in difference.facts:
+        yield fact.name, fact.old or _around(fact.old)
+    if difference.images:
+        yield (_IMAGE, difference.cause), _around(difference.old)
+
+
+def _around(stretch: range) -> range:
+    return range(max(0, stretch.start - 1), stretch.stop + 1)
