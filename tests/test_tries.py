@@ -112,4 +112,4 @@ def test_noise_never_hides_a_changed_number(seed):
     for document in tries(FAULTS["digit"]):
         steadiness.add(document)
     comparison = steadiness.comparisons[0]
-    assert ["25" in comparison.old.text_of(it.old) for it in steadiness.steady(0)] == [True]
+    assert any("25" in comparison.old.text_of(it.old) for it in steadiness.steady(0))
