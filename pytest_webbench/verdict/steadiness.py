@@ -10,7 +10,7 @@ from ..diff import Comparison
 from ..diff.characters import TOKEN
 from ..diff.differences import Difference
 from ..diff.flat import NO_MARKS, Marks, Stretch
-from ..diff.flattening import flatten
+from ..diff.lines import without
 from ..document import Document
 from .standard import Standard
 
@@ -34,7 +34,7 @@ class Steadiness:
 
     def __init__(self, standard: Standard, stored: list[Document]) -> None:
         self._standard, self._stored = standard, stored
-        self._to_first = [standard.compare(stored[0], other).alignment.backward for other in stored[1:]]
+        self._from_first = [standard.compare(stored[0], other).alignment for other in stored[1:]]
         self._pairs: list[_Pair] = []
         self.comparisons: list[Comparison] = []  # of the first stored try with each new one
 
@@ -44,23 +44,25 @@ class Steadiness:
             stretches: dict[Hashable, list[Stretch]] = {}
             for difference in self._standard.counted(comparison):
                 for respect, place in _traces(comparison, difference):
-                    place = self._in_first(index, place)
-                    stretches.setdefault(respect, []).append((place.start, place.stop, difference))
+                    for part in self._in_first(index, place):
+                        stretches.setdefault(respect, []).append((part.start, part.stop, difference))
             traces = {respect: Marks.of(places) for respect, places in stretches.items()}
             self._pairs.append(_Pair(comparison, traces))
         self.comparisons.append(self._pairs[-len(self._stored)].comparison)
 
-    def _in_first(self, index: int, place: range) -> range:
-        """What the first stored try has otherwise is taken in whole."""
+    def _in_first(self, index: int, place: range) -> Iterator[range]:
+        """Where two stored tries differ, the place is all that the first has there."""
         if not index:
-            return place
-        crossing = self._to_first[index - 1]
-        size = len(self._stored[0].view(flatten).text)
-        start, stop = crossing.position(max(0, place.start)), crossing.position(place.stop - 1)
-        if start is None:
-            start = crossing.neighbours(max(0, place.start), size)[0]
-        stop = crossing.neighbours(place.stop, size)[1] if stop is None else stop + 1
-        return range(min(start, stop), max(start + 1, stop))
+            yield place
+            return
+        alignment = self._from_first[index - 1]
+        matches = list(alignment.backward.within(place))
+        yield from (match.new for match in matches)
+        for unmatched in without(place, [match.old for match in matches]):
+            if alignment.new.trimmed(unmatched) or not matches:
+                before, _ = alignment.backward.neighbours(unmatched.start, len(alignment.old.text))
+                gap = alignment.forward.gap_at(before, len(alignment.old.text))
+                yield gap or _around(gap)
 
     def steady(self, number: int) -> list[Difference]:
         """Those of one new try's differences from the first stored one."""
