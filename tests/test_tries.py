@@ -40,6 +40,7 @@ CASES = {
     "noise_twice_on_a_word": ([*noisy("climb", "climb"), ALL], "equivalent", 3),
     "noise_thrice_in_other_ways": ([ALL.replace("climb", it) for it in ("clim", "climbx", "cilmb")], "equivalent", 3),
     "a_paragraph_comes_and_goes": ([text(A, B, D), *noisy("Children", "climb")], "equivalent", 3),
+    "added_at_the_end": ([f"{ALL} um", ALL], "equivalent", 2),
     "once_empty": (["", ALL], "equivalent", 2),
     "always_empty": (["", "", ""], "worse", 3),
     "word_lost": (noisy("sluice", "must", "climb", base=NO_NOT), "worse", 3),

@@ -59,7 +59,7 @@ class Steadiness:
         matches = list(alignment.backward.within(place))
         yield from (match.new for match in matches)
         for unmatched in without(place, [match.old for match in matches]):
-            if alignment.new.trimmed(unmatched) or not matches:
+            if alignment.new.text_of(unmatched).strip() or not matches:
                 before, _ = alignment.backward.neighbours(unmatched.start, len(alignment.old.text))
                 gap = alignment.forward.gap_at(before, len(alignment.old.text))
                 yield gap or _around(gap)
