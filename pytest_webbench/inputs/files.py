@@ -71,7 +71,7 @@ def write_file(path: Path, data: bytes | Iterable[bytes], *, replace_link: bool 
 
 def _replace(path: Path, chunks: Iterable[bytes]) -> None:
     """Write a draft beside the file, and rename it once it is whole."""
-    draft = path.with_name(f".webbench-{os.getpid()}.tmp")
+    draft = path.with_name(f".webbench-{os.urandom(8).hex()}.tmp")  # threads and machines may share a process id
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
         _write(draft, chunks)
