@@ -51,6 +51,7 @@ def leaks(project, run):
         (None, [], f"extractor: {{spec: 'ext:raises', options: {{auth: [me, {KEY}]}}}}"),
         ("ext:loads", ["-n2"], ""),
         (f"cmd:sh -c 'echo $0 $1 >&2; cat' --api-key {KEY}", [], ""),
+        (f"worker:sh -c 'read line; echo $0 $1 >&2; echo $1' --api-key {KEY}", [], ""),
         (f"cmd:env DB_PASSWORD={KEY} printenv DB_PASSWORD", ["--snapshot-update"], ""),
         (f"cmd:echo -H 'X-Api-Key: {KEY}' {'x' * 30}", ["--webbench-option=format=json"], ""),
         (f"cmd:true -H 'Authorization: ApiKey {KEY}' -H 'Cookie: a=b; id=SECRET1234' --password a&SECRET", [], ""),

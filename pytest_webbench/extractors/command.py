@@ -14,6 +14,8 @@ from ..errors import LimitError, WebbenchError
 from ..inputs import limits
 from ..settings.schema import PLACEHOLDER, Spec
 
+KINDS = ("cmd", "worker")  # of the specs that name a program
+
 _ON_WINDOWS = os.name == "nt"
 _WINDOWS_PATH = re.compile(r"""\s*["']?(?:[A-Za-z]:|\.\.?|\\)\\""")  # starts with C:\, .\, ..\ or \\
 
@@ -23,7 +25,7 @@ def words_of(spec: Spec) -> list[str]:
 
     On Windows, and wherever the program is written as a Windows path, a backslash is not an escape.
     """
-    line = spec.spec.removeprefix("cmd:")
+    kind, _, line = spec.spec.partition(":")
     lexer = shlex.shlex(line, posix=True)
     lexer.whitespace_split = True
     lexer.commenters = ""
@@ -34,7 +36,7 @@ def words_of(spec: Spec) -> list[str]:
     except ValueError as error:
         raise WebbenchError(f"cannot read the command '{spec.spec}': {error}") from None
     if not words:
-        raise WebbenchError("`cmd:` needs a command, as in 'cmd:node extract.js {path}'")
+        raise WebbenchError(f"`{kind}:` needs a command, as in '{kind}:node extract.js'")
     return words
 
 
@@ -54,7 +56,7 @@ def command(spec: Spec, base: Path) -> Callable[..., str]:
 
     def run(case: CaseInput, path: Path | None = None) -> str:
         inputs = {"path": path, "url": case.url, "page": case.page, "query": case.query, "name": case.name}
-        arguments = [_filled(word, spec.options | inputs) for word in words]
+        arguments = [filled(word, spec.options | inputs) for word in words]
         arguments[0] = locate(arguments[0], base)
         with Path(path or os.devnull).open("rb") as source:
             process = subprocess.Popen(arguments, stdin=source, stdout=subprocess.PIPE, cwd=base)
@@ -74,7 +76,7 @@ def command(spec: Spec, base: Path) -> Callable[..., str]:
     return run
 
 
-def _filled(word: str, values: dict[str, Any]) -> str:
+def filled(word: str, values: dict[str, Any]) -> str:
     """The word with a value for each `{name}`. Braces around any other name are the command's own, and stay."""
 
     def fill(placeholder: re.Match[str]) -> str:

@@ -18,7 +18,7 @@ from ..settings.schema import Spec
 from .adapters import ADAPTERS, Adapter
 from .attempt import Attempt
 from .calling import Function, Request, call
-from .command import locate, words_of
+from .command import KINDS, locate, words_of
 from .isolation import Isolated
 from .loading import load, load_failure
 from .process import Process
@@ -68,7 +68,7 @@ class Extractor:
         if self.is_saved or self.needs_fixtures or self._loaded:
             return
         self._check_installed(known)
-        if (isolate or self._kind == "cmd") and os.name == "posix":
+        if (isolate or self._kind in KINDS) and os.name == "posix":
             self._isolated = Isolated(spec, base, self._search_path, start)
 
     @property
@@ -83,7 +83,7 @@ class Extractor:
     def _check_installed(self, known: Extractors) -> None:
         """Refuse a spec whose program or module is not there, without importing anything."""
         text = self.spec.spec
-        if self._kind == "cmd":
+        if self._kind in KINDS:
             program = words_of(self.spec)[0]
             if not shutil.which(locate(program, self._base)):
                 raise WebbenchError(f"the program '{program}' of '{text}' is not found")
@@ -93,7 +93,7 @@ class Extractor:
         elif not self._target:
             raise WebbenchError(f"{unknown('extractor', text, known)} (a function is written package.module:function)")
         elif not self._is_importable(self._kind):
-            kinds = "package.module:function, cmd:, recorded:, column: or fixture:"
+            kinds = "package.module:function, cmd:, worker:, recorded:, column: or fixture:"
             raise WebbenchError(f"there is no module {self._kind!r} for the extractor {text!r}; a spec is {kinds}")
 
     def _is_importable(self, module: str) -> bool:
@@ -179,9 +179,9 @@ def _with_texts(value: Any, change: Callable[[str], str]) -> Any:
     return value
 
 
-def _request(case: Case) -> Request:
-    """The case as an extractor may see it, with its source read."""
-    case_input = CaseInput(
+def input_of(case: Case) -> CaseInput:
+    """What an extractor may see of a case, beside its source."""
+    return CaseInput(
         name=case.name,
         tags=list(case.tags),
         suffix=case.source.suffix if case.source else "",
@@ -192,9 +192,12 @@ def _request(case: Case) -> Request:
         selectors=case.selectors,
         selector_limits=case.selector_limits,
     )
+
+
+def _request(case: Case) -> Request:
     if not case.source:
-        return Request(case_input, data=None, path=None)
-    return Request(case_input, case.source.read(), case.source.path)
+        return Request(input_of(case), data=None, path=None)
+    return Request(input_of(case), case.source.read(), case.source.path)
 
 
 def _checked_fields(case: Case) -> list[str]:

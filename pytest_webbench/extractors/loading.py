@@ -9,12 +9,15 @@ from ..settings.schema import Spec
 from .adapters import ADAPTERS
 from .calling import Catchable, Function, describe
 from .command import command
+from .resident import Resident
 
 
 def load(spec: Spec, base: Path) -> tuple[Function, dict[str, Any]]:
-    """The callable of a command, an adapter or an import path, and the options that are left to pass it."""
+    """The callable of a command, a worker, an adapter or an import path, and the options that are left to pass it."""
     if spec.spec.startswith("cmd:"):
         return command(spec, base), {}
+    if spec.spec.startswith("worker:"):
+        return Resident(spec, base), {}
     with Catchable():
         if adapter := ADAPTERS.get(spec.spec):
             return adapter.build(**spec.options), {}
