@@ -111,7 +111,7 @@ def test_readability_js(project, corpora):
     if not (script.parent / "node_modules").is_dir():
         pytest.skip("run `npm install` in examples/readability_js")
     pages = sorted(source.parent for source in corpora.glob("readability/test-pages/*/source.html"))[:4]
-    run = project.run(*pages, "--webbench-option=format=json", extractor=f"cmd:node {script} {{path}} {{url}}")
+    run = project.run(*pages, extractor=f"worker:node {script}")
     assert (len(run.verdicts), run.metrics["shingle_f1"], run.metrics["field_accuracy"]) == (4, 1, 1)
 
 

@@ -1,10 +1,23 @@
 // Mozilla's Readability as an extractor. After `npm install` here:
-//   pytest test-pages --webbench-extractor "cmd:node extract.js {path} {url}" --webbench-option format=json
+//   pytest test-pages --webbench-extractor "worker:node extract.js"
 const { readFileSync } = require("node:fs");
+const { createInterface } = require("node:readline");
 const { Readability } = require("@mozilla/readability");
 const { JSDOM, VirtualConsole } = require("jsdom");
 
-const [path, url] = process.argv.slice(2);
-const page = new JSDOM(readFileSync(path, "utf8"), { url: url || undefined, virtualConsole: new VirtualConsole() });
-const { content, title, byline, excerpt, siteName, dir, lang, publishedTime } = new Readability(page.window.document).parse() ?? {};
-console.log(JSON.stringify({ content, format: "html", fields: { title, byline, excerpt, siteName, dir, lang, publishedTime } }));
+function extract({ path, url }) {
+  const page = new JSDOM(readFileSync(path, "utf8"), { url: url ?? undefined, virtualConsole: new VirtualConsole() });
+  const article = new Readability(page.window.document).parse();
+  const { content, title, byline, excerpt, siteName, dir, lang, publishedTime } = article ?? {};
+  return { content, format: "html", fields: { title, byline, excerpt, siteName, dir, lang, publishedTime } };
+}
+
+createInterface({ input: process.stdin }).on("line", (line) => {
+  let answer;
+  try {
+    answer = extract(JSON.parse(line));
+  } catch (error) {
+    answer = { error: error.stack };
+  }
+  console.log(JSON.stringify(answer));
+});
