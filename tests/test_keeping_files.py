@@ -41,7 +41,7 @@ def test_no_failed_or_empty_output_replaces_a_recording_without_a_copy(project):
     outputs = ["echo first", "echo <div></div>", "false", "echo second", "false"]
     runs = [project.run("--webbench-record=rec", extractor=f"cmd:{output}") for output in outputs]
     assert ["is set aside as" in run.text for run in runs] == [False, True, False, False, True]
-    second, first = (data for name, data in sorted(project.files().items()) if name.endswith(".bak"))
+    second, first = (data for name, data in sorted(project.files().items()) if ".md." in name)
     assert (b"first" in first, b"second" in second) == (True, True)
 
 

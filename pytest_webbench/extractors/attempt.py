@@ -12,3 +12,4 @@ class Attempt(Struct, omit_defaults=True):
     error: str | None = None
     latency_ms: float | None = None
     printed: str = ""  # the end of what an isolated extractor printed
+    reused: bool | None = None  # whether a recording stood in for the extractor, in a run that allows it

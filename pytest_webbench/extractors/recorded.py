@@ -1,91 +1,26 @@
 """Outputs that were saved earlier, by us or by another tool."""
 
-import hashlib
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
-from itertools import product
 from pathlib import Path
 from typing import Any
-
-import msgspec
-from msgspec import Struct
 
 from ..cases.articles import Article
 from ..cases.model import Case
 from ..errors import InputError, WebbenchError, place
 from ..extraction import FORMATS, Extraction, Format, as_extraction
 from ..inputs import datafiles
-from ..inputs.files import digest, file_name, read_text, set_aside, write_file
+from ..inputs.files import file_name, read_text
 from ..settings.schema import Spec
-from . import parsebench_results
+from . import parsebench_results, recordings
 from .attempt import Attempt
 
-SUFFIX = ".webbench.json"
-
-_SCHEMA_VERSION = 1
 _PARSEBENCH_SUFFIX = ".result.json"
 _OLMOCR_REPEAT = re.compile(r"(.*_pg\d+)_repeat\d+")
 _DOCUMENT_SUFFIXES = (".pdf", ".png", ".jpg", ".jpeg", ".docx")  # that a tool may leave in its output's name
-
-
-class Recording(Struct):
-    schema_version: int
-    nodeid: str
-    input: str  # finds the case again after its dataset has moved
-    attempt: Attempt
-
-
-def _source_bytes(case: Case) -> bytes:
-    """What a recording knows a source by; nothing for a query, or for a source that cannot be had."""
-    if not case.source or case.problem:
-        return b""
-    if case.source.original:
-        return case.source.original()
-    return case.source.read()
-
-
-def _fingerprint(case: Case, data: bytes) -> str:
-    return digest(f"{case.name} {case.page} {case.query} {hashlib.sha256(data).hexdigest()}")
-
-
-def _fingerprints(case: Case) -> Iterator[str]:
-    """Those that a recording of this input may have. Git and editors change a text's line ends and byte order mark."""
-    data = _source_bytes(case)
-    yield _fingerprint(case, data)
-    if case.source and not case.source.is_binary:
-        plain = data.removeprefix(datafiles.BOM).replace(b"\r\n", b"\n")
-        for mark, line_end in product((b"", datafiles.BOM), (b"\n", b"\r\n")):
-            yield _fingerprint(case, mark + plain.replace(b"\n", line_end))
-
-
-def record(folder: Path, nodeid: str, case: Case, attempt: Attempt, is_empty: Callable[[Attempt], bool]) -> list[str]:
-    """Save an attempt. An output that it would replace with nothing may have been paid for, so a notice says where that went."""
-    notices = []
-    fingerprint = _fingerprint(case, _source_bytes(case))
-    recording = Recording(_SCHEMA_VERSION, nodeid, fingerprint, msgspec.structs.replace(attempt, printed=""))
-    path = folder / f"{file_name(nodeid, is_ambiguous=True)}{SUFFIX}"
-    if path.exists() and is_empty(attempt) and _may_hold_output(path, is_empty):
-        notices.append(f"The earlier recording {set_aside(path)}")
-    write_file(path, msgspec.json.format(msgspec.json.encode(recording), indent=1) + b"\n")
-    return notices
-
-
-def _may_hold_output(path: Path, is_empty: Callable[[Attempt], bool]) -> bool:
-    """True also of a recording that cannot be read."""
-    try:
-        return not is_empty(read_recording(path).attempt)
-    except WebbenchError:
-        return True
-
-
-def read_recording(path: Path) -> Recording:
-    file = datafiles.load_json(path)
-    if not isinstance(file.value, dict) or file.value.get("schema_version") != _SCHEMA_VERSION:
-        raise InputError(path, "is not a recording that this release of pytest-webbench can read")
-    return file.convert(file.value, Recording)
 
 
 def _read_parsebench_result(path: Path) -> Attempt:
@@ -133,8 +68,8 @@ class Recorded:
         plain_files: dict[str, list[Path]] = defaultdict(list)  # the repeats of a page are together
         for path in sorted(self._path.rglob("*.*")):
             name = path.relative_to(self._path).as_posix()
-            if name.endswith(SUFFIX):
-                recording = read_recording(path)
+            if name.endswith(recordings.SUFFIX):
+                recording = recordings.read_data(path)
                 self._by_input[recording.input][recording.nodeid] = path
                 self._by_nodeid[recording.nodeid].append(path)
             elif name.endswith(_PARSEBENCH_SUFFIX) and not path.name.startswith("_") and ".images/" not in name:
@@ -153,7 +88,7 @@ class Recorded:
     def run(self, case: Case, nodeid: str) -> Attempt:
         """The one output that was saved for this case. None, several or an outdated one is an error."""
         if path := self._own_recording(case, nodeid):
-            return read_recording(path).attempt
+            return recordings.read(path).attempt
         for name in (case.name, *case.saved_as, file_name(case.name), case.name.rpartition("/")[2]):
             outputs = self._by_name.get(unicodedata.normalize("NFC", name), [])
             if len(outputs) > 1:
@@ -170,7 +105,7 @@ class Recorded:
         same_nodeid = self._by_nodeid.get(nodeid, [])
         if len(same_nodeid) > 1:
             raise self._error(case, "ambiguous", f"{len(same_nodeid)} outputs")
-        for fingerprint in _fingerprints(case):
+        for fingerprint in recordings.fingerprints(case):
             if same_input := self._by_input.get(fingerprint):
                 return same_input.get(nodeid) or next(iter(same_input.values()))
         if same_nodeid:

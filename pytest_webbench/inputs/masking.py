@@ -31,6 +31,7 @@ _IN_AN_ADDRESS = [
 ]
 _PARTS = re.compile(r"(?:[\w-]+=(?=[^=]))?([^\s,;]+)")  # of `Bearer KEY`, `KEY1,KEY2` and `a=KEY; b=KEY`
 _CREDENTIAL = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[^\s<>]{8,}|[^\s<>]{16,}")
+_MAY_NAME_A_SETTING = re.compile(r"(?:key|token)s?$", re.IGNORECASE)  # as `sort_key` and `page_break_token` do
 _NO_VALUE = re.compile(r"none|null|\{\w+\}", re.IGNORECASE)
 _SHORTEST = 3  # a shorter value is not taken for a secret
 _SHORTEST_NUMBER = 6  # nor is a shorter number
@@ -170,6 +171,17 @@ def _without_pieces(message: str, secret: str, name: str) -> str:
     for size in range(len(secret) - 1, _SHORTEST_PIECE - 1, -1):
         message = message.replace(secret[:size], f"[{name}]").replace(secret[-size:], f"[{name}]")
     return message
+
+
+def without_credentials(settings: str) -> str:
+    """Settings in a form that is safe to hash, since the hash of a password would let it be guessed.
+
+    A key or a token that does not look like a credential stays, so that the hash changes with `sort_key=title`.
+    """
+    for secret, name in _longest_first():
+        if _CREDENTIAL.fullmatch(secret) or not _MAY_NAME_A_SETTING.search(name):
+            settings = settings.replace(secret, "[secret]")
+    return settings
 
 
 def output_masker(source: Callable[[], str]) -> Callable[[str], str]:

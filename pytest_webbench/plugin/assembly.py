@@ -13,6 +13,7 @@ from ..extractors.process import Process
 from ..inputs.masking import learn, mask
 from ..inputs.quoting import printable
 from ..reports.writing import claim_reports
+from ..run.recorder import Recorder
 from ..run.shelves import FOLDER
 from ..run.trial import Mode
 from ..settings.effective import Tree
@@ -95,13 +96,22 @@ def _mode(config: pytest.Config, here: Origin, against: str | None, *, with_exce
         only_new=only_new,
         accept_worse=bool(flags.webbench_accept_worse),
         against=against,
-        record_to=here.path(flags.webbench_record) if flags.webbench_record else None,
+        recorder=_recorder(config, here),
         perturb=flags.webbench_perturb or 0,
         audit=bool(flags.webbench_audit),
         with_excerpts=with_excerpts,
         scratch=partial(_scratch, config),
         pending=cache(partial(pending_store, config)),
     )
+
+
+def _recorder(config: pytest.Config, here: Origin) -> Recorder | None:
+    flags = config.option
+    if flags.webbench_record:
+        return Recorder(here.path(flags.webbench_record), reuses=bool(flags.webbench_reuse))
+    if flags.webbench_reuse:
+        raise pytest.UsageError("webbench: --webbench-reuse needs --webbench-record DIR, the folder to reuse")
+    return None
 
 
 def _scratch(config: pytest.Config) -> Path:

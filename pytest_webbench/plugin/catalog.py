@@ -9,7 +9,7 @@ from ..cases import folders, templates
 from ..cases.model import Case, Reader
 from ..cases.readers import read_cases
 from ..errors import InputError, WebbenchError
-from ..extractors.recorded import SUFFIX as RECORDING
+from ..extractors import recordings
 from ..inputs.files import distinct_file_names
 from ..inputs.stand_ins import refuse_pointer
 from ..rules import check_keys, check_types
@@ -66,7 +66,7 @@ class Catalog:
             return True
 
     def _claim(self, path: Path, settings: Effective) -> Reader | None:
-        if path.suffix in (".py", ".pyc") or path.name.endswith(RECORDING):
+        if path.suffix in (".py", ".pyc") or path.name.endswith(recordings.SUFFIX) or recordings.is_output(path):
             return None
         if shelves.FOLDER in path.parts or settings.snapshot_dir in path.parents:
             return None

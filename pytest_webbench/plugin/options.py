@@ -23,7 +23,7 @@ SETTINGS = (
 
 # Flags, ours and others', that write files, choose among the cases or take them to other processes; and their values when off.
 _BESIDE_EXTRACTION = {
-    **dict.fromkeys(f"webbench_{name}" for name in (*REPORTS, "record", "shard", "perturb", "audit")),
+    **dict.fromkeys(f"webbench_{name}" for name in (*REPORTS, "record", "reuse", "shard", "perturb", "audit")),
     **dict.fromkeys(("xmlpath", "numprocesses")),
     **dict.fromkeys(("update_snapshots", "update_new_snapshots_only", "distload", "looponfail"), False),
     **dict.fromkeys(("keyword", "markexpr"), ""),
@@ -90,6 +90,7 @@ def add_to(parser: pytest.Parser) -> None:
     add("against", "Judge against the snapshots of git:REV, or against an extractor's outputs.", metavar="X")
     add("accept-worse", "With --snapshot-update: also accept outputs that are judged worse.", action="store_true")
     add("record", "Save the outputs, for recorded:DIR.", metavar="DIR")
+    add("reuse", "With --webbench-record: extract only what has no recording there.", action="store_true")
     add("shard", "Run one share of the cases, counting from 1.", type=_shard, metavar="I/N")
     add(
         "perturb", "Also try each HTML case with N sets of harmless changes to its markup.", type=_positive, metavar="N"

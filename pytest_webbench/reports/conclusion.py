@@ -46,6 +46,7 @@ def conclude(plan: Plan, results: list[CaseResult], *, ok: bool = True) -> Summa
         causes=causes_of(cases),
         problems=problems,
         notices=_notices(plan, cases),
+        reused=_reused(cases),
         plan=replace(plan, environment={}),  # the summary has it once
         cases=cases,
     )
@@ -67,7 +68,13 @@ def _notices(plan: Plan, cases: list[CaseResult]) -> list[str]:
     notices = [*baseline_notices(plan, cases), *plan.notices]
     for case in cases:
         notices += case.notices
+    if any(case.reused is not None for case in cases):
+        notices.append(f"{_reused(cases):,} of {count(len(cases), 'output')} reused from recordings")
     return list(dict.fromkeys(notices))
+
+
+def _reused(cases: list[CaseResult]) -> int:
+    return sum(bool(case.reused) for case in cases)
 
 
 def _silent_extractors(cases: list[CaseResult]) -> Iterator[str]:

@@ -108,6 +108,7 @@ class Summary(Struct, kw_only=True):
     causes: list[Cause] = []  # in order of harm
     problems: list[str] = []  # what fails the run without being a check or a gate
     notices: list[str] = []  # what the user must be told, though it fails nothing
+    reused: int = 0  # outputs that --webbench-reuse took from recordings
     leaderboard: Standings | None = None  # if there are several extractors
     comparisons: list[Duel] = []
     plan: Plan = msgspec.field(default_factory=Plan)

@@ -41,6 +41,7 @@ class CaseResult(Struct, kw_only=True):
     tries: int = 1
     flaky: dict[str, int] = {}  # how many differences came and went among the tries, by cause
     no_witness: str | None = None  # why the source could not testify, if it was asked
+    reused: bool | None = None  # with --webbench-reuse, whether the output is a recording's
     empty: bool = False
     was_empty: bool = False  # the snapshot is
     expects_nothing: bool = False  # its reference is empty

@@ -14,13 +14,10 @@ from ..extraction import Extraction
 from ..extractors.attempt import Attempt
 from ..extractors.calling import describe
 from ..extractors.extractor import Extractor
-from ..extractors.recorded import record
 from ..inputs.masking import mask
 from ..inputs.quoting import printable
-from ..rules import Output
 from ..rules.exact.hits import name_of
 from ..settings.effective import Effective
-from ..settings.schema import DEFAULT
 from ..verdict.notes import for_reports
 from . import probing
 from .assessing import Assessment, Assessor
@@ -30,6 +27,7 @@ from .excerpts import excerpts
 from .keeping import Keeper
 from .pending import Pending, Store, is_pending
 from .predecessor import Predecessor
+from .recorder import Job, Recorder
 from .relative_thresholds import relative_check
 from .results import FAILING, MOST_FINDINGS, MOST_HITS, CaseResult, Check
 from .scoring import Scores
@@ -46,7 +44,7 @@ class Mode:
     only_new: bool
     accept_worse: bool
     against: str | None  # what takes the place of the stored snapshots, as reports name it
-    record_to: Path | None
+    recorder: Recorder | None
     perturb: int
     audit: bool
     with_excerpts: bool
@@ -78,28 +76,20 @@ class Trial:
             result = self._judged(attempt, toolbox, selected, extract)
         else:
             result = self.failed(attempt, toolbox, selected)
+        result.reused = attempt.reused
         result.notices += map(printable, notices)
         return result, printable(attempt.printed)
 
     def extract(self, fixture: Callable[[str], Any]) -> tuple[Attempt, list[str]]:
-        """The case's first attempt, recorded if the flags ask for it, and the notices on that."""
-        return self._recorded(self.extractor.run(self.case, self.nodeid, self.settings.timeout, fixture))
+        """The case's first attempt, reused or recorded if the flags ask for it, and the notices on that. Thread-safe."""
+        extract = partial(self.extractor.run, self.case, self.nodeid, self.settings.timeout, fixture)
+        if not self.mode.recorder:
+            return extract(), []
+        return self.mode.recorder.attempt(Job(self.case, self.nodeid, self.extractor_name, self.extractor), extract)
 
     def run_predecessor(self, fixture: Callable[[str], Any]) -> None:
         if self.predecessor:
             self.predecessor.run(self.case, self.nodeid, self.settings.timeout, fixture)
-
-    def _recorded(self, attempt: Attempt) -> tuple[Attempt, list[str]]:
-        """Record an attempt if the flags ask for it. One that cannot be recorded has failed."""
-        folder = self.mode.record_to
-        if not folder:
-            return attempt, []
-        if self.extractor_name != DEFAULT:
-            folder /= self.extractor_name
-        try:
-            return attempt, record(folder, self.nodeid, self.case, attempt, _is_empty)
-        except WebbenchError as error:
-            return Attempt(None, attempt.error or str(error), attempt.latency_ms), []
 
     def _prepare(self, toolbox: Toolbox, output: Extraction | None) -> tuple[Keeper, Assessor]:
         settings = self.settings
@@ -282,10 +272,3 @@ class Trial:
         result.tries, result.flaky = len(assessment.tries) or 1, assessment.flaky
         result.healed = extraction.healed
         result.hits = [printable(name_of(hit)) for hit in extraction.hits[:MOST_HITS]]
-
-
-def _is_empty(attempt: Attempt) -> bool:
-    try:
-        return not attempt.extraction or Output(attempt.extraction).is_empty
-    except WebbenchError:  # too large or too deep to be judged
-        return True

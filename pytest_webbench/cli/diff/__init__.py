@@ -35,6 +35,7 @@ def _diff_files(old: Path, new: Path) -> int:
 def _diff_folders(old: Path, new: Path, *, shows_all: bool) -> int:
     old_listing, new_listing = list_folder(old), list_folder(new)
     results = list(map(compare_pair, pairs_of(old_listing, new_listing)))
+    results.sort(key=lambda result: result.name)
     _print(account(results, old_listing, new_listing, shows_all=shows_all))
     states = {result.state for result in results}
     if "unreadable" in states:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ...cases.model import Reference, suffix_of
 from ...errors import WebbenchError
 from ...extraction import Extraction, from_data
-from ...extractors import recorded
+from ...extractors import recordings
 from ...inputs import datafiles
 from ...inputs.stand_ins import refuse_conflict_outside_code
 from ...run.snapshots import DATA_SUFFIX
@@ -22,8 +22,8 @@ class Output(NamedTuple):
 
 def read_output(path: Path) -> Output:
     """A file in the format that its suffix names, or else as Markdown."""
-    if path.name.endswith(recorded.SUFFIX):
-        recording = recorded.read_recording(path)
+    if path.name.endswith(recordings.SUFFIX):
+        recording = recordings.read(path)
         attempt = recording.attempt
         return Output(attempt.extraction or Extraction(), error=attempt.error, nodeid=recording.nodeid)
     if suffix_of(path) == DATA_SUFFIX:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ...cases.model import suffix_of
 from ...errors import InputError
 from ...extraction import FORMATS
+from ...extractors import recordings
 from ...run.snapshots import DATA_SUFFIX
 
 
@@ -34,7 +35,12 @@ def list_folder(folder: Path) -> Listing:
     listing = Listing(folder)
     for path in _files_in(folder, frozenset()):
         name, suffix = listing.name_of(path), suffix_of(path)
-        if suffix in FORMATS:
+        if recordings.is_output(path):  # it is read with its data
+            continue
+        if named := recordings.DATA_NAME.fullmatch(path.name):  # releases differ in all of the name but this digest
+            subfolder = listing.name_of(path.parent)
+            listing.outputs.setdefault(f"{subfolder}/~{named['digest']}", []).append(path)
+        elif suffix in FORMATS:
             stem = name.removesuffix(".gz").rpartition(".")[0]
             listing.outputs.setdefault(stem, []).append(path)
         elif suffix == DATA_SUFFIX or not path.exists():  # a broken link may have led to a folder of outputs
