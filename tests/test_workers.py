@@ -119,7 +119,7 @@ def test_a_stall_costs_one_case(project):
 @pytest.mark.parametrize("leftover", ["print('\"Page a\"')", "print('Done with a')", "os._exit(1)"])
 def test_what_is_left_over_from_one_case_is_not_the_next_ones(project, leftover):
     write_cases(project, "abc", EAGER.format(leftover=leftover))
-    assert errors_of(project.run(extractor=WORKER)) == {}
+    assert errors_of(project.run("--webbench-timeout=20", extractor=WORKER)) == {}
 
 
 def test_a_line_between_two_cases_is_not_the_second_ones(project):
