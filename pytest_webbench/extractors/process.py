@@ -8,6 +8,8 @@ from contextlib import suppress
 from multiprocessing.connection import Pipe
 from pathlib import Path
 
+from ..inputs.environment import variables
+
 # No current folder on the import path, no buffering of what it prints, and a traceback if it crashes in C.
 _OPTIONS = ("-P", "-u", "-X", "faulthandler")
 _START = """
@@ -31,6 +33,7 @@ class Process:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
                 bufsize=0,
+                env=variables(),
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,
             )

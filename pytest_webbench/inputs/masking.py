@@ -5,7 +5,6 @@ for the life of the process, since a secret stays one. Each is replaced by its n
 """
 
 import json
-import os
 import re
 import shlex
 from collections.abc import Callable, Mapping, Sequence
@@ -14,6 +13,7 @@ from functools import cache
 from itertools import pairwise
 from urllib.parse import quote, quote_plus, unquote
 
+from .environment import variables
 from .records import truth_of
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
@@ -132,9 +132,9 @@ def _learn_variable(name: str, value: str) -> None:
 
 def known() -> Mapping[str, str]:
     """Each secret with its name, those of the environment as it is now included."""
-    for name, value in os.environ.items():
+    for name, value in variables().items():
         _learn_variable(name, value)
-    return _names
+    return _names.copy()  # another thread may learn more
 
 
 def adopt(names: Mapping[str, str]) -> None:
