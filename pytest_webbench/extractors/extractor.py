@@ -21,13 +21,14 @@ from .calling import Function, Request, call
 from .command import KINDS, locate, words_of
 from .isolation import Isolated
 from .loading import load, load_failure
+from .pool import Pool
 from .process import Process
 from .recorded import Recorded, from_column
 
 Extractors = Mapping[str, Adapter | Function | str]
 
 
-def _no_fixtures(name: str) -> Any:
+def no_fixtures(name: str) -> Any:
     raise WebbenchError("a `fixture:` extractor can only run under pytest")
 
 
@@ -36,6 +37,8 @@ class Extractor:
 
     Paths in the spec start from `base`. `known` has the adapters and what hooks have named. With `debug`, an exception
     in this process is raised instead of reported. Faults that can be seen without running anything are raised at once.
+
+    One that is isolated has up to `jobs` workers, and may be run from any number of threads.
     """
 
     def __init__(
@@ -46,6 +49,7 @@ class Extractor:
         *,
         isolate: bool,
         debug: bool = False,
+        jobs: int = 1,
         start: Callable[[], Process] = Process,
     ) -> None:
         named = known.get(spec.spec)
@@ -59,8 +63,9 @@ class Extractor:
         self._search_path = list(dict.fromkeys([str(base), *sys.path, str(Path.cwd())]))
 
         self._loaded: tuple[Function, dict[str, Any]] | None = None
+        self._load_error: str | None = None
         self._recorded: Recorded | None = None
-        self._isolated: Isolated | None = None
+        self._pool: Pool | None = None
         if callable(named):
             self._loaded = (named, spec.options)
         if self._kind == "recorded":
@@ -69,12 +74,16 @@ class Extractor:
             return
         self._check_installed(known)
         if (isolate or self._kind in KINDS) and os.name == "posix":
-            self._isolated = Isolated(spec, base, self._search_path, start)
+            self._pool = Pool([Isolated(spec, base, self._search_path, start) for _ in range(jobs)])
 
     @property
     def is_saved(self) -> bool:
         """Whether its outputs were made earlier, so that it cannot be given any other input."""
         return self._kind in ("recorded", "column")
+
+    @property
+    def is_isolated(self) -> bool:
+        return self._pool is not None
 
     @property
     def needs_fixtures(self) -> bool:
@@ -103,7 +112,7 @@ class Extractor:
             return False
         return bool(package in sys.modules or PathFinder.find_spec(package, self._search_path) or find_spec(package))
 
-    def run(self, case: Case, nodeid: str, timeout: float, fixture: Callable[[str], Any] = _no_fixtures) -> Attempt:
+    def run(self, case: Case, nodeid: str, timeout: float, fixture: Callable[[str], Any] = no_fixtures) -> Attempt:
         """The extractor's attempt at a case, with no secret in it."""
         return _masked(self._attempt(case, nodeid, timeout, fixture), case)
 
@@ -114,8 +123,8 @@ class Extractor:
             if self.is_saved:
                 return self._saved_attempt(case, nodeid)
             request = _request(case)
-            if self._isolated:
-                return self._isolated.run(request, timeout)
+            if self._pool:
+                return self._pool.run(request, timeout)
             if self.needs_fixtures:
                 function, options = fixture(self._target), self.spec.options
             else:
@@ -133,18 +142,21 @@ class Extractor:
 
     def _load(self) -> tuple[Function, dict[str, Any]]:
         """The function and its options, loaded into this process the first time that they are needed."""
+        if self._load_error:
+            raise WebbenchError(self._load_error)
         if not self._loaded:
             sys.path[:] = dict.fromkeys([*self._search_path, *sys.path])
             try:
                 self._loaded = load(self.spec, self._base)
             except (Exception, SystemExit) as error:
-                raise WebbenchError(load_failure(error)) from None
+                self._load_error = load_failure(error)
+                raise WebbenchError(self._load_error) from None
         return self._loaded
 
     def close(self) -> None:
-        """End the worker process, if there is one."""
-        if self._isolated:
-            self._isolated.close()
+        """End the worker processes, if there are any."""
+        if self._pool:
+            self._pool.close()
 
 
 def _masked(attempt: Attempt, case: Case) -> Attempt:

@@ -1,6 +1,5 @@
 """Running an extractor in a long-lived child process, so that a hang or a crash costs one case."""
 
-import os
 import subprocess
 import time
 from collections.abc import Callable
@@ -10,15 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from ..inputs import masking
+from ..inputs.environment import variables
 from ..settings.schema import Spec
 from .attempt import Attempt
 from .calling import Request, milliseconds_since
+from .cancelling import POLL_SECONDS, raise_if_cancelled
 from .command import ending
 from .process import Process
 
 _LOG_BYTES = 2000  # of what a worker prints during one case, only the last are kept
 _CHUNK_BYTES = 2**16
-_POLL_SECONDS = 0.2  # between checks that the worker is alive
 _EXIT_SECONDS = 3  # past this, a worker that was asked to end is killed
 # Loading a model takes longer than a case. It fails past this many time limits of one, but never before the least.
 _LOAD_TIMEOUTS = 5
@@ -79,12 +79,17 @@ class Isolated:
         connection = self._process.connection
         child = self._process.child
         printed = self._process.child.stdout
-        deadline = time.monotonic() + timeout
+        raise_if_cancelled()
         with suppress(OSError):  # it has died, which the loop reports
-            connection.send((dict(os.environ), message))
+            connection.send((variables(), message))
+        deadline = time.monotonic() + timeout
         watched: list[Any] = [connection, printed]
-        while (seconds_left := deadline - time.monotonic()) > 0:
-            ready: list[Any] = wait(watched, min(seconds_left, _POLL_SECONDS))
+        seconds_left = timeout
+        while seconds_left > 0:
+            # There is one more look after the deadline, since another thread may have kept this one from running.
+            seconds_left = max(0, deadline - time.monotonic())
+            pause = min(seconds_left, POLL_SECONDS)
+            ready: list[Any] = wait(watched, pause)
             if printed in ready:
                 chunk = printed.read(_CHUNK_BYTES)
                 self._log = (self._log + chunk)[-_LOG_BYTES:]
@@ -96,7 +101,8 @@ class Isolated:
                     masking.adopt(secrets)
                     return answer
                 with suppress(subprocess.TimeoutExpired):
-                    child.wait(seconds_left)
+                    child.wait(pause)
+            raise_if_cancelled()
             # Its own children may keep the pipes open after it is gone, so only its exit code tells.
             code = child.poll()
             is_still_printing = ready == [printed]

@@ -18,6 +18,7 @@ SETTINGS = (
     "items",
     "timeout",
     "tries",
+    "jobs",
     "seed",
 )
 
@@ -86,6 +87,7 @@ def add_to(parser: pytest.Parser) -> None:
     )
     add("timeout", "Time limit for one extraction (default: 120).", type=_seconds, metavar="SECONDS")
     add("tries", "For an extractor that varies: count only what N outputs agree on.", type=_positive, metavar="N")
+    add("jobs", "How many extractions run at once (default: 1).", type=_positive, metavar="N")
     add("snapshot-dir", "Keep snapshots here, not beside the cases.", metavar="DIR")
     add("against", "Judge against the snapshots of git:REV, or against an extractor's outputs.", metavar="X")
     add("accept-worse", "With --snapshot-update: also accept outputs that are judged worse.", action="store_true")

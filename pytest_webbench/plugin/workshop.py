@@ -1,5 +1,7 @@
 """A run's tools and extractors. Each is made when settings first call for it."""
 
+from contextlib import suppress
+
 import msgspec
 import pytest
 
@@ -65,15 +67,16 @@ class Workshop:
 
     def extractor(self, spec: Spec, origin: Origin, settings: Effective, *, debug: bool = False) -> Extractor:
         """The run's one extractor for this spec."""
-        key = msgspec.json.encode([spec, str(origin.folder), settings.isolate, debug])
+        key = msgspec.json.encode([spec, str(origin.folder), settings.isolate, settings.jobs, debug])
         if key not in self._extractors:
             isolate = settings.isolate and not debug
+            known = self.toolbox().extractors
             self._extractors[key] = Extractor(
-                spec, origin.folder, self.toolbox().extractors, isolate=isolate, debug=debug, start=self._start
+                spec, origin.folder, known, isolate=isolate, debug=debug, jobs=settings.jobs, start=self._start
             )
         return self._extractors[key]
 
     def _start(self) -> Process:
-        if self._spares:
+        with suppress(IndexError):  # several threads may come for the last one
             return self._spares.pop()
         return Process()

@@ -40,6 +40,7 @@ class Effective:
         self.timeout = given.timeout
         self.isolate = given.isolate
         self.tries = given.tries
+        self.jobs = given.jobs
         self.seed = given.seed
         self.skip = listed(given.skip)
         self.mask = self._parsed("mask", listed(given.mask), _regular_expression)

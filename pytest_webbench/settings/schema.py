@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 MOST_TRIES = 20  # each new try is compared with each stored one
+MOST_JOBS = 256  # each takes a process and three file descriptors
 DEFAULT = "default"
 NAME = re.compile(r"[A-Za-z0-9][\w-]{0,60}", re.ASCII)
 
@@ -92,6 +93,7 @@ class Settings(Struct, forbid_unknown_fields=True):
     items: Literal["auto", "check", "case"] = "auto"
     timeout: Annotated[float, Meta(gt=0, le=1e6)] = 120
     isolate: bool = True
+    jobs: Annotated[int, Meta(gt=0, le=MOST_JOBS)] = 1
     perturbations: list[str] | str = []
     tries: Annotated[int, Meta(ge=1, le=MOST_TRIES)] = 1
     seed: int = 0
