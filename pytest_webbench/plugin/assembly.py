@@ -25,6 +25,7 @@ from .chronicler import Chronicler, pending_store
 from .collecting import Collecting
 from .dispatching import Dispatcher
 from .library import Library
+from .lookahead import LookAhead
 from .planning import Planner
 from .report_paths import report_paths, writes_reports
 from .reporter import Reporter
@@ -64,11 +65,12 @@ def assemble(config: pytest.Config, pyproject: Path | None, spares: list[Process
         planner.settings_folders.add(pyproject.parent)
     reports = report_paths(config.option, here.folder, with_junit=False)
     reporter = Reporter(config, planner.plan, reports)
-    dispatcher = Dispatcher(config, workshop.toolbox, planner, reporter)
+    look_ahead = LookAhead(config, planner.plan)
+    dispatcher = Dispatcher(config, workshop.toolbox, planner, reporter, look_ahead)
     mode = _mode(config, here, against.label, with_excerpts="json" in reports or "html" in reports)
     library = Library(territory, tree, catalog, against.shelf)
     collecting = Collecting(config, mode, tree, catalog, library, planner, workshop, against, dispatcher.run_item)
-    plugins = [workshop, dispatcher, collecting, reporter, Scout(config, territory, tree, catalog)]
+    plugins = [workshop, look_ahead, dispatcher, collecting, reporter, Scout(config, territory, tree, catalog)]
     plugins.append(Chronicler(config, reporter))
     if config.option.webbench_reduce:
         from .reducing import Reducing

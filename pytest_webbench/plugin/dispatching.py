@@ -14,6 +14,7 @@ from ..inputs.masking import mask
 from ..run.results import CaseResult
 from ..run.toolbox import Toolbox
 from .items import CheckItem, SharedTrial
+from .lookahead import LookAhead
 from .planning import Planner
 from .reporter import Reporter
 
@@ -22,9 +23,15 @@ _MANY_ITEMS = 1000
 
 class Dispatcher:
     def __init__(
-        self, config: pytest.Config, toolbox: Callable[[], Toolbox], planner: Planner, reporter: Reporter
+        self,
+        config: pytest.Config,
+        toolbox: Callable[[], Toolbox],
+        planner: Planner,
+        reporter: Reporter,
+        look_ahead: LookAhead,
     ) -> None:
         self._config, self._toolbox, self._planner, self._reporter = config, toolbox, planner, reporter
+        self._look_ahead = look_ahead
         self._unsent: CaseResult | None = None
 
     @pytest.hookimpl(wrapper=True)
@@ -51,7 +58,8 @@ class Dispatcher:
         shared = item.shared
         assert shared
         if shared.checks is None:
-            result, printed = shared.trial.run(self._toolbox(), shared.selected, fixtures_of(item))
+            extracted = self._look_ahead.first_attempt(item, shared)
+            result, printed = shared.trial.run(self._toolbox(), shared.selected, fixtures_of(item), extracted)
             self._keep(shared, result)
             encoding = sys.stdout.encoding or "utf-8"  # under -s, the console's
             sys.stdout.write(printed.encode(encoding, "backslashreplace").decode(encoding))

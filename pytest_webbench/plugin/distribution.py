@@ -32,6 +32,14 @@ class Controller:
         self._reporter, self._has_extractor = reporter, has_extractor
         self._may_adjust = False
 
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_configure_node(self, node: Any) -> None:
+        """Other schedulers take items back from a worker, or send too few at a time for it to work ahead."""
+        makers = node.config.hook.pytest_xdist_make_scheduler.get_hookimpls()
+        has_own_scheduler = any(maker.plugin is not self and maker.plugin_name != "dsession" for maker in makers)
+        if node.config.getoption("dist") in ("load", "each") and not has_own_scheduler:
+            private.promise_queue(node)
+
     @pytest.hookimpl(optionalhook=True, trylast=True)
     def pytest_xdist_make_scheduler(self, config: pytest.Config) -> None:
         """This is asked last but for xdist itself, so it is reached only if nobody has a scheduler of their own."""

@@ -4,11 +4,34 @@ from collections.abc import Callable
 from typing import Any
 
 import pytest
+from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks
+
+_OWNS_ITS_QUEUE = "webbench_owns_its_queue"
 
 
 def fixture_info(item: pytest.Function) -> Any:
     """What pytest has worked out about an item's fixtures, to be passed on as `fixtureinfo`."""
     return item._fixtureinfo
+
+
+def fixtures_used_by(item: pytest.Function) -> list[Any]:
+    """The definitions of the fixtures that are set up for an item, and of any that those override."""
+    definitions: list[Any] = []
+    for of_one_name in item._fixtureinfo.name2fixturedefs.values():
+        definitions += of_one_name
+    return definitions
+
+
+def will_not_run(item: pytest.Item) -> bool:
+    """Whether its marks will stop it in its setup, as one with a faulty condition does too."""
+    try:
+        is_skipped = bool(evaluate_skip_marks(item))
+        expected_failure = evaluate_xfail_marks(item)
+    except (Exception, pytest.fail.Exception):
+        return True
+    if expected_failure and not expected_failure.run and not item.config.option.runxfail:
+        return True
+    return is_skipped
 
 
 def is_worker(config: pytest.Config) -> bool:
@@ -22,6 +45,28 @@ def is_controller(config: pytest.Config) -> bool:
 def worker_output(holder: object) -> dict[str, str]:
     """What a worker hands to the controller at its end. `holder` is the worker's config, or its node in the controller."""
     return getattr(holder, "workeroutput", {})
+
+
+def promise_queue(node: Any) -> None:
+    """Tell a worker that is about to start that no item will be taken back from it."""
+    node.workerinput[_OWNS_ITS_QUEUE] = True
+
+
+def owns_its_queue(config: Any) -> bool:
+    return _OWNS_ITS_QUEUE in config.workerinput
+
+
+def queued_positions(config: pytest.Config) -> list[int]:
+    """Where the items that this worker has been sent, and has not begun, stand in `session.items`."""
+    plugins: set[Any] = config.pluginmanager.get_plugins()
+    interactor = next(plugin for plugin in plugins if type(plugin).__name__ == "WorkerInteractor")
+    if hasattr(interactor.torun, "lock"):
+        with interactor.torun.lock() as waiting:
+            queued = list(waiting)
+    else:  # older releases have a queue of the standard library
+        with interactor.torun.mutex:
+            queued = list(interactor.torun.queue)
+    return [entry for entry in (interactor.nextitem_index, *queued) if isinstance(entry, int)]  # others mark the end
 
 
 def worker_name(node: Any) -> str:

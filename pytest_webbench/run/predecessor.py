@@ -1,6 +1,7 @@
 """An extractor whose outputs take the place of the snapshots."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from threading import Lock
 from typing import Any
 
 from ..cases.model import Case
@@ -13,18 +14,27 @@ _NOT_RUN = Attempt(error="it did not run")
 
 
 class Predecessor:
-    """It keeps only its latest attempt, which serves all extractors of a case since their trials follow each other."""
+    """Its one attempt at a case serves all extractors of that case, whose trials may be in different threads."""
 
     def __init__(self, extractor: Extractor) -> None:
         self.extractor = extractor
-        self._latest: dict[str, Attempt] = {}  # by node id
+        self._attempts: dict[str, Attempt] = {}  # by node id
+        self._locks: dict[str, Lock] = {}
 
     def run(self, case: Case, nodeid: str, timeout: float, fixture: Callable[[str], Any]) -> None:
-        if nodeid not in self._latest:
-            self._latest = {nodeid: self.extractor.run(case, nodeid, timeout, fixture)}
+        with self._locks.setdefault(nodeid, Lock()):
+            if nodeid not in self._attempts:
+                self._attempts[nodeid] = self.extractor.run(case, nodeid, timeout, fixture)
+
+    def keep_only(self, nodeids: Collection[str]) -> None:
+        """Forget the attempts at all other cases."""
+        for nodeid in list(self._attempts):
+            if nodeid not in nodeids:
+                del self._attempts[nodeid]
+                self._locks.pop(nodeid, None)
 
     def attempt(self, nodeid: str) -> Attempt:
-        return self._latest.get(nodeid, _NOT_RUN)
+        return self._attempts.get(nodeid, _NOT_RUN)
 
     def output(self, nodeid: str) -> Extraction:
         """The lack of one is an error, and never taken for a case that is new."""

@@ -67,11 +67,17 @@ class Trial:
     mode: Mode
     predecessor: Predecessor | None = None
 
-    def run(self, toolbox: Toolbox, selected: Collection[str], fixture: Callable[[str], Any]) -> tuple[CaseResult, str]:
-        """The result, and what the extractor printed."""
+    def run(
+        self,
+        toolbox: Toolbox,
+        selected: Collection[str],
+        fixture: Callable[[str], Any],
+        extracted: tuple[Attempt, list[str]] | None = None,
+    ) -> tuple[CaseResult, str]:
+        """The result, and what the extractor printed. `extracted` is what `extract` gave, if it was called ahead."""
         self.run_predecessor(fixture)  # first, since this run may record over what it reads
         extract = partial(self.extractor.run, nodeid=self.nodeid, timeout=self.settings.timeout, fixture=fixture)
-        attempt, notices = self.extract(fixture)
+        attempt, notices = extracted or self.extract(fixture)
         if attempt.extraction:
             result = self._judged(attempt, toolbox, selected, extract)
         else:

@@ -1,0 +1,159 @@
+"""Extracting the next cases while pytest judges the present one."""
+
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import cached_property
+from itertools import chain, islice
+
+import pytest
+
+from ..extractors.attempt import Attempt
+from ..inputs.masking import mask
+from ..inputs.quoting import printable
+from ..reports.summary import Plan
+from ..run.errands import Errand
+from . import private
+from .items import CheckItem, SharedTrial
+from .obstacles import have_same_setup, obstacle
+
+_AHEAD_PER_JOB = 4  # so that one slow case does not leave the other jobs idle
+_MOST_BYTES = 2**28  # of sources; past this, there is no more than one case for each job
+_GRACE_SECONDS = 2  # past this, a call that nobody wants is killed, and its worker runs no exit handlers
+
+
+class LookAhead:
+    """It works through a stretch of items that follow each other with the same fixtures and the same `jobs`.
+
+    Errands start only while one of those items runs, and the last has ended before the fixtures are torn down.
+    """
+
+    def __init__(self, config: pytest.Config, plan: Plan) -> None:
+        self._config, self._plan = config, plan
+        self._items: list[pytest.Item] = []
+        self._executor: ThreadPoolExecutor | None = None  # during a stretch
+        self._jobs = 1  # of that stretch
+        self._errands: dict[SharedTrial, Errand] = {}
+
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        """Say where `jobs` asks for what cannot be had."""
+        self._items = session.items
+        seen = set()
+        for item in session.items:
+            if not isinstance(item, CheckItem) or not item.shared or item.shared in seen:
+                continue
+            seen.add(item.shared)
+            trial = item.shared.trial
+            if trial.settings.jobs > 1 and (reason := obstacle(item, trial)):
+                notice = printable(mask(f"Despite `jobs`, cases are extracted one at a time where {reason}."))
+                if notice not in self._plan.notices:
+                    self._plan.notices.append(notice)
+
+    def first_attempt(self, item: CheckItem, shared: SharedTrial) -> tuple[Attempt, list[str]] | None:
+        """What `Trial.extract` gave for the item that is running. None if the trial has to call that itself."""
+        trial = shared.trial
+        if not obstacle(item, trial):
+            self._send_errands(item, trial.settings.jobs)
+        if trial.predecessor:
+            trial.predecessor.keep_only({other.trial.nodeid for other in (shared, *self._errands)})
+        errand = self._errands.get(shared)
+        if not errand:
+            return None
+        try:
+            return errand.result()
+        except KeyboardInterrupt:  # before a thread that is freed can start another call
+            self._cancel()
+            raise
+        finally:
+            self._errands.pop(shared, None)
+            errand.cancel()  # the wait may have been cut short, as by a plugin's time limit
+
+    def _send_errands(self, item: CheckItem, jobs: int) -> None:
+        if not self._executor:
+            self._executor = ThreadPoolExecutor(jobs, thread_name_prefix="webbench")
+            self._jobs = jobs
+        due = list(islice(self._trials_from(item), 1 + self._most_ahead()))
+        for passed_over in self._errands.keys() - due:
+            self._errands.pop(passed_over).cancel()
+        for shared in due:
+            size = sum(errand.size for errand in self._errands.values())
+            if size > _MOST_BYTES and len(self._errands) >= jobs:
+                break
+            if shared not in self._errands:
+                with suppress(Exception):  # a source that cannot be read fails in its own turn
+                    self._errands[shared] = Errand(shared.trial, self._executor)
+
+    def _most_ahead(self) -> int:
+        """Where any failure may end the run, no more is paid for than keeps the jobs busy."""
+        if self._config.getoption("maxfail") or self._config.getoption("stepwise", False):
+            return self._jobs
+        return self._jobs * _AHEAD_PER_JOB
+
+    def _trials_from(self, running: CheckItem) -> Iterator[SharedTrial]:
+        """The trials that are sure to come in this stretch and may be extracted now, the running item's first."""
+        last = None
+        for item in chain([running], self._items_after(running)):
+            if last and isinstance(item, CheckItem) and item.shared is last:
+                continue
+            if not self._continues(running, item):
+                return
+            assert isinstance(item, CheckItem)
+            shared = item.shared
+            if not shared or shared.checks is not None:
+                continue
+            if shared in self._errands or not (private.will_not_run(item) or obstacle(item, shared.trial)):
+                last = shared
+                yield shared
+
+    def _items_after(self, item: pytest.Item) -> Iterator[pytest.Item]:
+        """Those that this process will run, in their order."""
+        if private.is_worker(self._config):
+            positions = private.queued_positions(self._config)
+            return map(self._items.__getitem__, positions)
+        following = range(self._positions[item] + 1, len(self._items))
+        return map(self._items.__getitem__, following)
+
+    @cached_property
+    def _positions(self) -> dict[pytest.Item, int]:
+        return {item: position for position, item in enumerate(self._items)}
+
+    def _continues(self, item: pytest.Item, later: pytest.Item | None) -> bool:
+        """Whether a later item belongs to the stretch. Any other test ends it, since that may change anything."""
+        if not isinstance(item, CheckItem) or not isinstance(later, CheckItem):
+            return False
+        if later.shared and later.shared.trial.settings.jobs != self._jobs:
+            return False
+        return have_same_setup(item, later)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_teardown(self, item: pytest.Item, nextitem: pytest.Item | None) -> None:
+        is_stopping = item.session.shouldfail or item.session.shouldstop
+        if self._executor and (is_stopping or not self._continues(item, nextitem)):
+            self._wind_down()
+
+    def pytest_keyboard_interrupt(self) -> None:
+        self._cancel()
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionfinish(self) -> None:
+        self._cancel()
+
+    def _wind_down(self) -> None:
+        """End the stretch. Calls that are under way have been paid for, so they may finish if they will be recorded."""
+        assert self._executor
+        is_recording = any(shared.trial.mode.record_to for shared in self._errands)
+        self._executor.shutdown(wait=is_recording, cancel_futures=True)
+        deadline = time.monotonic() + _GRACE_SECONDS
+        for errand in self._errands.values():
+            errand.wait(deadline - time.monotonic())
+        self._cancel()
+
+    def _cancel(self) -> None:
+        """End the stretch at once, and wait until no thread uses a worker."""
+        for errand in reversed(self._errands.values()):  # or a thread that is freed would start the next
+            errand.cancel()
+        self._errands.clear()
+        if self._executor:
+            self._executor.shutdown()
+            self._executor = None
