@@ -142,7 +142,7 @@ class LookAhead:
     def _wind_down(self) -> None:
         """End the stretch. Calls that are under way have been paid for, so they may finish if they will be recorded."""
         assert self._executor
-        is_recording = any(shared.trial.mode.record_to for shared in self._errands)
+        is_recording = any(shared.trial.mode.recorder for shared in self._errands)
         self._executor.shutdown(wait=is_recording, cancel_futures=True)
         deadline = time.monotonic() + _GRACE_SECONDS
         for errand in self._errands.values():
