@@ -50,6 +50,50 @@ def prose(size: int, seed: int = 0) -> str:
     return "\n\n".join(paragraphs)
 
 
+def with_one_change(size: int) -> tuple[str, str]:
+    """A long document with headings, lists, links and bold text, and the same without one word in its middle."""
+    blocks = []
+    for index, paragraph in enumerate(prose(size).split("\n\n")):
+        first, second, rest = paragraph.split(" ", 2)
+        spellings = {
+            0: f"## {first} {second}\n\n{rest}",
+            3: f"**{first}** {second} {rest}",
+            5: f"[{first} {second}](https://example.org/{index}) {rest}",
+            7: "- " + paragraph.replace(". ", ".\n- "),
+        }
+        blocks.append(spellings.get(index % 10, paragraph))
+    whole = "\n\n".join(blocks)
+    space = whole.index(" ", whole.index(blocks[len(blocks) // 20 * 10 + 1]))
+    return whole, whole[:space] + whole[whole.index(" ", space + 1) :]
+
+
+def lightly_damaged(size: int) -> tuple[str, str]:
+    paragraphs = prose(size).split("\n\n")
+    damaged = [paragraph[9:] if index % 50 == 7 else paragraph for index, paragraph in enumerate(paragraphs)]
+    return "\n\n".join(paragraphs), "\n\n".join(damaged)
+
+
+def write_rows(path: Path, rows: int, menu_links: int = 2000) -> None:
+    """A WebMainBench dataset. The columns `old` and `new` are saved outputs, which differ in two rows of three."""
+    pages = [prose(4000, seed) for seed in range(50)]
+    menu = '<div class="navigation"><a href="/elsewhere">Elsewhere</a></div>' * menu_links
+    with path.open("w") as file:
+        for number in range(rows):
+            text = pages[number % 50]
+            row = {"id": f"row-{number}", "html": f"{menu}<p>{text}</p>", "groundtruth_content": text}
+            row["old"] = text[9:] if number % 3 else text
+            row["new"] = text[:-9] if number % 2 else text
+            print(json.dumps(row), file=file)
+
+
+def write_case(folder: Path, expected: str, actual: str) -> None:
+    """The fixture `case`, and its output for `recorded:.`."""
+    (folder / "case").mkdir(exist_ok=True)
+    (folder / "case/source.txt").touch()
+    (folder / "case/expected.md").write_text(expected)
+    (folder / "case.md").write_text(actual)
+
+
 def zyte_pairs(folder: Path) -> list[tuple[str, str]]:
     truth = json.loads((folder / "ground-truth.json").read_bytes())
     outputs = json.loads((folder / "output/trafilatura.json").read_bytes())

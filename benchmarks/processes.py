@@ -11,7 +11,8 @@ from typing import NamedTuple
 Command = Sequence[str | Path]
 
 # Only the plugins that a user of ours must have, whatever else is installed here.
-PYTEST = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "-p", "syrupy", "-p", "webbench"]
+PYTEST = [sys.executable, "-m", "pytest", "-q", "-p", "syrupy", "-p", "webbench"]
+WEBBENCH = [sys.executable, "-c", "from pytest_webbench.cli import main; raise SystemExit(main())"]
 _ENVIRONMENT = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONDONTWRITEBYTECODE": ""}
 
 
@@ -19,6 +20,9 @@ class Cost(NamedTuple):
     seconds: float
     cpu: float
     megabytes: float  # of the largest process
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s, {self.megabytes:.0f} MB"
 
 
 def measure(command: Command, folder: Path, codes: tuple[int, ...] = (0, 1)) -> Cost:
@@ -35,6 +39,13 @@ def best_of(tries: int, jobs: Sequence[tuple[Command, Path]], codes: tuple[int, 
     """The jobs take turns, so that a slow spell of the machine falls on all of them."""
     rounds = [[measure(*job, codes) for job in jobs] for _ in range(tries)]
     return [min(costs) for costs in zip(*rounds, strict=True)]
+
+
+def timed(python: str | Path, tool: str, job: Command) -> float:
+    """Seconds, from timed.py in that interpreter."""
+    command = [python, Path(__file__).with_name("timed.py"), tool, *job]
+    done = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True)
+    return float(done.stdout.split()[-1])
 
 
 def report(work: str, ours: str, peer: str = "", ratio: float | None = None) -> None:

@@ -8,8 +8,9 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
+import earlier
 import scale
-from processes import PYTEST, best_of, measure, report
+from processes import PYTEST, best_of, measure, report, timed
 
 HERE = Path(__file__).parent
 PEERS = HERE.parent / ".venv-peers"
@@ -39,13 +40,9 @@ def peer(program: str, python: str) -> Path:
 
 
 def compare(options: argparse.Namespace, work: str, job: list[str], rivals: list[str]) -> None:
-    def seconds(python: str | Path, tool: str) -> float:
-        done = subprocess.run([python, HERE / "timed.py", tool, *job], check=True, stdout=subprocess.PIPE, text=True)
-        return float(done.stdout.split()[-1])
-
-    ours = seconds(sys.executable, "ours")
+    ours = timed(sys.executable, "ours", job)
     for rival in rivals:
-        theirs = seconds(peer("python", options.peer_python), rival)
+        theirs = timed(peer("python", options.peer_python), rival, job)
         report(work, f"{ours * 1000:,.1f} ms", f"{rival.replace('_', '-')}: {theirs * 1000:,.1f} ms", theirs / ours)
 
 
@@ -98,14 +95,37 @@ def startup(options: argparse.Namespace, scratch: Path) -> None:
         report(work, f"{seconds:.3f} s", f"pytest with one empty test: {bare:.3f} s", bare / seconds)
 
 
-def workers(options: argparse.Namespace, scratch: Path) -> None:
-    command = [*PYTEST, "-p", "xdist", options.zyte, "--webbench-extractor=trafilatura", "--webbench-score-only"]
-    one, two = (cost.seconds for cost in best_of(5, [(command, scratch), ([*command, "-n2"], scratch)]))
-    report("trafilatura on 181 pages, `-n 2`", f"{two:.1f} s", f"one process: {one:.1f} s", one / two)
+def everyday(options: argparse.Namespace, scratch: Path) -> None:
+    """Nothing has changed since the snapshots were stored."""
+    shutil.copy(options.zyte / "ground-truth.json", scratch)
+    shutil.copytree(options.zyte / "html", scratch / "html")
+    command = [*PYTEST, "--webbench-extractor=trafilatura"]
+    measure([*command, "--snapshot-update"], scratch, codes=(0,))
+    modes = [[], ["--webbench-jobs=2"], ["-pxdist", "-n2"]]
+    jobs = [([sys.executable, HERE / "bare_loop.py", scratch], scratch)]
+    jobs += [([*command, *mode], scratch) for mode in modes]
+    bare, *ours = (cost.seconds for cost in best_of(7, jobs))
+    for mode, seconds in zip(modes, ours, strict=True):
+        work = "An everyday run" + "".join(f", `{flag}`" for flag in mode[-1:])
+        report(work, f"{seconds:.2f} s, {seconds / bare:.2f} times as long", f"the bare loop: {bare:.2f} s")
 
 
-PARTS = {part.__name__: part for part in (tables, text, rules, startup, workers, scale.documents, scale.datasets)}
-NEEDS = {"text": "zyte", "workers": "zyte", "rules": "rules"}
+def install(options: argparse.Namespace, scratch: Path) -> None:
+    """What a plain install adds to an empty environment, with the compiled files."""
+
+    def megabytes() -> float:
+        return sum(path.lstat().st_blocks * 512 for path in scratch.rglob("*")) / 2**20
+
+    subprocess.run([sys.executable, "-m", "venv", scratch], check=True)
+    empty = megabytes()
+    subprocess.run([scratch / "bin/python", "-m", "pip", "install", "--quiet", HERE.parent], check=True)
+    report("A plain install", f"{megabytes() - empty:.0f} MB")
+
+
+_BESIDE_PEERS = (tables, text, rules, startup, everyday, install)
+_BESIDE_A_COMMIT = (earlier.compare, earlier.upgrade, earlier.rows, earlier.memory, earlier.collection)
+PARTS = {part.__name__: part for part in (*_BESIDE_PEERS, *_BESIDE_A_COMMIT, scale.documents, scale.datasets)}
+NEEDS = {"rules": "rules", **dict.fromkeys(("text", "everyday", "compare", "upgrade"), "zyte")}
 
 
 def main() -> None:
@@ -116,6 +136,10 @@ def main() -> None:
     )
     parser.add_argument("--rules", type=Path, help="a folder with a ParseBench dataset/ and its saved results/")
     parser.add_argument("--peer-python", default=sys.executable, help="Python 3.12 or later, which parse-bench needs")
+    parser.add_argument(
+        "--commit", default="bbccc26", help="the earlier commit to run beside (default: the first release)"
+    )
+    parser.add_argument("--rows", type=int, default=8000, help="the size of the large dataset")
     options = parser.parse_args()
     print("| Work | pytest-webbench | Peer | Speed ratio |\n|---|---|---|---|")
     for name in options.parts or PARTS:

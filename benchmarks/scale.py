@@ -1,22 +1,11 @@
 """Large inputs, each at its usual size and at ten times it. No peer finishes these."""
 
 import argparse
-import json
-import sys
 from collections.abc import Callable
 from pathlib import Path
 
 import inputs
-from processes import PYTEST, Cost, measure, report
-
-WEBBENCH = [sys.executable, "-c", "from pytest_webbench.cli import main; raise SystemExit(main())"]
-
-
-def _lightly_damaged(size: int) -> tuple[str, str]:
-    paragraphs = inputs.prose(size).split("\n\n")
-    return "\n\n".join(paragraphs), "\n\n".join(
-        it[9:] if index % 50 == 7 else it for index, it in enumerate(paragraphs)
-    )
+from processes import PYTEST, WEBBENCH, measure, report
 
 
 def _many_tables(number: int) -> tuple[str, str]:
@@ -32,49 +21,26 @@ DOCUMENTS: dict[str, tuple[int, Callable[[int], tuple[str, str]]]] = {
     "A table of {:,}x20, 5% of cells damaged": (200, lambda rows: inputs.tables(rows, 20, 0.05)),
     "A table of {:,}x20, half of cells damaged": (200, lambda rows: inputs.tables(rows, 20)),
     "{:,} tables": (20, _many_tables),
-    "{:,} characters, lightly damaged": (500_000, _lightly_damaged),
+    "{:,} characters, lightly damaged": (500_000, inputs.lightly_damaged),
     "{:,} characters, unrelated": (100_000, lambda size: (inputs.prose(size, 1), inputs.prose(size, 2))),
     "{:,} characters, repetitive": (100_000, _repetitive),
 }
 
 
-def _shown(cost: Cost) -> str:
-    return f"{cost.seconds:.1f} s, {cost.megabytes:.0f} MB"
-
-
 def documents(options: argparse.Namespace, scratch: Path) -> None:
     """A whole pytest run with the usual metrics and all findings, and `webbench diff`."""
-    (case := scratch / "case").mkdir()
-    (case / "source.txt").touch()
     for title, (usual, make) in DOCUMENTS.items():
         for size in (usual, 10 * usual):
-            for path, text in zip((case / "expected.md", scratch / "case.md"), make(size), strict=True):
-                path.write_text(text)
+            inputs.write_case(scratch, *make(size))
             run = measure([*PYTEST, "case", "--webbench-extractor=recorded:.", "--webbench-json=summary.json"], scratch)
             diff = measure([*WEBBENCH, "diff", "case/expected.md", "case.md"], scratch)
-            report(title.format(size), f"pytest {_shown(run)}; `diff` {_shown(diff)}")
+            report(title.format(size), f"pytest {run}; `diff` {diff}")
 
 
 def datasets(options: argparse.Namespace, scratch: Path) -> None:
-    pages = [inputs.prose(4000, seed) for seed in range(50)]
-    padding = '<div class="navigation"><a href="/elsewhere">Elsewhere</a></div>' * 2000
     for rows in (800, 8000):
         (folder := scratch / str(rows)).mkdir()
-        with (folder / "data.jsonl").open("w") as file:
-            for number in range(rows):
-                text = pages[number % 50]
-                outputs = {"old": text[9:] if number % 3 else text, "new": text[: -9 if number % 2 else None]}
-                print(
-                    json.dumps(
-                        {
-                            "id": f"row-{number}",
-                            "html": f"{padding}<p>{text}</p>",
-                            "groundtruth_content": text,
-                            **outputs,
-                        }
-                    ),
-                    file=file,
-                )
+        inputs.write_rows(folder / "data.jsonl", rows)
         run = [*PYTEST, "--tb=no", "--webbench-extractor=column:old"]
         commands: dict[str, list[str | Path]] = {
             "one row by node id": [*run, f"data.jsonl::row-{rows // 2}"],
@@ -94,5 +60,5 @@ def datasets(options: argparse.Namespace, scratch: Path) -> None:
         for title, command in commands.items():
             report(
                 f"{rows:,} rows ({(folder / 'data.jsonl').stat().st_size / 1e9:.1f} GB), {title}",
-                _shown(measure(command, folder)),
+                str(measure(command, folder)),
             )

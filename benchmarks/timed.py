@@ -1,5 +1,6 @@
 """Times one tool on one job, in that tool's own interpreter: timed.py TOOL JOB [ARGUMENT ...]. Prints seconds."""
 
+import json
 import sys
 import time
 from collections.abc import Callable
@@ -18,6 +19,12 @@ def ours(job: str, *arguments: str) -> Work:
     if job in ("table_TEDS", "gtrm"):
         pair = inputs.tables(*map(int, arguments))
         return lambda: wb.score(*pair, [job])
+    if job == "compare-long":
+        pair = inputs.with_one_change(*map(int, arguments))
+        return lambda: wb.compare(*pair)
+    if job == "compare-saved":
+        pairs = json.loads(Path(*arguments).read_bytes())
+        return lambda: [wb.compare(*pair) for pair in pairs]
     pairs = inputs.zyte_pairs(Path(*arguments))
     return lambda: [wb.score(*pair, SIX) if job == "score" else wb.compare(*pair) for pair in pairs]
 
