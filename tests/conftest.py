@@ -24,7 +24,7 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 # pytester forgets the modules that a run imports. Importing them again is slow, and fatal for compiled ones.
 for module in pkgutil.walk_packages(pytest_webbench.__path__, "pytest_webbench."):
     import_module(module.name)
-for name in ("yaml", "scipy.optimize", "numpy.random", "numpy.ma"):
+for name in ("yaml", "lap", "numpy.random", "numpy.ma"):
     import_module(name)
 
 

@@ -1,5 +1,9 @@
 """Metrics, against oracles and against the faults of their home tools."""
 
+import itertools
+import tracemalloc
+
+import numpy as np
 import pytest
 from apted import APTED, Config
 from apted.helpers import Tree
@@ -8,7 +12,7 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
 import pytest_webbench as wb
-from pytest_webbench.metrics import teds, text
+from pytest_webbench.metrics import alignment, teds, text
 
 cells = st.tuples(st.text("ab", max_size=3), st.sampled_from([1, 1, 1, 2]), st.sampled_from([1, 1, 1, 2]))
 tables = st.lists(st.lists(cells, max_size=4), min_size=1, max_size=7).filter(any)
@@ -93,3 +97,29 @@ def test_the_distance_of_huge_texts_never_flatters(first, second):
         patch.setattr(text, "_EXACT_WORK", 100)
         patch.setattr(text, "_PIECE", 40)
         assert text._distance(first, second) >= Levenshtein.distance(first, second)
+
+
+@settings(max_examples=300)
+@given(st.integers(1, 4), st.integers(1, 10), st.sampled_from([1, 3, 1000]), st.integers(0, 2**32), st.booleans())
+def test_a_free_pairing_is_the_best_of_all(rows, columns, levels, seed, is_turned):
+    random = np.random.default_rng(seed)
+    gains = random.integers(0, levels + 1, (rows, columns)) + random.integers(0, 2 * levels, columns) * 1.0
+    if columns < rows:
+        gains = gains.T
+    choices = np.array(list(itertools.permutations(range(gains.shape[1]), len(gains))))
+    best = gains[np.arange(len(gains)), choices].sum(axis=1).max()
+    if is_turned:
+        gains = gains.T
+    pairs = alignment.assign(gains)
+    assert len({left for left, _ in pairs}) == len({right for _, right in pairs}) == min(rows, columns)
+    assert sum(gains[pair] for pair in pairs) == best
+
+
+def test_a_few_rows_against_very_many_need_no_square_matrix():
+    gains = np.tile(np.arange(10_000.0), (3, 1))
+    tracemalloc.start()
+    pairs = alignment.assign(gains)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert {right for _, right in pairs} == {9_997, 9_998, 9_999}
+    assert peak < 10 * gains.nbytes

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import chain
 
 import numpy as np
+from lap import lapjv
 from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
@@ -15,6 +16,7 @@ Pairs = list[tuple[int, int]]
 
 _ALL_TABLE_PAIRS = 36  # with more possible pairs, only tables with the most similar text are tried
 _SAMPLE_CHARS = 1000  # in choosing those, a table's text past this is not seen
+_WIDE = 2  # times as many columns as rows; it changes only the time and the memory that a pairing takes
 _TIE = 1e-9  # totals that differ by less are equal
 
 
@@ -62,10 +64,34 @@ def assign(gains: Floats) -> Pairs:
     favourites = gains.argmax(axis=1).tolist()
     if len(set(favourites)) == len(favourites):
         return list(enumerate(favourites))
-    from scipy.optimize import linear_sum_assignment  # slow to import, and seldom needed
+    if gains.shape[1] > _WIDE * len(gains):
+        return list(enumerate(_partners_among_many(gains).tolist()))
+    return list(enumerate(_partners(gains).tolist()))
 
-    lefts, rights = linear_sum_assignment(gains, maximize=True)
-    return list(zip(lefts.tolist(), rights.tolist(), strict=True))
+
+def _partners(gains: Floats) -> NDArray[np.intp]:
+    """The column of each row. There must be enough columns."""
+    partners: NDArray[np.intp] = lapjv(gains.max() - gains, extend_cost=True, return_cost=False)[0]
+    return partners
+
+
+def _partners_among_many(gains: Floats) -> NDArray[np.intp]:
+    """lap pads a matrix to a square, so it is given only the columns that some row likes best.
+
+    No other column can help once each row has a favourite that is left free, since that one would help more.
+    """
+    ranking = np.argsort(-gains, axis=1, kind="stable")
+    reach = 1
+    while True:
+        reach *= 2
+        favourites = ranking[:, :reach]
+        columns = np.unique(favourites)
+        if len(columns) < len(gains):
+            continue
+        partners: NDArray[np.intp] = columns[_partners(gains[:, columns])]
+        is_free = ~np.isin(favourites, partners)
+        if is_free.any(axis=1).all():
+            return partners
 
 
 def pair_tables(
