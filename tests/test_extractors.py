@@ -275,3 +275,15 @@ def test_jina_against_a_stand_in(project, monkeypatch):
     assert requests[1][0] - requests[0][0] >= 1
     assert "bad key Bearer [JINA_API_KEY]" in run.text
     assert os.environ["JINA_API_KEY"] not in f"{run.text}{run.summary}{project.files()}"
+
+
+def test_only_jina_needs_httpx(project):
+    hider = "import sys\nsys.modules['httpx'] = None"
+    project.write(
+        {"conftest.py": hider, "a/source.html": "<p>The ferry is late.</p>", "a/expected.md": "The ferry is late."}
+    )
+    assert project.run("-oaddopts=", extractor="builtin", own_process=True).code == 0
+    project.write({"webbench.yaml": "isolate: false"})
+    run = project.run(extractor="jina", own_process=True)
+    assert run.code != 0
+    assert "pip install httpx" in run.text

@@ -136,6 +136,12 @@ def _llm_webkit(tool: Any, route: str = "html_with_magic_html", **options: Any) 
     return lambda html, url: extract(url or "", html, **options)
 
 
+def _jina(httpx: Any, **options: Any) -> Function:
+    from . import jina
+
+    return jina.extractor(**options)
+
+
 def _ours(module: str) -> Adapter:
     """For a module of this package that has an `extractor(**options)`, which is then imported only when it is used."""
     return Adapter(f"{__package__}.{module}", "pytest-webbench", lambda tool, **options: tool.extractor(**options))
@@ -144,7 +150,7 @@ def _ours(module: str) -> Adapter:
 ADAPTERS: dict[str, Adapter] = {
     "builtin": _ours("builtin"),
     "selectors": _ours("selectors"),
-    "jina": _ours("jina"),
+    "jina": Adapter("httpx", "httpx", _jina),
     "trafilatura": Adapter("trafilatura", "trafilatura", _trafilatura),
     "readability": Adapter("readability", "readability-lxml", _readability),
     "resiliparse": Adapter("resiliparse.extract.html2text", "resiliparse", _resiliparse),
