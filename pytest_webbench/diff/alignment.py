@@ -11,7 +11,7 @@ from itertools import filterfalse, pairwise
 from .budgets import Effort
 from .flat import Flat
 from .grids import pair_grids
-from .lines import equal_lines, without
+from .lines import equal_lines, unmatched
 from .matching import match_tokens
 from .ranges import Crossing, Match, at, by_new, by_old
 from .reflow import match_reflows
@@ -43,8 +43,10 @@ class Alignment:
 
     def _match_the_rest(self) -> list[Match]:
         old, new, settled = self.old, self.new, self._segments
-        old_tokens = Tokens(old, without(old.whole, (match.old for match in settled)))
-        new_tokens = Tokens(new, without(new.whole, (match.new for match in settled)))
+        old_rest, new_rest = unmatched(old, new, settled)
+        if not old_rest or not new_rest:
+            return []
+        old_tokens, new_tokens = Tokens(old, old_rest), Tokens(new, new_rest)
         pairing = Pairing(old_tokens, new_tokens)
         match_tokens(pairing, settled, self.effort)
         paired = {part for table in self.tables for part in (*table.old.parts, *table.new.parts)}

@@ -3,8 +3,9 @@
 import re
 import unicodedata
 import zlib
+from itertools import filterfalse
 
-from ..document.scripts import HAN_KANA, MARKS, SOUTHEAST_ASIAN, SUBSCRIPTS, SUPERSCRIPTS
+from ..document.scripts import HAN_KANA, MARKS, SOUTHEAST_ASIAN, SUBSCRIPTS, SUPERSCRIPTS, beyond_ascii, has_any
 from ..document.signs import BLANKED
 
 # The gaps of a flat text, from the weakest to the strongest.
@@ -19,7 +20,8 @@ _WIDE = f"{UNSPACED}\u3001-\u303f\uff01-\uff60"  # with the punctuation of those
 _FORMULAS = range(0xF0000, 0x10FFFE)  # private use: a formula is one of these
 
 _LETTER = rf"[^\W_{UNSPACED}]"
-_SPACED_WORD = rf"{_LETTER}+(?:(?:[{MARKS}]+|(?<=\d)[.,](?=\d)){_LETTER}*)*"
+_PLAIN_WORD = r"[a-zA-Z]++(?![^ ,.\n])"  # most words; it is tried first only because it is quicker
+_SPACED_WORD = rf"{_PLAIN_WORD}|{_LETTER}++(?:(?:[{MARKS}]++|(?<=\d)[.,](?=\d)){_LETTER}*+)*+"
 TOKEN = re.compile(rf"({_SPACED_WORD}|\S[{MARKS}]*)")
 WORD = re.compile(rf"{_SPACED_WORD}|(?:[^\W_]|[{chr(_FORMULAS[0])}-{chr(_FORMULAS[-1])}])[{MARKS}]*")
 SENTENCE = re.compile(r"(?=\S)(?:[^.!?。！？\n]++|[.!?](?!\s))*+[.!?。！？]?")  # or a line, or a table's row
@@ -30,13 +32,12 @@ TYPED_SCRIPTS = {"sup": re.compile(f"[{''.join(SUPERSCRIPTS)}]+"), "sub": re.com
 
 _SAME = dict.fromkeys("‘’‚‛‹›『』", "'") | dict.fromkeys("“”„‟«»「」", '"') | SUPERSCRIPTS | SUBSCRIPTS
 _HAS_TWIN = re.compile(f"[{''.join(_SAME)}]")
-# Joiners count only between letters of the scripts that they shape.
-_INVISIBLE = re.compile(
-    "[\u00ad\u200b\u200e\u200f\u202a-\u202c\u2060\u2066-\u2069\ufe0e\ufe0f\ufeff]"
-    "|[\u200c\u200d](?:(?<![^\0-\u052f].)|(?![^\0-\u052f]))"
-)
-_LIGATURE = re.compile("[\u0132\u0133\ufb00-\ufb06\ufb13-\ufb17\ufef5-\ufefc]")
-_GAP = re.compile(r"\s{2,}|[^\S ]")
+_ALWAYS_INVISIBLE = "\u00ad\u200b\u200e\u200f\u202a-\u202c\u2060\u2066-\u2069\ufe0e\ufe0f\ufeff"
+_JOINERS = "\u200c\u200d"  # they count only between letters of the scripts that they shape
+_LIGATURES = "\u0132\u0133\ufb00-\ufb06\ufb13-\ufb17\ufef5-\ufefc"
+_INVISIBLE = re.compile(f"[{_ALWAYS_INVISIBLE}]|[{_JOINERS}](?:(?<![^\0-\u052f].)|(?![^\0-\u052f]))")
+_LIGATURE = re.compile(f"[{_LIGATURES}]")
+_MAY_CHANGE = re.compile(f"[{_ALWAYS_INVISIBLE}{_JOINERS}{_LIGATURES}]")
 _PLAIN_WRAP = re.compile(f"{WRAP}(?<![{_WIDE}].)(?<![{_WIDE}]\\W.)(?!\\W?[{_WIDE}])")
 
 
@@ -45,7 +46,7 @@ def visible(text: str, *, is_code: bool) -> str:
     if text.isascii():
         return text
     text = text.replace(BLANKED, "")
-    if not is_code:
+    if not is_code and has_any(_MAY_CHANGE, text):
         text = _INVISIBLE.sub("", text)
         text = _LIGATURE.sub(lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
     return unicodedata.normalize("NFC", text)
@@ -61,9 +62,16 @@ def gap_of(white_space: str, line_end: str) -> str:
 
 
 def with_single_gaps(text: str, line_end: str) -> str:
+    """With one character for each run of white space, as `gap_of` gives it, and none at the ends."""
     if text.isprintable() and "  " not in text:
-        return text
-    return _GAP.sub(lambda gap: gap_of(gap[0], line_end), text)
+        return text.strip()
+    if "\v" in text:
+        gap, parts = BREAK, text.split("\v")
+    elif "\n" in text:
+        gap, parts = line_end, text.split("\n")
+    else:
+        return SPACE.join(text.split())
+    return gap.join([with_single_gaps(part, line_end) for part in parts if part and not part.isspace()])
 
 
 def with_settled_wraps(text: str) -> str:
@@ -75,9 +83,9 @@ def with_settled_wraps(text: str) -> str:
 
 def folded(text: str) -> str:
     """The text to compare, character for character: with one style of quotes, and scripts as plain characters."""
-    if text.isascii():
-        return text
-    return _HAS_TWIN.sub(lambda character: _SAME[character[0]], text)
+    for character in set(_HAS_TWIN.findall(beyond_ascii(text))):
+        text = text.replace(character, _SAME[character])
+    return text
 
 
 def formula_character(canonical_tex: str) -> str:
@@ -93,9 +101,16 @@ def words_in(text: str) -> list[str]:
     return WORD.findall(text)
 
 
+def word_count(text: str) -> int:
+    """As `words_in` counts them. What has only ASCII letters between two gaps is one word, and needs no pattern."""
+    chunks = text.encode(errors="replace").split()
+    others = list(filterfalse(bytes.isalpha, chunks))
+    return len(chunks) - len(others) + len(WORD.findall(b" ".join(others).decode()))
+
+
 def has_words(text: str) -> bool:
     return any(map(is_word, text))
 
 
 def squeezed(text: str) -> str:
-    return "".join(text.split())
+    return "".join(text.replace(" ", "").split())  # fewer pieces to join

@@ -9,7 +9,7 @@ from ..document import Document
 from .addresses import Addresses
 from .alignment import Alignment
 from .cell_facts import cell_facts
-from .characters import words_in
+from .characters import word_count
 from .differences import GAP_FACTS, Difference
 from .fact_naming import name_facts
 from .flat import Flat
@@ -147,12 +147,12 @@ class Comparison:
 
     def _size(self, difference: Difference) -> int:
         if difference.cause == "text collapsed into a table row" and difference.values:
-            return len(words_in(difference.values[0]))
+            return word_count(difference.values[0])
         old_parts, new_parts = difference.lost, difference.added
         if difference.moved or difference.facts:
             old_parts, new_parts = list(difference.moved or [difference.old]), []
-        old_words = sum(len(words_in(self.old.key_of(part))) for part in old_parts)
-        return max(old_words, sum(len(words_in(self.new.key_of(part))) for part in new_parts))
+        old_words = sum(word_count(self.old.key_of(part)) for part in old_parts)
+        return max(old_words, sum(word_count(self.new.key_of(part)) for part in new_parts))
 
 
 class _Markup:

@@ -3,12 +3,16 @@
 A position in this text is the coordinate in which differences and faults are expressed.
 """
 
+import re
+from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from ..document import Document
 from ..document.model import Block, Cell, Table, Text
@@ -50,9 +54,16 @@ class Marks:
 
     def within(self, wanted: range) -> list[Stretch]:
         """The parts that lie in a range, counted from its start."""
-        origin, size = wanted.start, len(wanted)
+        origin = wanted.start
         touched = self.stretches[bisect_right(self._stops, origin) : bisect_left(self._starts, wanted.stop)]
-        return [(max(start - origin, 0), min(stop - origin, size), value) for start, stop, value in touched]
+        if not touched:
+            return touched
+        parts = [(start - origin, stop - origin, value) for start, stop, value in touched]
+        start, stop, value = parts[0]  # only the outer two can reach past the range
+        parts[0] = max(start, 0), stop, value
+        start, stop, value = parts[-1]
+        parts[-1] = start, min(stop, len(wanted)), value
+        return parts
 
 
 def _without_overlap(stretches: list[Stretch]) -> list[Stretch]:
@@ -108,11 +119,20 @@ class PlacedTable:
         return [(stretch.start, cell) for cell, stretch in self.cells.items() if stretch]
 
 
-class Part(NamedTuple):
+class Part(Struct, gc=False):
     """A block or a cell that has text of its own, and where that text starts."""
 
     start: int
     text: Text
+
+
+class Pieces(NamedTuple):
+    """Tokens, sentences or lines."""
+
+    texts: list[str]
+    starts: "array[int]"
+    stops: "array[int]"
+    openings: set[int]  # the first of each stretch, which does not follow on from the one before
 
 
 @dataclass(eq=False)
@@ -215,6 +235,18 @@ class Flat:
         """The sentences, lines and rows of a stretch, and the parts of them at its ends."""
         for sentence in characters.SENTENCE.finditer(self.text, stretch.start, stretch.stop):
             yield range(*sentence.span())
+
+    def cut(self, pattern: re.Pattern[str], stretches: list[range]) -> Pieces:
+        """What a pattern's one group finds in the key of each stretch."""
+        pieces = Pieces([], array("i"), array("i"), {0})
+        for stretch in stretches:
+            parts = pattern.split(self.key_of(stretch))
+            edges = array("i", accumulate(map(len, parts), initial=stretch.start))
+            pieces.texts.extend(parts[1::2])
+            pieces.starts.extend(edges[1:-1:2])
+            pieces.stops.extend(edges[2::2])
+            pieces.openings.add(len(pieces.texts))
+        return pieces
 
     def line_at(self, position: int) -> range:
         """It may be a table's row."""

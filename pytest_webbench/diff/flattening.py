@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from ..document import Document
 from ..document.model import Block, Cell, Container, Node, Span, Table, Text
+from ..document.scripts import beyond_ascii
 from ..document.tex import canonical_tex
 from . import characters
 from .characters import BREAK, CELL, SPACE, WRAP
@@ -45,8 +46,9 @@ class _Flattener:
         self._take(self._footnotes())
         flat = self._flat
         flat.text = characters.with_settled_wraps("".join(self._chunks))
-        if not flat.text.isascii():
-            for name, pattern in characters.TYPED_SCRIPTS.items():
+        rare = beyond_ascii(flat.text)
+        for name, pattern in characters.TYPED_SCRIPTS.items():
+            if pattern.search(rare):
                 for script in pattern.finditer(flat.text):
                     self._mark(name, range(*script.span()), TYPED)
         for name, stretches in self._marks.items():
@@ -119,9 +121,14 @@ class _Flattener:
                     yield self._container(self._notes[label])
 
     def _block(self, block: Block) -> None:
-        self._widen_gap(BREAK)
-        stretch = self._code(block) if block.kind == "code" else self._text(block)
-        self._widen_gap(BREAK)
+        if self._gap != CELL:
+            self._gap = BREAK
+        if block.kind == "code":
+            stretch = self._code(block)
+        else:
+            stretch = self._text(block)
+        if self._gap != CELL:
+            self._gap = BREAK
         if block.kind == "heading":
             self._mark("heading", stretch, block.level)
             self._mark("heading start", stretch[:1])
@@ -189,29 +196,28 @@ class _Flattener:
         return range(start, self._size)
 
     def _text(self, text: Text) -> range:
-        before = self._size, len(self._chunks)
+        """It is a whole block or cell, so the gaps at its ends are not its own."""
         if text.spans:
+            before = self._size, len(self._chunks)
             self._alone_in = None if text.text else _setting(text)
             self._styled(text)
+            stretch = self._since(*before)
+        elif words := characters.with_single_gaps(characters.visible(text.text, is_code=False), self._line_end):
+            stretch = range(self._write(words), self._size)
         else:
-            self._words(text.text, is_code=False)
-        stretch = self._since(*before)
+            return range(self._size, self._size)
         if stretch:
             self._flat.parts.append(Part(stretch.start, text))
         return stretch
 
     def _words(self, text: str, *, is_code: bool) -> None:
         text = characters.visible(text, is_code=is_code)
-        words = text.strip()
-        if len(words) == len(text):
-            if words:
-                self._write(characters.with_single_gaps(words, self._line_end))
-            return
-        leading = text[: len(text) - len(text.lstrip())]
-        self._widen_gap(characters.gap_of(leading, self._line_end))
-        if words:
-            self._write(characters.with_single_gaps(words, self._line_end))
-            self._widen_gap(characters.gap_of(text[len(leading) + len(words) :], self._line_end))
+        if text[:1].isspace():
+            self._widen_gap(characters.gap_of(text[: len(text) - len(text.lstrip())], self._line_end))
+        if words := characters.with_single_gaps(text, self._line_end):
+            self._write(words)
+            if text[-1].isspace():
+                self._gap = characters.gap_of(text[len(text.rstrip()) :], self._line_end)
 
     def _styled(self, text: Text) -> None:
         """Write the text piece by piece between the edges of its spans, and note where each edge lands."""

@@ -1,15 +1,17 @@
 """The first step of an alignment: lines, and then sentences, that are equal and in order are matched by their hash."""
 
 import re
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 
 from .budgets import Effort
 from .characters import SENTENCE
-from .flat import Flat
+from .flat import NO_MARKS, Flat
 from .ranges import Match
 from .sequences import common_runs
 
-_LINE = re.compile(r"\S[^\n]*")
+_LINE = re.compile(r"(\S[^\n]*)")
+_SENTENCE = re.compile(f"({SENTENCE.pattern})")
 _TELLING_CHARS = 60  # a shorter run of equal lines may be a coincidence, so the next steps decide on it
 
 
@@ -25,40 +27,54 @@ def without(whole: range, taken: Iterable[range]) -> list[range]:
     return parts
 
 
-def _units(flat: Flat, pattern: re.Pattern[str], taken: Iterable[range]) -> tuple[list[range], list[str]]:
-    """Each line or sentence that is not taken, and its key. A heading has its own, since its text often stands elsewhere too."""
-    units, keys = [], []
-    headings = {start for start, _, _ in flat.marked("heading", flat.whole)}
-    for stretch in without(flat.whole, taken):
-        for unit in pattern.finditer(flat.key, stretch.start, stretch.stop):
-            start, stop = unit.span()
-            units.append(range(start, stop))
-            keys.append(f"\n{unit[0]}" if start in headings else unit[0])
-    return units, keys
+class _Units:
+    """The lines or sentences of some stretches, and their keys. A heading has its own, since its text often stands elsewhere too."""
+
+    def __init__(self, flat: Flat, pattern: re.Pattern[str], stretches: list[range]) -> None:
+        self.flat = flat
+        self.keys, self.starts, self.stops, self.openings = flat.cut(pattern, stretches)
+        for start, _, _ in flat.marks.get("heading", NO_MARKS).stretches:
+            index = bisect_left(self.starts, start)
+            if index < len(self.starts) and self.starts[index] == start:
+                self.keys[index] = f"\n{self.keys[index]}"
+
+    def stretch_of(self, units: range) -> range:
+        return range(self.starts[units.start], self.stops[units.stop - 1])
+
+    def size_of(self, units: range) -> int:
+        return sum(self.stops[units.start : units.stop]) - sum(self.starts[units.start : units.stop])
 
 
 def equal_lines(old: Flat, new: Flat, tables: list[Match]) -> list[Match]:
     """The equal stretches outside the paired tables. What a budget hides here, the next steps find."""
     matches: list[Match] = []
-    for pattern in (_LINE, SENTENCE):
-        taken = tables + matches
-        old_units, old_keys = _units(old, pattern, (match.old for match in taken))
-        new_units, new_keys = _units(new, pattern, (match.new for match in taken))
-        for run in common_runs(old_keys, new_keys, Effort(), keep_in_step=True):
-            pairs = list(map(Match, old_units[run.old.start : run.old.stop], new_units[run.new.start : run.new.stop]))
-            if sum(len(pair.old) for pair in pairs) >= _TELLING_CHARS:
-                matches += _joined(old, new, pairs)
+    for pattern in (_LINE, _SENTENCE):
+        old_rest, new_rest = unmatched(old, new, tables + matches)
+        if not old_rest or not new_rest:
+            break
+        old_units, new_units = _Units(old, pattern, old_rest), _Units(new, pattern, new_rest)
+        for run in common_runs(old_units.keys, new_units.keys, Effort(), keep_in_step=True):
+            if old_units.size_of(run.old) >= _TELLING_CHARS:
+                matches += _joined(old_units, new_units, run)
     return matches
 
 
-def _joined(old: Flat, new: Flat, pairs: list[Match]) -> list[Match]:
-    """Lines that follow each other with the same white space, as one match."""
-    joined = [pairs[0]]
-    for pair in pairs[1:]:
-        last = joined[-1]
-        between = old.key[last.old.stop : pair.old.start]
-        if between.isspace() and between == new.key[last.new.stop : pair.new.start]:
-            joined[-1] = last.through(pair)
-        else:
-            joined.append(pair)
-    return joined
+def unmatched(old: Flat, new: Flat, matches: list[Match]) -> tuple[list[range], list[range]]:
+    """The stretches of each side that lie outside these matches, and are more than white space."""
+    old_rest = without(old.whole, [match.old for match in matches])
+    new_rest = without(new.whole, [match.new for match in matches])
+    return list(filter(old.trimmed, old_rest)), list(filter(new.trimmed, new_rest))
+
+
+def _joined(old: _Units, new: _Units, run: Match) -> Iterator[Match]:
+    """Units that follow each other with the same white space are one match."""
+    old_key, new_key = old.flat.key, new.flat.key
+    first, shift = run.old.start, run.new.start - run.old.start
+    for index in run.old[1:]:
+        follows_on = index not in old.openings and index + shift not in new.openings
+        old_gap = old_key[old.stops[index - 1] : old.starts[index]]
+        new_gap = new_key[new.stops[index + shift - 1] : new.starts[index + shift]]
+        if not (follows_on and old_gap and old_gap == new_gap):
+            yield Match(old.stretch_of(range(first, index)), new.stretch_of(range(first + shift, index + shift)))
+            first = index
+    yield Match(old.stretch_of(range(first, run.old.stop)), new.stretch_of(range(first + shift, run.new.stop)))

@@ -7,7 +7,7 @@ from .addresses import Addresses
 from .alignment import Alignment
 from .characters import has_words
 from .differences import CODE_TEXT, Fact
-from .flat import TYPED, UNKNOWN, Flat, Marks
+from .flat import NO_MARKS, TYPED, UNKNOWN, Flat, Marks, Stretch
 from .ranges import Match
 from .respellings import language_named
 
@@ -29,18 +29,20 @@ class MarkFacts:
         if self._old.is_plain:
             names = [name for name in names if name in SCRIPTS]
         for name in names:
+            old_marks, new_marks = self._old.marks.get(name, NO_MARKS), self._new.marks.get(name, NO_MARKS)
             for match in self._alignment.matches:
-                yield from filter(self._matters, self._differing(name, match))
+                old_stretches, new_stretches = old_marks.within(match.old), new_marks.within(match.new)
+                if old_stretches != new_stretches:
+                    yield from filter(self._matters, self._differing(name, match, old_stretches, new_stretches))
         if not self._old.is_plain:
             yield from self._footnote_marks()
             yield from self._code_characters("code block")
             yield from self._code_characters("inline code")
 
-    def _differing(self, name: str, match: Match) -> Iterator[Fact]:
+    def _differing(
+        self, name: str, match: Match, old_stretches: list[Stretch], new_stretches: list[Stretch]
+    ) -> Iterator[Fact]:
         """The parts of a match on which a mark has different values."""
-        old_stretches, new_stretches = self._old.marked(name, match.old), self._new.marked(name, match.new)
-        if old_stretches == new_stretches:
-            return
         old_marks, new_marks = Marks(old_stretches), Marks(new_stretches)
         edges = {edge for stretch in old_stretches + new_stretches for edge in stretch[:2]}
         shift = match.new.start - match.old.start

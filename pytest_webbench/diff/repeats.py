@@ -19,17 +19,20 @@ class Repeats:
         self._flat, self._other = flat, other
 
     @cached_property
-    def _sentence_counts(self) -> tuple[Counter[str], Counter[str]]:
-        return Counter(_sentences(self._flat.key)), Counter(_sentences(self._other.key))
+    def _own_sentences(self) -> Counter[bytes]:
+        return Counter(_sentences(self._flat.key))
+
+    @cached_property
+    def _other_sentences(self) -> Counter[bytes]:
+        return Counter(_sentences(self._other.key))
 
     def holds(self, stretch: range) -> bool:
         return self._repeats_sentences(stretch) or self._repeats_a_phrase(stretch)
 
     def _repeats_sentences(self, stretch: range) -> bool:
-        own, others = self._sentence_counts
         keys = _sentences(self._flat.key_of(stretch))
-        repeated = sum(len(key) for key in keys if 0 < others[key] < own[key])
-        return repeated >= _LEAST_SHARE * sum(map(len, keys))
+        repeated = [key for key in keys if 0 < self._other_sentences[key] < self._own_sentences[key]]
+        return _size(repeated) >= _LEAST_SHARE * _size(keys)
 
     def _repeats_a_phrase(self, stretch: range) -> bool:
         flat = self._flat
@@ -51,8 +54,14 @@ def _windows(stretch: range, reach: int) -> tuple[range, range]:
     return range(max(0, stretch.start - reach), stretch.start), range(stretch.stop, stretch.stop + reach)
 
 
-def _sentences(text: str) -> list[str]:
-    return list(map(squeezed, SENTENCE.findall(text)))
+def _sentences(text: str) -> list[bytes]:
+    """Each without its white space, which is quickest to take out of them all at once."""
+    lines = "\n".join(SENTENCE.findall(text))
+    return lines.encode(errors="replace").translate(None, b" \t\r").split()
+
+
+def _size(sentences: list[bytes]) -> int:
+    return len(b"".join(sentences).decode())
 
 
 def _shortest_unit(tokens: list[str]) -> list[str]:

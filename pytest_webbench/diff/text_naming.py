@@ -1,12 +1,11 @@
 """Holes become differences: text that was lost, added, repeated, altered or shuffled."""
 
 import re
-from collections import Counter
 from collections.abc import Callable
 
 from rapidfuzz import fuzz
 
-from .characters import BREAK, MOJIBAKE, TOKEN, has_words, squeezed, words_in
+from .characters import BREAK, MOJIBAKE, TOKEN, has_words, squeezed, word_count
 from .differences import Difference
 from .fact_naming import is_covered
 from .flat import Flat
@@ -77,23 +76,22 @@ class TextNaming:
 
     def _shuffle_size(self, groups: list[list[Match]]) -> int:
         """How many of these, from the first, have the same tokens on both sides; or 0."""
-        lost: Counter[str] = Counter()
-        added: Counter[str] = Counter()
+        lost = added = ""
         for size, group in enumerate(groups, 1):
             whole = groups[0][0].through(group[-1])
             if len(whole.old) > _LONGEST_SHUFFLE or len(whole.new) > _LONGEST_SHUFFLE:
                 break
             for hole in group:
-                lost.update(TOKEN.findall(self._old.key_of(hole.old)))
-                added.update(TOKEN.findall(self._new.key_of(hole.new)))
-            if lost == added and whole.new and has_words("".join(lost)):
+                lost += f" {self._old.key_of(hole.old)}"
+                added += f" {self._new.key_of(hole.new)}"
+            if whole.new and _have_same_tokens(lost, added) and has_words(lost):
                 return size
         return 0
 
     def _name(self, holes: list[Match]) -> list[Difference]:
         hole = holes[0].through(holes[-1])
         old_text, new_text = self._old.key_of(hole.old), self._new.key_of(hole.new)
-        lost, added = len(words_in(old_text)), len(words_in(new_text))
+        lost, added = word_count(old_text), word_count(new_text)
         if not hole.new and (lost or self._old.is_line(hole.old)):
             return [self._loss(holes)]
         if not hole.old and (added or self._new.is_line(hole.new)):
@@ -174,6 +172,12 @@ class TextNaming:
 def _difference(cause: str, holes: list[Match]) -> Difference:
     whole = holes[0].through(holes[-1])
     return Difference(cause=cause, old=whole.old, new=whole.new, holes=holes)
+
+
+def _have_same_tokens(first: str, second: str) -> bool:
+    if len(squeezed(first)) != len(squeezed(second)):
+        return False
+    return sorted(TOKEN.findall(first)) == sorted(TOKEN.findall(second))
 
 
 def _is_an_end(part: str, text: str) -> bool:

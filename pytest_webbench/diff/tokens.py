@@ -1,12 +1,11 @@
 """The tokens of those parts of a text that are still unmatched, and which of them have found a partner."""
 
 import re
-import sys
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from . import characters
 from .flat import Flat
@@ -18,19 +17,10 @@ _FREE = re.compile(b"\x01+")
 class Tokens:
     """Ranges here count tokens, unless they are called stretches."""
 
-    def __init__(self, flat: Flat, stretches: Iterable[range]) -> None:
+    def __init__(self, flat: Flat, stretches: list[range]) -> None:
         self.flat = flat
-        self._stretches = list(stretches)
-        self.texts: list[str] = []
-        self.starts, self.ends = array("i"), array("i")
-        self.openings = {0}  # the first token of each stretch, which does not follow on from the one before
-        for stretch in self._stretches:
-            pieces = characters.TOKEN.split(flat.key_of(stretch))
-            edges = array("i", accumulate(map(len, pieces), initial=stretch.start))
-            self.texts += map(sys.intern, pieces[1::2])
-            self.starts += edges[1:-1:2]
-            self.ends += edges[2::2]
-            self.openings.add(len(self.texts))
+        self._stretches = stretches
+        self.texts, self.starts, self.ends, self.openings = flat.cut(characters.TOKEN, stretches)
         self.partner = array("i", [-1]) * len(self.texts)
         self.free = bytearray(b"\x01" * len(self.texts))
 

@@ -1,5 +1,6 @@
-"""Character classes, for use inside the brackets of a regular expression."""
+"""Character classes, for use inside the brackets of a regular expression, and a quick way to look for rare ones."""
 
+import re
 import unicodedata
 from itertools import chain
 
@@ -24,3 +25,17 @@ SUBSCRIPTS = dict(zip("₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢ
 SCRIPT_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉"
 # Aegean numbers: parts of a word to every pattern, with no case or decomposition, and unread by `float`.
 STAND_INS = "".join(map(chr, range(0x10107, 0x10134)))
+
+_ASCII = bytes(range(128))
+
+
+def beyond_ascii(text: str) -> str:
+    """The text without its ASCII characters. Bytes are sifted several times as fast as a pattern can search."""
+    if text.isascii():
+        return ""
+    return text.encode(errors="ignore").translate(None, _ASCII).decode()
+
+
+def has_any(characters: re.Pattern[str], text: str) -> bool:
+    """For a pattern of single characters that are not ASCII."""
+    return not text.isascii() and bool(characters.search(beyond_ascii(text)))

@@ -2,6 +2,8 @@
 
 import re
 
+from .scripts import has_any
+
 # Unicode noncharacters, which `without_signs` keeps out of a user's text:
 FORMULA_START, FORMULA_END = "\ufdd0", "\ufdd1"  # around the number of a formula that was set aside
 LESS_THAN = "\ufdd2"  # that opens no tag
@@ -17,13 +19,13 @@ _CHARACTERS = str.maketrans({LESS_THAN: "<", ASTERISK: "*", TILDE: "~"})
 
 def without_signs(content: str) -> str:
     """A user's text in which nothing can be taken for a sign."""
-    if content.isascii():
+    if not has_any(_ANY, content):
         return content
     return _ANY.sub("\ufffd", content)
 
 
 def as_characters(text: str) -> str:
     """The text with the characters that its signs stand for."""
-    if text.isascii() or not _ANY.search(text):
-        return text
-    return text.translate(_CHARACTERS)
+    if LESS_THAN in text or ASTERISK in text or TILDE in text:
+        return text.translate(_CHARACTERS)
+    return text

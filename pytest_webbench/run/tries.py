@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from itertools import product
 
-from ..diff.characters import words_in
+from ..diff.characters import word_count
 from ..extraction import Extraction
 from ..rules import Outcome, Output
 from ..verdict.steadiness import Steadiness
@@ -109,5 +109,5 @@ def fit_to_store(assessment: Assessment) -> list[Extraction]:
     for other in assessment.tries:
         if not any(is_identical(other, known) for known in tries):
             tries.append(other)
-    sizes = [len(words_in(extraction.content)) for extraction in tries]
+    sizes = [word_count(extraction.content) for extraction in tries]
     return [extraction for extraction, size in zip(tries, sizes, strict=True) if 2 * size >= max(sizes)]

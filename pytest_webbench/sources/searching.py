@@ -6,7 +6,7 @@ from functools import cached_property
 from html import unescape
 
 from ..diff import budgets
-from ..diff.characters import words_in
+from ..diff.characters import word_count, words_in
 from ..diff.flat import Flat
 from ..diff.places import Places
 
@@ -73,7 +73,7 @@ class Haystack:
 
     def has_passage(self, output: Flat, stretch: range) -> bool | None:
         """A few words inside a line are looked for together with their neighbours."""
-        if len(words_in(output.key_of(stretch))) >= _PHRASE_WORDS or output.is_line(stretch):
+        if word_count(output.key_of(stretch)) >= _PHRASE_WORDS or output.is_line(stretch):
             return self.has_most_of(output.shown(stretch))
         places = Places(output)
         for wider in {places.around(stretch, 2, 0), places.around(stretch, 0, 2)} - {stretch}:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 
-from ..diff.characters import has_words, words_in
+from ..diff.characters import has_words, word_count, words_in
 from ..diff.flat import Marks
 from ..diff.lines import without
 from ..diff.ranges import Crossing, Match, at, overlap
@@ -75,7 +75,7 @@ class Examiner:
         text = self._output.key_of(sentence)
         if not has_words(text):
             return False
-        if len(words_in(text)) < _TELLING_WORDS and not self._output.is_line(sentence):
+        if word_count(text) < _TELLING_WORDS and not self._output.is_line(sentence):
             own, in_source = self._own_text.count(text * 2), self._witness.shown.count(text * 2)
             return is_a_repeat and own is not None and in_source is not None and own > in_source
         in_other = self._other_text.count(text)
@@ -86,7 +86,7 @@ class Examiner:
             in_source = self._witness.shown.count("".join(words_in(text)[:_TELLING_WORDS]))
         if own is None or in_source is None or not (in_source or self._witness.has_all_text):
             return False
-        return own > max(in_other, in_source) and (is_a_repeat or len(words_in(text)) >= _TELLING_WORDS)
+        return own > max(in_other, in_source) and (is_a_repeat or word_count(text) >= _TELLING_WORDS)
 
     def _matched(self, sentence: range) -> Iterator[Piece]:
         for match in self._own.alignment.backward.within(sentence):

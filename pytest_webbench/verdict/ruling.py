@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from ..diff import Comparison
 from ..diff.causes import DOUBTFUL, NO_LOSS, REPEATS
-from ..diff.characters import words_in
+from ..diff.characters import word_count
 from ..diff.comparison import Context
 from ..diff.differences import SPACING, Difference
 from ..diff.marks import SCRIPTS
@@ -140,7 +140,7 @@ class Ruling:
 
         What the source shows to be chaff is not counted.
         """
-        gone, total = {}, len(words_in(self.change.old.key))
+        gone, total = {}, word_count(self.change.old.key)
         for change, answer in self.answers.items():
             total -= answer.chaff
             if answer.weight != "repair" or change not in self._by_reference:
@@ -153,8 +153,8 @@ class Ruling:
     def _words_gone(self, change: Difference) -> int:
         if change.cause in NO_LOSS or change.facts:
             return 0
-        lost = sum(len(words_in(self.change.old.key_of(stretch))) for stretch in change.lost)
-        added = sum(len(words_in(self.change.new.key_of(stretch))) for stretch in change.added)
+        lost = sum(word_count(self.change.old.key_of(stretch)) for stretch in change.lost)
+        added = sum(word_count(self.change.new.key_of(stretch)) for stretch in change.added)
         return max(0, lost - added)
 
     @cached_property

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from ..diff import Comparison
 from ..diff.causes import MISPLACEMENTS
-from ..diff.characters import words_in
+from ..diff.characters import word_count
 from ..diff.differences import GAP_FACTS, Difference, Fact
 from ..diff.fact_naming import is_covered
 from ..diff.flat import UNKNOWN
@@ -93,7 +93,7 @@ class SourceJudge(Judge):
 
     def _part(self, change: Difference, gaps: list[Fact]) -> Difference:
         old, new = extent(gap.old for gap in gaps), extent(gap.new for gap in gaps)
-        return replace(change, old=old, new=new, facts=gaps, words=len(words_in(self._change.old.key_of(old))))
+        return replace(change, old=old, new=new, facts=gaps, words=word_count(self._change.old.key_of(old)))
 
     def _knows_the_order_in(self, change: Difference) -> bool:
         parts = list(self._before.alignment.backward.within(change.old))

@@ -6,7 +6,7 @@ from functools import cached_property
 from rapidfuzz import fuzz
 
 from ..diff import budgets
-from ..diff.characters import MOJIBAKE, has_words, squeezed, words_in
+from ..diff.characters import MOJIBAKE, has_words, squeezed, word_count
 from ..diff.gaps import has_image
 from ..diff.ranges import at, overlap
 from ..sources.witness import Witness
@@ -92,7 +92,7 @@ class Strays:
         if _MARKUP_SIGNS.fullmatch(text):
             is_typed = self._output.is_line(stretch) and not self._output.is_plain
             return Sign.DEBRIS if is_typed and not self._has_nearby(stretch) else Sign.UNKNOWN
-        if len(words_in(text)) < _TELLING_WORDS or _LABEL.match(text) or not self._is_from_this_source:
+        if word_count(text) < _TELLING_WORDS or _LABEL.match(text) or not self._is_from_this_source:
             return Sign.UNKNOWN
         if self._witness.unseen.has_most_of(text) is False and not self._stands_for_missing_text(stretch):
             return Sign.FOREIGN

@@ -10,7 +10,7 @@ from rapidfuzz.distance import Postfix, Prefix
 
 from ..diff import Comparison
 from ..diff.causes import REPEATS, SPELLED_IMAGES
-from ..diff.characters import MOJIBAKE, has_words, words_in
+from ..diff.characters import MOJIBAKE, has_words, word_count
 from ..diff.differences import Difference
 from ..diff.flat import Marks
 from ..diff.ranges import Match, at, extent
@@ -119,7 +119,7 @@ class Testimony:
 
     def _chaff(self, lost: list[Piece]) -> int:
         chaff = [piece for piece in lost if piece.sign in _CHAFF or (not piece.source and self._has_traded_up)]
-        return sum(len(words_in(self._change.old.key_of(piece.stretch))) for piece in chaff)
+        return sum(word_count(self._change.old.key_of(piece.stretch)) for piece in chaff)
 
     def _is_beyond_the_source(self, change: Difference) -> bool:
         """A raised sign may be typed as `^6`. And a source may be garbled itself, which an extractor may mend."""
@@ -174,7 +174,7 @@ class Testimony:
             hole, text = Match(stretch, at(change.new.start)), self._change.old.key_of(stretch)
         else:
             hole, text = Match(at(change.old.start), stretch), self._change.new.key_of(stretch)
-        return replace(change, old=hole.old, new=hole.new, holes=[hole], words=len(words_in(text)))
+        return replace(change, old=hole.old, new=hole.new, holes=[hole], words=word_count(text))
 
 
 def _answer(weight: Weight, pieces: list[Piece], chaff: int) -> Answer:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from ...diff.causes import NO_LOSS
-from ...diff.characters import words_in
+from ...diff.characters import word_count
 from ...diff.flat import Flat
 from ...diff.places import Places
 from .claims import Claim, Fault, Fields, as_output, passes
@@ -174,7 +174,7 @@ def _samples(flat: Flat, stretches: Iterable[range], least_words: int) -> list[s
     for line in lines:
         sentences += flat.sentences_in(line)
     texts = dict.fromkeys(_start_of(flat.shown(part)) for part in (*lines, *sentences))
-    telling = (text for text in texts if len(words_in(text)) >= least_words)
+    telling = (text for text in texts if word_count(text) >= least_words)
     return list(islice(telling, _MOST_SAMPLES))
 
 
