@@ -1,7 +1,9 @@
 """Metrics, against oracles and against the faults of their home tools."""
 
 import itertools
+import re
 import tracemalloc
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -13,6 +15,7 @@ from rapidfuzz.distance import Levenshtein
 
 import pytest_webbench as wb
 from pytest_webbench.metrics import alignment, teds, text
+from pytest_webbench.metrics.shingles import shingle_scores
 
 cells = st.tuples(st.text("ab", max_size=3), st.sampled_from([1, 1, 1, 2]), st.sampled_from([1, 1, 1, 2]))
 tables = st.lists(st.lists(cells, max_size=4), min_size=1, max_size=7).filter(any)
@@ -123,3 +126,21 @@ def test_a_few_rows_against_very_many_need_no_square_matrix():
     tracemalloc.stop()
     assert {right for _, right in pairs} == {9_997, 9_998, 9_999}
     assert peak < 10 * gains.nbytes
+
+
+lines = st.lists(st.sampled_from(["a", "b", "é’s", "c_1", "—", "水", "x.y"]), max_size=10).map(" ".join)
+
+
+@settings(max_examples=300)
+@given(st.lists(lines, min_size=1, max_size=4), st.data())
+def test_shingles_are_those_of_their_definition(pool, data):
+    def shingles(text):
+        words = re.findall(r"\w+", text)
+        return Counter(tuple(words[start : start + 4]) for start in range(max(len(words) - 3, bool(words))))
+
+    expected, actual = ("\n".join(data.draw(st.lists(st.sampled_from(pool), max_size=5))) for _ in range(2))
+    wanted, written = shingles(expected), shingles(actual)
+    scores = shingle_scores(expected, actual)
+    shared = (wanted & written).total()
+    assert scores.get("shingle_recall") == (shared / wanted.total() if wanted else None)
+    assert scores.get("shingle_precision") == (shared / written.total() if written else None)

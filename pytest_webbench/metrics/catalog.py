@@ -14,6 +14,7 @@ from ..document.model import Cell, Table
 from ..errors import WebbenchError
 from . import text
 from .aggregate import WEBMAINBENCH, mean_of
+from .shingles import shingle_scores
 
 Score = float | dict[str, float] | None
 
@@ -98,7 +99,7 @@ def _outline_teds(expected: Document, actual: Document) -> Score:
 
 
 def _shingles(expected: Document, actual: Document) -> Score:
-    return text.shingle_scores(expected.text, actual.text)
+    return shingle_scores(expected.text, actual.text)
 
 
 def _char_f1(expected: Document, actual: Document) -> Score:

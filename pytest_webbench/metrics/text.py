@@ -1,23 +1,20 @@
 """Scores of one string against another."""
 
 import logging
-import re
 import warnings
-from collections import Counter
 from collections.abc import Callable
 from functools import cache
 
 from rapidfuzz.distance import Levenshtein
 
 from ..errors import require
+from .shingles import overlap
 
-_WORD = re.compile(r"\w+")
 _EXACT_WORK = 100_000_000_000  # length times distance, about two seconds; past it, the distance is summed over pieces
 _PIECE = 16_000  # characters; two texts whose lengths multiply to more than its square are cut again
 _PROBE_CHARS = 48  # a cut is made where both texts have the same so many characters
 _PROBES = 8  # after so many tries to find such a place, both are cut in the middle
 _LIKELY_DISTANCE = 32  # where rapidfuzz starts its search; it changes only the speed
-_SHINGLE_WORDS = 4
 _ROUGE_TOKENS = 5
 
 
@@ -61,36 +58,6 @@ def _cuts(longer: str, shorter: str) -> tuple[int, int]:
     return middle, len(shorter) // 2
 
 
-def _shingles(tokens: list[str], size: int) -> Counter[tuple[str, ...]]:
-    """Each run of `size` tokens. A text that has fewer is a single shingle."""
-    if 0 < len(tokens) < size:
-        return Counter([tuple(tokens)])
-    shifted = [tokens[start:] for start in range(size)]
-    return Counter(zip(*shifted, strict=False))
-
-
-def _overlap(expected: list[str], actual: list[str], size: int) -> tuple[int, int, int]:
-    """The number of shingles that both have, and the numbers in the expected and in the actual tokens."""
-    wanted, written = _shingles(expected, size), _shingles(actual, size)
-    both = wanted.keys() & written.keys()
-    wanted_counts = map(wanted.__getitem__, both)  # quicker than `wanted & written`, which loops in Python
-    written_counts = map(written.__getitem__, both)
-    return sum(map(min, wanted_counts, written_counts)), wanted.total(), written.total()
-
-
-def shingle_scores(expected: str, actual: str) -> dict[str, float]:
-    """Zyte's precision, recall and F1 of four-word shingles. One whose denominator is 0 is left out."""
-    shared, wanted, written = _overlap(_WORD.findall(expected), _WORD.findall(actual), _SHINGLE_WORDS)
-    scores = {}
-    if written:
-        scores["shingle_precision"] = shared / written
-    if wanted:
-        scores["shingle_recall"] = shared / wanted
-    if wanted or written:
-        scores["shingle_f1"] = 2 * shared / (wanted + written)
-    return scores
-
-
 @cache
 def _jieba() -> Callable[[str], list[str]]:
     with warnings.catch_warnings(action="ignore"):  # its source has invalid escapes, fatal under -W error
@@ -105,5 +72,5 @@ def rouge5_f1(expected: str, actual: str) -> float:
     if not expected.strip() and not actual.strip():
         return 1.0
     tokenise = _jieba()
-    shared, wanted, written = _overlap(tokenise(expected), tokenise(actual), _ROUGE_TOKENS)
+    shared, wanted, written = overlap(tokenise(expected), tokenise(actual), _ROUGE_TOKENS)
     return 2 * shared / (wanted + written)

@@ -1,0 +1,84 @@
+"""Counting the runs of tokens that two texts share."""
+
+import re
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from itertools import repeat
+
+from ..document.scripts import beyond_ascii
+
+_WORDS = 4  # in one of Zyte's shingles
+_EDGE = _WORDS - 1
+_NO_WORD = re.compile(r"\W")
+_SIGNS_AS_SPACES = re.sub(rb"[^\w\n\x80-\xff]", b" ", bytes(range(256)))
+
+
+def _shingles(tokens: Sequence[Hashable], size: int) -> Counter[tuple[Hashable, ...]]:
+    """Each run of `size` tokens. A text that has fewer is a single shingle."""
+    if 0 < len(tokens) < size:
+        return Counter([tuple(tokens)])
+    shifted = [tokens[start:] for start in range(size)]
+    return Counter(zip(*shifted, strict=False))
+
+
+def overlap(expected: Sequence[Hashable], actual: Sequence[Hashable], size: int) -> tuple[int, int, int]:
+    """The number of shingles that both have, and the numbers in the expected and in the actual tokens."""
+    wanted, written = _shingles(expected, size), _shingles(actual, size)
+    in_written = map(written.get, wanted, repeat(0))  # quicker than `wanted & written`, which loops in Python
+    return sum(map(min, wanted.values(), in_written)), wanted.total(), written.total()
+
+
+def _lines_of_words(text: str) -> list[bytes]:
+    """With a space for each character that is no part of a word. Bytes are cut far faster than a pattern finds words."""
+    for sign in set(_NO_WORD.findall(beyond_ascii(text))):
+        text = text.replace(sign, " ")
+    return text.encode(errors="replace").translate(_SIGNS_AS_SPACES).split(b"\n")
+
+
+class _CommonLines:
+    """The lines that both texts have. The shingles inside those are shared, so they are counted and never made."""
+
+    def __init__(self, expected: list[bytes], actual: list[bytes]) -> None:
+        self._copies: dict[bytes, int] = {}
+        self._ends: dict[bytes, tuple[bytes, bytes]] = {}
+        self.inner = self.stopped = 0  # the shingles that `hollowed` takes from a text, and those that it adds
+        for line, copies in (Counter(expected) & Counter(actual)).items():
+            words = line.split()
+            if len(words) > 2 * _EDGE:
+                self._copies[line] = copies
+                self._ends[line] = b" ".join(words[:_EDGE]), b" ".join(words[-_EDGE:])
+                self.inner += copies * (len(words) - _EDGE)
+                self.stopped += copies * _WORDS
+
+    def hollowed(self, lines: list[bytes], stopper: bytes) -> list[bytes]:
+        """A text's words, with a stopper for the middle of each such line. No shingle with that in it is shared."""
+        parts: list[bytes] = []
+        copies = self._copies.copy()
+        for line in lines:
+            if copies.get(line):
+                copies[line] -= 1
+                start, end = self._ends[line]
+                parts += start, stopper, end
+            else:
+                parts.append(line)
+        return b" ".join(parts).split()
+
+
+def shingle_scores(expected: str, actual: str) -> dict[str, float]:
+    """Zyte's precision, recall and F1 of four-word shingles. One whose denominator is 0 is left out."""
+    expected_lines, actual_lines = _lines_of_words(expected), _lines_of_words(actual)
+    common = _CommonLines(expected_lines, actual_lines)
+    shared, wanted, written = overlap(
+        common.hollowed(expected_lines, b"-"), common.hollowed(actual_lines, b"+"), _WORDS
+    )
+    shared += common.inner
+    wanted += common.inner - common.stopped
+    written += common.inner - common.stopped
+    scores = {}
+    if written:
+        scores["shingle_precision"] = shared / written
+    if wanted:
+        scores["shingle_recall"] = shared / wanted
+    if wanted or written:
+        scores["shingle_f1"] = 2 * shared / (wanted + written)
+    return scores
