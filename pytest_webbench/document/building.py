@@ -11,7 +11,7 @@ from . import formulas, signs, tags
 from .inline import Inline
 from .model import BREAK, Block, BlockKind, Cell, Container, ContainerKind, Item, Node, Table, Text
 from .table_building import TableBuilder, fill
-from .tags import Attributes
+from .tags import NO_ATTRIBUTES, Attributes
 
 # Tags of our own, for what a reader has recognised.
 ALERT, FOOTNOTE, FOOTNOTE_MARK, LAYOUT_TABLE = "wb-alert", "wb-footnote", "wb-footnote-mark", "wb-layout-table"
@@ -24,6 +24,7 @@ _CONTAINERS: dict[str, ContainerKind] = {
     ALERT: "alert",
 }
 _BLOCKS = tags.BLOCK_TAGS | tags.PAGE_TAGS | {ALERT, FOOTNOTE, LAYOUT_TABLE}
+_MERE_BLOCKS = frozenset(("div", "p"))  # the commonest of those that only end a line
 _TABLE_PARTS = ("td", "th", "tr", "thead", "tbody", "tfoot", "caption")
 _EMBEDS = ("iframe", "video", "audio", "embed")
 _NUMBER = re.compile(r"\s*-?\d{1,9}\s*")
@@ -31,6 +32,11 @@ _NUMBER = re.compile(r"\s*-?\d{1,9}\s*")
 
 def nesting_error() -> LimitError:
     return LimitError(f"the markup is nested past the limit of {limits.NESTING:,} levels")
+
+
+def _is_plain(text: str) -> bool:
+    """Whether it has no formula, no leftover Markdown and no sign."""
+    return not ("$" in text or "\\" in text or "*" in text or "~" in text or signs.has_signs(text))
 
 
 class _List:
@@ -80,9 +86,6 @@ class Builder:
         self._end_block()
         return self._root
 
-    def add_block(self, block: Block) -> None:
-        self._siblings.append(block)
-
     def text(self, text: str, origin: Any = None) -> None:
         if self._keeps_line_ends and self._language is None:
             text = text.replace("\n", BREAK)
@@ -119,13 +122,19 @@ class Builder:
         opener = "$$" if is_displayed else "$"
         self._inline.add_formula(opener, self._restored(tex), origin)
 
-    def plain_cell(self, tag: str, text: str, origin: Any) -> bool:
-        """A short cut for a cell with no attribute or markup, of which tables have thousands. False if it is not one."""
-        if not self._table or self._language is not None or self._inline.is_styled or not self._table.is_plain(text):
+    def leaf(self, tag: str, text: str, origin: Any) -> bool:
+        """A short cut for a cell or a paragraph that is one text, with no attribute. False if it must be opened after all."""
+        if self._in_code or self._keeps_line_ends or self._inline.is_styled or not _is_plain(text):
             return False
-        cell = self._table.add_cell(tag, {})
-        cell.text, cell.pieces = text.strip(), ((0, origin),)
-        return True
+        if tag == "p" and self._inline.is_empty and not self._level:
+            if text := text.strip():
+                self._emit(Text(text, (), ((0, origin),)), "paragraph")
+            return True
+        if tag in ("td", "th") and self._table:
+            cell = self._table.add_cell(tag, NO_ATTRIBUTES)
+            cell.text, cell.pieces = text.strip(), ((0, origin),)
+            return True
+        return False
 
     def open(self, tag: str, attributes: Attributes, origin: Any = None) -> None:
         """Every element is opened and then closed, also one such as <br> that has no content."""
@@ -138,7 +147,7 @@ class Builder:
             self._open_inline(tag, attributes, origin)
         if tag in tags.STYLES:
             self._open_styled(tag, attributes)
-        if attributes:
+        if "style" in attributes or "color" in attributes:
             for style, value in tags.styles_in(attributes):
                 self.style(style, value)
             if tags.keeps_line_ends(attributes):
@@ -197,6 +206,11 @@ class Builder:
             self._closers.append(partial(self.text, "\n"))
             return
         self._end_block()
+        if tag not in _MERE_BLOCKS:
+            self._open_structure(tag, attributes)
+        self._closers.append(self._end_block)
+
+    def _open_structure(self, tag: str, attributes: Attributes) -> None:
         if tag in _TABLE_PARTS and self._table:
             self._open_table_part(tag, attributes, self._table)
         elif tag in tags.HEADINGS:
@@ -220,7 +234,6 @@ class Builder:
             self._contain(_CONTAINERS[tag], attributes.get("value", ""))
         if tag in ("blockquote", ALERT):
             self._set("_quote", self._quote + 1)
-        self._closers.append(self._end_block)
 
     def _contain(self, kind: ContainerKind, value: str = "") -> None:
         container = Container(kind, value, [])
@@ -282,6 +295,8 @@ class Builder:
             self._emit(text, "paragraph")
 
     def _emit(self, text: Text, kind: BlockKind, table: Table | None = None) -> None:
-        context = (self._level, self._lists, self._item, self._quote, self._language or "")
-        self._siblings.append(Block(text.text, text.spans, text.pieces, kind, *context, table))
+        level, lists, item, quote, language = self._level, self._lists, self._item, self._quote, self._language or ""
+        self._siblings.append(
+            Block(text.text, text.spans, text.pieces, kind, level, lists, item, quote, language, table)
+        )
         self._item = None

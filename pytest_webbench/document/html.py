@@ -14,7 +14,21 @@ from .model import Table, leaves
 
 _UNSEEN = frozenset(("style", "title", "template", "noembed", "noframes", "rp", "desc", "datalist"))
 _EMBEDS = frozenset(("iframe", "video", "audio"))  # their content is only a fall-back
-_NEEDS_A_LOOK = _UNSEEN | _EMBEDS | {"math", "script", "mjx-container", "pre", "ol", "table", "dialog"}
+_ALERT = "markdown-alert-"
+# Reading all attributes takes a quarter of the time, and most say nothing to us. Of these tags, only the one named is read,
+_USUAL = {
+    **dict.fromkeys("p div section article ul br tr td th tbody b strong i em code svg path".split(), ""),  # noqa: SIM905
+    **dict.fromkeys(tags.HEADINGS, ""),
+    **{"a": "href", "span": "class", "li": "value"},  # noqa: PIE800
+}
+# unless the element has one of these.
+_UNUSUAL = ", ".join(
+    [
+        *(f"[{name}]" for name in ("style", "color", "hidden", "role", "rowspan", "colspan", "scope")),
+        *(f"[class*='{name}']" for name in (*mathml.CLASS_STEMS, _ALERT)),
+    ]
+)
+_LEAVES = ("p", "td", "th")
 _MAY_STAND_ALONE = {
     *tags.BLOCK_TAGS,
     *tags.PAGE_TAGS,
@@ -25,7 +39,6 @@ _BARE_TAG = re.compile(r"<([A-Za-z][\w.-]*+)(?:[ ,][\w ,.]*+)?>")
 _CLOSING_TAG = re.compile(r"</([A-Za-z][\w.-]*)")
 _TABLE_PART = re.compile(r"<t[dhr]", re.IGNORECASE)
 _OWN_ADDRESSES = {"base": "href", "link[rel~=canonical i]": "href", "meta[property='og:url']": "content"}
-_ALERT = "markdown-alert-"
 _PARSERS_DEPTH = 510  # as in browsers, what is nested deeper is hung side by side at this depth
 _LONGEST_DATA_CELL = 2000  # characters
 
@@ -33,7 +46,7 @@ _LONGEST_DATA_CELL = 2000  # characters
 def read(html: str, builder: Builder, *, is_page: bool = False, is_markdown: bool = False) -> None:
     """`is_page` says that this is a whole web page, whose layout tables are not content."""
     root = turbohtml.parse(_with_lookalikes_as_text(html), source_locations=True)
-    _Reader(builder, is_page=is_page, is_markdown=is_markdown).walk(root)
+    _Reader(root, builder, is_page=is_page, is_markdown=is_markdown).walk()
 
 
 def tables_as_written(html: str) -> list[Table]:
@@ -76,12 +89,13 @@ def _with_lookalikes_as_text(html: str) -> str:
 
 
 class _Reader:
-    def __init__(self, builder: Builder, *, is_page: bool, is_markdown: bool) -> None:
-        self._builder, self._is_page, self._is_markdown = builder, is_page, is_markdown
+    def __init__(self, root: turbohtml.Document, builder: Builder, *, is_page: bool, is_markdown: bool) -> None:
+        self._root, self._builder, self._is_page, self._is_markdown = root, builder, is_page, is_markdown
+        self._unusual = set(root.select(_UNUSUAL))
 
-    def walk(self, root: turbohtml.Node) -> None:
+    def walk(self) -> None:
         builder = self._builder
-        open_elements: list[Iterator[turbohtml.Node]] = [iter(root.children)]
+        open_elements: list[Iterator[turbohtml.Node]] = [iter(self._root.children)]
         while open_elements:
             for node in open_elements[-1]:
                 if type(node) is turbohtml.Text:
@@ -99,13 +113,16 @@ class _Reader:
     def _enter(self, element: Element) -> Sequence[turbohtml.Node] | None:
         """Open an element and give the children to read. None if it is dealt with."""
         tag, children = element.tag, element.children
-        attributes = _attributes(element)
-        if not attributes and tag in ("td", "th") and self._is_plain_cell(tag, children):
-            return None
-        if attributes or tag in _NEEDS_A_LOOK:
+        attributes: tags.Attributes = tags.NO_ATTRIBUTES
+        if tag not in _USUAL or element in self._unusual:
+            attributes = _attributes(element)
             if self._read_formula(element, attributes) or self._is_unseen(tag, attributes):
                 return None
             tag = self._meaning(element, attributes)
+        elif tag in _LEAVES and self._is_a_leaf(tag, children):
+            return None
+        elif (name := _USUAL[tag]) and (value := element.attr(name)) is not None:
+            attributes = {name: value}
         self._builder.open(tag, attributes, element)
         if self._is_page and tags.may_look_like_anything(tag, attributes):
             self._builder.style("unknown")
@@ -113,10 +130,10 @@ class _Reader:
             return ()
         return children
 
-    def _is_plain_cell(self, tag: str, children: Sequence[turbohtml.Node]) -> bool:
+    def _is_a_leaf(self, tag: str, children: Sequence[turbohtml.Node]) -> bool:
         if len(children) != 1 or type(only := children[0]) is not turbohtml.Text:
             return False
-        return self._builder.plain_cell(tag, only.data, only)
+        return self._builder.leaf(tag, only.data, only)
 
     def _read_formula(self, element: Element, attributes: dict[str, str]) -> bool:
         """Whether the element is a formula, which is then added, or a copy of one."""

@@ -2,7 +2,10 @@
 
 import re
 from bisect import bisect_left
+from operator import attrgetter
 from typing import Any
+
+from msgspec.structs import replace
 
 from . import formulas, signs
 from .model import Piece, Span, Text
@@ -16,7 +19,7 @@ class Inline:
         self._parts: list[str] = []
         self._pieces: list[Piece] = []
         self._spans: list[Span] = []
-        self._open: list[Span] = []
+        self._open: list[tuple[int, str, str]] = []  # the start, the style and the value of each
         self._size = 0
 
     @property
@@ -55,15 +58,15 @@ class Inline:
         self.close()
 
     def add_image(self, style: str, address: str, alt: str, title: str, origin: Any) -> None:
-        links = [span.value for span in self._open if span.style == "link"]
+        links = [value for _, open_style, value in self._open if open_style == "link"]
         self._pieces.append((self._size, origin))
         self._spans.append(Span(self._size, self._size, style, address, alt, title, "".join(links[-1:]), origin))
 
     def open(self, style: str, value: str = "") -> None:
-        self._open.append(Span(self._size, self._size, style, value))
+        self._open.append((self._size, style, value))
 
     def close(self) -> None:
-        start, _, style, value, *_ = self._open.pop()
+        start, style, value = self._open.pop()
         if self._size > start:
             self._spans.append(Span(start, self._size, style, value))
 
@@ -71,22 +74,18 @@ class Inline:
         """The text so far. Styles that are still open go on in the next block."""
         text, spans, pieces = "".join(self._parts).rstrip(), self._spans, self._pieces
         self._parts, self._spans, self._pieces, self._size = [], [], [], 0
-        for index, span in enumerate(self._open):
-            if span.start < len(text):
-                spans.append(span._replace(end=len(text)))
-            self._open[index] = span._replace(start=0)
+        for index, (start, style, value) in enumerate(self._open):
+            if start < len(text):
+                spans.append(Span(start, len(text), style, value))
+            self._open[index] = 0, style, value
         if not verbatim and ("**" in text or "~~" in text):
             text, spans, pieces = _with_leftover_pairs(text, spans, pieces, honours_any_pair)
         text = signs.as_characters(text)
         for index, span in enumerate(spans):
             if span.end > len(text):
-                spans[index] = span._replace(start=min(span.start, len(text)), end=len(text))
-        spans.sort(key=_start)
+                spans[index] = replace(span, start=min(span.start, len(text)), end=len(text))
+        spans.sort(key=attrgetter("start"))
         return Text(text, tuple(spans), pieces)
-
-
-def _start(span: Span) -> int:
-    return span.start
 
 
 def _with_leftover_pairs(
@@ -118,7 +117,7 @@ def _with_leftover_pairs(
     for cut in (*cuts, len(text)):
         kept.append(text[position:cut])
         position = cut + 2
-    spans = [span._replace(start=moved(span.start), end=moved(span.end)) for span in spans]
+    spans = [replace(span, start=moved(span.start), end=moved(span.end)) for span in spans]
     return "".join(kept), spans, [(moved(position), origin) for position, origin in pieces]
 
 

@@ -7,6 +7,7 @@ say what a tag encloses.
 import re
 from collections.abc import Iterator
 from html import escape
+from operator import itemgetter
 from typing import Any, Literal
 
 from . import building, front_matter, signs
@@ -14,13 +15,11 @@ from .allowances import PARSER, Allowances
 from .building import Builder
 from .model import Node
 from .origins import ByteOffsets, Locate, Rewritten
-from .tags import Attributes
+from .tags import NO_ATTRIBUTES, Attributes
 
 Mark = tuple[Literal["open", "close", "text", "raw"], str, Attributes, int]  # with a tag or a text, and an offset
 
-_NONE: Attributes = {}
 _TAGS = {
-    "Paragraph": "p",
     "Item": "li",
     "Emphasis": "em",
     "Strong": "strong",
@@ -67,7 +66,7 @@ def _offset_through(rendering: Rewritten, node: Any) -> int:
 
 def _build(marks: list[Mark], builder: Builder) -> Rewritten | None:
     """Feed the builder, and give the HTML that this took, if any."""
-    if any(kind == "raw" for kind, _, _, _ in marks):
+    if "raw" in map(itemgetter(0), marks):
         from . import html
 
         rendering = _as_html(marks)
@@ -80,7 +79,7 @@ def _build(marks: list[Mark], builder: Builder) -> Rewritten | None:
             builder.text(value, offset)
         elif kind == "close":
             builder.close()
-        elif value == "td" and _is_plain_cell(marks[index + 1 : index + 3], builder):
+        elif value in ("p", "td") and _is_a_leaf(marks[index : index + 3], builder):
             index += 2
         else:
             builder.open(value, attributes, offset)
@@ -88,10 +87,12 @@ def _build(marks: list[Mark], builder: Builder) -> Rewritten | None:
     return None
 
 
-def _is_plain_cell(following: list[Mark], builder: Builder) -> bool:
-    """Whether a cell is just one text, which the builder has then taken by its short cut."""
-    (first_kind, text, _, offset), (second_kind, *_) = following
-    return first_kind == "text" and second_kind == "close" and builder.plain_cell("td", text, offset)
+def _is_a_leaf(element: list[Mark], builder: Builder) -> bool:
+    """Whether an element is just one text, which the builder has then taken by its short cut."""
+    if len(element) < 3:
+        return False
+    opening, (kind, text, _, offset), closing = element
+    return kind == "text" and closing[0] == "close" and builder.leaf(opening[1], text, offset)
 
 
 def _as_html(marks: list[Mark]) -> Rewritten:
@@ -120,14 +121,14 @@ class _Marks:
     def read(self) -> list[Mark]:
         for event, where in self._events:
             offset = where["start"]
-            if isinstance(event, str):
+            if type(event) is str:
                 self._add_simple(event, offset)
             elif "Text" in event:
                 self._add_text(event["Text"], offset)
-            elif "Start" in event:
-                self._start(event["Start"], offset)
             elif "End" in event:
                 self._marks += self._closings.pop()
+            elif "Start" in event:
+                self._start(event["Start"], offset)
             else:
                 kind, value = event.popitem()
                 self._add_leaf(kind, value, offset)
@@ -136,13 +137,13 @@ class _Marks:
     def _add_text(self, text: str, offset: int) -> None:
         if text[:1] in _ESCAPED and self._bytes[offset - 1 : offset] == b"\\":
             text = _ESCAPED[text[0]] + text[1:]
-        self._marks.append(("text", text, _NONE, offset))
+        self._marks.append(("text", text, NO_ATTRIBUTES, offset))
 
-    def _add_element(self, tag: str, offset: int, text: str = "", attributes: Attributes = _NONE) -> None:
+    def _add_element(self, tag: str, offset: int, text: str = "", attributes: Attributes = NO_ATTRIBUTES) -> None:
         self._marks.append(("open", tag, attributes, offset))
         if text:
-            self._marks.append(("text", text, _NONE, offset))
-        self._marks.append(("close", tag, _NONE, offset))
+            self._marks.append(("text", text, NO_ATTRIBUTES, offset))
+        self._marks.append(("close", tag, NO_ATTRIBUTES, offset))
 
     def _add_simple(self, event: str, offset: int) -> None:
         if event == "SoftBreak":
@@ -160,26 +161,25 @@ class _Marks:
         elif kind == "TaskListMarker":
             self._add_text("[x] " if value else "[ ] ", offset)
         else:
-            self._marks.append(("raw", value, _NONE, offset))
+            self._marks.append(("raw", value, NO_ATTRIBUTES, offset))
 
-    def _open(self, offset: int, *names: str, attributes: Attributes = _NONE) -> None:
-        """Open elements, the outermost first, that the event's end closes."""
-        closings: list[Mark] = []
-        for name in names:
-            self._marks.append(("open", name, attributes, offset))
-            closings.insert(0, ("close", name, _NONE, offset))
-        self._closings.append(closings)
+    def _open(self, offset: int, tag: str, attributes: Attributes = NO_ATTRIBUTES) -> None:
+        """Open an element that the event's end closes."""
+        self._marks.append(("open", tag, attributes, offset))
+        self._closings.append([("close", tag, NO_ATTRIBUTES, offset)])
 
     def _start(self, started: Any, offset: int) -> None:
         kind: Any = started
         detail: Any = None
-        if isinstance(started, dict):
+        if type(started) is dict:
             kind, detail = started.popitem()
-        if kind == "TableCell":
+        if kind == "Paragraph":
+            self._open(offset, "p")
+        elif kind == "TableCell":
             self._open(offset, self._cell_tag)
         elif kind == "Strikethrough" and self._bytes[offset : offset + 2] != b"~~":  # only two tildes strike out
             self._add_text("~", offset)
-            self._closings.append([("text", "~", _NONE, offset)])
+            self._closings.append([("text", "~", NO_ATTRIBUTES, offset)])
         elif kind in _TAGS:
             self._cell_tag = "td" if kind == "TableRow" else self._cell_tag
             self._open(offset, _TAGS[kind])
@@ -197,7 +197,9 @@ class _Marks:
             self._open(offset, detail["level"].lower())
         elif kind == "TableHead":
             self._cell_tag = "th"
-            self._open(offset, "thead", "tr")
+            self._open(offset, "thead")
+            self._open(offset, "tr")
+            self._closings.append(self._closings.pop() + self._closings.pop())
         elif kind == "List" and detail is None:
             self._open(offset, "ul")
         elif kind == "List":
@@ -236,12 +238,12 @@ class _Marks:
         for cell in _RAW_CELL.finditer(html) if _INLINE_MARKUP.search(html) else ():
             if not _INLINE_MARKUP.search(cell[1]):
                 continue
-            self._marks.append(("raw", html[position : cell.start(1)], _NONE, offsets.at(position)))
+            self._marks.append(("raw", html[position : cell.start(1)], NO_ATTRIBUTES, offsets.at(position)))
             shift = offsets.at(cell.start(1)) - len(_INLINE_ONLY)
             inline = _Marks(_INLINE_ONLY + " ".join(cell[1].split())).read()[1:-1]
             self._marks += [(kind, value, attributes, at + shift) for kind, value, attributes, at in inline]
             position = cell.end(1)
-        self._marks.append(("raw", html[position:], _NONE, offsets.at(position)))
+        self._marks.append(("raw", html[position:], NO_ATTRIBUTES, offsets.at(position)))
 
 
 class _Advancing:

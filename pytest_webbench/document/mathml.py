@@ -29,6 +29,7 @@ _FUNCTIONS = frozenset(
     ("sin", "cos", "tan", "cot", "sinh", "cosh", "tanh", "exp", "log", "ln", "lim", "min", "max", "det")
 )
 _UNSEEN_OPERATORS = dict.fromkeys(range(0x2061, 0x2065))
+CLASS_STEMS = ("katex", "MathJax", "mwe-math")  # each class that is named here has one of these
 _WRAPPERS = frozenset(("katex", "katex-display", "mwe-math-element", "MathJax", "MathJax_Display", "MathJax_SVG"))
 _RENDERINGS = ("MathJax", "katex-html")
 

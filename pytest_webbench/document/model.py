@@ -19,7 +19,7 @@ Piece = tuple[int, Any]
 """A position in a text, and where the parser found what follows it: an offset, or a node. See `Document.origin`."""
 
 
-class Span(NamedTuple):
+class Span(Struct, frozen=True, gc=False):
     """A styled stretch of text. An image or an embed is a span of no width.
 
     `value` is a link's target, an image's address, a formula's opening delimiter, a footnote's label or a colour.

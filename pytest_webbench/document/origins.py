@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 Edit = tuple[int, int, str]  # start, end and replacement
 Locate = Callable[[Any], int]  # from what a `Piece` holds to an offset in the content
 
-_CHECKPOINT = 4096  # characters
+_CHECKPOINT = 1024  # characters
 
 
 class Origin(NamedTuple):
@@ -71,6 +71,8 @@ class ByteOffsets:
         return self._text[start : start + _CHECKPOINT].encode()
 
     def in_characters(self, offset: int) -> int:
+        if self._text.isascii():
+            return offset
         index = bisect_right(self._checkpoints, offset) - 1
         start = index * _CHECKPOINT
         return start + len(self._chunk(start)[: offset - self._checkpoints[index]].decode(errors="ignore"))

@@ -90,7 +90,7 @@ class Document:
 
     @cached_property
     def formulas(self) -> list[str]:
-        if self.format == "markdown" and not _FORMULA_SIGNS.search(self.content):
+        if self.format == "markdown" and not _may_have_formulas(self.content):
             return []
         return self._spans("formula")
 
@@ -135,6 +135,12 @@ class Document:
         from .html import block_around
 
         return block_around(node)
+
+
+def _may_have_formulas(markdown: str) -> bool:
+    if "$" not in markdown and "\\" not in markdown and "<" not in markdown and "math" not in markdown:
+        return False
+    return bool(_FORMULA_SIGNS.search(markdown))
 
 
 def _lines_of(table: Table) -> list[str]:

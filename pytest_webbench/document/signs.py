@@ -24,8 +24,12 @@ def without_signs(content: str) -> str:
     return _ANY.sub("\ufffd", content)
 
 
+def has_signs(text: str) -> bool:
+    return FORMULA_START in text or LESS_THAN in text or ASTERISK in text or TILDE in text
+
+
 def as_characters(text: str) -> str:
     """The text with the characters that its signs stand for."""
-    if LESS_THAN in text or ASTERISK in text or TILDE in text:
+    if has_signs(text):
         return text.translate(_CHARACTERS)
     return text

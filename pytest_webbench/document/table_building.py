@@ -2,13 +2,14 @@
 
 import re
 
+from msgspec.structs import replace
+
 from ..errors import LimitError
 from ..inputs import limits
 from .model import BREAK, Block, Cell, Node, Piece, Span, Table, texts_of
 from .tags import Attributes
 
 _SPAN = re.compile(r"\s*\+?0*(\d{1,20})")
-_NEEDS_READING = re.compile("[$\\\\*~\ufdd0-\ufdef]")  # formulas, leftover Markdown, and signs
 
 
 class TableBuilder:
@@ -17,10 +18,6 @@ class TableBuilder:
         self._footer: list[list[Cell]] = []  # it is shown last, wherever it is written
         self._section = "tbody"
         self._rows: list[list[Cell]] = []  # of the open section
-
-    @staticmethod
-    def is_plain(text: str) -> bool:
-        return not _NEEDS_READING.search(text)
 
     def open_section(self, tag: str) -> None:
         self.close_section()
@@ -99,7 +96,7 @@ def fill(cell: Cell, children: list[Node]) -> None:
     pieces: list[Piece] = []
     start = 0
     for text in texts_of(children):
-        spans += [span._replace(start=span.start + start, end=span.end + start) for span in text.spans]
+        spans += [replace(span, start=span.start + start, end=span.end + start) for span in text.spans]
         pieces += [(position + start, origin) for position, origin in text.pieces]
         if isinstance(text, Block) and text.kind == "code":
             spans.append(Span(start, start + len(text.text), "code"))

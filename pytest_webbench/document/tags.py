@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 Attributes = Mapping[str, str]
+NO_ATTRIBUTES: Attributes = {}
 
 BLOCK_TAGS = frozenset(
     """address article aside blockquote body caption center dd details dialog dir div dl dt fieldset figcaption figure

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...document import loose
 from ...document.model import Block, Text
@@ -55,7 +56,7 @@ def _excerpt(text: Text, start: int, end: int) -> Text:
     spans = []
     for span in text.spans:
         if start <= span.start and span.end <= end:
-            spans.append(span._replace(start=span.start - start, end=span.end - start))
+            spans.append(replace(span, start=span.start - start, end=span.end - start))
     return Text(text.text[start:end], tuple(spans))
 
 

@@ -1,0 +1,69 @@
+"""Each short cut that was taken for speed gives what the long way gives."""
+
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pytest_webbench.diff import characters
+from pytest_webbench.document import Document, building, html
+
+texts = st.lists(st.sampled_from([*"ab1.,_- \n\t\v\xa0é\u0301水’\U000f0001", "word", "  "]), max_size=20).map("".join)
+
+
+@settings(max_examples=400)
+@given(texts)
+def test_words_are_counted_as_they_are_found(text):
+    assert characters.word_count(text) == len(characters.words_in(text))
+
+
+@settings(max_examples=400)
+@given(texts)
+def test_a_plain_word_is_cut_as_any_other(text):
+    without = re.compile(characters.TOKEN.pattern.replace(f"{characters._PLAIN_WORD}|", ""))
+    assert without.pattern != characters.TOKEN.pattern
+    assert characters.TOKEN.findall(text) == without.findall(text)
+
+
+@settings(max_examples=400)
+@given(texts)
+def test_each_run_of_white_space_becomes_its_gap(text):
+    expected = re.sub(r"\s+", lambda run: characters.gap_of(run[0], "\r"), text.strip())
+    assert characters.with_single_gaps(text, "\r") == expected
+
+
+TAGS = "p div span li ul ol h2 td tr table b a code pre section br".split()  # noqa: SIM905
+ATTRIBUTES = [
+    *("", "", "", "", "class=x", "href=/a", "value=3", "colspan=2", "rowspan=2", "scope=row", "role=heading", "hidden"),
+    *("color=red", "style='font-weight:bold'", "style='white-space:pre'", "class=markdown-alert-note", "class=katex"),
+    *("class=MathJax_Preview", "class=mwe-math-element", "id=a"),
+]
+elements = st.recursive(
+    st.sampled_from(["one", " two\nthree ", "$x^2$", "** a **", " ", "<math><mi>y</mi></math>"]),
+    lambda inner: st.builds(
+        "<{0} {1}>{2}</{0}>".format,
+        st.sampled_from(TAGS),
+        st.sampled_from(ATTRIBUTES),
+        st.lists(inner, max_size=3).map("".join),
+    ),
+    max_leaves=12,
+)
+
+
+def described(content):
+    document = Document(content, "html", is_page=True)
+    blocks = [(it.kind, it.level, it.lists, it.item, it.quote) for it in document.blocks]
+    cells = [(it.header, it.scope, it.rowspan, it.colspan) for table in document.tables for it in table.texts]
+    return blocks, cells, [(text.text, text.spans) for text in document.texts]
+
+
+@settings(max_examples=400)
+@given(st.sampled_from(["{}", "<table><tr>{}</tr><tr><td>a<td>b</table>", "<ol>{}</ol>"]), elements)
+def test_html_reads_alike_with_every_attribute_and_element_looked_at(frame, element):
+    content = frame.format(element)
+    quick = described(content)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(html, "_USUAL", {})
+        patch.setattr(building, "_MERE_BLOCKS", ())
+        assert described(content) == quick
