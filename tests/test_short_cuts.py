@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from pytest_webbench.diff import characters
 from pytest_webbench.document import Document, building, html
+from pytest_webbench.sources import searching
 
 texts = st.lists(st.sampled_from([*"ab1.,_- \n\t\v\xa0é\u0301水’\U000f0001", "word", "  "]), max_size=20).map("".join)
 
@@ -67,3 +68,30 @@ def test_html_reads_alike_with_every_attribute_and_element_looked_at(frame, elem
         patch.setattr(html, "_USUAL", {})
         patch.setattr(building, "_MERE_BLOCKS", ())
         assert described(content) == quick
+
+
+PARTS = [
+    "ferry ",
+    "is ",
+    "late, ",
+    "amp ",
+    "&amp; ",
+    "€ ",
+    "<b>",
+    "</b>",
+    "<a title='",
+    "'>",
+    "<!-- ",
+    " -->",
+    "\\nis ",
+]
+pages = st.lists(st.sampled_from(PARTS), max_size=14)
+
+
+@settings(max_examples=500)
+@given(pages, st.integers(0, 10), st.integers(1, 9), st.integers(0, 3))
+def test_a_leak_is_found_alike_in_the_markup_and_in_its_letters(parts, start, size, cut):
+    page, text = "<p>" + "".join(parts), "".join(parts[start : start + size])[cut:]
+    thorough = searching.HtmlHaystack(page)
+    thorough._plainly_has = lambda phrase: False
+    assert searching.HtmlHaystack(page).has_most_of(text) == thorough.has_most_of(text)

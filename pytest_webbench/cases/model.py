@@ -4,11 +4,12 @@ import os
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..errors import InputError, WebbenchError, place
 from ..extraction import FORMATS, Format
@@ -45,6 +46,11 @@ class Source(Struct, frozen=True):
         if is_gzipped(path):
             return cls(suffix, read, packed_in=path)
         return cls(suffix, read, path)
+
+    def read_once(self) -> "Source":
+        """A copy that keeps the bytes once it has read them."""
+        original = cache(self.original) if self.original else None
+        return replace(self, read=cache(self.read), original=original)
 
     @property
     def is_html(self) -> bool:

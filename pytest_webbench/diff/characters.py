@@ -5,7 +5,7 @@ import unicodedata
 import zlib
 from itertools import filterfalse
 
-from ..document.scripts import HAN_KANA, MARKS, SOUTHEAST_ASIAN, SUBSCRIPTS, SUPERSCRIPTS, beyond_ascii, has_any
+from ..document.scripts import HAN_KANA, MARKS, SOUTHEAST_ASIAN, SUBSCRIPTS, SUPERSCRIPTS, found_in, has_any
 from ..document.signs import BLANKED
 
 # The gaps of a flat text, from the weakest to the strongest.
@@ -83,7 +83,7 @@ def with_settled_wraps(text: str) -> str:
 
 def folded(text: str) -> str:
     """The text to compare, character for character: with one style of quotes, and scripts as plain characters."""
-    for character in set(_HAS_TWIN.findall(beyond_ascii(text))):
+    for character in found_in(_HAS_TWIN, text):
         text = text.replace(character, _SAME[character])
     return text
 

@@ -36,6 +36,11 @@ def beyond_ascii(text: str) -> str:
     return text.encode(errors="ignore").translate(None, _ASCII).decode()
 
 
+def found_in(characters: re.Pattern[str], text: str) -> set[str]:
+    """For a pattern of single characters that are not ASCII, those that the text has."""
+    return set(characters.findall(beyond_ascii(text)))
+
+
 def has_any(characters: re.Pattern[str], text: str) -> bool:
-    """For a pattern of single characters that are not ASCII."""
+    """Whether `found_in` would find one."""
     return not text.isascii() and bool(characters.search(beyond_ascii(text)))

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from itertools import repeat
 
-from ..document.scripts import beyond_ascii
+from ..document.scripts import found_in
 
 _WORDS = 4  # in one of Zyte's shingles
 _EDGE = _WORDS - 1
@@ -30,7 +30,7 @@ def overlap(expected: Sequence[Hashable], actual: Sequence[Hashable], size: int)
 
 def _lines_of_words(text: str) -> list[bytes]:
     """With a space for each character that is no part of a word. Bytes are cut far faster than a pattern finds words."""
-    for sign in set(_NO_WORD.findall(beyond_ascii(text))):
+    for sign in found_in(_NO_WORD, text):
         text = text.replace(sign, " ")
     return text.encode(errors="replace").translate(_SIGNS_AS_SPACES).split(b"\n")
 

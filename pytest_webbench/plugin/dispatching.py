@@ -58,8 +58,8 @@ class Dispatcher:
         shared = item.shared
         assert shared
         if shared.checks is None:
-            extracted = self._look_ahead.first_attempt(item, shared)
-            result, printed = shared.trial.run(self._toolbox(), shared.selected, fixtures_of(item), extracted)
+            trial, extracted = self._look_ahead.first_attempt(item, shared)
+            result, printed = trial.run(self._toolbox(), shared.selected, fixtures_of(item), extracted)
             self._keep(shared, result)
             encoding = sys.stdout.encoding or "utf-8"  # under -s, the console's
             sys.stdout.write(printed.encode(encoding, "backslashreplace").decode(encoding))

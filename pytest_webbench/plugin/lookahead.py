@@ -14,6 +14,7 @@ from ..inputs.masking import mask
 from ..inputs.quoting import printable
 from ..reports.summary import Plan
 from ..run.errands import Errand
+from ..run.trial import Trial
 from . import private
 from .items import CheckItem, SharedTrial
 from .obstacles import have_same_setup, obstacle
@@ -50,8 +51,8 @@ class LookAhead:
                 if notice not in self._plan.notices:
                     self._plan.notices.append(notice)
 
-    def first_attempt(self, item: CheckItem, shared: SharedTrial) -> tuple[Attempt, list[str]] | None:
-        """What `Trial.extract` gave for the item that is running. None if the trial has to call that itself."""
+    def first_attempt(self, item: CheckItem, shared: SharedTrial) -> tuple[Trial, tuple[Attempt, list[str]] | None]:
+        """The prepared trial of the item that is running, and what its `extract` gave. None if it has to call that itself."""
         trial = shared.trial
         if not obstacle(item, trial):
             self._send_errands(item, trial.settings.jobs)
@@ -59,9 +60,9 @@ class LookAhead:
             trial.predecessor.keep_only({other.trial.nodeid for other in (shared, *self._errands)})
         errand = self._errands.get(shared)
         if not errand:
-            return None
+            return trial.prepared(), None
         try:
-            return errand.result()
+            return errand.trial, errand.result()
         except KeyboardInterrupt:  # before a thread that is freed can start another call
             self._cancel()
             raise

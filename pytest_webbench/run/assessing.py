@@ -1,7 +1,8 @@
 """Holding one output of a case against its rules, its reference and its snapshot."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 from ..cases.model import Case
@@ -96,6 +97,17 @@ class Assessor:
         page = Page(self.case.source, self.case.url, blank, convert)
         return Standard(page, reference, self.checklist.kinds, self.settings.skip)
 
+    def without_places(self) -> "Assessor":
+        """One for outputs whose findings nobody will read."""
+        twin = copy(self)
+        twin.standard = replace(self.standard, names_places=False)
+        return twin
+
+    @cached_property
+    def _masked_snapshot(self) -> Document:
+        assert self.snapshot
+        return self.masked(self.snapshot.document)
+
     def masked(self, document: Document) -> Document:
         content = blanked_content(document.content, self.settings.mask)
         if content == document.content:
@@ -123,7 +135,7 @@ class Assessor:
         if self.snapshot and is_identical(self.snapshot.extraction, extraction):
             assessment.verdict = "same"
         elif self.snapshot:
-            snapshot = among[0].old.document if among else self.masked(self.snapshot.document)
+            snapshot = among[0].old.document if among else self._masked_snapshot
             assessment.ruling = Ruling(self.standard, snapshot, document, assessment.comparison, among)
         assessment.findings = sorted(self._findings(assessment, steady), key=by_harm)
         if assessment.ruling:

@@ -3,12 +3,8 @@
 from concurrent.futures import CancelledError, Executor
 from contextlib import suppress
 from contextvars import Context
-from dataclasses import replace
 from threading import Event
 
-import msgspec
-
-from ..cases.model import Case
 from ..extractors.attempt import Attempt
 from ..extractors.cancelling import cancel_on
 from ..extractors.extractor import no_fixtures
@@ -23,14 +19,15 @@ class Errand:
     """
 
     def __init__(self, trial: Trial, executor: Executor) -> None:
-        case, self.size = _in_memory(trial.case)
+        self.trial = trial.prepared()
+        self.size = _read_now(self.trial)
         if trial.predecessor and trial.predecessor.extractor.is_saved:
             trial.run_predecessor(no_fixtures)
         self._is_unwanted = Event()
         context = Context()
         context.run(pin_variables)
         context.run(cancel_on, self._is_unwanted)
-        self._future = executor.submit(context.run, _extract, replace(trial, case=case))
+        self._future = executor.submit(context.run, _extract, self.trial)
 
     def result(self) -> tuple[Attempt, list[str]]:
         """Wait for what `Trial.extract` gives."""
@@ -52,13 +49,11 @@ def _extract(trial: Trial) -> tuple[Attempt, list[str]]:
     return trial.extract(no_fixtures)
 
 
-def _in_memory(case: Case) -> tuple[Case, int]:
-    """A copy of the case whose source is read already, and the number of bytes in that."""
-    if not case.source or case.problem:
-        return case, 0
-    data = case.source.read()
-    source = msgspec.structs.replace(case.source, read=lambda: data)
-    if case.source.original:
-        original = case.source.original()
-        source = msgspec.structs.replace(source, original=lambda: original)
-    return replace(case, source=source), len(data)
+def _read_now(trial: Trial) -> int:
+    """The number of bytes in its source."""
+    source = trial.case.source
+    if not source or trial.case.problem:
+        return 0
+    if source.original and trial.mode.recorder:
+        source.original()
+    return len(source.read())

@@ -26,13 +26,17 @@ def _random(assessor: Assessor) -> Random:
 
 def audit(assessor: Assessor, real: Assessment) -> dict[str, bool]:
     """For each fault that applies, whether it was caught. The share of those is added to the real output's scores."""
+    assessor = assessor.without_places()
 
-    def react(content: str) -> Reaction:
-        assessment = assessor.assess(replace(real.output.extraction, content=content, repeats=[]))
+    def react(extraction: Extraction) -> Reaction:
+        assessment = assessor.assess(extraction)
         assessment.scores.metrics = real.scores.metrics | assessment.scores.metrics
         return _reaction(assessor, assessment)
 
-    caught = inject_faults(real.output.document, _reaction(assessor, real), react, _random(assessor))
+    def react_to(content: str) -> Reaction:
+        return react(replace(real.output.extraction, content=content, repeats=[]))
+
+    caught = inject_faults(real.output.document, react(real.output.extraction), react_to, _random(assessor))
     if caught:
         real.scores.ratios["audit_catch_rate"] = sum(caught.values()), len(caught)
         real.scores.metrics["audit_catch_rate"] = sum(caught.values()) / len(caught)

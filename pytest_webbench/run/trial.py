@@ -1,5 +1,6 @@
 """One case with one extractor: extract once, assess, and perhaps store the snapshot."""
 
+import dataclasses
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import partial
@@ -66,6 +67,12 @@ class Trial:
     berth: Berth
     mode: Mode
     predecessor: Predecessor | None = None
+
+    def prepared(self) -> "Trial":
+        """A copy to run. It holds its source, so it must not outlive its turn."""
+        if not self.case.source:
+            return self
+        return dataclasses.replace(self, case=dataclasses.replace(self.case, source=self.case.source.read_once()))
 
     def run(
         self,

@@ -13,7 +13,7 @@ from ..document import Document
 from ..errors import WebbenchError
 from ..extraction import FORMATS
 from .conversion import OFFICE_SUFFIXES
-from .searching import Haystack
+from .searching import Haystack, HtmlHaystack
 from .witness import Witness
 
 
@@ -89,7 +89,7 @@ class Page:
     def _everything(self) -> Haystack | None:
         if self._text is None:
             return None
-        return Haystack.of_html(self._text) if self._is_html else Haystack(self._text)
+        return HtmlHaystack(self._text) if self._is_html else Haystack(self._text)
 
     def _is_leak(self, output: Flat, stretch: range) -> bool | None:
         if self._everything is None:

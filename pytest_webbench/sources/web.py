@@ -14,7 +14,7 @@ from ..diff.flat import Marks
 from ..document.tags import BLOCK_TAGS
 from .furniture import heads_furniture, is_clutter, is_furniture
 from .place import Place
-from .searching import TAG, Haystack
+from .searching import TAG, Haystack, HtmlHaystack
 from .witness import Standing, Survey, Witness
 
 _CODE = re.compile(r"<(script|style)\b.*?(?:</\1|\Z)", re.IGNORECASE | re.DOTALL)
@@ -33,7 +33,7 @@ class WebPage(Witness):
 
     @cached_property
     def unseen(self) -> Haystack:
-        return Haystack.of_html(self.document.content)
+        return HtmlHaystack(self.document.content)
 
     @cached_property
     def prose(self) -> Haystack:

@@ -13,7 +13,6 @@ from msgspec.structs import replace
 from ..diff import Comparison
 from ..diff.causes import DOUBTFUL, NO_LOSS, REPEATS
 from ..diff.characters import word_count
-from ..diff.comparison import Context
 from ..diff.differences import SPACING, Difference
 from ..diff.marks import SCRIPTS
 from ..document import Document
@@ -50,8 +49,9 @@ class Ruling:
         self._consulted: list[Comparison] = []
         self._by_reference: set[Difference] = set()
         self.change = steady[0] if steady else standard.compare(snapshot, output)
-        changes = steady[1] if steady else standard.counted(self.change)
-        self._has_noise = len(changes) < len(standard.counted(self.change))  # under which no relapse is to blame
+        counted_changes = standard.counted(self.change)
+        changes = steady[1] if steady else counted_changes
+        self._has_noise = len(changes) < len(counted_changes)  # under which no relapse is to blame
         self.answers: dict[Difference, Answer] = {}  # for each change, or for each of its parts
         for change in changes:
             self.answers |= self._weigh(change)
@@ -87,7 +87,7 @@ class Ruling:
     @cached_property
     def _previous(self) -> Comparison | None:
         if reference := self._standard.reference:
-            return self._compare(reference, self._snapshot)
+            return self._compare_with_snapshot(reference)
         return None
 
     @cached_property
@@ -102,15 +102,16 @@ class Ruling:
         witness = self._standard.page.witness
         if not witness:
             return None
-        before, after = (self._compare(witness.document, output) for output in (self._snapshot, self._output))
+        before = self._compare_with_snapshot(witness.document)
+        after = self._standard.weigh(witness.document, self._output)
+        self._consulted.append(after)
         if not _are_related(before) and not _are_related(after):
             self._standard.page.silence = "the outputs have hardly any of its text"
             return None
         return SourceJudge(witness, before, after, self.change)
 
-    def _compare(self, judge: Document, output: Document) -> Comparison:
-        """For a comparison that is never put into words, and so need not tell a leak from an invention."""
-        comparison = Comparison(judge, output, Context(self._standard.page.addresses))
+    def _compare_with_snapshot(self, judge: Document) -> Comparison:
+        comparison = self._standard.weigh_snapshot(judge, self._snapshot)
         self._consulted.append(comparison)
         return comparison
 
@@ -194,7 +195,7 @@ class Ruling:
         ]
 
     def _place(self, change: Difference) -> Place | None:
-        if not self._source or self.answers[change].weight == "repair":
+        if not self._standard.names_places or self.answers[change].weight == "repair" or not self._source:
             return None
         return self._source.place(change, self.answers[change])
 

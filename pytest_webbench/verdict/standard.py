@@ -1,10 +1,11 @@
 """What the outputs of one case are held to."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..diff import Comparison, Kind
 from ..diff.causes import as_a_repair
+from ..diff.comparison import Context
 from ..diff.differences import Difference
 from ..document import Document
 from ..sources import Page
@@ -25,9 +26,21 @@ class Standard:
     reference: Document | None = None
     kinds: Collection[Kind] = ()
     skip: Collection[str] = ()
+    names_places: bool = True  # in the source, which for that must be read and aligned even where the reference decides
+    _of_snapshots: dict[tuple[Document, Document], Comparison] = field(default_factory=dict)
 
     def compare(self, old: Document, new: Document) -> Comparison:
         return Comparison(old, new, self.page.context())
+
+    def weigh(self, judge: Document, output: Document) -> Comparison:
+        """A comparison that is never put into words, and so need not tell a leak from an invention."""
+        return Comparison(judge, output, Context(self.page.addresses))
+
+    def weigh_snapshot(self, judge: Document, snapshot: Document) -> Comparison:
+        """The same, made once however many outputs are judged."""
+        if (judge, snapshot) not in self._of_snapshots:
+            self._of_snapshots[judge, snapshot] = self.weigh(judge, snapshot)
+        return self._of_snapshots[judge, snapshot]
 
     def counted(self, comparison: Comparison) -> list[Difference]:
         return [
