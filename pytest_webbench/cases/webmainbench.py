@@ -10,7 +10,7 @@ from msgspec import Raw, Struct
 
 from ..inputs import datafiles
 from ..inputs.charsets import labelled_utf8
-from .annotations import marked_content, without_marks
+from .annotations import without_marks
 from .content_lists import blocks_as_markdown
 from .model import Case, Reader, Reference, Source
 from .shapes import keys_in
@@ -136,7 +136,7 @@ def _reference(index: _Index, row: Row) -> Reference | None:
     if index.has("groundtruth_content_list"):
         return Reference("markdown", lambda: blocks_as_markdown(row()["groundtruth_content_list"]), "all but links")
     if b"cc-select" in bytes(index.html):
-        return Reference("html", lambda: marked_content(row()["html"]), "all but links")
+        return Reference("html", partial(_marked_content, row), "all but links")
     if index.has("main_html"):
         return Reference("html", lambda: row()["main_html"], "all but links")
     if index.has("content_list"):
@@ -145,6 +145,12 @@ def _reference(index: _Index, row: Row) -> Reference | None:
     if is_blank:
         return Reference("markdown", lambda: "", "all but links")
     return None
+
+
+def _marked_content(row: Row) -> str:
+    from .marked_content import marked_content  # most runs never need lxml
+
+    return marked_content(row()["html"])
 
 
 def _tags(index: _Index) -> list[str]:

@@ -5,7 +5,16 @@ import unicodedata
 import zlib
 from itertools import filterfalse
 
-from ..document.scripts import HAN_KANA, MARKS, SOUTHEAST_ASIAN, SUBSCRIPTS, SUPERSCRIPTS, found_in, has_any
+from ..document.scripts import (
+    HAN_KANA,
+    MARKS,
+    SOUTHEAST_ASIAN,
+    SUBSCRIPTS,
+    SUPERSCRIPTS,
+    compiled_later,
+    found_in,
+    has_any,
+)
 from ..document.signs import BLANKED
 
 # The gaps of a flat text, from the weakest to the strongest.
@@ -38,7 +47,7 @@ _LIGATURES = "\u0132\u0133\ufb00-\ufb06\ufb13-\ufb17\ufef5-\ufefc"
 _INVISIBLE = re.compile(f"[{_ALWAYS_INVISIBLE}]|[{_JOINERS}](?:(?<![^\0-\u052f].)|(?![^\0-\u052f]))")
 _LIGATURE = re.compile(f"[{_LIGATURES}]")
 _MAY_CHANGE = re.compile(f"[{_ALWAYS_INVISIBLE}{_JOINERS}{_LIGATURES}]")
-_PLAIN_WRAP = re.compile(f"{WRAP}(?<![{_WIDE}].)(?<![{_WIDE}]\\W.)(?!\\W?[{_WIDE}])")
+_PLAIN_WRAP = compiled_later(f"{WRAP}(?<![{_WIDE}].)(?<![{_WIDE}]\\W.)(?!\\W?[{_WIDE}])")
 
 
 def visible(text: str, *, is_code: bool) -> str:
@@ -78,7 +87,7 @@ def with_settled_wraps(text: str) -> str:
     """A line end is a space, except beside a script that wraps anywhere."""
     if WRAP not in text:
         return text
-    return _PLAIN_WRAP.sub(SPACE, text)
+    return _PLAIN_WRAP().sub(SPACE, text)
 
 
 def folded(text: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from . import Document
 from .model import Span, Table, Text
-from .scripts import CJK, INDIC, MARKS, SCRIPT_DIGITS, SOUTHEAST_ASIAN
+from .scripts import CJK, INDIC, MARKS, SCRIPT_DIGITS, SOUTHEAST_ASIAN, compiled_later
 
 
 def _folding(groups: dict[str, str]) -> dict[int, str]:
@@ -37,15 +37,15 @@ PUNCTUATION = QUOTES | _folding(
 )
 _VISIBLE = PUNCTUATION | _folding({" ": "_", "": SCRIPT_DIGITS})
 _FOLDABLE = re.compile("[" + re.escape("".join(map(chr, _VISIBLE))) + "]")
-_ACCENTS = re.compile(f"(?<![{CJK}{INDIC}{SOUTHEAST_ASIAN}{MARKS}])[{MARKS}]+")
+_ACCENTS = compiled_later(f"(?<![{CJK}{INDIC}{SOUTHEAST_ASIAN}{MARKS}])[{MARKS}]+")
 _HYPHENS = re.compile("--+")
 _DOT_RUN = re.compile(r"\.(?:[^\S\n]*\.)+")
-_WORD = re.compile(rf"[{CJK}]+|[^\W_{CJK}]+(?:[{MARKS}]+[^\W_{CJK}]*)*")
+_WORD = compiled_later(rf"[{CJK}]+|[^\W_{CJK}]+(?:[{MARKS}]+[^\W_{CJK}]*)*")
 _ASCII_WORD = re.compile(r"[a-zA-Z0-9]+")
-_IS_CJK = re.compile(f"[{CJK}]")
+_IS_CJK = compiled_later(f"[{CJK}]")
 _SENTENCE_END = re.compile(r"[\n!?。、，！？；…‥⋯]|\.(?<!\d\.)(?!\d)")
 _LIST_NUMBER = re.compile(r"\d+[.)] ")
-_CORE = re.compile(rf"\w(?:.*[\w{MARKS}])?", re.DOTALL)
+_CORE = compiled_later(rf"\w(?:.*[\w{MARKS}])?", re.DOTALL)
 _INLINE_MARKUP = re.compile(r"[*_`<\[\\&$~|\n]")
 _BLOCK_MARKUP = re.compile(r"\s*(?:[-+>#]|\d+\))")
 _FORMULA_NOISE = re.compile(r"\\[A-Za-z]+|[^A-Za-z0-9+\-*/=<>().,]")
@@ -60,7 +60,7 @@ def without_accents(text: str) -> str:
     if text.isascii():
         return text
     decomposed = unicodedata.normalize("NFD", text)
-    return unicodedata.normalize("NFC", _ACCENTS.sub("", decomposed))
+    return unicodedata.normalize("NFC", _ACCENTS().sub("", decomposed))
 
 
 def normalize(text: str, *, keep_case: bool = False, is_source: bool = False) -> str:
@@ -156,14 +156,14 @@ def read(rule_text: str, *, scripts: bool = False, formulas: bool = True) -> str
 
 def is_cjk(text: str) -> bool:
     """Whether the text starts with a Chinese, Japanese or Korean character."""
-    return not text.isascii() and bool(_IS_CJK.match(text))
+    return not text.isascii() and bool(_IS_CJK().match(text))
 
 
 def pieces(normalized: str) -> list[str]:
     """Runs of letters and digits, cut where CJK meets other scripts."""
     if normalized.isascii():
         return _ASCII_WORD.findall(normalized)
-    return _WORD.findall(normalized)
+    return _WORD().findall(normalized)
 
 
 def units(piece: str) -> list[str]:
@@ -185,7 +185,7 @@ def sentence_key(piece: str) -> str:
         key = key[number.end() :]
     if key[:1].isalnum() and key[-1].isalnum():
         return key
-    if core := _CORE.search(key):
+    if core := _CORE().search(key):
         return core[0]
     return ""
 

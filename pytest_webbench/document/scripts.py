@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
+from functools import cache, partial
 from itertools import chain
 
 HAN_KANA = (
@@ -27,6 +29,11 @@ SCRIPT_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉"
 STAND_INS = "".join(map(chr, range(0x10107, 0x10134)))
 
 _ASCII = bytes(range(128))
+
+
+def compiled_later(pattern: str, flags: int = 0) -> Callable[[], re.Pattern[str]]:
+    """Each of the large classes takes milliseconds to compile, which a run that never needs it should not pay."""
+    return cache(partial(re.compile, pattern, flags))
 
 
 def beyond_ascii(text: str) -> str:

@@ -9,7 +9,8 @@ from collections.abc import Callable
 from ..cases.model import HTML_SUFFIXES, CaseInput
 from ..errors import WebbenchError
 from ..extraction import FORMATS, Extraction
-from ..inputs.html_trees import Node, collapsed_text, parse_html, resolve
+from ..inputs.addresses import resolve
+from ..inputs.html_trees import Node, collapsed_text, parse_html
 from ..inputs.quoting import one_line
 from .markdown_writer import Writer, escaped, pipe_table
 

@@ -9,7 +9,8 @@ from ..document import formulas
 from ..document.html import is_layout_markup
 from ..document.mathml import formula_in_markup
 from ..document.tags import BLOCK_TAGS, HEADINGS, code_language
-from ..inputs.html_trees import Node, markup_of, resolve, text_of
+from ..inputs.addresses import resolve
+from ..inputs.html_trees import Node, markup_of, text_of
 
 _MARKS = {"b": "**", "strong": "**", "i": "*", "em": "*", "s": "~~", "del": "~~", "strike": "~~"}
 _KEPT_TAGS = ("u", "ins", "mark", "sup", "sub")  # Markdown has no marks for these

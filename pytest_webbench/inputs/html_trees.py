@@ -1,7 +1,6 @@
 """HTML as an lxml tree, for the extractors and readers that select from one. It keeps all of the text, or refuses."""
 
 import re
-from urllib.parse import urljoin
 
 from lxml import etree
 
@@ -22,13 +21,6 @@ def parse_html(html: str) -> Node:
             f"the HTML is nested past the limit of {limits.NESTING:,} levels, so its text cannot be read whole"
         )
     return etree.Element("html") if root is None else root
-
-
-def resolve(base: str, address: str) -> str:
-    try:
-        return urljoin(base, address)
-    except ValueError:  # such as an unclosed bracket in the host
-        return address
 
 
 def text_of(node: Node) -> str:

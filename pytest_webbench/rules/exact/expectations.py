@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from ...document import Document
 from ...document.headers import is_marked
 from ...document.model import Span, Table
-from ...inputs.html_trees import resolve
+from ...inputs.addresses import resolve
 from ...inputs.quoting import printable, quote, quote_some, shorten
 from ...inputs.records import truth_of
 from .. import search

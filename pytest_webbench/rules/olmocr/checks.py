@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Literal
 
-from ...document import html
 from ...document.headers import is_marked
 from ...document.model import Cell, Table
 from ...document.scripts import SUPERSCRIPTS
@@ -146,7 +145,9 @@ def _pipe_table(lines: list[str]) -> Table:
 
 def _grids(output: Output, only_html: bool) -> list[Grid]:
     content = output.extraction.content
-    tables = html.tables_as_written(content)
+    from ...document.html import tables_as_written  # the HTML parser is slow to import
+
+    tables = tables_as_written(content)
     if not only_html:
         tables += _pipe_tables(content)
     return [Grid(table, lambda cell: _normalize(cell.text).strip()) for table in tables]

@@ -1,0 +1,10 @@
+"""Web addresses."""
+
+from urllib.parse import urljoin
+
+
+def resolve(base: str, address: str) -> str:
+    try:
+        return urljoin(base, address)
+    except ValueError:  # such as an unclosed bracket in the host
+        return address
