@@ -93,5 +93,7 @@ pages = st.lists(st.sampled_from(PARTS), max_size=14)
 def test_a_leak_is_found_alike_in_the_markup_and_in_its_letters(parts, start, size, cut):
     page, text = "<p>" + "".join(parts), "".join(parts[start : start + size])[cut:]
     thorough = searching.HtmlHaystack(page)
-    thorough._plainly_has = lambda phrase: False
-    assert searching.HtmlHaystack(page).has_most_of(text) == thorough.has_most_of(text)
+    thorough._has_at_a_glance = lambda words: False
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(searching, "_GLANCE_CHARS", 3)
+        assert searching.HtmlHaystack(page).has_most_of(text) == thorough.has_most_of(text)

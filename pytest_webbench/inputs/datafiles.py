@@ -20,13 +20,13 @@ YAML_SUFFIXES = (".yaml", ".yml")
 
 _UTF16_BOMS = (b"\xff\xfe", b"\xfe\xff")
 _BUFFER_BYTES = 2**20
-# The group holds what must stay: an escaped backslash, or a whole pair.
-_SURROGATE = re.compile(rb"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.I)
+# The group matches in what must stay: an escaped backslash, or a whole pair.
+_SURROGATE = re.compile(rb"\\(?:(\\|u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w)|u[dD][89a-fA-F]\w\w)")
 
 
 def _without_lone_surrogates(data: bytes) -> bytes:
     """JSON can spell half of a character, which nothing after it could store or print."""
-    return _SURROGATE.sub(lambda escape: escape[1] or rb"\ufffd", data)
+    return _SURROGATE.sub(lambda escape: escape[0] if escape[1] else rb"\ufffd", data)
 
 
 def decode_json(data: bytes, decode: Callable[[bytes], T]) -> T:

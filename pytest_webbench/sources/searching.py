@@ -4,10 +4,9 @@ import re
 import string
 from functools import cached_property
 from html import unescape
-from itertools import filterfalse
 
 from ..diff import budgets
-from ..diff.characters import WORD, word_count, words_in
+from ..diff.characters import word_count, words_in
 from ..diff.flat import Flat
 from ..diff.places import Places
 from ..document.scripts import found_in
@@ -17,9 +16,10 @@ _OTHER_NOISE = re.compile("[\xa0-\xbf\u2000-\u206f\u3000-\u303f]")
 TAG = re.compile(r"<[^<>]*>")
 _VALUE = re.compile(r"""=\s*("[^"]*"|'[^']*')""")
 _JSON_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|[nrt])")
-_PLAIN_PHRASE = re.compile(r"[\w ,.:;!?()'’“”\"/-]+")  # what stands between its words is all noise
 _PHRASE_WORDS = 4  # fewer stand somewhere on any page
-_MOST_PLAIN_SEARCHES = 200  # of one page; past this, preparing the search is quicker. It changes no answer.
+_GLANCES = 6  # for one phrase
+_GLANCE_CHARS = 100  # to either side of a word, and on to the edge of a tag
+_FRUITLESS_SEARCHES = 50  # take about as long as preparing a whole page
 _PHRASES_TRIED = 8  # of one text, spread over its length
 
 
@@ -36,17 +36,11 @@ def _unescaped(escape: re.Match[str]) -> str:
     return " "
 
 
-def _phrases(text: str) -> list[str]:
-    """A few, from all over the text, each from the start of a word to the end of one."""
-    words = list(WORD.finditer(text))
-    if not words:
-        return [""]
-    firsts = range(0, max(1, len(words) - _PHRASE_WORDS + 1), _PHRASE_WORDS)
-    phrases = []
-    for first in firsts[:: len(firsts) // _PHRASES_TRIED + 1]:
-        chosen = words[first : first + _PHRASE_WORDS]
-        phrases.append(text[chosen[0].start() : chosen[-1].end()])
-    return phrases
+def _phrases(text: str) -> list[list[str]]:
+    """A few, from all over the text."""
+    words = words_in(text)
+    starts = range(0, max(1, len(words) - _PHRASE_WORDS + 1), _PHRASE_WORDS)
+    return [words[start : start + _PHRASE_WORDS] for start in starts[:: len(starts) // _PHRASES_TRIED + 1]]
 
 
 class Haystack:
@@ -76,19 +70,19 @@ class Haystack:
         """By phrases, so that a changed word or some markup in between does not hide a passage."""
         phrases = _phrases(text)
         needed = (len(phrases) + 1) // 2
-        doubtful = list(filterfalse(self._plainly_has, phrases))
-        found = len(phrases) - len(doubtful)
-        for phrase in doubtful:
-            if found >= needed:
-                break
-            answer = self.has("".join(words_in(phrase)))
-            if answer is None:
-                return None
-            found += answer
-        return found >= needed
+        doubtful = []
+        for phrase in phrases:
+            if not self._has_at_a_glance(phrase):
+                doubtful.append(phrase)
+            elif not (needed := needed - 1):
+                return True
+        answers = [self.has("".join(phrase)) for phrase in doubtful]
+        if None in answers:
+            return None
+        return answers.count(True) >= needed
 
-    def _plainly_has(self, phrase: str) -> bool:
-        """Whether it is sure to have the words of a phrase, where that can be seen without preparing the search."""
+    def _has_at_a_glance(self, words: list[str]) -> bool:
+        """Whether it can be seen to have these, without the cost of preparing all of it for a search."""
         return False
 
     def has_passage(self, output: Flat, stretch: range) -> bool | None:
@@ -105,21 +99,31 @@ class Haystack:
 class HtmlHaystack(Haystack):
     """All that an extractor can have taken words from, also the head, attributes and embedded JSON."""
 
-    _plain_searches = 0
+    def __init__(self, html: str) -> None:
+        super().__init__(html)
+        self._glances = len(html)  # characters that may yet be looked at in passing; it changes no answer
 
     @cached_property
     def _letters(self) -> str:
-        html = _JSON_ESCAPE.sub(_unescaped, self._text)
-        return letters_of(unescape(f"{TAG.sub('', html)} {''.join(_VALUE.findall(html))}"))
+        return _letters_of_html(self._text)
 
-    def _plainly_has(self, phrase: str) -> bool:
-        """Most leaks stand in the page just as they are, between two tags."""
-        self._plain_searches += 1
-        if self._plain_searches > _MOST_PLAIN_SEARCHES:
-            return False
-        html = self._text
-        start = html.find(phrase, 1)
-        if start < 0 or not _PLAIN_PHRASE.fullmatch(phrase):
-            return False
-        opens_a_word = html[start - 1].isspace() or html[start - 1] == ">"  # and so is no part of an entity
-        return opens_a_word and html.rfind("<", 0, start) <= html.rfind(">", 0, start)
+    def _has_at_a_glance(self, words: list[str]) -> bool:
+        """It looks around the places where the longest word stands as it is."""
+        html, longest, wanted = self._text, max(words, key=len, default=""), letters_of("".join(words))
+        position = 0
+        for _ in range(_GLANCES):
+            if self._glances < 0 or (position := html.find(longest, position)) < 0:
+                break
+            start = max(0, html.rfind("<", 0, max(0, position - _GLANCE_CHARS)))
+            position = html.find(">", position + _GLANCE_CHARS) + 1 or len(html)
+            self._glances -= position - start
+            if wanted in _letters_of_html(html[start:position]):
+                return True
+        self._glances -= len(html) // _FRUITLESS_SEARCHES
+        return False
+
+
+def _letters_of_html(html: str) -> str:
+    """Those of its text, and then those of its attributes."""
+    html = _JSON_ESCAPE.sub(_unescaped, html)
+    return letters_of(unescape(f"{TAG.sub('', html)}\0{''.join(_VALUE.findall(html))}"))
