@@ -64,8 +64,10 @@ def _head_start(config: pytest.Config) -> list[Process]:
         return []
     from ..extractors.process import Process
 
-    config.add_cleanup((process := Process()).kill)
-    return [process]
+    spares = [Process() for _ in range(min(config.option.webbench_jobs or 1, os.cpu_count() or 1))]
+    for spare in spares:
+        config.add_cleanup(spare.kill)
+    return spares
 
 
 def _parts(config: pytest.Config) -> Parts:

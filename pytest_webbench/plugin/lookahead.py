@@ -1,5 +1,6 @@
 """Extracting the next cases while pytest judges the present one."""
 
+import sys
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -21,6 +22,7 @@ from .obstacles import have_same_setup, obstacle
 
 _AHEAD_PER_JOB = 4  # so that one slow case does not leave the other jobs idle
 _MOST_BYTES = 2**28  # of sources; past this, there is no more than one case for each job
+_SWITCH_SECONDS = 0.0002  # a worker stands idle until its thread may run, and Python has threads wait 5 ms for that
 _GRACE_SECONDS = 2  # past this, a call that nobody wants is killed, and its worker runs no exit handlers
 
 
@@ -35,6 +37,7 @@ class LookAhead:
         self._items: list[pytest.Item] = []
         self._executor: ThreadPoolExecutor | None = None  # during a stretch
         self._jobs = 1  # of that stretch
+        self._usual_switch = sys.getswitchinterval()
         self._errands: dict[SharedTrial, Errand] = {}
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
@@ -74,6 +77,8 @@ class LookAhead:
         if not self._executor:
             self._executor = ThreadPoolExecutor(jobs, thread_name_prefix="webbench")
             self._jobs = jobs
+            self._usual_switch = sys.getswitchinterval()
+            sys.setswitchinterval(_SWITCH_SECONDS)
         due = list(islice(self._trials_from(item), 1 + self._most_ahead()))
         for passed_over in self._errands.keys() - due:
             self._errands.pop(passed_over).cancel()
@@ -158,3 +163,4 @@ class LookAhead:
         if self._executor:
             self._executor.shutdown()
             self._executor = None
+            sys.setswitchinterval(self._usual_switch)

@@ -184,7 +184,8 @@ class Trial:
         if not assessor.snapshot:
             return
         try:
-            result.was_empty = assessor.snapshot.is_empty
+            is_same = assessment and assessment.verdict == "same"  # then the snapshot need not be parsed
+            result.was_empty = result.empty if is_same else assessor.snapshot.is_empty
             scores = assessor.snapshot_scores(assessment)
         except Exception as error:  # the reference or a metric is at fault
             if not result.error:
@@ -218,6 +219,7 @@ class Trial:
         is_updating = mode.updates and not (mode.only_new and keeper.has_snapshot)
         assessment = self._assessed(extraction, keeper, assessor, extract, is_updating=is_updating)
         result = self._result(assessment.scores)
+        self._describe(result, assessor, assessment)
         self._add_before(result, assessor, assessment)  # while the scores are only those of the output's content
         assessment.scores.metrics |= self._costs(attempt)
         if mode.audit or "audit_catch_rate" in assessor.scorer.asked:
@@ -232,7 +234,6 @@ class Trial:
         notes = grading.notes(checks)
         most = max(MOST_FINDINGS, sum(note.fails for note in notes) if assessment.ruling else 0)
         result.findings, result.findings_left_out = list(map(for_reports, notes[:most])), len(notes[most:])
-        self._describe(result, assessor, assessment)
         if mode.with_excerpts:
             result.excerpts = excerpts(assessor, assessment, notes[:most])
         if is_accepting:
