@@ -178,7 +178,14 @@ def test_recordings_are_read_before_they_are_replaced(suite):
 )
 def test_a_broken_baseline_fails_even_a_run_that_only_scores(suite, against, said):
     suite.write({"old/a.md": TEXT})
-    run = suite.run(f"--webbench-against={against}", "--webbench-score-only", "-k", "extract", extractor="ext:good")
+    run = suite.run(
+        f"--webbench-against={against}",
+        "--webbench-score-only",
+        "--webbench-items=check",
+        "-k",
+        "extract",
+        extractor="ext:good",
+    )
     assert run.code != 0
     assert said in run.text
 

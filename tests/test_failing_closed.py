@@ -83,7 +83,7 @@ def test_a_fork_or_a_nan_stays_with_its_case(project):
     )
     run = project.run("--webbench-score-only", extractor="ext:run")
     assert run.failed == {"row-2::extract"}
-    run.result.assert_outcomes(passed=33, failed=1, skipped=10)
+    run.result.assert_outcomes(passed=3, failed=1)
 
 
 def test_a_recording_serves_only_its_own_case(project):

@@ -24,12 +24,14 @@ from .catalog import Catalog
 from .chronicler import Chronicler, pending_store
 from .collecting import Collecting
 from .dispatching import Dispatcher
+from .heap import Heap
 from .library import Library
 from .lookahead import LookAhead
 from .planning import Planner
 from .report_paths import report_paths, writes_reports
 from .reporter import Reporter
 from .scout import Scout
+from .short_cut import ShortCut
 from .territory import Territory
 from .workshop import Workshop
 
@@ -71,7 +73,7 @@ def assemble(config: pytest.Config, pyproject: Path | None, spares: list[Process
     library = Library(territory, tree, catalog, against.shelf)
     collecting = Collecting(config, mode, tree, catalog, library, planner, workshop, against, dispatcher.run_item)
     plugins = [workshop, look_ahead, dispatcher, collecting, reporter, Scout(config, territory, tree, catalog)]
-    plugins.append(Chronicler(config, reporter))
+    plugins += Chronicler(config, reporter), ShortCut(config), Heap(config)
     if config.option.webbench_reduce:
         from .reducing import Reducing
 

@@ -160,7 +160,7 @@ class Collecting:
 
     def _items(self, entry: _Entry, extractor: str, parent: pytest.Collector) -> Iterator[pytest.Item]:
         shared = self._trial(entry, extractor)
-        for name, checks in shared.trial.checklist.items(entry.settings.items).items():
+        for name, checks in shared.trial.checklist.items(entry.settings).items():
             yield entry.file.item(parent, node_name(name), self._run_item, shared, checks)
 
     def _trial(self, entry: _Entry, name: str) -> SharedTrial:
@@ -168,7 +168,7 @@ class Collecting:
         file, reader, settings, case, nodeid = entry
         if (nodeid, name) not in self._trials:
             extractor = self._workshop.extractors_for(settings)[name]
-            checklist = Checklist(case, settings, perturb=bool(self._mode.perturb))
+            checklist = Checklist.of(case, settings, perturb=bool(self._mode.perturb))
             berth = self._library.berth(file.path, reader, case)
             predecessor = self._against.predecessor(settings, name)
             trial = Trial(case, file.path, nodeid, name, extractor, settings, checklist, berth, self._mode, predecessor)

@@ -1,6 +1,5 @@
 """Running each trial once, for all of its items."""
 
-import gc
 import sys
 from collections.abc import Callable, Generator
 from functools import partial
@@ -13,12 +12,11 @@ from ..extractors.attempt import Attempt
 from ..inputs.masking import mask
 from ..run.results import CaseResult
 from ..run.toolbox import Toolbox
-from .items import CheckItem, SharedTrial
+from . import private
+from .items import CheckFailed, CheckItem, SharedTrial
 from .lookahead import LookAhead
 from .planning import Planner
 from .reporter import Reporter
-
-_MANY_ITEMS = 1000
 
 
 class Dispatcher:
@@ -50,9 +48,6 @@ class Dispatcher:
                 item.shared.selected.update(item.checks)
                 selected.add((item.shared.trial.nodeid, item.shared.trial.extractor_name))
         self._planner.complete(selected)
-        if selected and len(session.items) > _MANY_ITEMS:
-            gc.freeze()  # they live as long as the run, and each full collection would walk them again
-            self._config.add_cleanup(gc.unfreeze)
 
     def run_item(self, item: CheckItem) -> None:
         shared = item.shared
@@ -63,7 +58,13 @@ class Dispatcher:
             self._keep(shared, result)
             encoding = sys.stdout.encoding or "utf-8"  # under -s, the console's
             sys.stdout.write(printed.encode(encoding, "backslashreplace").decode(encoding))
-        shared.settle(item.checks, run_xfail=self._config.option.runxfail)
+        outcome, message = shared.outcome_of(item.checks, run_xfail=self._config.option.runxfail)
+        if outcome == "failed":
+            raise CheckFailed(message)
+        if outcome == "xfailed":
+            pytest.xfail(message)
+        if outcome == "skipped":
+            pytest.skip(message)
 
     def _keep(self, shared: SharedTrial, result: CaseResult) -> None:
         shared.checks = {check.name: check for check in result.checks}
@@ -108,8 +109,7 @@ def _mask_report(report: pytest.TestReport) -> None:
 
 def fixtures_of(item: CheckItem) -> Callable[[str], Any]:
     """What gives a `fixture:` extractor its function, while this item runs."""
-    request: Any = item.funcargs["request"]
-    return partial(_fixture, request)
+    return partial(_fixture, private.request_of(item))
 
 
 def _fixture(request: pytest.FixtureRequest, name: str) -> Any:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +14,9 @@ from ..inputs.files import digest
 from ..inputs.quoting import listing
 from ..rules import UNSUPPORTED
 from ..run.checklist import EXTRACT, SNAPSHOT, THRESHOLD
-from ..run.results import FAILING, Check
+from ..run.results import FAILING, Check, Status
 from ..run.trial import Trial
+from . import private
 
 NOTICES = "webbench_notices"  # a user property of an item
 
@@ -26,6 +28,7 @@ _LONGEST_NAME = 150  # a longer one is its start and a hash
 _START_OF_A_NAME = 100
 
 
+@lru_cache(maxsize=256)  # the names of checks recur
 def node_name(name: str) -> str:
     """A name that can be part of a node id."""
     escaped = _UNSELECTABLE.sub(_percent_encoded, name)
@@ -52,19 +55,20 @@ class SharedTrial:
     checks: dict[str, Check] | None = None
     is_refused: bool = False  # its snapshot was to be updated, and was not
 
-    def settle(self, names: Sequence[str], *, run_xfail: bool) -> None:
-        """Give an item the outcome of its checks."""
+    def outcome_of(self, names: Sequence[str], *, run_xfail: bool) -> tuple[Status, str]:
+        """Of the item that stands for these checks, with its message."""
         assert self.checks
         checks = list(map(self.checks.__getitem__, names))
         if self.trial.settings.score_only and any(check.outcome != "skipped" for check in checks):
             checks = list(filter(self._counts_when_scoring, checks))
         failing_outcomes = (*FAILING, "xfailed") if run_xfail else FAILING
         if failing := [check for check in checks if check.outcome in failing_outcomes]:
-            raise CheckFailed(_message(failing, is_group=len(names) > 1))
+            return "failed", _message(failing, is_group=len(names) > 1)
         if known := [check for check in checks if check.outcome == "xfailed"]:
-            pytest.xfail(_message(known, is_group=len(names) > 1).partition("\n")[0])
+            return "xfailed", _message(known, is_group=len(names) > 1).partition("\n")[0]
         if checks and all(check.outcome == "skipped" for check in checks):
-            pytest.skip(checks[0].message)
+            return "skipped", checks[0].message
+        return "passed", ""
 
     def _counts_when_scoring(self, check: Check) -> bool:
         if check.type == SNAPSHOT and self.is_refused:
@@ -83,11 +87,11 @@ def _message(checks: list[Check], *, is_group: bool) -> str:
     return listing(messages)
 
 
-def _check(request: pytest.FixtureRequest) -> None:
-    """The signature that pytest reads fixtures from. `CheckItem.runtest` does the work."""
+def _check() -> None:
+    """What pytest takes for the test function. `CheckItem.runtest` does the work."""
 
 
-class CheckItem(pytest.Function):
+class CheckItem(private.LazyFunction):
     """A Function, so that the user's autouse fixtures apply."""
 
     def __init__(

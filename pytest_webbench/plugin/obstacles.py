@@ -1,5 +1,7 @@
 """What keeps a case from being extracted before its turn."""
 
+from typing import Any
+
 import pytest
 
 from ..run.trial import Trial
@@ -7,7 +9,6 @@ from . import private
 from .items import CheckItem
 
 _FLAGS = {"usepdb": "--pdb", "trace": "--trace", "forked": "--forked"}  # under which each test is to run alone
-_SCOPES_OF_ONE_TEST = ("function", "class")  # our items are in no class
 
 
 def obstacle(item: CheckItem, trial: Trial) -> str | None:
@@ -37,11 +38,15 @@ def _in_the_extractors(trial: Trial) -> str | None:
     return None
 
 
+def is_for_one_test(fixture: Any) -> bool:
+    return fixture.scope in ("function", "class")  # our items are in no class
+
+
 def _in_the_setup(item: CheckItem, trial: Trial) -> str | None:
     """What runs before each test may set a variable, start a server or skip the test."""
     is_alone_in_its_file = "::" not in trial.nodeid and len(trial.settings.extractors) == 1
     for fixture in private.fixtures_used_by(item):
-        if fixture.scope in _SCOPES_OF_ONE_TEST or (fixture.scope == "module" and is_alone_in_its_file):
+        if is_for_one_test(fixture) or (fixture.scope == "module" and is_alone_in_its_file):
             return f"the autouse fixture {fixture.argname!r} is set up anew for each; give it the scope 'session'"
     for hook in item.ihook.pytest_runtest_setup.get_hookimpls():
         if hook.plugin_name.endswith("conftest.py"):

@@ -82,7 +82,7 @@ def add_to(parser: pytest.Parser) -> None:
     add("score-only", "Score everything; only errors, thresholds and gates can fail.", action="store_true")
     add(
         "items",
-        "One test item for each check, for each case, or (auto) by the number of rules.",
+        "One test item for each check, for each case, or (auto) by the number of rules and --webbench-score-only.",
         choices=("auto", "check", "case"),
     )
     add("timeout", "Time limit for one extraction (default: 120).", type=_seconds, metavar="SECONDS")

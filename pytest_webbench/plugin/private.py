@@ -1,6 +1,7 @@
 """Every use of a name that pytest or xdist does not promise to keep."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import pytest
@@ -9,9 +10,35 @@ from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks
 _OWNS_ITS_QUEUE = "webbench_owns_its_queue"
 
 
+class LazyFunction(pytest.Function):
+    """One that makes its request for fixtures only when that is wanted. Most of our items never run a phase."""
+
+    _is_made = False
+
+    def _initrequest(self) -> None:
+        if self._is_made:
+            super()._initrequest()
+        self._is_made = True
+
+    @cached_property
+    def _request(self) -> Any:  # type: ignore[override]
+        self._initrequest()
+        return self._request
+
+    @cached_property
+    def funcargs(self) -> dict[str, object]:  # type: ignore[override]
+        self._initrequest()
+        return self.funcargs
+
+
 def fixture_info(item: pytest.Function) -> Any:
     """What pytest has worked out about an item's fixtures, to be passed on as `fixtureinfo`."""
     return item._fixtureinfo
+
+
+def request_of(item: pytest.Function) -> pytest.FixtureRequest:
+    """Asking for it as a fixture would take as long as all the rest of an item's setup."""
+    return item._request
 
 
 def fixtures_used_by(item: pytest.Function) -> list[Any]:

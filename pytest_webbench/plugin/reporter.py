@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Generator
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
 
 import msgspec
 import pytest
@@ -16,10 +15,11 @@ from ..reports import terminal
 from ..reports.conclusion import conclude
 from ..reports.summary import Gate, Plan, Summary
 from ..reports.writing import write_reports
-from ..run.results import CaseResult
+from ..run.results import CaseResult, Status
 from . import private
 from .failure_order import FailureOrder
 from .items import NOTICES, node_name
+from .logging_outcomes import log_outcome
 from .report_paths import writes_reports
 
 _FAILED_GATES = "webbench/failed_gates"
@@ -126,18 +126,11 @@ class Reporter:
         for number, problem in enumerate(summary.problems, 1):
             self._log(session, ["webbench", "run", f"problem-{number}"], "failed", problem)
 
-    def _log(self, session: pytest.Session, names: list[str], outcome: Any, message: str) -> None:
+    def _log(self, session: pytest.Session, names: list[str], outcome: Status, message: str) -> None:
         """A test case that no item stands behind."""
-        hook, nodeid, message = self._config.hook, "::".join(names), printable(message)
-        location = (names[0], 0, " ".join(names[1:]))
         session.testscollected += 1
-        hook.pytest_runtest_logstart(nodeid=nodeid, location=location)
-        phases: tuple[Literal["setup", "call", "teardown"], ...] = ("setup", "call", "teardown")
-        for when in phases:
-            result = outcome if when == "call" else "passed"
-            details = {"failed": message, "skipped": (names[0], 0, message)}.get(result)
-            hook.pytest_runtest_logreport(report=pytest.TestReport(nodeid, location, {}, result, details, when))  # type: ignore[arg-type]
-        hook.pytest_runtest_logfinish(nodeid=nodeid, location=location)
+        location = (names[0], 0, " ".join(names[1:]))
+        log_outcome(self._config.hook, "::".join(names), location, outcome, printable(message))
 
     @pytest.hookimpl(wrapper=True, trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None, None, None]:

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property, lru_cache
 
 from ..cases.model import Case, RuleSpec
 from ..diff import Kind
 from ..inputs.quoting import printable
 from ..settings.effective import Effective
-from ..settings.expressions import parse_threshold
+from ..settings.expressions import Expression, parse_threshold
 from ..verdict.judges import kinds_judged
 
 EXTRACT, SNAPSHOT, ROBUSTNESS, THRESHOLD = "extract", "snapshot", "robustness", "threshold"
@@ -15,21 +16,35 @@ _MOST_RULE_ITEMS = 50  # past this, the rules of one type are one test item
 
 
 class Checklist:
-    def __init__(self, case: Case, settings: Effective, *, perturb: bool) -> None:
-        self._rules = case.rules
-        self.all_thresholds = tuple(dict.fromkeys([*settings.thresholds, *map(parse_threshold, case.thresholds)]))
-        self.thresholds = [threshold for threshold in self.all_thresholds if not threshold.is_relative]
-        self.relative_thresholds = [threshold for threshold in self.all_thresholds if threshold.is_relative]
-        self.kinds: tuple[Kind, ...] = ()
-        if case.reference:
-            self.kinds = kinds_judged(case.reference.format, case.reference.covers)
-        self._before_rules = [EXTRACT, *(threshold.text for threshold in self.all_thresholds), *self.kinds]
+    """Cases without rules mostly have equal ones, and then share one."""
+
+    def __init__(
+        self,
+        rules: Sequence[RuleSpec],
+        thresholds: tuple[Expression, ...],
+        kinds: tuple[Kind, ...],
+        has_robustness: bool,
+    ) -> None:
+        self._rules, self.all_thresholds, self.kinds, self.has_robustness = rules, thresholds, kinds, has_robustness
+        self.thresholds = [threshold for threshold in thresholds if not threshold.is_relative]
+        self.relative_thresholds = [threshold for threshold in thresholds if threshold.is_relative]
+        self._before_rules = [EXTRACT, *(threshold.text for threshold in thresholds), *kinds]
         self._after_rules = [SNAPSHOT]
-        self.has_robustness = perturb and bool(case.source and case.source.is_html)
-        if self.has_robustness:
+        if has_robustness:
             self._after_rules.insert(0, ROBUSTNESS)
-        self.rule_names = _name_rules(case.rules, {*self._before_rules, *self._after_rules})
+        self.rule_names = _name_rules(rules, {*self._before_rules, *self._after_rules})
         self.names = [*self._before_rules, *self.rule_names, *self._after_rules]
+
+    @classmethod
+    def of(cls, case: Case, settings: Effective, *, perturb: bool) -> "Checklist":
+        thresholds = tuple(dict.fromkeys([*settings.thresholds, *map(parse_threshold, case.thresholds)]))
+        kinds: tuple[Kind, ...] = ()
+        if case.reference:
+            kinds = kinds_judged(case.reference.format, case.reference.covers)
+        has_robustness = perturb and bool(case.source and case.source.is_html)
+        if case.rules:
+            return cls(case.rules, thresholds, kinds, has_robustness)
+        return _without_rules(thresholds, kinds, has_robustness)
 
     def types(self) -> dict[str, str]:
         """The type of each check, by its name."""
@@ -38,20 +53,29 @@ class Checklist:
         types.update(zip(self.rule_names, (rule.type for rule in self._rules), strict=True))
         return types
 
-    def items(self, mode: str) -> dict[str, Sequence[str]]:
+    def items(self, settings: Effective) -> dict[str, Sequence[str]]:
         """The name of each test item, and the checks that it stands for."""
-        if mode == "case":
+        if settings.items == "case" or (settings.items == "auto" and settings.score_only):
             return {"checks": self.names}
-        if mode == "check" or len(self._rules) <= _MOST_RULE_ITEMS:
-            return {name: [name] for name in self.names}
+        if settings.items == "check" or len(self._rules) <= _MOST_RULE_ITEMS:
+            return self._each_on_its_own
         items = {name: [name] for name in self._before_rules}
         for name, rule in zip(self.rule_names, self._rules, strict=True):
             group = f"{rule.type}-rules" if rule.type in self._before_rules else rule.type
             items.setdefault(group, []).append(name)
         return {**items, **{name: [name] for name in self._after_rules}}
 
+    @cached_property
+    def _each_on_its_own(self) -> dict[str, Sequence[str]]:
+        return {name: (name,) for name in self.names}
 
-def _name_rules(rules: list[RuleSpec], taken: set[str]) -> list[str]:
+
+@lru_cache(maxsize=64)
+def _without_rules(thresholds: tuple[Expression, ...], kinds: tuple[Kind, ...], has_robustness: bool) -> Checklist:
+    return Checklist((), thresholds, kinds, has_robustness)
+
+
+def _name_rules(rules: Sequence[RuleSpec], taken: set[str]) -> list[str]:
     """Each rule's id, or else its type, with a number where that is taken."""
     names = [rule.id or "" for rule in rules]
     if all(names) and len({*names, *taken}) == len(names) + len(taken) and "".join(names).isprintable():

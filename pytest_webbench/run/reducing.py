@@ -176,7 +176,7 @@ class Reduction:
             draft = Path(scratch, name)
             write_folder(draft, files)
             (case,) = folders.read(draft / f"source{self._source.suffix}")
-            checklist = Checklist(case, self.trial.settings, perturb=False)
+            checklist = Checklist.of(case, self.trial.settings, perturb=False)
             berth = Berth((Shelf(draft),), FIXTURE_STEM)
             trial = replace(self.trial, case=case, checklist=checklist, berth=berth, predecessor=None)
             result, _printed = trial.run(self.toolbox, checklist.names, self.fixture)

@@ -1,7 +1,7 @@
 """A reference or a source, asked about one change at a time."""
 
 from collections.abc import Collection, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 
 from msgspec.structs import replace
@@ -17,6 +17,7 @@ from .images import ImageFaults
 from .relapses import Relapses
 
 
+@cache
 def kinds_judged(format: str, covers: str) -> tuple[Kind, ...]:
     """What a reference can say something about."""
     if covers == "tables":

@@ -1,0 +1,84 @@
+"""What pytest and other plugins see of the items, also of those that are reported without their phases."""
+
+import gc
+import sys
+from xml.etree import ElementTree
+
+import pytest
+
+PAGE = "<p>The <b>night</b> ferry returns in May.</p>"
+WATCHER = """
+    def pytest_runtest_call(item):
+        with open("called.txt", "a") as file:
+            print(item.name, file=file)
+"""
+
+
+@pytest.fixture
+def suite(project):
+    """Each case has a known fault, and `b` a new one as well."""
+    for name in "ab":
+        project.write({f"{name}/source.html": PAGE, f"{name}/expected.md": "The night ferry returns in May."})
+    assert project.run("--snapshot-update", extractor="builtin").code == 0
+    project.write({"b/source.html": PAGE.replace("May", "June")})
+    return project
+
+
+def junit(project, *arguments):
+    run = project.run("--junitxml=out.xml", "-rA", *arguments, extractor="builtin")
+    cases = ElementTree.parse(project.path / "out.xml").iter("testcase")
+    tests = [(it.get("classname"), it.get("name"), [(part.tag, part.attrib, part.text) for part in it]) for it in cases]
+    lines = [line for line in run.text.splitlines() if line.startswith(("PASSED", "XFAIL", "FAILED", "SKIPPED"))]
+    return tests, lines, run.result.parseoutcomes()
+
+
+@pytest.mark.parametrize("flags", [[], ["--runxfail"], ["-k", "formatting or code or order"]])
+def test_reports_are_the_same_with_a_plugin_that_sees_every_phase(suite, flags):
+    tests, lines, counts = junit(suite, *flags)
+    suite.write({"conftest.py": WATCHER})
+    assert junit(suite, *flags) == (tests, lines, counts)
+    assert len((suite.path / "called.txt").read_text().split()) == len(tests) == len(lines)
+    assert "formatting" in "".join(line for line in lines if not line.startswith("PASSED"))
+
+
+def test_a_fixture_for_each_test_runs_for_each(suite):
+    suite.write(
+        {"conftest.py": "import pytest\n@pytest.fixture(autouse=True)\ndef each(): open('ran', 'a').write('x')"}
+    )
+    tests, _, _ = junit(suite)
+    assert len((suite.path / "ran").read_text()) == len(tests)
+
+
+def test_a_mark_on_one_item_holds(suite):
+    marker = """
+        import pytest
+        def pytest_collection_modifyitems(items):
+            marks = {"code": pytest.mark.skip, "tables": pytest.mark.xfail(strict=True)}
+            for item in items:
+                assert item.funcargs == {}
+                if item.name in marks:
+                    item.add_marker(marks[item.name])
+    """
+    suite.write({"conftest.py": marker})
+    _, lines, counts = junit(suite, "a")
+    assert counts["skipped"] == 1
+    assert [line for line in lines if line.startswith("FAILED") and "::tables" in line]
+
+
+def test_scoring_has_one_item_for_each_case_and_the_json_every_check(suite):
+    whole = suite.run(extractor="builtin")
+    scored = suite.run("--webbench-score-only", extractor="builtin")
+    assert scored.result.parseoutcomes() == {"passed": 2}
+    assert scored.checks("b") == whole.checks("b")
+    assert scored.failed == {"b::alteration"}
+    by_check = suite.run("--webbench-score-only", "--webbench-items=check", extractor="builtin")
+    assert by_check.result.parseoutcomes() == {"passed": 2 * len(whole.checks("b"))}
+    held = suite.run("--webbench-score-only", "--webbench-threshold=text_edit>=0.99", extractor="builtin")
+    assert held.result.parseoutcomes() == {"failed": 2}
+
+
+def test_the_interpreter_is_left_as_it_was_found(suite):
+    interval = sys.getswitchinterval()
+    suite.write({"test_z.py": "import gc\nassert gc.isenabled()\ndef test_it(): assert gc.isenabled()"})
+    assert suite.run("a", "test_z.py", extractor="builtin").code == 0
+    assert (gc.isenabled(), gc.get_freeze_count(), sys.getswitchinterval()) == (True, 0, interval)
