@@ -32,7 +32,7 @@ def junit(project, *arguments):
     return tests, lines, run.result.parseoutcomes()
 
 
-@pytest.mark.parametrize("flags", [[], ["--runxfail"], ["-k", "formatting or code or order"]])
+@pytest.mark.parametrize("flags", [[], ["--runxfail"], ["-x"], ["-k", "formatting or code or order"]])
 def test_reports_are_the_same_with_a_plugin_that_sees_every_phase(suite, flags):
     tests, lines, counts = junit(suite, *flags)
     suite.write({"conftest.py": WATCHER})

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from . import Document
 from .model import Span, Table, Text
-from .scripts import CJK, INDIC, MARKS, SCRIPT_DIGITS, SOUTHEAST_ASIAN, compiled_later
+from .scripts import CJK, INDIC, MARKS, SCRIPT_DIGITS, SOUTHEAST_ASIAN, compiled_later, found_in
 
 
 def _folding(groups: dict[str, str]) -> dict[int, str]:
@@ -70,7 +70,8 @@ def normalize(text: str, *, keep_case: bool = False, is_source: bool = False) ->
     """
     if "_" in text or "`" in text or not text.isascii():
         folding = PUNCTUATION if is_source else _VISIBLE
-        text = _FOLDABLE.sub(lambda character: character[0].translate(folding), text)
+        for character in ("_", "`", *found_in(_FOLDABLE, text)):
+            text = text.replace(character, character.translate(folding))
         text = without_accents(text)
     if "--" in text:
         text = _HYPHENS.sub("-", text)

@@ -12,6 +12,8 @@ _MOST_LISTED = 20  # messages; the rest are counted
 
 def printable(text: str) -> str:
     """Spell out what a terminal, XML or UTF-8 cannot carry."""
+    if text.isprintable():
+        return text
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 

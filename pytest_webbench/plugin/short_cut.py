@@ -19,10 +19,11 @@ _MARKS = ("skip", "skipif", "xfail")
 class ShortCut:
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
+        self._may_stop_at_a_failure = any(config.getoption(name, None) for name in ("maxfail", "stepwise", "usepdb"))
         self._last: tuple[SharedTrial, bool] | None = None  # a trial, and whether its items may take the short cut
 
     def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> bool | None:
-        """The first item of a case judges it, and the last tears its collectors down. Failures go to the debugger."""
+        """The first item of a case judges it, and the last tears its collectors down."""
         if not isinstance(item, CheckItem) or not item.shared or item.shared.checks is None:
             return None
         if not isinstance(nextitem, CheckItem) or nextitem.parent is not item.parent:
@@ -30,7 +31,7 @@ class ShortCut:
         if not self._is_open(item, item.shared) or any(mark.name in _MARKS for mark in item.iter_markers()):
             return None
         outcome, message = item.shared.outcome_of(item.checks, run_xfail=self._config.option.runxfail)
-        if outcome not in ("passed", "xfailed"):
+        if outcome == "skipped" or (outcome == "failed" and self._may_stop_at_a_failure):
             return None
         log_outcome(item.ihook, item.nodeid, item.location, outcome, message, item)
         return True
@@ -48,4 +49,5 @@ def _has_other_hooks(item: pytest.Item) -> bool:
     implementations = [it for it in hooks.pytest_runtest_protocol.get_hookimpls() if not (it.wrapper or it.hookwrapper)]
     for name in _HOOKS:
         implementations += getattr(hooks, f"pytest_runtest_{name}").get_hookimpls()
+    implementations += hooks.pytest_exception_interact.get_hookimpls()
     return not all(str(getattr(it.function, "__module__", "")).startswith(_INDIFFERENT) for it in implementations)
