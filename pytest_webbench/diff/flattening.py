@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import Any
 from urllib.parse import unquote
 
@@ -221,26 +220,31 @@ class _Flattener:
 
     def _styled(self, text: Text) -> None:
         """Write the text piece by piece between the edges of its spans, and note where each edge lands."""
-        edges = {0, len(text.text)}
+        whole, chunks = text.text, self._chunks
+        edges = {len(whole)}
         single: dict[int, Span] = {}
-        is_code = bytearray(len(text.text))
+        is_code = bytearray(len(whole) + 1)
         for span in text.spans:
-            edges.update((span.start, span.end))
+            edges.add(span.start)
+            edges.add(span.end)
             if span.style in _SINGLE_CHARACTERS and span.end > span.start:
                 single[span.start] = span
             elif span.style == "code":
                 is_code[span.start : span.end] = b"\1" * (span.end - span.start)
-        landed, done = {0: (self._size, len(self._chunks))}, 0
-        for start, end in pairwise(sorted(edges)):
-            if start >= done and start in single:
-                done = single[start].end
-                self._single_character(single[start], text.text[start:done])
-            elif start >= done:
-                self._words(text.text[start:end], is_code=bool(is_code[start]))
-            landed[end] = self._size, len(self._chunks)
+        landed = {0: (self._size, len(chunks))}
+        done = 0
+        for edge in sorted(edges):
+            if done < edge and done in single:
+                self._single_character(single[done], whole[done : single[done].end])
+                done = single[done].end
+            elif done < edge:
+                self._words(whole[done:edge], is_code=bool(is_code[done]))
+                done = edge
+            landed[edge] = self._size, len(chunks)
         for span in text.spans:
-            stretch = range(self._since(*landed[span.start]).start, landed[span.end][0])
-            self._span(span, text.text[span.start : span.end], stretch, landed[span.start][0])
+            size, chunk = landed[span.start]
+            stretch = range(self._since(size, chunk).start, landed[span.end][0])
+            self._span(span, whole[span.start : span.end], stretch, size)
 
     def _single_character(self, span: Span, written: str) -> None:
         if span.style == "footnote":
@@ -274,6 +278,8 @@ def _setting(text: Text) -> tuple[object, ...]:
 
 def _is_autolink(text: str, target: str) -> bool:
     """Whether a link only spells out its own target, which a renderer may do with any bare address."""
+    if ":" not in target and "%" not in target:
+        return False
     text, target = unquote(text.strip()).removesuffix("/"), unquote(target).removesuffix("/")
     if text.startswith("www."):
         return target == f"http://{text}"

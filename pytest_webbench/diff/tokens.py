@@ -5,7 +5,7 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise
+from itertools import repeat
 
 from . import characters
 from .flat import Flat
@@ -40,13 +40,13 @@ class Tokens:
     def sentence_starts(self) -> list[int]:
         starts = set(self.openings)
         for stretch in self._stretches:
-            for sentence in characters.SENTENCE.finditer(self.flat.text, stretch.start, stretch.stop):
-                starts.add(bisect_left(self.starts, sentence.start()))
+            sentences = characters.SENTENCE.finditer(self.flat.text, stretch.start, stretch.stop)
+            starts.update(map(bisect_left, repeat(self.starts), map(re.Match.start, sentences)))
         return sorted(starts)
 
     @cached_property
     def sentences(self) -> list[range]:
-        return [range(start, stop) for start, stop in pairwise(self.sentence_starts)]
+        return list(map(range, self.sentence_starts, self.sentence_starts[1:]))
 
     def sentence_at(self, index: int) -> range:
         return self.sentences[bisect_right(self.sentence_starts, index) - 1]
