@@ -27,7 +27,7 @@ class Cost(NamedTuple):
 
 def measure(command: Command, folder: Path, codes: tuple[int, ...] = (0, 1)) -> Cost:
     start, silent = time.perf_counter(), subprocess.DEVNULL
-    process = subprocess.Popen(command, cwd=folder, env=_ENVIRONMENT, stdout=silent, stderr=silent)
+    process = subprocess.Popen(command, cwd=folder, env=_ENVIRONMENT, stdin=silent, stdout=silent, stderr=silent)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode not in codes:

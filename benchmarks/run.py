@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 import earlier
+import interfaces
 import scale
 from processes import PYTEST, best_of, measure, report, timed
 
@@ -124,7 +125,8 @@ def install(options: argparse.Namespace, scratch: Path) -> None:
 
 _BESIDE_PEERS = (tables, text, rules, startup, everyday, install)
 _BESIDE_A_COMMIT = (earlier.compare, earlier.upgrade, earlier.rows, earlier.memory, earlier.collection)
-PARTS = {part.__name__: part for part in (*_BESIDE_PEERS, *_BESIDE_A_COMMIT, scale.documents, scale.datasets)}
+_ALONE = (scale.documents, scale.datasets, interfaces.interfaces)
+PARTS = {part.__name__: part for part in (*_BESIDE_PEERS, *_BESIDE_A_COMMIT, *_ALONE)}
 NEEDS = {"rules": "rules", **dict.fromkeys(("text", "everyday", "compare", "upgrade"), "zyte")}
 
 
