@@ -33,6 +33,7 @@ class Context:
 
     addresses: Addresses = field(default_factory=Addresses)
     is_leak: IsLeak = _unknown
+    names_repeats: bool = True  # if not, a repeat is lost or added like any other text
 
 
 class Comparison:
@@ -91,7 +92,7 @@ class Comparison:
         markup = list(name_facts(old, new, facts, addresses))
         holes = self._without_typed_markup(alignment.holes, markup)
         broken = {} if old.is_plain else self.images.broken_markup(holes)
-        naming = TextNaming(old, new, self._context.is_leak)
+        naming = TextNaming(old, new, self._context.is_leak, names_repeats=self._context.names_repeats)
         differences = [*naming.name([hole for hole in holes if hole not in broken]), *broken.values()]
         differences += map(naming.move, alignment.moves())
         differences += self._with_reflows(markup)

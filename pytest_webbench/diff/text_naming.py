@@ -27,8 +27,8 @@ _LONG_ROW = 200  # characters
 
 
 class TextNaming:
-    def __init__(self, old: Flat, new: Flat, is_leak: IsLeak) -> None:
-        self._old, self._new, self._is_leak = old, new, is_leak
+    def __init__(self, old: Flat, new: Flat, is_leak: IsLeak, *, names_repeats: bool) -> None:
+        self._old, self._new, self._is_leak, self._names_repeats = old, new, is_leak, names_repeats
         self._added_repeats, self._removed_repeats = Repeats(new, old), Repeats(old, new)
 
     def name(self, holes: list[Match]) -> list[Difference]:
@@ -146,7 +146,7 @@ class TextNaming:
 
     def _loss(self, holes: list[Match]) -> Difference:
         hole = holes[0].through(holes[-1])
-        if self._removed_repeats.holds(hole.old):
+        if self._names_repeats and self._removed_repeats.holds(hole.old):
             return _difference("repeat removed", holes)
         if zone := self._zone(hole):
             return _difference(f"{zone} lost", holes)
@@ -154,7 +154,7 @@ class TextNaming:
 
     def _addition(self, holes: list[Match]) -> Difference:
         hole = holes[0].through(holes[-1])
-        if self._added_repeats.holds(hole.new):
+        if self._names_repeats and self._added_repeats.holds(hole.new):
             return _difference("text repeated", holes)
         if zone := self._zone(Match(hole.old[:0], hole.new)):
             return _difference(f"{zone} added", holes)

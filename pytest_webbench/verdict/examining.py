@@ -76,8 +76,10 @@ class Examiner:
         if not has_words(text):
             return False
         if word_count(text) < _TELLING_WORDS and not self._output.is_line(sentence):
+            if not is_a_repeat:
+                return False
             own, in_source = self._own_text.count(text * 2), self._witness.shown.count(text * 2)
-            return is_a_repeat and own is not None and in_source is not None and own > in_source
+            return own is not None and in_source is not None and own > in_source
         in_other = self._other_text.count(text)
         if not in_other:
             return False

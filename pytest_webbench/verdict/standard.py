@@ -33,8 +33,11 @@ class Standard:
         return Comparison(old, new, self.page.context())
 
     def weigh(self, judge: Document, output: Document) -> Comparison:
-        """A comparison that is never put into words, and so need not tell a leak from an invention."""
-        return Comparison(judge, output, Context(self.page.addresses))
+        """A comparison that is never put into words, and so need not tell a leak from an invention.
+
+        What a source has more than an output is most of it, and nothing asks whether that is a repeat.
+        """
+        return Comparison(judge, output, Context(self.page.addresses, names_repeats=judge is self.reference))
 
     def weigh_snapshot(self, judge: Document, snapshot: Document) -> Comparison:
         """The same, made once however many outputs are judged."""
