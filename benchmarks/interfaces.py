@@ -24,7 +24,7 @@ _STEPS: dict[str, Command] = {
     "`report`": [*WEBBENCH, "report", "summary.json", "--html=report.html", "--markdown=r.md", "--csv=r.csv"],
     "`merge`": [*WEBBENCH, "merge", "summary.json"],
     "`show`": [*WEBBENCH, "show", "big"],
-    "`review`": [*WEBBENCH, "review"],
+    "`review`": ["sh", "-c", 'yes r | "$@" review', "sh", *WEBBENCH],  # it refuses each cause
     "`accept`": [*WEBBENCH, "accept", "big", "--worse"],
 }
 

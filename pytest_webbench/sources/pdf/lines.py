@@ -6,13 +6,12 @@ from functools import reduce
 from itertools import pairwise
 from statistics import median
 
-from .words import Box, Word
+from .words import SAME_SIZE, Box, Word
 
 # In heights of the type:
 _WIDEST_SPACE = 1.0  # a wider one parts two cells or columns
 _WIDEST_LEADING = 1.6  # that of double spacing
 _PARAGRAPH_SPACE = 0.35  # more than between the lines of one
-_SAME_SIZE = 0.85
 
 
 @dataclass(eq=False)
@@ -57,7 +56,7 @@ def lines_of(words: Iterable[Word]) -> list[Line]:
 
 def is_same_size(first: Word, second: Word) -> bool:
     smaller, larger = sorted((first.upright.height, second.upright.height))
-    return smaller >= _SAME_SIZE * larger
+    return smaller >= SAME_SIZE * larger
 
 
 def _is_beside(previous: Word, word: Word) -> bool:

@@ -5,17 +5,18 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from pypdfium2 import raw
 
 LINE_END_HYPHEN = "\x02"  # how pdfium gives a hyphen at the end of a line
+SAME_SIZE = 0.85  # type is of one size if the smaller is this share of the larger
 
 _WORD = re.compile(rf"[^\s{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?")
 _CLOSERS = ".,;:"
 _REPLACEMENT = "\ufffd"
 _DEVICE = 10_000  # the size of the square on which pdfium places a point, in whole units
-_SAME_SIZE = 0.85
 _MOST_SLANT = 0.25  # of a quarter turn; slanted type has less
 _WHITE = 250
 
@@ -33,7 +34,8 @@ class Box(NamedTuple):
         return self.bottom - self.top
 
     def joined(self, other: "Box") -> "Box":
-        return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+        left, top = min(self.left, other.left), min(self.top, other.top)
+        return Box(left, top, max(self.right, other.right), max(self.bottom, other.bottom))
 
 
 class Word(NamedTuple):
@@ -48,8 +50,8 @@ class Word(NamedTuple):
 
 def words_of(text_page: Any) -> Iterator[Word]:
     handle = text_page.raw
-    codes = [raw.FPDFText_GetUnicode(handle, index) for index in range(text_page.count_chars())]
-    text = "".join(chr(code) if 0 < code < 0x110000 else _REPLACEMENT for code in codes)
+    codes = map(raw.FPDFText_GetUnicode, repeat(handle), range(text_page.count_chars()))
+    text = "".join([chr(code) if 0 < code < 0x110000 else _REPLACEMENT for code in codes])
     text = text.replace("\ufffe", LINE_END_HYPHEN)
     end = 0
     for word in _WORD.finditer(text):
@@ -69,14 +71,15 @@ def words_of(text_page: Any) -> Iterator[Word]:
             turns,
             is_spaced,
             is_overlay,
-            heights[0] < _SAME_SIZE * heights[1],
+            heights[0] < SAME_SIZE * heights[1],
         )
         end = word.end()
 
 
 def _is_white(handle: Any, index: int) -> bool:
-    colour = [ctypes.c_uint() for _ in "rgba"]
-    return bool(raw.FPDFText_GetFillColor(handle, index, *colour)) and min(part.value for part in colour[:3]) >= _WHITE
+    red, green, blue, alpha = ctypes.c_uint(), ctypes.c_uint(), ctypes.c_uint(), ctypes.c_uint()
+    is_known = raw.FPDFText_GetFillColor(handle, index, red, green, blue, alpha)
+    return bool(is_known) and min(red.value, green.value, blue.value) >= _WHITE
 
 
 def _spelled(text: str) -> str:
@@ -90,8 +93,11 @@ def _box(handle: Any, index: int) -> Box:
     """It is as high as the font, whichever the glyph."""
     rect = raw.FS_RECTF()
     raw.FPDFText_GetLooseCharBox(handle, index, rect)
-    left, right = sorted((rect.left, rect.right))
-    top, bottom = sorted((-rect.top, -rect.bottom))
+    left, top, right, bottom = rect.left, -rect.top, rect.right, -rect.bottom
+    if left > right:
+        left, right = right, left
+    if top > bottom:
+        top, bottom = bottom, top
     return Box(left, top, right, bottom)
 
 
