@@ -38,8 +38,10 @@ def _decoded(data: bytes) -> tuple[str, str]:
 def _is_utf8_beyond_ascii(data: bytes) -> bool:
     """ASCII proves nothing, since ISO-2022-JP is written in it, and a stray byte disproves nothing."""
     text = data.decode(errors="ignore")
-    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
     stray_bytes = len(data) - len(text.encode())
+    if not stray_bytes:
+        return not text.isascii()
+    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
     return beyond_ascii > _CHARACTERS_PER_STRAY_BYTE * stray_bytes
 
 

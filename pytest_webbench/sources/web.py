@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, lru_cache
 from html import unescape
 from itertools import takewhile
 
@@ -78,8 +78,13 @@ def _from_block(elements: list[Element]) -> list[Element]:
     return elements
 
 
-def _classes(element: Element) -> list[str]:
-    return [name for name in (element.attr("class") or "").split() if not _GENERATED.search(name)]
+def _classes(element: Element) -> tuple[str, ...]:
+    return _lasting_names(element.attr("class") or "")
+
+
+@lru_cache(maxsize=4096)
+def _lasting_names(classes: str) -> tuple[str, ...]:
+    return tuple(name for name in classes.split() if not _GENERATED.search(name))
 
 
 def _kin(element: Element) -> Kin:
@@ -99,9 +104,10 @@ class _PageSurvey(Survey):
             way = 0
             for element in _elements_around(block):
                 self._kept_size[element] += size
-                self._kept_by_kin[_kin(element)] += size
+                kin = _kin(element)
+                self._kept_by_kin[kin] += size
                 self._ways.add((element, way))
-                way = hash((way, _kin(element)))
+                way = hash((way, kin))
             self._kept_classes.update(_classes(block))
         self._extent = range(kept.stretches[0][0], kept.stretches[-1][1]) if kept.stretches else range(0)
         self._total = max(self._kept_size.values(), default=0)
