@@ -16,6 +16,16 @@ from pytest_webbench.settings.schema import Settings
 PAGES = {path.name: path.read_text() for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))}
 EXTRACTOR = "from pytest_webbench import CaseInput\nfrom pytest_webbench.extractors import builtin\ndef extract(html): return builtin.extract(html, CaseInput(name='', tags=[], suffix='.html', url=None, page=None, query=None, fields=[], selectors=[], selector_limits=None))"
 
+# A stand-in for the README's two releases, of which the later one lets a notice through.
+TRAFILATURA = """
+import re
+__version__ = {version!r}
+def extract(data, **options):
+    paragraphs = re.findall("<p>(.*?)</p>", data.decode())
+    return "\\n\\n".join(paragraphs[:2] if __version__ == "2.0.0" else paragraphs)
+"""
+ARTICLE = "<article><p>The last crossing leaves at midnight.</p><p>Fares will not rise this year.</p></article>"
+
 
 def examples(page, language):
     return [textwrap.dedent(found[1]) for found in re.findall(rf"(?s)(`{{3,}}){language}\n(.*?)\n *\1\n", PAGES[page])]
@@ -38,13 +48,46 @@ def test_every_example_rule_passes(project):
     assert (run.failed, len(run.having("passed"))) == (set(), len(rules) + 2)
 
 
-def test_the_readmes_first_steps(project):
+def run_line(project, line):
+    program, *arguments = shlex.split(line, comments=True)
+    return project.pytester.run(f"{sys.prefix}/bin/{program}", *arguments)
+
+
+def test_the_readmes_upgrade(project, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(project.path / "installed"))
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # the two releases have one size, and may have one time
+    notice = '<div class="comments"><p>Please abide by our guidelines.</p></div>'
+    project.write({"pages/plain.html": ARTICLE, "pages/forum.html": ARTICLE + notice})
+    results = []
+    for line in examples("README.md", "sh")[0].splitlines():
+        if release := re.fullmatch(r"pip install .*trafilatura==(\S+)", line):
+            project.write({"installed/trafilatura.py": TRAFILATURA.format(version=release[1])})
+        else:
+            results.append(run_line(project, line))
+    assert [result.ret for result in results] == [0, 1]
+    results[1].stdout.fnmatch_lines(
+        [
+            "*_ forum.html::snapshot _*",
+            "worse than the snapshot: * leaked from the source *source: *, line 1*",
+            "2 cases: 1 worse, 1 same",
+            "Causes, worst first",
+            "Review the 1 worse with: webbench review",
+        ]
+    )
+
+
+def test_the_readmes_first_reference(project):
     project.write({"mypackage.py": EXTRACTOR, "page.html": (ROOT / "fixtures/article/source.html").read_bytes()})
-    for line in examples("README.md", "sh")[1].splitlines()[1:]:
-        program, *arguments = shlex.split(line, comments=True)
-        result = project.pytester.run(f"{sys.prefix}/bin/{program}", *arguments)
+    for line in examples("README.md", "sh")[2].splitlines():
+        result = run_line(project, line)
         assert result.ret == 0
     result.stdout.fnmatch_lines(["1 case: 1 same"])
+
+
+def test_the_example_of_findings(project):
+    project.write(dict(zip(["old.md", "new.md"], examples("findings.md", "markdown"), strict=True)))
+    command, *shown = examples("findings.md", "console")[0].splitlines()
+    assert run_line(project, command.removeprefix("$ ")).outlines == shown
 
 
 def test_settings_examples(project):
@@ -73,7 +116,15 @@ def test_the_manual_is_complete():
     ] == []
 
 
+def anchors(text):
+    headings = re.findall(r"(?m)^#+ (.*)", re.sub(r"(?s)(`{3,}).*?\1", "", text))
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 def test_links_lead_somewhere():
     for name, text in PAGES.items():
-        for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", text):
-            assert (ROOT / ("" if name == "README.md" else "docs") / target).exists(), (name, target)
+        page = ROOT / ("" if name == "README.md" else "docs") / name
+        for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+            path = page.parent / target if target else page
+            assert path.exists(), (name, target)
+            assert not anchor or anchor in anchors(path.read_text()), (name, target, anchor)
