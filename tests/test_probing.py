@@ -73,3 +73,18 @@ def test_respellings_leave_the_content_alone(page, variant):
         assert wb.compare(wb.Extraction(page.html, "html"), wb.Extraction(perturb(page.html, variant), "html")) == [], (
             name
         )
+
+
+def test_boilerplate_that_a_change_brings_is_called_a_leak(project):
+    everything = "import lxml.html\ndef run(html): return lxml.html.fromstring(html).body.text_content()"
+    page = "<html><body><p>The night ferry returns in May.</p></body></html>"
+    project.write({"ext.py": everything, "a/source.html": page, "webbench.yaml": "perturbations: [cookie-banner]"})
+    run = project.run("a", "--webbench-perturb=1", extractor="ext:run")
+    assert "leaked from the source" in run.checks("a")["robustness"]["message"]
+
+
+def test_the_audit_does_not_ask_for_a_snapshot_that_is_there(project):
+    project.write({"a/source.md": "# Ferries\n\nThe night ferry returns.", "webbench.yaml": "skip: [formatting]"})
+    project.run("a", "--snapshot-update", extractor="builtin")
+    run = project.run("a", "--webbench-audit", extractor="builtin")
+    run.result.stdout.fnmatch_lines(["*heading lost*0/1*see what `skip` and `mask` hide"])

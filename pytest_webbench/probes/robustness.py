@@ -36,7 +36,7 @@ class Robustness:
         case: Case,
         page: Document | None,
         extract: Callable[[Case], Attempt],
-        compare: Callable[[Extraction], list[str]],
+        compare: Callable[[Extraction, Source], list[str]],
     ) -> None:
         assert case.source
         self._case, self._page, self._extract, self._compare = case, page, extract, compare
@@ -59,10 +59,11 @@ class Robustness:
 
     def _find_faults(self, changes: Changes) -> list[str]:
         data = self._changed(changes)
-        attempt = self._extract(replace(self._case, source=Source(self._suffix, lambda: data)))
+        source = Source(self._suffix, lambda: data)
+        attempt = self._extract(replace(self._case, source=source))
         if not attempt.extraction:
             return [str(attempt.error)]
-        messages = self._compare(attempt.extraction)
+        messages = self._compare(attempt.extraction, source)
         if messages and all(map(self._is_harmless, changes)):
             return messages
         return []

@@ -139,9 +139,14 @@ def audit_table(summary: Summary) -> Table:
         tried = [case for case in summary.cases if name in case.audit]
         if not tried:
             continue
-        missed = [label(case, summary) for case in tried if not case.audit[name]]
+        blind = [case for case in tried if not case.audit[name]]
+        missed = [label(case, summary) for case in blind]
         caught = len(tried) - len(missed)
-        advice = fault.advice if missed else ""
+        advice = ""
+        if any(case.verdict == "new" for case in blind):
+            advice = fault.advice
+        elif blind:
+            advice = "they have snapshots, so see what `skip` and `mask` hide"
         rows.append([name, f"{caught}/{len(tried)}", f"{caught / len(tried):.0%}", some(missed, most=2), advice])
     header = ["fault", "caught", "share", "let through by", "what to add"]
     return Table("Audit: injected faults that the suite caught", header, rows)

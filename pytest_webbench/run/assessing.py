@@ -5,7 +5,7 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
-from ..cases.model import Case
+from ..cases.model import Case, Source
 from ..diff import Comparison
 from ..diff.differences import Difference
 from ..document import Document
@@ -205,9 +205,12 @@ class Assessor:
     def data_changes_between(self, old: Extraction, new: Extraction, repaired: Collection[str] = ()) -> Iterator[Note]:
         return data_changes(blanked_data(old, self.settings.mask), blanked_data(new, self.settings.mask), repaired)
 
-    def differences_between(self, old: Extraction, new: Extraction) -> list[str]:
-        """What counts as different between two outputs, in words."""
-        comparison = self.standard.compare(self.masked(Document.of(old)), self.masked(Document.of(new)))
+    def differences_between(self, old: Extraction, new: Extraction, source: Source | None = None) -> list[str]:
+        """What counts as different between two outputs, in words. `source` is the new one's, if it has its own."""
+        standard = self.standard
+        if source:
+            standard = replace(standard, page=Page(source, self.case.url))
+        comparison = standard.compare(self.masked(Document.of(old)), self.masked(Document.of(new)))
         messages = [str(comparison.wording.finding(difference)) for difference in self.standard.counted(comparison)]
         return messages + [note.message for note in self.data_changes_between(old, new)]
 
