@@ -5,6 +5,7 @@ from contextlib import suppress
 import pytest
 
 from ..run import last_run, pending
+from . import private
 from .report_paths import writes_reports
 from .reporter import Reporter
 
@@ -30,4 +31,5 @@ class Chronicler:
         with suppress(OSError, ValueError):  # a cache that cannot be written must not fail the run
             last_run.save(config.cache.mkdir(last_run.CACHE_NAME), config.invocation_params.dir, paths, words)
             if store := pending_store(config):
-                store.keep_only(self._reporter.results)
+                # What is here of a case that ran elsewhere is an earlier run's.
+                store.keep_only([] if private.has_workers_elsewhere(config) else self._reporter.results)

@@ -69,6 +69,12 @@ def is_controller(config: pytest.Config) -> bool:
     return getattr(config.option, "dist", "no") != "no" and not is_worker(config)
 
 
+def has_workers_elsewhere(config: pytest.Config) -> bool:
+    """On other machines or in other folders, where they have a cache of their own."""
+    specs = config.option.tx if is_controller(config) else []
+    return any("popen" not in spec.split("//")[0] or "//chdir=" in spec for spec in specs)
+
+
 def worker_output(holder: object) -> dict[str, str]:
     """What a worker hands to the controller at its end. `holder` is the worker's config, or its node in the controller."""
     return getattr(holder, "workeroutput", {})

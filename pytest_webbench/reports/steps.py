@@ -40,7 +40,7 @@ def _by_review(waiting: Counter[str]) -> Iterator[str]:
 
 
 def _by_update(waiting: Counter[str], update: str) -> Iterator[str]:
-    """Without pytest's cache."""
+    """Without the outputs in pytest's cache."""
     if harmless := _counted(waiting, "changed", "better"):
         yield f"Lock in the {harmless} with: {update}"
     if waiting["worse"]:

@@ -45,7 +45,7 @@ class Desk:
     def find(self, wanted: str) -> Pending:
         """By a name, a node id or a unique start of one."""
         if not self.pendings:
-            raise WebbenchError("no output of the last run differs from its snapshot")
+            raise WebbenchError("no output of the last run differs from its snapshot, or else it is on a remote worker")
         by_id = {self._nodeid(pending): pending for pending in self.pendings}
         try:
             return by_id[choose_case(wanted, {nodeid: pending.result.name for nodeid, pending in by_id.items()})]
