@@ -40,6 +40,15 @@ def few(messages: list[str]) -> str:
     return listing(messages, _LINES_OF_A_FAILURE)
 
 
+def _lines(failing: list[Note]) -> list[str]:
+    """In their order, but with the worst damage among those that `few` shows, however much is unjudged."""
+    lines = [note.line for note in failing]
+    first = next((index for index, note in enumerate(failing) if note.status == "new"), 0)
+    if first >= _LINES_OF_A_FAILURE:
+        lines.insert(_LINES_OF_A_FAILURE - 1, lines.pop(first))
+    return lines
+
+
 def snapshot_check(outcome: Status, message: str = "") -> Check:
     return Check(SNAPSHOT, SNAPSHOT, outcome, None, message)
 
@@ -143,7 +152,7 @@ class Grading:
         """Why the output fails against its snapshot, the worst first. What is unjudged may be the main change."""
         assessment = self._assessment
         notes = sorted([*assessment.changes, *assessment.findings], key=by_harm)
-        messages = [note.line for note in notes if note.fails]
+        messages = _lines([note for note in notes if note.fails])
         for index in assessment.regressed:
             if outcome := assessment.scores.outcomes[index]:
                 messages.append(printable(outcome.message))
@@ -180,7 +189,7 @@ class Grading:
 
     def _worse(self, reporters: list[str]) -> Check:
         """Damage fails once: in the checks that show it, and here if there is any that they do not."""
-        unreported = [note.line for note in self._assessment.changes if note.fails and note.cause != EMPTIED]
+        unreported = _lines([note for note in self._assessment.changes if note.fails and note.cause != EMPTIED])
         if reporters and unreported:
             return snapshot_check("failed", f"worse than the snapshot: {few(unreported)}")
         if not reporters:
