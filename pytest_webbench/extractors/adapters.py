@@ -17,6 +17,7 @@ class Adapter(NamedTuple):
     module: str
     package: str  # what to install
     wrap: Callable[..., Function]  # takes the module and the user's options
+    is_a_service: bool = False  # then the module is only the way to reach it
 
     def build(self, /, **options: Any) -> Function:
         """Import the tool, and give the function that is called for each case."""
@@ -150,7 +151,7 @@ def _ours(module: str) -> Adapter:
 ADAPTERS: dict[str, Adapter] = {
     "builtin": _ours("builtin"),
     "selectors": _ours("selectors"),
-    "jina": Adapter("httpx", "httpx", _jina),
+    "jina": Adapter("httpx", "httpx", _jina, is_a_service=True),
     "trafilatura": Adapter("trafilatura", "trafilatura", _trafilatura),
     "readability": Adapter("readability", "readability-lxml", _readability),
     "resiliparse": Adapter("resiliparse.extract.html2text", "resiliparse", _resiliparse),

@@ -98,7 +98,8 @@ class Extractor:
                 raise WebbenchError(f"the program '{program}' of '{text}' is not found")
         elif adapter := ADAPTERS.get(text):
             if not self._is_importable(adapter.module):
-                raise WebbenchError(f"{text} is not installed. Install it with: pip install {adapter.package}")
+                lacking = f"{adapter.package}, which {text} needs," if adapter.is_a_service else text
+                raise WebbenchError(f"{lacking} is not installed. Install it with: pip install {adapter.package}")
         elif not self._target:
             raise WebbenchError(f"{unknown('extractor', text, known)} (a function is written package.module:function)")
         elif not self._is_importable(self._kind):

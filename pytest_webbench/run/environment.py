@@ -11,7 +11,6 @@ from ..extractors.extractor import Extractor
 from ..inputs.git import current_commit
 
 _OURS = "pytest-webbench"
-_SERVICES = ("jina",)  # whose version no installed package tells
 _PACKAGES = {"readability": "readability-lxml", "llm-webkit": "llm-web-kit"}  # where it is not the adapter's name
 
 
@@ -27,7 +26,7 @@ def surroundings(project: Path) -> dict[str, str]:
 def tool_version(extractor: Extractor) -> dict[str, str]:
     """By its package, the version of the tool behind an adapter. Empty for any other extractor."""
     name = extractor.spec.spec
-    if name not in ADAPTERS or ADAPTERS[name].package == _OURS or name in _SERVICES:
+    if name not in ADAPTERS or ADAPTERS[name].package == _OURS or ADAPTERS[name].is_a_service:
         return {}
     return _version_of(_PACKAGES.get(name, name))
 

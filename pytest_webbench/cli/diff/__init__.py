@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from ...errors import InputError, WebbenchError, place
+from ...document import Document
+from ...errors import InputError, LimitError, WebbenchError, place
 from ...inputs.quoting import printable
 from .account import account
 from .changes import changes_between, compare_pair
-from .outputs import read_output
+from .outputs import Output, read_output
 from .pairing import list_folder, pairs_of
 
 
@@ -27,9 +28,22 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _diff_files(old: Path, new: Path) -> int:
-    notes = changes_between(read_output(old), read_output(new))
+    outputs = read_output(old), read_output(new)
+    try:
+        notes = changes_between(*outputs)
+    except LimitError:
+        for path, output in zip((old, new), outputs, strict=True):
+            _refuse_past_a_limit(path, output)
+        raise
     _print(f"{note.kind}: {note.message}" for note in notes)
     return 1 if notes else 0
+
+
+def _refuse_past_a_limit(path: Path, output: Output) -> None:
+    try:
+        Document.of(output.extraction).parse()
+    except LimitError as error:
+        raise InputError(path, str(error)) from None
 
 
 def _diff_folders(old: Path, new: Path, *, shows_all: bool) -> int:

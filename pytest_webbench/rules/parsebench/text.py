@@ -105,8 +105,18 @@ class Absent(Present):
         start = next(search.find_all(needle, text, edits), None)
         if start is None:
             return PASS
-        context = text[max(start - _CONTEXT_CHARS, 0) : start + len(needle) + _CONTEXT_CHARS]
+        context = _with_context(text, start, start + len(needle))
         return fail(f"{quote(self.text)} should be absent, but the output has {quote(context)}")
+
+
+def _with_context(text: str, start: int, stop: int) -> str:
+    """A stretch and some of the text around it, cut at spaces where there are any."""
+    left, right = max(start - _CONTEXT_CHARS, 0), stop + _CONTEXT_CHARS
+    if left and (space := text.find(" ", left - 1, start)) >= 0:
+        left = space + 1
+    if right < len(text) and (space := text.rfind(" ", stop, right + 1)) >= 0:
+        right = space
+    return text[left:right]
 
 
 def _locate(output: Output, anchor: str, max_diffs: int, is_source: bool) -> tuple[int | None, int | None]:
