@@ -82,3 +82,10 @@ def test_the_interpreter_is_left_as_it_was_found(suite):
     suite.write({"test_z.py": "import gc\nassert gc.isenabled()\ndef test_it(): assert gc.isenabled()"})
     assert suite.run("a", "test_z.py", extractor="builtin").code == 0
     assert (gc.isenabled(), gc.get_freeze_count(), sys.getswitchinterval()) == (True, 0, interval)
+
+
+def test_a_run_that_stops_at_a_failure_still_reports_its_teardown(suite):
+    fixture = "import pytest\n@pytest.fixture(autouse=True, scope='module')\ndef each():\n    yield\n    1 / 0"
+    suite.write({"conftest.py": fixture})
+    counts = suite.run("b", "-x", extractor="builtin").result.parseoutcomes()
+    assert (counts["failed"], counts["errors"]) == (1, 1)

@@ -144,3 +144,9 @@ def test_shingles_are_those_of_their_definition(pool, data):
     shared = (wanted & written).total()
     assert scores.get("shingle_recall") == (shared / wanted.total() if wanted else None)
     assert scores.get("shingle_precision") == (shared / written.total() if written else None)
+
+
+def test_a_row_that_loses_its_favourites_gets_its_next_best():
+    gains = np.zeros((4, 9))
+    gains[:3, :2], gains[2, 8], gains[3, 2:4] = 9, 5, 9
+    assert (2, 8) in alignment.assign(gains)

@@ -3,10 +3,10 @@
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from pytest_webbench.diff import characters
+from pytest_webbench.diff import Comparison, characters
 from pytest_webbench.document import Document, building, html
 from pytest_webbench.sources import searching
 
@@ -61,6 +61,9 @@ def described(content):
 
 @settings(max_examples=400)
 @given(st.sampled_from(["{}", "<table><tr>{}</tr><tr><td>a<td>b</table>", "<ol>{}</ol>"]), elements)
+@example("<table><tr>{}</tr><tr><td>a<td>b</table>", "<td colspan=2>one</td>")
+@example("<table><tr>{}</tr><tr><td>a<td>b</table>", "<td rowspan=2>one</td><th scope=row>two</th>")
+@example("{}", "<div style='white-space:pre'><p>one\ntwo</p></div>")
 def test_html_reads_alike_with_every_attribute_and_element_looked_at(frame, element):
     content = frame.format(element)
     quick = described(content)
@@ -97,3 +100,11 @@ def test_a_leak_is_found_alike_in_the_markup_and_in_its_letters(parts, start, si
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(searching, "_GLANCE_CHARS", 3)
         assert searching.HtmlHaystack(page).has_most_of(text) == thorough.has_most_of(text)
+
+
+def test_equal_lines_are_not_joined_across_a_table():
+    before, after = "The night ferry returns in May after six years.", "Bicycles travel free on every route."
+    old, new = (Document(f"{before}\n\n| a | b |\n|-|-|\n| 1 | 2 |\n\n{after}\n\n{end}") for end in ("Yes", "No"))
+    matches = Comparison(old, new).alignment.matches
+    positions = [position for match in matches for position in match.old]
+    assert len(positions) == len(set(positions)) > len(before + after)
