@@ -67,13 +67,18 @@ def compare(options: argparse.Namespace, scratch: Path) -> None:
         "500,000 characters with one change": ["compare-long", "500000"],
     }
     for work, job in jobs.items():
-        today, earlier = (timed(python, "ours", job) for python in (sys.executable, _python_of(options.commit)))
+        rounds = [
+            [timed(python, "ours", job) for python in (sys.executable, _python_of(options.commit))] for _ in range(3)
+        ]
+        today, earlier = map(min, zip(*rounds, strict=True))
         report(
             f"`wb.compare`: {work}",
             f"{today * 1000:,.0f} ms",
             f"{options.commit}: {earlier * 1000:,.0f} ms",
             earlier / today,
         )
+        reading = timed(sys.executable, "ours", [job[0].replace("compare", "read"), *job[1:]])
+        report("Of that, reading both sides", f"{reading * 1000:,.0f} ms", ratio=earlier / reading)
 
 
 def upgrade(options: argparse.Namespace, scratch: Path) -> None:
@@ -112,3 +117,7 @@ def collection(options: argparse.Namespace, scratch: Path) -> None:
     flags = ["--webbench-extractor=column:old", "--collect-only", "-qq"]
     _both(options, scratch, "Collecting 20,000 cases", *flags)
     _both(options, scratch, "The same, `--webbench-score-only`", *flags, "--webbench-score-only")
+    (floor := scratch / "floor").mkdir()
+    shutil.copy(Path(__file__).with_name("empty_items.py"), floor / "conftest.py")
+    (floor / "data.rows").touch()
+    report("As many items that do nothing, without the plugin", str(measure([*PYTEST[:-2], *flags[1:]], floor)))

@@ -42,23 +42,14 @@ def datasets(options: argparse.Namespace, scratch: Path) -> None:
         (folder := scratch / str(rows)).mkdir()
         inputs.write_rows(folder / "data.jsonl", rows)
         run = [*PYTEST, "--tb=no", "--webbench-extractor=column:old"]
-        commands: dict[str, list[str | Path]] = {
+        reports = ["--html=r.html", "--markdown=r.md", "--csv=r.csv"]
+        commands = {
             "one row by node id": [*run, f"data.jsonl::row-{rows // 2}"],
             "scored, with JSON": [*run, "--webbench-score-only", "--webbench-json=summary.json"],
-            "`--snapshot-update`": [*run, "--snapshot-update"],
-            "changed from their snapshots": [*run[:-1], "--webbench-extractor=column:new"],
-            "HTML, Markdown and CSV reports": [
-                *WEBBENCH,
-                "report",
-                "summary.json",
-                "--html=r.html",
-                "--markdown=r.md",
-                "--csv=r.csv",
-            ],
+            "HTML, Markdown and CSV reports": [*WEBBENCH, "report", "summary.json", *reports],
         }
-        commands |= {"`--webbench-audit`": [*run, "--webbench-audit"]} if rows < 1000 else {}
+        if rows < 1000:
+            commands["`--snapshot-update`"] = [*run, "--snapshot-update"]
+            commands["`--webbench-audit`"] = [*run, "--webbench-audit"]
         for title, command in commands.items():
-            report(
-                f"{rows:,} rows ({(folder / 'data.jsonl').stat().st_size / 1e9:.1f} GB), {title}",
-                str(measure(command, folder)),
-            )
+            report(f"{rows:,} rows, {title}", str(measure(command, folder)))

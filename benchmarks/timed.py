@@ -19,14 +19,18 @@ def ours(job: str, *arguments: str) -> Work:
     if job in ("table_TEDS", "gtrm"):
         pair = inputs.tables(*map(int, arguments))
         return lambda: wb.score(*pair, [job])
-    if job == "compare-long":
-        pair = inputs.with_one_change(*map(int, arguments))
-        return lambda: wb.compare(*pair)
-    if job == "compare-saved":
+    action, _, source = job.partition("-")
+    if source == "long":
+        pairs = [inputs.with_one_change(*map(int, arguments))]
+    elif source == "saved":
         pairs = json.loads(Path(*arguments).read_bytes())
-        return lambda: [wb.compare(*pair) for pair in pairs]
-    pairs = inputs.zyte_pairs(Path(*arguments))
-    return lambda: [wb.score(*pair, SIX) if job == "score" else wb.compare(*pair) for pair in pairs]
+    else:
+        pairs = inputs.zyte_pairs(Path(*arguments))
+    if action == "read":
+        from pytest_webbench.diff.flattening import flatten
+
+        return lambda: [flatten(wb.Document(text)).key for pair in pairs for text in pair]
+    return lambda: [wb.score(*pair, SIX) if action == "score" else wb.compare(*pair) for pair in pairs]
 
 
 def apted(job: str, *size: str) -> Work:
