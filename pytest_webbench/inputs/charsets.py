@@ -2,10 +2,9 @@
 
 import re
 
-_LABEL = re.compile(
-    r"""( <meta\b[^<>]*?\bcharset | \A\s*<\?xml\b[^<>]*?\bencoding ) (\s*=\s*["']?\s*) (?!utf-8\b) [\w:.-]+""",
-    re.IGNORECASE | re.VERBOSE,
-)
+_NOT_UTF8 = r"""(\s*=\s*["']?\s*)(?!utf-8\b)[\w:.-]+"""
+_META_LABEL = re.compile(rf"<(?i:(meta\b[^<>]*?\bcharset){_NOT_UTF8})")
+_XML_LABEL = re.compile(rf"(\s*<\?xml\b[^<>]*?\bencoding){_NOT_UTF8}", re.IGNORECASE)
 _CHARACTERS_PER_STRAY_BYTE = 2  # with no more good characters than this for each bad byte, a page is not UTF-8
 
 
@@ -47,4 +46,6 @@ def _is_utf8_beyond_ascii(data: bytes) -> bool:
 
 def labelled_utf8(html: str) -> str:
     """The page with UTF-8 in place of the encoding that it declares, so that it can be passed on as UTF-8."""
-    return _LABEL.sub(r"\1\2utf-8", html)
+    if label := _XML_LABEL.match(html):
+        html = f"{label[1]}{label[2]}utf-8{html[label.end() :]}"
+    return _META_LABEL.sub(r"<\1\2utf-8", html)
