@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from ..errors import LimitError
 from ..inputs import limits
+from ..inputs.quoting import one_line
 from .headers import count_header_rows
 
 BREAK = "\v"  # a <br>, or the gap between the blocks of a cell: white space that is not a source line
@@ -42,7 +43,7 @@ class Text(Struct, eq=False, gc=False):
 
     @property
     def plain(self) -> str:
-        return " ".join(self.text.split())
+        return one_line(self.text)
 
     def piece_at(self, position: int) -> Piece:
         """There must be one."""

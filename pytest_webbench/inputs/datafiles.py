@@ -20,6 +20,8 @@ YAML_SUFFIXES = (".yaml", ".yml")
 
 _UTF16_BOMS = (b"\xff\xfe", b"\xfe\xff")
 _BUFFER_BYTES = 2**20
+_ROW_BUFFER_BYTES = 2**17
+_decode_row = msgspec.json.Decoder(dict[str, Any]).decode
 # The group matches in what must stay: an escaped backslash, or a whole pair.
 _SURROGATE = re.compile(rb"\\(?:(\\|u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w)|u[dD][89a-fA-F]\w\w)")
 
@@ -194,8 +196,8 @@ def jsonl_rows(path: Path, model: type[T]) -> Iterator[tuple[int, int, T]]:
 def jsonl_row(path: Path, number: int, offset: int) -> dict[str, Any]:
     """The row that `jsonl_rows` found at this offset."""
     try:
-        with path.open("rb") as file:
+        with path.open("rb", buffering=_ROW_BUFFER_BYTES) as file:
             file.seek(offset)
-            return decode_json(file.readline(), msgspec.json.Decoder(dict[str, Any]).decode)
+            return decode_json(file.readline(), _decode_row)
     except (OSError, msgspec.DecodeError, UnicodeDecodeError) as error:
         raise InputError(path, f"invalid row: {error}", number) from None

@@ -28,6 +28,8 @@ def shorten(text: str, width: int = _LINE_WIDTH) -> str:
 
 def one_line(text: str) -> str:
     """The text with one space for each run of white space, and none at its ends."""
+    if "  " not in text and text.isprintable():  # then its only white space is single spaces
+        return text.strip()
     return " ".join(text.split())
 
 

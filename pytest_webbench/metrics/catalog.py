@@ -12,6 +12,7 @@ from ..cases.model import TableOptions
 from ..document import Document
 from ..document.model import Cell, Table
 from ..errors import WebbenchError
+from ..inputs.quoting import one_line
 from . import text
 from .aggregate import WEBMAINBENCH, mean_of
 from .shingles import shingle_scores
@@ -40,7 +41,7 @@ def _whole_texts(expected: Document, actual: Document) -> tuple[str, str]:
 
 
 def _seen(document: Document) -> str:
-    return " ".join(document.text.split())
+    return one_line(document.text.replace("\n", " "))
 
 
 def _text_edit(expected: Document, actual: Document) -> Score:

@@ -3,13 +3,14 @@
 from collections import deque
 from collections.abc import Callable, Collection, Iterator
 from itertools import pairwise
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ..excerpt_records import Gap, Row, Rows
 from .budgets import RUN_CHARS, Budget
 
 
-class Candidate(NamedTuple):
+class Candidate(Struct):
     """A line of a diff. It is painted only if it is chosen."""
 
     paint: Callable[[], Row]

@@ -69,7 +69,8 @@ class _Layout:
 
     def _append(self, candidate: Candidate, strip: Strip) -> None:
         self._indexes[id(strip)] = len(self.candidates)
-        self.candidates.append(candidate._replace(header=self._indexes.get(id(strip.header))))
+        candidate.header = self._indexes.get(id(strip.header))
+        self.candidates.append(candidate)
 
     def _can_be_merged(self, old: Strip, new: Strip) -> bool:
         """Whether they are the same sort of line, and equal but for their marked text."""
@@ -92,9 +93,11 @@ class _Layout:
         """The new text, with each piece that only the old one has put in between the same two shared characters."""
         runs: list[Run] = []
         done = after.stretch.start
-        for old_gap, new_gap in zip(_gaps(self._old, before), _gaps(self._new, after), strict=True):
-            if not self._old.flat.text_of(old_gap).strip():
+        old_edges, new_edges = _edges(self._old, before), _edges(self._new, after)
+        for index, (previous, following) in enumerate(pairwise(old_edges)):
+            if following == previous + 1 or self._old.flat.text[previous + 1 : following].isspace():
                 continue
+            old_gap, new_gap = range(previous + 1, following), range(new_edges[index] + 1, new_edges[index + 1])
             runs += self._new.painter.runs(range(done, new_gap.start))
             lost = self._old.painter.runs(old_gap)
             if new_gap and self._new.flat.text[new_gap.start].isspace() and lost[-1].text.isspace():
@@ -112,7 +115,6 @@ def _sort_of(strip: Strip) -> tuple[str, int, bool, bool]:
     return strip.tag, strip.depth, bool(strip.marker), strip.marker[:1].isdigit()
 
 
-def _gaps(sheet: Sheet, slot: Slot) -> list[range]:
-    """What lies before, between and after the shared characters of a slot."""
-    edges = [slot.stretch.start - 1, *sheet.shared_positions(slot), slot.stretch.stop]
-    return [range(previous + 1, following) for previous, following in pairwise(edges)]
+def _edges(sheet: Sheet, slot: Slot) -> list[int]:
+    """The shared characters of a slot, between the two that lie just outside it."""
+    return [slot.stretch.start - 1, *sheet.shared_positions(slot), slot.stretch.stop]

@@ -1,6 +1,8 @@
 """One document of a rendered diff, with its findings on it."""
 
-from ...diff.characters import WRAP
+from itertools import compress
+
+from ...diff.characters import WRAP, squeezed
 from ...diff.flat import Flat
 from ...inputs.quoting import count, printable, shorten
 from ..excerpt_records import Row, RowCell, Run, Side
@@ -33,13 +35,13 @@ class Sheet:
     def shared_text(self, slot: Slot) -> str:
         """What the other document should have too, without its white space."""
         parts = map(self.flat.key_of, self.painter.shared_parts(slot.stretch))
-        return "".join("".join(parts).split())
+        return squeezed("".join(parts))
 
     def shared_positions(self, slot: Slot) -> list[int]:
         """Of each character of `shared_text`."""
         positions: list[int] = []
         for part in self.painter.shared_parts(slot.stretch):
-            positions += (position for position in part if not self.flat.key[position].isspace())
+            positions += compress(part, map(str.strip, self.flat.key_of(part)))
         return positions
 
     def image_runs(self, slot: Slot) -> list[Run]:
