@@ -150,3 +150,11 @@ def test_a_row_that_loses_its_favourites_gets_its_next_best():
     gains = np.zeros((4, 9))
     gains[:3, :2], gains[2, 8], gains[3, 2:4] = 9, 5, 9
     assert (2, 8) in alignment.assign(gains)
+
+
+@pytest.mark.parametrize("shape", [(5, 5), (3, 4), (4, 3), (2, 9)])
+def test_of_equally_good_pairings_the_one_in_place_is_taken(shape):
+    assert alignment.assign_by_place(np.ones(shape)) == [(index, index) for index in range(min(shape))]
+    crossed = np.ones(shape)
+    crossed[0, 1] = crossed[1, 0] = 1.001
+    assert alignment.assign_by_place(crossed)[:2] == [(0, 1), (1, 0)]

@@ -16,7 +16,7 @@ Pairs = list[tuple[int, int]]
 
 _ALL_TABLE_PAIRS = 36  # with more possible pairs, only tables with the most similar text are tried
 _SAMPLE_CHARS = 1000  # in choosing those, a table's text past this is not seen
-_WIDE = 2  # times as many columns as rows; it changes only the time and the memory that a pairing takes
+_WIDE = 2  # times as many columns as rows; the best total is found either way
 _TIE = 1e-9  # totals that differ by less are equal
 
 
@@ -69,6 +69,12 @@ def assign(gains: Floats) -> Pairs:
     return list(enumerate(_partners(gains).tolist()))
 
 
+def assign_by_place(gains: Floats) -> Pairs:
+    """The same, where it matters which of several equally good pairings it is: the one that moves its items least."""
+    distances = np.subtract.outer(np.arange(len(gains)), np.arange(gains.shape[1]))
+    return assign(gains - _TIE * (distances / max(*gains.shape, 1)) ** 2)
+
+
 def _partners(gains: Floats) -> NDArray[np.intp]:
     """The column of each row. There must be enough columns."""
     partners: NDArray[np.intp] = lapjv(gains.max() - gains, extend_cost=True, return_cost=False)[0]
@@ -78,7 +84,8 @@ def _partners(gains: Floats) -> NDArray[np.intp]:
 def _partners_among_many(gains: Floats) -> NDArray[np.intp]:
     """lap pads a matrix to a square, so it is given only the columns that some row likes best.
 
-    No other column can help once each row has a favourite that is left free, since that one would help more.
+    No other column can help once each row has a favourite that is left free, since that one would help more. There
+    are more columns than rows, so at the latest that holds when all are favourites.
     """
     ranking = np.argsort(-gains, axis=1, kind="stable")
     reach = 1
@@ -108,10 +115,10 @@ def pair_tables(
     else:
         likeness = similarities(list(map(_sample, expected)), list(map(_sample, actual)))
         favourites = likeness.argmax(axis=1).tolist()
-        candidates = {*assign(likeness), *enumerate(favourites)}
+        candidates = {*assign_by_place(likeness), *enumerate(favourites)}
     for left, right in candidates:
         scores[left, right] = score(left, right)
-    return [(left, right, float(scores[left, right])) for left, right in assign(scores)]
+    return [(left, right, float(scores[left, right])) for left, right in assign_by_place(scores)]
 
 
 def _sample(table: Table) -> str:

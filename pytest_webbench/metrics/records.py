@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..document.loose import normalize
-from .alignment import Pairs, assign, similarities
+from .alignment import Pairs, assign, assign_by_place, similarities
 from .prepared_table import PreparedTable
 
 SAME_KEY = 0.9 - 1e-9  # columns whose headers are less alike are not paired
@@ -143,5 +143,5 @@ def _pair_columns(wanted: _Records, written: _Records) -> _Reading:
             likeness[index] = 0
             if index < len(written.keys) and not written.keys[index]:
                 likeness[index, index] = 1
-    columns = [pair for pair in assign(likeness) if likeness[pair] >= SAME_KEY]
+    columns = [pair for pair in assign_by_place(likeness) if likeness[pair] >= SAME_KEY]
     return _Reading(wanted, written, columns, sum(likeness[pair] for pair in columns))
