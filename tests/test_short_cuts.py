@@ -6,6 +6,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+import pytest_webbench as wb
 from pytest_webbench.diff import Comparison, characters
 from pytest_webbench.document import Document, building, html
 from pytest_webbench.sources import searching
@@ -108,3 +109,9 @@ def test_equal_lines_are_not_joined_across_a_table():
     matches = Comparison(old, new).alignment.matches
     positions = [position for match in matches for position in match.old]
     assert len(positions) == len(set(positions)) > len(before + after)
+
+
+def test_code_that_is_repeated_with_a_wide_space_is_a_repeat():
+    once = "```\nmake install\n```\n\nSome other text."
+    (finding,) = wb.compare(once, once + "\n\n```\nmake\u3000install\n```")
+    assert finding.cause == "text repeated"

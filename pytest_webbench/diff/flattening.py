@@ -120,14 +120,12 @@ class _Flattener:
                     yield self._container(self._notes[label])
 
     def _block(self, block: Block) -> None:
-        if self._gap != CELL:
-            self._gap = BREAK
+        self._widen_gap(BREAK)
         if block.kind == "code":
             stretch = self._code(block)
         else:
             stretch = self._text(block)
-        if self._gap != CELL:
-            self._gap = BREAK
+        self._widen_gap(BREAK)
         if block.kind == "heading":
             self._mark("heading", stretch, block.level)
             self._mark("heading start", stretch[:1])

@@ -1,12 +1,15 @@
 """Whether a stretch of text only repeats what its document has anyway."""
 
+import re
 from collections import Counter
 from functools import cached_property
 
+from ..document.scripts import found_in
 from . import budgets
 from .characters import SENTENCE, TOKEN, is_word, squeezed
 from .flat import Flat
 
+_SPACE = re.compile(r"\s")
 _LEAST_SHARE = 0.8  # of a stretch that must be repeated sentences
 _TELLING_WORDS = 4  # fewer are a repeat only right beside their original
 _LONGEST_UNIT = 30  # tokens, of a phrase that is repeated over and over
@@ -57,6 +60,8 @@ def _windows(stretch: range, reach: int) -> tuple[range, range]:
 def _sentences(text: str) -> list[bytes]:
     """Each without its white space, which is quickest to take out of them all at once."""
     lines = "\n".join(SENTENCE.findall(text))
+    for space in found_in(_SPACE, lines):  # code keeps those of other scripts
+        lines = lines.replace(space, "")
     return lines.encode(errors="replace").translate(None, b" \t\r").split()
 
 
