@@ -89,3 +89,37 @@ def test_a_run_that_stops_at_a_failure_still_reports_its_teardown(suite):
     suite.write({"conftest.py": fixture})
     counts = suite.run("b", "-x", extractor="builtin").result.parseoutcomes()
     assert (counts["failed"], counts["errors"]) == (1, 1)
+
+
+def test_the_users_own_tests_can_count_on_the_collector(suite):
+    test = """
+        import gc, weakref
+        class Ring: pass
+        RINGS = [Ring()]
+        RINGS[0].me = RINGS[0]
+        def test_freed():
+            watched = weakref.ref(RINGS.pop())
+            gc.collect()
+            assert watched() is None
+    """
+    suite.write({"test_z.py": test})
+    assert suite.run("a", "test_z.py", extractor="builtin").code == 0
+
+
+def test_a_file_that_a_conftest_left_open_is_still_found(suite):
+    leak = "class Ring: pass\nRINGS = [Ring()]\nRINGS[0].me, RINGS[0].file = RINGS[0], open(__file__)\n"
+    suite.write({"conftest.py": leak + "def pytest_runtestloop(): RINGS.clear()"})
+    run = suite.run("a", "-Werror", extractor="builtin", own_process=True)
+    assert run.code != 0
+    assert "ResourceWarning" in run.text
+
+
+def test_a_fixture_that_fails_is_an_error_of_every_item_in_any_order(suite):
+    conftest = """
+        import pytest
+        @pytest.fixture(autouse=True, scope="session")
+        def server(): 1 / 0
+        def pytest_collection_modifyitems(items): items.sort(key=lambda item: item.name)
+    """
+    suite.write({"conftest.py": conftest})
+    assert suite.run("a", extractor="builtin").result.parseoutcomes() == {"errors": 12}

@@ -73,7 +73,7 @@ def assemble(config: pytest.Config, pyproject: Path | None, spares: list[Process
     library = Library(territory, tree, catalog, against.shelf)
     collecting = Collecting(config, mode, tree, catalog, library, planner, workshop, against, dispatcher.run_item)
     plugins = [workshop, look_ahead, dispatcher, collecting, reporter, Scout(config, territory, tree, catalog)]
-    plugins += Chronicler(config, reporter), ShortCut(config), Heap(config)
+    plugins += Chronicler(config, reporter), ShortCut(config), Heap()
     if config.option.webbench_reduce:
         from .reducing import Reducing
 

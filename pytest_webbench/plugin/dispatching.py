@@ -56,6 +56,7 @@ class Dispatcher:
             trial, extracted = self._look_ahead.first_attempt(item, shared)
             result, printed = trial.run(self._toolbox(), shared.selected, fixtures_of(item), extracted)
             self._keep(shared, result)
+            shared.has_run = True
             encoding = sys.stdout.encoding or "utf-8"  # under -s, the console's
             sys.stdout.write(printed.encode(encoding, "backslashreplace").decode(encoding))
         outcome, message = shared.outcome_of(item.checks, run_xfail=self._config.option.runxfail)

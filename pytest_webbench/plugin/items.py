@@ -53,6 +53,7 @@ class SharedTrial:
     scope: str  # of the gates that count it
     selected: set[str] = field(default_factory=set)  # the checks of the items that will run
     checks: dict[str, Check] | None = None
+    has_run: bool = False  # its checks may also come from a fixture that failed
     is_refused: bool = False  # its snapshot was to be updated, and was not
 
     def outcome_of(self, names: Sequence[str], *, run_xfail: bool) -> tuple[Status, str]:

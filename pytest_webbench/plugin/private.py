@@ -49,6 +49,10 @@ def fixtures_used_by(item: pytest.Function) -> list[Any]:
     return definitions
 
 
+def has_report_sections(item: pytest.Item) -> bool:
+    return bool(item._report_sections)
+
+
 def will_not_run(item: pytest.Item) -> bool:
     """Whether its marks will stop it in its setup, as one with a faulty condition does too."""
     try:

@@ -24,11 +24,13 @@ class ShortCut:
 
     def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> bool | None:
         """The first item of a case judges it, and the last tears its collectors down."""
-        if not isinstance(item, CheckItem) or not item.shared or item.shared.checks is None:
+        if not isinstance(item, CheckItem) or not item.shared or not item.shared.has_run:
             return None
         if not isinstance(nextitem, CheckItem) or nextitem.parent is not item.parent:
             return None
-        if not self._is_open(item, item.shared) or any(mark.name in _MARKS for mark in item.iter_markers()):
+        if not self._is_open(item, item.shared) or private.has_report_sections(item):
+            return None
+        if any(mark.name in _MARKS for mark in item.iter_markers()):
             return None
         outcome, message = item.shared.outcome_of(item.checks, run_xfail=self._config.option.runxfail)
         if outcome == "skipped" or (outcome == "failed" and self._may_stop_at_a_failure):
