@@ -30,6 +30,11 @@ class Tokens:
     def stretch_of(self, tokens: range) -> range:
         return range(self.starts[tokens.start], self.ends[tokens.stop - 1])
 
+    def gaps_in(self, tokens: range) -> Iterator[str]:
+        """The white space, if any, between each two of them."""
+        gaps = map(slice, self.ends[tokens.start : tokens.stop - 1], self.starts[tokens.start + 1 : tokens.stop])
+        return map(self.flat.key.__getitem__, gaps)
+
     def tokens_in(self, stretch: range) -> range:
         return range(bisect_left(self.starts, stretch.start), bisect_left(self.starts, stretch.stop))
 
@@ -139,11 +144,10 @@ class Pairing:
         if self.old.flat.key_of(stretches.old) == self.new.flat.key_of(stretches.new):
             yield stretches
             return
-        old, new, first = self.old, self.new, 0
-        for offset in range(1, len(run.old)):
-            old_index, new_index = run.old[offset], run.new[offset]
-            old_gap = old.flat.key[old.ends[old_index - 1] : old.starts[old_index]]
-            if old_gap != new.flat.key[new.ends[new_index - 1] : new.starts[new_index]]:
+        first = 0
+        gaps = zip(self.old.gaps_in(run.old), self.new.gaps_in(run.new), strict=True)
+        for offset, (old_gap, new_gap) in enumerate(gaps, 1):
+            if old_gap != new_gap:
                 yield self.in_characters(Match(run.old[first:offset], run.new[first:offset]))
                 first = offset
         yield self.in_characters(Match(run.old[first:], run.new[first:]))

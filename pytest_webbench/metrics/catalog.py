@@ -144,6 +144,8 @@ def measure(
     expected: Document, actual: Document, names: Collection[str], metrics: Mapping[str, Metric]
 ) -> dict[str, float]:
     """The named metrics, leaving out those that do not apply. A score that is no finite number is an error."""
+    if (expected.content, expected.format) == (actual.content, actual.format):
+        expected = actual  # so that it is parsed once
     needed = list(names)
     if "overall" in names:
         needed = [*WEBMAINBENCH, *names]

@@ -9,6 +9,7 @@ from ..document.scripts import found_in
 
 _WORDS = 4  # in one of Zyte's shingles
 _EDGE = _WORDS - 1
+_HAS_WORD = re.compile(r"\w")
 _NO_WORD = re.compile(r"\W")
 _SIGNS_AS_SPACES = re.sub(rb"[^\w\n\x80-\xff]", b" ", bytes(range(256)))
 
@@ -66,6 +67,8 @@ class _CommonLines:
 
 def shingle_scores(expected: str, actual: str) -> dict[str, float]:
     """Zyte's precision, recall and F1 of four-word shingles. One whose denominator is 0 is left out."""
+    if expected == actual and _HAS_WORD.search(expected):
+        return dict.fromkeys(("shingle_precision", "shingle_recall", "shingle_f1"), 1.0)
     expected_lines, actual_lines = _lines_of_words(expected), _lines_of_words(actual)
     common = _CommonLines(expected_lines, actual_lines)
     shared, wanted, written = overlap(
