@@ -18,7 +18,7 @@ for old in pathlib.Path("old").iterdir():
 _RUN = [*PYTEST, "cases", "--webbench-extractor=recorded:new"]
 _STEPS: dict[str, Command] = {
     "against": [*_RUN, "--webbench-against=git:HEAD"],
-    "pytest": [*_RUN, "--webbench-json=summary.json"],
+    "pytest": [*_RUN, "--webbench-json=summary.json", "--webbench-shard=1/1"],
     "`wb.compare`": [sys.executable, "-c", _COMPARE],
     "`diff`": [*WEBBENCH, "diff", "old", "new"],
     "`report`": [*WEBBENCH, "report", "summary.json", "--html=report.html", "--markdown=r.md", "--csv=r.csv"],

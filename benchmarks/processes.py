@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -26,13 +25,12 @@ class Cost(NamedTuple):
 
 
 def measure(command: Command, folder: Path, codes: tuple[int, ...] = (0, 1)) -> Cost:
-    start, silent = time.perf_counter(), subprocess.DEVNULL
-    process = subprocess.Popen(command, cwd=folder, env=_ENVIRONMENT, stdin=silent, stdout=silent, stderr=silent)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in codes:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    launch = [sys.executable, "-S", Path(__file__).with_name("launch.py"), *command]
+    done = subprocess.run(launch, cwd=folder, env=_ENVIRONMENT, check=True, stdout=subprocess.PIPE)
+    code, seconds, cpu, kibibytes = map(float, done.stdout.split())
+    if code not in codes:
+        raise subprocess.CalledProcessError(int(code), command)
+    return Cost(seconds, cpu, kibibytes / 1024)
 
 
 def best_of(tries: int, jobs: Sequence[tuple[Command, Path]], codes: tuple[int, ...] = (0,)) -> list[Cost]:
