@@ -1,4 +1,4 @@
-"""A conftest.py that collects the cheapest items which pytest allows, 12 for each of 20,000 rows."""
+"""A conftest.py that collects the cheapest items which pytest allows, 11 for each of 20,000 rows."""
 
 import gc
 from pathlib import Path
@@ -15,7 +15,7 @@ class Check(pytest.Item):
 
 class Row(pytest.Collector):
     def collect(self) -> list[Check]:
-        return [Check.from_parent(self, name=f"check-{number}") for number in range(12)]
+        return [Check.from_parent(self, name=f"check-{number}") for number in range(11)]
 
 
 class Rows(pytest.File):
