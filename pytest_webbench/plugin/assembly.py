@@ -68,12 +68,13 @@ def assemble(config: pytest.Config, pyproject: Path | None, spares: list[Process
     reports = report_paths(config.option, here.folder, with_junit=False)
     reporter = Reporter(config, planner.plan, reports)
     look_ahead = LookAhead(config, planner.plan)
-    dispatcher = Dispatcher(config, workshop.toolbox, planner, reporter, look_ahead)
+    heap = Heap()
+    dispatcher = Dispatcher(config, workshop.toolbox, planner, reporter, look_ahead, heap)
     mode = _mode(config, here, against.label, with_excerpts="json" in reports or "html" in reports)
     library = Library(territory, tree, catalog, against.shelf)
     collecting = Collecting(config, mode, tree, catalog, library, planner, workshop, against, dispatcher.run_item)
     plugins = [workshop, look_ahead, dispatcher, collecting, reporter, Scout(config, territory, tree, catalog)]
-    plugins += Chronicler(config, reporter), ShortCut(config), Heap()
+    plugins += Chronicler(config, reporter), ShortCut(config), heap
     if config.option.webbench_reduce:
         from .reducing import Reducing
 

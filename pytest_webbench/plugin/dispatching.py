@@ -13,6 +13,7 @@ from ..inputs.masking import mask
 from ..run.results import CaseResult
 from ..run.toolbox import Toolbox
 from . import private
+from .heap import Heap
 from .items import CheckFailed, CheckItem, SharedTrial
 from .lookahead import LookAhead
 from .planning import Planner
@@ -27,9 +28,10 @@ class Dispatcher:
         planner: Planner,
         reporter: Reporter,
         look_ahead: LookAhead,
+        heap: Heap,
     ) -> None:
         self._config, self._toolbox, self._planner, self._reporter = config, toolbox, planner, reporter
-        self._look_ahead = look_ahead
+        self._look_ahead, self._heap = look_ahead, heap
         self._unsent: CaseResult | None = None
 
     @pytest.hookimpl(wrapper=True)
@@ -53,6 +55,7 @@ class Dispatcher:
         shared = item.shared
         assert shared
         if shared.checks is None:
+            self._heap.free_last_case()
             trial, extracted = self._look_ahead.first_attempt(item, shared)
             result, printed = trial.run(self._toolbox(), shared.selected, fixtures_of(item), extracted)
             self._keep(shared, result)

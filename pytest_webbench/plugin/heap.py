@@ -1,4 +1,4 @@
-"""Keeping Python's cycle collector from walking our items, which live as long as the run, again and again."""
+"""Telling Python's cycle collector what we know: items live as long as the run, and documents as long as their case."""
 
 import gc
 from collections.abc import Generator
@@ -8,10 +8,13 @@ import pytest
 from .collectors import Branch, CaseFile
 from .items import CheckItem
 
+_ROUNDS_WHILE_YOUNG = 1000  # of the collector, in place of 10: more than a large page takes
+
 
 class Heap:
     def __init__(self) -> None:
         self._is_paused = self._is_frozen = False
+        self._thresholds = gc.get_threshold()
 
     def pytest_collectstart(self, collector: pytest.Collector) -> None:
         """Collecting cases leaves next to no garbage. Importing the user's tests may."""
@@ -29,15 +32,26 @@ class Heap:
         finally:
             are_all_ours = session.items and all(isinstance(item, CheckItem) for item in session.items)
             if are_all_ours:
-                gc.freeze()
-                self._is_frozen = True
+                self._freeze()
             self._resume()
+
+    def _freeze(self) -> None:
+        gc.freeze()
+        self._is_frozen = True
+        self._thresholds = gc.get_threshold()
+        gc.set_threshold(self._thresholds[0], _ROUNDS_WHILE_YOUNG)
+
+    def free_last_case(self) -> None:
+        """Its documents hold cycles. Once old, they would wait for a full collection, and those get rarer as a run goes on."""
+        if self._is_frozen and gc.isenabled():
+            gc.collect(1)
 
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self) -> None:
         """Before pytest's last look for objects that were never closed."""
         if self._is_frozen:
             gc.unfreeze()
+            gc.set_threshold(*self._thresholds)
 
     def _resume(self) -> None:
         if self._is_paused:
