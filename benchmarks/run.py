@@ -74,6 +74,7 @@ def rules(options: argparse.Namespace, scratch: Path) -> None:
     ]
     theirs = measure([peer("parse-bench", options.peer_python), *evaluate], options.rules, codes=(0,))
     command = [*PYTEST, "dataset", "--webbench-extractor=recorded:results", f"--webbench-json={scratch}/summary.json"]
+    command.append(f"-ocache_dir={scratch}/cache")  # pytest would load the node ids of an earlier benchmark
     for mode in (["--webbench-score-only"], [], ["--webbench-items=check"]):
         (ours,) = best_of(1 if "--webbench-items=check" in mode else 3, [([*command, *mode], options.rules)], (0, 1))
         figures = [f"{cost.cpu:.1f} CPU s, {cost.megabytes:.0f} MB" for cost in (ours, theirs)]
