@@ -13,8 +13,8 @@ _ROUNDS_WHILE_YOUNG = 1000  # of the collector, in place of 10: more than a larg
 
 class Heap:
     def __init__(self) -> None:
-        self._is_paused = self._is_frozen = False
-        self._thresholds = gc.get_threshold()
+        self._is_paused = False
+        self._usual_thresholds: tuple[int, int, int] | None = None  # kept while the heap is frozen
 
     def pytest_collectstart(self, collector: pytest.Collector) -> None:
         """Collecting cases leaves next to no garbage. Importing the user's tests may."""
@@ -37,21 +37,20 @@ class Heap:
 
     def _freeze(self) -> None:
         gc.freeze()
-        self._is_frozen = True
-        self._thresholds = gc.get_threshold()
-        gc.set_threshold(self._thresholds[0], _ROUNDS_WHILE_YOUNG)
+        self._usual_thresholds = gc.get_threshold()
+        gc.set_threshold(self._usual_thresholds[0], _ROUNDS_WHILE_YOUNG)
 
     def free_last_case(self) -> None:
         """Its documents hold cycles. Once old, they would wait for a full collection, and those get rarer as a run goes on."""
-        if self._is_frozen and gc.isenabled():
+        if self._usual_thresholds and gc.isenabled():
             gc.collect(1)
 
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self) -> None:
         """Before pytest's last look for objects that were never closed."""
-        if self._is_frozen:
+        if self._usual_thresholds:
             gc.unfreeze()
-            gc.set_threshold(*self._thresholds)
+            gc.set_threshold(*self._usual_thresholds)
 
     def _resume(self) -> None:
         if self._is_paused:
