@@ -1,6 +1,7 @@
 """A PDF's text layer as HTML, in the terms that `converted.py` gives."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from html import escape
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -26,7 +27,7 @@ class _Page(NamedTuple):
 def as_html(data: bytes, page: int | None) -> str:
     """Of one page, or of all. The error says why the file is no witness."""
     try:
-        with pypdfium2.PdfDocument(data) as document:
+        with closing(pypdfium2.PdfDocument(data)) as document:
             indexes = range(len(document)) if page is None else [page_index(page, len(document))]
             pages = [_read(document[index], index + 1) for index in indexes]
     except pypdfium2.PdfiumError as error:

@@ -2,6 +2,7 @@
 
 import struct
 import zlib
+from contextlib import closing
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 def as_png(data: bytes, page_number: int) -> bytes:
     """The page as a viewer shows it, in shades of grey."""
     try:
-        with pypdfium2.PdfDocument(data) as document:
+        with closing(pypdfium2.PdfDocument(data)) as document:
             page = document[page_index(page_number, len(document))]
             bitmap = page.render(scale=_LONGER_SIDE / max(page.get_size()), grayscale=True)
             return _encoded(bitmap.to_numpy().reshape(bitmap.height, bitmap.width))
