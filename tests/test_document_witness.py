@@ -50,7 +50,7 @@ PDFS = {
     ),
     "changed-regained_with_a_wrong_number": (PLAIN, text(A, C, D), FAULTS["digit"]),
     "changed-regained_twice": (PLAIN, text(A, C, D), text(A, B, B, C, D)),
-    "changed-white_text_gained": (pdf([A, B, C, D, (E, (60, 500), {"color": (1, 1, 1)})]), ALL, text(ALL, E)),
+    "worse-white_text_gained": (pdf([A, B, C, D, (E, (60, 500), {"color": (1, 1, 1)})]), ALL, text(ALL, E)),
     "changed-bullets_became_a_list": (pdf([A, f"o {B}"]), text(A, f"o {B}"), text(A, f"- {B}")),
     "worse-last_row_of_a_long_table": (pdf(*LEDGER), text(*LEDGER_ROWS), text(*LEDGER_ROWS[:-1])),
     "worse-body_lost": (RUNNING, ALL, text(A, B, C)),

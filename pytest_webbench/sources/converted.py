@@ -5,15 +5,18 @@
 - An element with `data-floats` has no fixed place among its siblings.
 - A `span` with a class may rightly be written otherwise, as may a date or a formula.
 - An empty `div` with `data-pictures` says that a parser may read more text from pictures.
+- A `template` holds the text of a PDF's page that no reader can see.
 - An element with `data-recognised` was read from a scan, so that even its digits may be wrong.
 """
 
 import re
 from functools import cached_property
+from html import unescape
 from typing import NamedTuple
 
 from turbohtml import Element
 
+from ..diff.characters import words_in
 from ..diff.differences import BREAKS, CELLS, COLUMN, SPACING, Fact
 from ..diff.flat import NO_MARKS, UNKNOWN, Marks
 from ..document import Document
@@ -27,6 +30,7 @@ _FULL_LINE_WORDS = 5
 _WORD_LETTERS = 3
 _LOWER_WORD = re.compile(r"[^\W\d][\w ]")  # and not the letter of a list item
 _TWO_WORDS = re.compile(f"[a-zA-Z]{{{_WORD_LETTERS}}} [a-z]{{{_WORD_LETTERS}}}")
+_HIDDEN = re.compile("<template>([^<]*)</template>")
 
 
 class _Edges(NamedTuple):
@@ -104,6 +108,15 @@ class TextLayer(Converted):
 
     has_all_text = False
 
+    @cached_property
+    def _hidden_words(self) -> str:
+        return _spaced_words(unescape(" ".join(_HIDDEN.findall(self.document.content))))
+
+    def hides(self, text: str) -> bool:
+        if not words_in(text) or _spaced_words(text) not in self._hidden_words:
+            return False
+        return self.shown.has(text) is False
+
     def speaks_of(self, fact: Fact, position: int | None) -> bool:
         """It knows where words part, and where prose goes on or ends. It knows nothing of cells."""
         if position is None or self.asides.at(position):
@@ -178,6 +191,11 @@ class TextLayer(Converted):
         lefts, tops, rights, bottoms = zip(*edges, strict=True)
         width, height = round(max(rights) - min(lefts), _DIGITS), round(max(bottoms) - min(tops), _DIGITS)
         return Place(page=int(page), bbox=(min(lefts), min(tops), width, height))
+
+
+def _spaced_words(text: str) -> str:
+    """Return the words of a text with a space on either side of each, so that a search finds only whole words."""
+    return f" {' '.join(words_in(text))} "
 
 
 class _DocumentSurvey(Survey):

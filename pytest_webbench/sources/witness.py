@@ -63,6 +63,10 @@ class Witness:
         """Whether an extractor may rightly write some of this otherwise, or leave it out."""
         return False
 
+    def hides(self, text: str) -> bool:
+        """Return whether it has these words only where no reader can see them."""
+        return False
+
     def knows_digits(self, position: int) -> bool:
         """Whether a number here has these digits, however else it may be written."""
         return False

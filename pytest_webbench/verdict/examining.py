@@ -212,6 +212,8 @@ class Examiner:
             return Sign.BODY
         if not self._witness.has_all_text and has_words(self._output.key_of(stretch)) and self._has_moved(stretch):
             return Sign.UNKNOWN
+        if self._witness.hides(self._output.key_of(stretch)):
+            return Sign.FOREIGN
         if left is not None or right is not None:
             return self._strays.within_a_block(stretch, left, right)
         if self._is_aligned(sentence) and not self._witness.is_all_content:

@@ -7,52 +7,74 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 import pypdfium2
-from pypdfium2 import raw
 
 from ...errors import WebbenchError
 from ...extractors.pages import page_index
 from . import doubts
 from .lines import Line, lines_of
 from .margins import set_margins_aside
-from .words import LINE_END_HYPHEN, as_shown, words_of
+from .visibility import hidden_or_unsure, is_text_only_layer
+from .words import LINE_END_HYPHEN, Visibility, Word, as_shown, text_of, words_of
 
 
-class _Page(NamedTuple):
+class PdfPage(NamedTuple):
     number: int
     lines: list[Line]
+    hidden: list[Word]
     is_recognised: bool
     is_garbage: bool
 
 
 def as_html(data: bytes, page: int | None) -> str:
     """Of one page, or of all. The error says why the file is no witness."""
+    return "".join(part for read in read_pages(data, page) for part in _written(read))
+
+
+def read_pages(data: bytes, page: int | None) -> list[PdfPage]:
+    """Return one page or all, without those whose text is garbage. The error says why the file is no witness."""
     try:
         with closing(pypdfium2.PdfDocument(data)) as document:
             indexes = range(len(document)) if page is None else [page_index(page, len(document))]
             pages = [_read(document[index], index + 1) for index in indexes]
+            if not any(page.lines for page in pages) and all(map(is_text_only_layer, document)):
+                pages = [_read(document[index], index + 1, is_text_only=True) for index in indexes]
     except pypdfium2.PdfiumError as error:
-        if getattr(error, "err_code", None) in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-            raise WebbenchError("it is encrypted") from None
-        raise WebbenchError("it is not a PDF that can be read") from None
+        raise WebbenchError(_why_unreadable(error)) from None
     if not any(page.lines for page in pages):
-        raise WebbenchError("it has no text layer")
-    pages = [page for page in pages if page.lines and not page.is_garbage]
-    if not pages:
+        raise WebbenchError("it shows no text" if any(page.hidden for page in pages) else "it has no text layer")
+    pages = [page for page in pages if not page.is_garbage]
+    if not any(page.lines for page in pages):
         raise WebbenchError("its text layer is garbage")
-    set_margins_aside([page.lines for page in pages])
-    return "".join(part for page in pages for part in _written(page))
+    set_margins_aside([page.lines for page in pages if page.lines])
+    for read in pages:
+        for line in read.lines:
+            line.is_aside |= not _is_sure(line, read)
+    return pages
 
 
-def _read(page: Any, number: int) -> _Page:
+def _why_unreadable(error: Exception) -> str:
+    """pypdfium2 4 gives pdfium's error code only as words of its message."""
+    if any(cause in str(error).lower() for cause in ("password", "security")):
+        return "it is encrypted"
+    return "it is not a PDF that can be read"
+
+
+def _read(page: Any, number: int, *, is_text_only: bool = False) -> PdfPage:
     text_page = page.get_textpage()
-    lines = lines_of(words_of(text_page))
+    text = text_of(text_page)
+    if is_text_only:
+        visibilities = dict.fromkeys(range(len(text)), Visibility.PICTURED)
+    else:
+        visibilities = hidden_or_unsure(page, text_page, text)
+    words = list(words_of(text_page, text, visibilities))
+    hidden = [word for word in words if word.visibility is Visibility.HIDDEN]
+    lines = lines_of(word for word in words if word.visibility is not Visibility.HIDDEN)
     for line in lines:
         line.shown = as_shown(line.on_page, page)
     lines = [line for line in lines if _is_on_the_page(line)]
-    read = _Page(number, lines, bool(lines) and doubts.is_recognised(page), doubts.is_garbage(lines))
     text_page.close()
     page.close()
-    return read
+    return PdfPage(number, lines, hidden, doubts.is_recognised(words), doubts.is_garbage(lines))
 
 
 def _is_on_the_page(line: Line) -> bool:
@@ -60,7 +82,12 @@ def _is_on_the_page(line: Line) -> bool:
     return box.right > 0 and box.bottom > 0 and box.left < 1 and box.top < 1
 
 
-def _written(page: _Page) -> Iterator[str]:
+def _is_sure(line: Line, page: PdfPage) -> bool:
+    """Return whether a reader surely sees a line, as type or in a scan."""
+    return line.visibility is Visibility.VISIBLE or (line.visibility is Visibility.PICTURED and page.is_recognised)
+
+
+def _written(page: PdfPage) -> Iterator[str]:
     yield f'<section data-page="{page.number}"'
     yield " data-recognised>" if page.is_recognised else ">"
     previous = None
@@ -74,6 +101,9 @@ def _written(page: _Page) -> Iterator[str]:
             yield "</data>"
             previous = line
         yield "</p></aside>" if is_aside else "</p></div>"
+    if page.hidden:
+        hidden = " ".join(word.text for word in page.hidden).replace(f"{LINE_END_HYPHEN} ", "")
+        yield f"<template>{escape(hidden)}</template>"
     yield "</section>"
 
 

@@ -2,12 +2,9 @@
 
 import re
 import unicodedata
-from typing import Any
-
-from pypdfium2 import raw
 
 from .lines import Line, is_same_size
-from .words import LINE_END_HYPHEN
+from .words import LINE_END_HYPHEN, Visibility, Word
 
 # What stands for a glyph without a known character, and accents that are drawn apart from their letter.
 _UNMAPPED = re.compile("[\0\1\3-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd\U000f0000-\U0010ffff]")
@@ -24,7 +21,6 @@ _PROSE_WORD = re.compile(r"\W*[^\W\d_]{3,}\W*")
 _MOST_UNMAPPED = 0.2  # of a page's characters
 _FEWEST_VOWELS = 0.27  # of its Latin letters. Languages have 0.35 to 0.5, and a font that maps them wrongly far fewer.
 _TELLING_LETTERS = 100
-_SCAN_SIZE = 0.8  # of the page
 
 
 def is_garbage(lines: list[Line]) -> bool:
@@ -36,24 +32,10 @@ def is_garbage(lines: list[Line]) -> bool:
     return latin > max(_TELLING_LETTERS, len(text) / 2) and len(_VOWEL.findall(letters)) < _FEWEST_VOWELS * latin
 
 
-def is_recognised(page: Any) -> bool:
-    """Whether the text is what a program has read from a scan: it is unseen, or a picture of the page covers it."""
-    width, height = page.get_size()
-    seen = unseen = 0
-    for part in page.get_objects([raw.FPDF_PAGEOBJ_TEXT, raw.FPDF_PAGEOBJ_IMAGE]):
-        if part.type == raw.FPDF_PAGEOBJ_IMAGE:
-            if _area(part) > _SCAN_SIZE * width * height:
-                seen, unseen = 0, unseen + seen
-        elif raw.FPDFTextObj_GetTextRenderMode(part.raw) == raw.FPDF_TEXTRENDERMODE_INVISIBLE:
-            unseen += 1
-        else:
-            seen += 1
-    return unseen > seen
-
-
-def _area(image: Any) -> float:
-    matrix = image.get_matrix()
-    return float(abs(matrix.a * matrix.d - matrix.b * matrix.c))
+def is_recognised(words: list[Word]) -> bool:
+    """Return whether a page's text is what a program has read from a scan: more of it is pictured than visible."""
+    visibilities = [word.visibility for word in words]
+    return visibilities.count(Visibility.PICTURED) > visibilities.count(Visibility.VISIBLE)
 
 
 def doubtful_words(line: Line, previous: Line | None) -> list[bool]:

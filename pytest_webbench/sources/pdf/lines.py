@@ -6,7 +6,7 @@ from functools import reduce
 from itertools import pairwise
 from statistics import median
 
-from .words import SAME_SIZE, Box, Word
+from .words import SAME_SIZE, Box, Visibility, Word
 
 # In heights of the type:
 _WIDEST_SPACE = 1.0  # a wider one parts two cells or columns
@@ -26,6 +26,10 @@ class Line:
         return " ".join(word.text for word in self.words)
 
     @property
+    def visibility(self) -> Visibility:
+        return self.words[0].visibility
+
+    @property
     def on_page(self) -> Box:
         return reduce(Box.joined, (word.on_page for word in self.words))
 
@@ -37,7 +41,7 @@ class Line:
 def lines_of(words: Iterable[Word]) -> list[Line]:
     lines: list[Line] = []
     for word in words:
-        if lines and _is_beside(lines[-1].words[-1], word):
+        if lines and lines[-1].visibility is word.visibility and _is_beside(lines[-1].words[-1], word):
             lines[-1].words.append(word)
         else:
             lines.append(Line([word]))

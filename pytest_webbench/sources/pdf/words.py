@@ -5,7 +5,8 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import repeat
+from enum import Enum, auto
+from itertools import groupby, repeat
 from typing import Any, NamedTuple
 
 from pypdfium2 import raw
@@ -18,7 +19,13 @@ _CLOSERS = ".,;:"
 _REPLACEMENT = "\ufffd"
 _DEVICE = 10_000  # the size of the square on which pdfium places a point, in whole units
 _MOST_SLANT = 0.25  # of a quarter turn; slanted type has less
-_WHITE = 250
+
+
+class Visibility(Enum):
+    VISIBLE = auto()
+    HIDDEN = auto()  # no reader sees it
+    PICTURED = auto()  # it leaves no ink, but a picture or a drawing in its place may show the same text
+    UNSURE = auto()
 
 
 class Box(NamedTuple):
@@ -33,6 +40,19 @@ class Box(NamedTuple):
     def height(self) -> float:
         return self.bottom - self.top
 
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def area(self) -> float:
+        return self.width * self.height
+
+    def within(self, other: "Box") -> "Box":
+        """Return the part of this box that lies in another. It has no area if they do not overlap."""
+        left, top = max(self.left, other.left), max(self.top, other.top)
+        return Box(left, top, max(left, min(self.right, other.right)), max(top, min(self.bottom, other.bottom)))
+
     def joined(self, other: "Box") -> "Box":
         left, top = min(self.left, other.left), min(self.top, other.top)
         return Box(left, top, max(self.right, other.right), max(self.bottom, other.bottom))
@@ -44,42 +64,51 @@ class Word(NamedTuple):
     on_page: Box  # as the PDF counts, but with the vertical axis downwards
     turns: int  # quarter turns from the page's own horizontal
     is_spaced: bool  # from the word before, on the same line of the text layer
-    is_overlay: bool  # it is set at a slant or in white, as watermarks and hidden text are
+    is_overlay: bool  # it is set at a slant, as watermarks are
     is_uneven: bool  # its ends differ in size, as with a footnote's mark or small capitals
+    visibility: Visibility
 
 
-def words_of(text_page: Any) -> Iterator[Word]:
-    handle = text_page.raw
-    codes = map(raw.FPDFText_GetUnicode, repeat(handle), range(text_page.count_chars()))
+def text_of(text_page: Any) -> str:
+    """Return the text layer, with one character for each of pdfium's indexes."""
+    codes = map(raw.FPDFText_GetUnicode, repeat(text_page.raw), range(text_page.count_chars()))
     text = "".join([chr(code) if 0 < code < 0x110000 else _REPLACEMENT for code in codes])
-    text = text.replace("\ufffe", LINE_END_HYPHEN)
+    return text.replace("\ufffe", LINE_END_HYPHEN)
+
+
+def word_spans(text: str) -> Iterator[range]:
+    return (range(*word.span()) for word in _WORD.finditer(text))
+
+
+def words_of(text_page: Any, text: str, visibilities: dict[int, Visibility]) -> Iterator[Word]:
+    """Yield the words of a text layer. A character that `visibilities` lacks is visible."""
+    handle = text_page.raw
     end = 0
-    for word in _WORD.finditer(text):
-        first, last = _box(handle, word.start()), _box(handle, word.end() - 1)
-        angle = raw.FPDFText_GetCharAngle(handle, word.start()) / (math.pi / 2)
+    for span, visibility in _cut_by_visibility(text, visibilities):
+        word = text[span.start : span.stop]
+        first, last = _box(handle, span.start), _box(handle, span.stop - 1)
+        angle = raw.FPDFText_GetCharAngle(handle, span.start) / (math.pi / 2)
         turns = round(angle) % 4
-        is_overlay = abs(angle - round(angle)) > _MOST_SLANT or _is_white(handle, word.start())
-        size = len(word[0].rstrip(_CLOSERS))  # those often come from another font
-        inner = _box(handle, word.start() + size - 1) if 0 < size < len(word[0]) else last
+        is_overlay = abs(angle - round(angle)) > _MOST_SLANT
+        size = len(word.rstrip(_CLOSERS))  # those often come from another font
+        inner = _box(handle, span.start + size - 1) if 0 < size < len(word) else last
         heights = sorted((_upright(first, turns).height, _upright(inner, turns).height))
         box = first.joined(last)
-        is_spaced = text[end : word.start()].strip(" ") == "" and end < word.start()
-        yield Word(
-            _spelled(word[0]),
-            _upright(box, turns),
-            box,
-            turns,
-            is_spaced,
-            is_overlay,
-            heights[0] < SAME_SIZE * heights[1],
-        )
-        end = word.end()
+        is_spaced = text[end : span.start].strip(" ") == "" and end < span.start
+        is_uneven = heights[0] < SAME_SIZE * heights[1]
+        yield Word(_spelled(word), _upright(box, turns), box, turns, is_spaced, is_overlay, is_uneven, visibility)
+        end = span.stop
 
 
-def _is_white(handle: Any, index: int) -> bool:
-    red, green, blue, alpha = ctypes.c_uint(), ctypes.c_uint(), ctypes.c_uint(), ctypes.c_uint()
-    is_known = raw.FPDFText_GetFillColor(handle, index, red, green, blue, alpha)
-    return bool(is_known) and min(red.value, green.value, blue.value) >= _WHITE
+def _cut_by_visibility(text: str, visibilities: dict[int, Visibility]) -> Iterator[tuple[range, Visibility]]:
+    """Hidden text may touch a visible word."""
+    for span in word_spans(text):
+        if visibilities.keys().isdisjoint(span):
+            yield span, Visibility.VISIBLE
+            continue
+        for visibility, group in groupby(span, lambda index: visibilities.get(index, Visibility.VISIBLE)):
+            indexes = list(group)
+            yield range(indexes[0], indexes[-1] + 1), visibility
 
 
 def _spelled(text: str) -> str:

@@ -1,0 +1,106 @@
+"""What a page draws, with its forms unpacked and each object placed on the page."""
+
+import ctypes
+import math
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from pypdfium2 import PdfMatrix, raw
+
+from .words import Box
+
+
+class PageObject(NamedTuple):
+    """A text, a path, a picture or a shading."""
+
+    handle: Any
+    kind: int  # one of pdfium's FPDF_PAGEOBJ_*
+    box: Box  # on the page, as `Word.on_page`, before any clipping
+    forms: PdfMatrix | None  # from the innermost form around it to the page; None outside a form
+    frame: Box  # what the page's crop box and the clips around those forms leave
+
+
+def objects_of(page: Any) -> list[PageObject]:
+    """Return the objects of a page in the order in which it draws them."""
+    handles = [raw.FPDFPage_GetObject(page.raw, index) for index in range(raw.FPDFPage_CountObjects(page.raw))]
+    return list(_unpacked(handles, None, crop_box(page)))
+
+
+def crop_box(page: Any) -> Box:
+    return _placed(page.get_bbox(), None)
+
+
+def _unpacked(handles: list[Any], forms: PdfMatrix | None, frame: Box) -> Iterator[PageObject]:
+    """pdfium limits how deep forms nest. It gives a form's BBox as a clip path of the objects inside."""
+    left, bottom, right, top = (ctypes.c_float() for _ in range(4))
+    for handle in handles:
+        raw.FPDFPageObj_GetBounds(handle, left, bottom, right, top)
+        box = _placed((left.value, bottom.value, right.value, top.value), forms)
+        part = PageObject(handle, raw.FPDFPageObj_GetType(handle), box, forms, frame)
+        if part.kind == raw.FPDF_PAGEOBJ_FORM:
+            inside = [raw.FPDFFormObj_GetObject(handle, index) for index in range(raw.FPDFFormObj_CountObjects(handle))]
+            yield from _unpacked(inside, matrix_of(part), clipped_box(part))
+        else:
+            yield part
+
+
+def _placed(bounds: tuple[float, float, float, float], forms: PdfMatrix | None) -> Box:
+    left, bottom, right, top = forms.on_rect(*bounds) if forms else bounds
+    return Box(left, -top, right, -bottom)
+
+
+def matrix_of(part: PageObject) -> PdfMatrix:
+    """Return the matrix from an object's own space to the page."""
+    own = raw.FS_MATRIX()
+    raw.FPDFPageObj_GetMatrix(part.handle, own)
+    matrix = PdfMatrix.from_raw(own)
+    return matrix.multiply(part.forms) if part.forms else matrix
+
+
+def area_scale(part: PageObject) -> float:
+    """Return the area on the page of a unit square of the object's own space. A picture fills that square."""
+    matrix = matrix_of(part)
+    return float(abs(matrix.a * matrix.d - matrix.b * matrix.c))
+
+
+def type_size(text: PageObject) -> float:
+    """Return the size of a text's font on the page, in points."""
+    size = ctypes.c_float()
+    raw.FPDFTextObj_GetFontSize(text.handle, size)
+    return abs(size.value) * math.sqrt(area_scale(text))
+
+
+def stroke_width(path: PageObject) -> float:
+    """Return the width of a path's line on the page, in points."""
+    width = ctypes.c_float()
+    raw.FPDFPageObj_GetStrokeWidth(path.handle, width)
+    return width.value * math.sqrt(area_scale(path))
+
+
+def is_clipped(part: PageObject) -> bool:
+    """Return whether a clip may cut an object. pdfium drops a lone rectangle that holds all of it."""
+    return bool(raw.FPDFClipPath_CountPaths(raw.FPDFPageObj_GetClipPath(part.handle)) >= 0)
+
+
+def clipped_box(part: PageObject) -> Box:
+    """Return the part of an object's box that lies within the bounds of all its clips."""
+    box = part.box.within(part.frame)
+    clip = raw.FPDFPageObj_GetClipPath(part.handle)
+    x, y = ctypes.c_float(), ctypes.c_float()
+    for path in range(raw.FPDFClipPath_CountPaths(clip)):
+        xs, ys = [], []
+        for index in range(raw.FPDFClipPath_CountPathSegments(clip, path)):
+            raw.FPDFPathSegment_GetPoint(raw.FPDFClipPath_GetPathSegment(clip, path, index), x, y)
+            xs.append(x.value)
+            ys.append(y.value)
+        if xs:
+            box = box.within(_placed((min(xs), min(ys), max(xs), max(ys)), part.forms))
+    return box
+
+
+def read_colour(getter: Any, *subject: Any) -> tuple[int, int, int] | None:
+    """Return the red, green and blue that one of pdfium's colour getters gives, if it knows them."""
+    red, green, blue, alpha = ctypes.c_uint(), ctypes.c_uint(), ctypes.c_uint(), ctypes.c_uint()
+    if not getter(*subject, red, green, blue, alpha):
+        return None
+    return red.value, green.value, blue.value

@@ -1,0 +1,293 @@
+"""Which characters of a text layer a reader can see.
+
+Cheap signs pick the texts that may leave no ink. Only a page that has such texts is rendered, with them and without them.
+"""
+
+import ctypes
+import math
+from collections.abc import Iterable, Iterator
+from functools import cached_property, reduce
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from pypdfium2 import raw
+
+from . import objects
+from .objects import PageObject
+from .words import Box, Visibility, as_shown, word_spans
+
+_SCAN_SIZE = 0.8  # of the page
+
+# In points:
+_SMALLEST_TYPE = 0.3  # smaller type is hidden
+_SMALLEST_SURE_TYPE = 2  # smaller type is unsure: only a reader who zooms in can read it
+_THINNEST_COVER = 2  # a thinner shape is a rule
+_TOUCH = 1  # boxes that overlap by no more merely touch
+
+# In levels of a colour's channel, of 255:
+_NO_INK = 3  # a text that changes no pixel by more leaves no ink
+_FAINT_INK = 16  # one that changes none by more is unsure
+_LIKE_COLOUR = 48  # a text is checked if it is this near to the colour of the paper, or of a shape below it
+
+_PIXELS_PER_POINT = 1.5
+_LONGEST_SIDE = 3000  # pixels; a larger page is rendered more coarsely
+_MOST_RENDERINGS = 6  # for texts that lie on one another; any further ones are unsure
+_LAST_LATIN = 0x17F  # pdfium's own fonts have the letters up to here
+_PAPER = (255, 255, 255)
+_NO_PAINT = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
+_LAYER_MARK = "OC\0".encode("utf-16-le")
+
+_Pixels = NDArray[np.uint8]
+
+
+class _Run(NamedTuple):
+    """The characters of one word that one text object draws."""
+
+    owner: int  # the object's index
+    characters: list[int]
+
+
+def hidden_or_unsure(page: Any, text_page: Any, text: str) -> dict[int, Visibility]:
+    """Return the visibility of each character that is not plainly visible, by its index in `text`.
+
+    This changes the page's objects, so the page must not be rendered or saved afterwards.
+    """
+    drawing = _Drawing(page)
+    known = {index: found for index in drawing.texts if (found := drawing.known_visibility(index))}
+    suspects = [index for index in drawing.texts if index not in known and drawing.may_leave_no_ink(index)]
+    if not known and not suspects:
+        return {}
+    ink = _InkTest(drawing, suspects, text_page, text)
+    result = {}
+    for word in ink.words:
+        found_in_word = [known.get(run.owner) or ink.visibility(run) for run in word]
+        for run, found in zip(word, found_in_word, strict=True):
+            is_part_of_a_visible_word = found is not Visibility.HIDDEN and Visibility.VISIBLE in found_in_word
+            if not is_part_of_a_visible_word:
+                result.update(dict.fromkeys(run.characters, found))
+    return result
+
+
+def is_text_only_layer(page: Any) -> bool:
+    """Return whether a page has nothing but invisible text, as an OCR program writes when told to omit the scan."""
+    return all(part.kind == raw.FPDF_PAGEOBJ_TEXT and _is_unpainted(part) for part in objects.objects_of(page))
+
+
+def _is_unpainted(text: PageObject) -> bool:
+    return raw.FPDFTextObj_GetTextRenderMode(text.handle) in _NO_PAINT
+
+
+def _is_on_a_layer(part: PageObject) -> bool:
+    for index in range(raw.FPDFPageObj_CountMarks(part.handle)):
+        mark = raw.FPDFPageObj_GetMark(part.handle, index)
+        name, size = (ctypes.c_ushort * (len(_LAYER_MARK) // 2))(), ctypes.c_ulong()
+        raw.FPDFPageObjMark_GetName(mark, name, len(_LAYER_MARK), size)  # a longer name leaves the buffer empty
+        if bytes(name) == _LAYER_MARK:
+            return True
+    return False
+
+
+def _are_alike(first: tuple[int, ...] | None, second: tuple[int, ...] | None) -> bool:
+    """A colour that is not known may be any."""
+    if first is None or second is None:
+        return True
+    return all(abs(one - other) <= _LIKE_COLOUR for one, other in zip(first, second, strict=True))
+
+
+class _Boxes:
+    """The boxes of some objects, by their indexes, for quick searches."""
+
+    def __init__(self, boxes: dict[int, Box]) -> None:
+        self._indexes = np.array(list(boxes), dtype=int)
+        self._lefts, self._tops, self._rights, self._bottoms = np.array(list(boxes.values())).reshape(-1, 4).T
+
+    def overlapping(self, box: Box, by: float = 0) -> list[int]:
+        """Return the indexes of those that reach further than `by` into a box."""
+        if not self._indexes.size:
+            return []
+        across = (self._lefts < box.right - by) & (self._rights > box.left + by)
+        down = (self._tops < box.bottom - by) & (self._bottoms > box.top + by)
+        return list(map(int, self._indexes[across & down]))
+
+
+class _Drawing:
+    """A page's objects, and what can be told of its texts without rendering it."""
+
+    def __init__(self, page: Any) -> None:
+        self.page = page
+        self.parts = objects.objects_of(page)
+        self.crop_box = objects.crop_box(page)
+        self.texts = self._indexes_of(raw.FPDF_PAGEOBJ_TEXT)
+        pictures = {index: objects.clipped_box(self.parts[index]) for index in self._indexes_of(raw.FPDF_PAGEOBJ_IMAGE)}
+        self.pictures = _Boxes(pictures)
+        self._scans = {index for index, box in pictures.items() if self._is_page_sized(self.parts[index], box)}
+        self._shapes = _Boxes({index: part.box for index, part in enumerate(self.parts) if self._is_solid(part)})
+
+    def _indexes_of(self, kind: int) -> list[int]:
+        return [index for index, part in enumerate(self.parts) if part.kind == kind]
+
+    def _is_page_sized(self, picture: PageObject, clipped: Box) -> bool:
+        return min(objects.area_scale(picture), clipped.area) > _SCAN_SIZE * self.crop_box.area
+
+    def _is_solid(self, part: PageObject) -> bool:
+        """Return whether an object is a picture or a shape that is thick enough to hide text."""
+        if part.kind == raw.FPDF_PAGEOBJ_TEXT or min(part.box.width, part.box.height) < _THINNEST_COVER:
+            return False
+        if part.kind != raw.FPDF_PAGEOBJ_PATH:
+            return True
+        return self._is_filled(part) or objects.stroke_width(part) >= _THINNEST_COVER
+
+    def _is_filled(self, path: PageObject) -> bool:
+        fill_mode, is_stroked = ctypes.c_int(), ctypes.c_int()
+        raw.FPDFPath_GetDrawMode(path.handle, fill_mode, is_stroked)
+        return bool(fill_mode.value != raw.FPDF_FILLMODE_NONE)
+
+    def _colour(self, shape: PageObject) -> tuple[int, ...] | None:
+        if shape.kind != raw.FPDF_PAGEOBJ_PATH:
+            return None
+        getter = raw.FPDFPageObj_GetFillColor if self._is_filled(shape) else raw.FPDFPageObj_GetStrokeColor
+        return objects.read_colour(getter, shape.handle)
+
+    def known_visibility(self, index: int) -> Visibility | None:
+        """Return the visibility of a text that belongs to a scan or is tiny, which needs no rendering."""
+        text = self.parts[index]
+        for picture in self.pictures.overlapping(text.box):
+            if _is_unpainted(text) or (picture > index and picture in self._scans):
+                return Visibility.PICTURED
+        if min(text.box.width, text.box.height) < _SMALLEST_SURE_TYPE:
+            size = objects.type_size(text)
+            if size < _SMALLEST_TYPE:
+                return Visibility.HIDDEN
+            if size < _SMALLEST_SURE_TYPE:
+                return Visibility.UNSURE
+        return None
+
+    def may_leave_no_ink(self, index: int) -> bool:
+        """Any text in a form may, since pdfium does not tell whether a form is on a layer."""
+        text = self.parts[index]
+        if raw.FPDFTextObj_GetTextRenderMode(text.handle) != raw.FPDF_TEXTRENDERMODE_FILL:
+            return True
+        if not text.box.area:  # spaces, or glyphs that no font here has
+            return False
+        if text.forms or _is_on_a_layer(text) or raw.FPDFPageObj_HasTransparency(text.handle):
+            return True
+        if objects.is_clipped(text) or text.box.within(self.crop_box) != text.box:
+            return True
+        colour = objects.read_colour(raw.FPDFPageObj_GetFillColor, text.handle)
+        return _are_alike(colour, _PAPER) or any(
+            shape > index or _are_alike(colour, self._colour(self.parts[shape]))
+            for shape in self._shapes.overlapping(text.box, _TOUCH)
+        )
+
+
+class _InkTest:
+    """Renders a page without the suspect texts, and tells for each of their words whether that changes a pixel."""
+
+    def __init__(self, drawing: _Drawing, suspects: list[int], text_page: Any, text: str) -> None:
+        self._drawing, self._text_page, self._text = drawing, text_page, text
+        self._suspects = set(suspects)
+        self._changes: dict[int, _Pixels] = {}  # by suspect: how much each pixel changes without its group
+        if painted := [index for index in suspects if not _is_unpainted(drawing.parts[index])]:
+            whole = self._render_without([])
+            for group in self._groups(painted):
+                without = self._render_without(group)
+                self._changes |= dict.fromkeys(group, np.maximum(whole, without) - np.minimum(whole, without))
+        self.words = self._read_words()
+
+    def _groups(self, suspects: list[int]) -> list[list[int]]:
+        """Divide texts so that none overlaps another of its group, whose ink would be taken for its own."""
+        boxes = {index: self._drawing.parts[index].box for index in suspects}
+        search = _Boxes(boxes)
+        numbers: dict[int, int] = {}
+        groups: dict[int, list[int]] = {}
+        for index, box in boxes.items():
+            taken = {numbers.get(other) for other in search.overlapping(box, _TOUCH)}
+            if free := [number for number in range(_MOST_RENDERINGS) if number not in taken]:
+                numbers[index] = free[0]
+                groups.setdefault(free[0], []).append(index)
+        return list(groups.values())
+
+    def _render_without(self, texts: Iterable[int]) -> _Pixels:
+        page = self._drawing.page
+        handles = [self._drawing.parts[index].handle for index in texts]
+        modes = list(map(raw.FPDFTextObj_GetTextRenderMode, handles))
+        for handle in handles:
+            raw.FPDFTextObj_SetTextRenderMode(handle, raw.FPDF_TEXTRENDERMODE_INVISIBLE)
+        scale = min(_PIXELS_PER_POINT, _LONGEST_SIDE / max(page.get_size()))
+        bitmap = page.render(scale=scale, draw_annots=False)
+        for handle, mode in zip(handles, modes, strict=True):
+            raw.FPDFTextObj_SetTextRenderMode(handle, mode)
+        return np.array(bitmap.to_numpy())
+
+    def _read_words(self) -> list[list[_Run]]:
+        """Return the runs of each word of the text layer.
+
+        pypdfium2 4 cannot give a character's object. It can give that object's stroke colour, so this is set to the index.
+        """
+        for index in self._drawing.texts:
+            raw.FPDFPageObj_SetStrokeColor(self._drawing.parts[index].handle, *index.to_bytes(3), 255)
+        return [list(self._runs(span)) for span in word_spans(self._text)]
+
+    def _runs(self, word: range) -> Iterator[_Run]:
+        for colour, characters in groupby(word, self._stroke_colour):
+            if colour is not None:
+                yield _Run(int.from_bytes(colour), list(characters))
+
+    def _stroke_colour(self, character: int) -> tuple[int, ...] | None:
+        return objects.read_colour(raw.FPDFText_GetStrokeColor, self._text_page.raw, character)
+
+    def visibility(self, run: _Run) -> Visibility:
+        if run.owner not in self._suspects:
+            return Visibility.VISIBLE
+        box = reduce(Box.joined, map(self._glyph_box, run.characters))
+        if not box.within(self._drawing.crop_box).area:
+            return Visibility.HIDDEN if box.area else Visibility.UNSURE
+        if not _is_unpainted(self._drawing.parts[run.owner]):
+            if run.owner not in self._changes:
+                return Visibility.UNSURE
+            ink = self._cut(self._changes[run.owner], box).max(initial=0)
+            if ink > _FAINT_INK:
+                return Visibility.VISIBLE
+            if ink > _NO_INK or self._may_lack_a_font(run):
+                return Visibility.UNSURE
+        if self._drawing.pictures.overlapping(box) or self._has_a_drawing(box):
+            return Visibility.PICTURED
+        if self._dropped_copies.overlapping(box):
+            return Visibility.UNSURE
+        return Visibility.HIDDEN
+
+    def _glyph_box(self, character: int) -> Box:
+        left, right, bottom, top = ctypes.c_double(), ctypes.c_double(), ctypes.c_double(), ctypes.c_double()
+        raw.FPDFText_GetCharBox(self._text_page.raw, character, left, right, bottom, top)
+        return Box(left.value, -top.value, right.value, -bottom.value)
+
+    def _cut(self, pixels: _Pixels, box: Box) -> _Pixels:
+        shown = as_shown(box, self._drawing.page).within(Box(0, 0, 1, 1))
+        height, width = pixels.shape[:2]
+        rows = slice(int(shown.top * height), math.ceil(shown.bottom * height))
+        columns = slice(int(shown.left * width), math.ceil(shown.right * width))
+        return pixels[rows, columns]
+
+    def _may_lack_a_font(self, run: _Run) -> bool:
+        """Return whether a reader's machine may have glyphs for a run that this one lacks."""
+        font = raw.FPDFTextObj_GetFont(self._drawing.parts[run.owner].handle)
+        letters = [self._text[index] for index in run.characters if self._text[index].isalpha()]
+        return not raw.FPDFFont_GetIsEmbedded(font) and any(ord(letter) > _LAST_LATIN for letter in letters)
+
+    def _has_a_drawing(self, box: Box) -> bool:
+        """Return whether shapes are drawn in a box. They may be the outlines of the same letters."""
+        ground = self._cut(self._without_text, box)
+        return bool(ground.size and np.ptp(ground, axis=(0, 1)).max() > _FAINT_INK)
+
+    @cached_property
+    def _without_text(self) -> _Pixels:
+        return self._render_without(self._drawing.texts)
+
+    @cached_property
+    def _dropped_copies(self) -> _Boxes:
+        """The painted texts that the text layer omits. Of a text drawn twice it keeps the first, which may be a white halo."""
+        owners = {run.owner for word in self.words for run in word}
+        dropped = {index: self._drawing.parts[index] for index in self._drawing.texts if index not in owners}
+        return _Boxes({index: text.box for index, text in dropped.items() if text.box.area and not _is_unpainted(text)})
