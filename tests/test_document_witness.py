@@ -163,6 +163,17 @@ def test_a_reader_that_hangs_or_crashes_costs_no_case(project, monkeypatch, body
     assert run.case("a")["no_witness"].startswith(f"its reader {said}")
 
 
+def test_an_exception_in_the_pdf_reader_is_an_error(project, monkeypatch):
+    reader = f"import pypdfium2\nfrom {conversion.__name__} import convert, draw\ndel pypdfium2.PdfPage.get_textpage\n"
+    project.write({"lacking.py": reader, "c/a/source.pdf": PLAIN, "c/a/snapshot.md": ALL, "out/a.md": FAULTS["digit"]})
+    monkeypatch.syspath_prepend(project.path)
+    monkeypatch.setattr(conversion, "__name__", "lacking")
+    run = project.run("c", "--webbench-html=r.html", extractor="recorded:out")
+    assert run.code == 1
+    assert "pytest-webbench's own PDF reader raised AttributeError" in run.case("a")["error"]
+    assert run.case("a")["no_witness"] is None
+
+
 def test_a_source_is_read_only_when_its_output_has_changed(project):
     run = run_on_pdfs(project, {"a": (pdf([]), ALL, ALL), "b": (pdf([]), ALL, ALL + "\n\n")})
     assert [(case["verdict"], case["no_witness"]) for case in run.summary["cases"]] == [

@@ -6,11 +6,17 @@ from pathlib import Path
 
 from ..cases.model import Case, CaseInput
 from ..errors import WebbenchError
+from ..extractors.calling import describe
 from ..extractors.extractor import Extractor
 from ..settings.schema import Spec
 
 OFFICE_SUFFIXES = (".docx", ".pptx", ".xlsx")
 _REFUSED = "!"  # starts an answer that is a reason, and no result
+_FAULT = "?"  # starts an answer that tells of an exception in our reader
+
+
+class ReaderError(WebbenchError):
+    """A fault of our own reader or of its installation. Unlike a broken source, it makes the case an error."""
 
 
 class Converter:
@@ -38,6 +44,8 @@ class Converter:
         answer = attempt.extraction.content
         if answer.startswith(_REFUSED):
             raise WebbenchError(answer.removeprefix(_REFUSED))
+        if answer.startswith(_FAULT):
+            raise ReaderError(answer.removeprefix(_FAULT))
         return answer
 
     def close(self) -> None:
@@ -57,6 +65,10 @@ def convert(data: bytes, case: CaseInput) -> str:
         return pdf_as_html(data, case.page)
     except WebbenchError as error:
         return f"{_REFUSED}{error}"
+    except Exception as error:
+        if case.suffix in OFFICE_SUFFIXES:  # a malformed part may be the cause
+            raise
+        return f"{_FAULT}pytest-webbench's own PDF reader {describe(error)}"
 
 
 def draw(data: bytes, case: CaseInput) -> str:

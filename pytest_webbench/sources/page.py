@@ -12,7 +12,7 @@ from ..diff.flat import Flat
 from ..document import Document
 from ..errors import WebbenchError
 from ..extraction import FORMATS
-from .conversion import OFFICE_SUFFIXES
+from .conversion import OFFICE_SUFFIXES, ReaderError
 from .searching import Haystack, HtmlHaystack
 from .witness import Witness
 
@@ -49,6 +49,8 @@ class Page:
             return None
         try:
             witness = self._read(self._source)
+        except ReaderError:
+            raise
         except WebbenchError as error:  # also a page past a limit, although the extractor coped
             self.silence = str(error)
             return None
