@@ -33,11 +33,14 @@ def score(expected: Content, actual: Content, metrics: Iterable[str] | None = No
 def check(rules: Iterable[Mapping[str, Any]], actual: Content) -> list["Outcome"]:
     """One outcome for each rule. One that cannot be judged fails, and says why; an unknown type or key raises."""
     from .rules import RULES, Outcome, Output, build, check_keys, check_types, judge_all
+    from .rules.exact import hits
 
     specs = [RuleSpec.of(dict(rule) if isinstance(rule, Mapping) else rule, is_typed=True) for rule in rules]
     check_types(specs, RULES)
     check_keys(specs, RULES)
-    outcomes = judge_all(specs, [build(spec, RULES) for spec in specs], Output(as_extraction(actual)))
+    is_query = all(spec.type in hits.RULES for spec in specs)
+    output = Output(as_extraction(actual, is_query=is_query))
+    outcomes = judge_all(specs, [build(spec, RULES) for spec in specs], output)
     return [outcome or Outcome(False, 0.0, "the rule does not apply, so nothing was judged") for outcome in outcomes]
 
 

@@ -21,7 +21,7 @@ FORMATS: dict[str, Format] = {
 }
 
 
-class Element(Struct):
+class Element(Struct, forbid_unknown_fields=True):
     """A region of a page. `bbox` is x, y, width and height as fractions of the page, from its top left corner."""
 
     label: str
@@ -38,9 +38,10 @@ class Hit(Struct, omit_defaults=True):
     title: str | None = None
     snippet: str | None = None
     score: float | None = None
+    extra: dict[str, Any] = {}  # every other key that it came with
 
 
-class Healing(Struct):
+class Healing(Struct, forbid_unknown_fields=True):
     """A field that was found only by repairing its selector."""
 
     name: str
@@ -48,7 +49,7 @@ class Healing(Struct):
     healed: str
 
 
-class Margins(Struct):
+class Margins(Struct, forbid_unknown_fields=True):
     """The running header and footer of a page, from a parser that reports them apart from the content."""
 
     page: int = 1
@@ -71,18 +72,21 @@ class Extraction(Struct, omit_defaults=True):
     repeats: list[str] = []  # further outputs for the same page; olmOCR rules go by the majority
 
 
-def as_extraction(value: object, format: Format = "markdown") -> Extraction:
-    """Check and clean whatever an extractor returned."""
+def as_extraction(value: object, format: Format = "markdown", *, is_query: bool = False) -> Extraction:
+    """Check and clean whatever an extractor returned. A list is taken for hits, and only in answer to a query."""
     match value:
         case None:
             return Extraction(format=format)
         case str():
             return Extraction(_clean_content(value), format)
-        case list():
-            return from_data({"hits": value})
         case Extraction():
             return from_data(msgspec.structs.asdict(value))
-    raise WebbenchError(f"returned {type(value).__name__}; expected str, None, a list of hits or an Extraction")
+        case list() if is_query:
+            return from_data({"hits": value})
+        case list():
+            raise WebbenchError("returned a list, which only a query may; join pages or chunks into one string")
+    expected = "a list of hits, str" if is_query else "str"
+    raise WebbenchError(f"returned {type(value).__name__}; expected {expected}, None or an Extraction")
 
 
 def from_data(data: object) -> Extraction:
@@ -95,7 +99,8 @@ def from_data(data: object) -> Extraction:
     content = given.pop("content", "")  # it may be large, and is cleaned on its own
     try:
         others = _through_json(given)
-        others["hits"] = [_hit_fields(hit) for hit in others.get("hits", ())]
+        if isinstance(others.get("hits"), list):
+            others["hits"] = list(map(_hit_fields, others["hits"]))
         extraction = msgspec.convert({**others, "content": content}, Extraction)
     except (msgspec.ValidationError, TypeError, ValueError, RecursionError) as error:
         raise WebbenchError(f"returned an invalid Extraction: {error}") from None
@@ -103,45 +108,68 @@ def from_data(data: object) -> Extraction:
     return extraction
 
 
-def read_json(output: str | dict[str, Any]) -> Extraction:
-    """The output of an extractor whose format is `json`: an object, a list of hits or null, parsed already or not."""
+def read_json(output: str | dict[str, Any], *, is_query: bool) -> Extraction:
+    """Read the output of an extractor whose format is `json`: an object, a list of hits or null, parsed or not."""
     data: object = output
     if isinstance(output, str):
         try:
-            data = json.loads(output)
+            data = parse_json(output)
         except ValueError as error:
             raise WebbenchError(f"its output is not JSON ({error}): {quote(output)}") from None
     if data is None or isinstance(data, list):
-        return as_extraction(data)
+        return as_extraction(data, is_query=is_query)
     return from_data(data)
+
+
+def parse_json(text: str) -> Any:
+    """Parse an extractor's JSON. A key that an object has twice is an error, since one of its values would be lost."""
+    return json.loads(text, object_pairs_hook=_object_with_unique_keys)
+
+
+def _object_with_unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in values:
+            raise WebbenchError(f"returned an object that has the key {quote(key)} twice")
+        values[key] = value
+    return values
 
 
 def _through_json(data: dict[str, Any]) -> Any:
     """The data with only JSON's types in it, as it will come back from a snapshot."""
     text = json.dumps(data, default=_plain, ensure_ascii=False, allow_nan=False)
-    return json.loads(_without_surrogates(text))
+    return parse_json(_without_surrogates(text))
 
 
 def _plain(value: Any) -> object:
     """A stand-in for a value that the json module cannot write."""
     if isinstance(value, Struct):
         return msgspec.structs.asdict(value)
+    if callable(getattr(value, "items", None)):  # any mapping, and a pandas series, whose `tolist` drops its labels
+        return _object_with_unique_keys([(str(key), item) for key, item in value.items()])
     if hasattr(value, "tolist"):  # NumPy's arrays and numbers
         return value.tolist()
-    return msgspec.to_builtins(value)
+    return msgspec.to_builtins(value, order="deterministic")  # a set has another order in each process
 
 
 def _hit_fields(hit: object) -> object:
-    """The keys of a `Hit`, from a bare id or address, or from a mapping that may have another name for its id."""
+    """The keys of a `Hit`, from a bare id or address, or from a mapping with any keys."""
     if isinstance(hit, str) and "://" in hit:
         return {"id": hit, "url": hit}
     if isinstance(hit, str | int):
         return {"id": str(hit)}
-    if isinstance(hit, dict):
-        for key in ("id", "sourceId", "source_id"):
-            if hit.get(key) is not None:
-                return {**hit, "id": str(hit[key])}
-    return hit
+    if not isinstance(hit, dict):
+        return hit
+    others = dict(hit)
+    fields = {key: others.pop(key, None) for key in ("url", "title", "snippet", "score")}
+    for key in ("id", "sourceId", "source_id"):
+        if others.get(key) is not None:
+            fields["id"] = str(others.pop(key))
+            break
+    others.pop("id", None)
+    if others.keys() == {"extra"} and isinstance(others["extra"], dict):  # as a `Hit` itself is written
+        others = others["extra"]
+    return {**fields, "extra": others}
 
 
 def _without_surrogates(text: str) -> str:

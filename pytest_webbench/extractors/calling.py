@@ -62,7 +62,8 @@ def call(function: Function, options: dict[str, Any], format: str, request: Requ
             if inspect.isawaitable(value):
                 value = _event_loop().run_until_complete(value)
             latency_ms = milliseconds_since(start)
-        return Attempt(_read_value(value, format), latency_ms=latency_ms)
+        extraction = _read_value(value, format, is_query=request.case.query is not None)
+        return Attempt(extraction, latency_ms=latency_ms)
     except (Exception, SystemExit) as error:
         if not catch:
             raise
@@ -72,12 +73,12 @@ def call(function: Function, options: dict[str, Any], format: str, request: Requ
         return attempt
 
 
-def _read_value(value: object, format: str) -> Extraction:
+def _read_value(value: object, format: str, *, is_query: bool) -> Extraction:
     if format != "json":
-        return as_extraction(value, cast(Format, format))
+        return as_extraction(value, cast(Format, format), is_query=is_query)
     if isinstance(value, str | dict):
-        return read_json(value)
-    return as_extraction(value)
+        return read_json(value, is_query=is_query)
+    return as_extraction(value, is_query=is_query)
 
 
 def milliseconds_since(start: float) -> float:

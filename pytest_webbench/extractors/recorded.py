@@ -129,7 +129,7 @@ def from_column(case: Case, spec: Spec) -> Attempt:
         format = "html"
     elif spec.format != "json":
         format = spec.format
-    attempt = Attempt(as_extraction(row[column], format))
+    attempt = Attempt(as_extraction(row[column], format, is_query=case.query is not None))
     seconds = row.get(f"{tool}_time")
     if isinstance(seconds, int | float):
         attempt.latency_ms = seconds * 1000

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from ..cases.model import CaseInput
 from ..errors import WebbenchError
-from ..extraction import Extraction, from_data
+from ..extraction import Extraction, from_data, parse_json
 from ..inputs.quoting import quote
 from ..settings.schema import PLACEHOLDER, Spec
 from .command import filled, locate, words_of
@@ -89,8 +89,8 @@ class Resident:
 
     def _parse(self, line: bytes, name: str) -> _Answer:
         try:
-            data = json.loads(line.decode("utf-8-sig"))
-        except (ValueError, RecursionError):
+            data = parse_json(line.decode("utf-8-sig"))
+        except (json.JSONDecodeError, UnicodeDecodeError, RecursionError):
             data = None
         if isinstance(data, str):
             return data

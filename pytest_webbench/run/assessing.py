@@ -5,6 +5,8 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
+import msgspec
+
 from ..cases.model import Case, Source
 from ..diff import Comparison
 from ..diff.differences import Difference
@@ -180,12 +182,10 @@ class Assessor:
         return self.scorer.outcomes(self.snapshot)
 
     def snapshot_scores(self, assessment: Assessment | None) -> Scores:
-        """An output that is the same lends its scores. A snapshot has no repeats, so it is taken to have the output's."""
+        """Score the snapshot. An output that is the same lends its scores."""
         assert self.snapshot
         if assessment and assessment.verdict == "same":
-            repeats = self.snapshot.extraction.repeats
-            if not repeats or repeats == assessment.output.extraction.repeats:
-                return assessment.scores
+            return assessment.scores
         return self.scorer.score_outcomes(self.snapshot, self._snapshot_outcomes, self.reference)
 
     def rule_changes(self, earlier: list[Outcome | None], outcomes: list[Outcome | None]) -> tuple[list[int], set[str]]:
@@ -216,5 +216,8 @@ class Assessor:
 
 
 def is_identical(old: Extraction, new: Extraction) -> bool:
+    """Whether two outputs have the same content and data. If the old one has no repeats, the new one's do not count."""
+    if not old.repeats:
+        new = msgspec.structs.replace(new, repeats=[])
     has_its_format = old.format == new.format or not new.content
     return old.content == new.content and has_its_format and data_of(old) == data_of(new)

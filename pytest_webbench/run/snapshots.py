@@ -20,7 +20,7 @@ ALL_SUFFIXES = (*SUFFIXES.values(), DATA_SUFFIX)
 
 _VERSION = 1
 _TRIES = "tries"
-_DATA = ("fields", "elements", "hits", "margins")
+_DATA = ("fields", "elements", "hits", "margins", "repeats")
 
 
 def data_of(extraction: Extraction) -> dict[str, object]:

@@ -21,7 +21,7 @@ from ..rules.exact.hits import name_of
 from ..settings.effective import Effective
 from ..verdict.notes import for_reports
 from . import probing
-from .assessing import Assessment, Assessor
+from .assessing import Assessment, Assessor, is_identical
 from .checklist import ROBUSTNESS, SNAPSHOT, Checklist
 from .checks import Grading, after_failure
 from .excerpts import excerpts
@@ -173,7 +173,7 @@ class Trial:
         failing = [check for check in result.checks if check.outcome in FAILING]
         pending = Pending(result=replace(result, checks=failing, excerpts=None), snapshot=keeper.stored, output=None)
         if assessment:
-            pending.output, *pending.other_tries = (replace(it, repeats=[]) for it in fit_to_store(assessment))
+            pending.output, *pending.other_tries = fit_to_store(assessment)
             pending.needs_consent = not assessment.is_safe_to_store
         if assessment and not self.mode.against:  # such a verdict says nothing of the stored snapshot
             store.aim(pending, keeper.baseline, self.case, self.file)
@@ -238,7 +238,8 @@ class Trial:
             result.excerpts = excerpts(assessor, assessment, notes[:most])
         if is_accepting:
             tries = fit_to_store(assessment)
-            is_same = assessment.verdict == "same" and len(tries) == len(keeper.tries) == 1
+            is_same = len(tries) == len(keeper.tries) == 1 and is_identical(tries[0], keeper.tries[0])
+            is_same = is_same and assessment.verdict == "same"
             objection = keeper.store(result, tries, is_same=is_same)
         elif is_updating and not keeper.unreadable:
             objection = keeper.refuse(result, grading.damage())

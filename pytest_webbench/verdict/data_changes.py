@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from itertools import zip_longest
 
 from ..diff.characters import folded, visible
-from ..extraction import Element, Extraction
+from ..extraction import Element, Extraction, Hit
 from ..inputs.quoting import quote, quote_some
 from ..rules.exact.expectations import same_value, show_value
 from ..rules.exact.hits import name_of
@@ -35,18 +35,26 @@ def _note(kind: str, cause: str, detail: str, *, is_repair: bool) -> Note:
 
 
 def _about_hits(old: Extraction, new: Extraction) -> str:
-    """Empty if only their scores differ."""
-    if _hits(old) == _hits(new):
-        return ""
-    before = quote_some(list(map(name_of, old.hits))) or "none"
-    after = quote_some(list(map(name_of, new.hits))) or "none"
-    if before == after:
-        return "their titles or snippets differ"
-    return f"{before} became {after}"
+    """Say how the hits differ, or nothing if only their scores do."""
+    old_names, new_names = list(map(name_of, old.hits)), list(map(name_of, new.hits))
+    if old_names != new_names:
+        before, after = quote_some(old_names) or "none", quote_some(new_names) or "none"
+        if before != after:
+            return f"{before} became {after}"
+    for rank, (old_hit, new_hit) in enumerate(zip_longest(old.hits, new.hits, fillvalue=Hit()), 1):
+        old_values, new_values = _values_of(old_hit), _values_of(new_hit)
+        for key in {**old_values, **new_values}:
+            if old_values.get(key) != new_values.get(key):
+                change = f"{show_value(old_values.get(key))} became {show_value(new_values.get(key))}"
+                return f"the {quote(key)} of hit {rank}: {change}"
+    if len(old.hits) != len(new.hits):
+        return f"{len(old.hits)} became {len(new.hits)}"
+    return ""
 
 
-def _hits(extraction: Extraction) -> list[tuple[str | None, ...]]:
-    return [(hit.id, hit.url, hit.title, hit.snippet) for hit in extraction.hits]
+def _values_of(hit: Hit) -> dict[str, object]:
+    extra = {f"extra.{key}" if key in Hit.__struct_fields__ else key: value for key, value in hit.extra.items()}
+    return {"id": hit.id, "url": hit.url, "title": hit.title, "snippet": hit.snippet, **extra}
 
 
 def _about_elements(old: Extraction, new: Extraction) -> str:
