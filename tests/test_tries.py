@@ -82,6 +82,45 @@ def test_an_emptied_try_is_not_stored_and_accept_stores_the_others(project):
     assert {(project.path / "c/a/snapshot.md").read_text(), *(other["content"] for other in others)} == set(tries)
 
 
+def stored_tries(project):
+    data = project.path / "c/a/snapshot.json"
+    others = json.loads(data.read_text())["tries"] if data.exists() else []
+    return [(project.path / "c/a/snapshot.md").read_text(), *(other["content"] for other in others)]
+
+
+DAMAGED = [NO_NOT, *noisy("sluice", "Flour")]
+RESPELT = f"{ALL}\n"
+WITH_A_FIELD = [{"content": content, "fields": {"author": "Ann"}} for content in DAMAGED]
+
+
+@pytest.mark.parametrize(
+    ("tries", "flags", "code", "stored"),
+    [
+        pytest.param(DAMAGED, [], 0, [ALL], id="only noise"),
+        pytest.param([ALL, *DAMAGED[:2]], [], 0, [ALL], id="noise behind a first try that is the same"),
+        pytest.param([NO_NOT, {"content": RESPELT}, DAMAGED[1]], [], 0, [RESPELT], id="one sound try"),
+        pytest.param(WITH_A_FIELD, [], 1, [ALL], id="a change among noise"),
+        pytest.param(DAMAGED, ["--webbench-accept-worse"], 0, DAMAGED, id="with consent"),
+    ],
+)
+def test_an_update_stores_no_damaged_try(project, tries, flags, code, stored):
+    run(project, {"a": [ALL]}, "--snapshot-update")
+    result = run(project, {"a": tries}, "--snapshot-update", *flags)
+    assert (result.code, sorted(stored_tries(project))) == (code, sorted(stored))
+    assert ("--webbench-accept-worse" in result.checks("a")["snapshot"]["message"]) == bool(code)
+
+
+def test_accept_needs_consent_if_every_try_is_damaged(project):
+    run(project, {"a": [ALL]}, "--snapshot-update")
+    assert run(project, {"a": WITH_A_FIELD}).verdicts == {"a": "changed"}
+    assert (main(["accept", "a"]), stored_tries(project)) == (1, [ALL])
+
+
+def test_a_try_that_repeats_itself_does_not_drive_out_the_others(project):
+    run(project, {"a": [ALL, text(*[ALL] * 5), ALL]}, "--snapshot-update")
+    assert stored_tries(project)[0] == ALL
+
+
 @pytest.mark.parametrize(("authors", "verdict"), [(["Bo", "Cy", "Ann"], "equivalent"), (["Cy", "Cy", "Di"], "changed")])
 def test_fields(project, authors, verdict):
     def signed(*names):

@@ -1,14 +1,16 @@
 """Reading a case's snapshot, storing a new one, and telling the user of whatever else happens to its files."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from ..errors import WebbenchError, place
 from ..extraction import Extraction
 from ..inputs.quoting import printable
+from .assessing import is_identical
 from .checks import few, snapshot_check
 from .results import CaseResult, Check, Status
 from .shelves import Baseline
+from .tries import TriesToStore
 
 
 class Keeper:
@@ -44,14 +46,19 @@ class Keeper:
             return []
         return [self.stored, *self._read_others()]
 
-    def store(self, result: CaseResult, tries: list[Extraction], *, is_same: bool) -> Check | None:
+    def store(self, result: CaseResult, tries: TriesToStore, *, is_same: bool) -> Check | None:
+        """Write the snapshot, unless its files would stay as they are."""
         baseline = self.baseline
-        if is_same and not baseline.borrowed:
+        first, *others = tries.outputs
+        if tries.left_out:
+            result.notices.append(f"{result.name}: not stored, for damage of their own: {tries.left_out} of its tries")
+        is_only_try = not others and len(self.tries) == 1
+        if is_same and is_only_try and is_identical(first, self.tries[0]) and not baseline.borrowed:
             return None
         for snapshot in baseline.abandoned:
             result.notices.append(f"The snapshots of the extractor {snapshot.extractor!r} stay, and were not compared")
         try:
-            result.notices += map(printable, baseline.own.write(tries[0], tries[1:], was_readable=not self.unreadable))
+            result.notices += map(printable, baseline.own.write(first, others, was_readable=not self.unreadable))
         except (WebbenchError, OSError) as error:
             return _objection("error", f"the snapshot cannot be written: {error}")
         result.snapshot = "written"
@@ -64,6 +71,13 @@ class Keeper:
         if damage:
             reason = f"the output is worse: {few(damage)}"
         return _objection("failed", f"snapshot not updated, as {reason}\nTo accept it, add --webbench-accept-worse.")
+
+    def refuse_tries(self, result: CaseResult, damage: Sequence[str]) -> Check | None:
+        """Keep the snapshot, since every try has damage of its own. That fails only if there was a change to store."""
+        if result.verdict in ("same", "equivalent") and not self.baseline.borrowed:
+            result.notices.append(f"{result.name}: the snapshot stays, since each new try has damage of its own")
+            return None
+        return self.refuse(result, [f"in one try, {message}" for message in damage])
 
     def report(self, result: CaseResult) -> Check | None:
         """Say so if the output was not judged against a snapshot of its own, although the case has one."""

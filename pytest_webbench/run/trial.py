@@ -21,7 +21,7 @@ from ..rules.exact.hits import name_of
 from ..settings.effective import Effective
 from ..verdict.notes import for_reports
 from . import probing
-from .assessing import Assessment, Assessor, is_identical
+from .assessing import Assessment, Assessor
 from .checklist import ROBUSTNESS, SNAPSHOT, Checklist
 from .checks import Grading, after_failure
 from .excerpts import excerpts
@@ -34,7 +34,7 @@ from .results import FAILING, MOST_FINDINGS, MOST_HITS, CaseResult, Check
 from .scoring import Scores
 from .shelves import Baseline, Berth
 from .toolbox import Toolbox
-from .tries import Tries, fit_to_store
+from .tries import Tries, TriesToStore, tries_to_store, undamaged_tries_to_store
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -164,18 +164,20 @@ class Trial:
         if assessor.snapshot:
             result.verdict = "worse"
         self._add_before(result, assessor, None)
-        self._keep_for_review(result, keeper, None)
+        self._keep_for_review(result, keeper, None, needs_consent=True)
         return result
 
-    def _keep_for_review(self, result: CaseResult, keeper: Keeper, assessment: Assessment | None) -> None:
+    def _keep_for_review(
+        self, result: CaseResult, keeper: Keeper, tries: TriesToStore | None, *, needs_consent: bool
+    ) -> None:
         if not keeper.stored or not is_pending(result) or not (store := self.mode.pending()):
             return
         failing = [check for check in result.checks if check.outcome in FAILING]
         pending = Pending(result=replace(result, checks=failing, excerpts=None), snapshot=keeper.stored, output=None)
-        if assessment:
-            pending.output, *pending.other_tries = fit_to_store(assessment)
-            pending.needs_consent = not assessment.is_safe_to_store
-        if assessment and not self.mode.against:  # such a verdict says nothing of the stored snapshot
+        pending.needs_consent = needs_consent
+        if tries:
+            pending.output, *pending.other_tries = tries.outputs
+        if tries and not self.mode.against:  # such a verdict says nothing of the stored snapshot
             store.aim(pending, keeper.baseline, self.case, self.file)
         store.save(pending)
 
@@ -226,7 +228,9 @@ class Trial:
             result.audit = probing.audit(assessor, assessment)
         robustness = self._robustness(assessor, extraction, selected, extract)
 
-        is_accepting = is_updating and (mode.accept_worse or (assessment.is_safe_to_store and not keeper.unreadable))
+        tries = self._tries_to_store(keeper, assessor, assessment, is_updating=is_updating)
+        is_safe = assessment.is_safe_to_store and not tries.damage
+        is_accepting = is_updating and (mode.accept_worse or (is_safe and not keeper.unreadable))
         grading = Grading(assessor, assessment, accepting=is_accepting, against=mode.against)
         checks = grading.checks(selected, robustness)
         for threshold in self.checklist.relative_thresholds:
@@ -237,10 +241,9 @@ class Trial:
         if mode.with_excerpts:
             result.excerpts = excerpts(assessor, assessment, notes[:most])
         if is_accepting:
-            tries = fit_to_store(assessment)
-            is_same = len(tries) == len(keeper.tries) == 1 and is_identical(tries[0], keeper.tries[0])
-            is_same = is_same and assessment.verdict == "same"
-            objection = keeper.store(result, tries, is_same=is_same)
+            objection = keeper.store(result, tries, is_same=assessment.verdict == "same")
+        elif is_updating and tries.damage:
+            objection = keeper.refuse_tries(result, tries.damage)
         elif is_updating and not keeper.unreadable:
             objection = keeper.refuse(result, grading.damage())
         else:
@@ -251,8 +254,17 @@ class Trial:
             carrier = next(name for name in checks if name in selected)
             checks[carrier] = replace(objection, name=carrier)
         result.checks = list(checks.values())
-        self._keep_for_review(result, keeper, assessment)
+        self._keep_for_review(result, keeper, tries, needs_consent=not is_safe)
         return result
+
+    def _tries_to_store(
+        self, keeper: Keeper, assessor: Assessor, assessment: Assessment, *, is_updating: bool
+    ) -> TriesToStore:
+        """Choose what an update, or a later acceptance, stores. Consent to damage is consent to every try."""
+        has_consent = is_updating and self.mode.accept_worse
+        if has_consent or not assessment.is_safe_to_store:
+            return tries_to_store(assessment)
+        return undamaged_tries_to_store(assessor, keeper.tries, assessment)
 
     def _assessed(
         self, first: Extraction, keeper: Keeper, assessor: Assessor, extract: probing.Extract, *, is_updating: bool

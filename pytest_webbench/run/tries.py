@@ -1,14 +1,16 @@
 """Judging an extractor that varies: a difference counts only if every new try has it against every stored one."""
 
 from collections import Counter
-from collections.abc import Callable
-from itertools import product
+from collections.abc import Callable, Sequence
+from itertools import pairwise, product
+from typing import NamedTuple
 
-from ..diff.characters import word_count
+from ..diff.characters import WORD
 from ..extraction import Extraction
 from ..rules import Outcome, Output
 from ..verdict.steadiness import Steadiness
 from .assessing import Assessment, Assessor, Steady, is_identical
+from .checks import Grading
 
 
 class Tries:
@@ -36,6 +38,11 @@ class Tries:
         assessment.scores.metrics, assessment.scores.ratios = first_scores.metrics, first_scores.ratios
         assessment.tries, assessment.flaky = self._outputs, self._flaky()
         return assessment
+
+    def assess_one(self, output: Extraction) -> Assessment:
+        """Assess an output as if it were the only try."""
+        self._add(output)
+        return self._assessment()
 
     def _add(self, extraction: Extraction) -> None:
         output = Output(extraction, self._assessor.case)
@@ -100,14 +107,56 @@ def _has_found_something(assessment: Assessment) -> bool:
     return bool(assessment.findings) or any(outcome and not outcome.passed for outcome in assessment.scores.outcomes)
 
 
-def fit_to_store(assessment: Assessment) -> list[Extraction]:
-    """The assessed output, then the other tries. One that has lost over half of the words would excuse any loss later."""
-    first = assessment.output.extraction
-    if not assessment.tries:
-        return [first]
-    tries = [first]
+class TriesToStore(NamedTuple):
+    """The outputs that an update or an acceptance stores, the snapshot first."""
+
+    outputs: list[Extraction]
+    left_out: int = 0  # for damage of their own
+    damage: Sequence[str] = ()  # that of the outputs, if no try is free of it
+
+
+def tries_to_store(assessment: Assessment) -> TriesToStore:
+    """Choose the assessed output and then the other tries, whatever damage they have."""
+    return TriesToStore(_without_the_short(_distinct_tries(assessment)))
+
+
+def undamaged_tries_to_store(assessor: Assessor, stored: list[Extraction], assessment: Assessment) -> TriesToStore:
+    """Choose the tries that, each judged alone, are no worse than the stored ones.
+
+    A fault that only one try has passes as noise. Once stored, it would excuse that fault in every later run.
+    """
+    outputs = _distinct_tries(assessment)
+    if not stored or len(outputs) == 1:
+        return tries_to_store(assessment)
+    undamaged = []
+    damage: list[str] = []
+    for output in outputs:
+        alone = Tries(assessor, stored).assess_one(output)
+        if alone.is_safe_to_store:
+            undamaged.append(output)
+        else:
+            damage += Grading(assessor, alone).damage()[:1] or ["it could not be compared in full"]
+    if not undamaged:
+        return TriesToStore(_without_the_short(outputs), damage=damage)
+    return TriesToStore(_without_the_short(undamaged), left_out=len(damage))
+
+
+def _distinct_tries(assessment: Assessment) -> list[Extraction]:
+    tries = [assessment.output.extraction]
     for other in assessment.tries:
         if not any(is_identical(other, known) for known in tries):
             tries.append(other)
-    sizes = [word_count(extraction.content) for extraction in tries]
+    return tries
+
+
+def _without_the_short(tries: list[Extraction]) -> list[Extraction]:
+    """Drop each try that has under half the text of the longest, since it would excuse any later loss."""
+    if len(tries) == 1:
+        return tries
+    sizes = [_unrepeated_size(extraction.content) for extraction in tries]
     return [extraction for extraction, size in zip(tries, sizes, strict=True) if 2 * size >= max(sizes)]
+
+
+def _unrepeated_size(content: str) -> int:
+    """Count a text's distinct pairs of words, so that a try which repeats itself without end is not the longest."""
+    return len(set(pairwise(["", *WORD.findall(content)])))
