@@ -41,7 +41,7 @@ class Hit(Struct, omit_defaults=True):
     extra: dict[str, Any] = {}  # every other key that it came with
 
 
-class Healing(Struct, forbid_unknown_fields=True):
+class Healing(Struct):
     """A field that was found only by repairing its selector."""
 
     name: str

@@ -86,6 +86,29 @@ def test_relative_thresholds(suite):
     assert run.summary["problems"] == [f"the threshold {threshold} applies to no case of this run"]
 
 
+LENGTH = """
+    def pytest_webbench_metrics():
+        return {"length": lambda reference, output: 1.0 if output.content.strip(".") else None}
+"""
+
+
+@pytest.mark.parametrize("emptied", ["", "...", "crash"])
+@pytest.mark.parametrize("expression", ["shingle_precision>=before", "shingle_precision>=0.9", "length>=before"])
+def test_a_case_that_loses_its_score_counts_as_0(suite, expression, emptied):
+    suite.write({"conftest.py": LENGTH, "fell/source.txt": emptied, "fell/snapshot.md": REFERENCE})
+    run = suite.run("fell", "kept", f"--webbench-gate={expression}", f"--webbench-threshold={expression}")
+    (gate,) = run.summary["gates"]
+    assert (gate["outcome"], gate["value"], "(2 cases" in gate["message"]) == ("failed", 0.5, True)
+    assert ("fell::extract" if emptied == "crash" else f"fell::{expression}") in run.failed
+    assert re.search(r"shingle_precision +1.0000 +1 +1.0000 +0.5000 +-0.5000", run.text)
+
+
+def test_a_wrong_table_that_is_gone_is_no_loss(suite):
+    suite.write({"kept/snapshot.md": "| a | b |\n|---|---|\n| 1 | 2 |"})
+    run = suite.run("kept", "--webbench-threshold=table_TEDS>=before")
+    assert run.checks("kept")["table_TEDS>=before"]["outcome"] == "skipped"
+
+
 def test_a_snapshot_that_breaks_a_metric_can_still_be_replaced(suite):
     metric = "def pytest_webbench_metrics(): return {'brittle': lambda reference, output: 1 / ('fghX' not in output.content)}"
     suite.write({"conftest.py": metric, "fell/source.txt": REFERENCE})

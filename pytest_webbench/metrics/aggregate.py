@@ -41,6 +41,21 @@ def mean_of(scores: Mapping[str, float], names: Iterable[str]) -> float | None:
     return mean(present)
 
 
+def case_score(scores: Mapping[str, float], metric: str) -> float | None:
+    """Return a case's score as thresholds and gates see it, or None if the metric does not apply.
+
+    Zyte leaves an output without words out of shingle precision. Here it scores 0, or emptying it would meet any bound.
+    """
+    if metric == "shingle_precision" and "shingle_recall" in scores:
+        return scores.get(metric, 0.0)
+    return scores.get(metric)
+
+
+def lost_scores(before: Mapping[str, float], after: Mapping[str, float]) -> list[str]:
+    """Name the scores above 0 that a snapshot has and its output lacks. Those have fallen to 0."""
+    return [name for name, score in before.items() if score > 0 and name not in after and name not in LOWER_IS_BETTER]
+
+
 def from_ratios(ratios: Iterable[Ratios]) -> dict[str, float]:
     """Take each case's ratios, and give the metrics of all their counts pooled."""
     numerators: dict[str, list[float]] = defaultdict(list)

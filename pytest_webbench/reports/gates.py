@@ -1,7 +1,9 @@
 """Gates: bounds on the figures of a whole run."""
 
+from msgspec.structs import replace
+
 from ..inputs.quoting import count
-from ..metrics.aggregate import LOWER_IS_BETTER, aggregate
+from ..metrics.aggregate import LOWER_IS_BETTER, aggregate, case_score
 from ..run.results import CaseResult
 from ..settings.expressions import Expression, parse_gate
 from .progress import progress_of
@@ -27,7 +29,7 @@ def _judged(expression: Expression, extractor: str, scope_key: str, cases: list[
     counted = in_scope
     if expression.tag is not None:
         counted = [case for case in in_scope if expression.tag in case.tags]
-    metrics, sizes = aggregate(counted)
+    metrics, sizes = aggregate([_with_bounded_score(case, expression.metric) for case in counted])
     gate = Gate(expression.text, extractor, metrics.get(expression.metric), "failed", scope=scope_key)
 
     if gate.value is None:
@@ -52,6 +54,14 @@ def _judged(expression: Expression, extractor: str, scope_key: str, cases: list[
     return gate
 
 
+def _with_bounded_score(case: CaseResult, metric: str) -> CaseResult:
+    """Return the case with the score that a gate counts for it, where that is not among its own."""
+    score = case_score(case.metrics, metric)
+    if score is None or metric in case.metrics:
+        return case
+    return replace(case, metrics=case.metrics | {metric: score})
+
+
 def _judge_change(gate: Gate, expression: Expression, cases: list[CaseResult], remark: str) -> None:
     """A relative gate, by the cases that have scores from before."""
     metric, progress = expression.metric, progress_of(cases)
@@ -68,7 +78,7 @@ def _judge_change(gate: Gate, expression: Expression, cases: list[CaseResult], r
 
     if expression.holds(gate.value, gate.before):
         gate.outcome = "passed"
-    basis = f"{count(progress.cases, 'case')} compared"
+    basis = f"{count(progress.applied_to.get(metric, progress.cases), 'case')} compared"
     if left_out := len(cases) - progress.cases:
         basis += f", and {left_out} left out for lack of a snapshot"
     gate.message = f"{expression.explain(gate.value, gate.before)} ({basis}{remark})"

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ..metrics.aggregate import LOWER_IS_BETTER, Ratios, aggregate
+from ..metrics.aggregate import LOWER_IS_BETTER, Ratios, aggregate, lost_scores
 from ..run.results import CaseResult
 
 
@@ -13,6 +13,7 @@ class Progress(NamedTuple):
     before: dict[str, float]
     after: dict[str, float]
     cases: int
+    applied_to: dict[str, int]  # for each metric, how many of those cases are behind its figure after
 
 
 class _Side(NamedTuple):
@@ -22,15 +23,16 @@ class _Side(NamedTuple):
 
 
 def progress_of(cases: list[CaseResult]) -> Progress:
-    """Each side is aggregated as a run of its own would be."""
+    """Aggregate each side as a run of its own would be, but that a score which an output has lost counts as 0."""
     earlier, later = [], []
     for case in cases:
         if case.before:
+            lost = dict.fromkeys(lost_scores(case.before, case.metrics), 0.0)
             earlier.append(_Side(_comparable(case.before, case.metrics), case.before_ratios, unscored=False))
-            later.append(_Side(_comparable(case.metrics, case.before), case.ratios, case.unscored))
+            later.append(_Side(_comparable(case.metrics, case.before) | lost, case.ratios, case.unscored))
     before, _ = aggregate(earlier)
-    after, _ = aggregate(later)
-    return Progress(before, after, len(earlier))
+    after, applied_to = aggregate(later)
+    return Progress(before, after, len(earlier), applied_to)
 
 
 def _comparable(metrics: Mapping[str, float], other_side: Mapping[str, float]) -> dict[str, float]:

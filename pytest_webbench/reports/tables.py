@@ -54,19 +54,23 @@ def score_table(summary: Summary) -> Table:
 def _add_changes(table: Table, subjects: list[tuple[str, Group]], prefix: str = "") -> None:
     """Add columns for the figures before, if any differs. `subjects` has each row's metric and group.
 
-    Where only some cases have a snapshot, the row's own figure is over other cases, so the one after is given too.
+    Where only some cases have a snapshot, or an output has lost a score, the row's own figure is over other cases. Then the
+    one after is given too.
     """
     changes = [_change(metric, group) for metric, group in subjects]
-    changed = [group for (_, group), change in zip(subjects, changes, strict=True) if change]
+    changed = [subject for subject, change in zip(subjects, changes, strict=True) if change]
     if not changed:
         return
-    is_of_a_part = any(group.compared < group.cases for group in changed)
     columns = ["before", "change"]
-    if is_of_a_part:
+    if any(_is_over_other_cases(metric, group) for metric, group in changed):
         columns = ["before", "after", "change", "compared"]
     table.header.extend(prefix + column for column in columns)
     for row, change in zip(table.rows, changes, strict=True):
         row.extend(change.get(column, "") for column in columns)
+
+
+def _is_over_other_cases(metric: str, group: Group) -> bool:
+    return group.compared < group.cases or group.after.get(metric) != group.metrics.get(metric)
 
 
 def _change(metric: str, group: Group) -> dict[str, str]:

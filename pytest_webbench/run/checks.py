@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from ..cases.model import RuleSpec
 from ..inputs.quoting import listing, printable
-from ..metrics.aggregate import LOWER_IS_BETTER
+from ..metrics.aggregate import LOWER_IS_BETTER, case_score
 from ..rules import Broken, Outcome
 from ..settings.effective import reason_for
 from ..settings.expressions import Expression
@@ -98,7 +98,7 @@ class Grading:
                 check.outcome, check.message = "xfailed", f"{printable(reason)}: {check.message}"
 
     def _threshold(self, threshold: Expression) -> Check:
-        value = self._assessment.scores.metrics.get(threshold.metric)
+        value = case_score(self._assessment.scores.metrics, threshold.metric)
         if value is None:
             return Check(threshold.text, THRESHOLD, "skipped", None, f"{threshold.metric} {NOT_APPLICABLE}")
         if threshold.holds(value):
