@@ -146,7 +146,8 @@ def test_only_what_changed_is_extracted(suite):
 def test_another_spec_or_option_is_extracted_again(suite):
     suite.write({"d.jsonl": rows("a")})
     flags = list(REUSE)
-    for flag in ("option=sort_key=title", "option=sort_key=date", "option=format=text", "extractor=ext:other"):
+    options = ("sort_key=title", "sort_key=date", "cookie_selector=.banner", "cookie_selector=.main", "format=text")
+    for flag in (*(f"option={option}" for option in options), "extractor=ext:other"):
         flags.append(f"--webbench-{flag}")
         assert extracted(suite, *flags) == ["a"]
 

@@ -1,10 +1,15 @@
 """No secret reaches a report, a recording, a snapshot or the terminal."""
 
 import re
+import string
+from random import Random
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from pytest_webbench.inputs import masking
+from pytest_webbench.inputs.secrets import Secret, secrets_in
 
 KEY = "sk-Zq81x/SECRET+0123456789abcdef"
 CASE = {"a/source.md": "Boats sail.", "a/expected.md": "Boats sail."}
@@ -29,8 +34,7 @@ EXTRACTORS = """
 
 @pytest.fixture(autouse=True)
 def nothing_learnt(monkeypatch):
-    monkeypatch.setattr(masking, "_names", {})
-    masking._learn_variable.cache_clear()
+    monkeypatch.setattr(masking, "_known", {})
 
 
 def leaks(project, run):
@@ -76,6 +80,92 @@ def test_the_environment(project, monkeypatch, extractor):
     run = project.run(*REPORTS, "--snapshot-update", extractor=extractor)
     assert leaks(project, run) == []
     assert b"[MY_TOKEN]" in b"".join(project.files().values())
+    assert ("An output held the secret [MY_TOKEN]" in run.text) == (extractor == "ext:echoes")
+
+
+SIGNATURE = "k7Fq29ZxAb"
+PICTURE = f"![pier](https://cdn.example/pier.png?signature={SIGNATURE})"
+TELLERS = """
+    def extract(text, case, **options):
+        if case.name.endswith("b"):
+            return text + PICTURE
+        if text == "prints":
+            print("skipping", PICTURE)
+        if text == "raises":
+            raise ValueError(PICTURE)
+        return text
+"""
+FIXTURE_THAT_SETS_A_KEY = f"""
+    import pytest
+    @pytest.fixture(autouse=True)
+    def key(monkeypatch): monkeypatch.setenv("CDN_KEY", "{SIGNATURE}")
+"""
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        pytest.param({"a/source.md": "prints"}, id="its log"),
+        pytest.param({"a/source.md": "raises"}, id="its error"),
+        pytest.param({"a/conftest.py": FIXTURE_THAT_SETS_A_KEY}, id="its environment"),
+        pytest.param(
+            {"a/webbench.yaml": f"extractor: {{spec: 'ext:extract', options: {{api_key: {SIGNATURE}}}}}"},
+            id="its options",
+        ),
+    ],
+)
+def test_one_case_does_not_change_the_output_of_another(project, files):
+    project.write(CASE | {"b/source.md": "Boats sail.", "b/expected.md": "Boats sail."} | files)
+    project.write({"webbench.yaml": "extractor: 'ext:extract'", "ext.py": f"    PICTURE = {PICTURE!r}{TELLERS}"})
+    project.run("--snapshot-update")
+    assert (project.path / "b/snapshot.md").read_text() == f"Boats sail.{PICTURE}"
+
+
+def test_a_key_that_the_worker_has_loaded_is_masked_in_its_output(project):
+    loader = f"import os\ndef run(text):\n    os.environ['DOTENV_KEY'] = {KEY!r}\n    return text + {KEY!r}"
+    project.write(CASE | {"ext.py": loader})
+    assert leaks(project, project.run(*REPORTS, "--snapshot-update", extractor="ext:run")) == []
+    assert (project.path / "a/snapshot.md").read_text() == "Boats sail.[DOTENV_KEY]"
+
+
+def test_a_placeholder_is_stored_as_it_was_returned(project):
+    project.write(CASE | {"ext.py": "def run(text, image_token): return f'{text} {image_token}'"})
+    project.run("--snapshot-update", "--webbench-option=image_token=IMAGE_PLACEHOLDER", extractor="ext:run")
+    assert (project.path / "a/snapshot.md").read_text() == "Boats sail. IMAGE_PLACEHOLDER"
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "is_credential", "is_only_for_access"),
+    [
+        ("image_token", "IMAGE_PLACEHOLDER", False, False),
+        ("image_token", "[[IMAGE_0001]]", False, False),
+        ("page_break_token", "----PAGEBREAK2----", False, False),
+        ("content_key", "articleBodyContent", False, False),
+        ("signature", "SIGNATURE_REMOVED", False, False),
+        ("pass", "second", False, False),
+        ("cookies", "accept", False, False),
+        ("cookie_selector", "#CybotCookiebotDialog", False, False),
+        ("cookie_selector", ".css-1x2y3z4", True, False),
+        ("password_selector", ".login", False, False),
+        ("password", "tulip", False, True),
+        ("db_password", "correct-horse-battery", True, True),
+        ("api_key", "made-of-plain-words", True, True),
+        ("hf_token", "hf_QWkLmzPxRtYbNcVaSdFgHjKlOpIuYtRe", True, True),
+        ("service_token", "tok_live_abcdef123456", True, True),
+        ("openai_key", "3f2b8c1e-9d4a-4e7b-a1c6-5d0e8f7a2b9c", True, True),
+    ],
+)
+def test_settings_are_told_from_credentials(name, value, is_credential, is_only_for_access):
+    secret, *_ = secrets_in({name: value})
+    assert (secret.is_credential, secret.is_only_for_access) == (is_credential, is_only_for_access)
+
+
+@given(
+    st.integers(), st.sampled_from([string.hexdigits[:16], string.ascii_letters, string.ascii_letters + string.digits])
+)
+def test_a_random_key_is_a_credential_under_any_secret_name(seed, alphabet):
+    key = "".join(Random(seed).choices(alphabet, k=32))
+    assert Secret("service_token", f"svc_{key}").is_credential
 
 
 def test_a_pages_own_words_are_never_masked(project, monkeypatch):

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from ..extraction import Extraction
+from ..inputs.secrets import Secret
 
 
 class Attempt(Struct, omit_defaults=True):
@@ -13,3 +14,5 @@ class Attempt(Struct, omit_defaults=True):
     latency_ms: float | None = None
     printed: str = ""  # the end of what an isolated extractor printed
     reused: bool | None = None  # whether a recording stood in for the extractor, in a run that allows it
+    secrets: list[Secret] = []  # in its worker's environment after the call; gone once the attempt is masked
+    masked: list[str] = []  # the names of the secrets that were taken out of its output

@@ -14,6 +14,7 @@ import msgspec
 from ..cases.model import Case, CaseInput
 from ..errors import WebbenchError, unknown
 from ..inputs import masking
+from ..inputs.secrets import Secret, secrets_in
 from ..settings.schema import Spec
 from .adapters import ADAPTERS, Adapter
 from .attempt import Attempt
@@ -55,8 +56,9 @@ class Extractor:
         named = known.get(spec.spec)
         if isinstance(named, str):  # a hook's name for another spec
             spec = msgspec.structs.replace(spec, spec=named)
-        masking.learn(spec.spec)  # a hook's, which no setting has shown
         self.spec = spec
+        self._own_secrets = [*secrets_in(spec.spec), *secrets_in(spec.options)]
+        masking.remember(self._own_secrets)  # a hook's, which no setting has shown
         self._base = base
         self._debug = debug
         self._kind, _, self._target = spec.spec.partition(":")  # for a function, its module and its name
@@ -115,7 +117,12 @@ class Extractor:
 
     def run(self, case: Case, nodeid: str, timeout: float, fixture: Callable[[str], Any] = no_fixtures) -> Attempt:
         """The extractor's attempt at a case, with no secret in it."""
-        return _masked(self._attempt(case, nodeid, timeout, fixture), case)
+        attempt = self._attempt(case, nodeid, timeout, fixture)
+        return _masked(attempt, case, [*self.secrets(), *attempt.secrets])
+
+    def secrets(self) -> list[Secret]:
+        """Return those that it can see now: in its spec and options, on the command line and in the environment."""
+        return [*self._own_secrets, *masking.secrets_of_the_run()]
 
     def _attempt(self, case: Case, nodeid: str, timeout: float, fixture: Callable[[str], Any]) -> Attempt:
         if case.problem:
@@ -160,8 +167,8 @@ class Extractor:
             self._pool.close()
 
 
-def _masked(attempt: Attempt, case: Case) -> Attempt:
-    """A copy of the attempt with no secret in its error, its log or its output."""
+def _masked(attempt: Attempt, case: Case, secrets: list[Secret]) -> Attempt:
+    """Return a copy of the attempt with no known secret in its error or its log, and none of these in its output."""
 
     def source_text() -> str:
         if not case.source or case.source.is_binary:
@@ -173,7 +180,9 @@ def _masked(attempt: Attempt, case: Case) -> Attempt:
         masked.error = masking.mask(attempt.error)
     masked.printed = masking.mask(attempt.printed)
     if attempt.extraction:
-        masked.extraction = _with_texts(attempt.extraction, masking.output_masker(source_text))
+        masker = masking.OutputMasker(secrets, source_text)
+        masked.extraction = _with_texts(attempt.extraction, masker)
+        masked.masked = sorted(masker.masked_names)
     return masked
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from ..inputs import masking
 from ..inputs.environment import variables
+from ..inputs.secrets import Secret
 from ..settings.schema import Spec
 from .attempt import Attempt
 from .calling import Request, milliseconds_since
@@ -38,6 +39,7 @@ class Isolated:
         self._process: Process | None = None
         self._load_error: str | None = None  # once there is one, every case gets it and nothing is started again
         self._log = b""
+        self._secrets: list[Secret] = []  # that came with the last answer
 
     def run(self, request: Request, timeout: float) -> Attempt:
         """The worker's attempt with the end of what it printed, or an error if it fails to load, crashes or hangs."""
@@ -53,6 +55,7 @@ class Isolated:
             self._kill()
             raise
         attempt.printed = self._log.decode(errors="replace")
+        attempt.secrets = self._secrets
         return attempt
 
     def _load(self, case_timeout: float) -> None:
@@ -97,8 +100,8 @@ class Isolated:
                     watched.remove(printed)
             if connection in ready:
                 with suppress(EOFError, OSError):
-                    secrets, answer = connection.recv()
-                    masking.adopt(secrets)
+                    self._secrets, answer = connection.recv()
+                    masking.remember(self._secrets)
                     return answer
                 with suppress(subprocess.TimeoutExpired):
                     child.wait(pause)

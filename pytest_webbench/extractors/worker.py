@@ -36,7 +36,7 @@ def serve(descriptor: int) -> None:
     for stream in (sys.stdout, sys.stderr):  # pytest reads both as UTF-8, whatever the console's encoding
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     from ..cases.model import decode
-    from ..inputs import masking
+    from ..inputs.secrets import secrets_in_environment
     from .calling import call
 
     decode(b"", ".html")  # so that its imports are neither timed nor waited for
@@ -54,8 +54,8 @@ def serve(descriptor: int) -> None:
         return message
 
     def send(answer: object) -> None:
-        """Each answer comes with the secrets known here, such as those that the extractor loaded from a .env file."""
-        parent.send((masking.known(), answer))
+        """Each answer comes with the secrets of this environment, which the extractor may have loaded from a .env file."""
+        parent.send((secrets_in_environment(), answer))
 
     search_path, spec, base = receive()
     sys.path[:] = search_path

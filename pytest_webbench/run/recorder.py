@@ -97,7 +97,6 @@ def _reusable(archive: Archive, job: Job) -> Recording | None:
 def _setup(job: Job) -> str:
     """A digest of all that the extractor is given, but for the source and any credentials."""
     spec = job.extractor.spec
-    masking.learn(spec.options)
     plain_spec = json.loads(msgspec.json.encode(spec))
-    settings = masking.without_credentials(json.dumps(plain_spec, sort_keys=True))
+    settings = masking.without_credentials(json.dumps(plain_spec, sort_keys=True), job.extractor.secrets())
     return digest(settings + json.dumps(msgspec.to_builtins(input_of(job.case))))

@@ -91,6 +91,9 @@ class Trial:
             result = self.failed(attempt, toolbox, selected)
         result.reused = attempt.reused
         result.notices += map(printable, notices)
+        result.notices += [
+            printable(f"An output held the secret [{name}], and has that name in its place") for name in attempt.masked
+        ]
         return result, printable(attempt.printed)
 
     def extract(self, fixture: Callable[[str], Any]) -> tuple[Attempt, list[str]]:
