@@ -1,7 +1,9 @@
 """Reading HTML as a browser builds and shows it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from html import escape, unescape
+from itertools import pairwise
 from typing import Any
 
 import turbohtml
@@ -39,6 +41,11 @@ _BARE_TAG = re.compile(r"<([A-Za-z][\w.-]*+)(?:[ ,][\w ,.]*+)?>")
 _CLOSING_TAG = re.compile(r"</([A-Za-z][\w.-]*)")
 _TABLE_PART = re.compile(r"<t[dhr]", re.IGNORECASE)
 _OWN_ADDRESSES = {"base": "href", "link[rel~=canonical i]": "href", "meta[property='og:url']": "content"}
+_NOSCRIPT = re.compile("<noscript", re.IGNORECASE)
+_LINE_END = re.compile(r"\r\n?|\n")
+_TEXT_ATTRIBUTE = re.compile(
+    r"""(\s(?:href|src|alt|title)\s*=\s*["']?)((?<=")[^"]*|(?<=')[^']*|[^\s>]*)""", re.IGNORECASE
+)
 _PARSERS_DEPTH = 510  # as in browsers, what is nested deeper is hung side by side at this depth
 _LONGEST_DATA_CELL = 2000  # characters
 
@@ -64,6 +71,33 @@ def own_addresses(html: str) -> list[str]:
         if element := root.select_one(f"{selector}[{attribute}]"):
             addresses.append((element.attr(attribute) or "").strip())
     return addresses
+
+
+def with_texts_changed(html: str, change: Callable[[str], str]) -> str:
+    """Return a page with each text, address and picture's description changed, and all other markup as it was."""
+    line_starts = [0, *(line_end.end() for line_end in _LINE_END.finditer(html))]
+    # The tokenizer takes all of a `noscript` for text, and the parser does not. So it sees another name, of equal length.
+    tokens = list(turbohtml.tokenize(_NOSCRIPT.sub("<fallback", html)))
+    starts = [line_starts[token.line - 1] + token.col for token in tokens]
+    parts = []
+    for token, (start, stop) in zip(tokens, pairwise([*starts, len(html)]), strict=True):
+        written = html[start:stop]
+        if token.type == turbohtml.TokenType.TEXT:
+            written = _with_text_changed(written, change)
+        elif token.type == turbohtml.TokenType.START_TAG:
+            written = _TEXT_ATTRIBUTE.sub(lambda match: match[1] + _with_text_changed(match[2], change), written)
+        parts.append(written)
+    return "".join(parts)
+
+
+def _with_text_changed(written: str, change: Callable[[str], str]) -> str:
+    text = unescape(written)
+    changed = change(text)
+    if changed == text:
+        return written
+    if written == text:  # as in a script, where nothing is escaped
+        return changed
+    return escape(changed)
 
 
 def _with_lookalikes_as_text(html: str) -> str:

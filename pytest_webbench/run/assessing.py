@@ -94,7 +94,7 @@ class Assessor:
     @cached_property
     def standard(self) -> Standard:
         reference = self.reference and self.masked(self.reference)
-        blank = partial(blanked_content, masks=self.settings.mask)
+        blank = partial(blanked_content, masks=self.settings.mask) if self.settings.mask else None
         convert = partial(self.converter.as_html, self.case, self.settings.timeout)
         page = Page(self.case.source, self.case.url, blank, convert)
         return Standard(page, reference, self.checklist.kinds, self.settings.skip)

@@ -24,7 +24,7 @@ class Page:
         self,
         source: Source | None,
         url: str | None,
-        blank: Callable[[str], str] = str,
+        blank: Callable[[str], str] | None = None,
         convert: Callable[[], str] | None = None,
     ) -> None:
         """`blank` takes the masked values out of a text. `convert` gives a PDF or an Office file as HTML."""
@@ -64,17 +64,26 @@ class Page:
         if source.is_html:
             from .web import WebPage
 
-            return WebPage(Document(self._blank(self._text or ""), "html", is_page=True))
+            return WebPage(self._as_page(self._text or ""))
         if source.suffix in FORMATS:
-            return Witness(Document(self._blank(self._text or ""), FORMATS[source.suffix]))
+            text = self._text or ""
+            return Witness(Document(self._blank(text) if self._blank else text, FORMATS[source.suffix]))
         if not self._convert or source.suffix not in (".pdf", *OFFICE_SUFFIXES):
             raise WebbenchError(f"it is a {source.suffix} file")
         from .converted import Converted, TextLayer
 
-        document = Document(self._blank(self._convert()), "html", is_page=True)
+        document = self._as_page(self._convert())
         if source.suffix == ".pdf":
             return TextLayer(document)
         return Converted(document)
+
+    def _as_page(self, html: str) -> Document:
+        """Read HTML with its masked values blanked. A mask is meant for outputs, so it must not reach the markup."""
+        if self._blank:
+            from ..document.html import with_texts_changed
+
+            html = with_texts_changed(html, self._blank)
+        return Document(html, "html", is_page=True)
 
     def _bases(self) -> list[str]:
         """Each address that an extractor may resolve the page's links against."""
