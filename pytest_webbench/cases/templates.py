@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from ..errors import InputError, place
+from ..inputs.files import relative_path
 from ..settings.layers import FILE_NAME
 from ..settings.schema import PLACEHOLDER, Template
 from .expectations import add_expectations
@@ -41,14 +42,14 @@ def _pattern(template: str) -> re.Pattern[str]:
 @cache
 def _from_base(template: str, base: Path) -> str:
     """One spelling for `./html`, `../data/html` and an absolute path."""
-    return Path(os.path.relpath(base / Path(template).expanduser(), base)).as_posix()
+    return Path(relative_path(base / Path(template).expanduser(), base)).as_posix()
 
 
 def _values_in(path: Path, template: str | None, base: Path) -> dict[str, str]:
     """What each placeholder stands for in this path; empty if the path does not fit the template."""
     if not template:
         return {}
-    relative = os.path.relpath(path, base).replace(os.sep, "/")
+    relative = relative_path(path, base).replace(os.sep, "/")
     if match := _pattern(_from_base(template, base)).fullmatch(relative):
         return match.groupdict()
     return {}

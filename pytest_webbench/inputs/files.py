@@ -122,6 +122,14 @@ def inside(root: Path, relative: str) -> Path | None:
     return path
 
 
+def relative_path(path: Path, start: Path) -> str:
+    """Return the way from `start` to `path`, or `path` itself if there is none, as between two drives of Windows."""
+    try:
+        return os.path.relpath(path, start)
+    except ValueError:
+        return str(path)
+
+
 def file_name(name: str, *, is_ambiguous: bool = False) -> str:
     """A stem that is safe on every file system. One that had to change, or `is_ambiguous`, ends in a digest."""
     safe = _UNSAFE.sub("_", unicodedata.normalize("NFC", name))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ..errors import InputError, WebbenchError
 from . import limits
+from .files import relative_path
 
 _LINK_MODE = b"120000"
 _MOST_LINKS = 8  # in a chain; a longer one is taken for a circle
@@ -73,8 +74,8 @@ class Revision:
         return folders
 
     def _key_of(self, folder: Path) -> str:
-        """As git spells a folder. One outside the repository starts with `..`, and so has no files."""
-        relative = Path(os.path.relpath(folder.resolve(), self._top))
+        """As git spells a folder. One outside the repository starts with `..` or a drive, and so has no files."""
+        relative = Path(relative_path(folder.resolve(), self._top))
         return "/".join(relative.parts)
 
     def names_in(self, folder: Path) -> list[str]:

@@ -1,6 +1,5 @@
 """From a file to its cases, their extractors, and a test item for each check."""
 
-import os
 import re
 from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
@@ -12,7 +11,7 @@ import pytest
 
 from ..cases.model import Case, Reader
 from ..errors import WebbenchError, place
-from ..inputs.files import set_aside
+from ..inputs.files import relative_path, set_aside
 from ..inputs.masking import mask
 from ..inputs.quoting import count, printable
 from ..run.checklist import EXTRACT, Checklist
@@ -102,7 +101,7 @@ class Collecting:
     def _file(self, parent: pytest.Collector, path: Path, children: Callable[[CaseFile], Nodes]) -> CaseFile:
         if path.is_relative_to(self._config.rootpath):
             return CaseFile.from_parent(parent, path=path, children=children)
-        nodeid = Path(os.path.relpath(path, self._config.rootpath)).as_posix()  # pytest's own would not be unique
+        nodeid = Path(relative_path(path, self._config.rootpath)).as_posix()  # pytest's own would not be unique
         return CaseFile.from_parent(parent, path=path, children=children, nodeid=nodeid)
 
     def _fail(self, error: WebbenchError, file: CaseFile) -> Nodes:

@@ -1,6 +1,5 @@
 """Working out, during collection, what a run consists of and whether it is a whole one."""
 
-import os
 from collections.abc import Iterable, Iterator
 from itertools import islice, product
 from pathlib import Path
@@ -10,7 +9,7 @@ import pytest
 from ..cases.model import Case
 from ..errors import place
 from ..extractors.extractor import Extractor
-from ..inputs.files import digest
+from ..inputs.files import digest, relative_path
 from ..inputs.masking import mask
 from ..inputs.quoting import count, printable
 from ..reports.summary import Plan, Scope
@@ -49,7 +48,7 @@ class Planner:
         origin = settings.origin("gates")
         if not origin.file:
             return ""
-        return Path(os.path.relpath(origin.file.path, self._config.rootpath)).as_posix()
+        return Path(relative_path(origin.file.path, self._config.rootpath)).as_posix()
 
     def use(self, settings: Effective, extractors: Iterable[Extractor]) -> None:
         """`extractors` are those that run under these settings, be it to be judged or to be judged against."""

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from ..inputs.files import write_file
+from ..inputs.files import relative_path, write_file
 from ..inputs.masking import mask
 
 CACHE_NAME = "webbench"  # of our folder in pytest's cache
@@ -67,7 +67,7 @@ def masked(flag: Flag) -> Flag:
 
 def save(cache: Path, folder: Path, paths: Sequence[str], words: Sequence[str]) -> None:
     """`cache` is our folder in pytest's, and `words` are the run's command line."""
-    run = LastRun(os.path.relpath(folder, cache), list(map(mask, paths)), list(map(masked, defining_flags(words))))
+    run = LastRun(relative_path(folder, cache), list(map(mask, paths)), list(map(masked, defining_flags(words))))
     write_file(cache / _FILE_NAME, msgspec.json.encode(run))
 
 

@@ -12,7 +12,7 @@ from msgspec import Struct
 from ..cases.model import Case
 from ..errors import WebbenchError, place
 from ..extraction import Extraction
-from ..inputs.files import digest, write_file
+from ..inputs.files import digest, relative_path, write_file
 from .results import CaseResult
 from .shelves import Baseline
 from .snapshots import ALL_SUFFIXES, Snapshot
@@ -93,7 +93,7 @@ class Store:
             pending.seals.append(Seal(self._relative(path), is_shared, _state(path, is_shared=is_shared)))
 
     def _relative(self, path: Path) -> str:
-        return os.path.relpath(path, self._folder)
+        return relative_path(path, self._folder)
 
     def _absolute(self, path: str) -> Path:
         return Path(os.path.normpath(self._folder / path))

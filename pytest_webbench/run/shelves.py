@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from ..errors import WebbenchError, place
+from ..inputs.files import relative_path
 from ..settings.schema import DEFAULT, NAME
 from .snapshots import ALL_SUFFIXES, DATA_SUFFIX, Snapshot
 
@@ -20,8 +22,10 @@ def relocated(folder: Path, snapshot_dir: Path | None) -> Path:
     """Under `snapshot_dir`, the way from its parent to this folder: the same wherever pytest is started."""
     if not snapshot_dir:
         return folder
-    steps = Path(os.path.relpath(folder, snapshot_dir.parent)).parts
-    return snapshot_dir.joinpath(*(_STEP_UP if step == ".." else step for step in steps))
+    way = Path(relative_path(folder, snapshot_dir.parent))
+    if way.is_absolute():  # joining it would lead out of `snapshot_dir`
+        raise WebbenchError(f"snapshot_dir must be on the same drive as {place(folder)}")
+    return snapshot_dir.joinpath(*(_STEP_UP if step == ".." else step for step in way.parts))
 
 
 def mirrored_by(folder: Path, snapshot_dir: Path) -> Path:
