@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import pkgutil
@@ -11,6 +12,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import pytest_webbench
+from pytest_webbench.cli import main
 
 ROOT = Path(__file__).parent.parent
 SHARED = Path(os.environ.get("WEBBENCH_TEST_DATA", ROOT.parent / "shared"))
@@ -133,6 +135,19 @@ class Project:
 @pytest.fixture
 def project(pytester, tmp_path):
     return Project(pytester, tmp_path)
+
+
+@pytest.fixture
+def webbench(capsys, monkeypatch):
+    """Runs the `webbench` command in this process, and gives its exit code and all that it printed."""
+
+    def call(*arguments, typed=""):
+        capsys.readouterr()
+        monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+        code = main(arguments)
+        return code, "".join(capsys.readouterr())
+
+    return call
 
 
 @pytest.fixture

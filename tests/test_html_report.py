@@ -180,6 +180,75 @@ def test_a_whole_review_ends_in_a_command_that_accepts_what_was_ticked(project, 
     assert unsettled == {"long": "worse", "table": "worse"}
 
 
+class Ticking:
+    """Ticks in the report of a run, and runs the command that it then shows."""
+
+    def __init__(self, project, report, webbench):
+        self._project, self._report, self._webbench = project, report, webbench
+        project.write(UPGRADE)
+        self.summary = run(project).summary
+        self._before = project.files()
+
+    def case(self, name):
+        self._report.open(f"#case=cases/{name}/source.html")
+        self._report.page.wait_for_selector(f"#case h2:text-is('{name}')")
+        self._report.press("x")
+
+    def cause(self, label):
+        (cause,) = [cause for cause in self.summary["causes"] if label in cause["label"]]
+        self._report.open(f"#cause={cause['id']}")
+        self._report.page.wait_for_selector(f".banner b:has-text('{label}')")
+        self._report.press("a")
+
+    def accept(self):
+        """Give the number of cases that the report promises, the exit code, and all cases written so far."""
+        promised = int(self._report.page.inner_text("#settled").split()[1])
+        code, _ = self._webbench(*shlex.split(self._report.page.inner_text("#command"))[1:])
+        files = self._project.files()
+        changed = [name for name in files if name.endswith("snapshot.md") and files[name] != self._before[name]]
+        return promised, code, {name.split("/")[1] for name in changed}
+
+
+@pytest.fixture
+def ticking(project, report, webbench):
+    return Ticking(project, report, webbench)
+
+
+def test_the_command_for_a_cause_and_a_case_and_then_for_more(ticking, report):
+    ticking.cause("from div.quiz")
+    ticking.case("long")
+    assert ticking.accept() == (2, 0, {"quiz", "long"})
+    ticking.case("mended")
+    assert ticking.accept() == (3, 0, {"quiz", "long", "mended"})
+    ticking.cause("cell")
+    assert ticking.accept() == (4, 0, {"quiz", "long", "mended", "table"})
+
+
+def test_causes_that_were_cleared_do_not_count(project, report, webbench):
+    project.write(
+        folder("fare", web_page(FARES, table=TABLE_HTML), text(FARES, TABLE), text(FARES, TABLE.replace("41.5", "415")))
+    )
+    ticking = Ticking(project, report, webbench)
+    ticking.cause("from div.quiz")
+    assert ticking.accept() == (1, 0, {"quiz"})
+    report.page.click("#clear")
+    ticking.cause("cell")
+    assert ticking.accept() == (1, 0, {"quiz", "fare"})
+
+
+def test_the_command_writes_nothing_that_the_report_did_not_show(project, ticking):
+    ticking.cause("from div.quiz")
+    project.write({"outputs/steady.md": text(SHORT, QUIZ)})
+    project.run(extractor="ext:run")
+    assert ticking.accept() == (1, 2, set())
+    project.write({"outputs/steady.md": SHORT, "outputs/quiz.md": text(SHORT, QUIZ.replace(" evening", ""))})
+    project.run(extractor="ext:run")
+    assert ticking.accept() == (1, 2, set())
+    project.write({"outputs/quiz.md": text(SHORT, QUIZ)})
+    project.run("cases/quiz", extractor="ext:run")
+    assert ticking.accept() == (1, 0, {"quiz"})
+
+
 def test_addresses_back_and_a_phone(project, report):
     project.write(UPGRADE)
     run(project, "--webbench-score-only")
@@ -286,7 +355,8 @@ def test_hostile_outputs_sources_and_names_stay_text(project, report):
     assert report.case == name
     assert "<script>window.broken=1</script> </textarea>" in report.page.inner_text(".diff")
     assert 'onclick="broken=1"' in report.page.inner_text(".quotation")
-    assert shlex.split(report.page.inner_text("#command"))[2:] == ["--extractor", "own", "--worse", name]
+    assert shlex.split(report.page.inner_text("#command"))[-1] == name
+    assert main(shlex.split(report.page.inner_text("#command"))[1:]) == 0
     assert report.page.evaluate("[window.broken, document.images.length]") == [None, 0]
 
 
@@ -318,7 +388,7 @@ def test_nothing_vanishes_from_a_large_run(project, report):
     report.press("x")
     assert (report.texts(".turn"), report.texts(".score")) == (["200 earlier"], ["overall 0.750 → 0.500"])
     assert "7 lesser findings left out" in page.inner_text(".findings")
-    assert page.inner_text("#command") == "webbench accept d::249"  # two cases have its name
+    assert page.inner_text("#command").endswith(" d::249")  # two cases have its name
 
 
 def test_a_run_against_another_version_has_nothing_to_tick(project, report):

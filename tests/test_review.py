@@ -1,12 +1,9 @@
 """Reviewing the last run without extracting again: `review`, `show` and `accept`, and what a run prints."""
 
-import io
 import json
 
 import pytest
 from test_witness import ALL, FAULTS, PAGE, A, B, C, D, E, article, text
-
-from pytest_webbench.cli import main
 
 BOXED = article(A, B, C, D, f"<div class=box>{E}</div>", after="<div class=note>Mind the step</div>")
 CASES = {
@@ -33,17 +30,6 @@ def suite(project):
         project.write({f"c/{name}/source.html": page, f"c/{name}/snapshot.md": snapshot, f"out/{name}.md": output})
     project.last = project.run("c", extractor="recorded:out")
     return project
-
-
-@pytest.fixture
-def webbench(capsys, monkeypatch):
-    def call(*arguments, typed=""):
-        capsys.readouterr()
-        monkeypatch.setattr("sys.stdin", io.StringIO(typed))
-        code = main(arguments)
-        return code, "".join(capsys.readouterr())
-
-    return call
 
 
 def accepted(project):
@@ -117,11 +103,62 @@ def test_accept_by_cause_waits_for_every_cause_of_a_case(suite, webbench):
     assert webbench("accept", "--cause", "zz")[0] == 2
 
 
-@pytest.mark.parametrize("file", ["source.html", "snapshot.md", "snapshot.json"])
-def test_accept_refuses_after_a_file_has_changed(suite, webbench, file):
-    suite.write({f"c/box/{file}": "edited"})
-    code, said = webbench("accept", "box")
-    assert (code, accepted(suite), f"{file} has changed since the run" in said) == (1, set(), True)
+def test_cases_may_follow_causes(suite, webbench):
+    box, note = cause(suite.last, "text gained from div.box"), cause(suite.last, "text lost from div.note")
+    assert (webbench("accept", "--cause", box, "nothing")[0], accepted(suite)) == (2, set())
+    assert (webbench("accept", "--cause", box, note[:6], "mended")[0], accepted(suite)) == (
+        0,
+        {"box", "both", "mended"},
+    )
+
+
+def test_a_word_that_could_start_a_cause_or_a_case(suite, webbench):
+    box, note = cause(suite.last, "text gained from div.box"), cause(suite.last, "text lost from div.note")
+    for name in (note[:2], f"{note[:4]}x"):
+        suite.write({f"c/{name}/source.html": PAGE, f"c/{name}/snapshot.md": FAULTS["glued"], f"out/{name}.md": ALL})
+    suite.run("c", extractor="recorded:out")
+    assert (webbench("accept", "--cause", box, note[:4])[0], accepted(suite)) == (2, set())
+    assert f"Accepted {note[:2]}." in webbench("accept", "--cause", box, note[:2])[1]
+    assert accepted(suite) == {"box"}
+
+
+def test_a_cause_stays_open_when_its_case_is_refused(suite, webbench):
+    lost = cause(suite.last, "text lost from p")
+    assert webbench("accept", "--cause", lost)[0] == 1
+    assert lost in webbench("review", "--list")[1]
+
+
+FIXTURE = {"source.html": PAGE, "snapshot.md": ALL}
+JUDGED = FIXTURE | {"expected.md": ALL, "expected.yaml": "tags: [mill]"}
+TEMPLATE = {
+    "webbench.yaml": "cases: [{source: 'p/{name}.html', expected: 'r/{name}.md', expectations: 'e/{name}.yaml'}]",
+    "p/a.html": PAGE,
+    "r/a.md": ALL,
+    "e/a.yaml": "tags: [mill]",
+}
+
+
+@pytest.mark.parametrize(
+    ("files", "edited"),
+    [
+        *(pytest.param(JUDGED, name, id=f"edited {name}") for name in JUDGED),
+        *(
+            pytest.param(FIXTURE, name, id=f"added {name}")
+            for name in ("snapshot.json", "expected.md", "expected.json")
+        ),
+        pytest.param(FIXTURE | {"expected.json": {"tags": ["mill"]}}, "expected.json", id="edited expected.json"),
+        *(pytest.param(TEMPLATE, name, id=f"template's {name}") for name in TEMPLATE),
+    ],
+)
+def test_accept_refuses_after_a_file_has_changed(project, webbench, files, edited):
+    project.write({f"a/{name}": content for name, content in files.items()} | {"out/a.md": ALL})
+    project.run("a", "--snapshot-update", extractor="recorded:out")
+    project.write({"out/a.md": FAULTS["digit"]})
+    project.run("a", extractor="recorded:out")
+    project.write({f"a/{edited}": "edited"})
+    before = project.files()
+    code, said = webbench("accept", "a", "--worse")
+    assert (code, f"{edited} has changed since the run" in said, project.files()) == (1, True, before)
 
 
 def test_review_needs_no_second_extraction(suite, webbench):

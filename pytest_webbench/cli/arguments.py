@@ -78,7 +78,7 @@ def build_parser() -> argparse.ArgumentParser:
     accept.add_argument(
         "--cause",
         dest="causes",
-        action="extend",
+        action="append",
         nargs="+",
         default=[],
         metavar="ID",
@@ -86,6 +86,9 @@ def build_parser() -> argparse.ArgumentParser:
     )
     accept.add_argument("--better", action="store_true", help="all that are better")
     accept.add_argument("--worse", action="store_true", help="allow those that are worse")
+    accept.add_argument(
+        "--from-report", metavar="CHECKSUM", help="as the HTML report gives it: write just what that showed, or nothing"
+    )
     for reviewing in (review, show, accept):
         reviewing.add_argument("--extractor", metavar="NAME", help="only the outputs of this one")
 

@@ -12,7 +12,9 @@ from pathlib import Path
 from ..errors import WebbenchError, place
 from ..inputs.masking import learn, mask
 from ..inputs.quoting import count, printable
-from ..run.last_run import AGAINST, defining_flags
+from ..run.choosing import whole_matches
+from ..run.history import History
+from ..run.last_run import AGAINST, caches, defining_flags
 from ..run.reduce_jobs import Job, Reduced, read_answer, write_job
 from .invocation import Invocation, invocation_for, words_of
 
@@ -28,6 +30,7 @@ def run(arguments: argparse.Namespace) -> int:
     invocation = invocation_for(arguments.pytest_arguments, arguments.extractor)
     job = Job(
         case=printable(arguments.case),
+        is_whole_name=_is_known_case(arguments.case, invocation.folder),
         finding=arguments.finding,
         most_calls=arguments.max_calls,
         name=arguments.name and printable(arguments.name),
@@ -42,6 +45,11 @@ def run(arguments: argparse.Namespace) -> int:
     for line in _account(reduced, invocation, time.monotonic() - started):
         print(printable(mask(line)))
     return 0
+
+
+def _is_known_case(wanted: str, folder: Path) -> bool:
+    runs = [run for cache in caches(folder) for run in History(cache).runs]
+    return any(whole_matches(wanted, run.record.names) for run in runs)
 
 
 def _under_pytest(job: Job, invocation: Invocation) -> Reduced:

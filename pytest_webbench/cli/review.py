@@ -5,6 +5,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 
+from ..errors import WebbenchError
 from ..inputs.quoting import count, list_some, printable
 from ..reports.causes import Family, decisions
 from ..run.pending import Pending
@@ -28,18 +29,23 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.list:
         for line in _listed(desk):
             print(printable(line))
+        desk.print_outdated(desk.outdated)
         return 0
+    for pending in desk.pendings:
+        if change := desk.change_since(pending):
+            raise WebbenchError(f"{change}; run the tests again")
     review = _Review(desk)
     try:
         review.go_through()
     except (_Quit, KeyboardInterrupt):
         print()
-    left = [pending for pending in desk.pendings if pending.result.verdict in ("worse", "changed")]
+    left = [pending for pending in (*desk.pendings, *desk.outdated) if pending.result.verdict in ("worse", "changed")]
     print(
         f"{count(review.decisions, 'decision')}: {count(desk.written, 'snapshot')} written, {len(left)} still failing."
     )
     if left:
         print(printable(f"Still failing: {list_some(list(map(desk.name, left)), _NAMED, str)}"))
+    desk.print_outdated(desk.outdated)
     return 1 if left or desk.failures else 0
 
 
@@ -147,6 +153,7 @@ class _Review:
                 typed = input(f"{menu}? ").strip().lower()
             except EOFError:
                 raise _Quit from None
+            self._desk.look_again()
             if not sys.stdin.isatty():
                 print(printable(typed))
             answer = next((key for key in keys if typed and _CHOICES[key].startswith(typed)), None)

@@ -2,6 +2,7 @@
 
 import argparse
 
+from ..inputs.quoting import printable
 from .reviewing.desk import Desk
 from .reviewing.showing import case_lines
 
@@ -11,4 +12,6 @@ def run(arguments: argparse.Namespace) -> int:
     pending = desk.find(arguments.case)
     for line in case_lines(pending, desk.name(pending)):
         print(line)
+    if reason := desk.why_outdated(pending) or desk.change_since(pending):
+        print(printable(f"This may be out of date: {reason}."))
     return 0

@@ -137,3 +137,20 @@ class Revision:
             with self._reader:
                 self._reader.kill()
             self._reader = None
+
+
+def current_branch(folder: Path) -> str | None:
+    """None without git, outside a repository, and on a detached HEAD."""
+    try:
+        return os.fsdecode(_git(folder, "symbolic-ref", "--short", "HEAD"))
+    except WebbenchError:
+        return None
+
+
+def checkout_files(folder: Path) -> list[str]:
+    """The whole checkout's files that are not ignored, as paths from `folder`. Empty outside a repository."""
+    try:
+        listing = _git(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard", ":/")
+    except WebbenchError:
+        return []
+    return [os.fsdecode(name) for name in listing.split(b"\0") if name]

@@ -1,13 +1,17 @@
 """Every use of a name that pytest or xdist does not promise to keep."""
 
+import os
 from collections.abc import Callable
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import pytest
 from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks
 
 _OWNS_ITS_QUEUE = "webbench_owns_its_queue"
+_SHARED_RUN_ID = "webbench_run_id"
+_RUN_ID = pytest.StashKey[str]()
 
 
 class LazyFunction(pytest.Function):
@@ -82,6 +86,27 @@ def has_workers_elsewhere(config: pytest.Config) -> bool:
 def worker_output(holder: object) -> dict[str, str]:
     """What a worker hands to the controller at its end. `holder` is the worker's config, or its node in the controller."""
     return getattr(holder, "workeroutput", {})
+
+
+def run_id(config: Any) -> str:
+    """Return a name for this run, which its controller and its workers share."""
+    given = config.workerinput.get(_SHARED_RUN_ID) if is_worker(config) else None
+    return str(config.stash.setdefault(_RUN_ID, given or os.urandom(8).hex()))
+
+
+def share_run_id(node: Any) -> None:
+    """Tell a worker that is about to start which run it is a part of."""
+    node.workerinput[_SHARED_RUN_ID] = run_id(node.config)
+
+
+def cache_dir(config: pytest.Config) -> Path | None:
+    """Return the folder of pytest's cache, or None if that is switched off."""
+    return config.cache._cachedir if hasattr(config, "cache") else None
+
+
+def cache_at(folder: Path, config: pytest.Config) -> pytest.Cache:
+    """Return a cache in another folder. Unlike a plain folder, it makes the files that hide it from git and backups."""
+    return pytest.Cache(folder, config, _ispytest=True)
 
 
 def promise_queue(node: Any) -> None:

@@ -68,7 +68,7 @@ class Reducing:
                 trial = item.shared.trial
                 by_case.setdefault(trial.nodeid, {}).setdefault(trial.extractor_name, item)
                 names[trial.nodeid] = trial.case.name
-        nodeid = choose_case(self._job.case, names)
+        nodeid = choose_case(self._job.case, names, is_whole=self._job.is_whole_name)
         by_extractor = by_case[nodeid]
         if len(by_extractor) == 1:
             return next(iter(by_extractor.values()))

@@ -44,6 +44,10 @@ class Reporter:
     def results(self) -> list[CaseResult]:
         return list(self._results.values())
 
+    @property
+    def plan(self) -> Plan:
+        return self._plan
+
     def send(self, report: pytest.TestReport, result: CaseResult) -> None:
         if self._is_worker:  # only plain data can cross to the controller
             report.webbench_result = msgspec.json.encode(result).decode()  # type: ignore[attr-defined]

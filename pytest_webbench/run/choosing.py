@@ -8,18 +8,33 @@ from ..inputs.quoting import count
 _MOST_CANDIDATES = 10  # the rest are counted
 
 
-def choose_case(wanted: str, names: Mapping[str, str]) -> str:
-    """Take a name, a node id or a unique start of either, and give the node id. `names` are by node id.
+def whole_matches(wanted: str, names: Mapping[str, str]) -> list[str]:
+    """Return the cases with this name or node id, or else those in this folder. `names` are by node id.
 
     The node id of one of a case's checks, as pytest prints it for a failure, stands for the case.
     """
-    whole, begun = [], []
-    for nodeid, name in names.items():
-        if wanted in (nodeid, name) or wanted.startswith(f"{nodeid}::") or nodeid.startswith(f"{wanted.rstrip('/')}/"):
-            whole.append(nodeid)
-        elif nodeid.startswith(wanted) or name.startswith(wanted):
-            begun.append(nodeid)
-    matches = whole or begun
+    named = [nodeid for nodeid, name in names.items() if wanted in (nodeid, name) or wanted.startswith(f"{nodeid}::")]
+    return named or [nodeid for nodeid in names if nodeid.startswith(f"{wanted.rstrip('/')}/")]
+
+
+def start_matches(wanted: str, names: Mapping[str, str]) -> list[str]:
+    """Return the cases whose name or node id starts so. A number is not split: `page1` is no start of `page10`."""
+
+    def is_start_of(text: str) -> bool:
+        splits_a_number = wanted[-1:].isdigit() and text[len(wanted) : len(wanted) + 1].isdigit()
+        return bool(wanted) and text.startswith(wanted) and not splits_a_number
+
+    return [nodeid for nodeid, name in names.items() if is_start_of(nodeid) or is_start_of(name)]
+
+
+def choose_case(wanted: str, names: Mapping[str, str], *, is_whole: bool = False) -> str:
+    """Take a name, a node id or a unique start of either, and give the node id.
+
+    `is_whole` says that it is known to be a whole name, perhaps of a case that `names` lacks.
+    """
+    matches = whole_matches(wanted, names)
+    if not matches and not is_whole:
+        matches = start_matches(wanted, names)
     if len(matches) == 1:
         return matches[0]
     if matches:

@@ -12,6 +12,7 @@ from ..inputs.files import relative_path, write_file
 from ..inputs.masking import mask
 
 CACHE_NAME = "webbench"  # of our folder in pytest's cache
+USUAL_CACHE = ".pytest_cache"
 EXTRACTOR, OPTION, AGAINST = "--webbench-extractor", "--webbench-option", "--webbench-against"
 
 _FILE_NAME = "last-run.json"
@@ -23,6 +24,7 @@ _DEFINING_FLAGS = (
 )
 _CONFIG_FILES = ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
 _CACHE_DIR = re.compile(r"""^\s*cache_dir\s*=\s*["']?([^"'\n]+?)["']?\s*$""", re.MULTILINE)
+_VARIABLE = re.compile(r"[$%]")
 
 
 class Flag(msgspec.Struct, frozen=True):
@@ -73,7 +75,7 @@ def save(cache: Path, folder: Path, paths: Sequence[str], words: Sequence[str]) 
 
 def load(start: Path) -> LastRun | None:
     """From the nearest cache at or above a folder. None if there is none that this release can read."""
-    for cache in _caches(start):
+    for cache in caches(start, with_variables=True):
         with suppress(OSError, msgspec.DecodeError):
             run = msgspec.json.decode((cache / _FILE_NAME).read_bytes(), type=LastRun)
             folder = os.path.normpath(cache / run.folder)
@@ -82,20 +84,47 @@ def load(start: Path) -> LastRun | None:
     return None
 
 
-def cache_above(start: Path) -> Path | None:
-    """Our folder in the nearest cache that has had a run."""
-    return next((cache for cache in _caches(start) if (cache / _FILE_NAME).is_file()), None)
+def folder_in(cache_dir: Path) -> Path:
+    """Return where `Cache.mkdir` puts our folder."""
+    return Path(os.path.normpath(cache_dir / "d" / CACHE_NAME))
 
 
-def _caches(start: Path) -> Iterator[Path]:
-    """Where `Cache.mkdir` would put our folder, for each possible rootdir up to the one that configures pytest."""
+def cache_dir_of(cache: Path) -> Path:
+    """The reverse of `folder_in`."""
+    return cache.parent.parent
+
+
+def exists(cache: Path) -> bool:
+    return os.path.isdir(cache)  # noqa: PTH112 (Path.is_dir raises inside a folder that is closed to this user)
+
+
+def caches(start: Path, *, with_variables: bool = False) -> Iterator[Path]:
+    """Yield where our folder may be, for each possible rootdir up to the one that configures pytest.
+
+    A `cache_dir` with a variable, such as $TOX_ENV_DIR, may mean another folder in each process.
+    """
     for folder in (start, *start.parents):
         settings = _pytest_settings(folder)
-        names = [*_CACHE_DIR.findall(settings), ".pytest_cache"]
-        for name in names:
-            yield folder / Path(os.path.expandvars(name)).expanduser() / "d" / CACHE_NAME
+        yield from _fixed_caches(folder, settings)
+        if with_variables:
+            yield from (_cache_named(name, folder) for name in _CACHE_DIR.findall(settings))
         if settings:
             return
+
+
+def all_caches(start: Path) -> list[Path]:
+    """Return our folders that exist at or above a folder, also those of the projects around this one."""
+    found = [cache for folder in (start, *start.parents) for cache in _fixed_caches(folder, _pytest_settings(folder))]
+    return list(filter(exists, dict.fromkeys(found)))
+
+
+def _fixed_caches(folder: Path, settings: str) -> list[Path]:
+    names = [name for name in _CACHE_DIR.findall(settings) if not _VARIABLE.search(name)]
+    return [_cache_named(name, folder) for name in (*names, USUAL_CACHE)]
+
+
+def _cache_named(cache_dir: str, rootdir: Path) -> Path:
+    return folder_in(rootdir / Path(os.path.expandvars(cache_dir)).expanduser())
 
 
 def _pytest_settings(folder: Path) -> str:

@@ -1,30 +1,30 @@
-"""The outputs of the last run that differ from their snapshots, kept in pytest's cache to be reviewed and accepted."""
+"""The outputs of one run that differ from their snapshots, kept in pytest's cache to be reviewed and accepted."""
 
 import hashlib
 import os
-from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
+from ..cases.folders import is_source
 from ..cases.model import Case
 from ..errors import WebbenchError, place
-from ..extraction import Extraction
+from ..extraction import FORMATS, Extraction
 from ..inputs.files import digest, relative_path, write_file
 from .results import CaseResult
 from .shelves import Baseline
 from .snapshots import ALL_SUFFIXES, Snapshot
 
-FOLDER = "pending"  # in our folder of the cache
-
-_VERSION = 1
+_VERSION = 2
 _ABSENT = "absent"
+_EXPECTED_SUFFIXES = (*FORMATS, ".yaml", ".yml", ".json")
+_CHECKSUM_DIGITS = 8  # scripts/command.js adds them up in the same width
 
 
 class Seal(Struct, array_like=True):
-    """What a file was like during the run."""
+    """What a file was like at some time."""
 
     path: str
     is_shared: bool  # by many cases, and so too large to be hashed for each
@@ -49,15 +49,21 @@ class Pending(Struct, kw_only=True):
     other_tries: list[Extraction] = []
     needs_consent: bool = True  # it is worse, or could not be compared in full
     target: Target | None = None  # None if the run was against something other than the snapshots
-    seals: list[Seal] = []
+    seals: list[Seal] = []  # the files that its verdict rests on
     accepted: list[str] = []  # the ids of those of its causes that were accepted so far
+    written: list[Seal] = []  # the snapshot's files, as accepting it left them
+
+    @property
+    def causes(self) -> set[str]:
+        return {note.group for note in self.result.findings if note.fails}
 
     @property
     def open_causes(self) -> set[str]:
-        return {note.group for note in self.result.findings if note.fails} - set(self.accepted)
+        return self.causes - set(self.accepted)
 
 
-def _state(path: Path, *, is_shared: bool) -> str:
+def file_state(path: Path, *, is_shared: bool = False) -> str:
+    """Return a text that changes when the file does."""
     try:
         if is_shared:
             status = path.stat()
@@ -68,62 +74,91 @@ def _state(path: Path, *, is_shared: bool) -> str:
         return _ABSENT
 
 
-def _file_name(result: CaseResult) -> str:
-    return f"{digest(result.nodeid)}{digest(result.extractor + result.nodeid)}.json"
+def file_of(nodeid: str) -> str:
+    return nodeid.partition("::")[0]
+
+
+def file_name(nodeid: str, extractor: str) -> str:
+    """Return the name that an output is kept under, in every run."""
+    return f"{digest(nodeid)}{digest(extractor + nodeid)}.json"
 
 
 def is_pending(result: CaseResult) -> bool:
     return result.verdict not in ("same", "new") and result.snapshot != "written"
 
 
+def checksum(results: list[CaseResult]) -> str:
+    """Return a checksum of these cases and their findings. It is the sum of each one's, so a report can add it up."""
+    total = 0
+    for result in results:
+        findings = [(note.status, note.message, note.words) for note in result.findings]
+        shown = (result.nodeid, result.extractor, result.verdict, findings, result.findings_left_out)
+        total += int(digest(str(shown)), 16)
+    return f"{total % 16**_CHECKSUM_DIGITS:0{_CHECKSUM_DIGITS}x}"
+
+
+def _files_of(case: Case, case_file: Path) -> dict[Path, bool]:
+    """Return the files that define a case, and for each whether other cases share it."""
+    source_file = (case.source.path or case.source.packed_in) if case.source else None
+    is_single = case_file == source_file
+    files = {case_file: not is_single}
+    for path in (case.path, *(rule.path for rule in case.rules)):
+        if path:
+            files[path] = not is_single
+    for path in (source_file, case.reference.path if case.reference else None):
+        if path:
+            files[path] = False
+    if is_source(case_file):  # a fixture may gain a reference or expectations
+        files |= {case_file.with_name(f"expected{suffix}"): False for suffix in _EXPECTED_SUFFIXES}
+    return files
+
+
 class Store:
+    """The folder of one run's pending outputs."""
+
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self.folder = folder
 
     def aim(self, pending: Pending, baseline: Baseline, case: Case, case_file: Path) -> None:
         """Note where its snapshot goes, and the state of each file that its verdict rests on."""
         own = baseline.own
-        pending.target = Target(self._relative(own.folder), own.case_stem, own.extractor)
+        pending.target = Target(relative_path(own.folder, self.folder), own.case_stem, own.extractor)
         files = {snapshot.path(suffix): False for snapshot in (own, baseline.in_force) for suffix in ALL_SUFFIXES}
-        source_file = case.source and (case.source.path or case.source.packed_in)
-        files[source_file or case_file] = not source_file
-        if case.reference:
-            files.setdefault(case.reference.path or case_file, not case.reference.path)
-        for path, is_shared in files.items():
-            pending.seals.append(Seal(self._relative(path), is_shared, _state(path, is_shared=is_shared)))
+        files |= _files_of(case, case_file)
+        pending.seals = [self.seal(path, is_shared=is_shared) for path, is_shared in files.items()]
 
-    def _relative(self, path: Path) -> str:
-        return relative_path(path, self._folder)
+    def seal(self, path: Path, *, is_shared: bool = False) -> Seal:
+        return Seal(relative_path(path, self.folder), is_shared, file_state(path, is_shared=is_shared))
 
-    def _absolute(self, path: str) -> Path:
-        return Path(os.path.normpath(self._folder / path))
+    def absolute(self, path: str) -> Path:
+        return Path(os.path.normpath(self.folder / path))
+
+    def first_changed(self, seals: list[Seal]) -> Path | None:
+        """Return a file that is no longer as it was sealed, if there is one."""
+        for seal in seals:
+            path = self.absolute(seal.path)
+            if file_state(path, is_shared=seal.is_shared) != seal.state:
+                return path
+        return None
+
+    def path_of(self, result: CaseResult) -> Path:
+        return self.folder / file_name(result.nodeid, result.extractor)
 
     def save(self, pending: Pending) -> None:
-        """A cache that cannot be written must not fail the run, nor keep an older output in this one's place."""
+        """Keep an output if that is possible. A cache that cannot be written must not fail the run."""
+        with suppress(WebbenchError, OSError, ValueError, TypeError):
+            write_file(self.path_of(pending.result), msgspec.json.encode(pending))
+
+    def load(self, name: str) -> Pending:
+        path = self.folder / name
         try:
-            write_file(self._folder / _file_name(pending.result), msgspec.json.encode(pending))
-        except (WebbenchError, OSError, ValueError, TypeError):
-            self.forget(pending)
+            return msgspec.json.decode(path.read_bytes(), type=Pending)
+        except (OSError, msgspec.DecodeError):
+            raise WebbenchError(f"{place(path)} cannot be read; run the tests again") from None
 
-    def forget(self, pending: Pending) -> None:
-        with suppress(OSError):
-            (self._folder / _file_name(pending.result)).unlink()
-
-    def keep_only(self, results: Iterable[CaseResult]) -> None:
-        """Drop what earlier runs have left."""
-        wanted: Collection[str] = {_file_name(result) for result in results if is_pending(result)}
-        for path in self._folder.glob("*.json"):
-            if path.name not in wanted:
-                path.unlink(missing_ok=True)
-
-    def load(self) -> list[Pending]:
-        pendings = []
-        for path in sorted(self._folder.glob("*.json")):
-            try:
-                pendings.append(msgspec.json.decode(path.read_bytes(), type=Pending))
-            except (OSError, msgspec.DecodeError):
-                raise WebbenchError(f"{place(path)} cannot be read; run the tests again") from None
-        return pendings
+    def is_written(self, pending: Pending) -> bool:
+        """Whether it was accepted, and its snapshot has not been changed or restored since."""
+        return bool(pending.written) and not self.first_changed(pending.written)
 
     def accept(self, pending: Pending) -> list[str]:
         """Write its snapshot, and give the notices on its other files. The error says why it was not written."""
@@ -131,11 +166,11 @@ class Store:
             raise WebbenchError("it has no output")
         if pending.target is None:
             raise WebbenchError("the run was not against the snapshots; run it again without --webbench-against")
-        for seal in pending.seals:
-            path = self._absolute(seal.path)
-            if _state(path, is_shared=seal.is_shared) != seal.state:
-                raise WebbenchError(f"{place(path)} has changed since the run; run the tests again")
-        snapshot = Snapshot(self._absolute(pending.target.folder), pending.target.stem, pending.target.extractor)
+        if path := self.first_changed(pending.seals):
+            raise WebbenchError(f"{place(path)} has changed since the run; run the tests again")
+        snapshot = Snapshot(self.absolute(pending.target.folder), pending.target.stem, pending.target.extractor)
         notices = snapshot.write(pending.output, pending.other_tries, was_readable=True)
-        self.forget(pending)
+        pending.written = [self.seal(snapshot.path(suffix)) for suffix in ALL_SUFFIXES]
+        pending.accepted = []  # if the snapshot is restored, its causes are open again
+        self.save(pending)
         return notices

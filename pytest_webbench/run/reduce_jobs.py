@@ -11,6 +11,7 @@ class Job(msgspec.Struct, kw_only=True):
     """The command's arguments. `to` is absolute."""
 
     case: str
+    is_whole_name: bool = False  # an earlier run had such a case, so it is not the start of another's name
     finding: int
     most_calls: int
     name: str | None

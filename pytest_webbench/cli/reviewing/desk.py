@@ -1,35 +1,112 @@
-"""The pending outputs of the last run, and what has been decided on them."""
+"""The pending outputs of the runs in pytest's cache, and what has been decided on them."""
 
 from collections.abc import Collection
 from pathlib import Path
 
-from ...errors import WebbenchError, unknown
-from ...inputs.quoting import printable
+from ...errors import WebbenchError, place, unknown
+from ...inputs.quoting import list_some, printable
 from ...reports.causes import causes_of, worst_first
 from ...reports.summary import Cause
 from ...run import last_run
-from ...run.choosing import choose_case
-from ...run.pending import FOLDER, Pending, Store
+from ...run.choosing import choose_case, start_matches, whole_matches
+from ...run.history import History, Run
+from ...run.pending import Pending, file_of
+
+_NAMED = 4
+
+
+def _history(here: Path) -> History:
+    """Return the history with the newest run of the project that this folder is in."""
+    histories = {cache: History(cache) for cache in last_run.all_caches(here)}
+    for history in histories.values():
+        history.check()
+    # Several projects may name one cache_dir.
+    near = [histories[cache] for cache in last_run.caches(here) if cache in histories]
+    near = [history for history in near if any(_is_about(run, here) for run in history.runs)]
+    if not near:
+        raise WebbenchError("there is no run in pytest's cache, here or above; run the tests first")
+    nearest = near[0]
+    last = nearest.runs[-1]
+    if not _is_about(last, here):
+        raise WebbenchError(f"the last run in pytest's cache is that of {place(last.root)}; run the tests again")
+    # A run from a folder further up has a cache of its own.
+    above = [history for history in histories.values() if history.runs and history.runs[-1].has_cases_in(last.root)]
+    return max([nearest, *above], key=lambda history: history.runs[-1].time)
+
+
+def _is_about(run: Run, here: Path) -> bool:
+    """Whether the run's project is around this folder, or else its cache is."""
+    project = last_run.cache_dir_of(run.store.folder.parent.parent).parent
+    is_usual_cache = run.store.folder.is_relative_to(project / last_run.USUAL_CACHE)
+    return here.is_relative_to(run.root) or (is_usual_cache and here.is_relative_to(project))
 
 
 class Desk:
-    """`pendings` are those still to be decided, the worst first. `extractor` leaves only those of one."""
+    """The outputs to decide on, each list with the worst first. `extractor` leaves only those of one.
+
+    `pendings` can be decided, `outdated` need another run first, and `done` were accepted before.
+    """
 
     def __init__(self, extractor: str | None) -> None:
-        cache = last_run.cache_above(Path.cwd())
-        if not cache:
-            raise WebbenchError("there is no run in pytest's cache, here or above; run the tests first")
-        self._store = Store(cache / FOLDER)
-        pendings = self._store.load()
-        names = {pending.result.extractor for pending in pendings}
-        if extractor and pendings and extractor not in names:
-            raise WebbenchError(unknown("extractor with a pending output", extractor, names))
-        by_result = {
-            id(pending.result): pending for pending in pendings if extractor in (None, pending.result.extractor)
-        }
-        self.pendings = [by_result[id(result)] for result in worst_first([it.result for it in by_result.values()])]
-        self._has_several = len(names) > 1 and not extractor
+        self._history = _history(Path.cwd())
+        self._last = self._history.runs[-1].record
+        if self._last.why_no_outputs:
+            raise WebbenchError(f"{self._last.why_no_outputs}, so there is nothing to review here")
+        if not self._last.ended:
+            raise WebbenchError("the last run has not finished; wait for it, or run the tests again")
+        self._runs: dict[int, Run] = {}
+        self._why_outdated: dict[int, str | None] = {}
+        loaded = self._load(self._history)
+        self._names = self._last.names | {pending.result.nodeid: pending.result.name for pending in loaded}
+        extractors = {pending.result.extractor for pending in loaded}
+        if extractor and loaded and extractor not in extractors:
+            raise WebbenchError(unknown("extractor with a pending output", extractor, extractors))
+        self._has_several = len(extractors) > 1 and not extractor
+        self.pendings: list[Pending] = []
+        self.outdated: list[Pending] = []
+        self.done: list[Pending] = []
+        by_result = {id(pending.result): pending for pending in loaded if extractor in (None, pending.result.extractor)}
+        for result in worst_first([pending.result for pending in by_result.values()]):
+            self._list_for(by_result[id(result)]).append(by_result[id(result)])
+        self._changes: dict[Run, str | None] = {}
         self.written = self.failures = 0
+
+    def _load(self, history: History) -> list[Pending]:
+        loaded = []
+        for run, name in history.outputs():
+            pending = run.store.load(name)
+            why_outdated = history.why_outdated(run, name)
+            is_gone = not (run.root / file_of(pending.result.nodeid)).exists()
+            if why_outdated and (is_gone or run.store.is_written(pending)):
+                continue
+            self._runs[id(pending)] = run
+            self._why_outdated[id(pending)] = why_outdated
+            loaded.append(pending)
+        return loaded
+
+    def _list_for(self, pending: Pending) -> list[Pending]:
+        if self.why_outdated(pending):
+            return self.outdated
+        if self._runs[id(pending)].store.is_written(pending):
+            return self.done
+        return self.pendings
+
+    def why_outdated(self, pending: Pending) -> str | None:
+        return self._why_outdated[id(pending)]
+
+    def change_since(self, pending: Pending) -> str | None:
+        """Say what has happened since its run that outdates it, as things stood when this was first asked."""
+        run = self._runs[id(pending)]
+        if run not in self._changes:
+            checkout = run.record.checkout
+            self._changes[run] = checkout.change(run.store, run.root) if checkout else None
+            if self._history.has_new_runs():
+                self._changes[run] = "there has been another run"
+        return self._changes[run]
+
+    def look_again(self) -> None:
+        """Have `change_since` look afresh, as after a wait for the user."""
+        self._changes.clear()
 
     def name(self, pending: Pending) -> str:
         if self._has_several:
@@ -42,20 +119,44 @@ class Desk:
         still_open = set().union(*(pending.open_causes for pending in pendings))
         return [cause for cause in causes_of([pending.result for pending in pendings]) if cause.id in still_open]
 
-    def find(self, wanted: str) -> Pending:
-        """By a name, a node id or a unique start of one."""
-        if not self.pendings:
-            raise WebbenchError("no output of the last run differs from its snapshot, or else it is on a remote worker")
-        by_id = {self._nodeid(pending): pending for pending in self.pendings}
-        try:
-            return by_id[choose_case(wanted, {nodeid: pending.result.name for nodeid, pending in by_id.items()})]
-        except WebbenchError as error:
-            raise WebbenchError(f"of the outputs that differ from their snapshots, {error}") from None
+    def is_case(self, wanted: str) -> bool:
+        return bool(whole_matches(wanted, self._names))
 
-    def _nodeid(self, pending: Pending) -> str:
-        if self._has_several:
-            return f"{pending.result.nodeid}::{pending.result.extractor}"
-        return pending.result.nodeid
+    def starts_a_case(self, wanted: str) -> bool:
+        return bool(start_matches(wanted, self._names))
+
+    def find(self, wanted: str, *, to_write: bool = False) -> Pending:
+        """Return the output of the case with this name or node id, or with a unique start of one."""
+        outputs = [*self.pendings, *self.done, *self.outdated]
+        having_output = {pending.result.nodeid for pending in outputs}
+        whole = whole_matches(wanted, self._names)
+        # Of cases that have one name, only those with an output can be meant.
+        candidates = {nodeid: self._names[nodeid] for nodeid in whole if nodeid in having_output}
+        nodeid = choose_case(wanted, candidates or self._names)
+        if to_write and not whole and not self._last.has_all_names:
+            raise WebbenchError(
+                f"the last run left out cases, and {wanted!r} may be one of them; "
+                f"if you mean {self._names[nodeid]!r}, give its whole name"
+            )
+        own = [pending for pending in outputs if pending.result.nodeid == nodeid]
+        if not own:
+            raise WebbenchError(f"{self._names[nodeid]!r} has no output that differs from a snapshot")
+        return self._of_one_extractor(wanted, own)
+
+    def _of_one_extractor(self, wanted: str, outputs: list[Pending]) -> Pending:
+        """Choose among one case's outputs. A node id may go on with the extractor's name."""
+        result = outputs[0].result
+        named = wanted.removeprefix(f"{result.nodeid}::").partition("::")[0] if wanted != result.name else None
+        extractors = {pending.result.extractor for pending in outputs}
+        if named in extractors or named in self._last.judged:
+            outputs = [pending for pending in outputs if pending.result.extractor == named]
+        if not outputs:
+            raise WebbenchError(f"{result.name!r} has no output of {named!r} that differs from a snapshot")
+        outputs = [pending for pending in outputs if not self.why_outdated(pending)] or outputs
+        outputs = [pending for pending in outputs if self._list_for(pending) is self.pendings] or outputs
+        if len(outputs) > 1:
+            raise WebbenchError(f"say which extractor with --extractor: {', '.join(sorted(extractors))}")
+        return outputs[0]
 
     def note_acceptance(self, ids: Collection[str], pendings: Collection[Pending]) -> list[Pending]:
         """Remember that these causes are accepted for these outputs, and give those that have no other."""
@@ -63,15 +164,19 @@ class Desk:
         for pending in pendings:
             if newly := pending.open_causes.intersection(ids):
                 pending.accepted += sorted(newly)
-                self._store.save(pending)
-                if not pending.open_causes:
+                if pending.open_causes:
+                    self._runs[id(pending)].store.save(pending)
+                else:  # not saved, so that its last cause stays open if the snapshot is refused
                     settled.append(pending)
         return settled
 
     def accept(self, pending: Pending) -> None:
         """Write its snapshot, or say why not."""
+        if reason := self.why_outdated(pending) or self.change_since(pending):
+            self.refuse(pending, f"{reason}; run the tests again")
+            return
         try:
-            notices = self._store.accept(pending)
+            notices = self._runs[id(pending)].store.accept(pending)
         except (WebbenchError, OSError) as error:
             self.refuse(pending, str(error))
             return
@@ -79,6 +184,11 @@ class Desk:
         self.pendings = [other for other in self.pendings if other is not pending]
         for line in (f"Accepted {self.name(pending)}.", *notices):
             print(printable(line))
+
+    def print_outdated(self, pendings: list[Pending]) -> None:
+        if pendings:
+            names = list_some(list(map(self.name, pendings)), _NAMED, str)
+            print(printable(f"Left from an earlier or unfinished run: {names}. To decide on those, run them again."))
 
     def refuse(self, pending: Pending, reason: str) -> None:
         self.failures += 1

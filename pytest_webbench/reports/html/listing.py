@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import Struct
 
 from ...inputs.files import digest
-from ...run.pending import is_pending
+from ...run.pending import checksum, is_pending
 from ...run.results import FAILING, CaseResult, Check
 from ...verdict.notes import Note
 from ...verdict.ruling import CUT_SHORT
@@ -33,6 +33,7 @@ class _Row(Struct, array_like=True):
     causes: list[str]  # the ids of those that it has
     needs: list[str] | None  # the causes that accept it; None if it cannot be accepted
     needs_consent: bool  # which `--worse` gives
+    checksum: str  # by which `accept` knows that it has the output that is shown; empty if it cannot be accepted
     score: float | None
     before: float | None
     lead: str  # the one line that the list shows
@@ -54,6 +55,7 @@ class Listing:
         failing = [check for check in case.checks if check.outcome in FAILING]
         notes = [note for note in case.findings if note.status != "known"] or case.findings
         kinds = {note.kind for note in case.findings} | {check.type for check in failing}
+        needs = self._needs(case)
         return _Row(
             name=case.name,
             nodeid=case.nodeid,
@@ -62,8 +64,9 @@ class Listing:
             tags=case.tags,
             kinds=sorted(kinds),
             causes=list(dict.fromkeys(note.group for note in failing_notes(case))),
-            needs=self._needs(case),
+            needs=needs,
             needs_consent=case.verdict == "worse" or any(note.cause == CUT_SHORT for note in case.findings),
+            checksum=checksum([case]) if needs is not None else "",
             score=case.metrics.get(self.metric),
             before=case.before.get(self.metric),
             lead=_lead(case, failing, notes).partition("\n")[0],

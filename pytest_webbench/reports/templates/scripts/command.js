@@ -1,5 +1,7 @@
 // The `webbench accept` command that the ticks add up to.
 
+const CHECKSUM_DIGITS = 8;
+
 function shellWord(word) {
   if (/^[\w@%+:,./-]+$/.test(word)) return word;
   return `'${word.replaceAll("'", `'"'"'`)}'`;
@@ -12,6 +14,12 @@ function shortestName(item) {
   return item.argument;
 }
 
+// As `checksum` in run/pending.py has it.
+function checksumOf(items) {
+  const total = items.reduce((sum, item) => (sum + parseInt(item.checksum, 16)) % 16 ** CHECKSUM_DIGITS, 0);
+  return total.toString(16).padStart(CHECKSUM_DIGITS, "0");
+}
+
 function commandFor(extractor, settled) {
   const words = ["webbench", "accept"];
   if (hasSeveral) words.push("--extractor", extractor);
@@ -19,6 +27,7 @@ function commandFor(extractor, settled) {
   if (settled.some(isSettledAsBetter)) words.push("--better");
   const causes = new Set(settled.filter(isSettledByCauses).flatMap((item) => item.needs));
   for (const id of causes) words.push("--cause", id);
+  words.push("--from-report", checksumOf(settled));
   const names = settled.filter((item) => !isSettledOtherwise(item)).map(shortestName);
   if (names.some((name) => name.startsWith("-"))) words.push("--");
   return [...words, ...names].map(shellWord).join(" ");

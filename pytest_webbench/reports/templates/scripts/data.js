@@ -4,9 +4,9 @@ const run = JSON.parse(byId("run").textContent);
 const hasSeveral = run.extractors.length > 1;
 
 const cases = JSON.parse(byId("data").textContent).map((fields, index) => {
-  const [name, nodeid, extractor, verdict, tags, kinds, causes, needs, needsConsent, score, before, lead, searched, packed] =
+  const [name, nodeid, extractor, verdict, tags, kinds, causes, needs, needsConsent, checksum, score, before, lead, searched, packed] =
     fields;
-  return { index, name, nodeid, extractor, verdict, tags, kinds, causes, needs, needsConsent, score, before, lead, searched, packed };
+  return { index, name, nodeid, extractor, verdict, tags, kinds, causes, needs, needsConsent, checksum, score, before, lead, searched, packed };
 });
 
 // A topic is what can be opened and ticked as one: a cause, or a family of causes that differ only in their element.

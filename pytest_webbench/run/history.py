@@ -1,0 +1,162 @@
+"""The runs in pytest's cache, and which of them has the latest word on each case.
+
+Each run writes only to a folder of its own, so runs at the same time cannot replace each other's outputs.
+"""
+
+import shutil
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from ..errors import WebbenchError, place
+from ..inputs.files import write_file
+from .checkout import Checkout
+from .pending import Store, file_name, file_of
+
+FOLDER = "runs"  # in our folder of the cache
+
+_RECORD = "run"
+_LONGEST_RUN = 7 * 24 * 3600  # seconds; one that has not ended by then was killed, and its folder is deleted
+
+
+class Record(Struct, kw_only=True):
+    """What a run did. It is written when the first case is judged, and again at the end."""
+
+    root: str  # pytest's rootdir, from the run's folder
+    started: float
+    ended: float | None = None
+    why_no_outputs: str | None = None
+    judged: dict[str, list[str]] = {}  # node ids, by extractor
+    whole_files: list[str] = []  # every case of these was judged or skipped
+    chose_extractors: bool = False  # by a flag, so others may have sat the run out
+    names: dict[str, str] = {}  # of the cases of this run and of those before it, by node id
+    has_all_names: bool = False  # the run left out no case, as far as it can tell
+    checkout: Checkout | None = None  # if any output is pending
+
+
+@dataclass(eq=False)
+class Run:
+    store: Store
+    record: Record
+
+    def save(self) -> None:
+        write_file(self.store.folder / _RECORD, msgspec.json.encode(self.record))
+
+    @cached_property
+    def root(self) -> Path:
+        return self.store.absolute(self.record.root)
+
+    @property
+    def time(self) -> float:
+        return self.record.ended or self.record.started
+
+    @cached_property
+    def outputs(self) -> list[str]:
+        """The file names of its pending outputs."""
+        return sorted(path.name for path in self.store.folder.glob("*.json"))
+
+    @cached_property
+    def cases(self) -> dict[str, tuple[str, str]]:
+        """The node id and the extractor of all that it judged, by the file name that an output would have."""
+        cases: dict[str, tuple[str, str]] = {}
+        for extractor, nodeids in self.record.judged.items():
+            cases |= {file_name(nodeid, extractor): (nodeid, extractor) for nodeid in nodeids}
+        return cases
+
+    @cached_property
+    def _whole_files(self) -> set[str]:
+        return set(self.record.whole_files)
+
+    def has_cases_in(self, folder: Path) -> bool:
+        files = set(map(file_of, self.record.names))
+        return any(self.store.absolute(str(self.root / file)).is_relative_to(folder) for file in files)
+
+    def replaces(self, earlier: "Run", name: str) -> bool:
+        """Whether it judged the case of that output again, or found that the case or its extractor is gone."""
+        if self.root != earlier.root:
+            return False
+        if name in self.cases or name in self.outputs:
+            return True
+        if name not in earlier.cases:
+            return False
+        nodeid, extractor = earlier.cases[name]
+        may_have_sat_out = self.record.chose_extractors and extractor not in self.record.judged
+        return file_of(nodeid) in self._whole_files and not may_have_sat_out
+
+
+def _records_in(cache: Path) -> Iterator[Path]:
+    return (cache / FOLDER).glob(f"*/{_RECORD}")
+
+
+class History:
+    """`cache` is our folder in pytest's. `runs` are in the order in which they ended, or began if they have not."""
+
+    def __init__(self, cache: Path) -> None:
+        self._cache = cache
+        self.runs: list[Run] = []
+        self._unreadable: list[Path] = []
+        for path in _records_in(cache):
+            try:
+                self.runs.append(Run(Store(path.parent), msgspec.json.decode(path.read_bytes(), type=Record)))
+            except FileNotFoundError:  # another run has just pruned it
+                continue
+            except (OSError, msgspec.DecodeError):
+                self._unreadable.append(path)
+        self.runs.sort(key=lambda run: run.time)
+
+    def check(self) -> None:
+        """Refuse a history with a damaged record, which may be that of the last run."""
+        if self._unreadable:
+            raise WebbenchError(f"{place(self._unreadable[0])} cannot be read; run the tests again")
+
+    def has_new_runs(self) -> bool:
+        """Whether a run has judged a case since this history was read."""
+        known = {run.store.folder for run in self.runs}
+        return any(path.parent not in known for path in _records_in(self._cache))
+
+    def _replacer(self, run: Run, name: str) -> Run | None:
+        later = self.runs[self.runs.index(run) + 1 :]
+        return next((other for other in reversed(later) if other.replaces(run, name)), None)
+
+    def outputs(self) -> Iterator[tuple[Run, str]]:
+        """Yield the run and the file name of each output that no later run has replaced."""
+        for run in self.runs:
+            yield from ((run, name) for name in run.outputs if not self._replacer(run, name))
+
+    def why_outdated(self, run: Run, name: str) -> str | None:
+        """Say why an output cannot be taken for what the extractor gives now.
+
+        Any later run outdates it, since the extractor may have changed in ways that no file shows.
+        """
+        if not run.record.ended:
+            return "its run has not finished"
+        for other in self.runs:
+            if other.record.started > run.record.ended:
+                return "its output is that of an earlier run"
+            if other.record.started > run.record.started and name in other.cases:
+                return "a run that began later has judged it too"
+        return None
+
+    def prune(self) -> None:
+        """Delete the outputs that were replaced, and the runs that no longer decide anything."""
+        unfinished = [run for run in self.runs if not run.record.ended and time.time() - run.time < _LONGEST_RUN]
+        needed = {*unfinished, *self.runs[-1:]}
+        for run in self.runs:
+            for name in run.outputs:
+                replacer = self._replacer(run, name)
+                if run in unfinished:  # it may be under way, and its outputs count again when it ends
+                    needed.add(replacer or run)
+                elif replacer:
+                    (run.store.folder / name).unlink(missing_ok=True)
+                elif run.record.ended:
+                    needed.add(run)
+        needed.add(max(self.runs, key=lambda run: run.record.started))  # it outdates those that had ended by then
+        for folder in [run.store.folder for run in self.runs if run not in needed]:
+            shutil.rmtree(folder, ignore_errors=True)
+        for path in self._unreadable:
+            shutil.rmtree(path.parent, ignore_errors=True)
