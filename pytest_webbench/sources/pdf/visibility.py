@@ -16,7 +16,7 @@ from pypdfium2 import raw
 
 from . import objects
 from .objects import PageObject
-from .words import Box, Visibility, as_shown, word_spans
+from .words import Box, Visibility, as_shown, glyph_box, word_spans
 
 _SCAN_SIZE = 0.8  # of the page
 
@@ -241,7 +241,7 @@ class _InkTest:
     def visibility(self, run: _Run) -> Visibility:
         if run.owner not in self._suspects:
             return Visibility.VISIBLE
-        box = reduce(Box.joined, map(self._glyph_box, run.characters))
+        box = reduce(Box.joined, [glyph_box(self._text_page.raw, index) for index in run.characters])
         if not box.within(self._drawing.crop_box).area:
             return Visibility.HIDDEN if box.area else Visibility.UNSURE
         if not _is_unpainted(self._drawing.parts[run.owner]):
@@ -257,11 +257,6 @@ class _InkTest:
         if self._dropped_copies.overlapping(box):
             return Visibility.UNSURE
         return Visibility.HIDDEN
-
-    def _glyph_box(self, character: int) -> Box:
-        left, right, bottom, top = ctypes.c_double(), ctypes.c_double(), ctypes.c_double(), ctypes.c_double()
-        raw.FPDFText_GetCharBox(self._text_page.raw, character, left, right, bottom, top)
-        return Box(left.value, -top.value, right.value, -bottom.value)
 
     def _cut(self, pixels: _Pixels, box: Box) -> _Pixels:
         shown = as_shown(box, self._drawing.page).within(Box(0, 0, 1, 1))

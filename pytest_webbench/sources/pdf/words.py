@@ -19,6 +19,8 @@ _CLOSERS = ".,;:"
 _REPLACEMENT = "\ufffd"
 _DEVICE = 10_000  # the size of the square on which pdfium places a point, in whole units
 _MOST_SLANT = 0.25  # of a quarter turn; slanted type has less
+_POINT_LIKE = 0.01  # points; a lower box has collapsed
+_ASCENT, _DESCENT = 0.9, -0.2  # of a usual font, as shares of its size
 
 
 class Visibility(Enum):
@@ -127,7 +129,29 @@ def _box(handle: Any, index: int) -> Box:
         left, right = right, left
     if top > bottom:
         top, bottom = bottom, top
+    if bottom - top < _POINT_LIKE:
+        return _estimated_box(handle, index)
     return Box(left, top, right, bottom)
+
+
+def _estimated_box(handle: Any, index: int) -> Box:
+    """Return a glyph's box, extended to the height of a usual font. pypdfium2 4 has none for text at a quarter turn."""
+    matrix, x, y = raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
+    raw.FPDFText_GetMatrix(handle, index, matrix)
+    raw.FPDFText_GetCharOrigin(handle, index, x, y)
+    size = raw.FPDFText_GetFontSize(handle, index)
+    box = glyph_box(handle, index)
+    for share in (_ASCENT, _DESCENT):
+        across, down = x.value + share * size * matrix.c, -y.value - share * size * matrix.d
+        box = box.joined(Box(across, down, across, down))
+    return box
+
+
+def glyph_box(handle: Any, index: int) -> Box:
+    """Return the box around the ink of a character of a text page."""
+    left, right, bottom, top = ctypes.c_double(), ctypes.c_double(), ctypes.c_double(), ctypes.c_double()
+    raw.FPDFText_GetCharBox(handle, index, left, right, bottom, top)
+    return Box(left.value, -top.value, right.value, -bottom.value)
 
 
 def _upright(box: Box, turns: int) -> Box:
