@@ -31,6 +31,7 @@ def read(tmp_path, data):
 @pytest.mark.parametrize(
     "meta", ['<meta charset="{}">', "<META HTTP-EQUIV=Content-Type CONTENT='text/html; charset={}'>"]
 )
+@pytest.mark.floors
 def test_a_labelled_page(tmp_path, meta, label, codec, text):
     page = f"{meta.format(label)}<p>{text}</p>"
     assert read(tmp_path, page.encode(codec)) == page

@@ -119,6 +119,7 @@ def test_one_piece_of_damage_is_one_finding(expected, actual, said):
         ("- [x] done\n- [ ] open", "* [X] done\n* [ ] open"),
     ],
 )
+@pytest.mark.floors
 def test_respellings(expected, actual):
     assert wb.compare(expected, actual) == []
 

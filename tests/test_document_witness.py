@@ -9,6 +9,7 @@ from office_files import docx_of, pptx_of, saved, xlsx_of
 from test_witness import ALL, FAULTS, ROWS, A, B, C, D, E, run_on, text
 
 from pytest_webbench.sources import conversion
+from pytest_webbench.sources.pdf.pictures import as_png
 
 HEADER = "Annals of the Mill Trust"
 WRAPPED = "Barges came up the river every autumn\nto carry the flour to the wind-\nmills and bakers of the town."
@@ -119,16 +120,19 @@ def run_on_pdfs(project, cases):
     return run_on(project, {name: ("source.pdf", *case) for name, case in cases.items()})
 
 
+@pytest.mark.floors
 def test_a_pdf_testifies(project):
     assert run_on_pdfs(project, PDFS).verdicts == {name: name.partition("-")[0] for name in PDFS}
 
 
+@pytest.mark.floors
 def test_office_files_testify(project):
     run = run_on(project, OFFICE)
     assert run.verdicts == {name: name.partition("-")[0] for name in OFFICE}
     assert run.case("worse-cell")["findings"][0]["source"] == {"element": "Mill!B2", "page": 1}
 
 
+@pytest.mark.floors
 def test_a_file_that_cannot_testify_says_why(project):
     cases = {f"c{index}": (data, ALL, FAULTS["digit"]) for index, data in enumerate(NO_WITNESSES.values())}
     run = run_on_pdfs(project, cases | {"emptied": (pdf([]), ALL, A)})
@@ -137,12 +141,20 @@ def test_a_file_that_cannot_testify_says_why(project):
 
 
 @pytest.mark.parametrize(("rotation", "corner"), [(0, (0.1, 0.325)), (90, (0.66, 0.1))])
+@pytest.mark.floors
 def test_a_finding_has_its_page_and_box(project, rotation, corner):
     run = run_on_pdfs(project, {"a": (pdf([A, B], [C, D], rotation=rotation), ALL, text(A, B, C))})
     (finding,) = run.case("a")["findings"]
     assert finding["source"]["page"] == 2
     assert finding["source"]["bbox"][:2] == pytest.approx(corner, abs=0.01)
     assert "[source: page 2, " in finding["message"]
+
+
+@pytest.mark.floors
+def test_a_page_is_drawn_for_the_report():
+    picture = pymupdf.Pixmap(as_png(PLAIN, 1))
+    assert (picture.width, picture.height) == (750, 1000)
+    assert not picture.is_unicolor
 
 
 def test_only_the_page_of_a_case_testifies(project):

@@ -232,6 +232,7 @@ def test_docling_boxes_are_fractions_from_the_top_left():
     assert docling_extraction(document).elements == [wb.Element("Section-header", (0.1, 0.1, 0.5, 0.1), "Tides", 1)]
 
 
+@pytest.mark.floors
 def test_jina_against_a_stand_in(project, monkeypatch):
     requests = []
 

@@ -71,7 +71,7 @@ def test_table_teds_equals_apted(pairs_at_once, first, second):
         ("costs $5. $$x$$", r"costs \$5. \(x\)", {"formula_edit": 1}),
         (" a\r\nb\n", "a\nb", {"text_edit": 1, "overall": 1}),
         ("Hello world", "Hello world", {"rouge5_f1": 1}),
-        ("# a\n## b\n## c", "# a\n## b\n### c", {"outline_TEDS": 0.5}),
+        pytest.param("# a\n## b\n## c", "# a\n## b\n### c", {"outline_TEDS": 0.5}, marks=pytest.mark.floors),
         (wb.Extraction("Title\nsome text", "text"), "# Title\n\nsome **text**", {"text_edit": 1, "shingle_f1": 1}),
         ("a b c d e", "", {"shingle_recall": 0, "shingle_f1": 0, "text_edit": 0}),
     ],
@@ -87,6 +87,7 @@ def test_a_metric_that_does_not_apply_is_absent():
         wb.score("a", "a", ["table_teds"])
 
 
+@pytest.mark.floors
 def test_many_tables_pair_by_content():
     many = [table(f"name{number} value / row {number * 7}") for number in range(30)]
     assert wb.score("\n\n".join(many), "\n\n".join(many[:0:-1]), ["table_TEDS", "gtrm"]) == pytest.approx(
@@ -104,6 +105,7 @@ def test_the_distance_of_huge_texts_never_flatters(first, second):
 
 @settings(max_examples=300)
 @given(st.integers(1, 4), st.integers(1, 10), st.sampled_from([1, 3, 1000]), st.integers(0, 2**32), st.booleans())
+@pytest.mark.floors
 def test_a_free_pairing_is_the_best_of_all(rows, columns, levels, seed, is_turned):
     random = np.random.default_rng(seed)
     gains = random.integers(0, levels + 1, (rows, columns)) + random.integers(0, 2 * levels, columns) * 1.0

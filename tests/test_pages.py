@@ -40,6 +40,7 @@ def posted(monkeypatch):
 
 
 @pytest.mark.parametrize(("page", "sent"), [(None, ["ferries", "bridges"]), (1, ["ferries"]), (2, ["bridges"])])
+@pytest.mark.floors
 def test_jina_is_sent_the_page_alone(posted, page, sent):
     attempt("jina", pdf_of("ferries", "bridges"), ".pdf", page, base_url=STAND_IN)
     assert texts_of(base64.b64decode(posted[0]["pdf"])) == sent

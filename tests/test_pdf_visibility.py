@@ -7,6 +7,8 @@ from test_witness import ALL, FAULTS, A, B, C, D, E, run_on, text
 from pytest_webbench.errors import WebbenchError
 from pytest_webbench.sources.pdf import read_pages
 
+pytestmark = pytest.mark.floors
+
 BODY = "".join(show(words, y=600 - 50 * index) for index, words in enumerate((A, B, C, D)))
 LINE = show(E)
 BAR = "50 290 400 30 re f "  # where the line is

@@ -43,6 +43,7 @@ def junit_cases(path):
 
 
 @pytest.mark.parametrize("workers", [[], ["-n2"]])
+@pytest.mark.floors
 def test_failures_and_gates_reach_the_terminal_junit_and_json(suite, workers):
     run = suite.run(
         "--junitxml=j.xml",

@@ -29,6 +29,7 @@ def test_builtin_is_robust_and_references_catch_every_fault(bundled):
     assert len({fault for case in run.summary["cases"] for fault in case["audit"]}) == 19
 
 
+@pytest.mark.floors
 def test_a_brittle_extractor_is_shrunk_to_one_change(project):
     project.write(
         {

@@ -27,6 +27,7 @@ def hostile(project):
     return project.run(*REPORTS, "-n2", "--webbench-extractor=column=column:out", extractor="own=ext:run")
 
 
+@pytest.mark.floors
 def test_hostile_output_stays_text(project, hostile):
     assert (hostile.code, len(hostile.summary["cases"])) == (1, 4)
     assert "\x1b" not in hostile.text
@@ -94,6 +95,7 @@ def test_the_published_schema_is_current():
     assert json.loads((ROOT / "docs/summary.schema.json").read_bytes()) == json_schema()
 
 
+@pytest.mark.floors
 def test_one_statistic_ranks_plots_and_is_bootstrapped(project):
     """`lucky` wins the run-level `overall` by the only formula, and `steady` wins on every other page."""
     text = "one two three four five"

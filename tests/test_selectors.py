@@ -37,6 +37,7 @@ PAGE = '<span>Menu</span><span class="price-v2">9</span>'
         ("#box .price", PAGE, None),
     ],
 )
+@pytest.mark.floors
 def test_the_narrowest_repair_wins(css, html, healed):
     repair = heal(parse_html(html), css)
     assert (repair and (repair[0], repair[1][0].text)) == (healed and (healed, "9"))

@@ -91,6 +91,7 @@ def test_an_unchanged_extractor_is_green_and_changes_no_file(suite, workers):
     assert (suite.path / "c/a/snapshot.md").stat().st_mode == (suite.path / "c/a/source.html").stat().st_mode
 
 
+@pytest.mark.floors
 def test_what_is_worse_is_grouped_and_refused(suite):
     suite.write({f"out/{name}.md": f"{TEXT}\n\nSubscribe now" for name in "ab"})
     run = suite.run()
@@ -189,6 +190,7 @@ def test_no_update_loses_a_snapshot_or_touches_another_file(project, arguments):
     assert project.files() == before
 
 
+@pytest.mark.floors
 def test_a_dataset_that_lost_a_row_is_noticed(project):
     project.write({"d.jsonl": ROWS, "test_mine.py": "def test_it(snapshot): assert snapshot == 1"})
     project.run("--snapshot-update", extractor="column:groundtruth_content")

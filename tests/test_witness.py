@@ -220,6 +220,7 @@ def run_on_pages(project, cases):
     return run_on(project, {name: ("source.html", *case) for name, case in cases.items()})
 
 
+@pytest.mark.floors
 def test_a_page_testifies(project):
     assert run_on_pages(project, CASES).verdicts == {name: name.partition("-")[0] for name in CASES}
 
