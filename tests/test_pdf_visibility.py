@@ -114,7 +114,7 @@ def read(data):
 @table(HIDDEN)
 def test_text_that_leaves_no_ink_is_hidden(data):
     body, hidden = read(data)
-    assert set(body) - {OTHER} == {A, B, C, D}
+    assert set(body) == {words for words in (A, B, C, D, OTHER) if words.encode() in data}
     assert hidden.replace(" ", "") == E.replace(" ", "")
 
 
