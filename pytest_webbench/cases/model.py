@@ -1,7 +1,8 @@
 """A case: one input, and what is known about the right output."""
 
 import os
-from codecs import BOM_UTF8
+import re
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -20,13 +21,47 @@ from ..inputs.stand_ins import refuse_conflict_outside_code
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 PICTURE_SUFFIXES = frozenset((".png", ".jpg", ".jpeg", ".jfif", ".gif", ".webp", ".bmp"))
-PAGED_SUFFIXES = frozenset(".pdf .tif .tiff .doc .docx .xls .xlsx .ppt .pptx .odt .epub .zip".split())  # noqa: SIM905
-BINARY_SUFFIXES = PICTURE_SUFFIXES | PAGED_SUFFIXES
+# Templates, slide shows, add-ins and files with macros, each with the plain type whose parts it has.
+OFFICE_TYPES = {
+    **dict.fromkeys((".docx", ".docm", ".dotx", ".dotm"), ".docx"),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xltx", ".xltm", ".xlam"), ".xlsx"),
+    **dict.fromkeys((".pptx", ".pptm", ".potx", ".potm", ".ppsx", ".ppsm"), ".pptx"),
+}
+_OLD_OFFICE_SUFFIXES = (".doc", ".xls", ".xlsb", ".ppt", ".pps")
+_OPEN_DOCUMENT_SUFFIXES = (".odt", ".ods", ".odp", ".odg")
+PAGED_SUFFIXES = frozenset(
+    (".pdf", ".tif", ".tiff", ".epub", ".zip", *OFFICE_TYPES, *_OLD_OFFICE_SUFFIXES, *_OPEN_DOCUMENT_SUFFIXES)
+)
+_BINARY_SUFFIXES = PICTURE_SUFFIXES | PAGED_SUFFIXES
+_TEXT_SUFFIXES = frozenset((*HTML_SUFFIXES, *FORMATS, ".csv", ".tsv"))
+# How zip, OLE, PDF, gzip, PNG, JPEG, GIF, TIFF and WebP files start.
+_BINARY_SIGNATURE = re.compile(
+    rb"PK\x03\x04|\xd0\xcf\x11\xe0|%PDF-\d|\x1f\x8b|\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF.{4}WEBP",
+    re.DOTALL,
+)
+_WIDE_BOMS = (BOM_UTF16_LE, BOM_UTF16_BE, BOM_UTF32_BE)  # that of UTF-32 LE starts with the first
+_SNIFFED_BYTES = 8000  # as many as Git searches for a null byte
 
 
 def suffix_of(path: Path) -> str:
     """The file's type, looking through gzip."""
     return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def is_binary(data: bytes, suffix: str) -> bool:
+    """Whether a source is not text, by its suffix or else by its bytes."""
+    if suffix in _BINARY_SUFFIXES:
+        return True
+    if suffix in _TEXT_SUFFIXES:  # a page may have a stray null byte
+        return bool(_BINARY_SIGNATURE.match(data))
+    return looks_binary(data)
+
+
+def looks_binary(data: bytes) -> bool:
+    """Whether bytes start as a binary format does, or have a null byte that is no part of a wide character."""
+    if data.startswith(_WIDE_BOMS):
+        return False
+    return bool(_BINARY_SIGNATURE.match(data)) or b"\0" in data[:_SNIFFED_BYTES]
 
 
 class Source(Struct, frozen=True):
@@ -58,7 +93,7 @@ class Source(Struct, frozen=True):
 
     @property
     def is_binary(self) -> bool:
-        return self.suffix in BINARY_SUFFIXES
+        return self.suffix in _BINARY_SUFFIXES or is_binary(self.read(), self.suffix)
 
     def text(self) -> str:
         return decode(self.read(), self.suffix)
@@ -66,7 +101,7 @@ class Source(Struct, frozen=True):
 
 def _read_source(path: Path, suffix: str) -> bytes:
     data = read_bytes(path)
-    if suffix not in BINARY_SUFFIXES:
+    if not is_binary(data, suffix):
         text = data.removeprefix(BOM_UTF8).decode("latin-1")  # any encoding will do, since the markers are ASCII
         refuse_conflict_outside_code(path, text)
     return data
@@ -74,8 +109,10 @@ def _read_source(path: Path, suffix: str) -> bytes:
 
 def decode(data: bytes, suffix: str) -> str:
     """The text of a source of this type."""
-    if suffix in BINARY_SUFFIXES:
+    if suffix in _BINARY_SUFFIXES:
         raise WebbenchError(f"a {suffix} source is not text; ask for `data` or `path`")
+    if is_binary(data, suffix):
+        raise WebbenchError("the source holds binary data, not text; ask for `data` or `path`")
     return as_text(data)
 
 

@@ -10,7 +10,7 @@ from typing import Any, cast
 
 from msgspec import Struct
 
-from ..cases.model import BINARY_SUFFIXES, CaseInput, decode
+from ..cases.model import CaseInput, decode, is_binary
 from ..errors import WebbenchError
 from ..extraction import Extraction, Format, as_extraction, read_json
 from ..inputs.quoting import printable
@@ -136,7 +136,7 @@ def _bind(
 def _usual_input(request: Request) -> str:
     if request.data is None:
         return "query"
-    if request.case.suffix in BINARY_SUFFIXES:
+    if is_binary(request.data, request.case.suffix):
         return "path"
     return "text"
 

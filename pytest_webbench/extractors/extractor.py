@@ -11,7 +11,7 @@ from typing import Any
 
 import msgspec
 
-from ..cases.model import Case, CaseInput
+from ..cases.model import Case, CaseInput, is_binary, looks_binary
 from ..errors import WebbenchError, unknown
 from ..inputs import masking
 from ..inputs.secrets import Secret, secrets_in
@@ -27,6 +27,9 @@ from .process import Process
 from .recorded import Recorded, from_column
 
 Extractors = Mapping[str, Adapter | Function | str]
+
+_COMPARED_BYTES = 32  # of a binary source, with the start of its output
+_UNSTABLE_BYTES = b"\r\n" + bytes(range(0x80, 0x100))  # decoding may change or drop them
 
 
 def no_fixtures(name: str) -> Any:
@@ -118,6 +121,9 @@ class Extractor:
     def run(self, case: Case, nodeid: str, timeout: float, fixture: Callable[[str], Any] = no_fixtures) -> Attempt:
         """The extractor's attempt at a case, with no secret in it."""
         attempt = self._attempt(case, nodeid, timeout, fixture)
+        if attempt.extraction and _repeats_binary_source(attempt.extraction.content, case):
+            error = "the extractor gave back the bytes of its binary source, not the text in it"
+            attempt = msgspec.structs.replace(attempt, extraction=None, error=error)
         return _masked(attempt, case, [*self.secrets(), *attempt.secrets])
 
     def secrets(self) -> list[Secret]:
@@ -165,6 +171,19 @@ class Extractor:
         """End the worker processes, if there are any."""
         if self._pool:
             self._pool.close()
+
+
+def _repeats_binary_source(content: str, case: Case) -> bool:
+    """Whether an output starts with the bytes of a binary source, in whichever encoding they were decoded."""
+    start = content[:_COMPARED_BYTES]
+    if not case.source or not looks_binary(start.encode(errors="replace")):
+        return False
+    data = case.source.read()
+    if not is_binary(data, case.source.suffix):
+        return False
+    source_start = data[:_COMPARED_BYTES].translate(None, _UNSTABLE_BYTES)
+    output_start = start.encode("ascii", "ignore").translate(None, _UNSTABLE_BYTES)
+    return bool(source_start) and output_start.startswith(source_start)
 
 
 def _masked(attempt: Attempt, case: Case, secrets: list[Secret]) -> Attempt:

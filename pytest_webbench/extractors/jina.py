@@ -9,7 +9,7 @@ from email.utils import parsedate_to_datetime
 
 import httpx
 
-from ..cases.model import BINARY_SUFFIXES, CaseInput, decode
+from ..cases.model import CaseInput, decode, is_binary
 from ..errors import WebbenchError
 from ..inputs.charsets import labelled_utf8
 from ..inputs.masking import mask
@@ -57,7 +57,7 @@ def extractor(
 
 def _upload(data: bytes, suffix: str) -> tuple[str, str]:
     """The field of the request that takes a source of this type, and the source as that field's text."""
-    if suffix not in BINARY_SUFFIXES:  # the service would decode the text again by the charset that it declares
+    if not is_binary(data, suffix):  # the service would decode the text again by the charset that it declares
         return "html", labelled_utf8(decode(data, suffix))
     field = "pdf" if suffix == ".pdf" else "file"
     return field, base64.b64encode(data).decode()

@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from ..cases.model import BINARY_SUFFIXES, CaseInput, decode
+from ..cases.model import OFFICE_TYPES, CaseInput, decode, is_binary
 from ..extraction import Element, Extraction
 from .calling import Function
 from .labels import from_corners
@@ -18,13 +18,14 @@ def markitdown(tool: Any, **options: Any) -> Function:
 
     def extract(data: bytes, case: CaseInput) -> Any:
         data = cut_to_page(data, case)
+        suffix = OFFICE_TYPES.get(case.suffix, case.suffix)  # it would list a macro file's parts as any zip's
         charset = None
-        if case.suffix not in BINARY_SUFFIXES:
+        if not is_binary(data, case.suffix):
             data = decode(data, case.suffix).encode()
             charset = "utf-8"
         if not hasattr(tool, "StreamInfo"):
-            return converter.convert_stream(io.BytesIO(data), file_extension=case.suffix, **options).text_content
-        about = tool.StreamInfo(extension=case.suffix, charset=charset)
+            return converter.convert_stream(io.BytesIO(data), file_extension=suffix, **options).text_content
+        about = tool.StreamInfo(extension=suffix, charset=charset)
         return converter.convert_stream(io.BytesIO(data), stream_info=about, **options).markdown
 
     return extract

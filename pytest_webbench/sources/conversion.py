@@ -4,13 +4,13 @@ from base64 import b64encode
 from dataclasses import replace
 from pathlib import Path
 
-from ..cases.model import Case, CaseInput
+from ..cases.model import OFFICE_TYPES, Case, CaseInput
 from ..errors import WebbenchError
 from ..extractors.calling import describe
 from ..extractors.extractor import Extractor
 from ..settings.schema import Spec
 
-OFFICE_SUFFIXES = (".docx", ".pptx", ".xlsx")
+OFFICE_SUFFIXES = tuple(OFFICE_TYPES)
 _REFUSED = "!"  # starts an answer that is a reason, and no result
 _FAULT = "?"  # starts an answer that tells of an exception in our reader
 
@@ -59,7 +59,7 @@ def convert(data: bytes, case: CaseInput) -> str:
         if case.suffix in OFFICE_SUFFIXES:
             from .office import as_html as office_as_html
 
-            return office_as_html(data, case.suffix, case.page)
+            return office_as_html(data, OFFICE_TYPES[case.suffix], case.page)
         from .pdf import as_html as pdf_as_html
 
         return pdf_as_html(data, case.page)
