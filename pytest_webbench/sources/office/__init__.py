@@ -21,6 +21,8 @@ def as_html(data: bytes, suffix: str, page: int | None) -> str:
         raise WebbenchError("it is not a DOCX, PPTX or XLSX file")
     package = Package(data)
     content = _READERS[suffix](package, page)
+    for text in dict.fromkeys(package.passed_over):
+        content += markup.note(text, "alternate content")
     if package.has_pictures:
         content += markup.PICTURES
     return content + markup.note(package.title(), "title")

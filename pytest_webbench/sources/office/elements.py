@@ -8,17 +8,16 @@ from lxml import etree
 
 Element: TypeAlias = etree._Element
 
+UNKNOWN = "\ufffd"  # stands for text that only Office can work out
+
 _WHOLE_NUMBER = re.compile(r"-?[0-9]{1,18}")
 _TRUE = ("1", "true", "on")
 
 
 def simplify(root: Element) -> None:
-    """Leave each tag its local name, and each `AlternateContent` only the branch that a current Office shows."""
+    """Leave each tag its local name."""
     for element in root.iter():
         element.tag = str(element.tag).rpartition("}")[2]
-    for alternatives in list(root.iter("AlternateContent")):
-        del alternatives[1:]
-    etree.strip_tags(root, "AlternateContent", "Choice", "Fallback")
 
 
 def attribute(element: Element | None, name: str) -> str:

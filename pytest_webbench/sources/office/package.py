@@ -11,6 +11,7 @@ from lxml import etree
 
 from ...errors import LimitError, WebbenchError
 from ...inputs import limits
+from . import compatibility
 from .elements import Element, simplify
 
 _OLE_SIGNATURE = bytes.fromhex("d0cf11e0a1b11ae1")
@@ -56,6 +57,7 @@ class Package:
             raise WebbenchError("it is not a zip archive") from None
         self._entries = {_key(entry.filename): entry for entry in self._archive.infolist()}
         self._unpacked_bytes = 0
+        self.passed_over: list[str] = []  # paragraphs of the parts read so far that only some programs show
 
     @property
     def has_pictures(self) -> bool:
@@ -105,6 +107,7 @@ class Package:
             raise WebbenchError(f"its part {name!r} is not readable XML") from None
         if root.getroottree().docinfo.doctype:
             raise WebbenchError(f"its part {name!r} has a DOCTYPE, which Office forbids")
+        self.passed_over += compatibility.resolve(root)
         simplify(root)
         return root
 

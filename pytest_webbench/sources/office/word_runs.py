@@ -1,11 +1,10 @@
 """The inside of Word's paragraphs: runs, fields, tracked changes and what is anchored among them."""
 
 import re
-import sys
 from dataclasses import dataclass, field
 
-from . import markup
-from .elements import Element, attribute
+from . import markup, word_fields
+from .elements import UNKNOWN, Element, attribute
 from .word_styles import Look, Styles
 
 _HIDDEN, _DOUBTFUL = Look(is_hidden=True), Look(is_doubtful=True)
@@ -19,7 +18,7 @@ _CHARACTERS = {
 }
 _ANCHORS = ("drawing", "pict", "object", "footnoteReference", "endnoteReference")
 _CODE_POINT = re.compile("[0-9A-Fa-f]{1,8}")
-_SURROGATES = range(0xD800, 0xE000)
+_COMPUTED = ("pgNum", "dayShort", "dayLong", "monthShort", "monthLong", "yearShort", "yearLong")  # fields of old
 
 
 @dataclass(slots=True)
@@ -47,7 +46,10 @@ class Line:
 class _Field:
     around: Look  # from the fields that hold this one
     look: Look
-    instruction: str = ""  # its first piece, which names the kind of field
+    form: Element | None  # the settings of a form field
+    instruction: str = ""
+    is_past_instruction: bool = False
+    has_result: bool = False
 
 
 class Runs:
@@ -74,10 +76,15 @@ class Runs:
                 self._add(_CHARACTERS[tag], look)
             elif tag in ("sym", "symEx"):
                 self._add(_symbol(element), look | _DOUBTFUL)
+            elif tag in _COMPUTED:
+                self._add(UNKNOWN, look | _DOUBTFUL)
             elif tag in _ANCHORS:
+                self._note_result()
                 self._line.anchors.append((element, (look | self._field_look()).is_hidden))
             elif tag == "fldChar":
-                self._step_field(attribute(element, "fldCharType"))
+                self._step_field(element, look)
+            elif tag == "fldSimple":
+                self._read_simple_field(element, look)
             elif tag == "instrText":
                 self._instruct(element.text or "")
             elif not tag.endswith("Pr"):  # properties have tab stops and tracked changes of their own
@@ -86,36 +93,65 @@ class Runs:
     def _look_inside(self, element: Element) -> Look:
         if element.tag == "r":
             return self._styles.look(element, self._paragraph_style)
-        if element.tag == "fldSimple":
-            return _look_of_result(attribute(element, "instr"))
         return _WRAPPERS.get(str(element.tag), Look())
 
     def _add(self, content: str, look: Look) -> None:
+        if content:
+            self._note_result()
         self._line.add(content, look | self._field_look())
+
+    def _note_result(self) -> None:
+        if self._fields and self._fields[-1].is_past_instruction:
+            self._fields[-1].has_result = True
 
     def _field_look(self) -> Look:
         if not self._fields:
             return Look()
         return self._fields[-1].look
 
-    def _step_field(self, step: str) -> None:
+    def _step_field(self, mark: Element, look: Look) -> None:
         """A field is its instruction, which is not shown, and then its result."""
+        step = attribute(mark, "fldCharType")
         if step == "begin":
-            self._fields.append(_Field(around=self._field_look(), look=_HIDDEN))
+            self._begin_field(mark.find("ffData"))
         elif step == "separate" and self._fields:
-            innermost = self._fields[-1]
-            innermost.look = innermost.around | _look_of_result(innermost.instruction)
+            self._begin_result()
         elif step == "end" and self._fields:
-            self._fields.pop()
+            self._end_field(look)
+
+    def _read_simple_field(self, element: Element, look: Look) -> None:
+        depth = len(self._fields)
+        self._begin_field(element.find("ffData"))
+        self._instruct(attribute(element, "instr"))
+        self._begin_result()
+        self._walk(element, look)
+        while len(self._fields) > depth:  # also those that a broken file leaves open inside it
+            self._end_field(look)
+
+    def _begin_field(self, form: Element | None) -> None:
+        self._fields.append(_Field(around=self._field_look(), look=_HIDDEN, form=form))
 
     def _instruct(self, text: str) -> None:
-        if self._fields and not self._fields[-1].instruction:
-            self._fields[-1].instruction = text.strip()
+        if self._fields and not self._fields[-1].is_past_instruction:
+            self._fields[-1].instruction += text
+
+    def _begin_result(self) -> None:
+        innermost = self._fields[-1]
+        innermost.is_past_instruction = True
+        innermost.look = innermost.around | _look_of_result(innermost.instruction)
+
+    def _end_field(self, look: Look) -> None:
+        ended = self._fields.pop()
+        if ended.has_result:
+            self._note_result()
+        else:
+            text = word_fields.text_without_result(ended.instruction, ended.form)
+            self._add(markup.escaped(text), look | _DOUBTFUL)
 
 
 def _look_of_result(instruction: str) -> Look:
     """A link's text is the author's own; any other result is computed."""
-    if instruction.lstrip().upper().startswith("HYPERLINK"):
+    if word_fields.kind_of(instruction) == "HYPERLINK":
         return Look()
     return _DOUBTFUL
 
@@ -123,8 +159,5 @@ def _look_of_result(instruction: str) -> Look:
 def _symbol(element: Element) -> str:
     digits = attribute(element, "char")
     if not _CODE_POINT.fullmatch(digits):
-        return "\ufffd"
-    code = int(digits, 16)
-    if code > sys.maxunicode or code in _SURROGATES:
-        return "\ufffd"
-    return markup.escaped(chr(code))
+        return UNKNOWN
+    return markup.escaped(word_fields.character(int(digits, 16)))
