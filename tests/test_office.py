@@ -17,6 +17,7 @@ from office_files import docx_of, pptx_of, saved, xlsx_of
 from openpyxl.comments import Comment
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
+from test_witness import A, B, run_on
 
 from pytest_webbench.document import Document
 from pytest_webbench.errors import WebbenchError
@@ -189,6 +190,98 @@ def test_computed_and_symbolic_text_is_doubtful():
     assert reading.doubtful == ["12", "today", "xy", "\uf0fc", "a", "Name"]
 
 
+def form(settings):
+    return f'<r><fldChar w:fldCharType="begin"><ffData>{settings}</ffData></fldChar></r><r><instrText>FORM</instrText></r>{END}'
+
+
+END = '<r><fldChar w:fldCharType="end"/></r>'
+ENTRIES = '<listEntry w:val="yes"/><listEntry w:val="no"/>'
+FIELDS = {
+    "empty box": (form("<checkBox><sizeAuto/></checkBox>"), "☐"),
+    "box ticked by default": (form('<checkBox><default w:val="1"/></checkBox>'), "☒"),
+    "box cleared": (form('<checkBox><default w:val="1"/><checked w:val="0"/></checkBox>'), "☐"),
+    "first entry": (form(f"<ddList>{ENTRIES}</ddList>"), "yes"),
+    "default entry": (form(f'<ddList><default w:val="1"/>{ENTRIES}</ddList>'), "no"),
+    "chosen entry": (form(f'<ddList><result w:val="0"/><default w:val="1"/>{ENTRIES}</ddList>'), "yes"),
+    "missing entry": (form(f'<ddList><result w:val="2"/>{ENTRIES}</ddList>'), "\ufffd"),
+    "default text": (form('<textInput><default w:val="&lt;b>"/></textInput>'), "<b>"),
+    "symbol": (field("SYMBOL 169", ""), "©"),
+    "symbol in pieces": (field(r"SYM</instrText><instrText>BOL 0x2713 \u", ""), "✓"),
+    "symbol of a font": (r'<fldSimple w:instr="symbol 177 \f Symbol"/>', "\uf0b1"),
+    "symbol past Unicode": (field(r"SYMBOL 99999999 \u", ""), "\ufffd"),
+    "other field": ('<fldSimple w:instr="AUTHOR"><r><t/></r></fldSimple>', "\ufffd"),
+    "old page number": ("<r><pgNum/></r>", "\ufffd"),
+    "result in an inner field": (field("REF a", field("PAGE", run("3"))), "3"),
+    "index entry": (field("XE mill", ""), ""),
+    "deleted field": (f"<del>{field('SYMBOL 169', '')}</del>", ""),
+}
+
+
+@pytest.mark.parametrize(("runs", "shown"), FIELDS.values(), ids=FIELDS)
+def test_a_field_without_a_result_shows_its_value(runs, shown):
+    reading = word(f"<p>{run('(')}{runs}{run(')')}</p>")
+    assert (reading.body, "".join(reading.doubtful)) == ([f"({shown})"], shown)
+
+
+COMPATIBILITY = (
+    'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006" xmlns:x="urn:example" '
+    'xmlns:known="http://schemas.microsoft.com/office/drawing/2010/main" '
+    'xmlns:later="http://schemas.microsoft.com/office/word/2099/wordml"'
+)
+
+
+def alternatives(*requirements, fallback="fallback"):
+    branches = "".join(f'<mc:Choice Requires="{prefixes}">{run(prefixes)}</mc:Choice>' for prefixes in requirements)
+    if fallback:
+        branches += f"<mc:Fallback>{run(fallback)}</mc:Fallback>"
+    return f"<mc:AlternateContent {COMPATIBILITY}>{branches}</mc:AlternateContent>"
+
+
+ALTERNATIVES = {
+    "unknown": (alternatives("x"), "fallback", []),
+    "undeclared": (alternatives("y"), "fallback", []),
+    "partly known": (alternatives("known x"), "fallback", []),
+    "second choice": (alternatives("x", "known"), "known", ["fallback"]),
+    "no fallback": (alternatives("x", fallback=None), "", []),
+    "of a later Office": (alternatives("later"), "fallback", ["later"]),
+    "only of a later Office": (alternatives("later", fallback=None), "\ufffd", ["later"]),
+    "ignorable": (f'<ins {COMPATIBILITY} mc:Ignorable="x"><x:a>{run("a")}</x:a></ins>', "", []),
+    "processed": (
+        f'<ins {COMPATIBILITY} mc:Ignorable="x" mc:ProcessContent="x:a"><x:a>{run("a")}</x:a></ins>',
+        "a",
+        [],
+    ),
+}
+
+
+@pytest.mark.parametrize(("runs", "shown", "asides"), ALTERNATIVES.values(), ids=ALTERNATIVES)
+def test_the_first_understood_alternative_is_shown(runs, shown, asides):
+    runs = f"{run('(')}{runs}{run(')')}"
+    workbook = sheet_file(f'<row><c t="inlineStr"><is>{runs.replace("ins", "r")}</is></c></row>')
+    for reading in (word(f"<p>{runs}</p>"), slide(shape(runs)), Reading(workbook, ".xlsx")):
+        assert reading.body == [f"({shown})"]
+        assert [text for text in reading.asides if text != "S"] == asides
+
+
+def test_losing_what_a_field_or_a_fallback_shows_is_never_better(project):
+    def loss(runs, shown):
+        source = word_file(f"{para(A)}{para(B)}<p>{run('The answer is ')}{runs}{run(' for this year.')}</p>")
+        return (
+            "source.docx",
+            source,
+            *(f"{A}\n\n{B}\n\nThe answer is {text}for this year." for text in (f"{shown} ", "")),
+        )
+
+    cases = {
+        "worse-entry": loss(FIELDS["default entry"][0], "no"),
+        "worse-fallback": loss(alternatives("x"), "fallback"),
+        "changed-box": loss(FIELDS["box ticked by default"][0], "[x]"),
+        "changed-unknown": loss(FIELDS["other field"][0], "Ann Miller"),
+        "changed-other_alternative": loss(alternatives("later", fallback=None), "later"),
+    }
+    assert run_on(project, cases).verdicts == {name: name.partition("-")[0] for name in cases}
+
+
 def test_a_field_spans_paragraphs_and_holds_others():
     entries = f"{run('One')}</p><p>{field('HYPERLINK x', run('Two'))}"
     assert word(f"<p>{field('TOC', entries)}</p>{para('After')}").doubtful == ["One", "Two"]
@@ -328,6 +421,35 @@ def test_values_of_cells(value, code, text, is_doubtful):
     reading = Reading(saved(workbook), ".xlsx")
     assert reading.body == [text]
     assert bool(reading.doubtful) == is_doubtful
+
+
+STORED = '<row><c><f t="array" ref="A1:B1">6*7</f><v>1</v></c><c><v>2</v></c><c><v>3</v></c></row>'
+RESULTS = {
+    "computed": ("<calcPr/>", STORED, "", []),
+    "manual but computed on saving": ('<calcPr calcMode="manual"/>', STORED, "", []),
+    "manual": ('<calcPr calcMode="manual" calcOnSave="0"/>', STORED, "", ["1", "2"]),
+    "computed on loading": ('<calcPr fullCalcOnLoad="1"/>', STORED, "", ["1", "2"]),
+    "interrupted": ('<calcPr calcCompleted="0"/>', STORED, "", ["1", "2"]),
+    "sheet computed on loading": ("", STORED, '<sheetCalcPr fullCalcOnLoad="true"/>', ["1", "2"]),
+    "volatile": ("", '<row><c><f ca="1">RAND()</f><v>1</v></c></row>', "", ["1"]),
+    "absent": ("", '<row><c><f>6*7</f></c><c><f t="shared" si="0"/><v/></c></row>', "", ["=6*7", "="]),
+    "empty text": ("", '<row><c t="str"><f>""</f><v/></c></row>', "", []),
+}
+
+
+@pytest.mark.parametrize(("settings", "rows", "after", "stale"), RESULTS.values(), ids=RESULTS)
+def test_results_that_may_be_stale(settings, rows, after, stale):
+    main = f'<workbook {LINKS}><sheets><sheet name="S" r:id="worksheet"/></sheets>{settings}</workbook>'
+    data = package(main, worksheet=f"<worksheet><sheetData>{rows}</sheetData>{after}</worksheet>")
+    assert Reading(data, ".xlsx").texts("//*[@data-stale]") == stale
+
+
+def test_a_sheet_adds_formats_of_its_own():
+    styles = '<styleSheet><dxfs><dxf><numFmt formatCode="0%"/></dxf></dxfs></styleSheet>'
+    after = '<conditionalFormatting sqref="B1:B9 x"><cfRule dxfId="0"/></conditionalFormatting>'
+    after += '<sheetViews><sheetView showZeros="0"/></sheetViews>'
+    data = sheet_file("<row><c><v>0</v></c><c><v>2</v></c><c><v>3</v></c></row>", after, styles=styles)
+    assert Reading(data, ".xlsx").root.xpath("//@data-writings") == ["", "200%"]
 
 
 def test_dates_may_count_from_1904():

@@ -7,11 +7,15 @@
 - An empty `div` with `data-pictures` says that a parser may read more text from pictures.
 - A `template` holds the text of a PDF's page that no reader can see.
 - An element with `data-recognised` was read from a scan, so that even its digits may be wrong.
+- A `span` with `data-writings` lists, between tabs, the other ways in which a cell's value may rightly be written.
+- A `span` with `data-stale` stands for a formula's result that is not known. One with `data-formula` is its text.
 """
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from html import unescape
+from itertools import pairwise
 from typing import NamedTuple
 
 from turbohtml import Element
@@ -22,7 +26,7 @@ from ..diff.flat import NO_MARKS, UNKNOWN, Marks
 from ..document import Document
 from .place import Place
 from .searching import Haystack
-from .witness import Standing, Survey, Witness
+from .witness import CellValue, Standing, Survey, Witness
 
 _EMPHASIS = ("bold", "italic", "underline", "strikeout", "sup", "sub")
 _DIGITS = 3
@@ -53,17 +57,33 @@ class Converted(Witness):
         return bool(self._doubts.within(stretch))
 
     def knows_digits(self, position: int) -> bool:
-        return self._around(position, "[data-recognised]") is None
+        return self._around(position, "[data-recognised], [data-stale], [data-formula]") is None
 
     @cached_property
     def unseen(self) -> Haystack:
         return self.shown
 
     @cached_property
+    def cell_values(self) -> list[CellValue]:
+        if "<span data-writings" not in self.document.content and "<span data-stale" not in self.document.content:
+            return []
+        values = []
+        for start, stop in self._parts():
+            if (span := self._around(start, "[data-writings], [data-stale]")) is not None:
+                stretch = self.flat.trimmed(range(start, stop))
+                listing = span.attr("data-writings")
+                others = [] if listing is None else listing.split("\t")
+                values.append(CellValue(stretch, frozenset([self.flat.text_of(stretch), *others]), listing is None))
+        return values
+
+    def _parts(self) -> Iterator[tuple[int, int]]:
+        """The start and the stop of each paragraph and cell."""
+        return pairwise([*(part.start for part in self.flat.parts), len(self.flat.text)])
+
+    @cached_property
     def asides(self) -> Marks:
-        starts = [part.start for part in self.flat.parts]
         stretches = []
-        for start, stop in zip(starts, [*starts[1:], len(self.flat.text)], strict=True):
+        for start, stop in self._parts():
             if self._around(start, "aside") is not None:
                 stretches.append((start, stop, True))
         return Marks(stretches)

@@ -2,6 +2,7 @@
 
 from enum import Enum, auto
 from functools import cached_property
+from typing import NamedTuple
 
 from ..diff.differences import BREAKS, SPACING, Fact
 from ..diff.flat import Flat, Marks
@@ -19,6 +20,14 @@ class Standing(Enum):
     SIBLING = auto()  # of a web page: like a neighbour that is extracted
     FURNITURE = auto()  # of a web page: navigation, comments and the like
     OPTIONAL = auto()  # the extractor's choice
+
+
+class CellValue(NamedTuple):
+    """A cell of a spreadsheet whose value may rightly be written in several ways."""
+
+    stretch: range
+    writings: frozenset[str]  # its own text among them; an empty one if the sheet shows nothing
+    is_stale: bool  # a formula's result that is not known, so that any text may be right
 
 
 class Witness:
@@ -52,6 +61,11 @@ class Witness:
     @cached_property
     def _paragraphs(self) -> set[int]:
         return {part.start for part in self.flat.parts}
+
+    @cached_property
+    def cell_values(self) -> list[CellValue]:
+        """In the order of the text."""
+        return []
 
     def block_at(self, position: int) -> range:
         """The line, table row or code block at a position."""

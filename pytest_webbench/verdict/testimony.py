@@ -16,6 +16,7 @@ from ..diff.flat import Marks
 from ..diff.ranges import Match, at, extent
 from ..sources.witness import Survey, Witness
 from .answers import UNJUDGED, Answer
+from .cell_values import CellValues
 from .examining import Examiner
 from .faults import Faults
 from .notes import Weight
@@ -67,7 +68,32 @@ class Testimony:
             Examiner(*setting, (after, before), alignment.backward, gained),
         )
 
+    @cached_property
+    def _cell_values(self) -> CellValues:
+        return CellValues(self._witness, self._before, self._after)
+
     def answers(self, change: Difference) -> dict[Difference, Answer]:
+        """Weigh a change. What it does to the values of a spreadsheet's cells is settled first."""
+        if not self._witness.cell_values:
+            return self._on_text(change)
+        values = self._cell_values
+        rest = [hole for hole in change.holes if not values.may_both_be_right(hole)]
+        if not rest or values.only_rewrites_rows(change):
+            words = sum(word_count(self._change.old.key_of(stretch)) for stretch in change.lost)
+            return {change: Answer("unjudged", chaff=words)}
+        for hole in rest:
+            if cell := values.falsified(hole):
+                return {change: Answer("damage", source=cell)}
+        # Some digits of a value may be matched with the source by chance.
+        ruled_out: set[Weight] = set()
+        if all(map(values.is_corrected, rest)):
+            ruled_out.add("damage")
+        if any(map(values.was_right, rest)):
+            ruled_out.add("repair")
+        answers = self._on_text(change if rest == change.holes else replace(change, holes=rest))
+        return {part: UNJUDGED if answer.weight in ruled_out else answer for part, answer in answers.items()}
+
+    def _on_text(self, change: Difference) -> dict[Difference, Answer]:
         """A passage that was lost or gained is cut into parts, if those differ in weight."""
         if answer := self._on_digits(change):
             return {change: answer}
@@ -78,7 +104,7 @@ class Testimony:
         if not change.cell and _is_lopsided(lost, gained):
             loss = self._part(replace(change, holes=[Match(change.old, change.new[:0])], cause="text lost"), lost)
             gain = self._part(replace(change, holes=[Match(change.old[:0], change.new)], cause="text added"), gained)
-            return self.answers(loss) | self.answers(gain)
+            return self._on_text(loss) | self._on_text(gain)
         if_lost = IF_LOST_FROM_A_CELL if change.cell and not change.added else IF_LOST
         is_clutter_gone = gained and _size(lost, Sign.OPTIONAL) and not self._witness.is_all_content
         if is_clutter_gone or _is_wrong_for_wrong(lost, gained) or (not lost and _is_a_flawed_return(gained)):

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from itertools import product
 from string import ascii_uppercase
 from typing import NamedTuple
@@ -39,6 +40,23 @@ class Position(NamedTuple):
         return f"{letters}{self.row}"
 
 
+def corners(area: str) -> tuple[Position, Position]:
+    """The first and the last position of an area such as `A1:C2` or `B4`."""
+    start, _, end = area.partition(":")
+    return Position.of(start), Position.of(end or start)
+
+
+def positions_in(areas: str, positions: list[Position]) -> Iterator[Position]:
+    """Those of some sorted positions that lie in areas such as `A1:C2 E4`. An invalid area has none."""
+    for area in areas.split():
+        if not all(map(_ADDRESS.fullmatch, area.upper().split(":", 1))):
+            continue
+        first, last = corners(area)
+        for position in positions[bisect_left(positions, first) : bisect_right(positions, last)]:
+            if first.column <= position.column <= last.column:
+                yield position
+
+
 class Grid:
     def __init__(self, cells: dict[Position, markup.Cell]) -> None:
         self._cells = cells
@@ -54,8 +72,7 @@ class Grid:
 
     def merge(self, area: str) -> None:
         """Merge an area such as `A1:C2` into its first cell."""
-        start, _, end = area.partition(":")
-        first, last = Position.of(start), Position.of(end or start)
+        first, last = corners(area)
         rows = _between(self._rows, first.row, last.row)
         columns = _between(self._columns, first.column, last.column)
         if not rows or not columns:

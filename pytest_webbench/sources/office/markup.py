@@ -42,6 +42,21 @@ def doubtful(content: str) -> str:
     return _DOUBT_START + content + _DOUBT_END
 
 
+def with_writings(content: str, texts: list[str]) -> str:
+    """A value, with the other ways in which it may rightly be written."""
+    if not texts:
+        return content
+    listing = "\t".join(" ".join(_CONTROLS.sub(" ", text).split()) for text in texts)
+    return f'<span data-writings="{html.escape(listing)}">{content}</span>'
+
+
+def stale(content: str) -> str:
+    """A formula's stored result, or its text, which a parser may rightly replace by any result."""
+    if not content:
+        return ""
+    return f"<span data-stale>{doubtful(content)}</span>"
+
+
 def is_symbol_font(name: str) -> bool:
     return name.lower() in _SYMBOL_FONTS
 

@@ -7,7 +7,7 @@ from ...errors import LimitError, WebbenchError
 from ...inputs import limits
 from . import attachments, markup, numbers, shapes
 from .elements import Element, attribute, integer, is_true, joined_text
-from .grid import Grid, Position
+from .grid import Grid, Position, positions_in
 from .package import Package, Part
 
 _LAST_COLUMN = 16_384  # XFD
@@ -16,7 +16,7 @@ _LINE_END = re.compile(r"\r\n?|\n")
 # In a header or footer: a font, a colour, a size, a switch of style; and then a section or a field.
 _STYLE_CODE = re.compile(r'&"[^"]*"|&K[0-9A-Fa-f+-]{6}|&[0-9]+|&[BEHIOSUXY]|(&&)')
 _GAP_CODE = re.compile(r"&[A-Z]|&(&)")
-_BOOLEANS = {"0": "FALSE", "1": "TRUE"}
+_WITHOUT_ZEROS = "General;-General;"
 
 
 def read(package: Package, page: int | None) -> str:
@@ -28,9 +28,13 @@ class _Workbook:
         self._package = package
         self._part = package.main_part("workbook")
         self._counts_from_1904 = is_true(attribute(self._part.root.find("workbookPr"), "date1904"))
-        self._formats: dict[int, numbers.Format] = {}
+        self._is_stale = _awaits_calculation(self._part.root.find("calcPr"))
+        self._formats: dict[int, numbers.Codes] = {}
+        self._conditional_formats: dict[int, str] = {}
         for styles in package.related(self._part, "styles"):
             self._formats = dict(enumerate(numbers.formats_of(styles.root)))
+            for index, style in enumerate(styles.root.iterfind("dxfs/dxf")):
+                self._conditional_formats[index] = attribute(style.find("numFmt"), "formatCode")
         self._strings: list[tuple[str, str]] = []
         for strings in package.related(self._part, "sharedStrings"):
             self._strings = [_string(item) for item in strings.root.iterfind("si")]
@@ -49,21 +53,30 @@ class _Workbook:
         return "".join(sections)
 
     def _table(self, sheet: Element, name: str) -> str:
+        filled = list(_cells(sheet))
+        positions = sorted(position for position, _, _ in filled)
+        stale = _stale_results(sheet, filled, positions, is_stale=self._is_stale)
+        added_formats = self._added_formats(sheet, positions)
         cells = {}
         asides = []
-        for position, cell, is_hidden in _cells(sheet):
-            content, reading = self._value(cell)
+        for position, cell, is_hidden in filled:
+            codes = self._formats.get(integer(cell.get("s"), 0), numbers.GENERAL) + added_formats.get(position, ())
+            value, reading = self._value(cell, codes)
             formula = markup.escaped(cell.findtext("f") or "")
-            if formula and not cell.findtext("v") and not content:  # never computed, so a parser may give either
-                content, formula = markup.doubtful(f"={formula}"), ""
+            if position not in stale:
+                content = _content(value)
+            elif value.text.strip():
+                content = markup.stale(_lines(value.text))
+            else:  # never computed, so a parser may give the formula
+                content, formula = markup.stale(f"={formula}"), ""
             place = f"{name}!{position.address}"
             if is_hidden:
                 asides.append(markup.paragraph(content, place))
-            elif content.strip():
+            elif value.text.strip() or position in stale:
                 cells[position] = markup.Cell(content, place)
-            asides.append(markup.paragraph(reading, place))
+            asides.append(markup.paragraph(_lines(reading), place))
             if formula:
-                asides.append(markup.paragraph(f"={formula}", place))
+                asides.append(markup.paragraph(f"<span data-formula>={formula}</span>", place))
         grid = Grid(cells)
         self._positions += grid.size
         markup.check_table_size(self._positions)
@@ -71,34 +84,50 @@ class _Workbook:
             grid.merge(merged.get("ref", ""))
         return grid.as_html() + markup.aside("".join(asides))
 
-    def _value(self, cell: Element) -> tuple[str, str]:
-        """A cell's content and its phonetic reading."""
+    def _added_formats(self, sheet: Element, positions: list[Position]) -> dict[Position, numbers.Codes]:
+        """The number formats that a sheet's conditional formatting and its view may give cells, beside their own."""
+        added: dict[Position, numbers.Codes] = {}
+        if not all(is_true(view.get("showZeros", "true")) for view in sheet.iterfind("sheetViews/sheetView")):
+            added = dict.fromkeys(positions, (_WITHOUT_ZEROS,))
+        for formatting in sheet.iterfind("conditionalFormatting"):
+            for rule in formatting.iterfind("cfRule"):
+                if code := self._conditional_formats.get(integer(rule.get("dxfId"), -1)):
+                    for position in positions_in(formatting.get("sqref", ""), positions):
+                        added[position] = (*added.get(position, ()), code)
+        return added
+
+    def _value(self, cell: Element, codes: numbers.Codes) -> tuple[numbers.Value, str]:
+        """A cell's value and its phonetic reading."""
         kind = cell.get("t", "n")
+        stored = cell.findtext("v") or ""
         if kind == "inlineStr" and (inline := cell.find("is")) is not None:
-            return _string(inline)
-        stored = cell.findtext("v")
-        if not stored:
-            return "", ""
-        if kind == "s":
-            return self._shared_string(integer(stored.strip(), -1))
-        if kind in ("str", "inlineStr"):
-            return _lines(stored), ""
+            text, reading = _string(inline)
+        elif kind == "s" and stored:
+            text, reading = self._shared_string(integer(stored.strip(), -1))
+        elif kind in ("str", "inlineStr") or not stored:
+            text, reading = _unescaped(stored), ""
+        else:
+            return self._typed_value(kind, stored, codes), ""
+        return numbers.text_value(text, codes), reading
+
+    def _typed_value(self, kind: str, stored: str, codes: numbers.Codes) -> numbers.Value:
         if kind == "n":
-            format = self._formats.get(integer(cell.get("s"), 0), numbers.Format.GENERAL)
-            return numbers.as_content(stored, format, counts_from_1904=self._counts_from_1904), ""
+            return numbers.number_value(stored, codes, counts_from_1904=self._counts_from_1904)
+        if kind == "d":
+            return numbers.iso_date_value(stored, codes)
         if kind == "b":
-            stored = _BOOLEANS.get(stored, stored)
-        return markup.doubtful(markup.escaped(stored)), ""  # also an error, or a date that is stored as ISO
+            return numbers.truth_value(is_true(stored.strip()), codes)
+        return numbers.Value(stored, [])  # an error
 
     def _shared_string(self, index: int) -> tuple[str, str]:
         if not 0 <= index < len(self._strings):
             raise WebbenchError("it refers to a shared string that is missing")
-        content, reading = self._strings[index]
+        text, reading = self._strings[index]
         # A small file can show one long string in every cell.
-        self._shared_characters += len(content) + len(reading)
+        self._shared_characters += len(text) + len(reading)
         if self._shared_characters > limits.OUTPUT_CHARS:
             raise LimitError(f"its cells hold more than {limits.OUTPUT_CHARS:,} characters")
-        return content, reading
+        return text, reading
 
     def _surroundings(self, sheet: Part, name: str) -> str:
         """What a sheet has beside its cells."""
@@ -131,6 +160,42 @@ def _cells(sheet: Element) -> Iterator[tuple[Position, Element, bool]]:
                 yield position, cell, is_row_hidden or position.column in hidden_columns
 
 
+def _awaits_calculation(settings: Element | None) -> bool:
+    """Whether a workbook's `calcPr` says that its stored results may be placeholders or out of date."""
+    if settings is None:
+        return False
+    if is_true(settings.get("fullCalcOnLoad")) or not is_true(settings.get("calcCompleted", "true")):
+        return True
+    return settings.get("calcMode") == "manual" and not is_true(settings.get("calcOnSave", "true"))
+
+
+def _stale_results(
+    sheet: Element, filled: list[tuple[Position, Element, bool]], positions: list[Position], *, is_stale: bool
+) -> set[Position]:
+    """The cells whose formula has no stored result, or one that a spreadsheet replaces when it opens the file."""
+    is_stale = is_stale or is_true(attribute(sheet.find("sheetCalcPr"), "fullCalcOnLoad"))
+    stale = set()
+    for position, cell, _ in filled:
+        formula = cell.find("f")
+        if formula is None:
+            continue
+        has_result = bool(cell.findtext("v")) or cell.find("is") is not None
+        is_empty_text = cell.get("t") == "str" and cell.find("v") is not None
+        is_volatile = is_true(formula.get("ca")) or is_true(formula.get("aca"))
+        if is_stale or is_volatile or not (has_result or is_empty_text):
+            stale.add(position)
+            if formula.get("t") in ("array", "dataTable"):  # its other cells have results, but no formula
+                stale.update(positions_in(formula.get("ref", ""), positions))
+    return stale
+
+
+def _content(value: numbers.Value) -> str:
+    content = _lines(value.text)
+    if value.is_doubtful:
+        content = markup.doubtful(content)
+    return markup.with_writings(content, [text for text in dict.fromkeys(value.others) if text != value.text])
+
+
 def _hidden_columns(sheet: Element) -> set[int]:
     spans = []
     for columns in sheet.iterfind("cols/col"):
@@ -145,14 +210,14 @@ def _hidden_columns(sheet: Element) -> set[int]:
 
 
 def _string(item: Element) -> tuple[str, str]:
-    """The content of a plain or rich string, and its phonetic reading."""
+    """The text of a plain or rich string, and its phonetic reading."""
     text = "".join(map(joined_text, item.iterchildren("t", "r")))
     reading = "".join(map(joined_text, item.iterchildren("rPh")))
-    return _lines(text), _lines(reading)
+    return _unescaped(text), _unescaped(reading)
 
 
-def _lines(stored: str) -> str:
-    lines = _LINE_END.split(_unescaped(stored))
+def _lines(text: str) -> str:
+    lines = _LINE_END.split(text)
     return markup.BREAK.join(map(markup.escaped, lines))
 
 
