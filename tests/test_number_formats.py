@@ -90,6 +90,8 @@ CHANGES = {
     "changed-rounded": change(3.14159265, "0.00", "3.14159265", "3.14"),
     "changed-no_longer_rounded": change(3.14159265, "0.00", "3.14", "3.14159265"),
     "changed-rounded_in_a_line": change(3.14159265, "0.00", "3.14159265", "3.14", lines),
+    "changed-from_six_decimals": change(5812.01711234, "0", "5812.017112", "5812"),
+    "worse-from_six_decimals": change(5812.01711234, "0", "5812.017112", "5813"),
     "changed-general": change(0.7999999999999999, "General", "0.7999999999999999", "0.8"),
     "changed-duration": change(1.5, "[h]:mm:ss", "12:00:00", "36:00:00"),
     "changed-1904": change(45000, 14, "2027-03-16 00:00:00", "3/16/27", date_1904=True),

@@ -449,7 +449,8 @@ def test_a_sheet_adds_formats_of_its_own():
     after = '<conditionalFormatting sqref="B1:B9 x"><cfRule dxfId="0"/></conditionalFormatting>'
     after += '<sheetViews><sheetView showZeros="0"/></sheetViews>'
     data = sheet_file("<row><c><v>0</v></c><c><v>2</v></c><c><v>3</v></c></row>", after, styles=styles)
-    assert Reading(data, ".xlsx").root.xpath("//@data-writings") == ["", "200%"]
+    writings = [set(listing.split("\t")) for listing in Reading(data, ".xlsx").root.xpath("//@data-writings")]
+    assert [texts & {"", "0%", "200%", "300%"} for texts in writings] == [{""}, {"200%"}, set()]
 
 
 def test_dates_may_count_from_1904():

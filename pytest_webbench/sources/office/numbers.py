@@ -102,7 +102,13 @@ def number_value(stored: str, codes: Codes, *, counts_from_1904: bool) -> Value:
         return Value(dates[0], [*dates[1:], text, *shown])
     if not is_general:
         shown += [text.translate(commas) for text in shown if "." in text for commas in _DECIMAL_COMMAS]
-    return Value(text, [stored, *number_formats.general(number), *shown], is_doubtful=not is_exact)
+    roundings = [*number_formats.general(number), *_as_pandas_prints(number)]
+    return Value(text, [stored, *roundings, *shown], is_doubtful=not is_exact)
+
+
+def _as_pandas_prints(number: float) -> list[str]:
+    """Return a number with six decimals, plain and with an exponent, unless nothing of it is left."""
+    return [text for text in (f"{number:f}", f"{number:e}") if float(text)]
 
 
 def text_value(text: str, codes: Codes) -> Value:
