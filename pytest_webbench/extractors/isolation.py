@@ -16,6 +16,7 @@ from .attempt import Attempt
 from .calling import Request, milliseconds_since
 from .cancelling import POLL_SECONDS, raise_if_cancelled
 from .command import ending
+from .coverage import coverage_options
 from .process import Process
 
 _LOG_BYTES = 2000  # of what a worker prints during one case, only the last are kept
@@ -62,7 +63,7 @@ class Isolated:
         self._process = self._start()
         timeout = max(_LEAST_LOAD_SECONDS, _LOAD_TIMEOUTS * case_timeout)
         try:
-            self._load_error = self._ask(self._first_message, timeout)
+            self._load_error = self._ask((*self._first_message, coverage_options()), timeout)
         except _Lost as error:
             self._load_error = f"the extractor {error} while loading"
             self._kill()

@@ -28,8 +28,9 @@ def _die_with_parent() -> None:
 def serve(descriptor: int) -> None:
     """Answer pytest over the connection with this file descriptor.
 
-    The first message has the import path, the spec and its folder, and is answered with why it cannot be loaded, or
-    None. Each further one is a request, answered with an attempt. None asks the worker to end.
+    The first message has the import path, the spec, its folder and any options for coverage. It is answered with why
+    the spec cannot be loaded, or None. Each further one is a request, answered with an attempt.
+    None asks the worker to end.
     """
     _die_with_parent()
     os.set_inheritable(descriptor, False)
@@ -38,6 +39,7 @@ def serve(descriptor: int) -> None:
     from ..cases.model import decode
     from ..inputs.secrets import secrets_in_environment
     from .calling import call
+    from .coverage import start_coverage
 
     decode(b"", ".html")  # so that its imports are neither timed nor waited for
     parent = Connection(descriptor)
@@ -57,8 +59,10 @@ def serve(descriptor: int) -> None:
         """Each answer comes with the secrets of this environment, which the extractor may have loaded from a .env file."""
         parent.send((secrets_in_environment(), answer))
 
-    search_path, spec, base = receive()
+    search_path, spec, base, coverage_options = receive()
     sys.path[:] = search_path
+    if coverage_options:
+        start_coverage(coverage_options)
     from .loading import load, load_failure
 
     try:

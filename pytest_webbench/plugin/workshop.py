@@ -1,5 +1,6 @@
 """A run's tools and extractors. Each is made when settings first call for it."""
 
+from collections.abc import Generator
 from contextlib import suppress
 
 import msgspec
@@ -32,6 +33,13 @@ class Workshop:
         self._converter.close()
         for extractor in self._extractors.values():
             extractor.close()
+
+    @pytest.hookimpl(wrapper=True, trylast=True)
+    def pytest_runtestloop(self) -> Generator[None, object, object]:
+        """End the workers before pytest-cov gathers what they have measured."""
+        outcome = yield
+        self._close()
+        return outcome
 
     def pytest_plugin_registered(self, plugin: object) -> None:
         if any(hasattr(plugin, f"pytest_webbench_{kind}") for kind in _TOOLS):
