@@ -92,6 +92,19 @@ def test_added_and_deleted_snapshots(suite, monkeypatch):
     assert (started.count("ls-tree"), started.count("cat-file")) == (1, 1)
 
 
+@pytest.mark.parametrize("names", [["GIT_DIR"], ["GIT_DIR", "GIT_WORK_TREE"]])
+def test_the_variables_of_a_hook_in_a_linked_worktree_do_not_move_the_top(project, monkeypatch, names):
+    project.write({"sub/pytest.ini": "", "sub/a/source.html": PAGE, "sub/a/snapshot.md": TEXT})
+    project.commit()
+    project.git("worktree", "add", "tree")
+    of_a_hook = {"GIT_DIR": str(project.path / ".git/worktrees/tree"), "GIT_WORK_TREE": "."}
+    for name in names:
+        monkeypatch.setenv(name, of_a_hook[name])
+    monkeypatch.chdir("tree/sub")
+    run = project.run("--webbench-against=git:HEAD", extractor="builtin")
+    assert (run.code, run.verdicts["a"] in ("same", "equivalent")) == (0, True)
+
+
 def test_lfs_pointers_and_links(suite):
     oid = hashlib.sha256(TEXT.encode()).hexdigest()
     suite.write({"a/snapshot.md": f"version https://git-lfs.github.com/spec/v1\noid sha256:{oid}\nsize {len(TEXT)}\n"})

@@ -10,8 +10,11 @@ from typing import NamedTuple
 
 from ..errors import InputError, WebbenchError
 from . import limits
+from .environment import variables
 from .files import relative_path
 
+# A hook gets these for the top of its worktree. In any other folder they would make git take that folder for the top.
+_SET_FOR_HOOKS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX")
 _LINK_MODE = b"120000"
 _MOST_LINKS = 8  # in a chain; a longer one is taken for a circle
 _LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\s+oid sha256:([0-9a-f]{64})\s")
@@ -22,10 +25,17 @@ class _Entry(NamedTuple):
     is_link: bool
 
 
+def _environment() -> dict[str, str]:
+    """Return the variables under which git finds the repository from its working folder."""
+    return {name: value for name, value in variables().items() if name not in _SET_FOR_HOOKS}
+
+
 def _git(folder: Path, *arguments: str) -> bytes:
     """What the command prints, without the last line end."""
     try:
-        done = subprocess.run(["git", *arguments], cwd=folder, stdin=subprocess.DEVNULL, capture_output=True)
+        done = subprocess.run(
+            ["git", *arguments], cwd=folder, env=_environment(), stdin=subprocess.DEVNULL, capture_output=True
+        )
     except OSError as error:
         raise WebbenchError(f"git cannot be run: {error.strerror}") from None
     if done.returncode:
@@ -98,7 +108,9 @@ class Revision:
     def _blob(self, blob: bytes, path: Path) -> bytes:
         if not self._reader:
             command = ["git", "cat-file", "--batch"]
-            self._reader = subprocess.Popen(command, cwd=self._top, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+            self._reader = subprocess.Popen(
+                command, cwd=self._top, env=_environment(), stdin=subprocess.PIPE, stdout=subprocess.PIPE
+            )
         assert self._reader.stdin
         assert self._reader.stdout
         self._reader.stdin.write(blob + b"\n")
