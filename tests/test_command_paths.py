@@ -1,6 +1,7 @@
 """Commands with Windows paths, and POSIX commands beside them."""
 
 import os
+import shutil
 import sys
 
 import pytest
@@ -60,6 +61,24 @@ def test_a_relative_program_is_found_beside_the_settings(tmp_path):
     spec = r"cmd:.\bin\tool.exe rules\a.json"
     Extractor(Spec(spec), tmp_path, {}, isolate=False).close()
     assert attempt(spec, b"", ".txt", base=tmp_path).extraction.content == "rules\\a.json\n"
+
+
+@pytest.fixture
+def npx_on_windows(monkeypatch):
+    monkeypatch.setattr(command, "_ON_WINDOWS", True)
+    monkeypatch.setattr(shutil, "which", {"npx": r"C:\nodejs\npx.CMD", "node": r"C:\nodejs\node.EXE"}.get)
+
+
+def test_on_windows_a_bare_name_gets_its_suffix(npx_on_windows, tmp_path):
+    arguments = command.arguments_of(words("npx tool {path}"), {"path": r"C:\my pages\a.html"}, tmp_path)
+    assert arguments == [r"C:\nodejs\npx.CMD", "tool", r"C:\my pages\a.html"]
+
+
+@pytest.mark.parametrize("query", ["fish&chips", "%PATH%", 'a "b', "a\nb"])
+def test_a_cases_text_never_becomes_a_command_of_a_batch_file(npx_on_windows, tmp_path, query):
+    with pytest.raises(WebbenchError, match="npx is a batch file"):
+        command.arguments_of(words("npx tool {query}"), {"query": query}, tmp_path)
+    assert command.arguments_of(words("node tool {query}"), {"query": query}, tmp_path)[2] == query
 
 
 def test_a_missing_program_is_named_as_it_was_written(tmp_path):

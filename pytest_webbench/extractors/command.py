@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 import signal
 import subprocess
 from collections.abc import Callable
@@ -12,12 +13,14 @@ from typing import Any
 from ..cases.model import CaseInput
 from ..errors import LimitError, WebbenchError
 from ..inputs import limits
+from ..inputs.quoting import quote
 from ..settings.schema import PLACEHOLDER, Spec
 
 KINDS = ("cmd", "worker")  # of the specs that name a program
 
 _ON_WINDOWS = os.name == "nt"
 _WINDOWS_PATH = re.compile(r"""\s*["']?(?:[A-Za-z]:|\.\.?|\\)\\""")  # starts with C:\, .\, ..\ or \\
+_CMD_SYNTAX = re.compile(r'["%&<>^|\r\n]')  # no quoting makes all of these plain text for a batch file
 
 
 def words_of(spec: Spec) -> list[str]:
@@ -41,12 +44,31 @@ def words_of(spec: Spec) -> list[str]:
 
 
 def locate(program: str, base: Path) -> str:
-    """A bare name is left for PATH. A path is taken from `base`, where Windows itself would not look."""
+    """Return the program's file. A path is taken from `base`, and a bare name is left for PATH.
+
+    Windows itself would neither look in `base` nor find `npx.cmd` under the name `npx`.
+    """
     if _ON_WINDOWS or _WINDOWS_PATH.match(program):
         program = program.replace("\\", "/")
-    if "/" not in program:
-        return program
-    return str(base.absolute() / program)
+    if "/" in program:
+        program = str(base.absolute() / program)
+    if _ON_WINDOWS:
+        return shutil.which(program) or program
+    return program
+
+
+def arguments_of(words: list[str], values: dict[str, Any], base: Path) -> list[str]:
+    """Return what to start: the program's file, and its arguments with their placeholders filled in."""
+    program, *arguments = (_filled(word, values) for word in words)
+    program = locate(program, base)
+    is_batch_file = _ON_WINDOWS and program.lower().endswith((".cmd", ".bat"))
+    for argument in arguments:
+        if is_batch_file and _CMD_SYNTAX.search(argument):
+            raise WebbenchError(
+                f"{words[0]} is a batch file, so cmd.exe would take a part of {quote(argument)} for a command or a "
+                "variable; name the program that it starts, or use a worker"
+            )
+    return [program, *arguments]
 
 
 def command(spec: Spec, base: Path) -> Callable[..., str]:
@@ -56,8 +78,7 @@ def command(spec: Spec, base: Path) -> Callable[..., str]:
 
     def run(case: CaseInput, path: Path | None = None) -> str:
         inputs = {"path": path, "url": case.url, "page": case.page, "query": case.query, "name": case.name}
-        arguments = [filled(word, spec.options | inputs) for word in words]
-        arguments[0] = locate(arguments[0], base)
+        arguments = arguments_of(words, spec.options | inputs, base)
         with Path(path or os.devnull).open("rb") as source:
             process = subprocess.Popen(arguments, stdin=source, stdout=subprocess.PIPE, cwd=base)
         with process:
@@ -76,7 +97,7 @@ def command(spec: Spec, base: Path) -> Callable[..., str]:
     return run
 
 
-def filled(word: str, values: dict[str, Any]) -> str:
+def _filled(word: str, values: dict[str, Any]) -> str:
     """The word with a value for each `{name}`. Braces around any other name are the command's own, and stay."""
 
     def fill(placeholder: re.Match[str]) -> str:

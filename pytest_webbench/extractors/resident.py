@@ -14,7 +14,7 @@ from ..errors import WebbenchError
 from ..extraction import Extraction, from_data, parse_json
 from ..inputs.quoting import quote
 from ..settings.schema import PLACEHOLDER, Spec
-from .command import filled, locate, words_of
+from .command import arguments_of, words_of
 from .dialogue import Dialogue, quoted
 
 _CASE_KEYS = ("path", "url", "page", "query", "name")
@@ -42,8 +42,7 @@ class Resident:
         words = words_of(spec)
         _refuse_case_placeholders(words)
         self._program = words[0]
-        self._arguments = [filled(word, spec.options) for word in words]
-        self._arguments[0] = locate(self._arguments[0], base)
+        self._arguments = arguments_of(words, spec.options, base)
         self._lock = threading.Lock()
         self._dialogue: Dialogue | None = None
         self._is_used = False  # whether the running program has served a case
