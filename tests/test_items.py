@@ -41,6 +41,20 @@ def test_reports_are_the_same_with_a_plugin_that_sees_every_phase(suite, flags):
     assert "formatting" in "".join(line for line in lines if not line.startswith("PASSED"))
 
 
+@pytest.mark.parametrize("plugin", ["skipping", "terminal", "cacheprovider", "capture", "debugging", "setuponly"])
+def test_a_run_needs_none_of_pytests_optional_plugins(suite, plugin):
+    gate = "--webbench-gate=success_rate>=1"
+    assert suite.run("a", f"-pno:{plugin}", gate, extractor="builtin").code == 0
+    run = suite.run(f"-pno:{plugin}", gate, extractor="builtin")
+    assert (run.code, run.failed) == (1, {"b::alteration"})
+
+
+def test_without_the_skipping_plugin_a_marked_case_runs_and_a_known_fault_is_skipped(suite):
+    suite.write({"conftest.py": "def pytest_itemcollected(item): item.add_marker('skip')"})
+    run = suite.run("a", "-pno:skipping", "-rs", extractor="builtin")
+    assert (run.code, run.verdicts, run.result.parseoutcomes()["skipped"]) == (0, {"a": "same"}, 1)
+
+
 def test_a_fixture_for_each_test_runs_for_each(suite):
     suite.write(
         {"conftest.py": "import pytest\n@pytest.fixture(autouse=True)\ndef each(): open('ran', 'a').write('x')"}

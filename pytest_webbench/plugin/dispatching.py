@@ -45,8 +45,9 @@ class Dispatcher:
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         selected = set()
+        obeys_marks = private.has_skipping(self._config)
         for item in session.items:
-            if isinstance(item, CheckItem) and item.shared and not item.get_closest_marker("skip"):
+            if isinstance(item, CheckItem) and item.shared and not (obeys_marks and item.get_closest_marker("skip")):
                 item.shared.selected.update(item.checks)
                 selected.add((item.shared.trial.nodeid, item.shared.trial.extractor_name))
         self._planner.complete(selected)
@@ -62,7 +63,7 @@ class Dispatcher:
             shared.has_run = True
             encoding = sys.stdout.encoding or "utf-8"  # under -s, the console's
             sys.stdout.write(printed.encode(encoding, "backslashreplace").decode(encoding))
-        outcome, message = shared.outcome_of(item.checks, run_xfail=self._config.option.runxfail)
+        outcome, message = shared.outcome_of(item.checks, self._config)
         if outcome == "failed":
             raise CheckFailed(message)
         if outcome == "xfailed":

@@ -56,17 +56,18 @@ class SharedTrial:
     has_run: bool = False  # its checks may also come from a fixture that failed
     is_refused: bool = False  # its snapshot was to be updated, and was not
 
-    def outcome_of(self, names: Sequence[str], *, run_xfail: bool) -> tuple[Status, str]:
-        """Of the item that stands for these checks, with its message."""
+    def outcome_of(self, names: Sequence[str], config: pytest.Config) -> tuple[Status, str]:
+        """Return the outcome of the item that stands for these checks, with its message."""
         assert self.checks
         checks = list(map(self.checks.__getitem__, names))
         if self.trial.settings.score_only and any(check.outcome != "skipped" for check in checks):
             checks = list(filter(self._counts_when_scoring, checks))
-        failing_outcomes = (*FAILING, "xfailed") if run_xfail else FAILING
+        failing_outcomes = (*FAILING, "xfailed") if config.getoption("runxfail", False) else FAILING
         if failing := [check for check in checks if check.outcome in failing_outcomes]:
             return "failed", _message(failing, is_group=len(names) > 1)
         if known := [check for check in checks if check.outcome == "xfailed"]:
-            return "xfailed", _message(known, is_group=len(names) > 1).partition("\n")[0]
+            message = _message(known, is_group=len(names) > 1).partition("\n")[0]
+            return ("xfailed" if private.has_skipping(config) else "skipped"), message
         if checks and all(check.outcome == "skipped" for check in checks):
             return "skipped", checks[0].message
         return "passed", ""

@@ -57,8 +57,15 @@ def has_report_sections(item: pytest.Item) -> bool:
     return bool(item._report_sections)
 
 
+def has_skipping(config: pytest.Config) -> bool:
+    """False under `-p no:skipping`, where pytest obeys no skip mark and knows no expected failure."""
+    return hasattr(config.option, "runxfail")
+
+
 def will_not_run(item: pytest.Item) -> bool:
     """Whether its marks will stop it in its setup, as one with a faulty condition does too."""
+    if not has_skipping(item.config):
+        return False
     try:
         is_skipped = bool(evaluate_skip_marks(item))
         expected_failure = evaluate_xfail_marks(item)

@@ -32,7 +32,7 @@ class ShortCut:
             return None
         if any(mark.name in _MARKS for mark in item.iter_markers()):
             return None
-        outcome, message = item.shared.outcome_of(item.checks, run_xfail=self._config.option.runxfail)
+        outcome, message = item.shared.outcome_of(item.checks, self._config)
         if outcome == "skipped" or (outcome == "failed" and self._may_stop_at_a_failure):
             return None
         log_outcome(item.ihook, item.nodeid, item.location, outcome, message, item)
