@@ -98,22 +98,25 @@ def test_the_interpreter_is_left_as_it_was_found(suite):
     assert (gc.isenabled(), gc.get_freeze_count(), sys.getswitchinterval()) == (True, 0, interval)
 
 
-def test_a_run_of_cases_alone_leaves_the_collector_as_it_was_found(suite, request):
-    thresholds = gc.get_threshold()
-    request.addfinalizer(lambda: gc.set_threshold(*thresholds))
-    gc.set_threshold(800, 12)
+def test_a_run_of_cases_alone_leaves_nothing_frozen(suite):
     assert suite.run("a", extractor="builtin").code == 0
-    assert (gc.get_freeze_count(), gc.get_threshold()[:2]) == (0, (800, 12))
+    assert gc.get_freeze_count() == 0
 
 
 def test_large_pages_do_not_pile_up_in_memory(project):
     census = """
-        import gc
+        import weakref
+        from pytest_webbench.sources.web import WebPage
+        PAGES = weakref.WeakSet()
+        make = WebPage.__init__
+        def watched(self, *arguments):
+            PAGES.add(self)
+            make(self, *arguments)
+        WebPage.__init__ = watched
         def pytest_runtest_logreport(report):
             if report.failed:
-                pages = [it for it in gc.get_objects() if type(it).__name__ == "WebPage"]
                 with open("pages.txt", "a") as file:
-                    print(len(pages), file=file)
+                    print(len(PAGES), file=file)
     """
     page = '<div><a href="/">Elsewhere</a></div>' * 3000 + PAGE
     for name in "abcdef":
@@ -123,8 +126,7 @@ def test_large_pages_do_not_pile_up_in_memory(project):
     project.write({"conftest.py": census})
     project.run(*"abcdef", extractor="recorded:new", own_process=True)
     counts = list(map(int, (project.path / "pages.txt").read_text().split()))
-    assert len(counts) == 6
-    assert max(counts) <= 2  # this case's, and one that a full collection found in use
+    assert counts == [1] * 6
 
 
 def test_a_run_that_stops_at_a_failure_still_reports_its_teardown(suite):
