@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import pytest_webbench as wb
 from pytest_webbench.extraction import as_extraction
-from pytest_webbench.run.snapshots import Snapshot
+from pytest_webbench.snapshots.files import Snapshot
 
 QUERY = {"queries.jsonl": [{"id": "boats", "query": "boats", "expectedSourceIds": ["night"]}]}
 

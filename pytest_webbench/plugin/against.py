@@ -10,13 +10,12 @@ from ..errors import WebbenchError
 from ..inputs.git import Revision
 from ..inputs.masking import learn, mask
 from ..inputs.quoting import printable
-from ..run.past_shelves import PastShelf
-from ..run.predecessor import Predecessor
-from ..run.shelves import Shelf
 from ..settings.effective import Effective
 from ..settings.layers import Origin
 from ..settings.schema import DEFAULT, Spec
 from ..settings.specs import with_options
+from ..snapshots.baseline import Predecessor
+from ..snapshots.folders import PastShelf, Shelf
 from .workshop import Workshop
 
 _GIT, _RECORDED = "git:", "recorded:"

@@ -14,10 +14,10 @@ from ..inputs.masking import learn_command_line, mask
 from ..inputs.quoting import printable
 from ..reports.writing import claim_reports
 from ..run.recorder import Recorder
-from ..run.shelves import FOLDER
 from ..run.trial import Mode
 from ..settings.effective import Tree
 from ..settings.layers import Origin, layer_of
+from ..snapshots.folders import FOLDER
 from . import options
 from .against import Against
 from .catalog import Catalog

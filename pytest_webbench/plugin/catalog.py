@@ -13,10 +13,10 @@ from ..extractors import recordings
 from ..inputs.files import distinct_file_names
 from ..inputs.stand_ins import refuse_pointer
 from ..rules import check_keys, check_types
-from ..run import shelves
 from ..run.toolbox import Toolbox
 from ..settings.effective import Effective, Tree
 from ..settings.expressions import parse_threshold
+from ..snapshots.folders import FIXTURE_STEM, FOLDER, Shelf, relocated
 from .territory import Territory
 
 DATA_SUFFIXES = (".json", ".jsonl", ".yaml", ".yml")
@@ -31,7 +31,7 @@ def _refusing(cause: str) -> Reader:
 
 
 def _had_cases(path: Path, settings: Effective) -> bool:
-    return shelves.relocated(path.parent / shelves.FOLDER / path.stem, settings.snapshot_dir).is_dir()
+    return relocated(path.parent / FOLDER / path.stem, settings.snapshot_dir).is_dir()
 
 
 class Catalog:
@@ -42,7 +42,7 @@ class Catalog:
         territory: Territory,
         tree: Tree,
         toolbox: Callable[[], Toolbox],
-        shelf_at: Callable[[Path], shelves.Shelf],
+        shelf_at: Callable[[Path], Shelf],
     ) -> None:
         self._territory, self._tree, self._toolbox, self._shelf_at = territory, tree, toolbox, shelf_at
         self._readers: dict[Path, Reader | None] = {}
@@ -68,7 +68,7 @@ class Catalog:
     def _claim(self, path: Path, settings: Effective) -> Reader | None:
         if path.suffix in (".py", ".pyc") or path.name.endswith(recordings.SUFFIX) or recordings.is_output(path):
             return None
-        if shelves.FOLDER in path.parts or settings.snapshot_dir in path.parents:
+        if FOLDER in path.parts or settings.snapshot_dir in path.parents:
             return None
         if not self._territory.may_hold_cases(path, settings):
             return None
@@ -88,8 +88,8 @@ class Catalog:
 
     def _has_snapshot(self, source: Path, settings: Effective) -> bool:
         """One under `snapshot_dir` makes a folder a case, and so does one that only the commit to compare with has."""
-        folder = shelves.relocated(source.parent, settings.snapshot_dir)
-        return any(folder.glob("snapshot.*")) or bool(self._shelf_at(folder).extractors_of(shelves.FIXTURE_STEM))
+        folder = relocated(source.parent, settings.snapshot_dir)
+        return any(folder.glob("snapshot.*")) or bool(self._shelf_at(folder).extractors_of(FIXTURE_STEM))
 
     def _dataset_reader(self, path: Path, settings: Effective) -> Reader | None:
         readers = self._toolbox().readers

@@ -8,8 +8,8 @@ from pathlib import Path
 from ..cases import folders
 from ..cases.model import Case, Reader
 from ..inputs.files import file_name
-from ..run.shelves import FIXTURE_STEM, FOLDER, Berth, Shelf, mirrored_by, relocated
 from ..settings.effective import Effective, Tree
+from ..snapshots.folders import FIXTURE_STEM, FOLDER, Berth, Shelf, mirrored_by, relocated
 from .catalog import Catalog
 from .territory import Territory
 

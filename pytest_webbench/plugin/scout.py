@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from ..errors import WebbenchError
-from ..run.shelves import FOLDER
-from ..run.snapshots import ALL_SUFFIXES
 from ..settings.effective import Tree
 from ..settings.layers import FILE_NAME
+from ..snapshots.files import ALL_SUFFIXES
+from ..snapshots.folders import FOLDER
 from .absences import is_broken_link
 from .catalog import Catalog
 from .territory import Territory

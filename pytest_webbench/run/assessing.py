@@ -16,6 +16,7 @@ from ..extraction import Extraction, as_extraction
 from ..rules import Outcome, Output
 from ..rules.base import EPSILON
 from ..settings.effective import Effective
+from ..snapshots.files import data_of, refuse_unquoted_conflict
 from ..sources import Page
 from ..verdict.data_changes import data_changes
 from ..verdict.masks import blanked_content, blanked_data
@@ -23,9 +24,7 @@ from ..verdict.notes import Note, NoteStatus, Verdict, Words, by_harm, verdict_o
 from ..verdict.ruling import Ruling
 from ..verdict.standard import Standard, note_on
 from .checklist import Checklist
-from .conflicts import refuse_unquoted_conflict
 from .scoring import Scorer, Scores
-from .snapshots import data_of
 from .toolbox import Toolbox
 
 

@@ -6,10 +6,10 @@ from functools import cached_property
 from ..errors import WebbenchError, place
 from ..extraction import Extraction
 from ..inputs.quoting import printable
+from ..snapshots.folders import Baseline
 from .assessing import is_identical
 from .checks import few, snapshot_check
 from .results import CaseResult, Check, Status
-from .shelves import Baseline
 from .tries import TriesToStore
 
 

@@ -13,9 +13,9 @@ from ..cases.model import Case
 from ..errors import WebbenchError, place
 from ..extraction import FORMATS, Extraction
 from ..inputs.files import digest, relative_path, write_file
+from ..snapshots.files import ALL_SUFFIXES, Snapshot
+from ..snapshots.folders import Baseline
 from .results import CaseResult
-from .shelves import Baseline
-from .snapshots import ALL_SUFFIXES, Snapshot
 
 _VERSION = 2
 _ABSENT = "absent"

@@ -24,12 +24,12 @@ from ..probes.reduce.pages import Witness
 from ..probes.reduce.reducer import Reducer
 from ..probes.reduce.symptoms import Crash, Finding, Symptom
 from ..rules import Output
+from ..snapshots.folders import FIXTURE_STEM, Berth, Shelf
 from ..verdict.notes import EMPTIED, Note, TracedNote
 from .checklist import EXTRACT, Checklist
 from .checks import Grading
 from .reduce_jobs import Job, Reduced
 from .results import FAILING
-from .shelves import FIXTURE_STEM, Berth, Shelf
 from .toolbox import Toolbox
 from .trial import Trial
 

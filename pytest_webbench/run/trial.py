@@ -19,6 +19,8 @@ from ..inputs.masking import mask
 from ..inputs.quoting import printable
 from ..rules.exact.hits import name_of
 from ..settings.effective import Effective
+from ..snapshots.baseline import Predecessor
+from ..snapshots.folders import Baseline, Berth
 from ..verdict.notes import for_reports
 from . import probing
 from .assessing import Assessment, Assessor
@@ -27,12 +29,10 @@ from .checks import Grading, after_failure
 from .excerpts import excerpts
 from .keeping import Keeper
 from .pending import Pending, Store, is_pending
-from .predecessor import Predecessor
 from .recorder import Job, Recorder
 from .relative_thresholds import relative_check
 from .results import FAILING, MOST_FINDINGS, MOST_HITS, CaseResult, Check
 from .scoring import Scores
-from .shelves import Baseline, Berth
 from .toolbox import Toolbox
 from .tries import Tries, TriesToStore, tries_to_store, undamaged_tries_to_store
 

@@ -10,7 +10,7 @@ from ...extraction import Extraction, from_data
 from ...extractors import recordings
 from ...inputs import datafiles
 from ...inputs.stand_ins import refuse_conflict_outside_code
-from ...run.snapshots import DATA_SUFFIX
+from ...snapshots.files import DATA_SUFFIX
 
 
 class Output(NamedTuple):

@@ -10,7 +10,7 @@ from ...cases.model import suffix_of
 from ...errors import InputError
 from ...extraction import FORMATS
 from ...extractors import recordings
-from ...run.snapshots import DATA_SUFFIX
+from ...snapshots.files import DATA_SUFFIX
 
 
 @dataclass

@@ -12,8 +12,8 @@ from ..errors import InputError, WebbenchError, place
 from ..extraction import SUFFIXES, Extraction, as_extraction, from_data
 from ..inputs import datafiles
 from ..inputs.files import read_text, set_aside, write_file
+from ..inputs.stand_ins import CONFLICT_SIGN, conflicts_shown, refuse_conflict
 from ..settings.schema import DEFAULT
-from .conflicts import refuse_unquoted_conflict
 
 DATA_SUFFIX = ".json"
 ALL_SUFFIXES = (*SUFFIXES.values(), DATA_SUFFIX)
@@ -21,6 +21,16 @@ ALL_SUFFIXES = (*SUFFIXES.values(), DATA_SUFFIX)
 _VERSION = 1
 _TRIES = "tries"
 _DATA = ("fields", "elements", "hits", "margins", "repeats")
+
+
+def refuse_unquoted_conflict(path: Path, text: str, case: Case, output: Extraction | None) -> None:
+    """Markers are content only as far as the case's source or its new output has them too."""
+    if CONFLICT_SIGN not in text:
+        return
+    quoted = conflicts_shown(output.content) if output else 0
+    if case.source and not case.source.is_binary:
+        quoted = max(quoted, conflicts_shown(case.source.text()))
+    refuse_conflict(path, text, quoted=quoted)
 
 
 def data_of(extraction: Extraction) -> dict[str, object]:

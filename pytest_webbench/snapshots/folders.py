@@ -1,4 +1,4 @@
-"""The folders in which snapshots are kept: which file is whose, and which is nobody's."""
+"""The folders in which snapshots are kept, on disk or in a commit, and which file is whose."""
 
 import os
 from collections.abc import Collection
@@ -7,9 +7,10 @@ from functools import cached_property
 from pathlib import Path
 
 from ..errors import WebbenchError, place
-from ..inputs.files import relative_path
+from ..inputs.files import decode_text, relative_path
+from ..inputs.git import Revision
 from ..settings.schema import DEFAULT, NAME
-from .snapshots import ALL_SUFFIXES, DATA_SUFFIX, Snapshot
+from .files import ALL_SUFFIXES, DATA_SUFFIX, Snapshot
 
 FOLDER = "webbench_snapshots"
 FIXTURE_STEM = "snapshot"
@@ -116,3 +117,33 @@ class Berth:
         if is_alone and len(names) == 1 and DEFAULT in (extractor, names[0]):
             return Baseline(own, borrowed=abandoned[0])
         return Baseline(own, abandoned=abandoned)
+
+
+class PastShelf(Shelf):
+    def __init__(self, revision: Revision, folder: Path) -> None:
+        super().__init__(folder)
+        self.revision = revision
+
+    @cached_property
+    def names(self) -> set[str]:
+        return set(self.revision.names_in(self.folder))
+
+    @cached_property
+    def files(self) -> list[Path]:
+        paths = [self.folder / name for name in self.names if not name.startswith(".")]
+        return sorted(path for path in paths if path.suffix in ALL_SUFFIXES)
+
+    def snapshot(self, stem: str, extractor: str) -> Snapshot:
+        return _PastSnapshot(self, stem, extractor)
+
+
+class _PastSnapshot(Snapshot):
+    def __init__(self, shelf: PastShelf, stem: str, extractor: str) -> None:
+        super().__init__(shelf.folder, stem, extractor)
+        self._shelf = shelf
+
+    def existing(self) -> list[Path]:
+        return [path for path in map(self.path, ALL_SUFFIXES) if path.name in self._shelf.names]
+
+    def _text(self, path: Path) -> str:
+        return decode_text(path, self._shelf.revision.read(path))
