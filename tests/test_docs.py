@@ -10,7 +10,7 @@ import pytest
 from conftest import ROOT
 
 from pytest_webbench.rules import UNSUPPORTED, scores
-from pytest_webbench.run.toolbox import Toolbox
+from pytest_webbench.run.registry import Toolbox
 from pytest_webbench.settings.schema import Settings
 
 PAGES = {path.name: path.read_text() for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))}

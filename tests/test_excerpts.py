@@ -10,12 +10,11 @@ from generator import FAULTS, Doc, compatible_faults, damaged, render
 from pytest_webbench.diff import Comparison
 from pytest_webbench.document import Document
 from pytest_webbench.reports.html import details
-from pytest_webbench.run.excerpt_records import Excerpts, Gap, Picture, Row
 from pytest_webbench.run.excerpts.budgets import TO_GLANCE_AT, Budget
 from pytest_webbench.run.excerpts.highlights import highlights_of
-from pytest_webbench.run.excerpts.raw import raw_diff
-from pytest_webbench.run.excerpts.rendered import rendered_diff
-from pytest_webbench.run.results import CaseResult
+from pytest_webbench.run.excerpts.raw_diff import raw_diff
+from pytest_webbench.run.excerpts.rendered_diff import rendered_diff
+from pytest_webbench.run.results import CaseResult, Excerpts, Gap, Picture, Row
 from pytest_webbench.verdict.standard import note_on
 
 SEEDS = range(int(os.environ.get("WEBBENCH_SEEDS", "5")))

@@ -9,8 +9,8 @@ import yaml
 
 from pytest_webbench.cli import main
 from pytest_webbench.errors import WebbenchError
-from pytest_webbench.run.choosing import choose_case
-from pytest_webbench.run.reduce_jobs import Job, read_answer, write_job
+from pytest_webbench.run.case_names import choose_case
+from pytest_webbench.run.reduce import Job, read_answer, write_job
 
 LEAD = "The night ferry will *not* sail in <March>, the harbour master said."
 ISLANDS = "Arran Barra Coll Eigg Gigha Harris Iona Islay Jura Lewis Mull Raasay Rum Skye Tiree Uist".split()  # noqa: SIM905

@@ -12,10 +12,10 @@ from pathlib import Path
 from ..errors import WebbenchError, place
 from ..inputs.masking import learn, mask
 from ..inputs.quoting import count, printable
-from ..run.choosing import whole_matches
+from ..run.case_names import whole_matches
 from ..run.history import History
 from ..run.last_run import AGAINST, caches, defining_flags
-from ..run.reduce_jobs import Job, Reduced, read_answer, write_job
+from ..run.reduce import Job, Reduced, read_answer, write_job
 from .invocation import Invocation, invocation_for, words_of
 
 _INTERRUPTED = 130

@@ -13,8 +13,8 @@ from ..extractors.process import Process
 from ..inputs.masking import learn_command_line, mask
 from ..inputs.quoting import printable
 from ..reports.writing import claim_reports
-from ..run.recorder import Recorder
-from ..run.trial import Mode
+from ..run.case_run import Mode
+from ..run.recording import Recorder
 from ..settings.effective import Tree
 from ..settings.layers import Origin, layer_of
 from ..snapshots.folders import FOLDER

@@ -13,7 +13,7 @@ from ..extractors import recordings
 from ..inputs.files import distinct_file_names
 from ..inputs.stand_ins import refuse_pointer
 from ..rules import check_keys, check_types
-from ..run.toolbox import Toolbox
+from ..run.registry import Toolbox
 from ..settings.effective import Effective, Tree
 from ..settings.expressions import parse_threshold
 from ..snapshots.folders import FIXTURE_STEM, FOLDER, Shelf, relocated

@@ -13,8 +13,7 @@ from ..extraction import Extraction
 from ..inputs.files import relative_path
 from ..reports.summary import Plan
 from ..run import history, last_run
-from ..run.checkout import Checkout
-from ..run.history import History, Record, Run
+from ..run.history import Checkout, History, Record, Run
 from ..run.pending import Pending, Store, file_of, is_pending
 from ..run.results import CaseResult
 from . import private

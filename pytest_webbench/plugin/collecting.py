@@ -14,8 +14,8 @@ from ..errors import WebbenchError, place
 from ..inputs.files import relative_path, set_aside
 from ..inputs.masking import mask
 from ..inputs.quoting import count, printable
+from ..run.case_run import Mode, Trial
 from ..run.checklist import EXTRACT, Checklist
-from ..run.trial import Mode, Trial
 from ..settings.effective import Effective, Tree, reason_for
 from ..settings.layers import FILE_NAME
 from .against import Against

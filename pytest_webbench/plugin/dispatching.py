@@ -10,8 +10,8 @@ import pytest
 from ..errors import WebbenchError
 from ..extractors.attempt import Attempt
 from ..inputs.masking import mask
+from ..run.registry import Toolbox
 from ..run.results import CaseResult
-from ..run.toolbox import Toolbox
 from . import private
 from .heap import Heap
 from .items import CheckFailed, CheckItem, SharedTrial

@@ -13,9 +13,9 @@ from ..errors import WebbenchError
 from ..inputs.files import digest
 from ..inputs.quoting import listing
 from ..rules import UNSUPPORTED
+from ..run.case_run import Trial
 from ..run.checklist import EXTRACT, SNAPSHOT, THRESHOLD
 from ..run.results import FAILING, Check, Status
-from ..run.trial import Trial
 from . import private
 
 NOTICES = "webbench_notices"  # a user property of an item

@@ -14,8 +14,8 @@ from ..extractors.attempt import Attempt
 from ..inputs.masking import mask
 from ..inputs.quoting import printable
 from ..reports.summary import Plan
+from ..run.case_run import Trial
 from ..run.errands import Errand
-from ..run.trial import Trial
 from . import private
 from .items import CheckItem, SharedTrial
 from .obstacles import have_same_setup, obstacle

@@ -4,7 +4,7 @@ from typing import Any
 
 import pytest
 
-from ..run.trial import Trial
+from ..run.case_run import Trial
 from . import private
 from .items import CheckItem
 

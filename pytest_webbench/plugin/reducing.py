@@ -13,10 +13,9 @@ from ..errors import WebbenchError, place
 from ..extractors.extractor import Extractor
 from ..inputs.masking import mask
 from ..inputs.quoting import printable
-from ..run.choosing import choose_case
-from ..run.reduce_jobs import Answer, Reduced, Refused, read_job, write_answer
-from ..run.reducing import Reduction
-from ..run.trial import Trial
+from ..run.case_names import choose_case
+from ..run.case_run import Trial
+from ..run.reduce import Answer, Reduced, Reduction, Refused, read_job, write_answer
 from ..settings.effective import Tree
 from ..settings.schema import Spec
 from .dispatching import fixtures_of

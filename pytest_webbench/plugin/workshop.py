@@ -9,7 +9,7 @@ import pytest
 from ..errors import WebbenchError
 from ..extractors.extractor import Extractor
 from ..extractors.process import Process
-from ..run.toolbox import Toolbox
+from ..run.registry import Toolbox
 from ..settings.effective import Effective
 from ..settings.layers import Origin
 from ..settings.schema import Spec

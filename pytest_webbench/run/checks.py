@@ -6,14 +6,14 @@ from msgspec.structs import replace
 
 from ..cases.model import RuleSpec
 from ..inputs.quoting import listing, printable
-from ..metrics.aggregate import LOWER_IS_BETTER, case_score
+from ..metrics.aggregate import LOWER_IS_BETTER, case_score, lost_scores
 from ..rules import Broken, Outcome
 from ..settings.effective import reason_for
 from ..settings.expressions import Expression
 from ..verdict.notes import EMPTIED, Note, by_harm
-from .assessing import Assessment, Assessor
+from .assessment import Assessment, Assessor
 from .checklist import EXTRACT, ROBUSTNESS, SNAPSHOT, THRESHOLD, Checklist
-from .results import FAILING, Check, Status
+from .results import FAILING, CaseResult, Check, Status
 
 Checks = dict[str, Check]  # by name, in the checklist's order
 
@@ -249,3 +249,18 @@ def _note_on_check(check: Check) -> Note:
     elif check.outcome == "error":
         cause = f"{check.type} rules cannot be judged"
     return Note("new", check.type, cause, check.message.partition("\n")[0])
+
+
+def relative_check(threshold: Expression, result: CaseResult) -> Check:
+    """A miss is a difference from the snapshot, so `xfail` does not excuse it."""
+    value, before = result.metrics.get(threshold.metric), result.before.get(threshold.metric)
+    if before is None:
+        return Check(threshold.text, THRESHOLD, "skipped", value, f"there is no {threshold.metric} from before")
+    if threshold.metric in lost_scores(result.before, result.metrics):
+        value = 0.0
+    if value is None:
+        message = f"{threshold.metric} was {before:.4g}, and no longer applies to this output"
+        return Check(threshold.text, THRESHOLD, "skipped", None, message)
+    if threshold.holds(value, before):
+        return Check(threshold.text, THRESHOLD, "passed", value)
+    return Check(threshold.text, THRESHOLD, "failed", value, printable(threshold.explain(value, before)))

@@ -9,7 +9,7 @@ from ..extractors.attempt import Attempt
 from ..extractors.cancelling import cancel_on
 from ..extractors.extractor import no_fixtures
 from ..inputs.environment import pin_variables
-from .trial import Trial
+from .case_run import Trial
 
 
 class Errand:

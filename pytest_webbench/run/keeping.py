@@ -7,7 +7,7 @@ from ..errors import WebbenchError, place
 from ..extraction import Extraction
 from ..inputs.quoting import printable
 from ..snapshots.folders import Baseline
-from .assessing import is_identical
+from .assessment import is_identical
 from .checks import few, snapshot_check
 from .results import CaseResult, Check, Status
 from .tries import TriesToStore

@@ -1,17 +1,125 @@
 """What is known of a case once it has been judged. These records are the `cases` of the JSON summary."""
 
+from dataclasses import dataclass
 from typing import Literal
 
 from msgspec import Struct, field
 
 from ..extraction import Healing
 from ..verdict.notes import Note, Verdict, Words
-from .excerpt_records import Excerpts
 
+Side = Literal["", "-", "+"]  # in both documents, only in the old one, only in the new one
 Status = Literal["passed", "failed", "xfailed", "skipped", "error"]
 FAILING = ("failed", "error")
 MOST_FINDINGS = 60  # of a case, in order of harm; the rest are only counted, but for those that fail against a snapshot
 MOST_HITS = 50
+
+
+class Run(Struct, array_like=True, omit_defaults=True, gc=False):
+    """A stretch of text. `findings` are indexes in the case's. With the style `cut`, it says what is left out."""
+
+    text: str
+    styles: str = ""
+    side: Side = ""
+    findings: list[int] = []
+
+
+class RowCell(Struct, array_like=True, omit_defaults=True):
+    """`above` continues a cell of an earlier row, so that a row can be shown without its neighbours."""
+
+    runs: list[Run]
+    role: Literal["", "header", "above"] = ""
+    colspan: int = 1
+
+
+class Row(Struct, array_like=True, omit_defaults=True):
+    """A line with one cell, or a row of a table. In a list, it has a `depth`, and a `marker` if it opens an item."""
+
+    tag: str
+    cells: list[RowCell]
+    side: Side = ""
+    depth: int = 0
+    marker: str = ""
+
+
+@dataclass  # msgspec tells the members of a union apart only if just one is a Struct
+class Gap:
+    """So many lines are left out here, and so many of those differ."""
+
+    lines: int
+    differing: int = 0
+
+
+Rows = list[Row | Gap]
+
+
+class Diff(Struct, omit_defaults=True):
+    """From one document to another, as they are shown and as they are written."""
+
+    rendered: Rows = []
+    raw: Rows = []
+
+
+class Quotation(Struct):
+    """What the source has at the place of some findings: markup inside the elements of `path`, or text."""
+
+    findings: list[int]
+    path: str
+    runs: list[Run]
+
+
+class Picture(Struct, omit_defaults=True):
+    """A page of a PDF as a PNG in Base64, or else why there is none."""
+
+    page: int
+    png: str = ""
+    problem: str = ""
+
+
+class Piece(Struct, array_like=True):
+    """A stretch of text, its styles, and the kind of the finding that it is part of."""
+
+    text: str
+    styles: str = ""
+    kind: str = ""
+
+
+class Part(Struct, array_like=True):
+    pieces: list[Piece]
+    rowspan: int = 1
+    colspan: int = 1
+
+
+class Line(Struct, array_like=True):
+    """A block with one part, a table row with a part for each cell, or a `gap` where lines are left out."""
+
+    tag: str
+    parts: list[Part] = []
+
+
+class Box(Struct):
+    label: str
+    bbox: tuple[float, float, float, float]
+    page: int
+    role: Literal["output", "passed", "failed"]
+
+
+class Excerpts(Struct, omit_defaults=True):
+    """The documents around their findings, for the HTML report.
+
+    `opening` is the start of an output that has no diff. Only earlier releases wrote `reference`, `snapshot` and `output`.
+    """
+
+    from_snapshot: Diff | None = None
+    from_reference: Diff | None = None
+    opening: Rows | None = None
+    quotations: list[Quotation] = []
+    pictures: list[Picture] = []
+    boxes: list[Box] = []
+    boxes_left_out: int = 0
+    reference: list[Line] | None = None
+    snapshot: list[Line] | None = None
+    output: list[Line] | None = None
 
 
 class Check(Struct, gc=False):

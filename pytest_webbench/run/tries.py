@@ -9,7 +9,7 @@ from ..diff.characters import WORD
 from ..extraction import Extraction
 from ..rules import Outcome, Output
 from ..verdict.steadiness import Steadiness
-from .assessing import Assessment, Assessor, Steady, is_identical
+from .assessment import Assessment, Assessor, Steady, is_identical
 from .checks import Grading
 
 

@@ -8,8 +8,7 @@ from msgspec.structs import replace
 
 from ...diff import KINDS
 from ...run.checklist import SNAPSHOT
-from ...run.excerpt_records import Excerpts, Picture
-from ...run.results import FAILING, CaseResult, Check
+from ...run.results import FAILING, CaseResult, Check, Excerpts, Picture
 from ..tables import figure
 from .earlier import sides_of
 

@@ -1,6 +1,6 @@
 """The excerpts of earlier releases, which kept each document apart and no diff."""
 
-from ...run.excerpt_records import Excerpts, Line, Row, RowCell, Run
+from ...run.results import Excerpts, Line, Row, RowCell, Run
 
 
 def sides_of(excerpts: Excerpts) -> dict[str, list[Row]]:

@@ -4,12 +4,12 @@ from ...diff import Comparison
 from ...diff.flattening import flatten
 from ...rules.parsebench.layout import Layout
 from ...verdict.notes import Note
-from ..assessing import Assessment, Assessor
-from ..excerpt_records import Box, Diff, Excerpts
+from ..assessment import Assessment, Assessor
+from ..results import Box, Diff, Excerpts
 from . import budgets
 from .highlights import highlights_of
-from .raw import raw_diff
-from .rendered import opening_of, rendered_diff
+from .raw_diff import raw_diff
+from .rendered_diff import opening_of, rendered_diff
 from .source import pictures, quotations
 
 

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 from ...errors import WebbenchError
 from ...inputs.quoting import printable
 from ...verdict.notes import Note
-from ..assessing import Assessor
-from ..excerpt_records import Picture, Quotation, Run
+from ..assessment import Assessor
+from ..results import Picture, Quotation, Run
 from . import budgets
-from .painting import shortened
+from .highlights import shortened
 
 if TYPE_CHECKING:
     from ...sources.passages import Passage

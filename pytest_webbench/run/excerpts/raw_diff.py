@@ -11,11 +11,10 @@ from ...diff import Comparison
 from ...diff.flat import Flat, Marks
 from ...diff.places import Places
 from ...diff.ranges import Match, at
-from ..excerpt_records import Gap, Row, RowCell, Rows, Side
+from ..results import Gap, Row, RowCell, Rows, Side
 from . import budgets
-from .choosing import Candidate, chosen_rows
-from .highlights import Highlight, Highlights, Marked
-from .painting import Painter, shortened
+from .budgets import Candidate, chosen_rows
+from .highlights import Highlight, Highlights, Marked, Painter, shortened
 
 _WORD = re.compile(r"\w+|[^\S\n]+|.", re.DOTALL)
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import yaml
 
 from ..cases import folders
@@ -26,19 +27,74 @@ from ..probes.reduce.symptoms import Crash, Finding, Symptom
 from ..rules import Output
 from ..snapshots.folders import FIXTURE_STEM, Berth, Shelf
 from ..verdict.notes import EMPTIED, Note, TracedNote
+from .case_run import Trial
 from .checklist import EXTRACT, Checklist
 from .checks import Grading
-from .reduce_jobs import Job, Reduced
+from .registry import Toolbox
 from .results import FAILING
-from .toolbox import Toolbox
-from .trial import Trial
 
+_JOB, _ANSWER = "job.json", "answer.json"
 _FAILING_STATUSES = ("new", "changed")
 _NAME_IN_FOLDER = 24  # characters of the case's name
 _MOST_LISTED = 10  # findings, where the user has to choose another
 _SECONDS_BETWEEN_LINES = 3  # of progress
 _CRASH = "crash"
 _NO_WRAPPING = 10**6  # as a line width
+
+
+class Job(msgspec.Struct, kw_only=True):
+    """The command's arguments. `to` is absolute."""
+
+    case: str
+    is_whole_name: bool = False  # an earlier run had such a case, so it is not the start of another's name
+    finding: int
+    most_calls: int
+    name: str | None
+    to: str | None
+    extractor_name: str | None  # which of several
+    good: str | None
+
+
+class Reduced(msgspec.Struct, kw_only=True):
+    """A fixture that was saved."""
+
+    folder: str
+    source_bytes: int
+    reduced_bytes: int
+    calls: int
+    was_cut_short: bool
+    failure: str  # what pytest says of it
+    flags: list[str] = []  # that name its extractor, where no setting does
+    notices: list[str] = []
+
+
+class Refused(msgspec.Struct):
+    reason: str
+    lacks_the_case: bool = False
+
+
+class Answer(msgspec.Struct):
+    reduced: Reduced | None = None
+    refused: Refused | None = None
+
+
+def write_job(folder: Path, job: Job) -> None:
+    (folder / _JOB).write_bytes(msgspec.json.encode(job))
+
+
+def read_job(folder: Path) -> Job:
+    return msgspec.json.decode((folder / _JOB).read_bytes(), type=Job)
+
+
+def write_answer(folder: Path, answer: Answer) -> None:
+    (folder / _ANSWER).write_bytes(msgspec.json.encode(answer))
+
+
+def read_answer(folder: Path) -> Answer:
+    """It is empty if pytest stopped before it came to the job."""
+    if not (folder / _ANSWER).exists():
+        return Answer()
+    return msgspec.json.decode((folder / _ANSWER).read_bytes(), type=Answer)
 
 
 @dataclass

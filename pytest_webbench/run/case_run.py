@@ -1,10 +1,11 @@
 """One case with one extractor: extract once, assess, and perhaps store the snapshot."""
 
 import dataclasses
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from random import Random
 from typing import Any
 
 from msgspec.structs import replace
@@ -17,24 +18,72 @@ from ..extractors.calling import describe
 from ..extractors.extractor import Extractor
 from ..inputs.masking import mask
 from ..inputs.quoting import printable
+from ..probes.audit import Reaction, inject_faults
 from ..rules.exact.hits import name_of
 from ..settings.effective import Effective
 from ..snapshots.baseline import Predecessor
 from ..snapshots.folders import Baseline, Berth
+from ..sources import Page
 from ..verdict.notes import for_reports
-from . import probing
-from .assessing import Assessment, Assessor
+from .assessment import Assessment, Assessor, Scores
 from .checklist import ROBUSTNESS, SNAPSHOT, Checklist
-from .checks import Grading, after_failure
+from .checks import Grading, after_failure, relative_check
 from .excerpts import excerpts
 from .keeping import Keeper
 from .pending import Pending, Store, is_pending
-from .recorder import Job, Recorder
-from .relative_thresholds import relative_check
+from .recording import Job, Recorder
+from .registry import Toolbox
 from .results import FAILING, MOST_FINDINGS, MOST_HITS, CaseResult, Check
-from .scoring import Scores
-from .toolbox import Toolbox
 from .tries import Tries, TriesToStore, tries_to_store, undamaged_tries_to_store
+
+Extract = Callable[[Case], Attempt]
+
+
+def _random(assessor: Assessor) -> Random:
+    return Random(f"{assessor.settings.seed} {assessor.case.name}")
+
+
+def audit(assessor: Assessor, real: Assessment) -> dict[str, bool]:
+    """For each fault that applies, whether it was caught. The share of those is added to the real output's scores."""
+    assessor = assessor.without_places()
+
+    def react(extraction: Extraction) -> Reaction:
+        assessment = assessor.assess(extraction)
+        assessment.scores.metrics = real.scores.metrics | assessment.scores.metrics
+        return _reaction(assessor, assessment)
+
+    def react_to(content: str) -> Reaction:
+        return react(replace(real.output.extraction, content=content, repeats=[]))
+
+    caught = inject_faults(real.output.document, react(real.output.extraction), react_to, _random(assessor))
+    if caught:
+        real.scores.ratios["audit_catch_rate"] = sum(caught.values()), len(caught)
+        real.scores.metrics["audit_catch_rate"] = sum(caught.values()) / len(caught)
+    return caught
+
+
+def _reaction(assessor: Assessor, assessment: Assessment) -> Reaction:
+    checks = Grading(assessor, assessment).checks(set(assessor.checklist.names)).values()
+    complaints: set[Hashable] = {
+        (check.name, check.score, check.message) for check in checks if check.outcome in FAILING
+    }
+    complaints.update((note.message, note.words) for note in assessment.findings if note.status == "new")
+    damage = sum(note.words or 1 for note in assessment.findings)
+    return Reaction(complaints, damage, is_better=assessment.verdict == "better")
+
+
+def robustness(
+    assessor: Assessor, usual: Extraction, extract: Extract, tries: int, scratch: Callable[[], Path]
+) -> Check:
+    from ..probes.robustness import Robustness
+
+    compare = partial(assessor.differences_between, usual)
+    witness = Page(assessor.case.source, None).witness
+    probe = Robustness(assessor.case, witness.document if witness else None, extract, compare)
+    changes = probe.search(assessor.settings.perturbations, tries, _random(assessor))
+    if changes is None:
+        return Check(ROBUSTNESS, ROBUSTNESS, "passed", 1.0)
+    return Check(ROBUSTNESS, ROBUSTNESS, "failed", 0.0, probe.explain(changes, usual, scratch))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -203,9 +252,7 @@ class Trial:
         if self.predecessor:
             result.before |= self._costs(self.predecessor.attempt(self.nodeid))
 
-    def _judged(
-        self, attempt: Attempt, toolbox: Toolbox, selected: Collection[str], extract: probing.Extract
-    ) -> CaseResult:
+    def _judged(self, attempt: Attempt, toolbox: Toolbox, selected: Collection[str], extract: Extract) -> CaseResult:
         keeper, assessor = self._prepare(toolbox, attempt.extraction)
         try:
             return self._graded(attempt, keeper, assessor, selected, extract)
@@ -217,7 +264,7 @@ class Trial:
         return self.failed(unjudged, toolbox, selected)
 
     def _graded(
-        self, attempt: Attempt, keeper: Keeper, assessor: Assessor, selected: Collection[str], extract: probing.Extract
+        self, attempt: Attempt, keeper: Keeper, assessor: Assessor, selected: Collection[str], extract: Extract
     ) -> CaseResult:
         mode, extraction = self.mode, attempt.extraction
         assert extraction
@@ -228,7 +275,7 @@ class Trial:
         self._add_before(result, assessor, assessment)  # while the scores are only those of the output's content
         assessment.scores.metrics |= self._costs(attempt)
         if mode.audit or "audit_catch_rate" in assessor.scorer.asked:
-            result.audit = probing.audit(assessor, assessment)
+            result.audit = audit(assessor, assessment)
         robustness = self._robustness(assessor, extraction, selected, extract)
 
         tries = self._tries_to_store(keeper, assessor, assessment, is_updating=is_updating)
@@ -270,7 +317,7 @@ class Trial:
         return undamaged_tries_to_store(assessor, keeper.tries, assessment)
 
     def _assessed(
-        self, first: Extraction, keeper: Keeper, assessor: Assessor, extract: probing.Extract, *, is_updating: bool
+        self, first: Extraction, keeper: Keeper, assessor: Assessor, extract: Extract, *, is_updating: bool
     ) -> Assessment:
         most = 1 if self.extractor.is_saved else self.settings.tries
         if most == 1 and len(keeper.tries) <= 1:
@@ -285,14 +332,14 @@ class Trial:
         return Tries(assessor, keeper.tries).assess(first, again, most, needs_all=is_updating)
 
     def _robustness(
-        self, assessor: Assessor, usual: Extraction, selected: Collection[str], extract: probing.Extract
+        self, assessor: Assessor, usual: Extraction, selected: Collection[str], extract: Extract
     ) -> Check | None:
         """None if it is not to be checked."""
         if not self.checklist.has_robustness or ROBUSTNESS not in selected:
             return None
         if self.extractor.is_saved:
             return Check(ROBUSTNESS, ROBUSTNESS, "skipped", None, "a saved output cannot be tried on a changed page")
-        return probing.robustness(assessor, usual, extract, self.mode.perturb, self.mode.scratch)
+        return robustness(assessor, usual, extract, self.mode.perturb, self.mode.scratch)
 
     def _describe(self, result: CaseResult, assessor: Assessor, assessment: Assessment) -> None:
         """Add what the reports show of the output."""
