@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 from ..settings.project import find_pyproject
-from . import hookspecs, options, private
+from . import _compat, hookspecs, options
 
 if TYPE_CHECKING:
     from collections.abc import Generator, Sequence
 
     from ..extractors.process import Process
-    from .assembly import Parts
+    from .session import Parts
 
 _PARTS = pytest.StashKey["Parts"]()
 _STARTED = pytest.StashKey[bool]()
@@ -60,7 +60,7 @@ def _head_start(config: pytest.Config) -> list[Process]:
     """A worker takes as long to start as the plugin takes to import, so the two overlap where one is likely needed."""
     specs = config.option.webbench_extractor or [""]
     needs_none = all("recorded:" in spec or "column:" in spec or "fixture:" in spec for spec in specs)
-    if needs_none or os.name != "posix" or config.option.collectonly or private.is_controller(config):
+    if needs_none or os.name != "posix" or config.option.collectonly or _compat.is_controller(config):
         return []
     from ..extractors.process import Process
 
@@ -75,7 +75,7 @@ def _parts(config: pytest.Config) -> Parts:
         sys.meta_path.insert(0, _PlainImports)
         config.add_cleanup(partial(sys.meta_path.remove, _PlainImports))
         spares = _head_start(config)
-        from .assembly import assemble
+        from .session import assemble
 
         pyproject = find_pyproject(config.rootpath, config.invocation_params.dir)
         config.stash[_PARTS] = assemble(config, pyproject, spares, is_late=_STARTED in config.stash)
@@ -131,8 +131,8 @@ def pytest_configure(config: pytest.Config) -> None:
         has_flags or _is_pointed_at_settings(config) or (pyproject and _names_an_extractor(pyproject))
     ):
         _parts(config)
-    if private.is_controller(config):
-        from .distribution import Controller
+    if _compat.is_controller(config):
+        from .xdist import Controller
 
         config.pluginmanager.register(Controller(lambda: _parts(config).reporter, partial(_has_extractor, config)))
 

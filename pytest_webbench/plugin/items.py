@@ -1,7 +1,7 @@
-"""The test items, and the trial that those of one case share."""
+"""The collectors and test items, and the run that the items of one case share."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -16,7 +16,7 @@ from ..rules import UNSUPPORTED
 from ..run.case_run import Trial
 from ..run.checklist import EXTRACT, SNAPSHOT, THRESHOLD
 from ..run.results import FAILING, Check, Status
-from . import private
+from . import _compat
 
 NOTICES = "webbench_notices"  # a user property of an item
 
@@ -26,6 +26,7 @@ _UNSELECTABLE = re.compile(
 )
 _LONGEST_NAME = 150  # a longer one is its start and a hash
 _START_OF_A_NAME = 100
+Nodes = Iterable[pytest.Item | pytest.Collector]
 
 
 @lru_cache(maxsize=256)  # the names of checks recur
@@ -67,7 +68,7 @@ class SharedTrial:
             return "failed", _message(failing, is_group=len(names) > 1)
         if known := [check for check in checks if check.outcome == "xfailed"]:
             message = _message(known, is_group=len(names) > 1).partition("\n")[0]
-            return ("xfailed" if private.has_skipping(config) else "skipped"), message
+            return ("xfailed" if _compat.has_skipping(config) else "skipped"), message
         if checks and all(check.outcome == "skipped" for check in checks):
             return "skipped", checks[0].message
         return "passed", ""
@@ -93,7 +94,7 @@ def _check() -> None:
     """What pytest takes for the test function. `CheckItem.runtest` does the work."""
 
 
-class CheckItem(private.LazyFunction):
+class CheckItem(_compat.LazyFunction):
     """A Function, so that the user's autouse fixtures apply."""
 
     def __init__(
@@ -126,3 +127,43 @@ class CheckItem(private.LazyFunction):
         elif not inside_the_file:
             names.insert(0, self.path.name)
         return self.path, 0, "::".join(names)
+
+
+class Branch(pytest.Collector):
+    """A case of a dataset, or one of several extractors."""
+
+    def __init__(self, *, children: Callable[[pytest.Collector], Nodes], **details: Any) -> None:
+        super().__init__(**details)
+        self._children = children
+
+    def collect(self) -> Nodes:
+        return self._children(self)
+
+
+class CaseFile(pytest.Module):
+    """A Module, because module-scoped fixtures need one above them."""
+
+    obj = None
+
+    def __init__(self, *, children: "Callable[[CaseFile], Nodes]", **details: Any) -> None:
+        super().__init__(**details)
+        self._children = children
+        self._fixture_info: Any = None
+
+    def collect(self) -> Nodes:
+        return self._children(self)
+
+    def item(
+        self,
+        parent: pytest.Collector,
+        name: str,
+        action: Callable[[CheckItem], None],
+        shared: SharedTrial | None = None,
+        checks: Sequence[str] = (),
+    ) -> CheckItem:
+        """Every item of a file sees the same fixtures, and working them out is half the cost of making one."""
+        item = CheckItem.from_parent(
+            parent, name=name, action=action, shared=shared, checks=checks, fixtureinfo=self._fixture_info
+        )
+        self._fixture_info = _compat.fixture_info(item)
+        return item

@@ -10,8 +10,7 @@ from ..cases.model import Case, Reader
 from ..inputs.files import file_name
 from ..settings.effective import Effective, Tree
 from ..snapshots.folders import FIXTURE_STEM, FOLDER, Berth, Shelf, mirrored_by, relocated
-from .catalog import Catalog
-from .territory import Territory
+from .discovery import Catalog, Territory
 
 
 class Library:

@@ -1,6 +1,10 @@
 """Working out, during collection, what a run consists of and whether it is a whole one."""
 
+import platform
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from importlib import metadata
 from itertools import islice, product
 from pathlib import Path
 
@@ -8,23 +12,48 @@ import pytest
 
 from ..cases.model import Case
 from ..errors import place
+from ..extractors.adapters import ADAPTERS
 from ..extractors.extractor import Extractor
 from ..inputs.files import digest, relative_path
+from ..inputs.git import current_commit
 from ..inputs.masking import mask
 from ..inputs.quoting import count, printable
 from ..reports.summary import Plan, Scope
-from ..run.environment import surroundings, tool_version
 from ..settings.effective import Effective, Tree
 from ..settings.schema import Marked
-from .absences import Absences
-from .against import Against
-from .catalog import Catalog
-from .territory import Territory
+from .discovery import Catalog, Territory
+from .extractors import Against
+from .missing_cases import Absences
 
+_OURS = "pytest-webbench"
+_PACKAGES = {"readability": "readability-lxml", "llm-webkit": "llm-web-kit"}  # where it is not the adapter's name
 Key = tuple[str, str]  # a case's node id, and an extractor
 
 # Shards can be merged only if they agree on these.
 _SELECTING_FLAGS = ("keyword", "markexpr", "webbench_score_only", "webbench_strict", "webbench_thresholds")
+
+
+def surroundings(project: Path) -> dict[str, str]:
+    """The date has no time of day, so that all processes of a run agree on it."""
+    facts = {"date": datetime.now(UTC).date().isoformat()}
+    if commit := current_commit(project):
+        facts["commit"] = commit
+    facts |= {"python": platform.python_version(), "platform": platform.system()}
+    return facts | _version_of(_OURS)
+
+
+def tool_version(extractor: Extractor) -> dict[str, str]:
+    """By its package, the version of the tool behind an adapter. Empty for any other extractor."""
+    name = extractor.spec.spec
+    if name not in ADAPTERS or ADAPTERS[name].package == _OURS or ADAPTERS[name].is_a_service:
+        return {}
+    return _version_of(_PACKAGES.get(name, name))
+
+
+def _version_of(package: str) -> dict[str, str]:
+    with suppress(metadata.PackageNotFoundError):
+        return {package: metadata.version(package)}
+    return {}
 
 
 class Planner:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from . import options, private
+from . import _compat, options
 
 _DRY_FLAGS = (
     "collectonly",
@@ -24,7 +24,7 @@ _DRY_FLAGS = (
 
 def writes_reports(config: pytest.Config) -> bool:
     is_dry = any(getattr(config.option, name, None) not in (None, False, 0) for name in _DRY_FLAGS)
-    return not is_dry and not private.is_worker(config)
+    return not is_dry and not _compat.is_worker(config)
 
 
 def report_paths(flags: argparse.Namespace, here: Path, *, with_junit: bool) -> dict[str, Path]:

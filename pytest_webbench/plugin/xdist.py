@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from . import private
+from . import _compat
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from pathlib import Path
 
-    from .reporter import Reporter
+    from .reporting import Reporter
 
 
 def _file_of(nodeid: str) -> str:
@@ -34,12 +34,12 @@ class Controller:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
-        private.share_run_id(node)
+        _compat.share_run_id(node)
         # Other schedulers take items back from a worker, or send too few at a time for it to work ahead.
         makers = node.config.hook.pytest_xdist_make_scheduler.get_hookimpls()
         has_own_scheduler = any(maker.plugin is not self and maker.plugin_name != "dsession" for maker in makers)
         if node.config.getoption("dist") in ("load", "each") and not has_own_scheduler:
-            private.promise_queue(node)
+            _compat.promise_queue(node)
 
     @pytest.hookimpl(optionalhook=True, trylast=True)
     def pytest_xdist_make_scheduler(self, config: pytest.Config) -> None:
@@ -53,7 +53,7 @@ class Controller:
         self._may_adjust = False
         files = {file for file in map(_file_of, ids) if not file.endswith(".py")}
         if any(self._has_extractor((node.config.rootpath / file).parent) for file in files):
-            private.keep_groups_whole(node.config, _case_of)
+            _compat.keep_groups_whole(node.config, _case_of)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
@@ -62,7 +62,7 @@ class Controller:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any, error: object) -> None:
-        if plan := private.worker_output(node).get("webbench_plan"):
+        if plan := _compat.worker_output(node).get("webbench_plan"):
             self._reporter().receive_plan_json(plan)
         elif error and node.config.pluginmanager.has_plugin("webbench-reporter"):
-            self._reporter().problems.append(f"the worker {private.worker_name(node)} died")
+            self._reporter().problems.append(f"the worker {_compat.worker_name(node)} died")

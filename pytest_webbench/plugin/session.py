@@ -19,21 +19,17 @@ from ..settings.effective import Tree
 from ..settings.layers import Origin, layer_of
 from ..snapshots.folders import FOLDER
 from . import options
-from .against import Against
-from .catalog import Catalog
-from .chronicler import Chronicler, pending_store
-from .collecting import Collecting
-from .dispatching import Dispatcher
-from .heap import Heap
+from .collection import Collecting
+from .discovery import Catalog, Territory
+from .extractors import Against, Workshop
 from .library import Library
-from .lookahead import LookAhead
+from .missing_cases import Scout
 from .planning import Planner
+from .prefetch import LookAhead
 from .report_paths import report_paths, writes_reports
-from .reporter import Reporter
-from .scout import Scout
-from .short_cut import ShortCut
-from .territory import Territory
-from .workshop import Workshop
+from .reporting import Reporter
+from .run_history import Chronicler, pending_store
+from .running import Dispatcher, Heap, ShortCut
 
 
 class Parts(NamedTuple):
@@ -76,7 +72,7 @@ def assemble(config: pytest.Config, pyproject: Path | None, spares: list[Process
     plugins = [workshop, look_ahead, dispatcher, collecting, reporter, Scout(config, territory, tree, catalog)]
     plugins += Chronicler(config, reporter), ShortCut(config), heap
     if config.option.webbench_reduce:
-        from .reducing import Reducing
+        from .reduce import Reducing
 
         plugins.append(Reducing(config, tree, workshop))
     for plugin in plugins:

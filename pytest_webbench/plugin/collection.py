@@ -18,13 +18,11 @@ from ..run.case_run import Mode, Trial
 from ..run.checklist import EXTRACT, Checklist
 from ..settings.effective import Effective, Tree, reason_for
 from ..settings.layers import FILE_NAME
-from .against import Against
-from .catalog import Catalog
-from .collectors import Branch, CaseFile, Nodes
-from .items import NOTICES, CheckFailed, CheckItem, SharedTrial, node_name
+from .discovery import Catalog
+from .extractors import Against, Workshop
+from .items import NOTICES, Branch, CaseFile, CheckFailed, CheckItem, Nodes, SharedTrial, node_name
 from .library import Library
 from .planning import Planner
-from .workshop import Workshop
 
 _MARKS_THAT_ACT = re.compile(
     r"skip|skipif|xfail|parametri[sz]e|parameteri[sz]e|usefixtures|filterwarnings|timeout|asyncio|anyio|flaky|xdist_group|_.*"

@@ -16,13 +16,13 @@ from ..run import history, last_run
 from ..run.history import Checkout, History, Record, Run
 from ..run.pending import Pending, Store, file_of, is_pending
 from ..run.results import CaseResult
-from . import private
+from . import _compat
 from .report_paths import writes_reports
-from .reporter import Reporter
+from .reporting import Reporter
 
 
 def _own_cache(config: pytest.Config) -> Path | None:
-    cache_dir = private.cache_dir(config)
+    cache_dir = _compat.cache_dir(config)
     return cache_dir and last_run.folder_in(cache_dir)
 
 
@@ -40,11 +40,11 @@ def _review_cache(config: pytest.Config) -> Path:
 
 
 def _store_in(cache: Path, config: pytest.Config) -> Store:
-    return Store(cache / history.FOLDER / private.run_id(config))
+    return Store(cache / history.FOLDER / _compat.run_id(config))
 
 
 def _make(cache: Path, config: pytest.Config) -> None:
-    private.cache_at(last_run.cache_dir_of(cache), config).mkdir(last_run.CACHE_NAME)
+    _compat.cache_at(last_run.cache_dir_of(cache), config).mkdir(last_run.CACHE_NAME)
 
 
 def pending_store(config: pytest.Config) -> Store | None:
@@ -118,7 +118,7 @@ class Chronicler:
         record = Record(root=relative_path(config.rootpath, store.folder), started=self._started)
         if not hasattr(config, "cache"):
             record.why_no_outputs = "the last run had pytest's cache switched off"
-        elif private.has_workers_elsewhere(config):
+        elif _compat.has_workers_elsewhere(config):
             record.why_no_outputs = "the outputs of the last run are on remote workers"
         elif cache != _review_cache(config):
             record.why_no_outputs = f"the outputs of the last run are in {last_run.cache_dir_of(_review_cache(config))}"

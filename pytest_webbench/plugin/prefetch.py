@@ -3,27 +3,131 @@
 import sys
 import time
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
 from contextlib import suppress
+from contextvars import Context
 from functools import cached_property
 from itertools import chain, islice
+from threading import Event
+from typing import Any
 
 import pytest
 
 from ..extractors.attempt import Attempt
+from ..extractors.cancelling import cancel_on
+from ..extractors.extractor import no_fixtures
+from ..inputs.environment import pin_variables
 from ..inputs.masking import mask
 from ..inputs.quoting import printable
 from ..reports.summary import Plan
 from ..run.case_run import Trial
-from ..run.errands import Errand
-from . import private
+from . import _compat
 from .items import CheckItem, SharedTrial
-from .obstacles import have_same_setup, obstacle
 
+_FLAGS = {"usepdb": "--pdb", "trace": "--trace", "forked": "--forked"}  # under which each test is to run alone
 _AHEAD_PER_JOB = 4  # so that one slow case does not leave the other jobs idle
 _MOST_BYTES = 2**28  # of sources; past this, there is no more than one case for each job
 _SWITCH_SECONDS = 0.0002  # a worker stands idle until its thread may run, and Python has threads wait 5 ms for that
 _GRACE_SECONDS = 2  # past this, a call that nobody wants is killed, and its worker runs no exit handlers
+
+
+class Errand:
+    """It starts when the executor has a thread free. `size` is that of the source which it holds until then.
+
+    A dataset's reader need not be thread-safe, so all that is wanted of it is read at once, in the calling thread.
+    """
+
+    def __init__(self, trial: Trial, executor: Executor) -> None:
+        self.trial = trial.prepared()
+        self.size = _read_now(self.trial)
+        if trial.predecessor and trial.predecessor.extractor.is_saved:
+            trial.run_predecessor(no_fixtures)
+        self._is_unwanted = Event()
+        context = Context()
+        context.run(pin_variables)
+        context.run(cancel_on, self._is_unwanted)
+        self._future = executor.submit(context.run, _extract, self.trial)
+
+    def result(self) -> tuple[Attempt, list[str]]:
+        """Wait for what `Trial.extract` gives."""
+        return self._future.result()
+
+    def wait(self, seconds: float) -> None:
+        """Give it this long to end, in whichever way."""
+        with suppress(CancelledError, TimeoutError):
+            self._future.exception(seconds)
+
+    def cancel(self) -> None:
+        """If it is under way, its worker is killed and nothing is recorded."""
+        self._future.cancel()
+        self._is_unwanted.set()
+
+
+def _extract(trial: Trial) -> tuple[Attempt, list[str]]:
+    trial.run_predecessor(no_fixtures)  # first, since this run may record over what it reads
+    return trial.extract(no_fixtures)
+
+
+def _read_now(trial: Trial) -> int:
+    """The number of bytes in its source."""
+    source = trial.case.source
+    if not source or trial.case.problem:
+        return 0
+    if source.original and trial.mode.recorder:
+        source.original()
+    return len(source.read())
+
+
+def obstacle(item: CheckItem, trial: Trial) -> str | None:
+    """Why this item's trial must wait for its turn, in words for the user. None if it need not."""
+    return _in_the_run(item.config) or _in_the_extractors(trial) or _in_the_setup(item, trial)
+
+
+def _in_the_run(config: pytest.Config) -> str | None:
+    for option, flag in _FLAGS.items():
+        if config.getoption(option, False):
+            return f"{flag} is given"
+    if _compat.is_worker(config) and not _compat.owns_its_queue(config):
+        return "an xdist worker is sure of its next cases only under --dist load or each"
+    return None
+
+
+def _in_the_extractors(trial: Trial) -> str | None:
+    extractor = trial.extractor
+    if extractor.is_saved:
+        return f"the outputs of {extractor.spec.spec} are only read"
+    if not extractor.is_isolated:
+        return f"{extractor.spec.spec} runs in pytest's own process; name it as module:function, with `isolate` on"
+    if trial.predecessor:
+        earlier = trial.predecessor.extractor
+        if not earlier.is_isolated and not earlier.is_saved:
+            return f"{earlier.spec.spec}, which they are judged against, runs in pytest's own process"
+    return None
+
+
+def is_for_one_test(fixture: Any) -> bool:
+    return fixture.scope in ("function", "class")  # our items are in no class
+
+
+def _in_the_setup(item: CheckItem, trial: Trial) -> str | None:
+    """What runs before each test may set a variable, start a server or skip the test."""
+    is_alone_in_its_file = "::" not in trial.nodeid and len(trial.settings.extractors) == 1
+    for fixture in _compat.fixtures_used_by(item):
+        if is_for_one_test(fixture) or (fixture.scope == "module" and is_alone_in_its_file):
+            return f"the autouse fixture {fixture.argname!r} is set up anew for each; give it the scope 'session'"
+    for hook in item.ihook.pytest_runtest_setup.get_hookimpls():
+        if hook.plugin_name.endswith("conftest.py"):
+            return "a conftest.py has a pytest_runtest_setup hook, which must run before each"
+    return None
+
+
+def have_same_setup(item: CheckItem, other: CheckItem) -> bool:
+    """Whether the fixtures that are set up for one are all that the other needs, and last until its turn."""
+    fixtures = _compat.fixtures_used_by(item)
+    if fixtures != _compat.fixtures_used_by(other):
+        return False
+    lasts_for_one_file = any(fixture.scope == "module" for fixture in fixtures)
+    return not lasts_for_one_file or item.getparent(pytest.Module) is other.getparent(pytest.Module)
 
 
 class LookAhead:
@@ -108,14 +212,14 @@ class LookAhead:
             shared = item.shared
             if not shared or shared.checks is not None:
                 continue
-            if shared in self._errands or not (private.will_not_run(item) or obstacle(item, shared.trial)):
+            if shared in self._errands or not (_compat.will_not_run(item) or obstacle(item, shared.trial)):
                 last = shared
                 yield shared
 
     def _items_after(self, item: pytest.Item) -> Iterator[pytest.Item]:
         """Those that this process will run, in their order."""
-        if private.is_worker(self._config):
-            positions = private.queued_positions(self._config)
+        if _compat.is_worker(self._config):
+            positions = _compat.queued_positions(self._config)
             return map(self._items.__getitem__, positions)
         following = range(self._positions[item] + 1, len(self._items))
         return map(self._items.__getitem__, following)

@@ -1,10 +1,12 @@
 """Gathers results, turns gates into test cases, and writes the reports."""
 
 import shlex
+import time
 import warnings
-from collections.abc import Generator
-from functools import cached_property
+from collections.abc import Generator, Iterable
+from functools import cache, cached_property
 from pathlib import Path
+from typing import Any, Literal
 
 import msgspec
 import pytest
@@ -12,17 +14,76 @@ import pytest
 from ..inputs.masking import mask
 from ..inputs.quoting import printable
 from ..reports import terminal
+from ..reports.causes import worst_first
 from ..reports.conclusion import conclude
 from ..reports.summary import Gate, Plan, Summary
 from ..reports.writing import write_reports
-from ..run.results import CaseResult, Status
-from . import private
-from .failure_order import FailureOrder
+from ..run.results import FAILING, CaseResult, Status
+from . import _compat
 from .items import NOTICES, node_name
-from .logging_outcomes import log_outcome
 from .report_paths import writes_reports
 
+Location = tuple[str, int | None, str]
+
+_PHASES: tuple[Literal["setup", "call", "teardown"], ...] = ("setup", "call", "teardown")
 _FAILED_GATES = "webbench/failed_gates"
+
+
+class FailureOrder:
+    """Other tests come first, as they ran. Ours follow by harm: by case, and then by check."""
+
+    def __init__(self, summary: Summary) -> None:
+        self._cases: dict[str, tuple[int, CaseResult]] = {}
+        for rank, case in enumerate(worst_first(summary.cases)):
+            self._cases.setdefault(case.nodeid, (rank, case))
+            self._cases[f"{case.nodeid}::{case.extractor}"] = rank, case
+        self._first_findings = cache(self._first_findings_of)
+
+    def rank(self, report: pytest.TestReport) -> tuple[int, int]:
+        parent, _, check = report.nodeid.rpartition("::")
+        if parent not in self._cases:
+            return -1, 0
+        rank, case = self._cases[parent]
+        return rank, self._first_findings(parent).get(check, len(case.findings))
+
+    def _first_findings_of(self, parent: str) -> dict[str, int]:
+        """For each check of a case, the index of the worst finding that it reports."""
+        _, case = self._cases[parent]
+        names = {check.name for check in case.checks}
+        firsts: dict[str, int] = {}
+        for index, note in enumerate(case.findings):
+            is_its_own_check = note.status == "new" and note.kind in names
+            firsts.setdefault(note.kind if is_its_own_check else "snapshot", index)
+        return firsts
+
+
+def log_outcome(
+    hook: Any, nodeid: str, location: Location, outcome: Status, message: str, item: pytest.Item | None = None
+) -> None:
+    """With the three reports that pytest would have made."""
+    keywords: dict[str, Literal[1]] = {}
+    properties: Iterable[tuple[str, object]] = ()
+    if item:
+        keywords, properties = dict.fromkeys(item.keywords, 1), item.user_properties
+    now = time.time()
+    hook.pytest_runtest_logstart(nodeid=nodeid, location=location)
+    for when in _PHASES:
+        report = pytest.TestReport(
+            nodeid, location, keywords, "passed", None, when, start=now, stop=now, user_properties=properties
+        )
+        if when == "call":
+            _settle(report, outcome, message)
+        hook.pytest_runtest_logreport(report=report)
+    hook.pytest_runtest_logfinish(nodeid=nodeid, location=location)
+
+
+def _settle(report: pytest.TestReport, outcome: Status, message: str) -> None:
+    if outcome in FAILING:
+        report.outcome, report.longrepr = "failed", message
+    elif outcome == "xfailed":
+        report.outcome, report.longrepr, report.wasxfail = "skipped", message, message
+    elif outcome == "skipped":
+        report.outcome, report.longrepr = "skipped", (report.location[0], 0, message)
 
 
 def _names_of(gate: Gate, summary: Summary) -> list[str]:
@@ -34,7 +95,7 @@ def _names_of(gate: Gate, summary: Summary) -> list[str]:
 class Reporter:
     def __init__(self, config: pytest.Config, plan: Plan, reports: dict[str, Path]) -> None:
         self._config, self._plan, self._reports = config, plan, reports
-        self._is_worker = private.is_worker(config)
+        self._is_worker = _compat.is_worker(config)
         self._results: dict[tuple[str, str], CaseResult] = {}
         self._summary: Summary | None = None
         self._notices: list[str] = []
@@ -75,7 +136,7 @@ class Reporter:
             return
         is_ours = not report.nodeid.partition("::")[0].endswith(".py")
         if is_ours and not any("teardown" in title for title, _ in report.sections):
-            private.forget_report(self._terminal, report)
+            _compat.forget_report(self._terminal, report)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_warning_recorded(self, warning_message: warnings.WarningMessage) -> None:
@@ -139,7 +200,7 @@ class Reporter:
     @pytest.hookimpl(wrapper=True, trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None, None, None]:
         if self._is_worker:
-            private.worker_output(self._config)["webbench_plan"] = msgspec.json.encode(self._plan).decode()
+            _compat.worker_output(self._config)["webbench_plan"] = msgspec.json.encode(self._plan).decode()
         yield
         if not writes_reports(self._config):
             return
@@ -161,7 +222,7 @@ class Reporter:
         yield
         if summary and (summary.cases or summary.gates or summary.problems or summary.notices):
             command = shlex.join(["pytest", *(mask(str(word)) for word in self._config.invocation_params.args)])
-            can_review = hasattr(self._config, "cache") and not private.has_workers_elsewhere(self._config)
+            can_review = hasattr(self._config, "cache") and not _compat.has_workers_elsewhere(self._config)
             repeat = terminal.Repeat(command, can_review)
             reports = [f"{kind} report: {path}" for kind, path in self._reports.items() if path.is_file()]
             terminalreporter.section("webbench")

@@ -18,9 +18,9 @@ from ..run.case_run import Trial
 from ..run.reduce import Answer, Reduced, Reduction, Refused, read_job, write_answer
 from ..settings.effective import Tree
 from ..settings.schema import Spec
-from .dispatching import fixtures_of
+from .extractors import Workshop
 from .items import CheckItem
-from .workshop import Workshop
+from .running import fixtures_of
 
 
 class Reducing:
