@@ -9,7 +9,7 @@ from generator import FAULTS, Doc, compatible_faults, damaged, render
 
 from pytest_webbench.diff import Comparison
 from pytest_webbench.document import Document
-from pytest_webbench.reports.html import details
+from pytest_webbench.reports.html import cases
 from pytest_webbench.run.excerpts.budgets import TO_GLANCE_AT, Budget
 from pytest_webbench.run.excerpts.highlights import highlights_of
 from pytest_webbench.run.excerpts.raw_diff import raw_diff
@@ -108,8 +108,8 @@ def test_an_unchanged_case_keeps_only_its_opening(project):
 
 
 def test_pictures_past_the_reports_room_are_left_out(monkeypatch):
-    monkeypatch.setattr(details, "_PICTURE_BYTES", 6000)
+    monkeypatch.setattr(cases, "_PICTURE_BYTES", 6000)
     excerpts = Excerpts(pictures=[Picture(1, Random(0).randbytes(2000).hex())])
     case = CaseResult(name="a", nodeid="a", extractor="x", tags=[], verdict="worse", excerpts=excerpts)
-    packer = details.Packer()
+    packer = cases.Packer()
     assert len(packer.pack(case)) > 2000 > len(packer.pack(case))

@@ -6,7 +6,7 @@ from ..inputs.quoting import count
 from ..metrics.aggregate import LOWER_IS_BETTER, aggregate, case_score
 from ..run.results import CaseResult
 from ..settings.expressions import Expression, parse_gate
-from .progress import progress_of
+from .groups import progress_of
 from .summary import Gate, Plan
 
 

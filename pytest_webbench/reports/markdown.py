@@ -3,7 +3,7 @@
 import re
 
 from ..inputs.quoting import count, one_line, printable, shorten
-from . import digest, tables
+from . import tables
 from .causes import families, first_line, worst_first
 from .groups import count_verdicts
 from .summary import Summary
@@ -52,7 +52,7 @@ def _gate_table(summary: Summary) -> Table:
 
 
 def _cause_table(summary: Summary) -> Table:
-    rows, names = [], digest.names_of(summary)
+    rows, names = [], tables.names_of(summary)
     for family in families(summary.causes):
         where = tables.some([names[nodeid] for nodeid in family.cases], most=2)
         rows.append([family.label, family.weight, str(len(family.cases)), where, family.causes[0].example])
@@ -64,22 +64,22 @@ def _worst_table(summary: Summary) -> Table:
     for case in worst_first(summary.cases):
         if case.verdict in ("worse", "changed"):
             first = first_line(case, _FINDING_WIDTH)
-            rows.append([digest.label(case, summary), case.verdict, str(case.words), first])
+            rows.append([tables.label(case, summary), case.verdict, str(case.words), first])
     return Table("Worst cases", ["case", "verdict", "words", "first finding"], rows)
 
 
 def render(summary: Summary) -> str:
     """The outcome, then what needs attention, then the scores."""
     outcome = "passed" if summary.ok else "failed"
-    verdicts = digest.verdict_tally(count_verdicts(summary.cases))
+    verdicts = tables.verdict_tally(count_verdicts(summary.cases))
     lines = [f"## webbench {outcome}", "", f"{count(len(summary.cases), 'result')}: {verdicts or 'none'}."]
     lines += _table(_one_column("Problems", "problem", summary.problems))
     lines += _table(_worst_table(summary), _MOST_CASES)
     lines += _table(_cause_table(summary))
     lines += _table(_gate_table(summary))
     lines += _table(_one_column("Notices", "notice", summary.notices))
-    lines += _table(_one_column("Flaky differences, which pass", "cause", digest.flaky_causes(summary)))
-    lines += _table(_one_column("Healed selectors", "healing", digest.healings(summary)))
+    lines += _table(_one_column("Flaky differences, which pass", "cause", tables.flaky_causes(summary)))
+    lines += _table(_one_column("Healed selectors", "healing", tables.healings(summary)))
     if summary.cases:
         lines += _table(tables.score_table(summary), _MOST_METRICS)
         lines += _table(tables.duel_table(summary))

@@ -1,11 +1,23 @@
-"""Which metric leads a report, and the order of the extractors by it."""
+"""Comparing extractors: the metric that ranks them, their means over the same cases, and which leads are real."""
 
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain, combinations
 from typing import NamedTuple
 
-from ..metrics.aggregate import LOWER_IS_BETTER, WEBMAINBENCH
-from ..settings.expressions import parse_gate
-from .summary import Summary
+import numpy as np
 
+from ..metrics.aggregate import LOWER_IS_BETTER, WEBMAINBENCH, mean
+from ..run.results import CaseResult
+from ..settings.expressions import parse_gate
+from .summary import Duel, Standings, Summary
+
+Match = Sequence[CaseResult]  # one case, by each extractor in turn
+_RESAMPLES = 2000
+_AT_ONCE = 100  # resamples that are in memory together
+_TIE = 1e-9  # a smaller lead is neither a win nor a loss
+_QUANTILES = (0.025, 0.975)  # the ends of the 95% interval
+_DECIMALS = 9  # further ones differ from machine to machine
 EXPENSES = ("latency_p50_ms", "cost")  # what a better score is weighed against
 
 # The metrics that sum up a run, the broadest first.
@@ -20,6 +32,109 @@ _HEADLINES = (
     "required_text_recall",
     "rule_pass_rate",
 )
+
+
+def rivals(cases: list[CaseResult], extractors: list[str]) -> list[str]:
+    """The extractors that are compared. Where folders have different ones, those that met on the most cases."""
+    by_case: dict[str, set[str]] = {}
+    for case in cases:
+        by_case.setdefault(case.nodeid, set()).add(case.extractor)
+    meetings = Counter(frozenset(names) for names in by_case.values() if len(names) > 1)
+    if not meetings:
+        return []
+    commonest, _ = meetings.most_common(1)[0]
+    return [name for name in extractors if name in commonest]
+
+
+def matches(cases: list[CaseResult], extractors: list[str]) -> list[Match]:
+    """The cases that all of these extractors ran."""
+    by_case: dict[str, dict[str, CaseResult]] = {}
+    for case in cases:
+        if case.extractor in extractors:
+            by_case.setdefault(case.nodeid, {})[case.extractor] = case
+    played: list[Match] = []
+    for results in by_case.values():
+        if len(results) == len(extractors):
+            played.append([results[name] for name in extractors])
+    return played
+
+
+def _score(case: CaseResult, metric: str) -> float | None:
+    """Failing, or returning nothing, must not take a hard case out of the comparison."""
+    if metric not in case.metrics and (case.error or case.empty):
+        return 0.0
+    return case.metrics.get(metric)
+
+
+def case_scores(played: list[Match], metric: str) -> list[list[float]]:
+    """For each case on which every extractor has a score, those scores."""
+    rows = []
+    for match in played:
+        if not any(metric in case.metrics for case in match):
+            continue
+        scores = []
+        for case in match:
+            score = _score(case, metric)
+            if score is not None:
+                scores.append(score)
+        if len(scores) == len(match):
+            rows.append(scores)
+    return rows
+
+
+def standings(cases: list[CaseResult], extractors: list[str], metric: str) -> Standings | None:
+    """The extractors' means, best first. None if there is no case that all of them have a score for."""
+    rows = case_scores(matches(cases, extractors), metric)
+    if not rows:
+        return None
+    means = {}
+    for index, name in enumerate(extractors):
+        means[name] = mean(row[index] for row in rows)
+    best_first = sorted(means, key=lambda name: -means[name])
+    return Standings(metric, len(rows), {name: means[name] for name in best_first})
+
+
+def duels(cases: list[CaseResult], extractors: list[str]) -> list[Duel]:
+    """One for each pair of extractors, on each metric where more is better."""
+    played = matches(cases, extractors)
+    all_duels = []
+    by_size: dict[int, list[tuple[Duel, list[float]]]] = {}  # duels on equally many cases are resampled together
+    for metric in dict.fromkeys(chain.from_iterable(case.metrics for case in cases)):
+        rows = case_scores(played, metric)
+        if metric in LOWER_IS_BETTER or not rows:
+            continue
+        for first, second in combinations(range(len(extractors)), 2):
+            leads = [row[first] - row[second] for row in rows]
+            duel = _duel(metric, extractors[first], extractors[second], leads)
+            all_duels.append(duel)
+            by_size.setdefault(len(leads), []).append((duel, leads))
+    for group in by_size.values():
+        intervals = _intervals([leads for _, leads in group])
+        for (duel, _), interval in zip(group, intervals, strict=True):
+            duel.low, duel.high = interval
+    return all_duels
+
+
+def _duel(metric: str, first: str, second: str, leads: list[float]) -> Duel:
+    """A duel without its interval. `leads` has, for each case, the first extractor's score minus the second's."""
+    wins = sum(lead > _TIE for lead in leads)
+    losses = sum(lead < -_TIE for lead in leads)
+    ties = len(leads) - wins - losses
+    return Duel(metric, first, second, wins, losses, ties, difference=mean(leads), low=0, high=0)
+
+
+def _intervals(samples: list[list[float]]) -> list[list[float]]:
+    """The low and high end for the mean of each of these equally long samples, by a bootstrap with a fixed seed."""
+    size = len(samples[0])
+    columns = np.array(samples).T
+    random = np.random.default_rng(0)
+    means = []
+    for _ in range(_RESAMPLES // _AT_ONCE):
+        times_drawn = random.multinomial(size, np.full(size, 1 / size), _AT_ONCE)
+        means.append(times_drawn.astype(float) @ columns / size)
+    ends = np.quantile(np.concatenate(means), _QUANTILES, axis=0)
+    intervals: list[list[float]] = ends.T.round(_DECIMALS).tolist()
+    return intervals
 
 
 class TradeOff(NamedTuple):

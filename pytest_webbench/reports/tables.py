@@ -1,19 +1,58 @@
 """The tables that the terminal, Markdown and HTML reports share, as rows of text."""
 
+from collections import Counter
 from typing import NamedTuple
 
-from ..inputs.quoting import list_some, shorten
+from ..inputs.quoting import count, list_some, shorten
 from ..metrics.aggregate import LOWER_IS_BETTER
 from ..probes.faults import FAULTS
-from .digest import label
+from ..run.results import CaseResult
 from .groups import by_tag
-from .ranking import all_extractors, headline, metric_names, ranked, ranked_by
-from .standings import standings
+from .ranking import all_extractors, headline, metric_names, ranked, ranked_by, standings
 from .summary import Duel, Group, Summary
 
 _FEWEST_FOR_AN_INTERVAL = 5  # on fewer cases, no extractor is said to lead
 _NAME_WIDTH = 32  # in a list of names, a longer one is shortened
 _HASH_WIDTH = 12  # to this, if it looks like a hash, whose end would tell nothing
+
+
+def label(case: CaseResult, summary: Summary) -> str:
+    """A case's name, with its extractor's where the run has several."""
+    if len(summary.extractors) > 1:
+        return f"{case.name} ({case.extractor})"
+    return case.name
+
+
+def verdict_tally(counts: dict[str, int]) -> str:
+    """Such as `2 worse, 40 same`."""
+    return ", ".join(f"{number} {verdict}" for verdict, number in counts.items())
+
+
+def flaky_causes(summary: Summary) -> list[str]:
+    """A line for each cause of what came and went among tries, the most frequent first."""
+    times: Counter[str] = Counter()
+    pages: Counter[str] = Counter()
+    for case in summary.cases:
+        times.update(case.flaky)
+        pages.update(case.flaky.keys())
+    return [
+        f"{cause}: {count(number, 'time')} on {count(pages[cause], 'page')}" for cause, number in times.most_common()
+    ]
+
+
+def healings(summary: Summary) -> list[str]:
+    """A line for each selector that had to be repaired."""
+    lines = []
+    for case in summary.cases:
+        for healing in case.healed:
+            change = f"from {healing.original!r} to {healing.healed!r}"
+            lines.append(f"{label(case, summary)}: the field {healing.name} was healed {change}")
+    return lines
+
+
+def names_of(summary: Summary) -> dict[str, str]:
+    """The name of each case, by its node id."""
+    return {case.nodeid: case.name for case in summary.cases}
 
 
 class Table(NamedTuple):

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from unicodedata import east_asian_width
 
 from ..inputs.quoting import count, one_line, printable, shorten
-from . import digest, ranking, tables
+from . import ranking, tables
 from .causes import families, first_line, worst_first
-from .steps import next_steps
 from .summary import Summary
 from .tables import Table
 
+_UPDATE_FLAG = "--snapshot-update"
 _MOST_CASES = 25  # a larger run lists its cases only with -v
 _MOST_TAGS = 20  # further ones are shown only with -v
 _MOST_CAUSES = 12  # further ones are only counted, but for -v
@@ -19,6 +19,54 @@ _MOST_WORST = 5
 _LINE_WIDTH = 150
 _NAME_WIDTH = 40  # past this, the middle of a case's name is left out
 _CASE_METRICS = ("text_edit", "table_TEDS", "rule_pass_rate")  # shown for each case, after the headline
+
+
+def next_steps(summary: Summary, command: str, can_review: bool) -> Iterator[str]:
+    """`command` repeats the run. The step that matters most comes last."""
+    snapshots = Counter(case.snapshot for case in summary.cases)
+    waiting = Counter[str](case.verdict for case in summary.cases if case.snapshot != "written" and not case.error)
+    update = _with_flag(command, _UPDATE_FLAG)
+    if snapshots["written"]:
+        yield f"{count(snapshots['written'], 'snapshot')} written."
+    if snapshots["refused"]:
+        yield f"{count(snapshots['refused'], 'snapshot')} refused."
+    if not summary.ok and summary.cases and "--webbench-html" not in command:
+        yield "To see each finding in its page, add: --webbench-html=report.html"
+    if summary.plan.against:  # nothing of such a run can be stored
+        if can_review and (waiting["worse"] or waiting["changed"]):
+            yield "To see a case's diff: webbench show CASE"
+        return
+    if waiting["new"] and not waiting["worse"] and not waiting["changed"]:
+        yield f"To fail only on what changes from here on, store snapshots with: {update}"
+    if can_review:
+        yield from _by_review(waiting)
+    else:
+        yield from _by_update(waiting, update)
+
+
+def _by_review(waiting: Counter[str]) -> Iterator[str]:
+    if waiting["better"]:
+        yield f"Lock in the {waiting['better']} better with: webbench accept --better"
+    if undecided := _counts_in_words(waiting, "worse", "changed"):
+        yield f"Review the {undecided} with: webbench review"
+
+
+def _by_update(waiting: Counter[str], update: str) -> Iterator[str]:
+    """Without the outputs in pytest's cache."""
+    if harmless := _counts_in_words(waiting, "changed", "better"):
+        yield f"Lock in the {harmless} with: {update}"
+    if waiting["worse"]:
+        yield f"Fix what is worse, or name a case to accept with: {_with_flag(update, '--webbench-accept-worse')} -k CASE"
+
+
+def _counts_in_words(waiting: Counter[str], *verdicts: str) -> str:
+    return " and ".join(f"{waiting[verdict]} {verdict}" for verdict in verdicts if waiting[verdict])
+
+
+def _with_flag(command: str, flag: str) -> str:
+    if flag in command:
+        return command
+    return f"{command} {flag}"
 
 
 class Repeat(NamedTuple):
@@ -44,8 +92,8 @@ def _lines(summary: Summary, every_case: bool) -> Iterator[str]:
         for table in _tables(summary, every_case):
             yield from _section(table.title, aligned(table))
         yield from _frontiers(summary)
-    yield from _section("Healed selectors", digest.healings(summary))
-    yield from _section("Flaky differences, which pass", digest.flaky_causes(summary))
+    yield from _section("Healed selectors", tables.healings(summary))
+    yield from _section("Flaky differences, which pass", tables.flaky_causes(summary))
     yield from _section("Gates", _gates(summary))
     yield from _section("Worst cases", _worst_cases(summary))
     yield ""
@@ -105,7 +153,7 @@ def _case_table(summary: Summary) -> Table:
     metrics = [name for name in wanted if name in measured]
     rows = []
     for case in worst_first(summary.cases):
-        name = shorten(digest.label(case, summary), _NAME_WIDTH)
+        name = shorten(tables.label(case, summary), _NAME_WIDTH)
         figures = [tables.figure(metric, case.metrics.get(metric)) for metric in metrics]
         outcomes = Counter[str](check.outcome for check in case.checks)
         tally = ", ".join(_counted(outcomes, "error", "failed", "xfailed", "passed"))
@@ -138,7 +186,7 @@ def _totals(summary: Summary) -> Iterator[str]:
     for case in summary.cases:
         known_failures[case.extractor] += sum(check.outcome == "xfailed" for check in case.checks)
     for name, extractor in summary.extractors.items():
-        line = f"{count(extractor.cases, 'case')}: {digest.verdict_tally(extractor.verdicts)}"
+        line = f"{count(extractor.cases, 'case')}: {tables.verdict_tally(extractor.verdicts)}"
         if len(summary.extractors) > 1:
             line = f"{name}: {line}"
         if known_failures[name]:
@@ -153,7 +201,7 @@ def _worst_cases(summary: Summary) -> list[str]:
     if len(summary.cases) <= _MOST_CASES:
         return []
     cases = [case for case in worst_first(summary.cases) if case.verdict in ("worse", "changed")]
-    body = [f"{digest.label(case, summary)}: {first_line(case, _LINE_WIDTH)}" for case in cases[:_MOST_WORST]]
+    body = [f"{tables.label(case, summary)}: {first_line(case, _LINE_WIDTH)}" for case in cases[:_MOST_WORST]]
     if len(cases) > _MOST_WORST:
         body.append(f"… and {len(cases) - _MOST_WORST:,} more")
     return body
@@ -162,7 +210,7 @@ def _worst_cases(summary: Summary) -> list[str]:
 def _causes(summary: Summary, shows_all: bool) -> list[str]:
     shown = families(summary.causes)
     most = len(shown) if shows_all else _MOST_CAUSES
-    names = digest.names_of(summary)
+    names = tables.names_of(summary)
     body = []
     for family in shown[:most]:
         where = tables.some([names[nodeid] for nodeid in family.cases])

@@ -7,10 +7,11 @@ from importlib import resources
 import jinja2
 import msgspec
 
-from .. import digest, plots, ranking, tables
+from .. import ranking, tables
 from ..groups import count_verdicts
 from ..summary import Summary
-from .listing import Listing
+from . import plots
+from .cases import Listing
 
 # Each list is joined in this order. A script may use any other's functions, but only `start` runs one as it loads.
 _STYLES = ("base", "frame", "overview", "case", "diff", "scores")

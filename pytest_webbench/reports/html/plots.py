@@ -3,11 +3,11 @@
 from itertools import chain
 from typing import NamedTuple
 
-from ..metrics.aggregate import LOWER_IS_BETTER
-from . import ranking
-from .standings import case_scores, matches
-from .summary import Summary
-from .tables import figure
+from ...metrics.aggregate import LOWER_IS_BETTER
+from .. import ranking
+from ..ranking import case_scores, matches
+from ..summary import Summary
+from ..tables import figure
 
 _BINS = 20  # scores.html draws as many
 
