@@ -8,13 +8,13 @@ import pytest
 from in_process import attempt
 
 from pytest_webbench.errors import WebbenchError
-from pytest_webbench.extractors import command
+from pytest_webbench.extractors import programs
 from pytest_webbench.extractors.extractor import Extractor
 from pytest_webbench.settings.schema import Spec
 
 
 def words(line):
-    return command.words_of(Spec(f"cmd:{line}"))
+    return programs.words_of(Spec(f"cmd:{line}"))
 
 
 @pytest.mark.parametrize(
@@ -31,7 +31,7 @@ def test_a_windows_program_keeps_its_backslashes(line, wanted):
 
 
 def test_on_windows_every_command_keeps_its_backslashes(monkeypatch):
-    monkeypatch.setattr(command, "_ON_WINDOWS", True)
+    monkeypatch.setattr(programs, "_ON_WINDOWS", True)
     assert words(r"""venv\Scripts\python tools\x.py '{"a": 1}'""") == [
         r"venv\Scripts\python",
         r"tools\x.py",
@@ -65,20 +65,20 @@ def test_a_relative_program_is_found_beside_the_settings(tmp_path):
 
 @pytest.fixture
 def npx_on_windows(monkeypatch):
-    monkeypatch.setattr(command, "_ON_WINDOWS", True)
+    monkeypatch.setattr(programs, "_ON_WINDOWS", True)
     monkeypatch.setattr(shutil, "which", {"npx": r"C:\nodejs\npx.CMD", "node": r"C:\nodejs\node.EXE"}.get)
 
 
 def test_on_windows_a_bare_name_gets_its_suffix(npx_on_windows, tmp_path):
-    arguments = command.arguments_of(words("npx tool {path}"), {"path": r"C:\my pages\a.html"}, tmp_path)
+    arguments = programs.arguments_of(words("npx tool {path}"), {"path": r"C:\my pages\a.html"}, tmp_path)
     assert arguments == [r"C:\nodejs\npx.CMD", "tool", r"C:\my pages\a.html"]
 
 
 @pytest.mark.parametrize("query", ["fish&chips", "%PATH%", 'a "b', "a\nb"])
 def test_a_cases_text_never_becomes_a_command_of_a_batch_file(npx_on_windows, tmp_path, query):
     with pytest.raises(WebbenchError, match="npx is a batch file"):
-        command.arguments_of(words("npx tool {query}"), {"query": query}, tmp_path)
-    assert command.arguments_of(words("node tool {query}"), {"query": query}, tmp_path)[2] == query
+        programs.arguments_of(words("npx tool {query}"), {"query": query}, tmp_path)
+    assert programs.arguments_of(words("node tool {query}"), {"query": query}, tmp_path)[2] == query
 
 
 def test_a_missing_program_is_named_as_it_was_written(tmp_path):

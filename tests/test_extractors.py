@@ -233,7 +233,7 @@ def test_pdf_adapters_select_the_page_and_give_elements(project):
 def test_docling_boxes_are_fractions_from_the_top_left():
     from docling_core.types import doc
 
-    from pytest_webbench.extractors.parsers import docling_extraction
+    from pytest_webbench.extractors.adapters.document_parsers import docling_extraction
 
     document = doc.DoclingDocument(name="a")
     document.add_page(1, doc.Size(width=100, height=200))

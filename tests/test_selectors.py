@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 import pytest_webbench as wb
 from pytest_webbench.cases.model import Selector
-from pytest_webbench.extractors.css import select
-from pytest_webbench.extractors.healing import heal, propose
+from pytest_webbench.extractors.healing import heal, propose, select
 from pytest_webbench.inputs.html_trees import parse_html
 from pytest_webbench.settings.expressions import parse_gate
 

@@ -9,7 +9,7 @@ import pytest
 from pytest_webbench.cases.model import Case
 from pytest_webbench.errors import LimitError
 from pytest_webbench.extractors.extractor import input_of
-from pytest_webbench.extractors.resident import Resident
+from pytest_webbench.extractors.programs import Resident
 from pytest_webbench.inputs import limits
 from pytest_webbench.settings.schema import Spec
 

@@ -14,11 +14,23 @@ from ..cases.model import CaseInput, decode, is_binary
 from ..errors import WebbenchError
 from ..extraction import Extraction, Format, as_extraction, read_json
 from ..inputs.quoting import printable
-from .attempt import Attempt
+from ..inputs.secrets import Secret
 from .tracebacks import explain
 
 Function = Callable[..., Any]
 INPUTS = ("html", "text", "data", "path", "url", "page", "query", "case")
+
+
+class Attempt(Struct, omit_defaults=True):
+    """One run of an extractor on one case."""
+
+    extraction: Extraction | None = None
+    error: str | None = None
+    latency_ms: float | None = None
+    printed: str = ""  # the end of what an isolated extractor printed
+    reused: bool | None = None  # whether a recording stood in for the extractor, in a run that allows it
+    secrets: list[Secret] = []  # in its worker's environment after the call; gone once the attempt is masked
+    masked: list[str] = []  # the names of the secrets that were taken out of its output
 
 
 class Request(Struct):

@@ -17,14 +17,12 @@ from ..inputs import masking
 from ..inputs.secrets import Secret, secrets_in
 from ..settings.schema import Spec
 from .adapters import ADAPTERS, Adapter
-from .attempt import Attempt
-from .calling import Function, Request, call
-from .command import KINDS, locate, words_of
-from .isolation import Isolated
+from .calling import Attempt, Function, Request, call
 from .loading import load, load_failure
-from .pool import Pool
+from .pool import Isolated, Pool
 from .process import Process
-from .recorded import Recorded, from_column
+from .programs import KINDS, locate, words_of
+from .saved_outputs import Recorded, from_column
 
 Extractors = Mapping[str, Adapter | Function | str]
 

@@ -1,23 +1,51 @@
-"""Repairs for a selector that no longer matches."""
+"""Reading values from a page by CSS selector, and repairing a selector that no longer matches."""
 
 import re
 from collections.abc import Iterator
+from html import escape
 from itertools import islice, product
 from typing import Any, NamedTuple
 
 import cssselect
-from cssselect import parser
+from cssselect import HTMLTranslator, SelectorError, parser
+from lxml import etree
 
 from ..cases.model import Selector
-from ..inputs.html_trees import Node, parse_html
+from ..errors import WebbenchError
+from ..inputs.html_trees import Node, collapsed_text, parse_html
 from ..inputs.quoting import one_line
-from .css import select, value_of, values_of
 
 _PLAIN_NAME = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
 _CLASS_SPELLINGS = {"exact": ".{}", "partial": '[class*="{}"]'}
 _LABELLING_ATTRIBUTES = ("data-", "itemprop", "name", "property")  # the starts of their names
 _MOST_HOLDERS = 10  # of the elements that have the expected value, later ones are not tried
 _MOST_ANCESTORS = 3  # one that is further out is not tried as a context
+
+
+def select(root: Node, css: str) -> list[Node]:
+    """The elements that match, in the page's order."""
+    try:
+        return root.xpath(HTMLTranslator().css_to_xpath(css))  # type: ignore[no-any-return]
+    except (SelectorError, etree.XPathError, ValueError, RuntimeError) as error:
+        raise WebbenchError(f"the selector {css!r} is invalid: {error}") from None
+
+
+def value_of(node: Node, field: Selector) -> str:
+    """What a field takes from an element: its inner HTML, an attribute or its text."""
+    if field.value == "html":
+        children = (etree.tostring(child, method="html", encoding="unicode") for child in node)
+        return escape(node.text or "", quote=False) + "".join(children)
+    if field.value == "attribute":
+        return node.get(field.attribute, "")
+    return collapsed_text(node)
+
+
+def values_of(nodes: list[Node], field: Selector, most: int) -> list[str]:
+    """The values that are not empty, of the first node, or of the first `most` if the field takes many."""
+    if not field.many:
+        most = 1
+    values = [value_of(node, field) for node in nodes[:most]]
+    return list(filter(None, values))
 
 
 class _Step(NamedTuple):

@@ -8,8 +8,7 @@ from ..errors import WebbenchError
 from ..settings.schema import Spec
 from .adapters import ADAPTERS
 from .calling import Catchable, Function, describe
-from .command import command
-from .resident import Resident
+from .programs import Resident, command
 
 
 def load(spec: Spec, base: Path) -> tuple[Function, dict[str, Any]]:

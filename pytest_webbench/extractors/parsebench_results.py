@@ -11,7 +11,7 @@ from ..errors import InputError, WebbenchError
 from ..extraction import Element, Extraction, Margins, as_extraction
 from ..inputs.datafiles import decode_json, load_json
 from ..inputs.files import read_bytes
-from .labels import canonical_label, from_corners
+from .layout_labels import canonical_label, from_corners
 
 _LARGEST_FRACTION = 1.5  # a box may overhang its page; if one reaches past this, the page's boxes are in its own units
 

@@ -20,7 +20,7 @@ from ..extraction import SUFFIXES, Format
 from ..inputs import datafiles
 from ..inputs.files import digest, file_name, read_text, write_file
 from ..inputs.stand_ins import refuse_conflict_outside_code
-from .attempt import Attempt
+from .calling import Attempt
 
 SUFFIX = ".webbench.json"
 SCHEMA_VERSION = 2

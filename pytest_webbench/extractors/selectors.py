@@ -10,8 +10,7 @@ from ..errors import WebbenchError
 from ..extraction import Extraction, Healing
 from ..inputs.html_trees import parse_html
 from ..inputs.quoting import one_line
-from .css import select, values_of
-from .healing import heal
+from .healing import heal, select, values_of
 
 _NAME = re.compile(r"[A-Za-z]\w{0,63}", re.ASCII)
 _FLAGS = {"i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL, "u": re.NOFLAG}

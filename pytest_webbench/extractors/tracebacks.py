@@ -135,6 +135,6 @@ def _frames(error: BaseException) -> list[traceback.FrameSummary]:
         if path in _CALLERS or frame.filename.startswith("<frozen"):
             continue
         is_ours = path.is_relative_to(_EXTRACTORS.parent)
-        if not is_ours or path.parent == _EXTRACTORS or frame is frames[-1]:
+        if not is_ours or path.is_relative_to(_EXTRACTORS) or frame is frames[-1]:
             shown.append(frame)
     return shown

@@ -13,9 +13,9 @@ from typing import Any
 
 import pytest
 
-from ..extractors.attempt import Attempt
-from ..extractors.cancelling import cancel_on
+from ..extractors.calling import Attempt
 from ..extractors.extractor import no_fixtures
+from ..extractors.pool import cancel_on
 from ..inputs.environment import pin_variables
 from ..inputs.masking import mask
 from ..inputs.quoting import printable

@@ -13,7 +13,7 @@ from typing import Any
 import pytest
 
 from ..errors import WebbenchError
-from ..extractors.attempt import Attempt
+from ..extractors.calling import Attempt
 from ..inputs.masking import mask
 from ..run.registry import Toolbox
 from ..run.results import CaseResult

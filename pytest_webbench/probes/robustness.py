@@ -17,7 +17,7 @@ from ..diff import Comparison
 from ..document import Document
 from ..errors import place
 from ..extraction import SUFFIXES, Extraction
-from ..extractors.attempt import Attempt
+from ..extractors.calling import Attempt
 from ..inputs.files import digest, file_name, write_file
 from ..inputs.quoting import listing
 from .perturbations import PERTURBATIONS, RESPELLINGS, VARIANTS

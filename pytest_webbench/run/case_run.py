@@ -13,8 +13,7 @@ from msgspec.structs import replace
 from ..cases.model import Case
 from ..errors import WebbenchError
 from ..extraction import Extraction
-from ..extractors.attempt import Attempt
-from ..extractors.calling import describe
+from ..extractors.calling import Attempt, describe
 from ..extractors.extractor import Extractor
 from ..inputs.masking import mask
 from ..inputs.quoting import printable

@@ -16,7 +16,7 @@ from ..cases.model import Case
 from ..errors import InputError, WebbenchError
 from ..extraction import SUFFIXES
 from ..extractors import recordings
-from ..extractors.attempt import Attempt
+from ..extractors.calling import Attempt
 from ..extractors.extractor import Extractor, input_of
 from ..extractors.recordings import Recording
 from ..inputs import masking

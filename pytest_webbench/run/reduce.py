@@ -15,7 +15,7 @@ from ..cases import folders
 from ..cases.model import Case, Source
 from ..errors import InputError, WebbenchError
 from ..extraction import Extraction
-from ..extractors.attempt import Attempt
+from ..extractors.calling import Attempt
 from ..extractors.extractor import Extractor
 from ..inputs.files import file_name, write_folder
 from ..inputs.masking import mask

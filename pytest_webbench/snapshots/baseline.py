@@ -7,7 +7,7 @@ from typing import Any
 from ..cases.model import Case
 from ..errors import WebbenchError
 from ..extraction import Extraction
-from ..extractors.attempt import Attempt
+from ..extractors.calling import Attempt
 from ..extractors.extractor import Extractor
 
 _NOT_RUN = Attempt(error="it did not run")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ...errors import LimitError, WebbenchError
-from ...extractors.attempt import Attempt
+from ...extractors.calling import Attempt
 from ...inputs.charsets import as_text, declared_encoding, encoding_of
 from . import passes
 from .pages import Witness

@@ -7,7 +7,7 @@ from ...diff.causes import MARKUP_CAUSES, TEXT_KINDS
 from ...diff.flattening import flatten
 from ...document import Document
 from ...errors import WebbenchError
-from ...extractors.attempt import Attempt
+from ...extractors.calling import Attempt
 from ...rules import Output
 from .claims import Claim, Fault, Fields, passes
 from .latitude import AwayFrom, Latitude, NoLatitude

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from ..cases.model import CaseInput
-from ..errors import WebbenchError, require
-from ..extraction import Extraction, Format
-from . import mineru, parsers
-from .calling import Function
+from ...cases.model import CaseInput
+from ...errors import WebbenchError, require
+from ...extraction import Extraction, Format
+from ..calling import Function
+from . import document_parsers, mineru
 
 
 class Adapter(NamedTuple):
@@ -145,7 +145,9 @@ def _jina(httpx: Any, **options: Any) -> Function:
 
 def _ours(module: str) -> Adapter:
     """For a module of this package that has an `extractor(**options)`, which is then imported only when it is used."""
-    return Adapter(f"{__package__}.{module}", "pytest-webbench", lambda tool, **options: tool.extractor(**options))
+    return Adapter(
+        f"pytest_webbench.extractors.{module}", "pytest-webbench", lambda tool, **options: tool.extractor(**options)
+    )
 
 
 ADAPTERS: dict[str, Adapter] = {
@@ -158,9 +160,9 @@ ADAPTERS: dict[str, Adapter] = {
     "justext": Adapter("justext", "justext", _justext),
     "magic-html": Adapter("magic_html", "magic-html", _magic_html),
     "html2text": Adapter("html2text", "html2text", _html2text),
-    "markitdown": Adapter("markitdown", "'markitdown[pdf]'", parsers.markitdown),
-    "pymupdf4llm": Adapter("pymupdf4llm", "pymupdf4llm", parsers.pymupdf4llm),
-    "docling": Adapter("docling.document_converter", "docling", parsers.docling),
+    "markitdown": Adapter("markitdown", "'markitdown[pdf]'", document_parsers.markitdown),
+    "pymupdf4llm": Adapter("pymupdf4llm", "pymupdf4llm", document_parsers.pymupdf4llm),
+    "docling": Adapter("docling.document_converter", "docling", document_parsers.docling),
     "mineru-html": Adapter("mineru_html", "'mineru-html[vllm]' 'selectolax<1'", mineru.mineru_html),
     "llm-webkit": Adapter("llm_web_kit.simple", "git+https://github.com/ccprocessor/llm-webkit-mirror", _llm_webkit),
 }

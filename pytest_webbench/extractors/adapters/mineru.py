@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..extraction import Extraction
-from .calling import Function
+from ...extraction import Extraction
+from ..calling import Function
 
 
 def mineru_html(tool: Any, backend: str = "MinerUHTML", use_fall_back: str = "empty", **options: Any) -> Function:

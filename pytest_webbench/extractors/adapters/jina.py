@@ -9,12 +9,12 @@ from email.utils import parsedate_to_datetime
 
 import httpx
 
-from ..cases.model import CaseInput, decode, is_binary
-from ..errors import WebbenchError
-from ..inputs.charsets import labelled_utf8
-from ..inputs.masking import mask
-from ..inputs.quoting import quote
-from .pages import cut_to_page
+from ...cases.model import CaseInput, decode, is_binary
+from ...errors import WebbenchError
+from ...inputs.charsets import labelled_utf8
+from ...inputs.masking import mask
+from ...inputs.quoting import quote
+from ..pages import cut_to_page
 
 _BUSY = (429, 503)  # the statuses that are worth another try
 _TIMEOUT_SECONDS = 180  # past this, a request fails

@@ -16,7 +16,7 @@ from ..inputs import datafiles
 from ..inputs.files import file_name, read_text
 from ..settings.schema import Spec
 from . import parsebench_results, recordings
-from .attempt import Attempt
+from .calling import Attempt
 
 _PARSEBENCH_SUFFIX = ".result.json"
 _OLMOCR_REPEAT = re.compile(r"(.*_pg\d+)_repeat\d+")

@@ -5,11 +5,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from ..cases.model import OFFICE_TYPES, CaseInput, decode, is_binary
-from ..extraction import Element, Extraction
-from .calling import Function
-from .labels import from_corners
-from .pages import cannot_select, cut_to_page, page_index, selects_page
+from ...cases.model import OFFICE_TYPES, CaseInput, decode, is_binary
+from ...extraction import Element, Extraction
+from ..calling import Function
+from ..layout_labels import from_corners
+from ..pages import cannot_select, cut_to_page, page_index, selects_page
 
 
 def markitdown(tool: Any, **options: Any) -> Function:
