@@ -6,7 +6,7 @@ from ..errors import WebbenchError
 from ..inputs.quoting import count, list_some, printable
 from ..reports.causes import causes_of
 from ..run.pending import Pending, checksum
-from .reviewing.desk import Desk
+from .pending import Desk
 
 _NAMED = 3
 _NEEDS_WORSE = "it is worse, or could not be compared in full; add --worse to accept it"

@@ -5,7 +5,7 @@ import argparse
 from ..reports import terminal
 from ..reports.merging import merge
 from ..reports.summary import read_summary
-from .report_files import claim_report_files, write_report_files
+from .report import claim_report_files, write_report_files
 
 
 def run(arguments: argparse.Namespace) -> int:

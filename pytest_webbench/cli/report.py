@@ -1,12 +1,49 @@
 """`webbench report`: render reports from a saved summary."""
 
 import argparse
+from pathlib import Path
 
+from ..errors import InputError, WebbenchError
 from ..reports import terminal
 from ..reports.causes import causes_of
 from ..reports.conclusion import compare_extractors
-from ..reports.summary import read_summary
-from .report_files import claim_report_files, write_report_files
+from ..reports.summary import Summary, read_summary
+from ..reports.writing import claim_reports, write_reports
+from .arguments import REPORT_KINDS
+
+
+def claim_report_files(arguments: argparse.Namespace, inputs: list[Path]) -> dict[str, Path]:
+    """The path of each report that is asked for, by its kind, once an earlier report there has been voided.
+
+    A path that is one of the command's `inputs` is refused, but only after the other reports have been voided.
+    """
+    paths = {}
+    clashes = []
+    for kind in REPORT_KINDS:
+        path = getattr(arguments, kind)
+        if path is None:
+            continue
+        if _is_among(path, inputs):
+            clashes.append(path)
+        else:
+            paths[kind] = path
+    claim_reports(paths)
+    if clashes:
+        raise InputError(clashes[0], "is an input of this command, so it is not overwritten")
+    return paths
+
+
+def _is_among(path: Path, others: list[Path]) -> bool:
+    """Whether this file exists and is one of the others, under any name."""
+    return path.exists() and any(other.exists() and path.samefile(other) for other in others)
+
+
+def write_report_files(summary: Summary, paths: dict[str, Path]) -> None:
+    """Write every report that can be written, then raise for the first that could not."""
+    earlier_problems = len(summary.problems)
+    write_reports(summary, paths)
+    if failures := summary.problems[earlier_problems:]:
+        raise WebbenchError(failures[0])
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -9,8 +9,8 @@ from ..errors import WebbenchError
 from ..inputs.quoting import count, list_some, printable
 from ..reports.causes import Family, decisions
 from ..run.pending import Pending
-from .reviewing.desk import Desk
-from .reviewing.showing import case_lines, coloured, status_name
+from .pending import Desk
+from .show import case_lines, coloured, status_name
 
 _MOST_DECISIONS = 12  # with more causes than this, like ones are decided together
 _EXAMPLES = 6  # of one decision

@@ -8,10 +8,9 @@ from pathlib import Path
 from ...document import Document
 from ...errors import InputError, LimitError, WebbenchError, place
 from ...inputs.quoting import printable
-from .account import account
-from .changes import changes_between, compare_pair
-from .outputs import Output, read_output
+from .changes import Output, changes_between, compare_pair, read_output
 from .pairing import list_folder, pairs_of
+from .summary import account
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -1,24 +1,81 @@
 """What changed between two outputs. No source or reference is at hand, so nothing is judged."""
 
+import json
 from collections.abc import Iterator, Sequence
-from pathlib import PurePosixPath
-from typing import Literal, NamedTuple
+from contextlib import suppress
+from itertools import zip_longest
+from pathlib import Path, PurePosixPath
+from typing import Any, Literal, NamedTuple
 
+from ...cases.model import Reference, suffix_of
 from ...diff import Comparison
 from ...document import Document
 from ...errors import WebbenchError
-from ...inputs.quoting import quote
+from ...extraction import Extraction, from_data
+from ...extractors import recordings
+from ...inputs import datafiles
+from ...inputs.quoting import quote, shorten
+from ...inputs.stand_ins import refuse_conflict_outside_code
+from ...snapshots.files import DATA_SUFFIX
 from ...verdict.data_changes import data_changes
 from ...verdict.notes import EMPTIED, Note, harm_of
 from ...verdict.ruling import CUT_SHORT
-from .foreign_data import foreign_changes
-from .outputs import Output, read_output
 from .pairing import Pair
 
+_CAUSE = "data changed"
+_ABSENT = object()
+_VALUE_CHARS = 60
 State = Literal["unreadable", "only old", "changed", "only new", "same"]
 
 _FAILS = "the extraction fails"
 _ABOVE_ALL = (-1, 0.0)
+
+
+class Output(NamedTuple):
+    extraction: Extraction
+    foreign_data: Any = None  # JSON of a shape that is not ours
+    error: str | None = None  # of an extraction that was recorded as failed
+    nodeid: str | None = None  # of a recording's case
+
+
+def read_output(path: Path) -> Output:
+    """A file in the format that its suffix names, or else as Markdown."""
+    if path.name.endswith(recordings.SUFFIX):
+        recording = recordings.read(path)
+        attempt = recording.attempt
+        return Output(attempt.extraction or Extraction(), error=attempt.error, nodeid=recording.nodeid)
+    if suffix_of(path) == DATA_SUFFIX:
+        return _of_data(datafiles.load_json(path).value)
+    reference = Reference.of(path, default="markdown")
+    content = reference.read()
+    refuse_conflict_outside_code(path, content)
+    return Output(Extraction(content, reference.format))
+
+
+def _of_data(data: Any) -> Output:
+    """A snapshot's data is an extraction, in which a box may shift a little and a hit's score does not count."""
+    if isinstance(data, dict) and "schema_version" in data:
+        with suppress(WebbenchError):
+            return Output(from_data({key: value for key, value in data.items() if key != "schema_version"}))
+    return Output(Extraction(), foreign_data=data)
+
+
+def foreign_changes(old: object, new: object, where: str = "$") -> Iterator[Note]:
+    """One note for each value, at a path such as `$.pages[2].title`. The order of keys is a spelling."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in {**old, **new}:
+            yield from foreign_changes(old.get(key, _ABSENT), new.get(key, _ABSENT), f"{where}.{key}")
+    elif isinstance(old, list) and isinstance(new, list):
+        for index, (before, after) in enumerate(zip_longest(old, new, fillvalue=_ABSENT)):
+            yield from foreign_changes(before, after, f"{where}[{index}]")
+    elif old != new or isinstance(old, bool) != isinstance(new, bool):  # to Python, true is 1
+        yield Note("changed", "data", _CAUSE, f"{_CAUSE}: {_shown(old)} became {_shown(new)} ({where})")
+
+
+def _shown(value: object) -> str:
+    if value is _ABSENT:
+        return "nothing"
+    return shorten(json.dumps(value, ensure_ascii=False), _VALUE_CHARS)
 
 
 class Result(NamedTuple):

@@ -3,14 +3,14 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from ...errors import WebbenchError, place, unknown
-from ...inputs.quoting import list_some, printable
-from ...reports.causes import causes_of, worst_first
-from ...reports.summary import Cause
-from ...run import last_run
-from ...run.case_names import choose_case, start_matches, whole_matches
-from ...run.history import History, Run
-from ...run.pending import Pending, file_of
+from ..errors import WebbenchError, place, unknown
+from ..inputs.quoting import list_some, printable
+from ..reports.causes import causes_of, worst_first
+from ..reports.summary import Cause
+from ..run import last_run
+from ..run.case_names import choose_case, start_matches, whole_matches
+from ..run.history import History, Run
+from ..run.pending import Pending, file_of
 
 _NAMED = 4
 

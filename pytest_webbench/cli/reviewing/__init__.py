@@ -1,1 +1,0 @@
-"""What `review`, `show` and `accept` share."""
