@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import pytest_webbench as wb
 from pytest_webbench.diff import Comparison
-from pytest_webbench.diff.tokens import Tokens
+from pytest_webbench.diff.align.tokens import Tokens
 from pytest_webbench.document import Document
 
 

@@ -7,9 +7,9 @@ import sys
 from collections.abc import Iterator
 from itertools import pairwise
 
+from ..diff.align.sequences import common_runs
 from ..diff.budgets import Effort
 from ..diff.ranges import Match
-from ..diff.sequences import common_runs
 from ..inputs.quoting import count, printable
 from ..reports.causes import failing_notes
 from ..run.pending import Pending

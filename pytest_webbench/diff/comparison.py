@@ -7,20 +7,19 @@ from functools import cached_property
 
 from ..document import Document
 from .addresses import Addresses
-from .alignment import Alignment
-from .cell_facts import cell_facts
+from .align.respellings import is_a_marker, is_typed_markup
+from .align.text import Alignment
 from .characters import word_count
-from .differences import GAP_FACTS, Difference
-from .fact_naming import name_facts
+from .classify.gaps import cell_facts, gap_facts
+from .classify.images import ImageComparison
+from .classify.marks import MarkFacts
+from .classify.markup import name_facts
+from .classify.text import IsLeak, TextNaming
 from .flat import Flat
 from .flattening import flatten
-from .gaps import gap_facts
-from .images import ImageComparison
-from .marks import MarkFacts
 from .messages import Finding, Wording
+from .model import GAP_FACTS, Difference
 from .ranges import Match, by_old
-from .respellings import is_a_marker, is_typed_markup
-from .text_naming import IsLeak, TextNaming
 
 
 def _unknown(flat: Flat, stretch: range) -> None:

@@ -9,8 +9,8 @@ from ..document.model import Block, Table, Text
 from ..document.origins import Origin
 from ..inputs.quoting import quote
 from .characters import BREAK, CELL, IS_WIDE, TOKEN
-from .differences import CellPlace
 from .flat import Flat
+from .model import CellPlace
 
 _COLUMNS_NAMED = 3
 _LONGEST_WORD = 40  # characters of context for each word

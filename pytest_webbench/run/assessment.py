@@ -9,7 +9,7 @@ import msgspec
 
 from ..cases.model import Case, Source
 from ..diff import Comparison
-from ..diff.differences import Difference
+from ..diff.model import Difference
 from ..document import Document
 from ..errors import WebbenchError
 from ..extraction import Extraction, as_extraction

@@ -21,8 +21,8 @@ from typing import NamedTuple
 from turbohtml import Element
 
 from ..diff.characters import words_in
-from ..diff.differences import BREAKS, CELLS, COLUMN, SPACING, Fact
 from ..diff.flat import NO_MARKS, UNKNOWN, Marks
+from ..diff.model import BREAKS, CELLS, COLUMN, SPACING, Fact
 from ..document import Document
 from .place import Place
 from .searching import Haystack

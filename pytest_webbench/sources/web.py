@@ -9,8 +9,8 @@ from itertools import takewhile
 from turbohtml import Element, Node
 
 from ..diff.characters import has_words, words_in
-from ..diff.differences import TABLE_FACTS, Fact
 from ..diff.flat import Marks
+from ..diff.model import TABLE_FACTS, Fact
 from ..document.tags import BLOCK_TAGS
 from .furniture import heads_furniture, is_clutter, is_furniture
 from .place import Place

@@ -4,9 +4,9 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
-from ..diff.differences import BREAKS, SPACING, Fact
 from ..diff.flat import Flat, Marks
 from ..diff.flattening import flatten
+from ..diff.model import BREAKS, SPACING, Fact
 from ..diff.places import Places
 from ..document import Document
 from .place import Place

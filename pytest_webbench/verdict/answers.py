@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from ..diff.differences import Difference
+from ..diff.model import Difference
 from .notes import Weight
 
 

@@ -12,8 +12,8 @@ from decimal import Decimal
 from functools import cached_property
 
 from ..diff.characters import folded, squeezed
-from ..diff.differences import Difference
 from ..diff.flat import Flat, Marks
+from ..diff.model import Difference
 from ..diff.ranges import Match, extent, overlap
 from ..sources.witness import Witness
 from .faults import Faults

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import cache
 
+from ..diff.align.lines import without
 from ..diff.characters import has_words, word_count, words_in
 from ..diff.flat import Marks
-from ..diff.lines import without
 from ..diff.ranges import Crossing, Match, at, overlap
 from ..sources.searching import Haystack
 from ..sources.witness import Survey, Witness

@@ -11,8 +11,8 @@ from functools import cached_property
 from ..diff import Comparison
 from ..diff.causes import DOUBTFUL, MISPLACEMENTS
 from ..diff.characters import BREAK, CELL, TOKEN, is_word
-from ..diff.differences import BREAKS, CELLS, SPACING, Difference, Fact
 from ..diff.flat import Marks, Stretch
+from ..diff.model import BREAKS, CELLS, SPACING, Difference, Fact
 from ..diff.ranges import Crossing, Match
 from .letters import misplaced_tokens, shared_letters
 

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from ..diff.characters import TOKEN
-from ..diff.differences import COLUMN, TABLE_FACTS, Difference, Fact
+from ..diff.classify.gaps import has_image, is_beside_display
 from ..diff.flat import Flat
-from ..diff.gaps import has_image, is_beside_display
+from ..diff.model import COLUMN, TABLE_FACTS, Difference, Fact
 from ..diff.ranges import Crossing, overlap
 from .faults import GAPS, TEXT, Faults
 from .order import Disorder, FixesOrder

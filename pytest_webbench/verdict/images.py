@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ..diff import Comparison
 from ..diff.causes import DOUBTFUL
-from ..diff.differences import Difference
+from ..diff.model import Difference
 
 _ABSENT, _SURPLUS = "absent", "surplus"
 _ASPECTS = {"image address changed": _ABSENT, "embed address changed": _ABSENT}  # another image is no better than none

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ..diff import KINDS, Comparison, Kind
 from ..diff.causes import TEXT_KINDS
-from ..diff.differences import SPACING, Difference, Fact
+from ..diff.model import SPACING, Difference, Fact
 from ..diff.ranges import Match
 from .answers import Answer
 from .faults import Faults

@@ -4,12 +4,12 @@ import re
 
 from rapidfuzz.distance import Indel
 
-from ..diff.alignment import Alignment
+from ..diff.align.sequences import common_runs, equal_pairs
+from ..diff.align.text import Alignment
 from ..diff.characters import TOKEN
-from ..diff.differences import Difference
 from ..diff.flat import Flat
+from ..diff.model import Difference
 from ..diff.ranges import Match
-from ..diff.sequences import common_runs, equal_pairs
 
 _UNIT = re.compile(r"\d+(?:[.,]\d+)*|\S")  # a number is right or wrong as a whole
 _LEAST_LIKENESS = 0.6  # below this, two texts share their letters by chance

@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 
 from ..diff import Comparison
 from ..diff.causes import MARKUP_CAUSES, MILD_CAUSES, REARRANGEMENTS
-from ..diff.differences import Difference
+from ..diff.model import Difference
 from ..inputs.files import digest
 from ..sources.place import Place
 

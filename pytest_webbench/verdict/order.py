@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from ..diff.align.sequences import PrefixBest, ranks_of
 from ..diff.flat import Marks
 from ..diff.ranges import Crossing
-from ..diff.sequences import PrefixBest, ranks_of
 from .faults import Faults
 
 FixesOrder = Callable[[int, int], bool]  # whether the judge is sure of the order of two of its positions

@@ -8,7 +8,7 @@ from itertools import chain
 
 from ..diff import Comparison
 from ..diff.characters import BREAK
-from ..diff.differences import CODE_LAYOUT, Difference, Fact
+from ..diff.model import CODE_LAYOUT, Difference, Fact
 from ..diff.ranges import Crossing, Match
 from .faults import GAPS, Faults
 

@@ -13,8 +13,8 @@ from msgspec.structs import replace
 from ..diff import Comparison
 from ..diff.causes import DOUBTFUL, NO_LOSS, REPEATS
 from ..diff.characters import word_count
-from ..diff.differences import SPACING, Difference
-from ..diff.marks import SCRIPTS
+from ..diff.classify.marks import SCRIPTS
+from ..diff.model import SPACING, Difference
 from ..document import Document
 from ..inputs.quoting import quote
 from ..sources.place import Place

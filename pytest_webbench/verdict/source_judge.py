@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from ..diff import Comparison
 from ..diff.causes import MISPLACEMENTS
 from ..diff.characters import word_count
-from ..diff.differences import GAP_FACTS, Difference, Fact
-from ..diff.fact_naming import is_covered
+from ..diff.classify.markup import is_covered
 from ..diff.flat import UNKNOWN
+from ..diff.model import GAP_FACTS, Difference, Fact
 from ..diff.ranges import at, extent
 from ..sources.place import Place
 from ..sources.witness import Witness

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ..diff import Comparison, Kind
 from ..diff.causes import as_a_repair
 from ..diff.comparison import Context
-from ..diff.differences import Difference
+from ..diff.model import Difference
 from ..document import Document
 from ..sources import Page
 from ..sources.place import Place

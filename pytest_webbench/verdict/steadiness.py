@@ -7,10 +7,10 @@ from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from ..diff import Comparison
+from ..diff.align.lines import without
 from ..diff.characters import TOKEN
-from ..diff.differences import Difference
 from ..diff.flat import NO_MARKS, Marks, Stretch
-from ..diff.lines import without
+from ..diff.model import Difference
 from ..document import Document
 from .standard import Standard
 

@@ -7,7 +7,7 @@ from rapidfuzz import fuzz
 
 from ..diff import budgets
 from ..diff.characters import MOJIBAKE, has_words, squeezed, word_count
-from ..diff.gaps import has_image
+from ..diff.classify.gaps import has_image
 from ..diff.ranges import at, overlap
 from ..sources.witness import Witness
 from .faults import Faults

@@ -11,8 +11,8 @@ from rapidfuzz.distance import Postfix, Prefix
 from ..diff import Comparison
 from ..diff.causes import REPEATS, SPELLED_IMAGES
 from ..diff.characters import MOJIBAKE, has_words, word_count
-from ..diff.differences import Difference
 from ..diff.flat import Marks
+from ..diff.model import Difference
 from ..diff.ranges import Match, at, extent
 from ..sources.witness import Survey, Witness
 from .answers import UNJUDGED, Answer

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...cases.model import Case, RuleSpec
 from ...diff import Comparison
-from ...diff.differences import Difference
+from ...diff.model import Difference
 from ...document import Document
 from ...extraction import Extraction
 from ...rules import RULES, Broken, Output, build, judge_all

@@ -4,9 +4,9 @@ import re
 
 from ...diff import Comparison
 from ...diff.characters import squeezed
-from ...diff.differences import Difference
 from ...diff.flat import Flat
 from ...diff.flattening import flatten
+from ...diff.model import Difference
 from ...document import Document
 from ...rules.exact.passages import compare, differences_within
 from . import passes

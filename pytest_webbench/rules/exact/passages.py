@@ -3,7 +3,7 @@
 from ...diff import CAUSES, KINDS, Comparison
 from ...diff.addresses import Addresses
 from ...diff.comparison import Context
-from ...diff.differences import Difference
+from ...diff.model import Difference
 from ...document import Document
 from ...errors import unknown
 from ...extraction import Format

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ...diff import Comparison
-from ...diff.differences import SPACING, Difference, Fact
 from ...diff.flat import Marks
+from ...diff.model import SPACING, Difference, Fact
 from ...diff.ranges import Match
 from ...inputs.quoting import count, printable
 from ...verdict.notes import EMPTIED, Note, TracedNote

@@ -9,10 +9,10 @@ from itertools import compress, pairwise
 from typing import Literal, NamedTuple
 
 from ...diff import Comparison
+from ...diff.align.sequences import heaviest_chain
 from ...diff.characters import BREAK, WRAP, squeezed
 from ...diff.flat import Flat, PlacedTable
 from ...diff.ranges import Match, overlap
-from ...diff.sequences import heaviest_chain
 from ...document.model import Block
 from ...inputs.quoting import count, printable, shorten
 from ..results import Row, RowCell, Rows, Run, Side

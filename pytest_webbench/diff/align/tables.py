@@ -1,22 +1,77 @@
-"""The differences between two tables, by row and column."""
+"""The differences between two tables, by row and column, and text that has moved into or out of one.
+
+Such a pair is aligned as running text, since by row and column that text would be called lost here and added there.
+"""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import groupby, pairwise
 
-from ..document.model import Cell
-from . import characters
-from .budgets import Effort
-from .differences import EMPTY_LINE, HEADER, SHAPE, SPANS, CellPlace, Difference, Fact
-from .grids import Grid, Row
+from ...document.model import Cell
+from .. import characters
+from ..budgets import Effort
+from ..characters import TOKEN, words_in
+from ..flat import Flat
+from ..model import EMPTY_LINE, HEADER, SHAPE, SPANS, CellPlace, Difference, Fact
+from ..ranges import Match, at, extent, gaps_between
+from .grids import Grid, Pairs, Row, in_order, pair_columns, pair_rows
+from .lines import without
 from .matching import match_words
-from .misplacements import with_misplacements
-from .ranges import Match, at, extent, gaps_between
 from .respellings import respaced, says_the_same
-from .table_lines import Pairs, in_order, pair_columns, pair_rows
 from .tokens import Pairing, Tokens
 
+_CAUSES = {
+    "table row lost": "table rows merged",
+    "table row added": "table row split",
+    "table column lost": "table columns merged",
+    "table column added": "table column split",
+}
+TokenCounts = frozenset[tuple[str, int]]
 _NO_CELL = -1
+_TELLING_PAIRS = 3  # of neighbouring words; fewer tell only if they are whole rows
+
+WordPairs = Counter[tuple[str, str]]
+
+
+def with_misplacements(old: Flat, new: Flat, differences: list[Difference]) -> list[Difference]:
+    """A lost or added line of a table takes in the other differences that have its text."""
+    lines = [difference for difference in differences if difference.cause in _CAUSES and difference.holes]
+    if not lines:
+        return differences
+    cells = [difference for difference in differences if difference.cause.startswith("table cell")]
+    one_sided = [cell for cell in cells if not cell.lost or not cell.added]
+    taken: set[Difference] = set()
+    if _lost(old, lines + one_sided) == _added(new, lines + one_sided):  # as with columns, whose text is in every row
+        largest = max(lines, key=lambda line: len(line.holes))
+        taken.update(lines, one_sided)
+        taken.remove(largest)
+        _merge(largest, [difference for difference in differences if difference in taken])
+    else:  # a row's text may be in one other row
+        by_change = {(_lost(old, [cell]), _added(new, [cell])): cell for cell in one_sided}
+        for line in lines:
+            if cell := by_change.pop((_added(new, [line]), _lost(old, [line])), None):
+                taken.add(cell)
+                _merge(line, [cell])
+    return [difference for difference in differences if difference not in taken]
+
+
+def _merge(line: Difference, others: list[Difference]) -> None:
+    line.cause = _CAUSES[line.cause]
+    line.holes += [hole for other in others for hole in other.holes]
+    line.old, line.new = extent(line.lost), extent(line.added)
+
+
+def _lost(old: Flat, differences: list[Difference]) -> TokenCounts:
+    return _tokens(old, [stretch for difference in differences for stretch in difference.lost])
+
+
+def _added(new: Flat, differences: list[Difference]) -> TokenCounts:
+    return _tokens(new, [stretch for difference in differences for stretch in difference.added])
+
+
+def _tokens(flat: Flat, stretches: list[range]) -> TokenCounts:
+    return frozenset(Counter(TOKEN.findall(" ".join(map(flat.key_of, stretches)))).items())
 
 
 class TableComparison:
@@ -265,3 +320,41 @@ def _sizes(grid: Grid, rows: list[int], columns: list[int]) -> dict[Cell, tuple[
             own_rows.add(row)
             own_columns.add(column)
     return {cell: (len(own_rows), len(own_columns)) for cell, (own_rows, own_columns) in covered.items()}
+
+
+class Spills:
+    def __init__(self, old: Flat, new: Flat, tables: list[TableComparison]) -> None:
+        self._old, self._new = old, new
+        self._segments = [segment for table in tables for segment in table.segments]
+
+    @cached_property
+    def _outside(self) -> tuple[WordPairs, WordPairs]:
+        """What only the old side has outside the tables, and what only the new one has."""
+        old = _word_pairs(self._old, without(self._old.whole, (segment.old for segment in self._segments)))
+        new = _word_pairs(self._new, without(self._new.whole, (segment.new for segment in self._segments)))
+        return old - new, new - old
+
+    def has_spilled(self, table: TableComparison) -> bool:
+        for difference in table.differences:
+            least = 1 if difference.cause in ("table row lost", "table row added") else _TELLING_PAIRS
+            lost, added = _joined_pairs(self._old, difference.lost), _joined_pairs(self._new, difference.added)
+            if lost.total() >= least and _is_mostly_in(lost, self._outside[1]):
+                return True
+            if added.total() >= least and _is_mostly_in(added, self._outside[0]):
+                return True
+        return False
+
+
+def _word_pairs(flat: Flat, stretches: Iterable[range]) -> WordPairs:
+    pairs: WordPairs = Counter()
+    for stretch in stretches:
+        pairs.update(pairwise(words_in(flat.key_of(stretch))))
+    return pairs
+
+
+def _joined_pairs(flat: Flat, cells: list[range]) -> WordPairs:
+    return Counter(pairwise(words_in(" ".join(map(flat.key_of, cells)))))
+
+
+def _is_mostly_in(pairs: WordPairs, others: WordPairs) -> bool:
+    return 2 * (pairs & others).total() > pairs.total()

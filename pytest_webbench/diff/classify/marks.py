@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from .addresses import Addresses
-from .alignment import Alignment
-from .characters import has_words
-from .differences import CODE_TEXT, Fact
-from .flat import NO_MARKS, TYPED, UNKNOWN, Flat, Marks, Stretch
-from .ranges import Match
-from .respellings import language_named
+from ..addresses import Addresses
+from ..align.respellings import language_named
+from ..align.text import Alignment
+from ..characters import has_words
+from ..flat import NO_MARKS, TYPED, UNKNOWN, Flat, Marks, Stretch
+from ..model import CODE_TEXT, Fact
+from ..ranges import Match
 
 STARTS = {"item": "list", "heading start": "heading", "code start": "code block"}  # each with what it is the start of
 BLOCK_MARKS = ("heading", "list", "quote", "table", "code block", "alert", "details", "footnote", "front matter")

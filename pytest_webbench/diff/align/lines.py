@@ -4,10 +4,10 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
-from .budgets import Effort
-from .characters import SENTENCE
-from .flat import NO_MARKS, Flat
-from .ranges import Match
+from ..budgets import Effort
+from ..characters import SENTENCE
+from ..flat import NO_MARKS, Flat
+from ..ranges import Match
 from .sequences import common_runs
 
 _LINE = re.compile(r"(\S[^\n]*)")

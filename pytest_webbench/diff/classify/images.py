@@ -4,13 +4,13 @@ from collections.abc import Callable, Hashable, Iterator
 from functools import cache
 from urllib.parse import unquote
 
-from .addresses import Addresses
-from .alignment import Alignment
-from .characters import folded, words_in
-from .differences import Difference
-from .flat import Flat, Image, Marks
-from .ranges import Match, at
-from .sequences import equal_pairs
+from ..addresses import Addresses
+from ..align.sequences import equal_pairs
+from ..align.text import Alignment
+from ..characters import folded, words_in
+from ..flat import Flat, Image, Marks
+from ..model import Difference
+from ..ranges import Match, at
 
 Key = Callable[[int], Hashable]
 

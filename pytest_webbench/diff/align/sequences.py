@@ -7,8 +7,8 @@ from itertools import chain, pairwise
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Editops, LCSseq, Levenshtein
 
-from . import budgets
-from .ranges import Match
+from .. import budgets
+from ..ranges import Match
 
 _SLACK = 8  # how far a similar item may be from where the lengths of the two sequences would put it
 _CANDIDATES = 3

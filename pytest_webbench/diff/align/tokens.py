@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import repeat
 
-from . import characters
-from .flat import Flat
-from .ranges import Match
+from .. import characters
+from ..flat import Flat
+from ..ranges import Match
 
 _FREE = re.compile(b"\x01+")
 

@@ -4,11 +4,11 @@ import re
 from functools import cache
 from itertools import accumulate, pairwise
 
-from ..document import formulas
-from ..document.tex import canonical_tex
-from .characters import folded, squeezed
-from .flat import TYPED, Flat
-from .ranges import Match
+from ...document import formulas
+from ...document.tex import canonical_tex
+from ..characters import folded, squeezed
+from ..flat import TYPED, Flat
+from ..ranges import Match
 
 _SAME_IN_A_SCRIPT = str.maketrans("−", "-")
 _SAME_AROUND_RUBY = str.maketrans("（）《》", "()()")

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from .addresses import Addresses
-from .characters import BREAK, has_words
-from .differences import BREAKS, CELLS, CODE_LAYOUT, CODE_TEXT, COLUMN, HEADER, SHAPE, SPACING, SPANS, Difference, Fact
-from .flat import TYPED, Flat
+from ..addresses import Addresses
+from ..characters import BREAK, has_words
+from ..flat import TYPED, Flat
+from ..model import BREAKS, CELLS, CODE_LAYOUT, CODE_TEXT, COLUMN, HEADER, SHAPE, SPACING, SPANS, Difference, Fact
+from ..ranges import extent
 from .marks import BLOCK_MARKS, STARTS
-from .ranges import extent
 
 _NOUNS = {"sup": "superscript", "sub": "subscript", "mark": "highlight"}
 _PLURALS = {"item": "list items", "heading start": "headings", "code start": "code blocks"}

@@ -1,0 +1,1 @@
+"""The second step of a comparison: giving each difference its cause."""
