@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..cases.articles import Article
+from ..cases.datasets.articles import Article
 from ..cases.model import Case
 from ..errors import InputError, WebbenchError, place
 from ..extraction import FORMATS, Extraction, Format, as_extraction

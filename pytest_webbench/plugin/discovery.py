@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from ..cases import folders, templates
+from ..cases.datasets import read_cases
 from ..cases.model import Case, Reader
-from ..cases.readers import read_cases
 from ..errors import InputError, WebbenchError
 from ..extractors import recordings
 from ..inputs.files import distinct_file_names

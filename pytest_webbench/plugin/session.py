@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pytest
 
-from ..cases.template_flags import TemplateFlags
+from ..cases.templates import TemplateFlags
 from ..errors import WebbenchError
 from ..extractors.process import Process
 from ..inputs.masking import learn_command_line, mask

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..cases.datasets import built_in_readers
 from ..cases.model import Reader
-from ..cases.readers import built_in_readers
 from ..diff import CAUSES, KINDS
 from ..errors import WebbenchError, unknown
 from ..extractors.adapters import ADAPTERS

@@ -6,11 +6,10 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from ..errors import InputError
-from ..inputs import datafiles
-from .model import Case, Reader, RuleSpec
-from .rule_files import PARSEBENCH_KEYS, CasesByFile, folder_reader
-from .shapes import keys_in
+from ...errors import InputError
+from ...inputs import datafiles
+from ..model import Case, Reader, RuleSpec
+from .formats import PARSEBENCH_KEYS, CasesByFile, folder_reader, keys_in
 
 
 class _Header(Struct):

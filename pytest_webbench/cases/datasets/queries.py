@@ -5,11 +5,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from ..errors import InputError, nearest, unknown
-from ..inputs import datafiles
-from ..inputs.records import Keys, stray_keys
-from .model import Case, Reader, RuleSpec
-from .shapes import keys_in
+from ...errors import InputError, nearest, unknown
+from ...inputs import datafiles
+from ...inputs.records import Keys, stray_keys
+from ..model import Case, Reader, RuleSpec
+from .formats import keys_in
 
 _SIGNS = ("expectedSourceIds", "expectedUrls", "expectedFragments")
 _MISSPELT_KEY = 0.9  # a key that is less like one of ours than this, from 0 to 1, is the benchmark's own

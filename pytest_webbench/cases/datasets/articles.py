@@ -7,9 +7,9 @@ from pathlib import Path
 
 from msgspec import Struct, field
 
-from ..inputs import datafiles
-from .model import Case, Reader, Reference, RuleSpec
-from .shapes import keys_in
+from ...inputs import datafiles
+from ..model import Case, Reader, Reference, RuleSpec
+from .formats import keys_in
 
 
 class Article(Struct):

@@ -8,11 +8,10 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from ..errors import InputError
-from ..inputs import datafiles
-from .model import Case, Reader, Reference, RuleSpec, TableOptions
-from .rule_files import PARSEBENCH_KEYS, CasesByFile, folder_reader
-from .shapes import keys_in
+from ...errors import InputError
+from ...inputs import datafiles
+from ..model import Case, Reader, Reference, RuleSpec, TableOptions
+from .formats import PARSEBENCH_KEYS, CasesByFile, folder_reader, keys_in
 
 _FILES = ("table.jsonl", "chart.jsonl", "text_content.jsonl", "text_formatting.jsonl", "layout.jsonl")
 

@@ -11,11 +11,11 @@ from typing import Any
 
 from msgspec import Struct
 
-from ..inputs import datafiles
-from ..inputs.files import read_text
-from .model import Case, Reader, Reference, RuleSpec, TableOptions
+from ...inputs import datafiles
+from ...inputs.files import read_text
+from ..model import Case, Reader, Reference, RuleSpec, TableOptions
+from .formats import keys_in
 from .parsebench import add_table_options, case_name
-from .shapes import keys_in
 
 _SOURCE_SUFFIXES = ("pdf", "docx", "png", "jpg", "jpeg", "jfif", "tif", "tiff", "bmp", "gif", "webp")
 _SUFFIX = ".test.json"

@@ -1,15 +1,20 @@
-"""Telling a data file's format from its first rows, even if they are damaged."""
+"""Telling a data file's format from its first rows, and finding the files that make one dataset."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 
-from ..inputs import limits
+from ...inputs import limits
+from ..model import Case, Reader
 
 _KEY = re.compile(rb'[{,]\s*"(\w{1,40})"\s*:')
 # A key that first comes past these many bytes is not seen. A row of JSON Lines is read to its end.
 _JSON_HEAD = 4 * 2**20
 _JSONL_HEAD = 2**16
+CasesByFile = dict[Path, dict[str, Case]]  # a case is under each file that has a rule for it
+
+PARSEBENCH_KEYS = ("rule", "category", "expected_markdown")  # any of them tells its rows from olmOCR-bench's
 
 
 def keys_in(path: Path, *suffixes: str) -> frozenset[str]:
@@ -29,3 +34,17 @@ def _keys(path: Path, modified: int) -> frozenset[str]:
             head = file.read(_JSON_HEAD)
     head = head.replace(b"\0", b"")  # then UTF-16 is recognised too, and can be refused by name
     return frozenset(key.decode() for key in set(_KEY.findall(head)))
+
+
+def folder_reader(claims: Callable[[Path], bool], read_all: Callable[[list[Path]], CasesByFile]) -> Reader:
+    """Each file gives the cases that it mentions, with all of their rules. The reader keeps the folder that it last read."""
+
+    @lru_cache(maxsize=1)
+    def read_folder(folder: Path) -> CasesByFile:
+        return read_all(list(filter(claims, sorted(folder.iterdir()))))
+
+    def read(path: Path) -> list[Case]:
+        by_file = read_folder(path.parent)
+        return list(by_file[path].values())
+
+    return Reader(claims, read)

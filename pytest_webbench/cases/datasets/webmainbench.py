@@ -1,20 +1,26 @@
 """WebMainBench rows, of every generation. They are indexed at collection and loaded one at a time."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from lxml import etree
 from msgspec import Raw, Struct
 
-from ..inputs import datafiles
-from ..inputs.charsets import labelled_utf8
-from .annotations import without_marks
-from .content_lists import blocks_as_markdown
-from .model import Case, Reader, Reference, Source
-from .shapes import keys_in
+from ...inputs import datafiles
+from ...inputs.charsets import labelled_utf8
+from ...inputs.html_trees import Node, parse_html
+from ..model import Case, Reader, Reference, Source
+from .formats import keys_in
 
+_VALUE = r"""\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]+)"""
+_MARKING_CLASSES = ("mark-selected", "cc-unloaded")
+_HIDDEN = re.compile(r"display: ?none")
+_RUN_MARKS = {"code-inline": "`", "equation-inline": "$"}
+_DEEPEST_HEADING = 6  # Markdown has no deeper one, so a deeper level is written as this
 Row = Callable[[], dict[str, Any]]
 
 _OWN_MARKDOWN_KEYS = ("groundtruth_content", "groundtruth_llm_webkit_md", "convert_main_content")
@@ -23,6 +29,142 @@ _SIGNS = {*_OWN_MARKDOWN_KEYS, "groundtruth_content_list", "track_id", "main_htm
 _WEAK_SIGNS = {"id", "content", "content_list"}  # any .json file might have these, so they count only in JSON Lines
 _EMPTY = (b"", b"null", b'""', b"[]")
 _LONGEST_EMPTY = max(map(len, _EMPTY))  # a longer value is not copied to be compared
+
+
+def _attribute(name: str, rest: str) -> re.Pattern[str]:
+    """The white space before it is only looked at, since a pattern that opens with a fixed text is found ten times as fast."""
+    return re.compile(rf"{name}(?<=\s{name}){rest}")
+
+
+_MARKING_ATTRIBUTES = [
+    *(_attribute(name, _VALUE) for name in ("cc-select", "data-anno-uid", "magic_main_html")),
+    _attribute("style", r"""=(?:"\s*"|'\s*')"""),
+]
+_MARKING_TAGS = re.compile(
+    r"""<(?:/?marked-(?:text|tail|inline)\b[^>]*>|style\b[^>]*\bid=["']?cc-extraStyle.*?</style>)""", re.DOTALL
+)
+_MARKED_CLASS = _attribute(
+    "class", r"""=(?:(["'])([^"'<>]*(?:mark-selected|cc-unloaded)[^"'<>]*|\s*)\1|mark-selected\b)"""
+)
+
+
+def without_marks(html: str) -> str:
+    """The page without what the annotation tool added, which would give the answer away to an extractor."""
+    html = _MARKING_TAGS.sub("", html)
+    for attribute in _MARKING_ATTRIBUTES:
+        html = _replaced(attribute, lambda _: "", html)
+    return _replaced(_MARKED_CLASS, _own_classes, html)
+
+
+def _replaced(attribute: re.Pattern[str], replacement: Callable[[re.Match[str]], str], html: str) -> str:
+    """Each such attribute goes with the white space before it."""
+    parts: list[str] = []
+    done = 0
+    for found in attribute.finditer(html):
+        parts += html[done : found.start() - 1], replacement(found)
+        done = found.end()
+    parts.append(html[done:])
+    return "".join(parts)
+
+
+def _own_classes(attribute: re.Match[str]) -> str:
+    """A `class` attribute with only the page's own classes in it, or nothing if it has none."""
+    names = (attribute[2] or "").split()
+    own = [name for name in names if name not in _MARKING_CLASSES]
+    if not own:
+        return ""
+    return f' class="{" ".join(own)}"'
+
+
+def marked_content(html: str) -> str:
+    """The page pruned to its marked elements."""
+    root = parse_html(html)
+    marked = _marked_elements(root)
+    if root not in marked:
+        _blank_all_but(root, marked)
+    return etree.tostring(root, method="html", encoding="unicode")
+
+
+def _marked_elements(root: Node) -> set[Node]:
+    """The outermost marked elements that are not hidden."""
+    marked = set()
+    walk = etree.iterwalk(root, events=("start",))
+    for _, node in walk:
+        if _HIDDEN.search(node.get("style", "")):
+            walk.skip_subtree()
+        elif node.get("cc-select") == "true":
+            marked.add(node)
+            walk.skip_subtree()
+    return marked
+
+
+def _blank_all_but(root: Node, marked: set[Node]) -> None:
+    """What goes leaves a space, so that the words on its two sides stay apart."""
+    ancestors = {root}
+    for node in marked:
+        ancestors.update(node.iterancestors())
+    for ancestor in ancestors:
+        ancestor.text = None
+        for child in list(ancestor):
+            child.tail = " " if child.tail else None
+            if child not in marked and child not in ancestors:
+                child.clear()
+                child.tag = "span"
+                child.text = " "
+
+
+def blocks_as_markdown(blocks: Any) -> str:
+    """A content list, flat or nested."""
+    return "\n\n".join(filter(None, _blocks(blocks)))
+
+
+def _blocks(block: Any) -> Iterator[str]:
+    """The Markdown of each block, followed by that of the blocks inside it."""
+    if isinstance(block, list):
+        for member in block:
+            yield from _blocks(member)
+    elif isinstance(block, dict):
+        yield _markdown(block)
+        for key in ("children", "items", "content_list"):
+            yield from _blocks(block.get(key))
+
+
+def _markdown(block: dict[str, Any]) -> str:
+    """One block. Its `content` is its text, a list of runs, or a mapping of details that may also stand beside it."""
+    kind = str(block.get("type"))
+    content = block.get("content")
+    if isinstance(content, list):
+        return "".join(map(_run, content))
+    if kind == "list" and isinstance(content, dict):
+        return _list(content)
+
+    details = content if isinstance(content, dict) else block
+    text = content if isinstance(content, str) else ""
+    for key in ("title_content", "code_content", "math_content", "html"):
+        text = details.get(key) or text
+    if kind in ("heading", "title"):
+        level = min(int(details.get("level") or 1), _DEEPEST_HEADING)
+        return f"{'#' * level} {text}"
+    if kind == "inline_code" or (kind == "code" and block.get("inline")):
+        return f"`{text}`"
+    if kind in ("code", "code_block") and not text.startswith("```"):
+        language = details.get("language") or ""
+        return f"```{language}\n{text}\n```"
+    if kind.startswith(("equation", "formula", "math", "latex")) and not text.startswith(("$", "\\(", "\\[")):
+        mark = "$" if kind == "equation-inline" else "$$"
+        return f"{mark}{text}{mark}"
+    return text
+
+
+def _run(run: dict[str, Any]) -> str:
+    """A stretch of a paragraph, with its type in `t` and its text in `c`."""
+    mark = _RUN_MARKS.get(run.get("t", ""), "")
+    return f"{mark}{run.get('c', '')}{mark}"
+
+
+def _list(content: dict[str, Any]) -> str:
+    marker = "1." if content.get("list_attribute") == "ordered" else "-"
+    return "\n".join(f"{marker} {item.get('c', '')}" for item in content.get("items", ()))
 
 
 class _Index(Struct):
@@ -148,7 +290,6 @@ def _reference(index: _Index, row: Row) -> Reference | None:
 
 
 def _marked_content(row: Row) -> str:
-    from .marked_content import marked_content  # most runs never need lxml
 
     return marked_content(row()["html"])
 

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from ..errors import InputError
-from ..inputs.quoting import printable
-from ..inputs.stand_ins import refuse_pointer
+from ...errors import InputError
+from ...inputs.quoting import printable
+from ...inputs.stand_ins import refuse_pointer
+from ..model import Case, Reader
 from . import articles, olmocr, parsebench, parsebench_sidecars, queries, webmainbench
-from .model import Case, Reader
 
 
 def built_in_readers() -> dict[str, Reader]:
