@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
 import pytest_webbench as wb
-from pytest_webbench.metrics import alignment, teds, text
+from pytest_webbench.metrics import assignment, teds, text
 from pytest_webbench.metrics.shingles import shingle_scores
 
 cells = st.tuples(st.text("ab", max_size=3), st.sampled_from([1, 1, 1, 2]), st.sampled_from([1, 1, 1, 2]))
@@ -115,7 +115,7 @@ def test_a_free_pairing_is_the_best_of_all(rows, columns, levels, seed, is_turne
     best = gains[np.arange(len(gains)), choices].sum(axis=1).max()
     if is_turned:
         gains = gains.T
-    pairs = alignment.assign(gains)
+    pairs = assignment.assign(gains)
     assert len({left for left, _ in pairs}) == len({right for _, right in pairs}) == min(rows, columns)
     assert sum(gains[pair] for pair in pairs) == best
 
@@ -123,7 +123,7 @@ def test_a_free_pairing_is_the_best_of_all(rows, columns, levels, seed, is_turne
 def test_a_few_rows_against_very_many_need_no_square_matrix():
     gains = np.tile(np.arange(10_000.0), (3, 1))
     tracemalloc.start()
-    pairs = alignment.assign(gains)
+    pairs = assignment.assign(gains)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert {right for _, right in pairs} == {9_997, 9_998, 9_999}
@@ -151,12 +151,12 @@ def test_shingles_are_those_of_their_definition(pool, data):
 def test_a_row_that_loses_its_favourites_gets_its_next_best():
     gains = np.zeros((4, 9))
     gains[:3, :2], gains[2, 8], gains[3, 2:4] = 9, 5, 9
-    assert (2, 8) in alignment.assign(gains)
+    assert (2, 8) in assignment.assign(gains)
 
 
 @pytest.mark.parametrize("shape", [(5, 5), (3, 4), (4, 3), (2, 9)])
 def test_of_equally_good_pairings_the_one_in_place_is_taken(shape):
-    assert alignment.assign_by_place(np.ones(shape)) == [(index, index) for index in range(min(shape))]
+    assert assignment.assign_by_place(np.ones(shape)) == [(index, index) for index in range(min(shape))]
     crossed = np.ones(shape)
     crossed[0, 1] = crossed[1, 0] = 1.001
-    assert alignment.assign_by_place(crossed)[:2] == [(0, 1), (1, 0)]
+    assert assignment.assign_by_place(crossed)[:2] == [(0, 1), (1, 0)]

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import pytest_webbench as wb
 from pytest_webbench.diff import Comparison, characters
-from pytest_webbench.document import Document, building, html
+from pytest_webbench.document import Document, builder, html
 from pytest_webbench.sources import searching
 
 texts = st.lists(st.sampled_from([*"ab1.,_- \n\t\v\xa0é\u0301水’\U000f0001", "word", "  "]), max_size=20).map("".join)
@@ -70,7 +70,7 @@ def test_html_reads_alike_with_every_attribute_and_element_looked_at(frame, elem
     quick = described(content)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(html, "_USUAL", {})
-        patch.setattr(building, "_MERE_BLOCKS", ())
+        patch.setattr(builder, "_MERE_BLOCKS", ())
         assert described(content) == quick
 
 

@@ -16,8 +16,8 @@ from ..errors import InputError, WebbenchError, place
 from ..extraction import FORMATS, Format
 from ..inputs.charsets import as_text
 from ..inputs.files import inside, is_gzipped, read_bytes, read_text
+from ..inputs.git_leftovers import refuse_conflict_outside_code
 from ..inputs.records import excuse_of
-from ..inputs.stand_ins import refuse_conflict_outside_code
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 PICTURE_SUFFIXES = frozenset((".png", ".jpg", ".jpeg", ".jfif", ".gif", ".webp", ".bmp"))

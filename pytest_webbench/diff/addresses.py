@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from urllib.parse import quote_from_bytes, unquote_to_bytes, urljoin
 
-from ..document.signs import BLANKED
+from ..document.placeholders import BLANKED
 
 _RESERVED = re.compile(r"%(2[36bf]|3[df])", re.IGNORECASE)  # encoded, `&` and its like mean something else than bare
 _BARE_HOST = re.compile(r"^(https?://[^/?#]+)/$")

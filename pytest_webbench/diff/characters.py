@@ -5,7 +5,7 @@ import unicodedata
 import zlib
 from itertools import filterfalse
 
-from ..document.scripts import (
+from ..document.character_classes import (
     HAN_KANA,
     MARKS,
     SOUTHEAST_ASIAN,
@@ -15,7 +15,7 @@ from ..document.scripts import (
     found_in,
     has_any,
 )
-from ..document.signs import BLANKED
+from ..document.placeholders import BLANKED
 
 # The gaps of a flat text, from the weakest to the strongest.
 SPACE = " "

@@ -6,8 +6,8 @@ from typing import Any
 from urllib.parse import unquote
 
 from ..document import Document
+from ..document.character_classes import beyond_ascii
 from ..document.model import Block, Cell, Container, Node, Span, Table, Text
-from ..document.scripts import beyond_ascii
 from ..document.tex import canonical_tex
 from . import characters
 from .characters import BREAK, CELL, SPACE, WRAP

@@ -1,5 +1,5 @@
 """One model for Markdown, HTML and plain text."""
 
-from .reading import Document
+from .document import Document
 
 __all__ = ["Document"]

@@ -10,8 +10,8 @@ import turbohtml
 from turbohtml import Element
 
 from ..inputs import limits
-from . import building, mathml, signs, tags
-from .building import Builder
+from . import builder, mathml, placeholders, tags
+from .builder import Builder
 from .model import Table, leaves
 
 _UNSEEN = frozenset(("style", "title", "template", "noembed", "noframes", "rp", "desc", "datalist"))
@@ -59,7 +59,7 @@ def read(html: str, builder: Builder, *, is_page: bool = False, is_markdown: boo
 def tables_as_written(html: str) -> list[Table]:
     """The tables of a text, with no formula or Markdown read in their cells."""
     builder = Builder(set_aside=())
-    read(signs.without_signs(html), builder)
+    read(placeholders.without_signs(html), builder)
     return [block.table for block in leaves(builder.finish()) if block.table]
 
 
@@ -111,14 +111,14 @@ def _with_lookalikes_as_text(html: str) -> str:
 
     def as_text(tag: re.Match[str]) -> str:
         if tag[1].lower() in suspects:
-            return signs.LESS_THAN + tag[0][1:]
+            return placeholders.LESS_THAN + tag[0][1:]
         return tag[0]
 
     if suspects:
         html = _BARE_TAG.sub(as_text, html)
     closed = html.rfind("-->") + 1
     if html.find("<!--", closed) >= 0:
-        html = html[:closed] + html[closed:].replace("<!--", f"{signs.LESS_THAN}!--")
+        html = html[:closed] + html[closed:].replace("<!--", f"{placeholders.LESS_THAN}!--")
     return html
 
 
@@ -198,10 +198,10 @@ class _Reader:
         elif tag in _EMBEDS and not attributes.get("src") and (source := element.select_one("source[src]")):
             attributes["src"] = source.attr("src") or ""
         elif tag == "table" and self._is_page and is_layout_table(element):
-            return building.LAYOUT_TABLE
+            return builder.LAYOUT_TABLE
         elif tag in ("div", "blockquote") and _ALERT in classes:
             attributes["value"] = "".join(classes.partition(_ALERT)[2].split()[:1])
-            return building.ALERT
+            return builder.ALERT
         return tag
 
 
@@ -221,7 +221,7 @@ def _children(element: Element, tag: str) -> list[Element]:
 
 def _refuse_nesting(children: Sequence[turbohtml.Node]) -> None:
     if _PARSERS_DEPTH + len(children) > limits.NESTING:
-        raise building.nesting_error()
+        raise builder.nesting_error()
 
 
 def is_layout_table(table: Element) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from . import formulas, signs
+from . import formulas, placeholders
 from .model import Piece, Span, Text
 
 _LEFTOVER_PAIR = re.compile(r"(\*\*|~~)(?![*~])((?:(?!\*\*|~~).)+?)\1", re.DOTALL)
@@ -80,7 +80,7 @@ class Inline:
             self._open[index] = 0, style, value
         if not verbatim and ("**" in text or "~~" in text):
             text, spans, pieces = _with_leftover_pairs(text, spans, pieces, honours_any_pair)
-        text = signs.as_characters(text)
+        text = placeholders.as_characters(text)
         for index, span in enumerate(spans):
             if span.end > len(text):
                 spans[index] = replace(span, start=min(span.start, len(text)), end=len(text))

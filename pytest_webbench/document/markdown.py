@@ -10,9 +10,9 @@ from html import escape
 from operator import itemgetter
 from typing import Any, Literal
 
-from . import building, front_matter, signs
-from .allowances import PARSER, Allowances
-from .building import Builder
+from . import builder, front_matter, placeholders
+from .builder import Builder
+from .markdown_quirks import PARSER, Allowances
 from .model import Node
 from .origins import ByteOffsets, Locate, Rewritten
 from .tags import NO_ATTRIBUTES, Attributes
@@ -28,7 +28,7 @@ _TAGS = {
     "TableRow": "tr",
 }
 _VOID_TAGS = ("br", "img", "hr")
-_ESCAPED = {"*": signs.ASTERISK, "~": signs.TILDE}
+_ESCAPED = {"*": placeholders.ASTERISK, "~": placeholders.TILDE}
 _RAW_CELL = re.compile(
     r"<(?:t[dh]|caption)\b[^<>]*>((?:[^<]|<(?!/?(?:t[dhr]|table|caption|pre|code)\b))*+)(?=</[tc])", re.IGNORECASE
 )
@@ -157,7 +157,7 @@ class _Marks:
         if kind == "Code":
             self._add_element("code", offset, value)
         elif kind == "FootnoteReference":
-            self._add_element(building.FOOTNOTE_MARK, offset, f"[^{value}]", {"value": value.lower()})
+            self._add_element(builder.FOOTNOTE_MARK, offset, f"[^{value}]", {"value": value.lower()})
         elif kind == "TaskListMarker":
             self._add_text("[x] " if value else "[ ] ", offset)
         else:
@@ -207,12 +207,12 @@ class _Marks:
         elif kind == "BlockQuote" and detail is None:
             self._open(offset, "blockquote")
         elif kind == "BlockQuote":
-            self._open(offset, building.ALERT, attributes={"value": detail.lower()})
+            self._open(offset, builder.ALERT, attributes={"value": detail.lower()})
         elif kind == "CodeBlock":
             language = "".join(detail["Fenced"].split()[:1]) if isinstance(detail, dict) else ""
             self._open(offset, "pre", attributes={"language": language, "class": f"language-{language}"})
         elif kind == "FootnoteDefinition":
-            self._open(offset, building.FOOTNOTE, attributes={"value": detail.lower()})
+            self._open(offset, builder.FOOTNOTE, attributes={"value": detail.lower()})
         else:
             self._add_html_block(offset)
 

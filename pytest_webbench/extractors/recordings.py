@@ -19,7 +19,7 @@ from ..errors import InputError
 from ..extraction import SUFFIXES, Format
 from ..inputs import datafiles
 from ..inputs.files import digest, file_name, read_text, write_file
-from ..inputs.stand_ins import refuse_conflict_outside_code
+from ..inputs.git_leftovers import refuse_conflict_outside_code
 from .calling import Attempt
 
 SUFFIX = ".webbench.json"

@@ -11,8 +11,8 @@ import msgspec
 from ..errors import InputError, line_at, unknown
 from . import limits
 from .files import read_text
+from .git_leftovers import CONFLICT_SIGN, conflict_error, refuse_conflict
 from .records import Keys, with_booleans
-from .stand_ins import CONFLICT_SIGN, conflict_error, refuse_conflict
 
 T = TypeVar("T")
 BOM = b"\xef\xbb\xbf"

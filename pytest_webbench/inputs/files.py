@@ -13,7 +13,7 @@ from pathlib import Path
 
 from ..errors import InputError, place
 from . import limits
-from .stand_ins import refuse_pointer
+from .git_leftovers import refuse_pointer
 
 _UNSAFE = re.compile(r"[^\w.-]|^\.|\.$")
 _WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)")

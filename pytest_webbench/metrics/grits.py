@@ -7,7 +7,7 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
-from .alignment import Floats, Pairs, advance, align, similarities
+from .assignment import Floats, Pairs, advance, align, similarities
 from .prepared_table import PreparedTable, is_full_width
 
 Grid = list[list[str]]

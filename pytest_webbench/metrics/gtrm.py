@@ -4,10 +4,10 @@ from rapidfuzz.distance import Indel
 
 from ..cases.model import TableOptions
 from ..document.model import Table
-from .alignment import pair_tables
+from .assignment import pair_tables
 from .grits import grits_con
 from .prepared_table import PreparedTable
-from .records import SAME_KEY, record_match
+from .table_records import SAME_KEY, record_match
 
 _REPEATED_SHARE = 0.8  # a header in which fewer cells repeat is not cut into parts
 

@@ -3,10 +3,10 @@
 import re
 from itertools import dropwhile, takewhile
 
+from ..document.character_classes import SUBSCRIPTS, SUPERSCRIPTS
 from ..document.headers import count_header_rows, is_marked
-from ..document.loose import PUNCTUATION
 from ..document.model import Cell, Table
-from ..document.scripts import SUBSCRIPTS, SUPERSCRIPTS
+from ..document.parsebench_text import PUNCTUATION
 
 Row = list[Cell]
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from itertools import repeat
 
-from ..document.scripts import found_in
+from ..document.character_classes import found_in
 
 _WORDS = 4  # in one of Zyte's shingles
 _EDGE = _WORDS - 1

@@ -14,7 +14,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from ..document.model import Table
-from .alignment import Floats, advance, pair_tables
+from .assignment import Floats, advance, pair_tables
 
 Integers = NDArray[np.int64]
 

@@ -16,7 +16,7 @@ from ..cases.model import Case, Reader
 from ..errors import InputError, WebbenchError
 from ..extractors import recordings
 from ..inputs.files import distinct_file_names
-from ..inputs.stand_ins import refuse_pointer
+from ..inputs.git_leftovers import refuse_pointer
 from ..rules import check_keys, check_types
 from ..run.registry import Toolbox
 from ..settings.effective import Effective, Tree

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..inputs.quoting import count, list_some, shorten
 from ..metrics.aggregate import LOWER_IS_BETTER
-from ..probes.faults import FAULTS
+from ..probes.audit import FAULTS
 from ..run.results import CaseResult
 from .groups import by_tag
 from .ranking import all_extractors, headline, metric_names, ranked, ranked_by, standings

@@ -1,9 +1,8 @@
 """Rule types, and judging an output by a list of rules."""
 
 from .base import Outcome, Output, Rule, RuleError
-from .building import Broken, build, check_keys, check_types
 from .catalog import RULES, UNSUPPORTED
-from .judging import judge_all
+from .judging import Broken, build, check_keys, check_types, judge_all
 
 __all__ = [
     "RULES",

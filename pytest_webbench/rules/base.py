@@ -9,8 +9,8 @@ from typing import Any, ClassVar, TypeVar
 from msgspec import Struct
 
 from ..cases.model import Case
-from ..document import Document, loose
-from ..document.scripts import STAND_INS
+from ..document import Document, parsebench_text
+from ..document.character_classes import STAND_INS
 from ..errors import WebbenchError
 from ..extraction import Extraction
 
@@ -76,31 +76,31 @@ class Output:
     @cached_property
     def visible(self) -> str:
         """The text that ParseBench's rules see, a line for each block or table row."""
-        return loose.visible_text(self.document)
+        return parsebench_text.visible_text(self.document)
 
     @cached_property
     def normalized(self) -> str:
         """`visible` on one line, with case, accents and punctuation folded."""
-        return loose.normalize(self.visible)
+        return parsebench_text.normalize(self.visible)
 
     @cached_property
     def undotted(self) -> str:
         """`normalized` without the leaders of a table of contents."""
-        return loose.without_dot_runs(self.normalized)
+        return parsebench_text.without_dot_runs(self.normalized)
 
     @cached_property
     def pieces(self) -> Counter[str]:
         """How often each run of letters and digits occurs in `normalized`."""
-        return Counter(loose.pieces(self.normalized))
+        return Counter(parsebench_text.pieces(self.normalized))
 
     @cached_property
     def sentences(self) -> Counter[str]:
         """How often each sentence occurs, by its `loose.sentence_key`."""
-        return Counter(loose.sentences(self.visible))
+        return Counter(parsebench_text.sentences(self.visible))
 
     def count_word(self, word: str) -> int:
         """How often a normalised word occurs. Nothing marks the ends of a CJK word, so it counts anywhere."""
-        if not word.isascii() and loose.is_cjk(word):
+        if not word.isascii() and parsebench_text.is_cjk(word):
             return self.normalized.count(word)
         return self.pieces.get(word, 0)
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from . import olmocr as olmocr
 from .base import Rule
 from .exact import expectations, hits, passages
-from .olmocr import checks as olmocr
 from .parsebench import anchored_tables, bags, chart_arrays, charts, colours, layout, structure, styles, tables, text
 
 RuleTypes = Mapping[str, type[Rule]]

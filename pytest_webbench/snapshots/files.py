@@ -12,7 +12,7 @@ from ..errors import InputError, WebbenchError, place
 from ..extraction import SUFFIXES, Extraction, as_extraction, from_data
 from ..inputs import datafiles
 from ..inputs.files import read_text, set_aside, write_file
-from ..inputs.stand_ins import CONFLICT_SIGN, conflicts_shown, refuse_conflict
+from ..inputs.git_leftovers import CONFLICT_SIGN, conflicts_shown, refuse_conflict
 from ..settings.schema import DEFAULT
 
 DATA_SUFFIX = ".json"

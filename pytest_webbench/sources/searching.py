@@ -9,7 +9,7 @@ from ..diff import budgets
 from ..diff.characters import word_count, words_in
 from ..diff.flat import Flat
 from ..diff.places import Places
-from ..document.scripts import found_in
+from ..document.character_classes import found_in
 
 _ASCII_NOISE = (string.whitespace + string.punctuation).encode()
 _OTHER_NOISE = re.compile("[\xa0-\xbf\u2000-\u206f\u3000-\u303f]")

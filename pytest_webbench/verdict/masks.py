@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct, structs
 
-from ..document.signs import BLANKED
+from ..document.placeholders import BLANKED
 from ..extraction import Extraction
 
 Masks = Sequence[re.Pattern[str]]

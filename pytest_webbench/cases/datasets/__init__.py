@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from ...errors import InputError
+from ...inputs.git_leftovers import refuse_pointer
 from ...inputs.quoting import printable
-from ...inputs.stand_ins import refuse_pointer
 from ..model import Case, Reader
 from . import articles, olmocr, parsebench, parsebench_sidecars, queries, webmainbench
 

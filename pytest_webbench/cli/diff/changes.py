@@ -14,8 +14,8 @@ from ...errors import WebbenchError
 from ...extraction import Extraction, from_data
 from ...extractors import recordings
 from ...inputs import datafiles
+from ...inputs.git_leftovers import refuse_conflict_outside_code
 from ...inputs.quoting import quote, shorten
-from ...inputs.stand_ins import refuse_conflict_outside_code
 from ...snapshots.files import DATA_SUFFIX
 from ...verdict.data_changes import data_changes
 from ...verdict.notes import EMPTIED, Note, harm_of

@@ -113,7 +113,7 @@ def _pair_similar(old: Flat, new: Flat, old_indexes: list[int], new_indexes: lis
     if len(old_indexes) == len(new_indexes) == 1:  # the usual case, which need not wait for numpy
         scored = [(0, 0, likeness(0, 0))]
     else:
-        from ...metrics.alignment import pair_tables
+        from ...metrics.assignment import pair_tables
 
         old_tables = [old.tables[index].table for index in old_indexes]
         scored = pair_tables(old_tables, [new.tables[index].table for index in new_indexes], likeness)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from rapidfuzz import fuzz
 
-from ...document.scripts import found_in
+from ...document.character_classes import found_in
 from .. import budgets
 from ..characters import BREAK, MOJIBAKE, SENTENCE, TOKEN, has_words, is_word, squeezed, word_count
 from ..flat import Flat

@@ -1,6 +1,6 @@
 """The commands that are understood, by what they do. Any other is compared as written."""
 
-from ..scripts import SUBSCRIPTS, SUPERSCRIPTS
+from ..character_classes import SUBSCRIPTS, SUPERSCRIPTS
 
 
 def _commands(names: str) -> frozenset[str]:

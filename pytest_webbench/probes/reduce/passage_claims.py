@@ -11,8 +11,8 @@ from ...document import Document
 from ...rules.exact.passages import compare, differences_within
 from . import passes
 from .claims import Claim, Fault
-from .latitude import Latitude
 from .pages import letters
+from .passes import Latitude
 from .search import Search
 
 _MOST_TRIES = 300  # past this, the passage stays longer than it need be

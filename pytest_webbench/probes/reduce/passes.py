@@ -1,5 +1,8 @@
 """The ways to make a text shorter.
 
+The faulty extractor cannot tell. It leaks a `div.newsletter` just as well without the class, but then no mended one could
+pass the fixture.
+
 HTML is cut where its tree says, but is never written anew. What stays keeps its quoting, its entities and its broken
 markup, any of which may be the cause of a fault.
 """
@@ -7,15 +10,20 @@ markup, any of which may be the cause of a fault.
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from itertools import count, pairwise
 from typing import NamedTuple
 
 import turbohtml
+from turbohtml import Element
 
-from .latitude import Latitude
+from ...document.tags import BLOCK_TAGS
+from .pages import letters
 from .search import Cut, Search
 
+_SKELETON = ("html", "head", "body")  # many extractors take a text without these tags for no page
+_TELLING_ATTRIBUTES = ("class", "id", "role", "itemprop", "style", "hidden", "aria-hidden", "href")
 _VOID = ("area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr")
 _LONGEST_PIECE = 200  # characters; a text without sentences, such as a script, is cut in pieces of this size
 _PIECE = re.compile(
@@ -27,6 +35,43 @@ _PIECE = re.compile(
 )
 _WHITE_SPACE = re.compile(r"[ \t\r\n]{2,}")
 _LINE = re.compile(r"[^\n]*\S[^\n]*\n?")
+
+
+class Latitude:
+    """All may go that the extractor can do without."""
+
+    def may_unwrap(self, element: Element) -> bool:
+        return element.tag not in _SKELETON
+
+    def may_drop(self, element: Element, attribute: str) -> bool:
+        return True
+
+
+class NoLatitude(Latitude):
+    """For a right output that is made from the page in a way that we cannot follow."""
+
+    def may_unwrap(self, element: Element) -> bool:
+        return False
+
+    def may_drop(self, element: Element, attribute: str) -> bool:
+        return False
+
+
+@dataclass
+class AwayFrom(Latitude):
+    """Blocks stay blocks, and the elements around and inside these texts keep what an extractor may know them by."""
+
+    texts: list[str]
+
+    def may_unwrap(self, element: Element) -> bool:
+        return super().may_unwrap(element) and element.tag not in BLOCK_TAGS and not self._touches_a_text(element)
+
+    def may_drop(self, element: Element, attribute: str) -> bool:
+        return attribute not in _TELLING_ATTRIBUTES or not self._touches_a_text(element)
+
+    def _touches_a_text(self, element: Element) -> bool:
+        own = letters(element.text)
+        return bool(own) and any(text in own or own in text for text in map(letters, self.texts))
 
 
 class _Element(NamedTuple):

@@ -10,9 +10,9 @@ from ...errors import WebbenchError
 from ...extractors.calling import Attempt
 from ...rules import Output
 from .claims import Claim, Fault, Fields, passes
-from .latitude import AwayFrom, Latitude, NoLatitude
 from .pages import Witness, letters_of
 from .passage_claims import PassageClaims
+from .passes import AwayFrom, Latitude, NoLatitude
 from .text_claims import TELLING_WORDS, TextClaims, rule_on
 
 # Extractors turn to another algorithm when they find less text than this: Readability.js, and trafilatura and

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from ...document import loose
+from ...document import parsebench_text
 from ...inputs.quoting import quote_some
 from ..base import PASS, Outcome, Output, Rule, fail, graded
 from .text import key_of
@@ -89,8 +89,8 @@ def _word_keys(output: Output, entries: tuple[tuple[str, int], ...]) -> tuple[Co
             word = entry.lower()
             words[word] = words.get(word, 0) + number
             continue
-        pieces = loose.pieces(loose.normalize(loose.read(entry)))
-        if word := next(filter(loose.is_word, pieces), ""):
+        pieces = parsebench_text.pieces(parsebench_text.normalize(parsebench_text.read(entry)))
+        if word := next(filter(parsebench_text.is_word, pieces), ""):
             words[word] = words.get(word, 0) + number
         elif pieces:
             short[pieces[0]] = short.get(pieces[0], 0) + number
@@ -124,7 +124,7 @@ class UnexpectedWords(_WordRule):
         for piece, number in output.pieces.items():
             if piece in bag:
                 continue
-            if loose.is_word(piece):
+            if parsebench_text.is_word(piece):
                 strays[piece] = number
             else:
                 single_letters += number
@@ -136,7 +136,7 @@ class TooManyWords(_WordRule):
 
     def judge(self, output: Output) -> Outcome:
         bag, _ = self.bags(output)
-        cjk_words = [word for word in bag if not word.isascii() and loose.is_cjk(word)]
+        cjk_words = [word for word in bag if not word.isascii() and parsebench_text.is_cjk(word)]
         allowed = _with_inner_occurrences(bag, cjk_words, lambda word, entry: entry.count(word))
         return _too_many(allowed, output.count_word, "words")
 
@@ -145,7 +145,7 @@ class _SentenceRule(Rule):
     required = ("bag_of_sentence",)
     bag_of_sentence: Bag
 
-    def bag(self, output: Output, shortest: int = loose.SHORTEST_SENTENCE) -> Counts:
+    def bag(self, output: Output, shortest: int = parsebench_text.SHORTEST_SENTENCE) -> Counts:
         """The bag by the keys of its sentences, without those under `shortest` characters."""
         bag: Counts = {}
         for sentence, number in self.bag_of_sentence.items():
@@ -192,7 +192,7 @@ class UnexpectedSentencesPercent(UnexpectedSentences):
     original_md: str = ""  # the whole reference, whose text is known too
 
     def known_text(self, output: Output) -> str:
-        original = loose.without_dot_runs(loose.normalize(loose.read(self.original_md)))
+        original = parsebench_text.without_dot_runs(parsebench_text.normalize(parsebench_text.read(self.original_md)))
         return f"{super().known_text(output)}\n{original}"
 
 
@@ -228,7 +228,7 @@ class BagOfDigits(Rule):
     bag_of_digit: Bag
 
     def judge(self, output: Output) -> Outcome:
-        text = loose.visible_text(output.document, scripts=True)
+        text = parsebench_text.visible_text(output.document, scripts=True)
         digits = Counter(filter(str.isdecimal, text))
         return _missing(self.bag_of_digit, lambda digit: digits[digit], "digits")
 

@@ -7,7 +7,7 @@ from itertools import accumulate, islice
 
 from rapidfuzz.distance import Indel
 
-from ...document import loose
+from ...document import parsebench_text
 from ...document.headers import holds_data, is_marked
 from ...document.model import Block, Cell, Table
 from ...inputs.quoting import quote, quote_some
@@ -30,9 +30,9 @@ _DECIMALS = 12  # a value that is a float is rounded to so many places
 def _letters(text: str) -> tuple[str, frozenset[int]]:
     """The letters and digits of a text, and where in them its words and numbers start or end."""
     units: list[str] = []
-    for piece in loose.pieces(text):
+    for piece in parsebench_text.pieces(text):
         for part in re.findall(r"\d+|\D+", piece):
-            units += loose.units(part)
+            units += parsebench_text.units(part)
     return "".join(units), frozenset([0, *accumulate(map(len, units))])
 
 
@@ -92,14 +92,14 @@ class _Chart(Grid):
         self.titles: list[str] = []  # the caption and headings
         self.emphasised: list[str] = []  # headings and bold text
         if table.caption:
-            self.titles.append(loose.normalize(loose.visible(table.caption)))
+            self.titles.append(parsebench_text.normalize(parsebench_text.visible(table.caption)))
         for block in context:
             if block.kind == "heading":
-                heading = loose.normalize(loose.visible(block))
+                heading = parsebench_text.normalize(parsebench_text.visible(block))
                 self.titles.append(heading)
                 self.emphasised.append(heading)
             for start, end in runs(block, "bold"):
-                self.emphasised.append(loose.normalize(block.text[start:end]))
+                self.emphasised.append(parsebench_text.normalize(block.text[start:end]))
 
     @cached_property
     def header_rows(self) -> list[int]:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from rapidfuzz.distance import Indel
 
-from ...document import loose
+from ...document import parsebench_text
 from ...document.headers import count_header_rows
 from ...document.model import Cell, Table
 from ...inputs.quoting import quote, quote_some
@@ -21,7 +21,7 @@ _LEAST_SIMILARITY = 0.5  # a `max_diffs` that would allow less counts as this
 
 
 def _normalized(cell: Cell) -> str:
-    return loose.normalize(loose.visible(cell))
+    return parsebench_text.normalize(parsebench_text.visible(cell))
 
 
 class Grid:
@@ -86,7 +86,7 @@ def grids(output: Output) -> list[Grid]:
 
 def wanted_text(text: str) -> str:
     """A rule's text, normalised as a cell's is."""
-    return loose.normalize(loose.read(text))
+    return parsebench_text.normalize(parsebench_text.read(text))
 
 
 def threshold(wanted: str, max_diffs: int) -> float:

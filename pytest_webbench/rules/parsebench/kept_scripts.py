@@ -11,8 +11,8 @@ from typing import Any
 
 import msgspec
 
+from ...document.character_classes import STAND_INS, SUBSCRIPTS, SUPERSCRIPTS
 from ...document.model import Text
-from ...document.scripts import STAND_INS, SUBSCRIPTS, SUPERSCRIPTS
 from ..base import Outcome, Output, Rule
 
 _AS_SCRIPT = {

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from ...document import loose
+from ...document import parsebench_text
 from ...extraction import Element
 from ...inputs.quoting import quote
 from ..base import EPSILON, PASS, Outcome, Output, Rule, fail
@@ -90,12 +90,12 @@ def _label(name: str) -> str:
 @lru_cache(maxsize=4096)
 def _tokens(markup: str) -> Counter[str]:
     """The words of an element's text, without formulas, case or accents. Callers share the result."""
-    text = loose.read(markup, scripts=True, formulas=False)
+    text = parsebench_text.read(markup, scripts=True, formulas=False)
     text = _HYPHEN_AT_LINE_END.sub("", text)
-    text = loose.without_accents(unicodedata.normalize("NFKC", text)).casefold()
+    text = parsebench_text.without_accents(unicodedata.normalize("NFKC", text)).casefold()
     tokens: list[str] = []
-    for piece in loose.pieces(text):
-        tokens += loose.units(piece)
+    for piece in parsebench_text.pieces(text):
+        tokens += parsebench_text.units(piece)
     return Counter(tokens)
 
 

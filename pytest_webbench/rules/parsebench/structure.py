@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ...document import loose
+from ...document import parsebench_text
 from ...document.model import Block, Text
 from ...inputs.quoting import quote, quote_some
 from ..base import EPSILON, PASS, Outcome, Output, Rule, RuleError, collapse, fail, graded, squeeze
@@ -34,10 +34,10 @@ def _titles(output: Output) -> list[_Title]:
     titles = []
     for block in output.document.blocks:
         if block.kind == "heading":
-            titles.append(_Title(loose.normalize(loose.visible(block)), block.level))
+            titles.append(_Title(parsebench_text.normalize(parsebench_text.visible(block)), block.level))
         elif not block.item:
             for line in _bold_lines(block):
-                titles.append(_Title(loose.normalize(loose.visible(line)), _BOLD_LINE))
+                titles.append(_Title(parsebench_text.normalize(parsebench_text.visible(line)), _BOLD_LINE))
     return titles
 
 
@@ -119,7 +119,7 @@ def _children(node: object) -> list[tuple[str, object]]:
             children += _children(entry)
     elif isinstance(node, dict):
         for title, below in node.items():
-            if normalized := loose.normalize(loose.read(title)):
+            if normalized := parsebench_text.normalize(parsebench_text.read(title)):
                 children.append((normalized, below))
     else:
         raise RuleError(f"a title must be text, not {node!r}")
@@ -189,9 +189,9 @@ def _pair_headings(wanted: list[_Heading], written: list[_Heading]) -> dict[tupl
     """Align two lists of headings, and give what each pair of indexes earns."""
     import numpy as np  # slow to import, and most runs have no such rule
 
-    from ...metrics.alignment import align, similarities
+    from ...metrics.assignment import align, similarities
 
-    wanted_keys = [_heading_key(loose.read(heading.text, scripts=True)) for heading in wanted]
+    wanted_keys = [_heading_key(parsebench_text.read(heading.text, scripts=True)) for heading in wanted]
     written_keys = [_heading_key(heading.text) for heading in written]
     gains = similarities(wanted_keys, written_keys)
     gains[gains < _SAME_HEADING - EPSILON] = 0
@@ -209,7 +209,7 @@ def _quote_headings(headings: list[_Heading], but: set[int]) -> str:
 
 
 def _list_key(text: str) -> str:
-    return squeeze(loose.normalize(text))
+    return squeeze(parsebench_text.normalize(text))
 
 
 def _list_items(output: Output) -> list[tuple[str, int]]:
@@ -217,14 +217,14 @@ def _list_items(output: Output) -> list[tuple[str, int]]:
     items = []
     for block in output.document.blocks:
         if block.lists:
-            items.append((_list_key(block.prefix + loose.visible(block)), len(block.lists)))
+            items.append((_list_key(block.prefix + parsebench_text.visible(block)), len(block.lists)))
     open_indents: list[int] = []
     for bullet in _TYPED_BULLET.finditer(output.extraction.content):
         indent = len(bullet[1].expandtabs(_TAB_WIDTH))
         while open_indents and open_indents[-1] >= indent:
             open_indents.pop()
         open_indents.append(indent)
-        items.append((_list_key(loose.read(bullet[2])), len(open_indents)))
+        items.append((_list_key(parsebench_text.read(bullet[2])), len(open_indents)))
     return items
 
 

@@ -3,9 +3,9 @@
 import re
 from typing import ClassVar
 
-from ...document import Document, formulas, loose
+from ...document import Document, formulas, parsebench_text
+from ...document.character_classes import SUBSCRIPTS, SUPERSCRIPTS
 from ...document.model import Text
-from ...document.scripts import SUBSCRIPTS, SUPERSCRIPTS
 from ...document.tex import canonical_tex
 from ...inputs.quoting import quote, quote_some
 from ..base import PASS, Outcome, Output, Rule, collapse, fail, squeeze
@@ -27,7 +27,7 @@ _QUOTED_FORMULAS = 3  # a message only counts further ones
 
 def fold(text: str) -> str:
     """Text as the style rules compare it: case, quotes and white space are folded, but not accents."""
-    return collapse(text.translate(loose.QUOTES).lower())
+    return collapse(text.translate(parsebench_text.QUOTES).lower())
 
 
 def runs(text: Text, style: str) -> list[tuple[int, int]]:
@@ -101,11 +101,11 @@ class TextRule(Rule):
 
     @property
     def folded(self) -> str:
-        return fold(loose.read(self.text, scripts=True))
+        return fold(parsebench_text.read(self.text, scripts=True))
 
     @property
     def normalized(self) -> str:
-        return loose.normalize(loose.read(self.text))
+        return parsebench_text.normalize(parsebench_text.read(self.text))
 
 
 class HasStyle(TextRule):
@@ -137,7 +137,7 @@ def _style_rules() -> dict[str, type[Rule]]:
 class PresentAsStrikeout(TextRule):
     def judge_text(self, output: Output) -> Outcome:
         for struck in output.view(_styled, "strikeout"):
-            if self.normalized in loose.normalize(struck):
+            if self.normalized in parsebench_text.normalize(struck):
                 return PASS
         return fail(f"{quote(self.text)} is not in struck-out text")
 
@@ -151,7 +151,7 @@ def _unstruck(output: Output) -> str:
             parts.append(text.text[position:start])
             position = end
         parts.append(text.text[position:])
-    return loose.normalize(" ".join(parts))
+    return parsebench_text.normalize(" ".join(parts))
 
 
 class AbsentUnlessStrikeout(TextRule):
@@ -198,7 +198,7 @@ class IsNotLatex(TextRule):
 
     def judge_text(self, output: Output) -> Outcome:
         for tex in [*output.document.formulas, *_BETWEEN_DOLLARS.findall(output.extraction.content)]:
-            if self.normalized in loose.normalize(_TEX_MARKUP.sub("", tex)):
+            if self.normalized in parsebench_text.normalize(_TEX_MARKUP.sub("", tex)):
                 return fail(f"{quote(self.text)} is inside the formula {quote(tex)}")
         return PASS
 
@@ -231,8 +231,8 @@ class IsHeader(Rule):
 
     def judge(self, output: Output) -> Outcome:
         texts = self._margin_texts(output)
-        wanted = loose.normalize(loose.read(self.text))
-        written = loose.normalize(" ".join(texts))
+        wanted = parsebench_text.normalize(parsebench_text.read(self.text))
+        written = parsebench_text.normalize(" ".join(texts))
         if squeeze(wanted) in squeeze(written):
             return PASS
         has = quote_some(list(filter(None, texts))) or "nothing"
@@ -245,7 +245,7 @@ class IsHeader(Rule):
         texts = []
         for margins in output.extraction.margins:
             if self.page in (None, margins.page):
-                texts.append(loose.read(getattr(margins, self.margin)))
+                texts.append(parsebench_text.read(getattr(margins, self.margin)))
         return texts
 
 

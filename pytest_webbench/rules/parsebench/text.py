@@ -8,8 +8,8 @@ from operator import eq
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from ...document import loose
-from ...document.scripts import STAND_INS
+from ...document import parsebench_text
+from ...document.character_classes import STAND_INS
 from ...inputs.quoting import quote
 from .. import search
 from ..base import PASS, Outcome, Output, Rule, RuleError, fail
@@ -31,7 +31,7 @@ _CHARS_PER_HINT_EDIT = 4  # a word that needs more than one edit in so many char
 def _as_source(text: str, keep_case: bool) -> str:
     """Normalise text that keeps its markup, but for `<br>` and `<span>`."""
     text = _SOURCE_NOISE.sub(lambda tag: " " if tag[1] else "", text)
-    return loose.normalize(text, keep_case=keep_case, is_source=True)
+    return parsebench_text.normalize(text, keep_case=keep_case, is_source=True)
 
 
 def _haystack(output: Output, is_source: bool, keep_case: bool) -> str:
@@ -39,7 +39,7 @@ def _haystack(output: Output, is_source: bool, keep_case: bool) -> str:
     if is_source:
         return _as_source(output.extraction.content, keep_case)
     if keep_case:
-        return loose.normalize(output.visible, keep_case=True)
+        return parsebench_text.normalize(output.visible, keep_case=True)
     return output.normalized
 
 
@@ -48,7 +48,7 @@ def _needle(text: str, is_source: bool, keep_case: bool) -> str:
     if is_source:
         needle = _as_source(text, keep_case)
     else:
-        needle = loose.normalize(loose.read(text), keep_case=keep_case)
+        needle = parsebench_text.normalize(parsebench_text.read(text), keep_case=keep_case)
     if not needle:
         raise RuleError(f"nothing is left of {quote(text)} once it is normalised")
     return needle
@@ -121,11 +121,11 @@ def _with_context(text: str, start: int, stop: int) -> str:
 
 def _locate(output: Output, anchor: str, max_diffs: int, is_source: bool) -> tuple[int | None, int | None]:
     """The first and the last place where an anchor starts. Near matches count only if there is no exact one."""
-    needle = loose.without_dot_runs(_needle(anchor, is_source, keep_case=False))
+    needle = parsebench_text.without_dot_runs(_needle(anchor, is_source, keep_case=False))
     if max_diffs > len(needle) // 2:
         raise RuleError(f"max_diffs {max_diffs} is over half the length of {quote(anchor)}")
     if is_source:
-        text = loose.without_dot_runs(output.view(_haystack, True, False))
+        text = parsebench_text.without_dot_runs(output.view(_haystack, True, False))
     else:
         text = output.undotted
     first = text.find(needle)
@@ -204,7 +204,7 @@ class Baseline(Rule):
         """How the output repeats itself, if it does. A table may well hold the same value many times."""
         if _is_monotonous(output.visible):
             return f"the output is mostly one or two characters: {quote(output.visible)}"
-        words = loose.visible_text(output.document, tables=False).split()
+        words = parsebench_text.visible_text(output.document, tables=False).split()
         if run := _repeated_run(words, self.max_repeats):
             return f"{quote(run)} is repeated more than {self.max_repeats} times in a row"
         return None
@@ -254,7 +254,7 @@ class MissingSpecificWord(Rule):
     def judge(self, output: Output) -> Outcome:
         if self.word.lower() in output.pieces:
             return PASS
-        word = loose.normalize(loose.read(self.word))
+        word = parsebench_text.normalize(parsebench_text.read(self.word))
         if _has_word(output, word):
             return PASS
         message = f"the word {quote(self.word)} is missing"
@@ -269,8 +269,8 @@ class MissingSpecificWord(Rule):
 
 def _has_word(output: Output, word: str) -> bool:
     """Whether a normalised word occurs. One such as `don't` may have lost its apostrophe."""
-    pieces = loose.pieces(word)
-    if not pieces or any(map(loose.is_cjk, pieces)):
+    pieces = parsebench_text.pieces(word)
+    if not pieces or any(map(parsebench_text.is_cjk, pieces)):
         return bool(word) and word in output.normalized
     if _spaced_pieces(word, "'") in output.view(_spaced_output, "'"):
         return True
@@ -279,7 +279,7 @@ def _has_word(output: Output, word: str) -> bool:
 
 def _spaced_pieces(normalized: str, apostrophe: str) -> str:
     """Each run of letters and digits between spaces, after apostrophes are replaced by this."""
-    pieces = loose.pieces(normalized.replace("'", apostrophe))
+    pieces = parsebench_text.pieces(normalized.replace("'", apostrophe))
     return f" {' '.join(pieces)} "
 
 
@@ -293,7 +293,7 @@ def _vocabulary(output: Output) -> list[str]:
 
 def key_of(output: Output, sentence: str) -> str:
     """The key of a rule's sentence. It takes the output so that `Output.view` can share it between rules."""
-    return loose.sentence_key(loose.read(sentence))
+    return parsebench_text.sentence_key(parsebench_text.read(sentence))
 
 
 class MissingSpecificSentence(Rule):

@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Literal
 
-from ...document.headers import is_marked
-from ...document.model import Cell, Table
-from ...document.scripts import SUPERSCRIPTS
-from ...document.tex import canonical_tex, is_readable
-from ...inputs.quoting import quote, quote_some
-from .. import search
-from ..base import EPSILON, PASS, Outcome, Output, Rule, RuleError, fail
-from ..parsebench.grids import Grid
-from ..parsebench.styles import styled_stretches
-from ..parsebench.tables import Relation, TableCell
-from ..parsebench.text import Baseline, ends_of, judge_order
+from ..document.character_classes import SUPERSCRIPTS
+from ..document.headers import is_marked
+from ..document.model import Cell, Table
+from ..document.tex import canonical_tex, is_readable
+from ..inputs.quoting import quote, quote_some
+from . import search
+from .base import EPSILON, PASS, Outcome, Output, Rule, RuleError, fail
+from .parsebench.grids import Grid
+from .parsebench.styles import styled_stretches
+from .parsebench.tables import Relation, TableCell
+from .parsebench.text import Baseline, ends_of, judge_order
 
 _FOLDING = str.maketrans("‘’‚“”„＿–—‑‒−µ", "'''\"\"\"_-----μ")
 _EMPHASIS = [re.compile(rf"(?<![A-Za-z0-9]){mark}(.*?){mark}(?![A-Za-z0-9])") for mark in ("__", r"\*", "_")]
@@ -145,7 +145,7 @@ def _pipe_table(lines: list[str]) -> Table:
 
 def _grids(output: Output, only_html: bool) -> list[Grid]:
     content = output.extraction.content
-    from ...document.html import tables_as_written  # the HTML parser is slow to import
+    from ..document.html import tables_as_written
 
     tables = tables_as_written(content)
     if not only_html:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..document.loose import normalize
-from .alignment import Pairs, assign, assign_by_place, similarities
+from ..document.parsebench_text import normalize
+from .assignment import Pairs, assign, assign_by_place, similarities
 from .prepared_table import PreparedTable
 
 SAME_KEY = 0.9 - 1e-9  # columns whose headers are less alike are not paired

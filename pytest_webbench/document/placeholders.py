@@ -2,7 +2,7 @@
 
 import re
 
-from .scripts import has_any
+from .character_classes import has_any
 
 # Unicode noncharacters, which `without_signs` keeps out of a user's text:
 FORMULA_START, FORMULA_END = "\ufdd0", "\ufdd1"  # around the number of a formula that was set aside

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import pyromark
 
-from . import formulas, signs
+from . import formulas, placeholders
 from .origins import Edit
 
 Range = tuple[int, int]
@@ -119,7 +119,7 @@ class Allowances:
         if _range_at(self._tables, start):
             formula = formula.replace("\\|", "|")
         self.formulas.append(formula)
-        return start, end, f"{signs.FORMULA_START}{len(self.formulas) - 1}{signs.FORMULA_END}"
+        return start, end, f"{placeholders.FORMULA_START}{len(self.formulas) - 1}{placeholders.FORMULA_END}"
 
     def _set_github_formulas_aside(self) -> Iterator[Edit]:
         for formula in _GITHUB_FORMULA.finditer(self._source):

@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from ..extraction import Extraction, Format
-from . import signs
-from .building import Builder
+from . import placeholders
+from .builder import Builder
 from .inline import Inline
 from .model import Block, Node, Table, Text, leaves, texts_of
 from .origins import Locate, Origin
@@ -152,7 +152,7 @@ def _lines_of(table: Table) -> list[str]:
 
 def _read(document: Document) -> tuple[list[Node], Locate]:
     """Each parser is imported when it is first needed, since an extractor's process needs neither."""
-    content = signs.without_signs(document.content)
+    content = placeholders.without_signs(document.content)
     if document.format == "markdown":
         from . import markdown
 

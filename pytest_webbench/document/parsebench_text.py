@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from . import Document
+from .character_classes import CJK, INDIC, MARKS, SCRIPT_DIGITS, SOUTHEAST_ASIAN, compiled_later, found_in
 from .model import Span, Table, Text
-from .scripts import CJK, INDIC, MARKS, SCRIPT_DIGITS, SOUTHEAST_ASIAN, compiled_later, found_in
 
 
 def _folding(groups: dict[str, str]) -> dict[int, str]:

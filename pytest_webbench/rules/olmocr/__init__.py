@@ -1,1 +1,0 @@
-"""olmOCR-bench's rules."""
