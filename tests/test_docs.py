@@ -10,7 +10,7 @@ import pytest
 from conftest import ROOT
 
 from pytest_webbench.rules import UNSUPPORTED, scores
-from pytest_webbench.run.registry import Toolbox
+from pytest_webbench.run.registry import Registry
 from pytest_webbench.settings.schema import Settings
 
 PAGES = {path.name: path.read_text() for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))}
@@ -104,7 +104,7 @@ def test_settings_examples(project):
 
 
 def test_the_manual_is_complete():
-    toolbox = Toolbox()
+    toolbox = Registry()
     names = {
         "rules.md": [*(name.rpartition(":")[2] for name in toolbox.rules), *UNSUPPORTED],
         "metrics.md": [*toolbox.metrics, *scores.NAMES],

@@ -13,7 +13,7 @@ from urllib.parse import quote
 from ..errors import InputError, WebbenchError, place
 from ..inputs.files import relative_path
 from ..inputs.quoting import list_some
-from ..settings.layers import FILE_NAME, Origin
+from ..settings.layers import FILE_NAME, SettingOrigin
 from ..settings.schema import PLACEHOLDER, Template
 from . import folders, templates
 from .expectations import add_expectations
@@ -141,7 +141,7 @@ def reader(template: Template, base: Path) -> Reader:
 class TemplateFlags:
     """Paths start from `here`. Folders named `snapshots` are ours, and hold no sources."""
 
-    def __init__(self, here: Origin, snapshots: str) -> None:
+    def __init__(self, here: SettingOrigin, snapshots: str) -> None:
         self._here, self._snapshots = here, snapshots
 
     def source_template(self, typed: str) -> str:

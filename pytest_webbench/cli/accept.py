@@ -6,7 +6,7 @@ from ..errors import WebbenchError
 from ..inputs.quoting import count, list_some, printable
 from ..reports.causes import causes_of
 from ..run.pending import Pending, checksum
-from .pending import Desk
+from .pending import PendingOutputs
 
 _NAMED = 3
 _NEEDS_WORSE = "it is worse, or could not be compared in full; add --worse to accept it"
@@ -16,7 +16,7 @@ def run(arguments: argparse.Namespace) -> int:
     """An unknown case or cause writes nothing. The exit code is 1 if any snapshot that was asked for is refused."""
     if not (arguments.cases or arguments.causes or arguments.better):
         raise WebbenchError("name cases, or give --cause or --better; `webbench review --list` has the causes")
-    desk = Desk(arguments.extractor)
+    desk = PendingOutputs(arguments.extractor)
     if arguments.from_report:  # a report shows one run
         desk.outdated.clear()
     ids, names = _causes_and_cases(desk, arguments.causes)
@@ -62,7 +62,7 @@ def _check_against_report(chosen: list[Pending], expected: str) -> None:
         raise WebbenchError("the last run's cases or findings are not those of the report; make the report again")
 
 
-def _causes_and_cases(desk: Desk, groups: list[list[str]]) -> tuple[set[str], list[str]]:
+def _causes_and_cases(desk: PendingOutputs, groups: list[list[str]]) -> tuple[set[str], list[str]]:
     """Sort the words after each `--cause` into whole ids and cases. The first word is always a cause."""
     known = [cause.id for cause in causes_of([it.result for it in (*desk.pendings, *desk.done, *desk.outdated)])]
     ids, names = set(), []
@@ -93,5 +93,5 @@ def _cause_id(wanted: str, known: list[str]) -> str:
     raise WebbenchError(f"the cause {wanted!r} {problem}; `webbench review --list` has them")
 
 
-def _others(desk: Desk, pending: Pending) -> str:
+def _others(desk: PendingOutputs, pending: Pending) -> str:
     return list_some([f"{cause.label} ({cause.id})" for cause in desk.causes([pending])], _NAMED, str)

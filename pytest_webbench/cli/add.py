@@ -15,18 +15,18 @@ from ..extractors.adapters import ADAPTERS
 from ..extractors.extractor import Extractor
 from ..inputs.files import file_name, write_folder
 from ..inputs.masking import mask
-from ..settings.effective import Effective, Tree
-from ..settings.layers import Layer, Origin
+from ..settings.effective import EffectiveSettings, SettingsTree
+from ..settings.layers import Layer, SettingOrigin
 from ..settings.project import find_pyproject
 from ..settings.schema import Spec
 
 
 def run(arguments: argparse.Namespace) -> int:
     """Make a folder with a copy of the file and an extractor's draft of its reference, or make nothing."""
-    here = Origin(Path.cwd())
+    here = SettingOrigin(Path.cwd())
     file = arguments.file.absolute()
     specs = [arguments.extractor] if arguments.extractor else []
-    tree = Tree(find_pyproject(here.folder), Layer(here, {}), specs, [])
+    tree = SettingsTree(find_pyproject(here.folder), Layer(here, {}), specs, [])
 
     name = arguments.name or Path(file.name.removesuffix(".gz")).stem
     folder = _parent_folder(arguments.to, tree, here) / file_name(name)
@@ -55,14 +55,14 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _parent_folder(asked_for: Path | None, tree: Tree, here: Origin) -> Path:
+def _parent_folder(asked_for: Path | None, tree: SettingsTree, here: SettingOrigin) -> Path:
     """Where the fixture goes: `--to`, else the first of the `paths` setting, else `fixtures`."""
     if asked_for:
         return asked_for.absolute()
     return home_of_new_fixtures(tree.at(here.folder).paths, here.folder)
 
 
-def _first_extractor(settings: Effective, here: Origin) -> tuple[Spec, Origin]:
+def _first_extractor(settings: EffectiveSettings, here: SettingOrigin) -> tuple[Spec, SettingOrigin]:
     """The one that writes the draft; `builtin` if none is set."""
     if settings.extractors:
         return next(iter(settings.extractors.values()))

@@ -9,7 +9,7 @@ from ..reports.causes import causes_of, worst_first
 from ..reports.summary import Cause
 from ..run import last_run
 from ..run.case_names import choose_case, start_matches, whole_matches
-from ..run.history import History, Run
+from ..run.history import History, StoredRun
 from ..run.pending import Pending, file_of
 
 _NAMED = 4
@@ -34,14 +34,14 @@ def _history(here: Path) -> History:
     return max([nearest, *above], key=lambda history: history.runs[-1].time)
 
 
-def _is_about(run: Run, here: Path) -> bool:
+def _is_about(run: StoredRun, here: Path) -> bool:
     """Whether the run's project is around this folder, or else its cache is."""
     project = last_run.cache_dir_of(run.store.folder.parent.parent).parent
     is_usual_cache = run.store.folder.is_relative_to(project / last_run.USUAL_CACHE)
     return here.is_relative_to(run.root) or (is_usual_cache and here.is_relative_to(project))
 
 
-class Desk:
+class PendingOutputs:
     """The outputs to decide on, each list with the worst first. `extractor` leaves only those of one.
 
     `pendings` can be decided, `outdated` need another run first, and `done` were accepted before.
@@ -54,7 +54,7 @@ class Desk:
             raise WebbenchError(f"{self._last.why_no_outputs}, so there is nothing to review here")
         if not self._last.ended:
             raise WebbenchError("the last run has not finished; wait for it, or run the tests again")
-        self._runs: dict[int, Run] = {}
+        self._runs: dict[int, StoredRun] = {}
         self._why_outdated: dict[int, str | None] = {}
         loaded = self._load(self._history)
         self._names = self._last.names | {pending.result.nodeid: pending.result.name for pending in loaded}
@@ -68,7 +68,7 @@ class Desk:
         by_result = {id(pending.result): pending for pending in loaded if extractor in (None, pending.result.extractor)}
         for result in worst_first([pending.result for pending in by_result.values()]):
             self._list_for(by_result[id(result)]).append(by_result[id(result)])
-        self._changes: dict[Run, str | None] = {}
+        self._changes: dict[StoredRun, str | None] = {}
         self.written = self.failures = 0
 
     def _load(self, history: History) -> list[Pending]:

@@ -9,7 +9,7 @@ from ..errors import WebbenchError
 from ..inputs.quoting import count, list_some, printable
 from ..reports.causes import Family, decisions
 from ..run.pending import Pending
-from .pending import Desk
+from .pending import PendingOutputs
 from .show import case_lines, coloured, status_name
 
 _MOST_DECISIONS = 12  # with more causes than this, like ones are decided together
@@ -25,7 +25,7 @@ class _Quit(Exception):
 
 def run(arguments: argparse.Namespace) -> int:
     """The exit code is 1 while any output that fails against its snapshot is left."""
-    desk = Desk(arguments.extractor)
+    desk = PendingOutputs(arguments.extractor)
     if arguments.list:
         for line in _listed(desk):
             print(printable(line))
@@ -49,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
     return 1 if left or desk.failures else 0
 
 
-def _listed(desk: Desk) -> Iterator[str]:
+def _listed(desk: PendingOutputs) -> Iterator[str]:
     names = {pending.result.nodeid: pending.result.name for pending in desk.pendings}
     for cause in desk.causes():
         family = Family([cause])
@@ -58,7 +58,7 @@ def _listed(desk: Desk) -> Iterator[str]:
 
 
 class _Review:
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: PendingOutputs) -> None:
         self._desk = desk
         self._set_aside: set[int] = set()  # refused outputs, and those that could not be written
         self.decisions = 0

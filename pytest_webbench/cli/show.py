@@ -14,7 +14,7 @@ from ..inputs.quoting import count, printable
 from ..reports.causes import failing_notes
 from ..run.pending import Pending
 from ..verdict.notes import Note
-from .pending import Desk
+from .pending import PendingOutputs
 
 _TOKEN = re.compile(r"\n\s*\n|[\u2e80-\u9fff]|[^\s\u2e80-\u9fff]+|\n")
 _COLOURS = {"new": "31", "changed": "33", "repair": "32", "known": "2", "lost": "31", "added": "32", "title": "1"}
@@ -116,7 +116,7 @@ def _marked(side: _Side, tokens: range, role: str, *, is_whole: bool) -> str:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    desk = Desk(arguments.extractor)
+    desk = PendingOutputs(arguments.extractor)
     pending = desk.find(arguments.case)
     for line in case_lines(pending, desk.name(pending)):
         print(line)

@@ -90,7 +90,7 @@ def _without_overlap(stretches: list[Stretch]) -> list[Stretch]:
 NO_MARKS = Marks([])
 
 
-class Image(NamedTuple):
+class FlatImage(NamedTuple):
     position: int  # after the character before it
     noun: str  # image or embed
     address: str
@@ -119,7 +119,7 @@ class PlacedTable:
         return [(stretch.start, cell) for cell, stretch in self.cells.items() if stretch]
 
 
-class Part(Struct, gc=False):
+class FlatBlock(Struct, gc=False):
     """A block or a cell that has text of its own, and where that text starts."""
 
     start: int
@@ -141,9 +141,9 @@ class Flat:
     text: str = ""
     marks: dict[str, Marks] = field(default_factory=dict)
     blocks: list[tuple[Block, range]] = field(default_factory=list)  # those outside tables, and the tables
-    parts: list[Part] = field(default_factory=list)
+    parts: list[FlatBlock] = field(default_factory=list)
     tables: list[PlacedTable] = field(default_factory=list)  # without nested ones
-    images: list[Image] = field(default_factory=list)
+    images: list[FlatImage] = field(default_factory=list)
     formulas: dict[int, Formula] = field(default_factory=dict)
     footnote_marks: dict[int, str] = field(default_factory=dict)  # each as it is written
     footnotes: dict[str, range] = field(default_factory=dict)  # by label

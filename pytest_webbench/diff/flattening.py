@@ -11,7 +11,7 @@ from ..document.model import Block, Cell, Container, Node, Span, Table, Text
 from ..document.tex import canonical_tex
 from . import characters
 from .characters import BREAK, CELL, SPACE, WRAP
-from .flat import TYPED, UNKNOWN, Flat, Formula, Image, Marks, Part, PlacedTable, Stretch
+from .flat import TYPED, UNKNOWN, Flat, FlatBlock, FlatImage, Formula, Marks, PlacedTable, Stretch
 
 _STRENGTH = {"": 0, WRAP: 1, SPACE: 2, BREAK: 3, CELL: 4}
 _STYLE_NAMES = {style: style for style in ("bold", "italic", "strikeout", "underline", "mark", "sup", "sub", "ruby")}
@@ -189,7 +189,7 @@ class _Flattener:
         if not code:
             return range(self._size, self._size)
         start = self._write(code) + len(code) - len(code.lstrip())
-        self._flat.parts.append(Part(start, block))
+        self._flat.parts.append(FlatBlock(start, block))
         return range(start, self._size)
 
     def _text(self, text: Text) -> range:
@@ -204,7 +204,7 @@ class _Flattener:
         else:
             return range(self._size, self._size)
         if stretch:
-            self._flat.parts.append(Part(stretch.start, text))
+            self._flat.parts.append(FlatBlock(stretch.start, text))
         return stretch
 
     def _words(self, text: str, *, is_code: bool) -> None:
@@ -264,7 +264,7 @@ class _Flattener:
         elif span.style in ("image", "embed"):
             alt = " ".join(characters.visible(span.label, is_code=False).split())
             self._flat.images.append(
-                Image(position, span.style, span.value, alt, span.link, self._column, self._alone_in, span.node)
+                FlatImage(position, span.style, span.value, alt, span.link, self._column, self._alone_in, span.node)
             )
 
 

@@ -14,7 +14,7 @@ from .causes import Kind, as_a_repair
 from .characters import BREAK
 from .classify.marks import STARTS
 from .flat import TYPED, Flat
-from .model import BREAKS, CODE_LAYOUT, CODE_TEXT, COLUMN, GAP_FACTS, HEADER, SPANS, Difference, Fact
+from .model import BREAKS, CODE_LAYOUT, CODE_TEXT, COLUMN, GAP_FACTS, HEADER, SPANS, Difference, MarkupChange
 from .places import Places, cell_name
 from .ranges import Match, at
 
@@ -282,7 +282,7 @@ def _with_dollars(flat: Flat, stretch: range) -> str:
     return "".join(characters)
 
 
-def _code_line(flat: Flat, position: int, fact: Fact) -> str:
+def _code_line(flat: Flat, position: int, fact: MarkupChange) -> str:
     """The line of code at a position, and the end of the one before if a line break is what differs."""
     anchor = position
     if fact.name == CODE_LAYOUT and (BREAK in fact.old_value) != (BREAK in fact.new_value):
@@ -308,7 +308,7 @@ def _about_cells(difference: Difference) -> str:
     return became(first, second)
 
 
-def _values(fact: Fact) -> str:
+def _values(fact: MarkupChange) -> str:
     if fact.name == "link" and not (fact.old_value and fact.new_value):
         return f" to {seen(fact.old_value or fact.new_value)}"
     if fact.name in ("link", "footnote mark"):

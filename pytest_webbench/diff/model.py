@@ -15,7 +15,7 @@ GAP_FACTS = (SPACING, BREAKS, CELLS, CODE_LAYOUT)
 HEADER, SPANS, COLUMN, SHAPE, EMPTY_LINE = TABLE_FACTS = "header", "spans", "column", "shape", "empty line"
 
 
-class Fact(NamedTuple):
+class MarkupChange(NamedTuple):
     """A property of text that both sides have, and its two values. That of a gap stands on the character after it."""
 
     name: str
@@ -24,8 +24,8 @@ class Fact(NamedTuple):
     old_value: Any
     new_value: Any
 
-    def swapped(self) -> "Fact":
-        return Fact(self.name, self.new, self.old, self.new_value, self.old_value)
+    def swapped(self) -> "MarkupChange":
+        return MarkupChange(self.name, self.new, self.old, self.new_value, self.old_value)
 
 
 class CellPlace(NamedTuple):
@@ -42,7 +42,7 @@ class Difference(Struct, kw_only=True, eq=False):
     new: range
     words: int = 0
     holes: list[Match] = []  # old text that the new side lacks, beside new text that the old side lacks
-    facts: list[Fact] = []
+    facts: list[MarkupChange] = []
     moved: Sequence[range] = ()  # old text that the new side has elsewhere
     images: tuple[int | None, int | None] | None = None  # the index of the image on each side
     values: tuple[str, str] | None = None  # to quote, where the text at its place would not tell

@@ -24,7 +24,7 @@ from .process import Process
 from .programs import KINDS, locate, words_of
 from .saved_outputs import Recorded, from_column
 
-Extractors = Mapping[str, Adapter | Function | str]
+NamedExtractors = Mapping[str, Adapter | Function | str]
 
 _COMPARED_BYTES = 32  # of a binary source, with the start of its output
 _UNSTABLE_BYTES = b"\r\n" + bytes(range(0x80, 0x100))  # decoding may change or drop them
@@ -47,7 +47,7 @@ class Extractor:
         self,
         spec: Spec,
         base: Path,
-        known: Extractors,
+        known: NamedExtractors,
         *,
         isolate: bool,
         debug: bool = False,
@@ -92,7 +92,7 @@ class Extractor:
     def needs_fixtures(self) -> bool:
         return self._kind == "fixture"
 
-    def _check_installed(self, known: Extractors) -> None:
+    def _check_installed(self, known: NamedExtractors) -> None:
         """Refuse a spec whose program or module is not there, without importing anything."""
         text = self.spec.spec
         if self._kind in KINDS:

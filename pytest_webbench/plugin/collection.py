@@ -14,14 +14,14 @@ from ..errors import WebbenchError, place
 from ..inputs.files import relative_path, set_aside
 from ..inputs.masking import mask
 from ..inputs.quoting import count, printable
-from ..run.case_run import Mode, Trial
+from ..run.case_run import CaseRun, Mode
 from ..run.checklist import EXTRACT, Checklist
-from ..settings.effective import Effective, Tree, reason_for
+from ..settings.effective import EffectiveSettings, SettingsTree, reason_for
 from ..settings.layers import FILE_NAME
-from .discovery import Catalog
-from .extractors import Against, Workshop
-from .items import NOTICES, Branch, CaseFile, CheckFailed, CheckItem, Nodes, SharedTrial, node_name
-from .library import Library
+from .discovery import CaseFiles
+from .extractors import Against, Extractors
+from .items import NOTICES, Branch, CaseFile, CheckFailed, CheckItem, Nodes, SharedCaseRun, node_name
+from .library import SnapshotIndex
 from .planning import Planner
 
 _MARKS_THAT_ACT = re.compile(
@@ -34,7 +34,7 @@ class _Entry(NamedTuple):
 
     file: CaseFile
     reader: Reader
-    settings: Effective
+    settings: EffectiveSettings
     case: Case
     nodeid: str
 
@@ -46,18 +46,18 @@ class Collecting:
         self,
         config: pytest.Config,
         mode: Mode,
-        tree: Tree,
-        catalog: Catalog,
-        library: Library,
+        tree: SettingsTree,
+        catalog: CaseFiles,
+        library: SnapshotIndex,
         planner: Planner,
-        workshop: Workshop,
+        workshop: Extractors,
         against: Against,
         run_item: Callable[[CheckItem], None],
     ) -> None:
         self._config, self._mode, self._tree, self._run_item = config, mode, tree, run_item
         self._catalog, self._library, self._planner, self._workshop = catalog, library, planner, workshop
         self._against = against
-        self._trials: dict[tuple[str, str], SharedTrial] = {}
+        self._case_runs: dict[tuple[str, str], SharedCaseRun] = {}
         self._marks: dict[str, pytest.MarkDecorator] = {}
 
     @property
@@ -120,8 +120,8 @@ class Collecting:
         settings = self._tree.at(file.path.parent)
         extractors = list(self._workshop.extractors_for(settings).values())
         for name in settings.extractors:
-            if predecessor := self._against.predecessor(settings, name):
-                extractors.append(predecessor.extractor)
+            if baseline_extractor := self._against.baseline_extractor(settings, name):
+                extractors.append(baseline_extractor.extractor)
         self._planner.use(settings, extractors)
         for case in self._catalog.cases_in(file.path, reader):
             nodeid = file.nodeid if reader.single else f"{file.nodeid}::{node_name(case.name)}"
@@ -156,21 +156,32 @@ class Collecting:
         return self._marks[name]
 
     def _items(self, entry: _Entry, extractor: str, parent: pytest.Collector) -> Iterator[pytest.Item]:
-        shared = self._trial(entry, extractor)
-        for name, checks in shared.trial.checklist.items(entry.settings).items():
+        shared = self._case_run(entry, extractor)
+        for name, checks in shared.case_run.checklist.items(entry.settings).items():
             yield entry.file.item(parent, node_name(name), self._run_item, shared, checks)
 
-    def _trial(self, entry: _Entry, name: str) -> SharedTrial:
+    def _case_run(self, entry: _Entry, name: str) -> SharedCaseRun:
         """A file may be collected twice, as when two of its items are named on the command line."""
         file, reader, settings, case, nodeid = entry
-        if (nodeid, name) not in self._trials:
+        if (nodeid, name) not in self._case_runs:
             extractor = self._workshop.extractors_for(settings)[name]
             checklist = Checklist.of(case, settings, perturb=bool(self._mode.perturb))
-            berth = self._library.berth(file.path, reader, case)
-            predecessor = self._against.predecessor(settings, name)
-            trial = Trial(case, file.path, nodeid, name, extractor, settings, checklist, berth, self._mode, predecessor)
-            self._trials[nodeid, name] = SharedTrial(trial, self._planner.scope_of(settings))
-        return self._trials[nodeid, name]
+            snapshot_location = self._library.snapshot_location(file.path, reader, case)
+            baseline_extractor = self._against.baseline_extractor(settings, name)
+            case_run = CaseRun(
+                case,
+                file.path,
+                nodeid,
+                name,
+                extractor,
+                settings,
+                checklist,
+                snapshot_location,
+                self._mode,
+                baseline_extractor,
+            )
+            self._case_runs[nodeid, name] = SharedCaseRun(case_run, self._planner.scope_of(settings))
+        return self._case_runs[nodeid, name]
 
     def _unused_snapshots(self, paths: list[Path], whose: str, file: CaseFile) -> Nodes:
         def settle(item: CheckItem) -> None:

@@ -18,10 +18,10 @@ from ..extractors import recordings
 from ..inputs.files import distinct_file_names
 from ..inputs.git_leftovers import refuse_pointer
 from ..rules import check_keys, check_types
-from ..run.registry import Toolbox
-from ..settings.effective import Effective, Tree
+from ..run.registry import Registry
+from ..settings.effective import EffectiveSettings, SettingsTree
 from ..settings.expressions import parse_threshold
-from ..snapshots.folders import FIXTURE_STEM, FOLDER, Shelf, relocated
+from ..snapshots.folders import FIXTURE_STEM, FOLDER, SnapshotFolder, relocated
 
 # pytest's default `norecursedirs`, but for hidden folders. A user who has never heard of it may name a topic so.
 _SKIPPED_BY_DEFAULT = ("build", "dist", "venv", "node_modules", "*.egg", "CVS", "_darcs", "{arch}")
@@ -46,8 +46,8 @@ def _is_under(path: Path, roots: list[Path]) -> bool:
     return any(map(path.is_relative_to, roots))
 
 
-class Territory:
-    def __init__(self, config: pytest.Config, tree: Tree) -> None:
+class SearchPaths:
+    def __init__(self, config: pytest.Config, tree: SettingsTree) -> None:
         self._config, self._tree = config, tree
         self._asked = set(self.roots)  # by the user, for tests of any kind
         self._entered: set[Path] = set()  # by us, for cases alone
@@ -70,7 +70,7 @@ class Territory:
     def _path_of(self, argument: str) -> Path:
         return Path(os.path.normpath(self._config.invocation_params.dir / argument.partition("::")[0]))
 
-    def extend(self, settings: Effective) -> None:
+    def extend(self, settings: EffectiveSettings) -> None:
         """Have a bare `pytest` look in `paths` and in the templates' folders too; in a flag's, wherever it is started."""
         config = self._config
         if self.arguments:
@@ -94,7 +94,7 @@ class Territory:
             return self.is_named(path)
         return path == self._config.rootpath or _is_under(path, self.roots)
 
-    def may_hold_cases(self, path: Path, settings: Effective) -> bool:
+    def may_hold_cases(self, path: Path, settings: EffectiveSettings) -> bool:
         if not settings.extractors:
             return False
         return not settings.paths or self.is_named(path) or _is_under(path, settings.paths + settings.template_folders)
@@ -163,21 +163,26 @@ def _refusing(cause: str) -> Reader:
     return Reader(bool, read)
 
 
-def _had_cases(path: Path, settings: Effective) -> bool:
+def _had_cases(path: Path, settings: EffectiveSettings) -> bool:
     return relocated(path.parent / FOLDER / path.stem, settings.snapshot_dir).is_dir()
 
 
-class Catalog:
+class CaseFiles:
     """`shelf_at` gives the snapshots that the run is judged against in a folder."""
 
     def __init__(
         self,
-        territory: Territory,
-        tree: Tree,
-        toolbox: Callable[[], Toolbox],
-        shelf_at: Callable[[Path], Shelf],
+        search_paths: SearchPaths,
+        tree: SettingsTree,
+        registry: Callable[[], Registry],
+        snapshot_folder_at: Callable[[Path], SnapshotFolder],
     ) -> None:
-        self._territory, self._tree, self._toolbox, self._shelf_at = territory, tree, toolbox, shelf_at
+        self._search_paths, self._tree, self._registry, self._snapshot_folder_at = (
+            search_paths,
+            tree,
+            registry,
+            snapshot_folder_at,
+        )
         self._readers: dict[Path, Reader | None] = {}
         self._owners: dict[tuple[Path, str], Path] = {}
         self._stems: dict[Path, dict[str, str]] = {}
@@ -198,34 +203,34 @@ class Catalog:
         except WebbenchError:
             return True
 
-    def _claim(self, path: Path, settings: Effective) -> Reader | None:
+    def _claim(self, path: Path, settings: EffectiveSettings) -> Reader | None:
         if path.suffix in (".py", ".pyc") or path.name.endswith(recordings.SUFFIX) or recordings.is_output(path):
             return None
         if FOLDER in path.parts or settings.snapshot_dir in path.parents:
             return None
-        if not self._territory.may_hold_cases(path, settings):
+        if not self._search_paths.may_hold_cases(path, settings):
             return None
         for template in settings.templates:
             if (reader := templates.reader(template, settings.origin("cases").folder)).claims(path):
                 return reader
-        is_named, is_in_paths = self._territory.is_named(path), any(map(path.is_relative_to, settings.paths))
+        is_named, is_in_paths = self._search_paths.is_named(path), any(map(path.is_relative_to, settings.paths))
         if settings.paths and not (is_named or is_in_paths):
             return None
         if folders.is_source(path):
             is_case = is_named or is_in_paths or folders.is_fixture(path.parent) or self._has_snapshot(path, settings)
             return folders.READER if is_case else None
-        if path.name.lower().startswith(("expected.", "snapshot.")) and path not in self._territory.arguments:
+        if path.name.lower().startswith(("expected.", "snapshot.")) and path not in self._search_paths.arguments:
             is_among_cases = is_in_paths and not settings.templates
             return folders.READER if folders.has_lost_its_source(path, is_among_cases=is_among_cases) else None
         return self._dataset_reader(path, settings)
 
-    def _has_snapshot(self, source: Path, settings: Effective) -> bool:
+    def _has_snapshot(self, source: Path, settings: EffectiveSettings) -> bool:
         """One under `snapshot_dir` makes a folder a case, and so does one that only the commit to compare with has."""
         folder = relocated(source.parent, settings.snapshot_dir)
-        return any(folder.glob("snapshot.*")) or bool(self._shelf_at(folder).extractors_of(FIXTURE_STEM))
+        return any(folder.glob("snapshot.*")) or bool(self._snapshot_folder_at(folder).extractors_of(FIXTURE_STEM))
 
-    def _dataset_reader(self, path: Path, settings: Effective) -> Reader | None:
-        readers = self._toolbox().readers
+    def _dataset_reader(self, path: Path, settings: EffectiveSettings) -> Reader | None:
+        readers = self._registry().readers
         for reader in readers.values():
             if reader.claims(path):
                 return reader
@@ -233,7 +238,7 @@ class Catalog:
             return None
         if self.is_meant_as_data(path, settings) or folders.has_fixtures(path.parent):
             refuse_pointer(path)  # it may stand for a dataset
-        is_a_dataset = path in self._territory.arguments or path in settings.paths or _had_cases(path, settings)
+        is_a_dataset = path in self._search_paths.arguments or path in settings.paths or _had_cases(path, settings)
         is_among_cases = path.suffix.lower() == ".jsonl" and any(map(path.is_relative_to, settings.paths))
         if not path.stat().st_size and (is_a_dataset or is_among_cases):
             return _refusing("the dataset is empty")
@@ -241,32 +246,32 @@ class Catalog:
             return None
         return _refusing(f"is not a dataset of a known shape ({', '.join(readers)})")
 
-    def is_meant_as_data(self, path: Path, settings: Effective) -> bool:
+    def is_meant_as_data(self, path: Path, settings: EffectiveSettings) -> bool:
         """Whether a data file that cannot be read may well be a dataset, and not some other tool's JSON."""
         if _DATASET_NAME.fullmatch(path.name) or _had_cases(path, settings):
             return True
-        return self._territory.is_named(path) or any(map(path.is_relative_to, settings.paths))
+        return self._search_paths.is_named(path) or any(map(path.is_relative_to, settings.paths))
 
-    def may_claim(self, name: str, settings: Effective) -> bool:
+    def may_claim(self, name: str, settings: EffectiveSettings) -> bool:
         """A quick first look, by a file's name alone."""
-        if settings.templates or self._toolbox().has_own_readers:
+        if settings.templates or self._registry().has_own_readers:
             return True
         return name.lower().endswith(DATA_SUFFIXES) or name.lower().startswith(folders.FILE_NAMES)
 
     def cases_in(self, path: Path, reader: Reader) -> list[Case]:
         """The cases that run under this file."""
         self._read.add(path)
-        cases, toolbox, arguments = read_cases(reader, path), self._toolbox(), self._territory.arguments
+        cases, registry, arguments = read_cases(reader, path), self._registry(), self._search_paths.arguments
         self._stems[path] = distinct_file_names([case.name for case in cases])
         own = [case for case in cases if self._owner(case, path) == path]
-        is_alone = arguments.get(path) and not self._territory.is_named(path.parent)
+        is_alone = arguments.get(path) and not self._search_paths.is_named(path.parent)
         for case in own:
             if case.home and is_alone:  # the user named this category, not its neighbours
                 case.rules = [rule for rule in case.rules if arguments.get(rule.path or path)]
-            check_types(case.rules, toolbox.rules)
-            check_keys(case.rules, toolbox.rules)
+            check_types(case.rules, registry.rules)
+            check_keys(case.rules, registry.rules)
             metrics = [parse_threshold(threshold).metric for threshold in case.thresholds]
-            if fault := toolbox.unknown_metric(metrics, per_case=True):
+            if fault := registry.unknown_metric(metrics, per_case=True):
                 raise InputError(case.path or path, fault, case.line)
         return own
 
@@ -280,7 +285,7 @@ class Catalog:
         """The snapshot stem of each case that a file mentions, whether or not this run collects it."""
         if path not in self._stems:
             self._stems[path] = {}
-            for reader in self._toolbox().readers.values():
+            for reader in self._registry().readers.values():
                 if not reader.single and reader.claims(path):
                     self._stems[path] = distinct_file_names([case.name for case in read_cases(reader, path)])
                     break
@@ -292,7 +297,7 @@ class Catalog:
     def unread(self, roots: Iterable[Path]) -> Iterator[Path]:
         """The files with cases that this run did not collect."""
         for root in roots:
-            for path in self._territory.walk(root):
+            for path in self._search_paths.walk(root):
                 with suppress(WebbenchError):
                     if path not in self._read and path.is_file() and self.reader_for(path):
                         yield path

@@ -15,13 +15,13 @@ from ..extractors.process import Process
 from ..inputs.git import Revision
 from ..inputs.masking import learn, mask
 from ..inputs.quoting import printable
-from ..run.registry import Toolbox
-from ..settings.effective import Effective
-from ..settings.layers import Origin
+from ..run.registry import Registry
+from ..settings.effective import EffectiveSettings
+from ..settings.layers import SettingOrigin
 from ..settings.schema import DEFAULT, Spec
 from ..settings.specs import with_options
-from ..snapshots.baseline import Predecessor
-from ..snapshots.folders import PastShelf, Shelf
+from ..snapshots.baseline import BaselineExtractor
+from ..snapshots.folders import GitSnapshotFolder, SnapshotFolder
 from ..sources.conversion import Converter
 
 _TOOLS = ("extractors", "metrics", "rules", "readers")
@@ -29,14 +29,14 @@ _GIT, _RECORDED = "git:", "recorded:"
 _NAME = "against"  # by which `--webbench-option against.KEY=VALUE` addresses its extractor
 
 
-class Workshop:
+class Extractors:
     """`spares` are worker processes that were started ahead of need."""
 
     def __init__(self, config: pytest.Config, spares: list[Process]) -> None:
         self._config, self._spares = config, spares
-        self._toolbox: Toolbox | None = None
+        self._registry: Registry | None = None
         self._extractors: dict[bytes, Extractor] = {}  # by all that decides how they run
-        self._by_settings: dict[Effective, dict[str, Extractor]] = {}
+        self._by_settings: dict[EffectiveSettings, dict[str, Extractor]] = {}
         self._converter = Converter()
         config.add_cleanup(self._close)
 
@@ -54,21 +54,21 @@ class Workshop:
 
     def pytest_plugin_registered(self, plugin: object) -> None:
         if any(hasattr(plugin, f"pytest_webbench_{kind}") for kind in _TOOLS):
-            self._toolbox = None
+            self._registry = None
 
-    def toolbox(self) -> Toolbox:
-        if self._toolbox is None:
-            toolbox = Toolbox(converter=self._converter)
+    def registry(self) -> Registry:
+        if self._registry is None:
+            registry = Registry(converter=self._converter)
             for kind in _TOOLS:
                 for offered in reversed(getattr(self._config.hook, f"pytest_webbench_{kind}")()):
-                    toolbox.add(kind, offered)
-            self._toolbox = toolbox
-        return self._toolbox
+                    registry.add(kind, offered)
+            self._registry = registry
+        return self._registry
 
-    def extractors_for(self, settings: Effective) -> dict[str, Extractor]:
+    def extractors_for(self, settings: EffectiveSettings) -> dict[str, Extractor]:
         """By name. Settings that name something unknown are refused here."""
         if settings not in self._by_settings:
-            self.toolbox().validate(settings)
+            self.registry().validate(settings)
             settings.check_paths()
             if self._config.option.webbench_perturb:
                 from ..probes.perturbations import validate
@@ -77,19 +77,21 @@ class Workshop:
             self._by_settings[settings] = {name: self._under_test(settings, name) for name in settings.extractors}
         return self._by_settings[settings]
 
-    def _under_test(self, settings: Effective, name: str) -> Extractor:
+    def _under_test(self, settings: EffectiveSettings, name: str) -> Extractor:
         spec, origin = settings.extractors[name]
         try:
             return self.extractor(spec, origin, settings, debug=bool(self._config.getoption("usepdb", False)))
         except WebbenchError as error:
             raise origin.error(str(error), "extractor") from None
 
-    def extractor(self, spec: Spec, origin: Origin, settings: Effective, *, debug: bool = False) -> Extractor:
+    def extractor(
+        self, spec: Spec, origin: SettingOrigin, settings: EffectiveSettings, *, debug: bool = False
+    ) -> Extractor:
         """The run's one extractor for this spec."""
         key = msgspec.json.encode([spec, str(origin.folder), settings.isolate, settings.jobs, debug])
         if key not in self._extractors:
             isolate = settings.isolate and not debug
-            known = self.toolbox().extractors
+            known = self.registry().extractors
             self._extractors[key] = Extractor(
                 spec, origin.folder, known, isolate=isolate, debug=debug, jobs=settings.jobs, start=self._start
             )
@@ -104,15 +106,15 @@ class Workshop:
 class Against:
     """`label` is how reports name it, and None without the flag. `other_options` are for the extractors under test."""
 
-    def __init__(self, config: pytest.Config, workshop: Workshop) -> None:
-        self._workshop, self._here = workshop, Origin(config.invocation_params.dir)
+    def __init__(self, config: pytest.Config, workshop: Extractors) -> None:
+        self._workshop, self._here = workshop, SettingOrigin(config.invocation_params.dir)
         self._given: str | None = config.option.webbench_against
         self._options: list[str] = []
         self.other_options: list[str] = config.option.webbench_option or []
         self.label: str | None = None
         self.revision: Revision | None = None
-        self.predecessor = cache(self._predecessor)
-        self._one_for = cache(Predecessor)
+        self.baseline_extractor = cache(self._baseline_extractor)
+        self._one_for = cache(BaselineExtractor)
         if self._given is None:
             return
         learn([self._given, *self.other_options])
@@ -146,12 +148,12 @@ class Against:
             given += f" ({options})"
         return printable(mask(given))
 
-    def shelf(self, folder: Path) -> Shelf:
+    def snapshot_folder(self, folder: Path) -> SnapshotFolder:
         if self.revision:
-            return PastShelf(self.revision, folder)
-        return Shelf(folder)
+            return GitSnapshotFolder(self.revision, folder)
+        return SnapshotFolder(folder)
 
-    def _predecessor(self, settings: Effective, extractor_name: str) -> Predecessor | None:
+    def _baseline_extractor(self, settings: EffectiveSettings, extractor_name: str) -> BaselineExtractor | None:
         """The extractor that this one is judged against, if it is one."""
         if not self._given or self.revision:
             return None
@@ -165,7 +167,7 @@ class Against:
         return self._one_for(extractor)
 
 
-def _own_recordings(spec: Spec, origin: Origin, extractor_name: str) -> Spec:
+def _own_recordings(spec: Spec, origin: SettingOrigin, extractor_name: str) -> Spec:
     """`--webbench-record` gives each named extractor a folder of its own."""
     if extractor_name == DEFAULT or not spec.spec.startswith(_RECORDED):
         return spec

@@ -13,7 +13,7 @@ from ..errors import WebbenchError
 from ..inputs.files import digest
 from ..inputs.quoting import listing
 from ..rules import UNSUPPORTED
-from ..run.case_run import Trial
+from ..run.case_run import CaseRun
 from ..run.checklist import EXTRACT, SNAPSHOT, THRESHOLD
 from ..run.results import FAILING, Check, Status
 from . import _compat
@@ -47,10 +47,10 @@ class CheckFailed(Exception):
 
 
 @dataclass(slots=True, eq=False)
-class SharedTrial:
+class SharedCaseRun:
     """It is run for the first of its items, and the rest read its checks."""
 
-    trial: Trial
+    case_run: CaseRun
     scope: str  # of the gates that count it
     selected: set[str] = field(default_factory=set)  # the checks of the items that will run
     checks: dict[str, Check] | None = None
@@ -61,7 +61,7 @@ class SharedTrial:
         """Return the outcome of the item that stands for these checks, with its message."""
         assert self.checks
         checks = list(map(self.checks.__getitem__, names))
-        if self.trial.settings.score_only and any(check.outcome != "skipped" for check in checks):
+        if self.case_run.settings.score_only and any(check.outcome != "skipped" for check in checks):
             checks = list(filter(self._counts_when_scoring, checks))
         failing_outcomes = (*FAILING, "xfailed") if config.getoption("runxfail", False) else FAILING
         if failing := [check for check in checks if check.outcome in failing_outcomes]:
@@ -101,7 +101,7 @@ class CheckItem(_compat.LazyFunction):
         self,
         *,
         action: "Callable[[CheckItem], None]",
-        shared: SharedTrial | None = None,
+        shared: SharedCaseRun | None = None,
         checks: Sequence[str] = (),
         **details: Any,
     ) -> None:
@@ -158,7 +158,7 @@ class CaseFile(pytest.Module):
         parent: pytest.Collector,
         name: str,
         action: Callable[[CheckItem], None],
-        shared: SharedTrial | None = None,
+        shared: SharedCaseRun | None = None,
         checks: Sequence[str] = (),
     ) -> CheckItem:
         """Every item of a file sees the same fixtures, and working them out is half the cost of making one."""

@@ -9,11 +9,11 @@ import pytest
 
 from ..cases import folders, templates
 from ..errors import WebbenchError, place
-from ..settings.effective import Effective, Tree
+from ..settings.effective import EffectiveSettings, SettingsTree
 from ..settings.layers import FILE_NAME
 from ..snapshots.files import ALL_SUFFIXES
 from ..snapshots.folders import FOLDER
-from .discovery import DATA_SUFFIXES, Catalog, Territory
+from .discovery import DATA_SUFFIXES, CaseFiles, SearchPaths
 
 _WHAT_A_CASE_IS = "a case is a folder with source.* and expected.*, or a row of a dataset"
 _NEED_CASES = ("gates", "thresholds", "strict", "score_only", "audit", "perturb", "against")
@@ -24,10 +24,12 @@ def is_broken_link(path: Path) -> bool:
 
 
 class Absences:
-    def __init__(self, config: pytest.Config, territory: Territory, tree: Tree, catalog: Catalog) -> None:
-        self._config, self._territory, self._tree, self._catalog = config, territory, tree, catalog
+    def __init__(
+        self, config: pytest.Config, search_paths: SearchPaths, tree: SettingsTree, catalog: CaseFiles
+    ) -> None:
+        self._config, self._search_paths, self._tree, self._catalog = config, search_paths, tree, catalog
 
-    def unread(self, folder: Path, settings: Effective) -> Iterator[Path]:
+    def unread(self, folder: Path, settings: EffectiveSettings) -> Iterator[Path]:
         """The files with cases that the settings of this folder reach, but that this run did not collect."""
         config, tested = self._config, []
         if folder == config.rootpath:
@@ -45,9 +47,9 @@ class Absences:
 
     def _may_be_cases(self, link: Path) -> bool:
         settings, folder = self._tree.at(link.parent), link.parent
-        if link.name.startswith(".") or not self._territory.is_walked(link):
+        if link.name.startswith(".") or not self._search_paths.is_walked(link):
             return False
-        if not self._territory.may_hold_cases(link, settings):
+        if not self._search_paths.may_hold_cases(link, settings):
             return False
         if any(map(link.is_relative_to, settings.paths)) or link.name.lower().startswith(folders.FILE_NAMES):
             return True
@@ -68,10 +70,10 @@ class Absences:
             return
         for template in settings.templates:
             root, claims = origin.path(template.folders[0]), templates.reader(template, folder).claims
-            if self._territory.is_walked(root) and not any(map(claims, self._territory.walk(root))):
+            if self._search_paths.is_walked(root) and not any(map(claims, self._search_paths.walk(root))):
                 yield str(origin.error(f"no case was found for the template {template.source!r}", "cases"))
-            if template.expectations and self._territory.is_walked(root):
-                files = self._territory.walk(origin.path(template.folders[-1]))
+            if template.expectations and self._search_paths.is_walked(root):
+                files = self._search_paths.walk(origin.path(template.folders[-1]))
                 if not any(templates.fits(file, template.expectations, folder) for file in files):
                     yield str(origin.error(f"no file was found for the template {template.expectations!r}", "cases"))
 
@@ -79,11 +81,11 @@ class Absences:
         """Each is known to match a file. Paths on the command line may choose among them, but not leave out all."""
         settings = self._tree.top
         for template, folder in zip(settings.templates, settings.template_folders, strict=True):
-            if self._catalog.has_read(None if self._territory.arguments else folder):
+            if self._catalog.has_read(None if self._search_paths.arguments else folder):
                 continue
             if not self._tree.at(folder).extractors:
                 cause = "no extractor is set there; add --webbench-extractor"
-            elif self._territory.arguments:
+            elif self._search_paths.arguments:
                 cause = "the paths on the command line have none of its files"
             else:
                 cause = "its folder is ignored, or is a tool's own"
@@ -92,7 +94,7 @@ class Absences:
     def lack_of_cases(self, settings_folders: list[Path]) -> Iterator[str]:
         """Running the user's other tests alone is fine; looking for cases and finding none is not."""
         flags, catalog = self._config.option, self._catalog
-        if getattr(flags, "lf", False) and (catalog.has_read(None) or any(catalog.unread(self._territory.roots))):
+        if getattr(flags, "lf", False) and (catalog.has_read(None) or any(catalog.unread(self._search_paths.roots))):
             return
         if flags.webbench_cases:
             yield from self._unreached_flag_templates()
@@ -106,7 +108,7 @@ class Absences:
             roots = [folder]
             if settings.paths and settings.origin("paths").folder == folder:
                 roots = settings.paths
-            is_sought = sets_up and settings.extractors and all(map(self._territory.is_walked, roots))
+            is_sought = sets_up and settings.extractors and all(map(self._search_paths.is_walked, roots))
             has_cases = any(map(catalog.has_read, [*roots, *settings.template_folders]))
             if is_sought and not has_cases and not any(self.unread(folder, settings)):
                 yield f"no case was found in {', '.join(map(place, roots))}: {_WHAT_A_CASE_IS}"
@@ -114,22 +116,24 @@ class Absences:
             yield "no case was found; is an extractor set, by --webbench-extractor or in the settings?"
 
 
-class Scout:
-    def __init__(self, config: pytest.Config, territory: Territory, tree: Tree, catalog: Catalog) -> None:
-        self._config, self._territory, self._tree, self._catalog = config, territory, tree, catalog
+class NorecurseOverride:
+    def __init__(
+        self, config: pytest.Config, search_paths: SearchPaths, tree: SettingsTree, catalog: CaseFiles
+    ) -> None:
+        self._config, self._search_paths, self._tree, self._catalog = config, search_paths, tree, catalog
 
     @pytest.hookimpl(wrapper=True)
     def pytest_ignore_collect(self, collection_path: Path) -> Generator[None, bool | None, bool | None]:
         is_ignored = yield
         if not is_ignored:
-            if self._territory.is_only_ours(collection_path) and not self._matters(collection_path):
+            if self._search_paths.is_only_ours(collection_path) and not self._matters(collection_path):
                 return True
             return is_ignored
-        if not self._territory.is_skipped_by_pytest(collection_path) or not self._matters(collection_path):
+        if not self._search_paths.is_skipped_by_pytest(collection_path) or not self._matters(collection_path):
             return True
         if self._is_ignored_on_purpose(collection_path):
             return True
-        self._territory.enter(collection_path)
+        self._search_paths.enter(collection_path)
         return False
 
     def _is_ignored_on_purpose(self, folder: Path) -> bool:
@@ -144,11 +148,11 @@ class Scout:
 
     def _matters(self, path: Path) -> bool:
         """Whether a file or a folder holds cases, or what is left of them."""
-        if path.is_dir() and not self._territory.is_searched(path):
+        if path.is_dir() and not self._search_paths.is_searched(path):
             return False
         if path.name == FOLDER or not path.exists():
             return True
-        for file in self._territory.walk(path, self._name_filter(path)):
+        for file in self._search_paths.walk(path, self._name_filter(path)):
             is_a_trace = file.name == FILE_NAME or FOLDER in file.parts or is_broken_link(file)
             if file.suffix != ".py" and (is_a_trace or self._catalog.is_claimed(file)):
                 return True

@@ -19,9 +19,9 @@ from ..inputs.git import current_commit
 from ..inputs.masking import mask
 from ..inputs.quoting import count, printable
 from ..reports.summary import Plan, Scope
-from ..settings.effective import Effective, Tree
+from ..settings.effective import EffectiveSettings, SettingsTree
 from ..settings.schema import Marked
-from .discovery import Catalog, Territory
+from .discovery import CaseFiles, SearchPaths
 from .extractors import Against
 from .missing_cases import Absences
 
@@ -58,28 +58,28 @@ def _version_of(package: str) -> dict[str, str]:
 
 class Planner:
     def __init__(
-        self, config: pytest.Config, territory: Territory, tree: Tree, catalog: Catalog, against: Against
+        self, config: pytest.Config, search_paths: SearchPaths, tree: SettingsTree, catalog: CaseFiles, against: Against
     ) -> None:
-        self._config, self._territory, self._tree, self._catalog = config, territory, tree, catalog
-        self._absences = Absences(config, territory, tree, catalog)
+        self._config, self._search_paths, self._tree, self._catalog = config, search_paths, tree, catalog
+        self._absences = Absences(config, search_paths, tree, catalog)
         shard = config.option.webbench_shard
         self.plan = Plan(shard=(shard[0], shard[1]) if shard else None, against=against.label)
         if against.revision:
             self.plan.against_commit = against.revision.commit
-        self._in_use: list[Effective] = []
-        self._enrolled: dict[Key, Effective] = {}
+        self._in_use: list[EffectiveSettings] = []
+        self._enrolled: dict[Key, EffectiveSettings] = {}
         self._matched: set[tuple[Path, str, Marked]] = set()  # each with the folder and the key of its setting
         self._all_ids: set[str] = set()
         self.settings_folders: set[Path] = set()  # each has a settings file that pytest walked past
         self.folders: set[Path] = set()  # all that pytest listed
 
-    def scope_of(self, settings: Effective) -> str:
+    def scope_of(self, settings: EffectiveSettings) -> str:
         origin = settings.origin("gates")
         if not origin.file:
             return ""
         return Path(relative_path(origin.file.path, self._config.rootpath)).as_posix()
 
-    def use(self, settings: Effective, extractors: Iterable[Extractor]) -> None:
+    def use(self, settings: EffectiveSettings, extractors: Iterable[Extractor]) -> None:
         """`extractors` are those that run under these settings, be it to be judged or to be judged against."""
         if settings in self._in_use:
             return
@@ -98,7 +98,7 @@ class Planner:
     def is_first_shard(self) -> bool:
         return not self.plan.shard or self.plan.shard[0] == 1
 
-    def enrol(self, case: Case, nodeid: str, settings: Effective) -> bool:
+    def enrol(self, case: Case, nodeid: str, settings: EffectiveSettings) -> bool:
         """Note that a case exists. False if it belongs to another shard."""
         for key, marks in (("xfail", settings.xfail), ("exclude", settings.exclude)):
             self._matched.update(
@@ -162,10 +162,10 @@ class Planner:
                         messages.append(printable(str(origin.error(f"{key} matches no case: none has {mark}", key))))
 
     def _passed_over(self) -> Iterator[str]:
-        for path in self._catalog.unread(self._territory.roots):
+        for path in self._catalog.unread(self._search_paths.roots):
             yield f"{place(path)} did not run"
 
-    def _not_collected(self, settings: Effective, key: str) -> Iterator[str]:
+    def _not_collected(self, settings: EffectiveSettings, key: str) -> Iterator[str]:
         origin = settings.origin(key)
         for path in self._absences.unread(origin.folder, settings):
             if self._tree.at(path.parent).origin(key) is origin:

@@ -20,9 +20,9 @@ from ..inputs.environment import pin_variables
 from ..inputs.masking import mask
 from ..inputs.quoting import printable
 from ..reports.summary import Plan
-from ..run.case_run import Trial
+from ..run.case_run import CaseRun
 from . import _compat
-from .items import CheckItem, SharedTrial
+from .items import CheckItem, SharedCaseRun
 
 _FLAGS = {"usepdb": "--pdb", "trace": "--trace", "forked": "--forked"}  # under which each test is to run alone
 _AHEAD_PER_JOB = 4  # so that one slow case does not leave the other jobs idle
@@ -31,22 +31,22 @@ _SWITCH_SECONDS = 0.0002  # a worker stands idle until its thread may run, and P
 _GRACE_SECONDS = 2  # past this, a call that nobody wants is killed, and its worker runs no exit handlers
 
 
-class Errand:
+class PrefetchedExtraction:
     """It starts when the executor has a thread free. `size` is that of the source which it holds until then.
 
     A dataset's reader need not be thread-safe, so all that is wanted of it is read at once, in the calling thread.
     """
 
-    def __init__(self, trial: Trial, executor: Executor) -> None:
-        self.trial = trial.prepared()
-        self.size = _read_now(self.trial)
-        if trial.predecessor and trial.predecessor.extractor.is_saved:
-            trial.run_predecessor(no_fixtures)
+    def __init__(self, case_run: CaseRun, executor: Executor) -> None:
+        self.case_run = case_run.prepared()
+        self.size = _read_now(self.case_run)
+        if case_run.baseline_extractor and case_run.baseline_extractor.extractor.is_saved:
+            case_run.run_baseline_extractor(no_fixtures)
         self._is_unwanted = Event()
         context = Context()
         context.run(pin_variables)
         context.run(cancel_on, self._is_unwanted)
-        self._future = executor.submit(context.run, _extract, self.trial)
+        self._future = executor.submit(context.run, _extract, self.case_run)
 
     def result(self) -> tuple[Attempt, list[str]]:
         """Wait for what `Trial.extract` gives."""
@@ -63,24 +63,24 @@ class Errand:
         self._is_unwanted.set()
 
 
-def _extract(trial: Trial) -> tuple[Attempt, list[str]]:
-    trial.run_predecessor(no_fixtures)  # first, since this run may record over what it reads
-    return trial.extract(no_fixtures)
+def _extract(case_run: CaseRun) -> tuple[Attempt, list[str]]:
+    case_run.run_baseline_extractor(no_fixtures)  # first, since this run may record over what it reads
+    return case_run.extract(no_fixtures)
 
 
-def _read_now(trial: Trial) -> int:
+def _read_now(case_run: CaseRun) -> int:
     """The number of bytes in its source."""
-    source = trial.case.source
-    if not source or trial.case.problem:
+    source = case_run.case.source
+    if not source or case_run.case.problem:
         return 0
-    if source.original and trial.mode.recorder:
+    if source.original and case_run.mode.recorder:
         source.original()
     return len(source.read())
 
 
-def obstacle(item: CheckItem, trial: Trial) -> str | None:
+def obstacle(item: CheckItem, case_run: CaseRun) -> str | None:
     """Why this item's trial must wait for its turn, in words for the user. None if it need not."""
-    return _in_the_run(item.config) or _in_the_extractors(trial) or _in_the_setup(item, trial)
+    return _in_the_run(item.config) or _in_the_extractors(case_run) or _in_the_setup(item, case_run)
 
 
 def _in_the_run(config: pytest.Config) -> str | None:
@@ -92,14 +92,14 @@ def _in_the_run(config: pytest.Config) -> str | None:
     return None
 
 
-def _in_the_extractors(trial: Trial) -> str | None:
-    extractor = trial.extractor
+def _in_the_extractors(case_run: CaseRun) -> str | None:
+    extractor = case_run.extractor
     if extractor.is_saved:
         return f"the outputs of {extractor.spec.spec} are only read"
     if not extractor.is_isolated:
         return f"{extractor.spec.spec} runs in pytest's own process; name it as module:function, with `isolate` on"
-    if trial.predecessor:
-        earlier = trial.predecessor.extractor
+    if case_run.baseline_extractor:
+        earlier = case_run.baseline_extractor.extractor
         if not earlier.is_isolated and not earlier.is_saved:
             return f"{earlier.spec.spec}, which they are judged against, runs in pytest's own process"
     return None
@@ -109,9 +109,9 @@ def is_for_one_test(fixture: Any) -> bool:
     return fixture.scope in ("function", "class")  # our items are in no class
 
 
-def _in_the_setup(item: CheckItem, trial: Trial) -> str | None:
+def _in_the_setup(item: CheckItem, case_run: CaseRun) -> str | None:
     """What runs before each test may set a variable, start a server or skip the test."""
-    is_alone_in_its_file = "::" not in trial.nodeid and len(trial.settings.extractors) == 1
+    is_alone_in_its_file = "::" not in case_run.nodeid and len(case_run.settings.extractors) == 1
     for fixture in _compat.fixtures_used_by(item):
         if is_for_one_test(fixture) or (fixture.scope == "module" and is_alone_in_its_file):
             return f"the autouse fixture {fixture.argname!r} is set up anew for each; give it the scope 'session'"
@@ -130,7 +130,7 @@ def have_same_setup(item: CheckItem, other: CheckItem) -> bool:
     return not lasts_for_one_file or item.getparent(pytest.Module) is other.getparent(pytest.Module)
 
 
-class LookAhead:
+class Prefetcher:
     """It works through a stretch of items that follow each other with the same fixtures and the same `jobs`.
 
     Errands start only while one of those items runs, and the last has ended before the fixtures are torn down.
@@ -142,7 +142,7 @@ class LookAhead:
         self._executor: ThreadPoolExecutor | None = None  # during a stretch
         self._jobs = 1  # of that stretch
         self._usual_switch = sys.getswitchinterval()
-        self._errands: dict[SharedTrial, Errand] = {}
+        self._errands: dict[SharedCaseRun, PrefetchedExtraction] = {}
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         """Say where `jobs` asks for what cannot be had."""
@@ -152,24 +152,24 @@ class LookAhead:
             if not isinstance(item, CheckItem) or not item.shared or item.shared in seen:
                 continue
             seen.add(item.shared)
-            trial = item.shared.trial
-            if trial.settings.jobs > 1 and (reason := obstacle(item, trial)):
+            case_run = item.shared.case_run
+            if case_run.settings.jobs > 1 and (reason := obstacle(item, case_run)):
                 notice = printable(mask(f"Despite `jobs`, cases are extracted one at a time where {reason}."))
                 if notice not in self._plan.notices:
                     self._plan.notices.append(notice)
 
-    def first_attempt(self, item: CheckItem, shared: SharedTrial) -> tuple[Trial, tuple[Attempt, list[str]] | None]:
+    def first_attempt(self, item: CheckItem, shared: SharedCaseRun) -> tuple[CaseRun, tuple[Attempt, list[str]] | None]:
         """The prepared trial of the item that is running, and what its `extract` gave. None if it has to call that itself."""
-        trial = shared.trial
-        if not obstacle(item, trial):
-            self._send_errands(item, trial.settings.jobs)
-        if trial.predecessor:
-            trial.predecessor.keep_only({other.trial.nodeid for other in (shared, *self._errands)})
+        case_run = shared.case_run
+        if not obstacle(item, case_run):
+            self._send_errands(item, case_run.settings.jobs)
+        if case_run.baseline_extractor:
+            case_run.baseline_extractor.keep_only({other.case_run.nodeid for other in (shared, *self._errands)})
         errand = self._errands.get(shared)
         if not errand:
-            return trial.prepared(), None
+            return case_run.prepared(), None
         try:
-            return errand.trial, errand.result()
+            return errand.case_run, errand.result()
         except KeyboardInterrupt:  # before a thread that is freed can start another call
             self._cancel()
             raise
@@ -183,7 +183,7 @@ class LookAhead:
             self._jobs = jobs
             self._usual_switch = sys.getswitchinterval()
             sys.setswitchinterval(_SWITCH_SECONDS)
-        due = list(islice(self._trials_from(item), 1 + self._most_ahead()))
+        due = list(islice(self._case_runs_from(item), 1 + self._most_ahead()))
         for passed_over in self._errands.keys() - due:
             self._errands.pop(passed_over).cancel()
         for shared in due:
@@ -192,7 +192,7 @@ class LookAhead:
                 break
             if shared not in self._errands:
                 with suppress(Exception):  # a source that cannot be read fails in its own turn
-                    self._errands[shared] = Errand(shared.trial, self._executor)
+                    self._errands[shared] = PrefetchedExtraction(shared.case_run, self._executor)
 
     def _most_ahead(self) -> int:
         """Where any failure may end the run, no more is paid for than keeps the jobs busy."""
@@ -200,7 +200,7 @@ class LookAhead:
             return self._jobs
         return self._jobs * _AHEAD_PER_JOB
 
-    def _trials_from(self, running: CheckItem) -> Iterator[SharedTrial]:
+    def _case_runs_from(self, running: CheckItem) -> Iterator[SharedCaseRun]:
         """The trials that are sure to come in this stretch and may be extracted now, the running item's first."""
         last = None
         for item in chain([running], self._items_after(running)):
@@ -212,7 +212,7 @@ class LookAhead:
             shared = item.shared
             if not shared or shared.checks is not None:
                 continue
-            if shared in self._errands or not (_compat.will_not_run(item) or obstacle(item, shared.trial)):
+            if shared in self._errands or not (_compat.will_not_run(item) or obstacle(item, shared.case_run)):
                 last = shared
                 yield shared
 
@@ -232,7 +232,7 @@ class LookAhead:
         """Whether a later item belongs to the stretch. Any other test ends it, since that may change anything."""
         if not isinstance(item, CheckItem) or not isinstance(later, CheckItem):
             return False
-        if later.shared and later.shared.trial.settings.jobs != self._jobs:
+        if later.shared and later.shared.case_run.settings.jobs != self._jobs:
             return False
         return have_same_setup(item, later)
 
@@ -252,7 +252,7 @@ class LookAhead:
     def _wind_down(self) -> None:
         """End the stretch. Calls that are under way have been paid for, so they may finish if they will be recorded."""
         assert self._executor
-        is_recording = any(shared.trial.mode.recorder for shared in self._errands)
+        is_recording = any(shared.case_run.mode.recorder for shared in self._errands)
         self._executor.shutdown(wait=is_recording, cancel_futures=True)
         deadline = time.monotonic() + _GRACE_SECONDS
         for errand in self._errands.values():

@@ -14,17 +14,17 @@ from ..extractors.extractor import Extractor
 from ..inputs.masking import mask
 from ..inputs.quoting import printable
 from ..run.case_names import choose_case
-from ..run.case_run import Trial
+from ..run.case_run import CaseRun
 from ..run.reduce import Answer, Reduced, Reduction, Refused, read_job, write_answer
-from ..settings.effective import Tree
+from ..settings.effective import SettingsTree
 from ..settings.schema import Spec
-from .extractors import Workshop
+from .extractors import Extractors
 from .items import CheckItem
 from .running import fixtures_of
 
 
 class Reducing:
-    def __init__(self, config: pytest.Config, tree: Tree, workshop: Workshop) -> None:
+    def __init__(self, config: pytest.Config, tree: SettingsTree, workshop: Extractors) -> None:
         self._config, self._tree, self._workshop = config, tree, workshop
         self._here = config.invocation_params.dir
         self._exchange = Path(config.option.webbench_reduce)
@@ -55,7 +55,7 @@ class Reducing:
             self._refuse("\n".join([*self._collection_errors[:1], str(error)]), lacks_the_case=True)
             return
         assert item.shared
-        item.action = partial(self._reduce, item.shared.trial)
+        item.action = partial(self._reduce, item.shared.case_run)
         item.shared = None  # it is no longer a check, and has no result to report
         items.append(item)
 
@@ -64,9 +64,9 @@ class Reducing:
         names = {}
         for item in items:
             if isinstance(item, CheckItem) and item.shared:
-                trial = item.shared.trial
-                by_case.setdefault(trial.nodeid, {}).setdefault(trial.extractor_name, item)
-                names[trial.nodeid] = trial.case.name
+                case_run = item.shared.case_run
+                by_case.setdefault(case_run.nodeid, {}).setdefault(case_run.extractor_name, item)
+                names[case_run.nodeid] = case_run.case.name
         nodeid = choose_case(self._job.case, names, is_whole=self._job.is_whole_name)
         by_extractor = by_case[nodeid]
         if len(by_extractor) == 1:
@@ -77,41 +77,41 @@ class Reducing:
             raise WebbenchError(f"say which extractor with --extractor: {', '.join(by_extractor)}")
         return by_extractor[name]
 
-    def _reduce(self, trial: Trial, item: CheckItem) -> None:
+    def _reduce(self, case_run: CaseRun, item: CheckItem) -> None:
         try:
             reduction = Reduction(
-                self._job, trial, self._workshop.toolbox(), self._good(), fixtures_of(item), self._say
+                self._job, case_run, self._workshop.registry(), self._good(), fixtures_of(item), self._say
             )
-            parent = self._parent_folder(item, trial)
-            flags = self._flags_for(parent, trial)
+            parent = self._parent_folder(item, case_run)
+            flags = self._flags_for(parent, case_run)
             reduced = reduction.save_under(parent)
         except WebbenchError as error:
             self._refuse(str(error))
             return
         reduced.flags = flags
-        self._add_notices(reduced, item, trial)
+        self._add_notices(reduced, item, case_run)
         write_answer(self._exchange, Answer(reduced))
 
     def _good(self) -> Extractor | None:
         if not self._job.good:
             return None
-        extractor = Extractor(Spec(self._job.good), self._here, self._workshop.toolbox().extractors, isolate=True)
+        extractor = Extractor(Spec(self._job.good), self._here, self._workshop.registry().extractors, isolate=True)
         self._config.add_cleanup(extractor.close)
         return extractor
 
-    def _parent_folder(self, item: CheckItem, trial: Trial) -> Path:
+    def _parent_folder(self, item: CheckItem, case_run: CaseRun) -> Path:
         """`--to`, else where `webbench add` would put it, unless the extractor is not known there."""
         if self._job.to:
             return Path(self._job.to)
         usual = home_of_new_fixtures(self._tree.at(self._here).paths, self._here)
-        realm = _realm_of_extractor(item, trial)
+        realm = _realm_of_extractor(item, case_run)
         if realm and not usual.is_relative_to(realm):
-            return home_of_new_fixtures([path for path in trial.settings.paths if path.is_relative_to(realm)], realm)
+            return home_of_new_fixtures([path for path in case_run.settings.paths if path.is_relative_to(realm)], realm)
         return usual
 
-    def _flags_for(self, parent: Path, trial: Trial) -> list[str]:
+    def _flags_for(self, parent: Path, case_run: CaseRun) -> list[str]:
         """Settings that hold for the case may not hold for the fixture."""
-        spec, _ = trial.settings.extractors[trial.extractor_name]
+        spec, _ = case_run.settings.extractors[case_run.extractor_name]
         if spec in [other for other, _ in self._tree.at(parent).extractors.values()]:
             return []
         flags = [f"--webbench-extractor={spec.spec}"]
@@ -121,22 +121,22 @@ class Reducing:
             flags.append(f"--webbench-option={key}={json.dumps(value)}")
         return list(map(_safe, flags))
 
-    def _add_notices(self, reduced: Reduced, item: CheckItem, trial: Trial) -> None:
+    def _add_notices(self, reduced: Reduced, item: CheckItem, case_run: CaseRun) -> None:
         """On what would keep the fixture from failing under pytest."""
-        folder, realm = Path(reduced.folder), _realm_of_extractor(item, trial)
+        folder, realm = Path(reduced.folder), _realm_of_extractor(item, case_run)
         if realm and not folder.is_relative_to(realm):
             reduced.notices.append(f"The extractor is set up in {place(realm)}, and may not be found from the fixture.")
         if self._tree.at(folder.parent).score_only:
             reduced.notices.append("`score_only` is set there, so pytest will not fail on it.")
 
 
-def _realm_of_extractor(item: CheckItem, trial: Trial) -> Path | None:
+def _realm_of_extractor(item: CheckItem, case_run: CaseRun) -> Path | None:
     """The folder whose settings or conftest.py provide the extractor. None if it is the same everywhere."""
-    if trial.extractor.needs_fixtures:
+    if case_run.extractor.needs_fixtures:
         for folder in item.path.parents:
             if (folder / "conftest.py").is_file():
                 return folder
-    _, origin = trial.settings.extractors[trial.extractor_name]
+    _, origin = case_run.settings.extractors[case_run.extractor_name]
     if origin.file and not origin.table:  # a webbench.yaml
         return origin.folder
     return None

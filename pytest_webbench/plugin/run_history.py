@@ -13,8 +13,8 @@ from ..extraction import Extraction
 from ..inputs.files import relative_path
 from ..reports.summary import Plan
 from ..run import history, last_run
-from ..run.history import Checkout, History, Record, Run
-from ..run.pending import Pending, Store, file_of, is_pending
+from ..run.history import Checkout, History, RunRecord, StoredRun
+from ..run.pending import Pending, PendingFolder, file_of, is_pending
 from ..run.results import CaseResult
 from . import _compat
 from .report_paths import writes_reports
@@ -39,15 +39,15 @@ def _review_cache(config: pytest.Config) -> Path:
     return next(last_run.caches(config.rootpath if here.is_relative_to(config.rootpath) else here))
 
 
-def _store_in(cache: Path, config: pytest.Config) -> Store:
-    return Store(cache / history.FOLDER / _compat.run_id(config))
+def _store_in(cache: Path, config: pytest.Config) -> PendingFolder:
+    return PendingFolder(cache / history.FOLDER / _compat.run_id(config))
 
 
 def _make(cache: Path, config: pytest.Config) -> None:
     _compat.cache_at(last_run.cache_dir_of(cache), config).mkdir(last_run.CACHE_NAME)
 
 
-def pending_store(config: pytest.Config) -> Store | None:
+def pending_store(config: pytest.Config) -> PendingFolder | None:
     """None without a cache that can be written."""
     with suppress(OSError):
         if hasattr(config, "cache"):
@@ -57,7 +57,7 @@ def pending_store(config: pytest.Config) -> Store | None:
     return None
 
 
-class Chronicler:
+class HistoryWriter:
     """A cache that cannot be written must not fail the run, so its errors are passed over."""
 
     def __init__(self, config: pytest.Config, reporter: Reporter) -> None:
@@ -112,17 +112,17 @@ class Chronicler:
                     caches.append(cache)
         return caches
 
-    def _run_in(self, cache: Path) -> Run:
+    def _run_in(self, cache: Path) -> StoredRun:
         config = self._config
         store = _store_in(cache, config)
-        record = Record(root=relative_path(config.rootpath, store.folder), started=self._started)
+        record = RunRecord(root=relative_path(config.rootpath, store.folder), started=self._started)
         if not hasattr(config, "cache"):
             record.why_no_outputs = "the last run had pytest's cache switched off"
         elif _compat.has_workers_elsewhere(config):
             record.why_no_outputs = "the outputs of the last run are on remote workers"
         elif cache != _review_cache(config):
             record.why_no_outputs = f"the outputs of the last run are in {last_run.cache_dir_of(_review_cache(config))}"
-        return Run(store, record)
+        return StoredRun(store, record)
 
     def _finish(self, cache: Path) -> None:
         config, results = self._config, self._reporter.results
@@ -145,7 +145,7 @@ class Chronicler:
         run.save()
         History(cache).prune()
 
-    def _describe(self, record: Record, results: list[CaseResult], plan: Plan) -> None:
+    def _describe(self, record: RunRecord, results: list[CaseResult], plan: Plan) -> None:
         config, paths = self._config, self._paths
         for result in results:
             record.names[result.nodeid] = result.name

@@ -15,12 +15,12 @@ import pytest
 from ..errors import WebbenchError
 from ..extractors.calling import Attempt
 from ..inputs.masking import mask
-from ..run.registry import Toolbox
+from ..run.registry import Registry
 from ..run.results import CaseResult
 from . import _compat
-from .items import Branch, CaseFile, CheckFailed, CheckItem, SharedTrial
+from .items import Branch, CaseFile, CheckFailed, CheckItem, SharedCaseRun
 from .planning import Planner
-from .prefetch import LookAhead, is_for_one_test
+from .prefetch import Prefetcher, is_for_one_test
 from .reporting import Reporter, log_outcome
 
 _HOOKS = ("setup", "call", "teardown", "makereport")
@@ -77,13 +77,13 @@ class Dispatcher:
     def __init__(
         self,
         config: pytest.Config,
-        toolbox: Callable[[], Toolbox],
+        registry: Callable[[], Registry],
         planner: Planner,
         reporter: Reporter,
-        look_ahead: LookAhead,
+        look_ahead: Prefetcher,
         heap: Heap,
     ) -> None:
-        self._config, self._toolbox, self._planner, self._reporter = config, toolbox, planner, reporter
+        self._config, self._registry, self._planner, self._reporter = config, registry, planner, reporter
         self._look_ahead, self._heap = look_ahead, heap
         self._unsent: CaseResult | None = None
 
@@ -93,7 +93,7 @@ class Dispatcher:
         yield
         groups: dict[object, list[pytest.Item]] = {}
         for item in items:
-            groups.setdefault(_trial_of(item) or item, []).append(item)
+            groups.setdefault(_case_run_of(item) or item, []).append(item)
         items[:] = [item for group in groups.values() for item in group]
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
@@ -102,7 +102,7 @@ class Dispatcher:
         for item in session.items:
             if isinstance(item, CheckItem) and item.shared and not (obeys_marks and item.get_closest_marker("skip")):
                 item.shared.selected.update(item.checks)
-                selected.add((item.shared.trial.nodeid, item.shared.trial.extractor_name))
+                selected.add((item.shared.case_run.nodeid, item.shared.case_run.extractor_name))
         self._planner.complete(selected)
 
     def run_item(self, item: CheckItem) -> None:
@@ -110,8 +110,8 @@ class Dispatcher:
         assert shared
         if shared.checks is None:
             self._heap.free_last_case()
-            trial, extracted = self._look_ahead.first_attempt(item, shared)
-            result, printed = trial.run(self._toolbox(), shared.selected, fixtures_of(item), extracted)
+            case_run, extracted = self._look_ahead.first_attempt(item, shared)
+            result, printed = case_run.run(self._registry(), shared.selected, fixtures_of(item), extracted)
             self._keep(shared, result)
             shared.has_run = True
             encoding = sys.stdout.encoding or "utf-8"  # under -s, the console's
@@ -124,7 +124,7 @@ class Dispatcher:
         if outcome == "skipped":
             pytest.skip(message)
 
-    def _keep(self, shared: SharedTrial, result: CaseResult) -> None:
+    def _keep(self, shared: SharedCaseRun, result: CaseResult) -> None:
         shared.checks = {check.name: check for check in result.checks}
         shared.is_refused = result.snapshot == "refused"
         result.scope = shared.scope
@@ -136,21 +136,21 @@ class Dispatcher:
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
-        shared = _trial_of(item)
+        shared = _case_run_of(item)
         if not shared:
             return report
         _mask_report(report)
         if shared.checks is None and report.failed and call.excinfo:
             # A fixture or a debugged extractor raised. The case must still weigh on the means.
             attempt = Attempt(error="the case could not run: " + call.excinfo.exconly().partition("\n")[0])
-            self._keep(shared, shared.trial.failed(attempt, self._toolbox(), shared.selected))
+            self._keep(shared, shared.case_run.failed(attempt, self._registry(), shared.selected))
         if self._unsent:
             self._reporter.send(report, self._unsent)
             self._unsent = None
         return report
 
 
-def _trial_of(item: pytest.Item) -> SharedTrial | None:
+def _case_run_of(item: pytest.Item) -> SharedCaseRun | None:
     if isinstance(item, CheckItem):
         return item.shared
     return None
@@ -184,7 +184,7 @@ class ShortCut:
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
         self._may_stop_at_a_failure = any(config.getoption(name, None) for name in ("maxfail", "stepwise", "usepdb"))
-        self._last: tuple[SharedTrial, bool] | None = None  # a trial, and whether its items may take the short cut
+        self._last: tuple[SharedCaseRun, bool] | None = None  # a trial, and whether its items may take the short cut
 
     def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> bool | None:
         """The first item of a case judges it, and the last tears its collectors down."""
@@ -202,7 +202,7 @@ class ShortCut:
         log_outcome(item.ihook, item.nodeid, item.location, outcome, message, item)
         return True
 
-    def _is_open(self, item: CheckItem, shared: SharedTrial) -> bool:
+    def _is_open(self, item: CheckItem, shared: SharedCaseRun) -> bool:
         if not self._last or self._last[0] is not shared:
             is_watched = self._config.getoption("setupshow", False) or _has_other_hooks(item)
             self._last = shared, not is_watched

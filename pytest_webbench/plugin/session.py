@@ -15,20 +15,20 @@ from ..inputs.quoting import printable
 from ..reports.writing import claim_reports
 from ..run.case_run import Mode
 from ..run.recording import Recorder
-from ..settings.effective import Tree
-from ..settings.layers import Origin, layer_of
+from ..settings.effective import SettingsTree
+from ..settings.layers import SettingOrigin, layer_of
 from ..snapshots.folders import FOLDER
 from . import options
 from .collection import Collecting
-from .discovery import Catalog, Territory
-from .extractors import Against, Workshop
-from .library import Library
-from .missing_cases import Scout
+from .discovery import CaseFiles, SearchPaths
+from .extractors import Against, Extractors
+from .library import SnapshotIndex
+from .missing_cases import NorecurseOverride
 from .planning import Planner
-from .prefetch import LookAhead
+from .prefetch import Prefetcher
 from .report_paths import report_paths, writes_reports
 from .reporting import Reporter
-from .run_history import Chronicler, pending_store
+from .run_history import HistoryWriter, pending_store
 from .running import Dispatcher, Heap, ShortCut
 
 
@@ -42,9 +42,9 @@ class Parts(NamedTuple):
 def assemble(config: pytest.Config, pyproject: Path | None, spares: list[Process], *, is_late: bool) -> Parts:
     """`is_late` says that the session has begun, so that pytest's own JUnit writer is at work."""
     learn_command_line(config.invocation_params.args)
-    here = Origin(config.invocation_params.dir)
+    here = SettingOrigin(config.invocation_params.dir)
     home = config.rootpath if pyproject and pyproject.parent == config.rootpath else here.folder
-    workshop = Workshop(config, spares)
+    workshop = Extractors(config, spares)
     try:
         if writes_reports(config):
             claim_reports(report_paths(config.option, here.folder, with_junit=not is_late))
@@ -54,23 +54,30 @@ def assemble(config: pytest.Config, pyproject: Path | None, spares: list[Process
     except WebbenchError as error:
         raise pytest.UsageError(printable(mask(f"webbench: {error}"))) from None
 
-    territory = Territory(config, tree)
-    territory.extend(tree.at(home))
-    catalog = Catalog(territory, tree, workshop.toolbox, against.shelf)
-    planner = Planner(config, territory, tree, catalog, against)
+    search_paths = SearchPaths(config, tree)
+    search_paths.extend(tree.at(home))
+    catalog = CaseFiles(search_paths, tree, workshop.registry, against.snapshot_folder)
+    planner = Planner(config, search_paths, tree, catalog, against)
     planner.settings_folders.add(home)
     if pyproject:
         planner.settings_folders.add(pyproject.parent)
     reports = report_paths(config.option, here.folder, with_junit=False)
     reporter = Reporter(config, planner.plan, reports)
-    look_ahead = LookAhead(config, planner.plan)
+    look_ahead = Prefetcher(config, planner.plan)
     heap = Heap()
-    dispatcher = Dispatcher(config, workshop.toolbox, planner, reporter, look_ahead, heap)
+    dispatcher = Dispatcher(config, workshop.registry, planner, reporter, look_ahead, heap)
     mode = _mode(config, here, against.label, with_excerpts="json" in reports or "html" in reports)
-    library = Library(territory, tree, catalog, against.shelf)
+    library = SnapshotIndex(search_paths, tree, catalog, against.snapshot_folder)
     collecting = Collecting(config, mode, tree, catalog, library, planner, workshop, against, dispatcher.run_item)
-    plugins = [workshop, look_ahead, dispatcher, collecting, reporter, Scout(config, territory, tree, catalog)]
-    plugins += Chronicler(config, reporter), ShortCut(config), heap
+    plugins = [
+        workshop,
+        look_ahead,
+        dispatcher,
+        collecting,
+        reporter,
+        NorecurseOverride(config, search_paths, tree, catalog),
+    ]
+    plugins += HistoryWriter(config, reporter), ShortCut(config), heap
     if config.option.webbench_reduce:
         from .reduce import Reducing
 
@@ -80,17 +87,19 @@ def assemble(config: pytest.Config, pyproject: Path | None, spares: list[Process
     return Parts(collecting, reporter)
 
 
-def _settings(config: pytest.Config, here: Origin, pyproject: Path | None, extractor_options: list[str]) -> Tree:
+def _settings(
+    config: pytest.Config, here: SettingOrigin, pyproject: Path | None, extractor_options: list[str]
+) -> SettingsTree:
     flags = config.option
     values = {key: getattr(flags, f"webbench_{key}") for key in options.SETTINGS}
     if flags.webbench_cases:
         sources = map(TemplateFlags(here, FOLDER).source_template, flags.webbench_cases)
         values["cases"] = [{"source": source} for source in sources]
     given = layer_of(here, values)
-    return Tree(pyproject, given, flags.webbench_extractor or [], extractor_options)
+    return SettingsTree(pyproject, given, flags.webbench_extractor or [], extractor_options)
 
 
-def _mode(config: pytest.Config, here: Origin, against: str | None, *, with_excerpts: bool) -> Mode:
+def _mode(config: pytest.Config, here: SettingOrigin, against: str | None, *, with_excerpts: bool) -> Mode:
     flags, only_new = config.option, config.getoption("update_new_snapshots_only", False)
     return Mode(
         updates=only_new or config.getoption("update_snapshots", False),
@@ -106,7 +115,7 @@ def _mode(config: pytest.Config, here: Origin, against: str | None, *, with_exce
     )
 
 
-def _recorder(config: pytest.Config, here: Origin) -> Recorder | None:
+def _recorder(config: pytest.Config, here: SettingOrigin) -> Recorder | None:
     flags = config.option
     if flags.webbench_record:
         return Recorder(here.path(flags.webbench_record), reuses=bool(flags.webbench_reuse))

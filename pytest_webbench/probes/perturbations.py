@@ -9,7 +9,7 @@ from functools import partial
 
 from ..document.tags import BLOCK_TAGS
 from ..errors import unknown
-from ..settings.effective import Effective
+from ..settings.effective import EffectiveSettings
 
 VARIANTS = 3
 Perturbation = Callable[[str, int], str]
@@ -202,7 +202,7 @@ ADDITIONS: dict[str, Perturbation] = {
 PERTURBATIONS = RESPELLINGS | ADDITIONS
 
 
-def validate(settings: Effective) -> None:
+def validate(settings: EffectiveSettings) -> None:
     for index, name in enumerate(settings.perturbations):
         if name not in PERTURBATIONS:
             raise settings.origin("perturbations").error(

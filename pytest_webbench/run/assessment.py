@@ -18,7 +18,7 @@ from ..metrics.aggregate import DIMENSIONS, Ratios, mean_of
 from ..rules import Outcome, Output, Rule, build, judge_all
 from ..rules.base import EPSILON, fail
 from ..rules.scores import rule_metrics
-from ..settings.effective import Effective
+from ..settings.effective import EffectiveSettings
 from ..snapshots.files import data_of, refuse_unquoted_conflict
 from ..sources import Page
 from ..verdict.data_changes import data_changes
@@ -27,7 +27,7 @@ from ..verdict.notes import Note, NoteStatus, Verdict, Words, by_harm, verdict_o
 from ..verdict.ruling import Ruling
 from ..verdict.standard import Standard, note_on
 from .checklist import Checklist
-from .registry import Toolbox
+from .registry import Registry
 
 _TABLE_METRICS = ("table_record_match", "grits_con", "gtrm")
 _TEXT_METRICS = ("text_edit", "overall", "shingle_recall", "shingle_f1")
@@ -45,10 +45,10 @@ class Scores:
 class Scorer:
     """`asked` are the metrics that settings name. The rule types in `skip` are judged only if they can be."""
 
-    def __init__(self, case: Case, toolbox: Toolbox, asked: Sequence[str], skip: Sequence[str]) -> None:
-        self._case, self._toolbox, self._skip = case, toolbox, skip
+    def __init__(self, case: Case, registry: Registry, asked: Sequence[str], skip: Sequence[str]) -> None:
+        self._case, self._registry, self._skip = case, registry, skip
         self.asked = asked
-        self.rules = [build(spec, toolbox.rules) for spec in case.rules]
+        self.rules = [build(spec, registry.rules) for spec in case.rules]
 
     def outcomes(self, output: Output) -> list[Outcome | None]:
         return judge_all(self._case.rules, self.rules, output)
@@ -97,7 +97,7 @@ class Scorer:
         return counted
 
     def _measure(self, reference: Document, output: Document) -> dict[str, float]:
-        case, registry = self._case, self._toolbox.metrics
+        case, registry = self._case, self._registry.metrics
         if case.table_options:
             registry = registry | gtrm_metrics(case.table_options, costly=False)
         names: Sequence[str] = usual(registry)
@@ -149,14 +149,19 @@ class Assessor:
     """Holds what is the same for every output of a case."""
 
     def __init__(
-        self, case: Case, settings: Effective, checklist: Checklist, toolbox: Toolbox, snapshot: Extraction | None
+        self,
+        case: Case,
+        settings: EffectiveSettings,
+        checklist: Checklist,
+        registry: Registry,
+        snapshot: Extraction | None,
     ) -> None:
         self.case, self.settings, self.checklist = case, settings, checklist
-        self.converter = toolbox.converter
+        self.converter = registry.converter
         self.snapshot = Output(snapshot, case) if snapshot else None
         expressions = (*checklist.all_thresholds, *settings.gates)
         asked = [*settings.metrics, *(expression.metric for expression in expressions)]
-        self.scorer = Scorer(case, toolbox, asked, settings.skip)
+        self.scorer = Scorer(case, registry, asked, settings.skip)
 
     @cached_property
     def reference(self) -> Document | None:

@@ -19,19 +19,19 @@ from ..inputs.masking import mask
 from ..inputs.quoting import printable
 from ..probes.audit import Reaction, inject_faults
 from ..rules.exact.hits import name_of
-from ..settings.effective import Effective
-from ..snapshots.baseline import Predecessor
-from ..snapshots.folders import Baseline, Berth
+from ..settings.effective import EffectiveSettings
+from ..snapshots.baseline import BaselineExtractor
+from ..snapshots.folders import Baseline, SnapshotLocation
 from ..sources import Page
 from ..verdict.notes import for_reports
 from .assessment import Assessment, Assessor, Scores
 from .checklist import ROBUSTNESS, SNAPSHOT, Checklist
 from .checks import Grading, after_failure, relative_check
 from .excerpts import excerpts
-from .keeping import Keeper
-from .pending import Pending, Store, is_pending
+from .keeping import SnapshotUpdater
+from .pending import Pending, PendingFolder, is_pending
 from .recording import Job, Recorder
-from .registry import Toolbox
+from .registry import Registry
 from .results import FAILING, MOST_FINDINGS, MOST_HITS, CaseResult, Check
 from .tries import Tries, TriesToStore, tries_to_store, undamaged_tries_to_store
 
@@ -98,11 +98,11 @@ class Mode:
     audit: bool
     with_excerpts: bool
     scratch: Callable[[], Path]  # a folder for the pages that break an extractor
-    pending: Callable[[], Store | None]  # for the outputs that differ from their snapshots
+    pending: Callable[[], PendingFolder | None]  # for the outputs that differ from their snapshots
 
 
 @dataclass(slots=True, eq=False)
-class Trial:
+class CaseRun:
     """A result has every check, and `selected` names those that this run has an item for."""
 
     case: Case
@@ -110,13 +110,13 @@ class Trial:
     nodeid: str
     extractor_name: str
     extractor: Extractor
-    settings: Effective
+    settings: EffectiveSettings
     checklist: Checklist
-    berth: Berth
+    snapshot_location: SnapshotLocation
     mode: Mode
-    predecessor: Predecessor | None = None
+    baseline_extractor: BaselineExtractor | None = None
 
-    def prepared(self) -> "Trial":
+    def prepared(self) -> "CaseRun":
         """A copy to run. It holds its source, so it must not outlive its turn."""
         if not self.case.source:
             return self
@@ -124,19 +124,19 @@ class Trial:
 
     def run(
         self,
-        toolbox: Toolbox,
+        registry: Registry,
         selected: Collection[str],
         fixture: Callable[[str], Any],
         extracted: tuple[Attempt, list[str]] | None = None,
     ) -> tuple[CaseResult, str]:
         """The result, and what the extractor printed. `extracted` is what `extract` gave, if it was called ahead."""
-        self.run_predecessor(fixture)  # first, since this run may record over what it reads
+        self.run_baseline_extractor(fixture)  # first, since this run may record over what it reads
         extract = partial(self.extractor.run, nodeid=self.nodeid, timeout=self.settings.timeout, fixture=fixture)
         attempt, notices = extracted or self.extract(fixture)
         if attempt.extraction:
-            result = self._judged(attempt, toolbox, selected, extract)
+            result = self._judged(attempt, registry, selected, extract)
         else:
-            result = self.failed(attempt, toolbox, selected)
+            result = self.failed(attempt, registry, selected)
         result.reused = attempt.reused
         result.notices += map(printable, notices)
         result.notices += [
@@ -151,28 +151,32 @@ class Trial:
             return extract(), []
         return self.mode.recorder.attempt(Job(self.case, self.nodeid, self.extractor_name, self.extractor), extract)
 
-    def run_predecessor(self, fixture: Callable[[str], Any]) -> None:
-        if self.predecessor:
-            self.predecessor.run(self.case, self.nodeid, self.settings.timeout, fixture)
+    def run_baseline_extractor(self, fixture: Callable[[str], Any]) -> None:
+        if self.baseline_extractor:
+            self.baseline_extractor.run(self.case, self.nodeid, self.settings.timeout, fixture)
 
-    def _prepare(self, toolbox: Toolbox, output: Extraction | None) -> tuple[Keeper, Assessor]:
+    def _prepare(self, registry: Registry, output: Extraction | None) -> tuple[SnapshotUpdater, Assessor]:
         settings = self.settings
         is_alone = len(settings.extractors) == 1
-        baseline = self.berth.baseline(self.extractor_name, is_alone=is_alone, other_names=settings.extractor_names)
-        if self.predecessor:  # no file has a part then
-            keeper = Keeper(Baseline(baseline.own), partial(self.predecessor.output, self.nodeid), self.mode.against)
+        baseline = self.snapshot_location.baseline(
+            self.extractor_name, is_alone=is_alone, other_names=settings.extractor_names
+        )
+        if self.baseline_extractor:  # no file has a part then
+            updater = SnapshotUpdater(
+                Baseline(baseline.own), partial(self.baseline_extractor.output, self.nodeid), self.mode.against
+            )
         else:
-            keeper = Keeper(
+            updater = SnapshotUpdater(
                 baseline,
                 partial(baseline.in_force.read, self.case, output),
                 self.mode.against,
                 baseline.in_force.other_tries,
             )
-        return keeper, Assessor(self.case, settings, self.checklist, toolbox, keeper.stored)
+        return updater, Assessor(self.case, settings, self.checklist, registry, updater.stored)
 
-    def assessor(self, toolbox: Toolbox, output: Extraction | None) -> Assessor:
+    def assessor(self, registry: Registry, output: Extraction | None) -> Assessor:
         """What judges this output, for those that need more than a result."""
-        _, assessor = self._prepare(toolbox, output)
+        _, assessor = self._prepare(registry, output)
         return assessor
 
     def _result(self, scores: Scores) -> CaseResult:
@@ -199,10 +203,10 @@ class Trial:
             costs["healed_fields"] = len(extraction.healed)
         return {name: float(value) for name, value in costs.items() if value is not None}
 
-    def failed(self, attempt: Attempt, toolbox: Toolbox, selected: Collection[str]) -> CaseResult:
+    def failed(self, attempt: Attempt, registry: Registry, selected: Collection[str]) -> CaseResult:
         """The result of an attempt that gave nothing to judge. It weighs on the means as an empty output would."""
         error = mask(attempt.error or "there is no output")
-        keeper, assessor = self._prepare(toolbox, attempt.extraction)
+        updater, assessor = self._prepare(registry, attempt.extraction)
         is_unscored = bool(attempt.extraction)
         try:
             scores = assessor.scorer.score_failure(assessor.reference)
@@ -215,21 +219,21 @@ class Trial:
         if assessor.snapshot:
             result.verdict = "worse"
         self._add_before(result, assessor, None)
-        self._keep_for_review(result, keeper, None, needs_consent=True)
+        self._keep_for_review(result, updater, None, needs_consent=True)
         return result
 
     def _keep_for_review(
-        self, result: CaseResult, keeper: Keeper, tries: TriesToStore | None, *, needs_consent: bool
+        self, result: CaseResult, updater: SnapshotUpdater, tries: TriesToStore | None, *, needs_consent: bool
     ) -> None:
-        if not keeper.stored or not is_pending(result) or not (store := self.mode.pending()):
+        if not updater.stored or not is_pending(result) or not (store := self.mode.pending()):
             return
         failing = [check for check in result.checks if check.outcome in FAILING]
-        pending = Pending(result=replace(result, checks=failing, excerpts=None), snapshot=keeper.stored, output=None)
+        pending = Pending(result=replace(result, checks=failing, excerpts=None), snapshot=updater.stored, output=None)
         pending.needs_consent = needs_consent
         if tries:
             pending.output, *pending.other_tries = tries.outputs
         if tries and not self.mode.against:  # such a verdict says nothing of the stored snapshot
-            store.aim(pending, keeper.baseline, self.case, self.file)
+            store.aim(pending, updater.baseline, self.case, self.file)
         store.save(pending)
 
     def _add_before(self, result: CaseResult, assessor: Assessor, assessment: Assessment | None) -> None:
@@ -248,27 +252,32 @@ class Trial:
             return
         result.before = scores.metrics | {"success_rate": 1.0}
         result.before_ratios = dict(scores.ratios)
-        if self.predecessor:
-            result.before |= self._costs(self.predecessor.attempt(self.nodeid))
+        if self.baseline_extractor:
+            result.before |= self._costs(self.baseline_extractor.attempt(self.nodeid))
 
-    def _judged(self, attempt: Attempt, toolbox: Toolbox, selected: Collection[str], extract: Extract) -> CaseResult:
-        keeper, assessor = self._prepare(toolbox, attempt.extraction)
+    def _judged(self, attempt: Attempt, registry: Registry, selected: Collection[str], extract: Extract) -> CaseResult:
+        updater, assessor = self._prepare(registry, attempt.extraction)
         try:
-            return self._graded(attempt, keeper, assessor, selected, extract)
+            return self._graded(attempt, updater, assessor, selected, extract)
         except WebbenchError as error:
             cause = str(error)
         except Exception as error:  # most likely in a user's metric
             cause = f"a metric {describe(error)}"
         unjudged = Attempt(attempt.extraction, f"the output cannot be judged: {cause}", attempt.latency_ms)
-        return self.failed(unjudged, toolbox, selected)
+        return self.failed(unjudged, registry, selected)
 
     def _graded(
-        self, attempt: Attempt, keeper: Keeper, assessor: Assessor, selected: Collection[str], extract: Extract
+        self,
+        attempt: Attempt,
+        updater: SnapshotUpdater,
+        assessor: Assessor,
+        selected: Collection[str],
+        extract: Extract,
     ) -> CaseResult:
         mode, extraction = self.mode, attempt.extraction
         assert extraction
-        is_updating = mode.updates and not (mode.only_new and keeper.has_snapshot)
-        assessment = self._assessed(extraction, keeper, assessor, extract, is_updating=is_updating)
+        is_updating = mode.updates and not (mode.only_new and updater.has_snapshot)
+        assessment = self._assessed(extraction, updater, assessor, extract, is_updating=is_updating)
         result = self._result(assessment.scores)
         self._describe(result, assessor, assessment)
         self._add_before(result, assessor, assessment)  # while the scores are only those of the output's content
@@ -277,9 +286,9 @@ class Trial:
             result.audit = audit(assessor, assessment)
         robustness = self._robustness(assessor, extraction, selected, extract)
 
-        tries = self._tries_to_store(keeper, assessor, assessment, is_updating=is_updating)
+        tries = self._tries_to_store(updater, assessor, assessment, is_updating=is_updating)
         is_safe = assessment.is_safe_to_store and not tries.damage
-        is_accepting = is_updating and (mode.accept_worse or (is_safe and not keeper.unreadable))
+        is_accepting = is_updating and (mode.accept_worse or (is_safe and not updater.unreadable))
         grading = Grading(assessor, assessment, accepting=is_accepting, against=mode.against)
         checks = grading.checks(selected, robustness)
         for threshold in self.checklist.relative_thresholds:
@@ -290,36 +299,36 @@ class Trial:
         if mode.with_excerpts:
             result.excerpts = excerpts(assessor, assessment, notes[:most])
         if is_accepting:
-            objection = keeper.store(result, tries, is_same=assessment.verdict == "same")
+            objection = updater.store(result, tries, is_same=assessment.verdict == "same")
         elif is_updating and tries.damage:
-            objection = keeper.refuse_tries(result, tries.damage)
-        elif is_updating and not keeper.unreadable:
-            objection = keeper.refuse(result, grading.damage())
+            objection = updater.refuse_tries(result, tries.damage)
+        elif is_updating and not updater.unreadable:
+            objection = updater.refuse(result, grading.damage())
         else:
-            objection = keeper.report(result)
+            objection = updater.report(result)
         if objection:
             checks[SNAPSHOT] = objection
         if objection and is_updating and SNAPSHOT not in selected:  # a refusal must not go unseen
             carrier = next(name for name in checks if name in selected)
             checks[carrier] = replace(objection, name=carrier)
         result.checks = list(checks.values())
-        self._keep_for_review(result, keeper, tries, needs_consent=not is_safe)
+        self._keep_for_review(result, updater, tries, needs_consent=not is_safe)
         return result
 
     def _tries_to_store(
-        self, keeper: Keeper, assessor: Assessor, assessment: Assessment, *, is_updating: bool
+        self, updater: SnapshotUpdater, assessor: Assessor, assessment: Assessment, *, is_updating: bool
     ) -> TriesToStore:
         """Choose what an update, or a later acceptance, stores. Consent to damage is consent to every try."""
         has_consent = is_updating and self.mode.accept_worse
         if has_consent or not assessment.is_safe_to_store:
             return tries_to_store(assessment)
-        return undamaged_tries_to_store(assessor, keeper.tries, assessment)
+        return undamaged_tries_to_store(assessor, updater.tries, assessment)
 
     def _assessed(
-        self, first: Extraction, keeper: Keeper, assessor: Assessor, extract: Extract, *, is_updating: bool
+        self, first: Extraction, updater: SnapshotUpdater, assessor: Assessor, extract: Extract, *, is_updating: bool
     ) -> Assessment:
         most = 1 if self.extractor.is_saved else self.settings.tries
-        if most == 1 and len(keeper.tries) <= 1:
+        if most == 1 and len(updater.tries) <= 1:
             return assessor.assess(first)
 
         def again() -> Extraction:
@@ -328,7 +337,7 @@ class Trial:
                 raise WebbenchError(f"on a further try, {attempt.error}")
             return attempt.extraction
 
-        return Tries(assessor, keeper.tries).assess(first, again, most, needs_all=is_updating)
+        return Tries(assessor, updater.tries).assess(first, again, most, needs_all=is_updating)
 
     def _robustness(
         self, assessor: Assessor, usual: Extraction, selected: Collection[str], extract: Extract

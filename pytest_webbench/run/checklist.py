@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from ..cases.model import Case, RuleSpec
 from ..diff import Kind
 from ..inputs.quoting import printable
-from ..settings.effective import Effective
+from ..settings.effective import EffectiveSettings
 from ..settings.expressions import Expression, parse_threshold
 from ..verdict.judges import kinds_judged
 
@@ -36,7 +36,7 @@ class Checklist:
         self.names = [*self._before_rules, *self.rule_names, *self._after_rules]
 
     @classmethod
-    def of(cls, case: Case, settings: Effective, *, perturb: bool) -> "Checklist":
+    def of(cls, case: Case, settings: EffectiveSettings, *, perturb: bool) -> "Checklist":
         thresholds = tuple(dict.fromkeys([*settings.thresholds, *map(parse_threshold, case.thresholds)]))
         kinds: tuple[Kind, ...] = ()
         if case.reference:
@@ -53,7 +53,7 @@ class Checklist:
         types.update(zip(self.rule_names, (rule.type for rule in self._rules), strict=True))
         return types
 
-    def items(self, settings: Effective) -> dict[str, Sequence[str]]:
+    def items(self, settings: EffectiveSettings) -> dict[str, Sequence[str]]:
         """The name of each test item, and the checks that it stands for."""
         if settings.items == "case" or (settings.items == "auto" and settings.score_only):
             return {"checks": self.names}

@@ -18,7 +18,7 @@ from msgspec import Struct
 from ..errors import WebbenchError, place
 from ..inputs import git
 from ..inputs.files import write_file
-from .pending import Seal, Store, file_name, file_of
+from .pending import FileState, PendingFolder, file_name, file_of
 
 _CODE_SUFFIXES = frozenset(
     """.py .pyx .js .mjs .cjs .ts .go .rs .rb .php .pl .lua .java .kt .scala .cs .swift .c .h .cc .cpp .hpp .sh .ps1
@@ -39,10 +39,10 @@ class Checkout(Struct):
 
     commit: str | None
     branch: str | None
-    code: list[Seal]
+    code: list[FileState]
 
     @classmethod
-    def now(cls, store: Store, folders: list[Path], started: float) -> "Checkout":
+    def now(cls, store: PendingFolder, folders: list[Path], started: float) -> "Checkout":
         """Describe the project in `folders` at the end of a run. The first of them says which repository it is in."""
         code = []
         for path in sorted({path for folder in set(folders) for path in _code_in(folder)}):
@@ -53,7 +53,7 @@ class Checkout(Struct):
             code.append(seal)
         return cls(git.current_commit(folders[0]), git.current_branch(folders[0]), code)
 
-    def change(self, store: Store, folder: Path) -> str | None:
+    def change(self, store: PendingFolder, folder: Path) -> str | None:
         """Say why the project may no longer give the run's outputs. A commit on the same branch changes nothing."""
         if self.commit and git.current_commit(folder) != self.commit:
             if not self.branch:
@@ -82,7 +82,7 @@ def _files_under(folder: Path) -> Iterator[Path]:
         yield from (way / name for name in files)
 
 
-class Record(Struct, kw_only=True):
+class RunRecord(Struct, kw_only=True):
     """What a run did. It is written when the first case is judged, and again at the end."""
 
     root: str  # pytest's rootdir, from the run's folder
@@ -98,9 +98,9 @@ class Record(Struct, kw_only=True):
 
 
 @dataclass(eq=False)
-class Run:
-    store: Store
-    record: Record
+class StoredRun:
+    store: PendingFolder
+    record: RunRecord
 
     def save(self) -> None:
         write_file(self.store.folder / _RECORD, msgspec.json.encode(self.record))
@@ -134,7 +134,7 @@ class Run:
         files = set(map(file_of, self.record.names))
         return any(self.store.absolute(str(self.root / file)).is_relative_to(folder) for file in files)
 
-    def replaces(self, earlier: "Run", name: str) -> bool:
+    def replaces(self, earlier: "StoredRun", name: str) -> bool:
         """Whether it judged the case of that output again, or found that the case or its extractor is gone."""
         if self.root != earlier.root:
             return False
@@ -156,11 +156,13 @@ class History:
 
     def __init__(self, cache: Path) -> None:
         self._cache = cache
-        self.runs: list[Run] = []
+        self.runs: list[StoredRun] = []
         self._unreadable: list[Path] = []
         for path in _records_in(cache):
             try:
-                self.runs.append(Run(Store(path.parent), msgspec.json.decode(path.read_bytes(), type=Record)))
+                self.runs.append(
+                    StoredRun(PendingFolder(path.parent), msgspec.json.decode(path.read_bytes(), type=RunRecord))
+                )
             except FileNotFoundError:  # another run has just pruned it
                 continue
             except (OSError, msgspec.DecodeError):
@@ -177,16 +179,16 @@ class History:
         known = {run.store.folder for run in self.runs}
         return any(path.parent not in known for path in _records_in(self._cache))
 
-    def _replacer(self, run: Run, name: str) -> Run | None:
+    def _replacer(self, run: StoredRun, name: str) -> StoredRun | None:
         later = self.runs[self.runs.index(run) + 1 :]
         return next((other for other in reversed(later) if other.replaces(run, name)), None)
 
-    def outputs(self) -> Iterator[tuple[Run, str]]:
+    def outputs(self) -> Iterator[tuple[StoredRun, str]]:
         """Yield the run and the file name of each output that no later run has replaced."""
         for run in self.runs:
             yield from ((run, name) for name in run.outputs if not self._replacer(run, name))
 
-    def why_outdated(self, run: Run, name: str) -> str | None:
+    def why_outdated(self, run: StoredRun, name: str) -> str | None:
         """Say why an output cannot be taken for what the extractor gives now.
 
         Any later run outdates it, since the extractor may have changed in ways that no file shows.

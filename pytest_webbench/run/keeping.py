@@ -13,7 +13,7 @@ from .results import CaseResult, Check, Status
 from .tries import TriesToStore
 
 
-class Keeper:
+class SnapshotUpdater:
     """Each action gives the `snapshot` check that fails because of it, if any.
 
     `read` gives what the output is judged against, and `against` names that if it is not the stored snapshot.

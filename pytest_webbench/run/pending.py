@@ -23,7 +23,7 @@ _EXPECTED_SUFFIXES = (*FORMATS, ".yaml", ".yml", ".json")
 _CHECKSUM_DIGITS = 8  # scripts/command.js adds them up in the same width
 
 
-class Seal(Struct, array_like=True):
+class FileState(Struct, array_like=True):
     """What a file was like at some time."""
 
     path: str
@@ -49,9 +49,9 @@ class Pending(Struct, kw_only=True):
     other_tries: list[Extraction] = []
     needs_consent: bool = True  # it is worse, or could not be compared in full
     target: Target | None = None  # None if the run was against something other than the snapshots
-    seals: list[Seal] = []  # the files that its verdict rests on
+    seals: list[FileState] = []  # the files that its verdict rests on
     accepted: list[str] = []  # the ids of those of its causes that were accepted so far
-    written: list[Seal] = []  # the snapshot's files, as accepting it left them
+    written: list[FileState] = []  # the snapshot's files, as accepting it left them
 
     @property
     def causes(self) -> set[str]:
@@ -113,7 +113,7 @@ def _files_of(case: Case, case_file: Path) -> dict[Path, bool]:
     return files
 
 
-class Store:
+class PendingFolder:
     """The folder of one run's pending outputs."""
 
     def __init__(self, folder: Path) -> None:
@@ -127,13 +127,13 @@ class Store:
         files |= _files_of(case, case_file)
         pending.seals = [self.seal(path, is_shared=is_shared) for path, is_shared in files.items()]
 
-    def seal(self, path: Path, *, is_shared: bool = False) -> Seal:
-        return Seal(relative_path(path, self.folder), is_shared, file_state(path, is_shared=is_shared))
+    def seal(self, path: Path, *, is_shared: bool = False) -> FileState:
+        return FileState(relative_path(path, self.folder), is_shared, file_state(path, is_shared=is_shared))
 
     def absolute(self, path: str) -> Path:
         return Path(os.path.normpath(self.folder / path))
 
-    def first_changed(self, seals: list[Seal]) -> Path | None:
+    def first_changed(self, seals: list[FileState]) -> Path | None:
         """Return a file that is no longer as it was sealed, if there is one."""
         for seal in seals:
             path = self.absolute(seal.path)

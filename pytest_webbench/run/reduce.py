@@ -25,12 +25,12 @@ from ..probes.reduce.pages import Witness
 from ..probes.reduce.reducer import Reducer
 from ..probes.reduce.symptoms import Crash, Finding, Symptom
 from ..rules import Output
-from ..snapshots.folders import FIXTURE_STEM, Berth, Shelf
+from ..snapshots.folders import FIXTURE_STEM, SnapshotFolder, SnapshotLocation
 from ..verdict.notes import EMPTIED, Note, TracedNote
-from .case_run import Trial
+from .case_run import CaseRun
 from .checklist import EXTRACT, Checklist
 from .checks import Grading
-from .registry import Toolbox
+from .registry import Registry
 from .results import FAILING
 
 _JOB, _ANSWER = "job.json", "answer.json"
@@ -102,27 +102,27 @@ class Reduction:
     """`good` is an extractor that does not have the fault, `fixture` gives pytest's fixtures, and `say` tells the user."""
 
     job: Job
-    trial: Trial
-    toolbox: Toolbox
+    case_run: CaseRun
+    registry: Registry
     good: Extractor | None
     fixture: Callable[[str], Any]
     say: Callable[[str], None]
 
     def __post_init__(self) -> None:
-        case = self.trial.case
+        case = self.case_run.case
         if case.problem:
             raise WebbenchError(case.problem)
         if not case.source or not case.source.is_html:
             raise WebbenchError(f"{case.name} has no HTML source, and only HTML can be reduced")
-        if self.trial.extractor.is_saved or (self.good and self.good.is_saved):
+        if self.case_run.extractor.is_saved or (self.good and self.good.is_saved):
             raise WebbenchError("saved outputs cannot be tried on a smaller page; name an extractor that runs")
         self._case, self._source = case, case.source
         self._last_said = time.monotonic()
 
     def save_under(self, parent: Path) -> Reduced:
         data = self._source.read()
-        self.trial.run_predecessor(self.fixture)
-        attempt = self._run(self.trial.extractor, self._case)
+        self.case_run.run_baseline_extractor(self.fixture)
+        attempt = self._run(self.case_run.extractor, self._case)
         if attempt.extraction:
             cause, symptom = self._finding(attempt.extraction)
         else:
@@ -156,13 +156,13 @@ class Reduction:
         )
 
     def _run(self, extractor: Extractor, case: Case) -> Attempt:
-        return extractor.run(case, self.trial.nodeid, self.trial.settings.timeout, self.fixture)
+        return extractor.run(case, self.case_run.nodeid, self.case_run.settings.timeout, self.fixture)
 
     def _with_page(self, page: bytes) -> Case:
         return replace(self._case, source=Source(self._source.suffix, lambda: page))
 
     def _extract(self, page: bytes) -> Attempt:
-        return self._run(self.trial.extractor, self._with_page(page))
+        return self._run(self.case_run.extractor, self._with_page(page))
 
     def _passes_when_good(self, symptom: Symptom, page: bytes) -> bool:
         if not self.good:
@@ -179,17 +179,17 @@ class Reduction:
         error = (attempt.error or "").partition("\n")[0]
         if self.job.finding != 1:
             raise WebbenchError(f"there is no finding {self.job.finding}, since {error}")
-        assessor = self.trial.assessor(self.toolbox, None)
+        assessor = self.case_run.assessor(self.registry, None)
         right = assessor.snapshot.document if assessor.snapshot else assessor.reference
         crash = Crash(attempt, Witness(self._source.text()), right)
         if crash.shows_in(self._extract(b""), Witness("")):
             raise WebbenchError(f"no part of the page is to blame, since even on an empty one {error}")
-        self.say(f"Reducing {self.trial.nodeid}\n  {error}")
+        self.say(f"Reducing {self.case_run.nodeid}\n  {error}")
         return crash
 
     def _finding(self, output: Extraction) -> tuple[str, Symptom]:
         """Its cause, and what stands for it on a smaller page."""
-        assessor = self.trial.assessor(self.toolbox, output)
+        assessor = self.case_run.assessor(self.registry, output)
         again = self._extract(self._source.read())
         if changes := assessor.differences_between(output, again.extraction) if again.extraction else [again.error]:
             raise WebbenchError(
@@ -198,7 +198,7 @@ class Reduction:
 
         assessment = assessor.assess(output)
         grading = Grading(assessor, assessment)
-        notes = grading.notes(grading.checks(set(self.trial.checklist.names)))
+        notes = grading.notes(grading.checks(set(self.case_run.checklist.names)))
         failing = [note for note in notes if note.status in _FAILING_STATUSES]
         if not failing:
             reason = (
@@ -206,7 +206,7 @@ class Reduction:
             )
             raise WebbenchError(f"{self._case.name} has no finding to reduce: {reason}")
         note = _chosen(failing, self.job.finding)
-        self.say(f"Reducing {self.trial.nodeid}\n  finding {self.job.finding} of {len(failing)}: {note.message}")
+        self.say(f"Reducing {self.case_run.nodeid}\n  finding {self.job.finding} of {len(failing)}: {note.message}")
         fault = Fault(self._case, Witness(self._source.text()), assessment.output, note.comparison, note.difference)
         return note.difference.cause, Finding(fault)
 
@@ -220,7 +220,7 @@ class Reduction:
         rules = [{"id": check, **failing}]
         for number, rule in enumerate(neighbours, 1):
             rules.append({"id": f"neighbour-{number}", **rule})
-        expected: dict[str, Any] = {"description": f"{cause}, reduced from {self.trial.nodeid}"}
+        expected: dict[str, Any] = {"description": f"{cause}, reduced from {self.case_run.nodeid}"}
         if self._case.url:
             expected["url"] = self._case.url
         expected["rules"] = rules
@@ -232,10 +232,16 @@ class Reduction:
             draft = Path(scratch, name)
             write_folder(draft, files)
             (case,) = folders.read(draft / f"source{self._source.suffix}")
-            checklist = Checklist.of(case, self.trial.settings, perturb=False)
-            berth = Berth((Shelf(draft),), FIXTURE_STEM)
-            trial = replace(self.trial, case=case, checklist=checklist, berth=berth, predecessor=None)
-            result, _printed = trial.run(self.toolbox, checklist.names, self.fixture)
+            checklist = Checklist.of(case, self.case_run.settings, perturb=False)
+            snapshot_location = SnapshotLocation((SnapshotFolder(draft),), FIXTURE_STEM)
+            case_run = replace(
+                self.case_run,
+                case=case,
+                checklist=checklist,
+                snapshot_location=snapshot_location,
+                baseline_extractor=None,
+            )
+            result, _printed = case_run.run(self.registry, checklist.names, self.fixture)
         check = next(check for check in result.checks if check.name == check_name)
         if check.outcome not in FAILING:
             reason = result.error or check.message or "the extractor gives another output for it"

@@ -12,7 +12,7 @@ from ..extractors.adapters import ADAPTERS
 from ..metrics import METRICS, Metric
 from ..metrics.aggregate import RUN_ONLY
 from ..rules import RULES, UNSUPPORTED, Rule, scores
-from ..settings.effective import Effective
+from ..settings.effective import EffectiveSettings
 from ..sources.conversion import Converter
 
 _OF_EVERY_CASE = (
@@ -27,7 +27,7 @@ _OF_EVERY_CASE = (
 
 
 @dataclass
-class Toolbox:
+class Registry:
     extractors: dict[str, Any] = field(default_factory=lambda: dict(ADAPTERS))
     metrics: dict[str, Metric] = field(default_factory=METRICS.copy)
     rules: dict[str, type[Rule]] = field(default_factory=RULES.copy)
@@ -66,7 +66,7 @@ class Toolbox:
                 return unknown("metric", name, known)
         return None
 
-    def validate(self, settings: Effective) -> None:
+    def validate(self, settings: EffectiveSettings) -> None:
         named = {
             "thresholds": [expression.metric for expression in settings.thresholds],
             "gates": [expression.metric for expression in settings.gates],

@@ -10,14 +10,14 @@ from ..errors import InputError, WebbenchError, place
 from ..inputs import masking
 from ..inputs.records import NO_REASON, excuse_of, listed
 from .expressions import parse_gate, parse_threshold
-from .layers import FILE_NAME, Layer, Origin, read_pyproject, read_yaml
+from .layers import FILE_NAME, Layer, SettingOrigin, read_pyproject, read_yaml
 from .schema import Marked, Settings
 from .specs import NamedSpecs, chosen_specs, configured_specs, with_options
 
 T = TypeVar("T")
 
 
-class Effective:
+class EffectiveSettings:
     """The settings that hold in one folder.
 
     `layers` come from files, outermost first. A later layer replaces a key as a whole, and `flags` comes last. `specs`
@@ -26,7 +26,7 @@ class Effective:
 
     def __init__(self, layers: list[Layer], flags: Layer, specs: list[str], options: list[str]) -> None:
         self._flag_origin = flags.origin
-        self._origins: dict[str, Origin] = {}
+        self._origins: dict[str, SettingOrigin] = {}
         values: dict[str, Any] = {}
         for layer in (*layers, flags):
             for key, value in layer.values.items():
@@ -85,7 +85,7 @@ class Effective:
             if is_from_yaml and not folder.is_relative_to(origin.folder):
                 raise origin.error(f"{place(folder)} is outside the folder that these settings hold for", "cases")
 
-    def origin(self, key: str) -> Origin:
+    def origin(self, key: str) -> SettingOrigin:
         """Where the value of this key was given. A default counts as given on the command line."""
         return self._origins.get(key, self._flag_origin)
 
@@ -155,22 +155,22 @@ def reason_for(name: str, tags: list[str], marks: Iterable[Marked]) -> str | Non
     return None
 
 
-class Tree:
+class SettingsTree:
     """The effective settings of any folder. `top` is what holds before any webbench.yaml."""
 
     def __init__(self, pyproject: Path | None, flags: Layer, specs: list[str], options: list[str]) -> None:
         self.project = pyproject and read_pyproject(pyproject)
         self._command_line = (flags, specs, options)
         self._top_layers = [self.project] if self.project else []
-        self.top = Effective(self._top_layers, *self._command_line)
-        self._known: dict[Path, tuple[list[Layer], Effective]] = {}
+        self.top = EffectiveSettings(self._top_layers, *self._command_line)
+        self._known: dict[Path, tuple[list[Layer], EffectiveSettings]] = {}
 
-    def at(self, folder: Path) -> Effective:
+    def at(self, folder: Path) -> EffectiveSettings:
         """A folder without a webbench.yaml gives the very same object as its parent."""
         _, effective = self._resolve(folder)
         return effective
 
-    def _resolve(self, folder: Path) -> tuple[list[Layer], Effective]:
+    def _resolve(self, folder: Path) -> tuple[list[Layer], EffectiveSettings]:
         """The layers down to this folder, and what they come to."""
         if folder in self._known:
             return self._known[folder]
@@ -184,6 +184,6 @@ class Tree:
             raise InputError(misnamed, f"would not be read; name it {FILE_NAME}")
         if os.path.lexists(folder / FILE_NAME):
             layers = [*layers, read_yaml(folder / FILE_NAME)]
-            effective = Effective(layers, *self._command_line)
+            effective = EffectiveSettings(layers, *self._command_line)
         self._known[folder] = (layers, effective)
         return layers, effective

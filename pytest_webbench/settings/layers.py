@@ -15,7 +15,7 @@ from .schema import Settings
 FILE_NAME = "webbench.yaml"
 
 
-class Origin(Struct, frozen=True):
+class SettingOrigin(Struct, frozen=True):
     """Where a setting was given. Paths in it start from `folder`."""
 
     folder: Path
@@ -36,11 +36,11 @@ class Origin(Struct, frozen=True):
 class Layer(Struct):
     """The settings that one place gives, without the defaults of those that it leaves out."""
 
-    origin: Origin
+    origin: SettingOrigin
     values: dict[str, Any]
 
 
-def layer_of(origin: Origin, given: Any) -> Layer:
+def layer_of(origin: SettingOrigin, given: Any) -> Layer:
     """Plain data as a layer, checked against the schema."""
     file = origin.file or datafiles.DataFile(Path("the command line"), "", None)
     given = without_nulls(given)
@@ -57,13 +57,13 @@ def read_pyproject(path: Path) -> Layer | None:
         raise InputError(path, f"invalid TOML: {error}") from None
     if given is None:
         return None
-    return layer_of(Origin(path.parent, file, ("tool", "webbench")), given)
+    return layer_of(SettingOrigin(path.parent, file, ("tool", "webbench")), given)
 
 
 def read_yaml(path: Path) -> Layer:
     """A webbench.yaml, which may be empty."""
     file = datafiles.load_yaml(path)
-    origin = Origin(path.parent, file)
+    origin = SettingOrigin(path.parent, file)
     if file.value is None:
         return Layer(origin, {})
     return layer_of(origin, file.value)

@@ -9,17 +9,17 @@ import msgspec
 from ..errors import WebbenchError, nearest
 from ..inputs import masking
 from ..inputs.records import Unquoted, truth_of
-from .layers import Origin
+from .layers import SettingOrigin
 from .schema import DEFAULT, NAME, Spec
 
-NamedSpecs = dict[str, tuple[Spec, Origin]]  # by each extractor's name: its spec, and where that was given
+NamedSpecs = dict[str, tuple[Spec, SettingOrigin]]  # by each extractor's name: its spec, and where that was given
 
 _FORMATS = ("markdown", "html", "text", "json")
 _MISSPELT_FORMAT = 0.7  # a `format` that is less like one of ours than this is the extractor's own option
 _NAMES_A_PLACE = re.compile("lang|locale|country|region", re.IGNORECASE)  # where `no` is Norway's code
 
 
-def configured_specs(given: str | dict[str, Any] | None, origin: Origin) -> NamedSpecs:
+def configured_specs(given: str | dict[str, Any] | None, origin: SettingOrigin) -> NamedSpecs:
     """The `extractor` setting: one spec, as text or as a mapping, or a mapping from names to such specs."""
     if not given or not origin.file:
         return {}
@@ -38,7 +38,7 @@ def configured_specs(given: str | dict[str, Any] | None, origin: Origin) -> Name
     return specs
 
 
-def chosen_specs(flags: list[str], flag_origin: Origin, configured: NamedSpecs) -> NamedSpecs:
+def chosen_specs(flags: list[str], flag_origin: SettingOrigin, configured: NamedSpecs) -> NamedSpecs:
     """What the `--webbench-extractor` flags ask for; without any, the configured extractors.
 
     A flag is the name of a configured extractor, `NAME=SPEC`, or a bare spec. A bare spec is the default extractor if

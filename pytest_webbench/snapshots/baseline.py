@@ -13,7 +13,7 @@ from ..extractors.extractor import Extractor
 _NOT_RUN = Attempt(error="it did not run")
 
 
-class Predecessor:
+class BaselineExtractor:
     """Its one attempt at a case serves all extractors of that case, whose trials may be in different threads."""
 
     def __init__(self, extractor: Extractor) -> None:

@@ -44,7 +44,7 @@ def _owners(path: Path) -> dict[str, str]:
     return owners
 
 
-class Shelf:
+class SnapshotFolder:
     """A folder of snapshots, listed once."""
 
     def __init__(self, folder: Path) -> None:
@@ -95,31 +95,34 @@ class Baseline:
 
 
 @dataclass(frozen=True, slots=True)
-class Berth:
+class SnapshotLocation:
     """Where the snapshots of one case are."""
 
-    shelves: tuple[Shelf, ...]  # a new snapshot goes to the first
+    shelves: tuple[SnapshotFolder, ...]  # a new snapshot goes to the first
     stem: str
-    shared: Shelf | None = None  # where a namesake from another dataset also looks
+    shared: SnapshotFolder | None = None  # where a namesake from another dataset also looks
     neighbours: Collection[str] = ()  # the other cases: with a case `a.b`, the file `a.b.md` is not that of `a`
 
     def baseline(self, extractor: str, *, is_alone: bool, other_names: Collection[str]) -> Baseline:
         """A lone extractor that gains or loses its name keeps its snapshot. Any other renaming would be a guess."""
-        shelf = next((shelf for shelf in self.shelves if shelf.extractors_of(self.stem)), self.shelves[0])
-        own = shelf.snapshot(self.stem, extractor)
+        snapshot_folder = next(
+            (snapshot_folder for snapshot_folder in self.shelves if snapshot_folder.extractors_of(self.stem)),
+            self.shelves[0],
+        )
+        own = snapshot_folder.snapshot(self.stem, extractor)
         if own.existing():
             return Baseline(own)
         if self.shared and extractor in self.shared.extractors_of(self.stem):
             return Baseline(own, borrowed=self.shared.snapshot(self.stem, extractor))
-        names = sorted(shelf.extractors_of(self.stem) - {extractor, *other_names})
+        names = sorted(snapshot_folder.extractors_of(self.stem) - {extractor, *other_names})
         names = [name for name in names if f"{self.stem}.{name}" not in self.neighbours]
-        abandoned = [shelf.snapshot(self.stem, name) for name in names]
+        abandoned = [snapshot_folder.snapshot(self.stem, name) for name in names]
         if is_alone and len(names) == 1 and DEFAULT in (extractor, names[0]):
             return Baseline(own, borrowed=abandoned[0])
         return Baseline(own, abandoned=abandoned)
 
 
-class PastShelf(Shelf):
+class GitSnapshotFolder(SnapshotFolder):
     def __init__(self, revision: Revision, folder: Path) -> None:
         super().__init__(folder)
         self.revision = revision
@@ -138,12 +141,12 @@ class PastShelf(Shelf):
 
 
 class _PastSnapshot(Snapshot):
-    def __init__(self, shelf: PastShelf, stem: str, extractor: str) -> None:
-        super().__init__(shelf.folder, stem, extractor)
-        self._shelf = shelf
+    def __init__(self, snapshot_folder: GitSnapshotFolder, stem: str, extractor: str) -> None:
+        super().__init__(snapshot_folder.folder, stem, extractor)
+        self._snapshot_folder = snapshot_folder
 
     def existing(self) -> list[Path]:
-        return [path for path in map(self.path, ALL_SUFFIXES) if path.name in self._shelf.names]
+        return [path for path in map(self.path, ALL_SUFFIXES) if path.name in self._snapshot_folder.names]
 
     def _text(self, path: Path) -> str:
-        return decode_text(path, self._shelf.revision.read(path))
+        return decode_text(path, self._snapshot_folder.revision.read(path))

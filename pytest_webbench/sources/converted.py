@@ -22,7 +22,7 @@ from turbohtml import Element
 
 from ..diff.characters import words_in
 from ..diff.flat import NO_MARKS, UNKNOWN, Marks
-from ..diff.model import BREAKS, CELLS, COLUMN, SPACING, Fact
+from ..diff.model import BREAKS, CELLS, COLUMN, SPACING, MarkupChange
 from ..document import Document
 from .place import Place
 from .searching import Haystack
@@ -100,7 +100,7 @@ class Converted(Witness):
         element = self._around(position, f"[{name}]")
         return None if element is None else element.attr(name)
 
-    def speaks_of(self, fact: Fact, position: int | None) -> bool:
+    def speaks_of(self, fact: MarkupChange, position: int | None) -> bool:
         if fact.name in _EMPHASIS:  # where it has none, a style may give it
             return position is not None and bool(self.flat.mark(fact.name, position))
         if fact.name not in (SPACING, BREAKS, CELLS, COLUMN) or position is None:
@@ -137,7 +137,7 @@ class TextLayer(Converted):
             return False
         return self.shown.has(text) is False
 
-    def speaks_of(self, fact: Fact, position: int | None) -> bool:
+    def speaks_of(self, fact: MarkupChange, position: int | None) -> bool:
         """It knows where words part, and where prose goes on or ends. It knows nothing of cells."""
         if position is None or self.asides.at(position):
             return False

@@ -10,7 +10,7 @@ from turbohtml import Element, Node
 
 from ..diff.characters import has_words, words_in
 from ..diff.flat import Marks
-from ..diff.model import TABLE_FACTS, Fact
+from ..diff.model import TABLE_FACTS, MarkupChange
 from ..document.tags import BLOCK_TAGS
 from .furniture import heads_furniture, is_clutter, is_furniture
 from .place import Place
@@ -39,7 +39,7 @@ class WebPage(Witness):
     def prose(self) -> Haystack:
         return Haystack(unescape(TAG.sub("", _CODE.sub("", self.document.content))))
 
-    def speaks_of(self, fact: Fact, position: int | None) -> bool:
+    def speaks_of(self, fact: MarkupChange, position: int | None) -> bool:
         """A link that only runs a script leads nowhere, and a table of one column may be a mere frame."""
         if fact.name == "link":
             return not any(_runs_a_script(target) for target in (fact.old_value, fact.new_value))

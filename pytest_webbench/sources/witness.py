@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..diff.flat import Flat, Marks
 from ..diff.flattening import flatten
-from ..diff.model import BREAKS, SPACING, Fact
+from ..diff.model import BREAKS, SPACING, MarkupChange
 from ..diff.places import Places
 from ..document import Document
 from .place import Place
@@ -85,7 +85,7 @@ class Witness:
         """Whether a number here has these digits, however else it may be written."""
         return False
 
-    def speaks_of(self, fact: Fact, position: int | None) -> bool:
+    def speaks_of(self, fact: MarkupChange, position: int | None) -> bool:
         """Whether it knows a kind of fact at all. `position` is that of the fact, where the source has its text."""
         if self.flat.is_plain:  # a line end may be mere wrapping
             is_wrap = position is not None and self.flat.opens_line(position) and position not in self._paragraphs

@@ -12,7 +12,7 @@ from ..diff import Comparison
 from ..diff.causes import DOUBTFUL, MISPLACEMENTS
 from ..diff.characters import BREAK, CELL, TOKEN, is_word
 from ..diff.flat import Marks, Stretch
-from ..diff.model import BREAKS, CELLS, SPACING, Difference, Fact
+from ..diff.model import BREAKS, CELLS, SPACING, Difference, MarkupChange
 from ..diff.ranges import Crossing, Match
 from .letters import misplaced_tokens, shared_letters
 
@@ -43,11 +43,13 @@ class _Aspect:
 class Faults:
     """`comparison` leads from the judge to the output. `is_blind` says of a fact that the judge cannot know it."""
 
-    def __init__(self, comparison: Comparison, is_blind: Callable[[Difference, Fact], bool] | None = None) -> None:
+    def __init__(
+        self, comparison: Comparison, is_blind: Callable[[Difference, MarkupChange], bool] | None = None
+    ) -> None:
         self.comparison, self._is_blind = comparison, is_blind
         self.judge, self.output, self.alignment = comparison.old, comparison.new, comparison.alignment
 
-    def evidence(self, fault: Difference) -> list[Fact]:
+    def evidence(self, fault: Difference) -> list[MarkupChange]:
         """Those of a fault's facts that the judge can vouch for."""
         if fault.cause in DOUBTFUL:
             return []
@@ -143,7 +145,7 @@ class Faults:
         return 2 * sum(len(part.old) for part in self.text_to_judge.within(word)) >= len(word)
 
 
-def _grade(fact: Fact) -> int:
+def _grade(fact: MarkupChange) -> int:
     """Markup of the right kind is better than none. A link to the wrong place is not."""
     if fact.old_value and fact.new_value and fact.name != "link":
         return FLAWED

@@ -11,7 +11,7 @@ from functools import cached_property
 from ..diff.characters import TOKEN
 from ..diff.classify.gaps import has_image, is_beside_display
 from ..diff.flat import Flat
-from ..diff.model import COLUMN, TABLE_FACTS, Difference, Fact
+from ..diff.model import COLUMN, TABLE_FACTS, Difference, MarkupChange
 from ..diff.ranges import Crossing, overlap
 from .faults import GAPS, TEXT, Faults
 from .order import Disorder, FixesOrder
@@ -106,7 +106,7 @@ class Harm:
                 twins.add(self._after.output.key[start:stop], fault)
         return twins
 
-    def to_fact(self, fact: Fact) -> Blame:
+    def to_fact(self, fact: MarkupChange) -> Blame:
         """Markup or white space was nearer to the judge's than it is now."""
         if fact.name in GAPS:
             yield from self._to_gap(fact)
@@ -116,7 +116,7 @@ class Harm:
         if fact.name in TABLE_FACTS:  # the judge may see the same as cells that are out of place
             yield from self._spoiled([fact.old])
 
-    def _to_gap(self, fact: Fact) -> Blame:
+    def _to_gap(self, fact: MarkupChange) -> Blame:
         """The judge's own gap is looked at, since it has no fault there where both outputs lack the text in between."""
         judge, to_judge, gap = self._before.judge, self._before.alignment.backward, GAPS[fact.name]
         previous = to_judge.position(fact.old.start - len(fact.old_value) - 1)

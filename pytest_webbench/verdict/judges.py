@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ..diff import KINDS, Comparison, Kind
 from ..diff.causes import TEXT_KINDS
-from ..diff.model import SPACING, Difference, Fact
+from ..diff.model import SPACING, Difference, MarkupChange
 from ..diff.ranges import Match
 from .answers import Answer
 from .faults import Faults
@@ -39,7 +39,7 @@ class Judge:
         self._harm = Harm(self._before, self._after, self._kept, change.alignment.backward, self._fixes_order)
         self._undoing = Harm(self._after, self._before, change.alignment.backward, self._kept, self._fixes_order)
 
-    def _is_blind(self, fault: Difference, fact: Fact) -> bool:
+    def _is_blind(self, fault: Difference, fact: MarkupChange) -> bool:
         return False
 
     def _fixes_order(self, first: int, second: int) -> bool:
@@ -86,7 +86,7 @@ class Judge:
             old=change.new,
             new=change.old,
             holes=list(map(Match.swapped, change.holes)),
-            facts=list(map(Fact.swapped, change.facts)),
+            facts=list(map(MarkupChange.swapped, change.facts)),
             moved=[part.new for stretch in change.moved for part in self._kept.within(stretch)],
             images=change.images and change.images[::-1],
         )

@@ -8,7 +8,7 @@ from itertools import chain
 
 from ..diff import Comparison
 from ..diff.characters import BREAK
-from ..diff.model import CODE_LAYOUT, Difference, Fact
+from ..diff.model import CODE_LAYOUT, Difference, MarkupChange
 from ..diff.ranges import Crossing, Match
 from .faults import GAPS, Faults
 
@@ -25,7 +25,7 @@ class Relapses:
             if any(map(self._is_a_relapse, self._after.evidence(fault))):
                 yield fault
 
-    def _is_a_relapse(self, fact: Fact) -> bool:
+    def _is_a_relapse(self, fact: MarkupChange) -> bool:
         if fact.name in (*GAPS, CODE_LAYOUT):
             return self._had_the_gap(fact)
         snapshot, output = self._before.output, self._after.output
@@ -38,7 +38,7 @@ class Relapses:
                 return True
         return False
 
-    def _had_the_gap(self, fact: Fact) -> bool:
+    def _had_the_gap(self, fact: MarkupChange) -> bool:
         previous = self._to_snapshot.position(fact.old.start - len(fact.old_value) - 1)
         position = self._to_snapshot.position(fact.old.start)
         if previous is None or position is None or self._is_weighed(fact.name, position):

@@ -9,7 +9,7 @@ from ..diff.causes import MISPLACEMENTS
 from ..diff.characters import word_count
 from ..diff.classify.markup import is_covered
 from ..diff.flat import UNKNOWN
-from ..diff.model import GAP_FACTS, Difference, Fact
+from ..diff.model import GAP_FACTS, Difference, MarkupChange
 from ..diff.ranges import at, extent
 from ..sources.place import Place
 from ..sources.witness import Witness
@@ -28,7 +28,7 @@ class SourceJudge(Judge):
         super().__init__(before, after, change)
         self._testimony = Testimony(witness, self._before, self._after, change)
 
-    def _is_blind(self, fault: Difference, fact: Fact) -> bool:
+    def _is_blind(self, fault: Difference, fact: MarkupChange) -> bool:
         """That a page lacks some markup says nothing if it may have it in another form: by a style, a role or a typed sign."""
         page = self.after.old
         if not self._witness.speaks_of(fact, fact.old.start):
@@ -74,7 +74,7 @@ class SourceJudge(Judge):
             for name in names
         )
 
-    def _speaks_of(self, fact: Fact) -> bool:
+    def _speaks_of(self, fact: MarkupChange) -> bool:
         """For a fact of a change."""
         return self._witness.speaks_of(fact, self._before.alignment.backward.position(fact.old.start))
 
@@ -91,7 +91,7 @@ class SourceJudge(Judge):
         unknown = [fact for fact in change.facts if not self._speaks_of(fact)]
         return {self._part(change, known): Answer(answer.weight), self._part(change, unknown): UNJUDGED}
 
-    def _part(self, change: Difference, gaps: list[Fact]) -> Difference:
+    def _part(self, change: Difference, gaps: list[MarkupChange]) -> Difference:
         old, new = extent(gap.old for gap in gaps), extent(gap.new for gap in gaps)
         return replace(change, old=old, new=new, facts=gaps, words=word_count(self._change.old.key_of(old)))
 

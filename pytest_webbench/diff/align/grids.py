@@ -21,7 +21,7 @@ _SIMILAR_ROWS = 55  # per cent
 
 
 @dataclass(frozen=True)
-class Row:
+class GridRow:
     table: PlacedTable
     number: int  # in that table, from 0
     cells: list[Cell]
@@ -37,7 +37,7 @@ class Row:
         return extent(filter(None, self.stretches)) if self.filled else self.table.extent
 
 
-def rows_of(flat: Flat, table: PlacedTable, width: int = 0) -> list[Row]:
+def rows_of(flat: Flat, table: PlacedTable, width: int = 0) -> list[GridRow]:
     """Each is filled up to `width`. A row with nothing in it is a spelling, and is left out."""
     rows = []
     for number, cells in enumerate(table.table.grid):
@@ -46,7 +46,7 @@ def rows_of(flat: Flat, table: PlacedTable, width: int = 0) -> list[Row]:
         for cell in table.table.rows[number]:
             stretches[cell.column] = table.cells[cell]
         if any(stretches) or any(cell.spans for cell in table.table.rows[number]):
-            rows.append(Row(table, number, cells, stretches, list(map(flat.spaced_key_of, stretches))))
+            rows.append(GridRow(table, number, cells, stretches, list(map(flat.spaced_key_of, stretches))))
     return rows
 
 

@@ -13,9 +13,9 @@ from .. import characters
 from ..budgets import Effort
 from ..characters import TOKEN, words_in
 from ..flat import Flat
-from ..model import EMPTY_LINE, HEADER, SHAPE, SPANS, CellPlace, Difference, Fact
+from ..model import EMPTY_LINE, HEADER, SHAPE, SPANS, CellPlace, Difference, MarkupChange
 from ..ranges import Match, at, extent, gaps_between
-from .grids import Grid, Pairs, Row, in_order, pair_columns, pair_rows
+from .grids import Grid, GridRow, Pairs, in_order, pair_columns, pair_rows
 from .lines import without
 from .matching import match_words
 from .respellings import respaced, says_the_same
@@ -120,23 +120,25 @@ class TableComparison:
         difference.new = extent(new_stretches or [at(self.new.parts[0].extent.start)])
         return difference
 
-    def _whole(self, name: str) -> list[Fact]:
+    def _whole(self, name: str) -> list[MarkupChange]:
         old, new = (extent(part.extent for part in grid.parts) for grid in (self.old, self.new))
-        return [Fact(name, old, new, True, None)]
+        return [MarkupChange(name, old, new, True, None)]
 
     def _splits(self, rows: Pairs) -> Iterator[Difference]:
         """One difference, with a fact on each row that opens a part on one side only."""
         if len(self.old.parts) == len(self.new.parts) == 1:
             return
-        facts: dict[str, list[Fact]] = {}
+        facts: dict[str, list[MarkupChange]] = {}
         paired = [(self.old.rows[old_index], self.new.rows[new_index]) for old_index, new_index in rows]
-        first_rows: dict[str, Row] = {}
+        first_rows: dict[str, GridRow] = {}
         for (old_above, new_above), (old_row, new_row) in pairwise(paired):
             was_joined, is_joined = old_above.table is old_row.table, new_above.table is new_row.table
             if was_joined != is_joined:
                 cause = "table split" if was_joined else "tables merged"
                 first_rows.setdefault(cause, old_row)
-                facts.setdefault(cause, []).append(Fact(SHAPE, old_row.extent, new_row.extent, was_joined, is_joined))
+                facts.setdefault(cause, []).append(
+                    MarkupChange(SHAPE, old_row.extent, new_row.extent, was_joined, is_joined)
+                )
         for cause, row in first_rows.items():
             yield self._difference(cause, (self.old.show(row.stretches), ""), CellPlace(row.table), facts=facts[cause])
 
@@ -199,7 +201,7 @@ class TableComparison:
             old_row, new_row = self.old.rows[old_index], self.new.rows[new_index]
             was_header, is_header = old_index < old_depth, new_index < new_depth
             if was_header != is_header and old_row.filled and old_index == new_index and (was_header or new_index):
-                fact = Fact(HEADER, old_row.extent, new_row.extent, was_header, is_header)
+                fact = MarkupChange(HEADER, old_row.extent, new_row.extent, was_header, is_header)
                 cause = "header row lost" if was_header else "header row added"
                 place = CellPlace(old_row.table, old_row.number)
                 yield self._difference(cause, (self.old.show(old_row.stretches), ""), place, facts=[fact])
@@ -221,7 +223,7 @@ class TableComparison:
                 if reported.isdisjoint((old_cell, new_cell)):
                     reported.update((old_cell, new_cell))
                     old_stretch = old_row.stretches[old_column] or old_row.extent
-                    fact = Fact(
+                    fact = MarkupChange(
                         SPANS,
                         old_stretch,
                         new_row.stretches[new_column] or new_row.extent,
@@ -280,14 +282,14 @@ class TableComparison:
         return pairing.matches()
 
 
-def _stretch(row: Row, column: int) -> range:
+def _stretch(row: GridRow, column: int) -> range:
     """A cell's text. That of an empty or absent cell is placed at the start of its table."""
     if column == _NO_CELL or not row.stretches[column]:
         return at(row.table.extent.start)
     return row.stretches[column]
 
 
-def _cells_cause(first: Match, number: int, old_row: Row, new_row: Row) -> str:
+def _cells_cause(first: Match, number: int, old_row: GridRow, new_row: GridRow) -> str:
     if number > 1 and sorted(old_row.filled) == sorted(new_row.filled):
         return "table cells out of place"
     if number > 1:

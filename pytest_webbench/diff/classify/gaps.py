@@ -7,7 +7,7 @@ from ...document.model import Cell
 from ..align.text import Alignment
 from ..characters import BREAK, CELL, IS_WIDE, SPACE, UNSPACED, WRAP
 from ..flat import Flat, PlacedTable
-from ..model import BREAKS, CELLS, CODE_LAYOUT, COLUMN, HEADER, SHAPE, SPACING, SPANS, Fact
+from ..model import BREAKS, CELLS, CODE_LAYOUT, COLUMN, HEADER, SHAPE, SPACING, SPANS, MarkupChange
 from ..ranges import Match
 from .marks import BLOCK_MARKS, STARTS
 
@@ -15,17 +15,17 @@ _UNSPACED_PAIR = re.compile(f"[{UNSPACED}]{{2}}")
 Place = tuple[PlacedTable, Cell]
 
 
-def gap_facts(alignment: Alignment) -> Iterator[Fact]:
+def gap_facts(alignment: Alignment) -> Iterator[MarkupChange]:
     old, new = alignment.old, alignment.new
     for joint in alignment.joints:
         old_gap, new_gap = old.text_of(joint.old), new.text_of(joint.new)
         if old_gap != new_gap and (name := _what_differs(old, new, joint)):
-            yield Fact(name, *Match.of(joint.old.stop, joint.new.stop), old_gap, new_gap)
+            yield MarkupChange(name, *Match.of(joint.old.stop, joint.new.stop), old_gap, new_gap)
     if not old.is_plain:
         yield from _first_lines_of_code(alignment)
 
 
-def _first_lines_of_code(alignment: Alignment) -> Iterator[Fact]:
+def _first_lines_of_code(alignment: Alignment) -> Iterator[MarkupChange]:
     """The indentation of a line of code that follows a hole, and so no joint."""
     old, new = alignment.old, alignment.new
     if "code block" not in old.marks:
@@ -38,7 +38,7 @@ def _first_lines_of_code(alignment: Alignment) -> Iterator[Fact]:
         if old.opens_line(first.old.start) and new.opens_line(first.new.start):
             old_gap, new_gap = (_indent(old.gap_before(first.old.start)), _indent(new.gap_before(first.new.start)))
             if old_gap != new_gap:
-                yield Fact(CODE_LAYOUT, *first, BREAK + old_gap, BREAK + new_gap)
+                yield MarkupChange(CODE_LAYOUT, *first, BREAK + old_gap, BREAK + new_gap)
 
 
 def _indent(gap: str) -> str:
@@ -118,7 +118,7 @@ def _blocks_differ(old: Flat, new: Flat, joint: Match) -> bool:
     return any(bool(old.mark(name, joint.old.stop)) != bool(new.mark(name, joint.new.stop)) for name in starts)
 
 
-def cell_facts(alignment: Alignment) -> Iterator[Fact]:
+def cell_facts(alignment: Alignment) -> Iterator[MarkupChange]:
     paired = {part for table in alignment.tables for part in table.old.parts}
     previous: tuple[Place, Place] | None = None
     for table in alignment.old.tables:
@@ -131,20 +131,20 @@ def cell_facts(alignment: Alignment) -> Iterator[Fact]:
                 previous = None
                 continue
             if previous and (previous[0][0] is table) != (previous[1][0] is other[0]):
-                yield Fact(SHAPE, *kept, previous[0][0] is table, previous[1][0] is other[0])
+                yield MarkupChange(SHAPE, *kept, previous[0][0] is table, previous[1][0] is other[0])
             previous = (table, cell), other
             if kept.old.start == table.cells[cell].start and kept.new.start == other[0].cells[other[1]].start:
                 yield from _about_cell(kept, *previous)
 
 
-def _about_cell(text: Match, old: Place, new: Place) -> Iterator[Fact]:
+def _about_cell(text: Match, old: Place, new: Place) -> Iterator[MarkupChange]:
     (old_table, old_cell), (new_table, new_cell) = old, new
     old_span, new_span = (old_cell.rowspan, old_cell.colspan), (new_cell.rowspan, new_cell.colspan)
     if old_table.table.width != new_table.table.width:  # then one cell's place says little of another's
         return
     if old_span != new_span:
-        yield Fact(SPANS, *text, old_span, new_span)
+        yield MarkupChange(SPANS, *text, old_span, new_span)
     elif old_cell.column != new_cell.column:
-        yield Fact(COLUMN, *text, old_cell.column + 1, new_cell.column + 1)
+        yield MarkupChange(COLUMN, *text, old_cell.column + 1, new_cell.column + 1)
     if old_cell.row == new_cell.row < old_table.table.header_rows and new_cell.row >= new_table.table.header_rows:
-        yield Fact(HEADER, *text, True, False)
+        yield MarkupChange(HEADER, *text, True, False)

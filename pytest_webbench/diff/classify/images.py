@@ -8,7 +8,7 @@ from ..addresses import Addresses
 from ..align.sequences import equal_pairs
 from ..align.text import Alignment
 from ..characters import folded, words_in
-from ..flat import Flat, Image, Marks
+from ..flat import Flat, FlatImage, Marks
 from ..model import Difference
 from ..ranges import Match, at
 
@@ -119,7 +119,7 @@ class ImageComparison:
                     values=values,
                 )
 
-    def _changed_values(self, old: Image, new: Image) -> Iterator[tuple[str, tuple[str, str] | None]]:
+    def _changed_values(self, old: FlatImage, new: FlatImage) -> Iterator[tuple[str, tuple[str, str] | None]]:
         """Each cause, with its two values. Of another image in its place there is no more to say."""
         addresses = self._addresses
         if not addresses.are_same(old.address, new.address):
@@ -139,7 +139,7 @@ def _widths(flat: Flat) -> list[int]:
     return [table.table.width for table in flat.tables]
 
 
-def _spells(flat: Flat, stretch: range, image: Image) -> bool:
+def _spells(flat: Flat, stretch: range, image: FlatImage) -> bool:
     """Whether a stretch is the markup of an image, with no other words."""
     text = flat.text_of(stretch)
     if not image.address or not text.startswith(("![", "[![", "<img")):

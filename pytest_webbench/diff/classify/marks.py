@@ -8,7 +8,7 @@ from ..align.respellings import language_named
 from ..align.text import Alignment
 from ..characters import has_words
 from ..flat import NO_MARKS, TYPED, UNKNOWN, Flat, Marks, Stretch
-from ..model import CODE_TEXT, Fact
+from ..model import CODE_TEXT, MarkupChange
 from ..ranges import Match
 
 STARTS = {"item": "list", "heading start": "heading", "code start": "code block"}  # each with what it is the start of
@@ -24,7 +24,7 @@ class MarkFacts:
         self._match_starts = {match.old.start for match in alignment.matches if match.old.start or match.new.start}
         self._match_starts.difference_update(joint.old.stop for joint in alignment.joints)
 
-    def facts(self) -> Iterator[Fact]:
+    def facts(self) -> Iterator[MarkupChange]:
         names = sorted((self._old.marks.keys() | self._new.marks.keys()).difference(_UNCOMPARED))
         if self._old.is_plain:
             names = [name for name in names if name in SCRIPTS]
@@ -41,7 +41,7 @@ class MarkFacts:
 
     def _differing(
         self, name: str, match: Match, old_stretches: list[Stretch], new_stretches: list[Stretch]
-    ) -> Iterator[Fact]:
+    ) -> Iterator[MarkupChange]:
         """The parts of a match on which a mark has different values."""
         old_marks, new_marks = Marks(old_stretches), Marks(new_stretches)
         edges = {edge for stretch in old_stretches + new_stretches for edge in stretch[:2]}
@@ -52,12 +52,12 @@ class MarkFacts:
                 if name == "link":  # a link that spells out its target counts only against another link
                     old_value = old_value or self._old.mark("autolink", part.start)
                     new_value = new_value or self._new.mark("autolink", part.start + shift)
-                yield Fact(name, part, range(part.start + shift, part.stop + shift), old_value, new_value)
+                yield MarkupChange(name, part, range(part.start + shift, part.stop + shift), old_value, new_value)
 
-    def _differs(self, name: str, fact: Fact) -> bool:
+    def _differs(self, name: str, fact: MarkupChange) -> bool:
         return bool(self._old.mark(name, fact.old.start) != self._new.mark(name, fact.new.start))
 
-    def _matters(self, fact: Fact) -> bool:
+    def _matters(self, fact: MarkupChange) -> bool:
         """Whether a fact is neither a spelling nor a part of a larger one."""
         name, has_both = fact.name, fact.old_value and fact.new_value
         if name in STARTS:
@@ -84,7 +84,7 @@ class MarkFacts:
             return not _borders(self._old, name, fact.old) and not _borders(self._new, name, fact.new)
         return True
 
-    def _start_matters(self, fact: Fact) -> bool:
+    def _start_matters(self, fact: MarkupChange) -> bool:
         whole = STARTS[fact.name]
         if not (self._old.mark(whole, fact.old.start) and self._new.mark(whole, fact.new.start)):
             return False
@@ -101,11 +101,11 @@ class MarkFacts:
             opens_list = old_item.first or new_item.first or self._counts_otherwise(fact)
         return bool(opens_list and old_item.number != new_item.number and not self._differs("list", fact))
 
-    def _counts_otherwise(self, fact: Fact) -> bool:
+    def _counts_otherwise(self, fact: MarkupChange) -> bool:
         """Whether the step from the item before differs, as in a reversed list."""
         return _step(self._old, fact.old.start) != _step(self._new, fact.new.start)
 
-    def _footnote_marks(self) -> Iterator[Fact]:
+    def _footnote_marks(self) -> Iterator[MarkupChange]:
         """Labels are spellings. What counts is that a mark leads to the same footnote."""
         old, new, forward = self._old, self._new, self._alignment.forward
         for position in old.footnote_marks:
@@ -118,9 +118,9 @@ class MarkFacts:
                     and old.key_of(old_note) != new.key_of(new_note)
                     and not any(part.new.start in new_note for part in kept)
                 ):
-                    yield Fact("footnote mark", mark.old, mark.new, old.shown(old_note), new.shown(new_note))
+                    yield MarkupChange("footnote mark", mark.old, mark.new, old.shown(old_note), new.shown(new_note))
 
-    def _code_characters(self, name: str) -> Iterator[Fact]:
+    def _code_characters(self, name: str) -> Iterator[MarkupChange]:
         """In code, the style of a quote counts."""
         old, new = self._old, self._new
         if name not in old.marks or name not in new.marks or (old.text.isascii() and new.text.isascii()):
@@ -135,7 +135,7 @@ class MarkFacts:
                         and new.mark(name, new_at)
                         and not old.text[old_at].isspace()
                     ):
-                        yield Fact(CODE_TEXT, *Match.of(old_at, new_at), old.text[old_at], new.text[new_at])
+                        yield MarkupChange(CODE_TEXT, *Match.of(old_at, new_at), old.text[old_at], new.text[new_at])
 
 
 def _step(flat: Flat, position: int) -> int:

@@ -5,7 +5,19 @@ from collections.abc import Iterable, Iterator
 from ..addresses import Addresses
 from ..characters import BREAK, has_words
 from ..flat import TYPED, Flat
-from ..model import BREAKS, CELLS, CODE_LAYOUT, CODE_TEXT, COLUMN, HEADER, SHAPE, SPACING, SPANS, Difference, Fact
+from ..model import (
+    BREAKS,
+    CELLS,
+    CODE_LAYOUT,
+    CODE_TEXT,
+    COLUMN,
+    HEADER,
+    SHAPE,
+    SPACING,
+    SPANS,
+    Difference,
+    MarkupChange,
+)
 from ..ranges import extent
 from .marks import BLOCK_MARKS, STARTS
 
@@ -31,7 +43,7 @@ _CHANGED = {
 _NEAR_GAPS = 20  # characters between two glued or split places that are one difference
 
 
-def cause_of(fact: Fact, addresses: Addresses) -> str:
+def cause_of(fact: MarkupChange, addresses: Addresses) -> str:
     name, old, new = fact.name, fact.old_value, fact.new_value
     if name in _ALWAYS:
         return _ALWAYS[name]
@@ -58,7 +70,7 @@ def cause_of(fact: Fact, addresses: Addresses) -> str:
     return f"{_NOUNS.get(name, name)} {'lost' if old else 'added'}"
 
 
-def _change(fact: Fact, addresses: Addresses) -> str:
+def _change(fact: MarkupChange, addresses: Addresses) -> str:
     if fact.name == "link" and (doubt := addresses.doubt(fact.old_value, fact.new_value)):
         return doubt
     if fact.name != "list":
@@ -68,8 +80,8 @@ def _change(fact: Fact, addresses: Addresses) -> str:
     return "list nesting changed"
 
 
-def name_facts(old: Flat, new: Flat, facts: Iterable[Fact], addresses: Addresses) -> Iterator[Difference]:
-    group: list[Fact] = []
+def name_facts(old: Flat, new: Flat, facts: Iterable[MarkupChange], addresses: Addresses) -> Iterator[Difference]:
+    group: list[MarkupChange] = []
     group_cause = ""
     for fact in sorted(facts, key=lambda fact: (fact.name, fact.old.start)):
         cause = cause_of(fact, addresses)
@@ -82,13 +94,13 @@ def name_facts(old: Flat, new: Flat, facts: Iterable[Fact], addresses: Addresses
         yield _difference(group_cause, group)
 
 
-def _difference(cause: str, facts: list[Fact]) -> Difference:
+def _difference(cause: str, facts: list[MarkupChange]) -> Difference:
     return Difference(
         cause=cause, old=extent(fact.old for fact in facts), new=extent(fact.new for fact in facts), facts=facts
     )
 
 
-def _continues(old: Flat, new: Flat, last: Fact, fact: Fact) -> bool:
+def _continues(old: Flat, new: Flat, last: MarkupChange, fact: MarkupChange) -> bool:
     """Whether a fact is more of the same fault as the last one."""
     name = fact.name
     old_between, new_between = range(last.old.stop, fact.old.start), range(last.new.stop, fact.new.start)
@@ -114,7 +126,7 @@ def _continues(old: Flat, new: Flat, last: Fact, fact: Fact) -> bool:
     return is_covered(new, (name,), new_between) and not old.marked(name, old_between)
 
 
-def _is_kept(new: Flat, name: str, between: range, fact: Fact) -> bool:
+def _is_kept(new: Flat, name: str, between: range, fact: MarkupChange) -> bool:
     """Whether the markup that was lost or changed is still there on the text in between."""
     return any(value == fact.old_value for _, _, value in new.marked(name, between))
 

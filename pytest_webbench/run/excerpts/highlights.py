@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from ...diff import Comparison
 from ...diff.flat import Marks
-from ...diff.model import SPACING, Difference, Fact
+from ...diff.model import SPACING, Difference, MarkupChange
 from ...diff.ranges import Match
 from ...inputs.quoting import count, printable
 from ...verdict.notes import EMPTIED, Note, TracedNote
@@ -85,7 +85,7 @@ def _mark_both(highlights: Highlights, shown: Comparison, difference: Difference
             new.add([difference.new], finding, is_own=is_own)
 
 
-def _words_at_a_gap(shown: Comparison, fact: Fact) -> Match:
+def _words_at_a_gap(shown: Comparison, fact: MarkupChange) -> Match:
     """The same characters on both sides, such as `six- year` and `six-year`. The fact stands after the gap."""
     sides = (shown.old, fact.old.start), (shown.new, fact.new.start)
     before = after = _LONGEST_WORD
