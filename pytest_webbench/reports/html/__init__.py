@@ -43,7 +43,6 @@ def render(summary: Summary) -> str:
     script = "\n".join(['"use strict";', *(_asset(f"scripts/{name}.js") for name in _SCRIPTS)])
     return environment.get_template("report.html").render(
         summary=summary,
-        digest=digest,
         tables=tables,
         metric=listing.metric,
         extractors=ranking.all_extractors(summary),
