@@ -9,12 +9,12 @@ from importlib import import_module
 from pathlib import Path
 
 import pytest
+from helpers import ROOT
 from hypothesis import HealthCheck, settings
 
 import pytest_webbench
 from pytest_webbench.cli import main
 
-ROOT = Path(__file__).parent.parent
 SHARED = Path(os.environ.get("WEBBENCH_TEST_DATA", ROOT.parent / "shared"))
 
 settings.register_profile(

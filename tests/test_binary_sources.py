@@ -3,9 +3,9 @@
 import gzip
 
 import pytest
-from in_process import attempt
+from helpers import attempt, run_on
 from office_files import docx_of, pptx_of, xlsx_of
-from test_witness import ALL, A, B, C, D, run_on, text
+from samples import ALL, A, B, C, D, text
 
 from pytest_webbench.cases.model import is_binary
 

@@ -1,7 +1,7 @@
 """Every cause has an example that gives it and nothing else, and the manual lists each."""
 
 import pytest
-from conftest import ROOT
+from helpers import ROOT
 
 import pytest_webbench as wb
 from pytest_webbench.diff import CAUSES

@@ -4,7 +4,8 @@ import json
 import sys
 
 import pytest
-from test_plugin import PAGE, RIGHT, rows, without_timings
+from helpers import without_timings
+from samples import SHORT_MARKDOWN, SHORT_PAGE, rows
 
 MAIN = "from pytest_webbench.cli import main; raise SystemExit(main())"
 
@@ -15,16 +16,22 @@ def webbench(project):
 
 
 def test_add_makes_a_fixture_and_never_overwrites(project, webbench):
-    project.write({"saved page.html": PAGE, "pyproject.toml": '[tool.webbench]\nextractor = "builtin"'})
+    project.write({"saved page.html": SHORT_PAGE, "pyproject.toml": '[tool.webbench]\nextractor = "builtin"'})
     assert webbench("add", "saved page.html", "--name=page", "--url=https://example.org/a: b").ret == 0
-    assert project.files()["fixtures/page/expected.md"].decode() == RIGHT
+    assert project.files()["fixtures/page/expected.md"].decode() == SHORT_MARKDOWN
     assert project.run().code == 0
     before = project.files()
     assert (webbench("add", "saved page.html", "--name=page").ret, project.files()) == (2, before)
 
 
 def test_diff(project, webbench):
-    project.write({"a.md": RIGHT, "b.html": PAGE.replace("<nav>Menu</nav>", ""), "c.md": RIGHT.replace("**", "")})
+    project.write(
+        {
+            "a.md": SHORT_MARKDOWN,
+            "b.html": SHORT_PAGE.replace("<nav>Menu</nav>", ""),
+            "c.md": SHORT_MARKDOWN.replace("**", ""),
+        }
+    )
     assert webbench("diff", "a.md", "b.html").ret == 0
     result = webbench("diff", "a.md", "c.md")
     assert (result.ret, result.outlines) == (1, ["formatting: bold lost: 'not' (paragraph 1, under 'Title')"])
@@ -69,7 +76,7 @@ def test_a_command_keeps_its_inputs_and_leaves_no_stale_report(project, webbench
 
 
 def test_add_is_all_or_nothing(project, webbench):
-    project.write({"p.html": PAGE, "ext.py": "def run(text): return 'long ' * 9000"})
+    project.write({"p.html": SHORT_PAGE, "ext.py": "def run(text): return 'long ' * 9000"})
     small_disk = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000))"
     arguments = ["add", "p.html", "--extractor=ext:run"]
     result = project.pytester.run(sys.executable, "-c", f"{small_disk}; {MAIN}", *arguments)

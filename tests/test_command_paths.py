@@ -5,7 +5,7 @@ import shutil
 import sys
 
 import pytest
-from in_process import attempt
+from helpers import attempt
 
 from pytest_webbench.errors import WebbenchError
 from pytest_webbench.extractors import programs

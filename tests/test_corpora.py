@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from conftest import ROOT
+from helpers import ROOT
 
 SCORE = ["--webbench-score-only", "--webbench-items=case", "-q"]
 

@@ -7,7 +7,7 @@ import sys
 import textwrap
 
 import pytest
-from conftest import ROOT
+from helpers import ROOT
 
 from pytest_webbench.rules import UNSUPPORTED, scores
 from pytest_webbench.run.registry import Registry

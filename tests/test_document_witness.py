@@ -5,8 +5,9 @@ import datetime
 import docx
 import pymupdf
 import pytest
+from helpers import run_on
 from office_files import docx_of, pptx_of, saved, xlsx_of
-from test_witness import ALL, FAULTS, ROWS, A, B, C, D, E, run_on, text
+from samples import ALL, FAULTS, ROWS, A, B, C, D, E, text
 
 from pytest_webbench.sources import conversion
 from pytest_webbench.sources.pdf.pictures import as_png

@@ -8,7 +8,7 @@ import urllib.error
 from types import SimpleNamespace
 
 import pytest
-from in_process import attempt, request_for
+from helpers import attempt, request_for
 
 from pytest_webbench.errors import WebbenchError, require
 from pytest_webbench.extractors.calling import call, describe

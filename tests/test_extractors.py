@@ -10,8 +10,9 @@ import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-from conftest import ROOT
+from helpers import ROOT, eventually, is_gone
 from hypothesis import given
+from samples import dataset
 
 import pytest_webbench as wb
 from pytest_webbench.extractors import builtin
@@ -37,24 +38,6 @@ FAULTY = """
             ctypes.PyDLL(None).sleep(600)
         return html
 """
-
-
-def dataset(*names):
-    return [{"id": name, "html": name, "groundtruth_content": name} for name in names]
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 20
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.05)
-    return condition()
-
-
-def is_gone(pid):
-    return subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True).stdout.strip()[:1] in (
-        "",
-        "Z",
-    )
 
 
 def test_pytest_cov_measures_an_isolated_extractor(project):

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from test_plugin import rows
+from samples import rows
 
 TABLE = "|a|b|\n|-|-|\n|1|2|"
 

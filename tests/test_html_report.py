@@ -6,7 +6,7 @@ import shutil
 
 import pymupdf
 import pytest
-from conftest import ROOT
+from helpers import ROOT
 
 from pytest_webbench.cli import main
 from pytest_webbench.reports import html

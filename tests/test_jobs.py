@@ -5,7 +5,8 @@ import subprocess
 import sys
 
 import pytest
-from test_extractors import dataset, eventually, is_gone
+from helpers import eventually, is_gone
+from samples import dataset
 
 # Each call leaves a line in `calls`. Calls wait for each other's lines, so no test depends on the machine's speed.
 EXTRACTORS = """

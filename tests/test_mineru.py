@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from types import SimpleNamespace
 
 import pytest
-from in_process import attempt
+from helpers import attempt
 
 PAGE = b"<html><body><h1>Night ferry</h1><p>The crossing returns in May, after six years.</p></body></html>"
 

@@ -4,9 +4,9 @@ import io
 
 import pytest
 import xlsxwriter
+from helpers import run_on
 from hypothesis import given, seed
 from hypothesis import strategies as st
-from test_witness import run_on
 
 from pytest_webbench.sources.office import number_formats, numbers
 

@@ -11,13 +11,14 @@ import lxml.html
 import openpyxl
 import pptx
 import pytest
+from helpers import run_on
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 from office_files import docx_of, pptx_of, saved, xlsx_of
 from openpyxl.comments import Comment
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
-from test_witness import A, B, run_on
+from samples import A, B
 
 from pytest_webbench.document import Document
 from pytest_webbench.errors import WebbenchError

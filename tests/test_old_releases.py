@@ -4,7 +4,7 @@ import sys
 from types import SimpleNamespace
 
 import pytest
-from in_process import attempt
+from helpers import attempt
 
 
 def test_pymupdf4llm_without_layout(monkeypatch):

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import httpx
 import pytest
-from in_process import attempt
+from helpers import attempt
 
 STAND_IN = "http://127.0.0.1:9/"  # never reached: `posted` takes the place of httpx.post
 

@@ -1,8 +1,9 @@
 """What a reader sees of a PDF's text, and what follows for a change of output."""
 
 import pytest
+from helpers import run_on
 from pdf_files import OFF, PAGE_BOX, drawn_pdf, show
-from test_witness import ALL, FAULTS, A, B, C, D, E, run_on, text
+from samples import ALL, FAULTS, A, B, C, D, E, text
 
 from pytest_webbench.errors import WebbenchError
 from pytest_webbench.sources.pdf import read_pages

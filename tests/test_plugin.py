@@ -5,34 +5,19 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
-
-PAGE = "<nav>Menu</nav><article><h1>Title</h1><p>It does <b>not</b> apply.</p></article>"
-RIGHT = "# Title\n\nIt does **not** apply.\n"
-COUNTING = """
-    import pathlib
-    def run(html, case):
-        with open(pathlib.Path(__file__).with_name("calls.log"), "a") as log:
-            log.write(case.name + "\\n")
-        return html
-"""
-
-
-def rows(number, **extra):
-    return [
-        {"id": f"row-{n}", "html": f"text of page {n}", "groundtruth_content": f"text of page {n}", **extra}
-        for n in range(number)
-    ]
+from helpers import without_timings
+from samples import COUNTING, SHORT_MARKDOWN, SHORT_PAGE, rows
 
 
 @pytest.fixture
 def suite(project):
     project.write(
         {
-            "fixtures/good/source.html": PAGE,
-            "fixtures/good/expected.md": RIGHT,
+            "fixtures/good/source.html": SHORT_PAGE,
+            "fixtures/good/expected.md": SHORT_MARKDOWN,
             "fixtures/good/expected.yaml": "tags: [news]\nrules:\n  - {type: absent, text: Menu, id: no-menu}\n",
-            "fixtures/bad/source.html": PAGE.replace("<b>not</b> ", ""),
-            "fixtures/bad/expected.md": RIGHT,
+            "fixtures/bad/source.html": SHORT_PAGE.replace("<b>not</b> ", ""),
+            "fixtures/bad/expected.md": SHORT_MARKDOWN,
         }
     )
     return project
@@ -66,12 +51,6 @@ def test_failures_and_gates_reach_the_terminal_junit_and_json(suite, workers):
     ]
     assert "FAILED fixtures/bad/source.html::omission" in run.text
     assert "pytest_webbench/" not in run.text
-
-
-def without_timings(value):
-    if isinstance(value, dict):
-        return {key: without_timings(item) for key, item in value.items() if "latency" not in key}
-    return list(map(without_timings, value)) if isinstance(value, list) else value
 
 
 def test_each_case_is_extracted_once_however_it_is_run(project):

@@ -5,10 +5,10 @@ import shutil
 import subprocess
 
 import pytest
-from conftest import ROOT
+from helpers import ROOT
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from test_plugin import COUNTING
+from samples import COUNTING
 
 import pytest_webbench as wb
 from pytest_webbench.probes.perturbations import RESPELLINGS, VARIANTS

@@ -5,7 +5,7 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from conftest import ROOT
+from helpers import ROOT
 
 from pytest_webbench.cli import main
 from pytest_webbench.inputs.files import write_file

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import jsonschema
 import pytest
-from conftest import ROOT
+from helpers import ROOT
 from markdown_it import MarkdownIt
 
 from pytest_webbench.reports.summary import json_schema

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from test_witness import ALL, FAULTS, PAGE, A, B, C, D, E, article, text
+from samples import ALL, FAULTS, PAGE, A, B, C, D, E, article, text
 
 BOXED = article(A, B, C, D, f"<div class=box>{E}</div>", after="<div class=note>Mind the step</div>")
 CASES = {

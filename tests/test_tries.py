@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from test_witness import ALL, FAULTS, PAGE, A, B, D, text
+from samples import ALL, FAULTS, PAGE, A, B, D, text
 
 from pytest_webbench.cli import main
 from pytest_webbench.document import Document

@@ -1,7 +1,7 @@
 """The one rule: damage, a repair, or unjudged. Each case's name starts with its right verdict."""
 
 import pytest
-from conftest import ROOT
+from helpers import ROOT
 
 from pytest_webbench.diff import budgets
 

@@ -3,8 +3,10 @@
 import json
 
 import pytest
+from helpers import run_on
 from hypothesis import given
 from hypothesis import strategies as st
+from samples import ALL, FAULTS, PAGE, ROWS, A, B, C, D, E, article, text
 
 from pytest_webbench.cases.model import Source
 from pytest_webbench.diff import budgets
@@ -14,47 +16,11 @@ from pytest_webbench.verdict.notes import verdict_of
 from pytest_webbench.verdict.ruling import Ruling
 from pytest_webbench.verdict.standard import Standard
 
-A = "The mill wheel turns whenever the sluice is open."
-B = "Flour is sold in sacks of 25 pounds, and never loose."
-C = "Children must not climb on the millstones."
-D = "A guide shows visitors round at every full hour."
-E = "Swallows nest under the roof in summer."
 CODE = "window.tally = function (mill) { return mill.sacks || []; };"
 
 
-def text(*blocks):
-    return "\n\n".join(blocks)
-
-
-def article(*blocks, after=""):
-    body = "\n".join(block if block.startswith("<") else f"<p>{block}</p>" for block in blocks)
-    return f"<html><body class='has-sidebar'><nav><a href=/>Home</a></nav>\n<article>\n{body}\n</article>{after}</body></html>"
-
-
-ALL, PAGE = text(A, B, C, D), article(A, B, C, D)
-ROWS = "|Grain|Sacks|\n|-|-|\n|Rye|12|\n|Oats|7|\n|Spelt|3|"
 TABLE = article(A, "<table><tr><th>Grain<th>Sacks<tr><td>Rye<td>12<tr><td>Oats<td>7<tr><td>Spelt<td>3</table>")
 
-# Each of these is worse than the text itself, and undoing it is better.
-FAULTS = {
-    "digit": ALL.replace("25", "52"),
-    "word_lost": ALL.replace(" not", ""),
-    "word_invented": ALL.replace("is sold", "is not sold"),
-    "word_repeated": ALL.replace("full", "full full"),
-    "words_swapped": ALL.replace("full hour", "hour full"),
-    "misspelt": ALL.replace("sluice", "sluiee"),
-    "mojibake": ALL.replace("wheel", "whÃ©el"),
-    "comma_lost": ALL.replace(",", ""),
-    "glued": ALL.replace("mill wheel", "millwheel"),
-    "split": ALL.replace("millstones", "mill stones"),
-    "cut_short": ALL.replace(" at every full hour.", ""),
-    "stray_markup": ALL.replace("loose.", "loose. ]("),
-    "paragraph_invented": text(A, B, "Otters were seen to file their taxes here.", C, D),
-    "paragraph_repeated": text(A, B, C, D, A),
-    "paragraphs_swapped": text(A, C, B, D),
-    "paragraphs_joined": text(A, f"{B} {C}", D),
-    "shredded": text(A, *B.split(), C, D),
-}
 # A page, the snapshot and the output.
 CASES = {
     **{f"worse-{name}": (PAGE, ALL, output) for name, output in FAULTS.items()},
@@ -208,12 +174,6 @@ FILES = {
     "changed-text_unwrapped": ("source.txt", ALL.replace(" sold ", " sold\n"), ALL.replace(" sold ", " sold\n\n"), ALL),
     "changed-picture": ("source.png", "picture", ALL, FAULTS["digit"]),
 }
-
-
-def run_on(project, cases):
-    for name, (file, source, snapshot, output) in cases.items():
-        project.write({f"c/{name}/{file}": source, f"c/{name}/snapshot.md": snapshot, f"out/{name}.md": output})
-    return project.run("c", extractor="recorded:out")
 
 
 def run_on_pages(project, cases):
