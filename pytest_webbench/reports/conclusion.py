@@ -11,7 +11,7 @@ from ..settings.schema import DEFAULT
 from .causes import causes_of
 from .gates import judge_gates
 from .groups import extractor_summaries
-from .ranking import headline, rivals, standings
+from .ranking import duels, headline, rivals, standings
 from .summary import Plan, Summary
 
 
@@ -100,8 +100,6 @@ def conclude(plan: Plan, results: list[CaseResult], *, ok: bool = True) -> Summa
 def compare_extractors(summary: Summary) -> None:
     """Work out the leaderboard and its intervals from the cases."""
     if names := rivals(summary.cases, list(summary.extractors)):
-        from .ranking import duels
-
         summary.leaderboard = standings(summary.cases, names, headline(summary) or "")
         summary.comparisons = duels(summary.cases, names)
 

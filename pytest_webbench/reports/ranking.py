@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from itertools import chain, combinations
 from typing import NamedTuple
 
-import numpy as np
-
 from ..metrics.aggregate import LOWER_IS_BETTER, WEBMAINBENCH, mean
 from ..run.results import CaseResult
 from ..settings.expressions import parse_gate
@@ -125,6 +123,8 @@ def _duel(metric: str, first: str, second: str, leads: list[float]) -> Duel:
 
 def _intervals(samples: list[list[float]]) -> list[list[float]]:
     """The low and high end for the mean of each of these equally long samples, by a bootstrap with a fixed seed."""
+    import numpy as np  # a run with one extractor never needs it
+
     size = len(samples[0])
     columns = np.array(samples).T
     random = np.random.default_rng(0)

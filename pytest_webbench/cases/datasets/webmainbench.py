@@ -7,18 +7,15 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-from lxml import etree
 from msgspec import Raw, Struct
 
 from ...inputs import datafiles
 from ...inputs.charsets import labelled_utf8
-from ...inputs.html_trees import Node, parse_html
 from ..model import Case, Reader, Reference, Source
 from .formats import keys_in
 
 _VALUE = r"""\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]+)"""
 _MARKING_CLASSES = ("mark-selected", "cc-unloaded")
-_HIDDEN = re.compile(r"display: ?none")
 _RUN_MARKS = {"code-inline": "`", "equation-inline": "$"}
 _DEEPEST_HEADING = 6  # Markdown has no deeper one, so a deeper level is written as this
 Row = Callable[[], dict[str, Any]]
@@ -74,43 +71,6 @@ def _own_classes(attribute: re.Match[str]) -> str:
     if not own:
         return ""
     return f' class="{" ".join(own)}"'
-
-
-def marked_content(html: str) -> str:
-    """The page pruned to its marked elements."""
-    root = parse_html(html)
-    marked = _marked_elements(root)
-    if root not in marked:
-        _blank_all_but(root, marked)
-    return etree.tostring(root, method="html", encoding="unicode")
-
-
-def _marked_elements(root: Node) -> set[Node]:
-    """The outermost marked elements that are not hidden."""
-    marked = set()
-    walk = etree.iterwalk(root, events=("start",))
-    for _, node in walk:
-        if _HIDDEN.search(node.get("style", "")):
-            walk.skip_subtree()
-        elif node.get("cc-select") == "true":
-            marked.add(node)
-            walk.skip_subtree()
-    return marked
-
-
-def _blank_all_but(root: Node, marked: set[Node]) -> None:
-    """What goes leaves a space, so that the words on its two sides stay apart."""
-    ancestors = {root}
-    for node in marked:
-        ancestors.update(node.iterancestors())
-    for ancestor in ancestors:
-        ancestor.text = None
-        for child in list(ancestor):
-            child.tail = " " if child.tail else None
-            if child not in marked and child not in ancestors:
-                child.clear()
-                child.tag = "span"
-                child.text = " "
 
 
 def blocks_as_markdown(blocks: Any) -> str:
@@ -290,6 +250,8 @@ def _reference(index: _Index, row: Row) -> Reference | None:
 
 
 def _marked_content(row: Row) -> str:
+
+    from .webmainbench_marks import marked_content  # most runs never need lxml
 
     return marked_content(row()["html"])
 
