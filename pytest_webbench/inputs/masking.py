@@ -14,7 +14,7 @@ _SHORTEST_INSIDE_WORDS = 8  # a shorter secret is masked only where it stands al
 _SHORTEST_PIECE = 12  # of a secret that a message has cut in two; a shorter piece is left as it is
 
 _known: dict[Secret, None] = {}  # in the order in which they were met
-_on_command_line: list[Secret] = []
+_at_start: list[Secret] = []
 
 
 def remember(secrets: Iterable[Secret]) -> None:
@@ -27,15 +27,15 @@ def learn(value: object) -> None:
     remember(secrets_in(value))
 
 
-def learn_command_line(arguments: Sequence[object]) -> None:
-    """Remember the secrets among pytest's arguments, which a fixture or a hook may pass to any extractor."""
-    _on_command_line[:] = secrets_in(arguments)
-    remember(_on_command_line)
+def learn_at_start(arguments: Sequence[object]) -> None:
+    """Remember the secrets of pytest's arguments and environment, which any extractor may have got by now."""
+    _at_start[:] = [*secrets_in(arguments), *secrets_in_environment()]
+    remember(_at_start)
 
 
 def secrets_of_the_run() -> list[Secret]:
-    """Return those that every extractor can see: on the command line, and in the environment as it is now."""
-    return [*_on_command_line, *secrets_in_environment()]
+    """Return those that every extractor can know: from the start of the run, and in the environment as it is now."""
+    return [*_at_start, *secrets_in_environment()]
 
 
 def _longest_first(secrets: Iterable[Secret]) -> list[tuple[str, str]]:
@@ -89,14 +89,21 @@ class OutputMasker:
     A password may be a plain word and an `image_token` is markup, so other secrets stay.
     """
 
-    def __init__(self, secrets: Iterable[Secret], source: Callable[[], str]) -> None:
+    def __init__(self, secrets: Sequence[Secret], source: Callable[[], str]) -> None:
+        self._passwords = _longest_first(secret for secret in secrets if secret.is_only_for_access)
         self._credentials = _longest_first(secret for secret in secrets if secret.is_credential)
         self._source = cache(source)
         self.masked_names: set[str] = set()
 
     def __call__(self, text: str) -> str:
         for spelling, name in self._credentials:
-            if spelling in text and spelling not in self._source():
-                text = text.replace(spelling, f"[{name}]")
-                self.masked_names.add(name)
+            text = self._replaced(text, spelling, f"[{name}]", name)
+        for spelling, name in self._passwords:  # in an address, even a plain word is no word of the document
+            text = self._replaced(text, f":{spelling}@", f":[{name}]@", name)
         return text
+
+    def _replaced(self, text: str, secret: str, replacement: str, name: str) -> str:
+        if secret not in text or secret in self._source():
+            return text
+        self.masked_names.add(name)
+        return text.replace(secret, replacement)

@@ -1,5 +1,6 @@
 """Finding the secrets among options, arguments and environment variables."""
 
+import html
 import json
 import re
 import shlex
@@ -22,9 +23,13 @@ _ABOUT_A_SECRET = re.compile(
     r"budget|count|dir|domain|endpoint|env|file|host|length|limit|mode|name|path|size|sock|type|ur[il]|var"
 )
 # These two are matched against the end of a name's words, joined by spaces.
-_PASSWORD_NAME = re.compile(r"(?:secret|passw(?:or)?d|passphrase|\b(?:auth|authori[sz]ation|credentials?|creds|pwd?))$")
+_PASSWORD_NAME = re.compile(
+    r"(?:passw(?:or)?d|passphrase|\b(?:authori[sz]ation|credentials?|creds|pwd?))$"
+    r"|(?:^|\b(?:api|app|basic|client|http|proxy) ?)(?:auth|secret)$"
+)
 _CREDENTIAL_NAME = re.compile(
-    r"\b(?:api|access|app|auth|bearer|client|licen[cs]e|private|refresh|secret|session) ?(?:key|token)s?$|^token$"
+    r"\b(?:api|access|app|auth|bearer|client|licen[cs]e|private|refresh|secret|session) ?(?:key|token)s?$"
+    r"|^token$|secret$"
 )
 _NAMED = re.compile(r"([\w.-]{1,80})(=|: *)(.*)", re.DOTALL)  # NAME=VALUE, or a header
 _IN_AN_ADDRESS = [
@@ -33,10 +38,11 @@ _IN_AN_ADDRESS = [
 ]
 _PARTS = re.compile(r"(?:[\w-]+=(?=[^=]))?([^\s,;]+)")  # of `Bearer KEY`, `KEY1,KEY2` and `a=KEY; b=KEY`
 _CREDENTIAL = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[^\s<>]{8,}|[^\s<>]{16,}")
-_RUN = re.compile(r"[^\W_]+")
-# A letter, or words in lower, upper or camel case; then perhaps a counter.
-_WORDS_AND_COUNTER = re.compile(r"(?:[A-Za-z]|(?:[a-z]{2,20}+|[A-Z]{2,20}+)?(?:[A-Z][a-z]{2,20}+)*)\d{0,4}")
+_LONG_RUN = re.compile(r"[^\W_]{8,}")
+# Words in lower, upper or camel case and then perhaps a counter; or a number as short as a date.
+_READABLE = re.compile(r"(?:[a-z]{2,20}+|[A-Z]{2,20}+)?(?:[A-Z][a-z]{2,20}+)*\d{0,4}|\d{8}")
 _UNSPEAKABLE = re.compile(r"[b-df-hj-np-tv-xz]{6}", re.IGNORECASE)
+_MARKDOWN_SIGN = re.compile(r"[_*]")
 _NO_VALUE = re.compile(r"none|null|\{\w+\}", re.IGNORECASE)
 _SHORTEST = 3  # a shorter value is not taken for a secret
 _SHORTEST_NUMBER = 6  # nor is a shorter number
@@ -56,7 +62,7 @@ class Secret(NamedTuple):
         name = " ".join(_words_of(self.name))
         if _PASSWORD_NAME.search(name) or _CREDENTIAL_NAME.search(name):
             return True
-        return not _is_made_of_words(self.value)  # as that of `image_token` or `sort_key` is
+        return _looks_random(self.value)
 
     @property
     def is_only_for_access(self) -> bool:
@@ -69,17 +75,19 @@ class Secret(NamedTuple):
 
 @cache
 def spellings(value: str) -> tuple[str, ...]:
-    """Return a value as it stands in plain text, in an address, in a form, in JSON and in Python's messages."""
-    return value, quote(value, safe=""), quote_plus(value), json.dumps(value)[1:-1], repr(value)[1:-1]
+    """Return a value as it stands in plain text, in an address, a form, JSON, Python's messages, HTML and Markdown."""
+    in_addresses = quote(value, safe=""), quote_plus(value)
+    in_strings = json.dumps(value)[1:-1], repr(value)[1:-1]
+    return value, *in_addresses, *in_strings, html.escape(value), _MARKDOWN_SIGN.sub(r"\\\g<0>", value)
 
 
 def _words_of(name: str) -> list[str]:
     return [word.lower() for word in _NAME_WORD.findall(name)]
 
 
-def _is_made_of_words(value: str) -> bool:
-    """True of `IMAGE_PLACEHOLDER_1` and `articleBodyContent`; false of a key that a service has issued."""
-    return all(map(_WORDS_AND_COUNTER.fullmatch, _RUN.findall(value))) and not _UNSPEAKABLE.search(value)
+def _looks_random(value: str) -> bool:
+    """True of a key that a service has issued; false of `IMAGE_PLACEHOLDER_1`, `articleBodyContent` and `gpt-4o-mini`."""
+    return any(not _READABLE.fullmatch(run) or _UNSPEAKABLE.search(run) for run in _LONG_RUN.findall(value))
 
 
 @cache

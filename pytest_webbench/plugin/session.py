@@ -10,7 +10,7 @@ import pytest
 from ..cases.templates import TemplateFlags
 from ..errors import WebbenchError
 from ..extractors.process import Process
-from ..inputs.masking import learn_command_line, mask
+from ..inputs.masking import learn_at_start, mask
 from ..inputs.quoting import printable
 from ..reports.writing import claim_reports
 from ..run.case_run import Mode
@@ -41,7 +41,7 @@ class Parts(NamedTuple):
 
 def assemble(config: pytest.Config, pyproject: Path | None, spares: list[Process], *, is_late: bool) -> Parts:
     """`is_late` says that the session has begun, so that pytest's own JUnit writer is at work."""
-    learn_command_line(config.invocation_params.args)
+    learn_at_start(config.invocation_params.args)
     here = SettingOrigin(config.invocation_params.dir)
     home = config.rootpath if pyproject and pyproject.parent == config.rootpath else here.folder
     workshop = Extractors(config, spares)

@@ -128,6 +128,27 @@ def test_a_key_that_the_worker_has_loaded_is_masked_in_its_output(project):
     assert (project.path / "a/snapshot.md").read_text() == "Boats sail.[DOTENV_KEY]"
 
 
+def test_a_key_that_the_extractor_takes_out_of_the_environment_is_masked(project, monkeypatch):
+    monkeypatch.setenv("SVC_API_KEY", KEY)
+    project.write(CASE | {"webbench.yaml": "isolate: false"})
+    project.write({"popping.py": "import os\nKEY = os.environ.pop('SVC_API_KEY')\ndef run(text): return text + KEY"})
+    assert leaks(project, project.run("--snapshot-update", extractor="popping:run")) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "output", "masked"),
+    [
+        pytest.param("api_key", "sk_live_k7Fq29", r"sk\_live\_k7Fq29", "[api_key]", id="in Markdown"),
+        pytest.param("api_key", "k7Fq&29Zx", "k7Fq&amp;29Zx", "[api_key]", id="in HTML"),
+        pytest.param(
+            "password", "tulip", "tulip https://me:tulip@e.org", "tulip https://me:[password]@e.org", id="in an address"
+        ),
+    ],
+)
+def test_an_output_hides_a_secret_however_it_is_written(name, value, output, masked):
+    assert masking.OutputMasker([Secret(name, value)], source=str)(output) == masked
+
+
 def test_a_placeholder_is_stored_as_it_was_returned(project):
     project.write(CASE | {"ext.py": "def run(text, image_token): return f'{text} {image_token}'"})
     project.run("--snapshot-update", "--webbench-option=image_token=IMAGE_PLACEHOLDER", extractor="ext:run")
@@ -145,7 +166,12 @@ def test_a_placeholder_is_stored_as_it_was_returned(project):
         ("pass", "second", False, False),
         ("cookies", "accept", False, False),
         ("cookie_selector", "#CybotCookiebotDialog", False, False),
-        ("cookie_selector", ".css-1x2y3z4", True, False),
+        ("cookie_selector", ".css-1x2y3z4q", True, False),
+        ("model_key", "gpt-4o-2024-08-06", False, False),
+        ("model_key", "sonnet-4-20250514", False, False),
+        ("prompt_key", "extract_v2a", False, False),
+        ("strip_secret", "first", False, False),
+        ("client_secret", "tulip", False, True),
         ("password_selector", ".login", False, False),
         ("password", "tulip", False, True),
         ("db_password", "correct-horse-battery", True, True),
