@@ -17,15 +17,17 @@ from msgspec import Struct
 
 from ..errors import WebbenchError, place
 from ..inputs import git
-from ..inputs.files import write_file
+from ..inputs.files import relative_path, write_file
 from .pending import FileState, PendingFolder, file_name, file_of
 
+_DATA_SUFFIXES = (".toml", ".yaml", ".yml", ".ini", ".cfg", ".lock")
 _CODE_SUFFIXES = frozenset(
     """.py .pyx .js .mjs .cjs .ts .go .rs .rb .php .pl .lua .java .kt .scala .cs .swift .c .h .cc .cpp .hpp .sh .ps1
-    .xsl .xslt .toml .yaml .yml .ini .cfg .lock""".split()  # noqa: SIM905
-)
-# A case's own files are sealed with that case alone, and a test makes no output.
-_NOT_CODE = ("source.", "expected.", "test_")
+    .xsl .xslt""".split()  # noqa: SIM905
+).union(_DATA_SUFFIXES)
+# A case's expectations are recorded with that case alone, and a test makes no output.
+_NOT_CODE = ("expected.yaml", "expected.yml", "test_")
+_SETTINGS = ("webbench.yaml", "webbench.yml", "pyproject.toml", "conftest.py")  # these act without being imported
 _INSTALLED = ("node_modules", "site-packages", "__pycache__")
 _EDITED_MEANWHILE = "edited during the run"  # no file has this state
 FOLDER = "runs"  # in our folder of the cache
@@ -40,6 +42,7 @@ class Checkout(Struct):
     commit: str | None
     branch: str | None
     code: list[FileState]
+    folders: list[str]  # in which that was looked for
 
     @classmethod
     def now(cls, store: PendingFolder, folders: list[Path], started: float) -> "Checkout":
@@ -47,11 +50,13 @@ class Checkout(Struct):
         code = []
         for path in sorted({path for folder in set(folders) for path in _code_in(folder)}):
             seal = store.seal(path)
+            may_be_a_tests_output = path.suffix in _DATA_SUFFIXES and path.name not in _SETTINGS
             with suppress(OSError):
-                if started < path.stat().st_mtime <= time.time():
+                if not may_be_a_tests_output and started < path.stat().st_mtime <= time.time():
                     seal.state = _EDITED_MEANWHILE
             code.append(seal)
-        return cls(git.current_commit(folders[0]), git.current_branch(folders[0]), code)
+        scanned = [relative_path(folder, store.folder) for folder in set(folders)]
+        return cls(git.current_commit(folders[0]), git.current_branch(folders[0]), code, scanned)
 
     def change(self, store: PendingFolder, folder: Path) -> str | None:
         """Say why the project may no longer give the run's outputs. A commit on the same branch changes nothing."""
@@ -62,6 +67,11 @@ class Checkout(Struct):
                 return f"the run was on another branch, {self.branch}"
         if path := store.first_changed(self.code):
             return f"{place(path)} has changed since the run began"
+        known = {store.absolute(file.path) for file in self.code}
+        for scanned in self.folders:
+            for path in _code_in(store.absolute(scanned)):
+                if path.name in _SETTINGS and path not in known:
+                    return f"{place(path)} is new since the run"
         return None
 
 

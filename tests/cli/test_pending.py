@@ -272,6 +272,24 @@ def test_edited_code_is_noticed_without_git(site, webbench, when):
     assert (code, "helper.py has changed" in said, site.snapshot()) == (1, True, TEXT)
 
 
+@pytest.mark.parametrize(
+    ("file", "refusal"), [("lib/source.py", "source.py has changed"), ("c/webbench.yaml", "webbench.yaml is new")]
+)
+def test_code_of_any_name_and_new_settings_are_noticed(site, webbench, file, refusal):
+    site.write({"lib/source.py": ""})
+    site.drop(" not")
+    site.write({file: "# edited"})
+    assert (refusal in webbench("accept", "a", "--worse")[1], site.snapshot()) == (True, TEXT)
+
+
+def test_a_data_file_that_the_tests_write_does_not_block_accepting(site, webbench):
+    site.write(
+        {"conftest.py": "import pathlib\ndef pytest_runtestloop(): pathlib.Path('made.yaml').write_text('a: 1')"}
+    )
+    site.drop(" not")
+    assert (webbench("accept", "a", "--worse")[0], site.snapshot()) == (0, WITHOUT_NOT)
+
+
 def test_there_is_no_relative_path_between_drives(monkeypatch):
     monkeypatch.setattr(os.path, "relpath", ntpath.relpath)
     ways = [relative_path(PureWindowsPath(path), PureWindowsPath("C:/cache")) for path in ("C:/cases", "D:/cases")]
