@@ -137,3 +137,17 @@ def test_damage_to_the_repeats_alone_is_worse(project):
     project.write({f"saved/a_pg1_repeat{number}.md": "time" for number in (2, 3)})
     run = project.run("bench", extractor="recorded:saved")
     assert (run.code, list(run.verdicts.values())) == (1, ["worse"])
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        pytest.param({"repeats": ["Boats sail."]}, {"repeats": ["Boats sink."]}, id="a repeat that no rule looks at"),
+        pytest.param({"fields": {"to": [{"zip": "501"}]}}, {"fields": {"to": [{"zip": 501}]}}, id="a nested type"),
+    ],
+)
+def test_a_change_that_nothing_judges_does_not_pass(project, old, new):
+    project.write({"a/source.md": "Boats sail.", "a/expected.md": "Boats sail."})
+    returning(project, {"content": "Boats sail.", **old}, "--webbench-option=format=json", "--snapshot-update")
+    run = returning(project, {"content": "Boats sail.", **new}, "--webbench-option=format=json")
+    assert run.verdicts == {"a": "changed"}

@@ -17,8 +17,7 @@ def data_changes(old: Extraction, new: Extraction, repaired: Collection[str] = (
     """`repaired` has the types of the rules that now score higher; for a field, `field:NAME`."""
     for name in {**old.fields, **new.fields}:
         before, after = old.fields.get(name), new.fields.get(name)
-        changed_type = before and after and isinstance(before, str) != isinstance(after, str)
-        if changed_type or not same_value(before, after):
+        if _has_changed_type(before, after) or not same_value(before, after):
             detail = f"{show_value(before)} became {show_value(after)}"
             yield _note("fields", f"the field {quote(name)} changed", detail, is_repair=f"field:{name}" in repaired)
     if detail := _about_hits(old, new):
@@ -28,6 +27,17 @@ def data_changes(old: Extraction, new: Extraction, repaired: Collection[str] = (
     if old.margins != new.margins:
         is_repair = "is_header" in repaired or "is_footer" in repaired
         yield _note("elements", "page margins changed", f"{_margins(old)} became {_margins(new)}", is_repair=is_repair)
+    if old.repeats and old.repeats != new.repeats:
+        yield _note("repeats", "repeats changed", "the further outputs of this page differ", is_repair=False)
+
+
+def _has_changed_type(before: object, after: object) -> bool:
+    """Whether a text became a number or the reverse, at any depth."""
+    if isinstance(before, dict) and isinstance(after, dict):
+        return any(_has_changed_type(value, after.get(key)) for key, value in before.items())
+    if isinstance(before, list) and isinstance(after, list):
+        return any(map(_has_changed_type, before, after))
+    return bool(before and after) and isinstance(before, str) != isinstance(after, str)
 
 
 def _note(kind: str, cause: str, detail: str, *, is_repair: bool) -> Note:
