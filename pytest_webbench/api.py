@@ -21,9 +21,9 @@ def _document(content: Content) -> Document:
 
 def score(expected: Content, actual: Content, metrics: Iterable[str] | None = None) -> dict[str, float]:
     """The named metrics, or all that are not costly. One that does not apply is left out."""
-    from .metrics import METRICS, measure, usual
+    from .metrics import METRICS, default_metrics, measure
 
-    names = usual(METRICS) if metrics is None else [metrics] if isinstance(metrics, str) else list(metrics)
+    names = default_metrics(METRICS) if metrics is None else [metrics] if isinstance(metrics, str) else list(metrics)
     for name in names:
         if name != "overall" and name not in METRICS:
             raise WebbenchError(unknown("metric", name, ["overall", *METRICS]))

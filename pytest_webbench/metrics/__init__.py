@@ -1,5 +1,5 @@
 """Scores of an output against its reference."""
 
-from .catalog import METRICS, Metric, gtrm_metrics, measure, usual
+from .catalog import METRICS, Metric, default_metrics, gtrm_metrics, measure
 
-__all__ = ["METRICS", "Metric", "gtrm_metrics", "measure", "usual"]
+__all__ = ["METRICS", "Metric", "default_metrics", "gtrm_metrics", "measure"]

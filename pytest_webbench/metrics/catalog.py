@@ -135,7 +135,7 @@ METRICS: dict[str, Metric] = {
 }
 
 
-def usual(metrics: Mapping[str, Metric]) -> list[str]:
+def default_metrics(metrics: Mapping[str, Metric]) -> list[str]:
     """The names of the metrics that are computed without being asked for."""
     return ["overall", *(name for name, metric in metrics.items() if not metric.costly)]
 

@@ -13,7 +13,7 @@ from ..diff.model import Difference
 from ..document import Document
 from ..errors import WebbenchError
 from ..extraction import Extraction, as_extraction
-from ..metrics import gtrm_metrics, measure, usual
+from ..metrics import default_metrics, gtrm_metrics, measure
 from ..metrics.aggregate import DIMENSIONS, Ratios, mean_of
 from ..rules import Outcome, Output, Rule, build, judge_all
 from ..rules.base import EPSILON, fail
@@ -100,7 +100,7 @@ class Scorer:
         case, registry = self._case, self._registry.metrics
         if case.table_options:
             registry = registry | gtrm_metrics(case.table_options, costly=False)
-        names: Sequence[str] = usual(registry)
+        names: Sequence[str] = default_metrics(registry)
         if case.reference and case.reference.covers == "tables":
             names = _TABLE_METRICS
         return measure(reference, output, list(dict.fromkeys([*names, *self.asked])), registry)

@@ -18,7 +18,7 @@ from ..extractors.extractor import Extractor
 from ..inputs.masking import mask
 from ..inputs.quoting import printable
 from ..probes.audit import Reaction, inject_faults
-from ..rules.exact.hits import name_of
+from ..rules.exact.hits import hit_name
 from ..settings.effective import EffectiveSettings
 from ..snapshots.baseline import BaselineExtractor
 from ..snapshots.folders import Baseline, SnapshotLocation
@@ -356,4 +356,4 @@ class CaseRun:
         result.empty, result.expects_nothing = assessment.output.is_empty, assessor.standard.expects_nothing
         result.tries, result.flaky = len(assessment.tries) or 1, assessment.flaky
         result.healed = extraction.healed
-        result.hits = [printable(name_of(hit)) for hit in extraction.hits[:MOST_HITS]]
+        result.hits = [printable(hit_name(hit)) for hit in extraction.hits[:MOST_HITS]]

@@ -7,7 +7,7 @@ from ..diff.characters import folded, visible
 from ..extraction import Element, Extraction, Hit
 from ..inputs.quoting import quote, quote_some
 from ..rules.exact.expectations import same_value, show_value
-from ..rules.exact.hits import name_of
+from ..rules.exact.hits import hit_name
 from .notes import Note
 
 _SAME_BOX = 0.005  # of the page
@@ -46,7 +46,7 @@ def _note(kind: str, cause: str, detail: str, *, is_repair: bool) -> Note:
 
 def _about_hits(old: Extraction, new: Extraction) -> str:
     """Say how the hits differ, or nothing if only their scores do."""
-    old_names, new_names = list(map(name_of, old.hits)), list(map(name_of, new.hits))
+    old_names, new_names = list(map(hit_name, old.hits)), list(map(hit_name, new.hits))
     if old_names != new_names:
         before, after = quote_some(old_names) or "none", quote_some(new_names) or "none"
         if before != after:

@@ -7,7 +7,7 @@ from ...inputs.quoting import quote, quote_some
 from ..base import PASS, Outcome, Output, Rule, collapse, fail, subject_of
 
 
-def name_of(hit: Hit) -> str:
+def hit_name(hit: Hit) -> str:
     """What to call a hit in a message."""
     return hit.id or hit.url or hit.title or ""
 
@@ -31,7 +31,7 @@ class HitRule(Rule, kw_only=True):
     def judge(self, output: Output) -> Outcome:
         if rank := self.rank(output):
             return Outcome(True, 1.0, f"found at rank {rank}")
-        got = quote_some(list(map(name_of, output.extraction.hits))) or "none"
+        got = quote_some(list(map(hit_name, output.extraction.hits))) or "none"
         return fail(f"{quote(subject_of(self))} is not in the first {self.max_results} hits; got {got}")
 
 

@@ -113,7 +113,7 @@ class Grounding(Struct):
     message: str
 
 
-class Layout(Rule):
+class LayoutRule(Rule):
     """The page has an element in this box, with this class and this content."""
 
     required = ("canonical_class",)
@@ -200,7 +200,7 @@ class Layout(Rule):
         """The agreement and the text of the group that is most like the content."""
         neighbours = []
         for rule in output.rules:
-            if isinstance(rule, Layout) and rule is not self and rule.page == self.page:
+            if isinstance(rule, LayoutRule) and rule is not self and rule.page == self.page:
                 neighbours.append(rule)
         best = (0.0, "")
         for group in groups:
@@ -208,7 +208,7 @@ class Layout(Rule):
             best = max(best, (self._agreement(group, neighbours), text))
         return best
 
-    def _agreement(self, group: list[Element], neighbours: "list[Layout]") -> float:
+    def _agreement(self, group: list[Element], neighbours: "list[LayoutRule]") -> float:
         """How well a group's words agree with the content. Those of another rule's box that it covers cost nothing."""
         wanted = _tokens(self._text)
         written: Counter[str] = Counter()
@@ -223,4 +223,4 @@ class Layout(Rule):
         return 2 * shared / (wanted.total() + written.total())
 
 
-RULES: dict[str, type[Rule]] = {"layout": Layout}
+RULES: dict[str, type[Rule]] = {"layout": LayoutRule}

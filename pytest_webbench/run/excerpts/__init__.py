@@ -2,7 +2,7 @@
 
 from ...diff import Comparison
 from ...diff.flattening import flatten
-from ...rules.parsebench.layout import Layout
+from ...rules.parsebench.layout import LayoutRule
 from ...verdict.notes import Note
 from ..assessment import Assessment, Assessor
 from ..results import Box, Diff, Excerpts
@@ -51,6 +51,6 @@ def _located(assessment: Assessment) -> list[Box]:
 def _expected(assessor: Assessor, assessment: Assessment) -> list[Box]:
     boxes = []
     for rule, outcome in zip(assessor.scorer.rules, assessment.scores.outcomes, strict=True):
-        if isinstance(rule, Layout) and outcome:
+        if isinstance(rule, LayoutRule) and outcome:
             boxes.append(Box(rule.canonical_class, rule.bbox, rule.page, "passed" if outcome.passed else "failed"))
     return boxes
