@@ -1,4 +1,4 @@
-"""From cases' scores to a run's."""
+"""Combining the scores of cases into the scores of a run."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -18,7 +18,7 @@ Ratios = dict[str, tuple[float, float]]
 
 
 class Scored(Protocol):
-    """A case's result. It is `unscored` if its reference or one of its metrics failed."""
+    """What aggregation reads of a case's result. A case is `unscored` if its reference or one of its metrics failed."""
 
     @property
     def metrics(self) -> Mapping[str, float]: ...
@@ -34,7 +34,7 @@ def mean(values: Iterable[float]) -> float:
 
 
 def mean_of(scores: Mapping[str, float], names: Iterable[str]) -> float | None:
-    """The mean of those of the named scores that exist. None if none does."""
+    """Return the mean of the named scores that exist, or None if none does."""
     present = [scores[name] for name in names if name in scores]
     if not present:
         return None
@@ -52,16 +52,16 @@ def case_score(scores: Mapping[str, float], metric: str) -> float | None:
 
 
 def lost_scores(before: Mapping[str, float], after: Mapping[str, float]) -> list[str]:
-    """Name the scores above 0 that a snapshot has and its output lacks. Those have fallen to 0."""
+    """Return the names of the scores above 0 that a snapshot has and its output lacks. They have fallen to 0."""
     return [name for name, score in before.items() if score > 0 and name not in after and name not in LOWER_IS_BETTER]
 
 
 def from_ratios(ratios: Iterable[Ratios]) -> dict[str, float]:
-    """Take each case's ratios, and give the metrics of all their counts pooled."""
+    """Return each pooled metric: the sum of the cases' numerators over the sum of their denominators."""
     numerators: dict[str, list[float]] = defaultdict(list)
     denominators: dict[str, list[float]] = defaultdict(list)
-    for of_case in ratios:
-        for name, (numerator, denominator) in of_case.items():
+    for case_ratios in ratios:
+        for name, (numerator, denominator) in case_ratios.items():
             numerators[name].append(numerator)
             denominators[name].append(denominator)
     parts: dict[str, list[float]] = defaultdict(list)
@@ -72,18 +72,19 @@ def from_ratios(ratios: Iterable[Ratios]) -> dict[str, float]:
 
 
 def _ratio(numerator: float, denominator: float) -> float:
+    """Divide, giving 0 if the denominator is 0."""
     if not denominator:
         return 0.0
     return numerator / denominator
 
 
 def aggregate(cases: Sequence[Scored]) -> tuple[dict[str, float], dict[str, int]]:
-    """Each metric over these cases, and the number of cases that it applied to."""
+    """Return each metric's score over these cases, and the number of cases that each metric applied to."""
     values_by_metric = _values_by_metric(cases)
-    scores, sizes = {}, {}
+    scores, case_counts = {}, {}
     for name, values in values_by_metric.items():
         scores[name] = fsum(values) if name in SUMMED else mean(values)
-        sizes[name] = len(values)
+        case_counts[name] = len(values)
     scores |= from_ratios(case.ratios for case in cases)
     for name, parts in MEANS_OF_METRICS.items():
         if name in scores:
@@ -96,12 +97,15 @@ def aggregate(cases: Sequence[Scored]) -> tuple[dict[str, float], dict[str, int]
         for name, share in _LATENCY_PERCENTILES.items():
             nearest_rank = ceil(len(latencies) * share)
             scores[name] = latencies[nearest_rank - 1]
-            sizes[name] = len(latencies)
-    return scores, sizes
+            case_counts[name] = len(latencies)
+    return scores, case_counts
 
 
 def _values_by_metric(cases: Sequence[Scored]) -> dict[str, list[float]]:
-    """The cases' scores. One that could not be scored has 0 for each that it lacks, so a crash cannot raise a mean."""
+    """Return the cases' scores, grouped by metric.
+
+    An unscored case has 0 for each score that it lacks, so that a crash cannot raise a mean.
+    """
     values: dict[str, list[float]] = defaultdict(list)
     for case in cases:
         for name, value in case.metrics.items():

@@ -1,4 +1,4 @@
-"""The built-in metrics by name, and measuring with them. Table metrics import numpy only when there is a table."""
+"""The built-in metrics by name, and `measure`, which runs them. numpy is imported only when there is a table."""
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
@@ -22,9 +22,10 @@ Score = float | dict[str, float] | None
 
 @dataclass(frozen=True)
 class Metric:
-    """`compute(expected, actual)` gives a score, or None where the metric does not apply.
+    """A score of an output against its reference.
 
-    Metrics that share work may share one function that gives all of their scores by name.
+    `compute(expected, actual)` gives the score, or None where the metric does not apply. Metrics that share work may
+    share one function that gives all of their scores by name.
     """
 
     compute: Callable[[Document, Document], Score]
@@ -33,14 +34,15 @@ class Metric:
 
 
 def _whole_texts(expected: Document, actual: Document) -> tuple[str, str]:
-    """As written where the two are written alike; otherwise what a reader sees."""
+    """Return the two texts to compare: as written if their formats are alike, otherwise as a reader sees them."""
     formats = (expected.format, actual.format)
     if "html" in formats or formats == ("text", "markdown"):
-        return _seen(expected), _seen(actual)
+        return _visible_text(expected), _visible_text(actual)
     return expected.content, actual.content
 
 
-def _seen(document: Document) -> str:
+def _visible_text(document: Document) -> str:
+    """Return the text that a reader sees, on one line."""
     return one_line(document.text.replace("\n", " "))
 
 
@@ -49,8 +51,8 @@ def _text_edit(expected: Document, actual: Document) -> Score:
     return text.edit_similarity(expected_text.strip(), actual_text.strip())
 
 
-def _edit_of(parts: Callable[[Document], list[str]]) -> Metric:
-    """A metric like `text_edit`, on only those parts of each document."""
+def _edit_metric(parts: Callable[[Document], list[str]]) -> Metric:
+    """Return a metric like `text_edit` that compares only the given parts of each document."""
 
     def compute(expected: Document, actual: Document) -> Score:
         return text.edit_similarity("\n".join(parts(expected)), "\n".join(parts(actual)))
@@ -68,7 +70,7 @@ def _cell_html(cell: Cell) -> str:
 
 
 def _table_html(table: Table) -> str:
-    """One spelling for a table's text and shape, whether it came as HTML or with pipes."""
+    """Return a table's text and shape as HTML, spelt the same whether it came as HTML or with pipes."""
     rows = [f"<tr>{''.join(map(_cell_html, row))}</tr>" for row in table.rows]
     return f"<table>{''.join(rows)}</table>"
 
@@ -78,6 +80,7 @@ def _tables_html(document: Document) -> list[str]:
 
 
 def _table_teds(expected: Document, actual: Document, *, with_text: bool) -> Score:
+    """Return the TEDS of the documents' tables: None if neither has a table, and 0 if only one has."""
     if not expected.tables and not actual.tables:
         return None
     if not expected.tables or not actual.tables:
@@ -90,6 +93,7 @@ def _table_teds(expected: Document, actual: Document, *, with_text: bool) -> Sco
 
 
 def _outline_teds(expected: Document, actual: Document) -> Score:
+    """Return the TEDS of the documents' headings: None if neither has a heading, and 0 if only one has."""
     from .outline import outline_teds
 
     if not expected.headings and not actual.headings:
@@ -104,11 +108,11 @@ def _shingles(expected: Document, actual: Document) -> Score:
 
 
 def _char_f1(expected: Document, actual: Document) -> Score:
-    return Indel.normalized_similarity(_seen(expected), _seen(actual))
+    return Indel.normalized_similarity(_visible_text(expected), _visible_text(actual))
 
 
 def gtrm_metrics(options: TableOptions, *, costly: bool) -> dict[str, Metric]:
-    """ParseBench's three table metrics under a case's options. They share one computation."""
+    """Return ParseBench's three table metrics under a case's options. They share one computation."""
 
     def compute(expected: Document, actual: Document) -> Score:
         if not expected.tables:
@@ -122,9 +126,9 @@ def gtrm_metrics(options: TableOptions, *, costly: bool) -> dict[str, Metric]:
 
 METRICS: dict[str, Metric] = {
     "text_edit": Metric(_text_edit),
-    "code_edit": _edit_of(lambda document: [block.text for block in document.code]),
-    "formula_edit": _edit_of(lambda document: document.formulas),
-    "table_edit": _edit_of(lambda document: document.view(_tables_html)),
+    "code_edit": _edit_metric(lambda document: [block.text for block in document.code]),
+    "formula_edit": _edit_metric(lambda document: document.formulas),
+    "table_edit": _edit_metric(lambda document: document.view(_tables_html)),
     "table_TEDS": Metric(partial(_table_teds, with_text=True), needs_markup=True),
     "table_TEDS_structure": Metric(partial(_table_teds, with_text=False), costly=True, needs_markup=True),
     "outline_TEDS": Metric(_outline_teds, costly=True, needs_markup=True),
@@ -136,14 +140,14 @@ METRICS: dict[str, Metric] = {
 
 
 def default_metrics(metrics: Mapping[str, Metric]) -> list[str]:
-    """The names of the metrics that are computed without being asked for."""
+    """Return the names of the metrics that are computed without being asked for."""
     return ["overall", *(name for name, metric in metrics.items() if not metric.costly)]
 
 
 def measure(
     expected: Document, actual: Document, names: Collection[str], metrics: Mapping[str, Metric]
 ) -> dict[str, float]:
-    """The named metrics, leaving out those that do not apply. A score that is no finite number is an error."""
+    """Compute the named metrics, leaving out those that do not apply. A score that is not finite is an error."""
     if (expected.content, expected.format) == (actual.content, actual.format):
         expected = actual  # so that it is parsed once
     needed = list(names)
@@ -162,14 +166,14 @@ def measure(
 def _compute(expected: Document, actual: Document, names: list[str], metrics: Mapping[str, Metric]) -> dict[str, float]:
     """Run each metric once, even if it goes by several of the names."""
     scores: dict[str, float] = {}
-    done = set()
+    computed = set()
     for name in names:
         metric = metrics.get(name)
-        if metric is None or metric in done:
+        if metric is None or metric in computed:
             continue
         if metric.needs_markup and expected.format == "text":
             continue
-        done.add(metric)
+        computed.add(metric)
         score = metric.compute(expected, actual)
         if isinstance(score, dict):
             scores |= score
