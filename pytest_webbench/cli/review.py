@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from ..errors import WebbenchError
 from ..inputs.quoting import count, list_some, printable
-from ..reports.causes import Family, decisions
+from ..reports.causes import Family, families_to_review
 from ..run.pending import Pending
 from .pending import PendingOutputs
 from .show import case_lines, coloured, status_name
@@ -72,7 +72,7 @@ class _Review:
         return [pending for pending in self._undecided("worse", "changed") if pending.open_causes & ids]
 
     def go_through(self) -> None:
-        for family in decisions(self._desk.causes(self._undecided("worse", "changed")), _MOST_DECISIONS):
+        for family in families_to_review(self._desk.causes(self._undecided("worse", "changed")), _MOST_DECISIONS):
             self._decide_on(family)
         for pending in self._undecided("worse", "changed"):
             self._decide_on_case(pending)

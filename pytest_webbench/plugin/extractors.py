@@ -71,9 +71,9 @@ class Extractors:
             self.registry().validate(settings)
             settings.check_paths()
             if self._config.option.webbench_perturb:
-                from ..probes.perturbations import validate
+                from ..probes.perturbations import check_perturbation_names
 
-                validate(settings)
+                check_perturbation_names(settings)
             self._by_settings[settings] = {name: self._under_test(settings, name) for name in settings.extractors}
         return self._by_settings[settings]
 

@@ -20,7 +20,7 @@ from ..inputs.masking import mask
 from ..inputs.quoting import count, printable
 from ..reports.summary import Plan, Scope
 from ..settings.effective import EffectiveSettings, SettingsTree
-from ..settings.schema import Marked
+from ..settings.schema import CaseMark
 from .discovery import CaseFiles, SearchPaths
 from .extractors import Against
 from .missing_cases import Absences
@@ -68,7 +68,7 @@ class Planner:
             self.plan.against_commit = against.revision.commit
         self._in_use: list[EffectiveSettings] = []
         self._enrolled: dict[Key, EffectiveSettings] = {}
-        self._matched: set[tuple[Path, str, Marked]] = set()  # each with the folder and the key of its setting
+        self._matched: set[tuple[Path, str, CaseMark]] = set()  # each with the folder and the key of its setting
         self._all_ids: set[str] = set()
         self.settings_folders: set[Path] = set()  # each has a settings file that pytest walked past
         self.folders: set[Path] = set()  # all that pytest listed

@@ -223,7 +223,7 @@ class Reporter:
         if summary and (summary.cases or summary.gates or summary.problems or summary.notices):
             command = shlex.join(["pytest", *(mask(str(word)) for word in self._config.invocation_params.args)])
             can_review = hasattr(self._config, "cache") and not _compat.has_workers_elsewhere(self._config)
-            repeat = terminal.Repeat(command, can_review)
+            repeat = terminal.Rerun(command, can_review)
             reports = [f"{kind} report: {path}" for kind, path in self._reports.items() if path.is_file()]
             terminalreporter.section("webbench")
             for line in terminal.lines(summary, repeat, reports, every_case=self._config.get_verbosity() > 0):

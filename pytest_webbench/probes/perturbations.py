@@ -202,7 +202,7 @@ ADDITIONS: dict[str, Perturbation] = {
 PERTURBATIONS = RESPELLINGS | ADDITIONS
 
 
-def validate(settings: EffectiveSettings) -> None:
+def check_perturbation_names(settings: EffectiveSettings) -> None:
     for index, name in enumerate(settings.perturbations):
         if name not in PERTURBATIONS:
             raise settings.origin("perturbations").error(

@@ -141,7 +141,7 @@ def families(causes: list[Cause]) -> list[Family]:
     return list(map(Family, sorted(members, key=_rank)))
 
 
-def decisions(causes: list[Cause], most: int) -> list[Family]:
+def families_to_review(causes: list[Cause], most: int) -> list[Family]:
     """For a review: each cause alone, or if those are too many, by the fixed cause, or else by its kind."""
     for key in (attrgetter("id"), attrgetter("status", "cause"), attrgetter("status", "kind")):
         members = _grouped(causes, key)

@@ -69,7 +69,7 @@ def _with_flag(command: str, flag: str) -> str:
     return f"{command} {flag}"
 
 
-class Repeat(NamedTuple):
+class Rerun(NamedTuple):
     """How to run the same tests again, and whether their outputs were kept for `webbench review`."""
 
     command: str
@@ -77,7 +77,7 @@ class Repeat(NamedTuple):
 
 
 def lines(
-    summary: Summary, repeat: Repeat | None = None, reports: Sequence[str] = (), *, every_case: bool = False
+    summary: Summary, repeat: Rerun | None = None, reports: Sequence[str] = (), *, every_case: bool = False
 ) -> Iterator[str]:
     """The summary as lines that are safe to print. Without `repeat`, no next step is offered."""
     yield from map(printable, _lines(summary, every_case))

@@ -20,10 +20,10 @@ from ..extractors.extractor import Extractor
 from ..inputs.files import file_name, write_folder
 from ..inputs.masking import mask
 from ..inputs.quoting import count
-from ..probes.reduce.claims import Fault, passes
-from ..probes.reduce.pages import Witness
+from ..probes.reduce.claims import PageFinding, rule_passes
+from ..probes.reduce.pages import SearchablePage
 from ..probes.reduce.reducer import Reducer
-from ..probes.reduce.symptoms import Crash, Finding, Symptom
+from ..probes.reduce.symptoms import CrashSymptom, FindingSymptom, Symptom
 from ..rules import Output
 from ..snapshots.folders import FIXTURE_STEM, SnapshotFolder, SnapshotLocation
 from ..verdict.notes import EMPTIED, Note, TracedNote
@@ -173,7 +173,7 @@ class Reduction:
                 raise WebbenchError(f"with {self.job.good}, {attempt.error}")
             return False
         output = Output(attempt.extraction, self._case)
-        return all(passes(rule, output) for rule in symptom.rules)
+        return all(rule_passes(rule, output) for rule in symptom.rules)
 
     def _crash(self, attempt: Attempt) -> Symptom:
         error = (attempt.error or "").partition("\n")[0]
@@ -181,8 +181,8 @@ class Reduction:
             raise WebbenchError(f"there is no finding {self.job.finding}, since {error}")
         assessor = self.case_run.assessor(self.registry, None)
         right = assessor.snapshot.document if assessor.snapshot else assessor.reference
-        crash = Crash(attempt, Witness(self._source.text()), right)
-        if crash.shows_in(self._extract(b""), Witness("")):
+        crash = CrashSymptom(attempt, SearchablePage(self._source.text()), right)
+        if crash.shows_in(self._extract(b""), SearchablePage("")):
             raise WebbenchError(f"no part of the page is to blame, since even on an empty one {error}")
         self.say(f"Reducing {self.case_run.nodeid}\n  {error}")
         return crash
@@ -207,8 +207,10 @@ class Reduction:
             raise WebbenchError(f"{self._case.name} has no finding to reduce: {reason}")
         note = _chosen(failing, self.job.finding)
         self.say(f"Reducing {self.case_run.nodeid}\n  finding {self.job.finding} of {len(failing)}: {note.message}")
-        fault = Fault(self._case, Witness(self._source.text()), assessment.output, note.comparison, note.difference)
-        return note.difference.cause, Finding(fault)
+        fault = PageFinding(
+            self._case, SearchablePage(self._source.text()), assessment.output, note.comparison, note.difference
+        )
+        return note.difference.cause, FindingSymptom(fault)
 
     def _tell_progress(self, size: int) -> None:
         if time.monotonic() - self._last_said >= _SECONDS_BETWEEN_LINES:

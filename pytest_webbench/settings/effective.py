@@ -11,7 +11,7 @@ from ..inputs import masking
 from ..inputs.records import NO_REASON, excuse_of, listed
 from .expressions import parse_gate, parse_threshold
 from .layers import FILE_NAME, Layer, SettingOrigin, read_pyproject, read_yaml
-from .schema import Marked, Settings
+from .schema import CaseMark, Settings
 from .specs import NamedSpecs, chosen_specs, configured_specs, with_options
 
 T = TypeVar("T")
@@ -89,7 +89,7 @@ class EffectiveSettings:
         """Where the value of this key was given. A default counts as given on the command line."""
         return self._origins.get(key, self._flag_origin)
 
-    def _marks(self, key: str, given: list[Marked] | dict[str, str | bool] | bool) -> list[Marked]:
+    def _marks(self, key: str, given: list[CaseMark] | dict[str, str | bool] | bool) -> list[CaseMark]:
         """`xfail` or `exclude` as a list. Its short form is a mapping from name patterns to reasons."""
         if given is True:
             raise self.origin(key).error(f"{key} must say which cases, as in {{'*': the reason}}", key)
@@ -98,7 +98,7 @@ class EffectiveSettings:
         marks = []
         for pattern, value in given.items():
             if reason := excuse_of(value):
-                marks.append(Marked(reason, pattern))
+                marks.append(CaseMark(reason, pattern))
         return marks
 
     def _parsed(self, key: str, texts: list[str], parse: Callable[[str], T]) -> list[T]:
@@ -147,7 +147,7 @@ def _snapshot_owners(chosen: NamedSpecs, configured: NamedSpecs) -> set[str]:
     return names
 
 
-def reason_for(name: str, tags: list[str], marks: Iterable[Marked]) -> str | None:
+def reason_for(name: str, tags: list[str], marks: Iterable[CaseMark]) -> str | None:
     """The reason of the first mark that covers the case with this name and these tags; None if none does."""
     for mark in marks:
         if mark.covers(name, tags):

@@ -50,7 +50,7 @@ class Template(Struct, forbid_unknown_fields=True, frozen=True):
         return [path.partition("{")[0].rpartition("/")[0] for path in self.paths]
 
 
-class Marked(Struct, forbid_unknown_fields=True, frozen=True):
+class CaseMark(Struct, forbid_unknown_fields=True, frozen=True):
     """The cases whose name matches a pattern, or that have a tag."""
 
     reason: str
@@ -85,8 +85,8 @@ class Settings(Struct, forbid_unknown_fields=True):
     gates: list[str | _TaggedGate] | str = []
     skip: list[str] | str = []
     mask: list[str] | str = []
-    xfail: list[Marked] | dict[str, str | bool] | bool = []
-    exclude: list[Marked] | dict[str, str | bool] | bool = []
+    xfail: list[CaseMark] | dict[str, str | bool] | bool = []
+    exclude: list[CaseMark] | dict[str, str | bool] | bool = []
     strict: bool = False
     score_only: bool = False
     metrics: list[str] | str = []

@@ -32,7 +32,7 @@ def sentences_of(flat: Flat) -> Iterator[str]:
         yield letters(flat.shown(sentence))
 
 
-class Witness:
+class SearchablePage:
     def __init__(self, html: str) -> None:
         self.document = Document(html, "html", is_page=True)
         self._letters: dict[Layer, str] = {}

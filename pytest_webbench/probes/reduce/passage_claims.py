@@ -10,7 +10,7 @@ from ...diff.model import Difference
 from ...document import Document
 from ...rules.exact.passages import compare, differences_within
 from . import passes
-from .claims import Claim, Fault
+from .claims import Claim, PageFinding
 from .pages import letters
 from .passes import Latitude
 from .search import Search
@@ -20,7 +20,7 @@ _BLANK_LINES = re.compile(r"\n{3,}")
 
 
 class PassageClaims:
-    def __init__(self, fault: Fault) -> None:
+    def __init__(self, fault: PageFinding) -> None:
         self._fault = fault
 
     def first(self) -> Claim | None:

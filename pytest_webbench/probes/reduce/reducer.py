@@ -7,7 +7,7 @@ from ...errors import LimitError, WebbenchError
 from ...extractors.calling import Attempt
 from ...inputs.charsets import as_text, declared_encoding, encoding_of
 from . import passes
-from .pages import Witness
+from .pages import SearchablePage
 from .search import Search, Spent
 from .symptoms import Symptom
 
@@ -60,7 +60,7 @@ class Reducer:
 
     def _holds(self, html: str) -> bool:
         data = self._encoded(html)
-        page = Witness(as_text(data))
+        page = SearchablePage(as_text(data))
         if not self._is_read_as_before(html, data) or not self.symptom.is_possible_on(page):
             return False
         if self.calls >= self.most_calls:

@@ -9,8 +9,8 @@ from ...document import Document
 from ...errors import WebbenchError
 from ...extractors.calling import Attempt
 from ...rules import Output
-from .claims import Claim, Fault, Fields, passes
-from .pages import Witness, letters_of
+from .claims import Claim, Fields, PageFinding, rule_passes
+from .pages import SearchablePage, letters_of
 from .passage_claims import PassageClaims
 from .passes import AwayFrom, Latitude, NoLatitude
 from .text_claims import TELLING_WORDS, TextClaims, rule_on
@@ -29,24 +29,24 @@ class Symptom(Protocol):
     rules: list[Fields]  # for the fixture; the first is the one that fails
     latitude: Latitude
 
-    def is_possible_on(self, page: Witness) -> bool:
+    def is_possible_on(self, page: SearchablePage) -> bool:
         """What can be told without calling the extractor."""
 
-    def shows_in(self, attempt: Attempt, page: Witness) -> bool: ...
+    def shows_in(self, attempt: Attempt, page: SearchablePage) -> bool: ...
 
 
 class _Content:
     """The sentences of a page that all of these documents have. Enough of them must stay to be taken for an article."""
 
-    def __init__(self, page: Witness, documents: list[Document]) -> None:
+    def __init__(self, page: SearchablePage, documents: list[Document]) -> None:
         self._texts = list(map(_letters_in, documents))
         size = self._size_on(page)
         self._least = max((threshold for threshold in _LENGTH_THRESHOLDS if threshold <= size), default=0)
 
-    def suffices_on(self, page: Witness) -> bool:
+    def suffices_on(self, page: SearchablePage) -> bool:
         return self._size_on(page) >= self._least
 
-    def _size_on(self, page: Witness) -> int:
+    def _size_on(self, page: SearchablePage) -> int:
         size = 0
         for sentence in _telling_sentences(page):
             if all(sentence in text for text in self._texts):
@@ -54,20 +54,20 @@ class _Content:
         return size
 
 
-class Crash:
+class CrashSymptom:
     """The extractor fails with the same error at the same place. `right` is the snapshot or the reference, if any."""
 
-    def __init__(self, attempt: Attempt, page: Witness, right: Document | None) -> None:
+    def __init__(self, attempt: Attempt, page: SearchablePage, right: Document | None) -> None:
         self._error = _error_of(attempt)
         self._content = _Content(page, [right or page.document])  # a run whose outputs are all empty would fail
         self.latitude: Latitude = AwayFrom([])
         # A case needs a rule to pass, and nobody knows what the output should be.
         self.rules = [rule_on("absent", "Traceback (most recent call last)")]
 
-    def is_possible_on(self, page: Witness) -> bool:
+    def is_possible_on(self, page: SearchablePage) -> bool:
         return self._content.suffices_on(page)
 
-    def shows_in(self, attempt: Attempt, page: Witness) -> bool:
+    def shows_in(self, attempt: Attempt, page: SearchablePage) -> bool:
         return not attempt.extraction and _error_of(attempt) == self._error
 
 
@@ -79,10 +79,10 @@ def _error_of(attempt: Attempt) -> str:
     return _VARIES_WITH_THE_PAGE.sub("", error)
 
 
-class Finding:
+class FindingSymptom:
     """One rule fails, its neighbours pass, and the extractor treats the rest of the page as it did before."""
 
-    def __init__(self, fault: Fault) -> None:
+    def __init__(self, fault: PageFinding) -> None:
         self._case, self._was_empty = fault.case, fault.output.document.is_empty
         texts = TextClaims(fault)
         self._claim = _claim_for(fault, texts)
@@ -100,21 +100,21 @@ class Finding:
         agreeing = [fault.right] if self._was_empty else [fault.right, fault.output.document]
         self._content = _Content(fault.page, agreeing)
 
-    def is_possible_on(self, page: Witness) -> bool:
+    def is_possible_on(self, page: SearchablePage) -> bool:
         is_fair = all(test(page) for test in self._claim.page_tests)
         return is_fair and self._content.suffices_on(page)
 
-    def shows_in(self, attempt: Attempt, page: Witness) -> bool:
+    def shows_in(self, attempt: Attempt, page: SearchablePage) -> bool:
         if not attempt.extraction:
             return False
         output = Output(attempt.extraction, self._case)
-        if output.document.is_empty != self._was_empty or passes(self._claim.rule, output) is not False:
+        if output.document.is_empty != self._was_empty or rule_passes(self._claim.rule, output) is not False:
             return False
-        if not all(passes(rule, output) for rule in self._neighbour_rules):
+        if not all(rule_passes(rule, output) for rule in self._neighbour_rules):
             return False
         return all(test(output) for test in self._claim.output_tests) and self._selects_as_before(page, output)
 
-    def _selects_as_before(self, page: Witness, output: Output) -> bool:
+    def _selects_as_before(self, page: SearchablePage, output: Output) -> bool:
         """If a sentence is newly lost or newly extracted, the small page has a fault of its own."""
         extracted = _letters_in(output.document)
         for sentence in _telling_sentences(page):
@@ -128,11 +128,11 @@ def _letters_in(document: Document) -> str:
     return letters_of(document.view(flatten))
 
 
-def _telling_sentences(page: Witness) -> set[str]:
+def _telling_sentences(page: SearchablePage) -> set[str]:
     return {sentence for sentence in page.sentences if len(sentence) >= _TELLING_LETTERS}
 
 
-def _claim_for(fault: Fault, texts: TextClaims) -> Claim:
+def _claim_for(fault: PageFinding, texts: TextClaims) -> Claim:
     """Rules on text are the easiest to read, and the least likely to fail a mended extractor for something else."""
     difference = fault.difference
     comes_or_goes = difference.cause.endswith(("lost", "added", "repeated")) and difference.cause not in MARKUP_CAUSES

@@ -8,7 +8,7 @@ from ...diff.causes import NO_LOSS
 from ...diff.characters import word_count
 from ...diff.flat import Flat
 from ...diff.places import Places
-from .claims import Claim, Fault, Fields, as_output, passes
+from .claims import Claim, Fields, PageFinding, as_output, rule_passes
 from .pages import letters, letters_of
 
 TELLING_WORDS = 4  # fewer may well stand elsewhere on the page
@@ -32,7 +32,7 @@ def _literal(text: str) -> str:
 
 
 class TextClaims:
-    def __init__(self, fault: Fault) -> None:
+    def __init__(self, fault: PageFinding) -> None:
         self._fault, self._difference, self._page = fault, fault.difference, fault.page
         self._old, self._new = fault.comparison.old, fault.comparison.new
         self._right = as_output(fault.right, fault.case)
@@ -42,7 +42,7 @@ class TextClaims:
         """The best claim that quotes so many words or more, if there is one."""
         output = self._fault.output
         for claim in self._drafts(least_words):
-            tells_them_apart = passes(claim.rule, self._right) and passes(claim.rule, output) is False
+            tells_them_apart = rule_passes(claim.rule, self._right) and rule_passes(claim.rule, output) is False
             if tells_them_apart and all(test(output) for test in claim.output_tests):
                 return claim
         return None
@@ -91,7 +91,7 @@ class TextClaims:
         claim = Claim({**rule_on("present", text), "count": right_count})
         claim.keep_on_page(text, self._page, copies=self._page.count(text, layer))
         as_it_is = {**claim.rule, "count": wrong_count}
-        claim.output_tests.append(lambda output: bool(passes(as_it_is, output)))
+        claim.output_tests.append(lambda output: bool(rule_passes(as_it_is, output)))
         return claim
 
     def _moves(self, samples: list[str]) -> Iterator[Claim]:
@@ -108,7 +108,7 @@ class TextClaims:
         for text in (first, second):
             claim.keep_on_page(text, self._page)
         as_it_is = {"type": "order", "before": _literal(second), "after": _literal(first)}
-        claim.output_tests.append(lambda output: bool(passes(as_it_is, output)))
+        claim.output_tests.append(lambda output: bool(rule_passes(as_it_is, output)))
         return claim
 
     def _changes(self, least_words: int) -> Iterator[Claim]:
@@ -124,7 +124,7 @@ class TextClaims:
     def _change(self, right: str, wrong: str) -> Claim:
         claim = Claim(rule_on("present", right))
         claim.needs_all_markup = not claim.keep_on_page(right, self._page)
-        claim.output_tests.append(lambda output: bool(passes(rule_on("present", wrong), output)))
+        claim.output_tests.append(lambda output: bool(rule_passes(rule_on("present", wrong), output)))
         if right.strip() in self._page.document.text:  # letters alone do not tell if cutting a tag has glued two words
             claim.page_tests.append(lambda smaller: right.strip() in smaller.document.text)
         return claim
@@ -157,7 +157,7 @@ class TextClaims:
         if letters(text) not in self._new_letters or not self._page.count(text, "shown"):
             return False
         rule = rule_on("present", text)
-        return bool(passes(rule, self._right) and passes(rule, self._fault.output))
+        return bool(rule_passes(rule, self._right) and rule_passes(rule, self._fault.output))
 
 
 def _in_context(flat: Flat, stretch: range) -> range:
