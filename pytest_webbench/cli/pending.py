@@ -36,8 +36,8 @@ def _history(here: Path) -> History:
 
 def _is_about(run: StoredRun, here: Path) -> bool:
     """Whether the run's project is around this folder, or else its cache is."""
-    project = last_run.cache_dir_of(run.store.folder.parent.parent).parent
-    is_usual_cache = run.store.folder.is_relative_to(project / last_run.USUAL_CACHE)
+    project = last_run.cache_dir_of(run.pending_folder.folder.parent.parent).parent
+    is_usual_cache = run.pending_folder.folder.is_relative_to(project / last_run.USUAL_CACHE)
     return here.is_relative_to(run.root) or (is_usual_cache and here.is_relative_to(project))
 
 
@@ -74,10 +74,10 @@ class PendingOutputs:
     def _load(self, history: History) -> list[Pending]:
         loaded = []
         for run, name in history.outputs():
-            pending = run.store.load(name)
+            pending = run.pending_folder.load(name)
             why_outdated = history.why_outdated(run, name)
             is_gone = not (run.root / file_of(pending.result.nodeid)).exists()
-            if why_outdated and (is_gone or run.store.is_written(pending)):
+            if why_outdated and (is_gone or run.pending_folder.is_written(pending)):
                 continue
             self._runs[id(pending)] = run
             self._why_outdated[id(pending)] = why_outdated
@@ -87,7 +87,7 @@ class PendingOutputs:
     def _list_for(self, pending: Pending) -> list[Pending]:
         if self.why_outdated(pending):
             return self.outdated
-        if self._runs[id(pending)].store.is_written(pending):
+        if self._runs[id(pending)].pending_folder.is_written(pending):
             return self.done
         return self.pendings
 
@@ -99,7 +99,7 @@ class PendingOutputs:
         run = self._runs[id(pending)]
         if run not in self._changes:
             checkout = run.record.checkout
-            self._changes[run] = checkout.change(run.store, run.root) if checkout else None
+            self._changes[run] = checkout.change(run.pending_folder, run.root) if checkout else None
             if self._history.has_new_runs():
                 self._changes[run] = "there has been another run"
         return self._changes[run]
@@ -165,7 +165,7 @@ class PendingOutputs:
             if newly := pending.open_causes.intersection(ids):
                 pending.accepted += sorted(newly)
                 if pending.open_causes:
-                    self._runs[id(pending)].store.save(pending)
+                    self._runs[id(pending)].pending_folder.save(pending)
                 else:  # not saved, so that its last cause stays open if the snapshot is refused
                     settled.append(pending)
         return settled
@@ -176,7 +176,7 @@ class PendingOutputs:
             self.refuse(pending, f"{reason}; run the tests again")
             return
         try:
-            notices = self._runs[id(pending)].store.accept(pending)
+            notices = self._runs[id(pending)].pending_folder.accept(pending)
         except (WebbenchError, OSError) as error:
             self.refuse(pending, str(error))
             return

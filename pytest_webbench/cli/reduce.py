@@ -18,7 +18,7 @@ from ..run import last_run
 from ..run.case_names import whole_matches
 from ..run.history import History
 from ..run.last_run import AGAINST, EXTRACTOR, OPTION, Flag, LastRun, caches, defining_flags
-from ..run.reduce import Job, Reduced, read_answer, write_job
+from ..run.reduce import Job, Reduced, read_reply, write_job
 
 # The word after one of these is its value, even if a file has that name.
 _TAKES_A_VALUE = re.compile(
@@ -156,7 +156,7 @@ def _under_pytest(job: Job, invocation: Invocation) -> Reduced:
         ours += ["--continue-on-collection-errors", "--maxfail=0", "-q"]
         command = [sys.executable, "-m", "pytest", *invocation.arguments, *ours]
         pytest = subprocess.run(command, cwd=invocation.folder, stdout=subprocess.PIPE, text=True, errors="replace")
-        answer = read_answer(exchange)
+        answer = read_reply(exchange)
     if answer.reduced:
         return answer.reduced
     if not answer.refused:

@@ -38,7 +38,7 @@ class PrefetchedExtraction:
     """
 
     def __init__(self, case_run: CaseRun, executor: Executor) -> None:
-        self.case_run = case_run.prepared()
+        self.case_run = case_run.with_source_cached()
         self.size = _read_now(self.case_run)
         if case_run.baseline_extractor and case_run.baseline_extractor.extractor.is_saved:
             case_run.run_baseline_extractor(no_fixtures)
@@ -167,7 +167,7 @@ class Prefetcher:
             case_run.baseline_extractor.keep_only({other.case_run.nodeid for other in (shared, *self._errands)})
         errand = self._errands.get(shared)
         if not errand:
-            return case_run.prepared(), None
+            return case_run.with_source_cached(), None
         try:
             return errand.case_run, errand.result()
         except KeyboardInterrupt:  # before a thread that is freed can start another call

@@ -15,7 +15,7 @@ from ..inputs.masking import mask
 from ..inputs.quoting import printable
 from ..run.case_names import choose_case
 from ..run.case_run import CaseRun
-from ..run.reduce import Answer, Reduced, Reduction, Refused, read_job, write_answer
+from ..run.reduce import Reduced, Reduction, ReductionReply, Refused, read_job, write_reply
 from ..settings.effective import SettingsTree
 from ..settings.schema import Spec
 from .extractors import Extractors
@@ -38,7 +38,7 @@ class Reducing:
         print(_safe(text), file=self._terminal, flush=True)
 
     def _refuse(self, reason: str, *, lacks_the_case: bool = False) -> None:
-        write_answer(self._exchange, Answer(refused=Refused(_safe(reason), lacks_the_case)))
+        write_reply(self._exchange, ReductionReply(refused=Refused(_safe(reason), lacks_the_case)))
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
@@ -90,7 +90,7 @@ class Reducing:
             return
         reduced.flags = flags
         self._add_notices(reduced, item, case_run)
-        write_answer(self._exchange, Answer(reduced))
+        write_reply(self._exchange, ReductionReply(reduced))
 
     def _good(self) -> Extractor | None:
         if not self._job.good:

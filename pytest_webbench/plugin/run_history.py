@@ -134,13 +134,13 @@ class HistoryWriter:
         self._describe(run.record, results, self._reporter.plan)
         pending_results = list(filter(is_pending, results))
         for result in pending_results:
-            if not run.store.path_of(result).exists():  # its output was not kept, but it must count as failing
+            if not run.pending_folder.path_of(result).exists():  # its output was not kept, but it must count as failing
                 bare = replace(result, checks=[], findings=[], excerpts=None)
-                run.store.save(Pending(result=bare, snapshot=Extraction(), output=None))
+                run.pending_folder.save(Pending(result=bare, snapshot=Extraction(), output=None))
         if pending_results and not run.record.why_no_outputs:
             # Without a file of settings, the rootdir may be any folder above the cases.
             folders = [config.rootpath, here] if config.inipath else [here]
-            run.record.checkout = Checkout.now(run.store, folders, self._started)
+            run.record.checkout = Checkout.capture(run.pending_folder, folders, self._started)
         run.record.ended = time.time()
         run.save()
         History(cache).prune()

@@ -143,7 +143,7 @@ class Dispatcher:
         if shared.checks is None and report.failed and call.excinfo:
             # A fixture or a debugged extractor raised. The case must still weigh on the means.
             attempt = Attempt(error="the case could not run: " + call.excinfo.exconly().partition("\n")[0])
-            self._keep(shared, shared.case_run.failed(attempt, self._registry(), shared.selected))
+            self._keep(shared, shared.case_run.failure_result(attempt, self._registry(), shared.selected))
         if self._unsent:
             self._reporter.send(report, self._unsent)
             self._unsent = None

@@ -5,8 +5,6 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
-import msgspec
-
 from ..cases.model import Case, Source
 from ..diff import Comparison
 from ..diff.model import Difference
@@ -19,7 +17,7 @@ from ..rules import Outcome, Output, Rule, build, judge_all
 from ..rules.base import EPSILON, fail
 from ..rules.scores import rule_metrics
 from ..settings.effective import EffectiveSettings
-from ..snapshots.files import data_of, refuse_unquoted_conflict
+from ..snapshots.files import is_identical, refuse_unquoted_conflict
 from ..sources import Page
 from ..verdict.data_changes import data_changes
 from ..verdict.masks import blanked_content, blanked_data
@@ -295,11 +293,3 @@ class Assessor:
         comparison = standard.compare(self.masked(Document.of(old)), self.masked(Document.of(new)))
         messages = [str(comparison.wording.finding(difference)) for difference in self.standard.counted(comparison)]
         return messages + [note.message for note in self.data_changes_between(old, new)]
-
-
-def is_identical(old: Extraction, new: Extraction) -> bool:
-    """Whether two outputs have the same content and data. If the old one has no repeats, the new one's do not count."""
-    if not old.repeats:
-        new = msgspec.structs.replace(new, repeats=[])
-    has_its_format = old.format == new.format or not new.content
-    return old.content == new.content and has_its_format and data_of(old) == data_of(new)

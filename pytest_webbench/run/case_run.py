@@ -21,7 +21,7 @@ from ..probes.audit import Reaction, inject_faults
 from ..rules.exact.hits import hit_name
 from ..settings.effective import EffectiveSettings
 from ..snapshots.baseline import BaselineExtractor
-from ..snapshots.folders import Baseline, SnapshotLocation
+from ..snapshots.folders import BaselineSnapshots, SnapshotLocation
 from ..sources import Page
 from ..verdict.notes import for_reports
 from .assessment import Assessment, Assessor, Scores
@@ -116,7 +116,7 @@ class CaseRun:
     mode: Mode
     baseline_extractor: BaselineExtractor | None = None
 
-    def prepared(self) -> "CaseRun":
+    def with_source_cached(self) -> "CaseRun":
         """A copy to run. It holds its source, so it must not outlive its turn."""
         if not self.case.source:
             return self
@@ -136,7 +136,7 @@ class CaseRun:
         if attempt.extraction:
             result = self._judged(attempt, registry, selected, extract)
         else:
-            result = self.failed(attempt, registry, selected)
+            result = self.failure_result(attempt, registry, selected)
         result.reused = attempt.reused
         result.notices += map(printable, notices)
         result.notices += [
@@ -163,7 +163,7 @@ class CaseRun:
         )
         if self.baseline_extractor:  # no file has a part then
             updater = SnapshotUpdater(
-                Baseline(baseline.own), partial(self.baseline_extractor.output, self.nodeid), self.mode.against
+                BaselineSnapshots(baseline.own), partial(self.baseline_extractor.output, self.nodeid), self.mode.against
             )
         else:
             updater = SnapshotUpdater(
@@ -203,7 +203,7 @@ class CaseRun:
             costs["healed_fields"] = len(extraction.healed)
         return {name: float(value) for name, value in costs.items() if value is not None}
 
-    def failed(self, attempt: Attempt, registry: Registry, selected: Collection[str]) -> CaseResult:
+    def failure_result(self, attempt: Attempt, registry: Registry, selected: Collection[str]) -> CaseResult:
         """The result of an attempt that gave nothing to judge. It weighs on the means as an empty output would."""
         error = mask(attempt.error or "there is no output")
         updater, assessor = self._prepare(registry, attempt.extraction)
@@ -264,7 +264,7 @@ class CaseRun:
         except Exception as error:  # most likely in a user's metric
             cause = f"a metric {describe(error)}"
         unjudged = Attempt(attempt.extraction, f"the output cannot be judged: {cause}", attempt.latency_ms)
-        return self.failed(unjudged, registry, selected)
+        return self.failure_result(unjudged, registry, selected)
 
     def _graded(
         self,

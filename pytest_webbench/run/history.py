@@ -45,31 +45,31 @@ class Checkout(Struct):
     folders: list[str]  # in which that was looked for
 
     @classmethod
-    def now(cls, store: PendingFolder, folders: list[Path], started: float) -> "Checkout":
+    def capture(cls, pending_folder: PendingFolder, folders: list[Path], started: float) -> "Checkout":
         """Describe the project in `folders` at the end of a run. The first of them says which repository it is in."""
         code = []
         for path in sorted({path for folder in set(folders) for path in _code_in(folder)}):
-            seal = store.seal(path)
+            seal = pending_folder.seal(path)
             may_be_a_tests_output = path.suffix in _DATA_SUFFIXES and path.name not in _SETTINGS
             with suppress(OSError):
                 if not may_be_a_tests_output and started < path.stat().st_mtime <= time.time():
                     seal.state = _EDITED_MEANWHILE
             code.append(seal)
-        scanned = [relative_path(folder, store.folder) for folder in set(folders)]
+        scanned = [relative_path(folder, pending_folder.folder) for folder in set(folders)]
         return cls(git.current_commit(folders[0]), git.current_branch(folders[0]), code, scanned)
 
-    def change(self, store: PendingFolder, folder: Path) -> str | None:
+    def change(self, pending_folder: PendingFolder, folder: Path) -> str | None:
         """Say why the project may no longer give the run's outputs. A commit on the same branch changes nothing."""
         if self.commit and git.current_commit(folder) != self.commit:
             if not self.branch:
                 return f"the run was on another commit, {self.commit}"
             if git.current_branch(folder) != self.branch:
                 return f"the run was on another branch, {self.branch}"
-        if path := store.first_changed(self.code):
+        if path := pending_folder.first_changed(self.code):
             return f"{place(path)} has changed since the run began"
-        known = {store.absolute(file.path) for file in self.code}
+        known = {pending_folder.absolute(file.path) for file in self.code}
         for scanned in self.folders:
-            for path in _code_in(store.absolute(scanned)):
+            for path in _code_in(pending_folder.absolute(scanned)):
                 if path.name in _SETTINGS and path not in known:
                     return f"{place(path)} is new since the run"
         return None
@@ -109,15 +109,15 @@ class RunRecord(Struct, kw_only=True):
 
 @dataclass(eq=False)
 class StoredRun:
-    store: PendingFolder
+    pending_folder: PendingFolder
     record: RunRecord
 
     def save(self) -> None:
-        write_file(self.store.folder / _RECORD, msgspec.json.encode(self.record))
+        write_file(self.pending_folder.folder / _RECORD, msgspec.json.encode(self.record))
 
     @cached_property
     def root(self) -> Path:
-        return self.store.absolute(self.record.root)
+        return self.pending_folder.absolute(self.record.root)
 
     @property
     def time(self) -> float:
@@ -126,7 +126,7 @@ class StoredRun:
     @cached_property
     def outputs(self) -> list[str]:
         """The file names of its pending outputs."""
-        return sorted(path.name for path in self.store.folder.glob("*.json"))
+        return sorted(path.name for path in self.pending_folder.folder.glob("*.json"))
 
     @cached_property
     def cases(self) -> dict[str, tuple[str, str]]:
@@ -142,7 +142,7 @@ class StoredRun:
 
     def has_cases_in(self, folder: Path) -> bool:
         files = set(map(file_of, self.record.names))
-        return any(self.store.absolute(str(self.root / file)).is_relative_to(folder) for file in files)
+        return any(self.pending_folder.absolute(str(self.root / file)).is_relative_to(folder) for file in files)
 
     def replaces(self, earlier: "StoredRun", name: str) -> bool:
         """Whether it judged the case of that output again, or found that the case or its extractor is gone."""
@@ -186,7 +186,7 @@ class History:
 
     def has_new_runs(self) -> bool:
         """Whether a run has judged a case since this history was read."""
-        known = {run.store.folder for run in self.runs}
+        known = {run.pending_folder.folder for run in self.runs}
         return any(path.parent not in known for path in _records_in(self._cache))
 
     def _replacer(self, run: StoredRun, name: str) -> StoredRun | None:
@@ -222,11 +222,11 @@ class History:
                 if run in unfinished:  # it may be under way, and its outputs count again when it ends
                     needed.add(replacer or run)
                 elif replacer:
-                    (run.store.folder / name).unlink(missing_ok=True)
+                    (run.pending_folder.folder / name).unlink(missing_ok=True)
                 elif run.record.ended:
                     needed.add(run)
         needed.add(max(self.runs, key=lambda run: run.record.started))  # it outdates those that had ended by then
-        for folder in [run.store.folder for run in self.runs if run not in needed]:
+        for folder in [run.pending_folder.folder for run in self.runs if run not in needed]:
             shutil.rmtree(folder, ignore_errors=True)
         for path in self._unreadable:
             shutil.rmtree(path.parent, ignore_errors=True)

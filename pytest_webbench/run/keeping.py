@@ -6,8 +6,8 @@ from functools import cached_property
 from ..errors import WebbenchError, place
 from ..extraction import Extraction
 from ..inputs.quoting import printable
-from ..snapshots.folders import Baseline
-from .assessment import is_identical
+from ..snapshots.files import is_identical
+from ..snapshots.folders import BaselineSnapshots
 from .checks import few, snapshot_check
 from .results import CaseResult, Check, Status
 from .tries import TriesToStore
@@ -21,7 +21,7 @@ class SnapshotUpdater:
 
     def __init__(
         self,
-        baseline: Baseline,
+        baseline: BaselineSnapshots,
         read: Callable[[], Extraction | None],
         against: str | None,
         read_others: Callable[[], list[Extraction]] = list,

@@ -14,7 +14,7 @@ from ..errors import WebbenchError, place
 from ..extraction import FORMATS, Extraction
 from ..inputs.files import digest, relative_path, write_file
 from ..snapshots.files import ALL_SUFFIXES, Snapshot
-from ..snapshots.folders import Baseline
+from ..snapshots.folders import BaselineSnapshots
 from .results import CaseResult
 
 _VERSION = 2
@@ -119,7 +119,7 @@ class PendingFolder:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
-    def aim(self, pending: Pending, baseline: Baseline, case: Case, case_file: Path) -> None:
+    def aim(self, pending: Pending, baseline: BaselineSnapshots, case: Case, case_file: Path) -> None:
         """Note where its snapshot goes, and the state of each file that its verdict rests on."""
         own = baseline.own
         pending.target = Target(relative_path(own.folder, self.folder), own.case_stem, own.extractor)

@@ -73,7 +73,7 @@ class Refused(msgspec.Struct):
     lacks_the_case: bool = False
 
 
-class Answer(msgspec.Struct):
+class ReductionReply(msgspec.Struct):
     reduced: Reduced | None = None
     refused: Refused | None = None
 
@@ -86,15 +86,15 @@ def read_job(folder: Path) -> Job:
     return msgspec.json.decode((folder / _JOB).read_bytes(), type=Job)
 
 
-def write_answer(folder: Path, answer: Answer) -> None:
+def write_reply(folder: Path, answer: ReductionReply) -> None:
     (folder / _ANSWER).write_bytes(msgspec.json.encode(answer))
 
 
-def read_answer(folder: Path) -> Answer:
+def read_reply(folder: Path) -> ReductionReply:
     """It is empty if pytest stopped before it came to the job."""
     if not (folder / _ANSWER).exists():
-        return Answer()
-    return msgspec.json.decode((folder / _ANSWER).read_bytes(), type=Answer)
+        return ReductionReply()
+    return msgspec.json.decode((folder / _ANSWER).read_bytes(), type=ReductionReply)
 
 
 @dataclass

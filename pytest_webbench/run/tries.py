@@ -8,8 +8,9 @@ from typing import NamedTuple
 from ..diff.characters import WORD
 from ..extraction import Extraction
 from ..rules import Outcome, Output
+from ..snapshots.files import is_identical
 from ..verdict.steadiness import Steadiness
-from .assessment import Assessment, Assessor, Steady, is_identical
+from .assessment import Assessment, Assessor, Steady
 from .checks import Grading
 
 

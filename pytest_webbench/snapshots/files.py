@@ -126,3 +126,11 @@ def _read_data(path: Path, text: str) -> list[Extraction]:
         return list(map(from_data, [data, *others]))
     except WebbenchError as error:
         raise InputError(path, str(error).removeprefix("returned ")) from None
+
+
+def is_identical(old: Extraction, new: Extraction) -> bool:
+    """Whether two outputs have the same content and data. If the old one has no repeats, the new one's do not count."""
+    if not old.repeats:
+        new = msgspec.structs.replace(new, repeats=[])
+    has_its_format = old.format == new.format or not new.content
+    return old.content == new.content and has_its_format and data_of(old) == data_of(new)

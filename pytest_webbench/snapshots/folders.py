@@ -82,7 +82,7 @@ class SnapshotFolder:
 
 
 @dataclass(frozen=True)
-class Baseline:
+class BaselineSnapshots:
     """What an output is judged against, and where it would be stored."""
 
     own: Snapshot
@@ -103,7 +103,7 @@ class SnapshotLocation:
     shared: SnapshotFolder | None = None  # where a namesake from another dataset also looks
     neighbours: Collection[str] = ()  # the other cases: with a case `a.b`, the file `a.b.md` is not that of `a`
 
-    def baseline(self, extractor: str, *, is_alone: bool, other_names: Collection[str]) -> Baseline:
+    def baseline(self, extractor: str, *, is_alone: bool, other_names: Collection[str]) -> BaselineSnapshots:
         """A lone extractor that gains or loses its name keeps its snapshot. Any other renaming would be a guess."""
         snapshot_folder = next(
             (snapshot_folder for snapshot_folder in self.shelves if snapshot_folder.extractors_of(self.stem)),
@@ -111,15 +111,15 @@ class SnapshotLocation:
         )
         own = snapshot_folder.snapshot(self.stem, extractor)
         if own.existing():
-            return Baseline(own)
+            return BaselineSnapshots(own)
         if self.shared and extractor in self.shared.extractors_of(self.stem):
-            return Baseline(own, borrowed=self.shared.snapshot(self.stem, extractor))
+            return BaselineSnapshots(own, borrowed=self.shared.snapshot(self.stem, extractor))
         names = sorted(snapshot_folder.extractors_of(self.stem) - {extractor, *other_names})
         names = [name for name in names if f"{self.stem}.{name}" not in self.neighbours]
         abandoned = [snapshot_folder.snapshot(self.stem, name) for name in names]
         if is_alone and len(names) == 1 and DEFAULT in (extractor, names[0]):
-            return Baseline(own, borrowed=abandoned[0])
-        return Baseline(own, abandoned=abandoned)
+            return BaselineSnapshots(own, borrowed=abandoned[0])
+        return BaselineSnapshots(own, abandoned=abandoned)
 
 
 class GitSnapshotFolder(SnapshotFolder):

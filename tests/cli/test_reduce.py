@@ -10,7 +10,7 @@ import yaml
 from pytest_webbench.cli import main
 from pytest_webbench.errors import WebbenchError
 from pytest_webbench.run.case_names import choose_case
-from pytest_webbench.run.reduce import Job, read_answer, write_job
+from pytest_webbench.run.reduce import Job, read_reply, write_job
 
 LEAD = "The night ferry will *not* sail in <March>, the harbour master said."
 ISLANDS = "Arran Barra Coll Eigg Gigha Harris Iona Islay Jura Lewis Mull Raasay Rum Skye Tiree Uist".split()  # noqa: SIM905
@@ -101,7 +101,7 @@ def reduce(project, extractor, case="ferry", **changes):
     job = {"finding": 1, "most_calls": 500, "name": None, "to": None, "extractor_name": None, "good": None} | changes
     write_job(project.scratch, Job(case=case, **job))
     project.run("cases", f"--webbench-reduce={project.scratch}", extractor=extractor)
-    return read_answer(project.scratch)
+    return read_reply(project.scratch)
 
 
 def test_after_a_failing_run_the_name_is_enough(site, webbench):
