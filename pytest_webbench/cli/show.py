@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ..diff.align.sequences import common_runs
-from ..diff.budgets import Effort
+from ..diff.budgets import BudgetStatus
 from ..diff.ranges import Match
 from ..inputs.quoting import count, printable
 from ..reports.causes import failing_notes
@@ -81,7 +81,7 @@ class _Side:
 def _hunks(snapshot: str, output: str, *, is_whole: bool) -> Iterator[str]:
     """A line for each group of changed words, with some words around it."""
     old, new = _Side(snapshot), _Side(output)
-    runs = common_runs(old.tokens, new.tokens, Effort())
+    runs = common_runs(old.tokens, new.tokens, BudgetStatus())
     edges = [Match.of(0, 0, 0), *runs, Match.of(len(old.tokens), len(new.tokens), 0)]
     hunk, line, counted = "", 1, 0
     for before, after in pairwise(edges):

@@ -50,7 +50,7 @@ class Addresses:
             return True
         return any(_resolved(base, old) == _resolved(base, new) for base in self._bases)
 
-    def doubt(self, old: str, new: str) -> str | None:
+    def doubtful_cause(self, old: str, new: str) -> str | None:
         """The cause, if one may be the other made absolute and no base is known that would settle it."""
         if self._bases:
             return None

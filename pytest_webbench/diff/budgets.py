@@ -20,7 +20,7 @@ REPEAT_REACH = 5000
 SOURCE_SEARCH = 2_000_000_000
 
 
-class Effort:
+class BudgetStatus:
     """Whether a budget cut short the work of one comparison."""
 
     was_cut_short = False

@@ -85,7 +85,7 @@ _BY_KIND: dict[Kind, list[str]] = {
 CAUSES: dict[str, Kind] = {cause: kind for kind, causes in _BY_KIND.items() for cause in causes}
 
 # Without the page's address, nothing can say whether these lead to the same place.
-DOUBTFUL = frozenset(("link made absolute", "link made relative"))
+DOUBTFUL_CAUSES = frozenset(("link made absolute", "link made relative"))
 
 # These leave every word, number and cell as it was.
 MARKUP_CAUSES = frozenset(

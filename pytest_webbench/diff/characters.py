@@ -11,9 +11,9 @@ from ..document.character_classes import (
     SOUTHEAST_ASIAN,
     SUBSCRIPTS,
     SUPERSCRIPTS,
-    compiled_later,
-    found_in,
-    has_any,
+    has_non_ascii_match,
+    lazy_pattern,
+    non_ascii_matches,
 )
 from ..document.placeholders import BLANKED
 
@@ -47,7 +47,7 @@ _LIGATURES = "\u0132\u0133\ufb00-\ufb06\ufb13-\ufb17\ufef5-\ufefc"
 _INVISIBLE = re.compile(f"[{_ALWAYS_INVISIBLE}]|[{_JOINERS}](?:(?<![^\0-\u052f].)|(?![^\0-\u052f]))")
 _LIGATURE = re.compile(f"[{_LIGATURES}]")
 _MAY_CHANGE = re.compile(f"[{_ALWAYS_INVISIBLE}{_JOINERS}{_LIGATURES}]")
-_PLAIN_WRAP = compiled_later(f"{WRAP}(?<![{_WIDE}].)(?<![{_WIDE}]\\W.)(?!\\W?[{_WIDE}])")
+_PLAIN_WRAP = lazy_pattern(f"{WRAP}(?<![{_WIDE}].)(?<![{_WIDE}]\\W.)(?!\\W?[{_WIDE}])")
 
 
 def visible(text: str, *, is_code: bool) -> str:
@@ -55,7 +55,7 @@ def visible(text: str, *, is_code: bool) -> str:
     if text.isascii():
         return text
     text = text.replace(BLANKED, "")
-    if not is_code and has_any(_MAY_CHANGE, text):
+    if not is_code and has_non_ascii_match(_MAY_CHANGE, text):
         text = _INVISIBLE.sub("", text)
         text = _LIGATURE.sub(lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
     return unicodedata.normalize("NFC", text)
@@ -92,7 +92,7 @@ def with_settled_wraps(text: str) -> str:
 
 def folded(text: str) -> str:
     """The text to compare, character for character: with one style of quotes, and scripts as plain characters."""
-    for character in found_in(_HAS_TWIN, text):
+    for character in non_ascii_matches(_HAS_TWIN, text):
         text = text.replace(character, _SAME[character])
     return text
 
@@ -121,5 +121,5 @@ def has_words(text: str) -> bool:
     return any(map(is_word, text))
 
 
-def squeezed(text: str) -> str:
+def without_white_space(text: str) -> str:
     return "".join(text.replace(" ", "").split())  # fewer pieces to join

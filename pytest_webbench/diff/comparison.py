@@ -10,15 +10,15 @@ from .addresses import Addresses
 from .align.respellings import is_a_marker, is_typed_markup
 from .align.text import Alignment
 from .characters import word_count
-from .classify.gaps import cell_facts, gap_facts
+from .classify.gaps import cell_changes, gap_changes
 from .classify.images import ImageComparison
-from .classify.marks import MarkFacts
-from .classify.markup import name_facts
-from .classify.text import IsLeak, TextNaming
+from .classify.marks import MarkComparison
+from .classify.markup import classify_markup_changes
+from .classify.text import IsLeak, TextClassifier
 from .flat import Flat
 from .flattening import flatten
 from .messages import Finding, Wording
-from .model import GAP_FACTS, Difference
+from .model import GAP_PROPERTIES, Difference
 from .ranges import Match, by_old
 
 
@@ -32,7 +32,7 @@ class Context:
 
     addresses: Addresses = field(default_factory=Addresses)
     is_leak: IsLeak = _unknown
-    names_repeats: bool = True  # if not, a repeat is lost or added like any other text
+    detects_repeats: bool = True  # if not, a repeat is lost or added like any other text
 
 
 class Comparison:
@@ -65,7 +65,7 @@ class Comparison:
     @property
     def was_cut_short(self) -> bool:
         """Whether a budget has made the alignment coarser than it could be."""
-        return bool(self.differences) and self.alignment.effort.was_cut_short
+        return bool(self.differences) and self.alignment.budget.was_cut_short
 
     @property
     def findings(self) -> list[Finding]:
@@ -85,15 +85,15 @@ class Comparison:
 
     def _find_differences(self) -> list[Difference]:
         old, new, alignment, addresses = self.old, self.new, self.alignment, self._context.addresses
-        facts = [*gap_facts(alignment), *MarkFacts(alignment, addresses).facts()]
+        facts = [*gap_changes(alignment), *MarkComparison(alignment, addresses).changes()]
         if not old.is_plain:
-            facts += cell_facts(alignment)
-        markup = list(name_facts(old, new, facts, addresses))
+            facts += cell_changes(alignment)
+        markup = list(classify_markup_changes(old, new, facts, addresses))
         holes = self._without_typed_markup(alignment.holes, markup)
-        broken = {} if old.is_plain else self.images.broken_markup(holes)
-        naming = TextNaming(old, new, self._context.is_leak, names_repeats=self._context.names_repeats)
-        differences = [*naming.name([hole for hole in holes if hole not in broken]), *broken.values()]
-        differences += map(naming.move, alignment.moves())
+        broken = {} if old.is_plain else self.images.spelled_out_images(holes)
+        classifier = TextClassifier(old, new, self._context.is_leak, detects_repeats=self._context.detects_repeats)
+        differences = [*classifier.classify([hole for hole in holes if hole not in broken]), *broken.values()]
+        differences += map(classifier.classify_move, alignment.moves())
         differences += self._with_reflows(markup)
         for table in alignment.tables:
             differences += table.differences
@@ -139,7 +139,7 @@ class Comparison:
         for difference in markup:
             index = bisect_left(stops, difference.old.stop)
             if index < len(reflows) and difference.old.start >= reflows[index].old.start:
-                reflows[index].facts += difference.facts
+                reflows[index].markup_changes += difference.markup_changes
                 reflows[index].holes += difference.holes
             else:
                 yield difference
@@ -149,7 +149,7 @@ class Comparison:
         if difference.cause == "text collapsed into a table row" and difference.values:
             return word_count(difference.values[0])
         old_parts, new_parts = difference.lost, difference.added
-        if difference.moved or difference.facts:
+        if difference.moved or difference.markup_changes:
             old_parts, new_parts = list(difference.moved or [difference.old]), []
         old_words = sum(word_count(self.old.key_of(part)) for part in old_parts)
         return max(old_words, sum(word_count(self.new.key_of(part)) for part in new_parts))
@@ -161,9 +161,9 @@ class _Markup:
     def __init__(self, differences: list[Difference], side: str) -> None:
         self._by_edge: dict[int, Difference] = {}
         for difference in differences:
-            for fact in difference.facts:
+            for fact in difference.markup_changes:
                 has_it, stretch = (fact.old_value, fact.old) if side == "old" else (fact.new_value, fact.new)
-                if has_it and fact.name not in GAP_FACTS:
+                if has_it and fact.name not in GAP_PROPERTIES:
                     self._by_edge[stretch.start] = self._by_edge[stretch.stop] = difference
 
     def beside(self, flat: Flat, position: int) -> Difference | None:

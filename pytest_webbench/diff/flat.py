@@ -18,22 +18,22 @@ from ..document import Document
 from ..document.model import Block, Cell, Table, Text
 from . import characters
 
-TYPED = "typed"  # the value of a `sup` or `sub` mark whose characters are scripts themselves, as in m²
-UNKNOWN = "unknown style"  # the mark on those parts of a page that may look like anything
+TYPED_SCRIPT = "typed"  # the value of a `sup` or `sub` mark whose characters are scripts themselves, as in m²
+UNKNOWN_STYLE = "unknown style"  # the mark on those parts of a page that may look like anything
 
-Stretch = tuple[int, int, Any]  # start, stop and value
+MarkedRange = tuple[int, int, Any]  # start, stop and value
 
 
 class Marks:
     """The stretches that have one kind of markup, in order and without overlap."""
 
-    def __init__(self, stretches: list[Stretch]) -> None:
+    def __init__(self, stretches: list[MarkedRange]) -> None:
         self.stretches = stretches
         self._starts = [stretch[0] for stretch in stretches]
         self._stops = [stretch[1] for stretch in stretches]
 
     @classmethod
-    def of(cls, stretches: list[Stretch]) -> "Marks":
+    def of(cls, stretches: list[MarkedRange]) -> "Marks":
         """From stretches in any order. Where one lies inside another, the inner one holds."""
         return cls(_without_overlap(stretches))
 
@@ -52,7 +52,7 @@ class Marks:
         index = bisect_right(self._stops, position)
         return self.stretches[index - 1][2] if index else None
 
-    def within(self, wanted: range) -> list[Stretch]:
+    def within(self, wanted: range) -> list[MarkedRange]:
         """The parts that lie in a range, counted from its start."""
         origin = wanted.start
         touched = self.stretches[bisect_right(self._stops, origin) : bisect_left(self._starts, wanted.stop)]
@@ -66,12 +66,12 @@ class Marks:
         return parts
 
 
-def _without_overlap(stretches: list[Stretch]) -> list[Stretch]:
+def _without_overlap(stretches: list[MarkedRange]) -> list[MarkedRange]:
     stretches.sort(key=lambda stretch: (stretch[0], -stretch[1]))
     if all(first[1] <= second[0] for first, second in pairwise(stretches)):
         return stretches
-    apart: list[Stretch] = []
-    enclosing: list[Stretch] = []
+    apart: list[MarkedRange] = []
+    enclosing: list[MarkedRange] = []
     position = 0
     end = max(stop for _, stop, _ in stretches)
     for start, stop, value in (*stretches, (end, end, None)):
@@ -97,7 +97,7 @@ class FlatImage(NamedTuple):
     alt: str
     link: str
     column: int | None  # if it is in a table
-    setting: object  # what kind of block it is in, if there is no text whose marks would say so
+    block_context: object  # what kind of block it is in, if there is no text whose marks would say so
     node: Any = None  # in HTML, its element
 
 
@@ -126,7 +126,7 @@ class FlatBlock(Struct, gc=False):
     text: Text
 
 
-class Pieces(NamedTuple):
+class TextUnits(NamedTuple):
     """Tokens, sentences or lines."""
 
     texts: list[str]
@@ -141,7 +141,7 @@ class Flat:
     text: str = ""
     marks: dict[str, Marks] = field(default_factory=dict)
     blocks: list[tuple[Block, range]] = field(default_factory=list)  # those outside tables, and the tables
-    parts: list[FlatBlock] = field(default_factory=list)
+    text_blocks: list[FlatBlock] = field(default_factory=list)
     tables: list[PlacedTable] = field(default_factory=list)  # without nested ones
     images: list[FlatImage] = field(default_factory=list)
     formulas: dict[int, Formula] = field(default_factory=dict)
@@ -167,14 +167,14 @@ class Flat:
             return None
         return self.marks[name].at(position)
 
-    def marked(self, name: str, wanted: range) -> list[Stretch]:
+    def marked(self, name: str, wanted: range) -> list[MarkedRange]:
         return self.marks.get(name, NO_MARKS).within(wanted)
 
-    def may_be_parted(self, before: int, after: int) -> bool:
+    def are_in_different_elements(self, before: int, after: int) -> bool:
         """Whether two characters are in different elements, which a page's styles may set apart."""
-        if not (self.mark(UNKNOWN, before) and self.mark(UNKNOWN, after)):
+        if not (self.mark(UNKNOWN_STYLE, before) and self.mark(UNKNOWN_STYLE, after)):
             return False
-        return self.marks[UNKNOWN].around(before) != self.marks[UNKNOWN].around(after)
+        return self.marks[UNKNOWN_STYLE].around(before) != self.marks[UNKNOWN_STYLE].around(after)
 
     def key_of(self, stretch: range) -> str:
         return self.key[stretch.start : stretch.stop]
@@ -236,9 +236,9 @@ class Flat:
         for sentence in characters.SENTENCE.finditer(self.text, stretch.start, stretch.stop):
             yield range(*sentence.span())
 
-    def cut(self, pattern: re.Pattern[str], stretches: list[range]) -> Pieces:
+    def find_units(self, pattern: re.Pattern[str], stretches: list[range]) -> TextUnits:
         """What a pattern's one group finds in the key of each stretch."""
-        pieces = Pieces([], array("i"), array("i"), {0})
+        pieces = TextUnits([], array("i"), array("i"), {0})
         for stretch in stretches:
             parts = pattern.split(self.key_of(stretch))
             edges = array("i", accumulate(map(len, parts), initial=stretch.start))

@@ -6,16 +6,16 @@ from typing import Any
 from urllib.parse import unquote
 
 from ..document import Document
-from ..document.character_classes import beyond_ascii
+from ..document.character_classes import without_ascii
 from ..document.model import Block, Cell, Container, Node, Span, Table, Text
 from ..document.tex import canonical_tex
 from . import characters
 from .characters import BREAK, CELL, SPACE, WRAP
-from .flat import TYPED, UNKNOWN, Flat, FlatBlock, FlatImage, Formula, Marks, PlacedTable, Stretch
+from .flat import TYPED_SCRIPT, UNKNOWN_STYLE, Flat, FlatBlock, FlatImage, Formula, MarkedRange, Marks, PlacedTable
 
 _STRENGTH = {"": 0, WRAP: 1, SPACE: 2, BREAK: 3, CELL: 4}
 _STYLE_NAMES = {style: style for style in ("bold", "italic", "strikeout", "underline", "mark", "sup", "sub", "ruby")}
-_STYLE_NAMES |= {"code": "inline code", "unknown": UNKNOWN}
+_STYLE_NAMES |= {"code": "inline code", "unknown": UNKNOWN_STYLE}
 _SINGLE_CHARACTERS = ("formula", "footnote")
 _MARKED_CONTAINERS = ("alert", "details", "definition", "footnote")
 _DISPLAY_OPENERS = ("$$", "\\[")
@@ -34,7 +34,7 @@ class _Flattener:
         self._chunks: list[str] = []
         self._size = 0
         self._gap = ""  # is written only once text follows it
-        self._marks: dict[str, list[Stretch]] = defaultdict(list)
+        self._marks: dict[str, list[MarkedRange]] = defaultdict(list)
         self._column: int | None = None
         self._alone_in: tuple[object, ...] | None = None  # the setting of a block or a cell that has no text
         self._table_depth = 0
@@ -45,11 +45,11 @@ class _Flattener:
         self._take(self._footnotes())
         flat = self._flat
         flat.text = characters.with_settled_wraps("".join(self._chunks))
-        rare = beyond_ascii(flat.text)
+        rare = without_ascii(flat.text)
         for name, pattern in characters.TYPED_SCRIPTS.items():
             if pattern.search(rare):
                 for script in pattern.finditer(flat.text):
-                    self._mark(name, range(*script.span()), TYPED)
+                    self._mark(name, range(*script.span()), TYPED_SCRIPT)
         for name, stretches in self._marks.items():
             flat.marks[name] = Marks.of(stretches)
         return flat
@@ -189,7 +189,7 @@ class _Flattener:
         if not code:
             return range(self._size, self._size)
         start = self._write(code) + len(code) - len(code.lstrip())
-        self._flat.parts.append(FlatBlock(start, block))
+        self._flat.text_blocks.append(FlatBlock(start, block))
         return range(start, self._size)
 
     def _text(self, text: Text) -> range:
@@ -204,7 +204,7 @@ class _Flattener:
         else:
             return range(self._size, self._size)
         if stretch:
-            self._flat.parts.append(FlatBlock(stretch.start, text))
+            self._flat.text_blocks.append(FlatBlock(stretch.start, text))
         return stretch
 
     def _words(self, text: str, *, is_code: bool) -> None:

@@ -12,9 +12,9 @@ from ..document.origins import Origin
 from ..inputs.quoting import count, quote
 from .causes import Kind, as_a_repair
 from .characters import BREAK
-from .classify.marks import STARTS
-from .flat import TYPED, Flat
-from .model import BREAKS, CODE_LAYOUT, CODE_TEXT, COLUMN, GAP_FACTS, HEADER, SPANS, Difference, MarkupChange
+from .classify.marks import BLOCK_STARTS
+from .flat import TYPED_SCRIPT, Flat
+from .model import BREAKS, CODE_LAYOUT, CODE_TEXT, COLUMN, GAP_PROPERTIES, HEADER, SPANS, Difference, MarkupChange
 from .places import Places, cell_name
 from .ranges import Match, at
 
@@ -34,12 +34,12 @@ _NEEDS_CONTEXT = 8  # words
 _CODE_LINE = 80  # characters
 
 
-def seen(text: str, width: int = _WIDTH) -> str:
+def _quoted(text: str, width: int = _WIDTH) -> str:
     """A quote in which invisible characters are spelled out."""
     return quote(_UNSEEN.sub(lambda character: ascii(character[0])[1:-1], text), width)
 
 
-def became(old: str, new: str) -> str:
+def _replacement(old: str, new: str) -> str:
     """`'old' became 'new'`, with breaks, the differing part or code points shown where the two would look alike."""
     if old.split() == new.split():
         old, new = _with_gaps_shown(old), _with_gaps_shown(new)
@@ -48,10 +48,10 @@ def became(old: str, new: str) -> str:
     note = ""
     if len(old) == len(new):
         note = _look_alikes(old[shared : shared + 1], new[shared : shared + 1])
-    if seen(old) == seen(new):
+    if _quoted(old) == _quoted(new):
         start = max(0, shared - _LEAD)
         old, new = (f"… {text[start : start + 2 * _LEAD]} …" for text in (old, new))
-    return f"{seen(old)} became {seen(new)}{note}"
+    return f"{_quoted(old)} became {_quoted(new)}{note}"
 
 
 def _with_gaps_shown(text: str) -> str:
@@ -107,12 +107,12 @@ class Wording:
             return cause
         old, new = self._old.shown(difference.old), self._new.shown(difference.new)
         if old and new:
-            return f"{seen(old, 30)} became {seen(new, 30)}"
-        return f"{seen(old or new, 30)} {'lost' if old else 'added'}"
+            return f"{_quoted(old, 30)} became {_quoted(new, 30)}"
+        return f"{_quoted(old or new, 30)} {'lost' if old else 'added'}"
 
     @staticmethod
     def _opening(flat: Flat, stretch: range) -> str:
-        return seen(flat.shown(next(flat.sentences_in(stretch))), _SHORT_QUOTE)
+        return _quoted(flat.shown(next(flat.sentences_in(stretch))), _SHORT_QUOTE)
 
     def message(self, difference: Difference) -> str:
         if difference.cell:
@@ -121,7 +121,7 @@ class Wording:
             return self._about_image(difference)
         if difference.moved:
             return self._about_move(difference)
-        if difference.facts:
+        if difference.markup_changes:
             return (
                 f"{difference.cause}: {self._about_facts(difference)} ({self._old_places.name(difference.old.start)})"
             )
@@ -131,15 +131,15 @@ class Wording:
         """The message for a change that is for the better."""
         cause = difference.cause
         if cause == "text lost":
-            return f"the unwanted {seen(self._old.shown(difference.old))} is gone"
+            return f"the unwanted {_quoted(self._old.shown(difference.old))} is gone"
         if cause in _VERBS:
-            return f"{seen(self._new.shown(difference.new))} is back"
+            return f"{_quoted(self._new.shown(difference.new))} is back"
         if difference.moved and difference.kind in ("order", "code"):
-            return f"{seen(self._old.shown(difference.old))} is back in its place"
+            return f"{_quoted(self._old.shown(difference.old))} is back in its place"
         details = self.message(difference).removeprefix(f"{cause}: ")
         noun, _, verb = cause.rpartition(" ")
         if noun in _ZONES and verb in ("lost", "added"):
-            details = seen(self._old.shown(difference.old) + self._new.shown(difference.new))
+            details = _quoted(self._old.shown(difference.old) + self._new.shown(difference.new))
         return f"{as_a_repair(cause)}: {details}"
 
     def _about_text(self, difference: Difference) -> str:
@@ -153,12 +153,12 @@ class Wording:
             said = self._said(self._new, hole.new, _VERBS.get(cause, "was added"), difference.words, "in")
             return f"{prefix}{said} ({new_place})"
         if cause == "text rearranged" and not hole.old:
-            return f"{cause}: {seen(self._new.shown(hole.new), _LONG_QUOTE)} ({new_place})"
+            return f"{cause}: {_quoted(self._new.shown(hole.new), _LONG_QUOTE)} ({new_place})"
         if cause in ("repeat removed", "markup became an image") or (cause == "text rearranged" and not hole.new):
-            return f"{cause}: {seen(self._old.shown(hole.old), _LONG_QUOTE)} ({old_place})"
+            return f"{cause}: {_quoted(self._old.shown(hole.old), _LONG_QUOTE)} ({old_place})"
         if difference.values or cause == "image broken into text":
             text = difference.values[0] if difference.values else self._new.shown(hole.new)
-            return f"{cause}: {seen(text, _LONG_QUOTE)} ({new_place})"
+            return f"{cause}: {_quoted(text, _LONG_QUOTE)} ({new_place})"
         prefix = "" if cause in ("text changed", "text garbled", "words out of order") else f"{cause}: "
         return f"{prefix}{self._became(hole, 2)} ({old_place})"
 
@@ -166,18 +166,18 @@ class Wording:
         text = flat.shown(stretch)
         if len(text) > _SHORT_QUOTE:
             size = count(words, "word") if words > 1 else count(len(text), "character")
-            return f"a passage of {size} {verb}: {seen(text, _LONG_QUOTE)}"
+            return f"a passage of {size} {verb}: {_quoted(text, _LONG_QUOTE)}"
         context = Places(flat).around(stretch, 3, 3)
         if words >= _NEEDS_CONTEXT or context == stretch:
-            return f"{seen(text)} {verb}"
-        return f"{seen(text)} {verb} {preposition} {seen(flat.shown(context))}"
+            return f"{_quoted(text)} {verb}"
+        return f"{_quoted(text)} {verb} {preposition} {_quoted(flat.shown(context))}"
 
     def _became(self, hole: Match, words: int) -> str:
         old, new = self._with_neighbours(hole, words)
         old_text, new_text = self._old.shown(old), self._new.shown(new)
         if old_text.split() == new_text.split() and self._old.formulas.keys() | self._new.formulas.keys():
             old_text, new_text = _with_dollars(self._old, old), _with_dollars(self._new, new)
-        return became(old_text, new_text)
+        return _replacement(old_text, new_text)
 
     def _with_neighbours(self, hole: Match, words: int) -> Match:
         """Both sides of a hole with some words around them: the same ones, where both documents have them."""
@@ -209,11 +209,11 @@ class Wording:
     def _about_move(self, difference: Difference) -> str:
         place = self._old_places.name(difference.old.start)
         if difference.kind == "tables":
-            return f"{difference.cause}: {seen(self._old.shown(difference.old), _LONG_QUOTE)} ({place})"
+            return f"{difference.cause}: {_quoted(self._old.shown(difference.old), _LONG_QUOTE)} ({place})"
         end = difference.new.start - len(self._new.gap_before(difference.new.start))
         where = "now comes first"
         if end:
-            where = f"now follows {seen(self._new.shown(self._new_places.around(at(end), 5, 0)), 50)}"
+            where = f"now follows {_quoted(self._new.shown(self._new_places.around(at(end), 5, 0)), 50)}"
         said = self._said(self._old, difference.old, "has moved", max(difference.words, 1), "from")
         return f"{said} ({place}); it {where}"
 
@@ -226,25 +226,25 @@ class Wording:
         else:
             image, places = self._old.images[old_index], self._old_places
         if difference.values:
-            detail = became(*difference.values)
+            detail = _replacement(*difference.values)
         elif image.alt:
-            detail = f"{seen(image.alt)} at {seen(image.address)}"
+            detail = f"{_quoted(image.alt)} at {_quoted(image.address)}"
         else:
-            detail = seen(image.address)
+            detail = _quoted(image.address)
         return f"{difference.cause}: {detail} ({places.name(max(0, image.position - 1))})"
 
     def _about_facts(self, difference: Difference) -> str:
-        old, fact = self._old, difference.facts[0]
+        old, fact = self._old, difference.markup_changes[0]
         if fact.name in (CODE_LAYOUT, CODE_TEXT):
             return f"{_code_line(old, fact.old.start, fact)!r} became {_code_line(self._new, fact.new.start, fact)!r}"
-        if fact.name in GAP_FACTS:
+        if fact.name in GAP_PROPERTIES:
             return self._about_gaps(difference)
-        if fact.name == "tex" or TYPED in (fact.old_value, fact.new_value):
+        if fact.name == "tex" or TYPED_SCRIPT in (fact.old_value, fact.new_value):
             return self._became(Match(difference.old, difference.new), 2)
         shown = self._old_places.around(difference.old, 0, 0)
-        if fact.name in STARTS:
+        if fact.name in BLOCK_STARTS:
             shown = self._old_places.around(fact.old, 0, 6)
-        return seen(old.shown(shown)) + _values(fact)
+        return _quoted(old.shown(shown)) + _values(fact)
 
     def _about_break(self, gap: Match) -> str:
         """The words around it, as far as the side with more breaks goes on without another."""
@@ -252,17 +252,17 @@ class Wording:
         before = min(gap.old.start - old.start, gap.new.start - new.start)
         after = min(old.stop - gap.old.stop, new.stop - gap.new.stop)
         old, new = (range(side.start - before, side.stop + after) for side in gap)
-        return became(self._old.shown(old), self._new.shown(new))
+        return _replacement(self._old.shown(old), self._new.shown(new))
 
     def _about_gaps(self, difference: Difference) -> str:
-        fact = difference.facts[0]
-        last = fact if fact.name == BREAKS else difference.facts[-1]
+        fact = difference.markup_changes[0]
+        last = fact if fact.name == BREAKS else difference.markup_changes[-1]
         old = range(fact.old.start - len(fact.old_value) - 1, last.old.stop)
         new = range(fact.new.start - len(fact.new_value) - 1, last.new.stop)
         if fact.name != BREAKS:
             return self._became(Match(old, new), 1)
         detail = self._about_break(Match(old, new))
-        pieces = len(difference.facts) + 1
+        pieces = len(difference.markup_changes) + 1
         if BREAK in fact.old_value:
             return f"{pieces} paragraphs or lines run together: {detail}"
         return f"a paragraph is split into {pieces} pieces: {detail}"
@@ -294,25 +294,27 @@ def _code_line(flat: Flat, position: int, fact: MarkupChange) -> str:
 def _about_cells(difference: Difference) -> str:
     assert difference.values and difference.cell
     cause, (first, second) = difference.cause, difference.values
-    fact = difference.facts[0] if difference.facts else None
+    fact = difference.markup_changes[0] if difference.markup_changes else None
     if cause.startswith(("table row", "table column", "repeated table row")):
         noun = "column" if "column" in cause else "row"
         more = f" and {count(int(second), f'more {noun}')}" if second else ""
-        return seen(first, _LONG_QUOTE) + more
+        return _quoted(first, _LONG_QUOTE) + more
     if fact and fact.name == SPANS:
-        return "{} spanned {} by {} cells, and now spans {} by {}".format(seen(first), *fact.old_value, *fact.new_value)
+        return "{} spanned {} by {} cells, and now spans {} by {}".format(
+            _quoted(first), *fact.old_value, *fact.new_value
+        )
     if fact and fact.name == HEADER:
-        return f"{seen(first, _LONG_QUOTE)} is now {'a header' if fact.new_value else 'an ordinary'} row"
+        return f"{_quoted(first, _LONG_QUOTE)} is now {'a header' if fact.new_value else 'an ordinary'} row"
     if fact:
-        return f"before the row {seen(first, _LONG_QUOTE)}"
-    return became(first, second)
+        return f"before the row {_quoted(first, _LONG_QUOTE)}"
+    return _replacement(first, second)
 
 
 def _values(fact: MarkupChange) -> str:
     if fact.name == "link" and not (fact.old_value and fact.new_value):
-        return f" to {seen(fact.old_value or fact.new_value)}"
+        return f" to {_quoted(fact.old_value or fact.new_value)}"
     if fact.name in ("link", "footnote mark"):
-        return f": {became(fact.old_value, fact.new_value)}"
+        return f": {_replacement(fact.old_value, fact.new_value)}"
     if not (fact.old_value and fact.new_value) or fact.name in ("table", "front matter"):
         return ""
     return f" was {_value(fact.name, fact.old_value)}, is {_value(fact.name, fact.new_value)}"
@@ -328,5 +330,5 @@ def _value(name: str, value: Any) -> str:
     if name == "list":
         return f"{'numbered' if value[-1] else 'bulleted'} at depth {len(value)}"
     if name == "code block":
-        return seen(value[0] or "none")
+        return _quoted(value[0] or "none")
     return str(value)

@@ -11,8 +11,8 @@ from .ranges import Match
 
 # The names of the facts that are not those of a mark.
 SPACING, BREAKS, CELLS, CODE_LAYOUT, CODE_TEXT = "spacing", "break", "cells", "code layout", "code text"
-GAP_FACTS = (SPACING, BREAKS, CELLS, CODE_LAYOUT)
-HEADER, SPANS, COLUMN, SHAPE, EMPTY_LINE = TABLE_FACTS = "header", "spans", "column", "shape", "empty line"
+GAP_PROPERTIES = (SPACING, BREAKS, CELLS, CODE_LAYOUT)
+HEADER, SPANS, COLUMN, SHAPE, EMPTY_LINE = TABLE_PROPERTIES = "header", "spans", "column", "shape", "empty line"
 
 
 class MarkupChange(NamedTuple):
@@ -42,7 +42,7 @@ class Difference(Struct, kw_only=True, eq=False):
     new: range
     words: int = 0
     holes: list[Match] = []  # old text that the new side lacks, beside new text that the old side lacks
-    facts: list[MarkupChange] = []
+    markup_changes: list[MarkupChange] = []
     moved: Sequence[range] = ()  # old text that the new side has elsewhere
     images: tuple[int | None, int | None] | None = None  # the index of the image on each side
     values: tuple[str, str] | None = None  # to quote, where the text at its place would not tell

@@ -56,20 +56,20 @@ class Places:
 
     def origin(self, position: int) -> Origin | None:
         """Where a character stands in the content."""
-        if not self._flat.parts:
+        if not self._flat.text_blocks:
             return None
         return self._flat.document.origin(*self._in_block(position))
 
     def node(self, position: int) -> Any:
         """In HTML, the node that a character was read from."""
-        if not self._flat.parts:
+        if not self._flat.text_blocks:
             return None
         text, inside = self._in_block(position)
         return text.piece_at(inside)[1] if text.pieces else None
 
     def _in_block(self, position: int) -> tuple[Text, int]:
         flat = self._flat
-        part = flat.parts[max(0, bisect_right(flat.parts, position, key=lambda part: part.start) - 1)]
+        part = flat.text_blocks[max(0, bisect_right(flat.text_blocks, position, key=lambda part: part.start) - 1)]
         # A flat text is never longer than its block but for ligatures, so the word is here or a little later.
         inside = min(max(0, position - part.start), len(part.text.text))
         if word := TOKEN.match(flat.text, position):

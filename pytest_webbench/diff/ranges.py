@@ -47,6 +47,18 @@ def extent(ranges: Iterable[range]) -> range:
     return range(min(part.start for part in ranges), max(part.stop for part in ranges))
 
 
+def uncovered_parts(whole: range, taken: Iterable[range]) -> list[range]:
+    """The parts of a stretch that none of the taken ones covers."""
+    parts, position = [], whole.start
+    for stretch in sorted(taken, key=lambda stretch: stretch.start):
+        if stretch.start > position:
+            parts.append(range(position, stretch.start))
+        position = max(position, stretch.stop)
+    if position < whole.stop:
+        parts.append(range(position, whole.stop))
+    return parts
+
+
 def gaps_between(chain: list[Match], whole: Match) -> Iterator[Match]:
     """What lies before, between and after matches that are in order."""
     edges = [Match.of(whole.old.start, whole.new.start, 0), *chain, Match.of(whole.old.stop, whole.new.stop, 0)]
@@ -56,7 +68,7 @@ def gaps_between(chain: list[Match], whole: Match) -> Iterator[Match]:
             yield gap
 
 
-class Crossing:
+class PositionMap:
     """Leads from positions in the old text to the same characters in the new one."""
 
     def __init__(self, matches: Iterable[Match]) -> None:
@@ -76,7 +88,7 @@ class Crossing:
             return part.new.start
         return None
 
-    def gap_at(self, position: int, size: int) -> range:
+    def unmatched_around(self, position: int, size: int) -> range:
         """The unmatched stretch around a place between two characters, in an old text of this size."""
         index = bisect_left(self._starts, position)
         start = self._stops[index - 1] if index else 0

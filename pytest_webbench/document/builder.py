@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from ..errors import LimitError
 from ..inputs import limits
 from . import formulas, placeholders, tags
-from .inline import Inline
+from .inline import InlineBuilder
 from .model import (
     BREAK,
     Block,
@@ -46,7 +46,7 @@ _EMBEDS = ("iframe", "video", "audio", "embed")
 _NUMBER = re.compile(r"\s*-?\d{1,9}\s*")
 
 
-class TableBuilder:
+class _TableBuilder:
     def __init__(self) -> None:
         self._table = Table()
         self._footer: list[list[Cell]] = []  # it is shown last, wherever it is written
@@ -119,7 +119,7 @@ def _span(attributes: Attributes, name: str) -> int:
     return int(digits[1])
 
 
-def fill(cell: Cell, children: list[Node]) -> None:
+def _fill_cell(cell: Cell, children: list[Node]) -> None:
     """Give a cell its content, both as blocks and as one text."""
     if len(children) == 1 and isinstance(only := children[0], Block) and only.kind == "paragraph":
         cell.text, cell.spans, cell.pieces = only.text, only.spans, only.pieces
@@ -146,7 +146,7 @@ def nesting_error() -> LimitError:
 
 def _is_plain(text: str) -> bool:
     """Whether it has no formula, no leftover Markdown and no sign."""
-    return not ("$" in text or "\\" in text or "*" in text or "~" in text or placeholders.has_signs(text))
+    return not ("$" in text or "\\" in text or "*" in text or "~" in text or placeholders.has_placeholders(text))
 
 
 class _List:
@@ -179,7 +179,7 @@ class Builder:
     def __init__(self, set_aside: Sequence[str] | None = None) -> None:
         self._set_aside = set_aside
         self._root: list[Node] = []
-        self._inline = Inline()
+        self._inline = InlineBuilder()
         self._closers: list[Callable[[], object]] = []
         self._depths: list[int] = []  # for each open element, how many closers there were before it
         # What holds until an element ends:
@@ -190,7 +190,7 @@ class Builder:
         self._lists: tuple[bool, ...] = ()
         self._list: _List | None = None
         self._item: Item | None = None
-        self._table: TableBuilder | None = None
+        self._table: _TableBuilder | None = None
 
     def finish(self) -> list[Node]:
         self._end_block()
@@ -226,7 +226,7 @@ class Builder:
         """An address, an alt text or code, in which nothing is a formula after all."""
         if self._set_aside:
             text = placeholders.SET_ASIDE.sub(lambda mark: self._formula_source(mark[1]), text)
-        return placeholders.as_characters(text)
+        return placeholders.restore_characters(text)
 
     def formula(self, tex: str, origin: Any, *, is_displayed: bool) -> None:
         opener = "$$" if is_displayed else "$"
@@ -333,7 +333,7 @@ class Builder:
             self._set("_language", attributes.get("language", ""))
             self._set("_in_code", True)
         elif tag == "table":
-            self._set("_table", TableBuilder())
+            self._set("_table", _TableBuilder())
             self._closers.append(partial(self._close_table, self._item))
             self._item = None
         elif tag == LAYOUT_TABLE:
@@ -363,7 +363,7 @@ class Builder:
         self._item = self._list.next_item(attributes)
         self._closers.append(partial(setattr, self, "_item", None))
 
-    def _open_table_part(self, tag: str, attributes: Attributes, table: TableBuilder) -> None:
+    def _open_table_part(self, tag: str, attributes: Attributes, table: _TableBuilder) -> None:
         if tag == "tr":
             table.add_row()
         elif tag == "caption":
@@ -376,7 +376,7 @@ class Builder:
 
     def _open_cell(self, cell: Cell) -> None:
         children: list[Node] = []
-        self._closers.append(partial(fill, cell, children))
+        self._closers.append(partial(_fill_cell, cell, children))
         self._set("_siblings", children)
         self._set("_in_cell", True)
 

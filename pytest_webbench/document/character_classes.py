@@ -31,23 +31,23 @@ STAND_INS = "".join(map(chr, range(0x10107, 0x10134)))
 _ASCII = bytes(range(128))
 
 
-def compiled_later(pattern: str, flags: int = 0) -> Callable[[], re.Pattern[str]]:
+def lazy_pattern(pattern: str, flags: int = 0) -> Callable[[], re.Pattern[str]]:
     """Each of the large classes takes milliseconds to compile, which a run that never needs it should not pay."""
     return cache(partial(re.compile, pattern, flags))
 
 
-def beyond_ascii(text: str) -> str:
+def without_ascii(text: str) -> str:
     """The text without its ASCII characters. Bytes are sifted several times as fast as a pattern can search."""
     if text.isascii():
         return ""
     return text.encode(errors="ignore").translate(None, _ASCII).decode()
 
 
-def found_in(characters: re.Pattern[str], text: str) -> set[str]:
+def non_ascii_matches(characters: re.Pattern[str], text: str) -> set[str]:
     """For a pattern of single characters that are not ASCII, those that the text has."""
-    return set(characters.findall(beyond_ascii(text)))
+    return set(characters.findall(without_ascii(text)))
 
 
-def has_any(characters: re.Pattern[str], text: str) -> bool:
-    """Whether `found_in` would find one."""
-    return not text.isascii() and bool(characters.search(beyond_ascii(text)))
+def has_non_ascii_match(characters: re.Pattern[str], text: str) -> bool:
+    """Whether `non_ascii_matches` would find one."""
+    return not text.isascii() and bool(characters.search(without_ascii(text)))

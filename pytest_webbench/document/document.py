@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from ..extraction import Extraction, Format
 from . import placeholders
 from .builder import Builder
-from .inline import Inline
+from .inline import InlineBuilder
 from .model import Block, Node, Table, Text, leaves, texts_of
 from .origins import Locate, Origin
 
@@ -152,7 +152,7 @@ def _lines_of(table: Table) -> list[str]:
 
 def _read(document: Document) -> tuple[list[Node], Locate]:
     """Each parser is imported when it is first needed, since an extractor's process needs neither."""
-    content = placeholders.without_signs(document.content)
+    content = placeholders.without_placeholders(document.content)
     if document.format == "markdown":
         from . import markdown
 
@@ -168,7 +168,7 @@ def _read(document: Document) -> tuple[list[Node], Locate]:
 
 def _read_text(content: str) -> list[Node]:
     blocks: list[Node] = []
-    inline = Inline()
+    inline = InlineBuilder()
     for paragraph in _PARAGRAPH.finditer(content):
         inline.add_with_formulas(paragraph[0], paragraph.start())
         text = inline.take(verbatim=True)

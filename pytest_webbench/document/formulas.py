@@ -58,7 +58,7 @@ def is_formula(found: re.Match[str]) -> bool:
     return (has_notation(body) and (is_padded or body.isascii())) or not _PROSE.search(body)
 
 
-def cut_out(text: str) -> Iterator[tuple[str, str]]:
+def split_at_formulas(text: str) -> Iterator[tuple[str, str]]:
     """Each stretch of ordinary text with the formula that follows it; the last has none."""
     position = search_from = 0
     while found := FORMULA.search(text, search_from):

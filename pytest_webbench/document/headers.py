@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 
-class Cell(Protocol):
+class _MarkedCell(Protocol):
     text: str
     header: bool
     in_head: bool
 
 
-Row = Sequence[Cell]
+Row = Sequence[_MarkedCell]
 
 
-def is_marked(cell: Cell) -> bool:
+def is_marked(cell: _MarkedCell) -> bool:
     """Whether the cell is a `<th>`, or stands in a `<thead>` or in the first row of a pipe table."""
     return cell.header or cell.in_head
 

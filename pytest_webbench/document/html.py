@@ -53,13 +53,13 @@ _LONGEST_DATA_CELL = 2000  # characters
 def read(html: str, builder: Builder, *, is_page: bool = False, is_markdown: bool = False) -> None:
     """`is_page` says that this is a whole web page, whose layout tables are not content."""
     root = turbohtml.parse(_with_lookalikes_as_text(html), source_locations=True)
-    _Reader(root, builder, is_page=is_page, is_markdown=is_markdown).walk()
+    _HtmlReader(root, builder, is_page=is_page, is_markdown=is_markdown).walk()
 
 
 def tables_as_written(html: str) -> list[Table]:
     """The tables of a text, with no formula or Markdown read in their cells."""
     builder = Builder(set_aside=())
-    read(placeholders.without_signs(html), builder)
+    read(placeholders.without_placeholders(html), builder)
     return [block.table for block in leaves(builder.finish()) if block.table]
 
 
@@ -122,7 +122,7 @@ def _with_lookalikes_as_text(html: str) -> str:
     return html
 
 
-class _Reader:
+class _HtmlReader:
     def __init__(self, root: turbohtml.Document, builder: Builder, *, is_page: bool, is_markdown: bool) -> None:
         self._root, self._builder, self._is_page, self._is_markdown = root, builder, is_page, is_markdown
         self._unusual = set(root.select(_UNUSUAL))
@@ -158,7 +158,7 @@ class _Reader:
         elif (name := _USUAL[tag]) and (value := element.attr(name)) is not None:
             attributes = {name: value}
         self._builder.open(tag, attributes, element)
-        if self._is_page and tags.may_look_like_anything(tag, attributes):
+        if self._is_page and tags.has_unknown_style(tag, attributes):
             self._builder.style("unknown")
         if tag in _EMBEDS:
             return ()
@@ -172,7 +172,7 @@ class _Reader:
     def _read_formula(self, element: Element, attributes: dict[str, str]) -> bool:
         """Whether the element is a formula, which is then added, or a copy of one."""
         classes = attributes.get("class", "").split()
-        if classes and mathml.is_a_copy(element, classes):
+        if classes and mathml.is_rendered_copy(element, classes):
             return True
         source = element if element.tag in ("math", "script") else mathml.wrapped_formula(element, classes)
         formula = None if source is None else mathml.formula_in(source)

@@ -14,7 +14,7 @@ _LEFTOVER_PAIR = re.compile(r"(\*\*|~~)(?![*~])((?:(?!\*\*|~~).)+?)\1", re.DOTAL
 _PAIR_STYLES = {"**": "bold", "~~": "strikeout"}
 
 
-class Inline:
+class InlineBuilder:
     def __init__(self) -> None:
         self._parts: list[str] = []
         self._pieces: list[Piece] = []
@@ -46,7 +46,7 @@ class Inline:
         self._size += len(text)
 
     def add_with_formulas(self, text: str, origin: Any) -> None:
-        for plain, formula in formulas.cut_out(text):
+        for plain, formula in formulas.split_at_formulas(text):
             self.add(plain, origin)
             origin = None
             if formula:
@@ -80,7 +80,7 @@ class Inline:
             self._open[index] = 0, style, value
         if not verbatim and ("**" in text or "~~" in text):
             text, spans, pieces = _with_leftover_pairs(text, spans, pieces, honours_any_pair)
-        text = placeholders.as_characters(text)
+        text = placeholders.restore_characters(text)
         for index, span in enumerate(spans):
             if span.end > len(text):
                 spans[index] = replace(span, start=min(span.start, len(text)), end=len(text))

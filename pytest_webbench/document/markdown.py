@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 from . import builder, front_matter, placeholders
 from .builder import Builder
-from .markdown_quirks import PARSER, Allowances
+from .markdown_quirks import PARSER, MarkdownFixes
 from .model import Node
 from .origins import ByteOffsets, Locate, Rewritten
 from .tags import NO_ATTRIBUTES, Attributes
@@ -40,11 +40,11 @@ def read(content: str) -> tuple[list[Node], Locate]:
     """The tree, and the way from its pieces back to the content."""
     head = front_matter.FRONT_MATTER.match(content)
     start = head.end() if head else 0
-    allowances = Allowances(content[start:])
-    source = Rewritten.edited(content[start:], allowances.edits())
+    fixes = MarkdownFixes(content[start:])
+    source = Rewritten.edited(content[start:], fixes.edits())
     offsets = ByteOffsets(source.text)
-    builder = Builder(allowances.formulas)
-    marks = _Marks(source.text).read()
+    builder = Builder(fixes.formulas)
+    marks = _EventReader(source.text).read()
     rendering = _build(marks, builder)
 
     def locate(origin: Any) -> int:
@@ -110,7 +110,7 @@ def _as_html(marks: list[Mark]) -> Rewritten:
     return rendering
 
 
-class _Marks:
+class _EventReader:
     def __init__(self, source: str) -> None:
         self._bytes = source.encode()
         self._events: Iterator[tuple[Any, Any]] = iter(PARSER.events_with_range(source))
@@ -240,7 +240,7 @@ class _Marks:
                 continue
             self._marks.append(("raw", html[position : cell.start(1)], NO_ATTRIBUTES, offsets.at(position)))
             shift = offsets.at(cell.start(1)) - len(_INLINE_ONLY)
-            inline = _Marks(_INLINE_ONLY + " ".join(cell[1].split())).read()[1:-1]
+            inline = _EventReader(_INLINE_ONLY + " ".join(cell[1].split())).read()[1:-1]
             self._marks += [(kind, value, attributes, at + shift) for kind, value, attributes, at in inline]
             position = cell.end(1)
         self._marks.append(("raw", html[position:], NO_ATTRIBUTES, offsets.at(position)))

@@ -40,7 +40,7 @@ def _range_at(ranges: list[Range], position: int) -> Range | None:
     return None
 
 
-class Allowances:
+class MarkdownFixes:
     """The edits that keep the parser from mangling formulas or dropping cells. `formulas` has those that they set aside."""
 
     def __init__(self, source: str) -> None:

@@ -63,7 +63,7 @@ def wrapped_formula(element: Element, classes: list[str]) -> Element | None:
     return None
 
 
-def is_a_copy(element: Element, classes: list[str]) -> bool:
+def is_rendered_copy(element: Element, classes: list[str]) -> bool:
     """Whether this is the rendering of a formula whose source stands right beside it."""
     if not any(name.startswith(_RENDERINGS) for name in classes):
         return False

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from . import Document
-from .character_classes import CJK, INDIC, MARKS, SCRIPT_DIGITS, SOUTHEAST_ASIAN, compiled_later, found_in
+from .character_classes import CJK, INDIC, MARKS, SCRIPT_DIGITS, SOUTHEAST_ASIAN, lazy_pattern, non_ascii_matches
 from .model import Span, Table, Text
 
 
@@ -37,15 +37,15 @@ PUNCTUATION = QUOTES | _folding(
 )
 _VISIBLE = PUNCTUATION | _folding({" ": "_", "": SCRIPT_DIGITS})
 _FOLDABLE = re.compile("[" + re.escape("".join(map(chr, _VISIBLE))) + "]")
-_ACCENTS = compiled_later(f"(?<![{CJK}{INDIC}{SOUTHEAST_ASIAN}{MARKS}])[{MARKS}]+")
+_ACCENTS = lazy_pattern(f"(?<![{CJK}{INDIC}{SOUTHEAST_ASIAN}{MARKS}])[{MARKS}]+")
 _HYPHENS = re.compile("--+")
 _DOT_RUN = re.compile(r"\.(?:[^\S\n]*\.)+")
-_WORD = compiled_later(rf"[{CJK}]+|[^\W_{CJK}]+(?:[{MARKS}]+[^\W_{CJK}]*)*")
+_WORD = lazy_pattern(rf"[{CJK}]+|[^\W_{CJK}]+(?:[{MARKS}]+[^\W_{CJK}]*)*")
 _ASCII_WORD = re.compile(r"[a-zA-Z0-9]+")
-_IS_CJK = compiled_later(f"[{CJK}]")
+_IS_CJK = lazy_pattern(f"[{CJK}]")
 _SENTENCE_END = re.compile(r"[\n!?。、，！？；…‥⋯]|\.(?<!\d\.)(?!\d)")
 _LIST_NUMBER = re.compile(r"\d+[.)] ")
-_CORE = compiled_later(rf"\w(?:.*[\w{MARKS}])?", re.DOTALL)
+_CORE = lazy_pattern(rf"\w(?:.*[\w{MARKS}])?", re.DOTALL)
 _INLINE_MARKUP = re.compile(r"[*_`<\[\\&$~|\n]")
 _BLOCK_MARKUP = re.compile(r"\s*(?:[-+>#]|\d+\))")
 _FORMULA_NOISE = re.compile(r"\\[A-Za-z]+|[^A-Za-z0-9+\-*/=<>().,]")
@@ -70,7 +70,7 @@ def normalize(text: str, *, keep_case: bool = False, is_source: bool = False) ->
     """
     if "_" in text or "`" in text or not text.isascii():
         folding = PUNCTUATION if is_source else _VISIBLE
-        for character in ("_", "`", *found_in(_FOLDABLE, text)):
+        for character in ("_", "`", *non_ascii_matches(_FOLDABLE, text)):
             text = text.replace(character, character.translate(folding))
         text = without_accents(text)
     if "--" in text:

@@ -2,9 +2,9 @@
 
 import re
 
-from .character_classes import has_any
+from .character_classes import has_non_ascii_match
 
-# Unicode noncharacters, which `without_signs` keeps out of a user's text:
+# Unicode noncharacters, which `without_placeholders` keeps out of a user's text:
 FORMULA_START, FORMULA_END = "\ufdd0", "\ufdd1"  # around the number of a formula that was set aside
 LESS_THAN = "\ufdd2"  # that opens no tag
 ASTERISK, TILDE = "\ufdd3", "\ufdd4"  # that were escaped
@@ -17,19 +17,19 @@ _ANY = re.compile("[\ufdd0-\ufdef]")
 _CHARACTERS = str.maketrans({LESS_THAN: "<", ASTERISK: "*", TILDE: "~"})
 
 
-def without_signs(content: str) -> str:
+def without_placeholders(content: str) -> str:
     """A user's text in which nothing can be taken for a sign."""
-    if not has_any(_ANY, content):
+    if not has_non_ascii_match(_ANY, content):
         return content
     return _ANY.sub("\ufffd", content)
 
 
-def has_signs(text: str) -> bool:
+def has_placeholders(text: str) -> bool:
     return FORMULA_START in text or LESS_THAN in text or ASTERISK in text or TILDE in text
 
 
-def as_characters(text: str) -> str:
+def restore_characters(text: str) -> str:
     """The text with the characters that its signs stand for."""
-    if has_signs(text):
+    if has_placeholders(text):
         return text.translate(_CHARACTERS)
     return text

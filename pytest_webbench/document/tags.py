@@ -76,7 +76,7 @@ def keeps_line_ends(attributes: Attributes) -> bool:
     return "style" in attributes and bool(_CSS_LINE_ENDS.search(attributes["style"]))
 
 
-def may_look_like_anything(tag: str, attributes: Attributes) -> bool:
+def has_unknown_style(tag: str, attributes: Attributes) -> bool:
     """Whether an element's look lies in a style sheet, a role or a custom, so that extractors may rightly differ on it."""
     return tag in _STYLED_BY_CUSTOM or attributes.get("role") in _ROLES or (tag == "span" and "class" in attributes)
 

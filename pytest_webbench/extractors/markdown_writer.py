@@ -24,7 +24,7 @@ _SPACES = re.compile(r"[ \t\n\r\f]+")
 def escaped(text: str) -> str:
     """Text on one line, with a backslash before whatever would be read as markup. Formulas are left alone."""
     pieces = []
-    for plain, formula in formulas.cut_out(_SPACES.sub(" ", text)):
+    for plain, formula in formulas.split_at_formulas(_SPACES.sub(" ", text)):
         pieces += [_SPECIAL.sub(r"\\\g<0>", plain), formula]
     return "".join(pieces)
 

@@ -40,8 +40,8 @@ def _is_utf8_beyond_ascii(data: bytes) -> bool:
     stray_bytes = len(data) - len(text.encode())
     if not stray_bytes:
         return not text.isascii()
-    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
-    return beyond_ascii > _CHARACTERS_PER_STRAY_BYTE * stray_bytes
+    without_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    return without_ascii > _CHARACTERS_PER_STRAY_BYTE * stray_bytes
 
 
 def labelled_utf8(html: str) -> str:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from itertools import repeat
 
-from ..document.character_classes import found_in
+from ..document.character_classes import non_ascii_matches
 
 _WORDS = 4  # in one of Zyte's shingles
 _EDGE = _WORDS - 1
@@ -31,7 +31,7 @@ def overlap(expected: Sequence[Hashable], actual: Sequence[Hashable], size: int)
 
 def _lines_of_words(text: str) -> list[bytes]:
     """With a space for each character that is no part of a word. Bytes are cut far faster than a pattern finds words."""
-    for sign in found_in(_NO_WORD, text):
+    for sign in non_ascii_matches(_NO_WORD, text):
         text = text.replace(sign, " ")
     return text.encode(errors="replace").translate(_SIGNS_AS_SPACES).split(b"\n")
 

@@ -21,7 +21,7 @@ from typing import NamedTuple
 from turbohtml import Element
 
 from ..diff.characters import words_in
-from ..diff.flat import NO_MARKS, UNKNOWN, Marks
+from ..diff.flat import NO_MARKS, UNKNOWN_STYLE, Marks
 from ..diff.model import BREAKS, CELLS, COLUMN, SPACING, MarkupChange
 from ..document import Document
 from .place import Place
@@ -49,7 +49,7 @@ class Converted(Witness):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self._doubts = self.flat.marks.pop(UNKNOWN, NO_MARKS)  # on a web page that mark means something else
+        self._doubts = self.flat.marks.pop(UNKNOWN_STYLE, NO_MARKS)  # on a web page that mark means something else
         if "<div data-pictures>" in document.content:
             self.has_all_text = False
 
@@ -78,7 +78,7 @@ class Converted(Witness):
 
     def _parts(self) -> Iterator[tuple[int, int]]:
         """The start and the stop of each paragraph and cell."""
-        return pairwise([*(part.start for part in self.flat.parts), len(self.flat.text)])
+        return pairwise([*(part.start for part in self.flat.text_blocks), len(self.flat.text)])
 
     @cached_property
     def asides(self) -> Marks:

@@ -9,7 +9,7 @@ from ..diff import budgets
 from ..diff.characters import word_count, words_in
 from ..diff.flat import Flat
 from ..diff.places import Places
-from ..document.character_classes import found_in
+from ..document.character_classes import non_ascii_matches
 
 _ASCII_NOISE = (string.whitespace + string.punctuation).encode()
 _OTHER_NOISE = re.compile("[\xa0-\xbf\u2000-\u206f\u3000-\u303f]")
@@ -25,7 +25,7 @@ _PHRASES_TRIED = 8  # of one text, spread over its length
 
 def letters_of(text: str) -> str:
     """It goes through bytes, since whole pages come this way."""
-    for noise in found_in(_OTHER_NOISE, text):
+    for noise in non_ascii_matches(_OTHER_NOISE, text):
         text = text.replace(noise, "")
     return text.lower().encode(errors="ignore").translate(None, _ASCII_NOISE).decode()
 

@@ -10,7 +10,7 @@ from turbohtml import Element, Node
 
 from ..diff.characters import has_words, words_in
 from ..diff.flat import Marks
-from ..diff.model import TABLE_FACTS, MarkupChange
+from ..diff.model import TABLE_PROPERTIES, MarkupChange
 from ..document.tags import BLOCK_TAGS
 from .furniture import heads_furniture, is_clutter, is_furniture
 from .place import Place
@@ -43,7 +43,7 @@ class WebPage(Witness):
         """A link that only runs a script leads nowhere, and a table of one column may be a mere frame."""
         if fact.name == "link":
             return not any(_runs_a_script(target) for target in (fact.old_value, fact.new_value))
-        if fact.name in ("table", *TABLE_FACTS) and position is not None:
+        if fact.name in ("table", *TABLE_PROPERTIES) and position is not None:
             table = self.flat.table_at(position)
             return not table or table.table.width > 1
         return True

@@ -60,7 +60,7 @@ class Witness:
 
     @cached_property
     def _paragraphs(self) -> set[int]:
-        return {part.start for part in self.flat.parts}
+        return {part.start for part in self.flat.text_blocks}
 
     @cached_property
     def cell_values(self) -> list[CellValue]:

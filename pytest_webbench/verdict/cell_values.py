@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import cached_property
 
-from ..diff.characters import folded, squeezed
+from ..diff.characters import folded, without_white_space
 from ..diff.flat import Flat, Marks
 from ..diff.model import Difference
 from ..diff.ranges import Match, extent, overlap
@@ -241,7 +241,7 @@ def _is_another_value(text: str, writings: list[str]) -> bool:
 
 
 def _form(text: str) -> str:
-    return _DIGIT.sub("0", squeezed(folded(text)).casefold())
+    return _DIGIT.sub("0", without_white_space(folded(text)).casefold())
 
 
 def _numbers(text: str) -> list[str]:

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from functools import cache
 
-from ..diff.align.lines import without
 from ..diff.characters import has_words, word_count, words_in
 from ..diff.flat import Marks
-from ..diff.ranges import Crossing, Match, at, overlap
+from ..diff.ranges import Match, PositionMap, at, overlap, uncovered_parts
 from ..sources.searching import Haystack
 from ..sources.witness import Survey, Witness
 from .faults import Faults
@@ -34,7 +33,7 @@ class Examiner:
         survey: Survey,
         kept: Marks,
         outputs: tuple[Faults, Faults],
-        across: Crossing,
+        across: PositionMap,
         stock: Stock | None,
     ) -> None:
         self._witness, self._survey, self._kept, self._across, self._stock = witness, survey, kept, across, stock
@@ -103,7 +102,7 @@ class Examiner:
     def _cut_by_twins(self, source: range) -> Iterator[tuple[range, bool]]:
         """Each part of a stretch of the source, and whether the other output has it too, somewhere else."""
         twins = [twin.old for twin in self._other.alignment.forward.within(source)]
-        for parts, has_a_twin in ((twins, True), (without(source, twins), False)):
+        for parts, has_a_twin in ((twins, True), (uncovered_parts(source, twins), False)):
             for part in filter(None, map(self._witness.flat.trimmed, parts)):
                 yield part, has_a_twin
 
@@ -134,7 +133,7 @@ class Examiner:
         return bool(is_an_item and MARKER.fullmatch(self._output.text_of(stretch)))
 
     def _unmatched_at(self, position: int) -> range:
-        return self._output.trimmed(self._own.alignment.backward.gap_at(position, len(self._output.text)))
+        return self._output.trimmed(self._own.alignment.backward.unmatched_around(position, len(self._output.text)))
 
     def _is_amid_debris(self, stretch: range) -> bool:
         """A script shares some words with its page by chance."""

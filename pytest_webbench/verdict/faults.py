@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from ..diff import Comparison
-from ..diff.causes import DOUBTFUL, MISPLACEMENTS
+from ..diff.causes import DOUBTFUL_CAUSES, MISPLACEMENTS
 from ..diff.characters import BREAK, CELL, TOKEN, is_word
-from ..diff.flat import Marks, Stretch
+from ..diff.flat import MarkedRange, Marks
 from ..diff.model import BREAKS, CELLS, SPACING, Difference, MarkupChange
-from ..diff.ranges import Crossing, Match
+from ..diff.ranges import Match, PositionMap
 from .letters import misplaced_tokens, shared_letters
 
 TEXT = "text"  # the aspect of a character that is its being there; each other aspect is the name of a fact
@@ -26,7 +26,7 @@ class _Aspect:
 
     def __init__(self, size: int) -> None:
         self.grades = bytearray(size)
-        self._stretches: list[Stretch] = []
+        self._stretches: list[MarkedRange] = []
 
     def add(self, stretch: range, grade: int, fault: Difference) -> None:
         self.regrade(stretch, grade)
@@ -51,9 +51,9 @@ class Faults:
 
     def evidence(self, fault: Difference) -> list[MarkupChange]:
         """Those of a fault's facts that the judge can vouch for."""
-        if fault.cause in DOUBTFUL:
+        if fault.cause in DOUBTFUL_CAUSES:
             return []
-        return [fact for fact in fault.facts if not (self._is_blind and self._is_blind(fault, fact))]
+        return [fact for fact in fault.markup_changes if not (self._is_blind and self._is_blind(fault, fact))]
 
     def _aspect(self, name: str) -> _Aspect:
         if name == TEXT:
@@ -104,10 +104,10 @@ class Faults:
         )
 
     @cached_property
-    def text_to_judge(self) -> Crossing:
+    def text_to_judge(self) -> PositionMap:
         """Leads from all that the output has of the judge, be it misspelt or respelt, to its place there."""
         respellings = [Match.of(hole.old.start, hole.new.start) for hole in self.alignment.respellings]
-        return Crossing(map(Match.swapped, [*self.alignment.matches, *respellings, *self._letters]))
+        return PositionMap(map(Match.swapped, [*self.alignment.matches, *respellings, *self._letters]))
 
     def located(self, name: str, stretch: range) -> Iterator[tuple[range, Difference]]:
         """Each fault of one aspect in a stretch of the judge, after the part that it covers."""
@@ -124,7 +124,7 @@ class Faults:
     @cached_property
     def surplus(self) -> Marks:
         """The tokens of the output that the judge has nothing of, each with its fault."""
-        stretches: list[Stretch] = []
+        stretches: list[MarkedRange] = []
         for fault in self.comparison.differences:
             if fault.added:
                 stretches += [(token.start, token.stop, fault) for token in self._surplus_of(fault)]

@@ -11,8 +11,8 @@ from functools import cached_property
 from ..diff.characters import TOKEN
 from ..diff.classify.gaps import has_image, is_beside_display
 from ..diff.flat import Flat
-from ..diff.model import COLUMN, TABLE_FACTS, Difference, MarkupChange
-from ..diff.ranges import Crossing, overlap
+from ..diff.model import COLUMN, TABLE_PROPERTIES, Difference, MarkupChange
+from ..diff.ranges import PositionMap, overlap
 from .faults import GAPS, TEXT, Faults
 from .order import Disorder, FixesOrder
 
@@ -52,7 +52,7 @@ class Harm:
     """`kept` leads from the earlier output to the later one, and `kept_back` the other way."""
 
     def __init__(
-        self, before: Faults, after: Faults, kept: Crossing, kept_back: Crossing, fixes_order: FixesOrder
+        self, before: Faults, after: Faults, kept: PositionMap, kept_back: PositionMap, fixes_order: FixesOrder
     ) -> None:
         self._fixes_order = fixes_order
         self._before, self._after, self._kept, self._kept_back = before, after, kept, kept_back
@@ -113,7 +113,7 @@ class Harm:
             return
         for part in self._before.alignment.backward.within(fact.old):
             yield from self._after.worse_than(self._before, fact.name, part.new)
-        if fact.name in TABLE_FACTS:  # the judge may see the same as cells that are out of place
+        if fact.name in TABLE_PROPERTIES:  # the judge may see the same as cells that are out of place
             yield from self._spoiled([fact.old])
 
     def _to_gap(self, fact: MarkupChange) -> Blame:
@@ -153,4 +153,8 @@ def _is_all_new(fault: Difference, change: Difference) -> bool:
 
 def _may_show_a_gap(judge: Flat, gap: range) -> bool:
     """Where the judge has no white space: an image or a formula may part the two sides, and so may a page's styles."""
-    return judge.may_be_parted(gap.start - 1, gap.stop) or has_image(judge, gap) or is_beside_display(judge, gap)
+    return (
+        judge.are_in_different_elements(gap.start - 1, gap.stop)
+        or has_image(judge, gap)
+        or is_beside_display(judge, gap)
+    )

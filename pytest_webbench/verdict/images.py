@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ..diff import Comparison
-from ..diff.causes import DOUBTFUL
+from ..diff.causes import DOUBTFUL_CAUSES
 from ..diff.model import Difference
 
 _ABSENT, _SURPLUS = "absent", "surplus"
@@ -28,7 +28,7 @@ class ImageFaults:
             if index not in self._originals:
                 self._faults[image.address, _SURPLUS].append(lone.get((None, index)))
         for fault in comparison.differences:
-            if fault.images and fault.images not in lone and fault.cause not in DOUBTFUL:
+            if fault.images and fault.images not in lone and fault.cause not in DOUBTFUL_CAUSES:
                 self._faults[self._address(fault.images[1]), _ASPECTS.get(fault.cause, fault.cause)].append(fault)
 
     def original_of(self, index: int) -> int | None:

@@ -56,7 +56,7 @@ class Judge:
     def _ask(self, change: Difference) -> Answer | None:
         """Damage if the change does any harm; a repair if undoing it would."""
         harm = self._harm
-        blamed = list(chain(*map(harm.to_fact, change.facts), harm.to_order(change)))
+        blamed = list(chain(*map(harm.to_fact, change.markup_changes), harm.to_order(change)))
         if change.holes or change.moved:
             blamed += harm.to_text(change)
         if change.images:
@@ -71,10 +71,10 @@ class Judge:
         if undone.images:
             return bool(list(self._images[1].harm(self._images[0], undone)))
         repaired = 0  # characters. The judge must have at least half of the text whose markup has changed.
-        for fact in undone.facts:
+        for fact in undone.markup_changes:
             if list(self._undoing.to_fact(fact)):
                 repaired += sum(len(part.old) for part in self._after.alignment.backward.within(fact.old))
-        if repaired and 2 * repaired >= sum(len(fact.old) for fact in undone.facts):
+        if repaired and 2 * repaired >= sum(len(fact.old) for fact in undone.markup_changes):
             return True
         if not undone.holes and not undone.moved:
             return False
@@ -86,7 +86,7 @@ class Judge:
             old=change.new,
             new=change.old,
             holes=list(map(Match.swapped, change.holes)),
-            facts=list(map(MarkupChange.swapped, change.facts)),
+            markup_changes=list(map(MarkupChange.swapped, change.markup_changes)),
             moved=[part.new for stretch in change.moved for part in self._kept.within(stretch)],
             images=change.images and change.images[::-1],
         )
@@ -104,8 +104,8 @@ class ReferenceJudge(Judge):
         if change.kind not in self._kinds:
             # Plain text knows nothing of tables or code, but it knows their words.
             knows_words = "omission" in self._kinds
-            spacing = [fact for fact in change.facts if fact.name == SPACING]
-            return self._ask(replace(change, facts=spacing, images=None)) if knows_words else None
+            spacing = [fact for fact in change.markup_changes if fact.name == SPACING]
+            return self._ask(replace(change, markup_changes=spacing, images=None)) if knows_words else None
         if not self.after.differences and self._before.comparison.differences:
             return Answer("repair")
         if answer := self._ask(change):

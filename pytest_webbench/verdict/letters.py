@@ -22,7 +22,7 @@ def shared_letters(alignment: Alignment, hole: Match) -> list[Match]:
         return [Match.of(hole.old.start, hole.new.start)]
     old_units, old_starts = _units(alignment.old.key_of(hole.old), hole.old.start)
     new_units, new_starts = _units(alignment.new.key_of(hole.new), hole.new.start)
-    runs = common_runs(list(map(str.lower, old_units)), list(map(str.lower, new_units)), alignment.effort)
+    runs = common_runs(list(map(str.lower, old_units)), list(map(str.lower, new_units)), alignment.budget)
     shared = sum(len(run.old) for run in runs)
     if 2 * shared < _LEAST_LIKENESS * (len(old_units) + len(new_units)):
         return []

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from ..diff.align.sequences import PrefixBest, ranks_of
+from ..diff.align.sequences import PrefixMaximum, ranks_of
 from ..diff.flat import Marks
-from ..diff.ranges import Crossing
+from ..diff.ranges import PositionMap
 from .faults import Faults
 
 FixesOrder = Callable[[int, int], bool]  # whether the judge is sure of the order of two of its positions
@@ -21,7 +21,7 @@ class _Piece(NamedTuple):
 
 
 class Disorder:
-    def __init__(self, before: Faults, after: Faults, kept: Crossing, fixes_order: FixesOrder) -> None:
+    def __init__(self, before: Faults, after: Faults, kept: PositionMap, fixes_order: FixesOrder) -> None:
         pieces = list(_pieces(before, after, kept))
         mirrored = [piece._replace(before=-piece.before, after=-piece.after) for piece in reversed(pieces)]
         indexes = set(_overtakers(pieces, fixes_order))
@@ -36,7 +36,7 @@ class Disorder:
         return bool(self._in_before.within(stretch))
 
 
-def _pieces(before: Faults, after: Faults, kept: Crossing) -> Iterator[_Piece]:
+def _pieces(before: Faults, after: Faults, kept: PositionMap) -> Iterator[_Piece]:
     """In the judge's order. A repeated text is left out where the three alignments disagree on its copies."""
     for earlier in before.alignment.forward.matches:
         for later in after.alignment.forward.within(earlier.old):
@@ -49,7 +49,7 @@ def _overtakers(pieces: list[_Piece], fixes_order: FixesOrder) -> Iterator[int]:
     """The index of each piece that rightly followed some other one before, and now precedes it."""
     ranks = ranks_of([piece.before for piece in pieces])
     ranks_after = ranks_of([piece.after for piece in pieces])
-    latest = PrefixBest(len(ranks))
+    latest = PrefixMaximum(len(ranks))
     for index, piece in enumerate(pieces):
         latest_of_predecessors, overtaken = latest.up_to(ranks[piece.before] - 1)
         if latest_of_predecessors > ranks_after[piece.after] and fixes_order(pieces[overtaken].judge, piece.judge):

@@ -9,7 +9,7 @@ from itertools import chain
 from ..diff import Comparison
 from ..diff.characters import BREAK
 from ..diff.model import CODE_LAYOUT, Difference, MarkupChange
-from ..diff.ranges import Crossing, Match
+from ..diff.ranges import Match, PositionMap
 from .faults import GAPS, Faults
 
 
@@ -17,7 +17,7 @@ class Relapses:
     def __init__(self, before: Faults, after: Faults, change: Comparison) -> None:
         self._before, self._after, self._kept = before, after, change.alignment.forward
         self._weighed = Faults(change)  # by position in the snapshot
-        self._to_snapshot = Crossing(map(Match.swapped, before.text_to_judge.matches))
+        self._to_snapshot = PositionMap(map(Match.swapped, before.text_to_judge.matches))
 
     def find(self) -> Iterator[Difference]:
         """The output's faults at which the snapshot had just what the judge has."""

@@ -11,7 +11,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from ..diff import Comparison
-from ..diff.causes import DOUBTFUL, NO_LOSS, REPEATS
+from ..diff.causes import DOUBTFUL_CAUSES, NO_LOSS, REPEATS
 from ..diff.characters import word_count
 from ..diff.classify.marks import SCRIPTS
 from ..diff.model import SPACING, Difference
@@ -59,10 +59,10 @@ class Ruling:
         self._weigh_wholesale_loss()
 
     def _weigh(self, change: Difference) -> dict[Difference, Answer]:
-        if change.cause in DOUBTFUL:
+        if change.cause in DOUBTFUL_CAUSES:
             return {change: UNJUDGED}
         judges = [self._ask_reference, self._ask_source]
-        if self._reference_is_plain and change.facts and change.facts[0].name in (SPACING, *SCRIPTS):
+        if self._reference_is_plain and change.markup_changes and change.markup_changes[0].name in (SPACING, *SCRIPTS):
             judges.reverse()  # plain references are made by stripping tags, which glues and splits words
         for ask in judges:
             if answers := ask(change):
@@ -118,7 +118,13 @@ class Ruling:
     def _by_its_right_name(self, change: Difference) -> Difference:
         """An alignment takes words that are thoroughly reordered, as columns are, for lost and added."""
         is_open = self.answers[change].weight == "unjudged" and change not in self._by_reference
-        if not is_open or change.facts or change.cell or change.cause in REPEATS or change.words < _TELLING_WORDS:
+        if (
+            not is_open
+            or change.markup_changes
+            or change.cell
+            or change.cause in REPEATS
+            or change.words < _TELLING_WORDS
+        ):
             return change
         sides = (self.change.old, change.lost), (self.change.new, change.added)
         for (flat, stretches), excess in zip(sides, self._excesses, strict=True):
@@ -152,7 +158,7 @@ class Ruling:
                     self.answers[change] = self.answers[change]._replace(weight="damage")
 
     def _words_gone(self, change: Difference) -> int:
-        if change.cause in NO_LOSS or change.facts:
+        if change.cause in NO_LOSS or change.markup_changes:
             return 0
         lost = sum(word_count(self.change.old.key_of(stretch)) for stretch in change.lost)
         added = sum(word_count(self.change.new.key_of(stretch)) for stretch in change.added)

@@ -8,8 +8,8 @@ from ..diff import Comparison
 from ..diff.causes import MISPLACEMENTS
 from ..diff.characters import word_count
 from ..diff.classify.markup import is_covered
-from ..diff.flat import UNKNOWN
-from ..diff.model import GAP_FACTS, Difference, MarkupChange
+from ..diff.flat import UNKNOWN_STYLE
+from ..diff.model import GAP_PROPERTIES, Difference, MarkupChange
 from ..diff.ranges import at, extent
 from ..sources.place import Place
 from ..sources.witness import Witness
@@ -33,13 +33,13 @@ class SourceJudge(Judge):
         page = self.after.old
         if not self._witness.speaks_of(fact, fact.old.start):
             return True
-        if fact.name in GAP_FACTS:
-            return not fact.old_value and page.may_be_parted(fact.old.start - 1, fact.old.start)
+        if fact.name in GAP_PROPERTIES:
+            return not fact.old_value and page.are_in_different_elements(fact.old.start - 1, fact.old.start)
         if fact.name == "code block" and fact.old_value == ("",) and fact.new_value:
             return True
         if fact.old_value:
             return False
-        return fact.name in _NO_TAG_FOR or bool(fault.holes or page.marked(UNKNOWN, fact.old))
+        return fact.name in _NO_TAG_FOR or bool(fault.holes or page.marked(UNKNOWN_STYLE, fact.old))
 
     def _fixes_order(self, first: int, second: int) -> bool:
         return self._witness.fixes_order(first, second)
@@ -48,14 +48,14 @@ class SourceJudge(Judge):
         """For the change, or for each of its parts. Nothing if the source is silent."""
         if self._is_the_extractors_own(change):
             return {}
-        if change.holes and not change.facts and not _only_rearranges(change):
+        if change.holes and not change.markup_changes and not _only_rearranges(change):
             return self._testimony.answers(change)
         if change.images:
             answer = self._on_images(change)
-        elif change.facts and not _only_rearranges(change):
+        elif change.markup_changes and not _only_rearranges(change):
             return self._on_facts(change)
         elif self._knows_the_order_in(change):
-            answer = self._ask(replace(change, facts=list(filter(self._speaks_of, change.facts))))
+            answer = self._ask(replace(change, markup_changes=list(filter(self._speaks_of, change.markup_changes))))
         else:
             return {}
         return {change: Answer(answer.weight)} if answer else {}
@@ -65,7 +65,7 @@ class SourceJudge(Judge):
         if self.after.old.document.format == "markdown":
             return False
         names = ["front matter"]
-        if not change.facts:
+        if not change.markup_changes:
             names.append("footnote mark" if change.holes else "footnote")
         sides = (self._change.old, change.old), (self._change.new, change.new)
         return any(
@@ -80,20 +80,20 @@ class SourceJudge(Judge):
 
     def _on_facts(self, change: Difference) -> dict[Difference, Answer]:
         """Where it knows only some gaps of a change, those are a part of their own."""
-        known = list(filter(self._speaks_of, change.facts))
-        answer = self._ask(replace(change, facts=known, holes=[], moved=()))
+        known = list(filter(self._speaks_of, change.markup_changes))
+        answer = self._ask(replace(change, markup_changes=known, holes=[], moved=()))
         if not answer:
             return {}
-        if len(known) == len(change.facts):
+        if len(known) == len(change.markup_changes):
             return {change: Answer(answer.weight)}
-        if change.moved or change.facts[0].name not in GAP_FACTS:
+        if change.moved or change.markup_changes[0].name not in GAP_PROPERTIES:
             return {change: Answer("damage")} if answer.weight == "damage" and not change.moved else {}
-        unknown = [fact for fact in change.facts if not self._speaks_of(fact)]
+        unknown = [fact for fact in change.markup_changes if not self._speaks_of(fact)]
         return {self._part(change, known): Answer(answer.weight), self._part(change, unknown): UNJUDGED}
 
     def _part(self, change: Difference, gaps: list[MarkupChange]) -> Difference:
         old, new = extent(gap.old for gap in gaps), extent(gap.new for gap in gaps)
-        return replace(change, old=old, new=new, facts=gaps, words=word_count(self._change.old.key_of(old)))
+        return replace(change, old=old, new=new, markup_changes=gaps, words=word_count(self._change.old.key_of(old)))
 
     def _knows_the_order_in(self, change: Difference) -> bool:
         parts = list(self._before.alignment.backward.within(change.old))

@@ -37,7 +37,7 @@ class Standard:
 
         What a source has more than an output is most of it, and nothing asks whether that is a repeat.
         """
-        return Comparison(judge, output, Context(self.page.addresses, names_repeats=judge is self.reference))
+        return Comparison(judge, output, Context(self.page.addresses, detects_repeats=judge is self.reference))
 
     def weigh_snapshot(self, judge: Document, snapshot: Document) -> Comparison:
         """The same, made once however many outputs are judged."""

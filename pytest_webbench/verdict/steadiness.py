@@ -7,10 +7,10 @@ from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from ..diff import Comparison
-from ..diff.align.lines import without
 from ..diff.characters import TOKEN
-from ..diff.flat import NO_MARKS, Marks, Stretch
+from ..diff.flat import NO_MARKS, MarkedRange, Marks
 from ..diff.model import Difference
+from ..diff.ranges import uncovered_parts
 from ..document import Document
 from .standard import Standard
 
@@ -41,7 +41,7 @@ class Steadiness:
     def add(self, output: Document) -> None:
         for index, stored in enumerate(self._stored):
             comparison = self._standard.compare(stored, output)
-            stretches: dict[Hashable, list[Stretch]] = {}
+            stretches: dict[Hashable, list[MarkedRange]] = {}
             for difference in self._standard.counted(comparison):
                 for respect, place in _traces(comparison, difference):
                     for part in self._in_first(index, place):
@@ -58,10 +58,10 @@ class Steadiness:
         alignment = self._from_first[index - 1]
         matches = list(alignment.backward.within(place))
         yield from (match.new for match in matches)
-        for unmatched in without(place, [match.old for match in matches]):
+        for unmatched in uncovered_parts(place, [match.old for match in matches]):
             if alignment.new.text_of(unmatched).strip() or not matches:
                 before, _ = alignment.backward.neighbours(unmatched.start, len(alignment.old.text))
-                gap = alignment.forward.gap_at(before, len(alignment.old.text))
+                gap = alignment.forward.unmatched_around(before, len(alignment.old.text))
                 yield gap or _around(gap)
 
     def steady(self, number: int) -> list[Difference]:
@@ -114,7 +114,7 @@ def _traces(comparison: Comparison, difference: Difference) -> Iterator[Trace]:
             yield _ADDED, _around(hole.old)
     for stretch in difference.moved:
         yield _MOVED, stretch or _around(stretch)
-    for fact in difference.facts:
+    for fact in difference.markup_changes:
         yield fact.name, fact.old or _around(fact.old)
     if difference.images:
         yield (_IMAGE, difference.cause), _around(difference.old)

@@ -6,7 +6,7 @@ from functools import cached_property
 from rapidfuzz import fuzz
 
 from ..diff import budgets
-from ..diff.characters import MOJIBAKE, has_words, squeezed, word_count
+from ..diff.characters import MOJIBAKE, has_words, without_white_space, word_count
 from ..diff.classify.gaps import has_image
 from ..diff.ranges import at, overlap
 from ..sources.witness import Witness
@@ -69,9 +69,11 @@ class Strays:
         """The source's unmatched text beside each neighbour, inside that one's block."""
         forward, gaps = self._own.alignment.forward, []
         if left is not None:
-            gaps.append(overlap(forward.gap_at(left + 1, len(self._source.text)), self._witness.block_at(left)))
+            gaps.append(
+                overlap(forward.unmatched_around(left + 1, len(self._source.text)), self._witness.block_at(left))
+            )
         if right is not None:
-            gaps.append(overlap(forward.gap_at(right, len(self._source.text)), self._witness.block_at(right)))
+            gaps.append(overlap(forward.unmatched_around(right, len(self._source.text)), self._witness.block_at(right)))
         return list({(gap.start, gap.stop): gap for gap in gaps}.values())
 
     def _may_be_generated(self, stretch: range) -> bool:
@@ -103,7 +105,9 @@ class Strays:
         return range(*sorted(self._own.alignment.backward.neighbours(stretch.start, len(self._source.text))))
 
     def _has_nearby(self, stretch: range) -> bool:
-        return squeezed(self._output.text_of(stretch)) in squeezed(self._source.text_of(self._between_matches(stretch)))
+        return without_white_space(self._output.text_of(stretch)) in without_white_space(
+            self._source.text_of(self._between_matches(stretch))
+        )
 
     def _stands_for_missing_text(self, stretch: range) -> bool:
         """Whether it is a garbled form of a passage that the other output lacks as well."""

@@ -9,7 +9,7 @@ from itertools import pairwise
 from ...document.headers import count_header_rows
 from ...document.model import Cell
 from .. import budgets
-from ..budgets import Effort
+from ..budgets import BudgetStatus
 from ..characters import words_in
 from ..flat import Flat, PlacedTable
 from ..ranges import Match, extent, gaps_between
@@ -37,7 +37,7 @@ class GridRow:
         return extent(filter(None, self.stretches)) if self.filled else self.table.extent
 
 
-def rows_of(flat: Flat, table: PlacedTable, width: int = 0) -> list[GridRow]:
+def _rows_of(flat: Flat, table: PlacedTable, width: int = 0) -> list[GridRow]:
     """Each is filled up to `width`. A row with nothing in it is a spelling, and is left out."""
     rows = []
     for number, cells in enumerate(table.table.grid):
@@ -56,11 +56,11 @@ class Grid:
     def __init__(self, flat: Flat, parts: Sequence[PlacedTable]) -> None:
         self.flat, self.parts = flat, parts
         self.width = max(part.table.width for part in parts)
-        self.rows = rows_of(flat, parts[0], self.width)
+        self.rows = _rows_of(flat, parts[0], self.width)
         self.header_rows = count_header_rows([row.cells for row in self.rows])
         header = {row.filled for row in self.rows[: self.header_rows]}
         for part in parts[1:]:
-            self.rows += [row for row in rows_of(flat, part, self.width) if row.filled not in header]
+            self.rows += [row for row in _rows_of(flat, part, self.width) if row.filled not in header]
         self.keys = [row.keys for row in self.rows]
 
     def column(self, index: int) -> list[range]:
@@ -70,12 +70,12 @@ class Grid:
         return " | ".join(map(self.flat.shown, stretches))
 
 
-def pair_grids(old: Flat, new: Flat, effort: Effort) -> list[tuple[Grid, Grid]]:
+def pair_grids(old: Flat, new: Flat, budget: BudgetStatus) -> list[tuple[Grid, Grid]]:
     """Equal tables pair first, then those that share most. A table that continues its neighbour joins it."""
     if old.is_plain or not old.tables or not new.tables:
         return []
     old_keys, new_keys = ([flat.spaced_key_of(table.extent) for table in flat.tables] for flat in (old, new))
-    pairs = pair_equals(old_keys, new_keys, effort)
+    pairs = pair_equals(old_keys, new_keys, budget)
     old_rest = sorted(set(range(len(old.tables))) - pairs.keys())
     new_rest = sorted(set(range(len(new.tables))) - set(pairs.values()))
     pairs.update(_pair_similar(old, new, old_rest, new_rest))
@@ -130,7 +130,7 @@ def _with_continuations(grid: Grid, free: set[int], partner: Grid) -> Grid:
     for step in (-1, 1):
         neighbour = index + step
         while neighbour in free:
-            rows = {row.filled for row in rows_of(flat, flat.tables[neighbour])}
+            rows = {row.filled for row in _rows_of(flat, flat.tables[neighbour])}
             if 2 * len(rows & wanted) < len(rows):
                 break
             free.remove(neighbour)
@@ -199,10 +199,10 @@ def _equal_rows(old: Grid, new: Grid, columns: Pairs) -> int:
     return (Counter(old_keys) & Counter(new_keys)).total()
 
 
-def pair_rows(old: Grid, new: Grid, columns: Pairs, effort: budgets.Effort) -> Pairs:
+def pair_rows(old: Grid, new: Grid, columns: Pairs, budget: budgets.BudgetStatus) -> Pairs:
     """Equal rows, then similar ones between those, then what is left where as many are left on each side."""
     old_keys, new_keys = _row_keys(old, new, columns)
-    pairs = list(pair_equals(old_keys, new_keys, effort).items())
+    pairs = list(pair_equals(old_keys, new_keys, budget).items())
     for old_left, new_left in list(_leftovers(pairs, len(old_keys), len(new_keys))):
         old_texts, new_texts = list(map(old_keys.__getitem__, old_left)), list(map(new_keys.__getitem__, new_left))
         for old_rank, new_rank in similar_pairs(old_texts, new_texts, _SIMILAR_ROWS):

@@ -2,12 +2,12 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from ..budgets import Effort
+from ..budgets import BudgetStatus
 from ..characters import SENTENCE
 from ..flat import NO_MARKS, Flat
-from ..ranges import Match
+from ..ranges import Match, uncovered_parts
 from .sequences import common_runs
 
 _LINE = re.compile(r"(\S[^\n]*)")
@@ -15,24 +15,12 @@ _SENTENCE = re.compile(f"({SENTENCE.pattern})")
 _TELLING_CHARS = 60  # a shorter run of equal lines may be a coincidence, so the next steps decide on it
 
 
-def without(whole: range, taken: Iterable[range]) -> list[range]:
-    """The parts of a stretch that none of the taken ones covers."""
-    parts, position = [], whole.start
-    for stretch in sorted(taken, key=lambda stretch: stretch.start):
-        if stretch.start > position:
-            parts.append(range(position, stretch.start))
-        position = max(position, stretch.stop)
-    if position < whole.stop:
-        parts.append(range(position, whole.stop))
-    return parts
-
-
 class _Units:
     """The lines or sentences of some stretches, and their keys. A heading has its own, since its text often stands elsewhere too."""
 
     def __init__(self, flat: Flat, pattern: re.Pattern[str], stretches: list[range]) -> None:
         self.flat = flat
-        self.keys, self.starts, self.stops, self.openings = flat.cut(pattern, stretches)
+        self.keys, self.starts, self.stops, self.openings = flat.find_units(pattern, stretches)
         for start, _, _ in flat.marks.get("heading", NO_MARKS).stretches:
             index = bisect_left(self.starts, start)
             if index < len(self.starts) and self.starts[index] == start:
@@ -53,7 +41,7 @@ def equal_lines(old: Flat, new: Flat, tables: list[Match]) -> list[Match]:
         if not old_rest or not new_rest:
             break
         old_units, new_units = _Units(old, pattern, old_rest), _Units(new, pattern, new_rest)
-        for run in common_runs(old_units.keys, new_units.keys, Effort(), keep_in_step=True):
+        for run in common_runs(old_units.keys, new_units.keys, BudgetStatus(), keep_in_step=True):
             if old_units.size_of(run.old) >= _TELLING_CHARS:
                 matches += _joined(old_units, new_units, run)
     return matches
@@ -61,8 +49,8 @@ def equal_lines(old: Flat, new: Flat, tables: list[Match]) -> list[Match]:
 
 def unmatched(old: Flat, new: Flat, matches: list[Match]) -> tuple[list[range], list[range]]:
     """The stretches of each side that lie outside these matches, and are more than white space."""
-    old_rest = without(old.whole, [match.old for match in matches])
-    new_rest = without(new.whole, [match.new for match in matches])
+    old_rest = uncovered_parts(old.whole, [match.old for match in matches])
+    new_rest = uncovered_parts(new.whole, [match.new for match in matches])
     return list(filter(old.trimmed, old_rest)), list(filter(new.trimmed, new_rest))
 
 

@@ -19,7 +19,7 @@ _LONG_RUN = 12  # tokens: so many are not
 _SIMILAR_SENTENCES = 75  # per cent
 
 
-def gather(pairing: Pairing, runs: list[Match], gap: Match) -> list[Match]:
+def _join_short_runs(pairing: Pairing, runs: list[Match], gap: Match) -> list[Match]:
     """Move a short run next to a neighbour where the same tokens stand there too, so that one hole stays one."""
     gathered = [Match.of(gap.old.start, gap.new.start, 0)]
     for run in runs:
@@ -51,7 +51,7 @@ def _move(pairing: Pairing, run: Match, beside: Match, neighbour: Match) -> bool
     return fits
 
 
-def prefer_headings(pairing: Pairing) -> None:
+def _prefer_headings(pairing: Pairing) -> None:
     """A title also stands in menus and captions. Of equal old lines, a heading pairs with a heading.
 
     In a whole page it is the heading that counts in any case, since a title that is plain in the output has lost its markup.
@@ -79,7 +79,7 @@ def _is_heading(tokens: Tokens, sentence: range) -> bool:
     return bool(tokens.flat.mark("heading", tokens.starts[sentence.start]))
 
 
-def match_tokens(pairing: Pairing, settled: list[Match], effort: budgets.Effort) -> None:
+def match_tokens(pairing: Pairing, settled: list[Match], budget: budgets.BudgetStatus) -> None:
     """`settled` has the stretches that were matched before, between which the rest must fit."""
     if not pairing.old or not pairing.new:
         return
@@ -92,7 +92,7 @@ def match_tokens(pairing: Pairing, settled: list[Match], effort: budgets.Effort)
         _match_phrases(pairing)
         gaps = _gaps(pairing, settled)
     for gap in gaps:
-        _match_gap(pairing, gap, effort)
+        _match_gap(pairing, gap, budget)
     _match_phrases(pairing)
 
 
@@ -115,7 +115,7 @@ def _is_telling(pairing: Pairing, match: Match) -> bool:
 def _match_sentences(pairing: Pairing) -> None:
     old, new = pairing.old, pairing.new
     old_keys, new_keys = list(map(old.key, old.sentences)), list(map(new.key, new.sentences))
-    for run in common_runs(old_keys, new_keys, budgets.Effort(), keep_in_step=True):
+    for run in common_runs(old_keys, new_keys, budgets.BudgetStatus(), keep_in_step=True):
         pairs = list(
             map(Match, old.sentences[run.old.start : run.old.stop], new.sentences[run.new.start : run.new.stop])
         )
@@ -127,8 +127,8 @@ def _match_sentences(pairing: Pairing) -> None:
         if _is_telling(pairing, pair) and has_words(old_keys[old_index]):
             pairing.link(pair)
     _match_line_openings(pairing)
-    prefer_headings(pairing)
-    prefer_headings(Pairing(new, old))
+    _prefer_headings(pairing)
+    _prefer_headings(Pairing(new, old))
 
 
 def _has_company(pairing: Pairing, pair: Match, run: list[Match]) -> bool:
@@ -152,7 +152,7 @@ def _match_line_openings(pairing: Pairing) -> None:
                 pairing.link(before)
 
 
-def _match_gap(pairing: Pairing, gap: Match, effort: budgets.Effort) -> None:
+def _match_gap(pairing: Pairing, gap: Match, budget: budgets.BudgetStatus) -> None:
     old, new = pairing.old, pairing.new
     if pairing.is_free(gap) and pairing.is_equal(gap):
         pairing.link(gap)
@@ -168,20 +168,20 @@ def _match_gap(pairing: Pairing, gap: Match, effort: budgets.Effort) -> None:
     # Each similar pair takes in the unpaired text after it, since a sentence may have been split or joined.
     for first, second in pairwise(edges):
         match_words(
-            pairing, Match(range(first.old.start, second.old.start), range(first.new.start, second.new.start)), effort
+            pairing, Match(range(first.old.start, second.old.start), range(first.new.start, second.new.start)), budget
         )
     runs = [run for run in pairing.runs(gap.old) if run not in earlier]
-    _drop_coincidences(pairing, gather(pairing, runs, gap))
+    _drop_coincidences(pairing, _join_short_runs(pairing, runs, gap))
 
 
-def match_words(pairing: Pairing, gap: Match, effort: budgets.Effort) -> None:
+def match_words(pairing: Pairing, gap: Match, budget: budgets.BudgetStatus) -> None:
     """Link as many of a gap's free tokens as can be kept in order."""
     old, new = pairing.old, pairing.new
     old_free, new_free = old.free_indexes(gap.old), new.free_indexes(gap.new)
     if not old_free or not new_free:
         return
     old_texts, new_texts = list(map(old.texts.__getitem__, old_free)), list(map(new.texts.__getitem__, new_free))
-    for run in common_runs(old_texts, new_texts, effort):
+    for run in common_runs(old_texts, new_texts, budget):
         old_indexes, new_indexes = old_free[run.old.start : run.old.stop], new_free[run.new.start : run.new.stop]
         for old_index, new_index in zip(old_indexes, new_indexes, strict=True):
             old.partner[old_index], new.partner[new_index] = new_index, old_index

@@ -6,8 +6,8 @@ from itertools import accumulate, pairwise
 
 from ...document import formulas
 from ...document.tex import canonical_tex
-from ..characters import folded, squeezed
-from ..flat import TYPED, Flat
+from ..characters import folded, without_white_space
+from ..flat import TYPED_SCRIPT, Flat
 from ..ranges import Match
 
 _SAME_IN_A_SCRIPT = str.maketrans("−", "-")
@@ -31,15 +31,15 @@ _NO_LANGUAGE = ("text", "txt", "plain", "plaintext", "none")
 _PIECE = re.compile(r"\S+")
 
 
-def respaced(old: Flat, new: Flat, hole: Match) -> list[Match]:
+def match_ignoring_spaces(old: Flat, new: Flat, hole: Match) -> list[Match]:
     """If only white space differs, the identical pieces between the gaps of either side."""
     old_text, new_text = old.key_of(hole.old), new.key_of(hole.new)
-    if not old_text or old_text[:1] != new_text[:1] or squeezed(old_text) != squeezed(new_text):
+    if not old_text or old_text[:1] != new_text[:1] or without_white_space(old_text) != without_white_space(new_text):
         return []
     old_starts, new_starts = _pieces(old_text, hole.old.start), _pieces(new_text, hole.new.start)
     matches = []
     old_shift = new_shift = 0
-    for start, stop in pairwise([*sorted(old_starts.keys() | new_starts.keys()), len(squeezed(old_text))]):
+    for start, stop in pairwise([*sorted(old_starts.keys() | new_starts.keys()), len(without_white_space(old_text))]):
         if start in old_starts:
             old_shift = old_starts[start] - start
         if start in new_starts:
@@ -55,7 +55,7 @@ def _pieces(text: str, origin: int) -> dict[int, int]:
     return {count: origin + piece.start() for count, piece in zip(counts, pieces, strict=False)}
 
 
-def says_the_same(old: Flat, new: Flat, hole: Match) -> bool:
+def is_respelling(old: Flat, new: Flat, hole: Match) -> bool:
     if not hole.old or not hole.new:
         return False
     return _is_spelled_out(old, new, hole, is_plain=old.is_plain) or _is_spelled_out(
@@ -72,7 +72,7 @@ def _is_spelled_out(marked: Flat, typed: Flat, hole: Match, *, is_plain: bool) -
         return marked.shown(hole.old) == typed.shown(hole.new)
     if marked.marked("ruby", hole.old):
         return text == other.translate(_SAME_AROUND_RUBY)
-    is_a_script = TYPED in (marked.mark("sup", hole.old.start), marked.mark("sub", hole.old.start))
+    is_a_script = TYPED_SCRIPT in (marked.mark("sup", hole.old.start), marked.mark("sub", hole.old.start))
     return is_a_script and text == other.translate(_SAME_IN_A_SCRIPT)
 
 
@@ -87,7 +87,7 @@ def _is_same_formula(marked: Flat, typed: Flat, hole: Match, *, is_plain: bool) 
         else:
             delimited.append(marked.text[position])
     other = typed.shown(hole.new)
-    if squeezed(folded(other)) == squeezed(folded("".join(delimited))):
+    if without_white_space(folded(other)) == without_white_space(folded("".join(delimited))):
         return is_plain or is_doubtful
     return is_plain and canonical_tex(other) == canonical_tex(marked.shown(hole.old))
 

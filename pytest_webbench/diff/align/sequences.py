@@ -16,7 +16,7 @@ _LIKENESS_CHARS = 400  # two items are as alike as their starts
 
 
 def common_runs(
-    old: Sequence[Hashable], new: Sequence[Hashable], effort: budgets.Effort, *, keep_in_step: bool = False
+    old: Sequence[Hashable], new: Sequence[Hashable], budget: budgets.BudgetStatus, *, keep_in_step: bool = False
 ) -> list[Match]:
     """Equal stretches, in order. `keep_in_step` would rather see an item as replaced than shift the rest."""
     numbers = {item: number for number, item in enumerate(dict.fromkeys(chain(old, new)))}
@@ -27,7 +27,7 @@ def common_runs(
     distance = Levenshtein.distance(old_numbers, new_numbers, score_cutoff=most, score_hint=32)
     if distance <= most:
         return _runs(Levenshtein.editops(old_numbers, new_numbers, score_hint=distance))
-    effort.was_cut_short = True
+    budget.was_cut_short = True
     return _runs_by_pieces(old_numbers, new_numbers)
 
 
@@ -56,10 +56,10 @@ def equal_pairs(old: Mapping[int, Hashable], new: Mapping[int, Hashable]) -> Ite
             yield index, waiting[item].popleft()
 
 
-def pair_equals(old: Sequence[Hashable], new: Sequence[Hashable], effort: budgets.Effort) -> dict[int, int]:
+def pair_equals(old: Sequence[Hashable], new: Sequence[Hashable], budget: budgets.BudgetStatus) -> dict[int, int]:
     """The indexes of equal items: first those that are in step, then the rest wherever they stand."""
     pairs: dict[int, int] = {}
-    for run in common_runs(old, new, effort, keep_in_step=True):
+    for run in common_runs(old, new, budget, keep_in_step=True):
         pairs.update(zip(run.old, run.new, strict=True))
     old_rest, new_rest = dict(enumerate(old)), dict(enumerate(new))
     for old_index, new_index in pairs.items():
@@ -87,7 +87,7 @@ def similar_pairs(old: Sequence[str], new: Sequence[str], least_likeness: float)
     return [(match.old.start, match.new.start) for match in heaviest_chain(matches, weights)]
 
 
-class PrefixBest:
+class PrefixMaximum:
     """A Fenwick tree: the greatest of the entries that were added at or below a rank. Ranks count from 1."""
 
     def __init__(self, size: int) -> None:
@@ -115,7 +115,7 @@ def heaviest_chain(matches: list[Match], weights: Sequence[float] | None = None)
     if all(first.new.start < second.new.start for first, second in pairwise(matches)):
         return matches
     ranks = ranks_of([match.new.start for match in matches])
-    chains = PrefixBest(len(ranks))  # each chain's weight and last match
+    chains = PrefixMaximum(len(ranks))  # each chain's weight and last match
     previous = []
     for index, match in enumerate(matches):
         rank = ranks[match.new.start]

@@ -10,15 +10,14 @@ from itertools import groupby, pairwise
 
 from ...document.model import Cell
 from .. import characters
-from ..budgets import Effort
+from ..budgets import BudgetStatus
 from ..characters import TOKEN, words_in
 from ..flat import Flat
 from ..model import EMPTY_LINE, HEADER, SHAPE, SPANS, CellPlace, Difference, MarkupChange
-from ..ranges import Match, at, extent, gaps_between
+from ..ranges import Match, at, extent, gaps_between, uncovered_parts
 from .grids import Grid, GridRow, Pairs, in_order, pair_columns, pair_rows
-from .lines import without
 from .matching import match_words
-from .respellings import respaced, says_the_same
+from .respellings import is_respelling, match_ignoring_spaces
 from .tokens import Pairing, Tokens
 
 _CAUSES = {
@@ -34,7 +33,7 @@ _TELLING_PAIRS = 3  # of neighbouring words; fewer tell only if they are whole r
 WordPairs = Counter[tuple[str, str]]
 
 
-def with_misplacements(old: Flat, new: Flat, differences: list[Difference]) -> list[Difference]:
+def _with_misplacements(old: Flat, new: Flat, differences: list[Difference]) -> list[Difference]:
     """A lost or added line of a table takes in the other differences that have its text."""
     lines = [difference for difference in differences if difference.cause in _CAUSES and difference.holes]
     if not lines:
@@ -77,12 +76,12 @@ def _tokens(flat: Flat, stretches: list[range]) -> TokenCounts:
 class TableComparison:
     """`matches` has the text that is the same in both tables, and `differences` all else but its markup."""
 
-    def __init__(self, old: Grid, new: Grid, effort: Effort) -> None:
-        self.old, self.new, self._effort = old, new, effort
+    def __init__(self, old: Grid, new: Grid, budget: BudgetStatus) -> None:
+        self.old, self.new, self._budget = old, new, budget
         self.matches: list[Match] = []
         self.respellings: list[Match] = []
         self._copies: set[tuple[int, int]] = set()  # positions of the new grid that only repeat a merged cell
-        self.differences = with_misplacements(old.flat, new.flat, list(self._differences()))
+        self.differences = _with_misplacements(old.flat, new.flat, list(self._differences()))
 
     @property
     def segments(self) -> list[Match]:
@@ -100,7 +99,7 @@ class TableComparison:
             yield self._transposed()
             return
         columns = pair_columns(old, new)
-        rows = pair_rows(old, new, columns, self._effort)
+        rows = pair_rows(old, new, columns, self._budget)
         old_strays = _stray_columns(old, {pair[0] for pair in columns})
         new_strays = _stray_columns(new, {pair[1] for pair in columns})
         yield from self._splits(rows)
@@ -114,8 +113,8 @@ class TableComparison:
 
     def _difference(self, cause: str, values: tuple[str, str], place: CellPlace, **evidence: object) -> Difference:
         difference = Difference(cause=cause, old=range(0), new=range(0), values=values, cell=place, **evidence)  # type: ignore[arg-type]
-        old_stretches = [*difference.lost, *difference.moved, *(fact.old for fact in difference.facts)]
-        new_stretches = [*difference.added, *(fact.new for fact in difference.facts)]
+        old_stretches = [*difference.lost, *difference.moved, *(fact.old for fact in difference.markup_changes)]
+        new_stretches = [*difference.added, *(fact.new for fact in difference.markup_changes)]
         difference.old = extent(old_stretches or [at(self.old.parts[0].extent.start)])
         difference.new = extent(new_stretches or [at(self.new.parts[0].extent.start)])
         return difference
@@ -140,7 +139,9 @@ class TableComparison:
                     MarkupChange(SHAPE, old_row.extent, new_row.extent, was_joined, is_joined)
                 )
         for cause, row in first_rows.items():
-            yield self._difference(cause, (self.old.show(row.stretches), ""), CellPlace(row.table), facts=facts[cause])
+            yield self._difference(
+                cause, (self.old.show(row.stretches), ""), CellPlace(row.table), markup_changes=facts[cause]
+            )
 
     def _transposed(self) -> Difference:
         old, new = self.old, self.new
@@ -186,7 +187,7 @@ class TableComparison:
         stretches = [stretch for line in lines for stretch in line if stretch]
         values = grid.show(lines[0]), str(len(lines) - 1 or "")
         if not stretches:
-            return self._difference(cause, values, place, facts=self._whole(EMPTY_LINE))
+            return self._difference(cause, values, place, markup_changes=self._whole(EMPTY_LINE))
         if cause.endswith(" moved"):
             return self._difference(cause, values, place, moved=stretches)
         old_start, new_start = at(self.old.parts[0].extent.start), at(self.new.parts[0].extent.start)
@@ -204,7 +205,7 @@ class TableComparison:
                 fact = MarkupChange(HEADER, old_row.extent, new_row.extent, was_header, is_header)
                 cause = "header row lost" if was_header else "header row added"
                 place = CellPlace(old_row.table, old_row.number)
-                yield self._difference(cause, (self.old.show(old_row.stretches), ""), place, facts=[fact])
+                yield self._difference(cause, (self.old.show(old_row.stretches), ""), place, markup_changes=[fact])
                 return
 
     def _spans(self, rows: Pairs, columns: Pairs) -> Iterator[Difference]:
@@ -232,7 +233,7 @@ class TableComparison:
                     )
                     cause = "merged cell split" if fact.old_value > fact.new_value else "cells merged"
                     place = CellPlace(old_row.table, old_row.number, [old_column])
-                    yield self._difference(cause, (old_cell.plain, ""), place, facts=[fact])
+                    yield self._difference(cause, (old_cell.plain, ""), place, markup_changes=[fact])
                 elif not old_row.keys[old_column] and new_cell.plain == old_cell.plain:
                     self._copies.add((new_index, new_column))
 
@@ -265,9 +266,9 @@ class TableComparison:
         holes = []
         for gap in gaps_between(matches, cell):
             hole = Match(old.trimmed(gap.old), new.trimmed(gap.new))
-            if pieces := respaced(old, new, hole):
+            if pieces := match_ignoring_spaces(old, new, hole):
                 self.matches += pieces
-            elif says_the_same(old, new, hole):
+            elif is_respelling(old, new, hole):
                 self.respellings.append(hole)
             elif hole.old or hole.new:
                 holes.append(hole)
@@ -278,7 +279,7 @@ class TableComparison:
         if set(characters.TOKEN.findall(old_text)).isdisjoint(characters.TOKEN.findall(new_text)):
             return []
         pairing = Pairing(Tokens(self.old.flat, [cell.old]), Tokens(self.new.flat, [cell.new]))
-        match_words(pairing, pairing.whole, self._effort)
+        match_words(pairing, pairing.whole, self._budget)
         return pairing.matches()
 
 
@@ -324,7 +325,7 @@ def _sizes(grid: Grid, rows: list[int], columns: list[int]) -> dict[Cell, tuple[
     return {cell: (len(own_rows), len(own_columns)) for cell, (own_rows, own_columns) in covered.items()}
 
 
-class Spills:
+class SpillDetector:
     def __init__(self, old: Flat, new: Flat, tables: list[TableComparison]) -> None:
         self._old, self._new = old, new
         self._segments = [segment for table in tables for segment in table.segments]
@@ -332,8 +333,8 @@ class Spills:
     @cached_property
     def _outside(self) -> tuple[WordPairs, WordPairs]:
         """What only the old side has outside the tables, and what only the new one has."""
-        old = _word_pairs(self._old, without(self._old.whole, (segment.old for segment in self._segments)))
-        new = _word_pairs(self._new, without(self._new.whole, (segment.new for segment in self._segments)))
+        old = _word_pairs(self._old, uncovered_parts(self._old.whole, (segment.old for segment in self._segments)))
+        new = _word_pairs(self._new, uncovered_parts(self._new.whole, (segment.new for segment in self._segments)))
         return old - new, new - old
 
     def has_spilled(self, table: TableComparison) -> bool:

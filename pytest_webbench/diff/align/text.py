@@ -9,22 +9,24 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import filterfalse, pairwise
 
-from ..budgets import Effort
+from ..budgets import BudgetStatus
 from ..characters import is_word
 from ..flat import Flat, PlacedTable
-from ..ranges import Crossing, Match, at, by_new, by_old, extent, overlap
+from ..ranges import Match, PositionMap, at, by_new, by_old, extent, overlap
 from .grids import pair_grids
 from .lines import equal_lines, unmatched
 from .matching import match_tokens, match_words
-from .respellings import respaced, says_the_same
+from .respellings import is_respelling, match_ignoring_spaces
 from .sequences import common_runs, equal_pairs, heaviest_chain
-from .tables import Spills, TableComparison
+from .tables import SpillDetector, TableComparison
 from .tokens import Pairing, Tokens
 
 _LEAST_SHARE = 0.8  # of a table's words that the text opposite it must have
 
 
-def match_reflows(pairing: Pairing, tables: list[PlacedTable], settled: list[Match], effort: Effort) -> Iterator[Match]:
+def _match_reflows(
+    pairing: Pairing, tables: list[PlacedTable], settled: list[Match], budget: BudgetStatus
+) -> Iterator[Match]:
     """Link each of these old tables to the text opposite it, word by word. Give those whose order has changed."""
     if not tables:
         return
@@ -36,16 +38,16 @@ def match_reflows(pairing: Pairing, tables: list[PlacedTable], settled: list[Mat
         else:  # the text before and after a table may be one match with it
             parts = (range(match.old.start, inside.extent.start), range(inside.extent.stop, match.old.stop))
             for part in filter(None, parts):
-                outside += Crossing([match]).within(part)
-    crossing = Crossing(outside)
+                outside += PositionMap([match]).within(part)
+    crossing = PositionMap(outside)
     for table in tables:
         start, stop = crossing.neighbours(table.extent.start, len(pairing.new.flat.text))
         gap = Match(pairing.old.tokens_in(table.extent), pairing.new.tokens_in(range(start, max(start, stop))))
-        if reflow := _match_reflow(pairing, gap, effort):
+        if reflow := _match_reflow(pairing, gap, budget):
             yield reflow
 
 
-def _match_reflow(pairing: Pairing, gap: Match, effort: Effort) -> Match | None:
+def _match_reflow(pairing: Pairing, gap: Match, budget: BudgetStatus) -> Match | None:
     old, new = pairing.old, pairing.new
     runs = pairing.runs(gap.old)
     if not gap.new or any(overlap(run.new, gap.new) != run.new for run in runs):  # its text has moved elsewhere
@@ -58,8 +60,8 @@ def _match_reflow(pairing: Pairing, gap: Match, effort: Effort) -> Match | None:
         return None
     for run in runs:
         pairing.unlink(run)
-    match_words(pairing, gap, effort)
-    if sum(len(run.old) for run in common_runs(old_words, new_words, effort)) == shared:
+    match_words(pairing, gap, budget)
+    if sum(len(run.old) for run in common_runs(old_words, new_words, budget)) == shared:
         return None
     old_rest = {index: old.texts[index] for index in old.free_indexes(gap.old)}
     new_rest = {index: new.texts[index] for index in new.free_indexes(gap.new)}
@@ -74,9 +76,9 @@ class Alignment:
 
     def __init__(self, old: Flat, new: Flat) -> None:
         self.old, self.new = old, new
-        self.effort = Effort()
-        tables = [TableComparison(*grids, self.effort) for grids in pair_grids(old, new, self.effort)]
-        self.tables = list(filterfalse(Spills(old, new, tables).has_spilled, tables))
+        self.budget = BudgetStatus()
+        tables = [TableComparison(*grids, self.budget) for grids in pair_grids(old, new, self.budget)]
+        self.tables = list(filterfalse(SpillDetector(old, new, tables).has_spilled, tables))
         self.reflows: list[Match] = []  # tables whose words are all there, in another order
         self.respellings = [hole for table in self.tables for hole in table.respellings]  # unequal, but the same
         wholes = [segment for table in self.tables for segment in table.segments]
@@ -95,13 +97,13 @@ class Alignment:
             return []
         old_tokens, new_tokens = Tokens(old, old_rest), Tokens(new, new_rest)
         pairing = Pairing(old_tokens, new_tokens)
-        match_tokens(pairing, settled, self.effort)
+        match_tokens(pairing, settled, self.budget)
         paired = {part for table in self.tables for part in (*table.old.parts, *table.new.parts)}
         old_tables = [table for table in old.tables if table not in paired]
         new_tables = [table for table in new.tables if table not in paired]
-        self.reflows += match_reflows(pairing, old_tables, settled, self.effort)
-        backwards = match_reflows(
-            Pairing(new_tokens, old_tokens), new_tables, list(map(Match.swapped, settled)), self.effort
+        self.reflows += _match_reflows(pairing, old_tables, settled, self.budget)
+        backwards = _match_reflows(
+            Pairing(new_tokens, old_tokens), new_tables, list(map(Match.swapped, settled)), self.budget
         )
         self.reflows += map(Match.swapped, backwards)
         return pairing.matches()
@@ -126,26 +128,26 @@ class Alignment:
         """Match the holes that differ only in white space, and drop those that say the same."""
         left = []
         for hole in holes:
-            if pieces := respaced(self.old, self.new, hole):
+            if pieces := match_ignoring_spaces(self.old, self.new, hole):
                 self._segments += pieces
-            elif says_the_same(self.old, self.new, hole):
+            elif is_respelling(self.old, self.new, hole):
                 self.respellings.append(hole)
             else:
                 left.append(hole)
         return sorted(left, key=by_old)
 
     @cached_property
-    def forward(self) -> Crossing:
-        return Crossing(self.matches)
+    def forward(self) -> PositionMap:
+        return PositionMap(self.matches)
 
     @cached_property
-    def backward(self) -> Crossing:
-        return Crossing(map(Match.swapped, self.matches))
+    def backward(self) -> PositionMap:
+        return PositionMap(map(Match.swapped, self.matches))
 
     @cached_property
-    def joints(self) -> list[Match]:
+    def shared_gaps(self) -> list[Match]:
         """The white space, if any, between each two matches that follow each other on both sides."""
-        joints = []
+        shared_gaps = []
         for previous, following in pairwise(self.matches):
             joint = Match(range(previous.old.stop, following.old.start), range(previous.new.stop, following.new.start))
             if (
@@ -153,12 +155,12 @@ class Alignment:
                 and not self.old.trimmed(joint.old)
                 and not self.new.trimmed(joint.new)
             ):
-                joints.append(joint)
-        return joints
+                shared_gaps.append(joint)
+        return shared_gaps
 
     def moves(self) -> list[Match]:
         """The stretches that are out of order. Neighbours that moved together are one."""
-        reflowed = Crossing(Match(reflow.old, reflow.old) for reflow in self.reflows)
+        reflowed = PositionMap(Match(reflow.old, reflow.old) for reflow in self.reflows)
         segments = [segment for segment in self._segments if all(segment) and not any(reflowed.within(segment.old))]
         segments = sorted(segments + self.reflows, key=by_old)
         in_place = set(heaviest_chain(segments))

@@ -20,7 +20,7 @@ class Tokens:
     def __init__(self, flat: Flat, stretches: list[range]) -> None:
         self.flat = flat
         self._stretches = stretches
-        self.texts, self.starts, self.ends, self.openings = flat.cut(characters.TOKEN, stretches)
+        self.texts, self.starts, self.ends, self.openings = flat.find_units(characters.TOKEN, stretches)
         self.partner = array("i", [-1]) * len(self.texts)
         self.free = bytearray(b"\x01" * len(self.texts))
 

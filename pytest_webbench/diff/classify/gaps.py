@@ -9,15 +9,15 @@ from ..characters import BREAK, CELL, IS_WIDE, SPACE, UNSPACED, WRAP
 from ..flat import Flat, PlacedTable
 from ..model import BREAKS, CELLS, CODE_LAYOUT, COLUMN, HEADER, SHAPE, SPACING, SPANS, MarkupChange
 from ..ranges import Match
-from .marks import BLOCK_MARKS, STARTS
+from .marks import BLOCK_MARKS, BLOCK_STARTS
 
 _UNSPACED_PAIR = re.compile(f"[{UNSPACED}]{{2}}")
 Place = tuple[PlacedTable, Cell]
 
 
-def gap_facts(alignment: Alignment) -> Iterator[MarkupChange]:
+def gap_changes(alignment: Alignment) -> Iterator[MarkupChange]:
     old, new = alignment.old, alignment.new
-    for joint in alignment.joints:
+    for joint in alignment.shared_gaps:
         old_gap, new_gap = old.text_of(joint.old), new.text_of(joint.new)
         if old_gap != new_gap and (name := _what_differs(old, new, joint)):
             yield MarkupChange(name, *Match.of(joint.old.stop, joint.new.stop), old_gap, new_gap)
@@ -30,7 +30,7 @@ def _first_lines_of_code(alignment: Alignment) -> Iterator[MarkupChange]:
     old, new = alignment.old, alignment.new
     if "code block" not in old.marks:
         return
-    joined = {joint.old.stop for joint in alignment.joints}
+    joined = {joint.old.stop for joint in alignment.shared_gaps}
     for match in alignment.matches:
         first = Match.of(match.old.start, match.new.start)
         if first.old.start in joined or not _is_code(old, new, first.old.start, first.new.start):
@@ -114,11 +114,11 @@ def _blocks_differ(old: Flat, new: Flat, joint: Match) -> bool:
             old_value, new_value = old.mark(name, old_position), new.mark(name, new_position)
             if bool(old_value) != bool(new_value) or (name == "table" and old_value != new_value):
                 return True
-    starts = names.intersection(STARTS)
+    starts = names.intersection(BLOCK_STARTS)
     return any(bool(old.mark(name, joint.old.stop)) != bool(new.mark(name, joint.new.stop)) for name in starts)
 
 
-def cell_facts(alignment: Alignment) -> Iterator[MarkupChange]:
+def cell_changes(alignment: Alignment) -> Iterator[MarkupChange]:
     paired = {part for table in alignment.tables for part in table.old.parts}
     previous: tuple[Place, Place] | None = None
     for table in alignment.old.tables:

@@ -58,7 +58,7 @@ class ImageComparison:
         position = self._spots(index)[-1]
         return position - len(self._new.gap_before(position))
 
-    def broken_markup(self, holes: list[Match]) -> dict[Match, Difference]:
+    def spelled_out_images(self, holes: list[Match]) -> dict[Match, Difference]:
         """The holes that spell out an image which only the other side has."""
         old_at = {self._old.images[index].position: index for index in self._lost}
         new_at = {self._new.images[index].position: index for index in self._added}
@@ -106,7 +106,9 @@ class ImageComparison:
                 previous is not None and previous > new_index and self._new.images[previous].position == new.position
             )
             left_its_column = keeps_columns and None not in (old.column, new.column) and old.column != new.column
-            left_its_block = None not in (old.setting, new.setting) and old.setting != new.setting
+            left_its_block = (
+                None not in (old.block_context, new.block_context) and old.block_context != new.block_context
+            )
             if has_swapped or left_its_column or left_its_block or new.position not in self._spots(old_index):
                 changes.append(("image moved", None))
             previous = new_index
@@ -123,7 +125,7 @@ class ImageComparison:
         """Each cause, with its two values. Of another image in its place there is no more to say."""
         addresses = self._addresses
         if not addresses.are_same(old.address, new.address):
-            doubt = addresses.doubt(old.address, new.address)
+            doubt = addresses.doubtful_cause(old.address, new.address)
             yield doubt or f"{old.noun} address changed", (old.address, new.address)
             if not doubt:
                 return
@@ -132,7 +134,7 @@ class ImageComparison:
         if bool(old.link) != bool(new.link):
             yield "image link changed", (old.link, new.link)
         elif not addresses.are_same(old.link, new.link):
-            yield addresses.doubt(old.link, new.link) or "image link changed", (old.link, new.link)
+            yield addresses.doubtful_cause(old.link, new.link) or "image link changed", (old.link, new.link)
 
 
 def _widths(flat: Flat) -> list[int]:

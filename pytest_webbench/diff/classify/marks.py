@@ -7,24 +7,34 @@ from ..addresses import Addresses
 from ..align.respellings import language_named
 from ..align.text import Alignment
 from ..characters import has_words
-from ..flat import NO_MARKS, TYPED, UNKNOWN, Flat, Marks, Stretch
+from ..flat import NO_MARKS, TYPED_SCRIPT, UNKNOWN_STYLE, Flat, MarkedRange, Marks
 from ..model import CODE_TEXT, MarkupChange
 from ..ranges import Match
 
-STARTS = {"item": "list", "heading start": "heading", "code start": "code block"}  # each with what it is the start of
+BLOCK_STARTS = {
+    "item": "list",
+    "heading start": "heading",
+    "code start": "code block",
+}  # each with what it is the start of
 BLOCK_MARKS = ("heading", "list", "quote", "table", "code block", "alert", "details", "footnote", "front matter")
 SCRIPTS = ("sup", "sub")
-_UNCOMPARED = ("ruby", "definition", "footnote mark", "autolink", UNKNOWN)  # Markdown has no way to write the first two
+_UNCOMPARED = (
+    "ruby",
+    "definition",
+    "footnote mark",
+    "autolink",
+    UNKNOWN_STYLE,
+)  # Markdown has no way to write the first two
 
 
-class MarkFacts:
+class MarkComparison:
     def __init__(self, alignment: Alignment, addresses: Addresses) -> None:
         self._alignment, self._addresses = alignment, addresses
         self._old, self._new = alignment.old, alignment.new
         self._match_starts = {match.old.start for match in alignment.matches if match.old.start or match.new.start}
-        self._match_starts.difference_update(joint.old.stop for joint in alignment.joints)
+        self._match_starts.difference_update(joint.old.stop for joint in alignment.shared_gaps)
 
-    def facts(self) -> Iterator[MarkupChange]:
+    def changes(self) -> Iterator[MarkupChange]:
         names = sorted((self._old.marks.keys() | self._new.marks.keys()).difference(_UNCOMPARED))
         if self._old.is_plain:
             names = [name for name in names if name in SCRIPTS]
@@ -40,7 +50,7 @@ class MarkFacts:
             yield from self._code_characters("inline code")
 
     def _differing(
-        self, name: str, match: Match, old_stretches: list[Stretch], new_stretches: list[Stretch]
+        self, name: str, match: Match, old_stretches: list[MarkedRange], new_stretches: list[MarkedRange]
     ) -> Iterator[MarkupChange]:
         """The parts of a match on which a mark has different values."""
         old_marks, new_marks = Marks(old_stretches), Marks(new_stretches)
@@ -60,9 +70,9 @@ class MarkFacts:
     def _matters(self, fact: MarkupChange) -> bool:
         """Whether a fact is neither a spelling nor a part of a larger one."""
         name, has_both = fact.name, fact.old_value and fact.new_value
-        if name in STARTS:
+        if name in BLOCK_STARTS:
             return self._start_matters(fact)
-        if name in SCRIPTS and (has_both or TYPED in (fact.old_value, fact.new_value)):
+        if name in SCRIPTS and (has_both or TYPED_SCRIPT in (fact.old_value, fact.new_value)):
             return not has_both
         if self._old.is_plain:
             return False
@@ -85,7 +95,7 @@ class MarkFacts:
         return True
 
     def _start_matters(self, fact: MarkupChange) -> bool:
-        whole = STARTS[fact.name]
+        whole = BLOCK_STARTS[fact.name]
         if not (self._old.mark(whole, fact.old.start) and self._new.mark(whole, fact.new.start)):
             return False
         if self._differs("table", fact):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ..addresses import Addresses
 from ..characters import BREAK, has_words
-from ..flat import TYPED, Flat
+from ..flat import TYPED_SCRIPT, Flat
 from ..model import (
     BREAKS,
     CELLS,
@@ -19,7 +19,7 @@ from ..model import (
     MarkupChange,
 )
 from ..ranges import extent
-from .marks import BLOCK_MARKS, STARTS
+from .marks import BLOCK_MARKS, BLOCK_STARTS
 
 _NOUNS = {"sup": "superscript", "sub": "subscript", "mark": "highlight"}
 _PLURALS = {"item": "list items", "heading start": "headings", "code start": "code blocks"}
@@ -43,7 +43,7 @@ _CHANGED = {
 _NEAR_GAPS = 20  # characters between two glued or split places that are one difference
 
 
-def cause_of(fact: MarkupChange, addresses: Addresses) -> str:
+def _cause_of(fact: MarkupChange, addresses: Addresses) -> str:
     name, old, new = fact.name, fact.old_value, fact.new_value
     if name in _ALWAYS:
         return _ALWAYS[name]
@@ -61,17 +61,17 @@ def cause_of(fact: MarkupChange, addresses: Addresses) -> str:
         return "table flattened into text" if (old or 0) > (new or 0) else "text turned into a table"
     if name == "front matter":
         return "front matter mended" if new == "valid" or not old else "front matter broken"
-    if TYPED in (old, new) and name in _NOUNS:
+    if TYPED_SCRIPT in (old, new) and name in _NOUNS:
         return "script changed"
     if old and new:
         return _change(fact, addresses)
-    if name in STARTS:
+    if name in BLOCK_STARTS:
         return f"{_PLURALS[name]} {'merged' if old else 'split'}"
     return f"{_NOUNS.get(name, name)} {'lost' if old else 'added'}"
 
 
 def _change(fact: MarkupChange, addresses: Addresses) -> str:
-    if fact.name == "link" and (doubt := addresses.doubt(fact.old_value, fact.new_value)):
+    if fact.name == "link" and (doubt := addresses.doubtful_cause(fact.old_value, fact.new_value)):
         return doubt
     if fact.name != "list":
         return _CHANGED[fact.name]
@@ -80,11 +80,13 @@ def _change(fact: MarkupChange, addresses: Addresses) -> str:
     return "list nesting changed"
 
 
-def name_facts(old: Flat, new: Flat, facts: Iterable[MarkupChange], addresses: Addresses) -> Iterator[Difference]:
+def classify_markup_changes(
+    old: Flat, new: Flat, facts: Iterable[MarkupChange], addresses: Addresses
+) -> Iterator[Difference]:
     group: list[MarkupChange] = []
     group_cause = ""
     for fact in sorted(facts, key=lambda fact: (fact.name, fact.old.start)):
-        cause = cause_of(fact, addresses)
+        cause = _cause_of(fact, addresses)
         if group and (cause != group_cause or not _continues(old, new, group[-1], fact)):
             yield _difference(group_cause, group)
             group = []
@@ -96,7 +98,10 @@ def name_facts(old: Flat, new: Flat, facts: Iterable[MarkupChange], addresses: A
 
 def _difference(cause: str, facts: list[MarkupChange]) -> Difference:
     return Difference(
-        cause=cause, old=extent(fact.old for fact in facts), new=extent(fact.new for fact in facts), facts=facts
+        cause=cause,
+        old=extent(fact.old for fact in facts),
+        new=extent(fact.new for fact in facts),
+        markup_changes=facts,
     )
 
 

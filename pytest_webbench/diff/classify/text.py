@@ -7,9 +7,9 @@ from functools import cached_property
 
 from rapidfuzz import fuzz
 
-from ...document.character_classes import found_in
+from ...document.character_classes import non_ascii_matches
 from .. import budgets
-from ..characters import BREAK, MOJIBAKE, SENTENCE, TOKEN, has_words, is_word, squeezed, word_count
+from ..characters import BREAK, MOJIBAKE, SENTENCE, TOKEN, has_words, is_word, without_white_space, word_count
 from ..flat import Flat
 from ..model import Difference
 from ..ranges import Match
@@ -33,7 +33,7 @@ _HOLES_OF_A_SHUFFLE = 3
 _LONG_ROW = 200  # characters
 
 
-class Repeats:
+class RepeatDetector:
     """`flat` has the stretch, and `other` lacks it."""
 
     def __init__(self, flat: Flat, other: Flat) -> None:
@@ -47,7 +47,7 @@ class Repeats:
     def _other_sentences(self) -> Counter[bytes]:
         return Counter(_sentences(self._other.key))
 
-    def holds(self, stretch: range) -> bool:
+    def is_repeat(self, stretch: range) -> bool:
         return self._repeats_sentences(stretch) or self._repeats_a_phrase(stretch)
 
     def _repeats_sentences(self, stretch: range) -> bool:
@@ -64,7 +64,7 @@ class Repeats:
             before, after = _windows(stretch, reach)
             return self._spaced_tokens(before).endswith(phrase) or self._spaced_tokens(after).startswith(phrase)
         windows = _windows(stretch, reach + budgets.REPEAT_REACH)
-        return any("".join(unit) in squeezed(flat.key_of(window)) for window in windows)
+        return any("".join(unit) in without_white_space(flat.key_of(window)) for window in windows)
 
     def _spaced_tokens(self, stretch: range) -> str:
         return f" {' '.join(TOKEN.findall(self._flat.key_of(stretch)))} "
@@ -78,7 +78,7 @@ def _windows(stretch: range, reach: int) -> tuple[range, range]:
 def _sentences(text: str) -> list[bytes]:
     """Each without its white space, which is quickest to take out of them all at once."""
     lines = "\n".join(SENTENCE.findall(text))
-    for space in found_in(_SPACE, lines):  # code keeps those of other scripts
+    for space in non_ascii_matches(_SPACE, lines):  # code keeps those of other scripts
         lines = lines.replace(space, "")
     return lines.encode(errors="replace").translate(None, b" \t\r").split()
 
@@ -95,12 +95,12 @@ def _shortest_unit(tokens: list[str]) -> list[str]:
     return tokens
 
 
-class TextNaming:
-    def __init__(self, old: Flat, new: Flat, is_leak: IsLeak, *, names_repeats: bool) -> None:
-        self._old, self._new, self._is_leak, self._names_repeats = old, new, is_leak, names_repeats
-        self._added_repeats, self._removed_repeats = Repeats(new, old), Repeats(old, new)
+class TextClassifier:
+    def __init__(self, old: Flat, new: Flat, is_leak: IsLeak, *, detects_repeats: bool) -> None:
+        self._old, self._new, self._is_leak, self._detects_repeats = old, new, is_leak, detects_repeats
+        self._added_repeats, self._removed_repeats = RepeatDetector(new, old), RepeatDetector(old, new)
 
-    def name(self, holes: list[Match]) -> list[Difference]:
+    def classify(self, holes: list[Match]) -> list[Difference]:
         groups = self._neighbours(holes)
         differences: list[Difference] = []
         index = 0
@@ -185,7 +185,10 @@ class TextNaming:
         if zone == "formula" and len(hole.old) == 1 and added < _WORDS_OF_A_FORMULA:
             return True
         shorter, longer = sorted((len(old_text), len(new_text)))
-        old_start, new_start = squeezed(old_text[:_LIKENESS_CHARS]), squeezed(new_text[:_LIKENESS_CHARS])
+        old_start, new_start = (
+            without_white_space(old_text[:_LIKENESS_CHARS]),
+            without_white_space(new_text[:_LIKENESS_CHARS]),
+        )
         return 3 * shorter > longer and fuzz.ratio(old_start.lower(), new_start.lower()) >= _SIMILAR
 
     def _zone(self, hole: Match) -> str | None:
@@ -215,7 +218,7 @@ class TextNaming:
 
     def _loss(self, holes: list[Match]) -> Difference:
         hole = holes[0].through(holes[-1])
-        if self._names_repeats and self._removed_repeats.holds(hole.old):
+        if self._detects_repeats and self._removed_repeats.is_repeat(hole.old):
             return _difference("repeat removed", holes)
         if zone := self._zone(hole):
             return _difference(f"{zone} lost", holes)
@@ -223,7 +226,7 @@ class TextNaming:
 
     def _addition(self, holes: list[Match]) -> Difference:
         hole = holes[0].through(holes[-1])
-        if self._names_repeats and self._added_repeats.holds(hole.new):
+        if self._detects_repeats and self._added_repeats.is_repeat(hole.new):
             return _difference("text repeated", holes)
         if zone := self._zone(Match(hole.old[:0], hole.new)):
             return _difference(f"{zone} added", holes)
@@ -232,7 +235,7 @@ class TextNaming:
         causes = {True: "text leaked", False: "text invented", None: "text added"}
         return _difference(causes[self._is_leak(self._new, hole.new)], holes)
 
-    def move(self, match: Match) -> Difference:
+    def classify_move(self, match: Match) -> Difference:
         opens_a_block = self._old.mark("code start", match.old.start) and self._new.mark("code start", match.new.start)
         cause = "code out of order" if self._zone(match) == "code" and not opens_a_block else "text out of order"
         return Difference(cause=cause, old=match.old, new=match.new, moved=[match.old])
@@ -244,7 +247,7 @@ def _difference(cause: str, holes: list[Match]) -> Difference:
 
 
 def _have_same_tokens(first: str, second: str) -> bool:
-    if len(squeezed(first)) != len(squeezed(second)):
+    if len(without_white_space(first)) != len(without_white_space(second)):
         return False
     return sorted(TOKEN.findall(first)) == sorted(TOKEN.findall(second))
 

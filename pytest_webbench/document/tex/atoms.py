@@ -44,7 +44,7 @@ def structure(command: str, *arguments: list[str]) -> Atom:
     return Atom(*words[:-1], "}")
 
 
-class Group:
+class AtomGroup:
     """What has been read so far of one pair of braces, one cell or one argument."""
 
     def __init__(self, font: Font) -> None:

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from .atoms import GAP, Unreadable
-from .reader import Reader
+from .reader import TexReader
 
 _UNREADABLE = "} "  # no formula that was read starts so
 _IDLE_SPACE = re.compile(r"(?<![\w\\]) |(?<!\\) (?!\w)")
@@ -24,7 +24,7 @@ def canonical_tex(tex: str, *, keep_tags: bool = True, keep_upright: bool = True
     `keep_upright`, `\mathrm{d}` is `d`. Without `keep_columns`, the cells of a matrix or an alignment run together.
     """
     try:
-        words = Reader(tex, keep_tags=keep_tags, keep_upright=keep_upright, keep_columns=keep_columns).read()
+        words = TexReader(tex, keep_tags=keep_tags, keep_upright=keep_upright, keep_columns=keep_columns).read()
     except Unreadable:
         return _UNREADABLE + _IDLE_SPACE.sub("", " ".join(tex.split()))
     return _SPACE_IN_NUMBER.sub("", " ".join(_without_idle_gaps(words, keep_tags)))

@@ -4,9 +4,9 @@ import unicodedata
 from collections.abc import Callable, Collection
 
 from . import vocabulary
-from .atoms import GAP, SPACE, Atom, Group, Unreadable, spell, structure
+from .atoms import GAP, SPACE, Atom, AtomGroup, Unreadable, spell, structure
 from .fonts import Font, in_font
-from .tokens import END, Tokens
+from .tokens import END, TokenStream
 
 _DEEPEST = 50  # levels of nesting; a deeper formula is compared as written
 _ROW_ENDS = ("\\\\", r"\cr")
@@ -18,11 +18,11 @@ _ANGLES = {"<": "⟨", ">": "⟩"}
 Rows = list[list[list[Atom]]]
 
 
-class Reader:
+class TexReader:
     """Reads one formula. Each method that handles a token takes it, with the group that it stands in."""
 
     def __init__(self, tex: str, *, keep_tags: bool, keep_upright: bool, keep_columns: bool) -> None:
-        self._tokens = Tokens(tex)
+        self._tokens = TokenStream(tex)
         self._keep_tags = keep_tags
         self._keep_upright = keep_upright
         self._keep_columns = keep_columns
@@ -37,17 +37,17 @@ class Reader:
 
     # Groups and arguments
 
-    def _handle(self, token: str, group: Group) -> None:
+    def _handle(self, token: str, group: AtomGroup) -> None:
         self._depth += 1
         if self._depth > _DEEPEST:
             raise Unreadable
         handlers = _TEXT_HANDLERS if group.font.is_text else _MATH_HANDLERS
-        handlers.get(token, Reader._other)(self, token, group)
+        handlers.get(token, TexReader._other)(self, token, group)
         self._depth -= 1
 
     def _until(self, ends: Collection[str], font: Font) -> list[Atom]:
         """Read a group, up to but not including the first of these tokens at its own level."""
-        group = Group(font)
+        group = AtomGroup(font)
         while self._tokens.peek() not in ends:
             self._handle(self._tokens.take(), group)
         return group.finish()
@@ -64,7 +64,7 @@ class Reader:
             return self._through("}", font)
         if token in _NEVER_AN_ARGUMENT or (token in _ONLY_A_SCRIPT and not is_script):
             raise Unreadable
-        group = Group(font)
+        group = AtomGroup(font)
         self._handle(token, group)
         if not group.atoms:
             raise Unreadable
@@ -78,11 +78,11 @@ class Reader:
         self._tokens.take()
         return spell(self._through("]", font))
 
-    def _braces(self, token: str, group: Group) -> None:
+    def _braces(self, token: str, group: AtomGroup) -> None:
         atoms = self._through("}", group.font)
         self._add_group(atoms, group, keep_braces=group.has_unknown_command)
 
-    def _add_group(self, atoms: list[Atom], group: Group, *, keep_braces: bool = False) -> None:
+    def _add_group(self, atoms: list[Atom], group: AtomGroup, *, keep_braces: bool = False) -> None:
         """Braces are redundant, unless they may bound an unknown command's argument or its effect."""
         if keep_braces or any(atom.is_unknown for atom in atoms):
             braced = Atom("{", *spell(atoms), "}")
@@ -90,12 +90,12 @@ class Reader:
             atoms = [braced]
         group.add(atoms)
 
-    def _misplaced(self, token: str, group: Group) -> None:
+    def _misplaced(self, token: str, group: AtomGroup) -> None:
         raise Unreadable
 
     # Symbols
 
-    def _other(self, token: str, group: Group) -> None:
+    def _other(self, token: str, group: AtomGroup) -> None:
         """A symbol, or a command that is not known."""
         symbols = vocabulary.TEXT_SYMBOLS if group.font.is_text else vocabulary.SYMBOLS
         symbol = symbols.get(token, token)
@@ -111,13 +111,13 @@ class Reader:
     def _word(self, symbol: str, font: Font) -> str:
         return in_font(symbol, font, self._keep_upright)
 
-    def _add_symbol(self, symbol: str, group: Group) -> None:
+    def _add_symbol(self, symbol: str, group: AtomGroup) -> None:
         for part in vocabulary.COMPOUND_SYMBOLS.get(symbol) or [symbol]:
             atom = Atom(self._word(part, group.font))
             atom.is_operator = part in vocabulary.LARGE_OPERATORS
             group.atoms.append(atom)
 
-    def _unknown(self, command: str, group: Group) -> None:
+    def _unknown(self, command: str, group: AtomGroup) -> None:
         """Keep the command and the groups right after it as they are written, since they may be text."""
         written = command
         while self._tokens.peek_past_space() == "{":
@@ -137,12 +137,12 @@ class Reader:
         token = self._tokens.peek_past_space()
         return vocabulary.SYMBOLS.get(token, token)
 
-    def _dots(self, token: str, group: Group) -> None:
+    def _dots(self, token: str, group: AtomGroup) -> None:
         r"""`\dots` is centred before an operator or a relation, and otherwise low."""
         is_centred = self._next_symbol() in vocabulary.RAISES_DOTS
         self._add_symbol("⋯" if is_centred else "…", group)
 
-    def _negation(self, token: str, group: Group) -> None:
+    def _negation(self, token: str, group: AtomGroup) -> None:
         r"""`\not=` is `≠`, which Unicode composes from the same two parts."""
         struck = spell(self._argument(group.font))
         atom = structure(token, struck)
@@ -150,7 +150,7 @@ class Reader:
             atom = Atom(unicodedata.normalize("NFC", struck[0] + _STRIKE))
         group.atoms.append(atom)
 
-    def _operator_name(self, token: str, group: Group) -> None:
+    def _operator_name(self, token: str, group: AtomGroup) -> None:
         upright = group.font.with_family("rm")
         if token.startswith(r"\operatorname"):
             self._add_group(self._argument(upright), group)
@@ -159,7 +159,7 @@ class Reader:
         if group.atoms:
             group.atoms[-1].is_operator = True
 
-    def _modulus(self, token: str, group: Group) -> None:
+    def _modulus(self, token: str, group: AtomGroup) -> None:
         if token == r"\pmod":
             self._add_symbol("(", group)
         self._operator_name(r"\mod", group)
@@ -169,10 +169,10 @@ class Reader:
 
     # Scripts
 
-    def _script(self, mark: str, group: Group) -> None:
+    def _script(self, mark: str, group: AtomGroup) -> None:
         group.add_script(mark, spell(self._argument(group.font, is_script=True)))
 
-    def _primes(self, token: str, group: Group) -> None:
+    def _primes(self, token: str, group: AtomGroup) -> None:
         """`f''^2` is one superscript. A Unicode prime with nothing to stand on, as in `f^{′}`, is not raised again."""
         count = vocabulary.PRIMES[token]
         while self._tokens.peek() in vocabulary.PRIMES:
@@ -185,7 +185,7 @@ class Reader:
         else:
             group.add_script("^", primes)
 
-    def _limits(self, token: str, group: Group) -> None:
+    def _limits(self, token: str, group: AtomGroup) -> None:
         r"""Where a sum has its limits is a matter of style, but `\mathop{X}\limits^a` is not `X^a`."""
         if not group.atoms:
             raise Unreadable
@@ -194,21 +194,21 @@ class Reader:
 
     # Space, and what is not seen
 
-    def _nothing(self, token: str, group: Group) -> None:
+    def _nothing(self, token: str, group: AtomGroup) -> None:
         pass
 
-    def _space(self, token: str, group: Group) -> None:
+    def _space(self, token: str, group: AtomGroup) -> None:
         if token in vocabulary.WIDE_SPACES_WITH_ARGUMENT or token in vocabulary.UNSEEN_WITH_ARGUMENT:
             self._tokens.take_verbatim()
         if token in vocabulary.WIDE_SPACES or token in vocabulary.WIDE_SPACES_WITH_ARGUMENT:
             group.atoms.append(Atom(GAP))
         group.close_atom()
 
-    def _line_break(self, token: str, group: Group) -> None:
+    def _line_break(self, token: str, group: AtomGroup) -> None:
         """A break inside braces, which ends no row of a matrix around them."""
         group.atoms.append(Atom(r"\break{", "}"))
 
-    def _tag(self, token: str, group: Group) -> None:
+    def _tag(self, token: str, group: AtomGroup) -> None:
         if token == r"\eqno":
             tag = self._until((*_CELL_ENDS, "}"), Font())
         else:
@@ -220,7 +220,7 @@ class Reader:
 
     # Fonts and text
 
-    def _restyle(self, token: str, group: Group) -> None:
+    def _restyle(self, token: str, group: AtomGroup) -> None:
         """A command that changes only the font of its argument, or the space around it."""
         font = group.font
         if token in vocabulary.BOLD:
@@ -229,12 +229,12 @@ class Reader:
             font = font.with_family(vocabulary.MATH_FAMILIES[token])
         self._add_group(self._argument(font), group)
 
-    def _switch_family(self, token: str, group: Group) -> None:
+    def _switch_family(self, token: str, group: AtomGroup) -> None:
         self._tokens.take_if(" ")
         group.font = group.font.with_family(vocabulary.FAMILY_SWITCHES[token])
         group.close_atom()
 
-    def _text(self, token: str, group: Group) -> None:
+    def _text(self, token: str, group: AtomGroup) -> None:
         font = group.font.for_text(token)
         if group.font.is_text:
             self._add_group(self._argument(font), group)
@@ -250,17 +250,17 @@ class Reader:
             del atoms[0]
         return atoms
 
-    def _space_in_text(self, token: str, group: Group) -> None:
+    def _space_in_text(self, token: str, group: AtomGroup) -> None:
         follows_space = bool(group.atoms) and _is_space(group.atoms[-1])
         if self._keep_upright and not follows_space:
             group.atoms.append(Atom(SPACE))
 
-    def _math_in_text(self, token: str, group: Group) -> None:
+    def _math_in_text(self, token: str, group: AtomGroup) -> None:
         self._add_group(self._through("$", Font()), group)
 
     # Structures
 
-    def _fraction(self, token: str, group: Group) -> None:
+    def _fraction(self, token: str, group: AtomGroup) -> None:
         if self._tokens.peek_past_space() == "[" and token == r"\cfrac":
             self._unknown(token, group)
             return
@@ -269,13 +269,13 @@ class Reader:
         second = spell(self._argument(group.font))
         group.atoms.append(structure(command, first, second))
 
-    def _infix_fraction(self, token: str, group: Group) -> None:
+    def _infix_fraction(self, token: str, group: AtomGroup) -> None:
         group.divide(vocabulary.INFIX_FRACTIONS[token])
 
-    def _decoration(self, token: str, group: Group) -> None:
+    def _decoration(self, token: str, group: AtomGroup) -> None:
         group.atoms.append(structure(token, spell(self._argument(group.font))))
 
-    def _with_option(self, token: str, group: Group) -> None:
+    def _with_option(self, token: str, group: AtomGroup) -> None:
         """A root with its index, or an arrow with its labels."""
         option = self._optional_argument(group.font)
         arguments = [spell(self._argument(group.font))]
@@ -283,13 +283,13 @@ class Reader:
             arguments.append(option)
         group.atoms.append(structure(token, *arguments))
 
-    def _fence(self, token: str, group: Group) -> None:
+    def _fence(self, token: str, group: AtomGroup) -> None:
         r"""From `\left` to its `\right`."""
         self._delimiter(group)
         group.add(self._through(r"\right", group.font))
         self._delimiter(group)
 
-    def _sized_delimiter(self, token: str, group: Group) -> None:
+    def _sized_delimiter(self, token: str, group: AtomGroup) -> None:
         is_braced = self._tokens.peek_past_space() == "{"
         if is_braced:
             self._tokens.take()
@@ -297,7 +297,7 @@ class Reader:
         if is_braced and self._tokens.take_past_space() != "}":
             raise Unreadable
 
-    def _delimiter(self, group: Group) -> None:
+    def _delimiter(self, group: AtomGroup) -> None:
         symbol = self._next_symbol()
         symbol = _ANGLES.get(symbol, symbol)
         self._tokens.take()
@@ -310,7 +310,7 @@ class Reader:
 
     # Environments
 
-    def _environment(self, token: str, group: Group) -> None:
+    def _environment(self, token: str, group: AtomGroup) -> None:
         name = self._tokens.take_verbatim()
         opener, kind, closer = vocabulary.ENVIRONMENTS.get(name, ("", name, ""))
         if name in ("array", "subarray", "alignat", "alignat*", "alignedat"):
@@ -357,7 +357,7 @@ def _is_space(atom: Atom) -> bool:
     return atom.words == [SPACE] and not atom.scripts
 
 
-Handler = Callable[[Reader, str, Group], None]
+Handler = Callable[[TexReader, str, AtomGroup], None]
 
 
 def _by_token(*entries: tuple[Collection[str], Handler]) -> dict[str, Handler]:
@@ -368,38 +368,38 @@ def _by_token(*entries: tuple[Collection[str], Handler]) -> dict[str, Handler]:
 
 
 _MATH_HANDLERS = _by_token(
-    (["{"], Reader._braces),
-    (["}", "&", "\\", r"\right", r"\end"], Reader._misplaced),
-    ([r"\dots"], Reader._dots),
-    ([r"\not"], Reader._negation),
-    ([*vocabulary.OPERATOR_NAMES, r"\operatorname", r"\operatorname*"], Reader._operator_name),
-    ([r"\mod", r"\bmod", r"\pmod"], Reader._modulus),
-    (["^", "_"], Reader._script),
-    (vocabulary.PRIMES, Reader._primes),
-    ([r"\limits", r"\nolimits"], Reader._limits),
-    ([" "], Reader._nothing),
-    (vocabulary.NARROW_SPACES | vocabulary.WIDE_SPACES | vocabulary.WIDE_SPACES_WITH_ARGUMENT, Reader._space),
-    (vocabulary.UNSEEN | vocabulary.UNSEEN_WITH_ARGUMENT, Reader._space),
-    (_ROW_ENDS, Reader._line_break),
-    ([r"\tag", r"\tag*", r"\eqno"], Reader._tag),
-    ([*vocabulary.MATH_FAMILIES, *vocabulary.BOLD, *vocabulary.SPACING_CLASSES], Reader._restyle),
-    (vocabulary.FAMILY_SWITCHES, Reader._switch_family),
-    (vocabulary.TEXT_FAMILIES, Reader._text),
-    ([*vocabulary.FRACTIONS, *vocabulary.STACKS], Reader._fraction),
-    (vocabulary.INFIX_FRACTIONS, Reader._infix_fraction),
-    (vocabulary.DECORATIONS, Reader._decoration),
-    ([r"\sqrt", *vocabulary.LABELLED_ARROWS], Reader._with_option),
-    ([r"\left"], Reader._fence),
-    (vocabulary.SIZES, Reader._sized_delimiter),
-    ([r"\begin"], Reader._environment),
+    (["{"], TexReader._braces),
+    (["}", "&", "\\", r"\right", r"\end"], TexReader._misplaced),
+    ([r"\dots"], TexReader._dots),
+    ([r"\not"], TexReader._negation),
+    ([*vocabulary.OPERATOR_NAMES, r"\operatorname", r"\operatorname*"], TexReader._operator_name),
+    ([r"\mod", r"\bmod", r"\pmod"], TexReader._modulus),
+    (["^", "_"], TexReader._script),
+    (vocabulary.PRIMES, TexReader._primes),
+    ([r"\limits", r"\nolimits"], TexReader._limits),
+    ([" "], TexReader._nothing),
+    (vocabulary.NARROW_SPACES | vocabulary.WIDE_SPACES | vocabulary.WIDE_SPACES_WITH_ARGUMENT, TexReader._space),
+    (vocabulary.UNSEEN | vocabulary.UNSEEN_WITH_ARGUMENT, TexReader._space),
+    (_ROW_ENDS, TexReader._line_break),
+    ([r"\tag", r"\tag*", r"\eqno"], TexReader._tag),
+    ([*vocabulary.MATH_FAMILIES, *vocabulary.BOLD, *vocabulary.SPACING_CLASSES], TexReader._restyle),
+    (vocabulary.FAMILY_SWITCHES, TexReader._switch_family),
+    (vocabulary.TEXT_FAMILIES, TexReader._text),
+    ([*vocabulary.FRACTIONS, *vocabulary.STACKS], TexReader._fraction),
+    (vocabulary.INFIX_FRACTIONS, TexReader._infix_fraction),
+    (vocabulary.DECORATIONS, TexReader._decoration),
+    ([r"\sqrt", *vocabulary.LABELLED_ARROWS], TexReader._with_option),
+    ([r"\left"], TexReader._fence),
+    (vocabulary.SIZES, TexReader._sized_delimiter),
+    ([r"\begin"], TexReader._environment),
 )
 _TEXT_HANDLERS = _by_token(
-    (["{"], Reader._braces),
-    (["}", "&", "\\", "^", "_"], Reader._misplaced),
-    (["$"], Reader._math_in_text),
-    ([" ", *vocabulary.NARROW_SPACES - {r"\!", r"\negthinspace"}, *vocabulary.WIDE_SPACES], Reader._space_in_text),
-    (vocabulary.FAMILY_SWITCHES, Reader._switch_family),
-    (vocabulary.TEXT_FAMILIES, Reader._text),
+    (["{"], TexReader._braces),
+    (["}", "&", "\\", "^", "_"], TexReader._misplaced),
+    (["$"], TexReader._math_in_text),
+    ([" ", *vocabulary.NARROW_SPACES - {r"\!", r"\negthinspace"}, *vocabulary.WIDE_SPACES], TexReader._space_in_text),
+    (vocabulary.FAMILY_SWITCHES, TexReader._switch_family),
+    (vocabulary.TEXT_FAMILIES, TexReader._text),
 )
 # Without braces around them, these are an error as an argument: `x^\sqrt2`, `x^_2`.
 _NEVER_AN_ARGUMENT = frozenset(

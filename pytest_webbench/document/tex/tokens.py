@@ -17,7 +17,7 @@ _MEASURED_SPACE = re.compile(rf"(\\\\)(?:\[ ?{_LENGTH} ?\])?|\\(?:m?kern|[hm]ski
 _COMPOSABLE = re.compile(r".?[^\x00-\x7f]{1,32}")
 
 
-class Tokens:
+class TokenStream:
     """A formula's commands and characters. A run of white space is one token, as is a run such as `²³`."""
 
     def __init__(self, tex: str) -> None:

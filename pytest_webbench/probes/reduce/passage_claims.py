@@ -3,7 +3,7 @@
 import re
 
 from ...diff import Comparison
-from ...diff.characters import squeezed
+from ...diff.characters import without_white_space
 from ...diff.flat import Flat
 from ...diff.flattening import flatten
 from ...diff.model import Difference
@@ -94,7 +94,10 @@ class PassageClaims:
 
 def _subjects(comparison: Comparison, difference: Difference) -> list[str]:
     """What a difference is about on each side, in a form that does not depend on where it stands."""
-    subjects = [squeezed(comparison.old.key_of(difference.old)), squeezed(comparison.new.key_of(difference.new))]
+    subjects = [
+        without_white_space(comparison.old.key_of(difference.old)),
+        without_white_space(comparison.new.key_of(difference.new)),
+    ]
     for flat, index in zip((comparison.old, comparison.new), difference.images or (None, None), strict=True):
         subjects.append("" if index is None else letters(flat.images[index].address))
     return subjects

@@ -114,7 +114,7 @@ class TextClaims:
     def _changes(self, least_words: int) -> Iterator[Claim]:
         """The right words with some on each side, while the output has the wrong ones."""
         places = [(hole.old, hole.new) for hole in self._difference.holes]
-        places += [(fact.old, fact.new) for fact in self._difference.facts]
+        places += [(fact.old, fact.new) for fact in self._difference.markup_changes]
         for old, new in places[:_MOST_SAMPLES]:
             right_texts = _samples(self._old, [_in_context(self._old, old)], least_words)
             wrong_texts = _samples(self._new, [_in_context(self._new, new)], 1)

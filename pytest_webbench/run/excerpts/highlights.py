@@ -73,13 +73,13 @@ def _mark_both(highlights: Highlights, shown: Comparison, difference: Difference
         new.add_image(difference.images[1], finding)
     old.add(difference.lost, finding, is_own=True)
     new.add(difference.added, finding, is_own=True)
-    if difference.facts and all(fact.name == SPACING for fact in difference.facts):
-        for fact in difference.facts:
+    if difference.markup_changes and all(fact.name == SPACING for fact in difference.markup_changes):
+        for fact in difference.markup_changes:
             words = _words_at_a_gap(shown, fact)
             old.add([words.old], finding, is_own=True)
             new.add([words.new], finding, is_own=True)
-    elif difference.moved or difference.facts or not (difference.images or difference.holes):
-        is_own = bool(difference.moved) or not difference.facts
+    elif difference.moved or difference.markup_changes or not (difference.images or difference.holes):
+        is_own = bool(difference.moved) or not difference.markup_changes
         old.add(filter(None, difference.moved or [difference.old]), finding, is_own=is_own)
         if difference.new or not difference.old:
             new.add([difference.new], finding, is_own=is_own)

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from ...diff import Comparison
 from ...diff.align.sequences import heaviest_chain
-from ...diff.characters import BREAK, WRAP, squeezed
+from ...diff.characters import BREAK, WRAP, without_white_space
 from ...diff.flat import Flat, PlacedTable
 from ...diff.ranges import Match, overlap
 from ...document.model import Block
@@ -190,7 +190,7 @@ class Sheet:
     def shared_text(self, slot: Slot) -> str:
         """What the other document should have too, without its white space."""
         parts = map(self.flat.key_of, self.painter.shared_parts(slot.stretch))
-        return squeezed("".join(parts))
+        return without_white_space("".join(parts))
 
     def shared_positions(self, slot: Slot) -> list[int]:
         """Of each character of `shared_text`."""
