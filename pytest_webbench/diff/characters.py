@@ -8,6 +8,7 @@ from itertools import filterfalse
 from ..document.character_classes import (
     HAN_KANA,
     MARKS,
+    RIGHT_TO_LEFT,
     SOUTHEAST_ASIAN,
     SUBSCRIPTS,
     SUPERSCRIPTS,
@@ -37,6 +38,7 @@ SENTENCE = re.compile(r"(?=\S)(?:[^.!?。！？\n]++|[.!?](?!\s))*+[.!?。！？
 LINE = re.compile(rf"\S[^{BREAK}{CELL}]*")  # or a cell
 MOJIBAKE = re.compile("[Â-ô][\x80-¿‚-›€™ŒœŠšŸŽžƒˆ˜]")  # UTF-8 that was read as Windows-1252
 IS_WIDE = re.compile(f"[{_WIDE}]")
+IS_RIGHT_TO_LEFT = re.compile(f"[{RIGHT_TO_LEFT}]")
 TYPED_SCRIPTS = {"sup": re.compile(f"[{''.join(SUPERSCRIPTS)}]+"), "sub": re.compile(f"[{''.join(SUBSCRIPTS)}]+")}
 
 _SAME = dict.fromkeys("‘’‚‛‹›『』", "'") | dict.fromkeys("“”„‟«»「」", '"') | SUPERSCRIPTS | SUBSCRIPTS

@@ -13,6 +13,8 @@ HANGUL = "\u1100-\u11ff\u3130-\u318f\uac00-\ud7af"
 CJK = HAN_KANA + HANGUL
 SOUTHEAST_ASIAN = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Myanmar and Khmer: no spaces between words
 INDIC = "\u0900-\u0dff"
+# The blocks that Unicode keeps for right-to-left scripts, without the noncharacters and the byte order mark in them.
+RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufdcf\ufdf0-\ufdff\ufe70-\ufefe\U00010800-\U00010fff\U0001e800-\U0001efff"
 # `re` has no class for combining marks, and does not count them as parts of words.
 MARKS = "".join(
     char

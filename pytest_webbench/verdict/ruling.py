@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from ..diff import Comparison
 from ..diff.causes import DOUBTFUL_CAUSES, NO_LOSS, REPEATS
-from ..diff.characters import word_count
+from ..diff.characters import IS_RIGHT_TO_LEFT, word_count
 from ..diff.classify.marks import SCRIPTS
 from ..diff.model import SPACING, Difference
 from ..document import Document
@@ -23,7 +23,7 @@ from .judges import ReferenceJudge
 from .notes import EMPTIED, STATUSES, Note
 from .source_judge import SourceJudge
 from .standard import Standard, note_on
-from .stock import RIGHT_TO_LEFT, counted, words_of_output
+from .stock import counted, words_of_output
 
 _TELLING_WORDS = 3
 _MOST_LACKING = 0.15  # of the words of a passage that has only been rearranged
@@ -243,7 +243,7 @@ class Ruling:
 
 def _are_related(comparison: Comparison) -> bool:
     """They are not if scripts fill the page, or if the extractor reads a scan that has a stamp as its only text."""
-    if RIGHT_TO_LEFT.search(comparison.old.text):  # a text layer may have it in either direction
+    if IS_RIGHT_TO_LEFT.search(comparison.old.text):  # a text layer may have it in either direction
         return True
     shared = sum(len(match.old) for match in comparison.alignment.matches)
     smaller = min(len(comparison.old.text), len(comparison.new.text))

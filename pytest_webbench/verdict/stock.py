@@ -3,16 +3,14 @@
 Parsers lay out columns and tables in their own ways, and an alignment takes a short text that has moved for a lost one.
 """
 
-import re
 import unicodedata
 from collections import Counter
 from functools import cached_property
 
-from ..diff.characters import words_in
+from ..diff.characters import IS_RIGHT_TO_LEFT, words_in
 from ..diff.flat import Flat
 from ..sources.witness import Standing, Survey, Witness
 
-RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 _PROSE_LETTERS = 4  # a shorter word may be a part of a formula
 _STAND_IN_SHARE = 0.5  # of the size of doubtful words, that other words must have to stand in for them
 
@@ -22,7 +20,7 @@ def _key(word: str) -> str:
     if word.isascii():
         return word.lower()
     word = unicodedata.normalize("NFKC", word).lower()
-    if RIGHT_TO_LEFT.match(word):
+    if IS_RIGHT_TO_LEFT.match(word):
         return "".join(sorted(word))
     return word
 

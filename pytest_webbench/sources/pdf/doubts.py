@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from ...diff.characters import IS_RIGHT_TO_LEFT
 from .lines import Line, is_same_size
 from .words import LINE_END_HYPHEN, Visibility, Word
 
@@ -10,7 +11,6 @@ from .words import LINE_END_HYPHEN, Visibility, Word
 _UNMAPPED = re.compile("[\0\1\3-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd\U000f0000-\U0010ffff]")
 _LOOSE_ACCENT = re.compile("[`\xa8\xaf\xb4\xb8\u02c6-\u02dd]")
 _TICK = re.compile("[\u2610-\u2612\u2713-\u2718]")
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufeff]")
 _SHAPED = re.compile("[\u0900-\u0eff\u1000-\u109f\u1780-\u17ff]")  # glyphs are drawn in another order than typed
 _MATHEMATICS = re.compile("[=^\u2200-\u2211\u2213-\u22ff\u27c0-\u27ef\u2980-\u2aff\U0001d400-\U0001d7ff]")
 _SPACED_OUT = re.compile(r"(?:\b[^\W\d] ){4}")
@@ -46,7 +46,7 @@ def doubtful_words(line: Line, previous: Line | None) -> list[bool]:
     doubts = []
     for word in line.words:
         text = word.text
-        is_odd = not text.isascii() and (_TICK.search(text) or _RIGHT_TO_LEFT.search(text) or _SHAPED.search(text))
+        is_odd = not text.isascii() and (_TICK.search(text) or IS_RIGHT_TO_LEFT.search(text) or _SHAPED.search(text))
         is_notation = (has_formula or is_spaced_out or not is_same_size(word, usual)) and not _PROSE_WORD.fullmatch(
             text
         )
