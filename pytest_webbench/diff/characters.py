@@ -25,6 +25,8 @@ BREAK = "\n"
 CELL = "\t"
 FOOTNOTE = "\ufdd5"  # a footnote's mark, whatever its label
 
+DISTINCTIVE_WORDS = 4  # a shorter phrase may stand in two places, or in two texts, by chance
+
 UNSPACED = HAN_KANA + SOUTHEAST_ASIAN  # each character is a token, since nothing marks where words end
 _WIDE = f"{UNSPACED}\u3001-\u303f\uff01-\uff60"  # with the punctuation of those scripts
 _FORMULAS = range(0xF0000, 0x10FFFE)  # private use: a formula is one of these

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 
-from ..diff.characters import has_words, word_count, words_in
+from ..diff.characters import DISTINCTIVE_WORDS, has_words, word_count, words_in
 from ..diff.flat import Marks
 from ..diff.ranges import Match, PositionMap, at, overlap, uncovered_parts
 from ..sources.searching import Haystack
@@ -13,7 +13,6 @@ from .signs import Piece, Sign
 from .stock import Stock
 from .strays import MARKER, Strays
 
-_TELLING_WORDS = 4  # fewer are a repeat only as a line, or right beside their original
 _DEBRIS_MAJORITY = 10  # times the size of a match
 _OPENING_CHARS = 40
 _BULLETS = "•◦▪●·*"
@@ -74,7 +73,8 @@ class Examiner:
         text = self._output.key_of(sentence)
         if not has_words(text):
             return False
-        if word_count(text) < _TELLING_WORDS and not self._output.is_line(sentence):
+        # A short phrase is a repeat only as a line, or right beside its original.
+        if word_count(text) < DISTINCTIVE_WORDS and not self._output.is_line(sentence):
             if not is_a_repeat:
                 return False
             own, in_source = self._own_text.count(text * 2), self._witness.shown.count(text * 2)
@@ -84,10 +84,10 @@ class Examiner:
             return False
         own, in_source = self._own_text.count(text), self._witness.shown.count(text)
         if in_source == 0:  # the output may have it with a flaw
-            in_source = self._witness.shown.count("".join(words_in(text)[:_TELLING_WORDS]))
+            in_source = self._witness.shown.count("".join(words_in(text)[:DISTINCTIVE_WORDS]))
         if own is None or in_source is None or not (in_source or self._witness.has_all_text):
             return False
-        return own > max(in_other, in_source) and (is_a_repeat or word_count(text) >= _TELLING_WORDS)
+        return own > max(in_other, in_source) and (is_a_repeat or word_count(text) >= DISTINCTIVE_WORDS)
 
     def _matched(self, sentence: range) -> Iterator[Piece]:
         for match in self._own.alignment.backward.within(sentence):

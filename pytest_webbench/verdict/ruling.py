@@ -25,7 +25,7 @@ from .source_judge import SourceJudge
 from .standard import Standard, note_on
 from .stock import counted, words_of_output
 
-_TELLING_WORDS = 3
+_LEAST_REARRANGED_WORDS = 3  # a shorter change keeps its cause
 _MOST_LACKING = 0.15  # of the words of a passage that has only been rearranged
 _LEAST_SHARED = 0.1  # of the shorter of a source and an output
 CUT_SHORT = "comparison cut short"
@@ -123,7 +123,7 @@ class Ruling:
             or change.markup_changes
             or change.cell
             or change.cause in REPEATS
-            or change.words < _TELLING_WORDS
+            or change.words < _LEAST_REARRANGED_WORDS
         ):
             return change
         sides = (self.change.old, change.lost), (self.change.new, change.added)

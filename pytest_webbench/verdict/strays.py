@@ -6,7 +6,7 @@ from functools import cached_property
 from rapidfuzz import fuzz
 
 from ..diff import budgets
-from ..diff.characters import MOJIBAKE, has_words, without_white_space, word_count
+from ..diff.characters import DISTINCTIVE_WORDS, MOJIBAKE, has_words, without_white_space, word_count
 from ..diff.classify.gaps import has_image
 from ..diff.ranges import at, overlap
 from ..sources.witness import Witness
@@ -26,7 +26,6 @@ _LIKENESS_CHARS = 300
 _MARKUP_SIGNS = re.compile(r"[-*_|#`~:+>\[\]()!\\\s]+")
 MARKER = re.compile(r"\W{1,3}|o|\[[ x]\]|\W?(?:[\d.]+|[a-zA-Z]|[ivxlIVXL]+)[.)]|[\d.]+")
 _SMALL_MARKS = ("link", "sup", "footnote mark")
-_TELLING_WORDS = 4  # a shorter line may be a label that the extractor adds
 
 
 class Strays:
@@ -94,7 +93,8 @@ class Strays:
         if _MARKUP_SIGNS.fullmatch(text):
             is_typed = self._output.is_line(stretch) and not self._output.is_plain
             return Sign.DEBRIS if is_typed and not self._has_nearby(stretch) else Sign.UNKNOWN
-        if word_count(text) < _TELLING_WORDS or _LABEL.match(text) or not self._is_from_this_source:
+        # A short line may be a label that the extractor adds.
+        if word_count(text) < DISTINCTIVE_WORDS or _LABEL.match(text) or not self._is_from_this_source:
             return Sign.UNKNOWN
         if self._witness.unseen.has_most_of(text) is False and not self._stands_for_missing_text(stretch):
             return Sign.FOREIGN

@@ -9,7 +9,17 @@ from rapidfuzz import fuzz
 
 from ...document.character_classes import non_ascii_matches
 from .. import budgets
-from ..characters import BREAK, MOJIBAKE, SENTENCE, TOKEN, has_words, is_word, without_white_space, word_count
+from ..characters import (
+    BREAK,
+    DISTINCTIVE_WORDS,
+    MOJIBAKE,
+    SENTENCE,
+    TOKEN,
+    has_words,
+    is_word,
+    without_white_space,
+    word_count,
+)
 from ..flat import Flat
 from ..model import Difference
 from ..ranges import Match
@@ -17,7 +27,6 @@ from .markup import is_covered
 
 _SPACE = re.compile(r"\s")
 _LEAST_SHARE = 0.8  # of a stretch that must be repeated sentences
-_TELLING_WORDS = 4  # fewer are a repeat only right beside their original
 _LONGEST_UNIT = 30  # tokens, of a phrase that is repeated over and over
 IsLeak = Callable[[Flat, range], bool | None]  # whether the source has this text; None if nothing can say
 
@@ -60,7 +69,7 @@ class RepeatDetector:
         unit = _shortest_unit(TOKEN.findall(flat.key_of(stretch)))
         phrase = f" {' '.join(unit)} "
         reach = 2 * len(phrase)
-        if sum(map(is_word, unit)) < _TELLING_WORDS:
+        if sum(map(is_word, unit)) < DISTINCTIVE_WORDS:
             before, after = _windows(stretch, reach)
             return self._spaced_tokens(before).endswith(phrase) or self._spaced_tokens(after).startswith(phrase)
         windows = _windows(stretch, reach + budgets.REPEAT_REACH)
