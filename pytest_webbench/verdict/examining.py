@@ -6,6 +6,7 @@ from functools import cache
 from ..diff.characters import DISTINCTIVE_WORDS, has_words, word_count, words_in
 from ..diff.flat import Marks
 from ..diff.ranges import Match, PositionMap, at, overlap, uncovered_parts
+from ..diff.repeats import has_extra_copies
 from ..sources.searching import Haystack
 from ..sources.witness import Survey, Witness
 from .faults import Faults
@@ -87,7 +88,8 @@ class Examiner:
             in_source = self._witness.shown.count("".join(words_in(text)[:DISTINCTIVE_WORDS]))
         if own is None or in_source is None or not (in_source or self._witness.has_all_text):
             return False
-        return own > max(in_other, in_source) and (is_a_repeat or word_count(text) >= DISTINCTIVE_WORDS)
+        is_extra = has_extra_copies(own, max(in_other, in_source))
+        return is_extra and (is_a_repeat or word_count(text) >= DISTINCTIVE_WORDS)
 
     def _matched(self, sentence: range) -> Iterator[Piece]:
         for match in self._own.alignment.backward.within(sentence):
@@ -222,7 +224,7 @@ class Examiner:
     def _has_more(self, stretch: range, other: Haystack) -> bool:
         """Whether this output has some text more often than another text that has it too."""
         text = self._output.key_of(stretch)
-        return (self._own_text.count(text) or 0) > (other.count(text) or 0) > 0
+        return has_extra_copies(self._own_text.count(text) or 0, other.count(text) or 0)
 
     def _has_moved(self, stretch: range) -> bool:
         text = self._output.key_of(stretch)

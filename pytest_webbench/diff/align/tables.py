@@ -15,6 +15,7 @@ from ..characters import TOKEN, words_in
 from ..flat import Flat
 from ..model import EMPTY_LINE, HEADER, SHAPE, SPANS, CellPlace, Difference, MarkupChange
 from ..ranges import Match, at, extent, gaps_between, uncovered_parts
+from ..repeats import has_extra_copies
 from .grids import Grid, GridRow, Pairs, in_order, pair_columns, pair_rows
 from .matching import match_words
 from .respellings import is_respelling, match_ignoring_spaces
@@ -159,7 +160,7 @@ class TableComparison:
             if verb == "added" and all(row.filled and new_counts[row.filled] > 1 for row in rows):
                 cause = "table row repeated"
             elif verb == "lost" and all(
-                row.filled and old_counts[row.filled] > new_counts[row.filled] > 0 for row in rows
+                row.filled and has_extra_copies(old_counts[row.filled], new_counts[row.filled]) for row in rows
             ):
                 cause = "repeated table row removed"
             yield self._lines(cause, grid, [row.stretches for row in rows], CellPlace(rows[0].table, rows[0].number))
