@@ -18,10 +18,11 @@ from ..run.case_run import CaseRun, Mode
 from ..run.checklist import EXTRACT, Checklist
 from ..settings.effective import EffectiveSettings, SettingsTree, reason_for
 from ..settings.layers import FILE_NAME
-from .discovery import CaseFiles
+from ..snapshots.folders import FOLDER
+from ..snapshots.index import SnapshotIndex
+from .discovery import CaseFiles, SearchPaths
 from .extractors import Against, Extractors
 from .items import NOTICES, Branch, CaseFile, CheckFailed, CheckItem, Nodes, SharedCaseRun, node_name
-from .library import SnapshotIndex
 from .planning import Planner
 
 _MARKS_THAT_ACT = re.compile(
@@ -48,15 +49,16 @@ class Collecting:
         mode: Mode,
         tree: SettingsTree,
         catalog: CaseFiles,
-        library: SnapshotIndex,
+        search_paths: SearchPaths,
+        snapshots: SnapshotIndex,
         planner: Planner,
         workshop: Extractors,
         against: Against,
         run_item: Callable[[CheckItem], None],
     ) -> None:
         self._config, self._mode, self._tree, self._run_item = config, mode, tree, run_item
-        self._catalog, self._library, self._planner, self._workshop = catalog, library, planner, workshop
-        self._against = against
+        self._catalog, self._snapshots, self._planner, self._workshop = catalog, snapshots, planner, workshop
+        self._against, self._search_paths = against, search_paths
         self._case_runs: dict[tuple[str, str], SharedCaseRun] = {}
         self._marks: dict[str, pytest.MarkDecorator] = {}
 
@@ -91,10 +93,20 @@ class Collecting:
         """Add a check for each group of snapshots that no file brings. The first of them stands for the file."""
         if self._seeks_unused_snapshots and not self._planner.plan.problems:
             with suppress(WebbenchError):  # bad settings, in a folder that has no case
-                for paths in self._library.strays(self._planner.folders):
+                for paths in self._orphaned_snapshots():
                     children = partial(self._unused_snapshots, paths, "whose dataset or source is gone")
                     items += session.genitems(self._file(session, paths[0], children))
         yield
+
+    def _orphaned_snapshots(self) -> Iterator[list[Path]]:
+        """Yield each group of snapshots whose dataset or source is gone, in the folders that this run looks through."""
+        search_paths, entered = self._search_paths, set(self._planner.folders)
+        mirrored = self._snapshots.mirrored_folders(entered) - entered
+        folders = entered | {folder for folder in mirrored if not search_paths.is_ignored(folder)}
+        for folder in sorted(folders):
+            is_searched = FOLDER not in folder.parts and search_paths.is_walked(folder)
+            if is_searched and search_paths.may_hold_cases(folder, self._tree.at(folder)):
+                yield from filter(None, self._snapshots.orphans_of(folder))
 
     def _file(self, parent: pytest.Collector, path: Path, children: Callable[[CaseFile], Nodes]) -> CaseFile:
         if path.is_relative_to(self._config.rootpath):
@@ -133,7 +145,7 @@ class Collecting:
                 yield from self._extractors(entry, file)
             else:
                 yield Branch.from_parent(file, name=node_name(case.name), children=partial(self._extractors, entry))
-        if not reader.single and self._seeks_unused_snapshots and (unused := self._library.unused_by(file.path)):
+        if not reader.single and self._seeks_unused_snapshots and (unused := self._snapshots.unused_by(file.path)):
             yield from self._unused_snapshots(unused, f"of cases that {file.path.name} no longer has", file)
 
     def _extractors(self, entry: _Entry, parent: pytest.Collector) -> Nodes:
@@ -166,7 +178,7 @@ class Collecting:
         if (nodeid, name) not in self._case_runs:
             extractor = self._workshop.extractors_for(settings)[name]
             checklist = Checklist.of(case, settings, perturb=bool(self._mode.perturb))
-            snapshot_location = self._library.snapshot_location(file.path, reader, case)
+            snapshot_location = self._snapshots.snapshot_location(file.path, reader, case)
             baseline_extractor = self._against.baseline_extractor(settings, name)
             case_run = CaseRun(
                 case,

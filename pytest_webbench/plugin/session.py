@@ -18,11 +18,11 @@ from ..run.recording import Recorder
 from ..settings.effective import SettingsTree
 from ..settings.layers import SettingOrigin, layer_of
 from ..snapshots.folders import FOLDER
+from ..snapshots.index import SnapshotIndex
 from . import options
 from .collection import Collecting
 from .discovery import CaseFiles, SearchPaths
 from .extractors import Against, Extractors
-from .library import SnapshotIndex
 from .missing_cases import NorecurseOverride
 from .planning import Planner
 from .prefetch import Prefetcher
@@ -67,8 +67,10 @@ def assemble(config: pytest.Config, pyproject: Path | None, spares: list[Process
     heap = Heap()
     dispatcher = Dispatcher(config, workshop.registry, planner, reporter, look_ahead, heap)
     mode = _mode(config, here, against.label, with_excerpts="json" in reports or "html" in reports)
-    library = SnapshotIndex(search_paths, tree, catalog, against.snapshot_folder)
-    collecting = Collecting(config, mode, tree, catalog, library, planner, workshop, against, dispatcher.run_item)
+    snapshots = SnapshotIndex(tree, against.snapshot_folder, catalog.stems_in, catalog.is_claimed)
+    collecting = Collecting(
+        config, mode, tree, catalog, search_paths, snapshots, planner, workshop, against, dispatcher.run_item
+    )
     plugins = [
         workshop,
         look_ahead,
