@@ -22,15 +22,15 @@ from ..rules.exact.hits import hit_name
 from ..settings.effective import EffectiveSettings
 from ..snapshots.baseline import BaselineExtractor
 from ..snapshots.folders import BaselineSnapshots, SnapshotLocation
+from ..snapshots.updating import SnapshotUpdater
 from ..sources import Page
 from ..verdict.notes import for_reports
 from .assessment import Assessment, Assessor, Scores
 from .checklist import ROBUSTNESS, SNAPSHOT, Checklist
-from .checks import Grading, after_failure, relative_check
+from .checks import Grading, checks_after_failure, first_few, relative_check, snapshot_check
 from .excerpts import excerpts
-from .keeping import SnapshotUpdater
 from .pending import Pending, PendingFolder, is_pending
-from .recording import Job, Recorder
+from .recording import ExtractionJob, Recorder
 from .registry import Registry
 from .results import FAILING, MOST_FINDINGS, MOST_HITS, CaseResult, Check
 from .tries import Tries, TriesToStore, tries_to_store, undamaged_tries_to_store
@@ -149,7 +149,9 @@ class CaseRun:
         extract = partial(self.extractor.run, self.case, self.nodeid, self.settings.timeout, fixture)
         if not self.mode.recorder:
             return extract(), []
-        return self.mode.recorder.attempt(Job(self.case, self.nodeid, self.extractor_name, self.extractor), extract)
+        return self.mode.recorder.attempt(
+            ExtractionJob(self.case, self.nodeid, self.extractor_name, self.extractor), extract
+        )
 
     def run_baseline_extractor(self, fixture: Callable[[str], Any]) -> None:
         if self.baseline_extractor:
@@ -161,17 +163,14 @@ class CaseRun:
         baseline = self.snapshot_location.baseline(
             self.extractor_name, is_alone=is_alone, other_names=settings.extractor_names
         )
+        name, against = printable(self.case.name), self.mode.against
         if self.baseline_extractor:  # no file has a part then
-            updater = SnapshotUpdater(
-                BaselineSnapshots(baseline.own), partial(self.baseline_extractor.output, self.nodeid), self.mode.against
-            )
+            read = partial(self.baseline_extractor.output, self.nodeid)
+            updater = SnapshotUpdater(name, BaselineSnapshots(baseline.own), read, against=against)
         else:
-            updater = SnapshotUpdater(
-                baseline,
-                partial(baseline.in_force.read, self.case, output),
-                self.mode.against,
-                baseline.in_force.other_tries,
-            )
+            snapshot = baseline.in_force
+            read_file = partial(snapshot.read, self.case, output)
+            updater = SnapshotUpdater(name, baseline, read_file, snapshot.other_tries, against=against)
         return updater, Assessor(self.case, settings, self.checklist, registry, updater.stored)
 
     def assessor(self, registry: Registry, output: Extraction | None) -> Assessor:
@@ -215,7 +214,7 @@ class CaseRun:
         result = self._result(scores)
         scores.metrics |= self._costs(Attempt(None, error, attempt.latency_ms))
         result.error, result.unscored = printable(error), is_unscored
-        result.checks = list(after_failure(self.checklist, error, selected).values())
+        result.checks = list(checks_after_failure(self.checklist, error, selected).values())
         if assessor.snapshot:
             result.verdict = "worse"
         self._add_before(result, assessor, None)
@@ -288,7 +287,7 @@ class CaseRun:
 
         tries = self._tries_to_store(updater, assessor, assessment, is_updating=is_updating)
         is_safe = assessment.is_safe_to_store and not tries.damage
-        is_accepting = is_updating and (mode.accept_worse or (is_safe and not updater.unreadable))
+        is_accepting = is_updating and (mode.accept_worse or (is_safe and not updater.read_error))
         grading = Grading(assessor, assessment, accepting=is_accepting, against=mode.against)
         checks = grading.checks(selected, robustness)
         for threshold in self.checklist.relative_thresholds:
@@ -299,18 +298,21 @@ class CaseRun:
         if mode.with_excerpts:
             result.excerpts = excerpts(assessor, assessment, notes[:most])
         if is_accepting:
-            objection = updater.store(result, tries, is_same=assessment.verdict == "same")
+            report = updater.store(tries.outputs, is_same=assessment.verdict == "same", left_out=tries.left_out)
         elif is_updating and tries.damage:
-            objection = updater.refuse_tries(result, tries.damage)
-        elif is_updating and not updater.unreadable:
-            objection = updater.refuse(result, grading.damage())
+            damage = first_few([f"in one try, {message}" for message in tries.damage])
+            report = updater.refuse_tries(damage, is_unchanged=assessment.verdict in ("same", "equivalent"))
+        elif is_updating and not updater.read_error:
+            report = updater.refuse(first_few(grading.damage()))
         else:
-            objection = updater.report(result)
-        if objection:
-            checks[SNAPSHOT] = objection
-        if objection and is_updating and SNAPSHOT not in selected:  # a refusal must not go unseen
-            carrier = next(name for name in checks if name in selected)
-            checks[carrier] = replace(objection, name=carrier)
+            report = updater.check_baseline()
+        result.snapshot = report.action
+        result.notices += map(printable, report.notices)
+        if report.failure:
+            checks[SNAPSHOT] = snapshot_check("error" if report.is_error else "failed", printable(report.failure))
+        if report.failure and is_updating and SNAPSHOT not in selected:  # a refusal must not go unseen
+            first_selected = next(name for name in checks if name in selected)
+            checks[first_selected] = replace(checks[SNAPSHOT], name=first_selected)
         result.checks = list(checks.values())
         self._keep_for_review(result, updater, tries, needs_consent=not is_safe)
         return result

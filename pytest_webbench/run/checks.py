@@ -23,7 +23,7 @@ _LINES_OF_A_FAILURE = 4
 _REPORTERS_NAMED = 5
 
 
-def after_failure(checklist: Checklist, error: str, selected: Collection[str]) -> Checks:
+def checks_after_failure(checklist: Checklist, error: str, selected: Collection[str]) -> Checks:
     """Every check is skipped but the first selected one, which carries the error so that it cannot go unseen."""
     checks = {}
     for name, check_type in checklist.types().items():
@@ -35,7 +35,7 @@ def after_failure(checklist: Checklist, error: str, selected: Collection[str]) -
     return checks
 
 
-def few(messages: list[str]) -> str:
+def first_few(messages: list[str]) -> str:
     """`webbench show` has the rest."""
     return listing(messages, _LINES_OF_A_FAILURE)
 
@@ -119,7 +119,7 @@ class Grading:
             return Check(kind, kind, "skipped", None, _SKIPPED)
         findings = [note for note in self._findings if note.kind == kind]
         if new := [note.message for note in findings if note.status == "new"]:
-            return Check(kind, kind, "failed", 0.0, few(new) if self._has_snapshot else listing(new))
+            return Check(kind, kind, "failed", 0.0, first_few(new) if self._has_snapshot else listing(new))
         if findings:
             return Check(kind, kind, "xfailed", 0.0, listing([note.message for note in findings]))
         return Check(kind, kind, "passed", 1.0)
@@ -167,7 +167,7 @@ class Grading:
             return self._worse(reporters)
         if verdict == "new":
             return self._without_a_snapshot()
-        listed = few([note.message for note in changes if note.fails or verdict == "better"])
+        listed = first_few([note.message for note in changes if note.fails or verdict == "better"])
         if verdict == "changed":
             return snapshot_check("failed", f"changed from the snapshot: {listed}")
         if verdict == "better" and self._against:  # there is nothing to lock in
@@ -191,9 +191,9 @@ class Grading:
         """Damage fails once: in the checks that show it, and here if there is any that they do not."""
         unreported = _lines([note for note in self._assessment.changes if note.fails and note.cause != EMPTIED])
         if reporters and unreported:
-            return snapshot_check("failed", f"worse than the snapshot: {few(unreported)}")
+            return snapshot_check("failed", f"worse than the snapshot: {first_few(unreported)}")
         if not reporters:
-            return snapshot_check("failed", f"worse than the snapshot: {few(self.damage())}")
+            return snapshot_check("failed", f"worse than the snapshot: {first_few(self.damage())}")
         return snapshot_check(
             "passed", f"worse than the snapshot, as {', '.join(reporters[:_REPORTERS_NAMED])} reports"
         )

@@ -120,7 +120,7 @@ def _is_empty(attempt: Attempt) -> bool:
         return True
 
 
-class Job(NamedTuple):
+class ExtractionJob(NamedTuple):
     case: Case
     nodeid: str
     extractor_name: str
@@ -136,7 +136,7 @@ class Recorder:
         self._archives: dict[str, Archive] = {}  # by the extractor's name
         self._lock = threading.Lock()
 
-    def attempt(self, job: Job, extract: Callable[[], Attempt]) -> tuple[Attempt, list[str]]:
+    def attempt(self, job: ExtractionJob, extract: Callable[[], Attempt]) -> tuple[Attempt, list[str]]:
         """The job's attempt, and the notices on its files."""
         archive = self._archive(job.extractor_name)
         if not self._reuses:
@@ -160,7 +160,7 @@ class Recorder:
             return self._archives[extractor_name]
 
 
-def _recorded(archive: Archive, job: Job, attempt: Attempt) -> tuple[Attempt, list[str]]:
+def _recorded(archive: Archive, job: ExtractionJob, attempt: Attempt) -> tuple[Attempt, list[str]]:
     """Record an attempt. One that cannot be recorded has failed."""
     try:
         recording = Recording(
@@ -176,7 +176,7 @@ def _recorded(archive: Archive, job: Job, attempt: Attempt) -> tuple[Attempt, li
         return Attempt(None, attempt.error or str(error), attempt.latency_ms), []
 
 
-def _reusable(archive: Archive, job: Job) -> Recording | None:
+def _reusable(archive: Archive, job: ExtractionJob) -> Recording | None:
     """A recording of what the extractor itself gave, when it was asked just what it would be asked now."""
     if job.extractor.is_saved or job.case.problem:  # saved outputs cost nothing, and may have changed
         return None
@@ -191,7 +191,7 @@ def _reusable(archive: Archive, job: Job) -> Recording | None:
     return None
 
 
-def _setup(job: Job) -> str:
+def _setup(job: ExtractionJob) -> str:
     """A digest of all that the extractor is given, but for the source and any credentials."""
     spec = job.extractor.spec
     plain_spec = json.loads(msgspec.json.encode(spec))
