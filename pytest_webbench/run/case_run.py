@@ -1,4 +1,4 @@
-"""One case with one extractor: extract once, assess, and perhaps store the snapshot."""
+"""Running one case with one extractor: extract once, assess the output, and perhaps store it as the snapshot."""
 
 import dataclasses
 from collections.abc import Callable, Collection, Hashable
@@ -38,63 +38,16 @@ from .tries import Tries, TriesToStore, tries_to_store, undamaged_tries_to_store
 Extract = Callable[[Case], Attempt]
 
 
-def _random(assessor: Assessor) -> Random:
-    return Random(f"{assessor.settings.seed} {assessor.case.name}")
-
-
-def audit(assessor: Assessor, real: Assessment) -> dict[str, bool]:
-    """For each fault that applies, whether it was caught. The share of those is added to the real output's scores."""
-    assessor = assessor.without_places()
-
-    def react(extraction: Extraction) -> Reaction:
-        assessment = assessor.assess(extraction)
-        assessment.scores.metrics = real.scores.metrics | assessment.scores.metrics
-        return _reaction(assessor, assessment)
-
-    def react_to(content: str) -> Reaction:
-        return react(replace(real.output.extraction, content=content, repeats=[]))
-
-    caught = inject_faults(real.output.document, react(real.output.extraction), react_to, _random(assessor))
-    if caught:
-        real.scores.ratios["audit_catch_rate"] = sum(caught.values()), len(caught)
-        real.scores.metrics["audit_catch_rate"] = sum(caught.values()) / len(caught)
-    return caught
-
-
-def _reaction(assessor: Assessor, assessment: Assessment) -> Reaction:
-    checks = Grading(assessor, assessment).checks(set(assessor.checklist.names)).values()
-    complaints: set[Hashable] = {
-        (check.name, check.score, check.message) for check in checks if check.outcome in FAILING
-    }
-    complaints.update((note.message, note.words) for note in assessment.findings if note.status == "new")
-    damage = sum(note.words or 1 for note in assessment.findings)
-    return Reaction(complaints, damage, is_better=assessment.verdict == "better")
-
-
-def robustness(
-    assessor: Assessor, usual: Extraction, extract: Extract, tries: int, scratch: Callable[[], Path]
-) -> Check:
-    from ..probes.robustness import Robustness
-
-    compare = partial(assessor.differences_between, usual)
-    witness = Page(assessor.case.source, None).witness
-    probe = Robustness(assessor.case, witness.document if witness else None, extract, compare)
-    changes = probe.search(assessor.settings.perturbations, tries, _random(assessor))
-    if changes is None:
-        return Check(ROBUSTNESS, ROBUSTNESS, "passed", 1.0)
-    return Check(ROBUSTNESS, ROBUSTNESS, "failed", 0.0, probe.explain(changes, usual, scratch))
-
-
 @dataclass(frozen=True, kw_only=True)
 class Mode:
-    """What the flags ask of every trial."""
+    """What the command line asks of every case's run."""
 
-    updates: bool  # snapshots
-    only_new: bool
-    accept_worse: bool
+    updates: bool  # store the outputs as snapshots
+    only_new: bool  # but only for cases that have none
+    accept_worse: bool  # even those that are worse
     against: str | None  # what takes the place of the stored snapshots, as reports name it
     recorder: Recorder | None
-    perturb: int
+    perturb: int  # how many changed pages to try; 0 for none
     audit: bool
     with_excerpts: bool
     scratch: Callable[[], Path]  # a folder for the pages that break an extractor
@@ -103,10 +56,14 @@ class Mode:
 
 @dataclass(slots=True, eq=False)
 class CaseRun:
-    """A result has every check, and `selected` names those that this run has an item for."""
+    """One case with one extractor, ready to be run.
+
+    A result has every check. In the methods, `selected` names those that this run has a test item for, and `fixture`
+    returns a pytest fixture by its name.
+    """
 
     case: Case
-    file: Path  # that the case was collected from
+    file: Path  # the one that the case was collected from
     nodeid: str
     extractor_name: str
     extractor: Extractor
@@ -117,7 +74,7 @@ class CaseRun:
     baseline_extractor: BaselineExtractor | None = None
 
     def with_source_cached(self) -> "CaseRun":
-        """A copy to run. It holds its source, so it must not outlive its turn."""
+        """Return a copy that reads its source only once. Drop it after the run, since it holds the source's bytes."""
         if not self.case.source:
             return self
         return dataclasses.replace(self, case=dataclasses.replace(self.case, source=self.case.source.read_once()))
@@ -129,12 +86,15 @@ class CaseRun:
         fixture: Callable[[str], Any],
         extracted: tuple[Attempt, list[str]] | None = None,
     ) -> tuple[CaseResult, str]:
-        """The result, and what the extractor printed. `extracted` is what `extract` gave, if it was called ahead."""
+        """Extract and judge the case, and return its result and what the extractor printed.
+
+        `extracted` is what `extract` returned, if that was called ahead.
+        """
         self.run_baseline_extractor(fixture)  # first, since this run may record over what it reads
         extract = partial(self.extractor.run, nodeid=self.nodeid, timeout=self.settings.timeout, fixture=fixture)
         attempt, notices = extracted or self.extract(fixture)
         if attempt.extraction:
-            result = self._judged(attempt, registry, selected, extract)
+            result = self._judge_or_fail(attempt, registry, selected, extract)
         else:
             result = self.failure_result(attempt, registry, selected)
         result.reused = attempt.reused
@@ -145,7 +105,7 @@ class CaseRun:
         return result, printable(attempt.printed)
 
     def extract(self, fixture: Callable[[str], Any]) -> tuple[Attempt, list[str]]:
-        """The case's first attempt, reused or recorded if the flags ask for it, and the notices on that. Thread-safe."""
+        """Return the case's first attempt and the notices on its recording, if the flags ask for one. Thread-safe."""
         extract = partial(self.extractor.run, self.case, self.nodeid, self.settings.timeout, fixture)
         if not self.mode.recorder:
             return extract(), []
@@ -157,7 +117,8 @@ class CaseRun:
         if self.baseline_extractor:
             self.baseline_extractor.run(self.case, self.nodeid, self.settings.timeout, fixture)
 
-    def _prepare(self, registry: Registry, output: Extraction | None) -> tuple[SnapshotUpdater, Assessor]:
+    def _updater_and_assessor(self, registry: Registry, output: Extraction | None) -> tuple[SnapshotUpdater, Assessor]:
+        """Read the snapshot, and return its updater and the assessor that judges against it."""
         settings = self.settings
         is_alone = len(settings.extractors) == 1
         baseline = self.snapshot_location.baseline(
@@ -174,11 +135,11 @@ class CaseRun:
         return updater, Assessor(self.case, settings, self.checklist, registry, updater.stored)
 
     def assessor(self, registry: Registry, output: Extraction | None) -> Assessor:
-        """What judges this output, for those that need more than a result."""
-        _, assessor = self._prepare(registry, output)
+        """Return the assessor that would judge this output, for callers that need more than a result."""
+        _, assessor = self._updater_and_assessor(registry, output)
         return assessor
 
-    def _result(self, scores: Scores) -> CaseResult:
+    def _new_result(self, scores: Scores) -> CaseResult:
         spec, _ = self.settings.extractors[self.extractor_name]
         return CaseResult(
             name=printable(self.case.name),
@@ -191,7 +152,8 @@ class CaseRun:
             ratios=scores.ratios,
         )
 
-    def _costs(self, attempt: Attempt) -> dict[str, float]:
+    def _attempt_metrics(self, attempt: Attempt) -> dict[str, float]:
+        """Return the metrics of the attempt itself, such as its latency, as opposed to those of its output."""
         extraction = attempt.extraction or Extraction()
         costs: dict[str, float | None] = {
             "success_rate": not attempt.error,
@@ -203,28 +165,29 @@ class CaseRun:
         return {name: float(value) for name, value in costs.items() if value is not None}
 
     def failure_result(self, attempt: Attempt, registry: Registry, selected: Collection[str]) -> CaseResult:
-        """The result of an attempt that gave nothing to judge. It weighs on the means as an empty output would."""
+        """Return the result of an attempt that gave nothing to judge. It weighs on the means as an empty output."""
         error = mask(attempt.error or "there is no output")
-        updater, assessor = self._prepare(registry, attempt.extraction)
+        updater, assessor = self._updater_and_assessor(registry, attempt.extraction)
         is_unscored = bool(attempt.extraction)
         try:
             scores = assessor.scorer.score_failure(assessor.reference)
         except Exception:  # the reference or a metric is at fault
             scores, is_unscored = assessor.scorer.score_failure(None), is_unscored or bool(self.case.reference)
-        result = self._result(scores)
-        scores.metrics |= self._costs(Attempt(None, error, attempt.latency_ms))
+        result = self._new_result(scores)
+        scores.metrics |= self._attempt_metrics(Attempt(None, error, attempt.latency_ms))
         result.error, result.unscored = printable(error), is_unscored
         result.checks = list(checks_after_failure(self.checklist, error, selected).values())
         if assessor.snapshot:
             result.verdict = "worse"
-        self._add_before(result, assessor, None)
+        self._add_snapshot_scores(result, assessor, None)
         self._keep_for_review(result, updater, None, needs_consent=True)
         return result
 
     def _keep_for_review(
         self, result: CaseResult, updater: SnapshotUpdater, tries: TriesToStore | None, *, needs_consent: bool
     ) -> None:
-        if not updater.stored or not is_pending(result) or not (store := self.mode.pending()):
+        """Save an output that differs from its snapshot for `webbench review`. `tries` is None after an error."""
+        if not updater.stored or not is_pending(result) or not (folder := self.mode.pending()):
             return
         failing = [check for check in result.checks if check.outcome in FAILING]
         pending = Pending(result=replace(result, checks=failing, excerpts=None), snapshot=updater.stored, output=None)
@@ -232,11 +195,14 @@ class CaseRun:
         if tries:
             pending.output, *pending.other_tries = tries.outputs
         if tries and not self.mode.against:  # such a verdict says nothing of the stored snapshot
-            store.aim(pending, updater.baseline, self.case, self.file)
-        store.save(pending)
+            folder.record_target(pending, updater.baseline, self.case, self.file)
+        folder.save(pending)
 
-    def _add_before(self, result: CaseResult, assessor: Assessor, assessment: Assessment | None) -> None:
-        """A snapshot that cannot be scored must not keep a good output from replacing it."""
+    def _add_snapshot_scores(self, result: CaseResult, assessor: Assessor, assessment: Assessment | None) -> None:
+        """Add the snapshot's scores to the result.
+
+        A failure to score it is only a notice, since it must not keep a good output from replacing the snapshot.
+        """
         if not assessor.snapshot:
             return
         try:
@@ -252,12 +218,15 @@ class CaseRun:
         result.before = scores.metrics | {"success_rate": 1.0}
         result.before_ratios = dict(scores.ratios)
         if self.baseline_extractor:
-            result.before |= self._costs(self.baseline_extractor.attempt(self.nodeid))
+            result.before |= self._attempt_metrics(self.baseline_extractor.attempt(self.nodeid))
 
-    def _judged(self, attempt: Attempt, registry: Registry, selected: Collection[str], extract: Extract) -> CaseResult:
-        updater, assessor = self._prepare(registry, attempt.extraction)
+    def _judge_or_fail(
+        self, attempt: Attempt, registry: Registry, selected: Collection[str], extract: Extract
+    ) -> CaseResult:
+        """Return the result of an attempt that has an output. An error in judging it fails the case, not the run."""
+        updater, assessor = self._updater_and_assessor(registry, attempt.extraction)
         try:
-            return self._graded(attempt, updater, assessor, selected, extract)
+            return self._judge(attempt, updater, assessor, selected, extract)
         except WebbenchError as error:
             cause = str(error)
         except Exception as error:  # most likely in a user's metric
@@ -265,7 +234,7 @@ class CaseRun:
         unjudged = Attempt(attempt.extraction, f"the output cannot be judged: {cause}", attempt.latency_ms)
         return self.failure_result(unjudged, registry, selected)
 
-    def _graded(
+    def _judge(
         self,
         attempt: Attempt,
         updater: SnapshotUpdater,
@@ -273,17 +242,20 @@ class CaseRun:
         selected: Collection[str],
         extract: Extract,
     ) -> CaseResult:
+        """Assess the output, run its checks, and store or refuse the snapshot if the flags ask for an update."""
         mode, extraction = self.mode, attempt.extraction
         assert extraction
         is_updating = mode.updates and not (mode.only_new and updater.has_snapshot)
-        assessment = self._assessed(extraction, updater, assessor, extract, is_updating=is_updating)
-        result = self._result(assessment.scores)
-        self._describe(result, assessor, assessment)
-        self._add_before(result, assessor, assessment)  # while the scores are only those of the output's content
-        assessment.scores.metrics |= self._costs(attempt)
+        assessment = self._assess(extraction, updater, assessor, extract, is_updating=is_updating)
+        result = self._new_result(assessment.scores)
+        self._add_details(result, assessor, assessment)
+        self._add_snapshot_scores(
+            result, assessor, assessment
+        )  # while the scores are only those of the output's content
+        assessment.scores.metrics |= self._attempt_metrics(attempt)
         if mode.audit or "audit_catch_rate" in assessor.scorer.asked:
-            result.audit = audit(assessor, assessment)
-        robustness = self._robustness(assessor, extraction, selected, extract)
+            result.audit = _audit(assessor, assessment)
+        robustness = self._robustness_check(assessor, extraction, selected, extract)
 
         tries = self._tries_to_store(updater, assessor, assessment, is_updating=is_updating)
         is_safe = assessment.is_safe_to_store and not tries.damage
@@ -293,10 +265,13 @@ class CaseRun:
         for threshold in self.checklist.relative_thresholds:
             checks[threshold.text] = relative_check(threshold, result)
         notes = grading.notes(checks)
-        most = max(MOST_FINDINGS, sum(note.fails for note in notes) if assessment.ruling else 0)
-        result.findings, result.findings_left_out = list(map(for_reports, notes[:most])), len(notes[most:])
+        most_findings = max(MOST_FINDINGS, sum(note.fails for note in notes) if assessment.ruling else 0)
+        result.findings, result.findings_left_out = (
+            list(map(for_reports, notes[:most_findings])),
+            len(notes[most_findings:]),
+        )
         if mode.with_excerpts:
-            result.excerpts = excerpts(assessor, assessment, notes[:most])
+            result.excerpts = excerpts(assessor, assessment, notes[:most_findings])
         if is_accepting:
             report = updater.store(tries.outputs, is_same=assessment.verdict == "same", left_out=tries.left_out)
         elif is_updating and tries.damage:
@@ -326,36 +301,90 @@ class CaseRun:
             return tries_to_store(assessment)
         return undamaged_tries_to_store(assessor, updater.tries, assessment)
 
-    def _assessed(
+    def _assess(
         self, first: Extraction, updater: SnapshotUpdater, assessor: Assessor, extract: Extract, *, is_updating: bool
     ) -> Assessment:
-        most = 1 if self.extractor.is_saved else self.settings.tries
-        if most == 1 and len(updater.tries) <= 1:
+        """Assess the first output, together with further tries if the settings or the snapshot have several."""
+        most_tries = 1 if self.extractor.is_saved else self.settings.tries
+        if most_tries == 1 and len(updater.tries) <= 1:
             return assessor.assess(first)
 
-        def again() -> Extraction:
+        def extract_again() -> Extraction:
             attempt = extract(self.case)
             if not attempt.extraction:
                 raise WebbenchError(f"on a further try, {attempt.error}")
             return attempt.extraction
 
-        return Tries(assessor, updater.tries).assess(first, again, most, needs_all=is_updating)
+        return Tries(assessor, updater.tries).assess(first, extract_again, most_tries, needs_all=is_updating)
 
-    def _robustness(
+    def _robustness_check(
         self, assessor: Assessor, usual: Extraction, selected: Collection[str], extract: Extract
     ) -> Check | None:
-        """None if it is not to be checked."""
+        """Return the `robustness` check, or None if this run does not ask for it."""
         if not self.checklist.has_robustness or ROBUSTNESS not in selected:
             return None
         if self.extractor.is_saved:
             return Check(ROBUSTNESS, ROBUSTNESS, "skipped", None, "a saved output cannot be tried on a changed page")
-        return robustness(assessor, usual, extract, self.mode.perturb, self.mode.scratch)
+        return _search_perturbations(assessor, usual, extract, self.mode.perturb, self.mode.scratch)
 
-    def _describe(self, result: CaseResult, assessor: Assessor, assessment: Assessment) -> None:
-        """Add what the reports show of the output."""
+    def _add_details(self, result: CaseResult, assessor: Assessor, assessment: Assessment) -> None:
+        """Add to the result what the reports show of the output."""
         extraction = assessment.output.extraction
         result.verdict, result.words, result.no_witness = assessment.verdict, assessment.words, assessment.no_witness
         result.empty, result.expects_nothing = assessment.output.is_empty, assessor.standard.expects_nothing
         result.tries, result.flaky = len(assessment.tries) or 1, assessment.flaky
         result.healed = extraction.healed
         result.hits = [printable(hit_name(hit)) for hit in extraction.hits[:MOST_HITS]]
+
+
+def _seeded_random(assessor: Assessor) -> Random:
+    """Return a generator that gives the same numbers for this seed and case in every run."""
+    return Random(f"{assessor.settings.seed} {assessor.case.name}")
+
+
+def _audit(assessor: Assessor, real: Assessment) -> dict[str, bool]:
+    """Inject faults into the output, and return for each one that applies whether it was caught.
+
+    The share of those caught is added to the real output's scores.
+    """
+    assessor = assessor.without_places()
+
+    def react(extraction: Extraction) -> Reaction:
+        assessment = assessor.assess(extraction)
+        assessment.scores.metrics = real.scores.metrics | assessment.scores.metrics
+        return _reaction(assessor, assessment)
+
+    def react_to(content: str) -> Reaction:
+        return react(replace(real.output.extraction, content=content, repeats=[]))
+
+    caught = inject_faults(real.output.document, react(real.output.extraction), react_to, _seeded_random(assessor))
+    if caught:
+        real.scores.ratios["audit_catch_rate"] = sum(caught.values()), len(caught)
+        real.scores.metrics["audit_catch_rate"] = sum(caught.values()) / len(caught)
+    return caught
+
+
+def _reaction(assessor: Assessor, assessment: Assessment) -> Reaction:
+    """Return what the checks complain of in an output, so that the audit can tell whether a fault was noticed."""
+    checks = Grading(assessor, assessment).checks(set(assessor.checklist.names)).values()
+    complaints: set[Hashable] = {
+        (check.name, check.score, check.message) for check in checks if check.outcome in FAILING
+    }
+    complaints.update((note.message, note.words) for note in assessment.findings if note.status == "new")
+    damage = sum(note.words or 1 for note in assessment.findings)
+    return Reaction(complaints, damage, is_better=assessment.verdict == "better")
+
+
+def _search_perturbations(
+    assessor: Assessor, usual: Extraction, extract: Extract, tries: int, scratch: Callable[[], Path]
+) -> Check:
+    """Return the `robustness` check, which fails if a harmless change of the page changes the `usual` output."""
+    from ..probes.robustness import Robustness
+
+    compare = partial(assessor.differences_between, usual)
+    witness = Page(assessor.case.source, None).witness
+    probe = Robustness(assessor.case, witness.document if witness else None, extract, compare)
+    changes = probe.search(assessor.settings.perturbations, tries, _seeded_random(assessor))
+    if changes is None:
+        return Check(ROBUSTNESS, ROBUSTNESS, "passed", 1.0)
+    return Check(ROBUSTNESS, ROBUSTNESS, "failed", 0.0, probe.explain(changes, usual, scratch))

@@ -1,4 +1,4 @@
-"""How each check of a case came out, and what it says."""
+"""The outcome and the message of each check of a case."""
 
 from collections.abc import Collection, Iterator
 
@@ -19,42 +19,16 @@ Checks = dict[str, Check]  # by name, in the checklist's order
 
 NOT_APPLICABLE = "does not apply to this case"
 _SKIPPED = "listed under `skip`"
-_LINES_OF_A_FAILURE = 4
-_REPORTERS_NAMED = 5
-
-
-def checks_after_failure(checklist: Checklist, error: str, selected: Collection[str]) -> Checks:
-    """Every check is skipped but the first selected one, which carries the error so that it cannot go unseen."""
-    checks = {}
-    for name, check_type in checklist.types().items():
-        checks[name] = Check(name, check_type, "skipped", None, "the extraction failed")
-    for name in checklist.rule_names:
-        checks[name].score = 0.0
-    carrier = next(check for check in checks.values() if check.name in selected)
-    carrier.outcome, carrier.score, carrier.message = "error", 0.0, printable(error)
-    return checks
-
-
-def first_few(messages: list[str]) -> str:
-    """`webbench show` has the rest."""
-    return listing(messages, _LINES_OF_A_FAILURE)
-
-
-def _lines(failing: list[Note]) -> list[str]:
-    """In their order, but with the worst damage among those that `few` shows, however much is unjudged."""
-    lines = [note.line for note in failing]
-    first = next((index for index, note in enumerate(failing) if note.status == "new"), 0)
-    if first >= _LINES_OF_A_FAILURE:
-        lines.insert(_LINES_OF_A_FAILURE - 1, lines.pop(first))
-    return lines
-
-
-def snapshot_check(outcome: Status, message: str = "") -> Check:
-    return Check(SNAPSHOT, SNAPSHOT, outcome, None, message)
+_LINES_OF_A_FAILURE = 4  # the rest are counted
+_FAILING_CHECKS_NAMED = 5  # in the message of the `snapshot` check
 
 
 class Grading:
-    """`accepting` says that this output is about to become the snapshot."""
+    """Turns the assessment of an output into checks and notes.
+
+    `accepting` says that the output is about to become the snapshot. `against` names what it was judged against, if
+    that is not the stored snapshot.
+    """
 
     def __init__(
         self, assessor: Assessor, assessment: Assessment, *, accepting: bool = False, against: str | None = None
@@ -63,41 +37,45 @@ class Grading:
         self._assessment, self._accepting = assessment, accepting
         self._against = against
         self._has_snapshot = bool(assessor.snapshot)
-        self._excuse = self._case.xfail or reason_for(self._case.name, self._case.tags, self._settings.xfail)
+        self._xfail_reason = self._case.xfail or reason_for(self._case.name, self._case.tags, self._settings.xfail)
         self._regressed = [self._checklist.rule_names[index] for index in assessment.regressed]
         self._findings = assessment.findings
         if accepting:
             self._findings = _as_known(self._findings)
 
     def checks(self, selected: Collection[str], robustness: Check | None = None) -> Checks:
+        """Return every check but the relative thresholds. `selected` names those that this run has an item for."""
         checklist = self._checklist
         in_order = [
             Check(EXTRACT, EXTRACT, "passed", 1.0),
-            *map(self._threshold, checklist.thresholds),
-            *map(self._kind, checklist.kinds),
-            *self._rules(),
+            *map(self._threshold_check, checklist.thresholds),
+            *map(self._kind_check, checklist.kinds),
+            *self._rule_checks(),
         ]
         if robustness:
             in_order.append(robustness)
         checks = {check.name: check for check in in_order}
         regressions = [*checklist.kinds, *self._regressed]
-        reporters = [name for name in regressions if name in selected and checks[name].outcome == "failed"]
-        checks[SNAPSHOT] = self._snapshot(reporters)
+        failing_checks = [name for name in regressions if name in selected and checks[name].outcome == "failed"]
+        checks[SNAPSHOT] = self._verdict_check(failing_checks)
         if checks[SNAPSHOT].message:
             checks[SNAPSHOT].message += "".join(f"\n{remark}" for remark in self._remarks())
-        if self._excuse:
-            self._excuse_known_faults(checks, {*regressions, SNAPSHOT}, self._excuse)
+        if self._xfail_reason:
+            self._excuse_known_faults(checks, {*regressions, SNAPSHOT}, self._xfail_reason)
         return checks
 
     def _excuse_known_faults(self, checks: Checks, regressions: set[str], reason: str) -> None:
-        """`xfail` excuses known faults. Where there is a snapshot, what differs from it is not one of them."""
+        """Turn failures into expected ones, for a case under `xfail`.
+
+        `regressions` name the checks that fail for a difference from the snapshot, which is no known fault.
+        """
         if not self._has_snapshot or self._accepting:
             regressions = set()
         for check in checks.values():
             if check.outcome == "failed" and check.name not in regressions:
                 check.outcome, check.message = "xfailed", f"{printable(reason)}: {check.message}"
 
-    def _threshold(self, threshold: Expression) -> Check:
+    def _threshold_check(self, threshold: Expression) -> Check:
         value = case_score(self._assessment.scores.metrics, threshold.metric)
         if value is None:
             return Check(threshold.text, THRESHOLD, "skipped", None, f"{threshold.metric} {NOT_APPLICABLE}")
@@ -107,14 +85,15 @@ class Grading:
         return Check(threshold.text, THRESHOLD, "failed", value, printable(message))
 
     def _hints(self, metric: str) -> Iterator[str]:
-        """What may lie behind a missed threshold."""
+        """Yield what may lie behind a missed threshold."""
         if metric == "healed_fields":
             for healing in self._assessment.output.extraction.healed:
                 yield f"{healing.name} was healed from {healing.original!r} to {healing.healed!r}"
         elif metric not in LOWER_IS_BETTER and self._findings:
             yield f"the worst difference: {self._findings[0].message}"
 
-    def _kind(self, kind: str) -> Check:
+    def _kind_check(self, kind: str) -> Check:
+        """Return the check for one kind of finding: failed for a new finding, xfailed if all are known."""
         if kind in self._settings.skip:
             return Check(kind, kind, "skipped", None, _SKIPPED)
         findings = [note for note in self._findings if note.kind == kind]
@@ -124,7 +103,7 @@ class Grading:
             return Check(kind, kind, "xfailed", 0.0, listing([note.message for note in findings]))
         return Check(kind, kind, "passed", 1.0)
 
-    def _rules(self) -> Iterator[Check]:
+    def _rule_checks(self) -> Iterator[Check]:
         skip, regressed = self._settings.skip, set(self._regressed)
         rules = zip(self._checklist.rule_names, self._case.rules, self._assessment.scores.outcomes, strict=True)
         for name, spec, outcome in rules:
@@ -135,9 +114,10 @@ class Grading:
             elif outcome.passed:
                 yield Check(name, spec.type, "passed", outcome.score, outcome.message)
             else:
-                yield self._failing_rule(name, spec, outcome, has_regressed=name in regressed)
+                yield self._failing_rule_check(name, spec, outcome, has_regressed=name in regressed)
 
-    def _failing_rule(self, name: str, spec: RuleSpec, outcome: Outcome, *, has_regressed: bool) -> Check:
+    def _failing_rule_check(self, name: str, spec: RuleSpec, outcome: Outcome, *, has_regressed: bool) -> Check:
+        """Return the check of a rule that does not pass: an error, an expected failure or a failure."""
         check = Check(name, spec.type, "failed", outcome.score, printable(outcome.message))
         is_known = self._accepting or (self._has_snapshot and not has_regressed)
         if isinstance(outcome, Broken):
@@ -149,24 +129,27 @@ class Grading:
         return check
 
     def damage(self) -> list[str]:
-        """Why the output fails against its snapshot, the worst first. What is unjudged may be the main change."""
+        """Return why the output fails against its snapshot, the worst first.
+
+        Unjudged changes are listed too, since one of them may be the main change.
+        """
         assessment = self._assessment
         notes = sorted([*assessment.changes, *assessment.findings], key=by_harm)
-        messages = _lines([note for note in notes if note.fails])
+        messages = _failure_lines([note for note in notes if note.fails])
         for index in assessment.regressed:
             if outcome := assessment.scores.outcomes[index]:
                 messages.append(printable(outcome.message))
         return messages
 
-    def _snapshot(self, reporters: list[str]) -> Check:
-        """`reporters` are the other checks of this run that fail for what is newly wrong."""
+    def _verdict_check(self, failing_checks: list[str]) -> Check:
+        """Return the `snapshot` check. `failing_checks` name the other selected checks that fail for new damage."""
         if self._accepting:
             return snapshot_check("passed")
         verdict, changes = self._assessment.verdict, self._assessment.changes
         if verdict == "worse":
-            return self._worse(reporters)
+            return self._worse_check(failing_checks)
         if verdict == "new":
-            return self._without_a_snapshot()
+            return self._new_case_check()
         listed = first_few([note.message for note in changes if note.fails or verdict == "better"])
         if verdict == "changed":
             return snapshot_check("failed", f"changed from the snapshot: {listed}")
@@ -180,28 +163,32 @@ class Grading:
         return snapshot_check("passed")
 
     def _remarks(self) -> Iterator[str]:
-        """On the verdict as a whole."""
+        """Yield the lines about the verdict as a whole that end the `snapshot` check's message."""
         assessment = self._assessment
         if words := str(assessment.words):
             yield f"Words: {words}."
         if assessment.no_witness:
             yield printable(f"The source is no witness: {assessment.no_witness}.")
 
-    def _worse(self, reporters: list[str]) -> Check:
-        """Damage fails once: in the checks that show it, and here if there is any that they do not."""
-        unreported = _lines([note for note in self._assessment.changes if note.fails and note.cause != EMPTIED])
-        if reporters and unreported:
+    def _worse_check(self, failing_checks: list[str]) -> Check:
+        """Return the `snapshot` check of a worse output.
+
+        Damage fails once: in the checks that show it, and here only if there is any that they do not show.
+        """
+        unreported = _failure_lines([note for note in self._assessment.changes if note.fails and note.cause != EMPTIED])
+        if failing_checks and unreported:
             return snapshot_check("failed", f"worse than the snapshot: {first_few(unreported)}")
-        if not reporters:
+        if not failing_checks:
             return snapshot_check("failed", f"worse than the snapshot: {first_few(self.damage())}")
         return snapshot_check(
-            "passed", f"worse than the snapshot, as {', '.join(reporters[:_REPORTERS_NAMED])} reports"
+            "passed", f"worse than the snapshot, as {', '.join(failing_checks[:_FAILING_CHECKS_NAMED])} reports"
         )
 
-    def _without_a_snapshot(self) -> Check:
-        if self._against and (self._settings.strict or not self._has_a_standard()):
+    def _new_case_check(self) -> Check:
+        """Return the `snapshot` check of a new case. It fails in strict mode, or if nothing else judges the output."""
+        if self._against and (self._settings.strict or not self._is_content_checked()):
             return snapshot_check("failed", f"{self._against} has no snapshot to judge this output by")
-        if not self._has_a_standard():
+        if not self._is_content_checked():
             message = "nothing to judge this output by: add a reference or rules, or run with --snapshot-update"
             return snapshot_check("failed", message)
         if self._settings.strict:
@@ -210,7 +197,7 @@ class Grading:
             )
         return snapshot_check("passed")
 
-    def _has_a_standard(self) -> bool:
+    def _is_content_checked(self) -> bool:
         """Whether any check looks at what the output says."""
         scores, skip = self._assessment.scores, self._settings.skip
         if any(kind not in skip for kind in self._checklist.kinds):
@@ -223,9 +210,9 @@ class Grading:
         return bool(measured - {*LOWER_IS_BETTER, "success_rate"})
 
     def notes(self, checks: Checks) -> list[Note]:
-        """Findings, failing rules and changes in order of harm, for the summaries."""
+        """Return the findings, failing rules and changes in order of harm, for the summaries."""
         notes = list(self._findings)
-        if self._excuse and not self._has_snapshot:
+        if self._xfail_reason and not self._has_snapshot:
             notes = _as_known(notes)
         if not self._accepting:
             notes += self._assessment.changes
@@ -238,21 +225,26 @@ class Grading:
         return sorted(notes, key=by_harm)
 
 
-def _as_known(findings: list[Note]) -> list[Note]:
-    return [replace(note, status="known") for note in findings]
+def checks_after_failure(checklist: Checklist, error: str, selected: Collection[str]) -> Checks:
+    """Return the checks of a case whose extraction failed.
 
-
-def _note_on_check(check: Check) -> Note:
-    cause = f"{check.type} rules failed"
-    if check.type == ROBUSTNESS:
-        cause = "not robust to a change of markup"
-    elif check.outcome == "error":
-        cause = f"{check.type} rules cannot be judged"
-    return Note("new", check.type, cause, check.message.partition("\n")[0])
+    All are skipped but the first selected one, which carries the error so that it cannot go unseen.
+    """
+    checks = {}
+    for name, check_type in checklist.types().items():
+        checks[name] = Check(name, check_type, "skipped", None, "the extraction failed")
+    for name in checklist.rule_names:
+        checks[name].score = 0.0
+    first_selected = next(check for check in checks.values() if check.name in selected)
+    first_selected.outcome, first_selected.score, first_selected.message = "error", 0.0, printable(error)
+    return checks
 
 
 def relative_check(threshold: Expression, result: CaseResult) -> Check:
-    """A miss is a difference from the snapshot, so `xfail` does not excuse it."""
+    """Return the check of a threshold that compares a score with the snapshot's.
+
+    A miss is a difference from the snapshot, so `xfail` does not excuse it.
+    """
     value, before = result.metrics.get(threshold.metric), result.before.get(threshold.metric)
     if before is None:
         return Check(threshold.text, THRESHOLD, "skipped", value, f"there is no {threshold.metric} from before")
@@ -264,3 +256,38 @@ def relative_check(threshold: Expression, result: CaseResult) -> Check:
     if threshold.holds(value, before):
         return Check(threshold.text, THRESHOLD, "passed", value)
     return Check(threshold.text, THRESHOLD, "failed", value, printable(threshold.explain(value, before)))
+
+
+def snapshot_check(outcome: Status, message: str = "") -> Check:
+    return Check(SNAPSHOT, SNAPSHOT, outcome, None, message)
+
+
+def first_few(messages: list[str]) -> str:
+    """List the first few messages and count the rest, which `webbench show` has."""
+    return listing(messages, _LINES_OF_A_FAILURE)
+
+
+def _failure_lines(failing: list[Note]) -> list[str]:
+    """Return a line for each note, in order, but with the worst damage among those that `first_few` shows.
+
+    Otherwise many unjudged changes could hide it.
+    """
+    lines = [note.line for note in failing]
+    first = next((index for index, note in enumerate(failing) if note.status == "new"), 0)
+    if first >= _LINES_OF_A_FAILURE:
+        lines.insert(_LINES_OF_A_FAILURE - 1, lines.pop(first))
+    return lines
+
+
+def _as_known(findings: list[Note]) -> list[Note]:
+    return [replace(note, status="known") for note in findings]
+
+
+def _note_on_check(check: Check) -> Note:
+    """Return the note that stands for the failing checks of this one's type."""
+    cause = f"{check.type} rules failed"
+    if check.type == ROBUSTNESS:
+        cause = "not robust to a change of markup"
+    elif check.outcome == "error":
+        cause = f"{check.type} rules cannot be judged"
+    return Note("new", check.type, cause, check.message.partition("\n")[0])

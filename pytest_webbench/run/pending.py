@@ -119,7 +119,7 @@ class PendingFolder:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
-    def aim(self, pending: Pending, baseline: BaselineSnapshots, case: Case, case_file: Path) -> None:
+    def record_target(self, pending: Pending, baseline: BaselineSnapshots, case: Case, case_file: Path) -> None:
         """Note where its snapshot goes, and the state of each file that its verdict rests on."""
         own = baseline.own
         pending.target = Target(relative_path(own.folder, self.folder), own.case_stem, own.extractor)
