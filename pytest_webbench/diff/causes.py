@@ -15,7 +15,7 @@ Kind = Literal[
     "formulas",
 ]
 KINDS: tuple[Kind, ...] = get_args(Kind)
-TEXT_KINDS = KINDS[:5]  # all that plain text can speak of
+TEXT_KINDS = KINDS[:5]  # the kinds that can be judged against plain text
 
 
 def _lost_or_added(*nouns: str) -> list[str]:
@@ -103,7 +103,9 @@ MISPLACEMENTS = frozenset(
 )
 # These take words away, but nothing that the document said.
 NO_LOSS = frozenset(("text rearranged", "repeat removed", "repeated table row removed", "markup became an image"))
+# These add or remove a further copy of some text.
 REPEATS = frozenset(("text repeated", "repeat removed", "table row repeated", "repeated table row removed"))
+# In these, one side has an image where the other has that image's markup as text.
 SPELLED_IMAGES = frozenset(("markup became an image", "image broken into text"))
 # These keep every character, but in another order or with other gaps.
 REARRANGEMENTS = frozenset(
@@ -144,7 +146,7 @@ _REPAIR_VERBS = {
 
 
 def as_a_repair(cause: str) -> str:
-    """What a change is called if it is for the better: `list added` is then `list restored`."""
+    """Return what a cause is called when the change is for the better: `list added` gives `list restored`."""
     if cause in _REPAIRS:
         return _REPAIRS[cause]
     if cause.endswith(" out of order"):

@@ -1,4 +1,4 @@
-"""A document as one line of characters, with its markup as marks on stretches of it.
+"""A document as one string, with its markup as marks on stretches of that string.
 
 A position in this text is the coordinate in which differences and faults are expressed.
 """
@@ -25,7 +25,7 @@ MarkedRange = tuple[int, int, Any]  # start, stop and value
 
 
 class Marks:
-    """The stretches that have one kind of markup, in order and without overlap."""
+    """The stretches that have one kind of markup, each with its value, in order and without overlap."""
 
     def __init__(self, stretches: list[MarkedRange]) -> None:
         self.stretches = stretches
@@ -34,26 +34,27 @@ class Marks:
 
     @classmethod
     def of(cls, stretches: list[MarkedRange]) -> "Marks":
-        """From stretches in any order. Where one lies inside another, the inner one holds."""
+        """Build marks from stretches in any order. Where one lies inside another, the inner one's value holds."""
         return cls(_without_overlap(stretches))
 
     def at(self, position: int) -> Any:
+        """Return the value of the mark at a position, or None if there is none."""
         index = bisect_right(self._stops, position)
         if index < len(self._starts) and self._starts[index] <= position:
             return self.stretches[index][2]
         return None
 
     def around(self, position: int) -> range:
-        """The stretch at a position that has one."""
+        """Return the marked stretch that holds a position. There must be one."""
         return range(*self.stretches[bisect_right(self._stops, position)][:2])
 
     def before(self, position: int) -> Any:
-        """The value of the last stretch that ends at or before a position."""
+        """Return the value of the last stretch that ends at or before a position, or None."""
         index = bisect_right(self._stops, position)
         return self.stretches[index - 1][2] if index else None
 
     def within(self, wanted: range) -> list[MarkedRange]:
-        """The parts that lie in a range, counted from its start."""
+        """Return the marked parts of a range, with positions counted from its start."""
         origin = wanted.start
         touched = self.stretches[bisect_right(self._stops, origin) : bisect_left(self._starts, wanted.stop)]
         if not touched:
@@ -66,31 +67,12 @@ class Marks:
         return parts
 
 
-def _without_overlap(stretches: list[MarkedRange]) -> list[MarkedRange]:
-    stretches.sort(key=lambda stretch: (stretch[0], -stretch[1]))
-    if all(first[1] <= second[0] for first, second in pairwise(stretches)):
-        return stretches
-    apart: list[MarkedRange] = []
-    enclosing: list[MarkedRange] = []
-    position = 0
-    end = max(stop for _, stop, _ in stretches)
-    for start, stop, value in (*stretches, (end, end, None)):
-        while enclosing and position < start:
-            outer_stop, outer_value = enclosing[-1][1:]
-            if outer_stop > position:
-                apart.append((position, min(outer_stop, start), outer_value))
-                position = min(outer_stop, start)
-            if outer_stop <= start:
-                enclosing.pop()
-        position = start
-        enclosing.append((start, stop, value))
-    return apart
-
-
 NO_MARKS = Marks([])
 
 
 class FlatImage(NamedTuple):
+    """An image or an embed, which has a position in the text but no characters."""
+
     position: int  # after the character before it
     noun: str  # image or embed
     address: str
@@ -102,20 +84,24 @@ class FlatImage(NamedTuple):
 
 
 class Formula(NamedTuple):
+    """A formula as it is written: its opening delimiter and its TeX."""
+
     opener: str
     tex: str
 
 
 @dataclass(eq=False)
 class PlacedTable:
-    number: int
+    """A table, with the stretch of the flat text that it and each of its cells take up."""
+
+    number: int  # from 1
     table: Table
     extent: range
     cells: dict[Cell, range]
 
     @cached_property
     def filled(self) -> list[tuple[int, Cell]]:
-        """The cells that have text, each after its start."""
+        """The start and the cell, for each cell that has text."""
         return [(stretch.start, cell) for cell, stretch in self.cells.items() if stretch]
 
 
@@ -127,16 +113,21 @@ class FlatBlock(Struct, gc=False):
 
 
 class TextUnits(NamedTuple):
-    """Tokens, sentences or lines."""
+    """The tokens, sentences or lines of some stretches, as parallel sequences."""
 
     texts: list[str]
     starts: "array[int]"
     stops: "array[int]"
-    openings: set[int]  # the first of each stretch, which does not follow on from the one before
+    openings: set[int]  # the index of each stretch's first unit, which does not follow on from the unit before
 
 
 @dataclass(eq=False)
 class Flat:
+    """A document's text as one string, with its marks, blocks, tables and images by their positions in it.
+
+    Outside code, each run of white space is one gap character. A formula or a footnote mark is one character too.
+    """
+
     document: Document
     text: str = ""
     marks: dict[str, Marks] = field(default_factory=dict)
@@ -150,7 +141,7 @@ class Flat:
 
     @cached_property
     def key(self) -> str:
-        """What is compared. It is as long as the text."""
+        """The text as it is compared, with quotes and scripts folded. Its positions are those of `text`."""
         return characters.folded(self.text)
 
     @property
@@ -159,19 +150,21 @@ class Flat:
 
     @property
     def is_plain(self) -> bool:
-        """Plain text says nothing about markup or breaks."""
+        """Whether the document is plain text, which says nothing about markup or breaks."""
         return self.document.format == "text"
 
     def mark(self, name: str, position: int) -> Any:
+        """Return the value of the named mark at a position, or None."""
         if name not in self.marks:
             return None
         return self.marks[name].at(position)
 
     def marked(self, name: str, wanted: range) -> list[MarkedRange]:
+        """Return the parts of a range that have the named mark, with positions counted from its start."""
         return self.marks.get(name, NO_MARKS).within(wanted)
 
     def are_in_different_elements(self, before: int, after: int) -> bool:
-        """Whether two characters are in different elements, which a page's styles may set apart."""
+        """Whether two characters are in different elements of unknown style, which a page may show apart."""
         if not (self.mark(UNKNOWN_STYLE, before) and self.mark(UNKNOWN_STYLE, after)):
             return False
         return self.marks[UNKNOWN_STYLE].around(before) != self.marks[UNKNOWN_STYLE].around(after)
@@ -183,23 +176,23 @@ class Flat:
         return self.text[stretch.start : stretch.stop]
 
     def spaced_key_of(self, stretch: range) -> str:
-        """With a space for every gap."""
+        """Return the key of a stretch with one space for every gap."""
         return " ".join(self.key_of(stretch).split())
 
     def shown(self, stretch: range) -> str:
-        """As a reader would quote it, with its formulas and footnote marks spelled out."""
+        """Return a stretch as a reader would quote it, with its formulas and footnote marks spelled out."""
         text = self.text_of(stretch)
         if text.isascii() or not (self.formulas or self.footnote_marks):
             return text
-        return "".join(map(self._spelled, stretch))
+        return "".join(map(self._spelled_out, stretch))
 
-    def _spelled(self, position: int) -> str:
+    def _spelled_out(self, position: int) -> str:
         if formula := self.formulas.get(position):
             return formula.tex
         return self.footnote_marks.get(position, self.text[position])
 
     def trimmed(self, stretch: range) -> range:
-        """Without white space at its ends."""
+        """Return a stretch without the white space at its ends."""
         text, start, stop = self.text, stretch.start, stretch.stop
         while start < stop and text[start].isspace():
             start += 1
@@ -210,12 +203,14 @@ class Flat:
         return range(start, stop)
 
     def gap_before(self, position: int) -> str:
+        """Return the white space that ends at a position."""
         start = position
         while start and self.text[start - 1].isspace():
             start -= 1
         return self.text[start:position]
 
     def gap_after(self, position: int) -> str:
+        """Return the white space that starts at a position."""
         stop = position
         while stop < len(self.text) and self.text[stop].isspace():
             stop += 1
@@ -228,33 +223,33 @@ class Flat:
         return position == len(self.text) or characters.BREAK in self.gap_after(position)
 
     def is_line(self, stretch: range) -> bool:
-        """Whether it is one or more whole lines."""
+        """Whether a stretch is one or more whole lines."""
         return bool(stretch) and self.opens_line(stretch.start) and self.closes_line(stretch.stop)
 
     def sentences_in(self, stretch: range) -> Iterator[range]:
-        """The sentences, lines and rows of a stretch, and the parts of them at its ends."""
+        """Yield the sentences, lines and table rows of a stretch, cut off at its ends."""
         for sentence in characters.SENTENCE.finditer(self.text, stretch.start, stretch.stop):
             yield range(*sentence.span())
 
     def find_units(self, pattern: re.Pattern[str], stretches: list[range]) -> TextUnits:
-        """What a pattern's one group finds in the key of each stretch."""
-        pieces = TextUnits([], array("i"), array("i"), {0})
+        """Return what the one group of a pattern finds in the key of each stretch."""
+        units = TextUnits([], array("i"), array("i"), {0})
         for stretch in stretches:
             parts = pattern.split(self.key_of(stretch))
             edges = array("i", accumulate(map(len, parts), initial=stretch.start))
-            pieces.texts.extend(parts[1::2])
-            pieces.starts.extend(edges[1:-1:2])
-            pieces.stops.extend(edges[2::2])
-            pieces.openings.add(len(pieces.texts))
-        return pieces
+            units.texts.extend(parts[1::2])
+            units.starts.extend(edges[1:-1:2])
+            units.stops.extend(edges[2::2])
+            units.openings.add(len(units.texts))
+        return units
 
     def line_at(self, position: int) -> range:
-        """It may be a table's row."""
+        """Return the line, or the table row, that holds a position."""
         stop = self.text.find(characters.BREAK, position)
         return range(self.text.rfind(characters.BREAK, 0, position) + 1, len(self.text) if stop < 0 else stop)
 
     def lines_in(self, stretch: range) -> list[range]:
-        """The lines and cells of a stretch, and the parts of them at its ends."""
+        """Return the lines and cells of a stretch, cut off at its ends."""
         return [range(*line.span()) for line in characters.LINE.finditer(self.text, stretch.start, stretch.stop)]
 
     def words_in(self, stretch: range) -> list[range]:
@@ -265,12 +260,14 @@ class Flat:
         return [table.extent.stop for table in self.tables]
 
     def table_at(self, position: int) -> PlacedTable | None:
+        """Return the outermost table that holds a position, or None."""
         index = bisect_right(self._table_stops, position)
         if index < len(self.tables) and position in self.tables[index].extent:
             return self.tables[index]
         return None
 
     def cell_at(self, position: int) -> tuple[PlacedTable, Cell] | None:
+        """Return the table and the cell that hold a position, or None. A gap goes with the cell before it."""
         if table := self.table_at(position):
             return table, table.filled[max(0, bisect_right(table.filled, position, key=lambda pair: pair[0]) - 1)][1]
         return None
@@ -278,3 +275,25 @@ class Flat:
     @cached_property
     def image_positions(self) -> set[int]:
         return {image.position for image in self.images}
+
+
+def _without_overlap(stretches: list[MarkedRange]) -> list[MarkedRange]:
+    """Sort stretches, and cut each around those that lie inside it."""
+    stretches.sort(key=lambda stretch: (stretch[0], -stretch[1]))
+    if all(first[1] <= second[0] for first, second in pairwise(stretches)):
+        return stretches
+    disjoint: list[MarkedRange] = []
+    enclosing: list[MarkedRange] = []
+    position = 0
+    end = max(stop for _, stop, _ in stretches)
+    for start, stop, value in (*stretches, (end, end, None)):
+        while enclosing and position < start:
+            outer_stop, outer_value = enclosing[-1][1:]
+            if outer_stop > position:
+                disjoint.append((position, min(outer_stop, start), outer_value))
+                position = min(outer_stop, start)
+            if outer_stop <= start:
+                enclosing.pop()
+        position = start
+        enclosing.append((start, stop, value))
+    return disjoint

@@ -1,4 +1,4 @@
-"""Lays a document's tree out as a `Flat`."""
+"""Turning a document's tree into a `Flat`."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ from . import characters
 from .characters import BREAK, CELL, SPACE, WRAP
 from .flat import TYPED_SCRIPT, UNKNOWN_STYLE, Flat, FlatBlock, FlatImage, Formula, MarkedRange, Marks, PlacedTable
 
-_STRENGTH = {"": 0, WRAP: 1, SPACE: 2, BREAK: 3, CELL: 4}
+_GAP_STRENGTHS = {"": 0, WRAP: 1, SPACE: 2, BREAK: 3, CELL: 4}
 _STYLE_NAMES = {style: style for style in ("bold", "italic", "strikeout", "underline", "mark", "sup", "sub", "ruby")}
 _STYLE_NAMES |= {"code": "inline code", "unknown": UNKNOWN_STYLE}
 _SINGLE_CHARACTERS = ("formula", "footnote")
@@ -24,10 +24,13 @@ Steps = Iterator["Steps"]  # each step may hand back more steps to take first, s
 
 
 def flatten(document: Document) -> Flat:
+    """Return a document as one string with marks. `document.view(flatten)` caches it."""
     return _Flattener(document).run()
 
 
 class _Flattener:
+    """Writes a tree's text in reading order, and records where its markup falls."""
+
     def __init__(self, document: Document) -> None:
         self._flat = Flat(document)
         self._line_end = BREAK if self._flat.is_plain else WRAP
@@ -36,18 +39,18 @@ class _Flattener:
         self._gap = ""  # is written only once text follows it
         self._marks: dict[str, list[MarkedRange]] = defaultdict(list)
         self._column: int | None = None
-        self._alone_in: tuple[object, ...] | None = None  # the setting of a block or a cell that has no text
+        self._textless_context: tuple[object, ...] | None = None  # the context of a block or a cell that has no text
         self._table_depth = 0
-        self._notes: dict[str, Container] = {}
+        self._footnotes: dict[str, Container] = {}
 
     def run(self) -> Flat:
-        self._take(self._nodes(self._flat.document.tree))
-        self._take(self._footnotes())
+        self._run_steps(self._write_nodes(self._flat.document.tree))
+        self._run_steps(self._write_footnotes())
         flat = self._flat
         flat.text = characters.with_settled_wraps("".join(self._chunks))
-        rare = without_ascii(flat.text)
+        non_ascii = without_ascii(flat.text)
         for name, pattern in characters.TYPED_SCRIPTS.items():
-            if pattern.search(rare):
+            if pattern.search(non_ascii):
                 for script in pattern.finditer(flat.text):
                     self._mark(name, range(*script.span()), TYPED_SCRIPT)
         for name, stretches in self._marks.items():
@@ -55,7 +58,8 @@ class _Flattener:
         return flat
 
     @staticmethod
-    def _take(steps: Steps) -> None:
+    def _run_steps(steps: Steps) -> None:
+        """Run nested generators depth first, without recursion."""
         pending = [steps]
         while pending:
             if (inner := next(pending[-1], None)) is None:
@@ -64,11 +68,12 @@ class _Flattener:
                 pending.append(inner)
 
     def _widen_gap(self, gap: str) -> None:
-        if _STRENGTH[gap] > _STRENGTH[self._gap]:
+        """Replace the pending gap if this one is stronger."""
+        if _GAP_STRENGTHS[gap] > _GAP_STRENGTHS[self._gap]:
             self._gap = gap
 
     def _write(self, text: str) -> int:
-        """Add text after the gap that is due, and give its start."""
+        """Write the pending gap and then the text, and return the text's start."""
         if self._size and self._gap:
             self._chunks.append(self._gap)
             self._size += 1
@@ -78,53 +83,55 @@ class _Flattener:
         self._size += len(text)
         return start
 
-    def _since(self, size: int, chunks: int) -> range:
-        """The text that was written since there were this many characters and chunks, without the gap before it."""
-        if size < self._size and self._chunks[chunks] in _STRENGTH:
+    def _written_since(self, size: int, chunks: int) -> range:
+        """Return the stretch written since there were this many characters and chunks, without its leading gap."""
+        if size < self._size and self._chunks[chunks] in _GAP_STRENGTHS:
             size += 1
         return range(size, self._size)
 
     def _mark(self, name: str, stretch: range, value: Any = True) -> None:
+        """Record a mark, unless its stretch or its value is empty."""
         if stretch and value:
             self._marks[name].append((stretch.start, stretch.stop, value))
 
-    def _nodes(self, nodes: Sequence[Node]) -> Steps:
+    def _write_nodes(self, nodes: Sequence[Node]) -> Steps:
+        """Write nodes in order, but keep the first footnote of each label for the end."""
         for node in nodes:
             if isinstance(node, Block):
                 if node.table:
-                    yield self._table(node, node.table)
+                    yield self._write_table(node, node.table)
                 else:
-                    self._block(node)
-            elif node.kind == "footnote" and node.value not in self._notes:
-                self._notes[node.value] = node
+                    self._write_block(node)
+            elif node.kind == "footnote" and node.value not in self._footnotes:
+                self._footnotes[node.value] = node
             else:
-                yield self._container(node)
+                yield self._write_container(node)
 
-    def _container(self, container: Container) -> Steps:
+    def _write_container(self, container: Container) -> Steps:
         before = self._size, len(self._chunks)
-        yield self._nodes(container.children)
-        stretch = self._since(*before)
+        yield self._write_nodes(container.children)
+        stretch = self._written_since(*before)
         if container.kind == "footnote":
             self._flat.footnotes.setdefault(container.value, stretch)
         if container.kind in _MARKED_CONTAINERS:
             self._mark(container.kind, stretch, container.value if container.kind == "alert" else True)
 
-    def _footnotes(self) -> Steps:
-        """They come last and in the order of their marks, as they are shown, wherever they are written."""
+    def _write_footnotes(self) -> Steps:
+        """Write the footnotes in the order of their marks, as they are shown wherever they are defined."""
         done: set[str] = set()
-        while len(done) < len(self._notes):  # a footnote may hold another
+        while len(done) < len(self._footnotes):  # a footnote may hold another
             cited = [label for _, _, label in self._marks.get("footnote mark", ())]
-            for label in (*cited, *self._notes):
-                if label in self._notes and label not in done:
+            for label in (*cited, *self._footnotes):
+                if label in self._footnotes and label not in done:
                     done.add(label)
-                    yield self._container(self._notes[label])
+                    yield self._write_container(self._footnotes[label])
 
-    def _block(self, block: Block) -> None:
+    def _write_block(self, block: Block) -> None:
         self._widen_gap(BREAK)
         if block.kind == "code":
-            stretch = self._code(block)
+            stretch = self._write_code(block)
         else:
-            stretch = self._text(block)
+            stretch = self._write_text(block)
         self._widen_gap(BREAK)
         if block.kind == "heading":
             self._mark("heading", stretch, block.level)
@@ -137,6 +144,7 @@ class _Flattener:
         self._mark_context(block, stretch)
 
     def _mark_context(self, block: Block, stretch: range) -> None:
+        """Mark the lists and quotes around a block, and record the block unless it is in a table."""
         if block.lists or block.quote:
             self._mark("list", stretch, block.lists)
             self._mark("quote", stretch, block.quote)
@@ -144,13 +152,14 @@ class _Flattener:
         if not self._table_depth:
             self._flat.blocks.append((block, stretch))
 
-    def _table(self, block: Block, table: Table) -> Steps:
+    def _write_table(self, block: Block, table: Table) -> Steps:
+        """Write a table's caption, then a line for each row, with a `CELL` gap between cells."""
         if table.caption:  # Markdown can only write it as a paragraph
             self._widen_gap(BREAK)
             before = self._size, len(self._chunks)
-            yield from self._cell(table.caption)
+            yield from self._write_cell(table.caption)
             if not table.caption.children:
-                self._mark_context(Block(lists=block.lists, quote=block.quote), self._since(*before))
+                self._mark_context(Block(lists=block.lists, quote=block.quote), self._written_since(*before))
         self._widen_gap(BREAK)
         self._table_depth += 1
         outer_column, start = self._column, (self._size, len(self._chunks))
@@ -161,29 +170,29 @@ class _Flattener:
             for cell in row:
                 before = self._size, len(self._chunks)
                 self._column = cell.column if self._table_depth == 1 else outer_column
-                yield from self._cell(cell)
-                cells[cell] = self._since(*before)
+                yield from self._write_cell(cell)
+                cells[cell] = self._written_since(*before)
                 if cells[cell]:
                     self._gap = CELL
         self._gap, self._column = BREAK, outer_column
-        extent = self._since(*start)
+        extent = self._written_since(*start)
         self._mark("table", extent, self._table_depth)
         self._table_depth -= 1
         self._mark_context(block, extent)
         if extent and not self._table_depth:
             self._flat.tables.append(PlacedTable(len(self._flat.tables) + 1, table, extent, cells))
 
-    def _cell(self, cell: Cell) -> Steps:
+    def _write_cell(self, cell: Cell) -> Steps:
         gap, size = self._gap, self._size
         if cell.children:
-            yield self._nodes(cell.children)
+            yield self._write_nodes(cell.children)
         else:
-            self._text(cell)
+            self._write_text(cell)
         if self._size == size:  # a break in an empty cell is none between its neighbours
             self._gap = gap
 
-    def _code(self, block: Block) -> range:
-        """Blank lines and spaces at line ends do not count."""
+    def _write_code(self, block: Block) -> range:
+        """Write a code block without its blank lines and trailing spaces, and return its stretch."""
         lines = characters.visible(block.text, is_code=True).replace("\xa0", " ").splitlines()
         code = "\n".join(filter(None, map(str.rstrip, lines)))
         if not code:
@@ -192,13 +201,13 @@ class _Flattener:
         self._flat.text_blocks.append(FlatBlock(start, block))
         return range(start, self._size)
 
-    def _text(self, text: Text) -> range:
-        """It is a whole block or cell, so the gaps at its ends are not its own."""
+    def _write_text(self, text: Text) -> range:
+        """Write the text of a whole block or cell, without white space at its ends, and return its stretch."""
         if text.spans:
             before = self._size, len(self._chunks)
-            self._alone_in = None if text.text else _setting(text)
-            self._styled(text)
-            stretch = self._since(*before)
+            self._textless_context = None if text.text else _block_context(text)
+            self._write_styled(text)
+            stretch = self._written_since(*before)
         elif words := characters.with_single_gaps(characters.visible(text.text, is_code=False), self._line_end):
             stretch = range(self._write(words), self._size)
         else:
@@ -207,7 +216,8 @@ class _Flattener:
             self._flat.text_blocks.append(FlatBlock(stretch.start, text))
         return stretch
 
-    def _words(self, text: str, *, is_code: bool) -> None:
+    def _write_words(self, text: str, *, is_code: bool) -> None:
+        """Write a part of a block. White space at either end of it becomes a pending gap."""
         text = characters.visible(text, is_code=is_code)
         if text[:1].isspace():
             self._widen_gap(characters.gap_of(text[: len(text) - len(text.lstrip())], self._line_end))
@@ -216,35 +226,36 @@ class _Flattener:
             if text[-1].isspace():
                 self._gap = characters.gap_of(text[len(text.rstrip()) :], self._line_end)
 
-    def _styled(self, text: Text) -> None:
-        """Write the text piece by piece between the edges of its spans, and note where each edge lands."""
+    def _write_styled(self, text: Text) -> None:
+        """Write a text piece by piece between the edges of its spans, then record each span where it fell."""
         whole, chunks = text.text, self._chunks
         edges = {len(whole)}
-        single: dict[int, Span] = {}
+        single_characters: dict[int, Span] = {}
         is_code = bytearray(len(whole) + 1)
         for span in text.spans:
             edges.add(span.start)
             edges.add(span.end)
             if span.style in _SINGLE_CHARACTERS and span.end > span.start:
-                single[span.start] = span
+                single_characters[span.start] = span
             elif span.style == "code":
                 is_code[span.start : span.end] = b"\1" * (span.end - span.start)
-        landed = {0: (self._size, len(chunks))}
+        edge_positions = {0: (self._size, len(chunks))}
         done = 0
         for edge in sorted(edges):
-            if done < edge and done in single:
-                self._single_character(single[done], whole[done : single[done].end])
-                done = single[done].end
+            if done < edge and done in single_characters:
+                self._write_single_character(single_characters[done], whole[done : single_characters[done].end])
+                done = single_characters[done].end
             elif done < edge:
-                self._words(whole[done:edge], is_code=bool(is_code[done]))
+                self._write_words(whole[done:edge], is_code=bool(is_code[done]))
                 done = edge
-            landed[edge] = self._size, len(chunks)
+            edge_positions[edge] = self._size, len(chunks)
         for span in text.spans:
-            size, chunk = landed[span.start]
-            stretch = range(self._since(size, chunk).start, landed[span.end][0])
-            self._span(span, whole[span.start : span.end], stretch, size)
+            size, chunk = edge_positions[span.start]
+            stretch = range(self._written_since(size, chunk).start, edge_positions[span.end][0])
+            self._record_span(span, whole[span.start : span.end], stretch, size)
 
-    def _single_character(self, span: Span, written: str) -> None:
+    def _write_single_character(self, span: Span, written: str) -> None:
+        """Write a formula or a footnote mark as one character, and keep its spelling."""
         if span.style == "footnote":
             position = self._write(characters.FOOTNOTE)
             self._flat.footnote_marks[position] = written
@@ -256,7 +267,8 @@ class _Flattener:
         self._mark("tex", range(position, position + 1), tex)
         self._mark("formula", range(position, position + 1), "display" if span.value in _DISPLAY_OPENERS else "inline")
 
-    def _span(self, span: Span, written: str, stretch: range, position: int) -> None:
+    def _record_span(self, span: Span, written: str, stretch: range, position: int) -> None:
+        """Record a span as a mark on its stretch or, if it is an image, at its position."""
         if span.style in _STYLE_NAMES:
             self._mark(_STYLE_NAMES[span.style], stretch)
         elif span.style == "link":
@@ -264,11 +276,14 @@ class _Flattener:
         elif span.style in ("image", "embed"):
             alt = " ".join(characters.visible(span.label, is_code=False).split())
             self._flat.images.append(
-                FlatImage(position, span.style, span.value, alt, span.link, self._column, self._alone_in, span.node)
+                FlatImage(
+                    position, span.style, span.value, alt, span.link, self._column, self._textless_context, span.node
+                )
             )
 
 
-def _setting(text: Text) -> tuple[object, ...]:
+def _block_context(text: Text) -> tuple[object, ...]:
+    """Return a value that is equal for blocks of the same heading level, lists and quote depth."""
     if isinstance(text, Block):
         return text.level, text.lists, text.quote
     return ("cell",)

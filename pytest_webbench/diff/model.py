@@ -9,14 +9,17 @@ from .causes import CAUSES, Kind
 from .flat import PlacedTable
 from .ranges import Match
 
-# The names of the facts that are not those of a mark.
+# The properties that a `MarkupChange` can name, besides the marks.
 SPACING, BREAKS, CELLS, CODE_LAYOUT, CODE_TEXT = "spacing", "break", "cells", "code layout", "code text"
 GAP_PROPERTIES = (SPACING, BREAKS, CELLS, CODE_LAYOUT)
 HEADER, SPANS, COLUMN, SHAPE, EMPTY_LINE = TABLE_PROPERTIES = "header", "spans", "column", "shape", "empty line"
 
 
 class MarkupChange(NamedTuple):
-    """A property of text that both sides have, and its two values. That of a gap stands on the character after it."""
+    """A property that differs on text which both sides have, with its two values.
+
+    `name` is that of a mark or of one of the properties above. A change of a gap stands on the character after it.
+    """
 
     name: str
     old: range
@@ -29,13 +32,19 @@ class MarkupChange(NamedTuple):
 
 
 class CellPlace(NamedTuple):
+    """A table, and perhaps a row and some columns of it, counted from 0."""
+
     table: PlacedTable
     row: int | None = None
     columns: Sequence[int] = ()
 
 
 class Difference(Struct, kw_only=True, eq=False):
-    """`old` and `new` say where it is, in the two flat texts. What it consists of is in the fields after `words`."""
+    """One difference between two documents, with its cause.
+
+    `old` and `new` say where it is in the two flat texts, and `words` how large it is. The fields after those say what
+    it consists of.
+    """
 
     cause: str
     old: range
@@ -54,8 +63,10 @@ class Difference(Struct, kw_only=True, eq=False):
 
     @property
     def lost(self) -> list[range]:
+        """The stretches of the old text that the new one lacks."""
         return [hole.old for hole in self.holes if hole.old]
 
     @property
     def added(self) -> list[range]:
+        """The stretches of the new text that the old one lacks."""
         return [hole.new for hole in self.holes if hole.new]

@@ -18,14 +18,17 @@ T = TypeVar("T")
 # Markdown without these has no such part, which is quicker to see than to parse.
 _CODE_SIGNS = ("```", "~~~", "    ", "\t", "<pre", "<PRE")
 _FORMULA_SIGNS = re.compile(r"\$[^$]+\$|\\[(\[]|<[mMsS]|(?:```|~~~) *math")
-_SEEN = re.compile(r"[^\s\x00\xad\u200b-\u200f\u2060\u2063\ufeff]")
+_VISIBLE_CHARACTER = re.compile(r"[^\s\x00\xad\u200b-\u200f\u2060\u2063\ufeff]")
 _PARAGRAPH = re.compile(r"\S(?:[^\n]|\n(?![^\S\n]*\n))*+")
 _WORD = re.compile(r"\w{1,20}|\S")
 _MOST_DRIFT = 2000  # characters of entities and comments, past which a word is placed at the start of its piece
 
 
 class Document:
-    """A text that is parsed once, when a view of it is first needed. `is_page` says that it is a whole web page."""
+    """A text in Markdown, HTML or plain text, which is parsed once, when a view of it is first needed.
+
+    `is_page` says that it is a whole web page.
+    """
 
     def __init__(self, content: str, format: Format = "markdown", *, is_page: bool = False) -> None:
         self.content, self.format, self.is_page = content, format, is_page
@@ -36,7 +39,7 @@ class Document:
         return cls(extraction.content, extraction.format)
 
     def view(self, build: Callable[["Document"], T]) -> T:
-        """`build(document)`, computed once."""
+        """Return `build(document)`, which is computed once for each function."""
         if build not in self._views:
             self._views[build] = build(self)
         return self._views[build]  # type: ignore[no-any-return]
@@ -51,7 +54,7 @@ class Document:
 
     @cached_property
     def blocks(self) -> list[Block]:
-        """The leaves of the tree. A table is one of them."""
+        """The leaves of the tree, in reading order. A table is one of them."""
         return list(leaves(self.tree))
 
     @cached_property
@@ -62,19 +65,20 @@ class Document:
     @cached_property
     def has_text(self) -> bool:
         """Whether a reader sees a character. White space, comments and empty tags or cells are none."""
-        return any(_SEEN.search(text.text) for text in self.texts)
+        return any(_VISIBLE_CHARACTER.search(text.text) for text in self.texts)
 
     @property
     def is_empty(self) -> bool:
-        return not self.has_text and not self._spans("image") and not self._spans("embed")
+        """Whether the document has no visible text, no image and no embed."""
+        return not self.has_text and not self._texts_with_style("image") and not self._texts_with_style("embed")
 
-    def _spans(self, style: str) -> list[str]:
-        found = []
+    def _texts_with_style(self, style: str) -> list[str]:
+        texts = []
         for text in self.texts:
             for span in text.spans:
                 if span.style == style:
-                    found.append(text.text[span.start : span.end])
-        return found
+                    texts.append(text.text[span.start : span.end])
+        return texts
 
     @cached_property
     def tables(self) -> list[Table]:
@@ -90,9 +94,10 @@ class Document:
 
     @cached_property
     def formulas(self) -> list[str]:
+        """The TeX of each formula, without its delimiters."""
         if self.format == "markdown" and not _may_have_formulas(self.content):
             return []
-        return self._spans("formula")
+        return self._texts_with_style("formula")
 
     @cached_property
     def headings(self) -> list[Block]:
@@ -100,7 +105,7 @@ class Document:
 
     @cached_property
     def text(self) -> str:
-        """What a reader sees: a line for each block and each table row."""
+        """The text that a reader sees, with a line for each block and each table row."""
         if self.format == "text":
             return self.content
         lines = []
@@ -114,16 +119,16 @@ class Document:
         return "\n".join(filter(None, lines))
 
     def origin(self, text: Text, position: int) -> Origin | None:
-        """Where a character of a block or a cell stands in the content. None if the content does not spell it out."""
+        """Return where a character of a block or a cell stands in the content, or None if it is not written there."""
         if not text.pieces:
             return None
-        start, found_at = text.piece_at(position)
-        offset = self.view(_read)[1](found_at)
+        start, piece_origin = text.piece_at(position)
+        offset = self.view(_read)[1](piece_origin)
         # Entities and delimiters make the content longer than its text, so the word lies here or a little later.
         earliest = offset + position - start
         if word := _WORD.match(text.text, position):
             offset = max(offset, self.content.find(word[0], earliest, earliest + _MOST_DRIFT))
-        return Origin(offset, bisect_right(self._line_starts, offset), self._element_of(found_at))
+        return Origin(offset, bisect_right(self._line_starts, offset), self._element_of(piece_origin))
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -151,7 +156,10 @@ def _lines_of(table: Table) -> list[str]:
 
 
 def _read(document: Document) -> tuple[list[Node], Locate]:
-    """Each parser is imported when it is first needed, since an extractor's process needs neither."""
+    """Return a document's tree, and a function from a piece's origin to its offset in the content.
+
+    Each parser is imported when it is first needed, since an extractor's process needs neither.
+    """
     content = placeholders.without_placeholders(document.content)
     if document.format == "markdown":
         from . import markdown
@@ -167,6 +175,7 @@ def _read(document: Document) -> tuple[list[Node], Locate]:
 
 
 def _read_text(content: str) -> list[Node]:
+    """Return the paragraphs of plain text."""
     blocks: list[Node] = []
     inline = InlineBuilder()
     for paragraph in _PARAGRAPH.finditer(content):

@@ -14,7 +14,7 @@ from . import builder, mathml, placeholders, tags
 from .builder import Builder
 from .model import Table, leaves
 
-_UNSEEN = frozenset(("style", "title", "template", "noembed", "noframes", "rp", "desc", "datalist"))
+_HIDDEN_TAGS = frozenset(("style", "title", "template", "noembed", "noframes", "rp", "desc", "datalist"))
 _EMBEDS = frozenset(("iframe", "video", "audio"))  # their content is only a fall-back
 _ALERT = "markdown-alert-"
 # Reading all attributes takes a quarter of the time, and most say nothing to us. Of these tags, only the one named is read,
@@ -48,23 +48,29 @@ _TEXT_ATTRIBUTE = re.compile(
 )
 _PARSERS_DEPTH = 510  # as in browsers, what is nested deeper is hung side by side at this depth
 _LONGEST_DATA_CELL = 2000  # characters
+_MOST_DATA_CELL_PARAGRAPHS = 2
+_FEWEST_DATA_CELLS = 2
 
 
 def read(html: str, builder: Builder, *, is_page: bool = False, is_markdown: bool = False) -> None:
-    """`is_page` says that this is a whole web page, whose layout tables are not content."""
+    """Parse HTML and feed it to the builder.
+
+    `is_page` says that it is a whole web page, whose layout tables are not content. `is_markdown` says that it was
+    rendered from Markdown.
+    """
     root = turbohtml.parse(_with_lookalikes_as_text(html), source_locations=True)
     _HtmlReader(root, builder, is_page=is_page, is_markdown=is_markdown).walk()
 
 
 def tables_as_written(html: str) -> list[Table]:
-    """The tables of a text, with no formula or Markdown read in their cells."""
+    """Return the tables of a text, with no formula or Markdown read in their cells."""
     builder = Builder(set_aside=())
     read(placeholders.without_placeholders(html), builder)
     return [block.table for block in leaves(builder.finish()) if block.table]
 
 
 def own_addresses(html: str) -> list[str]:
-    """The addresses that a page gives itself: its base, then its canonical ones."""
+    """Return the addresses that a page gives itself: its base, then its canonical ones."""
     root = turbohtml.parse(html)
     addresses = []
     for selector, attribute in _OWN_ADDRESSES.items():
@@ -90,7 +96,54 @@ def with_texts_changed(html: str, change: Callable[[str], str]) -> str:
     return "".join(parts)
 
 
+def is_layout_table(table: Element) -> bool:
+    """Whether a page uses this table to place its content, not to hold data."""
+    if table.attr("role") == "presentation" or table.select_one("table, h1, h2, h3, h4, h5, h6"):
+        return True
+    cells = table.select("td, th")
+    if len(cells) < _FEWEST_DATA_CELLS:
+        return True
+    return any(
+        len(cell.text) > _LONGEST_DATA_CELL or len(cell.select("p")) > _MOST_DATA_CELL_PARAGRAPHS for cell in cells
+    )
+
+
+def is_layout_markup(html: str) -> bool:
+    """Whether the first table of this HTML is a layout table, for callers that use another parser."""
+    table = turbohtml.parse_fragment(html).select_one("table")
+    return table is None or is_layout_table(table)
+
+
+def offset_of(node: turbohtml.Node) -> int:
+    """Return the offset at which a node starts.
+
+    The parser places only tags, so for text this is where the tag before it ends.
+    """
+    if isinstance(node, Element) and node.source_location:
+        return node.source_location.start_tag.start_offset
+    for sibling in node.previous_siblings:
+        if isinstance(sibling, Element) and (location := sibling.source_location):
+            return (location.end_tag or location.start_tag).end_offset
+    for ancestor in node.ancestors:
+        if isinstance(ancestor, Element) and ancestor.source_location:
+            return ancestor.source_location.start_tag.end_offset
+    return 0
+
+
+def block_around(node: turbohtml.Node) -> str | None:
+    """Return the innermost block around a node, named by its tag and its first class or its id."""
+    for ancestor in node.ancestors:
+        if isinstance(ancestor, Element) and ancestor.tag in tags.BLOCK_TAGS:
+            if classes := (ancestor.attr("class") or "").split():
+                return f"{ancestor.tag}.{classes[0]}"
+            if identity := ancestor.attr("id"):
+                return f"{ancestor.tag}#{identity}"
+            return ancestor.tag
+    return None
+
+
 def _with_text_changed(written: str, change: Callable[[str], str]) -> str:
+    """Apply a change to text that may hold entities, and escape the result only if the text was escaped."""
     text = unescape(written)
     changed = change(text)
     if changed == text:
@@ -101,20 +154,23 @@ def _with_text_changed(written: str, change: Callable[[str], str]) -> str:
 
 
 def _with_lookalikes_as_text(html: str) -> str:
-    """`List<String>`, a lone `<script>` and an unclosed comment are text: as markup they would hide what follows."""
+    """Return HTML in which `List<String>`, a lone `<script>` or an unclosed comment will be read as text.
+
+    As markup they would hide what follows.
+    """
     names = {name.lower() for name in _BARE_TAG.findall(html)}
-    suspects = names - _MAY_STAND_ALONE
+    text_names = names - _MAY_STAND_ALONE
     if "table" in names and not _TABLE_PART.search(html):
-        suspects.add("table")
-    if suspects:
-        suspects -= {name.lower() for name in _CLOSING_TAG.findall(html)}
+        text_names.add("table")
+    if text_names:
+        text_names -= {name.lower() for name in _CLOSING_TAG.findall(html)}
 
     def as_text(tag: re.Match[str]) -> str:
-        if tag[1].lower() in suspects:
+        if tag[1].lower() in text_names:
             return placeholders.LESS_THAN + tag[0][1:]
         return tag[0]
 
-    if suspects:
+    if text_names:
         html = _BARE_TAG.sub(as_text, html)
     closed = html.rfind("-->") + 1
     if html.find("<!--", closed) >= 0:
@@ -123,6 +179,8 @@ def _with_lookalikes_as_text(html: str) -> str:
 
 
 class _HtmlReader:
+    """Walks a parsed page, and passes the elements and text that a reader sees to the builder."""
+
     def __init__(self, root: turbohtml.Document, builder: Builder, *, is_page: bool, is_markdown: bool) -> None:
         self._root, self._builder, self._is_page, self._is_markdown = root, builder, is_page, is_markdown
         self._unusual = set(root.select(_UNUSUAL))
@@ -136,7 +194,7 @@ class _HtmlReader:
                     builder.text(node.data, node)
                 elif type(node) is Element and (children := self._enter(node)) is not None:
                     if len(open_elements) >= _PARSERS_DEPTH:
-                        _refuse_nesting(children)
+                        _check_nesting(children)
                     open_elements.append(iter(children))
                     break
             else:
@@ -145,15 +203,15 @@ class _HtmlReader:
                     builder.close()
 
     def _enter(self, element: Element) -> Sequence[turbohtml.Node] | None:
-        """Open an element and give the children to read. None if it is dealt with."""
+        """Open an element and return the children to read, or None if it is hidden or was added whole."""
         tag, children = element.tag, element.children
         attributes: tags.Attributes = tags.NO_ATTRIBUTES
         if tag not in _USUAL or element in self._unusual:
             attributes = _attributes(element)
-            if self._read_formula(element, attributes) or self._is_unseen(tag, attributes):
+            if self._read_formula(element, attributes) or self._is_hidden(tag, attributes):
                 return None
-            tag = self._meaning(element, attributes)
-        elif tag in _LEAVES and self._is_a_leaf(tag, children):
+            tag = self._effective_tag(element, attributes)
+        elif tag in _LEAVES and self._try_leaf(tag, children):
             return None
         elif (name := _USUAL[tag]) and (value := element.attr(name)) is not None:
             attributes = {name: value}
@@ -164,13 +222,14 @@ class _HtmlReader:
             return ()
         return children
 
-    def _is_a_leaf(self, tag: str, children: Sequence[turbohtml.Node]) -> bool:
+    def _try_leaf(self, tag: str, children: Sequence[turbohtml.Node]) -> bool:
+        """Add an element through `Builder.leaf` if it is just one text, and return whether it was added."""
         if len(children) != 1 or type(only := children[0]) is not turbohtml.Text:
             return False
         return self._builder.leaf(tag, only.data, only)
 
     def _read_formula(self, element: Element, attributes: dict[str, str]) -> bool:
-        """Whether the element is a formula, which is then added, or a copy of one."""
+        """Add the element if it is a formula. Return whether it is one, or the rendered copy of one."""
         classes = attributes.get("class", "").split()
         if classes and mathml.is_rendered_copy(element, classes):
             return True
@@ -180,15 +239,15 @@ class _HtmlReader:
             self._builder.formula(formula[0], element, is_displayed=formula[1] or "katex-display" in classes)
         return bool(formula)
 
-    def _is_unseen(self, tag: str, attributes: dict[str, str]) -> bool:
+    def _is_hidden(self, tag: str, attributes: dict[str, str]) -> bool:
         if tag == "script":  # in Markdown it is a leak that readers of the file will see
             return not self._is_markdown
-        if tag in _UNSEEN or (tag == "dialog" and "open" not in attributes):
+        if tag in _HIDDEN_TAGS or (tag == "dialog" and "open" not in attributes):
             return True
         return tags.is_hidden(attributes) or attributes.get("class") == f"{_ALERT}title"
 
-    def _meaning(self, element: Element, attributes: dict[str, str]) -> str:
-        """The tag to build. What can be learnt only from the element's content is added to its attributes."""
+    def _effective_tag(self, element: Element, attributes: dict[str, str]) -> str:
+        """Return the tag that an element is built as, and add to `attributes` what only its content can tell."""
         tag, classes = tags.as_displayed(element.tag, attributes), attributes.get("class", "")
         if tag == "pre":
             code = [child.attr("class") or "" for child in _children(element, "code")]
@@ -206,6 +265,7 @@ class _HtmlReader:
 
 
 def _attributes(element: Element) -> dict[str, str]:
+    """Return an element's attributes, each as one string."""
     attributes: dict[str, Any] = dict(element.attrs.items())
     for name, value in attributes.items():
         if isinstance(value, list):
@@ -219,47 +279,7 @@ def _children(element: Element, tag: str) -> list[Element]:
     return [child for child in element.children if isinstance(child, Element) and child.tag == tag]
 
 
-def _refuse_nesting(children: Sequence[turbohtml.Node]) -> None:
+def _check_nesting(children: Sequence[turbohtml.Node]) -> None:
+    """Raise if these children, which the parser hung side by side at its greatest depth, nest past the limit."""
     if _PARSERS_DEPTH + len(children) > limits.NESTING:
         raise builder.nesting_error()
-
-
-def is_layout_table(table: Element) -> bool:
-    """Whether a page uses this table to place its content, not to hold data."""
-    if table.attr("role") == "presentation" or table.select_one("table, h1, h2, h3, h4, h5, h6"):
-        return True
-    cells = table.select("td, th")
-    if len(cells) < 2:
-        return True
-    return any(len(cell.text) > _LONGEST_DATA_CELL or len(cell.select("p")) > 2 for cell in cells)
-
-
-def is_layout_markup(html: str) -> bool:
-    """The same, for a table that another parser has read."""
-    table = turbohtml.parse_fragment(html).select_one("table")
-    return table is None or is_layout_table(table)
-
-
-def offset_of(node: turbohtml.Node) -> int:
-    """Where a node starts. The parser places only tags, so for text it is where the tag before it ends."""
-    if isinstance(node, Element) and node.source_location:
-        return node.source_location.start_tag.start_offset
-    for sibling in node.previous_siblings:
-        if isinstance(sibling, Element) and (location := sibling.source_location):
-            return (location.end_tag or location.start_tag).end_offset
-    for ancestor in node.ancestors:
-        if isinstance(ancestor, Element) and ancestor.source_location:
-            return ancestor.source_location.start_tag.end_offset
-    return 0
-
-
-def block_around(node: turbohtml.Node) -> str | None:
-    """The innermost block around a node, by its tag and first class or its id."""
-    for ancestor in node.ancestors:
-        if isinstance(ancestor, Element) and ancestor.tag in tags.BLOCK_TAGS:
-            if classes := (ancestor.attr("class") or "").split():
-                return f"{ancestor.tag}.{classes[0]}"
-            if identity := ancestor.attr("id"):
-                return f"{ancestor.tag}#{identity}"
-            return ancestor.tag
-    return None

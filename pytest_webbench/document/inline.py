@@ -15,6 +15,8 @@ _PAIR_STYLES = {"**": "bold", "~~": "strikeout"}
 
 
 class InlineBuilder:
+    """Collects text, styles and images until `take` ends the block."""
+
     def __init__(self) -> None:
         self._parts: list[str] = []
         self._pieces: list[Piece] = []
@@ -35,7 +37,10 @@ class InlineBuilder:
         return bool(self._open)
 
     def add(self, text: str, origin: Any = None, *, verbatim: bool = False) -> None:
-        """`origin` is None for text that the content does not spell out, such as the quotes of a <q>."""
+        """Add text, without white space at the start of a block unless `verbatim`.
+
+        `origin` is None for text that the content does not spell out, such as the quotes of a <q>.
+        """
         if not self._size and not verbatim:
             text = text.lstrip()
             if not text:
@@ -46,6 +51,7 @@ class InlineBuilder:
         self._size += len(text)
 
     def add_with_formulas(self, text: str, origin: Any) -> None:
+        """Add text that may hold formulas between delimiters."""
         for plain, formula in formulas.split_at_formulas(text):
             self.add(plain, origin)
             origin = None
@@ -71,7 +77,10 @@ class InlineBuilder:
             self._spans.append(Span(start, self._size, style, value))
 
     def take(self, *, verbatim: bool = False, honours_any_pair: bool = False) -> Text:
-        """The text so far. Styles that are still open go on in the next block."""
+        """Return the text so far, and start a new block. Styles that are still open go on in it.
+
+        Unless `verbatim`, pairs of `**` or `~~` that were left as text become styles.
+        """
         text, spans, pieces = "".join(self._parts).rstrip(), self._spans, self._pieces
         self._parts, self._spans, self._pieces, self._size = [], [], [], 0
         for index, (start, style, value) in enumerate(self._open):
@@ -91,9 +100,9 @@ class InlineBuilder:
 def _with_leftover_pairs(
     text: str, spans: list[Span], pieces: list[Piece], honours_any_pair: bool
 ) -> tuple[str, list[Span], list[Piece]]:
-    """Honour `** Note **` and `**注意：**请`, which CommonMark leaves as text.
+    """Turn pairs such as `** Note **` and `**注意：**请`, which CommonMark leaves as text, into styles.
 
-    A pair that it would have accepted can only be here because it was escaped, so that one stays.
+    A pair that it would have accepted can only be here because it was escaped, so it stays unless `honours_any_pair`.
     """
     is_literal = bytearray(len(text))
     for span in spans:
@@ -105,21 +114,24 @@ def _with_leftover_pairs(
         marks, inside = pair[1], pair[2]
         if inside.isspace() or is_literal[start] or is_literal[end - 2]:
             continue
-        was_refused = _is_refused(text[start - 1 : start], inside[0]) or _is_refused(text[end : end + 1], inside[-1])
+        was_refused = _commonmark_refuses(text[start - 1 : start], inside[0]) or _commonmark_refuses(
+            text[end : end + 1], inside[-1]
+        )
         if was_refused or honours_any_pair:
             cuts += (start, end - 2)
             spans.append(Span(start, end, _PAIR_STYLES[marks]))
 
-    def moved(position: int) -> int:
+    def shifted(position: int) -> int:
         return position - 2 * bisect_left(cuts, position)
 
     kept, position = [], 0
     for cut in (*cuts, len(text)):
         kept.append(text[position:cut])
         position = cut + 2
-    spans = [replace(span, start=moved(span.start), end=moved(span.end)) for span in spans]
-    return "".join(kept), spans, [(moved(position), origin) for position, origin in pieces]
+    spans = [replace(span, start=shifted(span.start), end=shifted(span.end)) for span in spans]
+    return "".join(kept), spans, [(shifted(position), origin) for position, origin in pieces]
 
 
-def _is_refused(outside: str, inside: str) -> bool:
+def _commonmark_refuses(outside: str, inside: str) -> bool:
+    """Whether a delimiter between these two characters can neither open nor close emphasis in CommonMark."""
     return inside.isspace() or (not inside.isalnum() and outside.isalnum())

@@ -1,7 +1,7 @@
 """Reading Markdown: the parser's events become tags and text, each with its offset.
 
-They go straight to the builder. Only a document with raw HTML takes the way through the HTML parser, since only that can
-say what a tag encloses.
+Those go straight to the builder. Only a document with raw HTML goes through the HTML parser, since only that can say
+what a tag encloses.
 """
 
 import re
@@ -17,7 +17,7 @@ from .model import Node
 from .origins import ByteOffsets, Locate, Rewritten
 from .tags import NO_ATTRIBUTES, Attributes
 
-Mark = tuple[Literal["open", "close", "text", "raw"], str, Attributes, int]  # with a tag or a text, and an offset
+_Token = tuple[Literal["open", "close", "text", "raw"], str, Attributes, int]  # with a tag or a text, and an offset
 
 _TAGS = {
     "Item": "li",
@@ -37,15 +37,15 @@ _INLINE_ONLY = "<span></span>"  # before a cell's text, it keeps a "-" or "#" fr
 
 
 def read(content: str) -> tuple[list[Node], Locate]:
-    """The tree, and the way from its pieces back to the content."""
-    head = front_matter.FRONT_MATTER.match(content)
-    start = head.end() if head else 0
+    """Parse Markdown, and return its tree and a function from a piece's origin to its offset in the content."""
+    front = front_matter.FRONT_MATTER.match(content)
+    start = front.end() if front else 0
     fixes = MarkdownFixes(content[start:])
     source = Rewritten.edited(content[start:], fixes.edits())
     offsets = ByteOffsets(source.text)
     builder = Builder(fixes.formulas)
-    marks = _EventReader(source.text).read()
-    rendering = _build(marks, builder)
+    tokens = _Tokenizer(source.text).read()
+    rendering = _build(tokens, builder)
 
     def locate(origin: Any) -> int:
         if isinstance(origin, range):  # of the front matter
@@ -54,32 +54,33 @@ def read(content: str) -> tuple[list[Node], Locate]:
             origin = _offset_through(rendering, origin)
         return start + source.origin_of(offsets.in_characters(origin))
 
-    blocks: list[Node] = list(front_matter.blocks_of(head)) if head else []
+    blocks: list[Node] = list(front_matter.blocks_of(front)) if front else []
     return blocks + builder.finish(), locate
 
 
 def _offset_through(rendering: Rewritten, node: Any) -> int:
+    """Return the offset in the Markdown of a node of the HTML that it was rendered as."""
     from .html import offset_of
 
     return rendering.origin_of(offset_of(node))
 
 
-def _build(marks: list[Mark], builder: Builder) -> Rewritten | None:
-    """Feed the builder, and give the HTML that this took, if any."""
-    if "raw" in map(itemgetter(0), marks):
+def _build(tokens: list[_Token], builder: Builder) -> Rewritten | None:
+    """Feed tokens to the builder. Return the HTML that they had to be rendered as, or None if none is raw."""
+    if "raw" in map(itemgetter(0), tokens):
         from . import html
 
-        rendering = _as_html(marks)
+        rendering = _as_html(tokens)
         html.read(rendering.text, builder, is_markdown=True)
         return rendering
     index = 0
-    while index < len(marks):
-        kind, value, attributes, offset = marks[index]
+    while index < len(tokens):
+        kind, value, attributes, offset = tokens[index]
         if kind == "text":
             builder.text(value, offset)
         elif kind == "close":
             builder.close()
-        elif value in ("p", "td") and _is_a_leaf(marks[index : index + 3], builder):
+        elif value in ("p", "td") and _try_leaf(tokens[index : index + 3], builder):
             index += 2
         else:
             builder.open(value, attributes, offset)
@@ -87,17 +88,18 @@ def _build(marks: list[Mark], builder: Builder) -> Rewritten | None:
     return None
 
 
-def _is_a_leaf(element: list[Mark], builder: Builder) -> bool:
-    """Whether an element is just one text, which the builder has then taken by its short cut."""
+def _try_leaf(element: list[_Token], builder: Builder) -> bool:
+    """Add an element through `Builder.leaf` if it is just one text, and return whether it was added."""
     if len(element) < 3:
         return False
     opening, (kind, text, _, offset), closing = element
     return kind == "text" and closing[0] == "close" and builder.leaf(opening[1], text, offset)
 
 
-def _as_html(marks: list[Mark]) -> Rewritten:
+def _as_html(tokens: list[_Token]) -> Rewritten:
+    """Render tokens as HTML that keeps each token's offset."""
     rendering = Rewritten()
-    for kind, value, attributes, offset in marks:
+    for kind, value, attributes, offset in tokens:
         if kind == "raw":
             rendering.add(value, offset)
         elif kind == "text":
@@ -110,42 +112,46 @@ def _as_html(marks: list[Mark]) -> Rewritten:
     return rendering
 
 
-class _EventReader:
+class _Tokenizer:
+    """Turns the parser's events into opening tags, closing tags, text and raw HTML, each with its byte offset."""
+
     def __init__(self, source: str) -> None:
         self._bytes = source.encode()
         self._events: Iterator[tuple[Any, Any]] = iter(PARSER.events_with_range(source))
-        self._marks: list[Mark] = []
-        self._closings: list[list[Mark]] = []  # for each event that has started, what its end adds
+        self._tokens: list[_Token] = []
+        self._closings: list[list[_Token]] = []  # for each event that has started, what its end adds
         self._cell_tag = "td"
 
-    def read(self) -> list[Mark]:
-        for event, where in self._events:
-            offset = where["start"]
+    def read(self) -> list[_Token]:
+        for event, byte_range in self._events:
+            offset = byte_range["start"]
             if type(event) is str:
                 self._add_simple(event, offset)
             elif "Text" in event:
                 self._add_text(event["Text"], offset)
             elif "End" in event:
-                self._marks += self._closings.pop()
+                self._tokens += self._closings.pop()
             elif "Start" in event:
                 self._start(event["Start"], offset)
             else:
                 kind, value = event.popitem()
                 self._add_leaf(kind, value, offset)
-        return self._marks
+        return self._tokens
 
     def _add_text(self, text: str, offset: int) -> None:
+        """Add a text. An escaped `*` or `~` becomes a placeholder, so that it is not read as markup later."""
         if text[:1] in _ESCAPED and self._bytes[offset - 1 : offset] == b"\\":
             text = _ESCAPED[text[0]] + text[1:]
-        self._marks.append(("text", text, NO_ATTRIBUTES, offset))
+        self._tokens.append(("text", text, NO_ATTRIBUTES, offset))
 
     def _add_element(self, tag: str, offset: int, text: str = "", attributes: Attributes = NO_ATTRIBUTES) -> None:
-        self._marks.append(("open", tag, attributes, offset))
+        self._tokens.append(("open", tag, attributes, offset))
         if text:
-            self._marks.append(("text", text, NO_ATTRIBUTES, offset))
-        self._marks.append(("close", tag, NO_ATTRIBUTES, offset))
+            self._tokens.append(("text", text, NO_ATTRIBUTES, offset))
+        self._tokens.append(("close", tag, NO_ATTRIBUTES, offset))
 
     def _add_simple(self, event: str, offset: int) -> None:
+        """Add an event that has no value: a soft break, a hard break or a rule."""
         if event == "SoftBreak":
             self._add_text("\n", offset)
         elif event == "HardBreak":
@@ -154,6 +160,7 @@ class _EventReader:
             self._add_element("hr", offset)
 
     def _add_leaf(self, kind: str, value: Any, offset: int) -> None:
+        """Add an event that has a value but no end: code, a footnote mark, a checkbox or raw HTML."""
         if kind == "Code":
             self._add_element("code", offset, value)
         elif kind == "FootnoteReference":
@@ -161,14 +168,15 @@ class _EventReader:
         elif kind == "TaskListMarker":
             self._add_text("[x] " if value else "[ ] ", offset)
         else:
-            self._marks.append(("raw", value, NO_ATTRIBUTES, offset))
+            self._tokens.append(("raw", value, NO_ATTRIBUTES, offset))
 
     def _open(self, offset: int, tag: str, attributes: Attributes = NO_ATTRIBUTES) -> None:
         """Open an element that the event's end closes."""
-        self._marks.append(("open", tag, attributes, offset))
+        self._tokens.append(("open", tag, attributes, offset))
         self._closings.append([("close", tag, NO_ATTRIBUTES, offset)])
 
     def _start(self, started: Any, offset: int) -> None:
+        """Handle the start of an element. The commonest kinds come first."""
         kind: Any = started
         detail: Any = None
         if type(started) is dict:
@@ -187,7 +195,7 @@ class _EventReader:
             scheme = "mailto:" if detail["link_type"] == "Email" else ""
             self._open(offset, "a", attributes={"href": scheme + detail["dest_url"]})
         elif kind == "Image":
-            image = {"src": detail["dest_url"], "alt": self._plain_text(), "title": detail["title"]}
+            image = {"src": detail["dest_url"], "alt": self._take_plain_text(), "title": detail["title"]}
             self._add_element("img", offset, attributes=image)
         else:
             self._start_block(kind, detail, offset)
@@ -216,8 +224,8 @@ class _EventReader:
         else:
             self._add_html_block(offset)
 
-    def _plain_text(self) -> str:
-        """The text of the events up to the end of the one that has just started."""
+    def _take_plain_text(self) -> str:
+        """Consume the events up to the end of the element that has just started, and return their text."""
         parts, depth = [], 1
         while depth:
             event, _ = next(self._events)
@@ -232,22 +240,25 @@ class _EventReader:
         return "".join(parts)
 
     def _add_html_block(self, offset: int) -> None:
-        """Parsers write Markdown inside HTML cells, where CommonMark would leave it as text."""
-        html, position = self._plain_text(), 0
-        offsets = _Advancing(html, offset)
+        """Add a block of raw HTML, with the Markdown inside its table cells read as Markdown.
+
+        Document parsers write it there, although CommonMark would leave it as text.
+        """
+        html, position = self._take_plain_text(), 0
+        offsets = _ByteCursor(html, offset)
         for cell in _RAW_CELL.finditer(html) if _INLINE_MARKUP.search(html) else ():
             if not _INLINE_MARKUP.search(cell[1]):
                 continue
-            self._marks.append(("raw", html[position : cell.start(1)], NO_ATTRIBUTES, offsets.at(position)))
+            self._tokens.append(("raw", html[position : cell.start(1)], NO_ATTRIBUTES, offsets.at(position)))
             shift = offsets.at(cell.start(1)) - len(_INLINE_ONLY)
-            inline = _EventReader(_INLINE_ONLY + " ".join(cell[1].split())).read()[1:-1]
-            self._marks += [(kind, value, attributes, at + shift) for kind, value, attributes, at in inline]
+            inline = _Tokenizer(_INLINE_ONLY + " ".join(cell[1].split())).read()[1:-1]
+            self._tokens += [(kind, value, attributes, at + shift) for kind, value, attributes, at in inline]
             position = cell.end(1)
-        self._marks.append(("raw", html[position:], NO_ATTRIBUTES, offsets.at(position)))
+        self._tokens.append(("raw", html[position:], NO_ATTRIBUTES, offsets.at(position)))
 
 
-class _Advancing:
-    """The byte offsets of ever later positions in a text."""
+class _ByteCursor:
+    """Gives the byte offsets of positions in a text, which must be asked for in ascending order."""
 
     def __init__(self, text: str, offset: int) -> None:
         self._text, self._offset, self._position = text, offset, 0

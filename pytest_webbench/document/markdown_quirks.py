@@ -1,4 +1,4 @@
-"""Where parsers' Markdown departs from CommonMark in ways that must be settled before it is parsed."""
+"""Edits to Markdown before it is parsed, where extractors' output departs from CommonMark."""
 
 import html
 import re
@@ -11,7 +11,7 @@ import pyromark
 from . import formulas, placeholders
 from .origins import Edit
 
-Range = tuple[int, int]
+_Range = tuple[int, int]
 
 _OPTIONS = pyromark.Options
 PARSER = pyromark.Markdown(
@@ -33,25 +33,21 @@ _GITHUB_FORMULA = re.compile(r"\$(?<!\\\$)`([^`\n]+)`\$")
 _ENTITY = re.compile(r"&#?\w+;")
 
 
-def _range_at(ranges: list[Range], position: int) -> Range | None:
-    index = bisect_right(ranges, position, key=lambda pair: pair[0])
-    if index and position < ranges[index - 1][1]:
-        return ranges[index - 1]
-    return None
-
-
 class MarkdownFixes:
-    """The edits that keep the parser from mangling formulas or dropping cells. `formulas` has those that they set aside."""
+    """Finds the edits that keep the parser from mangling formulas or dropping cells.
+
+    Once `edits` is exhausted, `formulas` has the formulas that the edits replace with placeholders.
+    """
 
     def __init__(self, source: str) -> None:
         self._source = source
-        self._tables: list[Range] = []
+        self._tables: list[_Range] = []
         self.formulas: list[str] = []
 
     def edits(self) -> Iterator[Edit]:
         source = self._source
         if "|" in source:
-            yield from self._mend_tables()
+            yield from self._fix_tables()
         if "$`" in source:
             yield from self._set_github_formulas_aside()
         if "$" in source or "\\" in source:
@@ -65,11 +61,11 @@ class MarkdownFixes:
                 yield *gap.span(1), " "
 
     @cached_property
-    def _verbatim(self) -> tuple[list[Range], list[Range]]:
-        """Where code is, and where addresses and attributes are."""
+    def _verbatim_ranges(self) -> tuple[list[_Range], list[_Range]]:
+        """The ranges of code, and the ranges of addresses and attributes."""
         # The parser counts bytes. In an ASCII copy, those are the positions of the original's characters.
         source = self._source.encode("ascii", "replace").decode()
-        code: list[Range] = []
+        code: list[_Range] = []
         addresses = [tag.span() for tag in _TAG.finditer(source) if '="' in tag[0]]
         for definition in pyromark.reference_definitions(source).values():
             addresses.append((definition["span"]["start"], definition["span"]["end"]))
@@ -89,9 +85,10 @@ class MarkdownFixes:
         return sorted(code), sorted(addresses)
 
     def _in_code(self, position: int) -> bool:
-        return bool(_range_at(self._verbatim[0], position))
+        return bool(_range_at(self._verbatim_ranges[0], position))
 
-    def _mend_tables(self) -> Iterator[Edit]:
+    def _fix_tables(self) -> Iterator[Edit]:
+        """Yield edits that widen a header to the longest row, and let a table follow a paragraph directly."""
         source, position = self._source, 0
         while delimiter := _DELIMITER_ROW.search(source, position):
             top = source.rfind("\n", 0, delimiter.start()) + 1
@@ -106,25 +103,27 @@ class MarkdownFixes:
             surplus = max(map(_cell_count, body[0].split("\n"))) - columns
             start = top + _indent(header)
             # pulldown-cmark lets a table interrupt a paragraph only if it opens with a pipe.
-            is_glued = source[start] != "|" and top > 1 and source[top - 2] != "\n"
-            if (surplus <= 0 and not is_glued) or self._in_code(delimiter.end() - 1):
+            interrupts_paragraph = source[start] != "|" and top > 1 and source[top - 2] != "\n"
+            if (surplus <= 0 and not interrupts_paragraph) or self._in_code(delimiter.end() - 1):
                 continue
-            if is_glued:
+            if interrupts_paragraph:
                 yield start, start, "|"
             if surplus > 0:
                 yield delimiter.start(), delimiter.start(), _more_cells(header, " |", surplus)
                 yield delimiter.end(), delimiter.end(), _more_cells(delimiter[0], "-|", surplus)
 
     def _set_aside(self, start: int, end: int, formula: str) -> Edit:
+        """Keep a formula, and return the edit that puts a placeholder in its place."""
         if _range_at(self._tables, start):
             formula = formula.replace("\\|", "|")
         self.formulas.append(formula)
         return start, end, f"{placeholders.FORMULA_START}{len(self.formulas) - 1}{placeholders.FORMULA_END}"
 
     def _set_github_formulas_aside(self) -> Iterator[Edit]:
+        """Yield an edit for each formula in GitHub's spelling: inline code between two dollar signs."""
         for formula in _GITHUB_FORMULA.finditer(self._source):
             start, end = formula.span()
-            if _range_at(self._verbatim[0], start + 1) == (start + 1, end - 1):
+            if _range_at(self._verbatim_ranges[0], start + 1) == (start + 1, end - 1):
                 yield self._set_aside(start, end, f"${formula[1]}$")
 
     def _set_formulas_aside(self) -> Iterator[Edit]:
@@ -141,15 +140,19 @@ class MarkdownFixes:
             position = end
 
     def _may_be_formula(self, start: int, end: int) -> bool:
-        """Not in an address or in code, nor across cells. Code wholly inside a display formula is an indented line of it."""
+        """Whether a range starts outside addresses, starts and ends outside code, and crosses no cells.
+
+        Code wholly inside a display formula is an indented line of it.
+        """
         text = self._source[start:end]
-        if _range_at(self._verbatim[1], start) or self._in_code(start) or self._in_code(end - 1) or "`" in text:
+        if _range_at(self._verbatim_ranges[1], start) or self._in_code(start) or self._in_code(end - 1) or "`" in text:
             return False
         crosses_cells = "\n" in text or _PIPE.search(text)
         return not (crosses_cells and _range_at(self._tables, start))
 
 
 def _indent(line: str) -> int:
+    """Return the length of the white space and quote markers that open a line."""
     prefix = _PREFIX.match(line)
     assert prefix
     return prefix.end()
@@ -161,6 +164,15 @@ def _cell_count(line: str) -> int:
 
 
 def _more_cells(line: str, cell: str, number: int) -> str:
+    """Return the text to append to a table's line to give it `number` more cells."""
     if line.rstrip().endswith("|"):
         return cell * number
     return "|" + cell * number
+
+
+def _range_at(ranges: list[_Range], position: int) -> _Range | None:
+    """Return the one of these sorted ranges that holds a position, or None."""
+    index = bisect_right(ranges, position, key=lambda pair: pair[0])
+    if index and position < ranges[index - 1][1]:
+        return ranges[index - 1]
+    return None

@@ -37,21 +37,27 @@ class Span(Struct, frozen=True, gc=False):
 
 
 class Text(Struct, eq=False, gc=False):
+    """The characters of a block or a cell, with their styles and their origins in the content."""
+
     text: str = ""
     spans: tuple[Span, ...] = ()
     pieces: Sequence[Piece] = ()
 
     @property
     def plain(self) -> str:
+        """The text on one line, with single spaces."""
         return one_line(self.text)
 
     def piece_at(self, position: int) -> Piece:
-        """There must be one."""
+        """Return the piece that holds a position. The text must have pieces."""
         return self.pieces[max(0, bisect_right(self.pieces, position, key=lambda piece: piece[0]) - 1)]
 
 
 class Cell(Text, eq=False, gc=False):
-    """A cell or a caption. Its text is that of all its `children`; it has none if it is just one paragraph."""
+    """A table cell or a caption.
+
+    Its text is that of all its `children`. If it is just one paragraph, it has no children.
+    """
 
     children: Sequence["Node"] = ()
     header: bool = False  # a <th>
@@ -65,18 +71,20 @@ class Cell(Text, eq=False, gc=False):
 
 
 class Table:
+    """A table's caption and its rows of cells, as they are written."""
+
     def __init__(self) -> None:
         self.rows: list[list[Cell]] = []
         self.caption: Cell | None = None
 
     @cached_property
     def grid(self) -> list[list[Cell]]:
-        """A rectangle in which a cell fills every position that it spans; gaps hold empty cells."""
+        """The table as a rectangle, in which a cell fills every position that it spans. Gaps hold empty cells."""
         lines: list[list[Cell | None]] = [[] for _ in self.rows]
         for top, row in enumerate(self.rows):
             left = 0
             for cell in row:
-                left = _place(cell, lines, top, left)
+                left = _place_cell(cell, lines, top, left)
         width = max(map(len, lines), default=0)
         grid = []
         for top, line in enumerate(lines):
@@ -104,33 +112,18 @@ class Table:
         return cells
 
 
-def _place(cell: Cell, lines: list[list[Cell | None]], top: int, left: int) -> int:
-    """Put a cell at the first free position from `left` on, and give the position after it."""
-    line = lines[top]
-    while left < len(line) and line[left] is not None:
-        left += 1
-    cell.row, cell.column = top, left
-    right = left + cell.colspan
-    if right * len(lines) > limits.TABLE_POSITIONS:
-        raise LimitError(f"a table has more than the limit of {limits.TABLE_POSITIONS:,} positions")
-    if cell.rowspan == cell.colspan == 1 and left == len(line):
-        line.append(cell)
-        return right
-    for covered in lines[top : top + cell.rowspan]:
-        covered.extend([None] * (right - len(covered)))
-        covered[left:right] = [other or cell for other in covered[left:right]]
-    return right
-
-
 class Item(NamedTuple):
-    """How a list item opens."""
+    """The marker of a list item: its number, and whether it is the first of its list."""
 
     number: int | None  # None for a bullet
     first: bool
 
 
 class Block(Text, eq=False, gc=False):
-    """A leaf of the tree. It repeats what its containers say of lists and quotes, so that it can be judged alone."""
+    """A leaf of the tree: a paragraph, a heading, code, a table or an entry of the front matter.
+
+    It repeats what its containers say of lists and quotes, so that it can be judged alone.
+    """
 
     kind: BlockKind = "paragraph"
     level: int = 0  # of a heading
@@ -149,6 +142,8 @@ class Block(Text, eq=False, gc=False):
 
 
 class Container(Struct, eq=False, gc=False):
+    """An inner node of the tree, such as a list or a quote."""
+
     kind: ContainerKind
     value: str  # an alert's type, or a footnote's label
     children: list["Node"]
@@ -158,7 +153,7 @@ Node = Block | Container
 
 
 def leaves(nodes: Sequence[Node]) -> Iterator[Block]:
-    """The blocks of a tree in reading order, without those inside cells."""
+    """Yield the blocks of a tree in reading order, without those inside cells."""
     pending = list(reversed(nodes))
     while pending:
         node = pending.pop()
@@ -169,7 +164,7 @@ def leaves(nodes: Sequence[Node]) -> Iterator[Block]:
 
 
 def texts_of(nodes: Sequence[Node]) -> list[Text]:
-    """Every block, caption and cell of a tree, in reading order."""
+    """Return every block, caption and cell of a tree, in reading order."""
     texts: list[Text] = []
     for block in leaves(nodes):
         if block.table:
@@ -177,3 +172,21 @@ def texts_of(nodes: Sequence[Node]) -> list[Text]:
         else:
             texts.append(block)
     return texts
+
+
+def _place_cell(cell: Cell, lines: list[list[Cell | None]], top: int, left: int) -> int:
+    """Put a cell at the first free position from `left` on, and return the position after it."""
+    line = lines[top]
+    while left < len(line) and line[left] is not None:
+        left += 1
+    cell.row, cell.column = top, left
+    right = left + cell.colspan
+    if right * len(lines) > limits.TABLE_POSITIONS:
+        raise LimitError(f"a table has more than the limit of {limits.TABLE_POSITIONS:,} positions")
+    if cell.rowspan == cell.colspan == 1 and left == len(line):
+        line.append(cell)
+        return right
+    for covered in lines[top : top + cell.rowspan]:
+        covered.extend([None] * (right - len(covered)))
+        covered[left:right] = [other or cell for other in covered[left:right]]
+    return right

@@ -70,7 +70,7 @@ def test_html_reads_alike_with_every_attribute_and_element_looked_at(frame, elem
     quick = described(content)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(html, "_USUAL", {})
-        patch.setattr(builder, "_MERE_BLOCKS", ())
+        patch.setattr(builder, "_PLAIN_BLOCKS", ())
         assert described(content) == quick
 
 
