@@ -64,7 +64,10 @@ def _head_start(config: pytest.Config) -> list[Process]:
         return []
     from ..extractors.process import Process
 
-    spares = [Process() for _ in range(min(config.option.webbench_jobs or 1, os.cpu_count() or 1))]
+    jobs = config.option.webbench_jobs or 1
+    if _compat.is_worker(config):  # it extracts one case at a time
+        jobs = 1
+    spares = [Process() for _ in range(min(jobs, os.cpu_count() or 1))]
     for spare in spares:
         config.add_cleanup(spare.kill)
     return spares

@@ -9,7 +9,6 @@ from typing import Any
 import pytest
 from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks
 
-_OWNS_ITS_QUEUE = "webbench_owns_its_queue"
 _SHARED_RUN_ID = "webbench_run_id"
 _RUN_ID = pytest.StashKey[str]()
 
@@ -114,28 +113,6 @@ def cache_dir(config: pytest.Config) -> Path | None:
 def cache_at(folder: Path, config: pytest.Config) -> pytest.Cache:
     """Return a cache in another folder. Unlike a plain folder, it makes the files that hide it from git and backups."""
     return pytest.Cache(folder, config, _ispytest=True)
-
-
-def promise_queue(node: Any) -> None:
-    """Tell a worker that is about to start that no item will be taken back from it."""
-    node.workerinput[_OWNS_ITS_QUEUE] = True
-
-
-def owns_its_queue(config: Any) -> bool:
-    return _OWNS_ITS_QUEUE in config.workerinput
-
-
-def queued_positions(config: pytest.Config) -> list[int]:
-    """Where the items that this worker has been sent, and has not begun, stand in `session.items`."""
-    plugins: set[Any] = config.pluginmanager.get_plugins()
-    interactor = next(plugin for plugin in plugins if type(plugin).__name__ == "WorkerInteractor")
-    if hasattr(interactor.torun, "lock"):
-        with interactor.torun.lock() as waiting:
-            queued = list(waiting)
-    else:  # older releases have a queue of the standard library
-        with interactor.torun.mutex:
-            queued = list(interactor.torun.queue)
-    return [entry for entry in (interactor.nextitem_index, *queued) if isinstance(entry, int)]  # others mark the end
 
 
 def worker_name(node: Any) -> str:

@@ -80,15 +80,18 @@ def _read_now(case_run: CaseRun) -> int:
 
 def obstacle(item: CheckItem, case_run: CaseRun) -> str | None:
     """Why this item's trial must wait for its turn, in words for the user. None if it need not."""
-    return _in_the_run(item.config) or _in_the_extractors(case_run) or _in_the_setup(item, case_run)
+    if reason := _in_the_run(item.config) or _in_the_extractors(case_run) or _in_the_setup(item, case_run):
+        return reason
+    # xdist does not tell a worker which cases it will get. This comes last, as its advice needs the others gone.
+    if _compat.is_worker(item.config):
+        return "an xdist worker runs them; use `jobs` without -n instead"
+    return None
 
 
 def _in_the_run(config: pytest.Config) -> str | None:
     for option, flag in _FLAGS.items():
         if config.getoption(option, False):
             return f"{flag} is given"
-    if _compat.is_worker(config) and not _compat.owns_its_queue(config):
-        return "an xdist worker is sure of its next cases only under --dist load or each"
     return None
 
 
@@ -218,9 +221,6 @@ class Prefetcher:
 
     def _items_after(self, item: pytest.Item) -> Iterator[pytest.Item]:
         """Those that this process will run, in their order."""
-        if _compat.is_worker(self._config):
-            positions = _compat.queued_positions(self._config)
-            return map(self._items.__getitem__, positions)
         following = range(self._positions[item] + 1, len(self._items))
         return map(self._items.__getitem__, following)
 

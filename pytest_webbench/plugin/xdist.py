@@ -35,11 +35,6 @@ class Controller:
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
         _compat.share_run_id(node)
-        # Other schedulers take items back from a worker, or send too few at a time for it to work ahead.
-        makers = node.config.hook.pytest_xdist_make_scheduler.get_hookimpls()
-        has_own_scheduler = any(maker.plugin is not self and maker.plugin_name != "dsession" for maker in makers)
-        if node.config.getoption("dist") in ("load", "each") and not has_own_scheduler:
-            _compat.promise_queue(node)
 
     @pytest.hookimpl(optionalhook=True, trylast=True)
     def pytest_xdist_make_scheduler(self, config: pytest.Config) -> None:

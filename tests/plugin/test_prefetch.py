@@ -241,17 +241,21 @@ def test_a_reader_is_used_only_in_pytests_thread(project):
     assert (run.code, len(run.summary["cases"])) == (0, 3)
 
 
-@pytest.mark.parametrize(("dist", "together"), [("load", 4), ("worksteal", 1)])
-def test_an_xdist_worker_extracts_only_its_own_cases(project, dist, together):
-    write(project, *numbered(20))
-    flags = ["-n2", f"--dist={dist}", "--webbench-items=case", f"--webbench-option=together={together}"]
-    run = project.run("--webbench-jobs=2", *flags, extractor="ext:run")
-    assert (run.code, calls(project)) == (0, numbered(20))
-    assert ("Despite `jobs`" in run.text) == (dist == "worksteal")
-
-
 @pytest.mark.parametrize("jobs", [0, 1000])
 def test_an_absurd_number_of_jobs_is_refused(project, jobs):
     write(project, "a")
     run = project.run(f"--webbench-jobs={jobs}", extractor="ext:run")
     assert (run.code, "jobs" in run.text) == (pytest.ExitCode.USAGE_ERROR, True)
+
+
+def test_an_xdist_worker_extracts_each_case_in_its_turn_and_the_run_says_so(project):
+    conftest = """
+        import ext
+        def pytest_runtest_makereport(item, call):
+            if call.when == "call":
+                assert ext.lines()[-1].split()[0] in item.nodeid
+    """
+    write(project, *numbered(8), conftest=conftest)
+    run = project.run("-n1", "--webbench-jobs=3", "--webbench-items=case", extractor="ext:run")
+    assert (run.code, calls(project), len(processes(project))) == (0, numbered(8), 1)
+    assert run.text.count("one at a time where an xdist worker runs them; use `jobs` without -n instead.") == 1
