@@ -1,4 +1,4 @@
-"""What a rule is, and the views of an output that the rules of one case share."""
+"""The `Rule` base class, its `Outcome`, and the `Output` that the rules of one case share."""
 
 import re
 from collections import Counter
@@ -20,7 +20,7 @@ _DIGIT = re.compile(rf"[\d{STAND_INS}]")
 
 
 class Outcome(Struct, frozen=True, gc=False):
-    """What a rule makes of an output: a score from 0 to 1, and for a failure the reason."""
+    """The result of one rule: whether it passed, a score from 0 to 1, and for a failure the reason."""
 
     passed: bool
     score: float
@@ -35,18 +35,18 @@ def fail(message: str) -> Outcome:
 
 
 def graded(score: float, explain: Callable[[], str], passing: float = 1.0) -> Outcome:
-    """An outcome with partial credit. `explain` is called only for a score below `passing`."""
+    """Return an outcome with partial credit. It passes from `passing` up; `explain` is called only below that."""
     if score >= passing - EPSILON:
         return Outcome(True, score)
     return Outcome(False, score, explain())
 
 
 class RuleError(WebbenchError):
-    """The rule itself is at fault."""
+    """A fault in the rule itself, not in the output."""
 
 
 class Output:
-    """An extraction under judgement."""
+    """An extraction that rules judge, with cached views of its text that they share."""
 
     def __init__(self, extraction: Extraction, case: Case | None = None) -> None:
         self.extraction, self.case = extraction, case
@@ -56,7 +56,7 @@ class Output:
         self._views: dict[object, Any] = {}
 
     def view(self, build: Callable[..., T], *arguments: object) -> T:
-        """`build(output, *arguments)`, computed once."""
+        """Return `build(output, *arguments)`, computed only once for this output."""
         key = (build, arguments)
         if key not in self._views:
             self._views[key] = build(self, *arguments)
@@ -64,7 +64,7 @@ class Output:
 
     @property
     def has_data(self) -> bool:
-        """Whether it holds anything beside its content: a field with a value, a hit or an element."""
+        """Whether the extraction holds anything beside its content: a field with a value, a hit or an element."""
         extraction = self.extraction
         has_fields = any(value not in (None, "", [], {}) for value in extraction.fields.values())
         return has_fields or bool(extraction.hits or extraction.elements)
@@ -95,43 +95,43 @@ class Output:
 
     @cached_property
     def sentences(self) -> Counter[str]:
-        """How often each sentence occurs, by its `loose.sentence_key`."""
+        """How often each sentence occurs, by its `parsebench_text.sentence_key`."""
         return Counter(parsebench_text.sentences(self.visible))
 
     def count_word(self, word: str) -> int:
-        """How often a normalised word occurs. Nothing marks the ends of a CJK word, so it counts anywhere."""
+        """Return how often a normalised word occurs. Nothing marks the ends of a CJK word, so it counts anywhere."""
         if not word.isascii() and parsebench_text.is_cjk(word):
             return self.normalized.count(word)
         return self.pieces.get(word, 0)
 
 
 class Rule(Struct, kw_only=True):
-    """Subclass it: declare the fields, and judge an output."""
+    """The base class of rule types. A subclass declares the rule's fields and implements `judge`."""
 
     required: ClassVar[tuple[str, ...]] = ()  # fields that may not be empty
     judges_blank_output: ClassVar[bool] = False  # otherwise blank output fails without being judged
     ignores_scripts: ClassVar[bool] = True  # a built-in rule that reads `10²` as `10`, as ParseBench does
 
     def judge(self, output: Output) -> Outcome | None:
-        """None if the rule does not apply."""
+        """Return the rule's outcome for this output, or None if the rule does not apply."""
         raise NotImplementedError
 
 
 def subject_of(rule: Rule) -> Any:
-    """What a rule is about: the value of its first required field."""
+    """Return what a rule is about: the value of its first required field."""
     return getattr(rule, rule.required[0])
 
 
 def collapse(text: str | None) -> str:
-    """The text, trimmed, with one space for each run of white space."""
+    """Return the text, trimmed, with one space for each run of white space."""
     return " ".join((text or "").split())
 
 
 def squeeze(text: str) -> str:
-    """The text without any white space."""
+    """Return the text without any white space."""
     return "".join(text.split())
 
 
 def digits(text: str) -> list[str]:
-    """The digits of a text in order, with the stand-ins for superscripts and subscripts."""
+    """Return the digits of a text in order, with the stand-ins for superscripts and subscripts."""
     return _DIGIT.findall(text)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from . import olmocr as olmocr
+from . import olmocr
 from .base import Rule
 from .exact import expectations, hits, passages
 from .parsebench import anchored_tables, bags, chart_arrays, charts, colours, layout, structure, styles, tables, text
@@ -15,7 +15,7 @@ UNSUPPORTED = frozenset(
     rotate_check""".split()  # noqa: SIM905
 )
 
-_ON_LOOSE_TEXT = {
+_ON_NORMALIZED_TEXT = {
     **text.RULES,
     **bags.RULES,
     **styles.RULES,
@@ -27,7 +27,7 @@ _ON_LOOSE_TEXT = {
     **chart_arrays.RULES,
 }
 RULES: dict[str, type[Rule]] = {
-    **_ON_LOOSE_TEXT,
+    **_ON_NORMALIZED_TEXT,
     **layout.RULES,
     **olmocr.RULES,
     **expectations.RULES,
@@ -35,5 +35,5 @@ RULES: dict[str, type[Rule]] = {
     **passages.RULES,
 }
 
-# These read `10²` as `10`, unless the user typed the rule: see parsebench/kept_scripts.py.
-DROPPING_SCRIPTS = frozenset(rule for rule in _ON_LOOSE_TEXT.values() if rule.ignores_scripts)
+# These read `10²` as `10`, unless the user typed the rule: see parsebench/superscripts.py.
+DROPPING_SCRIPTS = frozenset(rule for rule in _ON_NORMALIZED_TEXT.values() if rule.ignores_scripts)

@@ -14,7 +14,7 @@ from ..inputs.quoting import quote
 from ..inputs.records import stray_keys, with_booleans
 from .base import EPSILON, PASS, Outcome, Output, Rule, fail, subject_of
 from .catalog import DROPPING_SCRIPTS, UNSUPPORTED, RuleTypes
-from .parsebench.kept_scripts import judge_with_scripts
+from .parsebench.superscripts import judge_with_scripts
 
 T = TypeVar("T")
 
@@ -27,7 +27,7 @@ _UNJUDGED_KEYS = frozenset(_COMMON_KEYS).union(
 
 
 class Broken(Outcome, frozen=True):
-    """The rule could not be judged. It scores 0."""
+    """The outcome of a rule that could not be built or judged. It scores 0."""
 
 
 def check_types(specs: Sequence[RuleSpec], types: RuleTypes) -> None:
@@ -35,7 +35,7 @@ def check_types(specs: Sequence[RuleSpec], types: RuleTypes) -> None:
     for spec in specs:
         name = _type_name(spec)
         if name not in types and spec.type not in UNSUPPORTED:
-            raise WebbenchError(_located(spec, unknown("rule type", name, [*types, *UNSUPPORTED])))
+            raise WebbenchError(_with_location(spec, unknown("rule type", name, [*types, *UNSUPPORTED])))
 
 
 def check_keys(specs: Sequence[RuleSpec], types: RuleTypes) -> None:
@@ -45,11 +45,11 @@ def check_keys(specs: Sequence[RuleSpec], types: RuleTypes) -> None:
             continue
         for key, known in stray_keys(spec.fields, types[_type_name(spec)]):
             if key not in _UNJUDGED_KEYS:
-                raise WebbenchError(_located(spec, unknown(f"{spec.type} key", key, [*known, *_COMMON_KEYS])))
+                raise WebbenchError(_with_location(spec, unknown(f"{spec.type} key", key, [*known, *_COMMON_KEYS])))
 
 
 def build(spec: RuleSpec, types: RuleTypes) -> Rule | Broken:
-    """Give the rule that a spec describes. One with wrong fields is `Broken`, so that it spoils only its own check."""
+    """Return the rule that a spec describes, or `Broken` for wrong fields, so that they spoil only their own check."""
     rule_type = types.get(_type_name(spec))
     if rule_type is None:
         return Broken(False, 0.0, f"the rule type {spec.type} is not supported; list it under `skip` to leave it out")
@@ -90,22 +90,22 @@ def _type_name(spec: RuleSpec) -> str:
 
 
 def broken(spec: RuleSpec, cause: str) -> Broken:
-    """The outcome of a rule that is at fault, led by its file and line if it has them."""
-    return Broken(False, 0.0, _located(spec, cause))
+    """Return the outcome of a faulty rule. Its message starts with the rule's file and line if it has them."""
+    return Broken(False, 0.0, _with_location(spec, cause))
 
 
 def malformed(spec: RuleSpec, cause: str) -> Broken:
     return broken(spec, f"malformed {spec.type} rule: {cause}")
 
 
-def _located(spec: RuleSpec, cause: str) -> str:
+def _with_location(spec: RuleSpec, cause: str) -> str:
     if spec.path:
         return f"{place(spec.path, spec.line)}: {cause}"
     return cause
 
 
 def judge_all(specs: Sequence[RuleSpec], rules: Sequence[Rule | Broken], output: Output) -> list[Outcome | None]:
-    """Take specs and the rules built from them, and give an outcome for each, or None where it does not apply.
+    """Return each rule's outcome, or None where it does not apply. `rules` are those built from `specs`.
 
     If the extraction has repeats, as olmOCR-bench records them, a rule must pass on more than half of the tries.
     """
@@ -117,10 +117,11 @@ def judge_all(specs: Sequence[RuleSpec], rules: Sequence[Rule | Broken], output:
     for content in output.extraction.repeats:
         repeat = msgspec.structs.replace(output.extraction, content=content, repeats=[])
         tries.append(judge_all(specs, rules, Output(repeat, output.case)))
-    return [_by_majority(votes) for votes in zip(*tries, strict=True)]
+    return [_majority_outcome(votes) for votes in zip(*tries, strict=True)]
 
 
-def _by_majority(votes: tuple[Outcome | None, ...]) -> Outcome | None:
+def _majority_outcome(votes: tuple[Outcome | None, ...]) -> Outcome | None:
+    """Combine one rule's outcomes on all repeats: the first failure if at least half fail, otherwise a pass."""
     failures = [vote for vote in votes if vote and not vote.passed]
     if len(failures) >= len(votes) / 2:
         return failures[0]
@@ -130,7 +131,7 @@ def _by_majority(votes: tuple[Outcome | None, ...]) -> Outcome | None:
 
 
 def _judge(spec: RuleSpec, rule: Rule | Broken, output: Output) -> Outcome | None:
-    """One rule's outcome. Whatever goes wrong in the rule, short of a limit on the input, makes it `Broken`."""
+    """Return one rule's outcome. Whatever goes wrong in the rule, short of a limit on the input, makes it `Broken`."""
     if isinstance(rule, Broken):
         return rule
     try:
@@ -158,7 +159,10 @@ def _is_outcome(result: object) -> bool:
 
 
 def _fail_for_blank_output(rule: Rule, outcome: Outcome) -> Outcome:
-    """Even a rule such as `is_not_bold` fails, or an extractor could score by giving nothing."""
+    """Return the failure for a blank output, whatever the rule made of it.
+
+    Even a rule such as `is_not_bold` fails, or an extractor could score by giving nothing.
+    """
     if rule.required and outcome.passed is False:
         return fail(f"the output is empty, so it lacks {quote(subject_of(rule))}")
     return fail("the output is empty")

@@ -1,4 +1,4 @@
-"""olmOCR-bench's dialect, where the same names mean other things than in ParseBench."""
+"""The rules of olmOCR-bench's dialect, where the same type names mean other things than in ParseBench."""
 
 import re
 import unicodedata
@@ -13,10 +13,10 @@ from ..document.tex import canonical_tex, is_readable
 from ..inputs.quoting import quote, quote_some
 from . import search
 from .base import EPSILON, PASS, Outcome, Output, Rule, RuleError, fail
-from .parsebench.grids import Grid
+from .parsebench.grids import NormalizedTable
 from .parsebench.styles import styled_stretches
 from .parsebench.tables import Relation, TableCell
-from .parsebench.text import Baseline, ends_of, judge_order
+from .parsebench.text import BaselineRule, ends_of, judge_order
 
 _FOLDING = str.maketrans("‘’‚“”„＿–—‑‒−µ", "'''\"\"\"_-----μ")
 _EMPHASIS = [re.compile(rf"(?<![A-Za-z0-9]){mark}(.*?){mark}(?![A-Za-z0-9])") for mark in ("__", r"\*", "_")]
@@ -41,22 +41,24 @@ def _normalize(text: str) -> str:
     return unicodedata.normalize("NFC", text).translate(_FOLDING)
 
 
-def _text(output: Output) -> str:
-    """What these rules search: Markdown as it is written, and HTML as it is seen."""
+def _searched_text(output: Output) -> str:
+    """Return the text that these rules search: Markdown as it is written, and HTML as it is seen."""
     if output.extraction.format == "html":
         return _normalize(output.document.text)
     return _normalize(output.extraction.content)
 
 
-def _reaches(needle: str, text: str, max_diffs: int) -> bool:
+def _contains(needle: str, text: str, max_diffs: int) -> bool:
     """Whether some stretch of the text is as like the needle as `max_diffs` demands."""
     if max_diffs >= len(needle):
         raise RuleError(f"max_diffs {max_diffs} would let anything match {quote(needle)}")
     least_similarity = 1 - max_diffs / len(needle)
-    return needle in text or search.partial(needle, text) >= least_similarity - EPSILON
+    return needle in text or search.partial_similarity(needle, text) >= least_similarity - EPSILON
 
 
-class Present(Rule):
+class OlmocrPresent(Rule):
+    """The text occurs, with a similarity that `max_diffs` sets. Case counts unless the rule says otherwise."""
+
     required = ("text",)
     text: str
     max_diffs: int = 0
@@ -64,32 +66,34 @@ class Present(Rule):
     first_n: int | None = None
     last_n: int | None = None
 
-    def searched(self, output: Output) -> str:
-        return ends_of(output.view(_text), self.first_n, self.last_n)
+    def text_to_search(self, output: Output) -> str:
+        return ends_of(output.view(_searched_text), self.first_n, self.last_n)
 
     def is_in(self, text: str) -> bool:
         needle = _normalize(self.text)
         if not self.case_sensitive:
             needle, text = needle.lower(), text.lower()
-        return _reaches(needle, text, self.max_diffs)
+        return _contains(needle, text, self.max_diffs)
 
     def judge(self, output: Output) -> Outcome:
-        text = self.searched(output)
+        text = self.text_to_search(output)
         if self.is_in(text):
             return PASS
-        return fail(f"{quote(self.text)} is missing{search.closest(self.text, text)}")
+        return fail(f"{quote(self.text)} is missing{search.closest_hint(self.text, text)}")
 
 
-class Absent(Present):
+class OlmocrAbsent(OlmocrPresent):
+    """The text does not occur, by the same search as `OlmocrPresent`."""
+
     judges_blank_output = True
 
     def judge(self, output: Output) -> Outcome:
-        if self.is_in(self.searched(output)):
+        if self.is_in(self.text_to_search(output)):
             return fail(f"{quote(self.text)} should be absent, but is in the output")
         return PASS
 
 
-class Format(Present, kw_only=True):
+class OlmocrFormat(OlmocrPresent, kw_only=True):
     """The text is present within a heading, or within one bold or italic stretch."""
 
     format: Literal["heading", "bold", "italic"]
@@ -104,7 +108,7 @@ class Format(Present, kw_only=True):
         return fail(f"{quote(self.text)} is not marked as {self.format}")
 
 
-class Order(Rule):
+class OlmocrOrder(Rule):
     """The first `before` precedes the last `after`."""
 
     required = ("before", "after")
@@ -117,14 +121,14 @@ class Order(Rule):
             raise ValueError("max_diffs is over half the length of an anchor")
 
     def judge(self, output: Output) -> Outcome:
-        text = output.view(_text)
+        text = output.view(_searched_text)
         earliest = min(search.find_all(_normalize(self.before), text, self.max_diffs), default=None)
         latest = max(search.find_all(_normalize(self.after), text, self.max_diffs), default=None)
         return judge_order(self.before, self.after, earliest, latest)
 
 
 def _pipe_tables(content: str) -> Iterator[Table]:
-    """Any two lines with a pipe make a table here."""
+    """Yield a table for each run of two or more lines that have a pipe."""
     for has_pipe, run in groupby(content.splitlines(), lambda line: "|" in line):
         lines = list(run)
         if has_pipe and len(lines) > 1:
@@ -132,7 +136,7 @@ def _pipe_tables(content: str) -> Iterator[Table]:
 
 
 def _pipe_table(lines: list[str]) -> Table:
-    """A table whose first row and first column are its headings. A line of dashes is no row."""
+    """Build a table whose first row and first column are its headings. A line of dashes is no row."""
     table = Table()
     for line in lines:
         if not line.strip("|-: \t"):
@@ -143,40 +147,41 @@ def _pipe_table(lines: list[str]) -> Table:
     return table
 
 
-def _grids(output: Output, only_html: bool) -> list[Grid]:
+def _grids(output: Output, only_html: bool) -> list[NormalizedTable]:
+    """Return the output's HTML tables and, unless `only_html`, its pipe tables."""
     content = output.extraction.content
     from ..document.html import tables_as_written
 
     tables = tables_as_written(content)
     if not only_html:
         tables += _pipe_tables(content)
-    return [Grid(table, lambda cell: _normalize(cell.text).strip()) for table in tables]
+    return [NormalizedTable(table, lambda cell: _normalize(cell.text).strip()) for table in tables]
 
 
-class TableRule(TableCell):
+class OlmocrTable(TableCell):
     """As ParseBench's `table`, but a relation starts from the whole of a cell that spans."""
 
-    def searched(self, output: Output) -> list[Grid]:
+    def tables_to_search(self, output: Output) -> list[NormalizedTable]:
         return output.view(_grids, self.ignore_markdown_tables)
 
     def fold(self, text: str) -> str:
         return _normalize(text).strip()
 
-    def related(self, grid: Grid, row: int, column: int, relation: Relation) -> list[Cell]:
+    def related(self, grid: NormalizedTable, row: int, column: int, relation: Relation) -> list[Cell]:
         cell = grid.rows[row][column]
         if relation == "top_heading":
-            passed = grid.beyond(cell, "up")
-            outermost = [other for other in passed if other.row == 0]
+            on_that_side = grid.beyond(cell, "up")
+            outermost = [other for other in on_that_side if other.row == 0]
         elif relation == "left_heading":
-            passed = grid.beyond(cell, "left")
-            outermost = [other for other in passed if other.column == 0]
+            on_that_side = grid.beyond(cell, "left")
+            outermost = [other for other in on_that_side if other.column == 0]
         else:
             return grid.neighbours(cell, relation)
-        return list(filter(is_marked, passed)) or outermost
+        return list(filter(is_marked, on_that_side)) or outermost
 
 
 def _formulas(output: Output, ignore_dollars: bool) -> list[str]:
-    """The source of each formula. One kind of delimiter after another takes what the earlier ones left."""
+    """Return the TeX of each formula. Each kind of delimiter takes what the earlier kinds left."""
     patterns = list(_BRACKETED_FORMULAS)
     if not ignore_dollars:
         patterns += _DOLLAR_FORMULAS
@@ -189,11 +194,14 @@ def _formulas(output: Output, ignore_dollars: bool) -> list[str]:
 
 
 def _formula_key(tex: str) -> str:
-    """olmOCR-bench compares where glyphs stand, so it sees no equation number, upright letter or column."""
+    """Return the canonical TeX by which formulas are compared.
+
+    olmOCR-bench compares where glyphs stand, so the key has no equation number, upright letter or column.
+    """
     return canonical_tex(tex, keep_tags=False, keep_upright=False, keep_columns=False)
 
 
-class Math(Rule):
+class OlmocrMath(Rule):
     """Some formula contains this one, in any spelling."""
 
     required = ("math",)
@@ -208,11 +216,11 @@ class Math(Rule):
         for key in map(_formula_key, formulas):
             if is_readable(key) and f" {wanted} " in f" {key} ":
                 return PASS
-        nearest = sorted(formulas, key=lambda formula: -search.partial(self.math, formula))[:1]
+        nearest = sorted(formulas, key=lambda formula: -search.partial_similarity(self.math, formula))[:1]
         return fail(f"the formula {quote(self.math)} is missing; the closest is {quote_some(nearest) or 'none'}")
 
 
-class BaselineRule(Baseline):
+class OlmocrBaseline(BaselineRule):
     """As ParseBench's `baseline`, but on the source, and only a repetition at its very end counts."""
 
     def counted_text(self, output: Output) -> str:
@@ -230,7 +238,7 @@ class BaselineRule(Baseline):
         return None
 
 
-class Footnote(Rule):
+class OlmocrFootnote(Rule):
     """The marker occurs as `[^1]`, `<sup>1</sup>` or `¹`, with the given text beside it."""
 
     required = ("marker",)
@@ -258,14 +266,15 @@ class Footnote(Rule):
         return "|".join(spellings)
 
     def _is_in_context(self, marker: re.Match[str]) -> bool:
+        """Whether the rule's texts stand just before and after this occurrence of the marker."""
         start, end = marker.span()
         if before := _letters(self.appears_before_marker):
             left = _letters(marker.string[max(start - _MARKER_CONTEXT, 0) : start])
-            if not _reaches(before, left[-_CONTEXT_SLACK * len(before) :], self.max_diffs):
+            if not _contains(before, left[-_CONTEXT_SLACK * len(before) :], self.max_diffs):
                 return False
         if after := _letters(self.appears_after_marker):
             right = _letters(marker.string[end : end + _MARKER_CONTEXT])
-            return _reaches(after, right[: _CONTEXT_SLACK * len(after)], self.max_diffs)
+            return _contains(after, right[: _CONTEXT_SLACK * len(after)], self.max_diffs)
         return True
 
 
@@ -274,12 +283,12 @@ def _letters(text: str) -> str:
 
 
 RULES: dict[str, type[Rule]] = {
-    "olmocr:present": Present,
-    "olmocr:absent": Absent,
-    "olmocr:order": Order,
-    "olmocr:table": TableRule,
-    "olmocr:math": Math,
-    "olmocr:baseline": BaselineRule,
-    "olmocr:format": Format,
-    "olmocr:footnote": Footnote,
+    "olmocr:present": OlmocrPresent,
+    "olmocr:absent": OlmocrAbsent,
+    "olmocr:order": OlmocrOrder,
+    "olmocr:table": OlmocrTable,
+    "olmocr:math": OlmocrMath,
+    "olmocr:baseline": OlmocrBaseline,
+    "olmocr:format": OlmocrFormat,
+    "olmocr:footnote": OlmocrFootnote,
 }

@@ -9,7 +9,7 @@ from rapidfuzz.distance import LCSseq
 from ..cases.model import RuleSpec
 from ..metrics.aggregate import Ratios, from_ratios, mean
 from .base import Outcome, Output, collapse
-from .exact.expectations import RequiredText, seen_text
+from .exact.expectations import RequiredText, visible_line
 from .exact.hits import ExpectedSource
 
 Scores = dict[str, list[float]]  # by rule type
@@ -52,14 +52,14 @@ NAMES = (
 def rule_metrics(
     specs: Sequence[RuleSpec], rules: Sequence[object], outcomes: Sequence[Outcome | None], output: Output
 ) -> tuple[dict[str, float], Ratios]:
-    """Take one case's rules and outcomes. Give the metrics that apply, and the counts of those that a run pools."""
+    """Return the metrics that one case's rule outcomes give, and the counts of those that a run pools."""
     by_category = _scores_by_category(specs, outcomes)
     scores = _merge(by_category.values())
 
     metrics = {
         "rule_pass_rate": _mean_of_rules(scores, scores),
-        "content_faithfulness": _content_faithfulness(_feeding(by_category, "text_content")),
-        "semantic_formatting": _semantic_formatting(_feeding(by_category, "text_formatting")),
+        "content_faithfulness": _content_faithfulness(_scores_counting_for(by_category, "text_content")),
+        "semantic_formatting": _semantic_formatting(_scores_counting_for(by_category, "text_formatting")),
         "chart_pass_rate": _chart_pass_rate(by_category),
         "element_pass_rate": _mean_of_rules(scores, ["layout"]),
     }
@@ -96,8 +96,11 @@ def _merge(groups: Iterable[Scores]) -> Scores:
     return merged
 
 
-def _feeding(by_category: ScoresByCategory, category: str) -> Scores:
-    """The scores that count for one of ParseBench's categories. Outside them, a rule's type alone decides."""
+def _scores_counting_for(by_category: ScoresByCategory, category: str) -> Scores:
+    """Return the scores that count for one of ParseBench's categories.
+
+    Those are its own and those of rules outside all of ParseBench's categories, for which the type alone decides.
+    """
     groups = []
     for name, scores in by_category.items():
         if name == category or name not in _PARSEBENCH_CATEGORIES:
@@ -113,7 +116,7 @@ def _pool(scores: Scores, rule_types: Iterable[str]) -> list[float]:
 
 
 def _mean_of_rules(scores: Scores, rule_types: Iterable[str]) -> float | None:
-    """The mean in which each rule counts once. None if there is no rule of these types."""
+    """Return the mean in which each rule counts once, or None if there is no rule of these types."""
     pooled = _pool(scores, rule_types)
     if not pooled:
         return None
@@ -121,13 +124,13 @@ def _mean_of_rules(scores: Scores, rule_types: Iterable[str]) -> float | None:
 
 
 def _mean_of_types(scores: Scores, rule_types: Iterable[str]) -> float | None:
-    """The mean in which each type counts once, however many rules it has."""
+    """Return the mean in which each type counts once, however many rules it has."""
     parts = [(_mean_of_rules(scores, [rule_type]), 1) for rule_type in rule_types]
     return _weighted_mean(*parts)
 
 
 def _weighted_mean(*parts: tuple[float | None, float]) -> float | None:
-    """Take scores, each with its weight. One that is None is left out along with its weight."""
+    """Return the mean of `(score, weight)` pairs. A score that is None is left out along with its weight."""
     total = weights = 0.0
     for score, weight in parts:
         if score is not None:
@@ -155,7 +158,7 @@ def _semantic_formatting(scores: Scores) -> float | None:
 
 
 def _styling(scores: Scores) -> float | None:
-    """The F-score of the styles that were kept and those that were avoided. A side with no rules is perfect."""
+    """Return the F-score of the styles that were kept and those that were avoided. A side with no rules is perfect."""
     kept = _mean_of_rules(scores, _WANTED_STYLES)
     avoided = _mean_of_rules(scores, _UNWANTED_STYLES)
     if kept is None and avoided is None:
@@ -169,14 +172,15 @@ def _styling(scores: Scores) -> float | None:
 
 
 def _chart_pass_rate(by_category: ScoresByCategory) -> float | None:
-    """The mean of the `chart_*` rules, and of any other type that the chart category uses."""
-    scores = _feeding(by_category, "chart")
+    """Return the mean of the `chart_*` rules, and of any other type that the chart category uses."""
+    scores = _scores_counting_for(by_category, "chart")
     in_category = by_category.get("chart", {})
     rule_types = [name for name in scores if name.startswith("chart_") or name in in_category]
     return _mean_of_rules(scores, rule_types)
 
 
 def _olmocr_ratios(by_category: ScoresByCategory) -> Ratios:
+    """Return the summed score and the number of the olmOCR rules in each category."""
     ratios: Ratios = {}
     for category, scores in by_category.items():
         rule_types = [name for name in scores if name.startswith("olmocr:")]
@@ -186,6 +190,7 @@ def _olmocr_ratios(by_category: ScoresByCategory) -> Ratios:
 
 
 def _snippet_ratios(scores: Scores) -> Ratios:
+    """Return the counts behind trafilatura's precision, recall and F1 of wanted and unwanted snippets."""
     wanted = scores.get("snippet_with", [])
     unwanted = scores.get("snippet_without", [])
     if not wanted and not unwanted:
@@ -200,7 +205,7 @@ def _snippet_ratios(scores: Scores) -> Ratios:
 
 
 def _reciprocal_rank(rules: Sequence[object], output: Output) -> float:
-    """One over the rank of the first hit that is an expected source, or 0 if none is."""
+    """Return one over the rank of the first hit that is an expected source, or 0 if none is."""
     best = 0.0
     for rule in rules:
         if isinstance(rule, ExpectedSource) and (rank := rule.rank(output)):
@@ -209,19 +214,19 @@ def _reciprocal_rank(rules: Sequence[object], output: Output) -> float:
 
 
 def _char_f1(rules: Sequence[object], output: Output) -> float:
-    """Each required snippet against the stretch of the output that is most like it."""
+    """Return the F1 of characters between the required snippets and the stretches of the output most like them."""
     snippets = [collapse(rule.text) for rule in rules if type(rule) is RequiredText]
     if not snippets:
         return 0.0
     shared = total = 0
     for snippet in snippets:
-        stretch = _likest_stretch(snippet, output.view(seen_text))
+        stretch = _most_similar_stretch(snippet, output.view(visible_line))
         shared += LCSseq.similarity(snippet, stretch)
         total += len(snippet) + len(stretch)
     return 2 * shared / total
 
 
-def _likest_stretch(snippet: str, text: str) -> str:
+def _most_similar_stretch(snippet: str, text: str) -> str:
     if snippet not in text and (best := fuzz.partial_ratio_alignment(snippet, text)):
         return text[best.dest_start : best.dest_end]
     return snippet

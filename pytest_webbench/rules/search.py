@@ -16,9 +16,9 @@ _LEAST_HINT_RATIO = 70  # percent; a candidate that is less alike is not quoted
 
 
 def find_all(needle: str, text: str, edits: int) -> Iterator[int]:
-    """Where matches start, in order and without overlap."""
+    """Yield the start of each match within `edits` edits of the needle, in order and without overlap."""
     free_from = 0
-    for start in _candidates(needle, text, edits):
+    for start in _candidate_starts(needle, text, edits):
         if start >= free_from - edits and _matches_near(needle, text, start, edits):
             yield max(start, 0)
             free_from = start + max(len(needle), edits + 1)
@@ -31,8 +31,11 @@ def contains(needle: str, text: str, edits: int) -> bool:
     return edits > 0 and next(find_all(needle, text, edits), None) is not None
 
 
-def _candidates(needle: str, text: str, edits: int) -> list[int]:
-    """About where a match could start. Cut into one part more than there are edits, it keeps some part intact."""
+def _candidate_starts(needle: str, text: str, edits: int) -> list[int]:
+    """Return the approximate positions where a match could start.
+
+    Cut into one part more than there are edits, the needle keeps some part intact in any match.
+    """
     parts = edits + 1
     starts = set()
     for part in range(parts):
@@ -61,15 +64,18 @@ def _matches_near(needle: str, text: str, start: int, edits: int) -> bool:
     return False
 
 
-def partial(needle: str, text: str) -> float:
-    """The best similarity of the needle to a stretch of the text. A short text is not looked for in the needle."""
+def partial_similarity(needle: str, text: str) -> float:
+    """Return the needle's best similarity to a stretch of the text, from 0 to 1.
+
+    A text that is shorter than the needle is compared whole, not looked for in the needle.
+    """
     if len(text) < len(needle):
         return fuzz.ratio(needle, text) / 100
     return fuzz.partial_ratio(needle, text) / 100
 
 
-def closest(needle: str, text: str) -> str:
-    """A clause that quotes the nearest miss, if there is one."""
+def closest_hint(needle: str, text: str) -> str:
+    """Return a clause for a message that quotes the nearest miss, or an empty string if there is none."""
     for start in _starts_of_near_misses(needle, text):
         stretch = text[max(start, 0) : start + len(needle)]
         if fuzz.ratio(needle, stretch) >= _LEAST_HINT_RATIO:

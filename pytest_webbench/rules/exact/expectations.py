@@ -18,8 +18,8 @@ _VALUE_CHARS = 120  # past this, a message leaves out the middle of a value
 _SELECTOR_CHARS = 200  # the same for a proposed selector
 
 
-def seen_text(output: Output) -> str:
-    """What a reader sees, on one line, with its case and accents."""
+def visible_line(output: Output) -> str:
+    """Return the text that a reader sees, on one line, with its case and accents."""
     return collapse(output.document.text)
 
 
@@ -31,7 +31,7 @@ class RequiredText(Rule):
 
     def is_in(self, output: Output) -> bool:
         wanted = collapse(self.text)
-        seen = output.view(seen_text)
+        seen = output.view(visible_line)
         if wanted in seen:
             return True
         if output.extraction.format != "markdown":
@@ -43,11 +43,13 @@ class RequiredText(Rule):
     def judge(self, output: Output) -> Outcome:
         if self.is_in(output):
             return PASS
-        hint = search.closest(collapse(self.text), output.view(seen_text))
+        hint = search.closest_hint(collapse(self.text), output.view(visible_line))
         return fail(f"{quote(self.text)} is missing{hint}")
 
 
 class RejectedText(RequiredText):
+    """The text does not occur, by the same search as `RequiredText`."""
+
     judges_blank_output = True
 
     def judge(self, output: Output) -> Outcome:
@@ -77,6 +79,8 @@ class TableCells(Rule):
 
 
 class MinBlocks(Rule):
+    """The output has at least this many blocks."""
+
     count: int
 
     def judge(self, output: Output) -> Outcome:
@@ -90,34 +94,37 @@ def _is_missing(value: object) -> bool:
     return value is None or value == "" or value == []
 
 
-def same_value(wanted: object, found: object) -> bool:
-    """Equal but for white space. Text from YAML also equals the number or truth value that it spells."""
-    if isinstance(wanted, list) and isinstance(found, list):
-        return len(wanted) == len(found) and all(map(same_value, wanted, found))
-    if isinstance(wanted, dict) and isinstance(found, dict):
-        return all(same_value(wanted.get(key), found.get(key)) for key in {*wanted, *found})
-    if isinstance(wanted, str) and isinstance(found, str):
-        return collapse(wanted) == collapse(found)
-    if isinstance(wanted, str) and isinstance(found, bool):
-        return truth_of(wanted) is found
-    if isinstance(wanted, str) and isinstance(found, int | float):
+def same_value(expected: object, actual: object) -> bool:
+    """Whether two field values are equal but for white space.
+
+    Text from YAML also equals the number or truth value that it spells.
+    """
+    if isinstance(expected, list) and isinstance(actual, list):
+        return len(expected) == len(actual) and all(map(same_value, expected, actual))
+    if isinstance(expected, dict) and isinstance(actual, dict):
+        return all(same_value(expected.get(key), actual.get(key)) for key in {*expected, *actual})
+    if isinstance(expected, str) and isinstance(actual, str):
+        return collapse(expected) == collapse(actual)
+    if isinstance(expected, str) and isinstance(actual, bool):
+        return truth_of(expected) is actual
+    if isinstance(expected, str) and isinstance(actual, int | float):
         try:
-            wanted = json.loads(wanted.lower())
+            expected = json.loads(expected.lower())
         except ValueError:
             return False
-    if _is_missing(wanted) and _is_missing(found):
+    if _is_missing(expected) and _is_missing(actual):
         return True
-    return wanted == found and isinstance(wanted, bool) == isinstance(found, bool)
+    return expected == actual and isinstance(expected, bool) == isinstance(actual, bool)
 
 
 def show_value(value: object) -> str:
-    """A value as JSON, short and safe enough for a message."""
+    """Return a value as JSON, short and safe enough for a message."""
     if value is None:
         return "nothing"
     return printable(shorten(json.dumps(value, ensure_ascii=False), _VALUE_CHARS))
 
 
-class Field(Rule):
+class FieldRule(Rule):
     """A field of the extraction has this value: by `same_value`, or with `exact` by equality."""
 
     required = ("name",)
@@ -138,12 +145,12 @@ class Field(Rule):
         for healing in output.extraction.healed:
             if healing.name == self.name:
                 message += f", after {quote(healing.original)} was healed to {quote(healing.healed)}"
-        if proposal := self._better_selector(output):
+        if proposal := self._proposed_selector(output):
             message += f"; the selector {quote(proposal, _SELECTOR_CHARS)} finds it"
         return fail(message)
 
-    def _better_selector(self, output: Output) -> str | None:
-        """A CSS selector that gives the wanted value, if the field has one that does not."""
+    def _proposed_selector(self, output: Output) -> str | None:
+        """Return a CSS selector that gives the wanted value, if the field has a selector and a better one exists."""
         case = output.case
         if not case or not case.source:
             return None
@@ -179,8 +186,8 @@ def _page_url(output: Output) -> str:
     return ""
 
 
-def _addressed(output: Output, style: str) -> dict[str, list[tuple[str, Span]]]:
-    """Links or images by their full address, each with its text."""
+def _spans_by_address(output: Output, style: str) -> dict[str, list[tuple[str, Span]]]:
+    """Return the output's links or images by their full address, each as its text and its span."""
     page_url = _page_url(output)
     by_address: dict[str, list[tuple[str, Span]]] = {}
     for text in output.document.texts:
@@ -192,7 +199,7 @@ def _addressed(output: Output, style: str) -> dict[str, list[tuple[str, Span]]]:
     return by_address
 
 
-class Link(Rule):
+class LinkRule(Rule):
     """A link leads to this address. If they are given, it has this text, and stays on the page's site or leaves it."""
 
     required = ("url",)
@@ -201,7 +208,7 @@ class Link(Rule):
     internal: bool | None = None
 
     def judge(self, output: Output) -> Outcome:
-        links = output.view(_addressed, "link").get(self.url)
+        links = output.view(_spans_by_address, "link").get(self.url)
         if not links:
             return fail(f"there is no link to {quote(self.url)}")
         texts = [text for text, _ in links]
@@ -219,14 +226,16 @@ def _site(url: str) -> tuple[str, str]:
     return parts.scheme, parts.netloc
 
 
-class Image(Rule):
+class ImageRule(Rule):
+    """An image has this address, alt text and title."""
+
     required = ("url",)
     url: str
     alt: str = ""
     title: str = ""
 
     def judge(self, output: Output) -> Outcome:
-        images = output.view(_addressed, "image").get(self.url)
+        images = output.view(_spans_by_address, "image").get(self.url)
         if not images:
             return fail(f"the image {quote(self.url)} is missing")
         wanted = (collapse(self.alt), collapse(self.title))
@@ -251,13 +260,13 @@ class TableShape(Rule):
         line_before = ""
         for block in output.document.blocks:
             if table := block.table:
-                fault = self._wrong_row(table) or self._wrong_headers(table) or self._wrong_caption(table, line_before)
+                fault = self._row_fault(table) or self._header_fault(table) or self._caption_fault(table, line_before)
                 if not fault:
                     return PASS
             line_before = block.plain
         return fail(fault)
 
-    def _wrong_row(self, table: Table) -> str:
+    def _row_fault(self, table: Table) -> str:
         rows = []
         for row in table.rows:
             texts = [cell.plain for cell in row]
@@ -268,14 +277,17 @@ class TableShape(Rule):
                 return f"the table has the row {show_value(written)} in place of {show_value(wanted)}"
         return ""
 
-    def _wrong_headers(self, table: Table) -> str:
+    def _header_fault(self, table: Table) -> str:
         headers = [cell.plain for cell in table.rows[0] if is_marked(cell)]
         if headers != self.headers:
             return f"the table has the headers {show_value(headers)}, not {show_value(self.headers)}"
         return ""
 
-    def _wrong_caption(self, table: Table, line_before: str) -> str:
-        """Markdown has no captions, so the line before the table may stand for one."""
+    def _caption_fault(self, table: Table, line_before: str) -> str:
+        """Return what is wrong with the caption, or an empty string.
+
+        Markdown has no captions, so the line before the table may stand for one.
+        """
         if table.caption:
             captions = [table.caption.plain]
         else:
@@ -292,9 +304,9 @@ RULES: dict[str, type[Rule]] = {
     "snippet_without": RejectedText,
     "table_cells": TableCells,
     "min_blocks": MinBlocks,
-    "field": Field,
+    "field": FieldRule,
     "missing_fields": MissingFields,
-    "link": Link,
-    "image": Image,
+    "link": LinkRule,
+    "image": ImageRule,
     "table_shape": TableShape,
 }

@@ -8,7 +8,7 @@ from ..base import PASS, Outcome, Output, Rule, collapse, fail, subject_of
 
 
 def hit_name(hit: Hit) -> str:
-    """What to call a hit in a message."""
+    """Return what to call a hit in a message: its id, or else its address or title."""
     return hit.id or hit.url or hit.title or ""
 
 
@@ -22,7 +22,7 @@ class HitRule(Rule, kw_only=True):
         raise NotImplementedError
 
     def rank(self, output: Output) -> int | None:
-        """The place of the first wanted hit, counted from 1."""
+        """Return the rank of the first wanted hit, counted from 1, or None if there is none."""
         for rank, hit in enumerate(output.extraction.hits[: self.max_results], 1):
             if self.is_wanted(hit):
                 return rank
@@ -36,6 +36,8 @@ class HitRule(Rule, kw_only=True):
 
 
 class ExpectedSource(HitRule):
+    """A hit has this id."""
+
     required = ("source_id",)
     source_id: str
 
@@ -43,8 +45,8 @@ class ExpectedSource(HitRule):
         return hit.id == self.source_id
 
 
-def _page(url: str) -> tuple[str, ...]:
-    """The parts of an address that tell pages apart: not the host's case, a last slash or a fragment."""
+def _page_key(url: str) -> tuple[str, ...]:
+    """Return the parts of an address that tell pages apart: not the host's case, a last slash or a fragment."""
     try:
         parts = urlsplit(url.strip())
     except ValueError:
@@ -53,14 +55,18 @@ def _page(url: str) -> tuple[str, ...]:
 
 
 class ExpectedUrl(HitRule):
+    """A hit has the address of this page."""
+
     required = ("url",)
     url: str
 
     def is_wanted(self, hit: Hit) -> bool:
-        return _page(hit.url or "") == _page(self.url)
+        return _page_key(hit.url or "") == _page_key(self.url)
 
 
 class ExpectedFragment(HitRule):
+    """A hit has this text in its title or snippet, whatever the case."""
+
     required = ("fragment",)
     fragment: str
 
@@ -70,6 +76,8 @@ class ExpectedFragment(HitRule):
 
 
 class HasHits(Rule):
+    """The query returned at least one hit."""
+
     judges_blank_output = True
 
     def judge(self, output: Output) -> Outcome:

@@ -20,8 +20,11 @@ _ADDED_BLOCKS = frozenset(
 _ADDED_ROWS = frozenset(("table row added", "table row repeated"))
 
 
-class Passage(Rule):
-    """No finding but those in `skip` lies within the text. Other blocks and table rows may come between its own."""
+class PassageRule(Rule):
+    """The output has this passage, with no finding inside it but those in `skip`.
+
+    Other blocks and table rows may come between the passage's own.
+    """
 
     required = ("text",)
     text: str
@@ -46,17 +49,18 @@ class Passage(Rule):
 
 
 def compare(passage: Document, document: Document, url: str | None) -> Comparison:
-    """`url` is the address that links are resolved against."""
+    """Compare a passage with the whole document. `url` is the address that links are resolved against."""
     bases = [url] if url else []
     return Comparison(passage, document, Context(Addresses(lambda: bases)))
 
 
 def differences_within(comparison: Comparison) -> list[Difference]:
-    """Those that touch the old document, which is a passage of the new one."""
+    """Return the differences that touch the passage, which is the comparison's old document."""
     return [difference for difference in comparison.differences if not _lies_outside(comparison, difference)]
 
 
 def _lies_outside(comparison: Comparison, difference: Difference) -> bool:
+    """Whether a difference is only a block or a row that the document has between those of the passage."""
     if difference.cause in _ADDED_ROWS:
         return True
     position = difference.old.start
@@ -64,4 +68,4 @@ def _lies_outside(comparison: Comparison, difference: Difference) -> bool:
     return difference.cause in _ADDED_BLOCKS and is_between_lines
 
 
-RULES: dict[str, type[Rule]] = {"passage": Passage}
+RULES: dict[str, type[Rule]] = {"passage": PassageRule}

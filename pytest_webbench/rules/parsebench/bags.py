@@ -9,7 +9,7 @@ from msgspec import Meta
 from ...document import parsebench_text
 from ...inputs.quoting import quote_some
 from ..base import PASS, Outcome, Output, Rule, fail, graded
-from .text import key_of
+from .text import sentence_key_of
 
 Bag = dict[str, Annotated[int, Meta(ge=0)]]
 Counts = dict[str, int]
@@ -18,6 +18,7 @@ _WHOLE_WORDS_BELOW = 20  # characters; a sentence of this length or more also co
 
 
 def _count_sentence(key: str, text: str) -> int:
+    """Return how often a sentence's key occurs in the text. A short one counts only as whole words."""
     if len(key) >= _WHOLE_WORDS_BELOW:
         return text.count(key)
     occurrences = 0
@@ -33,23 +34,23 @@ def _count_sentence(key: str, text: str) -> int:
     return occurrences
 
 
-def _share(wrong: Mapping[str, int], total: int, what: str) -> Outcome:
+def _outcome_of_share(wrong: Mapping[str, int], total: int, what: str) -> Outcome:
     """Score the share of `total` that is not wrong. `what` goes on from "3 of 40" in the message."""
     number = sum(wrong.values())
     return graded(1 - number / (total or 1), lambda: f"{number} of {total} {what}: {quote_some(list(wrong))}")
 
 
-def _missing(bag: Counts, count: Callable[[str], int], unit: str) -> Outcome:
+def _judge_missing(bag: Counts, count: Callable[[str], int], unit: str) -> Outcome:
     """Score the share of the bag that the output has. `count` says how often it has an entry."""
     lacking = {}
     for key, wanted in bag.items():
         occurrences = count(key)
         if occurrences < wanted:
             lacking[key] = wanted - occurrences
-    return _share(lacking, sum(bag.values()), f"{unit} are missing")
+    return _outcome_of_share(lacking, sum(bag.values()), f"{unit} are missing")
 
 
-def _too_many(allowed: Counts, count: Callable[[str], int], unit: str) -> Outcome:
+def _judge_too_many(allowed: Counts, count: Callable[[str], int], unit: str) -> Outcome:
     """Score the allowed occurrences against those and the surplus ones together."""
     surplus = {}
     for key, most in allowed.items():
@@ -57,11 +58,11 @@ def _too_many(allowed: Counts, count: Callable[[str], int], unit: str) -> Outcom
         if occurrences > most:
             surplus[key] = occurrences - most
     total = sum(allowed.values()) + sum(surplus.values())
-    return _share(surplus, total, f"{unit} occur too often")
+    return _outcome_of_share(surplus, total, f"{unit} occur too often")
 
 
 def _with_inner_occurrences(bag: Counts, keys: list[str], count: Callable[[str, str], int]) -> Counts:
-    """The bag, with each of these keys also allowed as often as `count(key, entry)` finds it in other entries.
+    """Return the bag with each of `keys` also allowed as often as `count(key, entry)` finds it in other entries.
 
     Otherwise a perfect output would have too many of it.
     """
@@ -76,8 +77,8 @@ def _with_inner_occurrences(bag: Counts, keys: list[str], count: Callable[[str, 
     return allowed
 
 
-def _word_keys(output: Output, entries: tuple[tuple[str, int], ...]) -> tuple[Counts, Counts]:
-    """Normalise a bag, and give the entries that are words and those that are too short."""
+def _split_word_bag(output: Output, entries: tuple[tuple[str, int], ...]) -> tuple[Counts, Counts]:
+    """Normalise a bag of words, and return the entries that are words and those that are too short to be."""
     bag = dict(entries)
     letters = "".join(bag)
     if letters.isascii() and letters.isalpha() and letters.islower() and min(map(len, bag)) > 1:  # as most bags come
@@ -98,12 +99,14 @@ def _word_keys(output: Output, entries: tuple[tuple[str, int], ...]) -> tuple[Co
 
 
 class _WordRule(Rule):
+    """A rule with a bag of words."""
+
     required = ("bag_of_word",)
     bag_of_word: Bag
 
     def bags(self, output: Output) -> tuple[Counts, Counts]:
-        """The words and the single letters. A case's rules mostly have the same bag, so they share the work."""
-        return output.view(_word_keys, tuple(self.bag_of_word.items()))
+        """Return the words and the single letters. A case's rules mostly have the same bag, so they share the work."""
+        return output.view(_split_word_bag, tuple(self.bag_of_word.items()))
 
 
 class MissingWords(_WordRule):
@@ -111,7 +114,7 @@ class MissingWords(_WordRule):
 
     def judge(self, output: Output) -> Outcome:
         words, short = self.bags(output)
-        return _missing(words or short, output.count_word, "words")
+        return _judge_missing(words or short, output.count_word, "words")
 
 
 class UnexpectedWords(_WordRule):
@@ -119,16 +122,16 @@ class UnexpectedWords(_WordRule):
 
     def judge(self, output: Output) -> Outcome:
         bag, _ = self.bags(output)
-        strays = {}
+        unexpected = {}
         single_letters = 0
         for piece, number in output.pieces.items():
             if piece in bag:
                 continue
             if parsebench_text.is_word(piece):
-                strays[piece] = number
+                unexpected[piece] = number
             else:
                 single_letters += number
-        return _share(strays, output.pieces.total() - single_letters, "words are unexpected")
+        return _outcome_of_share(unexpected, output.pieces.total() - single_letters, "words are unexpected")
 
 
 class TooManyWords(_WordRule):
@@ -138,25 +141,27 @@ class TooManyWords(_WordRule):
         bag, _ = self.bags(output)
         cjk_words = [word for word in bag if not word.isascii() and parsebench_text.is_cjk(word)]
         allowed = _with_inner_occurrences(bag, cjk_words, lambda word, entry: entry.count(word))
-        return _too_many(allowed, output.count_word, "words")
+        return _judge_too_many(allowed, output.count_word, "words")
 
 
 class _SentenceRule(Rule):
+    """A rule with a bag of sentences."""
+
     required = ("bag_of_sentence",)
     bag_of_sentence: Bag
 
     def bag(self, output: Output, shortest: int = parsebench_text.SHORTEST_SENTENCE) -> Counts:
-        """The bag by the keys of its sentences, without those under `shortest` characters."""
+        """Return the bag by the keys of its sentences, without those under `shortest` characters."""
         bag: Counts = {}
         for sentence, number in self.bag_of_sentence.items():
-            key = output.view(key_of, sentence)
+            key = output.view(sentence_key_of, sentence)
             if len(key) >= shortest:
                 bag[key] = bag.get(key, 0) + number
         return bag
 
 
 def _count_either_way(output: Output) -> Callable[[str], int]:
-    """Count a sentence in the running text, or among the output's sentences if that gives more."""
+    """Return a counter of a sentence in the running text, or among the output's sentences if that gives more."""
     return lambda key: max(_count_sentence(key, output.undotted), output.sentences.get(key, 0))
 
 
@@ -168,10 +173,12 @@ class MissingSentences(_SentenceRule):
 
     def judge(self, output: Output) -> Outcome:
         bag = self.bag(output) or self.bag(output, shortest=1)
-        return _missing(bag, self.counter(output), "sentences")
+        return _judge_missing(bag, self.counter(output), "sentences")
 
 
 class MissingWholeSentences(MissingSentences):
+    """As `MissingSentences`, but a sentence also counts where it is one of the output's own sentences."""
+
     def counter(self, output: Output) -> Callable[[str], int]:
         return _count_either_way(output)
 
@@ -184,11 +191,13 @@ class UnexpectedSentences(_SentenceRule):
 
     def judge(self, output: Output) -> Outcome:
         known = self.known_text(output)
-        strays = {key: number for key, number in output.sentences.items() if key not in known}
-        return _share(strays, output.sentences.total(), "sentences are unexpected")
+        unexpected = {key: number for key, number in output.sentences.items() if key not in known}
+        return _outcome_of_share(unexpected, output.sentences.total(), "sentences are unexpected")
 
 
 class UnexpectedSentencesPercent(UnexpectedSentences):
+    """As `UnexpectedSentences`, but the text of `original_md` is known too."""
+
     original_md: str = ""  # the whole reference, whose text is known too
 
     def known_text(self, output: Output) -> str:
@@ -202,7 +211,7 @@ class TooManySentences(_SentenceRule):
     def judge(self, output: Output) -> Outcome:
         bag = self.bag(output)
         allowed = _with_inner_occurrences(bag, list(bag), _count_sentence)
-        return _too_many(allowed, _count_either_way(output), "sentences")
+        return _judge_too_many(allowed, _count_either_way(output), "sentences")
 
 
 class ExtraContent(_SentenceRule):
@@ -230,19 +239,19 @@ class BagOfDigits(Rule):
     def judge(self, output: Output) -> Outcome:
         text = parsebench_text.visible_text(output.document, scripts=True)
         digits = Counter(filter(str.isdecimal, text))
-        return _missing(self.bag_of_digit, lambda digit: digits[digit], "digits")
+        return _judge_missing(self.bag_of_digit, lambda digit: digits[digit], "digits")
 
 
-def _all_or_nothing(twin: type[Rule]) -> type[Rule]:
-    """A type that passes when its twin does, but gives no partial credit."""
+def _all_or_nothing(graded_type: type[Rule]) -> type[Rule]:
+    """Derive a rule type that passes when `graded_type` does, but gives no partial credit."""
 
     def judge(self: Rule, output: Output) -> Outcome:
-        outcome = twin.judge(self, output)
+        outcome = graded_type.judge(self, output)
         if outcome and not outcome.passed:
             return fail(outcome.message)
         return PASS
 
-    return type(twin.__name__, (twin,), {"judge": judge})
+    return type(graded_type.__name__, (graded_type,), {"judge": judge})
 
 
 RULES: dict[str, type[Rule]] = {

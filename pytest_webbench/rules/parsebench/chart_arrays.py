@@ -26,13 +26,17 @@ _TIMESTAMP = re.compile(r"(?P<year>\d{4})-(?P<month>\d\d)-\d\d(?:[ t][\d:.]+)?")
 _NAMED_PERIOD = re.compile(r"(?:q(?P<quarter>[1-4])[- ]|(?P<month>\d\d?)-)?(?P<year>\d{4})")
 
 
-class _Compared(NamedTuple):
+class _CellScore(NamedTuple):
+    """How well one cell of a table agrees with the text that the rule has for it."""
+
     score: float
     wanted: str
     written: str
 
 
 class _Period(NamedTuple):
+    """A year, a quarter or a month, or a timestamp reduced to its month."""
+
     year: int
     quarter: int | None
     month: int | None
@@ -44,7 +48,7 @@ class _Period(NamedTuple):
         )
 
 
-def _period(text: str) -> _Period | None:
+def _parse_period(text: str) -> _Period | None:
     """Read a label such as `2024`, `q1 2024`, `03-2024` or `2024-03-01`."""
     if stamp := _TIMESTAMP.fullmatch(text):
         month = int(stamp["month"])
@@ -58,11 +62,11 @@ def _number(digits: str | None) -> int | None:
     return int(digits) if digits else None
 
 
-def _same(wanted: str, written: str) -> bool:
+def _are_equivalent(wanted: str, written: str) -> bool:
     """Whether two texts are equal, name one period, or are a period and a timestamp within it."""
     if wanted == written:
         return True
-    first, second = _period(wanted), _period(written)
+    first, second = _parse_period(wanted), _parse_period(written)
     if not first or not second or (first.is_timestamp and second.is_timestamp):
         return False
     if first.is_timestamp:
@@ -73,7 +77,7 @@ def _same(wanted: str, written: str) -> bool:
 
 
 def _closeness(wanted: str, written: str) -> float | None:
-    """One less the relative error of a number, at its best reading. None unless both texts are numbers."""
+    """Return 1 minus a number's relative error at its best reading, or None unless both texts are numbers."""
     pairs = list(product(numbers.readings(wanted), numbers.readings(written)))
     if not pairs:
         return None
@@ -84,6 +88,7 @@ def _closeness(wanted: str, written: str) -> float | None:
 
 
 def _closeness_at(scale: float, pairs: list[tuple[float, float]]) -> float:
+    """Return the best closeness among pairs of wanted and written values, with the wanted divided by `scale`."""
     best = 0.0
     for wanted, written in pairs:
         if wanted:
@@ -95,24 +100,25 @@ def _closeness_at(scale: float, pairs: list[tuple[float, float]]) -> float:
 
 
 def _label_score(wanted: str, written: str) -> float:
-    if _same(wanted, written):
+    """Return how well a cell matches a label, from 0 to 1: as a period, as a number, or else as text."""
+    if _are_equivalent(wanted, written):
         return 1.0
     closeness = _closeness(wanted, written)
     if closeness is not None and closeness >= _CLOSE:
         return closeness
     short, long = sorted((wanted, written), key=len)
     as_wholes = _WHOLE_WEIGHT * Indel.normalized_similarity(wanted, written)
-    as_part = _PART_WEIGHT * search.partial(short, long) * len(short) / len(long)
+    as_part = _PART_WEIGHT * search.partial_similarity(short, long) * len(short) / len(long)
     return as_wholes + as_part
 
 
-def _greedy(wanted: Sequence[T], written: Sequence[T], score: Callable[[T, T], float]) -> list[T]:
-    """For each wanted item in turn, the best of the written ones that are left, until none is."""
-    left = list(written)
+def _pair_greedily(wanted: Sequence[T], written: Sequence[T], score: Callable[[T, T], float]) -> list[T]:
+    """Return, for each wanted item in turn, the best of the written ones that remain, until none does."""
+    remaining = list(written)
     chosen = []
     for item in wanted[: len(written)]:
-        scores = [score(item, candidate) for candidate in left]
-        chosen.append(left.pop(scores.index(max(scores))))
+        scores = [score(item, candidate) for candidate in remaining]
+        chosen.append(remaining.pop(scores.index(max(scores))))
     return chosen
 
 
@@ -127,32 +133,35 @@ def _cell_text(value: str | int | float | None) -> str:
 
 
 class _ArrayRule(Rule):
-    """`data` is a row of labels and rows of values. The score is that of the closest table, in either orientation."""
+    """A rule whose `data` is a row of labels and rows of values.
+
+    The score is that of the closest table, in either orientation.
+    """
 
     required = ("data",)
     data: list[list[str | int | float | None]]
     x_axis_shuffle: bool = False  # the columns may come in any order
 
-    def compare(self, wanted: Rows, written: Rows) -> list[_Compared]:
+    def compare(self, wanted: Rows, written: Rows) -> list[_CellScore]:
         """Score each text of the data that this rule is about, against a table of the same width."""
         raise NotImplementedError
 
     def judge_array(self, output: Output, passing: float) -> Outcome:
         wanted = [list(map(_cell_text, row)) for row in self.data]
         labels = wanted[0]
-        tries = []
+        scored_tables = []
         for written in self._arrays(output, labels):
             compared = self.compare(wanted, written)
             total = sum(cell.score for cell in compared)
-            tries.append((total / (len(compared) or 1), compared))
-        if not tries:
+            scored_tables.append((total / (len(compared) or 1), compared))
+        if not scored_tables:
             return fail(f"no table has {len(labels)} columns or rows, for {quote_some(labels)}")
-        score, compared = max(tries)
+        score, compared = max(scored_tables)
         wrong = [f"{cell.written or 'nothing'} for {cell.wanted}" for cell in sorted(compared) if cell.score < 1]
         return graded(score, lambda: f"the closest table has {quote_some(wrong)}", passing)
 
     def _arrays(self, output: Output, labels: list[str]) -> Iterator[Rows]:
-        """Each table in each orientation that gives it a column for each label."""
+        """Yield each table in each orientation that gives it a column for each label."""
         for grid in output.view(grids):
             upright = list(map(grid.texts_of, grid.rows))
             for rows in (upright, _transposed(upright)):
@@ -165,28 +174,34 @@ class _ArrayRule(Rule):
 
 
 def _in_order_of(labels: list[str], rows: Rows) -> Rows:
-    """The rows, with their columns put in the order of the labels that head them."""
+    """Return the rows, with their columns put in the order of the labels that head them."""
     wanted_columns = [[label] for label in labels]
-    columns = _greedy(wanted_columns, _transposed(rows), lambda wanted, written: _label_score(wanted[0], written[0]))
+    columns = _pair_greedily(
+        wanted_columns, _transposed(rows), lambda wanted, written: _label_score(wanted[0], written[0])
+    )
     return _transposed(columns) or rows
 
 
 class ArrayLabels(_ArrayRule):
-    def compare(self, wanted: Rows, written: Rows) -> list[_Compared]:
+    """A table has the first row of the data as its labels."""
+
+    def compare(self, wanted: Rows, written: Rows) -> list[_CellScore]:
         pairs = zip(wanted[0], written[0], strict=True)
-        return [_Compared(_label_score(label, text), label, text) for label, text in pairs]
+        return [_CellScore(_label_score(label, text), label, text) for label, text in pairs]
 
     def judge(self, output: Output) -> Outcome:
         return self.judge_array(output, passing=1.0)
 
 
 class ArrayData(_ArrayRule):
+    """A table has the values of the data."""
+
     y_axis_shuffle: bool = False  # the rows may come in any order
     normalize_numbers: bool = True
 
     def _cell_score(self, wanted: str, written: str) -> float:
         is_zero_for_blank = not wanted and numbers.readings(written) == (0,)
-        if is_zero_for_blank or _same(wanted, written):
+        if is_zero_for_blank or _are_equivalent(wanted, written):
             return 1.0
         if self.normalize_numbers and (closeness := _closeness(wanted, written)) is not None:
             return closeness
@@ -195,16 +210,16 @@ class ArrayData(_ArrayRule):
     def _row_score(self, wanted: list[str], written: list[str]) -> float:
         return sum(map(self._cell_score, wanted, written))
 
-    def compare(self, wanted: Rows, written: Rows) -> list[_Compared]:
+    def compare(self, wanted: Rows, written: Rows) -> list[_CellScore]:
         wanted, written = wanted[1:], written[1:]
         if self.y_axis_shuffle:
-            written = _greedy(wanted, written, self._row_score)
+            written = _pair_greedily(wanted, written, self._row_score)
         compared = []
         for wanted_row, written_row in zip(wanted, written, strict=False):
             for value, text in zip(wanted_row, written_row, strict=False):
-                compared.append(_Compared(self._cell_score(value, text), value, text))
+                compared.append(_CellScore(self._cell_score(value, text), value, text))
         for lost_row in wanted[len(written) :]:
-            compared += [_Compared(0.0, value, "") for value in lost_row]
+            compared += [_CellScore(0.0, value, "") for value in lost_row]
         return compared
 
     def judge(self, output: Output) -> Outcome:

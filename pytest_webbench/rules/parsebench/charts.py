@@ -1,4 +1,4 @@
-"""`chart_data_point`: a value in a table, tied to its labels."""
+"""The `chart_data_point` rule: a table holds a value under the right labels."""
 
 import re
 from collections.abc import Iterable
@@ -14,8 +14,8 @@ from ...inputs.quoting import quote, quote_some
 from .. import search
 from ..base import EPSILON, PASS, Outcome, Output, Rule, fail
 from . import numbers
-from .grids import Grid, is_close, threshold, wanted_text
-from .styles import runs
+from .grids import NormalizedTable, is_close, least_similarity, wanted_text
+from .styles import style_ranges
 
 _CONTEXT_BLOCKS = 2  # so many blocks before a table may always label it
 _CONTEXT_CHARS = 300  # an earlier block may too, unless more text than this lies between
@@ -28,7 +28,7 @@ _DECIMALS = 12  # a value that is a float is rounded to so many places
 
 @lru_cache(maxsize=65_536)
 def _letters(text: str) -> tuple[str, frozenset[int]]:
-    """The letters and digits of a text, and where in them its words and numbers start or end."""
+    """Return the letters and digits of a text, and the offsets in them where its words and numbers start or end."""
     units: list[str] = []
     for piece in parsebench_text.pieces(text):
         for part in re.findall(r"\d+|\D+", piece):
@@ -37,7 +37,7 @@ def _letters(text: str) -> tuple[str, frozenset[int]]:
 
 
 def _occurs_in(inner: str, outer: str) -> bool:
-    """Whether one text starts at a word of another. It may end inside a word, but not inside a number."""
+    """Whether `inner` occurs in `outer` from the start of a word. It may end inside a word, but not inside a number."""
     needle, _ = _letters(inner)
     letters, edges = _letters(outer)
     may_end_inside = len(needle) >= _SHORTEST_PART and not needle[-1].isdigit()
@@ -63,16 +63,16 @@ def _label_matches(label: str, text: str, max_diffs: int, *, in_table: bool) -> 
         return True
     if len(text_letters) >= _SHORTEST_PART and _occurs_in(text, label):
         return True
-    return max_diffs > 0 and search.partial(label, text) >= threshold(label, max_diffs)
+    return max_diffs > 0 and search.partial_similarity(label, text) >= least_similarity(label, max_diffs)
 
 
 def _is_short_year(digits: str, text: str) -> bool:
-    """Whether the digits are as `09` to a text with 2009 or 1909."""
+    """Whether two digits abbreviate a year in the text, as `09` does 2009 or 1909."""
     return len(digits) == _YEAR_DIGITS and bool(re.search(rf"(?<!\d)(?:19|20){digits}(?!\d)", text))
 
 
-def _context(before: list[Block]) -> list[Block]:
-    """Take the blocks since the last table, and give those near enough to label the next, nearest first."""
+def _context_blocks(before: list[Block]) -> list[Block]:
+    """Return the blocks that are near enough to label a table, nearest first, of those since the last table."""
     context: list[Block] = []
     distance = 0
     for block in reversed(before):
@@ -83,7 +83,7 @@ def _context(before: list[Block]) -> list[Block]:
     return context
 
 
-class _Chart(Grid):
+class _Chart(NormalizedTable):
     """A table with the text around it that may label its values."""
 
     def __init__(self, table: Table, context: list[Block]) -> None:
@@ -98,7 +98,7 @@ class _Chart(Grid):
                 heading = parsebench_text.normalize(parsebench_text.visible(block))
                 self.titles.append(heading)
                 self.emphasised.append(heading)
-            for start, end in runs(block, "bold"):
+            for start, end in style_ranges(block, "bold"):
                 self.emphasised.append(parsebench_text.normalize(block.text[start:end]))
 
     @cached_property
@@ -113,7 +113,10 @@ class _Chart(Grid):
         return indexes
 
     def _leading_header(self) -> list[int]:
-        """All of `<thead>`. Without one, the marked header goes on through titles and rows that hold no data."""
+        """Return the indexes of the header rows at the top of the table.
+
+        Those are all of `<thead>`. Without one, the marked header goes on through titles and rows that hold no data.
+        """
         in_head = [index for index, row in enumerate(self.rows) if any(cell.in_head for cell in row)]
         if in_head:
             return in_head
@@ -126,24 +129,26 @@ class _Chart(Grid):
         return list(range(depth))
 
     def _names_section(self, row: list[Cell]) -> bool:
+        """Whether a row of several columns has text in just one cell."""
         return len(row) > 1 and len(self.filled(set(row))) == 1
 
     def _repeats_header(self, row: list[Cell], header_rows: list[int]) -> bool:
+        """Whether a row has a blank corner and otherwise the texts of one of the header rows."""
         corner, *rest = self.texts_of(row)
         return not corner and any(rest == self.texts_of(self.rows[index][1:]) for index in header_rows)
 
     def labels_of(self, cell: Cell, *, whole_column: bool) -> list[str]:
-        """The texts in a cell's row, and in the headers above it or else in all of its column."""
+        """Return the texts in a cell's row and in the headers above it, or with `whole_column` in all its column."""
         if whole_column:
             labelling_rows = self.rows
         else:
             labelling_rows = [self.rows[index] for index in self.header_rows if index < cell.row]
-        tied = []
+        labelling_cells = []
         for index in self.rows_of(cell):
-            tied += self.rows[index]
+            labelling_cells += self.rows[index]
         for row in labelling_rows:
-            tied += row[cell.column : cell.column + cell.colspan]
-        return [self.text[other] for other in tied if other is not cell]
+            labelling_cells += row[cell.column : cell.column + cell.colspan]
+        return [self.text[other] for other in labelling_cells if other is not cell]
 
 
 def _charts(output: Output) -> list[_Chart]:
@@ -151,7 +156,7 @@ def _charts(output: Output) -> list[_Chart]:
     before: list[Block] = []
     for block in output.document.blocks:
         if block.table:
-            charts.append(_Chart(block.table, _context(before)))
+            charts.append(_Chart(block.table, _context_blocks(before)))
             before = []
         else:
             before.append(block)
@@ -159,7 +164,7 @@ def _charts(output: Output) -> list[_Chart]:
 
 
 def _magnitudes(text: str) -> tuple[numbers.Readings, ...]:
-    """The numbers in a text, where parentheses do not make one negative."""
+    """Return the numbers in a text, where parentheses do not make one negative."""
     return numbers.numbers_in(text.replace("(", " ").replace(")", " "))
 
 
@@ -181,43 +186,48 @@ class ChartDataPoint(Rule):
         value = self._spelled_value()
         wanted = wanted_text(value)
         charts = output.view(_charts)
-        untied_by_cell = []
+        missing_by_cell = []
         for chart in charts:
-            holders = self._holders(wanted, chart)
-            if not chart.has_headers and self._only_one_is_labelled(chart, holders):
+            cells = self._cells_with_value(wanted, chart)
+            if not chart.has_headers and self._only_one_is_labelled(chart, cells):
                 return PASS
-            for cell in holders:
-                untied = self._untied(chart, cell, whole_column=False)
-                if not untied:
+            for cell in cells:
+                missing = self._missing_labels(chart, cell, whole_column=False)
+                if not missing:
                     return PASS
-                untied_by_cell.append(untied)
-        if untied_by_cell:
-            return fail(f"{value} is in a table, but is not labelled {quote_some(min(untied_by_cell, key=len))}")
+                missing_by_cell.append(missing)
+        if missing_by_cell:
+            return fail(f"{value} is in a table, but is not labelled {quote_some(min(missing_by_cell, key=len))}")
         labels = quote_some(list(map(str, self.labels)))
-        return fail(f"no table cell holds {value} for {labels}{self._what_is_there(charts)}")
+        return fail(f"no table cell holds {value} for {labels}{self._labelled_cell_hint(charts)}")
 
     def _spelled_value(self) -> str:
-        """The value as a table would write it, so a float has no exponent."""
+        """Return the value as a table would write it, so a float has no exponent."""
         if isinstance(self.value, float):
             return f"{self.value:.{_DECIMALS}f}".rstrip("0").rstrip(".")
         return str(self.value)
 
-    def _what_is_there(self, charts: list[_Chart]) -> str:
-        """A clause that quotes the number which has the labels, if there is one."""
+    def _labelled_cell_hint(self, charts: list[_Chart]) -> str:
+        """Return a clause for a message that quotes the number which has the labels, if there is one."""
         if not charts:
             return ": the output has no table"
         for chart in charts:
             for cell, text in islice(chart.text.items(), _HINTED_CELLS):
-                if numbers.numbers_in(text) and not cell.header and not self._untied(chart, cell, whole_column=False):
+                if (
+                    numbers.numbers_in(text)
+                    and not cell.header
+                    and not self._missing_labels(chart, cell, whole_column=False)
+                ):
                     return f"; the cell there has {quote(cell.plain)}"
         return ""
 
-    def _holders(self, wanted: str, chart: _Chart) -> list[Cell]:
-        """The cells that hold the value, or else the first of several that hold it together."""
-        holders = [cell for cell, text in chart.text.items() if self._holds(wanted, text)]
-        return holders or self._starts_of_spread(wanted, chart)
+    def _cells_with_value(self, wanted: str, chart: _Chart) -> list[Cell]:
+        """Return the cells that hold the value, or else the first of several that hold it together."""
+        cells = [cell for cell, text in chart.text.items() if self._holds(wanted, text)]
+        return cells or self._starts_of_split_value(wanted, chart)
 
     def _holds(self, wanted: str, text: str) -> bool:
+        """Whether a cell's text is the value: as a number within the tolerance, or else as text."""
         if not self.normalize_numbers or not any(map(str.isdigit, wanted)):
             return is_close(wanted, text, self.max_diffs)
         if wanted == text:
@@ -228,8 +238,8 @@ class ChartDataPoint(Rule):
             readings += inner[0]
         return numbers.agree(numbers.readings(wanted), readings, self.relative_tolerance)
 
-    def _starts_of_spread(self, wanted: str, chart: _Chart) -> list[Cell]:
-        """Where a value such as `80 (16%)` starts, written over consecutive cells."""
+    def _starts_of_split_value(self, wanted: str, chart: _Chart) -> list[Cell]:
+        """Return the cells where a value such as `80 (16%)` starts, written over consecutive cells."""
         parts = _magnitudes(wanted)
         if len(parts) < 2 or not self.normalize_numbers:
             return []
@@ -245,17 +255,21 @@ class ChartDataPoint(Rule):
         written = _magnitudes(text)
         return len(written) == 1 and numbers.agree(part, written[0], self.relative_tolerance)
 
-    def _only_one_is_labelled(self, chart: _Chart, holders: list[Cell]) -> bool:
-        """Without headers a label may be anywhere in the column, so the labels must single out one cell."""
-        labelled = [cell for cell in holders if not self._untied(chart, cell, whole_column=True)]
+    def _only_one_is_labelled(self, chart: _Chart, cells: list[Cell]) -> bool:
+        """Whether exactly one of the cells has all the labels in its row or column.
+
+        Without headers a label may be anywhere in the column, so the labels must single out one cell.
+        """
+        labelled = [cell for cell in cells if not self._missing_labels(chart, cell, whole_column=True)]
         return len(labelled) == 1
 
-    def _untied(self, chart: _Chart, cell: Cell, *, whole_column: bool) -> list[str]:
-        """The rule's labels that the cell lacks."""
+    def _missing_labels(self, chart: _Chart, cell: Cell, *, whole_column: bool) -> list[str]:
+        """Return the rule's labels that the cell lacks."""
         texts = chart.labels_of(cell, whole_column=whole_column)
-        return [label for label in map(str, self.labels) if not self._is_tied(wanted_text(label), texts, chart)]
+        return [label for label in map(str, self.labels) if not self._has_label(wanted_text(label), texts, chart)]
 
-    def _is_tied(self, label: str, texts: list[str], chart: _Chart) -> bool:
+    def _has_label(self, label: str, texts: list[str], chart: _Chart) -> bool:
+        """Whether a label is among a cell's labelling `texts`, or in the titles or emphasis before the table."""
         if self._matches_any(label, texts, in_table=True) or self._matches_any(label, chart.titles, in_table=False):
             return True
         # Emphasis before the table is a weaker sign, so it does not stand for a label that the table has elsewhere.

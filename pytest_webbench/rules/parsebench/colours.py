@@ -61,7 +61,7 @@ class TextColor(MarkColor):
 
 
 def _hue_family(colour: str) -> str | None:
-    """Take a CSS colour, and give its place on `_WHEEL`. None for a grey, or for what cannot be read."""
+    """Return the family on `_WHEEL` of a CSS colour, or None for a grey or a value that cannot be read."""
     colour = colour.lower().removesuffix("!important").strip()
     name = colour.removeprefix("dark").removeprefix("light")
     for family, names in _COLOUR_NAMES.items():
@@ -75,7 +75,7 @@ def _hue_family(colour: str) -> str | None:
 
 
 def _channels(colour: str) -> list[int]:
-    """The red, green and blue of `#c00`, `#cc0000` or `rgb(204, 0, 0)`."""
+    """Return the red, green and blue of `#c00`, `#cc0000` or `rgb(204, 0, 0)`, and nothing for other values."""
     if re.fullmatch(r"#[0-9a-f]{3}", colour):
         return [int(digit * 2, 16) for digit in colour[1:]]
     if re.fullmatch(r"#[0-9a-f]{6}", colour):

@@ -24,8 +24,8 @@ def _normalized(cell: Cell) -> str:
     return parsebench_text.normalize(parsebench_text.visible(cell))
 
 
-class Grid:
-    """A table's positions as `rows`, and in `text` each cell's text as `read` gives it."""
+class NormalizedTable:
+    """A table as rules search it: `rows` has the cell at each position, and `text` each cell's text from `read`."""
 
     def __init__(self, table: Table, read: Callable[[Cell], str] = _normalized) -> None:
         self.table = table
@@ -38,7 +38,7 @@ class Grid:
         return count_header_rows(self.rows)
 
     def at(self, row: int, column: int) -> Cell | None:
-        """The cell at a position, or None past an edge."""
+        """Return the cell at a position, or None past an edge."""
         if 0 <= row < len(self.rows) and 0 <= column < self.table.width:
             return self.rows[row][column]
         return None
@@ -47,7 +47,7 @@ class Grid:
         return [self.text[cell] for cell in cells]
 
     def filled(self, cells: Iterable[Cell]) -> list[Cell]:
-        """Those of the cells that have text."""
+        """Return the cells that have text."""
         return [cell for cell in cells if self.text[cell]]
 
     def rows_of(self, cell: Cell) -> range:
@@ -57,7 +57,7 @@ class Grid:
         return range(cell.column, cell.column + cell.colspan)
 
     def _lines(self, cell: Cell, direction: Direction) -> list[list[Cell]]:
-        """For each column or row that the cell spans, the cells on that side of it, nearest first."""
+        """Return, for each column or row that the cell spans, the cells on that side of it, nearest first."""
         if direction == "left":
             return [self.rows[row][: cell.column][::-1] for row in self.rows_of(cell)]
         if direction == "right":
@@ -72,40 +72,42 @@ class Grid:
         return lines
 
     def beyond(self, cell: Cell, direction: Direction) -> list[Cell]:
-        """Every cell on that side of the cell's span, nearest first."""
+        """Return every cell on that side of the cell's span, nearest first."""
         return list(dict.fromkeys(chain.from_iterable(self._lines(cell, direction))))
 
     def neighbours(self, cell: Cell, direction: Direction) -> list[Cell]:
-        """The cells that touch that side of the cell's span."""
+        """Return the cells that touch that side of the cell's span."""
         return [line[0] for line in self._lines(cell, direction) if line]
 
 
-def grids(output: Output) -> list[Grid]:
-    return [Grid(table) for table in output.document.tables]
+def grids(output: Output) -> list[NormalizedTable]:
+    """Return the output's tables, normalised."""
+    return [NormalizedTable(table) for table in output.document.tables]
 
 
 def wanted_text(text: str) -> str:
-    """A rule's text, normalised as a cell's is."""
+    """Return a rule's text, normalised as a cell's is."""
     return parsebench_text.normalize(parsebench_text.read(text))
 
 
-def threshold(wanted: str, max_diffs: int) -> float:
-    """The similarity that stands for `max_diffs` edits to this text."""
+def least_similarity(wanted: str, max_diffs: int) -> float:
+    """Return the similarity that stands for `max_diffs` edits to this text."""
     return max(_LEAST_SIMILARITY, 1 - max_diffs / max(len(wanted), 1)) - EPSILON
 
 
 def is_close(wanted: str, written: str, max_diffs: int) -> bool:
+    """Whether two texts are equal, or as similar as `max_diffs` demands."""
     if wanted == written:
         return True
-    return max_diffs > 0 and Indel.normalized_similarity(wanted, written) >= threshold(wanted, max_diffs)
+    return max_diffs > 0 and Indel.normalized_similarity(wanted, written) >= least_similarity(wanted, max_diffs)
 
 
 def quote_cells(cells: list[Cell]) -> str:
     return quote_some([cell.plain for cell in cells], _QUOTED_CELLS) or "nothing"
 
 
-def no_cell(text: str, searched: list[Grid]) -> Outcome:
-    """The failure of a rule whose cell is in none of the tables that were searched."""
+def missing_cell_failure(text: str, searched: list[NormalizedTable]) -> Outcome:
+    """Return the failure of a rule whose cell is in none of the tables that were searched."""
     if searched:
         return fail(f"no table cell holds {quote(text)}")
     return fail(f"no table cell holds {quote(text)}: the output has no such table")

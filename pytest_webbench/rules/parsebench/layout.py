@@ -1,4 +1,4 @@
-"""Visual grounding: is an element in the right place, with the right label and the right text?"""
+"""The `layout` rule: an element is in the right place, with the right label and the right text."""
 
 import re
 import unicodedata
@@ -14,7 +14,7 @@ from ...extraction import Element
 from ...inputs.quoting import quote
 from ..base import EPSILON, PASS, Outcome, Output, Rule, fail
 
-Box = tuple[float, float, float, float]  # left, top, width and height
+BoundingBox = tuple[float, float, float, float]  # left, top, width and height
 
 # The labels that the `basic` ontology merges.
 _KINDS_OF_TEXT = """list-item caption footnote formula code document-index form key-value-region checkbox-selected
@@ -35,13 +35,13 @@ _HYPHEN_AT_LINE_END = re.compile(r"(?<=\w)-\s*\n\s*")
 _THEAD = re.compile(r"<thead\b.*?</thead>", re.IGNORECASE | re.DOTALL)
 
 
-def _area(box: Box) -> float:
+def _area(box: BoundingBox) -> float:
     _, _, width, height = box
     return width * height
 
 
-def _clip(box: Box, frame: Box) -> Box:
-    """The part of a box that lies inside a frame. It has no area if there is none."""
+def _clip(box: BoundingBox, frame: BoundingBox) -> BoundingBox:
+    """Return the part of a box that lies inside a frame. It has no area if there is none."""
     box_left, box_top, box_width, box_height = box
     frame_left, frame_top, frame_width, frame_height = frame
     left = max(box_left, frame_left)
@@ -51,17 +51,17 @@ def _clip(box: Box, frame: Box) -> Box:
     return left, top, max(0.0, right - left), max(0.0, bottom - top)
 
 
-def _covers(box: Box, other: Box, share: float) -> bool:
+def _covers(box: BoundingBox, other: BoundingBox, share: float) -> bool:
     """Whether the box covers at least this share of the other."""
     return _area(other) > 0 and _area(_clip(box, other)) / _area(other) >= share - EPSILON
 
 
-def _intersection_over_union(box: Box, other: Box) -> float:
+def _intersection_over_union(box: BoundingBox, other: BoundingBox) -> float:
     shared = _area(_clip(box, other))
     return shared / (_area(box) + _area(other) - shared)
 
 
-def _fill_margin(elements: list[Element], margin: Box) -> bool:
+def _fill_margin(elements: list[Element], margin: BoundingBox) -> bool:
     """Whether elements fill a header or a footer together. Gaps between them count across it, but not down it."""
     if not elements:
         return False
@@ -78,18 +78,19 @@ def _fill_margin(elements: list[Element], margin: Box) -> bool:
 
 
 def _consecutive_runs(elements: list[Element]) -> list[list[Element]]:
+    """Return every run of one or more consecutive elements."""
     bounds = combinations(range(len(elements) + 1), 2)
     return [elements[start:end] for start, end in bounds]
 
 
-def _label(name: str) -> str:
-    """One spelling for `Section header`, `section_header` and `Section-header`."""
+def _normalized_label(name: str) -> str:
+    """Return one spelling for `Section header`, `section_header` and `Section-header`."""
     return re.sub(r"[\s_]+", "-", name.strip().lower())
 
 
 @lru_cache(maxsize=4096)
 def _tokens(markup: str) -> Counter[str]:
-    """The words of an element's text, without formulas, case or accents. Callers share the result."""
+    """Count the words of an element's text, without formulas, case or accents. Callers share the result."""
     text = parsebench_text.read(markup, scripts=True, formulas=False)
     text = _HYPHEN_AT_LINE_END.sub("", text)
     text = parsebench_text.without_accents(unicodedata.normalize("NFKC", text)).casefold()
@@ -99,13 +100,13 @@ def _tokens(markup: str) -> Counter[str]:
     return Counter(tokens)
 
 
-class _Content(Struct):
+class _ExpectedContent(Struct):
     text: str | None = None
     html: str | None = None
 
 
 class Grounding(Struct):
-    """The parts of a `layout` rule. Attribution is None where it does not apply; a pass has an empty message."""
+    """Whether each part of a `layout` rule holds. Attribution is None if it does not apply; a pass has no message."""
 
     localization: bool
     classification: bool
@@ -119,21 +120,21 @@ class LayoutRule(Rule):
     required = ("canonical_class",)
     judges_blank_output = True
     page: int
-    bbox: Box
+    bbox: BoundingBox
     canonical_class: str
-    content: _Content | None = None
+    content: _ExpectedContent | None = None
     attributes: dict[str, Any] = {}
     ontology: Literal["basic", "core", "canonical"] = "basic"
 
     def judge(self, output: Output) -> Outcome | None:
-        if self._flag("ignore"):
+        if self._has_flag("ignore"):
             return None
         if message := self.ground(output).message:
             return fail(message)
         return PASS
 
     def ground(self, output: Output) -> Grounding:
-        """Judge each part. The text is judged even if no element is in the right place."""
+        """Judge place, label and text separately. The text is judged even if no element is in the right place."""
         elements = [element for element in output.extraction.elements if element.page == self.page]
         placed, text_holders = self._candidates(elements)
         faults = []
@@ -141,7 +142,7 @@ class LayoutRule(Rule):
         is_labelled = False
         if placed:
             best = max(placed, key=lambda element: _intersection_over_union(element.bbox, self.bbox))
-            is_labelled = self._class(best.label) == self._class(self.canonical_class)
+            is_labelled = self._class_of(best.label) == self._class_of(self.canonical_class)
             if not is_labelled:
                 faults.append(f"classification failed: it is labelled {quote(best.label)}")
         elif elements:
@@ -162,11 +163,11 @@ class LayoutRule(Rule):
             message += f" (the {self.canonical_class} at {list(self.bbox)} on page {self.page})"
         return Grounding(bool(placed), is_labelled, is_attributed, message)
 
-    def _flag(self, name: str) -> bool:
+    def _has_flag(self, name: str) -> bool:
         return str(self.attributes.get(name)).lower() in ("true", "1", "yes")
 
-    def _class(self, name: str) -> str:
-        label = _label(name)
+    def _class_of(self, name: str) -> str:
+        label = _normalized_label(name)
         if self.ontology == "basic":
             return _BASIC.get(label, label)
         return label
@@ -176,28 +177,28 @@ class LayoutRule(Rule):
         if not self.content:
             return ""
         text = self.content.html or self.content.text or ""
-        if self._flag("ignore_thead") or self._flag("ignore_head"):
+        if self._has_flag("ignore_thead") or self._has_flag("ignore_head"):
             return _THEAD.sub("", text)
         return text
 
     def _candidates(self, elements: list[Element]) -> tuple[list[Element], list[list[Element]]]:
-        """The elements that are in the right place, and the groups of elements that may hold the text.
+        """Return the elements that are in the right place, and the groups of elements that may hold the text.
 
         A page's header or footer may come in several pieces. Anything else must be one element.
         """
         inside = [element for element in elements if _covers(self.bbox, element.bbox, _ELEMENT_INSIDE)]
-        if _label(self.canonical_class) in _MARGINS:
+        if _normalized_label(self.canonical_class) in _MARGINS:
             placed = inside if _fill_margin(inside, self.bbox) else []
             return placed, _consecutive_runs(inside)
         placed = [element for element in inside if _covers(element.bbox, self.bbox, _BOX_COVERED)]
         return placed, [[element] for element in elements if _covers(element.bbox, self.bbox, _TEXT_COVERED)]
 
     def _has_text_to_judge(self) -> bool:
-        is_formula = "formula" in (_label(self.canonical_class), self.attributes.get("text_role"))
-        return bool(_tokens(self._text)) and not is_formula and not self._flag("caption")
+        is_formula = "formula" in (_normalized_label(self.canonical_class), self.attributes.get("text_role"))
+        return bool(_tokens(self._text)) and not is_formula and not self._has_flag("caption")
 
     def _best_text(self, groups: list[list[Element]], output: Output) -> tuple[float, str]:
-        """The agreement and the text of the group that is most like the content."""
+        """Return the agreement and the text of the group that is most like the content."""
         neighbours = []
         for rule in output.rules:
             if isinstance(rule, LayoutRule) and rule is not self and rule.page == self.page:
@@ -209,7 +210,10 @@ class LayoutRule(Rule):
         return best
 
     def _agreement(self, group: list[Element], neighbours: "list[LayoutRule]") -> float:
-        """How well a group's words agree with the content. Those of another rule's box that it covers cost nothing."""
+        """Return the F1 of a group's words against the content, or their recall if the content is `explicit`.
+
+        The words of another rule's box that the group covers cost nothing.
+        """
         wanted = _tokens(self._text)
         written: Counter[str] = Counter()
         for element in group:
@@ -218,7 +222,7 @@ class LayoutRule(Rule):
             if any(_covers(element.bbox, neighbour.bbox, _TEXT_COVERED) for element in group):
                 written -= _tokens(neighbour._text) - wanted
         shared = (wanted & written).total()
-        if self._flag("explicit") or self.attributes.get("content") == "explicit":
+        if self._has_flag("explicit") or self.attributes.get("content") == "explicit":
             return shared / wanted.total()
         return 2 * shared / (wanted.total() + written.total())
 

@@ -20,8 +20,8 @@ _WITH_DECIMAL_POINT = re.compile(r"\d*\.?\d+|\d{1,3}(?:,\d{2,3})*,\d{3}(?:\.\d+)
 _WITH_DECIMAL_COMMA = re.compile(r"\d+,\d+|\d{1,3}(?:\.\d{3})+,\d+|\d{1,3}(?:\.\d{3}){2,}")
 
 
-def _bare(text: str) -> str:
-    """The text without signs of currency, percent or approximation, or spaces between groups of digits."""
+def _without_symbols(text: str) -> str:
+    """Return the text without signs of currency, percent or approximation, or spaces between groups of digits."""
     return _DIGIT_GROUP_GAP.sub("", _SYMBOLS.sub("", text).strip())
 
 
@@ -37,8 +37,8 @@ def _values(digits: str, factor: float) -> Readings:
 
 @lru_cache(maxsize=65_536)
 def readings(text: str) -> Readings:
-    """The values of normalised text that is one number; `4,750` has two, and `(2k)` is -2000."""
-    number = _WHOLE.fullmatch(_bare(text))
+    """Return the possible values of normalised text that is one number; `4,750` has two, and `(2k)` is -2000."""
+    number = _WHOLE.fullmatch(_without_symbols(text))
     if not number:
         return ()
     opening, sign, digits, inner_suffix, trailing_minus, closing, outer_suffix = number.groups()
@@ -53,9 +53,9 @@ def readings(text: str) -> Readings:
 
 @lru_cache(maxsize=65_536)
 def numbers_in(text: str) -> tuple[Readings, ...]:
-    """The readings of each number in a text, without units or suffixes."""
+    """Return the possible values of each number in a text, ignoring units and suffixes."""
     numbers = []
-    for opening, minus, digits, after in _INNER.findall(_bare(text)):
+    for opening, minus, digits, after in _INNER.findall(_without_symbols(text)):
         is_negative = minus or after == "-" or (opening and after)
         numbers.append(_values(digits, -1 if is_negative else 1))
     return tuple(numbers)
@@ -67,7 +67,7 @@ def agree(wanted: Readings, written: Readings, tolerance: float) -> bool:
 
 
 def _is_within(first: float, second: float, tolerance: float) -> bool:
-    """The tolerance is a share of the larger number, but absolute if either is 0."""
+    """Whether two numbers differ by no more than the tolerance: a share of the larger, but absolute if either is 0."""
     if first == second:
         return True
     difference = abs(first - second)

@@ -13,7 +13,7 @@ from ...document import parsebench_text
 from ...document.model import Block, Text
 from ...inputs.quoting import quote, quote_some
 from ..base import EPSILON, PASS, Outcome, Output, Rule, RuleError, collapse, fail, graded, squeeze
-from .styles import TextRule, runs
+from .styles import TextRule, style_ranges
 
 _BOLD_LINE = 7  # the level of a line that is wholly bold: below every heading
 _TRIMMED_LINE = re.compile(r"\S(?:[^\n\v]*\S)?")
@@ -30,7 +30,7 @@ class _Title(NamedTuple):
 
 
 def _titles(output: Output) -> list[_Title]:
-    """Each heading, and each wholly bold line that opens no list item."""
+    """Return each heading, and each wholly bold line that opens no list item."""
     titles = []
     for block in output.document.blocks:
         if block.kind == "heading":
@@ -42,7 +42,7 @@ def _titles(output: Output) -> list[_Title]:
 
 
 def _bold_lines(block: Block) -> Iterator[Text]:
-    bold = runs(block, "bold")
+    bold = style_ranges(block, "bold")
     if not bold:
         return
     for line in _TRIMMED_LINE.finditer(block.text):
@@ -52,7 +52,7 @@ def _bold_lines(block: Block) -> Iterator[Text]:
 
 
 def _excerpt(text: Text, start: int, end: int) -> Text:
-    """A stretch of a text, with the spans that lie wholly inside it."""
+    """Return a stretch of a text, with the spans that lie wholly inside it."""
     spans = []
     for span in text.spans:
         if start <= span.start and span.end <= end:
@@ -78,37 +78,40 @@ def _opens_with(text: str, words: str) -> bool:
     return text.startswith(words) and not next_character.isalnum()
 
 
-class _Place(NamedTuple):
+class _TitlePosition(NamedTuple):
     position: int  # among the output's titles
     level: int
 
 
 class _Relation(NamedTuple):
-    """One thing that a hierarchy says of a title, named by the words for its failure."""
+    """One thing that a hierarchy demands of a title. `fault` has the words for its failure."""
 
     title: str
     fault: Literal["is missing", "is not under", "does not follow"]
     other: str = ""
 
-    def holds(self, places: dict[str, _Place]) -> bool:
+    def holds(self, positions: dict[str, _TitlePosition]) -> bool:
         if self.fault == "is missing":
-            return self.title in places
-        if self.title not in places or self.other not in places:
+            return self.title in positions
+        if self.title not in positions or self.other not in positions:
             return False
-        place, other_place = places[self.title], places[self.other]
-        is_later = place.position > other_place.position
+        title_position, other_position = positions[self.title], positions[self.other]
+        is_later = title_position.position > other_position.position
         if self.fault == "does not follow":
             return is_later
-        return is_later and place.level > other_place.level
+        return is_later and title_position.level > other_position.level
 
-    def complaint(self) -> str:
+    def message(self) -> str:
         if self.other:
             return f"{quote(self.title)} {self.fault} {quote(self.other)}"
         return f"{quote(self.title)} {self.fault}"
 
 
 def _children(node: object) -> list[tuple[str, object]]:
-    """Take a title, a mapping from titles to what is below them, or a list of those. Give each with what is below."""
+    """Return the titles at the top of a hierarchy, each with what is below it.
+
+    `node` is a title, a mapping from titles to what is below them, or a list of those.
+    """
     if node is None:
         return []
     if isinstance(node, str):
@@ -127,7 +130,7 @@ def _children(node: object) -> list[tuple[str, object]]:
 
 
 def _relations(node: object, parent: str | None = None) -> Iterator[_Relation]:
-    """All that a hierarchy says. The titles at its top may come in any order."""
+    """Yield every relation that a hierarchy demands. The titles at its top may come in any order."""
     children = _children(node)
     for title, below in children:
         yield _Relation(title, "is missing")
@@ -140,7 +143,7 @@ def _relations(node: object, parent: str | None = None) -> Iterator[_Relation]:
 
 
 class TitleHierarchy(Rule):
-    """Titles exist, nest and follow each other so. The score is the share of those relations that hold."""
+    """Titles exist, nest and follow each other as given. The score is the share of those relations that hold."""
 
     title_hierarchy: Any
 
@@ -148,22 +151,22 @@ class TitleHierarchy(Rule):
         relations = list(dict.fromkeys(_relations(self.title_hierarchy)))
         if not relations:
             return None
-        places: dict[str, _Place] = {}
+        positions: dict[str, _TitlePosition] = {}
         for position, title in enumerate(output.view(_titles)):
-            places.setdefault(title.text, _Place(position, title.level))
-        complaints = [relation.complaint() for relation in relations if not relation.holds(places)]
-        score = 1 - len(complaints) / len(relations)
-        quoted = "; ".join(complaints[:_QUOTED_RELATIONS])
+            positions.setdefault(title.text, _TitlePosition(position, title.level))
+        messages = [relation.message() for relation in relations if not relation.holds(positions)]
+        score = 1 - len(messages) / len(relations)
+        quoted = "; ".join(messages[:_QUOTED_RELATIONS])
         return graded(score, lambda: f"among the titles, {quoted}", _PASSING_HIERARCHY)
 
 
-class _Heading(Struct):
+class _HeadingEntry(Struct):
     text: str
     level: int
 
 
 def _heading_key(text: str) -> str:
-    """A heading's words, without case or punctuation."""
+    """Return a heading's words, without case or punctuation."""
     folded = unicodedata.normalize("NFKC", text).casefold()
     return collapse(re.sub(r"[^\w\s]|_", " ", folded))
 
@@ -171,21 +174,21 @@ def _heading_key(text: str) -> str:
 class HeadingStructure(Rule):
     """These are the headings, in this order. The score is an F1 in which a pair earns less for a typo or a level."""
 
-    headings: list[_Heading]
+    headings: list[_HeadingEntry]
 
     def judge(self, output: Output) -> Outcome:
-        written = [_Heading(block.plain, block.level) for block in output.document.headings]
+        written = [_HeadingEntry(block.plain, block.level) for block in output.document.headings]
         if not self.headings and not written:
             return PASS
         earned = _pair_headings(self.headings, written)
         score = 2 * sum(earned.values()) / (len(self.headings) + len(written))
         perfect = {left: right for (left, right), gain in earned.items() if gain >= 1 - EPSILON}
-        lacking = _quote_headings(self.headings, but=set(perfect)) or "no more"
-        extra = _quote_headings(written, but=set(perfect.values())) or "none"
+        lacking = _quote_headings(self.headings, matched=set(perfect)) or "no more"
+        extra = _quote_headings(written, matched=set(perfect.values())) or "none"
         return graded(score, lambda: f"the headings differ: expected {lacking}, got {extra}")
 
 
-def _pair_headings(wanted: list[_Heading], written: list[_Heading]) -> dict[tuple[int, int], float]:
+def _pair_headings(wanted: list[_HeadingEntry], written: list[_HeadingEntry]) -> dict[tuple[int, int], float]:
     """Align two lists of headings, and give what each pair of indexes earns."""
     import numpy as np  # slow to import, and most runs have no such rule
 
@@ -200,10 +203,11 @@ def _pair_headings(wanted: list[_Heading], written: list[_Heading]) -> dict[tupl
     return {pair: float(gains[pair]) for pair in align(gains)}
 
 
-def _quote_headings(headings: list[_Heading], but: set[int]) -> str:
+def _quote_headings(headings: list[_HeadingEntry], matched: set[int]) -> str:
+    """Quote the headings whose indexes are not in `matched`."""
     lines = []
     for index, heading in enumerate(headings):
-        if index not in but:
+        if index not in matched:
             lines.append(f"{'#' * heading.level} {heading.text}")
     return quote_some(lines)
 
@@ -213,7 +217,7 @@ def _list_key(text: str) -> str:
 
 
 def _list_items(output: Output) -> list[tuple[str, int]]:
-    """Each block in a list, and each line that starts with a bullet such as `•`, with its depth."""
+    """Return the text and depth of each block in a list, and of each line that starts with a bullet such as `•`."""
     items = []
     for block in output.document.blocks:
         if block.lists:
@@ -238,10 +242,10 @@ class ListLevel(TextRule):
         depths = [depth for text, depth in output.view(_list_items) if wanted in text]
         if self.level in depths:
             return PASS
-        demand = f"{quote(self.text)} should be a list item at level {self.level}"
+        expectation = f"{quote(self.text)} should be a list item at level {self.level}"
         if depths:
-            return fail(f"{demand}, but is at level {depths[0]}")
-        return fail(f"{demand}, but is in no list")
+            return fail(f"{expectation}, but is at level {depths[0]}")
+        return fail(f"{expectation}, but is in no list")
 
 
 RULES: dict[str, type[Rule]] = {

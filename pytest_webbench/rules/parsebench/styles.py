@@ -26,12 +26,12 @@ _QUOTED_FORMULAS = 3  # a message only counts further ones
 
 
 def fold(text: str) -> str:
-    """Text as the style rules compare it: case, quotes and white space are folded, but not accents."""
+    """Return text as the style rules compare it: case, quotes and white space are folded, but not accents."""
     return collapse(text.translate(parsebench_text.QUOTES).lower())
 
 
-def runs(text: Text, style: str) -> list[tuple[int, int]]:
-    """The longest stretches that carry a style; white space between two spans does not end one."""
+def style_ranges(text: Text, style: str) -> list[tuple[int, int]]:
+    """Return the start and end of each stretch that has a style. White space between two spans does not end one."""
     merged: list[tuple[int, int]] = []
     for span in text.spans:
         if span.style != style:
@@ -46,30 +46,30 @@ def runs(text: Text, style: str) -> list[tuple[int, int]]:
 
 
 def styled_stretches(document: Document, style: str) -> list[str]:
-    """The text of each of the document's `runs` of a style."""
+    """Return the text of each stretch of the document that has a style."""
     stretches = []
     for text in document.texts:
-        for start, end in runs(text, style):
+        for start, end in style_ranges(text, style):
             stretches.append(text.text[start:end])
     return stretches
 
 
-def _styled(output: Output, style: str) -> list[str]:
-    """As `styled_stretches`, but a heading counts as bold."""
+def _stretches_with_headings(output: Output, style: str) -> list[str]:
+    """Return the output's `styled_stretches`, where a heading counts as bold."""
     stretches = styled_stretches(output.document, style)
     if style == "bold":
         stretches += [heading.text for heading in output.document.headings]
     return stretches
 
 
-def _folded_runs(output: Output, style: str) -> str:
-    return "\n".join(map(fold, output.view(_styled, style)))
+def _folded_stretches(output: Output, style: str) -> str:
+    return "\n".join(map(fold, output.view(_stretches_with_headings, style)))
 
 
 def _has_style(output: Output, style: str, folded: str) -> bool:
     if style in _UNICODE_SCRIPTS:
         return _has_script(output.document, style, folded)
-    return folded in output.view(_folded_runs, style)
+    return folded in output.view(_folded_stretches, style)
 
 
 def _has_script(document: Document, style: str, folded: str) -> bool:
@@ -109,7 +109,7 @@ class TextRule(Rule):
 
 
 class HasStyle(TextRule):
-    """`is_bold`, `is_not_bold` and their like, which `_style_rules` derives from it."""
+    """The text has a style, or lacks it. `_style_rules` derives `is_bold`, `is_not_bold` and their like from this."""
 
     style: ClassVar[str]
     wanted: ClassVar[bool]
@@ -135,19 +135,21 @@ def _style_rules() -> dict[str, type[Rule]]:
 
 
 class PresentAsStrikeout(TextRule):
+    """The text occurs within one struck-out stretch."""
+
     def judge_text(self, output: Output) -> Outcome:
-        for struck in output.view(_styled, "strikeout"):
+        for struck in output.view(_stretches_with_headings, "strikeout"):
             if self.normalized in parsebench_text.normalize(struck):
                 return PASS
         return fail(f"{quote(self.text)} is not in struck-out text")
 
 
-def _unstruck(output: Output) -> str:
-    """The normalised text without what is struck out."""
+def _text_without_strikeout(output: Output) -> str:
+    """Return the normalised text without what is struck out."""
     parts = []
     for text in output.document.texts:
         position = 0
-        for start, end in runs(text, "strikeout"):
+        for start, end in style_ranges(text, "strikeout"):
             parts.append(text.text[position:start])
             position = end
         parts.append(text.text[position:])
@@ -155,16 +157,18 @@ def _unstruck(output: Output) -> str:
 
 
 class AbsentUnlessStrikeout(TextRule):
+    """The text occurs nowhere but in struck-out stretches."""
+
     judges_blank_output = True
 
     def judge_text(self, output: Output) -> Outcome:
-        if self.normalized in output.view(_unstruck):
+        if self.normalized in output.view(_text_without_strikeout):
             return fail(f"{quote(self.text)} occurs without being struck out")
         return PASS
 
 
 def _formula_keys(tex: str) -> tuple[str, str]:
-    r"""A formula as it renders, and with `\text` wrappers ignored as in ParseBench. Neither has equation numbers."""
+    r"""Return two keys of a formula, without equation numbers: as it renders, and ignoring `\text` like ParseBench."""
     unwrapped = _TEXT_WRAPPER.sub(r"\\mathnormal", tex)
     return canonical_tex(tex, keep_tags=False), canonical_tex(unwrapped, keep_tags=False)
 
@@ -239,9 +243,9 @@ class IsHeader(Rule):
         return fail(f"{quote(self.text)} is not in the page {self.margin}, which has {has}")
 
     def _margin_texts(self, output: Output) -> list[str]:
-        """What the parser reports apart from the content, or else what it tags within it."""
+        """Return the margins that the parser reports apart from the content, or else those it tags within it."""
         if not output.extraction.margins:
-            return output.view(_styled, f"page_{self.margin}")
+            return output.view(_stretches_with_headings, f"page_{self.margin}")
         texts = []
         for margins in output.extraction.margins:
             if self.page in (None, margins.page):
@@ -250,6 +254,8 @@ class IsHeader(Rule):
 
 
 class IsFooter(IsHeader):
+    """The running footer contains the text, whatever the spacing."""
+
     margin = "footer"
 
 

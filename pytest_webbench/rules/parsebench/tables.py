@@ -16,7 +16,7 @@ from ...document.headers import is_marked
 from ...document.model import Cell, Table
 from ...inputs.quoting import quote, quote_some
 from ..base import EPSILON, PASS, Outcome, Output, Rule, RuleError, fail, squeeze
-from .grids import STEPS, Direction, Grid, grids, is_close, no_cell, quote_cells, wanted_text
+from .grids import STEPS, Direction, NormalizedTable, grids, is_close, missing_cell_failure, quote_cells, wanted_text
 
 Relation = Direction | Literal["top_heading", "left_heading"]
 Values = list[list[str]]
@@ -25,12 +25,12 @@ _RELATIONS: tuple[Relation, ...] = ("up", "down", "left", "right", "top_heading"
 _TRAILING_ZEROS = re.compile(r"(?<=\d)\.0+(?!\d)|(?<=\d)(\.\d*[1-9])0+(?!\d)")
 
 
-def _html_grids(output: Output) -> list[Grid]:
-    return [Grid(table) for table in Document(output.extraction.content, "html").tables]
+def _html_grids(output: Output) -> list[NormalizedTable]:
+    return [NormalizedTable(table) for table in Document(output.extraction.content, "html").tables]
 
 
-def _top_headings(grid: Grid, row: int, column: int) -> list[Cell]:
-    """The header cells above a position, or all the cells above it if the table marks none of them.
+def _top_headings(grid: NormalizedTable, row: int, column: int) -> list[Cell]:
+    """Return the header cells above a position, or all the cells above it if the table marks none of them.
 
     Under a blank header, as a flattened span leaves, the first text of the column is its heading.
     """
@@ -43,8 +43,8 @@ def _top_headings(grid: Grid, row: int, column: int) -> list[Cell]:
     return headings or filled[:1]
 
 
-def _header_depth(grid: Grid) -> int:
-    """How many rows the header takes. Where only the first is marked, as in any pipe table, more may follow it."""
+def _header_depth(grid: NormalizedTable) -> int:
+    """Return the number of header rows. Where only the first is marked, as in any pipe table, more may follow it."""
     if grid.marked_header_rows != 1:
         return grid.marked_header_rows
     header = [grid.texts_of(grid.rows[0])]
@@ -87,26 +87,26 @@ class TableCell(Rule):
     ignore_markdown_tables: bool = False
 
     def judge(self, output: Output) -> Outcome:
-        searched = self.searched(output)
-        faults_by_place = [self._faults(grid, row, column) for grid, row, column in self._places(searched)]
-        if not faults_by_place:
-            return no_cell(self.cell, searched)
-        if fewest := min(faults_by_place, key=len):
+        tables = self.tables_to_search(output)
+        faults_by_position = [self._faults(grid, row, column) for grid, row, column in self._positions(tables)]
+        if not faults_by_position:
+            return missing_cell_failure(self.cell, tables)
+        if fewest := min(faults_by_position, key=len):
             return fail(f"the cell {quote(self.cell)} is there, but {'; '.join(fewest)}")
         return PASS
 
-    def searched(self, output: Output) -> list[Grid]:
-        """The tables to look in. The olmOCR dialect overrides this method and the next two."""
+    def tables_to_search(self, output: Output) -> list[NormalizedTable]:
+        """Return the tables to look in. The olmOCR dialect overrides this method and the next two."""
         if self.ignore_markdown_tables:
             return output.view(_html_grids)
         return output.view(grids)
 
     def fold(self, text: str) -> str:
-        """One of the rule's texts, normalised as those tables' cells are."""
+        """Return one of the rule's texts, normalised as those tables' cells are."""
         return wanted_text(text)
 
-    def related(self, grid: Grid, row: int, column: int, relation: Relation) -> list[Cell]:
-        """The cells that stand in this relation to a position."""
+    def related(self, grid: NormalizedTable, row: int, column: int, relation: Relation) -> list[Cell]:
+        """Return the cells that stand in this relation to a position."""
         if relation == "left_heading":
             return grid.rows[row][:column]
         if relation == "top_heading":
@@ -116,16 +116,17 @@ class TableCell(Rule):
             return [neighbour]
         return []
 
-    def _places(self, searched: list[Grid]) -> Iterator[tuple[Grid, int, int]]:
-        """Each table, row and column where the cell is."""
+    def _positions(self, tables: list[NormalizedTable]) -> Iterator[tuple[NormalizedTable, int, int]]:
+        """Yield the table, row and column of each position that holds the cell."""
         wanted = self.fold(self.cell)
-        for grid in searched:
+        for grid in tables:
             for row, line in enumerate(grid.rows):
                 for column, cell in enumerate(line):
                     if is_close(wanted, grid.text[cell], self.max_diffs):
                         yield grid, row, column
 
-    def _faults(self, grid: Grid, row: int, column: int) -> list[str]:
+    def _faults(self, grid: NormalizedTable, row: int, column: int) -> list[str]:
+        """Return a message for each of the rule's neighbours and headings that this position lacks."""
         faults = []
         for relation in _RELATIONS:
             if wanted := getattr(self, relation):
@@ -144,6 +145,8 @@ def _judge_size(wanted: int, sizes: list[int], unit: str) -> Outcome:
 
 
 class NumRows(Rule):
+    """Some table has this many rows."""
+
     expected_num_rows: int
 
     def judge(self, output: Output) -> Outcome:
@@ -152,6 +155,8 @@ class NumRows(Rule):
 
 
 class NumColumns(Rule):
+    """Some table has this many columns."""
+
     expected_num_cols: int
 
     def judge(self, output: Output) -> Outcome:
@@ -182,7 +187,7 @@ class _Variation(Struct):
 
 
 def _value(cell: Cell) -> str:
-    """A cell's text without white space, or zeros at the end of a decimal."""
+    """Return a cell's text without white space, or zeros at the end of a decimal."""
     text = squeeze(unicodedata.normalize("NFKC", wanted_text(cell.text)))
     return _TRAILING_ZEROS.sub(r"\1", text)
 
@@ -192,14 +197,14 @@ def _values(table: Table) -> Values:
 
 
 def _shared_values(wanted: Values, written: Values) -> float:
-    """The Jaccard index of two tables' values, wherever they stand."""
+    """Return the Jaccard index of two tables' values, wherever they stand."""
     wanted_counts = Counter(filter(None, chain.from_iterable(wanted)))
     written_counts = Counter(filter(None, chain.from_iterable(written)))
     return (wanted_counts & written_counts).total() / ((wanted_counts | written_counts).total() or 1)
 
 
-def _facing_cells(wanted: Values, written: Values) -> list[tuple[str, str]]:
-    """The two values at each position that both tables have."""
+def _values_at_same_positions(wanted: Values, written: Values) -> list[tuple[str, str]]:
+    """Return the two values at each position that both tables have."""
     pairs: list[tuple[str, str]] = []
     for wanted_row, written_row in zip(wanted, written, strict=False):
         pairs += zip(wanted_row, written_row, strict=False)
@@ -222,7 +227,7 @@ class TablesValues(Rule):
         pairs = product(wanted_tables, map(_values, output.document.tables))
         closest = max(pairs, key=lambda pair: _shared_values(*pair))
         shared = _shared_values(*closest)
-        cells = _facing_cells(*closest)
+        cells = _values_at_same_positions(*closest)
         wrong = [f"{written} for {wanted}" for wanted, written in cells if wanted != written]
         if shared < self.table_match_threshold - EPSILON:
             return fail(f"the closest table shares only {shared:.0%} of the values: {quote_some(wrong)}")
@@ -242,7 +247,7 @@ class TablesValues(Rule):
 
 
 def _dataset_folder(output: Output) -> Path | None:
-    """The folder of the file that the case's rules come from."""
+    """Return the folder of the file that the case's rules come from."""
     if output.case:
         for spec in output.case.rules:
             if spec.path:

@@ -28,25 +28,25 @@ _CONTEXT_CHARS = 20  # quoted on each side of text that should be absent
 _CHARS_PER_HINT_EDIT = 4  # a word that needs more than one edit in so many characters is not quoted as the closest
 
 
-def _as_source(text: str, keep_case: bool) -> str:
+def _normalize_source(text: str, keep_case: bool) -> str:
     """Normalise text that keeps its markup, but for `<br>` and `<span>`."""
     text = _SOURCE_NOISE.sub(lambda tag: " " if tag[1] else "", text)
     return parsebench_text.normalize(text, keep_case=keep_case, is_source=True)
 
 
 def _haystack(output: Output, is_source: bool, keep_case: bool) -> str:
-    """The output as a rule searches it: with its markup if `is_source`, and otherwise as it is seen."""
+    """Return the output as a rule searches it: with its markup if `is_source`, and otherwise as it is seen."""
     if is_source:
-        return _as_source(output.extraction.content, keep_case)
+        return _normalize_source(output.extraction.content, keep_case)
     if keep_case:
         return parsebench_text.normalize(output.visible, keep_case=True)
     return output.normalized
 
 
 def _needle(text: str, is_source: bool, keep_case: bool) -> str:
-    """A rule's text, read the way that `_haystack` reads the output."""
+    """Return a rule's text, normalised the way that `_haystack` normalises the output."""
     if is_source:
-        needle = _as_source(text, keep_case)
+        needle = _normalize_source(text, keep_case)
     else:
         needle = parsebench_text.normalize(parsebench_text.read(text), keep_case=keep_case)
     if not needle:
@@ -55,7 +55,7 @@ def _needle(text: str, is_source: bool, keep_case: bool) -> str:
 
 
 def ends_of(text: str, first: int | None, last: int | None) -> str:
-    """So many characters from the start and from the end of a text; all of it if neither is given."""
+    """Return the `first` and the `last` so many characters of a text, joined; or all of it if neither is given."""
     if not first and not last:
         return text
     ends = ""
@@ -78,8 +78,8 @@ class Present(Rule):
     count: int = 0
     keep_formatting_text_normalisation: bool = False
 
-    def search(self, output: Output) -> tuple[str, str, int]:
-        """What to look for, the text to look in, and how many edits to allow."""
+    def search_arguments(self, output: Output) -> tuple[str, str, int]:
+        """Return what to look for, the text to look in, and how many edits to allow."""
         is_source = self.keep_formatting_text_normalisation
         needle = _needle(self.text, is_source, self.case_sensitive)
         text = output.view(_haystack, is_source, self.case_sensitive)
@@ -87,21 +87,23 @@ class Present(Rule):
         return needle, ends_of(text, self.first_n, self.last_n), max(edits, 0)
 
     def judge(self, output: Output) -> Outcome:
-        needle, text, edits = self.search(output)
+        needle, text, edits = self.search_arguments(output)
         if self.count > 0:
             occurrences = len(list(search.find_all(needle, text, edits)))
             if occurrences != self.count:
                 return fail(f"{quote(self.text)} occurs {occurrences} times, not {self.count}")
         elif not search.contains(needle, text, edits):
-            return fail(f"{quote(self.text)} is missing{search.closest(needle, text)}")
+            return fail(f"{quote(self.text)} is missing{search.closest_hint(needle, text)}")
         return PASS
 
 
 class Absent(Present):
+    """The text does not occur, by the same search as `Present`."""
+
     judges_blank_output = True
 
     def judge(self, output: Output) -> Outcome:
-        needle, text, edits = self.search(output)
+        needle, text, edits = self.search_arguments(output)
         start = next(search.find_all(needle, text, edits), None)
         if start is None:
             return PASS
@@ -110,7 +112,7 @@ class Absent(Present):
 
 
 def _with_context(text: str, start: int, stop: int) -> str:
-    """A stretch and some of the text around it, cut at spaces where there are any."""
+    """Return a stretch with some of the text around it, cut at spaces where there are any."""
     left, right = max(start - _CONTEXT_CHARS, 0), stop + _CONTEXT_CHARS
     if left and (space := text.find(" ", left - 1, start)) >= 0:
         left = space + 1
@@ -120,7 +122,7 @@ def _with_context(text: str, start: int, stop: int) -> str:
 
 
 def _locate(output: Output, anchor: str, max_diffs: int, is_source: bool) -> tuple[int | None, int | None]:
-    """The first and the last place where an anchor starts. Near matches count only if there is no exact one."""
+    """Return the first and the last position where an anchor starts. Near matches count only without an exact one."""
     needle = parsebench_text.without_dot_runs(_needle(anchor, is_source, keep_case=False))
     if max_diffs > len(needle) // 2:
         raise RuleError(f"max_diffs {max_diffs} is over half the length of {quote(anchor)}")
@@ -138,7 +140,7 @@ def _locate(output: Output, anchor: str, max_diffs: int, is_source: bool) -> tup
 
 
 def _anchor_edits(needle: str, max_diffs: int) -> int:
-    """How many edits an anchor may have. One with a superscript gets none for free, since that could change it."""
+    """Return how many edits an anchor may have. One with a superscript gets none unasked, since one could change it."""
     free_edits = 0
     if set(needle).isdisjoint(STAND_INS):
         free_edits = len(needle) // _CHARS_PER_FREE_EDIT
@@ -146,7 +148,10 @@ def _anchor_edits(needle: str, max_diffs: int) -> int:
 
 
 def judge_order(before: str, after: str, earliest: int | None, latest: int | None) -> Outcome:
-    """Take two anchors, the first place of the one and the last place of the other. None is for one that is missing."""
+    """Return the outcome of an `order` rule: a pass if the first `before` starts ahead of the last `after`.
+
+    `earliest` and `latest` are those two positions, or None for an anchor that is missing.
+    """
     if earliest is None:
         return fail(f"{quote(before)} is missing, so the order cannot hold")
     if latest is None:
@@ -172,7 +177,7 @@ class Order(Rule):
         return judge_order(self.before, self.after, earliest, latest)
 
 
-class Baseline(Rule):
+class BaselineRule(Rule):
     """The output is sane: it has text, is no endless loop and has no emoji. With `max_length`: it is that short."""
 
     judges_blank_output = True
@@ -193,7 +198,7 @@ class Baseline(Rule):
         return PASS
 
     def counted_text(self, output: Output) -> str:
-        """The text that `max_length` limits."""
+        """Return the text that `max_length` limits."""
         parts = [output.visible]
         if not self.max_length_skips_image_alt_tags:
             for text in output.document.texts:
@@ -201,7 +206,7 @@ class Baseline(Rule):
         return " ".join(parts)
 
     def repetition(self, output: Output) -> str | None:
-        """How the output repeats itself, if it does. A table may well hold the same value many times."""
+        """Return a message if the output repeats itself. Words in tables, which may well repeat, do not count."""
         if _is_monotonous(output.visible):
             return f"the output is mostly one or two characters: {quote(output.visible)}"
         words = parsebench_text.visible_text(output.document, tables=False).split()
@@ -226,6 +231,7 @@ def _judge_length(text: str, most: int) -> Outcome:
 
 
 def _is_monotonous(text: str) -> bool:
+    """Whether a text of some length consists mostly of one or two characters."""
     if len(text) <= _LONGEST_MONOTONOUS_TEXT:
         return False
     commonest = sum(count for _, count in Counter(text).most_common(2))
@@ -233,7 +239,10 @@ def _is_monotonous(text: str) -> bool:
 
 
 def _repeated_run(words: list[str], most: int) -> str | None:
-    """Some words that occur more than `most` times in a row, found where each word equals the one `size` further on."""
+    """Return a run of words that occurs more than `most` times in a row, or None.
+
+    Copies of a run of `size` words lie where each word equals the one `size` further on.
+    """
     for size in range(1, _LONGEST_REPEATED_RUN + 1):
         position = 0
         for is_repeat, run in groupby(map(eq, words, words[size:])):
@@ -278,7 +287,7 @@ def _has_word(output: Output, word: str) -> bool:
 
 
 def _spaced_pieces(normalized: str, apostrophe: str) -> str:
-    """Each run of letters and digits between spaces, after apostrophes are replaced by this."""
+    """Return the runs of letters and digits, each between spaces, after replacing apostrophes by `apostrophe`."""
     pieces = parsebench_text.pieces(normalized.replace("'", apostrophe))
     return f" {' '.join(pieces)} "
 
@@ -291,27 +300,29 @@ def _vocabulary(output: Output) -> list[str]:
     return list(output.pieces)
 
 
-def key_of(output: Output, sentence: str) -> str:
-    """The key of a rule's sentence. It takes the output so that `Output.view` can share it between rules."""
+def sentence_key_of(output: Output, sentence: str) -> str:
+    """Return the key of a rule's sentence. It takes the output so that `Output.view` can share it between rules."""
     return parsebench_text.sentence_key(parsebench_text.read(sentence))
 
 
 class MissingSpecificSentence(Rule):
+    """The sentence occurs. Like the other `missing_*` rules, it is named for its failure."""
+
     required = ("sentence",)
     sentence: str
 
     def judge(self, output: Output) -> Outcome:
-        key = output.view(key_of, self.sentence) or _needle(self.sentence, is_source=False, keep_case=False)
+        key = output.view(sentence_key_of, self.sentence) or _needle(self.sentence, is_source=False, keep_case=False)
         if key in output.undotted:
             return PASS
-        return fail(f"the sentence {quote(self.sentence)} is missing{search.closest(key, output.undotted)}")
+        return fail(f"the sentence {quote(self.sentence)} is missing{search.closest_hint(key, output.undotted)}")
 
 
 RULES: dict[str, type[Rule]] = {
     "present": Present,
     "absent": Absent,
     "order": Order,
-    "baseline": Baseline,
+    "baseline": BaselineRule,
     "missing_specific_word": MissingSpecificWord,
     "missing_specific_sentence": MissingSpecificSentence,
 }
