@@ -21,12 +21,16 @@ _TIE = 1e-9  # totals that differ by less are equal
 
 
 def similarities(left: Sequence[str], right: Sequence[str]) -> Floats:
-    """2 LCS over the summed lengths, for every pair."""
+    """Return the similarity of each left text to each right one: twice their LCS over their summed lengths."""
     return process.cdist(left, right, scorer=Indel.normalized_similarity, dtype=np.float64)
 
 
 def advance(totals: Floats, gains: Floats) -> None:
-    """One step of an in-order alignment, along the first axis: `totals[j]` is the best total over j items."""
+    """Extend an in-order alignment by one item, updating `totals` in place along its first axis.
+
+    `totals[j]` is the best total over the first j items of the other side, and `gains[j]` is what the new item gains
+    with item j.
+    """
     np.maximum(totals[1:], totals[:-1] + gains, out=totals[1:])
     if totals.ndim == 1:
         np.maximum.accumulate(totals, out=totals)
@@ -36,7 +40,10 @@ def advance(totals: Floats, gains: Floats) -> None:
 
 
 def align(gains: Floats) -> Pairs:
-    """The best pairing that keeps both orders. From the end, ties prefer pairing, then skipping on the left."""
+    """Return the pairs of row and column with the greatest total gain that keep both orders.
+
+    From the end, ties prefer pairing, then skipping on the left.
+    """
     totals = np.zeros((len(gains) + 1, gains.shape[1] + 1))
     for row, gain in enumerate(gains):
         totals[row + 1] = totals[row]
@@ -56,49 +63,50 @@ def align(gains: Floats) -> Pairs:
 
 
 def assign(gains: Floats) -> Pairs:
-    """The best one-to-one pairing in any order."""
+    """Return the one-to-one pairs of row and column with the greatest total gain, in any order."""
     if not gains.size:
         return []
     if len(gains) > gains.shape[1]:
         return sorted((left, right) for right, left in assign(gains.T))
-    favourites = gains.argmax(axis=1).tolist()
-    if len(set(favourites)) == len(favourites):
-        return list(enumerate(favourites))
+    best_columns = gains.argmax(axis=1).tolist()
+    if len(set(best_columns)) == len(best_columns):
+        return list(enumerate(best_columns))
     if gains.shape[1] > _WIDE * len(gains):
-        return list(enumerate(_partners_among_many(gains).tolist()))
-    return list(enumerate(_partners(gains).tolist()))
+        return list(enumerate(_solve_wide(gains).tolist()))
+    return list(enumerate(_solve(gains).tolist()))
 
 
 def assign_by_place(gains: Floats) -> Pairs:
-    """The same, where it matters which of several equally good pairings it is: the one that moves its items least."""
+    """Pair as `assign` does, and among equally good pairings choose the one that moves its items least."""
     distances = np.subtract.outer(np.arange(len(gains)), np.arange(gains.shape[1]))
     return assign(gains - _TIE * (distances / max(*gains.shape, 1)) ** 2)
 
 
-def _partners(gains: Floats) -> NDArray[np.intp]:
-    """The column of each row. There must be enough columns."""
-    partners: NDArray[np.intp] = lapjv(gains.max() - gains, extend_cost=True, return_cost=False)[0]
-    return partners
+def _solve(gains: Floats) -> NDArray[np.intp]:
+    """Return the column that the best assignment gives each row. There must be at least as many columns as rows."""
+    assigned: NDArray[np.intp] = lapjv(gains.max() - gains, extend_cost=True, return_cost=False)[0]
+    return assigned
 
 
-def _partners_among_many(gains: Floats) -> NDArray[np.intp]:
-    """lap pads a matrix to a square, so it is given only the columns that some row likes best.
+def _solve_wide(gains: Floats) -> NDArray[np.intp]:
+    """Do what `_solve` does, for far more columns than rows.
 
-    No other column can help once each row has a favourite that is left free, since that one would help more. There
-    are more columns than rows, so at the latest that holds when all are favourites.
+    lap pads a matrix to a square, so it is given only each row's best columns. No other column can help once each row
+    has one of its best left free, since that one would help more. There are more columns than rows, so this holds at
+    the latest when all columns are included.
     """
     ranking = np.argsort(-gains, axis=1, kind="stable")
-    reach = 1
+    columns_per_row = 1
     while True:
-        reach *= 2
-        favourites = ranking[:, :reach]
-        columns = np.unique(favourites)
+        columns_per_row *= 2
+        best_columns = ranking[:, :columns_per_row]
+        columns = np.unique(best_columns)
         if len(columns) < len(gains):
             continue
-        partners: NDArray[np.intp] = columns[_partners(gains[:, columns])]
-        is_free = ~np.isin(favourites, partners)
+        assigned: NDArray[np.intp] = columns[_solve(gains[:, columns])]
+        is_free = ~np.isin(best_columns, assigned)
         if is_free.any(axis=1).all():
-            return partners
+            return assigned
 
 
 def pair_tables(
@@ -113,14 +121,14 @@ def pair_tables(
     if scores.size <= _ALL_TABLE_PAIRS:
         candidates = set(np.ndindex(scores.shape))
     else:
-        likeness = similarities(list(map(_sample, expected)), list(map(_sample, actual)))
-        favourites = likeness.argmax(axis=1).tolist()
-        candidates = {*assign_by_place(likeness), *enumerate(favourites)}
+        similarity = similarities(list(map(_text_sample, expected)), list(map(_text_sample, actual)))
+        best_columns = similarity.argmax(axis=1).tolist()
+        candidates = {*assign_by_place(similarity), *enumerate(best_columns)}
     for left, right in candidates:
         scores[left, right] = score(left, right)
     return [(left, right, float(scores[left, right])) for left, right in assign_by_place(scores)]
 
 
-def _sample(table: Table) -> str:
+def _text_sample(table: Table) -> str:
     cells = chain.from_iterable(table.rows)
     return "|".join(cell.text for cell in cells)[:_SAMPLE_CHARS]

@@ -13,7 +13,10 @@ _REPEATED_SHARE = 0.8  # a header in which fewer cells repeat is not cut into pa
 
 
 def table_scores(expected: list[Table], actual: list[Table], options: TableOptions) -> dict[str, float]:
-    """The three metrics, each a mean over the expected tables. A lost one scores 0; a surplus one is free."""
+    """Return `grits_con`, `table_record_match` and `gtrm`, each as a mean over the expected tables.
+
+    A lost table scores 0, and a surplus one costs nothing.
+    """
     most_titles = options.max_top_title_rows
     if options.allow_splitting_ambiguous_merged_tables:
         actual = _split_side_by_side(actual, len(expected) - len(actual), most_titles)
@@ -37,20 +40,21 @@ def _split_side_by_side(tables: list[Table], lacking: int, most_titles: int) -> 
         if parts == 1:
             result.append(table)
         else:
-            result += _cut(prepared, parts)
+            result += _split_columns(prepared, parts)
     return result
 
 
 def _best_number_of_parts(table: PreparedTable, wanted: int) -> int:
-    """Of the numbers of times that the last row of the header repeats, the one nearest to `wanted`."""
+    """Return into how many tables to split one: the count of copies in its last header row nearest to `wanted`."""
     if not table.texts:
         return 1
     header = table.texts[max(table.header_rows - 1, 0)]
-    choices = [parts for parts in range(2, len(header) + 1) if _repeats(header, parts)]
+    choices = [parts for parts in range(2, len(header) + 1) if _consists_of_copies(header, parts)]
     return min([1, *choices], key=lambda parts: abs(wanted - parts))
 
 
-def _repeats(header: list[str], parts: int) -> bool:
+def _consists_of_copies(header: list[str], parts: int) -> bool:
+    """Whether a header row is the same run of labels, written `parts` times."""
     width, rest = divmod(len(header), parts)
     if rest:
         return False
@@ -61,7 +65,8 @@ def _repeats(header: list[str], parts: int) -> bool:
     return alike >= _REPEATED_SHARE * (len(header) - width)
 
 
-def _cut(table: PreparedTable, parts: int) -> list[Table]:
+def _split_columns(table: PreparedTable, parts: int) -> list[Table]:
+    """Split a table into `parts` tables of equal width."""
     width = len(table.rows[0]) // parts
     pieces = []
     for left in range(0, parts * width, width):

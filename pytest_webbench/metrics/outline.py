@@ -9,28 +9,32 @@ from ..errors import LimitError
 _MOST_HEADINGS = 500  # on each side; more pairs of headings than that makes are an error
 
 
-class _Heading:
+class _OutlineNode:
+    """A heading with those under it, in the form that APTED reads."""
+
     def __init__(self, text: str, level: int) -> None:
         self.name = text
         self.level = level
-        self.children: list[_Heading] = []
+        self.children: list[_OutlineNode] = []
 
 
-class _Costs(Config):  # type: ignore[misc]
+class _OutlineCosts(Config):  # type: ignore[misc]
+    """APTED's costs, where relabelling a heading costs the normalised edit distance of the two texts."""
+
     valuecls = float
 
-    def rename(self, old: _Heading, new: _Heading) -> float:
+    def rename(self, old: _OutlineNode, new: _OutlineNode) -> float:
         return Levenshtein.normalized_distance(old.name, new.name)
 
 
-def _tree(headings: list[Block]) -> _Heading:
-    """A root without text, with each heading under the last one of a higher rank."""
-    root = _Heading("", 0)
+def _tree(headings: list[Block]) -> _OutlineNode:
+    """Return the outline's root, which has no text. Each heading is under the last one of a higher rank."""
+    root = _OutlineNode("", 0)
     ancestors = [root]
     for block in headings:
         while ancestors[-1].level >= block.level:
             ancestors.pop()
-        heading = _Heading(block.plain, block.level)
+        heading = _OutlineNode(block.plain, block.level)
         ancestors[-1].children.append(heading)
         ancestors.append(heading)
     return root
@@ -41,13 +45,13 @@ def _outline(headings: list[Block]) -> list[tuple[int, str]]:
 
 
 def outline_teds(expected: list[Block], actual: list[Block]) -> float:
-    """Take two lists of headings, and give 1 less their trees' edit distance over the larger number of nodes."""
+    """Return 1 minus the edit distance of two outlines, divided by the larger number of nodes."""
     if _outline(expected) == _outline(actual):
         return 1.0
     if len(expected) * len(actual) > _MOST_HEADINGS**2:
         raise LimitError(
             f"outline_TEDS is limited to {_MOST_HEADINGS} headings a side; got {len(expected)} and {len(actual)}"
         )
-    distance: float = APTED(_tree(expected), _tree(actual), _Costs()).compute_edit_distance()
+    distance: float = APTED(_tree(expected), _tree(actual), _OutlineCosts()).compute_edit_distance()
     nodes = max(len(expected), len(actual)) + 1
     return max(0.0, 1 - distance / nodes)

@@ -35,7 +35,7 @@ def cell_text(text: str) -> str:
 
 
 def _filled_cells(row: Row) -> list[Cell]:
-    """The cells with text; one that spans comes once."""
+    """Return the row's cells that have text. One that spans comes once."""
     return [cell for cell in dict.fromkeys(row) if cell.text]
 
 
@@ -53,7 +53,11 @@ def _is_unmarked_title(row: Row) -> bool:
 
 
 class PreparedTable:
-    """`rows` and their `texts`, of which the first `header_rows` are the header, and the `titles` that stood above."""
+    """A table with its titles removed, its header found and its cell text folded.
+
+    `rows` holds the cells and `texts` their folded texts. The first `header_rows` of each are the header. `titles` are
+    the texts of the rows that were removed from above it.
+    """
 
     def __init__(self, rows: list[Row], caption: str, most_titles: int) -> None:
         self.caption = caption
@@ -62,7 +66,7 @@ class PreparedTable:
         if most_titles:
             self._drop_unmarked_titles()
         self.header_rows = count_header_rows(self.rows)
-        self._take_bands_from_header(most_titles)
+        self._trim_header(most_titles)
         self.texts = []
         for row in self.rows:
             self.texts.append([cell_text(cell.text) for cell in row])
@@ -73,26 +77,31 @@ class PreparedTable:
         return cls(table.grid, caption, most_titles)
 
     def _drop_unmarked_titles(self) -> None:
+        """Remove the leading full-width rows that are not marked as headers, unless no other row would remain."""
         titles = list(takewhile(_is_unmarked_title, self.rows))
         if len(titles) < len(self.rows):
             self._drop_titles(len(titles))
 
-    def _take_bands_from_header(self, most_titles: int) -> None:
-        """A band at the top of the header is a title, and one at its bottom is data. One row always stays."""
-        while most_titles and self.header_rows > 1 and self._is_band(0):
+    def _trim_header(self, most_titles: int) -> None:
+        """Take rows that span the header out of it: at its top they are titles, and at its bottom data.
+
+        One header row always stays.
+        """
+        while most_titles and self.header_rows > 1 and self._spans_header(0):
             self._drop_titles(1)
             self.header_rows -= 1
             most_titles -= 1
-        while self.header_rows > 1 and self._is_band(self.header_rows - 1):
+        while self.header_rows > 1 and self._spans_header(self.header_rows - 1):
             self.header_rows -= 1
 
     def _drop_titles(self, number: int) -> None:
+        """Move the first `number` rows out of the table, keeping their texts in `titles`."""
         for row in self.rows[:number]:
             if filled := _filled_cells(row):
                 self.titles.append(cell_text(filled[0].text))
         self.rows = self.rows[number:]
 
-    def _is_band(self, index: int) -> bool:
+    def _spans_header(self, index: int) -> bool:
         """Whether a header row is one text over all the columns that the others label, but perhaps the outer two."""
         covered = _filled_columns(self.rows[index])
         if len(_filled_cells(self.rows[index])) != 1 or len(covered) < 2:

@@ -12,6 +12,7 @@ from .assignment import Pairs, assign, assign_by_place, similarities
 from .prepared_table import PreparedTable
 
 SAME_KEY = 0.9 - 1e-9  # columns whose headers are less alike are not paired
+_FEW_COLUMNS = 0.5  # if a smaller share of the columns pair, one side's title may be in the other's keys
 _BLANKS = frozenset(("", "-", "n/a", "nan", "none"))
 _LOOSE_SPACE = re.compile(r"(?<=\$) | (?=[%()®])")
 _THOUSANDS = re.compile(r"(?<![\d,])\d{1,3}(?:,\d{2,3})*,\d{3}(?!\d)")
@@ -44,7 +45,7 @@ class _Records:
 
 
 def _numbered(keys: list[str]) -> list[str]:
-    """The keys, with `_0`, `_1` and so on after those that repeat."""
+    """Return the keys, with `_0`, `_1` and so on after those that repeat."""
     totals = Counter(keys)
     seen: Counter[str] = Counter()
     numbered = []
@@ -57,18 +58,18 @@ def _numbered(keys: list[str]) -> list[str]:
     return numbered
 
 
-class _Reading(NamedTuple):
-    """One way to take two tables as records, with the pairs of columns that follow from it."""
+class _ColumnPairing(NamedTuple):
+    """Two tables as records under one choice of headers, with the pairs of columns that follow from it."""
 
     wanted: _Records
     written: _Records
     columns: Pairs
-    likeness: float  # of the paired keys, summed
+    similarity: float  # of the paired keys, summed
 
 
 def record_match(expected: PreparedTable, actual: PreparedTable) -> float:
-    """Pair columns by their keys and records by their cells, and give the share of all cells that agree."""
-    wanted, written, columns, _ = _best_reading(expected, actual)
+    """Return the share of all cells that agree, once columns are paired by their keys and records by their cells."""
+    wanted, written, columns, _ = _best_column_pairing(expected, actual)
     if not wanted.keys and not written.keys:
         return 1.0
     if not columns:
@@ -85,7 +86,7 @@ def record_match(expected: PreparedTable, actual: PreparedTable) -> float:
 
 
 def _encode(records: _Records, column: int, codes: dict[str, int]) -> list[int]:
-    """A column's cells as numbers, which numpy compares quickly. Cells that agree share an entry of `codes`."""
+    """Return a column's cells as numbers, which numpy compares quickly. Cells that agree get the same code."""
     encoded = []
     for row in records.rows:
         text = row[column].rstrip(".")
@@ -95,8 +96,11 @@ def _encode(records: _Records, column: int, codes: dict[str, int]) -> list[int]:
     return encoded
 
 
-def _best_reading(expected: PreparedTable, actual: PreparedTable) -> _Reading:
-    """Where a header ends is a matter of taste, so try the likely readings and keep what pairs the most columns."""
+def _best_column_pairing(expected: PreparedTable, actual: PreparedTable) -> _ColumnPairing:
+    """Return the pairing with the most columns, among the likely choices of header rows.
+
+    Several are tried because where a header ends is a matter of taste.
+    """
     wanted = _Records(expected, expected.header_rows)
     header_rows = actual.header_rows
     written = _Records(actual, header_rows)
@@ -107,17 +111,17 @@ def _best_reading(expected: PreparedTable, actual: PreparedTable) -> _Reading:
         written = _Records(actual, header_rows)
 
     plain = _pair_columns(wanted, written)
-    readings = [plain]
-    if len(plain.columns) < min(len(wanted.keys), len(written.keys)) / 2:  # one side's title may be in the other's keys
+    pairings = [plain]
+    if len(plain.columns) < min(len(wanted.keys), len(written.keys)) * _FEW_COLUMNS:
         for title in expected.titles:
-            readings.append(_pair_columns(wanted, _Records(actual, header_rows, title)))
+            pairings.append(_pair_columns(wanted, _Records(actual, header_rows, title)))
         for title in actual.titles:
-            readings.append(_pair_columns(_Records(expected, expected.header_rows, title), written))
+            pairings.append(_pair_columns(_Records(expected, expected.header_rows, title), written))
     if _has_section_row(expected):
-        readings.append(_pair_columns(_Records(expected, expected.header_rows + 1), written))
+        pairings.append(_pair_columns(_Records(expected, expected.header_rows + 1), written))
     if _has_section_row(actual):
-        readings.append(_pair_columns(wanted, _Records(actual, header_rows + 1)))
-    return max(readings, key=lambda reading: (len(reading.columns), reading.likeness))
+        pairings.append(_pair_columns(wanted, _Records(actual, header_rows + 1)))
+    return max(pairings, key=lambda pairing: (len(pairing.columns), pairing.similarity))
 
 
 def _has_unmarked_header(written: _Records, wanted: _Records) -> bool:
@@ -135,13 +139,13 @@ def _has_section_row(table: PreparedTable) -> bool:
     return len(set(table.texts[table.header_rows]) - {""}) == 1
 
 
-def _pair_columns(wanted: _Records, written: _Records) -> _Reading:
-    """Pair columns by their keys. One without a key pairs only with another such at the same index."""
-    likeness = similarities(wanted.keys, written.keys)
+def _pair_columns(wanted: _Records, written: _Records) -> _ColumnPairing:
+    """Pair columns by their keys. A column without a key pairs only with a keyless one at the same index."""
+    similarity = similarities(wanted.keys, written.keys)
     for index, key in enumerate(wanted.keys):
         if not key:
-            likeness[index] = 0
+            similarity[index] = 0
             if index < len(written.keys) and not written.keys[index]:
-                likeness[index, index] = 1
-    columns = [pair for pair in assign_by_place(likeness) if likeness[pair] >= SAME_KEY]
-    return _Reading(wanted, written, columns, sum(likeness[pair] for pair in columns))
+                similarity[index, index] = 1
+    columns = [pair for pair in assign_by_place(similarity) if similarity[pair] >= SAME_KEY]
+    return _ColumnPairing(wanted, written, columns, sum(similarity[pair] for pair in columns))

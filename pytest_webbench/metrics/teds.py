@@ -27,20 +27,20 @@ _BAND_SLACK = 2000  # nodes by which a band is expected to reach past the mappin
 _ROUNDING = 1e-6
 
 
-class _Search(NamedTuple):
-    """Which partial mappings a sweep follows."""
+class _BeamSettings(NamedTuple):
+    """The settings that decide which partial mappings a sweep follows."""
 
-    beam: float  # one that hopes for this much less than the best is dropped
-    hoped_gain: float  # for each node that is left
+    beam: float  # a mapping whose estimated total is this far below the best is dropped
+    estimated_gain: float  # for each node that is left
     band_nodes: float  # how many nodes are swept before the next choice
 
 
-_EXACT = _Search(beam=np.inf, hoped_gain=_FULL_GAIN, band_nodes=np.inf)
-_NARROW = _Search(beam=100, hoped_gain=1.5, band_nodes=200)  # it prefers gains made to gains hoped for
+_EXACT = _BeamSettings(beam=np.inf, estimated_gain=_FULL_GAIN, band_nodes=np.inf)
+_NARROW = _BeamSettings(beam=100, estimated_gain=1.5, band_nodes=200)  # it prefers gains made to gains estimated
 
 
 class _Tree:
-    """The nodes below the root in post-order: each row's cells, then the row."""
+    """A table's nodes below the root, in post-order: each row's cells, then the row."""
 
     def __init__(self, table: Table, with_text: bool) -> None:
         self.texts: list[str] = []
@@ -60,7 +60,7 @@ class _Tree:
         self.height = len(table.rows)
 
     def row_at(self, node: int) -> int:
-        """The row that a node belongs to; `height` for one past the end."""
+        """Return the row that a node belongs to, or `height` for a node past the end."""
         return int(np.searchsorted(self.starts, node, "right")) - 1
 
 
@@ -77,7 +77,7 @@ class _Band:
 
 
 def tables_teds(expected: list[Table], actual: list[Table], *, with_text: bool) -> float:
-    """Tables are paired by best match; one without a partner scores 0."""
+    """Return the mean TEDS of the tables, paired by best match. A table without a partner scores 0."""
     wanted = [_Tree(table, with_text) for table in expected]
     written = [_Tree(table, with_text) for table in actual]
     pairs = pair_tables(expected, actual, lambda left, right: _teds(wanted[left], written[right]))
@@ -85,6 +85,7 @@ def tables_teds(expected: list[Table], actual: list[Table], *, with_text: bool) 
 
 
 def _teds(wanted: _Tree, written: _Tree) -> float:
+    """Return 1 minus the edit distance of two trees, divided by the larger number of nodes."""
     if wanted.texts == written.texts and np.array_equal(wanted.shapes, written.shapes):
         return 1.0
     distance = wanted.size + written.size - _best_gain(wanted, written)
@@ -93,7 +94,7 @@ def _teds(wanted: _Tree, written: _Tree) -> float:
 
 
 def _best_gain(wanted: _Tree, written: _Tree) -> float:
-    """What the best mapping saves over deleting every node of one tree and inserting every node of the other."""
+    """Return what the best mapping saves over deleting every node of one tree and inserting all of the other."""
     if not wanted.size or not written.size:
         return 0.0
     floor = 0.0
@@ -103,27 +104,27 @@ def _best_gain(wanted: _Tree, written: _Tree) -> float:
     return _sweep(wanted, written, _EXACT, floor)
 
 
-def _sweep(wanted: _Tree, written: _Tree, search: _Search, floor: float) -> float:
-    """Go down the wanted tree band by band, and give the best gain among mappings that can reach `floor`."""
+def _sweep(wanted: _Tree, written: _Tree, search: _BeamSettings, floor: float) -> float:
+    """Return the best gain among mappings that can reach `floor`, going down the wanted tree band by band."""
     totals = np.zeros(written.size + 1)  # the best gain so far, by the number of written nodes used
     written_left = written.size - np.arange(written.size + 1)
     top = 0
     while top < wanted.height:
         done = int(wanted.starts[top])
-        hopes = totals + search.hoped_gain * np.minimum(wanted.size - done, written_left)
-        least_hope = max(floor, hopes.max() - search.beam)
-        alive = np.flatnonzero(hopes >= least_hope - _ROUNDING)
+        estimates = totals + search.estimated_gain * np.minimum(wanted.size - done, written_left)
+        least_estimate = max(floor, estimates.max() - search.beam)
+        alive = np.flatnonzero(estimates >= least_estimate - _ROUNDING)
         first_alive, last_alive = int(alive[0]), int(alive[-1])
 
-        facing_nodes = min(written.size, last_alive - first_alive + _BAND_SLACK)
-        band_nodes = int(min(_PAIRS_AT_ONCE // facing_nodes, search.band_nodes))
+        opposite_nodes = min(written.size, last_alive - first_alive + _BAND_SLACK)
+        band_nodes = int(min(_PAIRS_AT_ONCE // opposite_nodes, search.band_nodes))
         bottom = max(top + 1, wanted.row_at(done + band_nodes))
         reach = last_alive + int(wanted.starts[bottom]) - done
-        facing_top = min(written.row_at(first_alive), written.height - 1)
-        facing_bottom = min(written.row_at(reach) + 1, written.height)
+        opposite_top = min(written.row_at(first_alive), written.height - 1)
+        opposite_bottom = min(written.row_at(reach) + 1, written.height)
 
-        facing = _Band(written, facing_top, facing_bottom)
-        _sweep_band(_Band(wanted, top, bottom), facing, totals[facing.nodes.start : facing.nodes.stop + 1])
+        opposite = _Band(written, opposite_top, opposite_bottom)
+        _sweep_band(_Band(wanted, top, bottom), opposite, totals[opposite.nodes.start : opposite.nodes.stop + 1])
         np.maximum.accumulate(totals, out=totals)
         top = bottom
     return float(totals[-1])
@@ -147,7 +148,10 @@ def _sweep_band(wanted: _Band, written: _Band, totals: Floats) -> None:
 
 
 def _cell_gains(wanted: _Band, written: _Band) -> Floats:
-    """What a cell gains with each written cell: 1, plus their similarity if the spans agree. With a row it is 0."""
+    """Return what each cell gains with each written cell: 1, plus their similarity if their spans agree.
+
+    With a row's node it gains 0.
+    """
     gains: Floats = process.cdist(
         wanted.texts, written.texts, scorer=Levenshtein.normalized_similarity, dtype=np.float64
     )
@@ -160,7 +164,7 @@ def _cell_gains(wanted: _Band, written: _Band) -> Floats:
 
 
 def _row_gains(wanted: _Band, written: _Band, cell_gains: Floats) -> Floats:
-    """What each wanted row gains with each written row, with their cells aligned in order.
+    """Return what each wanted row gains with each written row, with their cells aligned in order.
 
     All pairs of rows advance together, a column at a time. A short row is padded with its own node, which gains 0.
     """

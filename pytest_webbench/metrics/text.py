@@ -19,7 +19,7 @@ _ROUGE_TOKENS = 5
 
 
 def edit_similarity(expected: str, actual: str) -> float | None:
-    """1 less the Levenshtein distance over the longer length. None if both are empty."""
+    """Return 1 minus the Levenshtein distance over the longer length, or None if both texts are empty."""
     longer = max(len(expected), len(actual))
     if not longer:
         return None
@@ -27,7 +27,7 @@ def edit_similarity(expected: str, actual: str) -> float | None:
 
 
 def _distance(first: str, second: str) -> int:
-    """The Levenshtein distance, or an upper bound on it if that would take too long."""
+    """Return the Levenshtein distance, or an upper bound on it if the exact one would take too long."""
     if len(first) * len(second) <= _EXACT_WORK:
         return Levenshtein.distance(first, second, score_hint=_LIKELY_DISTANCE)
     affordable = _EXACT_WORK // max(len(first), len(second))
@@ -38,18 +38,24 @@ def _distance(first: str, second: str) -> int:
 
 
 def _distance_by_pieces(first: str, second: str) -> int:
-    """Never below the true distance, and equal to it where the cuts fall on text that both sides share."""
+    """Return the sum of the distances between corresponding pieces of two long texts.
+
+    It is never below the true distance, and equals it where the cuts fall on text that both sides share.
+    """
     if len(first) * len(second) <= _PIECE**2:
         return Levenshtein.distance(first, second, score_hint=_LIKELY_DISTANCE)
     longer, shorter = sorted((first, second), key=len, reverse=True)
-    longer_cut, shorter_cut = _cuts(longer, shorter)
+    longer_cut, shorter_cut = _cut_points(longer, shorter)
     before = _distance_by_pieces(longer[:longer_cut], shorter[:shorter_cut])
     after = _distance_by_pieces(longer[longer_cut:], shorter[shorter_cut:])
     return before + after
 
 
-def _cuts(longer: str, shorter: str) -> tuple[int, int]:
-    """Where to cut each text: at a stretch from the longer one's third quarter that both have exactly once."""
+def _cut_points(longer: str, shorter: str) -> tuple[int, int]:
+    """Return where to cut each text: at a stretch of the longer one's third quarter that both have exactly once.
+
+    If none is found, both are cut in the middle.
+    """
     middle, quarter = len(longer) // 2, len(longer) // 4
     for start in range(middle, middle + quarter, quarter // _PROBES):
         probe = longer[start : start + _PROBE_CHARS]
@@ -60,6 +66,7 @@ def _cuts(longer: str, shorter: str) -> tuple[int, int]:
 
 @cache
 def _jieba() -> Callable[[str], list[str]]:
+    """Load jieba quietly, and return its tokeniser."""
     with warnings.catch_warnings(action="ignore"):  # its source has invalid escapes, fatal under -W error
         jieba = require("jieba", "jieba")
         jieba.setLogLevel(logging.ERROR)
@@ -68,7 +75,7 @@ def _jieba() -> Callable[[str], list[str]]:
 
 
 def rouge5_f1(expected: str, actual: str) -> float:
-    """WebMainBench's F1 of five-token sequences, with the texts cut by jieba."""
+    """Return WebMainBench's F1 of five-token sequences, with the texts tokenised by jieba."""
     if not expected.strip() and not actual.strip():
         return 1.0
     tokenise = _jieba()
