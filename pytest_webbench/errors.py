@@ -8,6 +8,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+_LEAST_SIMILARITY = 0.6  # a known name that is less like a misspelt one is not suggested
+
 
 class WebbenchError(ValueError):
     """A fault in what the user gave us."""
@@ -25,15 +27,15 @@ class InputError(WebbenchError):
 
 
 def place(path: Path, line: int | None = None) -> str:
-    """A file and line as an editor would open them."""
+    """Return `file:line` as an editor would open it, relative to the working folder if the file is under it."""
     shown = str(path).removeprefix(f"{Path.cwd()}{os.sep}")
     if line:
         return f"{shown}:{line}"
     return shown
 
 
-def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
-    """The known name that is most like this one, whatever its case; None if none is `cutoff` alike, from 0 to 1."""
+def nearest(name: str, known: Iterable[str], cutoff: float = _LEAST_SIMILARITY) -> str | None:
+    """Return the known name most like `name`, ignoring case, or None if none has a similarity of `cutoff` (0 to 1)."""
     by_lower_case = {candidate.lower(): candidate for candidate in known}
     matches = get_close_matches(name.lower(), by_lower_case, n=1, cutoff=cutoff)
     if not matches:
@@ -42,7 +44,7 @@ def nearest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> str:
-    """The message for a name that we do not have. It offers the nearest name, or else lists them all."""
+    """Return the message for an unknown name. It suggests the nearest known name, or else lists them all."""
     names = sorted(known)
     if suggestion := nearest(name, names):
         hint = f"did you mean {suggestion!r}?"
@@ -66,5 +68,5 @@ def require(module: str, package: str) -> Any:
 
 
 def line_at(text: str, position: int) -> int:
-    """The number, from 1, of the line that holds this position."""
+    """Return the number, from 1, of the line that holds this position."""
     return text.count("\n", 0, position) + 1

@@ -1,4 +1,4 @@
-"""What an extractor gives back."""
+"""`Extraction`, the record of what an extractor returns, and the checks that turn any returned value into one."""
 
 import json
 from typing import Any, Literal
@@ -58,7 +58,7 @@ class Margins(Struct, forbid_unknown_fields=True):
 
 
 class Extraction(Struct, omit_defaults=True):
-    """Everything that an extractor can say of one case. One that returns a string gives only `content`."""
+    """An extractor's whole output for one case. An extractor that returns a string gives only `content`."""
 
     content: str = ""
     format: Format = "markdown"
@@ -73,7 +73,10 @@ class Extraction(Struct, omit_defaults=True):
 
 
 def as_extraction(value: object, format: Format = "markdown", *, is_query: bool = False) -> Extraction:
-    """Check and clean whatever an extractor returned. A list is taken for hits, and only in answer to a query."""
+    """Return whatever an extractor returned as a checked and cleaned `Extraction`.
+
+    A list is taken for hits, and is refused unless it answers a query.
+    """
     match value:
         case None:
             return Extraction(format=format)
@@ -90,11 +93,11 @@ def as_extraction(value: object, format: Format = "markdown", *, is_query: bool 
 
 
 def from_data(data: object) -> Extraction:
-    """An extraction from plain data with the same keys. A key whose value is None counts as absent."""
+    """Build a checked `Extraction` from plain data with the same keys. A key whose value is None counts as absent."""
     if not isinstance(data, dict):
         raise WebbenchError(f"expected an object with the keys of an Extraction, got {type(data).__name__}")
-    if stray := set(data) - set(Extraction.__struct_fields__):
-        raise WebbenchError(f"an Extraction has no key {min(stray)!r}")
+    if unknown_keys := set(data) - set(Extraction.__struct_fields__):
+        raise WebbenchError(f"an Extraction has no key {min(unknown_keys)!r}")
     given = {key: value for key, value in data.items() if value is not None}
     content = given.pop("content", "")  # it may be large, and is cleaned on its own
     try:
@@ -127,6 +130,7 @@ def parse_json(text: str) -> Any:
 
 
 def _object_with_unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Build a dict from pairs, refusing a key that comes twice."""
     values: dict[str, Any] = {}
     for key, value in pairs:
         if key in values:
@@ -136,13 +140,13 @@ def _object_with_unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _through_json(data: dict[str, Any]) -> Any:
-    """The data with only JSON's types in it, as it will come back from a snapshot."""
-    text = json.dumps(data, default=_plain, ensure_ascii=False, allow_nan=False)
+    """Return the data with only JSON's types in it, as it will come back from a snapshot."""
+    text = json.dumps(data, default=_as_json_value, ensure_ascii=False, allow_nan=False)
     return parse_json(_without_surrogates(text))
 
 
-def _plain(value: Any) -> object:
-    """A stand-in for a value that the json module cannot write."""
+def _as_json_value(value: Any) -> object:
+    """Convert a value that the json module cannot write into one that it can."""
     if isinstance(value, Struct):
         return msgspec.structs.asdict(value)
     if callable(getattr(value, "items", None)):  # any mapping, and a pandas series, whose `tolist` drops its labels
@@ -153,7 +157,7 @@ def _plain(value: Any) -> object:
 
 
 def _hit_fields(hit: object) -> object:
-    """The keys of a `Hit`, from a bare id or address, or from a mapping with any keys."""
+    """Return the fields of a `Hit`, from a bare id or address, or from a mapping with any keys."""
     if isinstance(hit, str) and "://" in hit:
         return {"id": hit, "url": hit}
     if isinstance(hit, str | int):
@@ -173,13 +177,14 @@ def _hit_fields(hit: object) -> object:
 
 
 def _without_surrogates(text: str) -> str:
-    """The text with each pair of surrogates joined and each lone one replaced, so that UTF-8 can carry it."""
+    """Return the text with surrogate pairs joined and lone ones replaced, so that UTF-8 can carry it."""
     if text.isascii():
         return text
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _clean_content(text: str) -> str:
+    """Return the content with LF line ends and no byte order mark or surrogates. Refuse it past the limit."""
     if len(text) > limits.OUTPUT_CHARS:
         raise LimitError(f"the output has {len(text):,} characters; the limit is {limits.OUTPUT_CHARS:,}")
     text = _without_surrogates(str(text))  # `str` makes a plain string of a subclass, such as lxml's

@@ -48,12 +48,12 @@ _STYLES = (
     ("code", "`", "`"),
     ('a href="https://example.org/page"', "[", "](https://example.org/page)"),
 )
-_FURNITURE_BEFORE = (
+_BOILERPLATE_BEFORE = (
     "",
     '<nav><ul><li><a href="/">Home</a></li><li><a href="/news">News</a></li><li><a href="/about">About us</a></li></ul></nav>',
     '<div class="cookie-banner"><p>This site uses cookies.</p><button>Accept</button></div>',
 )
-_FURNITURE_AFTER = (
+_BOILERPLATE_AFTER = (
     "",
     '<footer><p>Copyright Example Press.</p><a href="/privacy">Privacy</a></footer>',
     '<aside class="sidebar"><h3>Most read</h3><ul><li><a href="/a">Ten tips for spring</a></li></ul></aside>',
@@ -62,7 +62,7 @@ _FURNITURE_AFTER = (
 
 @dataclass(frozen=True)
 class Fragment:
-    """The same content in both spellings."""
+    """A piece of content, written as HTML and as Markdown."""
 
     html: str
     markdown: str
@@ -70,7 +70,7 @@ class Fragment:
 
 @dataclass(frozen=True)
 class Page:
-    """`html` is a whole page, and `markdown` the right extraction of it."""
+    """A generated page: `html` is the whole page, and `markdown` the right extraction of it."""
 
     html: str
     markdown: str
@@ -87,13 +87,13 @@ def _joined(parts: Sequence[Fragment], html_gap: str, markdown_gap: str) -> Frag
 
 
 def _wrapped(inner: Fragment, tag: str, before: str = "", after: str = "") -> Fragment:
-    """`inner` inside `tag`, which may have attributes, and in Markdown between `before` and `after`."""
+    """Wrap `inner` in `tag`, which may have attributes, and in Markdown put it between `before` and `after`."""
     name = tag.split()[0]
     return Fragment(f"<{tag}>{inner.html}</{name}>", before + inner.markdown + after)
 
 
 def _phrases(script: str, fewest: int = 1, most: int = 3) -> st.SearchStrategy[Fragment]:
-    """From `fewest` to `most` words, without markup."""
+    """Generate from `fewest` to `most` words, without markup."""
     gap = "" if script == "chinese" else " "
     words = st.lists(st.sampled_from(_WORDS[script].split()), min_size=fewest, max_size=most)
     return words.map(gap.join).map(_plain)
@@ -105,7 +105,7 @@ def _numbers() -> st.SearchStrategy[Fragment]:
 
 @st.composite
 def _sentences(draw: st.DrawFn, script: str) -> Fragment:
-    """Plain words on both sides of a middle that may be a number or have a style."""
+    """Generate sentences with plain words on both sides of a middle that may be a number or have a style."""
     styled = st.builds(lambda phrase, style: _wrapped(phrase, *style), _phrases(script), st.sampled_from(_STYLES))
     start = draw(_phrases(script, 4, 8))
     middle = draw(_phrases(script) | _numbers() | styled)
@@ -116,7 +116,7 @@ def _sentences(draw: st.DrawFn, script: str) -> Fragment:
 
 
 def paragraphs(script: str = "latin") -> st.SearchStrategy[Fragment]:
-    """With bold, italic, struck-out text, inline code, links and numbers."""
+    """Generate paragraphs with bold, italic and struck-out text, inline code, links and numbers."""
 
     def paragraph(sentences: list[Fragment]) -> Fragment:
         return _wrapped(_joined(sentences, " ", " "), "p")
@@ -125,7 +125,7 @@ def paragraphs(script: str = "latin") -> st.SearchStrategy[Fragment]:
 
 
 def headings(script: str = "latin") -> st.SearchStrategy[Fragment]:
-    """Of levels 2 to 4, since level 1 is the page's title."""
+    """Generate headings of levels 2 to 4, since level 1 is the page's title."""
 
     def heading(text: Fragment, level: int) -> Fragment:
         return _wrapped(text, f"h{level}", "#" * level + " ")
@@ -134,13 +134,13 @@ def headings(script: str = "latin") -> st.SearchStrategy[Fragment]:
 
 
 def quotes(script: str = "latin") -> st.SearchStrategy[Fragment]:
-    """Block quotes of one paragraph."""
+    """Generate block quotes of one paragraph."""
     return paragraphs(script).map(lambda paragraph: _wrapped(paragraph, "blockquote", "> "))
 
 
 @st.composite
 def lists(draw: st.DrawFn, script: str = "latin", depth: int = 2) -> Fragment:
-    """Bulleted or numbered, and nested to at most `depth` levels."""
+    """Generate bulleted or numbered lists, nested to at most `depth` levels."""
     is_numbered = draw(st.booleans())
     length = draw(st.integers(2, 4))
     items = []
@@ -158,7 +158,7 @@ def lists(draw: st.DrawFn, script: str = "latin", depth: int = 2) -> Fragment:
 
 @st.composite
 def tables(draw: st.DrawFn, script: str = "latin", merged: bool = True) -> Fragment:
-    """With `merged`, some have cells that span rows or columns; the answer is then an HTML table."""
+    """Generate tables. With `merged`, some have cells that span, and their Markdown is then an HTML table."""
     width = draw(st.integers(2, 4))
     height = draw(st.integers(2, 4))
     header = [draw(_phrases(script)).html for _ in range(width)]
@@ -179,7 +179,7 @@ def tables(draw: st.DrawFn, script: str = "latin", merged: bool = True) -> Fragm
 
 
 def _html_table(header: list[str], body: list[list[str]], span: str) -> str:
-    """With a `span`, the first cell of the body takes the place of the one below it or beside it."""
+    """Return a table's HTML. With a `span`, the first body cell takes the place of the one below or beside it."""
     rows = [[f"<th>{text}</th>" for text in header]]
     for texts in body:
         rows.append([f"<td>{text}</td>" for text in texts])
@@ -194,7 +194,7 @@ def _html_table(header: list[str], body: list[list[str]], span: str) -> str:
 
 
 def code_blocks() -> st.SearchStrategy[Fragment]:
-    """Indented code, with and without a language."""
+    """Generate code blocks that have indented lines, with and without a language."""
 
     def block(language: str, code: str) -> Fragment:
         label = f' class="language-{language}"' if language else ""
@@ -204,12 +204,12 @@ def code_blocks() -> st.SearchStrategy[Fragment]:
 
 
 def formulas() -> st.SearchStrategy[Fragment]:
-    """Displayed TeX, as MathJax pages write it."""
+    """Generate displayed TeX, as MathJax pages write it."""
     return st.sampled_from([Fragment(f"<p>\\[{escape(tex)}\\]</p>", f"$${tex}$$") for tex in _TEX])
 
 
 def blocks(script: str = "latin") -> st.SearchStrategy[Fragment]:
-    """Any one of the kinds of block above."""
+    """Generate blocks of every kind: paragraphs, headings, lists, quotes, tables, code and formulas."""
     return (
         paragraphs(script)
         | headings(script)
@@ -229,7 +229,10 @@ def pages(
     scripts: Sequence[str] = SCRIPTS,
     boilerplate: bool = True,
 ) -> Page:
-    """An article with a title, and paragraphs between blocks that are drawn from `content`."""
+    """Generate pages that hold an article: a title, and paragraphs between blocks drawn from `content`.
+
+    With `boilerplate`, navigation, banners and footers may stand around the article.
+    """
     script = draw(st.sampled_from(scripts))
     title = draw(_phrases(script, 2, 5))
     if content is None:
@@ -240,8 +243,8 @@ def pages(
     article = _joined(parts, "\n", "\n\n")
     before = after = ""
     if boilerplate:
-        before = draw(st.sampled_from(_FURNITURE_BEFORE))
-        after = draw(st.sampled_from(_FURNITURE_AFTER))
+        before = draw(st.sampled_from(_BOILERPLATE_BEFORE))
+        after = draw(st.sampled_from(_BOILERPLATE_AFTER))
     head = f'<head><meta charset="utf-8"><title>{title.html}</title></head>'
     body = f"<body>{before}<main><article>\n{article.html}\n</article></main>{after}</body>"
     return Page(f"<!doctype html>\n<html>{head}{body}</html>", article.markdown + "\n")

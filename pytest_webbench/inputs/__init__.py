@@ -1,1 +1,1 @@
-"""What users give us: bytes, data files and their limits, and their text made safe to show."""
+"""Reading users' files within limits, and making their text safe to show."""

@@ -9,25 +9,29 @@ _CHARACTERS_PER_STRAY_BYTE = 2  # with no more good characters than this for eac
 
 
 def as_text(data: bytes) -> str:
-    """Read bytes as a browser does, except that UTF-8 outranks a label: an editor that saves a page leaves the old one."""
+    """Decode a page as a browser does, except that valid UTF-8 outranks the encoding that the page declares.
+
+    An editor that saves a page as UTF-8 leaves the old declaration in it.
+    """
     _encoding, text = _decoded(data)
     return text
 
 
 def encoding_of(data: bytes) -> str:
-    """The encoding in which `as_text` reads these bytes."""
+    """Return the encoding in which `as_text` reads these bytes."""
     encoding, _text = _decoded(data)
     return encoding
 
 
 def declared_encoding(data: bytes) -> str | None:
-    """The one that a page names near its start, where browsers and parsers look for it."""
+    """Return the encoding that a page names near its start, where browsers and parsers look for it."""
     from w3lib.encoding import html_body_declared_encoding
 
     return html_body_declared_encoding(data)
 
 
 def _decoded(data: bytes) -> tuple[str, str]:
+    """Return the encoding and the text of a page."""
     from w3lib.encoding import html_to_unicode
 
     served_as = "charset=utf-8" if _is_utf8_beyond_ascii(data) else None
@@ -35,7 +39,10 @@ def _decoded(data: bytes) -> tuple[str, str]:
 
 
 def _is_utf8_beyond_ascii(data: bytes) -> bool:
-    """ASCII proves nothing, since ISO-2022-JP is written in it, and a stray byte disproves nothing."""
+    """Whether the bytes hold enough non-ASCII characters in valid UTF-8 to be taken for UTF-8.
+
+    ASCII proves nothing, since ISO-2022-JP is written in it, and a stray byte disproves nothing.
+    """
     text = data.decode(errors="ignore")
     stray_bytes = len(data) - len(text.encode())
     if not stray_bytes:
@@ -45,7 +52,7 @@ def _is_utf8_beyond_ascii(data: bytes) -> bool:
 
 
 def labelled_utf8(html: str) -> str:
-    """The page with UTF-8 in place of the encoding that it declares, so that it can be passed on as UTF-8."""
+    """Return the page with UTF-8 in place of the encoding that it declares, so that it can be passed on as UTF-8."""
     if label := _XML_LABEL.match(html):
         html = f"{label[1]}{label[2]}utf-8{html[label.end() :]}"
     return _META_LABEL.sub(r"<\1\2utf-8", html)

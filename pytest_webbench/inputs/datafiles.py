@@ -27,12 +27,12 @@ _SURROGATE = re.compile(rb"\\(?:(\\|u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w)|u[dD][
 
 
 def _without_lone_surrogates(data: bytes) -> bytes:
-    """JSON can spell half of a character, which nothing after it could store or print."""
+    """Replace each JSON escape for half of a character, which could be neither stored nor printed."""
     return _SURROGATE.sub(lambda escape: escape[0] if escape[1] else rb"\ufffd", data)
 
 
 def decode_json(data: bytes, decode: Callable[[bytes], T]) -> T:
-    """`decode(data)`, tried again without a byte order mark and lone surrogates, which msgspec refuses."""
+    """Return `decode(data)`, retrying without a byte order mark and lone surrogates, which msgspec refuses."""
     try:
         return decode(data)
     except msgspec.DecodeError:
@@ -50,13 +50,13 @@ class DataFile:
 
     @classmethod
     def unparsed(cls, path: Path) -> "DataFile":
-        """The file with its text read and free of merge conflicts, for a parser to set `value`."""
+        """Read a file and refuse a merge conflict in it. `value` is left for a parser to set."""
         text = read_text(path)
         refuse_conflict(path, text)
         return cls(path, text, None)
 
     def line(self, *keys: str | int) -> int | None:
-        """The line of the value at `keys`, or of the nearest value around it that can be placed."""
+        """Return the line of the value at `keys`, or of the nearest value around it whose line is known."""
         if not self.lines:
             return self._search_for_line(keys)
         for depth in range(len(keys), -1, -1):
@@ -65,7 +65,7 @@ class DataFile:
         return 1
 
     def _search_for_line(self, keys: Keys) -> int:
-        """JSON and TOML parsers keep no positions, so follow the keys through the text."""
+        """Find a value's line by following its keys through the text, as JSON and TOML parsers keep no positions."""
         position = 0
         for key in keys:
             if not isinstance(key, str):
@@ -76,26 +76,26 @@ class DataFile:
         return line_at(self.text, position)
 
     def error(self, cause: str, *keys: str | int) -> InputError:
-        """An error to raise, placed at the value that stands at `keys`."""
+        """Return an error that names the line of the value at `keys`."""
         return InputError(self.path, cause, self.line(*keys))
 
     def convert(self, value: Any, model: type[T], *keys: str | int) -> T:
-        """The value that stands at `keys`, as a typed record."""
+        """Convert `value`, which stands at `keys`, to a typed record. A mismatch is an error that names its line."""
         if self.path.suffix.lower() in YAML_SUFFIXES:
             value = with_booleans(value, model)
         try:
             return msgspec.convert(value, model, strict=False)
         except msgspec.ValidationError as error:
-            raise self._mismatch(error, model, keys) from None
+            raise self._mismatch_error(error, model, keys) from None
 
-    def _mismatch(self, error: msgspec.ValidationError, model: type, outer_keys: Keys) -> InputError:
-        """msgspec's error in the user's terms. It ends with a path such as "- at `$.rules[2].type`"."""
+    def _mismatch_error(self, error: msgspec.ValidationError, model: type, outer_keys: Keys) -> InputError:
+        """Reword msgspec's error for the user, and find its line from its suffix, such as "- at `$.rules[2].type`"."""
         cause, _, inner_path = str(error).partition(" - at `$")
         keys = list(outer_keys)
         for name, index in re.findall(r"\.(\w+)|\[(\d+)\]", inner_path):
             keys.append(name or int(index))
-        if stray := re.search(r"unknown field `(.*)`", cause):
-            return self.error(unknown("key", stray[1], _field_names(model)), *keys, stray[1])
+        if unknown_field := re.search(r"unknown field `(.*)`", cause):
+            return self.error(unknown("key", unknown_field[1], _field_names(model)), *keys, unknown_field[1])
         names = [key for key in keys if isinstance(key, str)]
         if names and names[-1]:
             cause = f"{names[-1]}: {cause}"
@@ -103,7 +103,7 @@ class DataFile:
 
 
 def _field_names(model: type) -> set[str]:
-    """The keys of a record and of all the records inside it."""
+    """Return the keys of a record and of all the records inside it."""
     _, schemas = msgspec.json.schema_components([model])
     names: set[str] = set()
     for schema in schemas.values():
@@ -112,19 +112,19 @@ def _field_names(model: type) -> set[str]:
 
 
 def load(path: Path) -> DataFile:
-    """A .json file as JSON, and any other as YAML."""
+    """Parse a .json file as JSON, and any other as YAML."""
     if path.suffix.lower() == ".json":
         return load_json(path)
     return load_yaml(path)
 
 
 def load_json(path: Path) -> DataFile:
-    """A JSON file, which may not give a key twice: the later value would silently replace the earlier."""
+    """Parse a JSON file. A key given twice is refused, since the later value would silently replace the earlier."""
     return parse_json(path, read_text(path))
 
 
 def parse_json(path: Path, text: str) -> DataFile:
-    """The same, for a file whose text is at hand."""
+    """Parse JSON as `load_json` does, from text that was already read from `path`."""
     refuse_conflict(path, text)
     file = DataFile(path, text, None)
 
@@ -144,7 +144,7 @@ def parse_json(path: Path, text: str) -> DataFile:
 
 
 def _repeated_key_error(file: DataFile, pairs: list[tuple[str, Any]]) -> InputError:
-    """The error for the first key that comes again among the pairs of one object."""
+    """Return the error for the first key that comes again among the pairs of one object."""
     seen = set()
     for key, _ in pairs:
         if key in seen:
@@ -158,7 +158,7 @@ def _repeated_key_error(file: DataFile, pairs: list[tuple[str, Any]]) -> InputEr
 
 
 def load_yaml(path: Path) -> DataFile:
-    """A YAML file, with its scalars left as text and the lines of its values."""
+    """Parse a YAML file, leaving its scalars as text and noting the lines of its values."""
     from .yaml_values import YamlReader
 
     file = DataFile.unparsed(path)
@@ -169,7 +169,7 @@ def load_yaml(path: Path) -> DataFile:
 
 
 def jsonl_rows(path: Path, model: type[T]) -> Iterator[tuple[int, int, T]]:
-    """Each row with its line number and byte offset, one in memory at a time."""
+    """Yield the line number, byte offset and record of each row, with one row in memory at a time."""
     decode = msgspec.json.Decoder(model, strict=False).decode
     conflict_sign = CONFLICT_SIGN.encode()
     offset = number = 0
@@ -194,7 +194,7 @@ def jsonl_rows(path: Path, model: type[T]) -> Iterator[tuple[int, int, T]]:
 
 
 def jsonl_row(path: Path, number: int, offset: int) -> dict[str, Any]:
-    """The row that `jsonl_rows` found at this offset."""
+    """Read again the row that `jsonl_rows` found at this offset."""
     try:
         with path.open("rb", buffering=_ROW_BUFFER_BYTES) as file:
             file.seek(offset)

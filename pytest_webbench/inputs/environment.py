@@ -10,12 +10,12 @@ _pinned: ContextVar[dict[str, str] | None] = ContextVar("environment", default=N
 
 
 def pin_variables() -> None:
-    """From now on, the present context sees the variables as they are at this moment."""
+    """Make `variables` return, in the current context, the environment as it is at this moment."""
     _pinned.set(dict(os.environ))
 
 
 def variables() -> dict[str, str]:
-    """Those that were pinned, or else the process's own."""
+    """Return the environment variables that were pinned, or else those of the process."""
     pinned = _pinned.get()
     if pinned is None:
         return dict(os.environ)

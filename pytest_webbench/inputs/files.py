@@ -26,7 +26,7 @@ def is_gzipped(path: Path) -> bool:
 
 
 def read_bytes(path: Path) -> bytes:
-    """A file's content, unzipped if its name ends in .gz."""
+    """Return a file's content, unzipped if its name ends in .gz. Refuse a Git pointer, or a file past the limit."""
     try:
         if path.is_file():  # a pipe can be read only once
             refuse_pointer(path)
@@ -41,12 +41,12 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    """A UTF-8 file, with its line ends unified."""
+    """Return the text of a UTF-8 file, with LF line ends."""
     return decode_text(path, read_bytes(path))
 
 
 def decode_text(path: Path, data: bytes) -> str:
-    """The same, for a file whose content is at hand."""
+    """Decode as `read_text` does, from bytes that were already read from `path`."""
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
@@ -56,7 +56,10 @@ def decode_text(path: Path, data: bytes) -> str:
 
 
 def write_file(path: Path, data: bytes | Iterable[bytes], *, replace_link: bool = False) -> None:
-    """Write all of the file or none of it. A pipe or a device is written to, not replaced, and by default so is a link."""
+    """Write all of the file or none of it.
+
+    A pipe or a device is written to, not replaced. So is the target of a link, unless `replace_link` is set.
+    """
     chunks = [data] if isinstance(data, bytes) else data
     try:
         if path.exists() and not path.is_file():
@@ -70,14 +73,14 @@ def write_file(path: Path, data: bytes | Iterable[bytes], *, replace_link: bool 
 
 
 def _replace(path: Path, chunks: Iterable[bytes]) -> None:
-    """Write a draft beside the file, and rename it once it is whole."""
-    draft = path.with_name(f".webbench-{os.urandom(8).hex()}.tmp")  # threads and machines may share a process id
+    """Write a temporary file beside `path`, and rename it once it is whole."""
+    temporary = path.with_name(f".webbench-{os.urandom(8).hex()}.tmp")  # threads and machines may share a process id
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
-        _write(draft, chunks)
-        draft.replace(path)
+        _write(temporary, chunks)
+        temporary.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
 
 
 def _write(path: Path, chunks: Iterable[bytes]) -> None:
@@ -90,18 +93,18 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     existing_parent = next(parent for parent in folder.parents if parent.exists())
     try:
         with tempfile.TemporaryDirectory(prefix=".webbench-", dir=existing_parent) as scratch:
-            draft = Path(scratch, folder.name)  # the scratch folder itself is closed to other users
-            draft.mkdir()
+            temporary = Path(scratch, folder.name)  # the scratch folder itself is closed to other users
+            temporary.mkdir()
             for name, data in files.items():
-                (draft / name).write_bytes(data)
+                (temporary / name).write_bytes(data)
             folder.parent.mkdir(parents=True, exist_ok=True)
-            draft.rename(folder)
+            temporary.rename(folder)
     except OSError as error:
         raise InputError(folder, f"cannot be written: {error.strerror}") from None
 
 
 def set_aside(path: Path) -> str:
-    """Rename a file to a `.bak` beside it, never over an earlier one, and give the words that tell the user so."""
+    """Rename a file to a `.bak` beside it, never over an earlier one, and return a message that says so."""
     backup = path.with_name(f"{path.name}.bak")
     number = 1
     while os.path.lexists(backup):
@@ -115,7 +118,7 @@ def set_aside(path: Path) -> str:
 
 
 def inside(root: Path, relative: str) -> Path | None:
-    """The path that a dataset names, unless it leads out of the dataset's folder."""
+    """Return `root / relative`, or None if that leads out of `root`."""
     path = Path(os.path.normpath(root / relative))
     if "\0" in relative or not path.is_relative_to(os.path.normpath(root)):
         return None
@@ -131,7 +134,10 @@ def relative_path(path: Path, start: Path) -> str:
 
 
 def file_name(name: str, *, is_ambiguous: bool = False) -> str:
-    """A stem that is safe on every file system. One that had to change, or `is_ambiguous`, ends in a digest."""
+    """Return a file stem for `name` that is safe on every file system.
+
+    A stem that had to change, or that `is_ambiguous`, ends in a digest of the name.
+    """
     safe = _UNSAFE.sub("_", unicodedata.normalize("NFC", name))
     safe = safe.encode()[:_STEM_BYTES].decode(errors="ignore")
     if name and safe == name and not _WINDOWS_DEVICES.match(name.lower()) and not is_ambiguous:
@@ -140,7 +146,7 @@ def file_name(name: str, *, is_ambiguous: bool = False) -> str:
 
 
 def distinct_file_names(names: list[str]) -> dict[str, str]:
-    """A stem for each name, distinct even where case is ignored or an extractor's name is added after a dot."""
+    """Return a stem for each name, distinct even where case is ignored or an extractor's name follows a dot."""
     uses = Counter(name.casefold() for name in names)
 
     def is_ambiguous(name: str) -> bool:
@@ -153,5 +159,5 @@ def distinct_file_names(names: list[str]) -> dict[str, str]:
 
 
 def digest(text: str) -> str:
-    """A short hash that is the same on every machine and in every run."""
+    """Return a short hash that is the same on every machine and in every run."""
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:_DIGEST_CHARS]

@@ -20,7 +20,7 @@ _MOST_LINKS = 8  # in a chain; a longer one is taken for a circle
 _LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\s+oid sha256:([0-9a-f]{64})\s")
 
 
-class _Entry(NamedTuple):
+class _TreeEntry(NamedTuple):
     blob: bytes
     is_link: bool
 
@@ -31,25 +31,42 @@ def _environment() -> dict[str, str]:
 
 
 def _git(folder: Path, *arguments: str) -> bytes:
-    """What the command prints, without the last line end."""
+    """Run git in a folder, and return what it prints, without the last line end."""
     try:
-        done = subprocess.run(
+        process = subprocess.run(
             ["git", *arguments], cwd=folder, env=_environment(), stdin=subprocess.DEVNULL, capture_output=True
         )
     except OSError as error:
         raise WebbenchError(f"git cannot be run: {error.strerror}") from None
-    if done.returncode:
-        complaint = done.stderr.decode(errors="replace").strip().removeprefix("fatal: ")
-        raise WebbenchError(f"git says: {complaint}")
-    return done.stdout.removesuffix(b"\n")
+    if process.returncode:
+        message = process.stderr.decode(errors="replace").strip().removeprefix("fatal: ")
+        raise WebbenchError(f"git says: {message}")
+    return process.stdout.removesuffix(b"\n")
 
 
 def current_commit(folder: Path) -> str | None:
-    """None without git, outside a repository, and before its first commit."""
+    """Return the hash of HEAD, or None without git, outside a repository, and before its first commit."""
     try:
         return _git(folder, "rev-parse", "--verify", "HEAD").decode()
     except WebbenchError:
         return None
+
+
+def current_branch(folder: Path) -> str | None:
+    """Return the name of the branch, or None without git, outside a repository, and on a detached HEAD."""
+    try:
+        return os.fsdecode(_git(folder, "symbolic-ref", "--short", "HEAD"))
+    except WebbenchError:
+        return None
+
+
+def checkout_files(folder: Path) -> list[str]:
+    """Return all the checkout's files that are not ignored, as paths from `folder`; none outside a repository."""
+    try:
+        listing = _git(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard", ":/")
+    except WebbenchError:
+        return []
+    return [os.fsdecode(name) for name in listing.split(b"\0") if name]
 
 
 class Revision:
@@ -72,40 +89,44 @@ class Revision:
         raise WebbenchError(message)
 
     @cached_property
-    def _folders(self) -> dict[str, dict[str, _Entry]]:
+    def _folders(self) -> dict[str, dict[str, _TreeEntry]]:
         """The files of each folder, by their names."""
-        folders: dict[str, dict[str, _Entry]] = {}
+        folders: dict[str, dict[str, _TreeEntry]] = {}
         for line in _git(self._top, "ls-tree", "-r", "-z", self.commit).split(b"\0")[:-1]:
             details, _, path = line.partition(b"\t")
             mode, kind, blob = details.split()
             if kind == b"blob":
                 folder, name = posixpath.split(os.fsdecode(path))
-                folders.setdefault(folder, {})[name] = _Entry(blob, mode == _LINK_MODE)
+                folders.setdefault(folder, {})[name] = _TreeEntry(blob, mode == _LINK_MODE)
         return folders
 
-    def _key_of(self, folder: Path) -> str:
-        """As git spells a folder. One outside the repository starts with `..` or a drive, and so has no files."""
+    def _git_path(self, folder: Path) -> str:
+        """Return a folder's path as git spells it.
+
+        One outside the repository starts with `..` or a drive, and so has no files.
+        """
         relative = Path(relative_path(folder.resolve(), self._top))
         return "/".join(relative.parts)
 
     def names_in(self, folder: Path) -> list[str]:
-        return list(self._folders.get(self._key_of(folder), ()))
+        """Return the names of the files that the commit has directly in this folder."""
+        return list(self._folders.get(self._git_path(folder), ()))
 
     def read(self, path: Path) -> bytes:
-        """The content of a file that `names_in` has listed. Links are followed within the commit."""
-        folder, name = self._key_of(path.parent), path.name
+        """Return the content of a file that `names_in` has listed. Links are followed within the commit."""
+        folder, name = self._git_path(path.parent), path.name
         for _ in range(_MOST_LINKS):
             entry = self._folders.get(folder, {}).get(name)
             if not entry:
                 break
-            data = self._blob(entry.blob, path)
+            data = self._read_blob(entry.blob, path)
             if not entry.is_link:
-                return self._without_pointer(data, path)
+                return self._resolve_lfs_pointer(data, path)
             target = posixpath.normpath(posixpath.join(folder, os.fsdecode(data)))
             folder, name = posixpath.split(target)
         raise InputError(path, "is a link to a file that the commit does not have")
 
-    def _blob(self, blob: bytes, path: Path) -> bytes:
+    def _read_blob(self, blob: bytes, path: Path) -> bytes:
         if not self._reader:
             command = ["git", "cat-file", "--batch"]
             self._reader = subprocess.Popen(
@@ -125,8 +146,8 @@ class Revision:
             raise InputError(path, f"is larger than the limit of {limits.FILE_BYTES >> 20} MiB")
         return self._reader.stdout.read(size + 1)[:size]  # a line end follows it
 
-    def _without_pointer(self, data: bytes, path: Path) -> bytes:
-        """What Git LFS keeps is taken from its local store. Nothing is downloaded."""
+    def _resolve_lfs_pointer(self, data: bytes, path: Path) -> bytes:
+        """Return the data or, if it is a Git LFS pointer, the content from the local store. Nothing is downloaded."""
         pointer = _LFS_POINTER.match(data)
         if not pointer:
             return data
@@ -149,20 +170,3 @@ class Revision:
             with self._reader:
                 self._reader.kill()
             self._reader = None
-
-
-def current_branch(folder: Path) -> str | None:
-    """None without git, outside a repository, and on a detached HEAD."""
-    try:
-        return os.fsdecode(_git(folder, "symbolic-ref", "--short", "HEAD"))
-    except WebbenchError:
-        return None
-
-
-def checkout_files(folder: Path) -> list[str]:
-    """The whole checkout's files that are not ignored, as paths from `folder`. Empty outside a repository."""
-    try:
-        listing = _git(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard", ":/")
-    except WebbenchError:
-        return []
-    return [os.fsdecode(name) for name in listing.split(b"\0") if name]

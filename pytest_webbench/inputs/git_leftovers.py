@@ -1,4 +1,4 @@
-"""What version control leaves in place of a file's content: a pointer to it, or an unresolved conflict."""
+"""Refusing what Git leaves in place of a file's content: a pointer to it, or an unresolved conflict."""
 
 import re
 from html import unescape
@@ -42,7 +42,7 @@ def refuse_conflict(path: Path, text: str, *, quoted: int = 0) -> None:
 
 
 def refuse_conflict_outside_code(path: Path, text: str) -> None:
-    """For a document that nothing else can vouch for: only a code block may quote a conflict."""
+    """Refuse a merge conflict outside code blocks, in a document with no source to show that it is quoted."""
     if CONFLICT_SIGN in text:
         code_blanked = _CODE_BLOCK.sub(lambda block: "\n" * block[0].count("\n"), text)  # lines keep their numbers
         refuse_conflict(path, code_blanked)
@@ -53,5 +53,5 @@ def conflict_error(path: Path, line: int) -> InputError:
 
 
 def conflicts_shown(markup: str) -> int:
-    """How many conflicts a reader of this HTML, Markdown or text sees."""
+    """Return how many conflicts a reader of this HTML, Markdown or text sees."""
     return unescape(_TAG.sub("", markup)).count(CONFLICT_SIGN)

@@ -14,6 +14,7 @@ _DOCUMENT_END = re.compile(r"</(?:body|html)\s*>", re.I)
 
 
 def parse_html(html: str) -> Node:
+    """Return the root of a page's tree, without comments. Refuse a page that is nested too deeply to read whole."""
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
     root: Node | None = etree.fromstring(_DOCUMENT_END.sub("", html).encode(errors="replace"), parser)
     if any(error.level == etree.ErrorLevels.FATAL and "EMPTY" not in error.type_name for error in parser.error_log):
@@ -24,6 +25,7 @@ def parse_html(html: str) -> Node:
 
 
 def text_of(node: Node) -> str:
+    """Return all the text inside a node."""
     return etree.tostring(node, method="text", encoding="unicode", with_tail=False)
 
 
@@ -32,4 +34,5 @@ def collapsed_text(node: Node) -> str:
 
 
 def markup_of(node: Node) -> str:
+    """Return a node as HTML, with its own tags."""
     return etree.tostring(node, method="html", encoding="unicode", with_tail=False)

@@ -34,7 +34,7 @@ def learn_at_start(arguments: Sequence[object]) -> None:
 
 
 def secrets_of_the_run() -> list[Secret]:
-    """Return those that every extractor can know: from the start of the run, and in the environment as it is now."""
+    """Return the secrets that any extractor can know: those from the start of the run and in the environment now."""
     return [*_at_start, *secrets_in_environment()]
 
 
@@ -58,11 +58,11 @@ def mask(message: str) -> str:
             message = f"[{name}]".join(re.split(standing_alone, message))
         else:
             message = message.replace(secret, f"[{name}]")
-            message = _without_pieces(message, secret, name)
+            message = _mask_pieces(message, secret, name)
     return message
 
 
-def _without_pieces(message: str, secret: str, name: str) -> str:
+def _mask_pieces(message: str, secret: str, name: str) -> str:
     """Mask the start or the end of a secret, which is all that a shortened message may hold."""
     if "://" in secret:  # other addresses start in the same way
         return message
@@ -84,7 +84,7 @@ def without_credentials(settings: str, secrets: Iterable[Secret]) -> str:
 
 
 class OutputMasker:
-    """Takes credentials out of the texts of one output, but for those that its source has too.
+    """A function that masks credentials in the texts of one output, except those that its source has too.
 
     A password may be a plain word and an `image_token` is markup, so other secrets stay.
     """

@@ -7,18 +7,19 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u206
 _ELLIPSIS = " … "
 _LINE_WIDTH = 90  # past this, the middle of a text is left out
 _ITEM_WIDTH = 60  # the same, for each text of a list
+_MOST_QUOTED = 5  # texts; the rest are counted
 _MOST_LISTED = 20  # messages; the rest are counted
 
 
 def printable(text: str) -> str:
-    """Spell out what a terminal, XML or UTF-8 cannot carry."""
+    """Return the text with escapes for the characters that a terminal, XML or UTF-8 cannot carry."""
     if text.isprintable():
         return text
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def shorten(text: str, width: int = _LINE_WIDTH) -> str:
-    """At most `width` characters: the start of the text, an ellipsis, and a shorter piece of its end."""
+    """Cut a text to at most `width` characters: its start, an ellipsis, and a shorter piece of its end."""
     if len(text) <= width:
         return text
     tail_width = width // 4
@@ -27,25 +28,25 @@ def shorten(text: str, width: int = _LINE_WIDTH) -> str:
 
 
 def one_line(text: str) -> str:
-    """The text with one space for each run of white space, and none at its ends."""
+    """Return the text with one space for each run of white space, and none at its ends."""
     if "  " not in text and text.isprintable():  # then its only white space is single spaces
         return text.strip()
     return " ".join(text.split())
 
 
 def quote(text: object, width: int = _LINE_WIDTH) -> str:
-    """Any value in single quotes: on one line, shortened and printable."""
+    """Return any value in single quotes: on one line, shortened and printable."""
     shown = shorten(one_line(str(text)), width)
     return f"'{printable(shown)}'"
 
 
-def quote_some(texts: list[str], most: int = 5) -> str:
-    """Such as `'a', 'b' and 3 more`."""
+def quote_some(texts: list[str], most: int = _MOST_QUOTED) -> str:
+    """Quote the first texts and count the others, as in `'a', 'b' and 3 more`."""
     return list_some(texts, most, lambda text: quote(text, _ITEM_WIDTH))
 
 
 def list_some(texts: list[str], most: int, show: Callable[[str], str]) -> str:
-    """The first texts, each as `show` gives it, and the number of the others."""
+    """List the first texts, each as `show` gives it, and count the others."""
     shown = ", ".join(map(show, texts[:most]))
     if len(texts) > most:
         return f"{shown} and {len(texts) - most} more"
@@ -53,14 +54,17 @@ def list_some(texts: list[str], most: int, show: Callable[[str], str]) -> str:
 
 
 def count(number: int, noun: str) -> str:
-    """Such as `1 case` or `1,200 cases`."""
+    """Return a number with its noun, such as `1 case` or `1,200 cases`."""
     if number == 1:
         return f"{number} {noun}"
     return f"{number:,} {noun}s"
 
 
 def listing(messages: Sequence[str], most: int = _MOST_LISTED) -> str:
-    """A line for each message. The first must stand alone, since it is all that many CI pages show."""
+    """Join messages, one a line, and count those past `most`.
+
+    The first line also says how many follow, since it is all that many CI pages show.
+    """
     if len(messages) <= 1:
         return "".join(messages)
     lines = [f"{messages[0]} [+{len(messages) - 1} more]", *messages[1:most]]

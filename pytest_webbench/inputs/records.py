@@ -1,4 +1,4 @@
-"""Plain data as people type it, against the record that it is meant to fill."""
+"""Fitting plain data, as people type it, to the typed record that it is meant to fill."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -18,26 +18,26 @@ class Unquoted(str):
 
 
 def listed(value: list[str] | str) -> list[str]:
-    """A list, where the user may write a single item without brackets."""
+    """Return the value as a list, since the user may write a single item without brackets."""
     if isinstance(value, str):
         return [value]
     return value
 
 
 def without_nulls(given: Any) -> Any:
-    """A mapping without the keys that were left empty, which then take their defaults. Anything else is unchanged."""
+    """Return a mapping without its empty keys, which then take their defaults. Any other value is unchanged."""
     if not isinstance(given, dict):
         return given
     return {key: value for key, value in given.items() if value is not None}
 
 
 def truth_of(value: object) -> bool | None:
-    """The truth value that this is or spells, if any."""
+    """Return the truth value that this is or spells, such as `yes` or `off`, or None."""
     return _TRUTH_VALUES.get(str(value).lower())
 
 
 def excuse_of(value: object) -> str | None:
-    """The reason in an `xfail` or `exclude`, which may also be a plain yes or no."""
+    """Return the reason that an `xfail` or `exclude` gives, or None if it is off. A plain yes gives `NO_REASON`."""
     truth = truth_of(value)
     if value is None or truth is False or str(value).lower() in ("0", "none", "null"):
         return None
@@ -47,40 +47,40 @@ def excuse_of(value: object) -> str | None:
 
 
 @cache
-def _description(model: type) -> inspect.Type:
+def _type_info(model: type) -> inspect.Type:
     return inspect.type_info(model)
 
 
-def _choices(kind: inspect.Type) -> tuple[inspect.Type, ...]:
-    """The members of a union; any other type is its own only choice."""
+def _union_members(kind: inspect.Type) -> tuple[inspect.Type, ...]:
+    """Return the members of a union, or any other type alone."""
     if isinstance(kind, inspect.UnionType):
         return kind.types
     return (kind,)
 
 
 def _allows(kind: inspect.Type, wanted: type[inspect.Type]) -> bool:
-    return any(isinstance(choice, wanted) for choice in _choices(kind))
+    return any(isinstance(member, wanted) for member in _union_members(kind))
 
 
 def _fields(kind: inspect.Type) -> dict[str, inspect.Type]:
-    """The fields of a record; nothing for any other type."""
-    for choice in _choices(kind):
-        if isinstance(choice, inspect.StructType):
-            return {field.encode_name: field.type for field in choice.fields}
+    """Return the types of a record's fields by name, and nothing for any other type."""
+    for member in _union_members(kind):
+        if isinstance(member, inspect.StructType):
+            return {field.encode_name: field.type for field in member.fields}
     return {}
 
 
 def _item_type(kind: inspect.Type) -> inspect.Type:
-    """The type of a list's items; any type, if this is no list."""
-    for choice in _choices(kind):
-        if isinstance(choice, inspect.ListType):
-            return choice.item_type
+    """Return the type of a list's items, or the type that allows anything if this is no list."""
+    for member in _union_members(kind):
+        if isinstance(member, inspect.ListType):
+            return member.item_type
     return inspect.AnyType()
 
 
 def with_booleans(value: Any, model: type) -> Any:
-    """The data, with `yes`, `no`, `on` and `off` read as truth values wherever the record asks for one."""
-    return _with_booleans(value, _description(model))
+    """Return the data with `yes`, `no`, `on` and `off` read as truth values wherever the record asks for one."""
+    return _with_booleans(value, _type_info(model))
 
 
 def _with_booleans(value: Any, kind: inspect.Type) -> Any:
@@ -94,8 +94,8 @@ def _with_booleans(value: Any, kind: inspect.Type) -> Any:
 
 
 def stray_keys(value: Any, model: type) -> Iterator[tuple[str, list[str]]]:
-    """Each key, at any depth, that its record does not have, with the keys that it does have."""
-    return _stray_keys(value, _description(model))
+    """Yield each key, at any depth, that its record does not have, with the keys that it does have."""
+    return _stray_keys(value, _type_info(model))
 
 
 def _stray_keys(value: Any, kind: inspect.Type) -> Iterator[tuple[str, list[str]]]:

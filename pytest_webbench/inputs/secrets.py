@@ -41,7 +41,7 @@ _CREDENTIAL = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[^\s<>]{8,}|[^\s<>]{16,}")
 _LONG_RUN = re.compile(r"[^\W_]{8,}")
 # Words in lower, upper or camel case and then perhaps a counter; or a number as short as a date.
 _READABLE = re.compile(r"(?:[a-z]{2,20}+|[A-Z]{2,20}+)?(?:[A-Z][a-z]{2,20}+)*\d{0,4}|\d{8}")
-_UNSPEAKABLE = re.compile(r"[b-df-hj-np-tv-xz]{6}", re.IGNORECASE)
+_CONSONANT_RUN = re.compile(r"[b-df-hj-np-tv-xz]{6}", re.IGNORECASE)
 _MARKDOWN_SIGN = re.compile(r"[_*]")
 _NO_VALUE = re.compile(r"none|null|\{\w+\}", re.IGNORECASE)
 _SHORTEST = 3  # a shorter value is not taken for a secret
@@ -86,13 +86,19 @@ def _words_of(name: str) -> list[str]:
 
 
 def _looks_random(value: str) -> bool:
-    """True of a key that a service has issued; false of `IMAGE_PLACEHOLDER_1`, `articleBodyContent` and `gpt-4o-mini`."""
-    return any(not _READABLE.fullmatch(run) or _UNSPEAKABLE.search(run) for run in _LONG_RUN.findall(value))
+    """Whether a value looks like a key that a service has issued.
+
+    `IMAGE_PLACEHOLDER_1`, `articleBodyContent` and `gpt-4o-mini` do not.
+    """
+    return any(not _READABLE.fullmatch(run) or _CONSONANT_RUN.search(run) for run in _LONG_RUN.findall(value))
 
 
 @cache
 def _suggests_a_secret(name: str) -> bool:
-    """True of `apiKey` and `HF_TOKEN`; false of `key_file` and `token_limit`, which only tell of one."""
+    """Whether a name suggests a secret value, as `apiKey` and `HF_TOKEN` do.
+
+    `key_file` and `token_limit` do not, since they only tell of one.
+    """
     words = _words_of(name)
     if "webhook" in words:  # its address is the secret
         return True
@@ -136,7 +142,7 @@ def _whole_and_parts(name: str, value: str) -> Iterator[Secret]:
 
 
 def _could_be_secret(value: str) -> bool:
-    """False of a switch, a small number or a placeholder, which would be masked all over the reports."""
+    """Whether a value is more than a switch, a small number or a placeholder, which would be masked everywhere."""
     shortest = _SHORTEST_NUMBER if value.isdecimal() else _SHORTEST
     return len(value) >= shortest and truth_of(value) is None and not _NO_VALUE.fullmatch(value)
 
@@ -152,7 +158,7 @@ def secrets_in_addresses(text: str) -> Iterator[Secret]:
 
 
 def _secrets_in_word(word: str) -> Iterator[Secret]:
-    """Yield those of a word of a command, which may be a setting, a header, JSON, an address or a whole command."""
+    """Yield the secrets in a word of a command: a setting, a header, JSON, an address or a whole command."""
     yield from secrets_in_addresses(word)
     if named := _NAMED.fullmatch(word):
         name, separator, rest = named.groups()
@@ -171,7 +177,7 @@ def _secrets_in_word(word: str) -> Iterator[Secret]:
 
 
 def secrets_in_environment() -> list[Secret]:
-    """Return those of the environment variables as they are now."""
+    """Return the secrets in the environment variables as they are now."""
     return [secret for name, value in variables().items() for secret in _secrets_in_variable(name, value)]
 
 

@@ -30,7 +30,10 @@ def _is_absent(node: yaml.Node) -> bool:
 
 
 class YamlReader:
-    """Scalars stay as typed, so that `no`, `1.10` and `010` are text until a record asks for another type."""
+    """Reads one YAML file as plain data, and notes the line of each value.
+
+    Scalars stay as typed, so that `no`, `1.10` and `010` are text until a record asks for another type.
+    """
 
     def __init__(self, path: Path, text: str) -> None:
         self._path = path
@@ -39,7 +42,7 @@ class YamlReader:
         self.lines: dict[Keys, int] = {}
 
     def read(self) -> Any:
-        """The file's value, or None if it is empty. This fills `lines`."""
+        """Return the file's value, or None if it is empty. This fills `lines`."""
         try:
             root = yaml.compose(self._text, yaml.BaseLoader)
         except yaml.YAMLError as error:
@@ -51,7 +54,7 @@ class YamlReader:
         return self._value(root, ())
 
     def _syntax_error(self, error: yaml.YAMLError) -> InputError:
-        """PyYAML gives a mark for bad syntax, but only a position for a bad character."""
+        """Return PyYAML's error with its line. Bad syntax has a mark, but a bad character only a position."""
         if mark := getattr(error, "problem_mark", None):
             line = mark.line + 1
         else:
@@ -113,7 +116,7 @@ class YamlReader:
         return ":" in self._text[key.end_mark.index : item.start_mark.index]
 
     def _merged(self, node: yaml.Node, keys: Keys) -> dict[str, Any]:
-        """What `<<` brings: a mapping, or a list of them in which the earlier ones win."""
+        """Return the keys that `<<` merges in, from a mapping or from a list of them in which the earlier ones win."""
         given = self._value(node, (*keys, _MERGE_KEY))
         if not isinstance(given, list):
             given = [given]
@@ -125,7 +128,7 @@ class YamlReader:
         return merged
 
     def _refuse_cut_text(self, node: yaml.Node) -> None:
-        """In `text: Issue #42` and `text: !important note`, YAML keeps one word of the two."""
+        """Refuse text of which YAML would drop a part, as in `text: Issue #42` and `text: !important note`."""
         if comment := _TIGHT_COMMENT.match(self._text, node.end_mark.index):
             lost = comment[0].strip()
             raise self._error(node, f"{lost!r} would be a comment; quote the text, or put a space after #")
@@ -133,7 +136,7 @@ class YamlReader:
             raise self._error(node, f"{node.tag!r} would be a YAML tag; put the text in quotes")
 
     def _refuse_cut_numbers(self, node: yaml.SequenceNode) -> None:
-        """In `[1,200]`, YAML sees two items."""
+        """Refuse a number such as that in `[1,200]`, which YAML would read as two items."""
         for first, second in pairwise(node.value):
             is_touching = second.start_mark.index == first.end_mark.index + 1
             if is_touching and _THOUSANDS.match(self._text, first.end_mark.index - 1):
