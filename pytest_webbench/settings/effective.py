@@ -1,4 +1,4 @@
-"""Settings: pyproject.toml, then each webbench.yaml on the way down to a folder, then flags."""
+"""The settings that hold in a folder: pyproject.toml, then each webbench.yaml on the way down, then the flags."""
 
 import os
 import re
@@ -43,13 +43,13 @@ class EffectiveSettings:
         self.jobs = given.jobs
         self.seed = given.seed
         self.skip = listed(given.skip)
-        self.mask = self._parsed("mask", listed(given.mask), _regular_expression)
+        self.mask = self._parse_each("mask", listed(given.mask), _compile_mask)
         self.metrics = listed(given.metrics)
         self.perturbations = listed(given.perturbations)
-        self.xfail = self._marks("xfail", given.xfail)
-        self.exclude = self._marks("exclude", given.exclude)
-        self.gates = self._parsed("gates", _gate_texts(given), parse_gate)
-        self.thresholds = self._parsed("thresholds", listed(given.thresholds), parse_threshold)
+        self.xfail = self._case_marks("xfail", given.xfail)
+        self.exclude = self._case_marks("exclude", given.exclude)
+        self.gates = self._parse_each("gates", _gate_texts(given), parse_gate)
+        self.thresholds = self._parse_each("thresholds", listed(given.thresholds), parse_threshold)
 
         self.paths = [self.origin("paths").path(path) for path in listed(given.paths)]
         self.snapshot_dir: Path | None = None
@@ -86,11 +86,11 @@ class EffectiveSettings:
                 raise origin.error(f"{place(folder)} is outside the folder that these settings hold for", "cases")
 
     def origin(self, key: str) -> SettingOrigin:
-        """Where the value of this key was given. A default counts as given on the command line."""
+        """Return where the value of this key was given. A default counts as given on the command line."""
         return self._origins.get(key, self._flag_origin)
 
-    def _marks(self, key: str, given: list[CaseMark] | dict[str, str | bool] | bool) -> list[CaseMark]:
-        """`xfail` or `exclude` as a list. Its short form is a mapping from name patterns to reasons."""
+    def _case_marks(self, key: str, given: list[CaseMark] | dict[str, str | bool] | bool) -> list[CaseMark]:
+        """Return `xfail` or `exclude` as a list. Its short form is a mapping from name patterns to reasons."""
         if given is True:
             raise self.origin(key).error(f"{key} must say which cases, as in {{'*': the reason}}", key)
         if not isinstance(given, dict):
@@ -101,8 +101,8 @@ class EffectiveSettings:
                 marks.append(CaseMark(reason, pattern))
         return marks
 
-    def _parsed(self, key: str, texts: list[str], parse: Callable[[str], T]) -> list[T]:
-        """Each distinct expression of a key. A bad one is reported at its own line."""
+    def _parse_each(self, key: str, texts: list[str], parse: Callable[[str], T]) -> list[T]:
+        """Parse the texts of a key, and drop duplicates. A bad text is reported at its own line."""
         parsed = []
         for index, text in enumerate(texts):
             try:
@@ -112,7 +112,7 @@ class EffectiveSettings:
         return list(dict.fromkeys(parsed))
 
 
-def _regular_expression(text: str) -> re.Pattern[str]:
+def _compile_mask(text: str) -> re.Pattern[str]:
     try:
         return re.compile(text)
     except re.error as error:
@@ -120,7 +120,7 @@ def _regular_expression(text: str) -> re.Pattern[str]:
 
 
 def _gate_texts(given: Settings) -> list[str]:
-    """Each gate as it would be written in a flag."""
+    """Return each gate as it would be written in a flag."""
     if isinstance(given.gates, str):
         return [given.gates]
     texts = []
@@ -135,9 +135,9 @@ def _gate_texts(given: Settings) -> list[str]:
 
 
 def _snapshot_owners(chosen: NamedSpecs, configured: NamedSpecs) -> set[str]:
-    """The names that snapshots may be stored under.
+    """Return the extractor names that snapshots may be stored under.
 
-    A configured extractor that sits this run out keeps its snapshots, unless it runs under another name.
+    A configured extractor that is not part of this run keeps its snapshots, unless it runs under another name.
     """
     names = set(chosen)
     running = [spec for spec, _ in chosen.values()]
@@ -148,7 +148,7 @@ def _snapshot_owners(chosen: NamedSpecs, configured: NamedSpecs) -> set[str]:
 
 
 def reason_for(name: str, tags: list[str], marks: Iterable[CaseMark]) -> str | None:
-    """The reason of the first mark that covers the case with this name and these tags; None if none does."""
+    """Return the reason of the first mark that covers the case with this name and these tags, or None."""
     for mark in marks:
         if mark.covers(name, tags):
             return mark.reason or NO_REASON
@@ -163,17 +163,17 @@ class SettingsTree:
         self._command_line = (flags, specs, options)
         self._top_layers = [self.project] if self.project else []
         self.top = EffectiveSettings(self._top_layers, *self._command_line)
-        self._known: dict[Path, tuple[list[Layer], EffectiveSettings]] = {}
+        self._by_folder: dict[Path, tuple[list[Layer], EffectiveSettings]] = {}
 
     def at(self, folder: Path) -> EffectiveSettings:
-        """A folder without a webbench.yaml gives the very same object as its parent."""
+        """Return the settings of a folder. Without a webbench.yaml, it has the very same object as its parent."""
         _, effective = self._resolve(folder)
         return effective
 
     def _resolve(self, folder: Path) -> tuple[list[Layer], EffectiveSettings]:
-        """The layers down to this folder, and what they come to."""
-        if folder in self._known:
-            return self._known[folder]
+        """Return the layers down to this folder, and the settings that they add up to."""
+        if folder in self._by_folder:
+            return self._by_folder[folder]
         is_outermost = folder.parent == folder or (self.project and folder == self.project.origin.folder)
         if is_outermost:
             layers, effective = self._top_layers, self.top
@@ -185,5 +185,5 @@ class SettingsTree:
         if os.path.lexists(folder / FILE_NAME):
             layers = [*layers, read_yaml(folder / FILE_NAME)]
             effective = EffectiveSettings(layers, *self._command_line)
-        self._known[folder] = (layers, effective)
+        self._by_folder[folder] = (layers, effective)
         return layers, effective

@@ -17,9 +17,10 @@ _DECIMALS = 12  # past these, a difference from the bound is the noise of floati
 
 
 class Expression(Struct, frozen=True):
-    """A bound on a metric. `text` is its one spelling, without spaces.
+    """A bound on a metric.
 
-    If it `is_relative`, `bound` is added to the metric's value before, which its methods must then be given.
+    `text` is the expression without spaces. If it `is_relative`, `bound` is added to the metric's earlier value, which
+    the methods take as `before`.
     """
 
     text: str
@@ -30,12 +31,13 @@ class Expression(Struct, frozen=True):
     is_relative: bool = False
 
     def holds(self, value: float, before: float = 0.0) -> bool:
+        """Whether the value meets the bound."""
         return bool(_OPERATORS[self.operator](round(value - before, _DECIMALS), self.bound))
 
     def explain(self, value: float, before: float = 0.0) -> str:
-        """Such as `text_edit is 0.85, which misses text_edit>=0.9`."""
+        """Return a sentence such as `text_edit is 0.85, which misses text_edit>=0.9`."""
         holds = self.holds(value, before)
-        shown, shown_before = _rounded(value), _rounded(before)
+        shown, shown_before = _format_value(value), _format_value(before)
         if self.holds(float(shown), float(shown_before)) != holds:  # rounding must not seem to meet the bound
             shown, shown_before = repr(value), repr(before)
         verb = "meets" if holds else "misses"
@@ -44,7 +46,8 @@ class Expression(Struct, frozen=True):
         return f"{self.metric} is {shown}, which {verb} {self.text}"
 
 
-def _rounded(value: float) -> str:
+def _format_value(value: float) -> str:
+    """Return a value with four significant digits, or with six from 1 on."""
     if abs(value) < 1:
         return f"{value:.4g}"
     return f"{value:.6g}"
@@ -52,7 +55,7 @@ def _rounded(value: float) -> str:
 
 @lru_cache(maxsize=1024)
 def parse_gate(text: str) -> Expression:
-    """A bound on a whole run, or with `@tag` on the cases that have the tag."""
+    """Parse a bound on a whole run, or with `@tag` on the cases that have the tag."""
     match = _EXPRESSION.fullmatch(text)
     if not match:
         raise WebbenchError(
@@ -69,7 +72,7 @@ def parse_gate(text: str) -> Expression:
 
 
 def parse_threshold(text: str) -> Expression:
-    """A bound on each case."""
+    """Parse a bound on each single case, which can have no tag."""
     expression = parse_gate(text)
     if expression.tag:
         raise WebbenchError(f"only a gate can be limited to a tag: {text!r}")

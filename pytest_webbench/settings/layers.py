@@ -23,13 +23,13 @@ class SettingOrigin(Struct, frozen=True):
     table: tuple[str, ...] = ()  # the keys in the file under which the settings stand
 
     def error(self, cause: str, *keys: str | int) -> WebbenchError:
-        """An error to raise, with the file and line of the setting at `keys` if a file gave it."""
+        """Return an error to raise, with the file and line of the setting at `keys` if a file gave it."""
         if self.file:
             return self.file.error(cause, *self.table, *keys)
         return WebbenchError(cause)
 
     def path(self, text: str) -> Path:
-        """The path that a setting from here names."""
+        """Return the normalised path that `text` names, starting from `folder`."""
         return Path(os.path.normpath(self.folder / Path(text).expanduser()))
 
 
@@ -41,7 +41,7 @@ class Layer(Struct):
 
 
 def layer_of(origin: SettingOrigin, given: Any) -> Layer:
-    """Plain data as a layer, checked against the schema."""
+    """Check plain data against the schema, and return it as a layer."""
     file = origin.file or datafiles.DataFile(Path("the command line"), "", None)
     given = without_nulls(given)
     settings = file.convert(given, Settings, *origin.table)
@@ -49,7 +49,7 @@ def layer_of(origin: SettingOrigin, given: Any) -> Layer:
 
 
 def read_pyproject(path: Path) -> Layer | None:
-    """The `[tool.webbench]` table, or None if the file has none."""
+    """Return the `[tool.webbench]` table as a layer, or None if the file has none."""
     file = datafiles.DataFile.unparsed(path)
     try:
         given = tomllib.loads(file.text).get("tool", {}).get("webbench")
@@ -61,7 +61,7 @@ def read_pyproject(path: Path) -> Layer | None:
 
 
 def read_yaml(path: Path) -> Layer:
-    """A webbench.yaml, which may be empty."""
+    """Return a webbench.yaml as a layer. The file may be empty."""
     file = datafiles.load_yaml(path)
     origin = SettingOrigin(path.parent, file)
     if file.value is None:

@@ -4,7 +4,10 @@ from pathlib import Path
 
 
 def find_pyproject(*starts: Path) -> Path | None:
-    """The nearest pyproject.toml above each start in turn, until one has our table."""
+    """Return the pyproject.toml that has `[tool.webbench]`, or None.
+
+    The starts are tried in turn, and only the nearest pyproject.toml above each one counts.
+    """
     for start in starts:
         path = _nearest_pyproject(start)
         if path and b"tool.webbench" in path.read_bytes():

@@ -10,17 +10,21 @@ from msgspec import Meta, Struct
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 MOST_TRIES = 20  # each new try is compared with each stored one
 MOST_JOBS = 256  # each takes a process and three file descriptors
-DEFAULT = "default"
-NAME = re.compile(r"[A-Za-z0-9][\w-]{0,60}", re.ASCII)
+DEFAULT = "default"  # the name of an extractor that was given none
+NAME = re.compile(r"[A-Za-z0-9][\w-]{0,60}", re.ASCII)  # what an extractor may be called
 
 
 class Spec(Struct, forbid_unknown_fields=True):
+    """An extractor as the settings give it: the text that names it, its options, and the format of its output."""
+
     spec: str
     options: dict[str, Any] = {}
     format: Literal["markdown", "html", "text", "json"] = "markdown"
 
 
 class Template(Struct, forbid_unknown_fields=True, frozen=True):
+    """An entry of `cases`: path templates, such as `pages/{name}.html`, for the files of a flat tree."""
+
     source: str
     expected: str | None = None
     expectations: str | None = None
@@ -42,6 +46,7 @@ class Template(Struct, forbid_unknown_fields=True, frozen=True):
 
     @property
     def paths(self) -> list[str]:
+        """The templates that are given, that of the source first."""
         return [path for path in (self.source, self.expected, self.expectations) if path]
 
     @property
@@ -51,7 +56,7 @@ class Template(Struct, forbid_unknown_fields=True, frozen=True):
 
 
 class CaseMark(Struct, forbid_unknown_fields=True, frozen=True):
-    """The cases whose name matches a pattern, or that have a tag."""
+    """An entry of `xfail` or `exclude`: a reason, and the name pattern or tag of the cases that it is for."""
 
     reason: str
     name: str | None = None
@@ -65,17 +70,20 @@ class CaseMark(Struct, forbid_unknown_fields=True, frozen=True):
         return " with ".join(f"the {key} {value!r}" for key, value in (("name", self.name), ("tag", self.tag)) if value)
 
     def covers(self, name: str, tags: Collection[str]) -> bool:
+        """Whether a case matches both the name and the tag, as far as those are given."""
         is_named = not self.name or self.name == name or fnmatchcase(name, self.name)
         return is_named and (not self.tag or self.tag in tags)
 
 
 class _TaggedGate(Struct, forbid_unknown_fields=True):
+    """A gate in its long form, as a mapping."""
+
     expression: str
     tag: str | None = None
 
 
 class Settings(Struct, forbid_unknown_fields=True):
-    """The keys as users write them."""
+    """Every setting, with the types that users may write and its default."""
 
     extractor: str | dict[str, Any] | None = None
     paths: list[str] | str = []

@@ -16,11 +16,14 @@ NamedSpecs = dict[str, tuple[Spec, SettingOrigin]]  # by each extractor's name: 
 
 _FORMATS = ("markdown", "html", "text", "json")
 _MISSPELT_FORMAT = 0.7  # a `format` that is less like one of ours than this is the extractor's own option
-_NAMES_A_PLACE = re.compile("lang|locale|country|region", re.IGNORECASE)  # where `no` is Norway's code
+_LOCALE_OPTION = re.compile("lang|locale|country|region", re.IGNORECASE)  # where `no` is Norway's code
 
 
 def configured_specs(given: str | dict[str, Any] | None, origin: SettingOrigin) -> NamedSpecs:
-    """The `extractor` setting: one spec, as text or as a mapping, or a mapping from names to such specs."""
+    """Return the extractors of the `extractor` setting, by name.
+
+    The setting is one spec, as text or as a mapping, or a mapping from names to such specs.
+    """
     if not given or not origin.file:
         return {}
     if isinstance(given, str) or "spec" in given:
@@ -32,14 +35,14 @@ def configured_specs(given: str | dict[str, Any] | None, origin: SettingOrigin) 
         if isinstance(value, str):
             value = {"spec": value}
         spec = origin.file.convert(value, Spec, *origin.table, "extractor")
-        spec.options = _typed(spec.options, is_command=spec.spec.startswith("cmd:"))
+        spec.options = _convert_unquoted(spec.options, is_command=spec.spec.startswith("cmd:"))
         masking.learn(spec.spec)
         specs[name] = (spec, origin)
     return specs
 
 
 def chosen_specs(flags: list[str], flag_origin: SettingOrigin, configured: NamedSpecs) -> NamedSpecs:
-    """What the `--webbench-extractor` flags ask for; without any, the configured extractors.
+    """Return the extractors that the `--webbench-extractor` flags ask for, or without any the configured ones.
 
     A flag is the name of a configured extractor, `NAME=SPEC`, or a bare spec. A bare spec is the default extractor if
     it is the only one, and otherwise has to serve as its own name.
@@ -59,7 +62,7 @@ def chosen_specs(flags: list[str], flag_origin: SettingOrigin, configured: Named
 
 
 def _split_name(flag: str) -> tuple[str, str]:
-    """The name and the spec in `NAME=SPEC`. The name is empty if there is none, as in `cmd:tool --mode=fast`."""
+    """Split `NAME=SPEC` into its two parts. The name is empty if there is none, as in `cmd:tool --mode=fast`."""
     name, equals, spec = flag.partition("=")
     if equals and NAME.fullmatch(name):
         return name, spec
@@ -67,13 +70,13 @@ def _split_name(flag: str) -> tuple[str, str]:
 
 
 def with_options(specs: NamedSpecs, options: list[str]) -> NamedSpecs:
-    """The specs with the `--webbench-option` flags applied: `KEY=VALUE` to each, and `NAME.KEY=VALUE` to one."""
+    """Return the specs with the `--webbench-option` flags applied: `KEY=VALUE` to each, `NAME.KEY=VALUE` to one."""
     specs = dict(specs)
     for option in options:
         target, equals, text = option.partition("=")
         only_for, _, key = target.rpartition(".")
-        names_a_stranger = only_for and specs and only_for not in specs
-        if not equals or not key or names_a_stranger:
+        is_unknown_extractor = only_for and specs and only_for not in specs
+        if not equals or not key or is_unknown_extractor:
             advice = "write KEY=VALUE, or NAME.KEY=VALUE with an extractor's name"
             raise WebbenchError(f"--webbench-option {option}: {advice}")
         if key == "format" and text not in _FORMATS and (meant := nearest(text, _FORMATS, _MISSPELT_FORMAT)):
@@ -85,13 +88,14 @@ def with_options(specs: NamedSpecs, options: list[str]) -> NamedSpecs:
 
 
 def _with_option(spec: Spec, key: str, text: str) -> Spec:
+    """Return a copy of the spec with one option set. `format` with one of our formats sets the spec's format."""
     if key == "format" and text in _FORMATS:
         return msgspec.structs.replace(spec, format=text)
     return msgspec.structs.replace(spec, options={**spec.options, key: _option_value(text)})
 
 
 def _option_value(text: str) -> Any:
-    """`true`, `3` and `[1, 2]` mean what they do in JSON, and so do Python's truth values; anything else is text."""
+    """Parse an option's value as JSON, or as `True` or `False`. Anything else stays text."""
     if text in ("True", "False"):
         return text == "True"
     try:
@@ -100,15 +104,18 @@ def _option_value(text: str) -> Any:
         return text
 
 
-def _typed(value: Any, key: str = "", *, is_command: bool) -> Any:
-    """Options from YAML, whose unquoted values mean what they do in a flag. `yes` and `no` are truth values too."""
+def _convert_unquoted(value: Any, key: str = "", *, is_command: bool) -> Any:
+    """Return options from YAML with each unquoted value parsed as in a flag.
+
+    `yes` and `no` are truth values too, except for a command and in an option that names a language or country.
+    """
     if isinstance(value, dict):
-        return {name: _typed(item, name, is_command=is_command) for name, item in value.items()}
+        return {name: _convert_unquoted(item, name, is_command=is_command) for name, item in value.items()}
     if isinstance(value, list):
-        return [_typed(item, key, is_command=is_command) for item in value]
+        return [_convert_unquoted(item, key, is_command=is_command) for item in value]
     if not isinstance(value, Unquoted):
         return value
-    wants_text = is_command or _NAMES_A_PLACE.search(key)
+    wants_text = is_command or _LOCALE_OPTION.search(key)
     if value.lower() in ("yes", "no") and not wants_text:
         return truth_of(value)
     return _option_value(str(value))
