@@ -1,1 +1,1 @@
-"""Readers: fixture folders, and one module for each dataset format."""
+"""Cases, and the readers that find them in fixture folders, flat trees and datasets."""

@@ -1,4 +1,4 @@
-"""A fixture's expected.yaml or expected.json, in our shape or in one of Groundlane's three."""
+"""Reading a case's expected.yaml or expected.json, in our shape or in one of Groundlane's three."""
 
 import csv
 import io
@@ -15,7 +15,9 @@ from ..settings.expressions import parse_threshold
 from .model import Case, RuleSpec, Selector, SelectorLimits
 
 
-class _Expected(Struct, forbid_unknown_fields=True, rename="camel"):
+class _ExpectationsFile(Struct, forbid_unknown_fields=True, rename="camel"):
+    """The keys that the file may have."""
+
     url: str | None = None
     page: int | None = None
     description: str | None = None
@@ -42,7 +44,7 @@ class _Expected(Struct, forbid_unknown_fields=True, rename="camel"):
 
 
 def field_rules(values: dict[str, Any], file: datafiles.DataFile, *keys: str, exact: bool = False) -> list[RuleSpec]:
-    """A `field` rule for each name and value of the mapping that stands at `keys` in the file."""
+    """Return a `field` rule for each name and value of the mapping that stands at `keys` in the file."""
     rules = []
     for name, value in values.items():
         fields = {"name": name, "value": value, "exact": exact}
@@ -51,12 +53,12 @@ def field_rules(values: dict[str, Any], file: datafiles.DataFile, *keys: str, ex
 
 
 def add_expectations(case: Case, path: Path) -> None:
-    """Give the case all that this file says of it."""
+    """Read an expectations file, and set the case's rules, thresholds, tags and other fields from it."""
     file = datafiles.load(path)
     if file.value is None:
-        expected = _Expected()
+        expected = _ExpectationsFile()
     else:
-        expected = file.convert(without_nulls(file.value), _Expected)
+        expected = file.convert(without_nulls(file.value), _ExpectationsFile)
     case.url = expected.url or expected.base_url
     case.page = expected.page
     case.xfail = excuse_of(expected.xfail)
@@ -69,7 +71,7 @@ def add_expectations(case: Case, path: Path) -> None:
     case.path = path
     case.line = file.line("thresholds")
 
-    case.rules += _written_rules(expected.rules, file)
+    case.rules += _listed_rules(expected.rules, file)
     if isinstance(expected.fields, dict):
         case.rules += field_rules(expected.fields, file, "fields")
     case.rules += field_rules(expected.data, file, "data", exact=True)
@@ -77,8 +79,8 @@ def add_expectations(case: Case, path: Path) -> None:
     case.rules += _groundlane_rules(expected, case, file)
 
 
-def _selectors(expected: _Expected) -> list[Selector]:
-    """Groundlane lists them under `fields`. Ours are under `selectors`, perhaps just as a mapping to CSS."""
+def _selectors(expected: _ExpectationsFile) -> list[Selector]:
+    """Return the file's selectors. Groundlane lists them under `fields`; our `selectors` may just map names to CSS."""
     if isinstance(expected.fields, list):
         return expected.fields
     if isinstance(expected.selectors, dict):
@@ -87,6 +89,7 @@ def _selectors(expected: _Expected) -> list[Selector]:
 
 
 def _check_thresholds(thresholds: list[str], file: datafiles.DataFile) -> None:
+    """Refuse a threshold that cannot be parsed, at its own line."""
     for index, threshold in enumerate(thresholds):
         try:
             parse_threshold(threshold)
@@ -94,8 +97,8 @@ def _check_thresholds(thresholds: list[str], file: datafiles.DataFile) -> None:
             raise file.error(str(error), "thresholds", index) from None
 
 
-def _written_rules(given: list[Any], file: datafiles.DataFile) -> list[RuleSpec]:
-    """Those under `rules`, whose ids must differ."""
+def _listed_rules(given: list[Any], file: datafiles.DataFile) -> list[RuleSpec]:
+    """Return the rules under the `rules` key. Refuse an id that is given twice."""
     rules = []
     ids = set()
     for index, fields in enumerate(given):
@@ -107,8 +110,8 @@ def _written_rules(given: list[Any], file: datafiles.DataFile) -> list[RuleSpec]
     return rules
 
 
-def _groundlane_rules(expected: _Expected, case: Case, file: datafiles.DataFile) -> list[RuleSpec]:
-    """The rules that Groundlane's keys stand for, each placed at its key."""
+def _groundlane_rules(expected: _ExpectationsFile, case: Case, file: datafiles.DataFile) -> list[RuleSpec]:
+    """Return the rules that Groundlane's keys stand for, each placed at its key."""
     rules = []
 
     def add(key: str, rule_type: str, fields: dict[str, Any]) -> None:
@@ -127,14 +130,18 @@ def _groundlane_rules(expected: _Expected, case: Case, file: datafiles.DataFile)
     if expected.expected_blocks is not None:
         add("expectedBlocks", "min_blocks", {"count": expected.expected_blocks})
     if expected.expected_table_cells is not None:
-        add("expectedTableCells", "table_cells", {"count": expected.expected_table_cells, "blank": _blank_cells(case)})
+        add(
+            "expectedTableCells",
+            "table_cells",
+            {"count": expected.expected_table_cells, "blank": _count_blank_cells(case)},
+        )
     if expected.missing_fields is not None:
         add("missingFields", "missing_fields", {"names": expected.missing_fields})
     return rules
 
 
-def _blank_cells(case: Case) -> int | None:
-    """How many cells of a CSV source are blank; None for any other source."""
+def _count_blank_cells(case: Case) -> int | None:
+    """Return how many cells of a CSV source are blank, or None for any other source."""
     if not case.source or case.source.suffix != ".csv":
         return None
     rows = csv.reader(io.StringIO(case.source.text(), newline=""))

@@ -18,13 +18,13 @@ _LEFT_BY_TOOLS = ("~", ".bak", ".orig", ".rej", ".swp", ".py", ".pyc", ".pyi")
 _READABILITY_METADATA = "expected-metadata.json"
 _READABILITY_URL = "http://fakehost/test/page.html"  # what Readability's own tests resolve links against
 _READABILITY_FIELDS = ("title", "byline", "excerpt", "siteName")  # checked even where the right value is none
-# A stem that is less alike than this, from 0 to 1, is no slip of the pen but some other file.
+# A stem that is less alike than this, from 0 to 1, is not a misspelling but some other file.
 _MISSPELT_EXPECTED = 0.75
 _MISSPELT_SOURCE = 0.8
 
 
 def _stem(path: Path) -> str:
-    """The name up to its first dot, in lower case. Empty for code and for editors' leftovers, which play no part."""
+    """Return the name up to its first dot, in lower case; empty for code and editors' leftovers, which are ignored."""
     name = path.name.lower()
     if name.endswith(_LEFT_BY_TOOLS):
         return ""
@@ -37,7 +37,7 @@ def is_source(path: Path) -> bool:
 
 
 def _is_expectation(path: Path) -> bool:
-    """Near misses count, so that they are reported."""
+    """Whether this is an `expected.*` file. A misspelt name counts too, so that it is reported."""
     stem = _stem(path)
     is_named_so = stem.startswith("expected") or nearest(stem, ["expected"], _MISSPELT_EXPECTED) is not None
     return is_named_so and not path.is_dir()
@@ -55,11 +55,11 @@ def has_fixtures(folder: Path) -> bool:
 
 
 def home_of_new_fixtures(paths: list[Path], here: Path) -> Path:
-    """The first of the `paths` setting that is no dataset's file, or else `fixtures`."""
+    """Return the folder to save new fixtures in: the first of `paths` that is not a file, or else `fixtures`."""
     return next(filterfalse(Path.is_file, paths), here / "fixtures")
 
 
-def _needs_a_source(path: Path) -> bool:
+def _is_expected_or_snapshot(path: Path) -> bool:
     return _stem(path) in ("expected", "snapshot")
 
 
@@ -68,10 +68,10 @@ def has_lost_its_source(path: Path, *, is_among_cases: bool) -> bool:
 
     It is true of only the first such file of a folder, so that the fault is reported once.
     """
-    if not _needs_a_source(path) or suffix_of(path) not in _READABLE_SUFFIXES:
+    if not _is_expected_or_snapshot(path) or suffix_of(path) not in _READABLE_SUFFIXES:
         return False
     files = sorted(path.parent.iterdir())
-    if any(map(is_source, files)) or path != next(filter(_needs_a_source, files)):
+    if any(map(is_source, files)) or path != next(filter(_is_expected_or_snapshot, files)):
         return False
     stems = set(map(_stem, files)) - {""}
     has_both = {"expected", "snapshot"} <= stems
@@ -81,19 +81,19 @@ def has_lost_its_source(path: Path, *, is_among_cases: bool) -> bool:
     return is_among_cases or was_a_fixture or has_fixtures(path.parent.parent)
 
 
-def _only(files: list[Path], what: str) -> Path | None:
-    """The one file that plays this part in a fixture, or None. A second is refused."""
+def _at_most_one(files: list[Path], role: str) -> Path | None:
+    """Return the one file that has this role in a fixture, or None. Refuse a second one."""
     if not files:
         return None
     if len(files) > 1:
-        raise InputError(files[1], f"the folder already has the {what} {files[0].name}; keep one")
+        raise InputError(files[1], f"the folder already has the {role} {files[0].name}; keep one")
     return files[0]
 
 
 def read(path: Path) -> list[Case]:
-    """The one case of the folder that holds this source. A file that would silently be passed over is refused."""
+    """Return the one case of the folder that holds this source. Refuse a file that would silently be ignored."""
     files = sorted(path.parent.iterdir())
-    if not _only(list(filter(is_source, files)), "source"):
+    if not _at_most_one(list(filter(is_source, files)), "source"):
         raise InputError(path, "the folder has no source.* file")
     case = Case(name=path.parent.name, source=Source.of(path), rules_are_promises=True)
     for file in files:
@@ -113,14 +113,15 @@ def read(path: Path) -> list[Case]:
             references.append(file)
         else:
             data_files.append(file)
-    if reference := _only(references, "reference"):
+    if reference := _at_most_one(references, "reference"):
         case.reference = Reference.of(reference)
-    if expectations := _only(data_files, "expectations"):
+    if expectations := _at_most_one(data_files, "expectations"):
         add_expectations(case, expectations)
     return [case]
 
 
 def _add_readability_metadata(case: Case, path: Path) -> None:
+    """Add a `field` rule for each field in the expected-metadata.json of one of Readability's test pages."""
     file = datafiles.load_json(path)
     metadata = file.convert(file.value, dict[str, str | bool | None])
     metadata.pop("readerable", None)  # Readability's opinion of the page, not a field of it

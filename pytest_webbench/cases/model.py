@@ -44,7 +44,7 @@ _SNIFFED_BYTES = 8000  # as many as Git searches for a null byte
 
 
 def suffix_of(path: Path) -> str:
-    """The file's type, looking through gzip."""
+    """Return a file's suffix in lower case, ignoring a final `.gz`."""
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
@@ -75,7 +75,7 @@ class Source(Struct, frozen=True):
 
     @classmethod
     def of(cls, path: Path, suffix: str | None = None) -> "Source":
-        """A file as a source. `suffix` gives its type, where its name does not."""
+        """Return the source that a file holds. `suffix` gives its type, where its name does not."""
         suffix = suffix or suffix_of(path)
         read = partial(_read_source, path, suffix)
         if is_gzipped(path):
@@ -83,7 +83,7 @@ class Source(Struct, frozen=True):
         return cls(suffix, read, path)
 
     def read_once(self) -> "Source":
-        """A copy that keeps the bytes once it has read them."""
+        """Return a copy that keeps the bytes once it has read them."""
         original = cache(self.original) if self.original else None
         return replace(self, read=cache(self.read), original=original)
 
@@ -100,6 +100,7 @@ class Source(Struct, frozen=True):
 
 
 def _read_source(path: Path, suffix: str) -> bytes:
+    """Return a source file's bytes. Refuse text that has an unresolved merge conflict."""
     data = read_bytes(path)
     if not is_binary(data, suffix):
         text = data.removeprefix(BOM_UTF8).decode("latin-1")  # any encoding will do, since the markers are ASCII
@@ -108,7 +109,7 @@ def _read_source(path: Path, suffix: str) -> bytes:
 
 
 def decode(data: bytes, suffix: str) -> str:
-    """The text of a source of this type."""
+    """Return a source's bytes as text. Refuse a binary source."""
     if suffix in _BINARY_SUFFIXES:
         raise WebbenchError(f"a {suffix} source is not text; ask for `data` or `path`")
     if is_binary(data, suffix):
@@ -126,7 +127,7 @@ class Reference(Struct, frozen=True):
 
     @classmethod
     def of(cls, path: Path, default: Format | None = None) -> "Reference":
-        """A file as a reference, in the format that its suffix names, or else in `default`."""
+        """Return the reference that a file holds, in the format that its suffix names, or else in `default`."""
         format = FORMATS.get(suffix_of(path), default)
         if format is None:
             raise InputError(path, "a reference must be a .md, .txt or .html file")
@@ -152,7 +153,7 @@ class RuleSpec(Struct, gc=False):
     def of(
         cls, rule: object, path: Path | None = None, line: int | None = None, *, is_typed: bool = False
     ) -> "RuleSpec":
-        """From a mapping with a `type` and the rule's fields."""
+        """Build a rule from a mapping with a `type` and the rule's fields."""
         if not isinstance(rule, dict) or not isinstance(rule.get("type"), str):
             cause = "a rule must be a mapping with a `type`"
             if path:
@@ -222,16 +223,19 @@ class Case:
     problem: str | None = None  # why this case cannot run; it then scores as a crash does
 
     def with_source(self, root: Path, *names: str, suffix: str | None = None) -> "Case":
-        """Take the first of these files under `root` that exists, or note that none does. Gives the case itself."""
+        """Set the source to the first of these files under `root` that exists, and return the case.
+
+        If none exists, set `problem` instead.
+        """
         for name in names:
             path = inside(root, name)
             if path and os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for a name that is too long)
                 self.source = Source.of(path, suffix)
                 self.problem = None
                 return self
-        fault = "is missing" if inside(root, names[0]) else "lies outside the dataset's folder"
+        reason = "is missing" if inside(root, names[0]) else "lies outside the dataset's folder"
         self.source = None
-        self.problem = f"the source {place(root / names[0])} {fault}"
+        self.problem = f"the source {place(root / names[0])} {reason}"
         return self
 
 

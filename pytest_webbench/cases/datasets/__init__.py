@@ -1,4 +1,4 @@
-"""The dataset formats that are built in, and what holds for the cases of any reader."""
+"""The built-in dataset formats, and the checks on the cases of any reader."""
 
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from . import articles, olmocr, parsebench, parsebench_sidecars, queries, webmai
 
 
 def built_in_readers() -> dict[str, Reader]:
-    """New ones for each run, since some remember what they have read."""
+    """Return the built-in readers by name. Each run needs new ones, since some remember what they have read."""
     return {
         "parsebench-sidecar": parsebench_sidecars.READER,
         "webmainbench": webmainbench.READER,
@@ -23,7 +23,7 @@ def built_in_readers() -> dict[str, Reader]:
 
 
 def read_cases(reader: Reader, path: Path) -> list[Case]:
-    """A file's cases, of which there must be some, each with a name of its own and with its tags fit to print."""
+    """Return a file's cases, with distinct and printable tags. Refuse an empty dataset and clashing names."""
     try:
         if not reader.single:
             refuse_pointer(path)
@@ -39,6 +39,7 @@ def read_cases(reader: Reader, path: Path) -> list[Case]:
 
 
 def _check_names(cases: list[Case], path: Path) -> None:
+    """Refuse a case whose name is empty or that of an earlier case."""
     lines: dict[str, int | None] = {}
     for case in cases:
         if not case.name or case.name in lines:

@@ -20,7 +20,10 @@ class Article(Struct):
 
 
 def _claims_zyte(path: Path) -> bool:
-    """Saved outputs have the shape of the ground truth, so the file's name and the pages beside it decide."""
+    """Whether this is Zyte's ground truth.
+
+    Saved outputs have the same shape, so the file's name and the pages beside it decide.
+    """
     has_pages = path.suffix == ".json" and (path.parent / "html").is_dir()
     if path.name.lower() == "ground-truth.json":
         return has_pages or "articleBody" in keys_in(path, ".json")
@@ -30,6 +33,7 @@ def _claims_zyte(path: Path) -> bool:
 
 
 def _read_zyte(path: Path) -> Iterator[Case]:
+    """Yield a case for each article, with its body as the reference."""
     file = datafiles.load_json(path)
     for name, given in file.convert(file.value, dict[str, object]).items():
         article = file.convert(given, Article, name)
@@ -38,7 +42,7 @@ def _read_zyte(path: Path) -> Iterator[Case]:
         yield case.with_source(path.parent, f"html/{name}.html.gz", f"html/{name}.html")
 
 
-class _Snippets(Struct):
+class _SnippetEntry(Struct):
     """An entry of trafilatura's benchmark: passages that the output must have, and that it must not."""
 
     file: str
@@ -51,9 +55,10 @@ def _claims_snippets(path: Path) -> bool:
 
 
 def _read_snippets(path: Path) -> Iterator[Case]:
+    """Yield a case for each of trafilatura's pages, with a rule for each snippet."""
     file = datafiles.load_json(path)
     for key, given in file.convert(file.value, dict[str, object]).items():
-        entry = file.convert(given, _Snippets, key)
+        entry = file.convert(given, _SnippetEntry, key)
         case = Case(name=key, saved_as=(entry.file, Path(entry.file).stem))
         if key.startswith("http"):
             case.url = key
@@ -65,7 +70,7 @@ def _read_snippets(path: Path) -> Iterator[Case]:
 
 
 def _page_paths(name: str) -> Iterator[str]:
-    """Where a saved page may be. File systems differ in how they store the accents of its name."""
+    """Yield the paths where a saved page may be. File systems differ in how they store the accents of a name."""
     for spelling in (name, unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name)):
         yield f"cache/{spelling}"
         yield f"eval/{spelling}"

@@ -18,15 +18,15 @@ PARSEBENCH_KEYS = ("rule", "category", "expected_markdown")  # any of them tells
 
 
 def keys_in(path: Path, *suffixes: str) -> frozenset[str]:
-    """The keys, at any depth, near the start of a file with one of these suffixes."""
+    """Return the JSON keys, at any depth, near the start of a file; none unless it has one of these suffixes."""
     if path.suffix.lower() not in suffixes or not path.is_file():
         return frozenset()
-    return _keys(path, path.stat().st_mtime_ns)
+    return _read_keys(path, path.stat().st_mtime_ns)
 
 
 @lru_cache(maxsize=64)
-def _keys(path: Path, modified: int) -> frozenset[str]:
-    """Cached, since each reader in turn asks about the same file. `modified` is there to outdate the cache."""
+def _read_keys(path: Path, modified: int) -> frozenset[str]:
+    """Return the keys near a file's start. Cached, since each reader asks in turn; `modified` outdates the cache."""
     with path.open("rb") as file:
         if path.suffix.lower() == ".jsonl":
             head = file.read(_JSONL_HEAD) + file.readline(limits.FILE_BYTES)
@@ -37,7 +37,10 @@ def _keys(path: Path, modified: int) -> frozenset[str]:
 
 
 def folder_reader(claims: Callable[[Path], bool], read_all: Callable[[list[Path]], CasesByFile]) -> Reader:
-    """Each file gives the cases that it mentions, with all of their rules. The reader keeps the folder that it last read."""
+    """Return a reader for a dataset whose rules are spread over the files of one folder.
+
+    Each file gives the cases that it mentions, with their rules from all files. The last folder read is cached.
+    """
 
     @lru_cache(maxsize=1)
     def read_folder(folder: Path) -> CasesByFile:

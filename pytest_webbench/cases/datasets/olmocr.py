@@ -12,7 +12,7 @@ from ..model import Case, Reader, RuleSpec
 from .formats import PARSEBENCH_KEYS, CasesByFile, folder_reader, keys_in
 
 
-class _Header(Struct):
+class _CommonKeys(Struct):
     """The keys that every rule has, beside those of its type."""
 
     pdf: str
@@ -22,6 +22,7 @@ class _Header(Struct):
 
 
 def claims(path: Path) -> bool:
+    """Whether this is a file of olmOCR-bench's rules, or a damaged one beside a `pdfs` folder."""
     keys = keys_in(path, ".jsonl")
     if keys <= {"pdf", "page", "id"}:  # empty, or cut short
         return path.suffix == ".jsonl" and (path.parent / "pdfs").is_dir()
@@ -29,7 +30,7 @@ def claims(path: Path) -> bool:
 
 
 def _read_all(paths: list[Path]) -> CasesByFile:
-    """A case for each page that has rules, tagged with the names of the files that hold them.
+    """Return a case for each page that has rules, tagged with the names of the files that hold them.
 
     As in olmOCR-bench itself, a PDF that has no `baseline` rule gets one for its first page.
     """
@@ -50,12 +51,12 @@ def _read_all(paths: list[Path]) -> CasesByFile:
     with_baseline = set()
     for path in paths:
         for line, _, row in datafiles.jsonl_rows(path, dict[str, Any]):
-            header = _header(row, path, line)
-            rule = RuleSpec(header.type, row, header.id, path, line, category=path.stem, dialect="olmocr")
-            add(path, header.pdf, header.page, rule)
-            first_mention.setdefault(header.pdf, path)
-            if header.type == "baseline":
-                with_baseline.add(header.pdf)
+            common = _common_keys(row, path, line)
+            rule = RuleSpec(common.type, row, common.id, path, line, category=path.stem, dialect="olmocr")
+            add(path, common.pdf, common.page, rule)
+            first_mention.setdefault(common.pdf, path)
+            if common.type == "baseline":
+                with_baseline.add(common.pdf)
     for pdf, path in first_mention.items():
         if pdf not in with_baseline:
             rule = RuleSpec("baseline", {}, f"{pdf}_baseline", path, category="baseline", dialect="olmocr")
@@ -63,9 +64,9 @@ def _read_all(paths: list[Path]) -> CasesByFile:
     return by_file
 
 
-def _header(row: dict[str, Any], path: Path, line: int) -> _Header:
+def _common_keys(row: dict[str, Any], path: Path, line: int) -> _CommonKeys:
     try:
-        return msgspec.convert(row, _Header, strict=False)
+        return msgspec.convert(row, _CommonKeys, strict=False)
     except msgspec.ValidationError as error:
         raise InputError(path, f"invalid row: {error}", line) from None
 

@@ -16,7 +16,9 @@ from .formats import PARSEBENCH_KEYS, CasesByFile, folder_reader, keys_in
 _FILES = ("table.jsonl", "chart.jsonl", "text_content.jsonl", "text_formatting.jsonl", "layout.jsonl")
 
 
-class _Row(Struct, gc=False):
+class _RuleRow(Struct, gc=False):
+    """A line of one of the files: a rule for a document, or its reference."""
+
     pdf: str
     type: str
     category: str | None = None
@@ -28,20 +30,21 @@ class _Row(Struct, gc=False):
 
 
 def claims(path: Path) -> bool:
+    """Whether this is one of ParseBench's JSON Lines files."""
     keys = keys_in(path, ".jsonl")
-    # A damaged file in its usual place is a fault, not a stranger.
+    # A damaged file in its usual place is claimed, so that it is reported.
     if path.name in _FILES and (path.parent / "docs").is_dir() and "html" not in keys:
         return True
     return "pdf" in keys and not keys.isdisjoint(PARSEBENCH_KEYS)
 
 
 def _read_all(paths: list[Path]) -> CasesByFile:
-    """A case for each document, with its rules from all of these files."""
+    """Return a case for each document, with its rules from all of these files."""
     cases: dict[str, Case] = {}
     by_file: CasesByFile = {}
     for path in paths:
         by_file[path] = _read_file(path, cases)
-    _add_separate_truths(cases, paths[0].with_name("expected_markdown.json"))
+    _add_separate_references(cases, paths[0].with_name("expected_markdown.json"))
     for case in cases.values():
         if "table" in case.tags and not case.reference and not case.rules:
             case.problem = "the document has no expected_markdown"
@@ -49,11 +52,11 @@ def _read_all(paths: list[Path]) -> CasesByFile:
 
 
 def _read_file(path: Path, cases: dict[str, Case]) -> dict[str, Case]:
-    """Add a file's rows to `cases`, which is by document, and give the cases that the file mentions."""
+    """Add a file's rows to `cases`, which is by document, and return the cases that the file mentions."""
     mentioned = {}
     default_category = path.stem
     by_pdf_and_category: dict[tuple[str, str], Case] = {}  # a document has hundreds of rows; only its first costs
-    for line, _, row in datafiles.jsonl_rows(path, _Row):
+    for line, _, row in datafiles.jsonl_rows(path, _RuleRow):
         category = sys.intern(row.category or default_category)
         case = by_pdf_and_category.get((row.pdf, category))
         if case is None:
@@ -71,33 +74,37 @@ def _read_file(path: Path, cases: dict[str, Case]) -> dict[str, Case]:
 
 
 def case_name(category: str, stem: str) -> str:
-    """ParseBench's id for a document, under which it saves results. The `text_` categories share their documents."""
+    """Return ParseBench's id for a document, under which it saves results.
+
+    The `text_` categories share their documents.
+    """
     if category.startswith("text_"):
         return f"text/{stem}"
     return f"{category}/{stem}"
 
 
-def _add_separate_truths(cases: dict[str, Case], path: Path) -> None:
-    """References from the file that maps documents to Markdown, if there is one, for the cases that have none."""
+def _add_separate_references(cases: dict[str, Case], path: Path) -> None:
+    """Give cases that have no reference one from the file that maps documents to Markdown, if it exists."""
     if not path.exists():
         return
     file = datafiles.load_json(path)
-    for pdf, truth in file.convert(file.value, dict[str, str | None]).items():
+    for pdf, markdown in file.convert(file.value, dict[str, str | None]).items():
         if pdf in cases:
-            _add_truth(cases[pdf], truth)
+            _add_reference(cases[pdf], markdown)
 
 
-def _add_truth(case: Case, truth: str | None) -> None:
-    if truth and not case.reference:
-        case.reference = Reference("markdown", partial(str, truth), "tables")
+def _add_reference(case: Case, markdown: str | None) -> None:
+    """Set a case's reference, which covers only tables, unless it has one."""
+    if markdown and not case.reference:
+        case.reference = Reference("markdown", partial(str, markdown), "tables")
 
 
-def _add_row(case: Case, row: _Row, category: str, path: Path, line: int) -> None:
+def _add_row(case: Case, row: _RuleRow, category: str, path: Path, line: int) -> None:
     """Give the case a row's tags, reference, table options and rule."""
     if row.tags:
         case.tags += [tag for tag in row.tags if tag not in case.tags]
     if row.expected_markdown:
-        _add_truth(case, row.expected_markdown)
+        _add_reference(case, row.expected_markdown)
     fields = _rule_fields(row, path, line)
     rule_id = row.id
     if isinstance(fields, dict):
@@ -113,8 +120,11 @@ def _add_row(case: Case, row: _Row, category: str, path: Path, line: int) -> Non
     case.rules.append(RuleSpec(sys.intern(row.type), fields, rule_id, path, line, category))
 
 
-def _rule_fields(row: _Row, path: Path, line: int) -> dict[str, Any] | str:
-    """Most rows need nothing from inside their rule, which then stays a compact string until it is judged."""
+def _rule_fields(row: _RuleRow, path: Path, line: int) -> dict[str, Any] | str:
+    """Return a row's rule as a mapping, or as JSON text.
+
+    Most rows need nothing from inside their rule, which then stays a compact string until it is judged.
+    """
     rule = row.rule or {}
     if not isinstance(rule, str):
         return rule

@@ -26,6 +26,8 @@ _RULE_TYPE = re.compile(r'"type"\s*:\s*"(?!text"|table",\s*"html)')
 
 
 class _Sidecar(Struct):
+    """The keys of a .test.json file, apart from the table options."""
+
     test_rules: list[dict[str, Any]] | None = None
     expected_markdown: str | None = None
     tags: list[str] | None = None
@@ -43,7 +45,7 @@ def _source_names(stem: str) -> Iterator[str]:
 
 
 def claims(path: Path) -> bool:
-    """A .test.json file that has ParseBench's keys, or, since it may be damaged, a document beside it."""
+    """Whether this is a .test.json file with ParseBench's keys or, since it may be damaged, a document beside it."""
     if not path.name.lower().endswith(_SUFFIX) or path.parent.name.endswith(_OUTPUT_FOLDERS):
         return False
     if keys_in(path, ".json") & {"test_rules", "expected_markdown"}:
@@ -52,7 +54,7 @@ def claims(path: Path) -> bool:
 
 
 def read(path: Path) -> list[Case]:
-    """The one case of a sidecar. Its folder's name is its category."""
+    """Return the one case of a sidecar. Its folder's name is its category."""
     file = datafiles.load_json(path)
     sidecar = file.convert(file.value, _Sidecar)
     stem = _stem(path)
@@ -78,7 +80,7 @@ def read(path: Path) -> list[Case]:
 
 
 def _add_source(case: Case, path: Path) -> None:
-    """The document beside the sidecar, or else in a `pdfs` folder one or two levels up, which categories share."""
+    """Set the source to the document beside the sidecar, or else in a shared `pdfs` folder one or two levels up."""
     stem = _stem(path)
     case.with_source(path.parent, *_source_names(stem))
     for folder in path.parents[1:3]:
@@ -88,21 +90,21 @@ def _add_source(case: Case, path: Path) -> None:
 
 
 def _reference(sidecar: _Sidecar, path: Path) -> Reference | None:
-    """From `expected_markdown`, or else from the .md file beside the sidecar."""
-    truth = sidecar.expected_markdown
-    truth_path = None
-    if not truth:
-        truth_path = path.with_name(f"{_stem(path)}.md")
-        if truth_path.exists():
-            truth = read_text(truth_path)
-    if not truth:
+    """Return the reference in `expected_markdown`, or else in the .md file beside the sidecar, or None."""
+    markdown = sidecar.expected_markdown
+    markdown_path = None
+    if not markdown:
+        markdown_path = path.with_name(f"{_stem(path)}.md")
+        if markdown_path.exists():
+            markdown = read_text(markdown_path)
+    if not markdown:
         return None
-    is_only_tables = path.parent.name == "table" or truth.lstrip().lower().startswith(("<table", "|"))
-    return Reference("markdown", partial(str, truth), "tables" if is_only_tables else "everything", truth_path)
+    is_only_tables = path.parent.name == "table" or markdown.lstrip().lower().startswith(("<table", "|"))
+    return Reference("markdown", partial(str, markdown), "tables" if is_only_tables else "everything", markdown_path)
 
 
 def _rule_lines(file: datafiles.DataFile, rule_count: int) -> list[int | None]:
-    """The line of each rule's `type`. If those cannot be told from others, each rule gets the line of `test_rules`."""
+    """Return the line of each rule's `type`, or that of `test_rules` if those cannot be told from other `type`s."""
     lines: list[int | None] = []
     line = 1
     position = 0
@@ -116,7 +118,7 @@ def _rule_lines(file: datafiles.DataFile, rule_count: int) -> list[int | None]:
 
 
 def _chart_data(path: Path) -> list[list[str]]:
-    """The rows of a chart's CSV file, without empty lines and without the title rows at its top."""
+    """Return the rows of a chart's CSV file, without empty lines and without the title rows at its top."""
 
     def is_title(row: list[str]) -> bool:
         return sum(bool(cell.strip()) for cell in row) <= 1

@@ -11,7 +11,7 @@ from ...inputs.records import Keys, stray_keys
 from ..model import Case, Reader, RuleSpec
 from .formats import keys_in
 
-_SIGNS = ("expectedSourceIds", "expectedUrls", "expectedFragments")
+_IDENTIFYING_KEYS = ("expectedSourceIds", "expectedUrls", "expectedFragments")
 _MISSPELT_KEY = 0.9  # a key that is less like one of ours than this, from 0 to 1, is the benchmark's own
 # Without `maxResults`, a hit past this rank does not count.
 _RETRIEVAL_RESULTS = 10
@@ -19,6 +19,8 @@ _SEARCH_RESULTS = 5
 
 
 class _Query(Struct, rename="camel"):
+    """One query as a benchmark's file has it."""
+
     query: str
     id: str | int | None = None
     category: str | None = None
@@ -31,26 +33,27 @@ class _Query(Struct, rename="camel"):
 
 
 def claims(path: Path) -> bool:
+    """Whether this is a YAML, JSON or JSON Lines file with one of the keys that only queries have."""
     if path.suffix.lower() in datafiles.YAML_SUFFIXES:
         data = path.read_bytes()
-        return any(f"{sign}:".encode() in data for sign in _SIGNS)
-    return not keys_in(path, ".json", ".jsonl").isdisjoint(_SIGNS)
+        return any(f"{key}:".encode() in data for key in _IDENTIFYING_KEYS)
+    return not keys_in(path, ".json", ".jsonl").isdisjoint(_IDENTIFYING_KEYS)
 
 
-def _query(given: object, file: datafiles.DataFile, *keys: str | int) -> _Query:
-    """Benchmarks carry keys of their own, so only one that looks like a slip of the pen is refused."""
+def _convert_query(given: object, file: datafiles.DataFile, *keys: str | int) -> _Query:
+    """Check plain data as a query. Benchmarks have keys of their own, so only a misspelt key is refused."""
     for key, known in stray_keys(given, _Query):
         if nearest(key, known, _MISSPELT_KEY):
             raise file.error(unknown("key", key, known), *keys, key)
     return file.convert(given, _Query, *keys)
 
 
-def _queries(path: Path) -> Iterator[tuple[int | None, _Query]]:
-    """Each query with its line, where that is known. A file has one query or a list, perhaps under `queries`."""
+def _read_queries(path: Path) -> Iterator[tuple[int | None, _Query]]:
+    """Yield each query with its line, if known. A file has one query or a list, perhaps under `queries`."""
     if path.suffix.lower() == ".jsonl":
         for number, _, row in datafiles.jsonl_rows(path, dict[str, object]):
             row_as_file = datafiles.DataFile(path, "", row, lines={(): number})
-            yield number, _query(row, row_as_file)
+            yield number, _convert_query(row, row_as_file)
         return
     file = datafiles.load(path)
     given = file.value
@@ -61,12 +64,12 @@ def _queries(path: Path) -> Iterator[tuple[int | None, _Query]]:
     if not isinstance(given, list):
         given = [given]
     for index, query in enumerate(given):
-        yield file.lines.get((*keys, index)), _query(query, file, *keys, index)
+        yield file.lines.get((*keys, index)), _convert_query(query, file, *keys, index)
 
 
 def read(path: Path) -> Iterator[Case]:
-    """A case for each query, named by its id or else by its text."""
-    for line, query in _queries(path):
+    """Yield a case for each query, named by its id or else by its text."""
+    for line, query in _read_queries(path):
         # An empty list of URLs is allowed: it asks only that there are hits.
         has_expectations = query.expected_source_ids or query.expected_urls is not None or query.expected_fragments
         if not query.query.strip() or not has_expectations:
@@ -78,7 +81,7 @@ def read(path: Path) -> Iterator[Case]:
 
 
 def _rules(query: _Query, path: Path, line: int | None) -> list[RuleSpec]:
-    """One rule that there are hits, and one for each distinct thing that is expected among them."""
+    """Return one rule that there are hits, and one for each distinct thing that is expected among them."""
     usual_results = _RETRIEVAL_RESULTS if query.expected_source_ids else _SEARCH_RESULTS
     max_results = query.max_results or usual_results
     rules = [RuleSpec("has_hits", {}, path=path, line=line)]

@@ -1,4 +1,7 @@
-"""The truth that the marks on one of WebMainBench's annotated pages give."""
+"""The reference that the marks on one of WebMainBench's annotated pages give.
+
+This is a module of its own so that lxml is loaded only for such pages.
+"""
 
 import re
 
@@ -10,7 +13,7 @@ _HIDDEN = re.compile(r"display: ?none")
 
 
 def marked_content(html: str) -> str:
-    """The page pruned to its marked elements."""
+    """Return the page's HTML, pruned to its marked elements."""
     root = parse_html(html)
     marked = _marked_elements(root)
     if root not in marked:
@@ -19,7 +22,7 @@ def marked_content(html: str) -> str:
 
 
 def _marked_elements(root: Node) -> set[Node]:
-    """The outermost marked elements that are not hidden."""
+    """Return the outermost marked elements that are not hidden."""
     marked = set()
     walk = etree.iterwalk(root, events=("start",))
     for _, node in walk:
@@ -32,7 +35,7 @@ def _marked_elements(root: Node) -> set[Node]:
 
 
 def _blank_all_but(root: Node, marked: set[Node]) -> None:
-    """What goes leaves a space, so that the words on its two sides stay apart."""
+    """Replace all but the marked elements and their ancestors with spaces, so that words stay apart."""
     ancestors = {root}
     for node in marked:
         ancestors.update(node.iterancestors())
