@@ -14,44 +14,34 @@ _HOST = re.compile(r"^https?://[^/?#@]+(?=[/?#]|$)", re.IGNORECASE)
 _ABSOLUTE = re.compile(r"[a-z][\w+.-]*:", re.IGNORECASE)
 
 
-def _normal(address: str) -> str:
-    address = _BARE_HOST.sub(r"\1", address.replace(BLANKED, ""))
-    address = _HOST.sub(lambda host: host[0].lower(), address)
-    data = unquote_to_bytes(_RESERVED.sub(lambda code: f"%25{code[1].upper()}", address))
-    try:
-        return unicodedata.normalize("NFC", data.decode())
-    except UnicodeDecodeError:  # an address in a legacy encoding, whose bytes must stay as they are
-        return quote_from_bytes(data)
-
-
-def _resolved(base: str, address: str) -> str:
-    try:
-        return _normal(urljoin(base, address))
-    except ValueError:  # such as an unclosed bracket in the host
-        return _normal(address)
-
-
 class Addresses:
-    """`bases` gives the addresses that the page is known by. It is asked only once two links differ."""
+    """Compares the addresses of links and images on one page.
+
+    `bases` returns the addresses that the page is known by. It is called only once two links differ.
+    """
 
     def __init__(self, bases: Callable[[], Sequence[str]] = tuple) -> None:
-        self._ask = bases
+        self._find_bases = bases
 
     @cached_property
     def _bases(self) -> Sequence[str]:
-        return self._ask()
+        return self._find_bases()
 
     def key(self, address: str) -> str:
-        """Equal for most addresses that are the same: it tries only the first base."""
+        """Return a key that is equal for most addresses that are the same. It tries only the first base."""
         return _resolved("".join(self._bases[:1]), address)
 
     def are_same(self, old: str, new: str) -> bool:
-        if old == new or _normal(old) == _normal(new):
+        """Whether two addresses are equal once normalized, or once resolved against one of the bases."""
+        if old == new or _normalized(old) == _normalized(new):
             return True
         return any(_resolved(base, old) == _resolved(base, new) for base in self._bases)
 
     def doubtful_cause(self, old: str, new: str) -> str | None:
-        """The cause, if one may be the other made absolute and no base is known that would settle it."""
+        """Return `link made absolute` or `link made relative` if that may be all that changed, or else None.
+
+        It is None too if a base is known, since that settles it.
+        """
         if self._bases:
             return None
         if _may_resolve_to(old, new):
@@ -62,9 +52,29 @@ class Addresses:
 
 
 def _may_resolve_to(relative: str, absolute: str) -> bool:
+    """Whether some base would turn a relative address into this absolute one."""
     if _ABSOLUTE.match(relative) or not _ABSOLUTE.match(absolute):
         return False
     if relative.startswith(("/", "#", "?")):
-        return _resolved(absolute, relative) == _normal(absolute)
+        return _resolved(absolute, relative) == _normalized(absolute)
     path = re.sub(r"^(?:\.\.?/)+", "", relative)
-    return _normal(absolute).endswith(f"/{_normal(path)}")
+    return _normalized(absolute).endswith(f"/{_normalized(path)}")
+
+
+def _normalized(address: str) -> str:
+    """Return an address with one spelling of its host and of its percent-encoding."""
+    address = _BARE_HOST.sub(r"\1", address.replace(BLANKED, ""))
+    address = _HOST.sub(lambda host: host[0].lower(), address)
+    data = unquote_to_bytes(_RESERVED.sub(lambda code: f"%25{code[1].upper()}", address))
+    try:
+        return unicodedata.normalize("NFC", data.decode())
+    except UnicodeDecodeError:  # an address in a legacy encoding, whose bytes must stay as they are
+        return quote_from_bytes(data)
+
+
+def _resolved(base: str, address: str) -> str:
+    """Return an address made absolute against a base, and normalized."""
+    try:
+        return _normalized(urljoin(base, address))
+    except ValueError:  # such as an unclosed bracket in the host
+        return _normalized(address)

@@ -21,6 +21,6 @@ SOURCE_SEARCH = 2_000_000_000
 
 
 class BudgetStatus:
-    """Whether a budget cut short the work of one comparison."""
+    """Records whether a budget has cut short the work of one comparison."""
 
     was_cut_short = False

@@ -43,8 +43,8 @@ IS_WIDE = re.compile(f"[{_WIDE}]")
 IS_RIGHT_TO_LEFT = re.compile(f"[{RIGHT_TO_LEFT}]")
 TYPED_SCRIPTS = {"sup": re.compile(f"[{''.join(SUPERSCRIPTS)}]+"), "sub": re.compile(f"[{''.join(SUBSCRIPTS)}]+")}
 
-_SAME = dict.fromkeys("‘’‚‛‹›『』", "'") | dict.fromkeys("“”„‟«»「」", '"') | SUPERSCRIPTS | SUBSCRIPTS
-_HAS_TWIN = re.compile(f"[{''.join(_SAME)}]")
+_FOLDED = dict.fromkeys("‘’‚‛‹›『』", "'") | dict.fromkeys("“”„‟«»「」", '"') | SUPERSCRIPTS | SUBSCRIPTS
+_FOLDABLE = re.compile(f"[{''.join(_FOLDED)}]")
 _ALWAYS_INVISIBLE = "\u00ad\u200b\u200e\u200f\u202a-\u202c\u2060\u2066-\u2069\ufe0e\ufe0f\ufeff"
 _JOINERS = "\u200c\u200d"  # they count only between letters of the scripts that they shape
 _LIGATURES = "\u0132\u0133\ufb00-\ufb06\ufb13-\ufb17\ufef5-\ufefc"
@@ -55,7 +55,10 @@ _PLAIN_WRAP = lazy_pattern(f"{WRAP}(?<![{_WIDE}].)(?<![{_WIDE}]\\W.)(?!\\W?[{_WI
 
 
 def visible(text: str, *, is_code: bool) -> str:
-    """A text in normal form. In code an invisible character or a ligature is a fault, so there they stay."""
+    """Return a text in NFC, without invisible characters and with ligatures spelled out.
+
+    In code an invisible character or a ligature is a fault, so there they stay.
+    """
     if text.isascii():
         return text
     text = text.replace(BLANKED, "")
@@ -66,7 +69,7 @@ def visible(text: str, *, is_code: bool) -> str:
 
 
 def gap_of(white_space: str, line_end: str) -> str:
-    """The one character for a run of white space. `line_end` is what a line end of the source means."""
+    """Return the one character that stands for a run of white space. `line_end` is that for a source's line end."""
     if "\v" in white_space:
         return BREAK
     if "\n" in white_space:
@@ -75,7 +78,7 @@ def gap_of(white_space: str, line_end: str) -> str:
 
 
 def with_single_gaps(text: str, line_end: str) -> str:
-    """With one character for each run of white space, as `gap_of` gives it, and none at the ends."""
+    """Return a text with one character for each run of white space, as `gap_of` gives it, and none at the ends."""
     if text.isprintable() and "  " not in text:
         return text.strip()
     if "\v" in text:
@@ -88,25 +91,29 @@ def with_single_gaps(text: str, line_end: str) -> str:
 
 
 def with_settled_wraps(text: str) -> str:
-    """A line end is a space, except beside a script that wraps anywhere."""
+    """Return a text with a space for each `WRAP`, except beside a script that wraps anywhere."""
     if WRAP not in text:
         return text
     return _PLAIN_WRAP().sub(SPACE, text)
 
 
 def folded(text: str) -> str:
-    """The text to compare, character for character: with one style of quotes, and scripts as plain characters."""
-    for character in non_ascii_matches(_HAS_TWIN, text):
-        text = text.replace(character, _SAME[character])
+    """Return the text to compare, of the same length: with one style of quotes, and scripts as plain characters."""
+    for character in non_ascii_matches(_FOLDABLE, text):
+        text = text.replace(character, _FOLDED[character])
     return text
 
 
 def formula_character(canonical_tex: str) -> str:
-    """Formulas that render alike get the same one. Two others rarely do, and their TeX is compared as well."""
+    """Return the private-use character that stands for a formula in a flat text.
+
+    Formulas that render alike get the same one. Two others rarely do, and their TeX is compared as well.
+    """
     return chr(_FORMULAS[zlib.crc32(canonical_tex.encode(errors="replace")) % len(_FORMULAS)])
 
 
 def is_word(token: str) -> bool:
+    """Whether a token is a word, a number or a formula, and not punctuation."""
     return token[0].isalnum() or ord(token[0]) in _FORMULAS
 
 
@@ -115,7 +122,7 @@ def words_in(text: str) -> list[str]:
 
 
 def word_count(text: str) -> int:
-    """As `words_in` counts them. What has only ASCII letters between two gaps is one word, and needs no pattern."""
+    """Return `len(words_in(text))`, but faster: ASCII letters between two gaps are a word, and need no pattern."""
     chunks = text.encode(errors="replace").split()
     others = list(filterfalse(bytes.isalpha, chunks))
     return len(chunks) - len(others) + len(WORD.findall(b" ".join(others).decode()))

@@ -22,7 +22,7 @@ from .model import GAP_PROPERTIES, Difference
 from .ranges import Match, by_old
 
 
-def _unknown(flat: Flat, stretch: range) -> None:
+def _leak_unknown(flat: Flat, stretch: range) -> None:
     return None
 
 
@@ -31,12 +31,15 @@ class Context:
     """What is known of the page that both documents came from."""
 
     addresses: Addresses = field(default_factory=Addresses)
-    is_leak: IsLeak = _unknown
+    is_leak: IsLeak = _leak_unknown
     detects_repeats: bool = True  # if not, a repeat is lost or added like any other text
 
 
 class Comparison:
-    """The old document is the one that is expected: a reference, a snapshot or a source."""
+    """The differences between two documents, and their messages, each computed when first asked for.
+
+    The old document is the one that is expected: a reference, a snapshot or a source.
+    """
 
     def __init__(self, old: Document, new: Document, context: Context | None = None) -> None:
         self._documents = old, new
@@ -73,26 +76,26 @@ class Comparison:
 
     @cached_property
     def differences(self) -> list[Difference]:
-        """In reading order."""
+        """Every difference, in reading order."""
         old, new = self._documents
         # The same characters are the same output, even if one side is called plain text and the other Markdown.
         if old.content == new.content and old.format in (new.format, "text"):
             return []
         differences = self._find_differences()
         for difference in differences:
-            difference.words = self._size(difference)
+            difference.words = self._word_count(difference)
         return sorted(differences, key=lambda difference: (difference.old.start, difference.new.start))
 
     def _find_differences(self) -> list[Difference]:
         old, new, alignment, addresses = self.old, self.new, self.alignment, self._context.addresses
-        facts = [*gap_changes(alignment), *MarkComparison(alignment, addresses).changes()]
+        changes = [*gap_changes(alignment), *MarkComparison(alignment, addresses).changes()]
         if not old.is_plain:
-            facts += cell_changes(alignment)
-        markup = list(classify_markup_changes(old, new, facts, addresses))
+            changes += cell_changes(alignment)
+        markup = list(classify_markup_changes(old, new, changes, addresses))
         holes = self._without_typed_markup(alignment.holes, markup)
-        broken = {} if old.is_plain else self.images.spelled_out_images(holes)
+        spelled_out = {} if old.is_plain else self.images.spelled_out_images(holes)
         classifier = TextClassifier(old, new, self._context.is_leak, detects_repeats=self._context.detects_repeats)
-        differences = [*classifier.classify([hole for hole in holes if hole not in broken]), *broken.values()]
+        differences = [*classifier.classify([hole for hole in holes if hole not in spelled_out]), *spelled_out.values()]
         differences += map(classifier.classify_move, alignment.moves())
         differences += self._with_reflows(markup)
         for table in alignment.tables:
@@ -102,10 +105,14 @@ class Comparison:
         return differences
 
     def _without_typed_markup(self, holes: list[Match], markup: list[Difference]) -> list[Match]:
-        """A list marker or an asterisk that was typed as text belongs to the lost or added markup beside it."""
+        """Return the holes that are not markup typed as text, such as a list marker or an asterisk.
+
+        Such a hole is added to the difference for the lost or added markup beside it, or dropped if it is only a
+        spelling.
+        """
         old, new = self.old, self.new
-        lost, added = _Markup(markup, "old"), _Markup(markup, "new")
-        left = []
+        lost, added = _MarkupByEdge(markup, "old"), _MarkupByEdge(markup, "new")
+        remaining = []
         for hole in holes:
             owner = None
             if not hole.new and is_a_marker(old, hole.old, new, hole.new.start):
@@ -121,11 +128,11 @@ class Comparison:
             if owner:
                 owner.holes.append(hole)
             else:
-                left.append(hole)
-        return left
+                remaining.append(hole)
+        return remaining
 
     def _with_reflows(self, markup: list[Difference]) -> Iterator[Difference]:
-        """A reflow is one difference, which takes in those of the markup inside it."""
+        """Yield the markup differences, and one difference for each reflowed table, which absorbs those inside it."""
         reflows = []
         for match in sorted(self.alignment.reflows, key=by_old):
             if self.old.is_plain:
@@ -145,7 +152,8 @@ class Comparison:
                 yield difference
         yield from reflows
 
-    def _size(self, difference: Difference) -> int:
+    def _word_count(self, difference: Difference) -> int:
+        """Return how many words a difference concerns, on the side that has more."""
         if difference.cause == "text collapsed into a table row" and difference.values:
             return word_count(difference.values[0])
         old_parts, new_parts = difference.lost, difference.added
@@ -155,16 +163,17 @@ class Comparison:
         return max(old_words, sum(word_count(self.new.key_of(part)) for part in new_parts))
 
 
-class _Markup:
-    """The differences in markup that one side has and the other lacks, by their place on that side."""
+class _MarkupByEdge:
+    """The markup differences in which one side has a mark, by where that mark starts and ends on that side."""
 
     def __init__(self, differences: list[Difference], side: str) -> None:
         self._by_edge: dict[int, Difference] = {}
         for difference in differences:
-            for fact in difference.markup_changes:
-                has_it, stretch = (fact.old_value, fact.old) if side == "old" else (fact.new_value, fact.new)
-                if has_it and fact.name not in GAP_PROPERTIES:
+            for change in difference.markup_changes:
+                value, stretch = (change.old_value, change.old) if side == "old" else (change.new_value, change.new)
+                if value and change.name not in GAP_PROPERTIES:
                     self._by_edge[stretch.start] = self._by_edge[stretch.stop] = difference
 
     def beside(self, flat: Flat, position: int) -> Difference | None:
+        """Return the difference whose mark starts or ends at a position, or just past the gap that follows it."""
         return self._by_edge.get(position + len(flat.gap_after(position))) or self._by_edge.get(position)

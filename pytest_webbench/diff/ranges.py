@@ -1,4 +1,4 @@
-"""Stretches of two texts, and finding those at a position."""
+"""Stretches of two texts, and mapping positions from one text to the other."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
@@ -20,7 +20,7 @@ class Match(NamedTuple):
         return Match(self.new, self.old)
 
     def through(self, last: "Match") -> "Match":
-        """From the start of this one to the end of another."""
+        """Return the match from the start of this one to the end of `last`."""
         return Match(range(self.old.start, last.old.stop), range(self.new.start, last.new.stop))
 
 
@@ -33,7 +33,7 @@ def by_new(match: Match) -> tuple[int, int, int]:
 
 
 def at(position: int) -> range:
-    """A place between two characters."""
+    """Return the empty stretch at a place between two characters."""
     return range(position, position)
 
 
@@ -42,13 +42,13 @@ def overlap(first: range, second: range) -> range:
 
 
 def extent(ranges: Iterable[range]) -> range:
-    """From the first to the last of these, of which there must be one."""
+    """Return the smallest stretch that covers these ones. There must be at least one."""
     ranges = list(ranges)
     return range(min(part.start for part in ranges), max(part.stop for part in ranges))
 
 
 def uncovered_parts(whole: range, taken: Iterable[range]) -> list[range]:
-    """The parts of a stretch that none of the taken ones covers."""
+    """Return the parts of a stretch that none of the taken ones covers."""
     parts, position = [], whole.start
     for stretch in sorted(taken, key=lambda stretch: stretch.start):
         if stretch.start > position:
@@ -60,7 +60,7 @@ def uncovered_parts(whole: range, taken: Iterable[range]) -> list[range]:
 
 
 def gaps_between(chain: list[Match], whole: Match) -> Iterator[Match]:
-    """What lies before, between and after matches that are in order."""
+    """Yield the parts of `whole` that lie before, between and after matches that are in order."""
     edges = [Match.of(whole.old.start, whole.new.start, 0), *chain, Match.of(whole.old.stop, whole.new.stop, 0)]
     for before, after in pairwise(edges):
         gap = Match(range(before.old.stop, after.old.start), range(before.new.stop, after.new.start))
@@ -69,7 +69,7 @@ def gaps_between(chain: list[Match], whole: Match) -> Iterator[Match]:
 
 
 class PositionMap:
-    """Leads from positions in the old text to the same characters in the new one."""
+    """Maps positions in the old text to those of the same characters in the new one."""
 
     def __init__(self, matches: Iterable[Match]) -> None:
         self.matches = sorted(matches, key=by_old)
@@ -77,19 +77,19 @@ class PositionMap:
         self._stops = [match.old.stop for match in self.matches]
 
     def within(self, wanted: range) -> Iterator[Match]:
-        """The matched parts of a stretch."""
+        """Yield the matched parts of an old stretch, each with its counterpart."""
         for match in self.matches[bisect_right(self._stops, wanted.start) : bisect_left(self._starts, wanted.stop)]:
             if part := overlap(match.old, wanted):
                 yield Match.of(part.start, match.new.start + part.start - match.old.start, len(part))
 
     def position(self, position: int) -> int | None:
-        """Where one character went."""
+        """Return the new position of an old character, or None if it is unmatched."""
         for part in self.within(range(position, position + 1)):
             return part.new.start
         return None
 
     def unmatched_around(self, position: int, size: int) -> range:
-        """The unmatched stretch around a place between two characters, in an old text of this size."""
+        """Return the unmatched stretch around a place between two characters, in an old text of this size."""
         index = bisect_left(self._starts, position)
         start = self._stops[index - 1] if index else 0
         if start > position:
@@ -97,7 +97,10 @@ class PositionMap:
         return range(start, self._starts[index] if index < len(self.matches) else size)
 
     def neighbours(self, position: int, size: int) -> tuple[int, int]:
-        """Where the nearest matched characters before and after a position went: the end of one, the start of the other."""
+        """Return the new end of the matched text before an old position, and the new start of that after it.
+
+        `size` is that of the new text, and is returned if nothing matched follows.
+        """
         index = bisect_right(self._stops, position)
         if index < len(self.matches) and self._starts[index] < position:
             inside = self.matches[index].new.start + position - self._starts[index]

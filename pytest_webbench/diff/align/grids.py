@@ -18,10 +18,15 @@ from .sequences import heaviest_chain, pair_equals, similar_pairs
 Pairs = list[tuple[int, int]]
 
 _SIMILAR_ROWS = 55  # per cent
+_COLUMN_SHARE = 4  # two columns may pair if they share one part in so many of the smaller one
+_BASE_LIKENESS = 0.1  # words; it lets tables of one place and size pair although they share none
+_DISTANCE_PENALTY = 1e-9  # of equally alike tables, the nearest is taken
 
 
 @dataclass(frozen=True)
 class GridRow:
+    """A row of a grid, with the cell, the stretch and the key at each of its positions."""
+
     table: PlacedTable
     number: int  # in that table, from 0
     cells: list[Cell]
@@ -30,24 +35,12 @@ class GridRow:
 
     @property
     def filled(self) -> tuple[str, ...]:
+        """The keys of the cells that have text."""
         return tuple(filter(None, self.keys))
 
     @property
     def extent(self) -> range:
         return extent(filter(None, self.stretches)) if self.filled else self.table.extent
-
-
-def _rows_of(flat: Flat, table: PlacedTable, width: int = 0) -> list[GridRow]:
-    """Each is filled up to `width`. A row with nothing in it is a spelling, and is left out."""
-    rows = []
-    for number, cells in enumerate(table.table.grid):
-        cells = cells + [Cell() for _ in range(width - len(cells))]
-        stretches = [range(0)] * len(cells)
-        for cell in table.table.rows[number]:
-            stretches[cell.column] = table.cells[cell]
-        if any(stretches) or any(cell.spans for cell in table.table.rows[number]):
-            rows.append(GridRow(table, number, cells, stretches, list(map(flat.spaced_key_of, stretches))))
-    return rows
 
 
 class Grid:
@@ -67,11 +60,15 @@ class Grid:
         return [row.stretches[index] for row in self.rows]
 
     def show(self, stretches: Sequence[range]) -> str:
+        """Return the text of some cells for a message, with pipes between them."""
         return " | ".join(map(self.flat.shown, stretches))
 
 
 def pair_grids(old: Flat, new: Flat, budget: BudgetStatus) -> list[tuple[Grid, Grid]]:
-    """Equal tables pair first, then those that share most. A table that continues its neighbour joins it."""
+    """Pair the tables of two documents: equal ones first, then those that share most words.
+
+    An unpaired table that continues its neighbour joins that one's grid.
+    """
     if old.is_plain or not old.tables or not new.tables:
         return []
     old_keys, new_keys = ([flat.spaced_key_of(table.extent) for table in flat.tables] for flat in (old, new))
@@ -88,7 +85,21 @@ def pair_grids(old: Flat, new: Flat, budget: BudgetStatus) -> list[tuple[Grid, G
     return grids
 
 
+def _rows_of(flat: Flat, table: PlacedTable, width: int = 0) -> list[GridRow]:
+    """Return a table's rows, each filled up to `width`. A row with nothing in it is a spelling, and is left out."""
+    rows = []
+    for number, cells in enumerate(table.table.grid):
+        cells = cells + [Cell() for _ in range(width - len(cells))]
+        stretches = [range(0)] * len(cells)
+        for cell in table.table.rows[number]:
+            stretches[cell.column] = table.cells[cell]
+        if any(stretches) or any(cell.spans for cell in table.table.rows[number]):
+            rows.append(GridRow(table, number, cells, stretches, list(map(flat.spaced_key_of, stretches))))
+    return rows
+
+
 def _pair_similar(old: Flat, new: Flat, old_indexes: list[int], new_indexes: list[int]) -> dict[int, int]:
+    """Map the indexes of old tables to those of the new ones that are most like them."""
     if not old_indexes or not new_indexes:
         return {}
 
@@ -97,7 +108,7 @@ def _pair_similar(old: Flat, new: Flat, old_indexes: list[int], new_indexes: lis
         return set(words_in(flat.key_of(flat.tables[index].extent)))
 
     def likeness(old_rank: int, new_rank: int) -> float:
-        """0 unless half of the smaller one's words are shared, or the two have one place and one size."""
+        """Return 0 unless half of the smaller one's words are shared, or the two have one place and one size."""
         old_index, new_index = old_indexes[old_rank], new_indexes[new_rank]
         old_words, new_words = words(old, old_index), words(new, new_index)
         old_table, new_table = old.tables[old_index].table, new.tables[new_index].table
@@ -108,7 +119,9 @@ def _pair_similar(old: Flat, new: Flat, old_indexes: list[int], new_indexes: lis
         )
         if not is_in_its_place and (not shared or 2 * shared < min(len(old_words), len(new_words))):
             return 0.0
-        return (shared + 0.1) / (len(old_words | new_words) + 1) - abs(old_index - new_index) * 1e-9
+        return (shared + _BASE_LIKENESS) / (len(old_words | new_words) + 1) - abs(
+            old_index - new_index
+        ) * _DISTANCE_PENALTY
 
     if len(old_indexes) == len(new_indexes) == 1:  # the usual case, which need not wait for numpy
         scored = [(0, 0, likeness(0, 0))]
@@ -121,7 +134,10 @@ def _pair_similar(old: Flat, new: Flat, old_indexes: list[int], new_indexes: lis
 
 
 def _with_continuations(grid: Grid, free: set[int], partner: Grid) -> Grid:
-    """A table with the unpaired ones around it that hold more of its partner's rows. Those are taken from `free`."""
+    """Return a grid with the unpaired tables around it that hold more of its partner's rows.
+
+    Those tables are removed from `free`.
+    """
     flat, parts = grid.flat, list(grid.parts)
     index = parts[0].number - 1
     if free.isdisjoint((index - 1, index + 1)):
@@ -140,7 +156,7 @@ def _with_continuations(grid: Grid, free: set[int], partner: Grid) -> Grid:
 
 
 def pair_columns(old: Grid, new: Grid) -> Pairs:
-    """By their cells' texts, but where they stand unless another pairing makes more rows equal."""
+    """Pair columns by their texts. In tables of one width they pair by position, unless fewer rows are then equal."""
     straight = [(index, index) for index in range(min(old.width, new.width))]
     if old.keys == new.keys:
         return straight
@@ -156,7 +172,7 @@ def pair_columns(old: Grid, new: Grid) -> Pairs:
 
 
 def _column_contents(grid: Grid) -> list[Counter[object]]:
-    """Each column's texts, and its pairs of neighbours, which tell apart columns that hold the same few values."""
+    """Count each column's texts and its pairs of neighbours, which tell apart columns of the same few values."""
     contents: list[Counter[object]] = []
     for column in zip(*grid.keys, strict=True):
         contents.append(Counter([*filter(None, column), *filter(all, pairwise(column))]))
@@ -164,18 +180,20 @@ def _column_contents(grid: Grid) -> list[Counter[object]]:
 
 
 def _column_scores(old: Grid, new: Grid) -> list[tuple[int, int, int]]:
+    """Return how much they share, the old index and the new index, for each two columns that may pair."""
     scores, new_contents = [], _column_contents(new)
     for old_index, content in enumerate(_column_contents(old)):
         reach = range(max(0, old_index - budgets.COLUMN_REACH), min(new.width, old_index + budgets.COLUMN_REACH))
         for new_index in reach:
             other = new_contents[new_index]
             shared = sum(min(content[key], other[key]) for key in content.keys() & other.keys())
-            if shared and 4 * shared >= min(content.total(), other.total()):
+            if shared and _COLUMN_SHARE * shared >= min(content.total(), other.total()):
                 scores.append((shared, old_index, new_index))
     return scores
 
 
 def _best_first(scores: list[tuple[int, int, int]]) -> Pairs:
+    """Pair columns greedily: the highest score first, and of equal scores the nearest."""
     pairs: dict[int, int] = {}
     taken = set()
     for _, old_index, new_index in sorted(scores, key=lambda score: (-score[0], abs(score[1] - score[2]), score[1])):
@@ -186,7 +204,7 @@ def _best_first(scores: list[tuple[int, int, int]]) -> Pairs:
 
 
 def _row_keys(old: Grid, new: Grid, columns: Pairs) -> tuple[list[str], list[str]]:
-    """Each row's text in the paired columns."""
+    """Return each row's text in the paired columns, for both grids."""
 
     def keys(grid: Grid, indexes: list[int]) -> list[str]:
         return ["\t".join(map(row.__getitem__, indexes)) for row in grid.keys]
@@ -200,7 +218,7 @@ def _equal_rows(old: Grid, new: Grid, columns: Pairs) -> int:
 
 
 def pair_rows(old: Grid, new: Grid, columns: Pairs, budget: budgets.BudgetStatus) -> Pairs:
-    """Equal rows, then similar ones between those, then what is left where as many are left on each side."""
+    """Pair equal rows, then similar ones between those, then what is left where both sides have as many left."""
     old_keys, new_keys = _row_keys(old, new, columns)
     pairs = list(pair_equals(old_keys, new_keys, budget).items())
     for old_left, new_left in list(_leftovers(pairs, len(old_keys), len(new_keys))):
@@ -211,18 +229,19 @@ def pair_rows(old: Grid, new: Grid, columns: Pairs, budget: budgets.BudgetStatus
 
 
 def in_order(pairs: Pairs) -> list[Match]:
-    """The most pairs that keep both orders."""
+    """Return the most pairs that are in order on both sides."""
     return heaviest_chain([Match.of(*pair) for pair in sorted(pairs)])
 
 
 def _leftovers(pairs: Pairs, old_size: int, new_size: int) -> Iterator[tuple[list[int], list[int]]]:
-    """What is unpaired between each two pairs that are in order."""
+    """Yield the unpaired indexes of both sides between each two pairs that are in order."""
     old_paired, new_paired = {pair[0] for pair in pairs}, {pair[1] for pair in pairs}
     for gap in gaps_between(in_order(pairs), Match(range(old_size), range(new_size))):
         yield sorted(set(gap.old) - old_paired), sorted(set(gap.new) - new_paired)
 
 
 def _with_leftovers(pairs: Pairs, old_size: int, new_size: int) -> Pairs:
+    """Return the pairs, and the leftovers paired in order wherever both sides have equally many."""
     more: Pairs = []
     for old_left, new_left in _leftovers(pairs, old_size, new_size):
         if len(old_left) == len(new_left):

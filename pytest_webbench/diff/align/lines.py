@@ -12,11 +12,38 @@ from .sequences import common_runs
 
 _LINE = re.compile(r"(\S[^\n]*)")
 _SENTENCE = re.compile(f"({SENTENCE.pattern})")
-_TELLING_CHARS = 60  # a shorter run of equal lines may be a coincidence, so the next steps decide on it
+_SHORTEST_RUN = 60  # characters; a shorter run of equal lines may be a coincidence, so the next steps decide on it
 
 
-class _Units:
-    """The lines or sentences of some stretches, and their keys. A heading has its own, since its text often stands elsewhere too."""
+def equal_lines(old: Flat, new: Flat, tables: list[Match]) -> list[Match]:
+    """Return the long runs of equal lines, then sentences, outside the paired tables.
+
+    What a budget hides here, the next steps find.
+    """
+    matches: list[Match] = []
+    for pattern in (_LINE, _SENTENCE):
+        old_rest, new_rest = unmatched(old, new, tables + matches)
+        if not old_rest or not new_rest:
+            break
+        old_units, new_units = _KeyedUnits(old, pattern, old_rest), _KeyedUnits(new, pattern, new_rest)
+        for run in common_runs(old_units.keys, new_units.keys, BudgetStatus(), keep_in_step=True):
+            if old_units.size_of(run.old) >= _SHORTEST_RUN:
+                matches += _joined(old_units, new_units, run)
+    return matches
+
+
+def unmatched(old: Flat, new: Flat, matches: list[Match]) -> tuple[list[range], list[range]]:
+    """Return the stretches of each side that lie outside these matches, and are more than white space."""
+    old_rest = uncovered_parts(old.whole, [match.old for match in matches])
+    new_rest = uncovered_parts(new.whole, [match.new for match in matches])
+    return list(filter(old.trimmed, old_rest)), list(filter(new.trimmed, new_rest))
+
+
+class _KeyedUnits:
+    """The lines or sentences of some stretches, each with a key to compare.
+
+    A heading's key differs from that of the same text, which often stands elsewhere too.
+    """
 
     def __init__(self, flat: Flat, pattern: re.Pattern[str], stretches: list[range]) -> None:
         self.flat = flat
@@ -33,29 +60,8 @@ class _Units:
         return sum(self.stops[units.start : units.stop]) - sum(self.starts[units.start : units.stop])
 
 
-def equal_lines(old: Flat, new: Flat, tables: list[Match]) -> list[Match]:
-    """The equal stretches outside the paired tables. What a budget hides here, the next steps find."""
-    matches: list[Match] = []
-    for pattern in (_LINE, _SENTENCE):
-        old_rest, new_rest = unmatched(old, new, tables + matches)
-        if not old_rest or not new_rest:
-            break
-        old_units, new_units = _Units(old, pattern, old_rest), _Units(new, pattern, new_rest)
-        for run in common_runs(old_units.keys, new_units.keys, BudgetStatus(), keep_in_step=True):
-            if old_units.size_of(run.old) >= _TELLING_CHARS:
-                matches += _joined(old_units, new_units, run)
-    return matches
-
-
-def unmatched(old: Flat, new: Flat, matches: list[Match]) -> tuple[list[range], list[range]]:
-    """The stretches of each side that lie outside these matches, and are more than white space."""
-    old_rest = uncovered_parts(old.whole, [match.old for match in matches])
-    new_rest = uncovered_parts(new.whole, [match.new for match in matches])
-    return list(filter(old.trimmed, old_rest)), list(filter(new.trimmed, new_rest))
-
-
-def _joined(old: _Units, new: _Units, run: Match) -> Iterator[Match]:
-    """Units that follow each other with the same white space are one match."""
+def _joined(old: _KeyedUnits, new: _KeyedUnits, run: Match) -> Iterator[Match]:
+    """Yield the matches for a run of equal units. Those that follow each other with the same gap are one."""
     old_key, new_key = old.flat.key, new.flat.key
     first, shift = run.old.start, run.new.start - run.old.start
     for index in run.old[1:]:

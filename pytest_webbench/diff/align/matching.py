@@ -17,70 +17,16 @@ from .tokens import Pairing, Tokens
 _PHRASE = 4  # tokens: fewer may be equal by chance
 _LONG_RUN = 12  # tokens: so many are not
 _SIMILAR_SENTENCES = 75  # per cent
-
-
-def _join_short_runs(pairing: Pairing, runs: list[Match], gap: Match) -> list[Match]:
-    """Move a short run next to a neighbour where the same tokens stand there too, so that one hole stays one."""
-    gathered = [Match.of(gap.old.start, gap.new.start, 0)]
-    for run in runs:
-        last = gathered[-1]
-        beside = Match.of(last.old.stop, last.new.stop, len(run.old))
-        if _move(pairing, run, beside, last):
-            gathered[-1] = last.through(beside)
-        else:
-            gathered.append(run)
-    backwards = [Match.of(gap.old.stop, gap.new.stop, 0)]
-    for run in reversed(gathered):
-        last, size = backwards[-1], len(run.old)
-        beside = Match.of(last.old.start - size, last.new.start - size, size)
-        if size and _move(pairing, run, beside, last):
-            backwards[-1] = beside.through(last)
-        else:
-            backwards.append(run)
-    return [run for run in reversed(backwards) if run.old]
-
-
-def _move(pairing: Pairing, run: Match, beside: Match, neighbour: Match) -> bool:
-    """Relink a run as `beside`, if that moves it on just one side and towards a neighbour that is no smaller."""
-    moves_one_side = (beside.old == run.old) != (beside.new == run.new)
-    if not moves_one_side or 0 < len(neighbour.old) < len(run.old):
-        return False
-    pairing.unlink(run)
-    fits = pairing.is_free(beside) and pairing.is_equal(beside)
-    pairing.link(beside if fits else run)
-    return fits
-
-
-def _prefer_headings(pairing: Pairing) -> None:
-    """A title also stands in menus and captions. Of equal old lines, a heading pairs with a heading.
-
-    In a whole page it is the heading that counts in any case, since a title that is plain in the output has lost its markup.
-    """
-    old, new = pairing.old, pairing.new
-    if "heading" not in old.flat.marks:
-        return
-    headings: dict[str, list[range]] = {}
-    for sentence in old.sentences:
-        if old.is_free(sentence) and _is_heading(old, sentence):
-            headings.setdefault(old.key(sentence), []).append(sentence)
-    for sentence in old.sentences if headings else ():
-        partner = old.partner[sentence.start]
-        twins = headings.get(old.key(sentence))
-        if partner < 0 or not twins or _is_heading(old, sentence):
-            continue
-        match = Match(sentence, range(partner, partner + len(sentence)))
-        if old.flat.document.is_page or _is_heading(new, match.new):
-            index = min(bisect_left(twins, sentence.start, key=lambda twin: twin.start), len(twins) - 1)
-            pairing.unlink(match)
-            pairing.link(Match(twins.pop(index), match.new))
-
-
-def _is_heading(tokens: Tokens, sentence: range) -> bool:
-    return bool(tokens.flat.mark("heading", tokens.starts[sentence.start]))
+# A short run counts by the matched shares of its two sentences: if both reach the first value, if the higher passes the
+# second and the lower reaches the third, or if the higher reaches the last.
+_BOTH_SHARES, _HIGHER_SHARE, _LOWER_SHARE, _ONE_SHARE = 0.5, 0.6, 0.25, 0.9
 
 
 def match_tokens(pairing: Pairing, settled: list[Match], budget: budgets.BudgetStatus) -> None:
-    """`settled` has the stretches that were matched before, between which the rest must fit."""
+    """Link the tokens of two sides: equal sentences, then the words between them, then moved phrases.
+
+    `settled` has the stretches that were matched before, between which the rest must fit.
+    """
     if not pairing.old or not pairing.new:
         return
     if pairing.is_equal(pairing.whole):
@@ -96,8 +42,22 @@ def match_tokens(pairing: Pairing, settled: list[Match], budget: budgets.BudgetS
     _match_phrases(pairing)
 
 
+def match_words(pairing: Pairing, gap: Match, budget: budgets.BudgetStatus) -> None:
+    """Link as many of a gap's free tokens as can be kept in order."""
+    old, new = pairing.old, pairing.new
+    old_free, new_free = old.free_indexes(gap.old), new.free_indexes(gap.new)
+    if not old_free or not new_free:
+        return
+    old_texts, new_texts = list(map(old.texts.__getitem__, old_free)), list(map(new.texts.__getitem__, new_free))
+    for run in common_runs(old_texts, new_texts, budget):
+        old_indexes, new_indexes = old_free[run.old.start : run.old.stop], new_free[run.new.start : run.new.stop]
+        for old_index, new_index in zip(old_indexes, new_indexes, strict=True):
+            old.partner[old_index], new.partner[new_index] = new_index, old_index
+            old.free[old_index] = new.free[new_index] = 0
+
+
 def _gaps(pairing: Pairing, settled: list[Match]) -> list[Match]:
-    """The tokens between each two matches that are in order."""
+    """Return the tokens between each two matches that are in order, where both sides have some."""
     old, new = pairing.old, pairing.new
     matches = sorted([*settled, *map(pairing.in_characters, pairing.runs(pairing.whole.old))], key=by_old)
     gaps = []
@@ -108,11 +68,13 @@ def _gaps(pairing: Pairing, settled: list[Match]) -> list[Match]:
     return gaps
 
 
-def _is_telling(pairing: Pairing, match: Match) -> bool:
+def _is_distinctive(pairing: Pairing, match: Match) -> bool:
+    """Whether equal tokens are too many to be so by chance, or are whole lines on both sides."""
     return len(match.old) >= _PHRASE or (pairing.old.is_line(match.old) and pairing.new.is_line(match.new))
 
 
 def _match_sentences(pairing: Pairing) -> None:
+    """Link equal sentences: first those that are in order, then distinctive ones wherever they stand."""
     old, new = pairing.old, pairing.new
     old_keys, new_keys = list(map(old.key, old.sentences)), list(map(new.key, new.sentences))
     for run in common_runs(old_keys, new_keys, budgets.BudgetStatus(), keep_in_step=True):
@@ -120,18 +82,18 @@ def _match_sentences(pairing: Pairing) -> None:
             map(Match, old.sentences[run.old.start : run.old.stop], new.sentences[run.new.start : run.new.stop])
         )
         for pair in pairs:
-            if _is_telling(pairing, pair) or _has_company(pairing, pair, pairs):
+            if _is_distinctive(pairing, pair) or _has_equal_neighbour(pairing, pair, pairs):
                 pairing.link(pair)
     for old_index, new_index in equal_pairs(_unmatched(old, old_keys), _unmatched(new, new_keys)):
         pair = Match(old.sentences[old_index], new.sentences[new_index])
-        if _is_telling(pairing, pair) and has_words(old_keys[old_index]):
+        if _is_distinctive(pairing, pair) and has_words(old_keys[old_index]):
             pairing.link(pair)
     _match_line_openings(pairing)
     _prefer_headings(pairing)
     _prefer_headings(Pairing(new, old))
 
 
-def _has_company(pairing: Pairing, pair: Match, run: list[Match]) -> bool:
+def _has_equal_neighbour(pairing: Pairing, pair: Match, run: list[Match]) -> bool:
     """Whether a short sentence has an equal neighbour, and not only across lines that were matched before."""
     follows = pair != run[0] and pair.old.start not in pairing.old.openings
     precedes = pair != run[-1] and pair.old.stop not in pairing.old.openings
@@ -139,11 +101,12 @@ def _has_company(pairing: Pairing, pair: Match, run: list[Match]) -> bool:
 
 
 def _unmatched(tokens: Tokens, keys: list[str]) -> dict[int, str]:
+    """Return the keys of the free sentences, by their index."""
     return {index: key for index, key in enumerate(keys) if tokens.free[tokens.sentences[index].start]}
 
 
 def _match_line_openings(pairing: Pairing) -> None:
-    """A short sentence, such as the "b." of a list, goes with the rest of its line."""
+    """Link a short sentence, such as the "b." of a list, if the rest of its line is linked."""
     old, new = pairing.old, pairing.new
     for run in pairing.runs(pairing.whole.old):
         if not old.opens_line(run.old.start) and not new.opens_line(run.new.start):
@@ -152,7 +115,39 @@ def _match_line_openings(pairing: Pairing) -> None:
                 pairing.link(before)
 
 
+def _prefer_headings(pairing: Pairing) -> None:
+    """Among equal old lines, relink so that a new heading is paired with the old heading.
+
+    A title also stands in menus and captions. In a whole page it is the heading that counts in any case, since a title
+    that is plain in the output has lost its markup.
+    """
+    old, new = pairing.old, pairing.new
+    if "heading" not in old.flat.marks:
+        return
+    headings: dict[str, list[range]] = {}
+    for sentence in old.sentences:
+        if old.is_free(sentence) and _is_heading(old, sentence):
+            headings.setdefault(old.key(sentence), []).append(sentence)
+    for sentence in old.sentences if headings else ():
+        partner = old.partner[sentence.start]
+        equal_headings = headings.get(old.key(sentence))
+        if partner < 0 or not equal_headings or _is_heading(old, sentence):
+            continue
+        match = Match(sentence, range(partner, partner + len(sentence)))
+        if old.flat.document.is_page or _is_heading(new, match.new):
+            index = min(
+                bisect_left(equal_headings, sentence.start, key=lambda heading: heading.start), len(equal_headings) - 1
+            )
+            pairing.unlink(match)
+            pairing.link(Match(equal_headings.pop(index), match.new))
+
+
+def _is_heading(tokens: Tokens, sentence: range) -> bool:
+    return bool(tokens.flat.mark("heading", tokens.starts[sentence.start]))
+
+
 def _match_gap(pairing: Pairing, gap: Match, budget: budgets.BudgetStatus) -> None:
+    """Link the words of one gap, with its similar sentences as anchors."""
     old, new = pairing.old, pairing.new
     if pairing.is_free(gap) and pairing.is_equal(gap):
         pairing.link(gap)
@@ -174,22 +169,49 @@ def _match_gap(pairing: Pairing, gap: Match, budget: budgets.BudgetStatus) -> No
     _drop_coincidences(pairing, _join_short_runs(pairing, runs, gap))
 
 
-def match_words(pairing: Pairing, gap: Match, budget: budgets.BudgetStatus) -> None:
-    """Link as many of a gap's free tokens as can be kept in order."""
-    old, new = pairing.old, pairing.new
-    old_free, new_free = old.free_indexes(gap.old), new.free_indexes(gap.new)
-    if not old_free or not new_free:
-        return
-    old_texts, new_texts = list(map(old.texts.__getitem__, old_free)), list(map(new.texts.__getitem__, new_free))
-    for run in common_runs(old_texts, new_texts, budget):
-        old_indexes, new_indexes = old_free[run.old.start : run.old.stop], new_free[run.new.start : run.new.stop]
-        for old_index, new_index in zip(old_indexes, new_indexes, strict=True):
-            old.partner[old_index], new.partner[new_index] = new_index, old_index
-            old.free[old_index] = new.free[new_index] = 0
+def _join_short_runs(pairing: Pairing, runs: list[Match], gap: Match) -> list[Match]:
+    """Relink each short run next to a neighbour if the same tokens stand there too, and return the runs.
+
+    That keeps one hole from being cut into several.
+    """
+    forwards = [Match.of(gap.old.start, gap.new.start, 0)]
+    for run in runs:
+        last = forwards[-1]
+        beside = Match.of(last.old.stop, last.new.stop, len(run.old))
+        if _relink(pairing, run, beside, last):
+            forwards[-1] = last.through(beside)
+        else:
+            forwards.append(run)
+    backwards = [Match.of(gap.old.stop, gap.new.stop, 0)]
+    for run in reversed(forwards):
+        last, size = backwards[-1], len(run.old)
+        beside = Match.of(last.old.start - size, last.new.start - size, size)
+        if size and _relink(pairing, run, beside, last):
+            backwards[-1] = beside.through(last)
+        else:
+            backwards.append(run)
+    return [run for run in reversed(backwards) if run.old]
+
+
+def _relink(pairing: Pairing, run: Match, beside: Match, neighbour: Match) -> bool:
+    """Relink a run as `beside`, and return whether that was done.
+
+    It is done if it moves the run on just one side, onto equal free tokens, towards a neighbour that is no smaller.
+    """
+    moves_one_side = (beside.old == run.old) != (beside.new == run.new)
+    if not moves_one_side or 0 < len(neighbour.old) < len(run.old):
+        return False
+    pairing.unlink(run)
+    fits = pairing.is_free(beside) and pairing.is_equal(beside)
+    pairing.link(beside if fits else run)
+    return fits
 
 
 def _drop_coincidences(pairing: Pairing, runs: list[Match]) -> None:
-    """Unrelated sentences share small words and punctuation. A short run counts if its sentences have more in common."""
+    """Unlink each short run whose sentences have little else in common.
+
+    Unrelated sentences share small words and punctuation.
+    """
     matched_share = cache(Tokens.matched_share)
 
     def share(tokens: Tokens, run: range) -> float:
@@ -201,14 +223,16 @@ def _drop_coincidences(pairing: Pairing, runs: list[Match]) -> None:
     for run in runs:
         if len(run.old) < _LONG_RUN:
             lower, higher = sorted((share(pairing.old, run.old), share(pairing.new, run.new)))
-            is_real = lower >= 0.5 or (higher > 0.6 and lower >= 0.25) or higher >= 0.9
+            is_real = (
+                lower >= _BOTH_SHARES or (higher > _HIGHER_SHARE and lower >= _LOWER_SHARE) or higher >= _ONE_SHARE
+            )
             if not is_real:
                 coincidences.append(run)
     for run in coincidences:
         pairing.unlink(run)
 
 
-class _Phrases:
+class _PhraseIndex:
     """Where each phrase stands among a side's free tokens. Hashes in arrays keep it small."""
 
     def __init__(self, tokens: Tokens) -> None:
@@ -222,7 +246,7 @@ class _Phrases:
                 self._first[phrase] = index
 
     def first_free(self, words: list[str]) -> int:
-        """The start of the first such phrase that is still free, or -1."""
+        """Return the start of the first copy of a phrase that is still free, or -1."""
         phrase = hash(tuple(words))
         index = self._first.get(phrase, -1)
         while index >= 0 and not self._tokens.is_free(range(index, index + _PHRASE)):
@@ -231,18 +255,17 @@ class _Phrases:
 
 
 def _match_phrases(pairing: Pairing) -> None:
-    """Stretches that moved and are not whole sentences."""
+    """Link the passages that have moved and are not whole sentences."""
     holes = [hole for hole in pairing.old.free_ranges(pairing.whole.old) if len(hole) >= _PHRASE]
     if not holes:
         return
-    phrases = _Phrases(pairing.new)
+    phrases = _PhraseIndex(pairing.new)
     for hole in holes:
         index = hole.start
         while index <= hole.stop - _PHRASE:
             start = phrases.first_free(pairing.old.texts[index : index + _PHRASE])
-            if start >= 0 and _is_a_passage(
-                pairing, run := _longest_run(pairing, range(index, hole.stop), start), hole
-            ):
+            run = _longest_run(pairing, range(index, hole.stop), start) if start >= 0 else None
+            if run and _is_a_passage(pairing, run, hole):
                 pairing.link(run)
                 index = run.old.stop
             else:
@@ -250,6 +273,7 @@ def _match_phrases(pairing: Pairing) -> None:
 
 
 def _longest_run(pairing: Pairing, free: range, new_start: int) -> Match:
+    """Return the equal free tokens from the start of `free` on the old side and from `new_start` on the new."""
     old, new, size = pairing.old, pairing.new, 0
     most = min(len(free), len(new) - new_start)
     while size < most and new.free[new_start + size] and old.texts[free.start + size] == new.texts[new_start + size]:

@@ -32,11 +32,11 @@ _PIECE = re.compile(r"\S+")
 
 
 def match_ignoring_spaces(old: Flat, new: Flat, hole: Match) -> list[Match]:
-    """If only white space differs, the identical pieces between the gaps of either side."""
+    """Return the identical pieces of a hole whose sides differ only in white space, or else nothing."""
     old_text, new_text = old.key_of(hole.old), new.key_of(hole.new)
     if not old_text or old_text[:1] != new_text[:1] or without_white_space(old_text) != without_white_space(new_text):
         return []
-    old_starts, new_starts = _pieces(old_text, hole.old.start), _pieces(new_text, hole.new.start)
+    old_starts, new_starts = _piece_starts(old_text, hole.old.start), _piece_starts(new_text, hole.new.start)
     matches = []
     old_shift = new_shift = 0
     for start, stop in pairwise([*sorted(old_starts.keys() | new_starts.keys()), len(without_white_space(old_text))]):
@@ -48,14 +48,15 @@ def match_ignoring_spaces(old: Flat, new: Flat, hole: Match) -> list[Match]:
     return matches
 
 
-def _pieces(text: str, origin: int) -> dict[int, int]:
-    """Where each piece starts, by the number of visible characters before it."""
+def _piece_starts(text: str, origin: int) -> dict[int, int]:
+    """Map the number of visible characters before each piece of a text to that piece's position."""
     pieces = list(_PIECE.finditer(text))
     counts = accumulate((len(piece[0]) for piece in pieces), initial=0)
     return {count: origin + piece.start() for count, piece in zip(counts, pieces, strict=False)}
 
 
 def is_respelling(old: Flat, new: Flat, hole: Match) -> bool:
+    """Whether a hole's sides are two spellings of one formula, footnote mark, ruby text or script."""
     if not hole.old or not hole.new:
         return False
     return _is_spelled_out(old, new, hole, is_plain=old.is_plain) or _is_spelled_out(
@@ -77,7 +78,10 @@ def _is_spelled_out(marked: Flat, typed: Flat, hole: Match, *, is_plain: bool) -
 
 
 def _is_same_formula(marked: Flat, typed: Flat, hole: Match, *, is_plain: bool) -> bool:
-    r"""`\(a\)` may be escaped brackets, and HTML has no way to escape a dollar sign. Plain text may lack the delimiters."""
+    r"""Whether text on one side may stand for the formulas on the other.
+
+    `\(a\)` may be escaped brackets, and HTML has no way to escape a dollar sign. Plain text may lack the delimiters.
+    """
     delimited, is_doubtful = [], True
     for position in hole.old:
         if formula := marked.formulas.get(position):
@@ -93,11 +97,12 @@ def _is_same_formula(marked: Flat, typed: Flat, hole: Match, *, is_plain: bool) 
 
 
 def _as_text(opener: str, tex: str) -> str:
+    """Return a formula as it would read if its delimiters were taken for escaped characters."""
     return opener.lstrip("\\") + tex + formulas.CLOSERS[opener].lstrip("\\")
 
 
 def is_a_marker(typed: Flat, stretch: range, marked: Flat, position: int) -> bool:
-    """Whether this is how Markdown opens the definition or the footnote that starts at `position` on the other side."""
+    """Whether a stretch is how Markdown opens the definition or footnote that the other side has at `position`."""
     start = position + len(marked.gap_after(position))
     if not marked.opens_line(start) or not typed.gap_after(stretch.stop):
         return False
@@ -125,7 +130,7 @@ def is_typed_markup(typed: Flat, stretch: range, marked: Flat, position: int) ->
 
 @cache
 def language_named(alias: str) -> str:
-    """One name for `js` and `javascript`."""
+    """Return one name for all aliases of a language, such as `js` and `javascript`. Plain text has none."""
     if not alias or alias in _NO_LANGUAGE:
         return ""
     from pygments.lexers import get_all_lexers

@@ -15,7 +15,10 @@ _FREE = re.compile(b"\x01+")
 
 
 class Tokens:
-    """Ranges here count tokens, unless they are called stretches."""
+    """The tokens of some stretches of a flat text, each either free or linked to a partner on the other side.
+
+    Ranges here count tokens, unless they are called stretches.
+    """
 
     def __init__(self, flat: Flat, stretches: list[range]) -> None:
         self.flat = flat
@@ -31,11 +34,12 @@ class Tokens:
         return range(self.starts[tokens.start], self.ends[tokens.stop - 1])
 
     def gaps_in(self, tokens: range) -> Iterator[str]:
-        """The white space, if any, between each two of them."""
+        """Yield the white space, which may be empty, between each two of these tokens."""
         gaps = map(slice, self.ends[tokens.start : tokens.stop - 1], self.starts[tokens.start + 1 : tokens.stop])
         return map(self.flat.key.__getitem__, gaps)
 
     def tokens_in(self, stretch: range) -> range:
+        """Return the tokens that start in a stretch."""
         return range(bisect_left(self.starts, stretch.start), bisect_left(self.starts, stretch.stop))
 
     def key(self, tokens: range) -> str:
@@ -43,6 +47,7 @@ class Tokens:
 
     @cached_property
     def sentence_starts(self) -> list[int]:
+        """The index of each sentence's first token, and last the number of tokens."""
         starts = set(self.openings)
         for stretch in self._stretches:
             sentences = characters.SENTENCE.finditer(self.flat.text, stretch.start, stretch.stop)
@@ -63,6 +68,7 @@ class Tokens:
         return self.opens_line(tokens.start) and self.opens_line(tokens.stop)
 
     def take(self, tokens: range, partners: range) -> None:
+        """Give tokens their partners, on this side only."""
         self.free[tokens.start : tokens.stop] = bytes(len(tokens))
         self.partner[tokens.start : tokens.stop] = array("i", partners)
 
@@ -71,6 +77,7 @@ class Tokens:
         self.partner[tokens.start : tokens.stop] = array("i", [-1]) * len(tokens)
 
     def is_free(self, tokens: range) -> bool:
+        """Whether all these tokens exist and have no partner."""
         return tokens.start >= 0 and self.free.count(1, tokens.start, tokens.stop) == len(tokens)
 
     def free_ranges(self, within: range) -> list[range]:
@@ -83,11 +90,12 @@ class Tokens:
         return indexes
 
     def free_sentences(self, within: range) -> list[range]:
+        """Return the sentences that lie wholly in a range and have no linked token."""
         first, last = bisect_left(self.sentence_starts, within.start), bisect_right(self.sentence_starts, within.stop)
         return list(filter(self.is_free, self.sentences[first : max(first, last - 1)]))
 
     def matched_share(self, sentence: range) -> float:
-        """The share of its words that have a partner."""
+        """Return the share of a sentence's words that have a partner, or of its tokens if it has no word."""
         words = [index for index in sentence if characters.is_word(self.texts[index])] or sentence
         return 1 - sum(map(self.free.__getitem__, words)) / len(words)
 
@@ -114,7 +122,7 @@ class Pairing:
         return self.old.texts[match.old.start : match.old.stop] == self.new.texts[match.new.start : match.new.stop]
 
     def runs(self, within: range) -> list[Match]:
-        """The longest ranges that are matched token for token."""
+        """Return the longest ranges that are linked token for token, among these old tokens."""
         runs, partner = [], self.old.partner
         old_openings, new_openings = self.old.openings, self.new.openings
         index = within.start
@@ -129,17 +137,18 @@ class Pairing:
         return runs
 
     def in_characters(self, run: Match) -> Match:
+        """Return the stretches of text that a run of tokens takes up."""
         return Match(self.old.stretch_of(run.old), self.new.stretch_of(run.new))
 
     def matches(self) -> list[Match]:
-        """All that is linked, as stretches of identical characters."""
+        """Return all that is linked, as stretches of identical characters."""
         matches: list[Match] = []
         for run in self.runs(self.whole.old):
             matches += self._identical_stretches(run)
         return matches
 
     def _identical_stretches(self, run: Match) -> Iterator[Match]:
-        """A run is cut wherever the gaps between its tokens differ."""
+        """Yield the stretches of a run, cut wherever the gaps between its tokens differ."""
         stretches = self.in_characters(run)
         if self.old.flat.key_of(stretches.old) == self.new.flat.key_of(stretches.new):
             yield stretches

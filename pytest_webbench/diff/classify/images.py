@@ -12,38 +12,41 @@ from ..flat import Flat, FlatImage, Marks
 from ..model import Difference
 from ..ranges import Match, at
 
-Key = Callable[[int], Hashable]
+_Key = Callable[[int], Hashable]
 
 
 class ImageComparison:
-    """`pairs` leads from the index of an old image to that of its new counterpart."""
+    """Pairs the images and embeds of two documents, and finds their differences.
+
+    `pairs` maps the index of an old image to that of its new counterpart.
+    """
 
     def __init__(self, alignment: Alignment, addresses: Addresses) -> None:
         self._alignment, self._addresses = alignment, addresses
         self._old, self._new = alignment.old, alignment.new
-        self._spots = cache(self._find_spots)
+        self._positions = cache(self._find_positions)
         self._lost, self._added = set(range(len(self._old.images))), set(range(len(self._new.images)))
         self.pairs: dict[int, int] = {}
         if self._lost and self._added:
             self._pair()
 
-    def _find_spots(self, index: int) -> range:
-        """The new positions that lie between an old image's nearest neighbours."""
+    def _find_positions(self, index: int) -> range:
+        """Return the new positions that lie between an old image's nearest matched neighbours."""
         before, after = self._alignment.forward.neighbours(self._old.images[index].position, len(self._new.text))
         return range(min(before, after), max(before, after) + 1)
 
     def _pair(self) -> None:
-        """By address and place, then by address, then by place."""
-        old, new, spots = self._old.images, self._new.images, self._spots
+        """Pair images by address and place, then by address, then by place."""
+        old, new, positions = self._old.images, self._new.images, self._positions
         address = cache(self._addresses.key)
-        attempts: list[tuple[Key, Key]] = [
+        attempts: list[tuple[_Key, _Key]] = [
             (
-                lambda index: (old[index].address, spots(index).start),
+                lambda index: (old[index].address, positions(index).start),
                 lambda index: (new[index].address, new[index].position),
             ),
             (lambda index: address(old[index].address), lambda index: address(new[index].address)),
-            (lambda index: spots(index).start, lambda index: new[index].position),
-            (self._last_spot, lambda index: new[index].position),
+            (lambda index: positions(index).start, lambda index: new[index].position),
+            (self._last_position, lambda index: new[index].position),
         ]
         for old_key, new_key in attempts:
             old_keys = {index: old_key(index) for index in sorted(self._lost)}
@@ -53,13 +56,16 @@ class ImageComparison:
                 self._lost.remove(old_index)
                 self._added.remove(new_index)
 
-    def _last_spot(self, index: int) -> int:
-        """An image stands at the end of the text before it, so before the gap."""
-        position = self._spots(index)[-1]
+    def _last_position(self, index: int) -> int:
+        """Return the last new position that an old image may have: at the end of a text, so before its gap."""
+        position = self._positions(index)[-1]
         return position - len(self._new.gap_before(position))
 
     def spelled_out_images(self, holes: list[Match]) -> dict[Match, Difference]:
-        """The holes that spell out an image which only the other side has."""
+        """Return a difference for each hole that spells out an image which only the other side has.
+
+        Those images then no longer count as lost or added.
+        """
         old_at = {self._old.images[index].position: index for index in self._lost}
         new_at = {self._new.images[index].position: index for index in self._added}
         differences = {}
@@ -75,8 +81,9 @@ class ImageComparison:
         return differences
 
     def unpaired(self) -> Iterator[Difference]:
+        """Yield a difference for each image that was lost or added."""
         for index in sorted(self._lost):
-            image, new_place = self._old.images[index], at(self._spots(index).start)
+            image, new_place = self._old.images[index], at(self._positions(index).start)
             yield Difference(cause=f"{image.noun} lost", old=at(image.position), new=new_place, images=(index, None))
         for index in sorted(self._added):
             image = self._new.images[index]
@@ -84,7 +91,7 @@ class ImageComparison:
             yield Difference(cause=f"{image.noun} added", old=old_place, new=at(image.position), images=(None, index))
 
     def differences(self, others: list[Difference]) -> Iterator[Difference]:
-        """An image inside text that the `others` call lost or added goes with that text."""
+        """Yield the changed, lost and added images, but none inside text that the `others` call lost or added."""
         yield from self._changes()
         lost_text = Marks.of([(part.start, part.stop, True) for other in others for part in other.lost])
         added_text = Marks.of([(part.start, part.stop, True) for other in others for part in other.added])
@@ -97,6 +104,7 @@ class ImageComparison:
                 yield difference
 
     def _changes(self) -> Iterator[Difference]:
+        """Yield the differences between paired images."""
         keeps_columns = _widths(self._old) == _widths(self._new)
         previous = None
         for old_index, new_index in sorted(self.pairs.items()):
@@ -109,7 +117,7 @@ class ImageComparison:
             left_its_block = (
                 None not in (old.block_context, new.block_context) and old.block_context != new.block_context
             )
-            if has_swapped or left_its_column or left_its_block or new.position not in self._spots(old_index):
+            if has_swapped or left_its_column or left_its_block or new.position not in self._positions(old_index):
                 changes.append(("image moved", None))
             previous = new_index
             for cause, values in changes:
@@ -122,7 +130,7 @@ class ImageComparison:
                 )
 
     def _changed_values(self, old: FlatImage, new: FlatImage) -> Iterator[tuple[str, tuple[str, str] | None]]:
-        """Each cause, with its two values. Of another image in its place there is no more to say."""
+        """Yield each cause with its two values. For another image in the same place, only the address is named."""
         addresses = self._addresses
         if not addresses.are_same(old.address, new.address):
             doubt = addresses.doubtful_cause(old.address, new.address)
@@ -152,4 +160,5 @@ def _spells(flat: Flat, stretch: range, image: FlatImage) -> bool:
 
 
 def _is_inside(flat: Flat, position: int, text: Marks) -> bool:
+    """Whether the characters on both sides of a position are marked."""
     return bool(text.at(position - 1) and text.at(position + len(flat.gap_after(position))))

@@ -28,13 +28,16 @@ _UNCOMPARED = (
 
 
 class MarkComparison:
+    """Compares the marks on the matched text of an alignment."""
+
     def __init__(self, alignment: Alignment, addresses: Addresses) -> None:
         self._alignment, self._addresses = alignment, addresses
         self._old, self._new = alignment.old, alignment.new
         self._match_starts = {match.old.start for match in alignment.matches if match.old.start or match.new.start}
-        self._match_starts.difference_update(joint.old.stop for joint in alignment.shared_gaps)
+        self._match_starts.difference_update(gap.old.stop for gap in alignment.shared_gaps)
 
     def changes(self) -> Iterator[MarkupChange]:
+        """Yield each change of a mark that is more than a spelling."""
         names = sorted((self._old.marks.keys() | self._new.marks.keys()).difference(_UNCOMPARED))
         if self._old.is_plain:
             names = [name for name in names if name in SCRIPTS]
@@ -43,16 +46,16 @@ class MarkComparison:
             for match in self._alignment.matches:
                 old_stretches, new_stretches = old_marks.within(match.old), new_marks.within(match.new)
                 if old_stretches != new_stretches:
-                    yield from filter(self._matters, self._differing(name, match, old_stretches, new_stretches))
+                    yield from filter(self._matters, self._changes_in(name, match, old_stretches, new_stretches))
         if not self._old.is_plain:
-            yield from self._footnote_marks()
-            yield from self._code_characters("code block")
-            yield from self._code_characters("inline code")
+            yield from self._footnote_changes()
+            yield from self._code_character_changes("code block")
+            yield from self._code_character_changes("inline code")
 
-    def _differing(
+    def _changes_in(
         self, name: str, match: Match, old_stretches: list[MarkedRange], new_stretches: list[MarkedRange]
     ) -> Iterator[MarkupChange]:
-        """The parts of a match on which a mark has different values."""
+        """Yield the parts of a match on which a mark has different values."""
         old_marks, new_marks = Marks(old_stretches), Marks(new_stretches)
         edges = {edge for stretch in old_stretches + new_stretches for edge in stretch[:2]}
         shift = match.new.start - match.old.start
@@ -64,59 +67,63 @@ class MarkComparison:
                     new_value = new_value or self._new.mark("autolink", part.start + shift)
                 yield MarkupChange(name, part, range(part.start + shift, part.stop + shift), old_value, new_value)
 
-    def _differs(self, name: str, fact: MarkupChange) -> bool:
-        return bool(self._old.mark(name, fact.old.start) != self._new.mark(name, fact.new.start))
+    def _differs(self, name: str, change: MarkupChange) -> bool:
+        """Whether the named mark differs too where a change starts."""
+        return bool(self._old.mark(name, change.old.start) != self._new.mark(name, change.new.start))
 
-    def _matters(self, fact: MarkupChange) -> bool:
-        """Whether a fact is neither a spelling nor a part of a larger one."""
-        name, has_both = fact.name, fact.old_value and fact.new_value
+    def _matters(self, change: MarkupChange) -> bool:
+        """Whether a change is neither a spelling nor a part of a larger one."""
+        name, has_both = change.name, change.old_value and change.new_value
         if name in BLOCK_STARTS:
-            return self._start_matters(fact)
-        if name in SCRIPTS and (has_both or TYPED_SCRIPT in (fact.old_value, fact.new_value)):
+            return self._start_matters(change)
+        if name in SCRIPTS and (has_both or TYPED_SCRIPT in (change.old_value, change.new_value)):
             return not has_both
         if self._old.is_plain:
             return False
         if name == "code block" and has_both:
-            return language_named(*fact.old_value) != language_named(*fact.new_value)
+            return language_named(*change.old_value) != language_named(*change.new_value)
         if name in BLOCK_MARKS:
-            is_a_footnote_now = name == "list" and self._differs("footnote", fact)  # HTML writes them as a list
-            return name == "table" or not (self._differs("table", fact) or is_a_footnote_now)
-        if bool(self._old.mark("code block", fact.old.start)) != bool(self._new.mark("code block", fact.new.start)):
+            is_a_footnote_now = name == "list" and self._differs("footnote", change)  # HTML writes them as a list
+            return name == "table" or not (self._differs("table", change) or is_a_footnote_now)
+        if bool(self._old.mark("code block", change.old.start)) != bool(self._new.mark("code block", change.new.start)):
             return False
         if name == "link" and has_both:
-            return not self._addresses.are_same(fact.old_value, fact.new_value)
+            return not self._addresses.are_same(change.old_value, change.new_value)
         if name == "bold" and (
-            _is_bold_anyway(self._old, fact.old.start) or _is_bold_anyway(self._new, fact.new.start)
+            _is_bold_anyway(self._old, change.old.start) or _is_bold_anyway(self._new, change.new.start)
         ):
             return False
-        if name in ("bold", "italic") and not has_words(self._old.text_of(fact.old)):
+        if name in ("bold", "italic") and not has_words(self._old.text_of(change.old)):
             # `**Note:**` and `**Note**:` are the same, but a lone sign may be all that is styled.
-            return not _borders(self._old, name, fact.old) and not _borders(self._new, name, fact.new)
+            return not _shares_style_with_neighbour(self._old, name, change.old) and not _shares_style_with_neighbour(
+                self._new, name, change.new
+            )
         return True
 
-    def _start_matters(self, fact: MarkupChange) -> bool:
-        whole = BLOCK_STARTS[fact.name]
-        if not (self._old.mark(whole, fact.old.start) and self._new.mark(whole, fact.new.start)):
+    def _start_matters(self, change: MarkupChange) -> bool:
+        """Whether a change at the start of a block is a split, a merge or a new number of its own."""
+        whole = BLOCK_STARTS[change.name]
+        if not (self._old.mark(whole, change.old.start) and self._new.mark(whole, change.new.start)):
             return False
-        if self._differs("table", fact):
+        if self._differs("table", change):
             return False
         # Where what went before is missing or was added, a block may start elsewhere, and numbers shift.
-        follows_a_hole = fact.old.start in self._match_starts
-        if not (fact.old_value and fact.new_value):
+        follows_a_hole = change.old.start in self._match_starts
+        if not (change.old_value and change.new_value):
             return not follows_a_hole
-        old_item, new_item = fact.old_value, fact.new_value
+        old_item, new_item = change.old_value, change.new_value
         if follows_a_hole:
             opens_list = old_item.first and new_item.first
         else:
-            opens_list = old_item.first or new_item.first or self._counts_otherwise(fact)
-        return bool(opens_list and old_item.number != new_item.number and not self._differs("list", fact))
+            opens_list = old_item.first or new_item.first or self._step_differs(change)
+        return bool(opens_list and old_item.number != new_item.number and not self._differs("list", change))
 
-    def _counts_otherwise(self, fact: MarkupChange) -> bool:
+    def _step_differs(self, change: MarkupChange) -> bool:
         """Whether the step from the item before differs, as in a reversed list."""
-        return _step(self._old, fact.old.start) != _step(self._new, fact.new.start)
+        return _step(self._old, change.old.start) != _step(self._new, change.new.start)
 
-    def _footnote_marks(self) -> Iterator[MarkupChange]:
-        """Labels are spellings. What counts is that a mark leads to the same footnote."""
+    def _footnote_changes(self) -> Iterator[MarkupChange]:
+        """Yield a change for each footnote mark that leads to another footnote. Labels are only spellings."""
         old, new, forward = self._old, self._new, self._alignment.forward
         for position in old.footnote_marks:
             for mark in forward.within(range(position, position + 1)):
@@ -130,8 +137,8 @@ class MarkComparison:
                 ):
                     yield MarkupChange("footnote mark", mark.old, mark.new, old.shown(old_note), new.shown(new_note))
 
-    def _code_characters(self, name: str) -> Iterator[MarkupChange]:
-        """In code, the style of a quote counts."""
+    def _code_character_changes(self, name: str) -> Iterator[MarkupChange]:
+        """Yield a change for each character of code that matched only once folded, such as a curly quote."""
         old, new = self._old, self._new
         if name not in old.marks or name not in new.marks or (old.text.isascii() and new.text.isascii()):
             return
@@ -139,17 +146,22 @@ class MarkComparison:
             for part in self._alignment.forward.within(range(start, stop)):
                 if old.text_of(part.old) == new.text_of(part.new):
                     continue
-                for old_at, new_at in zip(part.old, part.new, strict=True):
+                for old_position, new_position in zip(part.old, part.new, strict=True):
                     if (
-                        old.text[old_at] != new.text[new_at]
-                        and new.mark(name, new_at)
-                        and not old.text[old_at].isspace()
+                        old.text[old_position] != new.text[new_position]
+                        and new.mark(name, new_position)
+                        and not old.text[old_position].isspace()
                     ):
-                        yield MarkupChange(CODE_TEXT, *Match.of(old_at, new_at), old.text[old_at], new.text[new_at])
+                        yield MarkupChange(
+                            CODE_TEXT,
+                            *Match.of(old_position, new_position),
+                            old.text[old_position],
+                            new.text[new_position],
+                        )
 
 
 def _step(flat: Flat, position: int) -> int:
-    """How much an item's number is above that of the last item, if that is in the same list."""
+    """Return how much an item's number is above that of the item before it in the same list, or else 1."""
     earlier, item = flat.marks["item"].before(position), flat.mark("item", position)
     lists = flat.marks["list"]
     if not earlier or earlier.number is None or item.number is None or lists.before(position) != lists.at(position):
@@ -158,13 +170,14 @@ def _step(flat: Flat, position: int) -> int:
 
 
 def _is_bold_anyway(flat: Flat, position: int) -> bool:
+    """Whether a position is in a heading or a header cell, which is shown bold without any markup."""
     if flat.mark("heading", position):
         return True
     place = flat.cell_at(position)
     return bool(place and place[1].header and place[1].row < max(place[0].table.header_rows, 1))
 
 
-def _borders(flat: Flat, name: str, signs: range) -> bool:
+def _shares_style_with_neighbour(flat: Flat, name: str, signs: range) -> bool:
     """Whether signs have a style together with the text beside them."""
     before = signs.start - len(flat.gap_before(signs.start)) - 1
     after = signs.stop + len(flat.gap_after(signs.stop))

@@ -1,4 +1,4 @@
-"""Holes become differences: text that was lost, added, repeated, altered or shuffled."""
+"""Classifying holes as text that was lost, added, repeated, altered or shuffled."""
 
 import re
 from collections.abc import Callable
@@ -24,29 +24,34 @@ IsLeak = Callable[[Flat, range], bool | None]  # whether the source has this tex
 _MOJIBAKE = re.compile(f"\ufffd|{MOJIBAKE.pattern}")
 _ZONES = {"front matter": "front matter", "code block": "code", "formula": "formula", "table": "table text"}
 _FEW_WORDS = 3  # so few in place of so few are an alteration, however unlike
-_SIMILAR = 60  # per cent
+_LEAST_LIKENESS = 60  # per cent
 _LIKENESS_CHARS = 2000  # two long passages are as alike as their starts
 _WORDS_OF_A_FORMULA = 40
 _SIGNS_BETWEEN = 3  # characters
 _LONGEST_SHUFFLE = 200  # characters
 _HOLES_OF_A_SHUFFLE = 3
 _LONG_ROW = 200  # characters
+_CHARS_PER_MOJIBAKE = 8  # text with more than one garbled character in so many is garbled as a whole
+_MOST_LENGTH_RATIO = 3  # a text that is so many times as long as another is no altered form of it
 
 
 class TextClassifier:
+    """Gives a cause to the text that only one of two documents has, and to text that has moved."""
+
     def __init__(self, old: Flat, new: Flat, is_leak: IsLeak, *, detects_repeats: bool) -> None:
         self._old, self._new, self._is_leak, self._detects_repeats = old, new, is_leak, detects_repeats
         self._added_repeats, self._removed_repeats = RepeatDetector(new, old), RepeatDetector(old, new)
 
     def classify(self, holes: list[Match]) -> list[Difference]:
-        groups = self._neighbours(holes)
+        """Return the differences for holes that are in reading order. Neighbouring holes may be one difference."""
+        groups = self._group_neighbours(holes)
         differences: list[Difference] = []
         index = 0
         while index < len(groups):
             if size := self._shuffle_size(groups[index : index + _HOLES_OF_A_SHUFFLE]):
                 differences += self._shuffle([hole for group in groups[index : index + size] for hole in group])
             else:
-                differences += self._name(groups[index])
+                differences += self._classify_group(groups[index])
             index += size or 1
             if len(differences) > 1 and differences[-1].values and differences[-1].values == differences[-2].values:
                 last = differences.pop()  # another pipe of the same typed row
@@ -54,17 +59,17 @@ class TextClassifier:
         return differences
 
     def _shuffle(self, holes: list[Match]) -> list[Difference]:
+        """Return the difference for holes that hold the same words in another order."""
         whole = holes[0].through(holes[-1])
         old, new = self._old.trimmed(whole.old), self._new.trimmed(whole.new)
-        if self._old.key_of(old) == self._new.key_of(
-            new
-        ):  # among repeated words, the matches between were one copy off
+        # Among repeated words, the matches between the holes may have been one copy off.
+        if self._old.key_of(old) == self._new.key_of(new):
             return []
         zone = self._zone(whole)
         return [Difference(cause=f"{zone} changed" if zone else "words out of order", old=old, new=new, holes=holes)]
 
-    def _neighbours(self, holes: list[Match]) -> list[list[Match]]:
-        """Replacements with only a sign or two between them are one."""
+    def _group_neighbours(self, holes: list[Match]) -> list[list[Match]]:
+        """Group the replacements that have only a sign or two between them."""
         groups: list[list[Match]] = []
         for hole in holes:
             if groups and self._are_close(groups[-1][-1], hole):
@@ -74,6 +79,7 @@ class TextClassifier:
         return groups
 
     def _are_close(self, first: Match, second: Match) -> bool:
+        """Whether two holes are replacements with only a few signs between them, in one line."""
         if not all(first) or not all(second) or not 0 < second.old.start - first.old.stop <= 2 * _SIGNS_BETWEEN:
             return False
         if not 0 < second.new.start - first.new.stop <= 2 * _SIGNS_BETWEEN:
@@ -82,7 +88,7 @@ class TextClassifier:
         return not has_words(between) and BREAK not in between
 
     def _shuffle_size(self, groups: list[list[Match]]) -> int:
-        """How many of these, from the first, have the same tokens on both sides; or 0."""
+        """Return how many groups, from the first, together have the same tokens on both sides, or 0."""
         lost = added = ""
         for size, group in enumerate(groups, 1):
             whole = groups[0][0].through(group[-1])
@@ -95,7 +101,8 @@ class TextClassifier:
                 return size
         return 0
 
-    def _name(self, holes: list[Match]) -> list[Difference]:
+    def _classify_group(self, holes: list[Match]) -> list[Difference]:
+        """Return a loss, an addition or an alteration, or a loss and an addition for unrelated texts."""
         hole = holes[0].through(holes[-1])
         old_text, new_text = self._old.key_of(hole.old), self._new.key_of(hole.new)
         lost, added = word_count(old_text), word_count(new_text)
@@ -115,7 +122,8 @@ class TextClassifier:
 
     def _is_altered(self, hole: Match, old_text: str, new_text: str, added: int) -> bool:
         """Whether the new text is a damaged form of the old, and not other text in its place."""
-        if 8 * len(_MOJIBAKE.findall(self._new.text_of(hole.new))) > len(new_text) or not new_text.strip("? \n"):
+        garbled = len(_MOJIBAKE.findall(self._new.text_of(hole.new)))
+        if _CHARS_PER_MOJIBAKE * garbled > len(new_text) or not new_text.strip("? \n"):
             return True
         zone = self._zone(hole)
         if zone and zone != "table text" and zone == self._zone(Match(hole.old[:0], hole.new)):
@@ -127,10 +135,13 @@ class TextClassifier:
             without_white_space(old_text[:_LIKENESS_CHARS]),
             without_white_space(new_text[:_LIKENESS_CHARS]),
         )
-        return 3 * shorter > longer and fuzz.ratio(old_start.lower(), new_start.lower()) >= _SIMILAR
+        return (
+            _MOST_LENGTH_RATIO * shorter > longer
+            and fuzz.ratio(old_start.lower(), new_start.lower()) >= _LEAST_LIKENESS
+        )
 
     def _zone(self, hole: Match) -> str | None:
-        """The noun for a change that lies wholly in front matter, code, formulas or a table."""
+        """Return the noun for a change that lies wholly in front matter, code, formulas or a table, or else None."""
         flat, stretch = (self._old, hole.old) if hole.old else (self._new, hole.new)
         for name, noun in _ZONES.items():
             is_known = not self._old.is_plain or name == "front matter"
@@ -174,6 +185,7 @@ class TextClassifier:
         return _difference(causes[self._is_leak(self._new, hole.new)], holes)
 
     def classify_move(self, match: Match) -> Difference:
+        """Return the difference for a stretch that is out of order."""
         opens_a_block = self._old.mark("code start", match.old.start) and self._new.mark("code start", match.new.start)
         cause = "code out of order" if self._zone(match) == "code" and not opens_a_block else "text out of order"
         return Difference(cause=cause, old=match.old, new=match.new, moved=[match.old])
@@ -195,7 +207,7 @@ def _is_an_end(part: str, text: str) -> bool:
 
 
 def _typed_row(flat: Flat, position: int) -> str | None:
-    """The line at a position, if it is a long pipe row that belongs to no table."""
+    """Return the line that a pipe at this position opens or closes, if it is a long row that belongs to no table."""
     if not flat.opens_line(position) and not flat.closes_line(position + 1):
         return None
     start, stop = flat.text.rfind(BREAK, 0, position) + 1, flat.text.find(BREAK, position)
