@@ -34,22 +34,25 @@ _ASCII = bytes(range(128))
 
 
 def lazy_pattern(pattern: str, flags: int = 0) -> Callable[[], re.Pattern[str]]:
-    """Each of the large classes takes milliseconds to compile, which a run that never needs it should not pay."""
+    """Return a function that compiles a pattern when it is first called.
+
+    Each of the large classes takes milliseconds to compile, which a run that never needs it should not pay.
+    """
     return cache(partial(re.compile, pattern, flags))
 
 
 def without_ascii(text: str) -> str:
-    """The text without its ASCII characters. Bytes are sifted several times as fast as a pattern can search."""
+    """Return a text without its ASCII characters. Bytes are sifted several times as fast as a pattern can search."""
     if text.isascii():
         return ""
     return text.encode(errors="ignore").translate(None, _ASCII).decode()
 
 
 def non_ascii_matches(characters: re.Pattern[str], text: str) -> set[str]:
-    """For a pattern of single characters that are not ASCII, those that the text has."""
+    """Return the characters of a text that match a pattern for single characters outside ASCII."""
     return set(characters.findall(without_ascii(text)))
 
 
 def has_non_ascii_match(characters: re.Pattern[str], text: str) -> bool:
-    """Whether `non_ascii_matches` would find one."""
+    """Whether a text has a character that matches a pattern for single characters outside ASCII."""
     return not text.isascii() and bool(characters.search(without_ascii(text)))

@@ -17,9 +17,9 @@ FRONT_MATTER = re.compile(
 
 
 def blocks_of(front_matter: re.Match[str]) -> list[Block]:
-    """A block for each key, in the order of the alphabet, since neither order nor quoting counts.
+    """Return a block for each key, in the order of the alphabet, since neither order nor quoting counts.
 
-    If it is not valid, there is one for each line, and none has a `language`.
+    If the front matter is not valid, there is a block for each line, and none has a `language`.
     """
     language = front_matter.lastgroup or ""
     source, start = front_matter[language], front_matter.start(language)
@@ -36,6 +36,7 @@ def blocks_of(front_matter: re.Match[str]) -> list[Block]:
 
 
 def _parse(source: str, language: str) -> dict[str, Any] | None:
+    """Return the keys and values of YAML or TOML, or None if it is not a valid mapping."""
     import yaml
 
     try:
@@ -58,4 +59,5 @@ def _as_text(value: object) -> str:
 
 
 def _unquoted(line: str) -> str:
+    """Return a line without the quotes around its value."""
     return re.sub(r"""(: +)(["'])(.*)\2\s*$""", r"\1\3", line.strip())

@@ -5,12 +5,14 @@ from typing import Protocol
 
 
 class _MarkedCell(Protocol):
+    """What this module needs of a cell. The model imports this module, so it cannot be imported here."""
+
     text: str
     header: bool
     in_head: bool
 
 
-Row = Sequence[_MarkedCell]
+_Row = Sequence[_MarkedCell]
 
 
 def is_marked(cell: _MarkedCell) -> bool:
@@ -18,8 +20,8 @@ def is_marked(cell: _MarkedCell) -> bool:
     return cell.header or cell.in_head
 
 
-def count_header_rows(grid: Sequence[Row]) -> int:
-    """Take a table's grid, and give the number of leading rows that it marks as its header."""
+def count_header_rows(grid: Sequence[_Row]) -> int:
+    """Return the number of leading rows that a table's grid marks as its header."""
     count = 0
     for is_header in _header_marks(grid):
         if not is_header:
@@ -28,11 +30,11 @@ def count_header_rows(grid: Sequence[Row]) -> int:
     return count
 
 
-def _header_marks(grid: Sequence[Row]) -> Iterator[bool]:
-    """For each row from the top, whether it is marked as a header.
+def _header_marks(grid: Sequence[_Row]) -> Iterator[bool]:
+    """Yield for each row, from the top, whether it is marked as a header.
 
-    That takes marked cells and no data beside them, since a `<th>` next to a filled `<td>` names its own row. Nor
-    is it a header if only such naming columns have text, as in a row that reads "Assets" and opens a section.
+    That takes marked cells and no data beside them, since a `<th>` next to a filled `<td>` names its own row. Nor is it
+    a header if only such naming columns have text, as in a row that reads "Assets" and opens a section.
     """
     naming_columns = None  # most tables never need them
     for row in grid:
@@ -49,13 +51,13 @@ def _header_marks(grid: Sequence[Row]) -> Iterator[bool]:
             yield not opens_section
 
 
-def holds_data(row: Row) -> bool:
+def holds_data(row: _Row) -> bool:
     """Whether the row has text in a `<td>`."""
     return any(cell.text and not cell.header for cell in row)
 
 
-def _naming_columns(grid: Sequence[Row]) -> set[int]:
-    """The columns in which some row of data has a `<th>`."""
+def _naming_columns(grid: Sequence[_Row]) -> set[int]:
+    """Return the columns in which some row of data has a `<th>`."""
     columns: set[int] = set()
     for row in filter(holds_data, grid):
         columns.update(column for column, cell in enumerate(row) if cell.header)

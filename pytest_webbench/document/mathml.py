@@ -1,4 +1,4 @@
-"""One reading of a rendered formula, which a page often holds two or three times over."""
+"""Reading a rendered formula once, although a page often holds it two or three times over."""
 
 import turbohtml
 from turbohtml import Element
@@ -35,7 +35,7 @@ _RENDERINGS = ("MathJax", "katex-html")
 
 
 def formula_in(element: Element) -> tuple[str, bool] | None:
-    """The TeX of a MathML element or a MathJax script, and whether it is displayed."""
+    """Return the TeX of a MathML element or a MathJax script and whether it is displayed, or None for other scripts."""
     if element.tag == "script":
         kind = element.attr("type") or ""
         if not kind.startswith("math/tex"):
@@ -49,7 +49,7 @@ def formula_in(element: Element) -> tuple[str, bool] | None:
 
 
 def formula_in_markup(html: str) -> tuple[str, bool] | None:
-    """The same, for an element that another parser has read."""
+    """Return `formula_in` for the first formula of this HTML, for callers that use another parser."""
     element = turbohtml.parse_fragment(html).select_one("math, script")
     if element is None:
         return None
@@ -57,14 +57,14 @@ def formula_in_markup(html: str) -> tuple[str, bool] | None:
 
 
 def wrapped_formula(element: Element, classes: list[str]) -> Element | None:
-    """The MathML inside a renderer's wrapper, which stands for all else in it, hidden or not."""
+    """Return the MathML inside a renderer's wrapper, which stands for all else in it, hidden or not."""
     if element.tag == "mjx-container" or not _WRAPPERS.isdisjoint(classes):
         return element.select_one("math")
     return None
 
 
 def is_rendered_copy(element: Element, classes: list[str]) -> bool:
-    """Whether this is the rendering of a formula whose source stands right beside it."""
+    """Whether an element is the rendering of a formula whose source stands right beside it."""
     if not any(name.startswith(_RENDERINGS) for name in classes):
         return False
     previous = element.previous_sibling
@@ -82,7 +82,7 @@ def is_rendered_copy(element: Element, classes: list[str]) -> bool:
 
 
 def _as_tex(element: Element) -> str:
-    """Enough of a translation to keep apart formulas that differ only in shape."""
+    """Translate MathML to TeX, well enough to keep apart formulas that differ only in shape."""
     children = [child for child in element.children if isinstance(child, Element)]
     if not children:
         text = " ".join(element.text.translate(_UNSEEN_OPERATORS).split())

@@ -1,4 +1,4 @@
-"""The way back from a parsed text to the content that it was read from."""
+"""Tracing a parsed text back to the content that it was read from."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
@@ -31,7 +31,7 @@ class Rewritten:
 
     @classmethod
     def edited(cls, original: str, edits: Iterable[Edit]) -> "Rewritten":
-        """Of two edits that overlap, the earlier one is made."""
+        """Return a text with edits made. Of two edits that overlap, only the earlier one is made."""
         rewritten, position = cls(), 0
         for start, end, replacement in sorted(edits):
             if start >= position:
@@ -42,6 +42,7 @@ class Rewritten:
         return rewritten
 
     def add(self, text: str, origin: int) -> None:
+        """Append a text that stands for what the original has at the offset `origin`."""
         self._parts.append(text)
         self._starts.append(self._size)
         self._origins.append(origin)
@@ -52,6 +53,7 @@ class Rewritten:
         return "".join(self._parts)
 
     def origin_of(self, offset: int) -> int:
+        """Return the offset in the original for an offset in this text."""
         index = bisect_right(self._starts, offset) - 1
         return self._origins[index] + offset - self._starts[index]
 
@@ -64,6 +66,7 @@ class ByteOffsets:
 
     @cached_property
     def _checkpoints(self) -> list[int]:
+        """The byte offset of every `_CHECKPOINT`th character."""
         starts = range(0, len(self._text), _CHECKPOINT)
         return list(accumulate((len(self._chunk(start)) for start in starts), initial=0))
 

@@ -10,7 +10,7 @@ from .model import Span, Table, Text
 
 
 def _folding(groups: dict[str, str]) -> dict[int, str]:
-    """Take the characters that each plain text stands for, and give a table for `str.translate`."""
+    """Return a table for `str.translate`, given the characters that each plain text stands for."""
     table = {}
     for plain, characters in groups.items():
         table.update(dict.fromkeys(map(ord, characters), plain))
@@ -56,7 +56,7 @@ _CARRIED_CHARS = 200  # of a run of such pieces, which can be long only by its p
 
 
 def without_accents(text: str) -> str:
-    """The text without combining marks, but for the scripts in which those tell letters apart."""
+    """Return a text without combining marks, but for the scripts in which those tell letters apart."""
     if text.isascii():
         return text
     decomposed = unicodedata.normalize("NFD", text)
@@ -84,16 +84,17 @@ def normalize(text: str, *, keep_case: bool = False, is_source: bool = False) ->
 
 
 def without_dot_runs(text: str) -> str:
-    """The text without leaders such as `. . . .`, which the order and sentence rules do not see."""
+    """Return a text without leaders such as `. . . .`, which the order and sentence rules do not see."""
     if ".." in text or ". ." in text:
         return " ".join(_DOT_RUN.sub(" ", text).split())
     return text
 
 
 def visible(text: Text, *, scripts: bool = False, formulas: bool = True) -> str:
-    """One block or cell. Superscripts and subscripts are left out unless `scripts`: most are footnote marks.
+    """Return the text that rules see of one block or cell.
 
-    A formula keeps only its letters, digits and plain signs, or without `formulas` is a space.
+    Superscripts and subscripts are left out unless `scripts`, since most are footnote marks. A formula keeps only its
+    letters, digits and plain signs, or without `formulas` is a space.
     """
     if not text.spans:
         return text.text
@@ -107,7 +108,7 @@ def visible(text: Text, *, scripts: bool = False, formulas: bool = True) -> str:
 
 
 def _edits(text: Text, scripts: bool, formulas: bool) -> Iterator[tuple[int, int, str]]:
-    """The start, the end and the replacement of each stretch that `visible` changes."""
+    """Yield the start, the end and the replacement of each stretch that `visible` changes."""
     for position in _touching(text.spans):
         yield position, position, " "
     for span in text.spans:
@@ -120,7 +121,7 @@ def _edits(text: Text, scripts: bool, formulas: bool) -> Iterator[tuple[int, int
 
 
 def _touching(spans: tuple[Span, ...]) -> set[int]:
-    """Where one styled span ends and another starts, as in `<b>Name</b><i>Ada</i>`. That parts two words."""
+    """Return where one styled span ends and another starts, as in `<b>Name</b><i>Ada</i>`. That parts two words."""
     starts, ends = set(), set()
     for span in spans:
         if span.style in _TOUCHING_STYLES:
@@ -130,7 +131,7 @@ def _touching(spans: tuple[Span, ...]) -> set[int]:
 
 
 def visible_text(document: Document, *, scripts: bool = False, formulas: bool = True, tables: bool = True) -> str:
-    """A line for each block, caption and table row, as `visible` gives them."""
+    """Return the text that rules see of a document: a line for each block, caption and table row."""
     lines: list[str] = []
     for block in document.blocks:
         if block.table is not None:
@@ -149,7 +150,7 @@ def _table_lines(table: Table, scripts: bool, formulas: bool) -> Iterator[str]:
 
 
 def read(rule_text: str, *, scripts: bool = False, formulas: bool = True) -> str:
-    """A string from a rule is read as the output is, so markup in it is harmless."""
+    """Return the visible text of a string from a rule. It is read as the output is, so markup in it is harmless."""
     if not _INLINE_MARKUP.search(rule_text) and not _BLOCK_MARKUP.match(rule_text):
         return rule_text
     return visible_text(Document(rule_text.strip()), scripts=scripts, formulas=formulas) or rule_text
@@ -161,14 +162,14 @@ def is_cjk(text: str) -> bool:
 
 
 def pieces(normalized: str) -> list[str]:
-    """Runs of letters and digits, cut where CJK meets other scripts."""
+    """Return the runs of letters and digits, cut where CJK meets other scripts."""
     if normalized.isascii():
         return _ASCII_WORD.findall(normalized)
     return _WORD().findall(normalized)
 
 
 def units(piece: str) -> list[str]:
-    """The piece itself, or each character of a CJK one, in which nothing marks the ends of words."""
+    """Return the piece itself, or each character of a CJK one, in which nothing marks the ends of words."""
     if is_cjk(piece):
         return list(piece)
     return [piece]
@@ -180,7 +181,7 @@ def is_word(piece: str) -> bool:
 
 
 def sentence_key(piece: str) -> str:
-    """What a sentence is compared by: its normalised text, without a list number or punctuation at either end."""
+    """Return what a sentence is compared by: its normalised text, without a list number or punctuation at its ends."""
     key = without_dot_runs(normalize(piece))
     if number := _LIST_NUMBER.match(key):
         key = key[number.end() :]
@@ -192,7 +193,7 @@ def sentence_key(piece: str) -> str:
 
 
 def sentences(text: str) -> list[str]:
-    """The keys of the sentences of visible text. A piece that is too short joins the next, or at the end the last."""
+    """Return the keys of the sentences of visible text. Too short a piece joins the next, or at the end the last."""
     keys = []
     last_sentence = carried = ""
     for piece in _SENTENCE_END.split(_DOT_RUN.sub(" ", text)):

@@ -18,7 +18,7 @@ _CHARACTERS = str.maketrans({LESS_THAN: "<", ASTERISK: "*", TILDE: "~"})
 
 
 def without_placeholders(content: str) -> str:
-    """A user's text in which nothing can be taken for a sign."""
+    """Return a user's text with U+FFFD for each character that could be taken for a placeholder."""
     if not has_non_ascii_match(_ANY, content):
         return content
     return _ANY.sub("\ufffd", content)
@@ -29,7 +29,7 @@ def has_placeholders(text: str) -> bool:
 
 
 def restore_characters(text: str) -> str:
-    """The text with the characters that its signs stand for."""
+    """Return a text with `<`, `*` and `~` back in place of their placeholders."""
     if has_placeholders(text):
         return text.translate(_CHARACTERS)
     return text

@@ -42,7 +42,7 @@ _LANGUAGE = re.compile(r"(?:^|\s)lang(?:uage)?-(\S+)")
 
 
 def styles_in(attributes: Attributes) -> Iterator[tuple[str, str]]:
-    """Each style that an element's attributes give, with its value."""
+    """Yield each style that an element's attributes give, with its value."""
     if css := attributes.get("style"):
         for style, pattern in _CSS_STYLES.items():
             if pattern.search(css):
@@ -54,14 +54,14 @@ def styles_in(attributes: Attributes) -> Iterator[tuple[str, str]]:
 
 
 def is_hidden(attributes: Attributes) -> bool:
-    """`until-found` only folds text away, as <details> does."""
+    """Whether an element's attributes hide it. `until-found` does not: it only folds text away, as <details> does."""
     if attributes.get("hidden", "until-found").lower() != "until-found":
         return True
     return "style" in attributes and bool(_CSS_HIDDEN.search(attributes["style"]))
 
 
 def as_displayed(tag: str, attributes: Attributes) -> str:
-    """The tag that an element behaves as by its inline style."""
+    """Return the tag that an element behaves as by its inline style."""
     display = _CSS_DISPLAY.search(attributes.get("style", ""))
     if not display:
         return tag
@@ -73,6 +73,7 @@ def as_displayed(tag: str, attributes: Attributes) -> str:
 
 
 def keeps_line_ends(attributes: Attributes) -> bool:
+    """Whether an element's inline style shows the line ends of its source."""
     return "style" in attributes and bool(_CSS_LINE_ENDS.search(attributes["style"]))
 
 
@@ -82,7 +83,7 @@ def has_unknown_style(tag: str, attributes: Attributes) -> bool:
 
 
 def code_language(*class_names: str) -> str:
-    """The language that the first of these `class` attributes to name one gives."""
+    """Return the language named by the first of these `class` attributes that names one."""
     for names in class_names:
         if language := _LANGUAGE.search(names):
             return language[1]

@@ -24,7 +24,7 @@ class Atom:
 
 
 def spell(atoms: list[Atom]) -> list[str]:
-    """The words of a row of atoms. A subscript comes before a superscript, and an empty script is none."""
+    """Return the words of a row of atoms. A subscript comes before a superscript, and an empty script is left out."""
     if len(atoms) == 1 and atoms[0].is_braced and not atoms[0].scripts:
         return atoms[0].words[1:-1]
     words = []
@@ -37,7 +37,7 @@ def spell(atoms: list[Atom]) -> list[str]:
 
 
 def structure(command: str, *arguments: list[str]) -> Atom:
-    """A command with its arguments, each of them in braces."""
+    """Return the atom for a command with its arguments, each of them in braces."""
     words = [command + "{"]
     for argument in arguments:
         words += [*argument, "}{"]
@@ -63,6 +63,7 @@ class AtomGroup:
         self.close_atom()
 
     def close_atom(self) -> None:
+        """Note that a brace or a space follows the last atom."""
         if self.atoms:
             self.atoms[-1].is_closed = True
 
@@ -90,6 +91,7 @@ class AtomGroup:
         self._tag = tag
 
     def finish(self) -> list[Atom]:
+        """Return the group's atoms, with its infix fraction built and its equation number last."""
         atoms = self.atoms
         if self._fraction:
             command, top = self._fraction

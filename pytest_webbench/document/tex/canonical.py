@@ -15,7 +15,7 @@ _SPACE_IN_NUMBER = re.compile(r"(?<=\d) (?=\d|\. \d)|(?<=\d \.) (?=\d)")
 
 @lru_cache(maxsize=4096)
 def canonical_tex(tex: str, *, keep_tags: bool = True, keep_upright: bool = True, keep_columns: bool = True) -> str:
-    r"""Take a formula without its delimiters, and give a key that is equal for formulas that render alike.
+    r"""Return a key that is equal for formulas that render alike. `tex` is a formula without its delimiters.
 
     The key is symbols, whole numbers and marks of structure with a space between them: `\frac12 x²` gives
     `\frac{ 1 }{ 2 } x ^{ 2 }`. Broken TeX gives a key that equals only that of the same broken TeX. It never raises.

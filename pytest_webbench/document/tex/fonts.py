@@ -25,6 +25,8 @@ _OWN_SYMBOLS = frozenset("ℓℏ")  # Unicode calls these a font's letters, but 
 
 
 class Font(NamedTuple):
+    """A font family, and whether it is bold and whether it is for text."""
+
     family: str = ""  # the end of its command's name, as "bb"; empty for the usual mix of italic and upright
     is_bold: bool = False  # for every symbol, as under `\boldsymbol`; the family "bf" is for letters and digits alone
     is_text: bool = False
@@ -33,7 +35,7 @@ class Font(NamedTuple):
         return self._replace(family=family)
 
     def for_text(self, command: str) -> "Font":
-        r"""The font in the argument of `\text` or its like. Unlike the fonts of mathematics, these add up."""
+        r"""Return the font in the argument of `\text` or its like. Unlike the fonts of mathematics, these add up."""
         if command == r"\textnormal":
             return Font("rm", is_text=True)
         is_bold = self.is_bold or command == r"\textbf"
@@ -45,7 +47,7 @@ class Font(NamedTuple):
 
 
 def in_font(symbol: str, font: Font, keep_upright: bool) -> str:
-    """The word for a symbol as it looks in this font. A font that does not change its look is left out."""
+    """Return the word for a symbol as it looks in a font. A font that does not change its look is left out."""
     if not symbol.isascii():
         symbol, font = _split_off_font(symbol, font)
     family, is_bold = font.family, font.is_bold
@@ -63,12 +65,13 @@ def in_font(symbol: str, font: Font, keep_upright: bool) -> str:
 
 
 def _takes_family(symbol: str) -> bool:
+    """Whether a font family changes the look of a symbol."""
     is_command = symbol[0] == "\\" and symbol[1:2].isalpha()
     return is_command or symbol.isalnum() or symbol in _LETTERLIKE
 
 
 def _usual_family(symbol: str) -> str | None:
-    """The family that changes nothing. TeX has no upright Greek, so only Latin letters have one to lose."""
+    """Return the family that changes nothing. TeX has no upright Greek, so only Latin letters have one to lose."""
     if symbol[0] == "\\":
         return None
     if symbol.isalpha() and symbol < _END_OF_LATIN:

@@ -15,7 +15,7 @@ _PRIME = "′"
 _STRIKE = "\u0338"
 _ANGLES = {"<": "⟨", ">": "⟩"}
 
-Rows = list[list[list[Atom]]]
+_Rows = list[list[list[Atom]]]
 
 
 class TexReader:
@@ -29,7 +29,7 @@ class TexReader:
         self._depth = 0
 
     def read(self) -> list[str]:
-        """The words of the whole formula. Raises `Unreadable`."""
+        """Return the words of the whole formula, or raise `Unreadable`."""
         rows = self._rows(Font())
         if self._tokens.peek() != END:
             raise Unreadable
@@ -42,18 +42,19 @@ class TexReader:
         if self._depth > _DEEPEST:
             raise Unreadable
         handlers = _TEXT_HANDLERS if group.font.is_text else _MATH_HANDLERS
-        handlers.get(token, TexReader._other)(self, token, group)
+        handlers.get(token, TexReader._symbol_or_unknown)(self, token, group)
         self._depth -= 1
 
-    def _until(self, ends: Collection[str], font: Font) -> list[Atom]:
+    def _read_until(self, ends: Collection[str], font: Font) -> list[Atom]:
         """Read a group, up to but not including the first of these tokens at its own level."""
         group = AtomGroup(font)
         while self._tokens.peek() not in ends:
             self._handle(self._tokens.take(), group)
         return group.finish()
 
-    def _through(self, closer: str, font: Font) -> list[Atom]:
-        atoms = self._until((closer,), font)
+    def _read_through(self, closer: str, font: Font) -> list[Atom]:
+        """Read a group, and consume the token that closes it."""
+        atoms = self._read_until((closer,), font)
         self._tokens.take()
         return atoms
 
@@ -61,7 +62,7 @@ class TexReader:
         """Read a group in braces, or else a single token: that is why `x^12` is not `x^{12}`."""
         token = self._tokens.take_past_space()
         if token == "{":
-            return self._through("}", font)
+            return self._read_through("}", font)
         if token in _NEVER_AN_ARGUMENT or (token in _ONLY_A_SCRIPT and not is_script):
             raise Unreadable
         group = AtomGroup(font)
@@ -73,17 +74,18 @@ class TexReader:
         return group.atoms
 
     def _optional_argument(self, font: Font) -> list[str]:
+        """Read an argument in square brackets, if there is one, and return its words."""
         if self._tokens.peek_past_space() != "[":
             return []
         self._tokens.take()
-        return spell(self._through("]", font))
+        return spell(self._read_through("]", font))
 
     def _braces(self, token: str, group: AtomGroup) -> None:
-        atoms = self._through("}", group.font)
+        atoms = self._read_through("}", group.font)
         self._add_group(atoms, group, keep_braces=group.has_unknown_command)
 
     def _add_group(self, atoms: list[Atom], group: AtomGroup, *, keep_braces: bool = False) -> None:
-        """Braces are redundant, unless they may bound an unknown command's argument or its effect."""
+        """Add an inner group. Its braces stay only if they may bound an unknown command's argument or effect."""
         if keep_braces or any(atom.is_unknown for atom in atoms):
             braced = Atom("{", *spell(atoms), "}")
             braced.is_braced = True
@@ -95,8 +97,8 @@ class TexReader:
 
     # Symbols
 
-    def _other(self, token: str, group: AtomGroup) -> None:
-        """A symbol, or a command that is not known."""
+    def _symbol_or_unknown(self, token: str, group: AtomGroup) -> None:
+        """Read a token that has no handler: a symbol, a typed script or a command that is not known."""
         symbols = vocabulary.TEXT_SYMBOLS if group.font.is_text else vocabulary.SYMBOLS
         symbol = symbols.get(token, token)
         if symbol[0] in vocabulary.RAISED:
@@ -128,7 +130,7 @@ class TexReader:
         group.has_unknown_command = True
 
     def _font_mark(self, font: Font) -> list[str]:
-        """A word for a font whose effect is not known, or none for the usual font."""
+        """Return a word for a font whose effect is not known, or none for the usual font."""
         if font == Font():
             return []
         return [self._word(r"\font", font)]
@@ -138,12 +140,12 @@ class TexReader:
         return vocabulary.SYMBOLS.get(token, token)
 
     def _dots(self, token: str, group: AtomGroup) -> None:
-        r"""`\dots` is centred before an operator or a relation, and otherwise low."""
+        r"""Read `\dots`, which is centred before an operator or a relation, and otherwise low."""
         is_centred = self._next_symbol() in vocabulary.RAISES_DOTS
         self._add_symbol("⋯" if is_centred else "…", group)
 
     def _negation(self, token: str, group: AtomGroup) -> None:
-        r"""`\not=` is `≠`, which Unicode composes from the same two parts."""
+        r"""Read `\not`. `\not=` is `≠`, which Unicode composes from the same two parts."""
         struck = spell(self._argument(group.font))
         atom = structure(token, struck)
         if len(struck) == 1 == len(struck[0]):
@@ -173,7 +175,10 @@ class TexReader:
         group.add_script(mark, spell(self._argument(group.font, is_script=True)))
 
     def _primes(self, token: str, group: AtomGroup) -> None:
-        """`f''^2` is one superscript. A Unicode prime with nothing to stand on, as in `f^{′}`, is not raised again."""
+        """Read a run of primes as one superscript, together with any that follows, as in `f''^2`.
+
+        A Unicode prime with nothing to stand on, as in `f^{′}`, is not raised again.
+        """
         count = vocabulary.PRIMES[token]
         while self._tokens.peek() in vocabulary.PRIMES:
             count += vocabulary.PRIMES[self._tokens.take()]
@@ -186,7 +191,7 @@ class TexReader:
             group.add_script("^", primes)
 
     def _limits(self, token: str, group: AtomGroup) -> None:
-        r"""Where a sum has its limits is a matter of style, but `\mathop{X}\limits^a` is not `X^a`."""
+        r"""Read `\limits` or `\nolimits`. On a sum it is a matter of style, but `\mathop{X}\limits^a` is not `X^a`."""
         if not group.atoms:
             raise Unreadable
         if not group.atoms[-1].is_operator:
@@ -205,12 +210,12 @@ class TexReader:
         group.close_atom()
 
     def _line_break(self, token: str, group: AtomGroup) -> None:
-        """A break inside braces, which ends no row of a matrix around them."""
+        """Read a break inside braces, which ends no row of a matrix around them."""
         group.atoms.append(Atom(r"\break{", "}"))
 
     def _tag(self, token: str, group: AtomGroup) -> None:
         if token == r"\eqno":
-            tag = self._until((*_CELL_ENDS, "}"), Font())
+            tag = self._read_until((*_CELL_ENDS, "}"), Font())
         else:
             tag = self._text_argument(Font("rm", is_text=True))
         if token == r"\tag":
@@ -221,7 +226,7 @@ class TexReader:
     # Fonts and text
 
     def _restyle(self, token: str, group: AtomGroup) -> None:
-        """A command that changes only the font of its argument, or the space around it."""
+        """Read a command that changes only the font of its argument, or the space around it."""
         font = group.font
         if token in vocabulary.BOLD:
             font = font._replace(is_bold=True)
@@ -256,7 +261,7 @@ class TexReader:
             group.atoms.append(Atom(SPACE))
 
     def _math_in_text(self, token: str, group: AtomGroup) -> None:
-        self._add_group(self._through("$", Font()), group)
+        self._add_group(self._read_through("$", Font()), group)
 
     # Structures
 
@@ -276,7 +281,7 @@ class TexReader:
         group.atoms.append(structure(token, spell(self._argument(group.font))))
 
     def _with_option(self, token: str, group: AtomGroup) -> None:
-        """A root with its index, or an arrow with its labels."""
+        """Read a root with its index, or an arrow with its labels."""
         option = self._optional_argument(group.font)
         arguments = [spell(self._argument(group.font))]
         if option:
@@ -284,9 +289,9 @@ class TexReader:
         group.atoms.append(structure(token, *arguments))
 
     def _fence(self, token: str, group: AtomGroup) -> None:
-        r"""From `\left` to its `\right`."""
+        r"""Read from `\left` to its `\right`."""
         self._delimiter(group)
-        group.add(self._through(r"\right", group.font))
+        group.add(self._read_through(r"\right", group.font))
         self._delimiter(group)
 
     def _sized_delimiter(self, token: str, group: AtomGroup) -> None:
@@ -332,18 +337,18 @@ class TexReader:
         if closer:
             self._add_symbol(closer, group)
 
-    def _rows(self, font: Font) -> Rows:
+    def _rows(self, font: Font) -> _Rows:
         r"""Read cells up to an `\end`, or the end of the formula. A break after the last row adds none."""
-        rows: Rows = [[self._until(_CELL_ENDS, font)]]
+        rows: _Rows = [[self._read_until(_CELL_ENDS, font)]]
         while self._tokens.peek() not in (r"\end", END):
             if self._tokens.take() in _ROW_ENDS:
                 rows.append([])
-            rows[-1].append(self._until(_CELL_ENDS, font))
+            rows[-1].append(self._read_until(_CELL_ENDS, font))
         if len(rows) > 1 and rows[-1] == [[]]:
             rows.pop()
         return rows
 
-    def _spell_rows(self, rows: Rows) -> list[str]:
+    def _spell_rows(self, rows: _Rows) -> list[str]:
         between_cells = "&" if self._keep_columns else GAP
         words = []
         for row in rows:
@@ -357,10 +362,10 @@ def _is_space(atom: Atom) -> bool:
     return atom.words == [SPACE] and not atom.scripts
 
 
-Handler = Callable[[TexReader, str, AtomGroup], None]
+_Handler = Callable[[TexReader, str, AtomGroup], None]
 
 
-def _by_token(*entries: tuple[Collection[str], Handler]) -> dict[str, Handler]:
+def _by_token(*entries: tuple[Collection[str], _Handler]) -> dict[str, _Handler]:
     handlers = {}
     for tokens, handler in entries:
         handlers.update(dict.fromkeys(tokens, handler))

@@ -34,7 +34,7 @@ class TokenStream:
         return self.peek()
 
     def take(self) -> str:
-        """The next token, which must exist."""
+        """Consume and return the next token. Raise `Unreadable` at the end."""
         if self.peek() == END:
             raise Unreadable
         return self._ahead.pop()
@@ -51,7 +51,7 @@ class TokenStream:
         return True
 
     def take_verbatim(self) -> str:
-        """The source of an argument that is no mathematics, without its braces."""
+        """Consume an argument that is no mathematics, and return its source without the braces."""
         first = self.take_past_space()
         if first == "}":
             raise Unreadable
