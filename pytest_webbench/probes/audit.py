@@ -1,4 +1,4 @@
-"""The suite's self-test: would its checks notice a fault in this output?"""
+"""The audit: injecting faults into an output, to see whether a case's checks would catch them."""
 
 import re
 from collections.abc import Callable, Hashable, Iterator
@@ -9,79 +9,97 @@ from typing import NamedTuple
 from ..diff import Comparison
 from ..document import Document
 
-Inject = Callable[[Document], Iterator[str]]  # each way of putting the fault into this document
+Inject = Callable[[Document], Iterator[str]]  # yields the document's content with the fault, once for each place
 
-_PLACES = 20  # for each fault, from the start of the output; the audit draws from these
-_BLOCKS_READ = 200
+_MOST_PLACES = 20  # for each fault, from the start of the output; the audit draws from these
+_BLOCKS_READ = 200  # sentences are taken only from so many blocks at the start
+_SENTENCES_READ = 2 * _MOST_PLACES  # and only so many are checked for being unique
 _SENTENCE = re.compile(r"[^.!?。\n]{12,}[.!?。]?")
 _PLAIN_WORD = r"(?<![^\s>])[^\W\d_]{4,}(?=[\s,.])"
-_TRIES = 6  # places for one fault; if none of them is a real one, the fault does not apply
+_PLACES_TRIED = 6  # places for one fault; if none of them is a real one, the fault does not apply
 
 
 class Fault(NamedTuple):
+    """A kind of fault: how to inject it, and what a suite needs in order to catch it."""
+
     inject: Inject
     advice: str
 
 
 def _replacing(*swaps: tuple[str, str | Callable[[re.Match[str]], str]]) -> Inject:
-    """Each way replaces one match of one pattern."""
+    """Return an injector that replaces one match of one of these patterns at a time."""
 
     def inject(document: Document) -> Iterator[str]:
         text = document.content
-        for pattern, new in swaps:
-            for found in islice(re.finditer(pattern, text, re.MULTILINE), _PLACES):
-                replacement = new(found) if callable(new) else found.expand(new)
-                yield text[: found.start()] + replacement + text[found.end() :]
+        for pattern, template in swaps:
+            for match in islice(re.finditer(pattern, text, re.MULTILINE), _MOST_PLACES):
+                replacement = template(match) if callable(template) else match.expand(template)
+                yield text[: match.start()] + replacement + text[match.end() :]
 
     return inject
 
 
-def _passages(document: Document) -> list[str]:
-    """The first sentences that stand in the output once, and just as they read."""
+def _unique_sentences(document: Document) -> list[str]:
+    """Return the first sentences that occur in the output once, and with no markup inside them."""
     sentences: list[str] = []
     for block in document.blocks[:_BLOCKS_READ]:
         if block.kind == "paragraph":
             sentences += map(str.strip, _SENTENCE.findall(block.text))
-    unique = [sentence for sentence in sentences[: 2 * _PLACES] if sentence and document.content.count(sentence) == 1]
-    return unique[:_PLACES]
+    unique = [
+        sentence for sentence in sentences[:_SENTENCES_READ] if sentence and document.content.count(sentence) == 1
+    ]
+    return unique[:_MOST_PLACES]
 
 
-def _each_passage(change: Callable[[str, str], str]) -> Inject:
-    return lambda document: (change(document.content, passage) for passage in _passages(document))
+def _changing_sentences(change: Callable[[str, str], str]) -> Inject:
+    """Return an injector that calls `change` with the content and one sentence at a time."""
+    return lambda document: (change(document.content, sentence) for sentence in _unique_sentences(document))
 
 
-def _swap_passages(document: Document) -> Iterator[str]:
-    for first, second in pairwise(_passages(document)):
+def _swap_sentences(document: Document) -> Iterator[str]:
+    """Yield the content with one pair of neighbouring sentences swapped at a time."""
+    for first, second in pairwise(_unique_sentences(document)):
         yield document.content.replace(first, "\0").replace(second, first).replace("\0", second)
 
 
 def _appending(text: str) -> Inject:
-    return lambda it: iter([it.content + (f"<p>{text}</p>" if it.format == "html" else f"\n\n{text}\n")])
+    """Return an injector that adds this text as a last paragraph."""
+
+    def inject(document: Document) -> Iterator[str]:
+        if document.format == "html":
+            yield f"{document.content}<p>{text}</p>"
+        else:
+            yield f"{document.content}\n\n{text}\n"
+
+    return inject
 
 
-_WORDS = "a reference, a snapshot, or missing_word_percent"
-_ANY_MARKUP = "a Markdown reference or a snapshot"
+def _cut_last_third(document: Document) -> Iterator[str]:
+    yield document.content[: len(document.content) * 2 // 3]
+
+
+_WORD_ADVICE = "a reference, a snapshot, or missing_word_percent"
+_MARKUP_ADVICE = "a Markdown reference or a snapshot"
 FAULTS: dict[str, Fault] = {
     "sentence lost": Fault(
-        _each_passage(lambda text, it: text.replace(it, "")), "a reference, a snapshot, or missing_sentence_percent"
+        _changing_sentences(lambda text, sentence: text.replace(sentence, "")),
+        "a reference, a snapshot, or missing_sentence_percent",
     ),
-    "word lost": Fault(_replacing((_PLAIN_WORD, ""), ("[\u4e00-\u9fff]", "")), _WORDS),
-    "output cut short": Fault(
-        lambda it: iter([it.content[: len(it.content) * 2 // 3]]), "a `present` rule for the last sentence"
-    ),
+    "word lost": Fault(_replacing((_PLAIN_WORD, ""), ("[\u4e00-\u9fff]", "")), _WORD_ADVICE),
+    "output cut short": Fault(_cut_last_third, "a `present` rule for the last sentence"),
     "boilerplate added": Fault(
         _appending("Subscribe to our newsletter and never miss a story."),
         "a reference, a snapshot, or unexpected_word_percent",
     ),
     "sentence repeated": Fault(
-        _each_passage(lambda text, it: text.replace(it, f"{it} {it}")),
+        _changing_sentences(lambda text, sentence: text.replace(sentence, f"{sentence} {sentence}")),
         "a reference, or too_many_sentence_occurence_percent",
     ),
-    "sentences swapped": Fault(_swap_passages, "a reference, a snapshot, or `order` rules"),
-    "word misspelt": Fault(_replacing((_PLAIN_WORD, lambda it: f"{it[0][:2]}q{it[0][2:]}")), _WORDS),
-    "words glued": Fault(_replacing((rf"({_PLAIN_WORD}) (?=[^\W\d_])", r"\1")), _WORDS),
+    "sentences swapped": Fault(_swap_sentences, "a reference, a snapshot, or `order` rules"),
+    "word misspelt": Fault(_replacing((_PLAIN_WORD, lambda word: f"{word[0][:2]}q{word[0][2:]}")), _WORD_ADVICE),
+    "words glued": Fault(_replacing((rf"({_PLAIN_WORD}) (?=[^\W\d_])", r"\1")), _WORD_ADVICE),
     "digit changed": Fault(
-        _replacing((r"\d(?![.)] )", lambda it: str((int(it[0]) + 3) % 10))),
+        _replacing((r"\d(?![.)] )", lambda digit: str((int(digit[0]) + 3) % 10))),
         "a reference, a snapshot, or bag_of_digit_percent",
     ),
     "sign lost": Fault(
@@ -89,37 +107,40 @@ FAULTS: dict[str, Fault] = {
         "a reference, or a `present` rule with the number",
     ),
     "heading lost": Fault(
-        _replacing((r"^#{1,6} ", ""), (r"(?s)<h([1-6])[^>]*>(.*?)</h\1>", r"<p>\2</p>")), f"{_ANY_MARKUP}, or is_title"
+        _replacing((r"^#{1,6} ", ""), (r"(?s)<h([1-6])[^>]*>(.*?)</h\1>", r"<p>\2</p>")),
+        f"{_MARKUP_ADVICE}, or is_title",
     ),
     "emphasis lost": Fault(
         _replacing((r"(\*\*?)([^*\n]+)\1", r"\2"), (r"(?s)<(b|strong|i|em)>(.*?)</\1>", r"\2")),
-        f"{_ANY_MARKUP}, or is_bold",
+        f"{_MARKUP_ADVICE}, or is_bold",
     ),
     "strikeout lost": Fault(
-        _replacing((r"~~([^~\n]+)~~", r"\1"), (r"(?s)<(s|del)>(.*?)</\1>", r"\2")), f"{_ANY_MARKUP}, or is_strikeout"
+        _replacing((r"~~([^~\n]+)~~", r"\1"), (r"(?s)<(s|del)>(.*?)</\1>", r"\2")), f"{_MARKUP_ADVICE}, or is_strikeout"
     ),
     "list item lost": Fault(
         _replacing((r"^(?:[-*+]|\d+\.) ", "\n"), (r"(?s)<li>(.*?)</li>\s*(</[uo]l>)", r"\2<p>\1</p>")),
-        f"{_ANY_MARKUP}, or list_level",
+        f"{_MARKUP_ADVICE}, or list_level",
     ),
-    "link changed": Fault(_replacing((r'(\]\(|href="|src=")', r"\1moved/")), f"{_ANY_MARKUP}, or a `link` rule"),
+    "link changed": Fault(_replacing((r'(\]\(|href="|src=")', r"\1moved/")), f"{_MARKUP_ADVICE}, or a `link` rule"),
     "table row lost": Fault(
         _replacing((r"^\|.*\w.*\|\n(?![|: ]*-)", ""), (r"(?s)<tr>.*?</tr>", "")),
-        f"{_ANY_MARKUP}, or a table_TEDS threshold",
+        f"{_MARKUP_ADVICE}, or a table_TEDS threshold",
     ),
     "table cells swapped": Fault(
         _replacing((r"\|([^|\n]+)\|([^|\n]+)\|$", r"|\2|\1|"), (r"(<td>[^<]+</td>)\s*(<td>[^<]+</td>)", r"\2\1")),
-        f"{_ANY_MARKUP}, or `table` rules",
+        f"{_MARKUP_ADVICE}, or `table` rules",
     ),
     "code indentation lost": Fault(
-        _replacing((r"(?<=[:{]\n) {2,}(?=\S)", "")), f"{_ANY_MARKUP}, or a code_edit threshold"
+        _replacing((r"(?<=[:{]\n) {2,}(?=\S)", "")), f"{_MARKUP_ADVICE}, or a code_edit threshold"
     ),
-    "formula changed": Fault(_replacing((r"(\$[^$\n]*?)[\^_=]([^$\n]*\$)", r"\1+\2")), f"{_ANY_MARKUP}, or is_latex"),
+    "formula changed": Fault(
+        _replacing((r"(\$[^$\n]*?)[\^_=]([^$\n]*\$)", r"\1+\2")), f"{_MARKUP_ADVICE}, or is_latex"
+    ),
 }
 
 
 class Reaction(NamedTuple):
-    """What a case's checks make of an output."""
+    """How a case's checks judge one output."""
 
     complaints: set[Hashable]
     damage: int  # the size of its differences from the reference
@@ -129,13 +150,17 @@ class Reaction(NamedTuple):
 def inject_faults(
     output: Document, usual: Reaction, react: Callable[[str], Reaction], random: Random
 ) -> dict[str, bool]:
-    """For each fault that applies, whether some check complains of more than it does already."""
+    """Inject each fault that applies to the output, and return by name whether it was caught.
+
+    `react` judges a damaged content, and `usual` is its answer for the real one. A fault is caught if it brings a
+    complaint that `usual` lacks.
+    """
     caught: dict[str, bool] = {}
     if not output.content.strip():
         return caught
     for name, fault in FAULTS.items():
-        ways = list(fault.inject(output))
-        for content in random.sample(ways, min(len(ways), _TRIES)):
+        variants = list(fault.inject(output))
+        for content in random.sample(variants, min(len(variants), _PLACES_TRIED)):
             if not Comparison(output, Document(content, output.format)).differences:
                 continue  # it fell on an address, or on markup that shows nothing
             reaction = react(content)

@@ -11,8 +11,8 @@ from ..document.tags import BLOCK_TAGS
 from ..errors import unknown
 from ..settings.effective import EffectiveSettings
 
-VARIANTS = 3
-Perturbation = Callable[[str, int], str]
+VARIANTS = 3  # of each perturbation, numbered from 0
+Perturbation = Callable[[str, int], str]  # takes a page and a variant, and returns the changed page
 Attributes = list[tuple[str, str]]  # each name, and its value as it is written
 
 _TAG = r"""</?[a-zA-Z](?:[^<>"'=]++|=\s*+"[^"]*+"|=\s*+'[^']*+'|["'=])*+>"""
@@ -21,8 +21,10 @@ _TOKEN = re.compile(
     re.DOTALL | re.I,
 )
 _ATTRIBUTE = re.compile(r"""([^\s"'=<>/]+)(?:\s*=\s*("[^"]*"|'[^']*'|[^\s>]+))?""")
-_NAME = re.compile(r"<(/?)([^\s/>]+)")
+_TAG_NAME = re.compile(r"<(/?)([^\s/>]+)")
 _LONGEST_TAG_NAME = 20
+_PARAGRAPH_START = re.compile(r"\s*<p[\s>]")
+_WIDEST_PARAGRAPH_GAP = 80  # characters; paragraphs that are further apart get nothing between them
 _CLASS_SUFFIXES = ("-x7f3a", "_k29qd", "__3Hq1z")
 _MEANINGFUL_CLASS = ("language-", "lang-", "katex")
 
@@ -39,8 +41,8 @@ _ADVERT = '<aside class="ad advertisement"><a href="https://ads.example/offer">S
 _SCRIPT = '<script>window.dataLayer = window.dataLayer || []; dataLayer.push({event: "page view"});</script>'
 
 
-def _rewritten(html: str, kind: str, change: Callable[[re.Match[str]], str]) -> str:
-    """The page with each token of one kind, `tag` or `text`, changed."""
+def _rewrite_tokens(html: str, kind: str, change: Callable[[re.Match[str]], str]) -> str:
+    """Return the page with `change` applied to each token of one kind, `tag` or `text`."""
 
     def rewrite(token: re.Match[str]) -> str:
         if token[kind]:
@@ -50,40 +52,46 @@ def _rewritten(html: str, kind: str, change: Callable[[re.Match[str]], str]) -> 
     return _TOKEN.sub(rewrite, html)
 
 
-def _name(tag: str) -> tuple[bool, str]:
-    """Whether a tag closes, and its name."""
-    if found := _NAME.match(tag):
-        return bool(found[1]), found[2].lower()
+def _parse_tag(tag: str) -> tuple[bool, str]:
+    """Return whether a tag is an end tag, and its name in lower case."""
+    if match := _TAG_NAME.match(tag):
+        return bool(match[1]), match[2].lower()
     return False, ""
 
 
 def _minify(html: str, variant: int) -> str:
-    html = _rewritten(html, "text", lambda text: re.sub(r"[ \t\r\n]+", " ", text[0]))
+    """Collapse the white space in text, and drop it before block tags."""
+    html = _rewrite_tokens(html, "text", lambda text: re.sub(r"[ \t\r\n]+", " ", text[0]))
 
     def without_space_before_a_block(text: re.Match[str]) -> str:
-        _, next_tag = _name(html[text.end() : text.end() + _LONGEST_TAG_NAME])
+        _, next_tag = _parse_tag(html[text.end() : text.end() + _LONGEST_TAG_NAME])
         if text[0] == " " and next_tag in BLOCK_TAGS:
             return ""
         return text[0]
 
-    return _rewritten(html, "text", without_space_before_a_block)
+    return _rewrite_tokens(html, "text", without_space_before_a_block)
 
 
-def _before_blocks(html: str, addition: str) -> str:
+def _add_before_blocks(html: str, addition: str) -> str:
+    """Insert `addition` before each start and end tag of a block."""
+
     def add(tag: re.Match[str]) -> str:
-        _, name = _name(tag[0])
+        _, name = _parse_tag(tag[0])
         if name in BLOCK_TAGS and name != "html":
             return addition + tag[0]
         return tag[0]
 
-    return _rewritten(html, "tag", add)
+    return _rewrite_tokens(html, "tag", add)
 
 
-def _with_attributes(html: str, variant: int, change: Callable[[Attributes, int], Attributes]) -> str:
-    """A tag that has one attribute twice is left alone, since their order then counts."""
+def _rewrite_attributes(html: str, variant: int, change: Callable[[Attributes, int], Attributes]) -> str:
+    """Return the page with `change` applied to each tag's attributes.
+
+    A tag that has one attribute twice is left alone, since their order then counts.
+    """
 
     def rewrite(tag: re.Match[str]) -> str:
-        opening = _NAME.match(tag[0])
+        opening = _TAG_NAME.match(tag[0])
         assert opening
         attributes = _ATTRIBUTE.findall(tag[0], opening.end())
         changed = change(attributes, variant)
@@ -94,20 +102,21 @@ def _with_attributes(html: str, variant: int, change: Callable[[Attributes, int]
             parts.append("/")
         return " ".join(parts) + ">"
 
-    return _rewritten(html, "tag", rewrite)
+    return _rewrite_tokens(html, "tag", rewrite)
 
 
-def _reordered(attributes: Attributes, variant: int) -> Attributes:
+def _reorder_attributes(attributes: Attributes, variant: int) -> Attributes:
     if variant:
         return sorted(attributes)
     return attributes[::-1]
 
 
-def _requoted(attributes: Attributes, variant: int) -> Attributes:
+def _requote_attributes(attributes: Attributes, variant: int) -> Attributes:
     return [(name, _in_other_quotes(value, variant)) for name, value in attributes]
 
 
 def _in_other_quotes(value: str, variant: int) -> str:
+    """Return an attribute's value in the other kind of quotes, or for variant 1 in none, where that is safe."""
     bare = value[1:-1] if value[:1] in ("'", '"') else value
     if variant == 1 and re.fullmatch(r"[\w-]+", bare, re.ASCII):
         return bare
@@ -118,8 +127,8 @@ def _in_other_quotes(value: str, variant: int) -> str:
     return f"'{bare}'"
 
 
-def _suffixed(attributes: Attributes, variant: int) -> Attributes:
-    """Class names as a build tool writes them."""
+def _suffix_classes(attributes: Attributes, variant: int) -> Attributes:
+    """Add a suffix to class names, as a build tool does, but not to those that mark code or formulas."""
     changed = []
     for name, value in attributes:
         classes = value.strip("\"'").split()
@@ -132,77 +141,87 @@ def _suffixed(attributes: Attributes, variant: int) -> Attributes:
     return changed
 
 
-def _entities(html: str, variant: int) -> str:
+def _encode_entities(html: str, variant: int) -> str:
+    """Write some characters of the text as numeric references: decimal for variant 0, or else hexadecimal."""
+
     def spell(char: re.Match[str]) -> str:
         code = {"&amp;": 38, "&quot;": 34, "&nbsp;": 160}.get(char[0]) or ord(char[0])
         return f"&#x{code:X};" if variant else f"&#{code};"
 
-    return _rewritten(html, "text", lambda text: re.sub("&amp;|&quot;|&nbsp;|[',\xa0-\ud7ff]", spell, text[0]))
+    return _rewrite_tokens(html, "text", lambda text: re.sub("&amp;|&quot;|&nbsp;|[',\xa0-\ud7ff]", spell, text[0]))
 
 
-def _comments(html: str, variant: int) -> str:
+def _add_comments(html: str, variant: int) -> str:
+    """Insert comments before block tags, or for variant 2 between words."""
     if variant == 2:  # as frameworks mark the seams between pieces of text
-        return _rewritten(html, "text", lambda text: re.sub(r"(?<=\w) (?=\w)", " <!-- -->", text[0], count=1))
-    return _before_blocks(html, "<!-- block -->")
+        return _rewrite_tokens(html, "text", lambda text: re.sub(r"(?<=\w) (?=\w)", " <!-- -->", text[0], count=1))
+    return _add_before_blocks(html, "<!-- block -->")
 
 
-def _tags(html: str, name: str, *, closing: bool) -> list[re.Match[str]]:
-    return [token for token in _TOKEN.finditer(html) if token["tag"] and _name(token[0]) == (closing, name)]
+def _find_tags(html: str, name: str, *, closing: bool) -> list[re.Match[str]]:
+    return [token for token in _TOKEN.finditer(html) if token["tag"] and _parse_tag(token[0]) == (closing, name)]
 
 
-def _inside(html: str, name: str) -> tuple[int, int] | None:
-    """Where the content of the only such element starts and ends."""
-    starts, ends = _tags(html, name, closing=False), _tags(html, name, closing=True)
+def _content_span(html: str, name: str) -> tuple[int, int] | None:
+    """Return where the content of the element with this name starts and ends; None unless there is just one."""
+    starts, ends = _find_tags(html, name, closing=False), _find_tags(html, name, closing=True)
     if len(starts) == len(ends) == 1:
         return starts[0].end(), ends[0].start()
     return None
 
 
-def _body(html: str) -> tuple[int, int]:
+def _body_span(html: str) -> tuple[int, int]:
+    """Return where the body starts and ends, also on a page without body tags."""
     preamble = re.match(r"(?is).*?</head\s*>|\ufeff?\s*<!doctype[^>]*>|\ufeff?", html)
-    return _inside(html, "body") or (preamble.end() if preamble else 0, len(html))
+    return _content_span(html, "body") or (preamble.end() if preamble else 0, len(html))
 
 
-def _wrappers(html: str, variant: int) -> str:
-    start, end = _inside(html, ("body", "article", "main")[variant]) or _body(html)
+def _add_wrappers(html: str, variant: int) -> str:
+    """Wrap the content of the body, `article` or `main` in two `div`s."""
+    start, end = _content_span(html, ("body", "article", "main")[variant]) or _body_span(html)
     return f"{html[:start]}<div><div>{html[start:end]}</div></div>{html[end:]}"
 
 
-def _added(html: str, variant: int, addition: str) -> str:
-    start, end = _body(html)
+def _add_to_body(html: str, variant: int, addition: str) -> str:
+    """Insert `addition` at the start of the body, or for variant 2 at its end."""
+    start, end = _body_span(html)
     position = end if variant == 2 else start
     return html[:position] + addition + html[position:]
 
 
-def _between_paragraphs(html: str, variant: int, addition: str) -> str:
-    seams = [
-        end.end() for end in _tags(html, "p", closing=True) if re.match(r"\s*<p[\s>]", html[end.end() : end.end() + 80])
-    ]
-    if variant != 1 or not seams:
-        return _added(html, variant, addition)
-    return html[: seams[len(seams) // 2]] + addition + html[seams[len(seams) // 2] :]
+def _add_between_paragraphs(html: str, variant: int, addition: str) -> str:
+    """Insert `addition` between the middle two paragraphs for variant 1, and otherwise at an end of the body."""
+    ends = [tag.end() for tag in _find_tags(html, "p", closing=True)]
+    gaps = [end for end in ends if _PARAGRAPH_START.match(html, end, end + _WIDEST_PARAGRAPH_GAP)]
+    if variant != 1 or not gaps:
+        return _add_to_body(html, variant, addition)
+    middle = gaps[len(gaps) // 2]
+    return html[:middle] + addition + html[middle:]
 
 
+# These leave what the page shows as it is.
 RESPELLINGS: dict[str, Perturbation] = {
     "minify": _minify,
-    "reindent": lambda html, variant: _before_blocks(html, ("\n  ", "\n\t\t", "\r\n\r\n      ")[variant]),
-    "attribute-order": partial(_with_attributes, change=_reordered),
-    "attribute-quotes": partial(_with_attributes, change=_requoted),
-    "entities": _entities,
-    "comments": _comments,
-    "wrappers": _wrappers,
-    "class-suffixes": partial(_with_attributes, change=_suffixed),
-    "scripts": partial(_between_paragraphs, addition=_SCRIPT),
+    "reindent": lambda html, variant: _add_before_blocks(html, ("\n  ", "\n\t\t", "\r\n\r\n      ")[variant]),
+    "attribute-order": partial(_rewrite_attributes, change=_reorder_attributes),
+    "attribute-quotes": partial(_rewrite_attributes, change=_requote_attributes),
+    "entities": _encode_entities,
+    "comments": _add_comments,
+    "wrappers": _add_wrappers,
+    "class-suffixes": partial(_rewrite_attributes, change=_suffix_classes),
+    "scripts": partial(_add_between_paragraphs, addition=_SCRIPT),
 }
+# These add boilerplate, which an extractor should leave out.
 ADDITIONS: dict[str, Perturbation] = {
-    "navigation": lambda html, variant: _added(html, variant, _NAVIGATION[variant]),
-    "cookie-banner": partial(_added, addition=_COOKIE_BANNER),
-    "ads": partial(_between_paragraphs, addition=_ADVERT),
+    "navigation": lambda html, variant: _add_to_body(html, variant, _NAVIGATION[variant]),
+    "cookie-banner": partial(_add_to_body, addition=_COOKIE_BANNER),
+    "ads": partial(_add_between_paragraphs, addition=_ADVERT),
 }
 PERTURBATIONS = RESPELLINGS | ADDITIONS
 
 
 def check_perturbation_names(settings: EffectiveSettings) -> None:
+    """Refuse an unknown name in the `perturbations` setting."""
     for index, name in enumerate(settings.perturbations):
         if name not in PERTURBATIONS:
             raise settings.origin("perturbations").error(

@@ -1,4 +1,4 @@
-"""A finding as a rule for a fixture, with all else that must hold for the rule to fail for that reason."""
+"""Claims: a finding as a rule for a fixture, with the conditions under which the rule fails for that finding."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -10,14 +10,14 @@ from ...diff.model import Difference
 from ...document import Document
 from ...extraction import Extraction
 from ...rules import RULES, Broken, Output, build, judge_all
-from .pages import SearchablePage, letters
+from .pages import SearchablePage, letters_of
 
 Fields = dict[str, Any]  # of a rule, as they stand in expected.yaml
 
 
 @dataclass(frozen=True)
 class PageFinding:
-    """One difference between an output and the document that it was held to, on the whole page."""
+    """The finding to reduce: one difference between the whole page's output and its snapshot or reference."""
 
     case: Case
     page: SearchablePage
@@ -26,37 +26,37 @@ class PageFinding:
     difference: Difference
 
     @property
-    def right(self) -> Document:
+    def expected(self) -> Document:
+        """The snapshot or reference that the output differs from."""
         return self.comparison.old.document
 
 
 @dataclass
 class Claim:
-    """A rule that the right document passes and the output fails."""
+    """A rule that the expected document passes and the output fails, and what a smaller page must keep for it."""
 
     rule: Fields
-    page_tests: list[Callable[[SearchablePage], bool]] = field(
-        default_factory=list
-    )  # that it is still fair to ask this
+    page_tests: list[Callable[[SearchablePage], bool]] = field(default_factory=list)  # that the rule is still fair
     output_tests: list[Callable[[Output], bool]] = field(default_factory=list)  # that it still fails in the same way
-    texts: list[str] = field(default_factory=list)  # of the page, that it is about
+    texts: list[str] = field(default_factory=list)  # the texts of the page that the rule is about
     needs_all_markup: bool = False  # no test can tell which tags and attributes a right output is made from
 
     def keep_on_page(self, text: str, page: SearchablePage, copies: int = 1) -> bool:
-        """Demand that smaller pages have a text as this one has it. False if this one does not."""
+        """Require that smaller pages have so many copies of a text, and return whether `page` has it at all."""
         layer = page.layer_of(text)
-        if layer and letters(text):
+        if layer and letters_of(text):
             self.texts.append(text)
             self.page_tests.append(lambda smaller: smaller.count(text, layer) >= copies)
         return bool(layer)
 
 
 def as_output(document: Document, case: Case) -> Output:
+    """Return a document as an output that rules can judge."""
     return Output(Extraction(document.content, document.format), case)
 
 
 def rule_passes(rule: Fields, output: Output) -> bool | None:
-    """None for a rule that cannot be judged, such as one whose text is only signs."""
+    """Whether an output passes a rule; None if the rule cannot be judged, as when its text is only signs."""
     spec = RuleSpec.of(rule, is_typed=True)
     (outcome,) = judge_all([spec], [build(spec, RULES)], output)
     if outcome is None or isinstance(outcome, Broken):

@@ -1,4 +1,4 @@
-"""A page as a witness: which texts it still has, once parts of it are cut out."""
+"""Searching a page for a text, to tell whether the page still has it once parts are cut out."""
 
 import re
 from collections.abc import Iterator
@@ -13,54 +13,60 @@ from ...document import Document
 # An extractor may also take text from hidden elements and scripts, and even from attributes.
 Layer = Literal["shown", "between tags", "anywhere"]
 
-_TAG = re.compile(r"<[^<>]*>")
+TAG = re.compile(r"<[^<>]*>")
 _NO_LETTERS = re.compile(r"[\W_]+")
 
 
-def letters(text: str) -> str:
-    """What is left of a text whoever spells it: its letters and digits, in one case."""
+def letters_of(text: str) -> str:
+    """Return a text's letters and digits, in one case."""
     return _NO_LETTERS.sub("", text).casefold()
 
 
-def letters_of(flat: Flat) -> str:
-    return letters(flat.shown(flat.whole))
+def shown_letters(flat: Flat) -> str:
+    """Return the letters of all the text that a document shows."""
+    return letters_of(flat.shown(flat.whole))
 
 
-def sentences_of(flat: Flat) -> Iterator[str]:
-    """The letters of each sentence, line or table row."""
+def _sentence_letters(flat: Flat) -> Iterator[str]:
+    """Yield the letters of each sentence, line or table row."""
     for sentence in flat.sentences_in(flat.whole):
-        yield letters(flat.shown(sentence))
+        yield letters_of(flat.shown(sentence))
 
 
 class SearchablePage:
+    """An HTML page in which texts are found by their letters alone, whatever their spaces, signs and case."""
+
     def __init__(self, html: str) -> None:
         self.document = Document(html, "html", is_page=True)
         self._letters: dict[Layer, str] = {}
 
     @cached_property
     def sentences(self) -> list[str]:
-        return list(sentences_of(self.document.view(flatten)))
+        """The letters of each sentence that the page shows."""
+        return list(_sentence_letters(self.document.view(flatten)))
 
     def letters_in(self, layer: Layer) -> str:
+        """Return all the letters of one layer of the page."""
         if layer not in self._letters:
             self._letters[layer] = self._read(layer)
         return self._letters[layer]
 
     def _read(self, layer: Layer) -> str:
         if layer == "shown":
-            return letters_of(self.document.view(flatten))
+            return shown_letters(self.document.view(flatten))
         html = self.document.content
         if layer == "between tags":
-            html = _TAG.sub("", html)
-        return letters(unescape(html))
+            html = TAG.sub("", html)
+        return letters_of(unescape(html))
 
     def count(self, text: str, layer: Layer) -> int:
-        return self.letters_in(layer).count(letters(text))
+        """Return how often a layer of the page has a text."""
+        return self.letters_in(layer).count(letters_of(text))
 
     def layer_of(self, text: str) -> Layer | None:
-        """The plainest form in which the page has a text. None if it does not have it."""
+        """Return the first layer that has a text, the shown one first; None if the page does not have it."""
         layers: tuple[Layer, ...] = get_args(Layer)
         for layer in layers:
-            if letters(text) in self.letters_in(layer):
+            if letters_of(text) in self.letters_in(layer):
                 return layer
         return None

@@ -8,7 +8,7 @@ from ...extractors.calling import Attempt
 from ...inputs.charsets import as_text, declared_encoding, encoding_of
 from . import passes
 from .pages import SearchablePage
-from .search import Search, Spent
+from .search import CutSearch, SearchLimitReached
 from .symptoms import Symptom
 
 _TRIES_PER_CALL = 10  # most cuts are refused without an extraction, but even those take time
@@ -16,7 +16,10 @@ _TRIES_PER_CALL = 10  # most cuts are refused without an extraction, but even th
 
 @dataclass
 class Reducer:
-    """`is_mendable` has the last word on each page that shows the symptom, and `on_progress` hears its size."""
+    """Shrinks a page while it shows a symptom, with at most `most_calls` calls of `extract`.
+
+    A smaller page is taken only if `is_mendable` is true of it too. `on_progress` is then called with its size.
+    """
 
     source: bytes
     symptom: Symptom
@@ -32,39 +35,40 @@ class Reducer:
         self._declared = declared_encoding(self.source)
 
     def shrink(self) -> bytes:
-        """The smallest page found that shows the symptom."""
-        html = self._decoded()
-        if not self._holds(html):
+        """Return the smallest page found that shows the symptom."""
+        html = self._decode()
+        if not self._shows_symptom(html):
             raise WebbenchError("the finding does not come back on a copy of the page, so there is nothing to shrink")
-        search = Search(html, self._holds, self.most_calls * _TRIES_PER_CALL)
-        search.repeat(*passes.on_markup(self.symptom.latitude), passes.drop_texts, passes.close_gaps)
+        search = CutSearch(html, self._shows_symptom, self.most_calls * _TRIES_PER_CALL)
+        search.repeat(*passes.on_markup(self.symptom.markup_policy), passes.drop_texts, passes.close_gaps)
         self.was_cut_short = search.was_cut_short
-        return self._encoded(search.text)
+        return self._encode(search.text)
 
-    def _decoded(self) -> str:
-        """Stray bytes and a byte order mark are kept, since the extractor may stumble over just those."""
+    def _decode(self) -> str:
+        """Return the source as text. Stray bytes and a byte order mark stay, since they may cause the fault."""
         try:
             return self.source.decode(self._encoding, "surrogateescape")
         except UnicodeDecodeError:
             raise WebbenchError(f"the page is not valid {self._encoding}, so it cannot be cut") from None
 
-    def _encoded(self, html: str) -> bytes:
+    def _encode(self, html: str) -> bytes:
         return html.encode(self._encoding, "surrogateescape")
 
     def _is_read_as_before(self, html: str, data: bytes) -> bool:
-        """The page's label has to stay for as long as any character needs it."""
+        """Whether a smaller page is decoded as the whole one is. Its charset label stays while any text needs it."""
         if html.isascii():
             return as_text(data) == html
         has_its_label = not self._declared or declared_encoding(data) == self._declared
         return has_its_label and encoding_of(data) == self._encoding
 
-    def _holds(self, html: str) -> bool:
-        data = self._encoded(html)
+    def _shows_symptom(self, html: str) -> bool:
+        """Whether a smaller page shows the symptom. The extractor is called only if the page leaves that open."""
+        data = self._encode(html)
         page = SearchablePage(as_text(data))
         if not self._is_read_as_before(html, data) or not self.symptom.is_possible_on(page):
             return False
         if self.calls >= self.most_calls:
-            raise Spent
+            raise SearchLimitReached
         self.calls += 1
         try:
             holds = self.symptom.shows_in(self.extract(data), page) and self.is_mendable(data)

@@ -6,12 +6,12 @@ from itertools import chain
 Cut = tuple[range, ...]  # stretches that go together, such as a start tag and its end tag
 
 
-class Spent(Exception):
+class SearchLimitReached(Exception):
     """A limit on the work is reached. The search keeps the shortest text that it has found."""
 
 
-class Search:
-    """`text` is always one that `holds` is true of. It is asked about at most `most_tries` others."""
+class CutSearch:
+    """Shortens `text` by cuts, keeping only those after which `holds` is true. It tries at most `most_tries` texts."""
 
     def __init__(self, text: str, holds: Callable[[str], bool], most_tries: int) -> None:
         self.text = text
@@ -20,15 +20,15 @@ class Search:
         self._tries_left = most_tries
         self._refused: set[int] = set()  # by hash, since the texts are large
 
-    def repeat(self, *passes: "Callable[[Search], None]") -> None:
-        """Make these passes until they shorten nothing: one cut may free another that was tried before it."""
+    def repeat(self, *passes: "Callable[[CutSearch], None]") -> None:
+        """Run these passes until they shorten nothing, since one cut may allow another that was refused before it."""
         try:
             before = None
             while self.text != before:
                 before = self.text
                 for make_pass in passes:
                     make_pass(self)
-        except Spent:
+        except SearchLimitReached:
             self.was_cut_short = True
 
     def cut(self, cuts: list[Cut]) -> None:
@@ -50,12 +50,13 @@ class Search:
             size = (min(size, len(cuts)) + 1) // 2
 
     def _accepts(self, text: str) -> bool:
+        """Take this text as the new shortest if `holds` is true of it, and return whether it was taken."""
         if text == self.text:
             return True
         if hash(text) in self._refused:
             return False
         if not self._tries_left:
-            raise Spent
+            raise SearchLimitReached
         self._tries_left -= 1
         if self._holds(text):
             self.text = text
@@ -65,7 +66,7 @@ class Search:
 
 
 def _without(text: str, cuts: Iterable[Cut]) -> str:
-    """The stretches may overlap, as the elements of broken markup do."""
+    """Return the text without the stretches of these cuts. They may overlap, as the elements of broken markup do."""
     kept = []
     position = 0
     for stretch in sorted(chain.from_iterable(cuts), key=lambda stretch: stretch.start):
