@@ -10,7 +10,8 @@ from ...diff.model import Difference
 from ...document import Document
 from ...extraction import Extraction
 from ...rules import RULES, Broken, Output, build, judge_all
-from .pages import SearchablePage, letters_of
+from ...sources.searching import letters_of
+from .pages import SearchablePage
 
 Fields = dict[str, Any]  # of a rule, as they stand in expected.yaml
 

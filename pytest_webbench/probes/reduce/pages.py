@@ -1,6 +1,5 @@
 """Searching a page for a text, to tell whether the page still has it once parts are cut out."""
 
-import re
 from collections.abc import Iterator
 from functools import cached_property
 from html import unescape
@@ -9,17 +8,10 @@ from typing import Literal, get_args
 from ...diff.flat import Flat
 from ...diff.flattening import flatten
 from ...document import Document
+from ...sources.searching import TAG, letters_of
 
 # An extractor may also take text from hidden elements and scripts, and even from attributes.
 Layer = Literal["shown", "between tags", "anywhere"]
-
-TAG = re.compile(r"<[^<>]*>")
-_NO_LETTERS = re.compile(r"[\W_]+")
-
-
-def letters_of(text: str) -> str:
-    """Return a text's letters and digits, in one case."""
-    return _NO_LETTERS.sub("", text).casefold()
 
 
 def shown_letters(flat: Flat) -> str:

@@ -9,9 +9,9 @@ from ...diff.flattening import flatten
 from ...diff.model import Difference
 from ...document import Document
 from ...rules.exact.passages import compare, differences_within
+from ...sources.searching import letters_of
 from . import passes
 from .claims import Claim, PageFinding
-from .pages import letters_of
 from .passes import MarkupPolicy
 from .search import CutSearch
 

@@ -19,7 +19,7 @@ import turbohtml
 from turbohtml import Element
 
 from ...document.tags import BLOCK_TAGS
-from .pages import letters_of
+from ...sources.searching import letters_of
 from .search import Cut, CutSearch
 
 _SKELETON = ("html", "head", "body")  # many extractors take a text without these tags for no page

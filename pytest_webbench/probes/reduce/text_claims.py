@@ -8,8 +8,9 @@ from ...diff.causes import NO_LOSS
 from ...diff.characters import DISTINCTIVE_WORDS, word_count
 from ...diff.flat import Flat
 from ...diff.places import Places
+from ...sources.searching import letters_of
 from .claims import Claim, Fields, PageFinding, as_output, rule_passes
-from .pages import letters_of, shown_letters
+from .pages import shown_letters
 
 _LONGEST_SAMPLE = 200  # characters; a rule quotes only the start of a longer text
 _MOST_SAMPLES = 40  # of one stretch of text; later ones are not tried
