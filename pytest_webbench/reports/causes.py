@@ -1,4 +1,4 @@
-"""What is wrong with a run, by cause and in order of harm."""
+"""Grouping a run's findings by cause, and ordering causes and cases by harm."""
 
 from collections.abc import Callable, Iterator
 from operator import attrgetter
@@ -14,11 +14,11 @@ _ERROR_CHARS = 120
 _ONE_OFFS_NAMED = 3  # more forms of one cause, each on a single page, are shown as one line
 _NOUNS = {"new": "damage", "changed": "unjudged"}
 _ADJECTIVES = {"new": "damaged", "changed": "unjudged"}
-_UNHARMED = (9, 0.0)
+_UNHARMED = (9, 0.0)  # sorts after the harm of any finding
 
 
 def failing_notes(case: CaseResult) -> Iterator[Note]:
-    """Its failing findings, and its error and its missed thresholds as findings too."""
+    """Yield a case's failing findings, and its error and missed thresholds as findings too."""
     if case.error:
         yield Note("new", EXTRACT, "error", case.error, shorten(case.error.partition("\n")[0], _ERROR_CHARS))
     yield from (note for note in case.findings if note.fails)
@@ -28,15 +28,15 @@ def failing_notes(case: CaseResult) -> Iterator[Note]:
 
 
 def first_line(case: CaseResult, width: int) -> str:
-    """The start of the worst that is wrong with it, if anything is."""
+    """Return the first line of a case's worst failing finding, cut to `width`; empty if it has none."""
     for note in failing_notes(case):
         line = note.line.partition("\n")[0]
         return line if len(line) <= width else f"{line[: width - 1].rstrip()}…"
     return ""
 
 
-def harm_to(case: CaseResult) -> tuple[int, float]:
-    """A key that puts the worst case first: its worst sort of finding, and the size of all of that sort."""
+def _case_harm(case: CaseResult) -> tuple[int, float]:
+    """Return a key that sorts the worst case first: its worst tier of finding, and the size of all in that tier."""
     harms = [by_harm(note) for note in case.findings if note.fails]
     if not harms:
         return _UNHARMED
@@ -45,17 +45,18 @@ def harm_to(case: CaseResult) -> tuple[int, float]:
 
 
 def worst_first(cases: list[CaseResult], metric: str | None = None) -> list[CaseResult]:
-    """Errors, then cases with a failing check, then the rest; each of those by verdict, by harm, and by a metric."""
+    """Sort cases: errors, then those with a failing check, then the rest; each by verdict, harm and `metric`."""
 
     def rank(case: CaseResult) -> tuple[bool, bool, int, tuple[int, float], float]:
         is_failing = any(check.outcome in FAILING for check in case.checks)
         score = case.metrics.get(metric or "", 1)
-        return not case.error, not is_failing, VERDICTS.index(case.verdict), harm_to(case), score
+        return not case.error, not is_failing, VERDICTS.index(case.verdict), _case_harm(case), score
 
     return sorted(cases, key=rank)
 
 
 def causes_of(cases: list[CaseResult]) -> list[Cause]:
+    """Return the causes of these cases' failing findings, worst first, each with its largest as the example."""
     causes: dict[str, Cause] = {}
     sizes: dict[str, dict[str, int]] = {}  # for each cause, its words by node id
     largest: dict[str, int] = {}
@@ -70,10 +71,11 @@ def causes_of(cases: list[CaseResult]) -> list[Cause]:
                 largest[note.group], cause.example = note.words, note.message.partition("\n")[0]
     for cause in causes.values():
         cause.cases = sorted(sizes[cause.id], key=sizes[cause.id].__getitem__, reverse=True)
-    return sorted(causes.values(), key=lambda cause: _rank([cause]))
+    return sorted(causes.values(), key=lambda cause: _harm_key([cause]))
 
 
 def _cause_of(note: Note) -> Cause:
+    """Return the cause that a finding belongs to, as yet without cases or words."""
     cause = Cause(note.group, note.label or note.cause, "new", kind=note.kind, cause=note.cause)
     if note.kind == EXTRACT:
         cause.status = "error"
@@ -82,8 +84,11 @@ def _cause_of(note: Note) -> Cause:
     return cause
 
 
-def _rank(causes: list[Cause]) -> tuple[bool, tuple[int, float], int]:
-    """Of causes that differ only in their labels. A finding without words counts as one on each page."""
+def _harm_key(causes: list[Cause]) -> tuple[bool, tuple[int, float], int]:
+    """Return a key that sorts the worst first, for causes that differ only in their labels.
+
+    A finding without words counts as one word on each page.
+    """
     first = causes[0]
     words = sum(max(cause.words, len(cause.cases)) for cause in causes)
     has_words = any(cause.words for cause in causes) or first.status != "changed"
@@ -106,10 +111,12 @@ class Family(NamedTuple):
 
     @property
     def cases(self) -> list[str]:
+        """The node ids of the cases that have any of the causes."""
         return list(dict.fromkeys(nodeid for cause in self.causes for nodeid in cause.cases))
 
     @property
     def label(self) -> str:
+        """The label of a single cause, or else the names and the number of the causes."""
         first = self.causes[0]
         if len(self.causes) == 1:
             return first.label
@@ -118,7 +125,7 @@ class Family(NamedTuple):
 
     @property
     def weight(self) -> str:
-        """Such as `212 words damaged`."""
+        """How much harm the causes do, such as `212 words damaged`."""
         if self.status == "error":
             return "error"
         if not self.words:
@@ -130,28 +137,31 @@ class Family(NamedTuple):
 
 
 def families(causes: list[Cause]) -> list[Family]:
-    """For a list, in order of harm. Many forms of one cause that each have a single page are taken together."""
-    one_offs = _grouped([cause for cause in causes if len(cause.cases) == 1], attrgetter("status", "cause"))
+    """Group causes for a report, worst first.
+
+    Many forms of one cause that each have a single page become one family. Every other cause is a family of its own.
+    """
+    one_offs = _group_by([cause for cause in causes if len(cause.cases) == 1], attrgetter("status", "cause"))
     members = [[cause] for cause in causes if len(cause.cases) > 1]
     for alike in one_offs:
         if len(alike) > _ONE_OFFS_NAMED:
             members.append(alike)
         else:
             members += ([cause] for cause in alike)
-    return list(map(Family, sorted(members, key=_rank)))
+    return list(map(Family, sorted(members, key=_harm_key)))
 
 
 def families_to_review(causes: list[Cause], most: int) -> list[Family]:
-    """For a review: each cause alone, or if those are too many, by the fixed cause, or else by its kind."""
+    """Group causes for a review: each alone, or if that gives more than `most`, by fixed cause, or else by kind."""
     for key in (attrgetter("id"), attrgetter("status", "cause"), attrgetter("status", "kind")):
-        members = _grouped(causes, key)
+        members = _group_by(causes, key)
         if len(members) <= most:
             break
     return list(map(Family, members))
 
 
-def _grouped(causes: list[Cause], key: Callable[[Cause], object]) -> list[list[Cause]]:
-    """In the order of each group's first."""
+def _group_by(causes: list[Cause], key: Callable[[Cause], object]) -> list[list[Cause]]:
+    """Group causes by a key, in the order of each group's first member."""
     groups: dict[object, list[Cause]] = {}
     for cause in causes:
         groups.setdefault(key(cause), []).append(cause)

@@ -11,57 +11,15 @@ from ..settings.schema import DEFAULT
 from .causes import causes_of
 from .gates import judge_gates
 from .groups import extractor_summaries
-from .ranking import duels, headline, rivals, standings
+from .ranking import compared_extractors, duels, headline, standings
 from .summary import Plan, Summary
 
-
-def baseline_problems(plan: Plan, cases: list[CaseResult]) -> Iterator[str]:
-    """A commit may lack a case that was added since. An extractor has no such excuse."""
-    if not plan.against:
-        return
-    uncompared = _uncompared(cases)
-    if uncompared and not plan.against_commit:
-        yield f"{plan.against} gave no output for {_some(uncompared)}"
-    if plan.shard:  # its few cases say little, so the rest waits for the merge
-        return
-    for name in dict.fromkeys(case.extractor for case in cases):
-        compared = [case for case in cases if case.extractor == name and case.verdict != "new"]
-        whose = f" of {name}" if len(plan.extractors) > 1 else ""
-        if not compared and plan.against_commit:
-            yield f"nothing was compared: {plan.against} has no readable snapshot for any case{whose}"
-        elif compared and _were_all_empty(compared):
-            yield f"nothing was compared: {plan.against} has only empty outputs for the cases{whose}"
-
-
-def baseline_notices(plan: Plan, cases: list[CaseResult]) -> Iterator[str]:
-    """What was compared against, and which cases were not."""
-    if not plan.against or not cases:
-        return
-    if not plan.against_commit:
-        yield f"Judged against {plan.against}, in place of the stored snapshots."
-        return
-    yield f"Judged against the snapshots of {plan.against} (commit {plan.against_commit[:7]})."
-    if uncompared := _uncompared(cases):
-        yield f"Not compared, since it has no readable snapshot for them: {_some(uncompared)}"
-
-
-def _were_all_empty(cases: list[CaseResult]) -> bool:
-    """Any output would then pass for a repair."""
-    return all(case.was_empty for case in cases) and not all(case.expects_nothing for case in cases)
-
-
-def _uncompared(cases: list[CaseResult]) -> list[str]:
-    """Their names. A case counts once, however many extractors it has."""
-    names = {case.nodeid: case.name for case in cases if case.verdict == "new"}
-    return list(names.values())
-
-
-def _some(names: list[str]) -> str:
-    return f"{count(len(names), 'case')} ({quote_some(names, 3)})"
+_SHORT_COMMIT = 7  # characters of a commit's hash that are shown
+_MOST_NAMED = 3  # cases in one message; further ones are only counted
 
 
 def conclude(plan: Plan, results: list[CaseResult], *, ok: bool = True) -> Summary:
-    """The summary of a run that was planned so and gave these results. `ok` says whether all but the gates passed."""
+    """Return the summary of a run from its plan and results. `ok` says whether all but the gates passed."""
     unplanned = {case.extractor for case in results} - set(plan.extractors)
     extractors = [*plan.extractors, *sorted(unplanned)]
     cases = sorted(results, key=lambda case: (case.nodeid, extractors.index(case.extractor)))
@@ -74,10 +32,10 @@ def conclude(plan: Plan, results: list[CaseResult], *, ok: bool = True) -> Summa
     if problems and (lacking or cases):
         why_incomplete = problems[0]
     if not plan.partial and not plan.shard and not problems:
-        problems += _idle_thresholds(cases)
+        problems += _unused_threshold_problems(cases)
     if not plan.shard:
-        problems += _silent_extractors(cases)
-    problems += baseline_problems(plan, cases)
+        problems += _empty_extractor_problems(cases)
+    problems += _baseline_problems(plan, cases)
 
     gates = judge_gates(plan, cases, why_incomplete)
     has_failed_gate = any(gate.outcome == "failed" for gate in gates)
@@ -89,7 +47,7 @@ def conclude(plan: Plan, results: list[CaseResult], *, ok: bool = True) -> Summa
         causes=causes_of(cases),
         problems=problems,
         notices=_notices(plan, cases),
-        reused=_reused(cases),
+        reused=_count_reused(cases),
         plan=replace(plan, environment={}),  # the summary has it once
         cases=cases,
     )
@@ -98,28 +56,80 @@ def conclude(plan: Plan, results: list[CaseResult], *, ok: bool = True) -> Summa
 
 
 def compare_extractors(summary: Summary) -> None:
-    """Work out the leaderboard and its intervals from the cases."""
-    if names := rivals(summary.cases, list(summary.extractors)):
+    """Fill in the summary's leaderboard and comparisons, if several extractors ran the same cases."""
+    if names := compared_extractors(summary.cases, list(summary.extractors)):
         summary.leaderboard = standings(summary.cases, names, headline(summary) or "")
         summary.comparisons = duels(summary.cases, names)
 
 
+def _baseline_problems(plan: Plan, cases: list[CaseResult]) -> Iterator[str]:
+    """Yield the reasons why a run with `--webbench-against` did not compare enough to pass.
+
+    A commit may lack a case that was added since, but an extractor must give an output for every case.
+    """
+    if not plan.against:
+        return
+    uncompared = _uncompared_names(cases)
+    if uncompared and not plan.against_commit:
+        yield f"{plan.against} gave no output for {_count_and_name(uncompared)}"
+    if plan.shard:  # its few cases say little, so the rest waits for the merge
+        return
+    for name in dict.fromkeys(case.extractor for case in cases):
+        compared = [case for case in cases if case.extractor == name and case.verdict != "new"]
+        whose = f" of {name}" if len(plan.extractors) > 1 else ""
+        if not compared and plan.against_commit:
+            yield f"nothing was compared: {plan.against} has no readable snapshot for any case{whose}"
+        elif compared and _were_all_empty(compared):
+            yield f"nothing was compared: {plan.against} has only empty outputs for the cases{whose}"
+
+
+def _baseline_notices(plan: Plan, cases: list[CaseResult]) -> Iterator[str]:
+    """Yield what a run with `--webbench-against` was compared against, and which cases were not compared."""
+    if not plan.against or not cases:
+        return
+    if not plan.against_commit:
+        yield f"Judged against {plan.against}, in place of the stored snapshots."
+        return
+    yield f"Judged against the snapshots of {plan.against} (commit {plan.against_commit[:_SHORT_COMMIT]})."
+    if uncompared := _uncompared_names(cases):
+        yield f"Not compared, since it has no readable snapshot for them: {_count_and_name(uncompared)}"
+
+
+def _were_all_empty(cases: list[CaseResult]) -> bool:
+    """Whether every baseline was wrongly empty, so that any output would pass for a repair."""
+    return all(case.was_empty for case in cases) and not all(case.expects_nothing for case in cases)
+
+
+def _uncompared_names(cases: list[CaseResult]) -> list[str]:
+    """Return the names of the cases that had no baseline, each once however many extractors it has."""
+    names = {case.nodeid: case.name for case in cases if case.verdict == "new"}
+    return list(names.values())
+
+
+def _count_and_name(names: list[str]) -> str:
+    """Return a text such as `2 cases ('a', 'b')`."""
+    return f"{count(len(names), 'case')} ({quote_some(names, _MOST_NAMED)})"
+
+
 def _notices(plan: Plan, cases: list[CaseResult]) -> list[str]:
-    """Those of collection, then those of the cases, each once."""
-    notices = [*baseline_notices(plan, cases), *plan.notices]
+    """Return the notices of collection and then those of the cases, each once."""
+    notices = [*_baseline_notices(plan, cases), *plan.notices]
     for case in cases:
         notices += case.notices
     if any(case.reused is not None for case in cases):
-        notices.append(f"{_reused(cases):,} of {count(len(cases), 'output')} reused from recordings")
+        notices.append(f"{_count_reused(cases):,} of {count(len(cases), 'output')} reused from recordings")
     return list(dict.fromkeys(notices))
 
 
-def _reused(cases: list[CaseResult]) -> int:
+def _count_reused(cases: list[CaseResult]) -> int:
     return sum(bool(case.reused) for case in cases)
 
 
-def _silent_extractors(cases: list[CaseResult]) -> Iterator[str]:
-    """Snapshots, `xfail` and rules of absence could all let an extractor pass that returns nothing at all."""
+def _empty_extractor_problems(cases: list[CaseResult]) -> Iterator[str]:
+    """Yield a problem for each extractor whose outputs are all empty, unless all should be.
+
+    Snapshots, `xfail` and rules of absence could otherwise let such an extractor pass.
+    """
     by_extractor: dict[tuple[str, str], list[CaseResult]] = {}
     for case in cases:
         by_extractor.setdefault((case.extractor, case.spec), []).append(case)
@@ -135,8 +145,11 @@ def _silent_extractors(cases: list[CaseResult]) -> Iterator[str]:
         yield f"{subject} is empty ({count(len(own), 'case')}); where that is right, give an empty reference"
 
 
-def _idle_thresholds(cases: list[CaseResult]) -> Iterator[str]:
-    """A threshold that every case skips guards nothing. A case that crashed might have used it, and so counts."""
+def _unused_threshold_problems(cases: list[CaseResult]) -> Iterator[str]:
+    """Yield a problem for each threshold that every case skips, and that so guards nothing.
+
+    A case that crashed might have used the threshold, and counts as using it.
+    """
     is_used: dict[str, bool] = {}
     for case in cases:
         for check in case.checks:

@@ -11,25 +11,25 @@ from .summary import Gate, Plan
 
 
 def judge_gates(plan: Plan, cases: list[CaseResult], why_incomplete: str | None) -> list[Gate]:
-    """Each gate of each scope, for each of its extractors. `why_incomplete` says why results are lacking, if any are."""
+    """Judge each gate of each scope, for each of its extractors. `why_incomplete` says why results are missing."""
     gates = []
     for key, scope in plan.scopes.items():
         for extractor in scope.extractors:
             own = [case for case in cases if case.extractor == extractor]
             for text in scope.gates:
-                gate = _judged(parse_gate(text), extractor, key, own)
+                gate = _judge_gate(parse_gate(text), extractor, key, own)
                 _overrule_if_partial(gate, plan, why_incomplete)
                 gates.append(gate)
     return gates
 
 
-def _judged(expression: Expression, extractor: str, scope_key: str, cases: list[CaseResult]) -> Gate:
-    """A gate, by those of an extractor's cases that are in its scope and have its tag. Without a value, it fails."""
+def _judge_gate(expression: Expression, extractor: str, scope_key: str, cases: list[CaseResult]) -> Gate:
+    """Judge a gate on the extractor's cases that are in its scope and have its tag. Without a value, it fails."""
     in_scope = [case for case in cases if case.scope == scope_key]
     counted = in_scope
     if expression.tag is not None:
         counted = [case for case in in_scope if expression.tag in case.tags]
-    metrics, sizes = aggregate([_with_bounded_score(case, expression.metric) for case in counted])
+    metrics, sizes = aggregate([_with_counted_score(case, expression.metric) for case in counted])
     gate = Gate(expression.text, extractor, metrics.get(expression.metric), "failed", scope=scope_key)
 
     if gate.value is None:
@@ -44,7 +44,7 @@ def _judged(expression: Expression, extractor: str, scope_key: str, cases: list[
     if elsewhere := len(cases) - len(in_scope):
         remark = f"; {elsewhere} more have gates of their own folder, or none"
     if expression.is_relative:
-        _judge_change(gate, expression, counted, remark)
+        _judge_relative_gate(gate, expression, counted, remark)
         return gate
 
     if expression.holds(gate.value):
@@ -54,7 +54,7 @@ def _judged(expression: Expression, extractor: str, scope_key: str, cases: list[
     return gate
 
 
-def _with_bounded_score(case: CaseResult, metric: str) -> CaseResult:
+def _with_counted_score(case: CaseResult, metric: str) -> CaseResult:
     """Return the case with the score that a gate counts for it, where that is not among its own."""
     score = case_score(case.metrics, metric)
     if score is None or metric in case.metrics:
@@ -62,8 +62,8 @@ def _with_bounded_score(case: CaseResult, metric: str) -> CaseResult:
     return replace(case, metrics=case.metrics | {metric: score})
 
 
-def _judge_change(gate: Gate, expression: Expression, cases: list[CaseResult], remark: str) -> None:
-    """A relative gate, by the cases that have scores from before."""
+def _judge_relative_gate(gate: Gate, expression: Expression, cases: list[CaseResult], remark: str) -> None:
+    """Fill in a relative gate's values, outcome and message, from the cases that have scores from before."""
     metric, progress = expression.metric, progress_of(cases)
     gate.before, gate.value = progress.before.get(metric), progress.after.get(metric)
     if gate.before is None or gate.value is None:
@@ -85,7 +85,7 @@ def _judge_change(gate: Gate, expression: Expression, cases: list[CaseResult], r
 
 
 def _overrule_if_partial(gate: Gate, plan: Plan, why_incomplete: str | None) -> None:
-    """A gate is set for a whole run. On a part of one it keeps its value, but that decides nothing."""
+    """Skip or fail a gate if only a part of the run took place, since it is set for the whole. Its value stays."""
     scope = plan.scopes[gate.scope]
     if plan.shard:
         gate.outcome = "skipped"

@@ -13,7 +13,7 @@ from .summary import ExtractorSummary, Group
 
 
 class Progress(NamedTuple):
-    """`cases` counts those that have scores from before. The others have no part in either side."""
+    """The figures of the snapshots and of the outputs, over the `cases` that have scores from before."""
 
     before: dict[str, float]
     after: dict[str, float]
@@ -21,27 +21,31 @@ class Progress(NamedTuple):
     applied_to: dict[str, int]  # for each metric, how many of those cases are behind its figure after
 
 
-class _Side(NamedTuple):
+class _CaseScores(NamedTuple):
+    """The scores of one snapshot or one output, in the form that `aggregate` takes."""
+
     metrics: dict[str, float]
     ratios: Ratios
     unscored: bool
 
 
 def progress_of(cases: list[CaseResult]) -> Progress:
-    """Aggregate each side as a run of its own would be, but that a score which an output has lost counts as 0."""
+    """Return the figures before and after, each aggregated as in a run of its own. A lost score counts as 0."""
     earlier, later = [], []
     for case in cases:
         if case.before:
             lost = dict.fromkeys(lost_scores(case.before, case.metrics), 0.0)
-            earlier.append(_Side(_comparable(case.before, case.metrics), case.before_ratios, unscored=False))
-            later.append(_Side(_comparable(case.metrics, case.before) | lost, case.ratios, case.unscored))
+            earlier.append(
+                _CaseScores(_comparable_metrics(case.before, case.metrics), case.before_ratios, unscored=False)
+            )
+            later.append(_CaseScores(_comparable_metrics(case.metrics, case.before) | lost, case.ratios, case.unscored))
     before, _ = aggregate(earlier)
     after, applied_to = aggregate(later)
     return Progress(before, after, len(earlier), applied_to)
 
 
-def _comparable(metrics: Mapping[str, float], other_side: Mapping[str, float]) -> dict[str, float]:
-    """An expense counts only if both sides know it, and a snapshot knows none."""
+def _comparable_metrics(metrics: Mapping[str, float], other_side: Mapping[str, float]) -> dict[str, float]:
+    """Return the metrics without the times and costs that the other side lacks, as a snapshot always does."""
     comparable = {}
     for name, value in metrics.items():
         if name in other_side or name not in LOWER_IS_BETTER:
@@ -50,12 +54,12 @@ def _comparable(metrics: Mapping[str, float], other_side: Mapping[str, float]) -
 
 
 def count_verdicts(cases: list[CaseResult]) -> dict[str, int]:
-    """How many cases have each verdict that occurs, the worst verdict first."""
+    """Return how many cases have each verdict that occurs, the worst verdict first."""
     counts = Counter(case.verdict for case in cases)
     return {verdict: counts[verdict] for verdict in VERDICTS if counts[verdict]}
 
 
-def _group(cases: list[CaseResult]) -> Group:
+def _summarise(cases: list[CaseResult]) -> Group:
     metrics, applied_to = aggregate(cases)
     progress = progress_of(cases)
     return Group(
@@ -72,7 +76,7 @@ def _group(cases: list[CaseResult]) -> Group:
 
 
 def by_tag(cases: list[CaseResult]) -> dict[str, list[CaseResult]]:
-    """The cases of each tag, with the tags in alphabetical order."""
+    """Return the cases of each tag, with the tags in alphabetical order."""
     tagged = defaultdict(list)
     for case in cases:
         for tag in case.tags:
@@ -81,11 +85,11 @@ def by_tag(cases: list[CaseResult]) -> dict[str, list[CaseResult]]:
 
 
 def extractor_summaries(cases: list[CaseResult], extractors: list[str]) -> dict[str, ExtractorSummary]:
-    """The figures of each extractor that has results, over all of its cases and by tag."""
+    """Return the figures of each extractor that has results, over all of its cases and by tag."""
     summaries = {}
     for name in extractors:
         own = [case for case in cases if case.extractor == name]
         if own:
-            groups = {tag: _group(tagged) for tag, tagged in by_tag(own).items()}
-            summaries[name] = ExtractorSummary(**msgspec.structs.asdict(_group(own)), by_tag=groups)
+            groups = {tag: _summarise(tagged) for tag, tagged in by_tag(own).items()}
+            summaries[name] = ExtractorSummary(**msgspec.structs.asdict(_summarise(own)), by_tag=groups)
     return summaries

@@ -6,7 +6,7 @@ from .summary import Plan, Summary
 
 
 def merge(shards: list[tuple[str, Summary]]) -> Summary:
-    """The summary that one run of all these shards would have given. Each comes with its file's name."""
+    """Return the summary that one run of all these shards would have given. Each comes with its file's name."""
     _check_shards(shards)
     summaries = [summary for _, summary in shards]
     cases = []
@@ -26,11 +26,11 @@ def _check_shards(shards: list[tuple[str, Summary]]) -> None:
         number, out_of = _shard_of(name, summary.plan)
         if number in names_by_number:
             raise WebbenchError(f"{names_by_number[number]} and {name} are both shard {number}/{out_of}")
-        if _against(summary.plan) != _against(first.plan):
+        if _baseline_name(summary.plan) != _baseline_name(first.plan):
             raise WebbenchError(
-                f"{name} was judged against {_against(summary.plan)}, but {first_name} against {_against(first.plan)}"
+                f"{name} was judged against {_baseline_name(summary.plan)}, but {first_name} against {_baseline_name(first.plan)}"
             )
-        if out_of != total or _identity(summary.plan) != _identity(first.plan):
+        if out_of != total or _run_identity(summary.plan) != _run_identity(first.plan):
             raise WebbenchError(
                 f"{name} and {first_name} are not shards of one run: their number, cases, extractors or flags differ"
             )
@@ -41,27 +41,27 @@ def _check_shards(shards: list[tuple[str, Summary]]) -> None:
 
 
 def _shard_of(name: str, plan: Plan) -> tuple[int, int]:
-    """The I and the N of `--webbench-shard I/N`."""
+    """Return the I and the N of `--webbench-shard I/N`. Refuse a plan that is not a shard's."""
     if not plan.shard:
         raise WebbenchError(f"{name} is not the summary of a shard; run with --webbench-shard I/N")
     return plan.shard
 
 
-def _against(plan: Plan) -> str:
-    """A branch may move on between two shards, so its commit counts too."""
+def _baseline_name(plan: Plan) -> str:
+    """Return what a shard was judged against. A branch may move between two shards, so its commit is included."""
     if plan.against_commit:
         return f"{plan.against} (commit {plan.against_commit})"
     return plan.against or "the stored snapshots"
 
 
-def _identity(plan: Plan) -> object:
-    """What the shards of one run have in common: their cases, extractors and gates."""
+def _run_identity(plan: Plan) -> object:
+    """Return what the shards of one run have in common: their cases, extractors and gates."""
     gates = {key: scope.gates for key, scope in plan.scopes.items()}
     return plan.digest, plan.extractors, gates
 
 
 def _whole_plan(plans: list[Plan]) -> Plan:
-    """The plan of the run that these are the shards of."""
+    """Return the plan of the run that these are the shards of."""
     first = plans[0]
     whole = Plan(extractors=first.extractors, scopes=first.scopes, total=first.total, digest=first.digest)
     whole.against, whole.against_commit = first.against, first.against_commit

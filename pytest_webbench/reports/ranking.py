@@ -10,9 +10,9 @@ from ..run.results import CaseResult
 from ..settings.expressions import parse_gate
 from .summary import Duel, Standings, Summary
 
-Match = Sequence[CaseResult]  # one case, by each extractor in turn
+CaseResults = Sequence[CaseResult]  # the results of one case, by each extractor in turn
 _RESAMPLES = 2000
-_AT_ONCE = 100  # resamples that are in memory together
+_RESAMPLES_AT_ONCE = 100  # resamples that are in memory together
 _TIE = 1e-9  # a smaller lead is neither a win nor a loss
 _QUANTILES = (0.025, 0.975)  # the ends of the 95% interval
 _DECIMALS = 9  # further ones differ from machine to machine
@@ -32,57 +32,57 @@ _HEADLINES = (
 )
 
 
-def rivals(cases: list[CaseResult], extractors: list[str]) -> list[str]:
-    """The extractors that are compared. Where folders have different ones, those that met on the most cases."""
+def compared_extractors(cases: list[CaseResult], extractors: list[str]) -> list[str]:
+    """Return the extractors to compare: where folders have different ones, the set that shares the most cases."""
     by_case: dict[str, set[str]] = {}
     for case in cases:
         by_case.setdefault(case.nodeid, set()).add(case.extractor)
-    meetings = Counter(frozenset(names) for names in by_case.values() if len(names) > 1)
-    if not meetings:
+    extractor_sets = Counter(frozenset(names) for names in by_case.values() if len(names) > 1)
+    if not extractor_sets:
         return []
-    commonest, _ = meetings.most_common(1)[0]
+    commonest, _ = extractor_sets.most_common(1)[0]
     return [name for name in extractors if name in commonest]
 
 
-def matches(cases: list[CaseResult], extractors: list[str]) -> list[Match]:
-    """The cases that all of these extractors ran."""
+def common_cases(cases: list[CaseResult], extractors: list[str]) -> list[CaseResults]:
+    """Return the results of each case that all of these extractors ran."""
     by_case: dict[str, dict[str, CaseResult]] = {}
     for case in cases:
         if case.extractor in extractors:
             by_case.setdefault(case.nodeid, {})[case.extractor] = case
-    played: list[Match] = []
+    common: list[CaseResults] = []
     for results in by_case.values():
         if len(results) == len(extractors):
-            played.append([results[name] for name in extractors])
-    return played
+            common.append([results[name] for name in extractors])
+    return common
 
 
 def _score(case: CaseResult, metric: str) -> float | None:
-    """Failing, or returning nothing, must not take a hard case out of the comparison."""
+    """Return a case's score. An error or an empty output scores 0, so that a hard case stays in the comparison."""
     if metric not in case.metrics and (case.error or case.empty):
         return 0.0
     return case.metrics.get(metric)
 
 
-def case_scores(played: list[Match], metric: str) -> list[list[float]]:
-    """For each case on which every extractor has a score, those scores."""
+def case_scores(common: list[CaseResults], metric: str) -> list[list[float]]:
+    """Return the extractors' scores for each case on which all of them have one."""
     rows = []
-    for match in played:
-        if not any(metric in case.metrics for case in match):
+    for results in common:
+        if not any(metric in case.metrics for case in results):
             continue
         scores = []
-        for case in match:
+        for case in results:
             score = _score(case, metric)
             if score is not None:
                 scores.append(score)
-        if len(scores) == len(match):
+        if len(scores) == len(results):
             rows.append(scores)
     return rows
 
 
 def standings(cases: list[CaseResult], extractors: list[str], metric: str) -> Standings | None:
-    """The extractors' means, best first. None if there is no case that all of them have a score for."""
-    rows = case_scores(matches(cases, extractors), metric)
+    """Return the extractors' means, best first; None if there is no case that all of them have a score for."""
+    rows = case_scores(common_cases(cases, extractors), metric)
     if not rows:
         return None
     means = {}
@@ -93,12 +93,12 @@ def standings(cases: list[CaseResult], extractors: list[str], metric: str) -> St
 
 
 def duels(cases: list[CaseResult], extractors: list[str]) -> list[Duel]:
-    """One for each pair of extractors, on each metric where more is better."""
-    played = matches(cases, extractors)
+    """Compare each pair of extractors case by case, on each metric where more is better."""
+    common = common_cases(cases, extractors)
     all_duels = []
     by_size: dict[int, list[tuple[Duel, list[float]]]] = {}  # duels on equally many cases are resampled together
     for metric in dict.fromkeys(chain.from_iterable(case.metrics for case in cases)):
-        rows = case_scores(played, metric)
+        rows = case_scores(common, metric)
         if metric in LOWER_IS_BETTER or not rows:
             continue
         for first, second in combinations(range(len(extractors)), 2):
@@ -107,30 +107,30 @@ def duels(cases: list[CaseResult], extractors: list[str]) -> list[Duel]:
             all_duels.append(duel)
             by_size.setdefault(len(leads), []).append((duel, leads))
     for group in by_size.values():
-        intervals = _intervals([leads for _, leads in group])
+        intervals = _bootstrap_intervals([leads for _, leads in group])
         for (duel, _), interval in zip(group, intervals, strict=True):
             duel.low, duel.high = interval
     return all_duels
 
 
 def _duel(metric: str, first: str, second: str, leads: list[float]) -> Duel:
-    """A duel without its interval. `leads` has, for each case, the first extractor's score minus the second's."""
+    """Return a comparison without its interval. `leads` has each case's first score minus its second."""
     wins = sum(lead > _TIE for lead in leads)
     losses = sum(lead < -_TIE for lead in leads)
     ties = len(leads) - wins - losses
     return Duel(metric, first, second, wins, losses, ties, difference=mean(leads), low=0, high=0)
 
 
-def _intervals(samples: list[list[float]]) -> list[list[float]]:
-    """The low and high end for the mean of each of these equally long samples, by a bootstrap with a fixed seed."""
+def _bootstrap_intervals(samples: list[list[float]]) -> list[list[float]]:
+    """Return the 95% interval of the mean of each of these equally long samples, bootstrapped with a fixed seed."""
     import numpy as np  # a run with one extractor never needs it
 
     size = len(samples[0])
     columns = np.array(samples).T
     random = np.random.default_rng(0)
     means = []
-    for _ in range(_RESAMPLES // _AT_ONCE):
-        times_drawn = random.multinomial(size, np.full(size, 1 / size), _AT_ONCE)
+    for _ in range(_RESAMPLES // _RESAMPLES_AT_ONCE):
+        times_drawn = random.multinomial(size, np.full(size, 1 / size), _RESAMPLES_AT_ONCE)
         means.append(times_drawn.astype(float) @ columns / size)
     ends = np.quantile(np.concatenate(means), _QUANTILES, axis=0)
     intervals: list[list[float]] = ends.T.round(_DECIMALS).tolist()
@@ -138,6 +138,8 @@ def _intervals(samples: list[list[float]]) -> list[list[float]]:
 
 
 class TradeOff(NamedTuple):
+    """An extractor's score on the leaderboard, and the time or cost that it takes."""
+
     expense: float
     score: float
     extractor: str
@@ -149,7 +151,7 @@ class TradeOff(NamedTuple):
 
 
 def metric_names(summary: Summary) -> list[str]:
-    """The run's metrics as reports list them: WebMainBench's, the other scores, `success_rate`, then the expenses."""
+    """Return the run's metrics in the reports' order: WebMainBench's, other scores, `success_rate`, expenses."""
     measured: list[str] = []
     for extractor in summary.extractors.values():
         measured += extractor.metrics
@@ -159,7 +161,7 @@ def metric_names(summary: Summary) -> list[str]:
 
 
 def headline(summary: Summary) -> str | None:
-    """The metric that ranks extractors and cases: the first that is gated, or the broadest that there is."""
+    """Return the metric that ranks extractors and cases: the first that is gated, or else the broadest."""
     names = [name for name in metric_names(summary) if name not in LOWER_IS_BETTER]
     gated = [parse_gate(gate.expression).metric for gate in summary.gates]
     for name in (*gated, *_HEADLINES, *names):
@@ -169,39 +171,42 @@ def headline(summary: Summary) -> str | None:
 
 
 def all_extractors(summary: Summary) -> list[str]:
-    """Best first, then those that took no part in the comparison."""
+    """Return every extractor: those on the leaderboard, best first, and then the others."""
     return list(dict.fromkeys([*ranked(summary), *summary.extractors]))
 
 
 def ranked(summary: Summary) -> list[str]:
-    """The extractors on the leaderboard, best first. Without a leaderboard, all of them."""
+    """Return the extractors on the leaderboard, best first; without a leaderboard, all of them."""
     if summary.leaderboard:
         return list(summary.leaderboard.scores)
     return list(summary.extractors)
 
 
 def ranked_by(summary: Summary) -> str:
-    """The name of the ranking statistic. A run's own figure of that metric may be pooled, or a mean of other means."""
+    """Return the name of the ranking statistic, such as `mean overall`.
+
+    It differs from the run's own figure of that metric, which may be pooled, or a mean of other means.
+    """
     return f"mean {headline(summary)}"
 
 
 def trade_offs(summary: Summary, expense: str) -> list[TradeOff]:
-    """One for each extractor on the leaderboard that has this expense, cheapest first."""
+    """Return the score and expense of each extractor on the leaderboard that has this expense, cheapest first."""
     if not summary.leaderboard:
         return []
-    offers = []
+    points = []
     for name, score in summary.leaderboard.scores.items():
         metrics = summary.extractors[name].metrics
         if expense in metrics:
-            offers.append(TradeOff(metrics[expense], score, name))
-    return sorted(offers)
+            points.append(TradeOff(metrics[expense], score, name))
+    return sorted(points)
 
 
 def frontier(summary: Summary, expense: str) -> list[str]:
-    """The extractors that no other beats on both the ranking statistic and this expense, cheapest first."""
-    offers = trade_offs(summary, expense)
+    """Return the extractors that no other beats on both the ranking statistic and this expense, cheapest first."""
+    points = trade_offs(summary, expense)
     names = []
-    for offer in offers:
-        if not any(other.beats(offer) for other in offers):
-            names.append(offer.extractor)
+    for point in points:
+        if not any(other.beats(point) for other in points):
+            names.append(point.extractor)
     return names

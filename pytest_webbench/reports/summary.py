@@ -21,7 +21,7 @@ class Scope(Struct):
 
 
 class Plan(Struct, kw_only=True):
-    """What collection found."""
+    """What collection found: the extractors, the gates, and how many results to expect."""
 
     extractors: dict[str, str] = {}  # each one's spec
     against: str | None = None  # what took the place of the stored snapshots
@@ -39,6 +39,8 @@ class Plan(Struct, kw_only=True):
 
 
 class Gate(Struct):
+    """The outcome of one gate for one extractor."""
+
     expression: str
     extractor: str
     value: float | None
@@ -49,6 +51,8 @@ class Gate(Struct):
 
 
 class Group(Struct):
+    """The figures of some of an extractor's cases: all of them, or those with one tag."""
+
     cases: int
     metrics: dict[str, float]
     applied_to: dict[str, int]  # for each metric, the number of cases behind it
@@ -61,6 +65,8 @@ class Group(Struct):
 
 
 class ExtractorSummary(Group):
+    """The figures of all of an extractor's cases, and those for each tag."""
+
     by_tag: dict[str, Group] = {}
 
 
@@ -86,7 +92,10 @@ class Standings(Struct):
 
 
 class Duel(Struct):
-    """Two extractors on the cases that all extractors have a score for. `difference` is the mean of first minus second."""
+    """A comparison of two extractors, on the cases that all extractors have a score for.
+
+    `difference` is the mean of the first's score minus the second's.
+    """
 
     metric: str
     first: str
@@ -100,6 +109,8 @@ class Duel(Struct):
 
 
 class Summary(Struct, kw_only=True):
+    """The result of a whole run, from which every report is rendered."""
+
     schema_version: Literal[1] = 1
     ok: bool
     environment: dict[str, str] = {}
@@ -116,7 +127,7 @@ class Summary(Struct, kw_only=True):
 
 
 def read_summary(path: Path) -> Summary:
-    """A summary that an earlier run saved as JSON."""
+    """Read a summary that an earlier run saved as JSON."""
     try:
         return msgspec.json.decode(read_text(path), type=Summary)
     except msgspec.DecodeError as error:
@@ -124,5 +135,5 @@ def read_summary(path: Path) -> Summary:
 
 
 def json_schema() -> dict[str, object]:
-    """The content of docs/summary.schema.json. The records' docstrings are part of it."""
+    """Return the content of docs/summary.schema.json. The records' docstrings are part of it."""
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **msgspec.json.schema(Summary)}

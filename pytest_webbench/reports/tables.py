@@ -14,22 +14,32 @@ from .summary import Duel, Group, Summary
 _FEWEST_FOR_AN_INTERVAL = 5  # on fewer cases, no extractor is said to lead
 _NAME_WIDTH = 32  # in a list of names, a longer one is shortened
 _HASH_WIDTH = 12  # to this, if it looks like a hash, whose end would tell nothing
+_NAMES_IN_A_LINE = 3  # further ones are only counted
+NAMES_IN_A_CELL = 2
 
 
-def label(case: CaseResult, summary: Summary) -> str:
-    """A case's name, with its extractor's where the run has several."""
+class TextTable(NamedTuple):
+    """A titled table of text cells. Reports leave out one that has no rows."""
+
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+
+
+def case_label(case: CaseResult, summary: Summary) -> str:
+    """Return a case's name, with its extractor's where the run has several."""
     if len(summary.extractors) > 1:
         return f"{case.name} ({case.extractor})"
     return case.name
 
 
 def verdict_tally(counts: dict[str, int]) -> str:
-    """Such as `2 worse, 40 same`."""
+    """Return a text such as `2 worse, 40 same`."""
     return ", ".join(f"{number} {verdict}" for verdict, number in counts.items())
 
 
 def flaky_causes(summary: Summary) -> list[str]:
-    """A line for each cause of what came and went among tries, the most frequent first."""
+    """Return a line for each cause of differences that came and went among tries, the most frequent first."""
     times: Counter[str] = Counter()
     pages: Counter[str] = Counter()
     for case in summary.cases:
@@ -41,30 +51,22 @@ def flaky_causes(summary: Summary) -> list[str]:
 
 
 def healings(summary: Summary) -> list[str]:
-    """A line for each selector that had to be repaired."""
+    """Return a line for each selector that had to be repaired."""
     lines = []
     for case in summary.cases:
         for healing in case.healed:
             change = f"from {healing.original!r} to {healing.healed!r}"
-            lines.append(f"{label(case, summary)}: the field {healing.name} was healed {change}")
+            lines.append(f"{case_label(case, summary)}: the field {healing.name} was healed {change}")
     return lines
 
 
-def names_of(summary: Summary) -> dict[str, str]:
-    """The name of each case, by its node id."""
+def case_names(summary: Summary) -> dict[str, str]:
+    """Return the name of each case, by its node id."""
     return {case.nodeid: case.name for case in summary.cases}
 
 
-class Table(NamedTuple):
-    """Reports leave out a table that has no rows."""
-
-    title: str
-    header: list[str]
-    rows: list[list[str]]
-
-
-def score_table(summary: Summary) -> Table:
-    """A row for each metric and a column for each extractor, best first, with the number of cases behind the figures."""
+def score_table(summary: Summary) -> TextTable:
+    """Return a row for each metric and a column for each extractor, best first, and the numbers of cases."""
     names = all_extractors(summary)
     groups = [summary.extractors[name] for name in names]
     title = "Scores"
@@ -83,20 +85,20 @@ def score_table(summary: Summary) -> Table:
             most_cases = max(group.cases for group in groups)
             rows.append([fault, *map(str, numbers), str(most_cases)])
     columns = names if len(names) > 1 else ["value"]
-    table = Table(title, ["metric", *columns, "cases"], rows)
+    table = TextTable(title, ["metric", *columns, "cases"], rows)
     for name, group in zip(names, groups, strict=True):
         prefix = f"{name} " if len(names) > 1 else ""
-        _add_changes(table, [(row[0], group) for row in rows], prefix)
+        _add_change_columns(table, [(row[0], group) for row in rows], prefix)
     return table
 
 
-def _add_changes(table: Table, subjects: list[tuple[str, Group]], prefix: str = "") -> None:
+def _add_change_columns(table: TextTable, subjects: list[tuple[str, Group]], prefix: str = "") -> None:
     """Add columns for the figures before, if any differs. `subjects` has each row's metric and group.
 
     Where only some cases have a snapshot, or an output has lost a score, the row's own figure is over other cases. Then the
     one after is given too.
     """
-    changes = [_change(metric, group) for metric, group in subjects]
+    changes = [_change_cells(metric, group) for metric, group in subjects]
     changed = [subject for subject, change in zip(subjects, changes, strict=True) if change]
     if not changed:
         return
@@ -109,11 +111,12 @@ def _add_changes(table: Table, subjects: list[tuple[str, Group]], prefix: str = 
 
 
 def _is_over_other_cases(metric: str, group: Group) -> bool:
+    """Whether a group's own figure covers other cases than its figures before and after."""
     return group.compared < group.cases or group.after.get(metric) != group.metrics.get(metric)
 
 
-def _change(metric: str, group: Group) -> dict[str, str]:
-    """The cells that tell how a figure has changed, by column. There are none if it would be shown as it was."""
+def _change_cells(metric: str, group: Group) -> dict[str, str]:
+    """Return the cells that tell how a figure has changed, by column; none if it would be shown as it was."""
     if metric not in group.before:
         return {}
     before, after = group.before[metric], group.after.get(metric)
@@ -126,8 +129,8 @@ def _change(metric: str, group: Group) -> dict[str, str]:
     return cells
 
 
-def tag_table(summary: Summary) -> Table:
-    """The headline metric for each tag. Several extractors are compared on the cases that all of them have."""
+def tag_table(summary: Summary) -> TextTable:
+    """Return the headline metric for each tag. Several extractors are compared on the cases that all have."""
     metric = headline(summary) or ""
     names = ranked(summary)
     rows = []
@@ -135,21 +138,23 @@ def tag_table(summary: Summary) -> Table:
         groups = summary.extractors[names[0]].by_tag
         for tag, group in groups.items():
             rows.append([tag, figure(metric, group.metrics.get(metric)), str(group.cases)])
-        table = Table(f"{metric} by tag", ["tag", metric, "cases"], rows)
-        _add_changes(table, [(metric, group) for group in groups.values()])
+        table = TextTable(f"{metric} by tag", ["tag", metric, "cases"], rows)
+        _add_change_columns(table, [(metric, group) for group in groups.values()])
         return table
     for tag, cases in by_tag(summary.cases).items():
         if board := standings(cases, names, metric):
             figures = [figure(metric, board.scores[name]) for name in names]
             rows.append([tag, *figures, str(board.cases)])
-    return Table(f"{ranked_by(summary)} by tag", ["tag", *names, "cases"], rows)
+    return TextTable(f"{ranked_by(summary)} by tag", ["tag", *names, "cases"], rows)
 
 
-def duel_table(summary: Summary) -> Table:
-    """Each pair of extractors on the headline metric."""
+def duel_table(summary: Summary) -> TextTable:
+    """Return a row for each pair of extractors, compared on the headline metric."""
     metric = headline(summary)
     rows = [_duel_row(duel) for duel in summary.comparisons if duel.metric == metric]
-    return Table(f"{metric} case by case", ["pair", "wins", "losses", "ties", "difference", "95% interval", ""], rows)
+    return TextTable(
+        f"{metric} case by case", ["pair", "wins", "losses", "ties", "difference", "95% interval", ""], rows
+    )
 
 
 def _duel_row(duel: Duel) -> list[str]:
@@ -160,12 +165,12 @@ def _duel_row(duel: Duel) -> list[str]:
         str(duel.ties),
         f"{duel.difference:+.4f}",
         f"{duel.low:+.4f} to {duel.high:+.4f}",
-        _judgement(duel),
+        _duel_conclusion(duel),
     ]
 
 
-def _judgement(duel: Duel) -> str:
-    """An extractor leads only if the whole interval is on its side."""
+def _duel_conclusion(duel: Duel) -> str:
+    """Return which extractor leads, if any. One leads only if the whole interval is on its side."""
     if duel.wins + duel.losses + duel.ties < _FEWEST_FOR_AN_INTERVAL:
         return "too few cases"
     if duel.low > 0:
@@ -175,28 +180,30 @@ def _judgement(duel: Duel) -> str:
     return "within noise"
 
 
-def audit_table(summary: Summary) -> Table:
-    """For each kind of fault that was injected, how often the suite caught it, and what would catch the rest."""
+def audit_table(summary: Summary) -> TextTable:
+    """Return for each kind of injected fault how often the suite caught it, and what would catch the rest."""
     rows = []
     for name, fault in FAULTS.items():
         tried = [case for case in summary.cases if name in case.audit]
         if not tried:
             continue
-        blind = [case for case in tried if not case.audit[name]]
-        missed = [label(case, summary) for case in blind]
+        uncaught = [case for case in tried if not case.audit[name]]
+        missed = [case_label(case, summary) for case in uncaught]
         caught = len(tried) - len(missed)
         advice = ""
-        if any(case.verdict == "new" for case in blind):
+        if any(case.verdict == "new" for case in uncaught):
             advice = fault.advice
-        elif blind:
+        elif uncaught:
             advice = "they have snapshots, so see what `skip` and `mask` hide"
-        rows.append([name, f"{caught}/{len(tried)}", f"{caught / len(tried):.0%}", some(missed, most=2), advice])
+        rows.append(
+            [name, f"{caught}/{len(tried)}", f"{caught / len(tried):.0%}", list_names(missed, NAMES_IN_A_CELL), advice]
+        )
     header = ["fault", "caught", "share", "let through by", "what to add"]
-    return Table("Audit: injected faults that the suite caught", header, rows)
+    return TextTable("Audit: injected faults that the suite caught", header, rows)
 
 
 def figure(metric: str, value: float | None) -> str:
-    """A value with the precision that suits its metric: a time, a cost or count, or a score."""
+    """Format a value with the precision that suits its metric: a time, a cost or count, or a score."""
     if value is None:
         return "-"
     if metric.endswith("_ms"):
@@ -206,8 +213,8 @@ def figure(metric: str, value: float | None) -> str:
     return f"{value:.4f}"
 
 
-def some(names: list[str], most: int = 3) -> str:
-    """Such as `intro, pricing and 4 more`."""
+def list_names(names: list[str], most: int = _NAMES_IN_A_LINE) -> str:
+    """Return the first names, shortened, and the number of the rest, such as `intro, pricing and 4 more`."""
     return list_some(names, most, _short_name)
 
 

@@ -9,20 +9,51 @@ from ..inputs.quoting import count, one_line, printable, shorten
 from . import ranking, tables
 from .causes import families, first_line, worst_first
 from .summary import Summary
-from .tables import Table
+from .tables import TextTable
 
 _UPDATE_FLAG = "--snapshot-update"
 _MOST_CASES = 25  # a larger run lists its cases only with -v
 _MOST_TAGS = 20  # further ones are shown only with -v
 _MOST_CAUSES = 12  # further ones are only counted, but for -v
-_MOST_WORST = 5
-_LINE_WIDTH = 150
+_MOST_WORST = 5  # of a large run's worst cases; further ones are only counted
+_LINE_WIDTH = 150  # past this, the end of a case's first finding is left out
 _NAME_WIDTH = 40  # past this, the middle of a case's name is left out
 _CASE_METRICS = ("text_edit", "table_TEDS", "rule_pass_rate")  # shown for each case, after the headline
 
 
-def next_steps(summary: Summary, command: str, can_review: bool) -> Iterator[str]:
-    """`command` repeats the run. The step that matters most comes last."""
+class Rerun(NamedTuple):
+    """How to run the same tests again, and whether their outputs were kept for `webbench review`."""
+
+    command: str
+    can_review: bool
+
+
+def lines(
+    summary: Summary, rerun: Rerun | None = None, reports: Sequence[str] = (), *, every_case: bool = False
+) -> Iterator[str]:
+    """Yield the summary as lines that are safe to print. Without `rerun`, no next step is offered."""
+    yield from map(printable, _result_lines(summary, every_case))
+    steps = [*reports, *(_next_steps(summary, *rerun) if rerun else ())]
+    if steps:
+        yield ""
+        yield from map(printable, steps)
+
+
+def aligned(table: TextTable) -> list[str]:
+    """Return the header and the rows as lines, in columns; nothing if there are no rows."""
+    if not table.rows:
+        return []
+    rows = [list(map(one_line, row)) for row in (table.header, *table.rows)]
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    padded = []
+    for row in rows:
+        cells = [cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
+        padded.append("  ".join(cells).rstrip())
+    return padded
+
+
+def _next_steps(summary: Summary, command: str, can_review: bool) -> Iterator[str]:
+    """Yield what the run did to snapshots and what to do next, the most important last. `command` repeats the run."""
     snapshots = Counter(case.snapshot for case in summary.cases)
     waiting = Counter[str](case.verdict for case in summary.cases if case.snapshot != "written" and not case.error)
     update = _with_flag(command, _UPDATE_FLAG)
@@ -39,20 +70,21 @@ def next_steps(summary: Summary, command: str, can_review: bool) -> Iterator[str
     if waiting["new"] and not waiting["worse"] and not waiting["changed"]:
         yield f"To fail only on what changes from here on, store snapshots with: {update}"
     if can_review:
-        yield from _by_review(waiting)
+        yield from _review_steps(waiting)
     else:
-        yield from _by_update(waiting, update)
+        yield from _update_steps(waiting, update)
 
 
-def _by_review(waiting: Counter[str]) -> Iterator[str]:
+def _review_steps(waiting: Counter[str]) -> Iterator[str]:
+    """Yield the commands that accept or review the waiting outputs, which are counted by verdict."""
     if waiting["better"]:
         yield f"Lock in the {waiting['better']} better with: webbench accept --better"
     if undecided := _counts_in_words(waiting, "worse", "changed"):
         yield f"Review the {undecided} with: webbench review"
 
 
-def _by_update(waiting: Counter[str], update: str) -> Iterator[str]:
-    """Without the outputs in pytest's cache."""
+def _update_steps(waiting: Counter[str], update: str) -> Iterator[str]:
+    """Yield the commands that accept outputs by running again, for when pytest's cache does not have them."""
     if harmless := _counts_in_words(waiting, "changed", "better"):
         yield f"Lock in the {harmless} with: {update}"
     if waiting["worse"]:
@@ -60,6 +92,7 @@ def _by_update(waiting: Counter[str], update: str) -> Iterator[str]:
 
 
 def _counts_in_words(waiting: Counter[str], *verdicts: str) -> str:
+    """Return a text such as `2 worse and 1 changed`."""
     return " and ".join(f"{waiting[verdict]} {verdict}" for verdict in verdicts if waiting[verdict])
 
 
@@ -69,43 +102,25 @@ def _with_flag(command: str, flag: str) -> str:
     return f"{command} {flag}"
 
 
-class Rerun(NamedTuple):
-    """How to run the same tests again, and whether their outputs were kept for `webbench review`."""
-
-    command: str
-    can_review: bool
-
-
-def lines(
-    summary: Summary, repeat: Rerun | None = None, reports: Sequence[str] = (), *, every_case: bool = False
-) -> Iterator[str]:
-    """The summary as lines that are safe to print. Without `repeat`, no next step is offered."""
-    yield from map(printable, _lines(summary, every_case))
-    steps = [*reports, *(next_steps(summary, *repeat) if repeat else ())]
-    if steps:
-        yield ""
-        yield from map(printable, steps)
-
-
-def _lines(summary: Summary, every_case: bool) -> Iterator[str]:
+def _result_lines(summary: Summary, every_case: bool) -> Iterator[str]:
     if summary.cases:
         for table in _tables(summary, every_case):
             yield from _section(table.title, aligned(table))
-        yield from _frontiers(summary)
+        yield from _frontier_lines(summary)
     yield from _section("Healed selectors", tables.healings(summary))
     yield from _section("Flaky differences, which pass", tables.flaky_causes(summary))
-    yield from _section("Gates", _gates(summary))
-    yield from _section("Worst cases", _worst_cases(summary))
+    yield from _section("Gates", _gate_lines(summary))
+    yield from _section("Worst cases", _worst_case_lines(summary))
     yield ""
-    yield from _totals(summary)
+    yield from _total_lines(summary)
     yield from summary.notices
-    yield from _section("Causes, worst first", _causes(summary, every_case))
+    yield from _section("Causes, worst first", _cause_lines(summary, every_case))
     for problem in summary.problems:
         yield f"ERROR: {problem}"
 
 
 def _section(title: str, body: list[str]) -> Iterator[str]:
-    """A blank line, the title and the indented body; nothing if there is no body."""
+    """Yield a blank line, the title and the indented body; nothing if there is no body."""
     if body:
         yield ""
         yield title
@@ -113,8 +128,8 @@ def _section(title: str, body: list[str]) -> Iterator[str]:
             yield f"  {line}"
 
 
-def _tables(summary: Summary, every_case: bool) -> Iterator[Table]:
-    """A small run is shown case by case. Tags are shown for a large run, a comparison or a search benchmark."""
+def _tables(summary: Summary, every_case: bool) -> Iterator[TextTable]:
+    """Yield the tables to show: cases for a small run; tags for a large run, a comparison or a search benchmark."""
     is_large = len(summary.cases) > _MOST_CASES
     if every_case or not is_large:
         yield _case_table(summary)
@@ -123,65 +138,54 @@ def _tables(summary: Summary, every_case: bool) -> Iterator[Table]:
         yield tables.tag_table(summary)
     elif is_large or len(summary.extractors) > 1 or any(case.hits for case in summary.cases):
         tags = tables.tag_table(summary)
-        yield Table(tags.title, tags.header, tags.rows[:_MOST_TAGS])
+        yield TextTable(tags.title, tags.header, tags.rows[:_MOST_TAGS])
     yield tables.duel_table(summary)
     yield tables.audit_table(summary)
 
 
-def aligned(table: Table) -> list[str]:
-    """The header and the rows, in columns; nothing if there are no rows."""
-    if not table.rows:
-        return []
-    rows = [list(map(one_line, row)) for row in (table.header, *table.rows)]
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
-    aligned = []
-    for row in rows:
-        cells = [cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
-        aligned.append("  ".join(cells).rstrip())
-    return aligned
-
-
 def _width(text: str) -> int:
-    """The columns that a text takes, where an East Asian character takes two."""
+    """Return how many columns a text takes, where an East Asian character takes two."""
     wide_characters = sum(east_asian_width(character) in "WF" for character in text)
     return len(text) + wide_characters
 
 
-def _case_table(summary: Summary) -> Table:
+def _case_table(summary: Summary) -> TextTable:
+    """Return a row for each case, worst first, with its verdict, main scores and checks."""
     measured = ranking.metric_names(summary)
     wanted = dict.fromkeys([ranking.headline(summary), *_CASE_METRICS])
     metrics = [name for name in wanted if name in measured]
     rows = []
     for case in worst_first(summary.cases):
-        name = shorten(tables.label(case, summary), _NAME_WIDTH)
+        name = shorten(tables.case_label(case, summary), _NAME_WIDTH)
         figures = [tables.figure(metric, case.metrics.get(metric)) for metric in metrics]
         outcomes = Counter[str](check.outcome for check in case.checks)
         tally = ", ".join(_counted(outcomes, "error", "failed", "xfailed", "passed"))
         rows.append([name, case.verdict, *figures, tally, str(case.words)])
-    return Table(
+    return TextTable(
         "Cases", ["case", "verdict", *metrics, "checks", "words" if any(row[-1] for row in rows) else ""], rows
     )
 
 
 def _counted(counts: Counter[str], *names: str) -> list[str]:
-    """Such as `2 failed`, for each of these names that occurs."""
+    """Return a text such as `2 failed` for each of these names that occurs."""
     return [f"{counts[name]} {name}" for name in names if counts[name]]
 
 
-def _frontiers(summary: Summary) -> Iterator[str]:
+def _frontier_lines(summary: Summary) -> Iterator[str]:
+    """Yield for each expense the extractors that no other beats on both score and expense."""
     for expense in ranking.EXPENSES:
         if best := ranking.frontier(summary, expense):
             yield f"  Frontier of {ranking.ranked_by(summary)} against {expense}: {', '.join(best)}"
 
 
-def _gates(summary: Summary) -> list[str]:
+def _gate_lines(summary: Summary) -> list[str]:
     if len(summary.plan.extractors) > 1:
         return [f"{gate.outcome}: {gate.extractor}: {gate.message}" for gate in summary.gates]
     return [f"{gate.outcome}: {gate.message}" for gate in summary.gates]
 
 
-def _totals(summary: Summary) -> Iterator[str]:
-    """A line for each extractor's verdicts, and one for each reason that cases were left out for."""
+def _total_lines(summary: Summary) -> Iterator[str]:
+    """Yield a line for each extractor's verdicts, and one for each reason that cases were left out for."""
     known_failures: Counter[str] = Counter()
     for case in summary.cases:
         known_failures[case.extractor] += sum(check.outcome == "xfailed" for check in case.checks)
@@ -196,25 +200,26 @@ def _totals(summary: Summary) -> Iterator[str]:
         yield f"{count(number, 'case')} left out: {reason}"
 
 
-def _worst_cases(summary: Summary) -> list[str]:
-    """For a run that is too large for the table of cases."""
+def _worst_case_lines(summary: Summary) -> list[str]:
+    """Return a line for each of the worst cases, if the run is too large for the table of cases."""
     if len(summary.cases) <= _MOST_CASES:
         return []
     cases = [case for case in worst_first(summary.cases) if case.verdict in ("worse", "changed")]
-    body = [f"{tables.label(case, summary)}: {first_line(case, _LINE_WIDTH)}" for case in cases[:_MOST_WORST]]
+    body = [f"{tables.case_label(case, summary)}: {first_line(case, _LINE_WIDTH)}" for case in cases[:_MOST_WORST]]
     if len(cases) > _MOST_WORST:
         body.append(f"… and {len(cases) - _MOST_WORST:,} more")
     return body
 
 
-def _causes(summary: Summary, shows_all: bool) -> list[str]:
-    shown = families(summary.causes)
-    most = len(shown) if shows_all else _MOST_CAUSES
-    names = tables.names_of(summary)
+def _cause_lines(summary: Summary, shows_all: bool) -> list[str]:
+    """Return a line for each family of causes, worst first."""
+    listed = families(summary.causes)
+    most = len(listed) if shows_all else _MOST_CAUSES
+    names = tables.case_names(summary)
     body = []
-    for family in shown[:most]:
-        where = tables.some([names[nodeid] for nodeid in family.cases])
+    for family in listed[:most]:
+        where = tables.list_names([names[nodeid] for nodeid in family.cases])
         body.append(f"{family}: {where} ({family.weight})")
-    if len(shown) > most:
-        body.append(f"… and {count(len(shown) - most, 'more cause')}")
+    if len(listed) > most:
+        body.append(f"… and {count(len(listed) - most, 'more cause')}")
     return body

@@ -34,8 +34,44 @@ _UNFINISHED_JUNIT = b"""<?xml version="1.0" encoding="utf-8"?>
 _RENDERERS = {"html": "html", "markdown": "markdown", "csv": "leaderboard"}  # modules, each imported when it is needed
 
 
+def claim_reports(paths: Mapping[str, Path]) -> None:
+    """Check that each report's path may be written to, and mark a report that is there as unfinished.
+
+    An earlier run's report then cannot be taken for this one's, if this run never gets to write its own.
+    """
+    refusals = []
+    if len({path.resolve() for path in paths.values()}) < len(paths):
+        refusals.append(WebbenchError("two reports have the same path"))
+    for kind, path in paths.items():
+        try:
+            refuse_to_overwrite(path)
+            if path.is_file() and path.stat().st_size:
+                write_file(path, _unfinished_report(kind))
+        except WebbenchError as error:
+            refusals.append(error)
+    if refusals:
+        raise refusals[0]
+
+
+def write_reports(summary: Summary, paths: Mapping[str, Path]) -> None:
+    """Write each kind of report to its path.
+
+    A report that cannot be written fails the run, so the JSON is written last to say so.
+    """
+    for kind in sorted(paths, key=lambda kind: kind == "json"):
+        try:
+            refuse_to_overwrite(paths[kind])  # this run may have stored a snapshot there
+            write_file(paths[kind], _render(kind, summary))
+        except WebbenchError as error:
+            summary.ok = False
+            summary.problems.append(f"the report {error}")
+
+
 def refuse_to_overwrite(path: Path) -> None:
-    """A report flag whose value was forgotten takes the next argument, which is often the dataset."""
+    """Refuse a path that is a folder, or a file that is not a report.
+
+    A report flag whose value was forgotten takes the next argument, which is often the dataset.
+    """
     try:
         if path.is_dir():
             raise InputError(path, "is a folder; a report needs the name of a file")
@@ -46,7 +82,7 @@ def refuse_to_overwrite(path: Path) -> None:
 
 
 def _is_report(path: Path) -> bool:
-    """A JSON summary is known by its keys, and the other kinds by how they open."""
+    """Whether a file is one of our reports: a JSON summary by its keys, and the other kinds by how they open."""
     with path.open("rb") as file:
         head = file.read(_HEAD_BYTES).removeprefix(BOM)
     if _OPENINGS.match(head):
@@ -60,30 +96,14 @@ def _is_report(path: Path) -> bool:
     return "ok" in keys and keys <= set(Summary.__struct_fields__)
 
 
-def claim_reports(paths: Mapping[str, Path]) -> None:
-    """Check that each path may be written to, and void the report that is there, in case this run never gets to its own."""
-    refusals = []
-    if len({path.resolve() for path in paths.values()}) < len(paths):
-        refusals.append(WebbenchError("two reports have the same path"))
-    for kind, path in paths.items():
-        try:
-            refuse_to_overwrite(path)
-            if path.is_file() and path.stat().st_size:
-                write_file(path, _unfinished(kind))
-        except WebbenchError as error:
-            refusals.append(error)
-    if refusals:
-        raise refusals[0]
-
-
-def _unfinished(kind: str) -> bytes | Iterator[bytes]:
-    """A report of this kind which says that the run did not finish."""
+def _unfinished_report(kind: str) -> bytes | Iterator[bytes]:
+    """Return a report of this kind which says that the run did not finish."""
     if kind == JUNIT:
         return _UNFINISHED_JUNIT
-    return _rendered(kind, _UNFINISHED)
+    return _render(kind, _UNFINISHED)
 
 
-def _rendered(kind: str, summary: Summary) -> bytes | Iterator[bytes]:
+def _render(kind: str, summary: Summary) -> bytes | Iterator[bytes]:
     if kind == "json":
         return _json_chunks(summary)
     page: str = import_module(f".{_RENDERERS[kind]}", __package__).render(summary)
@@ -91,21 +111,10 @@ def _rendered(kind: str, summary: Summary) -> bytes | Iterator[bytes]:
 
 
 def _json_chunks(summary: Summary) -> Iterator[bytes]:
-    """A case at a time, so that a large summary is never in memory twice. `cases` is its last key."""
+    """Yield the JSON a case at a time, so that a large summary is never in memory twice. `cases` is its last key."""
     yield msgspec.json.encode(msgspec.structs.replace(summary, cases=[])).removesuffix(b"]}")
     separator = b"\n"
     for case in summary.cases:
         yield separator + msgspec.json.encode(case)
         separator = b",\n"
     yield b"\n]}\n"
-
-
-def write_reports(summary: Summary, paths: Mapping[str, Path]) -> None:
-    """Write each kind of report to its path. One that cannot be written fails the run, so the JSON comes last to say so."""
-    for kind in sorted(paths, key=lambda kind: kind == "json"):
-        try:
-            refuse_to_overwrite(paths[kind])  # this run may have stored a snapshot there
-            write_file(paths[kind], _rendered(kind, summary))
-        except WebbenchError as error:
-            summary.ok = False
-            summary.problems.append(f"the report {error}")

@@ -1,4 +1,7 @@
-"""One self-contained page. The scores are rendered here; causes and cases are drawn in the browser, as they are opened."""
+"""The HTML report, as one self-contained page.
+
+The scores are rendered here. Causes and cases are drawn in the browser, as they are opened.
+"""
 
 import base64
 import hashlib
@@ -11,7 +14,7 @@ from .. import ranking, tables
 from ..groups import count_verdicts
 from ..summary import Summary
 from . import plots
-from .cases import Listing
+from .cases import PageData
 
 # Each list is joined in this order. A script may use any other's functions, but only `start` runs one as it loads.
 _STYLES = ("base", "frame", "overview", "case", "diff", "scores")
@@ -21,17 +24,8 @@ _SCRIPTS = (
 )
 
 
-def _asset(name: str) -> str:
-    return resources.files("pytest_webbench.reports").joinpath("templates", name).read_text("utf-8")
-
-
-def _as_script_data(value: object) -> str:
-    """Inside a script element, only "<" can end the text early."""
-    return msgspec.json.encode(value).decode().replace("<", "\\u003c")
-
-
 def render(summary: Summary) -> str:
-    """The whole page. Its content security policy allows only our script, by its hash."""
+    """Return the whole page. Its content security policy allows only our script, by its hash."""
     environment = jinja2.Environment(
         loader=jinja2.FunctionLoader(_asset),
         autoescape=True,
@@ -39,19 +33,29 @@ def render(summary: Summary) -> str:
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    listing = Listing(summary)
+    page_data = PageData(summary)
     script = "\n".join(['"use strict";', *(_asset(f"scripts/{name}.js") for name in _SCRIPTS)])
     return environment.get_template("report.html").render(
         summary=summary,
         tables=tables,
-        metric=listing.metric,
+        metric=page_data.metric,
         extractors=ranking.all_extractors(summary),
         verdicts=count_verdicts(summary.cases),
         histograms=plots.histograms(summary),
         scatters=plots.scatters(summary),
-        run=_as_script_data(listing.run()),
-        cases=_as_script_data(listing.rows()),
+        run=_as_script_data(page_data.run_data()),
+        cases=_as_script_data(page_data.rows()),
         style="\n".join(_asset(f"styles/{name}.css") for name in _STYLES),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
+
+
+def _asset(name: str) -> str:
+    """Return the text of a template, script or style sheet."""
+    return resources.files("pytest_webbench.reports").joinpath("templates", name).read_text("utf-8")
+
+
+def _as_script_data(value: object) -> str:
+    """Return a value as JSON that is safe inside a script element, where only "<" can end the text early."""
+    return msgspec.json.encode(value).decode().replace("<", "\\u003c")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...metrics.aggregate import LOWER_IS_BETTER
 from .. import ranking
-from ..ranking import case_scores, matches
+from ..ranking import case_scores, common_cases
 from ..summary import Summary
 from ..tables import figure
 
@@ -13,12 +13,16 @@ _BINS = 20  # scores.html draws as many
 
 
 class Histogram(NamedTuple):
+    """How the cases' scores on one metric are spread."""
+
     metric: str
     series: list[tuple[str, list[int]]]  # each extractor's number of cases in each bin from 0 to 1
     tallest: int
 
 
 class Point(NamedTuple):
+    """One extractor in a scatter plot."""
+
     name: str
     x: float  # from 0 to 1
     y: float
@@ -27,6 +31,8 @@ class Point(NamedTuple):
 
 
 class Scatter(NamedTuple):
+    """The extractors' scores against one expense."""
+
     quality: str
     expense: str
     points: list[Point]
@@ -36,14 +42,14 @@ class Scatter(NamedTuple):
 
 
 def histograms(summary: Summary) -> list[Histogram]:
-    """One for each metric whose scores run from 0 to 1 and of which there are several, the headline first."""
+    """Return a histogram for each metric that has several scores, all from 0 to 1; the headline first."""
     names = ranking.ranked(summary)
-    played = matches(summary.cases, names)
+    common = common_cases(summary.cases, names)
     plots = []
     for metric in dict.fromkeys([ranking.headline(summary) or "", *ranking.metric_names(summary)]):
         if metric in LOWER_IS_BETTER or metric == "success_rate":
             continue
-        rows = case_scores(played, metric)
+        rows = case_scores(common, metric)
         scores = list(chain.from_iterable(rows))
         if len(scores) > 1 and all(0 <= score <= 1 for score in scores):
             plots.append(_histogram(metric, names, rows))
@@ -51,7 +57,7 @@ def histograms(summary: Summary) -> list[Histogram]:
 
 
 def _histogram(metric: str, extractors: list[str], rows: list[list[float]]) -> Histogram:
-    """`rows` has, for each case, the score of each extractor."""
+    """Count the scores into bins. `rows` has, for each case, the score of each extractor."""
     series = []
     for name, scores in zip(extractors, zip(*rows, strict=True), strict=True):
         bins = [0] * _BINS
@@ -64,28 +70,28 @@ def _histogram(metric: str, extractors: list[str], rows: list[list[float]]) -> H
 
 
 def scatters(summary: Summary) -> list[Scatter]:
-    """Score against expense, for each expense that several extractors have."""
+    """Return a plot of score against expense, for each expense that several extractors have."""
     plots = []
     for expense in ranking.EXPENSES:
-        offers = ranking.trade_offs(summary, expense)
-        if len(offers) > 1:
-            plots.append(_scatter(summary, expense, offers))
+        trade_offs = ranking.trade_offs(summary, expense)
+        if len(trade_offs) > 1:
+            plots.append(_scatter(summary, expense, trade_offs))
     return plots
 
 
-def _scatter(summary: Summary, expense: str, offers: list[ranking.TradeOff]) -> Scatter:
-    """The expense runs from 0 to the dearest extractor's, and the score from the worst one's to the best one's."""
+def _scatter(summary: Summary, expense: str, trade_offs: list[ranking.TradeOff]) -> Scatter:
+    """Return one plot. The expense runs from 0 to the highest, and the score from the lowest to the highest."""
     quality = ranking.ranked_by(summary)
     frontier = ranking.frontier(summary, expense)
-    dearest = max(offer.expense for offer in offers) or 1
-    lowest = min(offer.score for offer in offers)
-    highest = max(offer.score for offer in offers)
+    highest_expense = max(trade_off.expense for trade_off in trade_offs) or 1
+    lowest = min(trade_off.score for trade_off in trade_offs)
+    highest = max(trade_off.score for trade_off in trade_offs)
     points = []
-    for offer in offers:
-        x = offer.expense / dearest
-        y = (offer.score - lowest) / (highest - lowest or 1)
-        caption = f"{figure(quality, offer.score)} at {figure(expense, offer.expense)}"
-        points.append(Point(offer.extractor, x, y, offer.extractor in frontier, caption))
+    for trade_off in trade_offs:
+        x = trade_off.expense / highest_expense
+        y = (trade_off.score - lowest) / (highest - lowest or 1)
+        caption = f"{figure(quality, trade_off.score)} at {figure(expense, trade_off.expense)}"
+        points.append(Point(trade_off.extractor, x, y, trade_off.extractor in frontier, caption))
     return Scatter(
-        quality, expense, points, figure(expense, dearest), figure(quality, lowest), figure(quality, highest)
+        quality, expense, points, figure(expense, highest_expense), figure(quality, lowest), figure(quality, highest)
     )

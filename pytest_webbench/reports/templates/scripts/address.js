@@ -1,4 +1,4 @@
-// All that is shown follows from the address, so a link can be shared and Back works.
+// The address after the `#`. All that is shown follows from it, so a link can be shared and Back works.
 
 function address() {
   return Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
@@ -9,13 +9,13 @@ function hashOf(fields) {
   return `#${new URLSearchParams(given)}`.replaceAll("%2F", "/").replaceAll("%3A", ":");
 }
 
-// The present address, with this case open, or with none.
+// Returns the present address with this case open, or with none.
 function hashOfCase(item) {
-  const extractor = hasSeveral && address().view !== "compare" ? item?.extractor : "";
+  const extractor = hasSeveralExtractors && address().view !== "compare" ? item?.extractor : "";
   return hashOf({ ...address(), case: item?.nodeid, extractor });
 }
 
-function go(hash, { replace = false } = {}) {
+function navigate(hash, { replace = false } = {}) {
   if (replace) history.replaceState(null, "", hash);
   else history.pushState(null, "", hash);
   draw();

@@ -1,4 +1,4 @@
-// One opened case: its diff, its findings and its source. reports/html/details.py gives the data.
+// One opened case: its diff, its findings and its source. reports/html/cases.py gives the data.
 
 const preferences = { isRaw: false }; // last from case to case
 let opened = null; // the CaseView on show
@@ -13,6 +13,7 @@ function toggleGroup(label, choices) {
   return group;
 }
 
+// The panels of one case, and which of its findings is chosen.
 class CaseView {
   constructor(item, details, topic) {
     this.details = details;
@@ -34,7 +35,7 @@ class CaseView {
     const message = element("span.message", note.message.replace(SOURCE_SUFFIX, ""));
     const choose = button("button.choose", () => this.choose(index, { scrollsPage: true }), statusBadge(note.status), " ", message);
     const topic = topics.get(note.group);
-    const cause = topic && element("div.cause", causeBox(topic), link("a", hashOfTopic(topic), `${topic.label} · ${spread(topic)}`));
+    const cause = topic && element("div.cause", causeBox(topic), link("a", hashOfTopic(topic), `${topic.label} · ${pageCount(topic)}`));
     return element("li.finding", choose, cause);
   }
 
@@ -59,7 +60,7 @@ class CaseView {
     ];
   }
 
-  // Call it once the node is in the page, since it scrolls.
+  // Draws the diff panel. Call it once the node is in the page, since it scrolls.
   show() {
     const diff = this.diffs[this.against];
     const showsRaw = Boolean(this.isRaw && diff?.raw);
@@ -147,7 +148,7 @@ function stepLink(item, text, label) {
   return Object.assign(link("a.step", hashOfCase(item), text), { ariaLabel: label, title: label });
 }
 
-// `listed` are the cases that can be stepped through.
+// Returns the links to the previous and the next of the `listed` cases.
 function pager(item, listed) {
   const position = listed.indexOf(item);
   const all = link("a.to-list", hashOf({ view: address().view, loser: address().loser, winner: address().winner, list: "1" }), "All");
@@ -168,7 +169,7 @@ function caseHeading(item, listed) {
     "header.heading",
     badge(item.verdict),
     Object.assign(element("h2", item.name), { title: item.nodeid }),
-    hasSeveral && element("span.quiet", item.extractor),
+    hasSeveralExtractors && element("span.quiet", item.extractor),
     score && element("span.quiet.score", `${run.metric} ${score}`),
     box && element("label.accept", box, "Accept case"),
     pager(item, listed),

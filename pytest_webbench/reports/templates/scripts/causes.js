@@ -5,7 +5,7 @@ const MEMBERS_ADDED = 200;
 
 const hashOfTopic = (topic) => hashOf({ cause: topic.key });
 
-function spread(topic) {
+function pageCount(topic) {
   return count(topic.nodeids.length, "page");
 }
 
@@ -17,7 +17,7 @@ function topicRow(topic, { isMember = false } = {}) {
     causeBox(topic) ?? element("span"),
     !isMember && statusBadge(topic.status),
     element("span.what", name, example),
-    element("span.figure", spread(topic)),
+    element("span.figure", pageCount(topic)),
     element("span.figure", topic.words && count(topic.words, "word")),
   );
 }
@@ -56,7 +56,7 @@ function drawCauses() {
   byId("causes").append(element("header.heading", element("div", element("h2", "Causes, worst first"), advice), start), list);
 }
 
-// The next or previous family, or the next member where one of those is open.
+// Returns the next or previous family, or the next member where one of those is open.
 function neighbourOf(topic, by) {
   if (!topic) return by > 0 ? families[0] : undefined;
   const family = families.find((candidate) => candidate.members.includes(topic));
@@ -70,7 +70,7 @@ function topicBanner(topic) {
     "div.banner",
     statusBadge(topic.status),
     element("b", topic.label),
-    element("span.quiet", spread(topic)),
+    element("span.quiet", pageCount(topic)),
     box && element("label.accept", box, "Accept cause"),
     link("a.next-cause", next ? hashOfTopic(next) : "#", next ? "Next cause" : "All causes"),
   );

@@ -7,6 +7,7 @@ function shellWord(word) {
   return `'${word.replaceAll("'", `'"'"'`)}'`;
 }
 
+// Returns the case's name for the command, or else its node id.
 // A name will do if it is that of one page, and has no backslash, which may spell out what could not be printed.
 function shortestName(item) {
   const isTaken = (other) => other.nodeid !== item.nodeid && [other.name, other.nodeid].includes(item.name);
@@ -14,43 +15,43 @@ function shortestName(item) {
   return item.argument;
 }
 
-// As `checksum` in run/pending.py has it.
+// Returns the checksum of these cases' outputs, as `checksum` in run/pending.py does.
 function checksumOf(items) {
   const total = items.reduce((sum, item) => (sum + parseInt(item.checksum, 16)) % 16 ** CHECKSUM_DIGITS, 0);
   return total.toString(16).padStart(CHECKSUM_DIGITS, "0");
 }
 
-function commandFor(extractor, settled) {
+function commandFor(extractor, accepted) {
   const words = ["webbench", "accept"];
-  if (hasSeveral) words.push("--extractor", extractor);
-  if (settled.some((item) => item.needsConsent)) words.push("--worse");
-  if (settled.some(isSettledAsBetter)) words.push("--better");
-  const causes = new Set(settled.filter(isSettledByCauses).flatMap((item) => item.needs));
+  if (hasSeveralExtractors) words.push("--extractor", extractor);
+  if (accepted.some((item) => item.needsConsent)) words.push("--worse");
+  if (accepted.some(isAcceptedAsBetter)) words.push("--better");
+  const causes = new Set(accepted.filter(isAcceptedByCauses).flatMap((item) => item.needs));
   for (const id of causes) words.push("--cause", id);
-  words.push("--from-report", checksumOf(settled));
-  const names = settled.filter((item) => !isSettledOtherwise(item)).map(shortestName);
+  words.push("--from-report", checksumOf(accepted));
+  const names = accepted.filter((item) => !isAcceptedOtherwise(item)).map(shortestName);
   if (names.some((name) => name.startsWith("-"))) words.push("--");
   return [...words, ...names].map(shellWord).join(" ");
 }
 
-function settledText(settled) {
-  const worse = settled.filter((item) => item.verdict === "worse");
-  const waiting = acceptable.filter((item) => !isSettled(item) && item.needs.some((id) => ticked.causes.has(id)));
-  let text = `Accepts ${settled.length} of ${count(acceptable.length, "case")}`;
+function acceptedText(accepted) {
+  const worse = accepted.filter((item) => item.verdict === "worse");
+  const waiting = acceptable.filter((item) => !isAccepted(item) && item.needs.some((id) => ticked.causes.has(id)));
+  let text = `Accepts ${accepted.length} of ${count(acceptable.length, "case")}`;
   if (worse.length) text += `, ${worse.length} of them worse`;
   if (waiting.length) text += `. ${count(waiting.length, "case")} with a ticked cause still ${waiting.length === 1 ? "has" : "have"} others`;
   return `${text}.`;
 }
 
 function drawCommand() {
-  const settled = acceptable.filter(isSettled);
+  const accepted = acceptable.filter(isAccepted);
   const commands = [];
   for (const extractor of run.extractors) {
-    const own = settled.filter((item) => item.extractor === extractor);
+    const own = accepted.filter((item) => item.extractor === extractor);
     if (own.length) commands.push(commandFor(extractor, own));
   }
-  byId("accept").hidden = !ticked.causes.size && !settled.length;
-  byId("settled").textContent = settledText(settled);
+  byId("accept").hidden = !ticked.causes.size && !accepted.length;
+  byId("settled").textContent = acceptedText(accepted);
   byId("command").textContent = commands.join("\n");
   byId("command").hidden = byId("copy").hidden = !commands.length;
   byId("copy").textContent = "Copy";

@@ -1,27 +1,27 @@
 // Where one extractor loses to another, with both outputs side by side.
 
-const TIE = 1e-9; // as in reports/duels.py
+const TIE = 1e-9; // as in reports/ranking.py
 
-// By default, the runner-up against the leader.
-function chosenRivals() {
+// Returns the two extractors to compare: by default, the runner-up and the leader.
+function chosenExtractors() {
   const { loser, winner } = address();
-  const known = (name) => (run.rivals.includes(name) ? name : undefined);
-  return { loser: known(loser) ?? run.rivals[1], winner: known(winner) ?? run.rivals[0] };
+  const known = (name) => (run.ranked.includes(name) ? name : undefined);
+  return { loser: known(loser) ?? run.ranked[1], winner: known(winner) ?? run.ranked[0] };
 }
 
-// The loser's cases, each with the winner's case and its lead, the largest lead first.
+// Returns the loser's cases, each with the winner's case and its lead, the largest lead first.
 function losses() {
-  const { loser, winner } = chosenRivals();
-  const [behind, ahead] = [run.rivals.indexOf(loser), run.rivals.indexOf(winner)];
-  const found = [];
-  for (const [indexes, scores] of run.contests) {
+  const { loser, winner } = chosenExtractors();
+  const [behind, ahead] = [run.ranked.indexOf(loser), run.ranked.indexOf(winner)];
+  const entries = [];
+  for (const [indexes, scores] of run.comparedScores) {
     const lead = scores[ahead] - scores[behind];
-    if (lead > TIE) found.push([cases[indexes[behind]], { rival: cases[indexes[ahead]], lead }]);
+    if (lead > TIE) entries.push([cases[indexes[behind]], { winnerCase: cases[indexes[ahead]], lead }]);
   }
-  return new Map(found.sort(([, first], [, second]) => second.lead - first.lead));
+  return new Map(entries.sort(([, first], [, second]) => second.lead - first.lead));
 }
 
-async function rivalPanel(item) {
+async function extractorPanel(item) {
   const details = await detailsOf(item);
   const diff = details.excerpts.from_reference ?? details.excerpts.from_snapshot;
   const against = details.excerpts.from_reference ? "reference" : "snapshot";
@@ -36,13 +36,13 @@ async function rivalPanel(item) {
 }
 
 async function comparisonNodes(item, lost) {
-  const { rival, lead } = lost.get(item);
+  const { winnerCase, lead } = lost.get(item);
   const heading = element(
     "header.heading",
     Object.assign(element("h2", item.name), { title: item.nodeid }),
-    element("span.quiet", `${item.extractor} is ${lead.toFixed(3)} behind ${rival.extractor}`),
+    element("span.quiet", `${item.extractor} is ${lead.toFixed(3)} behind ${winnerCase.extractor}`),
     pager(item, [...lost.keys()]),
   );
-  const panels = await Promise.all([item, rival].map(rivalPanel));
+  const panels = await Promise.all([item, winnerCase].map(extractorPanel));
   return { view: null, nodes: [heading, element("div.rivals", ...panels)] };
 }

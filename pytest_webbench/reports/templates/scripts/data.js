@@ -1,7 +1,7 @@
-// The run, as reports/html/listing.py gives it.
+// The run, its cases and its causes, as reports/html/cases.py gives them.
 
 const run = JSON.parse(byId("run").textContent);
-const hasSeveral = run.extractors.length > 1;
+const hasSeveralExtractors = run.extractors.length > 1;
 
 const cases = JSON.parse(byId("data").textContent).map((fields, index) => {
   const [name, nodeid, extractor, verdict, tags, kinds, causes, needs, needsConsent, checksum, score, before, lead, searched, packed] =
@@ -9,6 +9,7 @@ const cases = JSON.parse(byId("data").textContent).map((fields, index) => {
   return { index, name, nodeid, extractor, verdict, tags, kinds, causes, needs, needsConsent, checksum, score, before, lead, searched, packed };
 });
 
+// Returns these causes as a topic.
 // A topic is what can be opened and ticked as one: a cause, or a family of causes that differ only in their element.
 function topicOf(causes) {
   const [first] = causes;
@@ -39,7 +40,7 @@ async function detailsOf(item) {
 
 function scoreText(item) {
   if (item.score === null || run.metric === "success_rate") return "";
-  const now = item.score.toFixed(3);
-  if (item.before === null || item.before === item.score) return now;
-  return `${item.before.toFixed(3)} → ${now}`;
+  const after = item.score.toFixed(3);
+  if (item.before === null || item.before === item.score) return after;
+  return `${item.before.toFixed(3)} → ${after}`;
 }

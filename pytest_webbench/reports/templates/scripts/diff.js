@@ -1,4 +1,4 @@
-// Drawing the rows of a diff, as run/excerpt_records.py has them.
+// Drawing the rows of a diff, as run/results.py has them.
 
 const CONTEXT_LINES = 1; // stay open on each side of a change
 const LOST_LINES = 1; // stay open of a passage that is folded
@@ -6,6 +6,7 @@ const FEWEST_FOLDED = 2;
 const SIDE_CLASSES = { "-": "lost", "+": "gained", "": "" };
 const SIGNS = { "-": "−", "+": "+", "": "" };
 
+// Returns the element for a run of text.
 // `notes` are the case's findings, the worst first, so the lowest index on a run gives its look.
 function runNode([text, styles = "", side = "", findings = []], notes) {
   let tag = { "-": "del", "+": "ins" }[side] ?? "span";
@@ -21,8 +22,8 @@ function runNode([text, styles = "", side = "", findings = []], notes) {
   return node;
 }
 
-// Where the lost or gained text of a finding is in sight, a sign for its place in the other document is noise.
-function withoutIdlePoints(runs, shown) {
+// Drops the empty runs that only point at the place of a finding whose lost or gained text is shown anyway.
+function withoutNeedlessPoints(runs, shown) {
   return runs.filter(([text, , , findings = []]) => text || !findings.every((finding) => shown.has(finding)));
 }
 
@@ -34,6 +35,7 @@ function findingsOf(runs) {
   return runs.flatMap(([, , , findings = []]) => findings);
 }
 
+// Folds all but the start of each passage that the output lacks.
 function closeLostPassages(rows, open) {
   let lost = 0;
   for (const [index, row] of rows.entries()) {
@@ -42,6 +44,7 @@ function closeLostPassages(rows, open) {
   }
 }
 
+// The rows of a diff as elements, with unchanged lines folded.
 class DiffView {
   // With `foldsLost`, a long passage that the output lacks is folded too, so that what it has can be seen.
   constructor(rows, notes, { foldsLost = false } = {}) {
@@ -66,14 +69,14 @@ class DiffView {
   }
 
   worstOf(row) {
-    const runs = withoutIdlePoints(runsOf(row), this.withText);
+    const runs = withoutNeedlessPoints(runsOf(row), this.withText);
     return this.notes[Math.min(...findingsOf(runs))];
   }
 
-  // Known faults stay folded, unless there is nothing else to see.
+  // Returns for each row whether it is shown at first. Known faults stay folded, unless there is nothing else to see.
   openRows(rows) {
-    const isNews = (row) => Boolean(row[2] || row.differing) || (this.worstOf(row)?.status ?? "known") !== "known";
-    const changed = rows.map(isNews);
+    const isChanged = (row) => Boolean(row[2] || row.differing) || (this.worstOf(row)?.status ?? "known") !== "known";
+    const changed = rows.map(isChanged);
     if (!changed.includes(true)) return rows.map(() => true);
     const open = rows.map((_, index) => changed.slice(Math.max(0, index - CONTEXT_LINES), index + CONTEXT_LINES + 1).includes(true));
     let top = -1; // of the table that a row is in
@@ -103,7 +106,7 @@ class DiffView {
     nodes.forEach((node) => Object.assign(node, { hidden: true, unfold }));
   }
 
-  // Across the diff, or across the table that it interrupts.
+  // Adds a strip across the diff, or across the table that it interrupts.
   addStrip(content) {
     if (!this.table || this.table.lastChild.hidden) return this.node.appendChild(element("div.strip", content));
     const cell = Object.assign(element("td.strip", content), { colSpan: this.table.columns + 1 });
@@ -139,7 +142,7 @@ class DiffView {
   }
 
   runNodes(runs) {
-    return withoutIdlePoints(runs, this.withText).map((piece) => runNode(piece, this.notes));
+    return withoutNeedlessPoints(runs, this.withText).map((piece) => runNode(piece, this.notes));
   }
 
   gutter(tag, row) {
@@ -149,7 +152,7 @@ class DiffView {
   }
 }
 
-// Marks a finding in a pane as the current one, and brings it into sight. Whether the pane has it.
+// Marks a finding in a pane as the current one, and brings it into sight. Returns whether the pane has it.
 function jumpTo(finding, pane) {
   for (const node of pane.querySelectorAll(".current")) node.classList.remove("current");
   const marks = [...pane.querySelectorAll(`[data-findings~="${finding}"]`)];

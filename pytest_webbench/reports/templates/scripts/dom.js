@@ -3,7 +3,8 @@
 const byId = (id) => document.getElementById(id);
 const isNarrow = () => matchMedia("(max-width: 800px)").matches;
 
-// `name` is a tag with its classes, such as "p.quiet". Children that are false, null or empty are left out.
+// Returns a new element. `name` is a tag with its classes, such as "p.quiet".
+// Children that are false, null or empty are left out.
 function element(name, ...children) {
   const [tag, ...classes] = name.split(".");
   const node = document.createElement(tag);
@@ -20,7 +21,7 @@ function button(name, onclick, ...children) {
   return Object.assign(element(name, ...children), { type: "button", onclick });
 }
 
-// A region that scrolls must take the focus, or a keyboard could not scroll it.
+// Returns a region that scrolls. It takes the focus, or a keyboard could not scroll it.
 function scroller(name, label, ...children) {
   return Object.assign(element(name, ...children), { tabIndex: 0, role: "region", ariaLabel: label });
 }
@@ -33,7 +34,7 @@ const STATUS_NAMES = { new: "damage", changed: "unjudged", repair: "repair", kno
 const badge = (text) => element(`span.badge.${text}`, text);
 const statusBadge = (status) => element(`span.badge.${STATUS_NAMES[status]}`, STATUS_NAMES[status]);
 
-// Scrolls only `pane`, where scrollIntoView would move the whole page too.
+// Scrolls `pane` until the node is in sight. scrollIntoView would move the whole page too.
 function reveal(node, pane, { centre = false } = {}) {
   const box = node.getBoundingClientRect();
   const frame = pane.getBoundingClientRect();

@@ -1,16 +1,16 @@
 // The keyboard.
 
 function stepCase(by) {
-  const next = scene.listed[scene.listed.indexOf(scene.current) + by];
-  if (next) go(hashOfCase(next));
+  const next = state.listed[state.listed.indexOf(state.current) + by];
+  if (next) navigate(hashOfCase(next));
 }
 
 function stepCause(by) {
-  const next = neighbourOf(scene.topic, by);
-  go(next ? hashOfTopic(next) : "#");
+  const next = neighbourOf(state.topic, by);
+  navigate(next ? hashOfTopic(next) : "#");
 }
 
-// From the ticks, and not from a box in the page, which may still be that of the case before.
+// Toggles a checkbox. Pass a new one, since the one in the page may still be that of the case before.
 function toggle(box) {
   if (!box || box.disabled) return;
   box.checked = !box.checked;
@@ -18,12 +18,12 @@ function toggle(box) {
 }
 
 function toggleCause() {
-  const topic = scene.topic ?? topics.get(opened?.details.findings[opened.current]?.group);
+  const topic = state.topic ?? topics.get(opened?.details.findings[opened.current]?.group);
   if (topic) toggle(causeBox(topic));
 }
 
 function search() {
-  if (!byId("text").checkVisibility()) go("#");
+  if (!byId("text").checkVisibility()) navigate("#");
   byId("text").focus();
 }
 
@@ -34,11 +34,11 @@ const KEYS = {
   p: ["Previous finding", () => opened?.step(-1)],
   "]": ["Next cause", () => stepCause(1)],
   "[": ["Previous cause", () => stepCause(-1)],
-  x: ["Tick the case", () => scene.current && toggle(caseBox(scene.current))],
+  x: ["Tick the case", () => state.current && toggle(caseBox(state.current))],
   a: ["Tick the open cause, or that of the finding", toggleCause],
   r: ["Rendered or raw", () => opened?.setRaw(!opened.isRaw)],
   c: ["Copy the command", () => byId("command").textContent && copyCommand()],
-  u: ["Up to all causes", () => go("#")],
+  u: ["Up to all causes", () => navigate("#")],
   "/": ["Search", search],
   "?": ["These keys", () => byId("keys").showModal()],
 };

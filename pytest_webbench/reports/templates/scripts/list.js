@@ -1,6 +1,6 @@
 // The list of cases, and its filters.
 
-const PAGE = 100; // cases that are in the page at once
+const PAGE_SIZE = 100; // cases that are in the page at once
 const FACETS = {
   verdict: { all: "All verdicts", valuesOf: (item) => [item.verdict] },
   kind: { all: "All kinds", valuesOf: (item) => item.kinds },
@@ -13,7 +13,7 @@ function hasText(item, text) {
   return item.lowered.includes(text);
 }
 
-// Those of a cause come in its order, the page with the most of it first.
+// Returns the cases that pass the filters. Those of a cause come in its order, the page with the most of it first.
 function filteredCases(fields) {
   let matching = cases;
   for (const [facet, { valuesOf }] of Object.entries(FACETS)) {
@@ -31,7 +31,7 @@ function filteredCases(fields) {
 function listEntry(item, { current, lost }) {
   const figure = lost ? `−${lost.get(item).lead.toFixed(3)}` : scoreText(item);
   const title = element("span.title", !lost && badge(item.verdict), element("b", item.name), element("span.figure", figure));
-  const extractor = hasSeveral && !lost && element("b", `${item.extractor} `);
+  const extractor = hasSeveralExtractors && !lost && element("b", `${item.extractor} `);
   const anchor = link("a", hashOfCase(item), title, element("span.lead", extractor, item.lead));
   anchor.tabIndex = !current || item === current ? 0 : -1; // beside an open case, j and k go through the others
   if (item === current) anchor.ariaCurrent = "page";
@@ -40,45 +40,45 @@ function listEntry(item, { current, lost }) {
   return element("li.entry", box ?? element("span"), anchor);
 }
 
-function drawPage(scene, start) {
-  const { listed } = scene;
-  const stop = Math.min(start + PAGE, listed.length);
+function drawPage(state, start) {
+  const { listed } = state;
+  const stop = Math.min(start + PAGE_SIZE, listed.length);
   const turn = (to, text) => {
     const turnPage = () => {
-      drawPage(scene, to);
+      drawPage(state, to);
       byId("list").querySelector("a").focus();
     };
     return element("li.turn", button("button", turnPage, text));
   };
-  const entries = listed.slice(start, stop).map((item) => listEntry(item, scene));
-  if (start) entries.unshift(turn(start - PAGE, `${start.toLocaleString("en")} earlier`));
+  const entries = listed.slice(start, stop).map((item) => listEntry(item, state));
+  if (start) entries.unshift(turn(start - PAGE_SIZE, `${start.toLocaleString("en")} earlier`));
   if (stop < listed.length) entries.push(turn(stop, `${(listed.length - stop).toLocaleString("en")} more`));
   byId("list").replaceChildren(...entries);
 }
 
-function shownNodes({ listed, lost, topic }) {
-  if (lost) return [`${count(listed.length, "page")} of ${run.contests.length.toLocaleString("en")}, the largest loss first`];
+function listCaptionNodes({ listed, lost, topic }) {
+  if (lost) return [`${count(listed.length, "page")} of ${run.comparedScores.length.toLocaleString("en")}, the largest loss first`];
   if (listed.length === cases.length && !topic) return [`${count(cases.length, "case")}, worst first`];
   return [`${listed.length.toLocaleString("en")} of ${count(cases.length, "case")} `, link("a", "#", "Show all")];
 }
 
-function drawList(scene, fields) {
-  byId("filters").hidden = Boolean(scene.lost);
-  byId("rivals").hidden = !scene.lost;
+function drawList(state, fields) {
+  byId("filters").hidden = Boolean(state.lost);
+  byId("rivals").hidden = !state.lost;
   for (const id of [...Object.keys(FACETS), "text"]) {
     if (byId(id).value !== (fields[id] ?? "")) byId(id).value = fields[id] ?? "";
   }
-  for (const [id, name] of Object.entries(chosenRivals())) byId(id).value = name;
-  byId("shown").replaceChildren(...shownNodes(scene));
-  const position = Math.max(0, scene.listed.indexOf(scene.current));
-  drawPage(scene, position - (position % PAGE));
+  for (const [id, name] of Object.entries(chosenExtractors())) byId(id).value = name;
+  byId("shown").replaceChildren(...listCaptionNodes(state));
+  const position = Math.max(0, state.listed.indexOf(state.current));
+  drawPage(state, position - (position % PAGE_SIZE));
   const current = byId("list").querySelector("[aria-current]");
   if (current) reveal(current.parentElement, byId("list"));
   else byId("list").scrollTop = 0;
 }
 
 function setUpFilters() {
-  const choose = (fields, options) => go(hashOf({ ...address(), case: "", extractor: "", list: "1", ...fields }), options);
+  const choose = (fields, options) => navigate(hashOf({ ...address(), case: "", extractor: "", list: "1", ...fields }), options);
   for (const [id, { all, valuesOf }] of Object.entries(FACETS)) {
     const values = [...new Set(cases.flatMap(valuesOf))];
     if (id !== "verdict") values.sort();
@@ -90,7 +90,7 @@ function setUpFilters() {
   // One search is one step back, and not one for each letter.
   byId("text").oninput = () => choose({ text: byId("text").value }, { replace: Boolean(address().text) });
   for (const id of ["loser", "winner"]) {
-    byId(id).append(...run.rivals.map((name) => new Option(name, name)));
-    byId(id).onchange = () => choose({ ...chosenRivals(), [id]: byId(id).value });
+    byId(id).append(...run.ranked.map((name) => new Option(name, name)));
+    byId(id).onchange = () => choose({ ...chosenExtractors(), [id]: byId(id).value });
   }
 }

@@ -55,7 +55,7 @@ function sourcePanel(details) {
   return element("section.panel.source", heading, scroller("div.pane", "Source"));
 }
 
-// The elements that an extractor has located, and those that layout rules expect.
+// Returns a figure for each page, with the elements that an extractor has located and those that layout rules expect.
 function layoutFigures(boxes) {
   return [...new Set(boxes.map((box) => box.page))].map((page) => {
     const sheet = element("div.sheet.blank");

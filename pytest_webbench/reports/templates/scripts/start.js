@@ -1,8 +1,8 @@
 // From the address to what is shown.
 
-let scene = null;
+let state = null; // the listed cases, the open one, and the cause or the losses that they are listed for
 
-function sceneAt(fields) {
+function stateAt(fields) {
   if (fields.view === "compare") {
     const lost = losses();
     const listed = [...lost.keys()];
@@ -19,7 +19,7 @@ function sceneAt(fields) {
 
 function sectionOf(fields) {
   if (fields.view === "scores") return "scores";
-  if (scene.current || scene.lost || fields.case || (fields.cause && !scene.topic)) return "case";
+  if (state.current || state.lost || fields.case || (fields.cause && !state.topic)) return "case";
   return "overview";
 }
 
@@ -32,24 +32,24 @@ async function contentOf({ current, listed, topic, lost }) {
 
 async function draw() {
   const fields = address();
-  const drawn = (scene = sceneAt(fields));
+  const drawn = (state = stateAt(fields));
   const section = sectionOf(fields);
   const hadFocus = document.activeElement;
   opened = null;
   byId("case").ariaBusy = "true";
   const content = section === "case" ? await contentOf(drawn) : { view: null, nodes: [] };
-  if (drawn !== scene) return; // a later key has overtaken this one
+  if (drawn !== state) return; // a later key has overtaken this one
   for (const id of ["overview", "case", "scores"]) byId(id).hidden = id !== section;
   for (const tab of document.querySelectorAll("[data-view]")) {
     tab.ariaCurrent = tab.dataset.view === (fields.view ?? "") ? "page" : null;
   }
-  document.body.className = section === "case" && !scene.current ? "overview" : section;
-  drawList(scene, fields);
+  document.body.className = section === "case" && !state.current ? "overview" : section;
+  drawList(state, fields);
   byId("case").replaceChildren(...content.nodes.filter(Boolean));
   opened = content.view;
   opened?.show();
   byId("case").ariaBusy = "false";
-  if (scene.current) scrollTo(0, 0);
+  if (state.current) scrollTo(0, 0);
   if (!hadFocus.isConnected || !hadFocus.checkVisibility()) byId("main").focus({ preventScroll: true });
 }
 

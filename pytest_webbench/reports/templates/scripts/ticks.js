@@ -1,4 +1,4 @@
-// What the reviewer has ticked, and which cases that settles.
+// What the reviewer has ticked, and which cases that accepts.
 
 const ticked = { causes: new Set(), cases: new Set(), better: false };
 const STORAGE_KEY = `webbench ${run.id}`;
@@ -6,12 +6,12 @@ const STORAGE_KEY = `webbench ${run.id}`;
 const acceptable = cases.filter((item) => item.needs);
 const acceptableCauses = new Set(acceptable.flatMap((item) => item.needs));
 
-const isSettledByCauses = (item) => item.needs.length > 0 && item.needs.every((id) => ticked.causes.has(id));
-const isSettledAsBetter = (item) => ticked.better && item.verdict === "better";
-const isSettledOtherwise = (item) => isSettledByCauses(item) || isSettledAsBetter(item);
-const isSettled = (item) => ticked.cases.has(item.index) || isSettledOtherwise(item);
+const isAcceptedByCauses = (item) => item.needs.length > 0 && item.needs.every((id) => ticked.causes.has(id));
+const isAcceptedAsBetter = (item) => ticked.better && item.verdict === "better";
+const isAcceptedOtherwise = (item) => isAcceptedByCauses(item) || isAcceptedAsBetter(item);
+const isAccepted = (item) => ticked.cases.has(item.index) || isAcceptedOtherwise(item);
 
-// A box holds no state of its own: `show` sets it from the ticks, whenever they change.
+// Returns a checkbox. It holds no state of its own: `show` sets it from the ticks, whenever they change.
 function tickBox(label, show, change) {
   const box = Object.assign(element("input.tick"), { type: "checkbox", ariaLabel: label });
   box.showTicks = () => show(box);
@@ -31,8 +31,8 @@ function setMember(set, member, isIn) {
 function caseBox(item) {
   if (!item.needs) return null;
   const show = (box) => {
-    box.checked = isSettled(item);
-    box.disabled = isSettledOtherwise(item);
+    box.checked = isAccepted(item);
+    box.disabled = isAcceptedOtherwise(item);
     box.title = box.disabled ? "Accepted by other ticks" : "";
   };
   return tickBox(`Accept ${item.name}`, show, (isOn) => setMember(ticked.cases, item.index, isOn));
