@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest_webbench as wb
 from pytest_webbench.extractors.calling import Request, call
 from pytest_webbench.extractors.loading import load
+from pytest_webbench.run.results import CaseResult
 from pytest_webbench.settings.schema import Spec
 
 ROOT = Path(__file__).parent.parent
@@ -56,3 +57,9 @@ def is_gone(pid):
         "",
         "Z",
     )
+
+
+def case_result(name="a", extractor="default", verdict="same", tags=(), **fields):
+    """Return a case's result, as the reports take it."""
+    nodeid = f"d.jsonl::{name}"
+    return CaseResult(name=name, nodeid=nodeid, extractor=extractor, verdict=verdict, tags=list(tags), **fields)
