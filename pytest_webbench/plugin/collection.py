@@ -20,8 +20,9 @@ from ..settings.effective import EffectiveSettings, SettingsTree, reason_for
 from ..settings.layers import FILE_NAME
 from ..snapshots.folders import FOLDER
 from ..snapshots.index import SnapshotIndex
+from .against import Against
 from .discovery import CaseFiles, SearchPaths
-from .extractors import Against, Extractors
+from .extractors import Extractors
 from .items import NOTICES, Branch, CaseFile, CheckFailed, CheckItem, Nodes, SharedCaseRun, node_name
 from .planning import Planner
 

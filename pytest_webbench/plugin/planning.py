@@ -21,8 +21,8 @@ from ..inputs.quoting import count, printable
 from ..reports.summary import Plan, Scope
 from ..settings.effective import EffectiveSettings, SettingsTree
 from ..settings.schema import CaseMark
+from .against import Against
 from .discovery import CaseFiles, SearchPaths
-from .extractors import Against
 from .missing_cases import Absences
 
 _OURS = "pytest-webbench"

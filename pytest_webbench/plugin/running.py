@@ -1,10 +1,5 @@
-"""Running each case once for all of its items, and reporting those items.
+"""Running each case once for all of its items, and giving each item its outcome."""
 
-Those cost as much as judging a case. They are left out only where nothing could tell: no fixture, mark or other plugin
-has a part in them.
-"""
-
-import gc
 import sys
 from collections.abc import Callable, Generator
 from functools import partial
@@ -18,59 +13,11 @@ from ..inputs.masking import mask
 from ..run.registry import Registry
 from ..run.results import CaseResult
 from . import _compat
-from .items import Branch, CaseFile, CheckFailed, CheckItem, SharedCaseRun
+from .garbage_collection import Heap
+from .items import CheckFailed, CheckItem, SharedCaseRun
 from .planning import Planner
-from .prefetch import Prefetcher, is_for_one_test
-from .reporting import Reporter, log_outcome
-
-_HOOKS = ("setup", "call", "teardown", "makereport")
-_INDIFFERENT = ("_pytest.", "pytest_webbench.", "_hypothesis_pytestplugin")  # the modules whose hooks may be left out
-_MARKS = ("skip", "skipif", "xfail")
-
-
-class Heap:
-    def __init__(self) -> None:
-        self._is_paused = False
-        self._is_frozen = False
-
-    def pytest_collectstart(self, collector: pytest.Collector) -> None:
-        """Collecting cases leaves next to no garbage. Importing the user's tests may."""
-        if isinstance(collector, CaseFile):
-            self._is_paused |= gc.isenabled()
-            gc.disable()
-        elif not isinstance(collector, Branch | pytest.Directory):
-            self._resume()
-
-    @pytest.hookimpl(wrapper=True)
-    def pytest_collection(self, session: pytest.Session) -> Generator[None, object, object]:
-        """Nothing is frozen beside other tests, which may count on an object being collected."""
-        try:
-            return (yield)
-        finally:
-            self._is_frozen = bool(session.items) and all(isinstance(item, CheckItem) for item in session.items)
-            if self._is_frozen:
-                gc.freeze()
-            self._resume()
-
-    def free_last_case(self) -> None:
-        """Free its documents, which hold cycles, and set aside what is left so that the next collection is quick too.
-
-        Only a full collection does the same in every release of Python, and its own get rarer as a run goes on.
-        """
-        if self._is_frozen and gc.isenabled():
-            gc.collect()
-            gc.freeze()
-
-    @pytest.hookimpl(trylast=True)
-    def pytest_sessionfinish(self) -> None:
-        """Before pytest's last look for objects that were never closed."""
-        if self._is_frozen:
-            gc.unfreeze()
-
-    def _resume(self) -> None:
-        if self._is_paused:
-            gc.enable()
-            self._is_paused = False
+from .prefetch import Prefetcher
+from .reporting import Reporter
 
 
 class Dispatcher:
@@ -178,42 +125,3 @@ def _fixture(request: pytest.FixtureRequest, name: str) -> Any:
     if not callable(function):
         raise WebbenchError(f"the fixture {name!r} must give a callable, not {type(function).__name__}")
     return function
-
-
-class ShortCut:
-    def __init__(self, config: pytest.Config) -> None:
-        self._config = config
-        self._may_stop_at_a_failure = any(config.getoption(name, None) for name in ("maxfail", "stepwise", "usepdb"))
-        self._last: tuple[SharedCaseRun, bool] | None = None  # a trial, and whether its items may take the short cut
-
-    def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> bool | None:
-        """The first item of a case judges it, and the last tears its collectors down."""
-        if not isinstance(item, CheckItem) or not item.shared or not item.shared.has_run:
-            return None
-        if not isinstance(nextitem, CheckItem) or nextitem.parent is not item.parent:
-            return None
-        if not self._is_open(item, item.shared) or _compat.has_report_sections(item):
-            return None
-        if any(mark.name in _MARKS for mark in item.iter_markers()):
-            return None
-        outcome, message = item.shared.outcome_of(item.checks, self._config)
-        if outcome == "skipped" or (outcome == "failed" and self._may_stop_at_a_failure):
-            return None
-        log_outcome(item.ihook, item.nodeid, item.location, outcome, message, item)
-        return True
-
-    def _is_open(self, item: CheckItem, shared: SharedCaseRun) -> bool:
-        if not self._last or self._last[0] is not shared:
-            is_watched = self._config.getoption("setupshow", False) or _has_other_hooks(item)
-            self._last = shared, not is_watched
-        return self._last[1] and not any(map(is_for_one_test, _compat.fixtures_used_by(item)))
-
-
-def _has_other_hooks(item: pytest.Item) -> bool:
-    """A wrapper of the whole protocol is none, since it still runs."""
-    hooks = item.ihook
-    implementations = [it for it in hooks.pytest_runtest_protocol.get_hookimpls() if not (it.wrapper or it.hookwrapper)]
-    for name in _HOOKS:
-        implementations += getattr(hooks, f"pytest_runtest_{name}").get_hookimpls()
-    implementations += hooks.pytest_exception_interact.get_hookimpls()
-    return not all(str(getattr(it.function, "__module__", "")).startswith(_INDIFFERENT) for it in implementations)

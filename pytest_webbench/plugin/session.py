@@ -20,16 +20,19 @@ from ..settings.layers import SettingOrigin, layer_of
 from ..snapshots.folders import FOLDER
 from ..snapshots.index import SnapshotIndex
 from . import options
+from .against import Against
 from .collection import Collecting
 from .discovery import CaseFiles, SearchPaths
-from .extractors import Against, Extractors
+from .extractors import Extractors
+from .garbage_collection import Heap
 from .missing_cases import NorecurseOverride
+from .phase_skipping import ShortCut
 from .planning import Planner
 from .prefetch import Prefetcher
 from .report_paths import report_paths, writes_reports
 from .reporting import Reporter
 from .run_history import HistoryWriter, pending_store
-from .running import Dispatcher, Heap, ShortCut
+from .running import Dispatcher
 
 
 class Parts(NamedTuple):
