@@ -12,7 +12,7 @@ from ..extraction import FORMATS, Extraction
 from ..inputs.addresses import resolve
 from ..inputs.html_trees import Node, collapsed_text, parse_html
 from ..inputs.quoting import one_line
-from .markdown_writer import Writer, escaped, pipe_table
+from .markdown_writer import MarkdownWriter, escape_text, pipe_table
 
 _FURNITURE_TAGS = frozenset("head nav aside footer style noscript template iframe svg button select dialog".split())  # noqa: SIM905
 _FURNITURE_ROLES = ("navigation", "banner", "contentinfo", "complementary", "dialog", "search")
@@ -29,37 +29,37 @@ _METADATA = {
 }
 _LANDMARKS_OF_FURNITURE = "//aside | //nav | //footer | //header[not(ancestor::article or ancestor::main)]"
 _SITE_NAME = re.compile(r" [-|–—] (?!.* [-|–—] ).*")  # in a title, the last dash or bar and what follows it
-_RECURSION_LIMIT = (
-    10_000  # the writer recurses, and pages nest to 2,048 levels; a deeper one is refused as it is parsed
-)
+_LEAST_ARTICLE_SHARE = 0.5  # of the text of `main`; with no more, all of `main` is the content
+# The writer recurses, and pages nest to 2,048 levels. A deeper one is refused as it is parsed.
+_RECURSION_LIMIT = 10_000
 
 
 def extractor() -> Callable[[str, CaseInput], Extraction]:
-    """`extract`, with the process made ready for deeply nested pages."""
+    """Return `extract`, with the recursion limit raised for deeply nested pages."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     return extract
 
 
 def extract(text: str, case: CaseInput) -> Extraction:
-    """A page's main content as Markdown, or a CSV file as a table. Markdown and text are given back as they are."""
+    """Return a page's main content as Markdown, or a CSV file as a table. Markdown and text pass unchanged."""
     if case.suffix in (".csv", ".tsv"):
-        return Extraction(_table(text, case.suffix))
+        return Extraction(_csv_as_table(text, case.suffix))
     if case.suffix in (".md", ".markdown", ".txt"):
         return Extraction(text, FORMATS[case.suffix])
     if case.suffix not in HTML_SUFFIXES:
         raise WebbenchError(f"builtin reads HTML, CSV, Markdown and text, not {case.suffix}")
     root = parse_html(text)
     url = case.url or ""
-    fields = {name: _field(root, name, url) for name in case.fields}
+    fields = {name: _metadata_field(root, name, url) for name in case.fields}
     _remove_furniture(root)
-    content = "\n\n".join(Writer(url).blocks(_main_content(root)))
+    content = "\n\n".join(MarkdownWriter(url).blocks(_main_content(root)))
     if content:
         content += "\n"
     return Extraction(content, fields=fields)
 
 
-def _table(text: str, suffix: str) -> str:
-    """A CSV or TSV file as a pipe table, without its blank rows."""
+def _csv_as_table(text: str, suffix: str) -> str:
+    """Return a CSV or TSV file as a pipe table, without its blank rows."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\n")
     first_line, _, rest = text.partition("\n")
     if re.fullmatch("sep=.", first_line):  # Excel's way of naming the delimiter
@@ -67,7 +67,7 @@ def _table(text: str, suffix: str) -> str:
     delimiter = "\t" if suffix == ".tsv" else _likeliest_delimiter(first_line)
     rows = []
     for row in csv.reader(io.StringIO(text, newline=""), delimiter=delimiter):
-        cells = [escaped(cell).strip() for cell in row]
+        cells = [escape_text(cell).strip() for cell in row]
         if any(cells):
             rows.append(cells)
     if not rows:
@@ -76,7 +76,7 @@ def _table(text: str, suffix: str) -> str:
 
 
 def _likeliest_delimiter(line: str) -> str:
-    """The one that cuts this line into the most cells."""
+    """Return the delimiter that cuts this line into the most cells."""
 
     def cell_count(delimiter: str) -> int:
         rows = csv.reader([line], delimiter=delimiter)
@@ -85,8 +85,8 @@ def _likeliest_delimiter(line: str) -> str:
     return max(",;\t", key=cell_count)
 
 
-def _field(root: Node, name: str, url: str) -> str | None:
-    """A piece of the page's metadata; None if the page lacks it, or if we know no such field."""
+def _metadata_field(root: Node, name: str, url: str) -> str | None:
+    """Return a piece of the page's metadata; None if the page lacks it, or if we know no such field."""
     if name == "title":
         title = one_line(root.findtext(".//title", ""))
         return _SITE_NAME.sub("", title) or None
@@ -115,25 +115,28 @@ def _is_furniture(node: Node) -> bool:
 
 def _remove_furniture(root: Node) -> None:
     """Empty each piece of furniture. What holds the content is spared, though its class may be `has-sidebar`."""
-    holders = set()
+    content_ancestors = set()
     for node in root.iter("main", "article", "h1", "body"):
-        holders.add(node)
-        holders.update(node.iterancestors())
-    holders -= set(root.xpath(_LANDMARKS_OF_FURNITURE))
-    furniture = [node for node in root.iter() if node not in holders and _is_furniture(node)]
+        content_ancestors.add(node)
+        content_ancestors.update(node.iterancestors())
+    content_ancestors -= set(root.xpath(_LANDMARKS_OF_FURNITURE))
+    furniture = [node for node in root.iter() if node not in content_ancestors and _is_furniture(node)]
     for node in furniture:
         node.clear(keep_tail=True)
         node.tag = "span"
 
 
 def _main_content(root: Node) -> Node:
-    """`main`, or else the page; but a lone article in it is taken instead, in `main` if it has most of the text."""
+    """Return the element that holds the content: `main`, or else the whole page.
+
+    A lone article in it is taken instead; inside `main`, only if it has most of the text.
+    """
     mains = root.xpath("//main | //*[@role='main']")
     main: Node = mains[0] if mains else root
     articles: list[Node] = main.xpath(".//article[not(ancestor::article)]")
     if len(articles) != 1:
         return main
     (article,) = articles
-    if main is root or len(collapsed_text(article)) > len(collapsed_text(main)) / 2:
+    if main is root or len(collapsed_text(article)) > len(collapsed_text(main)) * _LEAST_ARTICLE_SHARE:
         return article
     return main

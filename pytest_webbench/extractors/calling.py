@@ -41,12 +41,15 @@ class Request(Struct):
     path: Path | None
 
 
-class _Carrier(Exception):
+class _WrappedBaseException(Exception):
     """Carries a tool's `BaseException`, as its cause, to the handlers of ordinary exceptions."""
 
 
-class Catchable:
-    """Some tools derive their errors from `BaseException`. Only an interrupt and pytest's outcomes may stop a test."""
+class CatchBaseExceptions:
+    """A context that turns a tool's `BaseException` into an ordinary exception, so that it fails one case.
+
+    An interrupt and pytest's outcomes pass through, since only they may stop a test.
+    """
 
     def __enter__(self) -> None:
         pass
@@ -56,7 +59,7 @@ class Catchable:
             return
         is_outcome = any(base.__module__ == "_pytest.outcomes" for base in type(error).__mro__)
         if not is_outcome:
-            raise _Carrier from error
+            raise _WrappedBaseException from error
 
 
 def call(function: Function, options: dict[str, Any], format: str, request: Request, *, catch: bool = True) -> Attempt:
@@ -67,14 +70,14 @@ def call(function: Function, options: dict[str, Any], format: str, request: Requ
     """
     start = None
     try:
-        with Catchable(), ExitStack() as cleanup:
-            arguments, keywords = _bind(function, options, request, cleanup)
+        with CatchBaseExceptions(), ExitStack() as cleanup:
+            arguments, keywords = _bind_arguments(function, options, request, cleanup)
             start = time.perf_counter()
             value = function(*arguments, **keywords, **options)
             if inspect.isawaitable(value):
                 value = _event_loop().run_until_complete(value)
             latency_ms = milliseconds_since(start)
-        extraction = _read_value(value, format, is_query=request.case.query is not None)
+        extraction = _to_extraction(value, format, is_query=request.case.query is not None)
         return Attempt(extraction, latency_ms=latency_ms)
     except (Exception, SystemExit) as error:
         if not catch:
@@ -85,7 +88,8 @@ def call(function: Function, options: dict[str, Any], format: str, request: Requ
         return attempt
 
 
-def _read_value(value: object, format: str, *, is_query: bool) -> Extraction:
+def _to_extraction(value: object, format: str, *, is_query: bool) -> Extraction:
+    """Return an extractor's return value as an extraction. `format` is that of a string."""
     if format != "json":
         return as_extraction(value, cast(Format, format), is_query=is_query)
     if isinstance(value, str | dict):
@@ -94,20 +98,20 @@ def _read_value(value: object, format: str, *, is_query: bool) -> Extraction:
 
 
 def milliseconds_since(start: float) -> float:
-    """`start` is a reading of `time.perf_counter`."""
+    """Return the milliseconds since a reading of `time.perf_counter`."""
     return (time.perf_counter() - start) * 1000
 
 
 def describe(error: BaseException) -> str:
-    """What happened and where, to follow a subject such as "the extractor"."""
-    if isinstance(error, _Carrier) and error.__cause__ is not None:
+    """Return what happened and where, in words that follow a subject such as "the extractor"."""
+    if isinstance(error, _WrappedBaseException) and error.__cause__ is not None:
         return explain(error.__cause__)
     return explain(error)
 
 
 @cache
 def _event_loop() -> Any:
-    """One for the process, so that an extractor can keep a client between cases."""
+    """Return the process's one event loop, so that an extractor can keep a client between cases."""
     import asyncio
     import atexit
 
@@ -116,12 +120,12 @@ def _event_loop() -> Any:
     return loop
 
 
-def _bind(
+def _bind_arguments(
     function: Function, options: dict[str, Any], request: Request, cleanup: ExitStack
 ) -> tuple[list[Any], dict[str, Any]]:
-    """The positional and keyword arguments for a function, apart from its options.
+    """Return the positional and keyword arguments for a function, apart from its options.
 
-    A parameter that is named in `INPUTS` gets that input. A first parameter of any other name gets the usual one.
+    A parameter that is named in `INPUTS` gets that input. A first parameter of any other name gets the default one.
     """
     arguments = []
     keywords = {}
@@ -131,9 +135,9 @@ def _bind(
             continue
         is_optional = parameter.default is not parameter.empty
         if name in INPUTS:
-            value = _input(name, request, cleanup, is_optional=is_optional)
+            value = _input_value(name, request, cleanup, is_optional=is_optional)
         elif index == 0:
-            value = _input(_usual_input(request), request, cleanup, is_optional=is_optional)
+            value = _input_value(_default_input(request), request, cleanup, is_optional=is_optional)
         elif is_optional or parameter.kind is parameter.VAR_POSITIONAL:
             continue
         else:
@@ -145,7 +149,8 @@ def _bind(
     return arguments, keywords
 
 
-def _usual_input(request: Request) -> str:
+def _default_input(request: Request) -> str:
+    """Return the name of the input that a first parameter gets if its own name asks for none."""
     if request.data is None:
         return "query"
     if is_binary(request.data, request.case.suffix):
@@ -153,8 +158,8 @@ def _usual_input(request: Request) -> str:
     return "text"
 
 
-def _input(name: str, request: Request, cleanup: ExitStack, *, is_optional: bool) -> object:
-    """The value of one of `INPUTS`. A `path` may be that of a temporary file, which `cleanup` removes."""
+def _input_value(name: str, request: Request, cleanup: ExitStack, *, is_optional: bool) -> object:
+    """Return the value of one of `INPUTS`. A `path` may be that of a temporary file, which `cleanup` removes."""
     case = request.case
     if name == "case":
         return case

@@ -19,10 +19,10 @@ from ..settings.schema import Spec
 from .adapters import ADAPTERS, Adapter
 from .calling import Attempt, Function, Request, call
 from .loading import load, load_failure
-from .pool import Isolated, Pool
-from .process import Process
-from .programs import KINDS, locate, words_of
-from .saved_outputs import Recorded, from_column
+from .pool import IsolatedWorker, Pool
+from .process import WorkerProcess
+from .programs import PROGRAM_KINDS, locate_program, split_command
+from .saved_outputs import SavedOutputs, from_column
 
 NamedExtractors = Mapping[str, Adapter | Function | str]
 
@@ -31,6 +31,7 @@ _UNSTABLE_BYTES = b"\r\n" + bytes(range(0x80, 0x100))  # decoding may change or 
 
 
 def no_fixtures(name: str) -> Any:
+    """Refuse to look up a fixture, where there is no pytest item to ask."""
     raise WebbenchError("a `fixture:` extractor can only run under pytest")
 
 
@@ -40,7 +41,7 @@ class Extractor:
     Paths in the spec start from `base`. `known` has the adapters and what hooks have named. With `debug`, an exception
     in this process is raised instead of reported. Faults that can be seen without running anything are raised at once.
 
-    One that is isolated has up to `jobs` workers, and may be run from any number of threads.
+    An isolated extractor has up to `jobs` workers, and may be run from any number of threads.
     """
 
     def __init__(
@@ -52,7 +53,7 @@ class Extractor:
         isolate: bool,
         debug: bool = False,
         jobs: int = 1,
-        start: Callable[[], Process] = Process,
+        start: Callable[[], WorkerProcess] = WorkerProcess,
     ) -> None:
         named = known.get(spec.spec)
         if isinstance(named, str):  # a hook's name for another spec
@@ -67,17 +68,17 @@ class Extractor:
 
         self._loaded: tuple[Function, dict[str, Any]] | None = None
         self._load_error: str | None = None
-        self._recorded: Recorded | None = None
+        self._recorded: SavedOutputs | None = None
         self._pool: Pool | None = None
         if callable(named):
             self._loaded = (named, spec.options)
         if self._kind == "recorded":
-            self._recorded = Recorded(base / Path(self._target).expanduser())
+            self._recorded = SavedOutputs(base / Path(self._target).expanduser())
         if self.is_saved or self.needs_fixtures or self._loaded:
             return
         self._check_installed(known)
-        if (isolate or self._kind in KINDS) and os.name == "posix":
-            self._pool = Pool([Isolated(spec, base, self._search_path, start) for _ in range(jobs)])
+        if (isolate or self._kind in PROGRAM_KINDS) and os.name == "posix":
+            self._pool = Pool([IsolatedWorker(spec, base, self._search_path, start) for _ in range(jobs)])
 
     @property
     def is_saved(self) -> bool:
@@ -95,14 +96,14 @@ class Extractor:
     def _check_installed(self, known: NamedExtractors) -> None:
         """Refuse a spec whose program or module is not there, without importing anything."""
         text = self.spec.spec
-        if self._kind in KINDS:
-            program = words_of(self.spec)[0]
-            if not shutil.which(locate(program, self._base)):
+        if self._kind in PROGRAM_KINDS:
+            program = split_command(self.spec)[0]
+            if not shutil.which(locate_program(program, self._base)):
                 raise WebbenchError(f"the program '{program}' of '{text}' is not found")
         elif adapter := ADAPTERS.get(text):
             if not self._is_importable(adapter.module):
-                lacking = f"{adapter.package}, which {text} needs," if adapter.is_a_service else text
-                raise WebbenchError(f"{lacking} is not installed. Install it with: pip install {adapter.package}")
+                missing_tool = f"{adapter.package}, which {text} needs," if adapter.is_a_service else text
+                raise WebbenchError(f"{missing_tool} is not installed. Install it with: pip install {adapter.package}")
         elif not self._target:
             raise WebbenchError(f"{unknown('extractor', text, known)} (a function is written package.module:function)")
         elif not self._is_importable(self._kind):
@@ -110,14 +111,14 @@ class Extractor:
             raise WebbenchError(f"there is no module {self._kind!r} for the extractor {text!r}; a spec is {kinds}")
 
     def _is_importable(self, module: str) -> bool:
-        """Only the top package is looked for, since finding a module inside it would import it."""
+        """Whether a module's top package can be found. Finding a module inside it would import it."""
         package = module.partition(".")[0]
         if not package:
             return False
         return bool(package in sys.modules or PathFinder.find_spec(package, self._search_path) or find_spec(package))
 
     def run(self, case: Case, nodeid: str, timeout: float, fixture: Callable[[str], Any] = no_fixtures) -> Attempt:
-        """The extractor's attempt at a case, with no secret in it."""
+        """Return the extractor's attempt at a case, with no secret in it."""
         attempt = self._attempt(case, nodeid, timeout, fixture)
         if attempt.extraction and _repeats_binary_source(attempt.extraction.content, case):
             error = "the extractor gave back the bytes of its binary source, not the text in it"
@@ -125,10 +126,11 @@ class Extractor:
         return _masked(attempt, case, [*self.secrets(), *attempt.secrets])
 
     def secrets(self) -> list[Secret]:
-        """Return those that it can see now: in its spec and options, on the command line and in the environment."""
+        """Return the secrets in the spec and its options, on the command line and in the present environment."""
         return [*self._own_secrets, *masking.secrets_of_the_run()]
 
     def _attempt(self, case: Case, nodeid: str, timeout: float, fixture: Callable[[str], Any]) -> Attempt:
+        """Return the unmasked attempt, from a saved output, a worker or a call in this process."""
         if case.problem:
             return Attempt(error=case.problem)
         try:
@@ -153,7 +155,7 @@ class Extractor:
         return from_column(case, self.spec)
 
     def _load(self) -> tuple[Function, dict[str, Any]]:
-        """The function and its options, loaded into this process the first time that they are needed."""
+        """Return the function and its options, loaded into this process the first time that they are needed."""
         if self._load_error:
             raise WebbenchError(self._load_error)
         if not self._loaded:
@@ -171,55 +173,8 @@ class Extractor:
             self._pool.close()
 
 
-def _repeats_binary_source(content: str, case: Case) -> bool:
-    """Whether an output starts with the bytes of a binary source, in whichever encoding they were decoded."""
-    start = content[:_COMPARED_BYTES]
-    if not case.source or not looks_binary(start.encode(errors="replace")):
-        return False
-    data = case.source.read()
-    if not is_binary(data, case.source.suffix):
-        return False
-    source_start = data[:_COMPARED_BYTES].translate(None, _UNSTABLE_BYTES)
-    output_start = start.encode("ascii", "ignore").translate(None, _UNSTABLE_BYTES)
-    return bool(source_start) and output_start.startswith(source_start)
-
-
-def _masked(attempt: Attempt, case: Case, secrets: list[Secret]) -> Attempt:
-    """Return a copy of the attempt with no known secret in its error or its log, and none of these in its output."""
-
-    def source_text() -> str:
-        if not case.source or case.source.is_binary:
-            return ""
-        return case.source.text()
-
-    masked = Attempt(latency_ms=attempt.latency_ms)
-    if attempt.error is not None:
-        masked.error = masking.mask(attempt.error)
-    masked.printed = masking.mask(attempt.printed)
-    if attempt.extraction:
-        masker = masking.OutputMasker(secrets, source_text)
-        masked.extraction = _with_texts(attempt.extraction, masker)
-        masked.masked = sorted(masker.masked_names)
-    return masked
-
-
-def _with_texts(value: Any, change: Callable[[str], str]) -> Any:
-    """A copy of an extraction, or of a part of one, with each of its texts changed."""
-    if isinstance(value, str):
-        return change(value)
-    if isinstance(value, list):
-        return [_with_texts(item, change) for item in value]
-    if isinstance(value, dict):
-        return {change(key): _with_texts(item, change) for key, item in value.items()}
-    if isinstance(value, msgspec.Struct):
-        fields = msgspec.structs.asdict(value)
-        fields.pop("format", None)
-        return msgspec.structs.replace(value, **_with_texts(fields, change))
-    return value
-
-
 def input_of(case: Case) -> CaseInput:
-    """What an extractor may see of a case, beside its source."""
+    """Return what an extractor may see of a case, beside its source."""
     return CaseInput(
         name=case.name,
         tags=list(case.tags),
@@ -240,8 +195,56 @@ def _request(case: Case) -> Request:
 
 
 def _checked_fields(case: Case) -> list[str]:
+    """Return the names of the fields that the case's rules check."""
     names = []
     for rule in case.rules:
         if rule.type == "field" and isinstance(rule.fields, dict):
             names.append(str(rule.fields.get("name")))
     return names
+
+
+def _repeats_binary_source(content: str, case: Case) -> bool:
+    """Whether an output starts with the bytes of a binary source, in whichever encoding they were decoded."""
+    start = content[:_COMPARED_BYTES]
+    if not case.source or not looks_binary(start.encode(errors="replace")):
+        return False
+    data = case.source.read()
+    if not is_binary(data, case.source.suffix):
+        return False
+    source_start = data[:_COMPARED_BYTES].translate(None, _UNSTABLE_BYTES)
+    output_start = start.encode("ascii", "ignore").translate(None, _UNSTABLE_BYTES)
+    return bool(source_start) and output_start.startswith(source_start)
+
+
+def _masked(attempt: Attempt, case: Case, secrets: list[Secret]) -> Attempt:
+    """Return a copy of the attempt with no known secret in its error or log, and none of `secrets` in its output."""
+
+    def source_text() -> str:
+        if not case.source or case.source.is_binary:
+            return ""
+        return case.source.text()
+
+    masked = Attempt(latency_ms=attempt.latency_ms)
+    if attempt.error is not None:
+        masked.error = masking.mask(attempt.error)
+    masked.printed = masking.mask(attempt.printed)
+    if attempt.extraction:
+        masker = masking.OutputMasker(secrets, source_text)
+        masked.extraction = _map_texts(attempt.extraction, masker)
+        masked.masked = sorted(masker.masked_names)
+    return masked
+
+
+def _map_texts(value: Any, change: Callable[[str], str]) -> Any:
+    """Return a copy of an extraction, or of a part of one, with each of its texts changed."""
+    if isinstance(value, str):
+        return change(value)
+    if isinstance(value, list):
+        return [_map_texts(item, change) for item in value]
+    if isinstance(value, dict):
+        return {change(key): _map_texts(item, change) for key, item in value.items()}
+    if isinstance(value, msgspec.Struct):
+        fields = msgspec.structs.asdict(value)
+        fields.pop("format", None)
+        return msgspec.structs.replace(value, **_map_texts(fields, change))
+    return value

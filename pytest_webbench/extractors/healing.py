@@ -18,12 +18,12 @@ from ..inputs.quoting import one_line
 _PLAIN_NAME = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
 _CLASS_SPELLINGS = {"exact": ".{}", "partial": '[class*="{}"]'}
 _LABELLING_ATTRIBUTES = ("data-", "itemprop", "name", "property")  # the starts of their names
-_MOST_HOLDERS = 10  # of the elements that have the expected value, later ones are not tried
+_MOST_CANDIDATES = 10  # of the elements that have the expected value, later ones are not tried
 _MOST_ANCESTORS = 3  # one that is further out is not tried as a context
 
 
 def select(root: Node, css: str) -> list[Node]:
-    """The elements that match, in the page's order."""
+    """Return the elements that match a CSS selector, in the page's order."""
     try:
         return root.xpath(HTMLTranslator().css_to_xpath(css))  # type: ignore[no-any-return]
     except (SelectorError, etree.XPathError, ValueError, RuntimeError) as error:
@@ -31,7 +31,7 @@ def select(root: Node, css: str) -> list[Node]:
 
 
 def value_of(node: Node, field: Selector) -> str:
-    """What a field takes from an element: its inner HTML, an attribute or its text."""
+    """Return what a field takes from an element: its inner HTML, an attribute or its text."""
     if field.value == "html":
         children = (etree.tostring(child, method="html", encoding="unicode") for child in node)
         return escape(node.text or "", quote=False) + "".join(children)
@@ -40,12 +40,40 @@ def value_of(node: Node, field: Selector) -> str:
     return collapsed_text(node)
 
 
-def values_of(nodes: list[Node], field: Selector, most: int) -> list[str]:
-    """The values that are not empty, of the first node, or of the first `most` if the field takes many."""
+def values_of(nodes: list[Node], field: Selector, limit: int) -> list[str]:
+    """Return the values that are not empty, of the first node, or of the first `limit` if the field takes many."""
     if not field.many:
-        most = 1
-    values = [value_of(node, field) for node in nodes[:most]]
+        limit = 1
+    values = [value_of(node, field) for node in nodes[:limit]]
     return list(filter(None, values))
+
+
+def heal(root: Node, css: str) -> tuple[str, list[Node]] | None:
+    """Return the narrowest repair of a selector that matches anything, with the elements that it matches."""
+    repairs: list[str] = []
+    for alternative in cssselect.parse(css):
+        repairs += _repairs(alternative.parsed_tree)
+    for repair in dict.fromkeys(repairs):
+        if nodes := select(root, repair):
+            return repair, nodes
+    return None
+
+
+def propose(html: str, field: Selector, wanted: object) -> str | None:
+    """Return a selector that gives the expected value, or list of values, if that is still on the page."""
+    wanted_values = wanted if isinstance(wanted, list) else [wanted]
+    values = [one_line(str(value)) for value in wanted_values if value]
+    root = parse_html(html)
+    if not values:
+        return None
+    candidates = (node for node in root.iter() if one_line(value_of(node, field)) == values[0])
+    first_candidates = list(islice(candidates, _MOST_CANDIDATES))
+    for node in reversed(first_candidates):  # an element comes before the wrappers that have the same text
+        for css in _selectors_for(node):
+            selected = values_of(select(root, css), field, len(values) + 1)  # one more shows that it takes too many
+            if [one_line(value) for value in selected] == values:
+                return css
+    return None
 
 
 class _Step(NamedTuple):
@@ -57,7 +85,7 @@ class _Step(NamedTuple):
     rest: str  # ids and pseudo-classes, which are never loosened
 
     def css(self, *, with_tag: bool = True, classes: str = "exact", with_values: bool = True) -> str:
-        """The step as it was written, or loosened: without its tag, with `partial` classes, or with bare attributes."""
+        """Return the step as CSS, if asked without its tag, with `partial` classes, or with bare attributes."""
         css = self.tag if with_tag else ""
         for name in self.classes:
             css += _CLASS_SPELLINGS[classes].format(name)
@@ -70,14 +98,14 @@ class _Step(NamedTuple):
 
 
 def _own_css(node: Any) -> str:
-    """What one node of cssselect's tree adds to the selector inside it, such as `[lang="en"]`."""
+    """Return what one node of cssselect's tree adds to the selector inside it, such as `[lang="en"]`."""
     whole: str = node.canonical().removeprefix("*")
     inner: str = node.selector.canonical().removeprefix("*")
     return whole.removeprefix(inner)
 
 
-def _step(node: Any) -> _Step:
-    """A compound from cssselect's tree, in which each part wraps the parts before it."""
+def _parse_step(node: Any) -> _Step:
+    """Return the step for a compound of cssselect's tree, in which each part wraps the parts before it."""
     classes: list[str] = []
     attributes: list[Any] = []
     rest = ""
@@ -92,16 +120,16 @@ def _step(node: Any) -> _Step:
     return _Step(node.element or "", classes, attributes, rest)
 
 
-def _steps(tree: Any) -> tuple[list[tuple[_Step, str]], _Step]:
-    """The steps that lead up to a selector's last one, each with the combinator after it, and that last step."""
+def _parse_steps(tree: Any) -> tuple[list[tuple[_Step, str]], _Step]:
+    """Return the steps that lead up to a selector's last one, each with the combinator after it, and that last step."""
     if not isinstance(tree, parser.CombinedSelector):
-        return [], _step(tree)
-    path, previous = _steps(tree.selector)
-    return [*path, (previous, tree.combinator.strip())], _step(tree.subselector)
+        return [], _parse_step(tree)
+    path, previous = _parse_steps(tree.selector)
+    return [*path, (previous, tree.combinator.strip())], _parse_step(tree.subselector)
 
 
 def _context(path: list[tuple[_Step, str]], classes: str) -> str:
-    """The steps before the last one as CSS, such as `div.item > `."""
+    """Return the steps before the last one as CSS, such as `div.item > `."""
     context = ""
     for step, combinator in path:
         context += f"{step.css(classes=classes) or '*'} "
@@ -111,7 +139,7 @@ def _context(path: list[tuple[_Step, str]], classes: str) -> str:
 
 
 def _loosened(step: _Step) -> Iterator[str]:
-    """The step as it was written, then ever looser. Some of these may be alike, or empty."""
+    """Yield the step as it was written, then ever looser. Some of these may be alike, or empty."""
     if not step.classes and not step.attributes:
         yield step.css()
         return
@@ -120,8 +148,8 @@ def _loosened(step: _Step) -> Iterator[str]:
 
 
 def _repairs(tree: Any) -> Iterator[str]:
-    """From the narrowest to the widest: partial class, attribute without its value, then the tag alone."""
-    path, last = _steps(tree)
+    """Yield looser forms of a selector, narrowest first: partial class, bare attribute, then the tag alone."""
+    path, last = _parse_steps(tree)
     contexts = [_context(path, "exact"), _context(path, "partial")]
     is_under_an_id = any("#" in step.rest for step, _ in path)
     can_stand_alone = last.tag or last.classes or last.attributes
@@ -135,25 +163,14 @@ def _repairs(tree: Any) -> Iterator[str]:
             yield context + last.tag + last.rest
 
 
-def heal(root: Node, css: str) -> tuple[str, list[Node]] | None:
-    """The narrowest repair of a selector that matches anything, with the elements that it matches."""
-    repairs: list[str] = []
-    for alternative in cssselect.parse(css):
-        repairs += _repairs(alternative.parsed_tree)
-    for repair in dict.fromkeys(repairs):
-        if nodes := select(root, repair):
-            return repair, nodes
-    return None
-
-
 def _tag(node: Node) -> str:
-    """The element's tag, or `*` for one such as `o:p` that CSS would need escapes for."""
+    """Return the element's tag, or `*` for one such as `o:p` that CSS would need escapes for."""
     tag = str(node.tag)
     return tag if _PLAIN_NAME.fullmatch(tag) else "*"
 
 
-def _descriptions(node: Node) -> Iterator[str]:
-    """A selector for the element by each of its ids, classes and labelling attributes."""
+def _named_selectors(node: Node) -> Iterator[str]:
+    """Yield a selector for the element by each of its ids, classes and labelling attributes."""
     tag = _tag(node)
     for sign, attribute in (("#", "id"), (".", "class")):
         for name in node.get(attribute, "").split():
@@ -164,35 +181,18 @@ def _descriptions(node: Node) -> Iterator[str]:
             yield f'{tag}[{key}="{value}"]'
 
 
-def _position(node: Node) -> str:
+def _position_selector(node: Node) -> str:
     earlier_siblings = list(node.itersiblings(preceding=True))
     return f"{_tag(node)}:nth-child({len(earlier_siblings) + 1})"
 
 
 def _selectors_for(node: Node) -> Iterator[str]:
-    """The most lasting first: by the element's own names, then within a named ancestor, and last by position."""
+    """Yield selectors for an element, the most lasting first: by its names, within a named ancestor, by position."""
     ancestors = list(node.iterancestors())
     contexts = [""]
     for ancestor in ancestors[:_MOST_ANCESTORS]:
-        contexts += [f"{description} " for description in _descriptions(ancestor)]
-    for context, description in product(contexts, [*_descriptions(node), _tag(node)]):
-        yield context + description
+        contexts += [f"{selector} " for selector in _named_selectors(ancestor)]
+    for context, selector in product(contexts, [*_named_selectors(node), _tag(node)]):
+        yield context + selector
     below_the_root = [*reversed(ancestors[:-1]), node]
-    yield " > ".join(map(_position, below_the_root))
-
-
-def propose(html: str, field: Selector, wanted: object) -> str | None:
-    """A selector that gives the expected value, or list of values, if that is still on the page."""
-    given = wanted if isinstance(wanted, list) else [wanted]
-    values = [one_line(str(value)) for value in given if value]
-    root = parse_html(html)
-    if not values:
-        return None
-    holders = (node for node in root.iter() if one_line(value_of(node, field)) == values[0])
-    first_holders = list(islice(holders, _MOST_HOLDERS))
-    for node in reversed(first_holders):  # an element comes before the wrappers that have the same text
-        for css in _selectors_for(node):
-            selected = values_of(select(root, css), field, len(values) + 1)  # one more shows that it takes too many
-            if [one_line(value) for value in selected] == values:
-                return css
-    return None
+    yield " > ".join(map(_position_selector, below_the_root))

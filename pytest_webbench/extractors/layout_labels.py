@@ -1,4 +1,4 @@
-"""Tools' own names, numbers and units for page regions, as ParseBench's."""
+"""Converting tools' own names, numbers and units for page regions to ParseBench's."""
 
 import re
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ _OTHER_NAMES = {
     "Title": "doc_title",
 }
 # Where one model means something else by a name.
-_EXCEPTIONS: dict[tuple[str | None, str], str] = {("chunkr", "PageNumber"): "Text"}
+_MODEL_SPECIFIC_LABELS: dict[tuple[str | None, str], str] = {("chunkr", "PageNumber"): "Text"}
 
 # A detector's classes, in the order in which it numbers them from 0.
 _DOCLAYNET = "caption footnote formula list_item page_footer page_header picture section_header table text title"
@@ -55,14 +55,14 @@ _CLASSES = {
 
 
 def _folded(name: str) -> str:
-    """One spelling for `ListItem`, `list_item` and `List-item`."""
+    """Return one spelling for `ListItem`, `list_item` and `List-item`."""
     return re.sub(r"[\s_-]", "", name).lower()
 
 
 def _labels_by_name() -> dict[str, str]:
     labels = {}
-    for label, others in _OTHER_NAMES.items():
-        for name in (label, *others.split()):
+    for label, other_names in _OTHER_NAMES.items():
+        for name in (label, *other_names.split()):
             labels[_folded(name)] = label
     return labels
 
@@ -78,12 +78,21 @@ def canonical_label(label: str | int, model: str | None = None) -> str:
     name = str(label).strip()
     if re.fullmatch(r"-?\d+", name):
         name = _class_name(int(name), model)
-    if (model, name) in _EXCEPTIONS:
-        return _EXCEPTIONS[model, name]
+    if (model, name) in _MODEL_SPECIFIC_LABELS:
+        return _MODEL_SPECIFIC_LABELS[model, name]
     return _LABELS.get(_folded(name), name.capitalize())
 
 
+def from_corners(label: str, corners: Sequence[float], size: Sequence[float], text: str, page: int) -> Element:
+    """Return an element from its left, top, right and bottom edges, in the unit of the page's `size`."""
+    left, top, right, bottom = corners
+    width, height = size
+    bbox = (left / width, top / height, (right - left) / width, (bottom - top) / height)
+    return Element(canonical_label(label), bbox, text, page)
+
+
 def _class_name(number: int, model: str | None) -> str:
+    """Return the name of the class that a detector gives this number."""
     if not model:
         raise WebbenchError(f"the label {number} is a number, and no model is named that would give it a meaning")
     if model not in _CLASSES:
@@ -95,11 +104,3 @@ def _class_name(number: int, model: str | None) -> str:
     if number not in range(len(names)):
         raise WebbenchError(f"the model {model!r} has no label {number}; its labels are 0 to {len(names) - 1}")
     return names[number]
-
-
-def from_corners(label: str, corners: Sequence[float], size: Sequence[float], text: str, page: int) -> Element:
-    """An element from its left, top, right and bottom edges, in the unit of the page's `size`."""
-    left, top, right, bottom = corners
-    width, height = size
-    bbox = (left / width, top / height, (right - left) / width, (bottom - top) / height)
-    return Element(canonical_label(label), bbox, text, page)

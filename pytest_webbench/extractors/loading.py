@@ -7,17 +7,17 @@ from typing import Any
 from ..errors import WebbenchError
 from ..settings.schema import Spec
 from .adapters import ADAPTERS
-from .calling import Catchable, Function, describe
-from .programs import Resident, command
+from .calling import CatchBaseExceptions, Function, describe
+from .programs import WorkerProgram, command
 
 
 def load(spec: Spec, base: Path) -> tuple[Function, dict[str, Any]]:
-    """The callable of a command, a worker, an adapter or an import path, and the options that are left to pass it."""
+    """Return the function of a command, a worker, an adapter or an import path, and the options left to pass it."""
     if spec.spec.startswith("cmd:"):
         return command(spec, base), {}
     if spec.spec.startswith("worker:"):
-        return Resident(spec, base), {}
-    with Catchable():
+        return WorkerProgram(spec, base), {}
+    with CatchBaseExceptions():
         if adapter := ADAPTERS.get(spec.spec):
             return adapter.build(**spec.options), {}
         module, _, dotted_name = spec.spec.partition(":")
@@ -30,5 +30,5 @@ def load(spec: Spec, base: Path) -> tuple[Function, dict[str, Any]]:
 
 
 def load_failure(error: BaseException) -> str:
-    """The message for an error that `load` raised, which is the same in this process and in a worker."""
+    """Return the message for an error that `load` raised, which is the same in this process and in a worker."""
     return f"the extractor could not be loaded: it {describe(error)}"

@@ -21,8 +21,8 @@ _OPENS_A_BLOCK = re.compile(r"^(?=#{1,6}(?: |$)|>|[-+](?: |$)|[-=]+$)|^\d+(?=[.)
 _SPACES = re.compile(r"[ \t\n\r\f]+")
 
 
-def escaped(text: str) -> str:
-    """Text on one line, with a backslash before whatever would be read as markup. Formulas are left alone."""
+def escape_text(text: str) -> str:
+    """Return text on one line, with a backslash before whatever would be read as markup. Formulas are left alone."""
     pieces = []
     for plain, formula in formulas.split_at_formulas(_SPACES.sub(" ", text)):
         pieces += [_SPECIAL.sub(r"\\\g<0>", plain), formula]
@@ -30,7 +30,7 @@ def escaped(text: str) -> str:
 
 
 def pipe_table(rows: list[list[str]]) -> str:
-    """The first row is the header. Short rows are filled with empty cells."""
+    """Return the rows as a pipe table, with the first for its header. Short rows are filled with empty cells."""
     width = max(map(len, rows))
     lines = []
     for row in rows:
@@ -40,16 +40,16 @@ def pipe_table(rows: list[list[str]]) -> str:
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
-class Writer:
+class MarkdownWriter:
     """Writes the elements of one page, whose links and images are resolved against `base_url`."""
 
     def __init__(self, base_url: str) -> None:
         self._base_url = base_url
 
     def blocks(self, parent: Node) -> list[str]:
-        """The Markdown of each block inside an element. Text between its blocks makes paragraphs."""
+        """Return the Markdown of each block inside an element. Text between its blocks makes paragraphs."""
         blocks = []
-        line = escaped(parent.text or "")
+        line = escape_text(parent.text or "")
         for node in parent:
             if _is_block(node):
                 blocks.append(_paragraph(line))
@@ -57,12 +57,12 @@ class Writer:
                 line = ""
             else:
                 line += self._inline(node)
-            line += escaped(node.tail or "")
+            line += escape_text(node.tail or "")
         blocks.append(_paragraph(line))
         return list(filter(None, blocks))
 
     def _block(self, node: Node) -> list[str]:
-        """The blocks that an element makes: none, one, or those of a container."""
+        """Return the blocks that an element makes: none, one, or those of a container."""
         tag = str(node.tag)
         if tag in HEADINGS:
             return self._heading(node, HEADINGS[tag])
@@ -84,6 +84,7 @@ class Writer:
         return [f"{'#' * level} {text}"]
 
     def _list(self, node: Node) -> str:
+        """Return a `ul` or `ol` element as a Markdown list."""
         start = node.get("start", "1")
         number = int(start) if start.isdecimal() else 1
         items = []
@@ -95,7 +96,7 @@ class Writer:
         return "\n".join(items)
 
     def _table(self, node: Node) -> str:
-        """A pipe table, or HTML where there is a caption or a merged cell, which a pipe table cannot have."""
+        """Return a pipe table, or HTML where there is a caption or a merged cell, which a pipe table cannot have."""
         rows = _rows(node)
         caption = ""
         if (caption_node := node.find(".//caption")) is not None:
@@ -115,17 +116,17 @@ class Writer:
         return "\n".join(lines)
 
     def _line(self, node: Node) -> str:
-        """All that is inside an element, on one line."""
+        """Return all that is inside an element, on one line."""
         return _tidy(self._content(node))
 
     def _content(self, node: Node) -> str:
-        pieces = [escaped(node.text or "")]
+        pieces = [escape_text(node.text or "")]
         for child in node:
-            pieces += [self._inline(child), escaped(child.tail or "")]
+            pieces += [self._inline(child), escape_text(child.tail or "")]
         return "".join(pieces)
 
     def _inline(self, node: Node) -> str:
-        """An element as part of a line. Spaces at its ends stay outside its marks."""
+        """Return an element as part of a line. Spaces at its ends stay outside its marks."""
         tag = str(node.tag)
         if tag in ("math", "script"):
             return _formula(node)
@@ -151,14 +152,14 @@ class Writer:
             return ""
         if title := node.get("title"):
             target += f' "{escape(title)}"'
-        description = escaped(node.get("alt", "")).strip()
+        description = escape_text(node.get("alt", "")).strip()
         return f"![{description}]({target})"
 
     def _marked_up(self, node: Node, text: str) -> str:
-        """An inline element's text, inside the marks or the tags that stand for the element."""
+        """Return an inline element's text, inside the marks or the tags that stand for the element."""
         tag = str(node.tag)
         if tag in _CODE_TAGS:
-            fence = _fence(text, least=1)
+            fence = _fence(text, min_length=1)
             padding = " " if "`" in text else ""
             return f"{fence}{padding}{text}{padding}{fence}"
         if tag == "a" and (address := self._address(node.get("href", ""))):
@@ -170,7 +171,7 @@ class Writer:
         return text
 
     def _address(self, address: str) -> str:
-        """The address made absolute and safe between brackets. Empty for a script or for inline data."""
+        """Return the address made absolute and safe between brackets. Empty for a script or for inline data."""
         address = address.strip()
         if not address:
             return ""
@@ -181,18 +182,19 @@ class Writer:
 
 
 def _is_block(node: Node) -> bool:
-    """An inline element around blocks counts as one, unless it is a link, which would then be lost."""
+    """Whether an element is a block, or an inline one around blocks. A link is not, since it would be lost."""
     if node.tag in BLOCK_TAGS:
         return True
     return node.tag != "a" and any(inner.tag in BLOCK_TAGS for inner in node.iterdescendants())
 
 
 def _paragraph(line: str) -> str:
+    """Return a line as a paragraph, escaped so that it opens no other kind of block."""
     return _OPENS_A_BLOCK.sub(r"\g<0>\\", _tidy(line))
 
 
 def _tidy(line: str) -> str:
-    """The line with single spaces, without spaces or breaks at its start, and without one break at its end."""
+    """Return the line with single spaces, without spaces or breaks at its start, and without one break at its end."""
     line = _SPACES.sub(" ", line)
     line = re.sub(r"^(?:\s|<br>)+", "", line)
     return line.rstrip().removesuffix("<br>").rstrip()
@@ -204,19 +206,19 @@ def _code_block(pre: Node) -> list[str]:
     code = text_of(pre).strip("\n").rstrip()
     if not code:
         return []
-    fence = _fence(code, least=3)
-    classes = [holder.get("class", "") for holder in (*pre.findall("code")[:1], pre)]
+    fence = _fence(code, min_length=3)
+    classes = [element.get("class", "") for element in (*pre.findall("code")[:1], pre)]
     return [f"{fence}{code_language(*classes)}\n{code}\n{fence}"]
 
 
-def _fence(code: str, least: int) -> str:
-    """More backticks than the code has in a row."""
+def _fence(code: str, min_length: int) -> str:
+    """Return a row of backticks that is longer than any in the code."""
     longest_run = max(map(len, re.findall("`+", code)), default=0)
-    return "`" * max(least, longest_run + 1)
+    return "`" * max(min_length, longest_run + 1)
 
 
 def _list_item(marker: str, blocks: list[str]) -> str:
-    """The blocks after the marker, and indented to stay under it. A sublist follows without a blank line."""
+    """Return the blocks after the marker, and indented to stay under it. A sublist follows without a blank line."""
     text = blocks[0]
     for block in blocks[1:]:
         is_sublist = block.startswith(("- ", "1. "))
@@ -227,7 +229,7 @@ def _list_item(marker: str, blocks: list[str]) -> str:
 
 
 def _rows(table: Node) -> list[list[Node]]:
-    """The cells of each row that has any. If none has, all of the table's cells make one row."""
+    """Return the cells of each row that has any. If none has, all of the table's cells make one row."""
     rows = []
     for row in table.iter("tr"):
         if cells := list(row.iter("td", "th")):
@@ -236,7 +238,7 @@ def _rows(table: Node) -> list[list[Node]]:
 
 
 def _span_attributes(cell: Node) -> str:
-    """Such as ` rowspan="2"`; empty for a cell that is not merged."""
+    """Return a merged cell's attributes, such as ` rowspan="2"`. Empty for any other cell."""
     attributes = ""
     for name in ("rowspan", "colspan"):
         span = cell.get(name, "1")
@@ -246,6 +248,7 @@ def _span_attributes(cell: Node) -> str:
 
 
 def _formula(node: Node) -> str:
+    """Return a formula's element as TeX between dollar signs."""
     tex, is_displayed = formula_in_markup(markup_of(node)) or ("", False)
     if not tex.strip():
         return ""
@@ -254,7 +257,10 @@ def _formula(node: Node) -> str:
 
 
 def _marks_would_hold(node: Node, text: str, mark: str) -> bool:
-    """Markdown's marks fail where they touch punctuation or each other, and the tags never do."""
+    """Whether Markdown's marks around this text would be read as emphasis.
+
+    Markdown's marks fail where they touch punctuation or each other, and the tags never do.
+    """
     if text[0] in "*~<[(\"'":
         return False
     if mark == "*" and not text[0].isalnum():

@@ -13,32 +13,32 @@ def selects_page(case: CaseInput) -> bool:
 
 
 def page_index(page: int, page_count: int) -> int:
-    """A case's page, counted from 0."""
+    """Return a page's index from 0, or raise if the source has no such page."""
     if not 1 <= page <= page_count:
         raise WebbenchError(f"the case asks for page {page}, but its source has {count(page_count, 'page')}")
     return page - 1
 
 
-def cannot_select(case: CaseInput) -> WebbenchError:
-    """The error for a tool that would read every page, so that a rule could pass on the wrong one."""
+def cannot_select_error(case: CaseInput) -> WebbenchError:
+    """Return the error for a tool that would read every page, so that a rule could pass on the wrong one."""
     return WebbenchError(
         f"it cannot select page {case.page} of a {case.suffix} source. Remove `page`, or save the source as a PDF"
     )
 
 
 def cut_to_page(data: bytes, case: CaseInput) -> bytes:
-    """The source with only the case's page in it, for a tool that cannot select one itself."""
+    """Return the source with only the case's page in it, for a tool that cannot select one itself."""
     if case.page is None or not selects_page(case):
         return data
     if case.suffix != ".pdf":
-        raise cannot_select(case)
+        raise cannot_select_error(case)
     pdfium = require("pypdfium2", "pypdfium2")
-    whole = pdfium.PdfDocument(data)
-    index = page_index(case.page, len(whole))
-    if len(whole) == 1:
+    document = pdfium.PdfDocument(data)
+    index = page_index(case.page, len(document))
+    if len(document) == 1:
         return data
-    part = pdfium.PdfDocument.new()
-    part.import_pages(whole, [index])
-    saved = io.BytesIO()
-    part.save(saved)
-    return saved.getvalue()
+    single_page = pdfium.PdfDocument.new()
+    single_page.import_pages(document, [index])
+    buffer = io.BytesIO()
+    single_page.save(buffer)
+    return buffer.getvalue()

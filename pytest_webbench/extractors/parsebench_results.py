@@ -16,15 +16,17 @@ from .layout_labels import canonical_label, from_corners
 _LARGEST_FRACTION = 1.5  # a box may overhang its page; if one reaches past this, the page's boxes are in its own units
 
 
-class _Request(Struct):
+class _SavedRequest(Struct):
     example_id: str
 
 
-class _Header(Struct):
-    request: _Request
+class _ResultHeader(Struct):
+    """The part of a result file that says which case it is for."""
+
+    request: _SavedRequest
 
 
-class _Box(Struct):
+class _SavedBox(Struct):
     x: float
     y: float
     w: float
@@ -34,22 +36,22 @@ class _Box(Struct):
     end_index: int | None = None
 
 
-class _Item(Struct):
+class _LayoutItem(Struct):
     type: str | None = None
     md: str | None = None
     html: str | None = None
     value: str | None = None
-    bbox: _Box | None = None
-    layout_segments: list[_Box] | None = None
+    bbox: _SavedBox | None = None
+    layout_segments: list[_SavedBox] | None = None
 
 
-class _Page(Struct):
+class _LayoutPage(Struct):
     page_number: int = 1
     width: float | None = None
     height: float | None = None
     page_header_markdown: str | None = None
     page_footer_markdown: str | None = None
-    items: list[_Item] | None = None
+    items: list[_LayoutItem] | None = None
 
 
 class _Prediction(Struct):
@@ -59,36 +61,39 @@ class _Prediction(Struct):
     content: dict[str, Any] | str | None = None
 
 
-class _Output(Struct):
+class _SavedOutput(Struct):
     markdown: str | None = None
     model: str | None = None  # the detector, which decides what a numbered label means
-    layout_pages: list[_Page] | None = None
+    layout_pages: list[_LayoutPage] | None = None
     predictions: list[_Prediction] | None = None
     image_width: float | None = None
     image_height: float | None = None
 
 
-class _Result(Struct):
-    output: _Output
+class _ResultFile(Struct):
+    output: _SavedOutput
     latency_in_ms: float | None = None
 
 
 def example_id(path: Path) -> str | None:
-    """The id of the case that a result is for. None for a damaged file, which then fails its own case when it is read."""
+    """Return the id of the case that a result is for.
+
+    None for a damaged file, which then fails its own case when it is read.
+    """
     try:
-        return decode_json(read_bytes(path), msgspec.json.Decoder(_Header).decode).request.example_id
+        return decode_json(read_bytes(path), msgspec.json.Decoder(_ResultHeader).decode).request.example_id
     except (msgspec.DecodeError, UnicodeDecodeError, WebbenchError):
         return None
 
 
 def read(path: Path) -> Extraction:
-    """A .result.json file as an extraction, with its regions, its margins and the time that it took."""
+    """Return a .result.json file as an extraction, with its regions, its margins and the time that it took."""
     file = load_json(path)
-    result = file.convert(file.value, _Result)
+    result = file.convert(file.value, _ResultFile)
     output = result.output
     extraction = as_extraction(output.markdown)
     try:
-        extraction.elements = _layout(output)
+        extraction.elements = _all_elements(output)
     except WebbenchError as error:
         raise InputError(path, str(error)) from None
     for page in output.layout_pages or ():
@@ -98,15 +103,16 @@ def read(path: Path) -> Extraction:
     return extraction
 
 
-def _layout(output: _Output) -> list[Element]:
-    """The regions of `layout_pages`, or else of `predictions`: a result that has both holds each region twice."""
+def _all_elements(output: _SavedOutput) -> list[Element]:
+    """Return the regions of `layout_pages`, or else of `predictions`. A result with both holds each region twice."""
     elements: list[Element] = []
     for page in output.layout_pages or ():
-        elements += _elements(page, output.model)
-    return elements or list(_detections(output))
+        elements += _page_elements(page, output.model)
+    return elements or list(_predicted_elements(output))
 
 
-def _elements(page: _Page, model: str | None) -> Iterator[Element]:
+def _page_elements(page: _LayoutPage, model: str | None) -> Iterator[Element]:
+    """Yield a page's regions, with their boxes as fractions of the page."""
     boxes = list(_boxes(page))
     in_fractions = all(max(box.x + box.w, box.y + box.h) <= _LARGEST_FRACTION for _, box in boxes)
     width = height = 1.0
@@ -121,8 +127,8 @@ def _elements(page: _Page, model: str | None) -> Iterator[Element]:
         yield Element(canonical_label(label, model), bbox, _text_in(box, item), page.page_number)
 
 
-def _boxes(page: _Page) -> Iterator[tuple[_Item, _Box]]:
-    """Each item with its box. One that runs over several columns comes once for each of its segments."""
+def _boxes(page: _LayoutPage) -> Iterator[tuple[_LayoutItem, _SavedBox]]:
+    """Yield each item with its box. One that runs over several columns comes once for each of its segments."""
     for item in page.items or ():
         if item.layout_segments:
             for box in item.layout_segments:
@@ -131,8 +137,8 @@ def _boxes(page: _Page) -> Iterator[tuple[_Item, _Box]]:
             yield item, item.bbox
 
 
-def _text_in(box: _Box, item: _Item) -> str:
-    """The item's text, or the part of it that this one of its segments holds."""
+def _text_in(box: _SavedBox, item: _LayoutItem) -> str:
+    """Return the item's text, or the part of it that this one of its segments holds."""
     text = item.md or item.value or ""
     has_segments = len(item.layout_segments or ()) > 1
     if has_segments and box.start_index is not None and box.end_index is not None:
@@ -142,7 +148,8 @@ def _text_in(box: _Box, item: _Item) -> str:
     return text or item.html or ""
 
 
-def _detections(output: _Output) -> Iterator[Element]:
+def _predicted_elements(output: _SavedOutput) -> Iterator[Element]:
+    """Yield the regions of a detector's `predictions`."""
     size = (output.image_width or 1, output.image_height or 1)
     for prediction in output.predictions or ():
         if isinstance(prediction.content, dict):

@@ -17,12 +17,12 @@ from ..inputs.secrets import Secret
 from ..settings.schema import Spec
 from .calling import Attempt, Request, milliseconds_since
 from .coverage import coverage_options
-from .process import Process
-from .programs import ending
+from .process import WorkerProcess
+from .programs import describe_exit
 
-POLL_SECONDS = 0.1  # nothing waits for longer than this without looking whether it is still wanted
+_POLL_SECONDS = 0.1  # nothing waits for longer than this without looking whether it is still wanted
 
-_signal: ContextVar[Event | None] = ContextVar("cancellation", default=None)
+_cancel_event: ContextVar[Event | None] = ContextVar("cancellation", default=None)
 _LOG_BYTES = 2000  # of what a worker prints during one case, only the last are kept
 _CHUNK_BYTES = 2**16
 _EXIT_SECONDS = 3  # past this, a worker that was asked to end is killed
@@ -32,37 +32,30 @@ _LEAST_LOAD_SECONDS = 60
 
 
 class Cancelled(BaseException):
-    """Like an interrupt, it is no failure of the extractor, and must never be recorded as one."""
+    """Ends an extraction that is no longer wanted. Like an interrupt, it must never be recorded as a failure."""
 
 
-def cancel_on(signal: Event) -> None:
-    """Have the extractions of the present context end once this is set."""
-    _signal.set(signal)
+def cancel_on(event: Event) -> None:
+    """Have the extractions of the present context end once `event` is set."""
+    _cancel_event.set(event)
 
 
-def raise_if_cancelled() -> None:
-    signal = _signal.get()
-    if signal and signal.is_set():
-        raise Cancelled
+class IsolatedWorker:
+    """Runs an extractor in a worker process, which is started for the first case and after each crash or timeout."""
 
-
-class _Lost(Exception):
-    """The worker crashed or timed out. The message follows the words "the extractor"."""
-
-
-class Isolated:
-    """Our end of a worker. One is started for the first case, and again after each that was lost."""
-
-    def __init__(self, spec: Spec, base: Path, search_path: list[str], start: Callable[[], Process]) -> None:
+    def __init__(self, spec: Spec, base: Path, search_path: list[str], start: Callable[[], WorkerProcess]) -> None:
         self._first_message = (search_path, spec, base)
         self._start = start
-        self._process: Process | None = None
+        self._process: WorkerProcess | None = None
         self._load_error: str | None = None  # once there is one, every case gets it and nothing is started again
         self._log = b""
         self._secrets: list[Secret] = []  # that came with the last answer
 
     def run(self, request: Request, timeout: float) -> Attempt:
-        """The worker's attempt with the end of what it printed, or an error if it fails to load, crashes or hangs."""
+        """Return the worker's attempt, with the end of what it printed.
+
+        If it fails to load, crashes or hangs, the attempt has an error.
+        """
         self._log = b""
         try:
             if not self._process and not self._load_error:
@@ -79,11 +72,12 @@ class Isolated:
         return attempt
 
     def _load(self, case_timeout: float) -> None:
+        """Start a process and have it load the extractor. A failure is kept in `_load_error`."""
         self._process = self._start()
         timeout = max(_LEAST_LOAD_SECONDS, _LOAD_TIMEOUTS * case_timeout)
         try:
             self._load_error = self._ask((*self._first_message, coverage_options()), timeout)
-        except _Lost as error:
+        except _WorkerLost as error:
             self._load_error = f"the extractor {error} while loading"
             self._kill()
 
@@ -91,7 +85,7 @@ class Isolated:
         start = time.perf_counter()
         try:
             attempt: Attempt = self._ask(request, timeout)
-        except _Lost as error:
+        except _WorkerLost as error:
             attempt = Attempt(error=f"the extractor {error}", latency_ms=milliseconds_since(start))
             self._kill()
         return attempt
@@ -102,7 +96,7 @@ class Isolated:
         connection = self._process.connection
         child = self._process.child
         printed = self._process.child.stdout
-        raise_if_cancelled()
+        _raise_if_cancelled()
         with suppress(OSError):  # it has died, which the loop reports
             connection.send((variables(), message))
         deadline = time.monotonic() + timeout
@@ -111,7 +105,7 @@ class Isolated:
         while seconds_left > 0:
             # There is one more look after the deadline, since another thread may have kept this one from running.
             seconds_left = max(0, deadline - time.monotonic())
-            pause = min(seconds_left, POLL_SECONDS)
+            pause = min(seconds_left, _POLL_SECONDS)
             ready: list[Any] = wait(watched, pause)
             if printed in ready:
                 chunk = printed.read(_CHUNK_BYTES)
@@ -125,13 +119,13 @@ class Isolated:
                     return answer
                 with suppress(subprocess.TimeoutExpired):
                     child.wait(pause)
-            raise_if_cancelled()
+            _raise_if_cancelled()
             # Its own children may keep the pipes open after it is gone, so only its exit code tells.
             code = child.poll()
             is_still_printing = ready == [printed]
             if code is not None and not is_still_printing:
-                raise _Lost(f"crashed: its process {ending(code)}")
-        raise _Lost(f"timed out after {timeout:g} s")
+                raise _WorkerLost(f"crashed: its process {describe_exit(code)}")
+        raise _WorkerLost(f"timed out after {timeout:g} s")
 
     def _kill(self) -> None:
         if self._process:
@@ -142,38 +136,48 @@ class Isolated:
         """Let the worker run its exit handlers, then kill it with all that it started."""
         try:
             if self._process:
-                with suppress(_Lost):
+                with suppress(_WorkerLost):
                     self._ask(None, _EXIT_SECONDS)
         finally:
             self._kill()
 
 
 class Pool:
-    """Each worker serves one call at a time, and has no process until its first."""
+    """The workers of one extractor. Each serves one call at a time, and has no process until its first."""
 
-    def __init__(self, workers: list[Isolated]) -> None:
+    def __init__(self, workers: list[IsolatedWorker]) -> None:
         self._workers = workers
         # The last to finish is the next to be used, so another process starts only when all the running ones are busy.
-        self._idle: LifoQueue[Isolated] = LifoQueue()
+        self._idle: LifoQueue[IsolatedWorker] = LifoQueue()
         for worker in workers:
             self._idle.put(worker)
 
     def run(self, request: Request, timeout: float) -> Attempt:
-        """The wait for an idle worker counts neither as latency nor against the timeout."""
-        worker = self._take()
+        """Run a request on an idle worker. The wait for one counts neither as latency nor against the timeout."""
+        worker = self._take_idle_worker()
         try:
             return worker.run(request, timeout)
         finally:
             self._idle.put(worker)
 
-    def _take(self) -> Isolated:
+    def _take_idle_worker(self) -> IsolatedWorker:
         while True:
-            raise_if_cancelled()
+            _raise_if_cancelled()
             with suppress(Empty):
-                return self._idle.get(timeout=POLL_SECONDS)
+                return self._idle.get(timeout=_POLL_SECONDS)
 
     def close(self) -> None:
         """End every worker, even if an interrupt comes in between."""
         with ExitStack() as closing:
             for worker in self._workers:
                 closing.callback(worker.close)
+
+
+class _WorkerLost(Exception):
+    """The worker crashed or timed out. The message follows the words "the extractor"."""
+
+
+def _raise_if_cancelled() -> None:
+    event = _cancel_event.get()
+    if event and event.is_set():
+        raise Cancelled

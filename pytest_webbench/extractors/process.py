@@ -11,8 +11,8 @@ from pathlib import Path
 from ..inputs.environment import variables
 
 # No current folder on the import path, no buffering of what it prints, and a traceback if it crashes in C.
-_OPTIONS = ("-P", "-u", "-X", "faulthandler")
-_START = """
+_PYTHON_FLAGS = ("-P", "-u", "-X", "faulthandler")
+_START_SCRIPT = """
 import sys
 sys.path.append(sys.argv.pop())
 from pytest_webbench.extractors.worker import serve
@@ -20,21 +20,24 @@ serve(int(sys.argv.pop()))
 """
 
 
-class Process:
-    """It leads a process group of its own, so that whatever it starts can be killed with it."""
+class WorkerProcess:
+    """A worker process and the connection to it.
+
+    It leads a process group of its own, so that whatever it starts can be killed with it.
+    """
 
     def __init__(self) -> None:
-        self.connection, theirs = Pipe()
+        self.connection, child_end = Pipe()
         package_home = Path(__file__).parents[2]
-        with theirs:
+        with child_end:
             self.child = subprocess.Popen(
-                [sys.executable, *_OPTIONS, "-c", _START, str(theirs.fileno()), str(package_home)],
+                [sys.executable, *_PYTHON_FLAGS, "-c", _START_SCRIPT, str(child_end.fileno()), str(package_home)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
                 bufsize=0,
                 env=variables(),
-                pass_fds=[theirs.fileno()],
+                pass_fds=[child_end.fileno()],
                 start_new_session=True,
             )
 

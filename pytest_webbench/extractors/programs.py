@@ -1,6 +1,6 @@
 """Any program as an extractor: `cmd:` starts it for each case, and `worker:` keeps it running. There is no shell.
 
-Answers carry no id, so a second line for one request could pass for the answer to the next. A turn therefore ends only
+A worker's answers carry no id, so a second line for one request could pass for the answer to the next. A turn ends only
 when the program is back for more: it is sent the next request's first byte, a space, and all that it prints until it has
 taken that from the pipe belongs to the turn before.
 """
@@ -29,7 +29,7 @@ from ..inputs import limits
 from ..inputs.quoting import quote
 from ..settings.schema import PLACEHOLDER, Spec
 
-KINDS = ("cmd", "worker")  # of the specs that name a program
+PROGRAM_KINDS = ("cmd", "worker")  # of the specs that name a program
 
 _ON_WINDOWS = os.name == "nt"
 _WINDOWS_PATH = re.compile(r"""\s*["']?(?:[A-Za-z]:|\.\.?|\\)\\""")  # starts with C:\, .\, ..\ or \\
@@ -43,8 +43,8 @@ _EXIT_SECONDS = 1  # past this, a program that was asked to end is killed
 _CASE_KEYS = ("path", "url", "page", "query", "name")
 
 
-def words_of(spec: Spec) -> list[str]:
-    """The program and its arguments, quoted as in a POSIX shell.
+def split_command(spec: Spec) -> list[str]:
+    """Split a spec's command into the program and its arguments, as a POSIX shell would.
 
     On Windows, and wherever the program is written as a Windows path, a backslash is not an escape.
     """
@@ -63,7 +63,7 @@ def words_of(spec: Spec) -> list[str]:
     return words
 
 
-def locate(program: str, base: Path) -> str:
+def locate_program(program: str, base: Path) -> str:
     """Return the program's file. A path is taken from `base`, and a bare name is left for PATH.
 
     Windows itself would neither look in `base` nor find `npx.cmd` under the name `npx`.
@@ -77,10 +77,10 @@ def locate(program: str, base: Path) -> str:
     return program
 
 
-def arguments_of(words: list[str], values: dict[str, Any], base: Path) -> list[str]:
+def build_arguments(words: list[str], values: dict[str, Any], base: Path) -> list[str]:
     """Return what to start: the program's file, and its arguments with their placeholders filled in."""
-    program, *arguments = (_filled(word, values) for word in words)
-    program = locate(program, base)
+    program, *arguments = (_fill_placeholders(word, values) for word in words)
+    program = locate_program(program, base)
     is_batch_file = _ON_WINDOWS and program.lower().endswith((".cmd", ".bat"))
     for argument in arguments:
         if is_batch_file and _CMD_SYNTAX.search(argument):
@@ -92,13 +92,13 @@ def arguments_of(words: list[str], values: dict[str, Any], base: Path) -> list[s
 
 
 def command(spec: Spec, base: Path) -> Callable[..., str]:
-    """The function that runs a `cmd:` spec in the folder `base`, with the source as its input, and gives its output."""
-    words = words_of(spec)
+    """Return the extractor for a `cmd:` spec. It runs in the folder `base`, with the source as its input."""
+    words = split_command(spec)
     program = words[0]
 
     def run(case: CaseInput, path: Path | None = None) -> str:
         inputs = {"path": path, "url": case.url, "page": case.page, "query": case.query, "name": case.name}
-        arguments = arguments_of(words, spec.options | inputs, base)
+        arguments = build_arguments(words, spec.options | inputs, base)
         with Path(path or os.devnull).open("rb") as source:
             process = subprocess.Popen(arguments, stdin=source, stdout=subprocess.PIPE, cwd=base)
         with process:
@@ -108,7 +108,7 @@ def command(spec: Spec, base: Path) -> Callable[..., str]:
                 process.kill()
                 raise LimitError(f"{program} printed more than the limit of {limits.FILE_BYTES >> 20} MiB")
         if process.returncode:
-            raise WebbenchError(f"{program} {ending(process.returncode)}")
+            raise WebbenchError(f"{program} {describe_exit(process.returncode)}")
         try:
             return output.decode("utf-8-sig")
         except UnicodeDecodeError as error:
@@ -117,29 +117,18 @@ def command(spec: Spec, base: Path) -> Callable[..., str]:
     return run
 
 
-def _filled(word: str, values: dict[str, Any]) -> str:
-    """The word with a value for each `{name}`. Braces around any other name are the command's own, and stay."""
-
-    def fill(placeholder: re.Match[str]) -> str:
-        value = values.get(placeholder[1], placeholder[0])
-        return "" if value is None else str(value)
-
-    return PLACEHOLDER.sub(fill, word)
-
-
-def ending(code: int) -> str:
-    """How a process with this return code ended, in words that follow its name."""
+def describe_exit(code: int) -> str:
+    """Return how a process with this return code ended, in words that follow its name."""
     if code < 0:
         return f"was killed by signal {-code} ({signal.strsignal(-code)})"
     return f"exited with code {code}"
 
 
-def quoted(printed: bytes) -> str:
-    return quote(printed[:_QUOTED_BYTES].decode(errors="replace"))
+class _RunningProgram:
+    """One process of a `worker:` program, with the pipes that carry its requests and answers.
 
-
-class Dialogue:
-    """No wait has a time limit of its own: the process that this runs in is killed when a case's time is up."""
+    No wait has a time limit of its own: the process that this runs in is killed when a case's time is up.
+    """
 
     def __init__(self, name: str, arguments: list[str], folder: Path) -> None:
         self._name = name  # of the program, for messages
@@ -156,36 +145,36 @@ class Dialogue:
         return self._process.poll() is not None
 
     def await_start(self) -> bytes:
-        """Wait until the program first reads. Gives what it printed until then, which cannot be an answer."""
+        """Wait until the program first reads, and return what it printed until then, which cannot be an answer."""
         self._await_reading()
         if self.has_ended:
-            raise self._ended("before it read a request")
-        return self._surplus()
+            raise self._exit_error("before it read a request")
+        return self._take_unread_output()
 
     def ask(self, request: bytes) -> bytes:
-        """The first line, other than a blank one, that the program prints after this one was sent."""
-        if surplus := self._surplus():
-            raise WebbenchError(f"{self._name} printed {quoted(surplus)} before it was asked")
+        """Send a request, and return the first line after it that is not blank."""
+        if extra_output := self._take_unread_output():
+            raise WebbenchError(f"{self._name} printed {_quoted(extra_output)} before it was asked")
         self._send(request + b"\n")
         while True:
             line = self._next_line()
             if line.strip():
                 return line
             if not line:
-                raise self._ended("without answering")
+                raise self._exit_error("without answering")
 
     def end_turn(self) -> None:
         """Wait until the program reads again or exits. It must have printed nothing since its answer."""
         if self._has_unread_input():
             raise WebbenchError(f"{self._name} answered before it had read the request")
         self._await_reading()
-        if surplus := self._surplus():
-            raise WebbenchError(f"{self._name} answered twice; after its first line it printed {quoted(surplus)}")
+        if extra_output := self._take_unread_output():
+            raise WebbenchError(f"{self._name} answered twice; after its first line it printed {_quoted(extra_output)}")
         if self._process.poll():
-            raise self._ended("after answering")
+            raise self._exit_error("after answering")
 
     def close(self) -> None:
-        """It is ended before its input is, or it would take the waiting space for a last line."""
+        """End the program, and only then its input, or it would take the waiting space for a last line."""
         self._process.terminate()
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(_EXIT_SECONDS)
@@ -206,14 +195,14 @@ class Dialogue:
             if self._has_printed(_TURN_POLL_SECONDS) and not self._read():
                 self._process.wait()
 
-    def _surplus(self) -> bytes:
+    def _take_unread_output(self) -> bytes:
         """Take all that the program has printed by now."""
         if self._has_printed(0):
             self._read()
         return self._take(len(self._printed)).strip()
 
     def _next_line(self) -> bytes:
-        """With its line end, which the last may lack. Empty once the program has ended."""
+        """Return the next line with its line end, which the last may lack. Empty once the program has ended."""
         searched = 0
         while (end := self._printed.find(b"\n", searched)) < 0:
             searched = len(self._printed)
@@ -222,7 +211,10 @@ class Dialogue:
         return self._take(end + 1)
 
     def _await_output(self) -> bool:
-        """False if the program has ended instead. Its children may keep the pipe open, so only its exit code tells."""
+        """Wait for output, and return False if the program ends instead.
+
+        Its children may keep the pipe open, so only its exit code tells.
+        """
         while _CAN_WATCH_PIPES and not self._has_printed(_ANSWER_POLL_SECONDS):
             if self.has_ended:
                 return self._has_printed(0)
@@ -235,7 +227,7 @@ class Dialogue:
         return _is_readable(self._unread_requests.fileno(), 0)
 
     def _read(self) -> bool:
-        """Collect some of the program's output. False if that is closed."""
+        """Collect some of the program's output, and return False if that is closed."""
         chunk = self._answers.read(_CHUNK_BYTES)
         self._printed += chunk
         if len(self._printed) > limits.FILE_BYTES:
@@ -247,8 +239,142 @@ class Dialogue:
         del self._printed[:size]
         return taken
 
-    def _ended(self, when: str) -> WebbenchError:
-        return WebbenchError(f"{self._name} {ending(self._process.wait())} {when}")
+    def _exit_error(self, when: str) -> WebbenchError:
+        return WebbenchError(f"{self._name} {describe_exit(self._process.wait())} {when}")
+
+
+class _ReportedError(NamedTuple):
+    """An answer of the form {"error": ...}. The program is sound, and goes on."""
+
+    message: str
+
+
+_Answer = str | Extraction | _ReportedError
+
+
+class WorkerProgram:
+    """The extractor for a `worker:` spec. Making it starts the program, in the folder `base`.
+
+    A program that reads while it works may print or crash for one case during the next. So whatever goes wrong in a
+    process that has served another case is tried again in a new one, where it can only be this case's doing.
+    """
+
+    def __init__(self, spec: Spec, base: Path) -> None:
+        self._options = spec.options
+        self._base = base
+        words = split_command(spec)
+        _refuse_case_placeholders(words)
+        self._program = words[0]
+        self._arguments = build_arguments(words, spec.options, base)
+        self._lock = threading.Lock()
+        self._running_program: _RunningProgram | None = None
+        self._is_used = False  # whether the running program has served a case
+        self._first_cases: dict[bytes, str] = {}  # by the hash of each answer, the case that first got it
+        self._common_answers: set[bytes] = set()  # the hashes of those that several cases rightly get, such as ""
+        atexit.register(self.close)
+        self._ensure_started()
+
+    def __call__(self, case: CaseInput, path: Path | None = None) -> str | Extraction:
+        request = {"path": path, "url": case.url, "page": case.page, "query": case.query, "name": case.name}
+        line = json.dumps(request | {"options": self._options}, default=str).encode()
+        with self._lock:
+            try:
+                answer = self._answer_with_retry(line, case.name)
+            finally:
+                with suppress(WebbenchError, OSError):  # the next case would report it
+                    self._ensure_started()  # now, so that the time of a restart is not the next case's
+        if isinstance(answer, _ReportedError):
+            raise WebbenchError(answer.message)
+        return answer
+
+    def _answer_with_retry(self, request: bytes, name: str) -> _Answer:
+        """Return the answer to a request, asking a new process if one that has served other cases fails."""
+        if self._is_used:
+            try:
+                return self._answer(request, name)
+            except WebbenchError as error:
+                print(f"{error}. An earlier case may be the cause, so a new process is asked.", file=sys.stderr)
+        return self._answer(request, name)
+
+    def _answer(self, request: bytes, name: str) -> _Answer:
+        """Ask the program once, and return its answer.
+
+        A program that breaks the protocol is stopped, since its further lines could be anyone's.
+        """
+        program = self._ensure_started()
+        try:
+            line = program.ask(request)
+            answer = self._parse(line, name)
+            self._refuse_repeat(line, name)
+            program.end_turn()
+        except BaseException:
+            self.close()
+            raise
+        self._is_used = True
+        return answer
+
+    def _parse(self, line: bytes, name: str) -> _Answer:
+        """Return the answer in a line of JSON: a string, or an object."""
+        try:
+            data = parse_json(line.decode("utf-8-sig"))
+        except (json.JSONDecodeError, UnicodeDecodeError, RecursionError):
+            data = None
+        if isinstance(data, str):
+            return data
+        if not isinstance(data, dict):
+            advice = "an answer is a JSON string or object on one line, in UTF-8, and logs go to standard error"
+            raise WebbenchError(f"{self._program} printed {_quoted(line)}; {advice}")
+        return self._parse_object(data, name)
+
+    def _parse_object(self, data: dict[str, Any], name: str) -> _Answer:
+        """Return the extraction or the error in an answer's object, which must be for the case `name`."""
+        answered_name = data.pop("name", name)
+        if answered_name != name:
+            raise WebbenchError(
+                f"{self._program} answered for {quote(answered_name)} when it was asked for {quote(name)}"
+            )
+        error = data.pop("error", None)
+        if error is not None:
+            return _ReportedError(f"{self._program} reported: {error}")
+        try:
+            return from_data(data)
+        except WebbenchError as fault:
+            raise WebbenchError(f"the answer of {self._program} cannot be used: {fault}") from None
+
+    def _refuse_repeat(self, line: bytes, name: str) -> None:
+        """Raise if a process that has served other cases gives the very answer that another case got.
+
+        A line that another case got may be that case's, sent again. Only a new process can show that it is not.
+        """
+        key = hashlib.sha256(line).digest()
+        first_case = self._first_cases.setdefault(key, name)
+        if first_case == name or key in self._common_answers:
+            return
+        if self._is_used:
+            raise WebbenchError(f"{self._program} repeated its answer for {quote(first_case)}")
+        self._common_answers.add(key)
+
+    def _ensure_started(self) -> _RunningProgram:
+        """Return the program, ready for a request. It is started if it is not running."""
+        if self._running_program and not self._running_program.has_ended:
+            return self._running_program
+        self.close()
+        self._running_program = _RunningProgram(self._program, self._arguments, self._base)
+        try:
+            banner = self._running_program.await_start()
+        except BaseException:
+            self.close()
+            raise
+        if banner:
+            print(banner.decode(errors="replace"), file=sys.stderr)
+        return self._running_program
+
+    def close(self) -> None:
+        """End the program. The next case starts another."""
+        if self._running_program:
+            self._running_program.close()
+        self._running_program = None
+        self._is_used = False
 
 
 def _is_readable(descriptor: int, seconds: float) -> bool:
@@ -259,127 +385,18 @@ def _is_readable(descriptor: int, seconds: float) -> bool:
     return bool(readable)
 
 
-class _Refusal(NamedTuple):
-    """An answer of the form {"error": ...}. The program is sound, and goes on."""
+def _fill_placeholders(word: str, values: dict[str, Any]) -> str:
+    """Return the word with a value for each `{name}`. Braces around any other name are the command's own, and stay."""
 
-    message: str
+    def fill(placeholder: re.Match[str]) -> str:
+        value = values.get(placeholder[1], placeholder[0])
+        return "" if value is None else str(value)
+
+    return PLACEHOLDER.sub(fill, word)
 
 
-_Answer = str | Extraction | _Refusal
-
-
-class Resident:
-    """The function that runs a `worker:` spec in the folder `base`. Making it starts the program.
-
-    A program that reads while it works may print or crash for one case during the next. So whatever goes wrong in one that
-    has served another case is tried again in a new one, where it can only be this case's doing.
-    """
-
-    def __init__(self, spec: Spec, base: Path) -> None:
-        self._options = spec.options
-        self._base = base
-        words = words_of(spec)
-        _refuse_case_placeholders(words)
-        self._program = words[0]
-        self._arguments = arguments_of(words, spec.options, base)
-        self._lock = threading.Lock()
-        self._dialogue: Dialogue | None = None
-        self._is_used = False  # whether the running program has served a case
-        self._first_owners: dict[bytes, str] = {}  # by the hash of each answer, the case that first got it
-        self._common_answers: set[bytes] = set()  # the hashes of those that several cases rightly get, such as ""
-        atexit.register(self.close)
-        self._running()
-
-    def __call__(self, case: CaseInput, path: Path | None = None) -> str | Extraction:
-        request = {"path": path, "url": case.url, "page": case.page, "query": case.query, "name": case.name}
-        line = json.dumps(request | {"options": self._options}, default=str).encode()
-        with self._lock:
-            try:
-                answer = self._sure_answer(line, case.name)
-            finally:
-                with suppress(WebbenchError, OSError):  # the next case would report it
-                    self._running()  # now, so that the time of a restart is not the next case's
-        if isinstance(answer, _Refusal):
-            raise WebbenchError(answer.message)
-        return answer
-
-    def _sure_answer(self, request: bytes, name: str) -> _Answer:
-        if self._is_used:
-            try:
-                return self._answer(request, name)
-            except WebbenchError as doubt:
-                print(f"{doubt}. An earlier case may be the cause, so a new process is asked.", file=sys.stderr)
-        return self._answer(request, name)
-
-    def _answer(self, request: bytes, name: str) -> _Answer:
-        """A program that breaks the protocol is stopped, since its further lines could be anyone's."""
-        dialogue = self._running()
-        try:
-            line = dialogue.ask(request)
-            answer = self._parse(line, name)
-            self._refuse_repeat(line, name)
-            dialogue.end_turn()
-        except BaseException:
-            self.close()
-            raise
-        self._is_used = True
-        return answer
-
-    def _parse(self, line: bytes, name: str) -> _Answer:
-        try:
-            data = parse_json(line.decode("utf-8-sig"))
-        except (json.JSONDecodeError, UnicodeDecodeError, RecursionError):
-            data = None
-        if isinstance(data, str):
-            return data
-        if not isinstance(data, dict):
-            advice = "an answer is a JSON string or object on one line, in UTF-8, and logs go to standard error"
-            raise WebbenchError(f"{self._program} printed {quoted(line)}; {advice}")
-        return self._parse_object(data, name)
-
-    def _parse_object(self, data: dict[str, Any], name: str) -> _Answer:
-        addressee = data.pop("name", name)
-        if addressee != name:
-            raise WebbenchError(f"{self._program} answered for {quote(addressee)} when it was asked for {quote(name)}")
-        error = data.pop("error", None)
-        if error is not None:
-            return _Refusal(f"{self._program} reported: {error}")
-        try:
-            return from_data(data)
-        except WebbenchError as fault:
-            raise WebbenchError(f"the answer of {self._program} cannot be used: {fault}") from None
-
-    def _refuse_repeat(self, line: bytes, name: str) -> None:
-        """A line that another case got may be that case's, sent again. Only a new process can show that it is not."""
-        key = hashlib.sha256(line).digest()
-        owner = self._first_owners.setdefault(key, name)
-        if owner == name or key in self._common_answers:
-            return
-        if self._is_used:
-            raise WebbenchError(f"{self._program} repeated its answer for {quote(owner)}")
-        self._common_answers.add(key)
-
-    def _running(self) -> Dialogue:
-        """The program, ready for a request. It is started if there is none."""
-        if self._dialogue and not self._dialogue.has_ended:
-            return self._dialogue
-        self.close()
-        self._dialogue = Dialogue(self._program, self._arguments, self._base)
-        try:
-            banner = self._dialogue.await_start()
-        except BaseException:
-            self.close()
-            raise
-        if banner:
-            print(banner.decode(errors="replace"), file=sys.stderr)
-        return self._dialogue
-
-    def close(self) -> None:
-        """End the program. The next case starts another."""
-        if self._dialogue:
-            self._dialogue.close()
-        self._dialogue = None
-        self._is_used = False
+def _quoted(printed: bytes) -> str:
+    return quote(printed[:_QUOTED_BYTES].decode(errors="replace"))
 
 
 def _refuse_case_placeholders(words: list[str]) -> None:

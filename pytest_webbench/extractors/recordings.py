@@ -30,6 +30,8 @@ _READABLE_VERSIONS = (1, SCHEMA_VERSION)
 
 
 class Recording(Struct, omit_defaults=True):
+    """The contents of a recording's data file: an extractor's attempt, and what it was made from."""
+
     schema_version: int
     nodeid: str
     input: str  # finds the case again after its dataset has moved
@@ -46,7 +48,7 @@ class Recording(Struct, omit_defaults=True):
 
 
 def label_of(case: Case) -> str:
-    """The case's name, as the start of a file's."""
+    """Return the case's name as the start of a recording's file name."""
     label, _, _ = file_name(case.name, is_ambiguous=True).rpartition("~")
     if label.lower().startswith("test"):  # pytest runs the examples in any test*.txt as doctests
         return f"_{label}"
@@ -54,10 +56,12 @@ def label_of(case: Case) -> str:
 
 
 def data_path(folder: Path, case: Case, nodeid: str) -> Path:
+    """Return the path of a case's data file in a folder of recordings."""
     return folder / f"{label_of(case)}~{digest(nodeid)}{SUFFIX}"
 
 
 def output_path(data: Path, format: Format) -> Path:
+    """Return the path of the output that lies beside a data file."""
     return data.with_name(data.name.removesuffix(SUFFIX) + SUFFIXES[format])
 
 
@@ -67,7 +71,7 @@ def is_output(path: Path) -> bool:
 
 
 def fingerprints(case: Case) -> Iterator[str]:
-    """Those that a recording of this input may have, the exact one first.
+    """Yield the digests that a recording of this case's input may have, the exact one first.
 
     Git and editors change a text's line ends and byte order mark.
     """
@@ -79,8 +83,42 @@ def fingerprints(case: Case) -> Iterator[str]:
             yield _fingerprint(case, mark + plain.replace(b"\n", line_end))
 
 
+def read_data(path: Path) -> Recording:
+    """Return a recording without the output that lies beside it."""
+    file = datafiles.load_json(path)
+    if not isinstance(file.value, dict) or file.value.get("schema_version") not in _READABLE_VERSIONS:
+        raise InputError(path, "is not a recording that this release of pytest-webbench can read")
+    return file.convert(file.value, Recording)
+
+
+def read(path: Path) -> Recording:
+    """Return a whole recording, by the path of its data. Its output is what the file holds now."""
+    recording = read_data(path)
+    extraction = recording.attempt.extraction
+    if recording.output and extraction:
+        output = output_path(path, extraction.format)
+        extraction.content = read_text(output)
+        if recording.is_edited:
+            refuse_conflict_outside_code(output, extraction.content)
+    return recording
+
+
+def write(path: Path, recording: Recording) -> None:
+    """Write a recording's output, and its data to `path`.
+
+    The data comes last, so that a recording which was cut short is none. A link is replaced, never written through.
+    """
+    attempt = Attempt(error=recording.attempt.error, latency_ms=recording.attempt.latency_ms)
+    data = replace(recording, attempt=attempt)
+    if extraction := recording.attempt.extraction:
+        write_file(output_path(path, extraction.format), extraction.content.encode(), replace_link=True)
+        attempt.extraction = replace(extraction, content="")
+        data.output = _digest_of_output(extraction.content)
+    write_file(path, msgspec.json.format(msgspec.json.encode(data), indent=1) + b"\n", replace_link=True)
+
+
 def _source_bytes(case: Case) -> bytes:
-    """What a recording knows a source by; nothing for a query, or for a source that cannot be had."""
+    """Return the bytes that identify a case's source: none for a query, or for a source that cannot be had."""
     if not case.source or case.problem:
         return b""
     if case.source.original:
@@ -93,36 +131,5 @@ def _fingerprint(case: Case, data: bytes) -> str:
 
 
 def _digest_of_output(content: str) -> str:
-    """An editor that adds a last line end, or a byte order mark, has not edited it."""
+    """Return a digest that ignores a last line end and a byte order mark, which editors add."""
     return digest(content.lstrip("\ufeff").rstrip("\n"))
-
-
-def read_data(path: Path) -> Recording:
-    """A recording without the output that lies beside it."""
-    file = datafiles.load_json(path)
-    if not isinstance(file.value, dict) or file.value.get("schema_version") not in _READABLE_VERSIONS:
-        raise InputError(path, "is not a recording that this release of pytest-webbench can read")
-    return file.convert(file.value, Recording)
-
-
-def read(path: Path) -> Recording:
-    """A whole recording, by the path of its data. Its output is what the file holds now."""
-    recording = read_data(path)
-    extraction = recording.attempt.extraction
-    if recording.output and extraction:
-        output = output_path(path, extraction.format)
-        extraction.content = read_text(output)
-        if recording.is_edited:
-            refuse_conflict_outside_code(output, extraction.content)
-    return recording
-
-
-def write(path: Path, recording: Recording) -> None:
-    """The data comes last, so that a recording which was cut short is none. A link is replaced, never written through."""
-    attempt = Attempt(error=recording.attempt.error, latency_ms=recording.attempt.latency_ms)
-    data = replace(recording, attempt=attempt)
-    if extraction := recording.attempt.extraction:
-        write_file(output_path(path, extraction.format), extraction.content.encode(), replace_link=True)
-        attempt.extraction = replace(extraction, content="")
-        data.output = _digest_of_output(extraction.content)
-    write_file(path, msgspec.json.format(msgspec.json.encode(data), indent=1) + b"\n", replace_link=True)

@@ -23,19 +23,7 @@ _OLMOCR_REPEAT = re.compile(r"(.*_pg\d+)_repeat\d+")
 _DOCUMENT_SUFFIXES = (".pdf", ".png", ".jpg", ".jpeg", ".docx")  # that a tool may leave in its output's name
 
 
-def _read_parsebench_result(path: Path) -> Attempt:
-    extraction = parsebench_results.read(path)
-    return Attempt(extraction, latency_ms=extraction.latency_ms)
-
-
-def _read_plain_files(paths: list[Path]) -> Attempt:
-    """The first file is the output, and any others are its repeats."""
-    first, *others = map(read_text, paths)
-    extraction = Extraction(first, FORMATS[paths[0].suffix.lower()], repeats=others)
-    return Attempt(as_extraction(extraction))
-
-
-class Recorded:
+class SavedOutputs:
     """The outputs in a folder, or in one of Zyte's JSON files.
 
     Our own recordings are found by their input, and other tools' outputs by the case's name.
@@ -57,6 +45,7 @@ class Recorded:
         self._by_name[unicodedata.normalize("NFC", name)].append(read)
 
     def _index_zyte(self) -> None:
+        """Index the articles of one of Zyte's JSON files by their names."""
         file = datafiles.load_json(self._path)
         articles = file.value
         if isinstance(articles, dict) and articles.keys() == {"version", "output"}:
@@ -65,6 +54,7 @@ class Recorded:
             self._add(name, partial(Attempt, as_extraction(article.body, "text")))
 
     def _index_folder(self) -> None:
+        """Index a folder's recordings, ParseBench results and plain output files."""
         plain_files: dict[str, list[Path]] = defaultdict(list)  # the repeats of a page are together
         for path in sorted(self._path.rglob("*.*")):
             name = path.relative_to(self._path).as_posix()
@@ -73,8 +63,8 @@ class Recorded:
                 self._by_input[recording.input][recording.nodeid] = path
                 self._by_nodeid[recording.nodeid].append(path)
             elif name.endswith(_PARSEBENCH_SUFFIX) and not path.name.startswith("_") and ".images/" not in name:
-                identity = parsebench_results.example_id(path) or name.removesuffix(_PARSEBENCH_SUFFIX)
-                self._add(identity, partial(_read_parsebench_result, path))
+                case_name = parsebench_results.example_id(path) or name.removesuffix(_PARSEBENCH_SUFFIX)
+                self._add(case_name, partial(_read_parsebench_result, path))
             elif path.suffix.lower() in FORMATS and path.is_file():
                 if repeat := _OLMOCR_REPEAT.fullmatch(name.removesuffix(path.suffix)):
                     name = repeat[1]
@@ -86,7 +76,7 @@ class Recorded:
                 self._by_name.setdefault(name.rpartition(".")[0], outputs)
 
     def run(self, case: Case, nodeid: str) -> Attempt:
-        """The one output that was saved for this case. None, several or an outdated one is an error."""
+        """Return the one output that was saved for this case. None, several or an outdated one is an error."""
         if path := self._own_recording(case, nodeid):
             return recordings.read(path).attempt
         for name in (case.name, *case.saved_as, file_name(case.name), case.name.rpartition("/")[2]):
@@ -99,7 +89,7 @@ class Recorded:
         raise self._error(case, "missing", "no output")
 
     def _own_recording(self, case: Case, nodeid: str) -> Path | None:
-        """The recording of this input, by choice the one that was made under this node id."""
+        """Return the path of our recording of this input, preferring one that was made under this node id."""
         if not self._by_input:
             return None
         same_nodeid = self._by_nodeid.get(nodeid, [])
@@ -118,7 +108,10 @@ class Recorded:
 
 
 def from_column(case: Case, spec: Spec) -> Attempt:
-    """The output in a column of the case's own row. Beside `X_content`, WebMainBench saves `X_success` and `X_time`."""
+    """Return the output in a column of the case's own row.
+
+    Beside `X_content`, WebMainBench saves `X_success` and `X_time`.
+    """
     column = spec.spec.removeprefix("column:")
     row: dict[str, Any] = case.row() if case.row else {}
     tool = column.removesuffix("_content")
@@ -134,3 +127,15 @@ def from_column(case: Case, spec: Spec) -> Attempt:
     if isinstance(seconds, int | float):
         attempt.latency_ms = seconds * 1000
     return attempt
+
+
+def _read_parsebench_result(path: Path) -> Attempt:
+    extraction = parsebench_results.read(path)
+    return Attempt(extraction, latency_ms=extraction.latency_ms)
+
+
+def _read_plain_files(paths: list[Path]) -> Attempt:
+    """Read the first file as the output, and any others as its repeats."""
+    first, *repeats = map(read_text, paths)
+    extraction = Extraction(first, FORMATS[paths[0].suffix.lower()], repeats=repeats)
+    return Attempt(as_extraction(extraction))

@@ -12,10 +12,10 @@ from ..inputs.html_trees import parse_html
 from ..inputs.quoting import one_line
 from .healing import heal, select, values_of
 
-_NAME = re.compile(r"[A-Za-z]\w{0,63}", re.ASCII)
+_FIELD_NAME = re.compile(r"[A-Za-z]\w{0,63}", re.ASCII)
 _FLAGS = {"i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL, "u": re.NOFLAG}
 # A backreference, a lookaround or a repeat of a repeat, with which matching can take exponential time.
-_REFUSED = re.compile(r"\\[1-9]|\(\?<?[=!]|\([^()]*[+*}][^()]*\)[+*{]")
+_UNSAFE_SYNTAX = re.compile(r"\\[1-9]|\(\?<?[=!]|\([^()]*[+*}][^()]*\)[+*{]")
 _CHARACTER_CLASS = r"\[(?:\\.|[^\]\\])*\]"
 _ASCII_RANGES = {r"\d": "0-9", r"\w": "A-Za-z0-9_"}
 _PATTERN_CHARS = 500  # a longer pattern fails its case
@@ -23,22 +23,25 @@ _PAGE_CHARS = 1_000_000  # and so does a pattern on a longer page
 
 
 def extractor(healing: bool = True) -> Callable[[str, CaseInput], Extraction]:
-    """With `healing`, a selector that matches nothing is repaired if it can be, and the output says so."""
+    """Return an extractor that reads the fields which each case's selectors describe.
+
+    With `healing`, a selector that matches nothing is repaired if it can be, and the output says so.
+    """
 
     def extract(html: str, case: CaseInput) -> Extraction:
-        _validate(case)
+        _validate_fields(case)
         root = parse_html(html)
-        most = case.selector_limits.max_values_per_field
+        limit = case.selector_limits.max_values_per_field
         extraction = Extraction()
         for field in case.selectors:
             if field.engine == "pattern":
-                values = _matches(html, field, most)
+                values = _pattern_values(html, field, limit)
             else:
                 nodes = select(root, field.selector)
                 if not nodes and healing and (repair := heal(root, field.selector)):
                     healed, nodes = repair
                     extraction.healed.append(Healing(field.name, field.selector, healed))
-                values = values_of(nodes, field, most)
+                values = values_of(nodes, field, limit)
             if field.many:
                 extraction.fields[field.name] = values
             else:
@@ -51,25 +54,25 @@ def extractor(healing: bool = True) -> Callable[[str, CaseInput], Extraction]:
     return extract
 
 
-def _validate(case: CaseInput) -> None:
+def _validate_fields(case: CaseInput) -> None:
     names = [field.name for field in case.selectors]
-    most = case.selector_limits.max_fields
-    if not 0 < len(names) <= most:
-        raise WebbenchError(f"the case must give from 1 to {most} selectors, not {len(names)}")
+    limit = case.selector_limits.max_fields
+    if not 0 < len(names) <= limit:
+        raise WebbenchError(f"the case must give from 1 to {limit} selectors, not {len(names)}")
     for field in case.selectors:
-        if not _NAME.fullmatch(field.name) or names.count(field.name) > 1:
+        if not _FIELD_NAME.fullmatch(field.name) or names.count(field.name) > 1:
             raise WebbenchError(f"the field name {field.name!r} is invalid or given twice")
         if field.value == "attribute" and not field.attribute:
             raise WebbenchError(f"the field {field.name} must name its `attribute`")
 
 
-def _matches(html: str, field: Selector, most: int) -> list[str]:
-    """The first value that a pattern finds in the page's markup, or the first `most` if the field takes many."""
+def _pattern_values(html: str, field: Selector, limit: int) -> list[str]:
+    """Return a pattern's first value in the page's markup, or the first `limit` if the field takes many."""
     _validate_pattern(field)
     if len(html) > _PAGE_CHARS:
         raise WebbenchError(f"patterns are limited to pages of {_PAGE_CHARS:,} characters")
     if not field.many:
-        most = 1
+        limit = 1
     flags = re.NOFLAG
     for letter in field.flags:
         flags |= _FLAGS[letter]
@@ -77,7 +80,7 @@ def _matches(html: str, field: Selector, most: int) -> list[str]:
         pattern = re.compile(_from_javascript(field.pattern), flags)
         group = _group(field, pattern)
         values = (one_line(match[group] or "") for match in pattern.finditer(html))
-        return list(islice(filter(None, values), most))
+        return list(islice(filter(None, values), limit))
     except (re.error, IndexError) as error:
         raise WebbenchError(f"the pattern of {field.name} is invalid: {error}") from None
 
@@ -86,7 +89,7 @@ def _validate_pattern(field: Selector) -> None:
     syntax = re.sub(rf"{_CHARACTER_CLASS}|\\[^1-9]", "x", field.pattern)  # signs in a class or escaped are just text
     has_right_length = 0 < len(field.pattern) <= _PATTERN_CHARS
     has_known_flags = set(field.flags) <= set(_FLAGS)
-    if not has_right_length or not has_known_flags or _REFUSED.search(syntax):
+    if not has_right_length or not has_known_flags or _UNSAFE_SYNTAX.search(syntax):
         raise WebbenchError(
             f"the pattern of {field.name} must have 1 to {_PATTERN_CHARS} characters, the flags i, m, s and u, "
             "and no backreference, lookaround or nested repeat"
@@ -94,7 +97,7 @@ def _validate_pattern(field: Selector) -> None:
 
 
 def _group(field: Selector, pattern: re.Pattern[str]) -> int | str:
-    """The group that holds the value: the one that the field names, else the first, else the whole match."""
+    """Return the group that holds the value: the one that the field names, else the first, else the whole match."""
     if field.group is None:
         return min(1, pattern.groups)
     if str(field.group).isdigit():
@@ -103,7 +106,10 @@ def _group(field: Selector, pattern: re.Pattern[str]) -> int | str:
 
 
 def _from_javascript(pattern: str) -> str:
-    """There, digit and word classes are ASCII while the rest is Unicode, and named groups have no P."""
+    """Translate a JavaScript pattern to Python's syntax.
+
+    In JavaScript, digit and word classes are ASCII while the rest is Unicode, and named groups have no P.
+    """
 
     def translate(match: re.Match[str]) -> str:
         token = match[0]

@@ -12,19 +12,6 @@ from ..inputs.quoting import printable
 _CLOSED_DESCRIPTORS = 1024  # the watcher closes those below this; it would keep a higher one open
 
 
-def _die_with_parent() -> None:
-    """Standard input is a pipe that only pytest holds open. A process of its own watches it, since ours may hang in C."""
-    helper = os.fork()
-    if helper == 0:
-        if os.fork() == 0:  # a grandchild, so that an extractor which waits for its children does not wait for it
-            os.closerange(1, _CLOSED_DESCRIPTORS)
-            os.read(0, 1)
-            os.killpg(0, signal.SIGKILL)
-        os._exit(0)
-    os.waitpid(helper, 0)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-
-
 def serve(descriptor: int) -> None:
     """Answer pytest over the connection with this file descriptor.
 
@@ -46,7 +33,7 @@ def serve(descriptor: int) -> None:
     last_environment = dict(os.environ)
 
     def receive() -> Any:
-        """Each message comes with pytest's environment, which a fixture may have changed."""
+        """Return pytest's next message, and apply the environment sent with it, which a fixture may have changed."""
         nonlocal last_environment
         environment, message = parent.recv()
         for name in last_environment.keys() - environment.keys():
@@ -56,7 +43,7 @@ def serve(descriptor: int) -> None:
         return message
 
     def send(answer: object) -> None:
-        """Each answer comes with the secrets of this environment, which the extractor may have loaded from a .env file."""
+        """Send an answer with this environment's secrets, which the extractor may have loaded from a .env file."""
         parent.send((secrets_in_environment(), answer))
 
     search_path, spec, base, coverage_options = receive()
@@ -79,3 +66,19 @@ def serve(descriptor: int) -> None:
         send(attempt)
     atexit._run_exitfuncs()  # the rest of an orderly exit only takes time
     send(None)
+
+
+def _die_with_parent() -> None:
+    """Arrange for this process group to be killed when pytest ends.
+
+    Standard input is a pipe that only pytest holds open. A process of its own watches it, since ours may hang in C.
+    """
+    child_pid = os.fork()
+    if child_pid == 0:
+        if os.fork() == 0:  # a grandchild, so that an extractor which waits for its children does not wait for it
+            os.closerange(1, _CLOSED_DESCRIPTORS)
+            os.read(0, 1)
+            os.killpg(0, signal.SIGKILL)
+        os._exit(0)
+    os.waitpid(child_pid, 0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

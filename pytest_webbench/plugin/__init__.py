@@ -17,10 +17,10 @@ from . import _compat, hookspecs, options
 if TYPE_CHECKING:
     from collections.abc import Generator, Sequence
 
-    from ..extractors.process import Process
-    from .session import Parts
+    from ..extractors.process import WorkerProcess
+    from .session import Plugins
 
-_PARTS = pytest.StashKey["Parts"]()
+_PLUGINS = pytest.StashKey["Plugins"]()
 _STARTED = pytest.StashKey[bool]()
 _HAS_SETTINGS = pytest.StashKey[dict[Path, bool]]()
 
@@ -30,93 +30,11 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginMa
     pluginmanager.add_hookspecs(hookspecs)
     # No hook runs after a failed start, but the cleanups do.
     if config := pluginmanager.get_plugin("pytestconfig"):
-        config.add_cleanup(partial(_after_a_failed_start, config))
+        config.add_cleanup(partial(_void_reports_if_start_failed, config))
 
 
 def pytest_sessionstart(session: pytest.Session) -> None:
     session.config.stash[_STARTED] = True
-
-
-def _after_a_failed_start(config: pytest.Config) -> None:
-    if _STARTED not in config.stash and _PARTS not in config.stash:
-        from .report_paths import void_reports, writes_reports
-
-        if writes_reports(config):
-            here = config.invocation_params.dir
-            void_reports(config, has_settings=_is_pointed_at_settings(config) or bool(find_pyproject(here)))
-
-
-class _PlainImports:
-    """pytest would rewrite the asserts of every module of ours, which takes a second wherever it cannot cache them."""
-
-    @staticmethod
-    def find_spec(name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
-        if name.startswith("pytest_webbench."):
-            return PathFinder.find_spec(name, path)
-        return None
-
-
-def _head_start(config: pytest.Config) -> list[Process]:
-    """A worker takes as long to start as the plugin takes to import, so the two overlap where one is likely needed."""
-    specs = config.option.webbench_extractor or [""]
-    needs_none = all("recorded:" in spec or "column:" in spec or "fixture:" in spec for spec in specs)
-    if needs_none or os.name != "posix" or config.option.collectonly or _compat.is_controller(config):
-        return []
-    from ..extractors.process import Process
-
-    jobs = config.option.webbench_jobs or 1
-    if _compat.is_worker(config):  # it extracts one case at a time
-        jobs = 1
-    spares = [Process() for _ in range(min(jobs, os.cpu_count() or 1))]
-    for spare in spares:
-        config.add_cleanup(spare.kill)
-    return spares
-
-
-def _parts(config: pytest.Config) -> Parts:
-    if _PARTS not in config.stash:
-        sys.meta_path.insert(0, _PlainImports)
-        config.add_cleanup(partial(sys.meta_path.remove, _PlainImports))
-        spares = _head_start(config)
-        from .session import assemble
-
-        pyproject = find_pyproject(config.rootpath, config.invocation_params.dir)
-        config.stash[_PARTS] = assemble(config, pyproject, spares, is_late=_STARTED in config.stash)
-    return config.stash[_PARTS]
-
-
-def _has_settings(config: pytest.Config, folder: Path) -> bool:
-    """Whether a settings file stands in this folder or above it."""
-    known = config.stash.setdefault(_HAS_SETTINGS, {})
-    if folder not in known:
-        is_here = any(os.path.lexists(f"{folder}{os.sep}webbench.{suffix}") for suffix in ("yaml", "yml"))
-        known[folder] = is_here or (folder.parent != folder and _has_settings(config, folder.parent))
-    return known[folder]
-
-
-def _is_pointed_at_settings(config: pytest.Config) -> bool:
-    """Whether settings hold where pytest was started, or for a path on its command line, be it a report's."""
-    here = config.invocation_params.dir
-    words = [str(word).partition("::")[0].rpartition("=")[2] for word in config.invocation_params.args]
-    return any(_has_settings(config, Path(os.path.normpath(here / word))) for word in ["", *words])
-
-
-def _has_extractor(config: pytest.Config, folder: Path) -> bool:
-    return (_PARTS in config.stash or _has_settings(config, folder)) and _parts(config).collecting.has_extractor(folder)
-
-
-def _names_an_extractor(pyproject: Path) -> bool:
-    """A table without one is still checked, since the key may be misspelt."""
-    if b"extractor" in pyproject.read_bytes().partition(b"tool.webbench")[2]:
-        return True
-    from ..errors import WebbenchError
-    from ..settings.layers import read_pyproject
-
-    try:
-        read_pyproject(pyproject)
-    except WebbenchError as error:
-        raise pytest.UsageError(f"webbench: {error}") from None
-    return False
 
 
 @pytest.hookimpl(wrapper=True)
@@ -127,38 +45,136 @@ def pytest_cmdline_main(config: pytest.Config) -> Generator[None, Any, Any]:
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    """Load the rest of the plugin if a flag or a file of settings asks for it."""
     has_flags = any(value is not None for name, value in vars(config.option).items() if name.startswith("webbench_"))
     here = config.invocation_params.dir
     pyproject = find_pyproject(config.rootpath, here)
     if not config.option.help and (
-        has_flags or _is_pointed_at_settings(config) or (pyproject and _names_an_extractor(pyproject))
+        has_flags or _arguments_have_settings(config) or (pyproject and _names_an_extractor(pyproject))
     ):
-        _parts(config)
+        _plugins(config)
     if _compat.is_controller(config):
-        from .xdist import Controller
+        from .xdist import XdistController
 
-        config.pluginmanager.register(Controller(lambda: _parts(config).reporter, partial(_has_extractor, config)))
+        config.pluginmanager.register(
+            XdistController(lambda: _plugins(config).reporter, partial(_has_extractor, config))
+        )
 
 
 def pytest_collectstart(collector: pytest.Collector) -> None:
     config = collector.config
-    if isinstance(collector, pytest.Directory) and (_PARTS in config.stash or _has_settings(config, collector.path)):
-        _parts(config).collecting.enter(collector.path)
+    if isinstance(collector, pytest.Directory) and (_PLUGINS in config.stash or _has_settings(config, collector.path)):
+        _plugins(config).collection.note_folder(collector.path)
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Generator[None, Any, Any]:
-    others = yield
-    if _PARTS in parent.config.stash or _has_settings(parent.config, file_path.parent):
-        node = _parts(parent.config).collecting.collector_for(file_path, parent)
+    other_collectors = yield
+    if _PLUGINS in parent.config.stash or _has_settings(parent.config, file_path.parent):
+        node = _plugins(parent.config).collection.collector_for(file_path, parent)
         if node:  # it is no one else's: a source.txt on the command line would also be run as a doctest
             return [node]
-    return others
+    return other_collectors
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtestloop(session: pytest.Session) -> Generator[None, Any, Any]:
     outcome = yield
-    if _PARTS in session.config.stash:
-        session.config.stash[_PARTS].reporter.report_gates(session)
+    if _PLUGINS in session.config.stash:
+        session.config.stash[_PLUGINS].reporter.report_gates(session)
     return outcome
+
+
+def _void_reports_if_start_failed(config: pytest.Config) -> None:
+    """Void the reports of an earlier run if this one ended before its session began."""
+    if _STARTED not in config.stash and _PLUGINS not in config.stash:
+        from .report_paths import void_earlier_reports, writes_reports
+
+        if writes_reports(config):
+            here = config.invocation_params.dir
+            void_earlier_reports(config, has_settings=_arguments_have_settings(config) or bool(find_pyproject(here)))
+
+
+class _NoRewriteFinder:
+    """An import finder that keeps pytest from rewriting the asserts in our modules.
+
+    Rewriting takes a second wherever pytest cannot cache the result.
+    """
+
+    @staticmethod
+    def find_spec(name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+        if name.startswith("pytest_webbench."):
+            return PathFinder.find_spec(name, path)
+        return None
+
+
+def _start_spare_workers(config: pytest.Config) -> list[WorkerProcess]:
+    """Start and return the worker processes that the run is likely to need.
+
+    A worker takes as long to start as the plugin takes to import, so the two overlap where one is likely needed.
+    """
+    specs = config.option.webbench_extractor or [""]
+    needs_none = all("recorded:" in spec or "column:" in spec or "fixture:" in spec for spec in specs)
+    if needs_none or os.name != "posix" or config.option.collectonly or _compat.is_controller(config):
+        return []
+    from ..extractors.process import WorkerProcess
+
+    jobs = config.option.webbench_jobs or 1
+    if _compat.is_worker(config):  # it extracts one case at a time
+        jobs = 1
+    spare_workers = [WorkerProcess() for _ in range(min(jobs, os.cpu_count() or 1))]
+    for worker in spare_workers:
+        config.add_cleanup(worker.kill)
+    return spare_workers
+
+
+def _plugins(config: pytest.Config) -> Plugins:
+    """Return the run's plugins, which the first call imports and registers."""
+    if _PLUGINS not in config.stash:
+        sys.meta_path.insert(0, _NoRewriteFinder)
+        config.add_cleanup(partial(sys.meta_path.remove, _NoRewriteFinder))
+        spare_workers = _start_spare_workers(config)
+        from .session import register_plugins
+
+        pyproject = find_pyproject(config.rootpath, config.invocation_params.dir)
+        config.stash[_PLUGINS] = register_plugins(config, pyproject, spare_workers, is_late=_STARTED in config.stash)
+    return config.stash[_PLUGINS]
+
+
+def _has_settings(config: pytest.Config, folder: Path) -> bool:
+    """Whether a settings file stands in this folder or above it."""
+    by_folder = config.stash.setdefault(_HAS_SETTINGS, {})
+    if folder not in by_folder:
+        is_here = any(os.path.lexists(f"{folder}{os.sep}webbench.{suffix}") for suffix in ("yaml", "yml"))
+        by_folder[folder] = is_here or (folder.parent != folder and _has_settings(config, folder.parent))
+    return by_folder[folder]
+
+
+def _arguments_have_settings(config: pytest.Config) -> bool:
+    """Whether settings hold where pytest was started, or for a path on its command line, be it a report's."""
+    here = config.invocation_params.dir
+    words = [str(word).partition("::")[0].rpartition("=")[2] for word in config.invocation_params.args]
+    return any(_has_settings(config, Path(os.path.normpath(here / word))) for word in ["", *words])
+
+
+def _has_extractor(config: pytest.Config, folder: Path) -> bool:
+    return (_PLUGINS in config.stash or _has_settings(config, folder)) and _plugins(config).collection.has_extractor(
+        folder
+    )
+
+
+def _names_an_extractor(pyproject: Path) -> bool:
+    """Whether `[tool.webbench]` seems to name an extractor.
+
+    A table without one is still checked, since the key may be misspelt.
+    """
+    if b"extractor" in pyproject.read_bytes().partition(b"tool.webbench")[2]:
+        return True
+    from ..errors import WebbenchError
+    from ..settings.layers import read_pyproject
+
+    try:
+        read_pyproject(pyproject)
+    except WebbenchError as error:
+        raise pytest.UsageError(f"webbench: {error}") from None
+    return False

@@ -14,14 +14,14 @@ _RUN_ID = pytest.StashKey[str]()
 
 
 class LazyFunction(pytest.Function):
-    """One that makes its request for fixtures only when that is wanted. Most of our items never run a phase."""
+    """A test function that builds its fixture request on first use, since most of our items never run a phase."""
 
-    _is_made = False
+    _is_constructed = False
 
     def _initrequest(self) -> None:
-        if self._is_made:
+        if self._is_constructed:
             super()._initrequest()
-        self._is_made = True
+        self._is_constructed = True
 
     @cached_property
     def _request(self) -> Any:  # type: ignore[override]
@@ -35,17 +35,20 @@ class LazyFunction(pytest.Function):
 
 
 def fixture_info(item: pytest.Function) -> Any:
-    """What pytest has worked out about an item's fixtures, to be passed on as `fixtureinfo`."""
+    """Return what pytest has worked out about an item's fixtures, to be passed on as `fixtureinfo`."""
     return item._fixtureinfo
 
 
 def request_of(item: pytest.Function) -> pytest.FixtureRequest:
-    """Asking for it as a fixture would take as long as all the rest of an item's setup."""
+    """Return the item's fixture request.
+
+    Asking for it as a fixture would take as long as all the rest of an item's setup.
+    """
     return item._request
 
 
 def fixtures_used_by(item: pytest.Function) -> list[Any]:
-    """The definitions of the fixtures that are set up for an item, and of any that those override."""
+    """Return the definitions of the fixtures that are set up for an item, and of any that those override."""
     definitions: list[Any] = []
     for of_one_name in item._fixtureinfo.name2fixturedefs.values():
         definitions += of_one_name
@@ -57,12 +60,12 @@ def has_report_sections(item: pytest.Item) -> bool:
 
 
 def has_skipping(config: pytest.Config) -> bool:
-    """False under `-p no:skipping`, where pytest obeys no skip mark and knows no expected failure."""
+    """Whether pytest obeys skip marks and knows expected failures, which it does not under `-p no:skipping`."""
     return hasattr(config.option, "runxfail")
 
 
 def will_not_run(item: pytest.Item) -> bool:
-    """Whether its marks will stop it in its setup, as one with a faulty condition does too."""
+    """Whether an item's marks will stop it in its setup. A mark with a faulty condition does too."""
     if not has_skipping(item.config):
         return False
     try:
@@ -84,20 +87,23 @@ def is_controller(config: pytest.Config) -> bool:
 
 
 def has_workers_elsewhere(config: pytest.Config) -> bool:
-    """On other machines or in other folders, where they have a cache of their own."""
+    """Whether any xdist worker runs on another machine or in another folder, and so has a cache of its own."""
     specs = config.option.tx if is_controller(config) else []
     return any("popen" not in spec.split("//")[0] or "//chdir=" in spec for spec in specs)
 
 
 def worker_output(holder: object) -> dict[str, str]:
-    """What a worker hands to the controller at its end. `holder` is the worker's config, or its node in the controller."""
+    """Return the dict that a worker hands to the controller at its end.
+
+    `holder` is the worker's config, or its node in the controller.
+    """
     return getattr(holder, "workeroutput", {})
 
 
 def run_id(config: Any) -> str:
     """Return a name for this run, which its controller and its workers share."""
-    given = config.workerinput.get(_SHARED_RUN_ID) if is_worker(config) else None
-    return str(config.stash.setdefault(_RUN_ID, given or os.urandom(8).hex()))
+    shared_id = config.workerinput.get(_SHARED_RUN_ID) if is_worker(config) else None
+    return str(config.stash.setdefault(_RUN_ID, shared_id or os.urandom(8).hex()))
 
 
 def share_run_id(node: Any) -> None:
@@ -119,15 +125,18 @@ def worker_name(node: Any) -> str:
     return str(node.gateway.id)
 
 
-def forget_report(terminal: pytest.TerminalReporter, report: pytest.TestReport) -> None:
-    """Take back a passing setup or teardown that the terminal has just filed."""
-    filed = terminal.stats.get("")
-    if filed and filed[-1] is report:
-        filed.pop()
+def drop_report(terminal: pytest.TerminalReporter, report: pytest.TestReport) -> None:
+    """Remove a passing setup or teardown report that the terminal has just stored."""
+    reports = terminal.stats.get("")
+    if reports and reports[-1] is report:
+        reports.pop()
 
 
 def keep_groups_whole(config: pytest.Config, group_of: Callable[[str], str]) -> None:
-    """Have xdist's own scheduler stretch each batch to the end of a group. Its scheduling by scope takes quadratic time."""
+    """Make xdist's own scheduler extend each batch of tests to the end of a group.
+
+    Its scheduling by scope would do the same, but takes quadratic time.
+    """
     session: Any = config.pluginmanager.get_plugin("dsession")
     scheduler = session.sched
     if not type(scheduler).__module__.startswith("xdist."):

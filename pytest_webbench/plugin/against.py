@@ -18,35 +18,40 @@ from ..snapshots.baseline import BaselineExtractor
 from ..snapshots.folders import GitSnapshotFolder, SnapshotFolder
 from .extractors import Extractors
 
-_GIT, _RECORDED = "git:", "recorded:"
-_NAME = "against"  # by which `--webbench-option against.KEY=VALUE` addresses its extractor
+_GIT = "git:"
+_RECORDED = "recorded:"
+_OPTION_OWNER = "against"  # by which `--webbench-option against.KEY=VALUE` addresses its extractor
 
 
-class Against:
-    """`label` is how reports name it, and None without the flag. `other_options` are for the extractors under test."""
+class AgainstOption:
+    """The value of `--webbench-against`, and the snapshots or the extractor that it stands for.
 
-    def __init__(self, config: pytest.Config, workshop: Extractors) -> None:
-        self._workshop, self._here = workshop, SettingOrigin(config.invocation_params.dir)
-        self._given: str | None = config.option.webbench_against
+    `label` is how reports name it, and None without the flag. `other_options` are for the extractors under test.
+    """
+
+    def __init__(self, config: pytest.Config, extractors: Extractors) -> None:
+        self._extractors = extractors
+        self._here = SettingOrigin(config.invocation_params.dir)
+        self._value: str | None = config.option.webbench_against
         self._options: list[str] = []
         self.other_options: list[str] = config.option.webbench_option or []
         self.label: str | None = None
         self.revision: Revision | None = None
         self.baseline_extractor = cache(self._baseline_extractor)
-        self._one_for = cache(BaselineExtractor)
-        if self._given is None:
+        self._baseline_for = cache(BaselineExtractor)
+        if self._value is None:
             return
-        learn([self._given, *self.other_options])
+        learn([self._value, *self.other_options])
         self._refuse_misuse(config)
-        if self._given.startswith(_GIT):
-            self._open_revision(config, self._given.removeprefix(_GIT))
+        if self._value.startswith(_GIT):
+            self._open_revision(config, self._value.removeprefix(_GIT))
         else:
-            self._options = [option for option in self.other_options if option.startswith(f"{_NAME}.")]
+            self._options = [option for option in self.other_options if option.startswith(f"{_OPTION_OWNER}.")]
             self.other_options = [option for option in self.other_options if option not in self._options]
-        self.label = self._label(self._given)
+        self.label = self._label(self._value)
 
     def _refuse_misuse(self, config: pytest.Config) -> None:
-        if not self._given:  # as from a variable that is not set
+        if not self._value:  # as from a variable that is not set
             raise WebbenchError("--webbench-against needs git:REV or an extractor's spec")
         if config.getoption("update_snapshots", False) or config.getoption("update_new_snapshots_only", False):
             raise WebbenchError("--webbench-against writes no snapshots, so it cannot go with --snapshot-update")
@@ -55,39 +60,42 @@ class Against:
         try:
             self.revision = Revision(config.rootpath, name)
         except WebbenchError as error:
-            raise self._blamed(error) from None
+            raise self._with_flag(error) from None
         config.add_cleanup(self.revision.close)
 
-    def _blamed(self, error: WebbenchError) -> WebbenchError:
-        return WebbenchError(f"--webbench-against {self._given}: {error}")
+    def _with_flag(self, error: WebbenchError) -> WebbenchError:
+        """Return the error with the flag and its value in front."""
+        return WebbenchError(f"--webbench-against {self._value}: {error}")
 
-    def _label(self, given: str) -> str:
-        options = ", ".join(option.removeprefix(f"{_NAME}.") for option in self._options)
+    def _label(self, label: str) -> str:
+        """Return the flag's value with its extractor's options, and with no secret."""
+        options = ", ".join(option.removeprefix(f"{_OPTION_OWNER}.") for option in self._options)
         if options:
-            given += f" ({options})"
-        return printable(mask(given))
+            label += f" ({options})"
+        return printable(mask(label))
 
     def snapshot_folder(self, folder: Path) -> SnapshotFolder:
+        """Return the snapshots to judge against in a folder: the commit's, or else those on disk."""
         if self.revision:
             return GitSnapshotFolder(self.revision, folder)
         return SnapshotFolder(folder)
 
     def _baseline_extractor(self, settings: EffectiveSettings, extractor_name: str) -> BaselineExtractor | None:
-        """The extractor that this one is judged against, if it is one."""
-        if not self._given or self.revision:
+        """Return the extractor that the named one is judged against, or None if it is judged against snapshots."""
+        if not self._value or self.revision:
             return None
-        named = settings.configured.get(self._given) or (Spec(self._given), self._here)
-        spec, origin = with_options({_NAME: named}, self._options)[_NAME]
+        named = settings.configured.get(self._value) or (Spec(self._value), self._here)
+        spec, origin = with_options({_OPTION_OWNER: named}, self._options)[_OPTION_OWNER]
         learn(spec.options)
         try:
-            extractor = self._workshop.extractor(_own_recordings(spec, origin, extractor_name), origin, settings)
+            extractor = self._extractors.extractor(_own_recordings(spec, origin, extractor_name), origin, settings)
         except WebbenchError as error:
-            raise self._blamed(error) from None
-        return self._one_for(extractor)
+            raise self._with_flag(error) from None
+        return self._baseline_for(extractor)
 
 
 def _own_recordings(spec: Spec, origin: SettingOrigin, extractor_name: str) -> Spec:
-    """`--webbench-record` gives each named extractor a folder of its own."""
+    """Narrow a `recorded:` spec to the subfolder that `--webbench-record` made for this extractor, if there is one."""
     if extractor_name == DEFAULT or not spec.spec.startswith(_RECORDED):
         return spec
     folder = origin.path(spec.spec.removeprefix(_RECORDED)) / extractor_name

@@ -20,46 +20,54 @@ from ..settings.effective import EffectiveSettings, SettingsTree, reason_for
 from ..settings.layers import FILE_NAME
 from ..snapshots.folders import FOLDER
 from ..snapshots.index import SnapshotIndex
-from .against import Against
+from .against import AgainstOption
 from .discovery import CaseFiles, SearchPaths
 from .extractors import Extractors
-from .items import NOTICES, Branch, CaseFile, CheckFailed, CheckItem, Nodes, SharedCaseRun, node_name
+from .items import NOTICES, CheckFailed, CheckItem, FileCollector, GroupCollector, Nodes, SharedCaseRun, node_name
 from .planning import Planner
 
-_MARKS_THAT_ACT = re.compile(
+# Marks that pytest or a plugin would act on. A tag of such a name gets a prefix.
+_RESERVED_MARKS = re.compile(
     r"skip|skipif|xfail|parametri[sz]e|parameteri[sz]e|usefixtures|filterwarnings|timeout|asyncio|anyio|flaky|xdist_group|_.*"
 )
 
 
-class _Entry(NamedTuple):
-    """A case, where it was found."""
+class _CollectedCase(NamedTuple):
+    """A case with the file, the reader and the settings that it was found under."""
 
-    file: CaseFile
+    file: FileCollector
     reader: Reader
     settings: EffectiveSettings
     case: Case
     nodeid: str
 
 
-class Collecting:
-    """`run_item` is what each item of a trial does."""
+class CaseCollection:
+    """Builds pytest's collectors and items for the files that hold cases. `run_item` is what each item does."""
 
     def __init__(
         self,
         config: pytest.Config,
         mode: Mode,
         tree: SettingsTree,
-        catalog: CaseFiles,
+        case_files: CaseFiles,
         search_paths: SearchPaths,
         snapshots: SnapshotIndex,
         planner: Planner,
-        workshop: Extractors,
-        against: Against,
+        extractors: Extractors,
+        against: AgainstOption,
         run_item: Callable[[CheckItem], None],
     ) -> None:
-        self._config, self._mode, self._tree, self._run_item = config, mode, tree, run_item
-        self._catalog, self._snapshots, self._planner, self._workshop = catalog, snapshots, planner, workshop
-        self._against, self._search_paths = against, search_paths
+        self._config = config
+        self._mode = mode
+        self._tree = tree
+        self._run_item = run_item
+        self._case_files = case_files
+        self._snapshots = snapshots
+        self._planner = planner
+        self._extractors = extractors
+        self._against = against
+        self._search_paths = search_paths
         self._case_runs: dict[tuple[str, str], SharedCaseRun] = {}
         self._marks: dict[str, pytest.MarkDecorator] = {}
 
@@ -67,7 +75,8 @@ class Collecting:
     def _seeks_unused_snapshots(self) -> bool:
         return self._planner.is_first_shard and not self._mode.against
 
-    def enter(self, folder: Path) -> None:
+    def note_folder(self, folder: Path) -> None:
+        """Note that pytest lists this folder."""
         self._planner.folders.add(folder)
 
     def has_extractor(self, folder: Path) -> bool:
@@ -77,26 +86,27 @@ class Collecting:
             return False
 
     def collector_for(self, path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+        """Return the collector of a file's cases, or None if it has none."""
         if path.name == FILE_NAME:
             self._planner.settings_folders.add(path.parent)
         try:
-            reader = self._catalog.reader_for(path)
+            reader = self._case_files.reader_for(path)
         except WebbenchError as error:
             if path.suffix == ".py":
                 return None
-            return self._file(parent, path, partial(self._fail, error))
+            return self._file_collector(parent, path, partial(self._raise_once, error))
         if not reader:
             return None
-        return self._file(parent, path, partial(self._contents, reader))
+        return self._file_collector(parent, path, partial(self._collect_file, reader))
 
     @pytest.hookimpl(wrapper=True)
     def pytest_collection_modifyitems(self, session: pytest.Session, items: list[pytest.Item]) -> Generator[None]:
-        """Add a check for each group of snapshots that no file brings. The first of them stands for the file."""
+        """Add an item for each group of snapshots whose dataset or source is gone, under the first one's path."""
         if self._seeks_unused_snapshots and not self._planner.plan.problems:
             with suppress(WebbenchError):  # bad settings, in a folder that has no case
                 for paths in self._orphaned_snapshots():
-                    children = partial(self._unused_snapshots, paths, "whose dataset or source is gone")
-                    items += session.genitems(self._file(session, paths[0], children))
+                    children = partial(self._unused_snapshots_item, paths, "whose dataset or source is gone")
+                    items += session.genitems(self._file_collector(session, paths[0], children))
         yield
 
     def _orphaned_snapshots(self) -> Iterator[list[Path]]:
@@ -109,75 +119,90 @@ class Collecting:
             if is_searched and search_paths.may_hold_cases(folder, self._tree.at(folder)):
                 yield from filter(None, self._snapshots.orphans_of(folder))
 
-    def _file(self, parent: pytest.Collector, path: Path, children: Callable[[CaseFile], Nodes]) -> CaseFile:
+    def _file_collector(
+        self, parent: pytest.Collector, path: Path, children: Callable[[FileCollector], Nodes]
+    ) -> FileCollector:
         if path.is_relative_to(self._config.rootpath):
-            return CaseFile.from_parent(parent, path=path, children=children)
+            return FileCollector.from_parent(parent, path=path, children=children)
         nodeid = Path(relative_path(path, self._config.rootpath)).as_posix()  # pytest's own would not be unique
-        return CaseFile.from_parent(parent, path=path, children=children, nodeid=nodeid)
+        return FileCollector.from_parent(parent, path=path, children=children, nodeid=nodeid)
 
-    def _fail(self, error: WebbenchError, file: CaseFile) -> Nodes:
-        """Once for each cause: a bad setting is not the fault of every case."""
+    def _raise_once(self, error: WebbenchError, file: FileCollector) -> Nodes:
+        """Raise a collection error, unless the same was raised before: a bad setting is not every case's fault."""
         message, problems = printable(mask(str(error))), self._planner.plan.problems
         if message in problems:
             return []
         problems.append(message)
         raise file.CollectError(message)
 
-    def _contents(self, reader: Reader, file: CaseFile) -> Nodes:
+    def _collect_file(self, reader: Reader, file: FileCollector) -> Nodes:
         try:
-            return list(self._cases(reader, file))
+            return list(self._case_nodes(reader, file))
         except WebbenchError as error:
-            return self._fail(error, file)
+            return self._raise_once(error, file)
 
-    def _cases(self, reader: Reader, file: CaseFile) -> Iterator[pytest.Item | pytest.Collector]:
+    def _case_nodes(self, reader: Reader, file: FileCollector) -> Iterator[pytest.Item | pytest.Collector]:
+        """Yield the nodes of a file's cases in this shard, and an item for any snapshots that it no longer uses."""
         settings = self._tree.at(file.path.parent)
-        extractors = list(self._workshop.extractors_for(settings).values())
+        in_use = list(self._extractors.extractors_for(settings).values())
         for name in settings.extractors:
             if baseline_extractor := self._against.baseline_extractor(settings, name):
-                extractors.append(baseline_extractor.extractor)
-        self._planner.use(settings, extractors)
-        for case in self._catalog.cases_in(file.path, reader):
+                in_use.append(baseline_extractor.extractor)
+        self._planner.use(settings, in_use)
+        for case in self._case_files.cases_in(file.path, reader):
             nodeid = file.nodeid if reader.single else f"{file.nodeid}::{node_name(case.name)}"
-            entry = _Entry(file, reader, settings, case, printable(nodeid))
+            collected = _CollectedCase(file, reader, settings, case, printable(nodeid))
             case.skip = case.skip or reason_for(case.name, case.tags, settings.exclude)
-            if not self._planner.enrol(case, entry.nodeid, settings):
+            if not self._planner.add_case(case, collected.nodeid, settings):
                 continue
             if reader.single:
-                yield from self._extractors(entry, file)
+                yield from self._extractor_nodes(collected, file)
             else:
-                yield Branch.from_parent(file, name=node_name(case.name), children=partial(self._extractors, entry))
+                yield GroupCollector.from_parent(
+                    file, name=node_name(case.name), children=partial(self._extractor_nodes, collected)
+                )
         if not reader.single and self._seeks_unused_snapshots and (unused := self._snapshots.unused_by(file.path)):
-            yield from self._unused_snapshots(unused, f"of cases that {file.path.name} no longer has", file)
+            yield from self._unused_snapshots_item(unused, f"of cases that {file.path.name} no longer has", file)
 
-    def _extractors(self, entry: _Entry, parent: pytest.Collector) -> Nodes:
-        for tag in entry.case.tags:
+    def _extractor_nodes(self, collected: _CollectedCase, parent: pytest.Collector) -> Nodes:
+        """Return a case's items, or with several extractors a collector for each. A skipped case has one item."""
+        for tag in collected.case.tags:
             parent.add_marker(self._mark(tag))
-        if reason := entry.case.skip:
-            return [entry.file.item(parent, EXTRACT, lambda _: pytest.skip(printable(reason)))]
-        names = list(entry.settings.extractors)
+        if reason := collected.case.skip:
+            return [collected.file.item(parent, EXTRACT, lambda _: pytest.skip(printable(reason)))]
+        names = list(collected.settings.extractors)
         if len(names) == 1:
-            return self._items(entry, names[0], parent)
-        return [Branch.from_parent(parent, name=name, children=partial(self._items, entry, name)) for name in names]
+            return self._check_items(collected, names[0], parent)
+        return [
+            GroupCollector.from_parent(parent, name=name, children=partial(self._check_items, collected, name))
+            for name in names
+        ]
 
     def _mark(self, tag: str) -> pytest.MarkDecorator:
+        """Return the pytest mark for a tag, registered so that `--strict-markers` allows it."""
         name = re.sub(r"[^\w.+-]", "_", tag)
-        if not name or _MARKS_THAT_ACT.fullmatch(name):
+        if not name or _RESERVED_MARKS.fullmatch(name):
             name = f"tag_{name}"
         if name not in self._marks:
             self._config.addinivalue_line("markers", f"{name}: a webbench tag")
             self._marks[name] = getattr(pytest.mark, name)
         return self._marks[name]
 
-    def _items(self, entry: _Entry, extractor: str, parent: pytest.Collector) -> Iterator[pytest.Item]:
-        shared = self._case_run(entry, extractor)
-        for name, checks in shared.case_run.checklist.items(entry.settings).items():
-            yield entry.file.item(parent, node_name(name), self._run_item, shared, checks)
+    def _check_items(
+        self, collected: _CollectedCase, extractor: str, parent: pytest.Collector
+    ) -> Iterator[pytest.Item]:
+        shared = self._shared_case_run(collected, extractor)
+        for name, checks in shared.case_run.checklist.items(collected.settings).items():
+            yield collected.file.item(parent, node_name(name), self._run_item, shared, checks)
 
-    def _case_run(self, entry: _Entry, name: str) -> SharedCaseRun:
-        """A file may be collected twice, as when two of its items are named on the command line."""
-        file, reader, settings, case, nodeid = entry
+    def _shared_case_run(self, collected: _CollectedCase, name: str) -> SharedCaseRun:
+        """Return the one run of a case with the named extractor.
+
+        A file may be collected twice, as when two of its items are named on the command line.
+        """
+        file, reader, settings, case, nodeid = collected
         if (nodeid, name) not in self._case_runs:
-            extractor = self._workshop.extractors_for(settings)[name]
+            extractor = self._extractors.extractors_for(settings)[name]
             checklist = Checklist.of(case, settings, perturb=bool(self._mode.perturb))
             snapshot_location = self._snapshots.snapshot_location(file.path, reader, case)
             baseline_extractor = self._against.baseline_extractor(settings, name)
@@ -196,8 +221,10 @@ class Collecting:
             self._case_runs[nodeid, name] = SharedCaseRun(case_run, self._planner.scope_of(settings))
         return self._case_runs[nodeid, name]
 
-    def _unused_snapshots(self, paths: list[Path], whose: str, file: CaseFile) -> Nodes:
-        def settle(item: CheckItem) -> None:
+    def _unused_snapshots_item(self, paths: list[Path], whose: str, file: FileCollector) -> Nodes:
+        """Return an item that fails on these snapshots, or under `--snapshot-update` sets them aside."""
+
+        def fail_or_set_aside(item: CheckItem) -> None:
             if not self._mode.updates or self._mode.only_new:
                 message = f"{count(len(paths), 'snapshot')} {whose}, such as {place(paths[0])}"
                 advice = "If those cases were removed on purpose, --snapshot-update sets their snapshots aside."
@@ -207,4 +234,4 @@ class Collecting:
             for path in filter(Path.exists, paths):  # a dataset of the same stem may have come first
                 notices.append(printable(f"The unused snapshot {set_aside(path)}"))
 
-        return [file.item(file, "unused-snapshots", settle)]
+        return [file.item(file, "unused-snapshots", fail_or_set_aside)]

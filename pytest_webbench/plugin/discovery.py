@@ -25,32 +25,20 @@ from ..snapshots.folders import FIXTURE_STEM, FOLDER, SnapshotFolder, relocated
 
 # pytest's default `norecursedirs`, but for hidden folders. A user who has never heard of it may name a topic so.
 _SKIPPED_BY_DEFAULT = ("build", "dist", "venv", "node_modules", "*.egg", "CVS", "_darcs", "{arch}")
-_TOOLS_FOLDERS = (".git", ".hg", ".svn", ".tox", ".nox", ".ipynb_checkpoints", "__pycache__")
-_TOOLS_MARKERS = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG")
+_TOOL_FOLDERS = (".git", ".hg", ".svn", ".tox", ".nox", ".ipynb_checkpoints", "__pycache__")
+_TOOL_MARKERS = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG")
 DATA_SUFFIXES = (".json", ".jsonl", ".yaml", ".yml")
 _DATASET_NAME = re.compile(r".*\.jsonl|.*\.test\.json|(?:ground-truth|evaldata|queries)\.json", re.IGNORECASE)
 
 
-def _is_made_by_a_tool(folder: Path) -> bool:
-    """Such a folder is large, and what looks like a case in it is a copy or a stranger's."""
-    if folder.name in _TOOLS_FOLDERS or any((folder / marker).exists() for marker in _TOOLS_MARKERS):
-        return True
-    if folder.name == "node_modules":
-        return folder.with_name("package.json").exists()
-    if folder.parent.name == "build" and folder.name.partition(".")[0] in ("lib", "bdist"):
-        return any(folder.parent.with_name(name).exists() for name in ("setup.py", "pyproject.toml"))
-    return False
-
-
-def _is_under(path: Path, roots: list[Path]) -> bool:
-    return any(map(path.is_relative_to, roots))
-
-
 class SearchPaths:
+    """The files and folders in which a run looks for cases."""
+
     def __init__(self, config: pytest.Config, tree: SettingsTree) -> None:
-        self._config, self._tree = config, tree
-        self._asked = set(self.roots)  # by the user, for tests of any kind
-        self._entered: set[Path] = set()  # by us, for cases alone
+        self._config = config
+        self._tree = tree
+        self._user_roots = set(self.roots)  # the user asked for these, for tests of any kind
+        self._case_only_roots: set[Path] = set()  # pytest enters these only because we ask it to
 
     @cached_property
     def arguments(self) -> dict[Path, bool]:
@@ -71,7 +59,10 @@ class SearchPaths:
         return Path(os.path.normpath(self._config.invocation_params.dir / argument.partition("::")[0]))
 
     def extend(self, settings: EffectiveSettings) -> None:
-        """Have a bare `pytest` look in `paths` and in the templates' folders too; in a flag's, wherever it is started."""
+        """Add `paths` and the templates' folders to the arguments of a bare `pytest`.
+
+        Those from settings are added only in the rootdir; those of `--webbench-cases` wherever pytest is started.
+        """
         config = self._config
         if self.arguments:
             return
@@ -83,10 +74,11 @@ class SearchPaths:
         for path in wanted:
             if path.exists() and not _is_under(path, self.roots):
                 config.args = [*config.args, str(path)]
-                (self._asked if path in settings.paths else self._entered).add(path)
+                (self._user_roots if path in settings.paths else self._case_only_roots).add(path)
 
     def is_named(self, path: Path) -> bool:
-        return any(step in self.arguments for step in (path, *path.parents))
+        """Whether the command line names this path or a folder above it."""
+        return any(ancestor in self.arguments for ancestor in (path, *path.parents))
 
     def is_walked(self, path: Path) -> bool:
         """Whether this run looks through all of a folder."""
@@ -95,23 +87,26 @@ class SearchPaths:
         return path == self._config.rootpath or _is_under(path, self.roots)
 
     def may_hold_cases(self, path: Path, settings: EffectiveSettings) -> bool:
+        """Whether the settings have an extractor for this path, and `paths` does not rule it out."""
         if not settings.extractors:
             return False
         return not settings.paths or self.is_named(path) or _is_under(path, settings.paths + settings.template_folders)
 
     def is_skipped_by_pytest(self, folder: Path) -> bool:
+        """Whether a folder's name matches `norecursedirs`."""
         return any(fnmatch(folder.name, pattern) for pattern in self._config.getini("norecursedirs"))
 
     def enter(self, folder: Path) -> None:
-        self._entered.add(folder)
+        """Note that pytest enters this folder for its cases alone."""
+        self._case_only_roots.add(folder)
 
     def is_only_ours(self, path: Path) -> bool:
         """Whether pytest would not come here but for us, so that it must collect nothing but cases."""
-        if not self._entered:
+        if not self._case_only_roots:
             return False
-        for step in (path, *path.parents):
-            if step in self._asked or step in self._entered:
-                return step not in self._asked
+        for ancestor in (path, *path.parents):
+            if ancestor in self._user_roots or ancestor in self._case_only_roots:
+                return ancestor not in self._user_roots
         return False
 
     def is_searched(self, folder: Path) -> bool:
@@ -124,51 +119,43 @@ class SearchPaths:
             settings = self._tree.at(folder)
         except WebbenchError:  # which collecting it will report
             return True
-        homes = [path for path in settings.paths + settings.template_folders if path != self._config.rootpath]
-        if _is_under(folder, homes) or any(home.is_relative_to(folder) for home in homes):
+        case_folders = [path for path in settings.paths + settings.template_folders if path != self._config.rootpath]
+        if _is_under(folder, case_folders) or any(home.is_relative_to(folder) for home in case_folders):
             return True
         if not self.may_hold_cases(folder, settings):
             return False
         return any(fnmatch(folder.name, pattern) for pattern in _SKIPPED_BY_DEFAULT) or folders.is_fixture(folder)
 
     def walk(
-        self, root: Path, is_wanted: Callable[[str], bool] = bool, above: frozenset[Path] = frozenset()
+        self, root: Path, is_wanted: Callable[[str], bool] = bool, ancestors: frozenset[Path] = frozenset()
     ) -> Iterator[Path]:
-        """The links, and the files with a wanted name, in which cases are looked for."""
+        """Yield the files with a wanted name, and all links to files, in the searched folders under `root`."""
         if not root.is_dir():
             yield root
-        elif (real := root.resolve()) not in above:  # a link may lead in a circle
+        elif (real := root.resolve()) not in ancestors:  # a link may lead in a circle
             with suppress(OSError):
                 for entry in sorted(os.scandir(root), key=lambda entry: entry.name):
                     if not entry.is_dir():
                         if entry.is_symlink() or is_wanted(entry.name):
                             yield root / entry.name
                     elif self.is_searched(root / entry.name):
-                        yield from self.walk(root / entry.name, is_wanted, above | {real})
+                        yield from self.walk(root / entry.name, is_wanted, ancestors | {real})
 
     def is_ignored(self, folder: Path) -> bool:
         """Whether --ignore or the like keeps pytest out of a folder, which need not exist."""
-        for step in (folder, *folder.parents):
-            if step in self.roots:
+        for ancestor in (folder, *folder.parents):
+            if ancestor in self.roots:
                 return False
-            if self._config.hook.pytest_ignore_collect(collection_path=step, config=self._config):
+            if self._config.hook.pytest_ignore_collect(collection_path=ancestor, config=self._config):
                 return True
         return False
 
 
-def _refusing(cause: str) -> Reader:
-    def read(path: Path) -> list[Case]:
-        raise InputError(path, cause)
-
-    return Reader(bool, read)
-
-
-def _had_cases(path: Path, settings: EffectiveSettings) -> bool:
-    return relocated(path.parent / FOLDER / path.stem, settings.snapshot_dir).is_dir()
-
-
 class CaseFiles:
-    """`shelf_at` gives the snapshots that the run is judged against in a folder."""
+    """Decides which files hold cases, and reads them.
+
+    `snapshot_folder_at` gives the snapshots that the run is judged against in a folder.
+    """
 
     def __init__(
         self,
@@ -177,23 +164,22 @@ class CaseFiles:
         registry: Callable[[], Registry],
         snapshot_folder_at: Callable[[Path], SnapshotFolder],
     ) -> None:
-        self._search_paths, self._tree, self._registry, self._snapshot_folder_at = (
-            search_paths,
-            tree,
-            registry,
-            snapshot_folder_at,
-        )
+        self._search_paths = search_paths
+        self._tree = tree
+        self._registry = registry
+        self._snapshot_folder_at = snapshot_folder_at
         self._readers: dict[Path, Reader | None] = {}
         self._owners: dict[tuple[Path, str], Path] = {}
         self._stems: dict[Path, dict[str, str]] = {}
-        self._read: set[Path] = set()
+        self._collected_files: set[Path] = set()
 
     def reader_for(self, path: Path) -> Reader | None:
+        """Return the reader of a file's cases, or None if it is not a file of cases."""
         if path not in self._readers:
             try:
-                self._readers[path] = self._claim(path, self._tree.at(path.parent))
+                self._readers[path] = self._find_reader(path, self._tree.at(path.parent))
             except OSError as error:
-                self._readers[path] = _refusing(f"cannot be read: {error.strerror}")
+                self._readers[path] = _failing_reader(f"cannot be read: {error.strerror}")
         return self._readers[path]
 
     def is_claimed(self, path: Path) -> bool:
@@ -203,7 +189,8 @@ class CaseFiles:
         except WebbenchError:
             return True
 
-    def _claim(self, path: Path, settings: EffectiveSettings) -> Reader | None:
+    def _find_reader(self, path: Path, settings: EffectiveSettings) -> Reader | None:
+        """Return the reader of a file as a template's source, a fixture's source or a dataset, tried in that order."""
         if path.suffix in (".py", ".pyc") or path.name.endswith(recordings.SUFFIX) or recordings.is_output(path):
             return None
         if FOLDER in path.parts or settings.snapshot_dir in path.parents:
@@ -225,11 +212,12 @@ class CaseFiles:
         return self._dataset_reader(path, settings)
 
     def _has_snapshot(self, source: Path, settings: EffectiveSettings) -> bool:
-        """One under `snapshot_dir` makes a folder a case, and so does one that only the commit to compare with has."""
+        """Whether a source's folder has a snapshot: in it, under `snapshot_dir`, or in the commit to compare with."""
         folder = relocated(source.parent, settings.snapshot_dir)
         return any(folder.glob("snapshot.*")) or bool(self._snapshot_folder_at(folder).extractors_of(FIXTURE_STEM))
 
     def _dataset_reader(self, path: Path, settings: EffectiveSettings) -> Reader | None:
+        """Return the reader that claims a file, or a failing one if none does though it must be a dataset."""
         readers = self._registry().readers
         for reader in readers.values():
             if reader.claims(path):
@@ -241,10 +229,10 @@ class CaseFiles:
         is_a_dataset = path in self._search_paths.arguments or path in settings.paths or _had_cases(path, settings)
         is_among_cases = path.suffix.lower() == ".jsonl" and any(map(path.is_relative_to, settings.paths))
         if not path.stat().st_size and (is_a_dataset or is_among_cases):
-            return _refusing("the dataset is empty")
+            return _failing_reader("the dataset is empty")
         if not is_a_dataset:
             return None
-        return _refusing(f"is not a dataset of a known shape ({', '.join(readers)})")
+        return _failing_reader(f"is not a dataset of a known shape ({', '.join(readers)})")
 
     def is_meant_as_data(self, path: Path, settings: EffectiveSettings) -> bool:
         """Whether a data file that cannot be read may well be a dataset, and not some other tool's JSON."""
@@ -253,19 +241,19 @@ class CaseFiles:
         return self._search_paths.is_named(path) or any(map(path.is_relative_to, settings.paths))
 
     def may_claim(self, name: str, settings: EffectiveSettings) -> bool:
-        """A quick first look, by a file's name alone."""
+        """Whether a file of this name could hold cases. This is quick, since nothing is read."""
         if settings.templates or self._registry().has_own_readers:
             return True
         return name.lower().endswith(DATA_SUFFIXES) or name.lower().startswith(folders.FILE_NAMES)
 
     def cases_in(self, path: Path, reader: Reader) -> list[Case]:
-        """The cases that run under this file."""
-        self._read.add(path)
+        """Read and validate the cases that run under this file, and note it as collected."""
+        self._collected_files.add(path)
         cases, registry, arguments = read_cases(reader, path), self._registry(), self._search_paths.arguments
         self._stems[path] = distinct_file_names([case.name for case in cases])
-        own = [case for case in cases if self._owner(case, path) == path]
+        own_cases = [case for case in cases if self._owner(case, path) == path]
         is_alone = arguments.get(path) and not self._search_paths.is_named(path.parent)
-        for case in own:
+        for case in own_cases:
             if case.home and is_alone:  # the user named this category, not its neighbours
                 case.rules = [rule for rule in case.rules if arguments.get(rule.path or path)]
             check_types(case.rules, registry.rules)
@@ -273,16 +261,16 @@ class CaseFiles:
             metrics = [parse_threshold(threshold).metric for threshold in case.thresholds]
             if fault := registry.unknown_metric(metrics, per_case=True):
                 raise InputError(case.path or path, fault, case.line)
-        return own
+        return own_cases
 
     def _owner(self, case: Case, path: Path) -> Path:
-        """A case that several files share runs under the first that is collected."""
+        """Return the file that a case runs under: of several that share it, the first to be collected."""
         if not case.home:
             return path
         return self._owners.setdefault((path.parent, case.name), path)
 
     def stems_in(self, path: Path) -> dict[str, str]:
-        """The snapshot stem of each case that a file mentions, whether or not this run collects it."""
+        """Return the snapshot stem of each case that a file mentions, whether or not this run collects it."""
         if path not in self._stems:
             self._stems[path] = {}
             for reader in self._registry().readers.values():
@@ -292,12 +280,45 @@ class CaseFiles:
         return self._stems[path]
 
     def has_read(self, root: Path | None) -> bool:
-        return any(root is None or path.is_relative_to(root) for path in self._read)
+        """Whether a file of cases was collected under `root`, or with None anywhere."""
+        return any(root is None or path.is_relative_to(root) for path in self._collected_files)
 
     def unread(self, roots: Iterable[Path]) -> Iterator[Path]:
-        """The files with cases that this run did not collect."""
+        """Yield the files with cases that this run did not collect."""
         for root in roots:
             for path in self._search_paths.walk(root):
                 with suppress(WebbenchError):
-                    if path not in self._read and path.is_file() and self.reader_for(path):
+                    if path not in self._collected_files and path.is_file() and self.reader_for(path):
                         yield path
+
+
+def _is_made_by_a_tool(folder: Path) -> bool:
+    """Whether a folder is a tool's own, such as a virtual environment, a cache or a build.
+
+    Such a folder is large, and what looks like a case in it is a copy or a stranger's.
+    """
+    if folder.name in _TOOL_FOLDERS or any((folder / marker).exists() for marker in _TOOL_MARKERS):
+        return True
+    if folder.name == "node_modules":
+        return folder.with_name("package.json").exists()
+    if folder.parent.name == "build" and folder.name.partition(".")[0] in ("lib", "bdist"):
+        return any(folder.parent.with_name(name).exists() for name in ("setup.py", "pyproject.toml"))
+    return False
+
+
+def _is_under(path: Path, roots: list[Path]) -> bool:
+    return any(map(path.is_relative_to, roots))
+
+
+def _failing_reader(cause: str) -> Reader:
+    """Return a reader that refuses any file with this cause."""
+
+    def read(path: Path) -> list[Case]:
+        raise InputError(path, cause)
+
+    return Reader(bool, read)
+
+
+def _had_cases(path: Path, settings: EffectiveSettings) -> bool:
+    """Whether a file has a folder of snapshots, as only a dataset does."""
+    return relocated(path.parent / FOLDER / path.stem, settings.snapshot_dir).is_dir()

@@ -5,25 +5,30 @@ from collections.abc import Generator
 
 import pytest
 
-from .items import Branch, CaseFile, CheckItem
+from .items import CheckItem, FileCollector, GroupCollector
 
 
-class Heap:
+class GcTuner:
+    """Pauses the cycle collector while cases are collected, and runs it before each case."""
+
     def __init__(self) -> None:
         self._is_paused = False
         self._is_frozen = False
 
     def pytest_collectstart(self, collector: pytest.Collector) -> None:
-        """Collecting cases leaves next to no garbage. Importing the user's tests may."""
-        if isinstance(collector, CaseFile):
+        """Pause for a file of cases, which leaves next to no garbage. Resume for the user's tests, which may."""
+        if isinstance(collector, FileCollector):
             self._is_paused |= gc.isenabled()
             gc.disable()
-        elif not isinstance(collector, Branch | pytest.Directory):
+        elif not isinstance(collector, GroupCollector | pytest.Directory):
             self._resume()
 
     @pytest.hookimpl(wrapper=True)
     def pytest_collection(self, session: pytest.Session) -> Generator[None, object, object]:
-        """Nothing is frozen beside other tests, which may count on an object being collected."""
+        """Resume after collection, and freeze all objects if the run has only cases.
+
+        Nothing is frozen beside other tests, which may count on an object being collected.
+        """
         try:
             return (yield)
         finally:
@@ -33,7 +38,7 @@ class Heap:
             self._resume()
 
     def free_last_case(self) -> None:
-        """Free its documents, which hold cycles, and set aside what is left so that the next collection is quick too.
+        """Free the last case's documents, which hold cycles, and freeze the rest to keep the next collection quick.
 
         Only a full collection does the same in every release of Python, and its own get rarer as a run goes on.
         """
@@ -43,7 +48,7 @@ class Heap:
 
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self) -> None:
-        """Before pytest's last look for objects that were never closed."""
+        """Unfreeze, before pytest's last look for objects that were never closed."""
         if self._is_frozen:
             gc.unfreeze()
 

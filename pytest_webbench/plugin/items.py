@@ -21,34 +21,30 @@ from . import _compat
 NOTICES = "webbench_notices"  # a user property of an item
 
 # pytest cannot select an id with a bracket or a double colon, and JUnit cannot hold a control character.
-_UNSELECTABLE = re.compile(
+_UNSAFE_IN_NODE_IDS = re.compile(
     r"[\[\]\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]|%(?=[0-9A-F]{2})|^[: ]|[: ]\Z|:(?=:)|(?<=:):"
 )
-_LONGEST_NAME = 150  # a longer one is its start and a hash
-_START_OF_A_NAME = 100
+_LONGEST_NAME_CHARS = 150  # a longer one is its start and a hash
+_KEPT_PREFIX_CHARS = 100
 Nodes = Iterable[pytest.Item | pytest.Collector]
 
 
 @lru_cache(maxsize=256)  # the names of checks recur
 def node_name(name: str) -> str:
-    """A name that can be part of a node id."""
-    escaped = _UNSELECTABLE.sub(_percent_encoded, name)
-    if len(escaped) > _LONGEST_NAME:
-        return f"{escaped[:_START_OF_A_NAME]}~{digest(name)}"
+    """Return the name escaped, and shortened if need be, so that it can be part of a node id."""
+    escaped = _UNSAFE_IN_NODE_IDS.sub(_percent_encoded, name)
+    if len(escaped) > _LONGEST_NAME_CHARS:
+        return f"{escaped[:_KEPT_PREFIX_CHARS]}~{digest(name)}"
     return escaped
 
 
-def _percent_encoded(character: re.Match[str]) -> str:
-    return "".join(f"%{byte:02X}" for byte in character[0].encode(errors="surrogatepass"))
-
-
 class CheckFailed(Exception):
-    """Its message is the whole report."""
+    """The failure of an item. Its message is the whole report, with no traceback."""
 
 
 @dataclass(slots=True, eq=False)
 class SharedCaseRun:
-    """It is run for the first of its items, and the rest read its checks."""
+    """A case's run with one extractor, shared by its items. The first item runs it, and the rest read its checks."""
 
     case_run: CaseRun
     scope: str  # of the gates that count it
@@ -74,28 +70,14 @@ class SharedCaseRun:
         return "passed", ""
 
     def _counts_when_scoring(self, check: Check) -> bool:
+        """Whether a check can still fail its item under `score_only`."""
         if check.type == SNAPSHOT and self.is_refused:
             return True
         return check.type in (EXTRACT, THRESHOLD) or (check.outcome == "error" and check.type not in UNSUPPORTED)
 
 
-def _message(checks: list[Check], *, is_group: bool) -> str:
-    """In an item that stands for several checks, each message names its own."""
-    if not is_group:
-        return checks[0].message
-    messages = []
-    for check in checks:
-        first_line, line_end, rest = check.message.partition("\n")
-        messages.append(f"{first_line} [{check.name}]{line_end}{rest}")
-    return listing(messages)
-
-
-def _check() -> None:
-    """What pytest takes for the test function. `CheckItem.runtest` does the work."""
-
-
 class CheckItem(_compat.LazyFunction):
-    """A Function, so that the user's autouse fixtures apply."""
+    """The test item for one or more checks. It is a Function, so that the user's autouse fixtures apply."""
 
     def __init__(
         self,
@@ -105,8 +87,10 @@ class CheckItem(_compat.LazyFunction):
         checks: Sequence[str] = (),
         **details: Any,
     ) -> None:
-        super().__init__(callobj=_check, **details)
-        self.action, self.shared, self.checks = action, shared, checks
+        super().__init__(callobj=_placeholder_test, **details)
+        self.action = action
+        self.shared = shared
+        self.checks = checks
 
     def runtest(self) -> None:
         self.action(self)
@@ -117,7 +101,7 @@ class CheckItem(_compat.LazyFunction):
         return super().repr_failure(excinfo)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        """A failure's heading names its fixture folder, its row or its file."""
+        """Return the item's place, with a heading that names its fixture folder, its row or its file."""
         assert self.parent
         names = [self.name]
         if inside_the_file := self.parent.nodeid.partition("::")[2]:
@@ -129,8 +113,8 @@ class CheckItem(_compat.LazyFunction):
         return self.path, 0, "::".join(names)
 
 
-class Branch(pytest.Collector):
-    """A case of a dataset, or one of several extractors."""
+class GroupCollector(pytest.Collector):
+    """The collector of one case of a dataset, or of one of a case's several extractors."""
 
     def __init__(self, *, children: Callable[[pytest.Collector], Nodes], **details: Any) -> None:
         super().__init__(**details)
@@ -140,12 +124,12 @@ class Branch(pytest.Collector):
         return self._children(self)
 
 
-class CaseFile(pytest.Module):
-    """A Module, because module-scoped fixtures need one above them."""
+class FileCollector(pytest.Module):
+    """The collector of a file of cases. It is a Module, because module-scoped fixtures need one above them."""
 
     obj = None
 
-    def __init__(self, *, children: "Callable[[CaseFile], Nodes]", **details: Any) -> None:
+    def __init__(self, *, children: "Callable[[FileCollector], Nodes]", **details: Any) -> None:
         super().__init__(**details)
         self._children = children
         self._fixture_info: Any = None
@@ -161,9 +145,31 @@ class CaseFile(pytest.Module):
         shared: SharedCaseRun | None = None,
         checks: Sequence[str] = (),
     ) -> CheckItem:
-        """Every item of a file sees the same fixtures, and working them out is half the cost of making one."""
+        """Make an item under `parent`, reusing what pytest has worked out about the file's fixtures.
+
+        Every item of a file sees the same fixtures, and working them out is half the cost of making one.
+        """
         item = CheckItem.from_parent(
             parent, name=name, action=action, shared=shared, checks=checks, fixtureinfo=self._fixture_info
         )
         self._fixture_info = _compat.fixture_info(item)
         return item
+
+
+def _percent_encoded(character: re.Match[str]) -> str:
+    return "".join(f"%{byte:02X}" for byte in character[0].encode(errors="surrogatepass"))
+
+
+def _message(checks: list[Check], *, is_group: bool) -> str:
+    """Return the message of an item's checks. If the item stands for several, each message names its own."""
+    if not is_group:
+        return checks[0].message
+    messages = []
+    for check in checks:
+        first_line, line_end, rest = check.message.partition("\n")
+        messages.append(f"{first_line} [{check.name}]{line_end}{rest}")
+    return listing(messages)
+
+
+def _placeholder_test() -> None:
+    """Do nothing. pytest needs a test function, but `CheckItem.runtest` does the work."""

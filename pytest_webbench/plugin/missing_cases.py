@@ -1,4 +1,4 @@
-"""Cases that pytest would miss in silence: the signs of them, and entering the folders that it passes over."""
+"""Cases that pytest would miss in silence: reporting the signs of them, and entering the folders that it skips."""
 
 import os
 from collections.abc import Callable, Generator, Iterator
@@ -16,36 +16,41 @@ from ..snapshots.folders import FOLDER
 from .discovery import DATA_SUFFIXES, CaseFiles, SearchPaths
 
 _WHAT_A_CASE_IS = "a case is a folder with source.* and expected.*, or a row of a dataset"
-_NEED_CASES = ("gates", "thresholds", "strict", "score_only", "audit", "perturb", "against")
+_FLAGS_THAT_NEED_CASES = ("gates", "thresholds", "strict", "score_only", "audit", "perturb", "against")
 
 
-def is_broken_link(path: Path) -> bool:
-    return path.is_symlink() and not os.path.exists(path)  # noqa: PTH110 - Path.exists may raise
+class MissingCases:
+    """Finds the signs that a run has missed cases: broken links, unmatched templates and uncollected files."""
 
-
-class Absences:
     def __init__(
-        self, config: pytest.Config, search_paths: SearchPaths, tree: SettingsTree, catalog: CaseFiles
+        self, config: pytest.Config, search_paths: SearchPaths, tree: SettingsTree, case_files: CaseFiles
     ) -> None:
-        self._config, self._search_paths, self._tree, self._catalog = config, search_paths, tree, catalog
+        self._config = config
+        self._search_paths = search_paths
+        self._tree = tree
+        self._case_files = case_files
 
     def unread(self, folder: Path, settings: EffectiveSettings) -> Iterator[Path]:
-        """The files with cases that the settings of this folder reach, but that this run did not collect."""
-        config, tested = self._config, []
+        """Yield the files with cases that the settings of this folder reach, but that this run did not collect."""
+        config, test_paths = self._config, []
         if folder == config.rootpath:
-            tested = [path for pattern in config.getini("testpaths") for path in config.rootpath.glob(pattern)]
-        return self._catalog.unread([*(settings.paths or tested or [folder]), *settings.template_folders])
+            test_paths = [path for pattern in config.getini("testpaths") for path in config.rootpath.glob(pattern)]
+        return self._case_files.unread([*(settings.paths or test_paths or [folder]), *settings.template_folders])
 
     def broken_links(self, folder: Path) -> Iterator[str]:
-        """Links to cases that are not there, as before `git annex get`. pytest passes over them."""
+        """Yield a problem for each broken link in a folder that may stand for cases.
+
+        pytest passes over such links, which there are before `git annex get`, for one.
+        """
         with suppress(OSError, WebbenchError), os.scandir(folder) as entries:
             for link in sorted(Path(entry) for entry in entries if entry.is_symlink()):
-                if not is_broken_link(link) or not self._may_be_cases(link):
+                if not _is_broken_link(link) or not self._may_be_cases(link):
                     continue
                 if not self._config.hook.pytest_ignore_collect(collection_path=link, config=self._config):
                     yield f"{place(link)}: is a link to {link.readlink()}, which does not exist"
 
     def _may_be_cases(self, link: Path) -> bool:
+        """Whether a broken link would be a source, a dataset or a folder of cases, going by its name and place."""
         settings, folder = self._tree.at(link.parent), link.parent
         if link.name.startswith(".") or not self._search_paths.is_walked(link):
             return False
@@ -53,17 +58,17 @@ class Absences:
             return False
         if any(map(link.is_relative_to, settings.paths)) or link.name.lower().startswith(folders.FILE_NAMES):
             return True
-        home = settings.origin("cases").folder
-        if any(templates.reader(template, home).claims(link) for template in settings.templates):
+        settings_folder = settings.origin("cases").folder
+        if any(templates.reader(template, settings_folder).claims(link) for template in settings.templates):
             return True
         if link.suffix.lower() in DATA_SUFFIXES:
-            return self._catalog.is_meant_as_data(link, settings)
+            return self._case_files.is_meant_as_data(link, settings)
         # Other tools leave links about too, such as those to their builds in a project's top folder.
-        has_cases_below = folder != self._config.rootpath and self._catalog.has_read(folder)
+        has_cases_below = folder != self._config.rootpath and self._case_files.has_read(folder)
         return folders.has_fixtures(folder) or (has_cases_below and not link.suffix)
 
-    def idle_templates(self, folder: Path) -> Iterator[str]:
-        """The templates of this folder's settings that match no file."""
+    def _unmatched_templates(self, folder: Path) -> Iterator[str]:
+        """Yield a problem for each template of this folder's settings that matches no file."""
         settings = self._tree.at(folder)
         origin = settings.origin("cases")
         if not settings.extractors or origin.folder != folder:
@@ -78,10 +83,13 @@ class Absences:
                     yield str(origin.error(f"no file was found for the template {template.expectations!r}", "cases"))
 
     def _unreached_flag_templates(self) -> Iterator[str]:
-        """Each is known to match a file. Paths on the command line may choose among them, but not leave out all."""
+        """Yield a problem for each `--webbench-cases` template of which no file was collected.
+
+        Each is known to match a file. Paths on the command line may choose among them, but not leave out all.
+        """
         settings = self._tree.top
         for template, folder in zip(settings.templates, settings.template_folders, strict=True):
-            if self._catalog.has_read(None if self._search_paths.arguments else folder):
+            if self._case_files.has_read(None if self._search_paths.arguments else folder):
                 continue
             if not self._tree.at(folder).extractors:
                 cause = "no extractor is set there; add --webbench-extractor"
@@ -92,44 +100,57 @@ class Absences:
             yield f"no case was found for the template {template.source!r}: {cause}"
 
     def lack_of_cases(self, settings_folders: list[Path]) -> Iterator[str]:
-        """Running the user's other tests alone is fine; looking for cases and finding none is not."""
-        flags, catalog = self._config.option, self._catalog
-        if getattr(flags, "lf", False) and (catalog.has_read(None) or any(catalog.unread(self._search_paths.roots))):
+        """Yield a problem for each place where the run looked for cases and found none.
+
+        Running the user's other tests alone is no problem.
+        """
+        flags, case_files = self._config.option, self._case_files
+        if getattr(flags, "lf", False) and (
+            case_files.has_read(None) or any(case_files.unread(self._search_paths.roots))
+        ):
             return
         if flags.webbench_cases:
             yield from self._unreached_flag_templates()
-        if not catalog.has_read(None) and flags.webbench_extractor:
+        if not case_files.has_read(None) and flags.webbench_extractor:
             yield f"no case was found: {_WHAT_A_CASE_IS}"
         for folder in settings_folders:
-            yield from self.idle_templates(folder)
+            yield from self._unmatched_templates(folder)
             settings = self._tree.at(folder)
             origins = map(settings.origin, ("extractor", "gates"))
-            sets_up = any(origin.file and origin.folder == folder for origin in origins)
+            is_configured_here = any(origin.file and origin.folder == folder for origin in origins)
             roots = [folder]
             if settings.paths and settings.origin("paths").folder == folder:
                 roots = settings.paths
-            is_sought = sets_up and settings.extractors and all(map(self._search_paths.is_walked, roots))
-            has_cases = any(map(catalog.has_read, [*roots, *settings.template_folders]))
+            is_sought = is_configured_here and settings.extractors and all(map(self._search_paths.is_walked, roots))
+            has_cases = any(map(case_files.has_read, [*roots, *settings.template_folders]))
             if is_sought and not has_cases and not any(self.unread(folder, settings)):
                 yield f"no case was found in {', '.join(map(place, roots))}: {_WHAT_A_CASE_IS}"
-        if not catalog.has_read(None) and any(getattr(flags, f"webbench_{key}") for key in _NEED_CASES):
+        if not case_files.has_read(None) and any(getattr(flags, f"webbench_{key}") for key in _FLAGS_THAT_NEED_CASES):
             yield "no case was found; is an extractor set, by --webbench-extractor or in the settings?"
 
 
 class NorecurseOverride:
+    """Makes pytest enter folders that `norecursedirs` skips if they hold cases, and collect only cases there."""
+
     def __init__(
-        self, config: pytest.Config, search_paths: SearchPaths, tree: SettingsTree, catalog: CaseFiles
+        self, config: pytest.Config, search_paths: SearchPaths, tree: SettingsTree, case_files: CaseFiles
     ) -> None:
-        self._config, self._search_paths, self._tree, self._catalog = config, search_paths, tree, catalog
+        self._config = config
+        self._search_paths = search_paths
+        self._tree = tree
+        self._case_files = case_files
 
     @pytest.hookimpl(wrapper=True)
     def pytest_ignore_collect(self, collection_path: Path) -> Generator[None, bool | None, bool | None]:
+        """Enter a skipped folder that holds cases, and ignore what else is in a folder entered only for them."""
         is_ignored = yield
         if not is_ignored:
-            if self._search_paths.is_only_ours(collection_path) and not self._matters(collection_path):
+            if self._search_paths.is_only_ours(collection_path) and not self._has_cases_or_traces(collection_path):
                 return True
             return is_ignored
-        if not self._search_paths.is_skipped_by_pytest(collection_path) or not self._matters(collection_path):
+        if not self._search_paths.is_skipped_by_pytest(collection_path) or not self._has_cases_or_traces(
+            collection_path
+        ):
             return True
         if self._is_ignored_on_purpose(collection_path):
             return True
@@ -137,31 +158,38 @@ class NorecurseOverride:
         return False
 
     def _is_ignored_on_purpose(self, folder: Path) -> bool:
-        """Ask again without `norecursedirs`, so that --ignore, `collect_ignore` and other plugins keep their say."""
+        """Whether --ignore, `collect_ignore` or another plugin still ignores a folder without `norecursedirs`."""
         patterns = self._config.getini("norecursedirs")
-        kept = patterns.copy()
+        saved_patterns = patterns.copy()
         patterns.clear()
         try:
             return bool(self._config.hook.pytest_ignore_collect(collection_path=folder, config=self._config))
         finally:
-            patterns += kept
+            patterns += saved_patterns
 
-    def _matters(self, path: Path) -> bool:
+    def _has_cases_or_traces(self, path: Path) -> bool:
         """Whether a file or a folder holds cases, or what is left of them."""
         if path.is_dir() and not self._search_paths.is_searched(path):
             return False
         if path.name == FOLDER or not path.exists():
             return True
         for file in self._search_paths.walk(path, self._name_filter(path)):
-            is_a_trace = file.name == FILE_NAME or FOLDER in file.parts or is_broken_link(file)
-            if file.suffix != ".py" and (is_a_trace or self._catalog.is_claimed(file)):
+            is_a_trace = file.name == FILE_NAME or FOLDER in file.parts or _is_broken_link(file)
+            if file.suffix != ".py" and (is_a_trace or self._case_files.is_claimed(file)):
                 return True
         return False
 
     def _name_filter(self, folder: Path) -> Callable[[str], bool]:
-        """A build folder has many thousands of files, of which a name rules out nearly all."""
+        """Return a test of whether a file's name is worth a closer look.
+
+        A build folder has many thousands of files, of which a name rules out nearly all.
+        """
         try:
             settings = self._tree.at(folder.parent)
         except WebbenchError:
             return bool
-        return lambda name: name.endswith(ALL_SUFFIXES) or self._catalog.may_claim(name, settings)
+        return lambda name: name.endswith(ALL_SUFFIXES) or self._case_files.may_claim(name, settings)
+
+
+def _is_broken_link(path: Path) -> bool:
+    return path.is_symlink() and not os.path.exists(path)  # noqa: PTH110 - Path.exists may raise

@@ -8,29 +8,39 @@ import pytest
 
 from . import _compat
 from .items import CheckItem, SharedCaseRun
-from .prefetch import is_for_one_test
+from .prefetch import is_per_test
 from .reporting import log_outcome
 
-_HOOKS = ("setup", "call", "teardown", "makereport")
-_INDIFFERENT = ("_pytest.", "pytest_webbench.", "_hypothesis_pytestplugin")  # the modules whose hooks may be left out
-_MARKS = ("skip", "skipif", "xfail")
+_PHASE_HOOKS = ("setup", "call", "teardown", "makereport")
+_SKIPPABLE_MODULES = (
+    "_pytest.",
+    "pytest_webbench.",
+    "_hypothesis_pytestplugin",
+)  # the modules whose hooks may be left out
+_OUTCOME_MARKS = ("skip", "skipif", "xfail")
 
 
-class ShortCut:
+class PhaseSkipper:
+    """Reports an item whose case is judged already, in place of pytest's own protocol."""
+
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
         self._may_stop_at_a_failure = any(config.getoption(name, None) for name in ("maxfail", "stepwise", "usepdb"))
-        self._last: tuple[SharedCaseRun, bool] | None = None  # a trial, and whether its items may take the short cut
+        self._last_case: tuple[SharedCaseRun, bool] | None = None  # and whether no hook or flag watches its phases
 
     def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> bool | None:
-        """The first item of a case judges it, and the last tears its collectors down."""
+        """Report the item and return True, or return None to leave it to pytest.
+
+        The first item of a case is always left, since it judges the case, and so is the last, which tears its
+        collectors down.
+        """
         if not isinstance(item, CheckItem) or not item.shared or not item.shared.has_run:
             return None
         if not isinstance(nextitem, CheckItem) or nextitem.parent is not item.parent:
             return None
-        if not self._is_open(item, item.shared) or _compat.has_report_sections(item):
+        if not self._are_phases_unobserved(item, item.shared) or _compat.has_report_sections(item):
             return None
-        if any(mark.name in _MARKS for mark in item.iter_markers()):
+        if any(mark.name in _OUTCOME_MARKS for mark in item.iter_markers()):
             return None
         outcome, message = item.shared.outcome_of(item.checks, self._config)
         if outcome == "skipped" or (outcome == "failed" and self._may_stop_at_a_failure):
@@ -38,18 +48,26 @@ class ShortCut:
         log_outcome(item.ihook, item.nodeid, item.location, outcome, message, item)
         return True
 
-    def _is_open(self, item: CheckItem, shared: SharedCaseRun) -> bool:
-        if not self._last or self._last[0] is not shared:
+    def _are_phases_unobserved(self, item: CheckItem, shared: SharedCaseRun) -> bool:
+        """Whether no hook, flag or per-test fixture would notice that the item's phases are skipped."""
+        if not self._last_case or self._last_case[0] is not shared:
             is_watched = self._config.getoption("setupshow", False) or _has_other_hooks(item)
-            self._last = shared, not is_watched
-        return self._last[1] and not any(map(is_for_one_test, _compat.fixtures_used_by(item)))
+            self._last_case = shared, not is_watched
+        return self._last_case[1] and not any(map(is_per_test, _compat.fixtures_used_by(item)))
 
 
 def _has_other_hooks(item: pytest.Item) -> bool:
-    """A wrapper of the whole protocol is none, since it still runs."""
+    """Whether another plugin has a hook in the item's phases.
+
+    A wrapper of the whole protocol does not count, since it still runs.
+    """
     hooks = item.ihook
-    implementations = [it for it in hooks.pytest_runtest_protocol.get_hookimpls() if not (it.wrapper or it.hookwrapper)]
-    for name in _HOOKS:
+    implementations = [
+        hook for hook in hooks.pytest_runtest_protocol.get_hookimpls() if not (hook.wrapper or hook.hookwrapper)
+    ]
+    for name in _PHASE_HOOKS:
         implementations += getattr(hooks, f"pytest_runtest_{name}").get_hookimpls()
     implementations += hooks.pytest_exception_interact.get_hookimpls()
-    return not all(str(getattr(it.function, "__module__", "")).startswith(_INDIFFERENT) for it in implementations)
+    return not all(
+        str(getattr(hook.function, "__module__", "")).startswith(_SKIPPABLE_MODULES) for hook in implementations
+    )

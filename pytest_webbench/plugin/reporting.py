@@ -29,72 +29,13 @@ _PHASES: tuple[Literal["setup", "call", "teardown"], ...] = ("setup", "call", "t
 _FAILED_GATES = "webbench/failed_gates"
 
 
-class FailureOrder:
-    """Other tests come first, as they ran. Ours follow by harm: by case, and then by check."""
-
-    def __init__(self, summary: Summary) -> None:
-        self._cases: dict[str, tuple[int, CaseResult]] = {}
-        for rank, case in enumerate(worst_first(summary.cases)):
-            self._cases.setdefault(case.nodeid, (rank, case))
-            self._cases[f"{case.nodeid}::{case.extractor}"] = rank, case
-        self._first_findings = cache(self._first_findings_of)
-
-    def rank(self, report: pytest.TestReport) -> tuple[int, int]:
-        parent, _, check = report.nodeid.rpartition("::")
-        if parent not in self._cases:
-            return -1, 0
-        rank, case = self._cases[parent]
-        return rank, self._first_findings(parent).get(check, len(case.findings))
-
-    def _first_findings_of(self, parent: str) -> dict[str, int]:
-        """For each check of a case, the index of the worst finding that it reports."""
-        _, case = self._cases[parent]
-        names = {check.name for check in case.checks}
-        firsts: dict[str, int] = {}
-        for index, note in enumerate(case.findings):
-            is_its_own_check = note.status == "new" and note.kind in names
-            firsts.setdefault(note.kind if is_its_own_check else "snapshot", index)
-        return firsts
-
-
-def log_outcome(
-    hook: Any, nodeid: str, location: Location, outcome: Status, message: str, item: pytest.Item | None = None
-) -> None:
-    """With the three reports that pytest would have made."""
-    keywords: dict[str, Literal[1]] = {}
-    properties: Iterable[tuple[str, object]] = ()
-    if item:
-        keywords, properties = dict.fromkeys(item.keywords, 1), item.user_properties
-    now = time.time()
-    hook.pytest_runtest_logstart(nodeid=nodeid, location=location)
-    for when in _PHASES:
-        report = pytest.TestReport(
-            nodeid, location, keywords, "passed", None, when, start=now, stop=now, user_properties=properties
-        )
-        if when == "call":
-            _settle(report, outcome, message)
-        hook.pytest_runtest_logreport(report=report)
-    hook.pytest_runtest_logfinish(nodeid=nodeid, location=location)
-
-
-def _settle(report: pytest.TestReport, outcome: Status, message: str) -> None:
-    if outcome in FAILING:
-        report.outcome, report.longrepr = "failed", message
-    elif outcome == "xfailed":
-        report.outcome, report.longrepr, report.wasxfail = "skipped", message, message
-    elif outcome == "skipped":
-        report.outcome, report.longrepr = "skipped", (report.location[0], 0, message)
-
-
-def _names_of(gate: Gate, summary: Summary) -> list[str]:
-    """The parts of a gate's node id."""
-    whose = [gate.extractor] if len(summary.plan.extractors) > 1 else []
-    return [gate.scope or "webbench", "gate", *whose, node_name(gate.expression)]
-
-
 class Reporter:
+    """Gathers the results of a run, reports its gates and problems as tests, and writes its summary."""
+
     def __init__(self, config: pytest.Config, plan: Plan, reports: dict[str, Path]) -> None:
-        self._config, self._plan, self._reports = config, plan, reports
+        self._config = config
+        self._plan = plan
+        self._reports = reports
         self._is_worker = _compat.is_worker(config)
         self._results: dict[tuple[str, str], CaseResult] = {}
         self._summary: Summary | None = None
@@ -110,6 +51,7 @@ class Reporter:
         return self._plan
 
     def send(self, report: pytest.TestReport, result: CaseResult) -> None:
+        """Hand over a result: in an xdist worker on `report`, which goes to the controller, and otherwise directly."""
         if self._is_worker:  # only plain data can cross to the controller
             report.webbench_result = msgspec.json.encode(result).decode()  # type: ignore[attr-defined]
         else:
@@ -129,17 +71,21 @@ class Reporter:
 
     @pytest.hookimpl(trylast=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        """The terminal keeps every passing setup and teardown, and searches them all for each failure that it prints."""
+        """Gather an item's notices, and drop our passing setups and teardowns from the terminal's list.
+
+        The terminal keeps every passing setup and teardown, and searches them all for each failure that it prints.
+        """
         if report.when == "call" and report.user_properties:
             self._notices += dict(report.user_properties).get(NOTICES, ())  # type: ignore[arg-type]
         if not self._results or not self._terminal or report.when == "call" or not report.passed:
             return
         is_ours = not report.nodeid.partition("::")[0].endswith(".py")
         if is_ours and not any("teardown" in title for title, _ in report.sections):
-            _compat.forget_report(self._terminal, report)
+            _compat.drop_report(self._terminal, report)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_warning_recorded(self, warning_message: warnings.WarningMessage) -> None:
+        """Mask any secret in a warning."""
         text = str(warning_message.message)
         if mask(text) != text:
             warning_message.message = mask(text)
@@ -149,19 +95,20 @@ class Reporter:
         return self._config.pluginmanager.get_plugin("terminalreporter")
 
     def _conclude(self) -> Summary:
+        """Return the run's summary, which the first call makes."""
         if self._summary is None:
             self._plan.problems += self.problems
             self._plan.notices += sorted(self._notices)
             self._summary = conclude(self._plan, list(self._results.values()))
-            self._keep_failing(self._summary)
+            self._carry_over_failed_gates(self._summary)
         return self._summary
 
-    def _keep_failing(self, summary: Summary) -> None:
-        """--lf must not clear a gate by running only a part of its cases, or none."""
+    def _carry_over_failed_gates(self, summary: Summary) -> None:
+        """Remember the failed gates, and fail them again if --lf runs only a part of their cases, or none."""
         cache, plan = getattr(self._config, "cache", None), summary.plan
         if cache is None or plan.shard:
             return
-        gates = {"::".join(_names_of(gate, summary)): gate for gate in summary.gates}
+        gates = {"::".join(_gate_id_parts(gate, summary)): gate for gate in summary.gates}
         remembered = cache.get(_FAILED_GATES, [])
         unsettled = [] if summary.cases and not plan.partial else remembered
         failing = sorted({*unsettled, *(nodeid for nodeid, gate in gates.items() if gate.outcome == "failed")})
@@ -180,6 +127,7 @@ class Reporter:
                 summary.problems.append(f"the gate {message}")
 
     def report_gates(self, session: pytest.Session) -> None:
+        """Report each gate, and each problem of the run, as a test of its own."""
         if not writes_reports(self._config):
             return
         summary = self._conclude()
@@ -187,18 +135,19 @@ class Reporter:
         has_tests = bool(session.testscollected)
         for gate in summary.gates:
             if has_tests or gate.outcome == "failed":
-                self._log(session, _names_of(gate, summary), gate.outcome, gate.message)
+                self._log_without_item(session, _gate_id_parts(gate, summary), gate.outcome, gate.message)
         for number, problem in enumerate(summary.problems, 1):
-            self._log(session, ["webbench", "run", f"problem-{number}"], "failed", problem)
+            self._log_without_item(session, ["webbench", "run", f"problem-{number}"], "failed", problem)
 
-    def _log(self, session: pytest.Session, names: list[str], outcome: Status, message: str) -> None:
-        """A test case that no item stands behind."""
+    def _log_without_item(self, session: pytest.Session, names: list[str], outcome: Status, message: str) -> None:
+        """Report a test that no item stands behind, and count it as collected."""
         session.testscollected += 1
         location = (names[0], 0, " ".join(names[1:]))
         log_outcome(self._config.hook, "::".join(names), location, outcome, printable(message))
 
     @pytest.hookimpl(wrapper=True, trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None, None, None]:
+        """Write the reports, and make the exit code agree with the summary. A worker hands over its plan instead."""
         if self._is_worker:
             _compat.worker_output(self._config)["webbench_plan"] = msgspec.json.encode(self._plan).decode()
         yield
@@ -215,10 +164,10 @@ class Reporter:
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> Generator[None]:
-        """pytest lists the failures worst first, and our summary comes last, where it stays on the screen."""
+        """Have pytest list the failures worst first, and print our summary last, where it stays on the screen."""
         summary = self._summary
         if summary and "failed" in terminalreporter.stats:
-            terminalreporter.stats["failed"].sort(key=FailureOrder(summary).rank)
+            terminalreporter.stats["failed"].sort(key=_FailureOrder(summary).rank)
         yield
         if summary and (summary.cases or summary.gates or summary.problems or summary.notices):
             command = shlex.join(["pytest", *(mask(str(word)) for word in self._config.invocation_params.args)])
@@ -228,3 +177,75 @@ class Reporter:
             terminalreporter.section("webbench")
             for line in terminal.lines(summary, repeat, reports, every_case=self._config.get_verbosity() > 0):
                 terminalreporter.line(line)
+
+
+def log_outcome(
+    hook: Any, nodeid: str, location: Location, outcome: Status, message: str, item: pytest.Item | None = None
+) -> None:
+    """Report a test that was not run, with the setup, call and teardown reports that pytest would have made."""
+    keywords: dict[str, Literal[1]] = {}
+    properties: Iterable[tuple[str, object]] = ()
+    if item:
+        keywords, properties = dict.fromkeys(item.keywords, 1), item.user_properties
+    timestamp = time.time()
+    hook.pytest_runtest_logstart(nodeid=nodeid, location=location)
+    for when in _PHASES:
+        report = pytest.TestReport(
+            nodeid,
+            location,
+            keywords,
+            "passed",
+            None,
+            when,
+            start=timestamp,
+            stop=timestamp,
+            user_properties=properties,
+        )
+        if when == "call":
+            _set_outcome(report, outcome, message)
+        hook.pytest_runtest_logreport(report=report)
+    hook.pytest_runtest_logfinish(nodeid=nodeid, location=location)
+
+
+def _set_outcome(report: pytest.TestReport, outcome: Status, message: str) -> None:
+    if outcome in FAILING:
+        report.outcome, report.longrepr = "failed", message
+    elif outcome == "xfailed":
+        report.outcome, report.longrepr, report.wasxfail = "skipped", message, message
+    elif outcome == "skipped":
+        report.outcome, report.longrepr = "skipped", (report.location[0], 0, message)
+
+
+def _gate_id_parts(gate: Gate, summary: Summary) -> list[str]:
+    """Return the parts of a gate's node id."""
+    extractor_part = [gate.extractor] if len(summary.plan.extractors) > 1 else []
+    return [gate.scope or "webbench", "gate", *extractor_part, node_name(gate.expression)]
+
+
+class _FailureOrder:
+    """The order in which failures are listed: other tests first, as they ran, then ours by their harm."""
+
+    def __init__(self, summary: Summary) -> None:
+        self._cases: dict[str, tuple[int, CaseResult]] = {}
+        for rank, case in enumerate(worst_first(summary.cases)):
+            self._cases.setdefault(case.nodeid, (rank, case))
+            self._cases[f"{case.nodeid}::{case.extractor}"] = rank, case
+        self._first_findings = cache(self._first_findings_of)
+
+    def rank(self, report: pytest.TestReport) -> tuple[int, int]:
+        """Return a failure's sort key: the rank of its case, then that of its check."""
+        parent, _, check = report.nodeid.rpartition("::")
+        if parent not in self._cases:
+            return -1, 0
+        rank, case = self._cases[parent]
+        return rank, self._first_findings(parent).get(check, len(case.findings))
+
+    def _first_findings_of(self, parent: str) -> dict[str, int]:
+        """Return for each check of a case the index of the worst finding that it reports."""
+        _, case = self._cases[parent]
+        names = {check.name for check in case.checks}
+        first_indexes: dict[str, int] = {}
+        for index, note in enumerate(case.findings):
+            is_its_own_check = note.status == "new" and note.kind in names
+            first_indexes.setdefault(note.kind if is_its_own_check else "snapshot", index)
+        return first_indexes

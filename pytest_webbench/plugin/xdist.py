@@ -15,22 +15,16 @@ if TYPE_CHECKING:
     from .reporting import Reporter
 
 
-def _file_of(nodeid: str) -> str:
-    return nodeid.partition("::")[0]
+class XdistController:
+    """The plugin in xdist's controller, which keeps each case on one worker and receives the results.
 
-
-def _case_of(nodeid: str) -> str:
-    if _file_of(nodeid).endswith(".py"):
-        return nodeid
-    return nodeid.rpartition("::")[0]
-
-
-class Controller:
-    """It collects nothing itself, so it may first learn of our cases from a worker."""
+    It collects nothing itself, so it may first learn of our cases from a worker.
+    """
 
     def __init__(self, reporter: Callable[[], Reporter], has_extractor: Callable[[Path], bool]) -> None:
-        self._reporter, self._has_extractor = reporter, has_extractor
-        self._may_adjust = False
+        self._reporter = reporter
+        self._has_extractor = has_extractor
+        self._has_default_scheduler = False
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
@@ -38,14 +32,18 @@ class Controller:
 
     @pytest.hookimpl(optionalhook=True, trylast=True)
     def pytest_xdist_make_scheduler(self, config: pytest.Config) -> None:
-        """This is asked last but for xdist itself, so it is reached only if nobody has a scheduler of their own."""
-        self._may_adjust = config.getoption("dist") == "load"
+        """Note whether xdist will use its default scheduler.
+
+        This is asked last but for xdist itself, so it is reached only if nobody has a scheduler of their own.
+        """
+        self._has_default_scheduler = config.getoption("dist") == "load"
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_node_collection_finished(self, node: Any, ids: Sequence[str]) -> None:
-        if not self._may_adjust:
+        """Have the default scheduler keep each case's items together, if the run may have cases."""
+        if not self._has_default_scheduler:
             return
-        self._may_adjust = False
+        self._has_default_scheduler = False
         files = {file for file in map(_file_of, ids) if not file.endswith(".py")}
         if any(self._has_extractor((node.config.rootpath / file).parent) for file in files):
             _compat.keep_groups_whole(node.config, _case_of)
@@ -57,7 +55,19 @@ class Controller:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any, error: object) -> None:
+        """Take over a finished worker's plan, or report that the worker died."""
         if plan := _compat.worker_output(node).get("webbench_plan"):
             self._reporter().receive_plan_json(plan)
         elif error and node.config.pluginmanager.has_plugin("webbench-reporter"):
             self._reporter().problems.append(f"the worker {_compat.worker_name(node)} died")
+
+
+def _file_of(nodeid: str) -> str:
+    return nodeid.partition("::")[0]
+
+
+def _case_of(nodeid: str) -> str:
+    """Return the node id of an item's case. A Python test is a group of its own."""
+    if _file_of(nodeid).endswith(".py"):
+        return nodeid
+    return nodeid.rpartition("::")[0]

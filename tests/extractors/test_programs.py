@@ -14,7 +14,7 @@ from pytest_webbench.settings.schema import Spec
 
 
 def words(line):
-    return programs.words_of(Spec(f"cmd:{line}"))
+    return programs.split_command(Spec(f"cmd:{line}"))
 
 
 @pytest.mark.parametrize(
@@ -70,15 +70,15 @@ def npx_on_windows(monkeypatch):
 
 
 def test_on_windows_a_bare_name_gets_its_suffix(npx_on_windows, tmp_path):
-    arguments = programs.arguments_of(words("npx tool {path}"), {"path": r"C:\my pages\a.html"}, tmp_path)
+    arguments = programs.build_arguments(words("npx tool {path}"), {"path": r"C:\my pages\a.html"}, tmp_path)
     assert arguments == [r"C:\nodejs\npx.CMD", "tool", r"C:\my pages\a.html"]
 
 
 @pytest.mark.parametrize("query", ["fish&chips", "%PATH%", 'a "b', "a\nb"])
 def test_a_cases_text_never_becomes_a_command_of_a_batch_file(npx_on_windows, tmp_path, query):
     with pytest.raises(WebbenchError, match="npx is a batch file"):
-        programs.arguments_of(words("npx tool {query}"), {"query": query}, tmp_path)
-    assert programs.arguments_of(words("node tool {query}"), {"query": query}, tmp_path)[2] == query
+        programs.build_arguments(words("npx tool {query}"), {"query": query}, tmp_path)
+    assert programs.build_arguments(words("node tool {query}"), {"query": query}, tmp_path)[2] == query
 
 
 def test_a_missing_program_is_named_as_it_was_written(tmp_path):

@@ -31,7 +31,7 @@ def read_header():
     raise KeyError("xref")
 
 
-HEADER_LINE = f"test_exceptions.py:{read_header.__code__.co_firstlineno + 1})"
+HEADER_LINE = f"test_tracebacks.py:{read_header.__code__.co_firstlineno + 1})"
 
 
 def failure_of(function):
@@ -121,7 +121,7 @@ def test_an_exception_in_an_adapter_has_its_place(monkeypatch):
     monkeypatch.setitem(sys.modules, "justext", SimpleNamespace(get_stoplist=set))
     headline = attempt("justext", b"<p>text</p>", ".html").error.partition("\n")[0]
     assert "raised AttributeError" in headline
-    assert "adapters.py:" in headline
+    assert "adapters/__init__.py:" in headline
 
 
 def test_the_frames_that_call_an_extractor_are_left_out():

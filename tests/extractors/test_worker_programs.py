@@ -9,7 +9,7 @@ import pytest
 from pytest_webbench.cases.model import Case
 from pytest_webbench.errors import LimitError
 from pytest_webbench.extractors.extractor import input_of
-from pytest_webbench.extractors.programs import Resident
+from pytest_webbench.extractors.programs import WorkerProgram
 from pytest_webbench.inputs import limits
 from pytest_webbench.settings.schema import Spec
 
@@ -130,7 +130,7 @@ def test_a_line_between_two_cases_is_not_the_second_ones(project):
         if name == "a": print('"Something else"'); open("done", "w")""",
     )
     project.write({"tool.py": tool})
-    worker = Resident(Spec(WORKER), project.path)
+    worker = WorkerProgram(Spec(WORKER), project.path)
     assert worker(input_of(Case(name="a"))) == "Page a"
     project.write({"go": ""})
     while not (project.path / "done").exists():
@@ -182,7 +182,7 @@ def test_a_worker_that_cannot_start(project, spec, said):
 def test_an_endless_line_is_cut_off(project, monkeypatch):
     monkeypatch.setattr(limits, "FILE_BYTES", 2**20)
     project.write({"tool.py": "input()\nwhile True: print('x' * 9999, end='')"})
-    worker = Resident(Spec(WORKER), project.path)
+    worker = WorkerProgram(Spec(WORKER), project.path)
     with pytest.raises(LimitError, match="more than the limit of 1 MiB"):
         worker(input_of(Case(name="a")))
     worker.close()

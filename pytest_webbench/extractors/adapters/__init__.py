@@ -20,14 +20,18 @@ class Adapter(NamedTuple):
     is_a_service: bool = False  # then the module is only the way to reach it
 
     def build(self, /, **options: Any) -> Function:
-        """Import the tool, and give the function that is called for each case."""
+        """Import the tool, and return the function that is called for each case."""
         return self.wrap(require(self.module, self.package), **options)
 
 
-def _asked(case: CaseInput, **fields: object) -> dict[str, Any]:
-    """The fields that the case checks, with None for those that the tool does not have."""
+def _requested_fields(case: CaseInput, **fields: object) -> dict[str, Any]:
+    """Return the fields that the case checks, with None for those that the tool does not have."""
     return {name: fields.get(name) for name in case.fields}
 
+
+# The first releases that have these output formats.
+_TRAFILATURA_WITH_MARKDOWN = (1, 9)
+_TRAFILATURA_WITH_HTML = (1, 11)
 
 _TRAFILATURA_FIELDS = {
     "byline": "author",
@@ -40,11 +44,14 @@ _TRAFILATURA_FIELDS = {
 
 
 def _trafilatura(tool: Any, output_format: str = "markdown", **options: Any) -> Function:
-    """Old releases give plain text, without a word, for a format that they do not have yet."""
+    """Return an extractor that calls trafilatura.
+
+    Old releases give plain text, without a word, for a format that they do not have yet.
+    """
     release = tuple(map(int, re.findall(r"\d+", tool.__version__)))
-    if output_format == "html" and release < (1, 11):
+    if output_format == "html" and release < _TRAFILATURA_WITH_HTML:
         raise WebbenchError(f"trafilatura {tool.__version__} has no HTML output; that came with 1.11")
-    if output_format == "markdown" and release < (1, 9):
+    if output_format == "markdown" and release < _TRAFILATURA_WITH_MARKDOWN:
         output_format = "txt"
         options.setdefault("include_formatting", True)
 
@@ -77,7 +84,7 @@ def _readability(tool: Any, **options: Any) -> Function:
             author = document.author()
             if author == "[no-author]":
                 author = None
-            fields = _asked(case, title=document.short_title(), byline=author, author=author)
+            fields = _requested_fields(case, title=document.short_title(), byline=author, author=author)
         return Extraction(document.summary(html_partial=True), "html", fields)
 
     return extract
@@ -113,13 +120,16 @@ def _magic_html(tool: Any, **options: Any) -> Function:
         if not html.strip():
             return None
         result = extractor.extract(html, base_url=url or "", **options)
-        return Extraction(result["html"], "html", _asked(case, title=result["title"]))
+        return Extraction(result["html"], "html", _requested_fields(case, title=result["title"]))
 
     return extract
 
 
 def _html2text(tool: Any, **options: Any) -> Function:
-    """Its options are attributes, so it would take a misspelt one without a word."""
+    """Return an extractor that calls html2text.
+
+    Its options are attributes, so it would take a misspelt one without a word. They are checked here.
+    """
     for name in options:
         if not hasattr(tool.HTML2Text(), name):
             raise TypeError(f"html2text has no option {name!r}")
@@ -143,16 +153,16 @@ def _jina(httpx: Any, **options: Any) -> Function:
     return jina.extractor(**options)
 
 
-def _ours(module: str) -> Adapter:
-    """For a module of this package that has an `extractor(**options)`, which is then imported only when it is used."""
+def _own_adapter(module: str) -> Adapter:
+    """Return the adapter for a module of this package that has `extractor(**options)`, imported only on use."""
     return Adapter(
         f"pytest_webbench.extractors.{module}", "pytest-webbench", lambda tool, **options: tool.extractor(**options)
     )
 
 
 ADAPTERS: dict[str, Adapter] = {
-    "builtin": _ours("builtin"),
-    "selectors": _ours("selectors"),
+    "builtin": _own_adapter("builtin"),
+    "selectors": _own_adapter("selectors"),
     "jina": Adapter("httpx", "httpx", _jina, is_a_service=True),
     "trafilatura": Adapter("trafilatura", "trafilatura", _trafilatura),
     "readability": Adapter("readability", "readability-lxml", _readability),

@@ -9,11 +9,14 @@ from ...cases.model import OFFICE_TYPES, CaseInput, decode, is_binary
 from ...extraction import Element, Extraction
 from ..calling import Function
 from ..layout_labels import from_corners
-from ..pages import cannot_select, cut_to_page, page_index, selects_page
+from ..pages import cannot_select_error, cut_to_page, page_index, selects_page
 
 
 def markitdown(tool: Any, **options: Any) -> Function:
-    """Releases before 0.1 have no `StreamInfo`. Plugins, which came with it, are off unless they are asked for."""
+    """Return an extractor that calls MarkItDown on the case's page.
+
+    Releases before 0.1 have no `StreamInfo`. Plugins, which came with it, are off unless they are asked for.
+    """
     converter = tool.MarkItDown()
 
     def extract(data: bytes, case: CaseInput) -> Any:
@@ -25,13 +28,15 @@ def markitdown(tool: Any, **options: Any) -> Function:
             charset = "utf-8"
         if not hasattr(tool, "StreamInfo"):
             return converter.convert_stream(io.BytesIO(data), file_extension=suffix, **options).text_content
-        about = tool.StreamInfo(extension=suffix, charset=charset)
-        return converter.convert_stream(io.BytesIO(data), stream_info=about, **options).markdown
+        stream_info = tool.StreamInfo(extension=suffix, charset=charset)
+        return converter.convert_stream(io.BytesIO(data), stream_info=stream_info, **options).markdown
 
     return extract
 
 
 def pymupdf4llm(tool: Any, **options: Any) -> Function:
+    """Return an extractor that gives pymupdf4llm's Markdown and regions for the case's page."""
+
     def extract(path: Path, page: int | None) -> Extraction:
         with import_module("pymupdf").open(path) as document:
             pages = None
@@ -46,20 +51,23 @@ def pymupdf4llm(tool: Any, **options: Any) -> Function:
     return extract
 
 
-def _pymupdf_elements(chunk: dict[str, Any], document: Any) -> list[Element]:
-    """The regions of one page. Only a release that runs the layout model reports them, or a `page_number`."""
-    elements = []
-    for box in chunk.get("page_boxes", ()):
-        number = chunk["metadata"]["page_number"]
-        size = document[number - 1].rect[2:]
-        start, end = box["pos"]
-        text = chunk["text"][start:end].strip()
-        elements.append(from_corners(box["class"], box["bbox"], size, text, number))
-    return elements
+def docling(tool: Any, **options: Any) -> Function:
+    """Return an extractor that gives docling's Markdown and regions for the case's page."""
+    converter = tool.DocumentConverter()
+
+    def extract(path: Path, case: CaseInput) -> Extraction:
+        if not selects_page(case):
+            return docling_extraction(converter.convert(path).document, **options)
+        document = converter.convert(path, page_range=(case.page, case.page)).document
+        if list(document.pages) != [case.page]:  # it ignores the range in some formats, such as Word's
+            raise cannot_select_error(case)
+        return docling_extraction(document, **options)
+
+    return extract
 
 
 def docling_extraction(document: Any, **options: Any) -> Extraction:
-    """A converted document's Markdown, and its regions with the running headers and footers among them."""
+    """Return a converted document's Markdown, and its regions with the running headers and footers among them."""
     elements = []
     layers = import_module("docling_core.types.doc").ContentLayer
     for item, _ in document.iterate_items(included_content_layers={layers.BODY, layers.FURNITURE}):
@@ -69,7 +77,7 @@ def docling_extraction(document: Any, **options: Any) -> Extraction:
 
 
 def _docling_element(item: Any, origin: Any, document: Any) -> Element:
-    """The part of an item that stands in one place. An item that runs over columns or pages has several origins."""
+    """Return the part of an item at one origin. An item that runs over columns or pages has several."""
     if item.label.value == "table":
         text = item.export_to_html(document)
     else:
@@ -83,15 +91,13 @@ def _docling_element(item: Any, origin: Any, document: Any) -> Element:
     return from_corners(item.label.value, (box.l, box.t, box.r, box.b), size, text, origin.page_no)
 
 
-def docling(tool: Any, **options: Any) -> Function:
-    converter = tool.DocumentConverter()
-
-    def extract(path: Path, case: CaseInput) -> Extraction:
-        if not selects_page(case):
-            return docling_extraction(converter.convert(path).document, **options)
-        document = converter.convert(path, page_range=(case.page, case.page)).document
-        if list(document.pages) != [case.page]:  # it ignores the range in some formats, such as Word's
-            raise cannot_select(case)
-        return docling_extraction(document, **options)
-
-    return extract
+def _pymupdf_elements(chunk: dict[str, Any], document: Any) -> list[Element]:
+    """Return the regions of one page. Only a release that runs the layout model reports them, or a `page_number`."""
+    elements = []
+    for box in chunk.get("page_boxes", ()):
+        number = chunk["metadata"]["page_number"]
+        size = document[number - 1].rect[2:]
+        start, end = box["pos"]
+        text = chunk["text"][start:end].strip()
+        elements.append(from_corners(box["class"], box["bbox"], size, text, number))
+    return elements

@@ -16,7 +16,7 @@ from ...inputs.masking import mask
 from ...inputs.quoting import quote
 from ..pages import cut_to_page
 
-_BUSY = (429, 503)  # the statuses that are worth another try
+_BUSY_STATUSES = (429, 503)  # the statuses that are worth another try
 _TIMEOUT_SECONDS = 180  # past this, a request fails
 _USUAL_DELAY_SECONDS = 1.0
 _QUOTED_CHARS = 200  # past this, the middle of an error page is left out
@@ -25,7 +25,7 @@ _QUOTED_CHARS = 200  # past this, the middle of an error page is left out
 def extractor(
     base_url: str | None = None, retries: int = 5, headers: dict[str, str] | None = None
 ) -> Callable[..., str | None]:
-    """The function that posts each source to the service. The key comes from JINA_API_KEY."""
+    """Return an extractor that posts each source to the service. The key comes from JINA_API_KEY."""
     address = base_url or os.environ.get("JINA_BASE_URL") or "https://r.jina.ai/"
     all_headers = {"Accept": "application/json", "DNT": "1", **(headers or {})}
     if key := os.environ.get("JINA_API_KEY", "").strip():
@@ -34,13 +34,13 @@ def extractor(
     def post(body: dict[str, str]) -> httpx.Response:
         for tries_left in range(retries, -1, -1):
             reply = httpx.post(address, json=body, headers=all_headers, timeout=_TIMEOUT_SECONDS)
-            if reply.status_code not in _BUSY or not tries_left:
+            if reply.status_code not in _BUSY_STATUSES or not tries_left:
                 break
-            time.sleep(_delay(reply))
+            time.sleep(_retry_delay(reply))
         return reply
 
     def extract(data: bytes, case: CaseInput) -> str | None:
-        field, content = _upload(cut_to_page(data, case), case.suffix)
+        field, content = _upload_field(cut_to_page(data, case), case.suffix)
         if not content.strip():
             return None
         try:
@@ -55,21 +55,21 @@ def extractor(
     return extract
 
 
-def _upload(data: bytes, suffix: str) -> tuple[str, str]:
-    """The field of the request that takes a source of this type, and the source as that field's text."""
+def _upload_field(data: bytes, suffix: str) -> tuple[str, str]:
+    """Return the field of the request that takes a source of this type, and the source as that field's text."""
     if not is_binary(data, suffix):  # the service would decode the text again by the charset that it declares
         return "html", labelled_utf8(decode(data, suffix))
     field = "pdf" if suffix == ".pdf" else "file"
     return field, base64.b64encode(data).decode()
 
 
-def _delay(reply: httpx.Response) -> float:
-    """The seconds that a busy reply asks us to wait: by a number or a date in its header, or by its body."""
-    asked = reply.headers.get("Retry-After", "")
+def _retry_delay(reply: httpx.Response) -> float:
+    """Return the seconds that a busy reply asks us to wait: by a number or a date in its header, or by its body."""
+    retry_after = reply.headers.get("Retry-After", "")
     with suppress(ValueError):
-        return max(0.0, float(asked))
+        return max(0.0, float(retry_after))
     with suppress(ValueError):
-        return max(0.0, parsedate_to_datetime(asked).timestamp() - time.time())
+        return max(0.0, parsedate_to_datetime(retry_after).timestamp() - time.time())
     with suppress(ValueError, KeyError, TypeError):
         return max(0.0, float(reply.json()["retryAfter"]))
     return _USUAL_DELAY_SECONDS

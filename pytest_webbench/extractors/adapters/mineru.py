@@ -7,16 +7,17 @@ from ..calling import Function
 
 
 def mineru_html(tool: Any, backend: str = "MinerUHTML", use_fall_back: str = "empty", **options: Any) -> Function:
-    """A page on which the model fails is an error, unless the user chose a fall-back and that finds something.
+    """Return an extractor that calls MinerU-HTML.
 
-    The tool's own default would hide every such failure behind trafilatura's output.
+    A page on which the model fails is an error, unless the user chose a fall-back and that finds something. The tool's
+    own default would hide every such failure behind trafilatura's output.
     """
     prompt, reply = "short_compact", "compact"  # what each backend uses when it is given no config
     if backend.endswith("OpenAI"):
         prompt, reply = "v2", "json"
     config = tool.MinerUHTMLConfig(use_fall_back=use_fall_back, prompt_version=prompt, response_format=reply)
     model = getattr(tool, backend)(config=config, **options)
-    api_errors = _watch_api(model.llm)
+    api_errors = _collect_api_errors(model.llm)
 
     def extract(html: str) -> Extraction | None:
         if not html.strip():
@@ -47,24 +48,24 @@ def _fell_back(result: Any) -> bool:
     return has_output and type(result.error).__name__ != "MinerUHTMLConvert2ContentError"
 
 
-def _watch_api(backend: Any) -> list[Exception]:
-    """A list that holds the errors of the chat API since its last answer.
+def _collect_api_errors(backend: Any) -> list[Exception]:
+    """Wrap the backend's calls of the chat API, and return a live list of the errors since its last answer.
 
     The backend prints them and goes on with an empty reply, so a wrong key would show only as "not valid response".
     """
     errors: list[Exception] = []
-    ask = getattr(backend, "call_api_async", None)
-    if ask is None:
+    call_api = getattr(backend, "call_api_async", None)
+    if call_api is None:
         return errors
 
-    async def watched(prompt: str) -> Any:
+    async def call_and_collect(prompt: str) -> Any:
         try:
-            answer = await ask(prompt)
+            answer = await call_api(prompt)
         except Exception as error:
             errors.append(error)
             raise
         errors.clear()
         return answer
 
-    backend.call_api_async = watched
+    backend.call_api_async = call_and_collect
     return errors
