@@ -5,20 +5,11 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import closing
-from functools import partial
 from itertools import permutations
 from pathlib import Path
 from random import Random
 
-from pytest_webbench.cases.model import Case, Source
-from pytest_webbench.diff.causes import TEXT_KINDS
-from pytest_webbench.document import Document
-from pytest_webbench.sources import Page
-from pytest_webbench.sources.conversion import Converter
-from pytest_webbench.verdict.notes import verdict_of
-from pytest_webbench.verdict.ruling import Ruling
-from pytest_webbench.verdict.standard import Standard
+import pytest_webbench as wb
 
 SENTENCE = re.compile(r"(?:^|(?<=[.!?] ))[A-Za-z][^.!?*|\[\]<>\n]{30,}", re.MULTILINE)
 IN_A_SENTENCE: dict[str, tuple[str, Callable[[str], str]]] = {
@@ -31,26 +22,20 @@ IN_A_SENTENCE: dict[str, tuple[str, Callable[[str], str]]] = {
 }
 
 
-def verdict(page: Page, snapshot: Document, output: Document, reference: Document | None = None) -> str:
-    standard = Standard(page, reference, TEXT_KINDS if reference else ())
-    ruling = Ruling(standard, snapshot, output, reference and standard.compare(reference, output))
-    if ruling.new_faults:
-        return "worse"
-    return verdict_of({note.status for note in ruling.notes()})
-
-
 def oracle(options: argparse.Namespace) -> None:
     """Each of Zyte's recorded extractors is the snapshot, and each other one the output."""
     references = json.loads((options.zyte / "ground-truth.json").read_bytes())
     recordings = [json.loads(path.read_bytes()) for path in sorted(options.zyte.glob("output/*.json"))]
     counts: Counter[tuple[str, str]] = Counter()
     for key, row in references.items():
-        page = Page(Source.of(options.zyte / f"html/{key}.html.gz"), row.get("url"))
-        reference = Document(row["articleBody"], "text")
-        outputs = [Document(saved.get("output", saved)[key]["articleBody"] or "", "text") for saved in recordings]
+        page = options.zyte / f"html/{key}.html.gz"
+        reference = wb.Extraction(row["articleBody"], "text")
+        outputs = [wb.Extraction(saved.get("output", saved)[key]["articleBody"] or "", "text") for saved in recordings]
         for snapshot, output in permutations(outputs, 2):
             if snapshot.content != output.content:
-                counts[verdict(page, snapshot, output), verdict(page, snapshot, output, reference)] += 1
+                counts[
+                    wb.judge(snapshot, output, page).verdict, wb.judge(snapshot, output, page, reference).verdict
+                ] += 1
     for (without, with_reference), number in sorted(counts.items()):
         print(f"{without} without the reference, {with_reference} with it: {number}")
 
@@ -79,20 +64,19 @@ def damaged(snapshot: str, output: str, random: Random) -> Iterator[tuple[str, s
 
 
 def faults(options: argparse.Namespace) -> None:
-    """A case that is already `worse`, or whose source is a scan or no witness, is left out."""
+    """A case that is already `worse`, or whose source is no witness, is left out."""
     counts: Counter[tuple[str, str]] = Counter()
     random = Random(0)
-    with closing(Converter()) as converter:
-        for path in sorted(options.cases.glob("*/source.*")):
-            source = Source.of(path)
-            page = Page(source, None, convert=partial(converter.as_html, Case(name="", source=source), 60))
-            snapshot = Document(path.with_name("snapshot.md").read_text())
-            output = (options.outputs / f"{path.parent.name}.md").read_text()
-            is_a_scan = page.witness and "data-recognised" in page.witness.document.content
-            if page.witness and not is_a_scan and verdict(page, snapshot, Document(output)) != "worse":
-                for _ in range(options.rounds):
-                    for name, content in damaged(snapshot.content, output, random):
-                        counts[name, verdict(page, snapshot, Document(content))] += 1
+    for source in sorted(options.cases.glob("*/source.*")):
+        snapshot = source.with_name("snapshot.md").read_text()
+        output = (options.outputs / f"{source.parent.name}.md").read_text()
+        if wb.judge(snapshot, output, source).verdict == "worse":
+            continue
+        for _ in range(options.rounds):
+            for name, content in damaged(snapshot, output, random):
+                judgement = wb.judge(snapshot, content, source)
+                if not judgement.no_witness:
+                    counts[name, judgement.verdict] += 1
     for (name, result), number in sorted(counts.items()):
         print(f"{name}: {number} {result}")
     print(f"{sum(number for (_, result), number in counts.items() if result == 'worse')} of {counts.total()} are worse")

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .api import check, compare, score
+    from .api import check, compare, judge, score
     from .cases.model import Case, CaseInput, Reader, Reference, RuleSpec, Source
     from .diff import Finding
     from .document import Document
@@ -33,12 +33,13 @@ __all__ = [
     "WebbenchError",
     "check",
     "compare",
+    "judge",
     "score",
 ]
 
 # pytest imports this package in every run of every project, so nothing loads until it is used.
 _HOMES = {
-    "api": ("check", "compare", "score"),
+    "api": ("check", "compare", "judge", "score"),
     "cases.model": ("Case", "CaseInput", "Reader", "Reference", "RuleSpec", "Source"),
     "document": ("Document",),
     "errors": ("InputError", "WebbenchError"),

@@ -1,9 +1,12 @@
 """Scoring, checking and comparing without pytest."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
+from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .cases.model import RuleSpec
+from .cases.model import RuleSpec, Source
 from .document import Document
 from .errors import WebbenchError, unknown
 from .extraction import Extraction, as_extraction
@@ -11,6 +14,7 @@ from .extraction import Extraction, as_extraction
 if TYPE_CHECKING:
     from .diff import Finding
     from .rules import Outcome
+    from .verdict import Judgement
 
 Content = str | Extraction | None
 
@@ -49,3 +53,30 @@ def compare(expected: Content, actual: Content) -> list["Finding"]:
     from .diff import Comparison
 
     return Comparison(_document(expected), _document(actual)).findings
+
+
+def judge(
+    snapshot: Content, output: Content, source: str | PathLike[str] | Source | None = None, reference: Content = None
+) -> "Judgement":
+    """Return the verdict on an output against its snapshot, by its reference or else by its source, which is a file."""
+    from . import verdict
+    from .snapshots.files import is_identical
+    from .sources import Page
+    from .sources.conversion import as_html
+    from .verdict.data_changes import data_changes
+    from .verdict.judges import kinds_judged
+    from .verdict.standard import Standard
+
+    page = Page(None, None)
+    if source is not None:
+        file = source if isinstance(source, Source) else Source.of(Path(source))
+        page = Page(file.read_once(), None, convert=partial(as_html, file.read(), file.suffix, None))
+    standard = Standard(page)
+    if reference is not None:
+        expected = _document(reference)
+        standard = Standard(page, expected, kinds_judged(expected.format, "everything"))
+    old, new = as_extraction(snapshot), as_extraction(output)
+    judgement = verdict.judge(standard, Document.of(old), Document.of(new), is_same=is_identical(old, new))
+    if judgement.from_snapshot:
+        judgement.add_changes(data_changes(old, new))
+    return judgement

@@ -6,8 +6,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 from ..cases.model import Case, Source
-from ..diff import Comparison
-from ..diff.model import Difference
 from ..document import Document
 from ..errors import WebbenchError
 from ..extraction import Extraction, as_extraction
@@ -19,11 +17,11 @@ from ..rules.scores import rule_metrics
 from ..settings.effective import EffectiveSettings
 from ..snapshots.files import is_identical, refuse_unquoted_conflict
 from ..sources import Page
+from ..verdict import Judgement, SteadyDifferences, judge
 from ..verdict.data_changes import data_changes
 from ..verdict.masks import blanked_content, blanked_data
-from ..verdict.notes import Note, NoteStatus, Verdict, Words, by_harm, verdict_of
-from ..verdict.ruling import Ruling
-from ..verdict.standard import Standard, note_on
+from ..verdict.notes import Note, NoteStatus, Verdict, Words
+from ..verdict.standard import Standard
 from .checklist import Checklist
 from .registry import Registry
 
@@ -106,37 +104,36 @@ class Scorer:
 
 @dataclass
 class Assessment:
-    """Notes are in order of harm."""
+    """All that is known of one output: its scores, its verdict and its rules' changes."""
 
     output: Output
     scores: Scores
-    verdict: Verdict = "new"
-    comparison: Comparison | None = None  # with the reference
-    findings: list[Note] = field(default_factory=list)  # of that comparison: new, or known from the snapshot
-    ruling: Ruling | None = None  # on what differs from the snapshot
-    changes: list[Note] = field(default_factory=list)  # from the snapshot, but for those that are findings
+    judgement: Judgement
     regressed: Collection[int] = ()  # the failing rules that the snapshot did better on
-    no_witness: str | None = None  # why the source could not testify on the changes
     tries: list[Extraction] = field(default_factory=list)  # all outputs, if there were several
     flaky: dict[str, int] = field(default_factory=dict)  # how many differences came and went, by cause
 
     @property
+    def verdict(self) -> Verdict:
+        return self.judgement.verdict
+
+    @property
     def words(self) -> Words:
-        if not self.ruling:
+        """How many words are damaged, unjudged and repaired against the snapshot."""
+        if not self.judgement.from_snapshot:
             return Words()
-        return Words.of([*self.findings, *self.changes])
+        return Words.of(self.judgement.findings)
 
     @property
     def is_safe_to_store(self) -> bool:
-        return self.verdict != "worse" and not (self.ruling and self.ruling.was_cut_short)
+        return self.verdict != "worse" and not self.judgement.was_cut_short
 
 
 @dataclass
 class Steady:
     """What all tries of an extractor that varies agree on."""
 
-    comparison: Comparison | None  # of the snapshot, or else of the reference, with the try that is assessed
-    differences: list[Difference]
+    differences: SteadyDifferences | None  # None without a snapshot and a reference
     outcomes: list[Outcome | None]  # for each rule, the best of any try
     regressed: list[int]
     repaired: set[str]
@@ -204,42 +201,26 @@ class Assessor:
         output.document.parse()  # an output past a limit must fail here, and never become a snapshot
         if self.reference and case.reference and case.reference.path:
             refuse_unquoted_conflict(case.reference.path, self.reference.content, case, extraction)
-        assessment = Assessment(output, self.scorer.score(output, self.reference))
-        document, among = self.masked(output.document), None
+        scores = self.scorer.score(output, self.reference)
         if steady:
-            assessment.scores.outcomes = steady.outcomes
-        if steady and steady.comparison:
-            document, among = steady.comparison.new.document, (steady.comparison, steady.differences)
-        if among and not self.snapshot:
-            assessment.comparison = among[0]
-        elif self.standard.reference:
-            assessment.comparison = self.standard.compare(self.standard.reference, document)
-        if self.snapshot and is_identical(self.snapshot.extraction, extraction):
-            assessment.verdict = "same"
-        elif self.snapshot:
-            snapshot = among[0].old.document if among else self._masked_snapshot
-            assessment.ruling = Ruling(self.standard, snapshot, document, assessment.comparison, among)
-        assessment.findings = sorted(self._findings(assessment, steady), key=by_harm)
-        if assessment.ruling:
-            self._decide(assessment, assessment.ruling, steady)
+            scores.outcomes = steady.outcomes
+        assessment = Assessment(output, scores, self._judge(output, steady.differences if steady else None))
+        if assessment.judgement.from_snapshot:
+            self._add_rules_and_data(assessment, steady)
         return assessment
 
-    def _findings(self, assessment: Assessment, steady: Steady | None) -> Iterator[Note]:
-        comparison, ruling = assessment.comparison, assessment.ruling
-        if not comparison:
-            return
-        status: NoteStatus = "known" if self.snapshot else "new"
-        faults = self.standard.faults(comparison)
-        if steady and not self.snapshot:
-            faults = list(filter(set(steady.differences).__contains__, faults))
-        for fault in faults:
-            if ruling and fault in ruling.new_faults:
-                yield from ruling.notes_on_new_fault(fault)
-            else:
-                yield note_on(comparison, fault, status)
+    def _judge(self, output: Output, steady: SteadyDifferences | None) -> Judgement:
+        """Judge an output's content, with its volatile values blanked."""
+        document = steady.comparison.new.document if steady else self.masked(output.document)
+        if not self.snapshot:
+            return judge(self.standard, None, document, steady=steady)
+        if is_identical(self.snapshot.extraction, output.extraction):
+            return judge(self.standard, document, document, is_same=True)
+        snapshot = steady.comparison.old.document if steady else self._masked_snapshot
+        return judge(self.standard, snapshot, document, steady=steady)
 
-    def _decide(self, assessment: Assessment, ruling: Ruling, steady: Steady | None) -> None:
-        """Rules are judges too: one that scores lower is damage, and one that scores higher a repair."""
+    def _add_rules_and_data(self, assessment: Assessment, steady: Steady | None) -> None:
+        """Count the changes of rules and of data in the verdict. A rule that scores lower is damage."""
         assert self.snapshot
         assessment.regressed, repaired = self.rule_changes(self._snapshot_outcomes, assessment.scores.outcomes)
         if steady:
@@ -247,14 +228,12 @@ class Assessor:
         data = list(self.data_changes_between(self.snapshot.extraction, assessment.output.extraction, repaired))
         if steady:
             data = [note for note in data if note.cause in steady.data_causes]
-        assessment.changes = sorted([*ruling.notes(), *data], key=by_harm)
-        assessment.no_witness = self.standard.page.silence
-        statuses = {note.status for note in (*assessment.findings, *assessment.changes)}
+        statuses: list[NoteStatus] = []
         if assessment.regressed:
-            statuses.add("new")
+            statuses.append("new")
         if repaired:
-            statuses.add("repair")
-        assessment.verdict = verdict_of(statuses)
+            statuses.append("repair")
+        assessment.judgement.add_changes(data, statuses)
 
     @cached_property
     def _snapshot_outcomes(self) -> list[Outcome | None]:

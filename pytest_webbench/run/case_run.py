@@ -265,7 +265,9 @@ class CaseRun:
         for threshold in self.checklist.relative_thresholds:
             checks[threshold.text] = relative_check(threshold, result)
         notes = grading.notes(checks)
-        most_findings = max(MOST_FINDINGS, sum(note.fails for note in notes) if assessment.ruling else 0)
+        most_findings = max(
+            MOST_FINDINGS, sum(note.fails for note in notes) if assessment.judgement.from_snapshot else 0
+        )
         result.findings, result.findings_left_out = (
             list(map(for_reports, notes[:most_findings])),
             len(notes[most_findings:]),
@@ -330,7 +332,11 @@ class CaseRun:
     def _add_details(self, result: CaseResult, assessor: Assessor, assessment: Assessment) -> None:
         """Add to the result what the reports show of the output."""
         extraction = assessment.output.extraction
-        result.verdict, result.words, result.no_witness = assessment.verdict, assessment.words, assessment.no_witness
+        result.verdict, result.words, result.no_witness = (
+            assessment.verdict,
+            assessment.words,
+            assessment.judgement.no_witness,
+        )
         result.empty, result.expects_nothing = assessment.output.is_empty, assessor.standard.expects_nothing
         result.tries, result.flaky = len(assessment.tries) or 1, assessment.flaky
         result.healed = extraction.healed
@@ -370,8 +376,10 @@ def _reaction(assessor: Assessor, assessment: Assessment) -> Reaction:
     complaints: set[Hashable] = {
         (check.name, check.score, check.message) for check in checks if check.outcome in FAILING
     }
-    complaints.update((note.message, note.words) for note in assessment.findings if note.status == "new")
-    damage = sum(note.words or 1 for note in assessment.findings)
+    complaints.update(
+        (note.message, note.words) for note in assessment.judgement.reference_findings if note.status == "new"
+    )
+    damage = sum(note.words or 1 for note in assessment.judgement.reference_findings)
     return Reaction(complaints, damage, is_better=assessment.verdict == "better")
 
 

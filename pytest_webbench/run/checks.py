@@ -39,7 +39,7 @@ class Grading:
         self._has_snapshot = bool(assessor.snapshot)
         self._xfail_reason = self._case.xfail or reason_for(self._case.name, self._case.tags, self._settings.xfail)
         self._regressed = [self._checklist.rule_names[index] for index in assessment.regressed]
-        self._findings = assessment.findings
+        self._findings = assessment.judgement.reference_findings
         if accepting:
             self._findings = _as_known(self._findings)
 
@@ -134,7 +134,7 @@ class Grading:
         Unjudged changes are listed too, since one of them may be the main change.
         """
         assessment = self._assessment
-        notes = sorted([*assessment.changes, *assessment.findings], key=by_harm)
+        notes = sorted([*assessment.judgement.changes, *assessment.judgement.reference_findings], key=by_harm)
         messages = _failure_lines([note for note in notes if note.fails])
         for index in assessment.regressed:
             if outcome := assessment.scores.outcomes[index]:
@@ -145,7 +145,7 @@ class Grading:
         """Return the `snapshot` check. `failing_checks` name the other selected checks that fail for new damage."""
         if self._accepting:
             return snapshot_check("passed")
-        verdict, changes = self._assessment.verdict, self._assessment.changes
+        verdict, changes = self._assessment.verdict, self._assessment.judgement.changes
         if verdict == "worse":
             return self._worse_check(failing_checks)
         if verdict == "new":
@@ -167,15 +167,17 @@ class Grading:
         assessment = self._assessment
         if words := str(assessment.words):
             yield f"Words: {words}."
-        if assessment.no_witness:
-            yield printable(f"The source is no witness: {assessment.no_witness}.")
+        if assessment.judgement.no_witness:
+            yield printable(f"The source is no witness: {assessment.judgement.no_witness}.")
 
     def _worse_check(self, failing_checks: list[str]) -> Check:
         """Return the `snapshot` check of a worse output.
 
         Damage fails once: in the checks that show it, and here only if there is any that they do not show.
         """
-        unreported = _failure_lines([note for note in self._assessment.changes if note.fails and note.cause != EMPTIED])
+        unreported = _failure_lines(
+            [note for note in self._assessment.judgement.changes if note.fails and note.cause != EMPTIED]
+        )
         if failing_checks and unreported:
             return snapshot_check("failed", f"worse than the snapshot: {first_few(unreported)}")
         if not failing_checks:
@@ -215,7 +217,7 @@ class Grading:
         if self._xfail_reason and not self._has_snapshot:
             notes = _as_known(notes)
         if not self._accepting:
-            notes += self._assessment.changes
+            notes += self._assessment.judgement.changes
         first_failing: dict[str, Check] = {}
         for name in (*self._checklist.rule_names, ROBUSTNESS):
             check = checks.get(name)

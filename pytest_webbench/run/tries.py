@@ -9,6 +9,7 @@ from ..diff.characters import WORD
 from ..extraction import Extraction
 from ..rules import Outcome, Output
 from ..snapshots.files import is_identical
+from ..verdict import SteadyDifferences
 from ..verdict.steadiness import Steadiness
 from .assessment import Assessment, Assessor, Steady
 from .checks import Grading
@@ -55,7 +56,7 @@ class Tries:
 
     def _assessment(self) -> Assessment:
         """Of the try that shows what is steady with the least noise in it and around it."""
-        steady = Steady(None, [], self._best_outcomes(), *self._rule_changes(), self._data_causes())
+        steady = Steady(None, self._best_outcomes(), *self._rule_changes(), self._data_causes())
         number = 0
         if steadiness := self._steadiness:
             found = list(map(steadiness.steady, range(len(self._outputs))))
@@ -64,7 +65,7 @@ class Tries:
                 for differences, comparison in zip(found, steadiness.comparisons, strict=True)
             ]
             number = sizes.index(min(sizes))
-            steady.comparison, steady.differences = steadiness.comparisons[number], found[number]
+            steady.differences = SteadyDifferences(steadiness.comparisons[number], found[number])
         return self._assessor.assess(self._outputs[number], steady)
 
     def _best_outcomes(self) -> list[Outcome | None]:
@@ -105,7 +106,9 @@ def _merit(outcome: Outcome | None) -> tuple[bool, float]:
 def _has_found_something(assessment: Assessment) -> bool:
     if assessment.verdict != "new":
         return assessment.verdict not in ("same", "equivalent")
-    return bool(assessment.findings) or any(outcome and not outcome.passed for outcome in assessment.scores.outcomes)
+    return bool(assessment.judgement.reference_findings) or any(
+        outcome and not outcome.passed for outcome in assessment.scores.outcomes
+    )
 
 
 class TriesToStore(NamedTuple):

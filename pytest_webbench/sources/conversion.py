@@ -53,16 +53,21 @@ class Converter:
             worker.close()
 
 
+def as_html(data: bytes, suffix: str, page: int | None) -> str:
+    """Return a PDF or an Office file as HTML, read in this process. The error says why it is no witness."""
+    if suffix in OFFICE_SUFFIXES:
+        from .office import as_html as office_as_html
+
+        return office_as_html(data, OFFICE_TYPES[suffix], page)
+    from .pdf import as_html as pdf_as_html
+
+    return pdf_as_html(data, page)
+
+
 def convert(data: bytes, case: CaseInput) -> str:
     """Runs in the worker."""
     try:
-        if case.suffix in OFFICE_SUFFIXES:
-            from .office import as_html as office_as_html
-
-            return office_as_html(data, OFFICE_TYPES[case.suffix], case.page)
-        from .pdf import as_html as pdf_as_html
-
-        return pdf_as_html(data, case.page)
+        return as_html(data, case.suffix, case.page)
     except WebbenchError as error:
         return f"{_REFUSED}{error}"
     except Exception as error:

@@ -8,13 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from samples import ALL, FAULTS, PAGE, ROWS, A, B, C, D, E, article, text
 
-from pytest_webbench.cases.model import Source
+import pytest_webbench as wb
 from pytest_webbench.diff import budgets
-from pytest_webbench.document import Document
-from pytest_webbench.sources import Page
-from pytest_webbench.verdict.notes import verdict_of
-from pytest_webbench.verdict.ruling import Ruling
-from pytest_webbench.verdict.standard import Standard
 
 CODE = "window.tally = function (mill) { return mill.sacks || []; };"
 
@@ -232,8 +227,7 @@ def test_past_the_budget_nothing_is_called_invented_or_repaired(project, monkeyp
 
 
 def verdict(page, snapshot, output):
-    standard = Standard(Page(Source(".html", page.encode), None))
-    return verdict_of({note.status for note in Ruling(standard, Document(snapshot), Document(output), None).notes()})
+    return wb.judge(snapshot, output, wb.Source(".html", page.encode)).verdict
 
 
 @given(st.data())
@@ -245,7 +239,7 @@ def test_no_edit_of_a_faithful_snapshot_passes(data):
             st.lists(st.sampled_from([*words, "x", "|", "9"]), max_size=3)
         )
     edited = " ".join(words)
-    assert verdict(PAGE, ALL, edited) in (["equivalent"] if edited.split() == ALL.split() else ["worse", "changed"])
+    assert verdict(PAGE, ALL, edited) in (["same"] if edited.split() == ALL.split() else ["worse", "changed"])
 
 
 @pytest.mark.parametrize("name", ["div.a<b", "div#main-text", "div"])

@@ -19,16 +19,16 @@ def excerpts(assessor: Assessor, assessment: Assessment, notes: list[Note]) -> E
     for boxes in (_located(assessment), _expected(assessor, assessment)):
         shown.boxes += boxes[: budgets.MOST_BOXES]
         shown.boxes_left_out += len(boxes[budgets.MOST_BOXES :])
-    ruling, comparison = assessment.ruling, assessment.comparison
-    if ruling:
-        highlights = highlights_of(notes, ruling.change, ruling.new_faults)
-        rendered = rendered_diff(ruling.change, highlights, budgets.TO_REVIEW)
-        shown.from_snapshot = Diff(rendered, raw_diff(ruling.change, highlights, budgets.TO_REVIEW))
+    change, comparison = assessment.judgement.from_snapshot, assessment.judgement.from_reference
+    if change:
+        highlights = highlights_of(notes, change, assessment.judgement.blamed_changes)
+        rendered = rendered_diff(change, highlights, budgets.TO_REVIEW)
+        shown.from_snapshot = Diff(rendered, raw_diff(change, highlights, budgets.TO_REVIEW))
         shown.quotations = quotations(assessor, notes)
         shown.pictures = pictures(assessor, notes)
     if comparison and comparison.differences:
         shown.from_reference = _from_reference(comparison, notes, has_snapshot=bool(assessor.snapshot))
-    elif not ruling:
+    elif not change:
         shown.opening = opening_of(assessment.output.document.view(flatten), budgets.TO_GLANCE_AT)
     return shown
 
