@@ -5,14 +5,11 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from itertools import pairwise
 
-from ..diff.align.sequences import common_runs
-from ..diff.budgets import BudgetStatus
-from ..diff.ranges import Match
 from ..inputs.quoting import count, printable
 from ..reports.causes import failing_notes
 from ..run.pending import Pending
+from ..run.word_diff import Tokenised, changed_parts
 from ..verdict.notes import Note
 from .pending import PendingOutputs
 
@@ -20,6 +17,7 @@ _TOKEN = re.compile(r"\n\s*\n|[\u2e80-\u9fff]|[^\s\u2e80-\u9fff]+|\n")
 _COLOURS = {"new": "31", "changed": "33", "repair": "32", "known": "2", "lost": "31", "added": "32", "title": "1"}
 _STATUS_NAMES = {"new": "damage", "changed": "unjudged", "repair": "repair", "known": "known"}
 _CONTEXT_TOKENS = 8  # on each side of a change
+_MOST_TOKENS_BETWEEN = 2 * _CONTEXT_TOKENS  # two changes that are further apart get a line each
 _LONGEST_CHANGE = 120  # tokens; the middle of a longer one is counted, unless all is asked for
 
 
@@ -61,55 +59,13 @@ def case_lines(pending: Pending, name: str, most: int | None = None) -> Iterator
         yield f"  … and {count(len(hunks) - most, 'more place')}"
 
 
-class _Side:
-    def __init__(self, content: str) -> None:
-        self._content = content
-        self._places = list(_TOKEN.finditer(content))
-        self.tokens = [place[0].strip() or "\n" * min(2, place[0].count("\n")) for place in self._places]
-
-    def text(self, tokens: range) -> str:
-        """With the white space before it, and `¶` for a line end."""
-        if not tokens:
-            return ""
-        start = self._places[tokens.start - 1].end() if tokens.start else 0
-        return re.sub(r"\s*\n\s*", " ¶ ", self._content[start : self._places[tokens[-1]].end()])
-
-    def offset(self, token: int) -> int:
-        return self._places[token].start() if token < len(self._places) else len(self._content)
-
-
-def _hunks(snapshot: str, output: str, *, is_whole: bool) -> Iterator[str]:
-    """A line for each group of changed words, with some words around it."""
-    old, new = _Side(snapshot), _Side(output)
-    runs = common_runs(old.tokens, new.tokens, BudgetStatus())
-    edges = [Match.of(0, 0, 0), *runs, Match.of(len(old.tokens), len(new.tokens), 0)]
-    hunk, line, counted = "", 1, 0
-    for before, after in pairwise(edges):
-        lost, added = range(before.old.stop, after.old.start), range(before.new.stop, after.new.start)
-        if not lost and not added:
-            continue
-        if not hunk:
-            line += output.count("\n", counted, new.offset(added.start))
-            counted = new.offset(added.start)
-            hunk = f"{line:6}: {'…' if len(before.new) > _CONTEXT_TOKENS else ''}"
-            hunk += printable(new.text(before.new[-_CONTEXT_TOKENS:]))
-        hunk += _marked(old, lost, "lost", is_whole=is_whole) + _marked(new, added, "added", is_whole=is_whole)
-        if len(after.new) > 2 * _CONTEXT_TOKENS:
-            yield f"{hunk}{printable(new.text(after.new[:_CONTEXT_TOKENS]))} …"
-            hunk = ""
-        else:
-            hunk += printable(new.text(after.new))
-    if hunk:
-        yield hunk
-
-
-def _marked(side: _Side, tokens: range, role: str, *, is_whole: bool) -> str:
+def _marked(side: Tokenised, tokens: range, role: str, *, is_whole: bool) -> str:
     if not tokens:
         return ""
-    text = side.text(tokens)
+    text = _text_of(side, tokens)
     if len(tokens) > _LONGEST_CHANGE and not is_whole:
         half = _LONGEST_CHANGE // 2
-        text = f"{side.text(tokens[:half])} … {count(len(tokens) - 2 * half, 'word')} …{side.text(tokens[-half:])}"
+        text = f"{_text_of(side, tokens[:half])} … {count(len(tokens) - 2 * half, 'word')} …{_text_of(side, tokens[-half:])}"
     opening, closing = ("[-", "-]") if role == "lost" else ("{+", "+}")
     space = " " if text[:1].isspace() else ""
     return space + coloured(f"{opening}{text.strip()}{closing}", role)
@@ -123,3 +79,44 @@ def run(arguments: argparse.Namespace) -> int:
     if reason := desk.why_outdated(pending) or desk.change_since(pending):
         print(printable(f"This may be out of date: {reason}."))
     return 0
+
+
+def _hunks(snapshot: str, output: str, *, is_whole: bool) -> Iterator[str]:
+    """Yield a line for each group of changed words, with its line number in the output and some words around it."""
+    old, new = Tokenised(snapshot, _TOKEN), Tokenised(output, _TOKEN)
+    changes = list(changed_parts(_keys(old), _keys(new)))
+    next_starts = [*(change.new.start for change in changes[1:]), len(new.tokens)]
+    hunk, line, counted_to = "", 1, 0
+    before = range(changes[0].new.start if changes else 0)
+    for change, next_start in zip(changes, next_starts, strict=False):
+        if not hunk:
+            rest = range(change.new.start, len(new.tokens))
+            offset = new.extent(rest).start if rest else len(output)
+            line += output.count("\n", counted_to, offset)
+            counted_to = offset
+            hunk = f"{line:6}: {'…' if len(before) > _CONTEXT_TOKENS else ''}"
+            hunk += printable(_text_of(new, before[-_CONTEXT_TOKENS:]))
+        hunk += _marked(old, change.old, "lost", is_whole=is_whole)
+        hunk += _marked(new, change.new, "added", is_whole=is_whole)
+        after = range(change.new.stop, next_start)
+        if len(after) > _MOST_TOKENS_BETWEEN:
+            yield f"{hunk}{printable(_text_of(new, after[:_CONTEXT_TOKENS]))} …"
+            hunk = ""
+        else:
+            hunk += printable(_text_of(new, after))
+        before = after
+    if hunk:
+        yield hunk
+
+
+def _keys(side: Tokenised) -> list[str]:
+    """Return the tokens as they are compared: all breaks between paragraphs are equal, however many lines they span."""
+    return ["\n\n" if token.count("\n") > 1 else token for token in side.tokens]
+
+
+def _text_of(side: Tokenised, tokens: range) -> str:
+    """Return the text of these tokens with the white space before it, and `¶` for a line end."""
+    if not tokens:
+        return ""
+    start = side.extent(range(tokens.start)).stop if tokens.start else 0
+    return re.sub(r"\s*\n\s*", " ¶ ", side.text[start : side.extent(tokens).stop])

@@ -1,17 +1,16 @@
 """A diff of two documents as they are written, line by line and then word by word."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from itertools import accumulate
-
-from rapidfuzz.distance import Indel
 
 from ...diff import Comparison
 from ...diff.flat import Flat, Marks
 from ...diff.places import Places
 from ...diff.ranges import Match, at
 from ..results import Gap, Row, RowCell, Rows, Side
+from ..word_diff import Tokenised, changed_parts
 from . import budgets
 from .budgets import Candidate, chosen_rows
 from .highlights import Highlight, Highlights, Marked, Painter, shortened
@@ -35,6 +34,13 @@ class _Text:
 
     def text_of(self, stretch: range) -> str:
         return self.content[stretch.start : stretch.stop]
+
+    def add_own(self, stretch: range) -> None:
+        """Note text that the other side lacks. It joins such text one space before it, so a rewritten sentence is whole."""
+        start = stretch.start
+        if self.own and self.own[-1].stop == start - 1 and self.content[start - 1] == " ":
+            start = self.own.pop().start
+        self.own.append(range(start, stretch.stop))
 
     def candidates(self, lines: range, painter: Painter, side: Side) -> Iterator[Candidate]:
         for index in lines:
@@ -68,7 +74,7 @@ class _Text:
 
 def raw_diff(comparison: Comparison, highlights: Highlights, budget: budgets.Budget) -> Rows:
     old, new = _Text(comparison.old, "-"), _Text(comparison.new, "+")
-    changes = list(_changes(old.lines, new.lines))
+    changes = list(changed_parts(old.lines, new.lines))
     for change in changes:
         _compare_words(old, new, Match(old.extent(change.old), new.extent(change.new)))
     old_painter, new_painter = old.painter(highlights.old), new.painter(highlights.new)
@@ -86,34 +92,18 @@ def raw_diff(comparison: Comparison, highlights: Highlights, budget: budgets.Bud
     return rows
 
 
-def _changes(old: Sequence[str], new: Sequence[str]) -> Iterator[Match]:
-    """The indexes between the equal parts of two lists."""
-    old_done = new_done = 0
-    for block in Indel.editops(old, new).as_matching_blocks():
-        change = Match(range(old_done, block.a), range(new_done, block.b))
-        if change.old or change.new:
-            yield change
-        old_done, new_done = block.a + block.size, block.b + block.size
-
-
-def _compare_words(old: _Text, new: _Text, change: Match) -> None:
-    old_words, new_words = _WORD.findall(old.text_of(change.old)), _WORD.findall(new.text_of(change.new))
-    parts = [Match(range(len(old_words)), range(len(new_words)))]
-    if max(len(old_words), len(new_words)) <= budgets.MOST_RAW_WORDS:
-        parts = list(_changes(old_words, new_words))
-    _note_own(old, old_words, change.old.start, [part.old for part in parts])
-    _note_own(new, new_words, change.new.start, [part.new for part in parts])
-
-
-def _note_own(text: _Text, words: list[str], origin: int, parts: list[range]) -> None:
-    """Parts with only a space between them are joined, or a rewritten sentence would be confetti."""
-    starts = list(accumulate(map(len, words), initial=origin))
-    for part in filter(None, parts):
-        start = starts[part.start]
-        if text.own and text.own[-1].stop == start - 1 and text.content[start - 1] == " ":
-            start = text.own.pop().start
-        text.own.append(range(start, starts[part.stop]))
-
-
 def _row(painter: Painter, line: range, side: Side) -> Row:
     return Row("raw", [RowCell(shortened(painter.runs(line)))], side)
+
+
+def _compare_words(old: _Text, new: _Text, lines: Match) -> None:
+    """Note on each side the words that only it has, within the characters of these changed lines."""
+    old_words, new_words = Tokenised(old.content, _WORD, lines.old), Tokenised(new.content, _WORD, lines.new)
+    changes = [Match(range(len(old_words.tokens)), range(len(new_words.tokens)))]
+    if max(len(old_words.tokens), len(new_words.tokens)) <= budgets.MOST_RAW_WORDS:
+        changes = list(changed_parts(old_words.tokens, new_words.tokens))
+    for change in changes:
+        if change.old:
+            old.add_own(old_words.extent(change.old))
+        if change.new:
+            new.add_own(new_words.extent(change.new))
