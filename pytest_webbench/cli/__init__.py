@@ -13,7 +13,7 @@ from .arguments import parse
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run a subcommand and give its exit code, which is 2 for a fault in what the user gave."""
+    """Run a subcommand and return its exit code, which is 2 for a fault in what the user gave."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe has a code page that lacks most scripts
         sys.stdout.reconfigure(errors="backslashreplace")
     arguments = parse(argv)

@@ -56,14 +56,14 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _parent_folder(asked_for: Path | None, tree: SettingsTree, here: SettingOrigin) -> Path:
-    """Where the fixture goes: `--to`, else the first of the `paths` setting, else `fixtures`."""
+    """Return where the fixture goes: `--to`, else the first of the `paths` setting, else `fixtures`."""
     if asked_for:
         return asked_for.absolute()
     return home_of_new_fixtures(tree.at(here.folder).paths, here.folder)
 
 
 def _first_extractor(settings: EffectiveSettings, here: SettingOrigin) -> tuple[Spec, SettingOrigin]:
-    """The one that writes the draft; `builtin` if none is set."""
+    """Return the extractor that writes the draft: the first of the settings, or `builtin`."""
     if settings.extractors:
         return next(iter(settings.extractors.values()))
     return Spec("builtin"), here

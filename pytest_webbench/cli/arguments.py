@@ -9,7 +9,7 @@ MOST_CALLS = 500  # past this, `reduce` saves the smallest page that it has foun
 
 
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
-    """A command that runs pytest finds the words that are not its own in `pytest_arguments`."""
+    """Parse the command line. A command that runs pytest finds the words that are not its own in `pytest_arguments`."""
     parser = build_parser()
     arguments, others = parser.parse_known_args(argv)
     if "pytest_arguments" in arguments:
@@ -20,7 +20,7 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
 
 
 def build_parser() -> argparse.ArgumentParser:
-    """The parser of the whole command line. It leaves the subcommand's name, which is its module's too, in `command`."""
+    """Return the parser of the whole command line. It puts the subcommand's name, its module's too, in `command`."""
     parser = argparse.ArgumentParser(prog="webbench", description="Tools that go with pytest-webbench.")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
@@ -99,7 +99,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def _add_report_flags(parser: argparse.ArgumentParser) -> None:
-    """Each flag also goes by the name that it has under pytest."""
+    """Add a flag for each kind of report. Each also goes by the name that it has under pytest."""
     for kind in REPORT_KINDS:
         parser.add_argument(
             f"--{kind}", f"--webbench-{kind}", type=Path, metavar="PATH", help=f"write the {kind} report"

@@ -12,39 +12,13 @@ from ..run.case_names import choose_case, start_matches, whole_matches
 from ..run.history import History, StoredRun
 from ..run.pending import Pending, file_of
 
-_NAMED = 4
-
-
-def _history(here: Path) -> History:
-    """Return the history with the newest run of the project that this folder is in."""
-    histories = {cache: History(cache) for cache in last_run.all_caches(here)}
-    for history in histories.values():
-        history.check()
-    # Several projects may name one cache_dir.
-    near = [histories[cache] for cache in last_run.caches(here) if cache in histories]
-    near = [history for history in near if any(_is_about(run, here) for run in history.runs)]
-    if not near:
-        raise WebbenchError("there is no run in pytest's cache, here or above; run the tests first")
-    nearest = near[0]
-    last = nearest.runs[-1]
-    if not _is_about(last, here):
-        raise WebbenchError(f"the last run in pytest's cache is that of {place(last.root)}; run the tests again")
-    # A run from a folder further up has a cache of its own.
-    above = [history for history in histories.values() if history.runs and history.runs[-1].has_cases_in(last.root)]
-    return max([nearest, *above], key=lambda history: history.runs[-1].time)
-
-
-def _is_about(run: StoredRun, here: Path) -> bool:
-    """Whether the run's project is around this folder, or else its cache is."""
-    project = last_run.cache_dir_of(run.pending_folder.folder.parent.parent).parent
-    is_usual_cache = run.pending_folder.folder.is_relative_to(project / last_run.USUAL_CACHE)
-    return here.is_relative_to(run.root) or (is_usual_cache and here.is_relative_to(project))
+_NAMED = 4  # cases in a line; the rest are counted
 
 
 class PendingOutputs:
     """The outputs to decide on, each list with the worst first. `extractor` leaves only those of one.
 
-    `pendings` can be decided, `outdated` need another run first, and `done` were accepted before.
+    `undecided` can be accepted, `outdated` need another run first, and `done` were accepted before.
     """
 
     def __init__(self, extractor: str | None) -> None:
@@ -62,7 +36,7 @@ class PendingOutputs:
         if extractor and loaded and extractor not in extractors:
             raise WebbenchError(unknown("extractor with a pending output", extractor, extractors))
         self._has_several = len(extractors) > 1 and not extractor
-        self.pendings: list[Pending] = []
+        self.undecided: list[Pending] = []
         self.outdated: list[Pending] = []
         self.done: list[Pending] = []
         by_result = {id(pending.result): pending for pending in loaded if extractor in (None, pending.result.extractor)}
@@ -72,6 +46,7 @@ class PendingOutputs:
         self.written = self.failures = 0
 
     def _load(self, history: History) -> list[Pending]:
+        """Return the latest output of each case, but for outdated ones that were accepted or whose file is gone."""
         loaded = []
         for run, name in history.outputs():
             pending = run.pending_folder.load(name)
@@ -85,17 +60,22 @@ class PendingOutputs:
         return loaded
 
     def _list_for(self, pending: Pending) -> list[Pending]:
+        """Return the one of the three lists that an output belongs in."""
         if self.why_outdated(pending):
             return self.outdated
         if self._runs[id(pending)].pending_folder.is_written(pending):
             return self.done
-        return self.pendings
+        return self.undecided
 
     def why_outdated(self, pending: Pending) -> str | None:
+        """Return why a later or unfinished run makes an output unfit to be accepted, or None."""
         return self._why_outdated[id(pending)]
 
     def change_since(self, pending: Pending) -> str | None:
-        """Say what has happened since its run that outdates it, as things stood when this was first asked."""
+        """Return what has happened since an output's run that outdates it, or None.
+
+        The answer is remembered until `forget_changes` is called.
+        """
         run = self._runs[id(pending)]
         if run not in self._changes:
             checkout = run.record.checkout
@@ -104,18 +84,19 @@ class PendingOutputs:
                 self._changes[run] = "there has been another run"
         return self._changes[run]
 
-    def look_again(self) -> None:
-        """Have `change_since` look afresh, as after a wait for the user."""
+    def forget_changes(self) -> None:
+        """Make `change_since` look afresh, as it must after a wait for the user."""
         self._changes.clear()
 
     def name(self, pending: Pending) -> str:
+        """Return the name of an output's case, with its extractor if there are several."""
         if self._has_several:
             return f"{pending.result.name} ({pending.result.extractor})"
         return pending.result.name
 
     def causes(self, pendings: Collection[Pending] | None = None) -> list[Cause]:
-        """Those that some pending output has and that are not yet accepted for it, in order of harm."""
-        pendings = self.pendings if pendings is None else pendings
+        """Return the causes that are still open for any of these outputs, or of all undecided ones, by harm."""
+        pendings = self.undecided if pendings is None else pendings
         still_open = set().union(*(pending.open_causes for pending in pendings))
         return [cause for cause in causes_of([pending.result for pending in pendings]) if cause.id in still_open]
 
@@ -126,8 +107,11 @@ class PendingOutputs:
         return bool(start_matches(wanted, self._names))
 
     def find(self, wanted: str, *, to_write: bool = False) -> Pending:
-        """Return the output of the case with this name or node id, or with a unique start of one."""
-        outputs = [*self.pendings, *self.done, *self.outdated]
+        """Return the output of the case with this name or node id, or with a unique start of one.
+
+        With `to_write`, a start is refused if the last run left out cases, since it may be the whole name of one.
+        """
+        outputs = [*self.undecided, *self.done, *self.outdated]
         having_output = {pending.result.nodeid for pending in outputs}
         whole = whole_matches(wanted, self._names)
         # Of cases that have one name, only those with an output can be meant.
@@ -153,13 +137,13 @@ class PendingOutputs:
         if not outputs:
             raise WebbenchError(f"{result.name!r} has no output of {named!r} that differs from a snapshot")
         outputs = [pending for pending in outputs if not self.why_outdated(pending)] or outputs
-        outputs = [pending for pending in outputs if self._list_for(pending) is self.pendings] or outputs
+        outputs = [pending for pending in outputs if self._list_for(pending) is self.undecided] or outputs
         if len(outputs) > 1:
             raise WebbenchError(f"say which extractor with --extractor: {', '.join(sorted(extractors))}")
         return outputs[0]
 
     def note_acceptance(self, ids: Collection[str], pendings: Collection[Pending]) -> list[Pending]:
-        """Remember that these causes are accepted for these outputs, and give those that have no other."""
+        """Remember that these causes are accepted for these outputs, and return those that have no other."""
         settled = []
         for pending in pendings:
             if newly := pending.open_causes.intersection(ids):
@@ -171,7 +155,7 @@ class PendingOutputs:
         return settled
 
     def accept(self, pending: Pending) -> None:
-        """Write its snapshot, or say why not."""
+        """Write an output as its snapshot, or print why not."""
         if reason := self.why_outdated(pending) or self.change_since(pending):
             self.refuse(pending, f"{reason}; run the tests again")
             return
@@ -181,7 +165,7 @@ class PendingOutputs:
             self.refuse(pending, str(error))
             return
         self.written += 1
-        self.pendings = [other for other in self.pendings if other is not pending]
+        self.undecided = [other for other in self.undecided if other is not pending]
         for line in (f"Accepted {self.name(pending)}.", *notices):
             print(printable(line))
 
@@ -191,5 +175,32 @@ class PendingOutputs:
             print(printable(f"Left from an earlier or unfinished run: {names}. To decide on those, run them again."))
 
     def refuse(self, pending: Pending, reason: str) -> None:
+        """Print why an output is not accepted, and count it as a failure."""
         self.failures += 1
         print(printable(f"Not accepted: {self.name(pending)}: {reason}"))
+
+
+def _history(here: Path) -> History:
+    """Return the history with the newest run of the project that this folder is in."""
+    histories = {cache: History(cache) for cache in last_run.all_caches(here)}
+    for history in histories.values():
+        history.check()
+    # Several projects may name one cache_dir.
+    near = [histories[cache] for cache in last_run.caches(here) if cache in histories]
+    near = [history for history in near if any(_is_about(run, here) for run in history.runs)]
+    if not near:
+        raise WebbenchError("there is no run in pytest's cache, here or above; run the tests first")
+    nearest = near[0]
+    last = nearest.runs[-1]
+    if not _is_about(last, here):
+        raise WebbenchError(f"the last run in pytest's cache is that of {place(last.root)}; run the tests again")
+    # A run from a folder further up has a cache of its own.
+    above = [history for history in histories.values() if history.runs and history.runs[-1].has_cases_in(last.root)]
+    return max([nearest, *above], key=lambda history: history.runs[-1].time)
+
+
+def _is_about(run: StoredRun, here: Path) -> bool:
+    """Whether this folder lies in the run's project, or in the project that holds the run's cache."""
+    project = last_run.cache_dir_of(run.pending_folder.folder.parent.parent).parent
+    is_usual_cache = run.pending_folder.folder.is_relative_to(project / last_run.USUAL_CACHE)
+    return here.is_relative_to(run.root) or (is_usual_cache and here.is_relative_to(project))

@@ -1,4 +1,7 @@
-"""`webbench reduce`: shrink a case's page to a small fixture. Settings, hooks and fixtures need pytest, so it does the work."""
+"""`webbench reduce`: shrink a case's page to a small fixture.
+
+Settings, hooks and fixtures need pytest, so the work is done in a pytest run that this starts.
+"""
 
 import argparse
 import os
@@ -30,7 +33,9 @@ _INTERRUPTED = 130
 
 
 @dataclass
-class Invocation:
+class _Invocation:
+    """The pytest command that collects the case."""
+
     folder: Path  # to start pytest in
     words: list[str]  # the user's own
     paths: list[str] = field(default_factory=list)  # from the last run
@@ -39,33 +44,63 @@ class Invocation:
 
     @property
     def arguments(self) -> list[str]:
-        return [*self.paths, *words_of(self.flags), *self.words]
+        return [*self.paths, *_words_of(self.flags), *self.words]
 
 
-def words_of(flags: list[Flag]) -> list[str]:
+def run(arguments: argparse.Namespace) -> int:
+    """Make the fixture and say how to run it, or make nothing."""
+    started = time.monotonic()
+    if arguments.max_calls < 1:
+        raise WebbenchError("--max-calls must be 1 or more")
+    learn([*arguments.pytest_arguments, arguments.extractor or "", arguments.good or ""])
+    invocation = _invocation_for(arguments.pytest_arguments, arguments.extractor)
+    job = Job(
+        case=printable(arguments.case),
+        is_whole_name=_is_known_case(arguments.case, invocation.folder),
+        finding=arguments.finding,
+        most_calls=arguments.max_calls,
+        name=arguments.name and printable(arguments.name),
+        to=arguments.to and os.path.normpath(arguments.to.absolute()),
+        extractor_name=invocation.extractor_name,
+        good=arguments.good,
+    )
+    try:
+        reduced = _run_under_pytest(job, invocation)
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    for line in _result_lines(reduced, invocation, time.monotonic() - started):
+        print(printable(mask(line)))
+    return 0
+
+
+def _words_of(flags: list[Flag]) -> list[str]:
     words = []
     for flag in flags:
         words += flag.words
     return words
 
 
-def invocation_for(words: list[str], extractor: str | None) -> Invocation:
-    """`extractor` is a spec, or the name of an extractor of the settings or of the flags."""
+def _invocation_for(words: list[str], extractor: str | None) -> _Invocation:
+    """Return the pytest command for the user's `words`, filled in from the last run.
+
+    `extractor` is a spec, or the name of an extractor of the settings or of the flags.
+    """
     here = Path.cwd()
     own_paths, own_flags = _paths_among(words), last_run.defining_flags(words)
-    invocation = Invocation(here, words)
+    invocation = _Invocation(here, words)
     last = _last_run(here, own_paths)
     if last and not own_paths:
         invocation.folder, invocation.paths = Path(last.folder), last.paths
     if last and Path(last.folder) == invocation.folder:  # its flags may have relative paths
         invocation.flags = _not_replaced(last.flags, own_flags)
     if extractor:
-        _choose(extractor, invocation, own_flags)
+        _use_extractor(extractor, invocation, own_flags)
     _refuse_masked(invocation.flags)
     return invocation
 
 
 def _paths_among(words: list[str]) -> list[Path]:
+    """Return the existing paths that a pytest command line names as its arguments."""
     paths = []
     for previous, word in zip(["", *words], words, strict=False):
         if not word.startswith("-") and not _TAKES_A_VALUE.fullmatch(previous):
@@ -74,7 +109,7 @@ def _paths_among(words: list[str]) -> list[Path]:
 
 
 def _last_run(here: Path, paths: list[Path]) -> LastRun | None:
-    """pytest's rootdir, and so its cache, may be where the cases are."""
+    """Return the last run from here, or else from one of the paths, since pytest's cache may be with the cases."""
     for start in (here, *paths):
         if last := last_run.load(start):
             return last
@@ -82,6 +117,7 @@ def _last_run(here: Path, paths: list[Path]) -> LastRun | None:
 
 
 def _not_replaced(flags: list[Flag], own_flags: list[Flag]) -> list[Flag]:
+    """Return those of the last run's flags that none of the user's own takes the place of."""
     given = set(map(_subject_of, own_flags))
     if EXTRACTOR in given:  # the options were another extractor's
         flags = [flag for flag in flags if flag.name != OPTION]
@@ -89,13 +125,17 @@ def _not_replaced(flags: list[Flag], own_flags: list[Flag]) -> list[Flag]:
 
 
 def _subject_of(flag: Flag) -> str:
+    """Return what a flag sets. Two flags with the same subject replace each other."""
     if flag.name in _REPEATABLE:
         return f"{flag.name} {flag.value.partition('=')[0]}"
     return flag.name
 
 
-def _choose(extractor: str, invocation: Invocation, own_flags: list[Flag]) -> None:
-    """An extractor that a flag has named keeps its name and its options. Any other takes the place of the last run's."""
+def _use_extractor(extractor: str, invocation: _Invocation, own_flags: list[Flag]) -> None:
+    """Make the invocation use this extractor.
+
+    One that a flag has named keeps its name and its options. Any other takes the place of the last run's.
+    """
     invocation.extractor_name = extractor
     for flag in (*invocation.flags, *own_flags):
         name, _, spec = flag.value.partition("=")
@@ -116,38 +156,14 @@ def _refuse_masked(flags: list[Flag]) -> None:
             )
 
 
-def run(arguments: argparse.Namespace) -> int:
-    """Make the fixture and say how to run it, or make nothing."""
-    started = time.monotonic()
-    if arguments.max_calls < 1:
-        raise WebbenchError("--max-calls must be 1 or more")
-    learn([*arguments.pytest_arguments, arguments.extractor or "", arguments.good or ""])
-    invocation = invocation_for(arguments.pytest_arguments, arguments.extractor)
-    job = Job(
-        case=printable(arguments.case),
-        is_whole_name=_is_known_case(arguments.case, invocation.folder),
-        finding=arguments.finding,
-        most_calls=arguments.max_calls,
-        name=arguments.name and printable(arguments.name),
-        to=arguments.to and os.path.normpath(arguments.to.absolute()),
-        extractor_name=invocation.extractor_name,
-        good=arguments.good,
-    )
-    try:
-        reduced = _under_pytest(job, invocation)
-    except KeyboardInterrupt:
-        return _INTERRUPTED
-    for line in _account(reduced, invocation, time.monotonic() - started):
-        print(printable(mask(line)))
-    return 0
-
-
 def _is_known_case(wanted: str, folder: Path) -> bool:
+    """Whether this is the whole name or node id of a case of an earlier run."""
     runs = [run for cache in caches(folder) for run in History(cache).runs]
     return any(whole_matches(wanted, run.record.names) for run in runs)
 
 
-def _under_pytest(job: Job, invocation: Invocation) -> Reduced:
+def _run_under_pytest(job: Job, invocation: _Invocation) -> Reduced:
+    """Run pytest to carry out the job, and return the fixture that it made. An error says why there is none."""
     with tempfile.TemporaryDirectory(prefix="webbench-") as scratch:
         exchange = Path(scratch)
         write_job(exchange, job)
@@ -156,22 +172,23 @@ def _under_pytest(job: Job, invocation: Invocation) -> Reduced:
         ours += ["--continue-on-collection-errors", "--maxfail=0", "-q"]
         command = [sys.executable, "-m", "pytest", *invocation.arguments, *ours]
         pytest = subprocess.run(command, cwd=invocation.folder, stdout=subprocess.PIPE, text=True, errors="replace")
-        answer = read_reply(exchange)
-    if answer.reduced:
-        return answer.reduced
-    if not answer.refused:
+        reply = read_reply(exchange)
+    if reply.reduced:
+        return reply.reduced
+    if not reply.refused:
         raise WebbenchError(f"pytest did not come to the case\n{pytest.stdout}".strip())
-    if answer.refused.lacks_the_case:
-        raise WebbenchError(f"{answer.refused.reason}\n{_where_it_looked(invocation)}")
-    raise WebbenchError(answer.refused.reason)
+    if reply.refused.lacks_the_case:
+        raise WebbenchError(f"{reply.refused.reason}\n{_where_it_looked(invocation)}")
+    raise WebbenchError(reply.refused.reason)
 
 
-def _where_it_looked(invocation: Invocation) -> str:
+def _where_it_looked(invocation: _Invocation) -> str:
     command = shlex.join(["pytest", *invocation.arguments])
     return f"The cases are those of `{command}`. For others, give their paths, and --extractor if no setting names one."
 
 
-def _account(reduced: Reduced, invocation: Invocation, seconds: float) -> list[str]:
+def _result_lines(reduced: Reduced, invocation: _Invocation, seconds: float) -> list[str]:
+    """Return the lines that tell the user what was made and how to run it."""
     folder = Path(reduced.folder)
     sizes = f"{reduced.source_bytes:,} bytes to {reduced.reduced_bytes:,}"
     lines = [f"Made {place(folder)}: from {sizes}, in {count(reduced.calls, 'call')} and {seconds:.1f} s."]
@@ -183,7 +200,8 @@ def _account(reduced: Reduced, invocation: Invocation, seconds: float) -> list[s
     return lines
 
 
-def _command_for(folder: Path, reduced: Reduced, invocation: Invocation) -> str:
+def _command_for(folder: Path, reduced: Reduced, invocation: _Invocation) -> str:
+    """Return the shell command that runs the new fixture."""
     path = str(folder)
     if folder.is_relative_to(invocation.folder):
         path = str(folder.relative_to(invocation.folder))
@@ -191,7 +209,7 @@ def _command_for(folder: Path, reduced: Reduced, invocation: Invocation) -> str:
         path = f".{os.sep}{path}"
     given = [*invocation.flags, *defining_flags(invocation.words)]
     # The new fixture is judged by its rules, and a baseline may not know it.
-    flags = words_of([flag for flag in given if flag.name != AGAINST and not flag.value.startswith("against.")])
+    flags = _words_of([flag for flag in given if flag.name != AGAINST and not flag.value.startswith("against.")])
     command = shlex.join(["pytest", path, *flags, *reduced.flags])
     if invocation.folder != Path.cwd():
         return f"cd {shlex.quote(str(invocation.folder))} && {command}"

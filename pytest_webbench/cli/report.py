@@ -12,8 +12,23 @@ from ..reports.writing import claim_reports, write_reports
 from .arguments import REPORT_KINDS
 
 
+def run(arguments: argparse.Namespace) -> int:
+    """Write the reports that are asked for, or print the summary if none is. How the run ended changes nothing."""
+    paths = claim_report_files(arguments, [arguments.summary])
+    summary = read_summary(arguments.summary)
+    summary.causes = causes_of(summary.cases)
+    if not summary.leaderboard:
+        compare_extractors(summary)
+    if paths:
+        write_report_files(summary, paths)
+    else:
+        for line in terminal.lines(summary):
+            print(line)
+    return 0
+
+
 def claim_report_files(arguments: argparse.Namespace, inputs: list[Path]) -> dict[str, Path]:
-    """The path of each report that is asked for, by its kind, once an earlier report there has been voided.
+    """Void any earlier report at the paths that are asked for, and return those paths by kind of report.
 
     A path that is one of the command's `inputs` is refused, but only after the other reports have been voided.
     """
@@ -44,18 +59,3 @@ def write_report_files(summary: Summary, paths: dict[str, Path]) -> None:
     write_reports(summary, paths)
     if failures := summary.problems[earlier_problems:]:
         raise WebbenchError(failures[0])
-
-
-def run(arguments: argparse.Namespace) -> int:
-    """Write the reports that are asked for, or print the summary if none is. How the run ended changes nothing."""
-    paths = claim_report_files(arguments, [arguments.summary])
-    summary = read_summary(arguments.summary)
-    summary.causes = causes_of(summary.cases)
-    if not summary.leaderboard:
-        compare_extractors(summary)
-    if paths:
-        write_report_files(summary, paths)
-    else:
-        for line in terminal.lines(summary):
-            print(line)
-    return 0

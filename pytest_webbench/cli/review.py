@@ -15,64 +15,74 @@ from .show import case_lines, coloured, status_name
 _MOST_DECISIONS = 12  # with more causes than this, like ones are decided together
 _EXAMPLES = 6  # of one decision
 _LINES_OF_A_CASE = 8  # findings, and as many changed places; `webbench show` has the rest
-_NAMED = 4
+_NAMED = 4  # cases in a line; the rest are counted
 _CHOICES = {"a": "accept", "r": "refuse", "s": "skip", "o": "one by one", "d": "diff", "q": "quit"}
 
 
 class _Quit(Exception):
-    pass
+    """The user has ended the review."""
 
 
 def run(arguments: argparse.Namespace) -> int:
-    """The exit code is 1 while any output that fails against its snapshot is left."""
-    desk = PendingOutputs(arguments.extractor)
+    """Ask about each cause and case, or list the causes. The exit code is 1 while any failing output is left."""
+    outputs = PendingOutputs(arguments.extractor)
     if arguments.list:
-        for line in _listed(desk):
+        for line in _cause_lines(outputs):
             print(printable(line))
-        desk.print_outdated(desk.outdated)
+        outputs.print_outdated(outputs.outdated)
         return 0
-    for pending in desk.pendings:
-        if change := desk.change_since(pending):
+    for pending in outputs.undecided:
+        if change := outputs.change_since(pending):
             raise WebbenchError(f"{change}; run the tests again")
-    review = _Review(desk)
+    review = _Review(outputs)
     try:
         review.go_through()
     except (_Quit, KeyboardInterrupt):
         print()
-    left = [pending for pending in (*desk.pendings, *desk.outdated) if pending.result.verdict in ("worse", "changed")]
+    left = [
+        pending for pending in (*outputs.undecided, *outputs.outdated) if pending.result.verdict in ("worse", "changed")
+    ]
     print(
-        f"{count(review.decisions, 'decision')}: {count(desk.written, 'snapshot')} written, {len(left)} still failing."
+        f"{count(review.decisions, 'decision')}: {count(outputs.written, 'snapshot')} written, {len(left)} still failing."
     )
     if left:
-        print(printable(f"Still failing: {list_some(list(map(desk.name, left)), _NAMED, str)}"))
-    desk.print_outdated(desk.outdated)
-    return 1 if left or desk.failures else 0
+        print(printable(f"Still failing: {list_some(list(map(outputs.name, left)), _NAMED, str)}"))
+    outputs.print_outdated(outputs.outdated)
+    return 1 if left or outputs.failures else 0
 
 
-def _listed(desk: PendingOutputs) -> Iterator[str]:
-    names = {pending.result.nodeid: pending.result.name for pending in desk.pendings}
-    for cause in desk.causes():
+def _cause_lines(outputs: PendingOutputs) -> Iterator[str]:
+    """Yield a line for each open cause, with its id and its cases."""
+    names = {pending.result.nodeid: pending.result.name for pending in outputs.undecided}
+    for cause in outputs.causes():
         family = Family([cause])
         where = list_some([names[nodeid] for nodeid in cause.cases], _NAMED, str)
         yield f"{cause.id}  {family}: {where} ({family.weight})"
 
 
 class _Review:
-    def __init__(self, desk: PendingOutputs) -> None:
-        self._desk = desk
-        self._set_aside: set[int] = set()  # refused outputs, and those that could not be written
+    """One interactive pass through the pending outputs."""
+
+    def __init__(self, outputs: PendingOutputs) -> None:
+        self._outputs = outputs
+        self._answered: set[int] = set()  # outputs that were refused, skipped, or accepted even if in vain
         self.decisions = 0
 
     def _undecided(self, *verdicts: str) -> list[Pending]:
-        pendings = [pending for pending in self._desk.pendings if pending.output and id(pending) not in self._set_aside]
+        """Return the outputs with these verdicts that can be accepted and have had no answer yet."""
+        pendings = [
+            pending for pending in self._outputs.undecided if pending.output and id(pending) not in self._answered
+        ]
         return [pending for pending in pendings if pending.result.verdict in verdicts]
 
-    def _having(self, family: Family) -> list[Pending]:
+    def _outputs_with(self, family: Family) -> list[Pending]:
+        """Return the undecided outputs that have an open cause of this family."""
         ids = {cause.id for cause in family.causes}
         return [pending for pending in self._undecided("worse", "changed") if pending.open_causes & ids]
 
     def go_through(self) -> None:
-        for family in families_to_review(self._desk.causes(self._undecided("worse", "changed")), _MOST_DECISIONS):
+        """Ask about the causes, then about each failing case that is left, then about the better ones."""
+        for family in families_to_review(self._outputs.causes(self._undecided("worse", "changed")), _MOST_DECISIONS):
             self._decide_on(family)
         for pending in self._undecided("worse", "changed"):
             self._decide_on_case(pending)
@@ -80,12 +90,12 @@ class _Review:
             self._decide_on_better(better)
 
     def _decide_on(self, family: Family) -> None:
-        """Refusing a cause refuses its cases, so their other causes need no decision."""
-        pendings = self._having(family)
+        """Ask about a family of causes. Refusing it refuses its cases, so their other causes need no decision."""
+        pendings = self._outputs_with(family)
         if not pendings:
             return
         ids = {cause.id for cause in family.causes}
-        family = Family([cause for cause in self._desk.causes(pendings) if cause.id in ids])
+        family = Family([cause for cause in self._outputs.causes(pendings) if cause.id in ids])
         print(f"\n{status_name(family.status)}  {coloured(str(family), 'title')} ({family.weight})")
         for line in self._examples(family, pendings):
             print(printable(line))
@@ -93,10 +103,10 @@ class _Review:
             for pending in pendings:
                 self._show(pending)
         if answer == "a":
-            for pending in self._desk.note_acceptance(ids, pendings):
+            for pending in self._outputs.note_acceptance(ids, pendings):
                 self._accept(pending)
         elif answer == "r":
-            self._set_aside.update(map(id, pendings))
+            self._answered.update(map(id, pendings))
         elif answer == "o" and len(family.causes) > 1:
             for cause in family.causes:
                 self._decide_on(Family([cause]))
@@ -105,14 +115,14 @@ class _Review:
                 self._decide_on_case(pending)
 
     def _examples(self, family: Family, pendings: list[Pending]) -> Iterator[str]:
-        """The largest finding of each case, with those of different causes first."""
+        """Yield a line with the largest finding of each case, with those of different causes first."""
         ids = {cause.id for cause in family.causes}
         turns: Counter[str] = Counter()
         examples = []
         for pending in pendings:
             note = next(note for note in pending.result.findings if note.group in ids)
             turns[note.group] += 1
-            examples.append((turns[note.group], -note.words, f"  {self._desk.name(pending)}: {note.message}"))
+            examples.append((turns[note.group], -note.words, f"  {self._outputs.name(pending)}: {note.message}"))
         for *_, example in sorted(examples)[:_EXAMPLES]:
             yield example
         if len(pendings) > _EXAMPLES:
@@ -124,10 +134,10 @@ class _Review:
         if answer == "a":
             self._accept(pending)
         else:
-            self._set_aside.add(id(pending))
+            self._answered.add(id(pending))
 
     def _decide_on_better(self, pendings: list[Pending]) -> None:
-        names = list_some(list(map(self._desk.name, pendings)), _NAMED, str)
+        names = list_some(list(map(self._outputs.name, pendings)), _NAMED, str)
         print(f"\n{status_name('repair')}  {coloured(f'{len(pendings)} better', 'title')}: {printable(names)}")
         answer = self._ask("arsoq")
         for pending in pendings:
@@ -137,23 +147,23 @@ class _Review:
                 self._decide_on_case(pending)
 
     def _accept(self, pending: Pending) -> None:
-        self._set_aside.add(id(pending))
-        self._desk.accept(pending)
+        self._answered.add(id(pending))
+        self._outputs.accept(pending)
 
     def _show(self, pending: Pending) -> None:
         print()
-        for line in case_lines(pending, self._desk.name(pending), _LINES_OF_A_CASE):
+        for line in case_lines(pending, self._outputs.name(pending), _LINES_OF_A_CASE):
             print(line)
 
     def _ask(self, keys: str) -> str:
-        """The end of the input quits."""
+        """Offer the choices with these keys until one is typed, and return its key. The end of the input quits."""
         menu = ", ".join(f"[{key}]{_CHOICES[key][1:]}" for key in keys)
         while True:
             try:
                 typed = input(f"{menu}? ").strip().lower()
             except EOFError:
                 raise _Quit from None
-            self._desk.look_again()
+            self._outputs.forget_changes()
             if not sys.stdin.isatty():
                 print(printable(typed))
             answer = next((key for key in keys if typed and _CHOICES[key].startswith(typed)), None)

@@ -21,24 +21,19 @@ _MOST_TOKENS_BETWEEN = 2 * _CONTEXT_TOKENS  # two changes that are further apart
 _LONGEST_CHANGE = 120  # tokens; the middle of a longer one is counted, unless all is asked for
 
 
-def coloured(text: str, role: str) -> str:
-    text = printable(text)
-    is_wanted = os.environ.get("FORCE_COLOR") or (sys.stdout.isatty() and os.environ.get("TERM") != "dumb")
-    if not is_wanted or os.environ.get("NO_COLOR"):
-        return text
-    return f"\x1b[{_COLOURS[role]}m{text}\x1b[0m"
-
-
-def status_name(status: str) -> str:
-    return coloured(f"{_STATUS_NAMES[status]:8}", status)
-
-
-def finding_line(note: Note) -> str:
-    return f"  {status_name(note.status)}  {printable(note.message)}"
+def run(arguments: argparse.Namespace) -> int:
+    """Print one case's findings and diff, and say if its output may be out of date."""
+    outputs = PendingOutputs(arguments.extractor)
+    pending = outputs.find(arguments.case)
+    for line in case_lines(pending, outputs.name(pending)):
+        print(line)
+    if reason := outputs.why_outdated(pending) or outputs.change_since(pending):
+        print(printable(f"This may be out of date: {reason}."))
+    return 0
 
 
 def case_lines(pending: Pending, name: str, most: int | None = None) -> Iterator[str]:
-    """Its verdict, its findings and its diff. With `most`, only so many of each, and short changes."""
+    """Yield a case's verdict, findings and diff. With `most`, only so many of each, and long changes cut short."""
     result = pending.result
     words = f" (words: {result.words})" if str(result.words) else ""
     yield coloured(f"{name}: {result.verdict}{words}", "title")
@@ -46,7 +41,7 @@ def case_lines(pending: Pending, name: str, most: int | None = None) -> Iterator
     if result.no_witness:
         yield printable(f"  The source is no witness: {result.no_witness}.")
     notes = [*failing_notes(result), *(note for note in result.findings if not note.fails)]
-    yield from map(finding_line, notes[:most])
+    yield from map(_finding_line, notes[:most])
     if left_out := len(notes[most:] if most else ()) + result.findings_left_out:
         yield f"  … and {count(left_out, 'more finding')}"
     if pending.output is None:
@@ -59,7 +54,26 @@ def case_lines(pending: Pending, name: str, most: int | None = None) -> Iterator
         yield f"  … and {count(len(hunks) - most, 'more place')}"
 
 
+def coloured(text: str, role: str) -> str:
+    """Return the text made printable, and in the colour of its role if the terminal and the environment allow."""
+    text = printable(text)
+    is_wanted = os.environ.get("FORCE_COLOR") or (sys.stdout.isatty() and os.environ.get("TERM") != "dumb")
+    if not is_wanted or os.environ.get("NO_COLOR"):
+        return text
+    return f"\x1b[{_COLOURS[role]}m{text}\x1b[0m"
+
+
+def status_name(status: str) -> str:
+    """Return the manual's word for a note's status, padded and coloured."""
+    return coloured(f"{_STATUS_NAMES[status]:8}", status)
+
+
+def _finding_line(note: Note) -> str:
+    return f"  {status_name(note.status)}  {printable(note.message)}"
+
+
 def _marked(side: Tokenised, tokens: range, role: str, *, is_whole: bool) -> str:
+    """Return these tokens as `[-lost-]` or `{+added+}` text."""
     if not tokens:
         return ""
     text = _text_of(side, tokens)
@@ -69,16 +83,6 @@ def _marked(side: Tokenised, tokens: range, role: str, *, is_whole: bool) -> str
     opening, closing = ("[-", "-]") if role == "lost" else ("{+", "+}")
     space = " " if text[:1].isspace() else ""
     return space + coloured(f"{opening}{text.strip()}{closing}", role)
-
-
-def run(arguments: argparse.Namespace) -> int:
-    desk = PendingOutputs(arguments.extractor)
-    pending = desk.find(arguments.case)
-    for line in case_lines(pending, desk.name(pending)):
-        print(line)
-    if reason := desk.why_outdated(pending) or desk.change_since(pending):
-        print(printable(f"This may be out of date: {reason}."))
-    return 0
 
 
 def _hunks(snapshot: str, output: str, *, is_whole: bool) -> Iterator[str]:

@@ -1,1 +1,1 @@
-"""One case with one extractor: its checks, scores and snapshot. Nothing here knows of pytest."""
+"""Running one case with one extractor, and keeping its output for review. Nothing here knows of pytest."""

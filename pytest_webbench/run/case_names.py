@@ -1,4 +1,4 @@
-"""Finding the case that a user means."""
+"""Finding the case that a user means by a name, a node id or the start of one."""
 
 from collections.abc import Mapping
 
@@ -28,9 +28,9 @@ def start_matches(wanted: str, names: Mapping[str, str]) -> list[str]:
 
 
 def choose_case(wanted: str, names: Mapping[str, str], *, is_whole: bool = False) -> str:
-    """Take a name, a node id or a unique start of either, and give the node id.
+    """Return the node id of the one case that a name, a node id or a unique start of either stands for.
 
-    `is_whole` says that it is known to be a whole name, perhaps of a case that `names` lacks.
+    `is_whole` says that `wanted` is known to be a whole name, perhaps of a case that `names` lacks.
     """
     matches = whole_matches(wanted, names)
     if not matches and not is_whole:

@@ -1,4 +1,4 @@
-"""Which checks a case has, known before it runs. Each has a name of its own, by which it is found."""
+"""Which checks a case has, and their names. Both are known before the case runs."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ _MOST_RULE_ITEMS = 50  # past this, the rules of one type are one test item
 
 
 class Checklist:
-    """Cases without rules mostly have equal ones, and then share one."""
+    """The names of a case's checks, in order. Cases without rules mostly have equal checklists, and share one."""
 
     def __init__(
         self,
@@ -37,6 +37,7 @@ class Checklist:
 
     @classmethod
     def of(cls, case: Case, settings: EffectiveSettings, *, perturb: bool) -> "Checklist":
+        """Return the checklist of a case under these settings. `perturb` adds `robustness` for an HTML source."""
         thresholds = tuple(dict.fromkeys([*settings.thresholds, *map(parse_threshold, case.thresholds)]))
         kinds: tuple[Kind, ...] = ()
         if case.reference:
@@ -47,18 +48,18 @@ class Checklist:
         return _without_rules(thresholds, kinds, has_robustness)
 
     def types(self) -> dict[str, str]:
-        """The type of each check, by its name."""
+        """Return the type of each check, by its name."""
         types = {name: name for name in self.names}
         types.update((threshold.text, THRESHOLD) for threshold in self.all_thresholds)
         types.update(zip(self.rule_names, (rule.type for rule in self._rules), strict=True))
         return types
 
     def items(self, settings: EffectiveSettings) -> dict[str, Sequence[str]]:
-        """The name of each test item, and the checks that it stands for."""
+        """Return the name of each test item, and the checks that it stands for."""
         if settings.items == "case" or (settings.items == "auto" and settings.score_only):
             return {"checks": self.names}
         if settings.items == "check" or len(self._rules) <= _MOST_RULE_ITEMS:
-            return self._each_on_its_own
+            return self._item_for_each_check
         items = {name: [name] for name in self._before_rules}
         for name, rule in zip(self.rule_names, self._rules, strict=True):
             group = f"{rule.type}-rules" if rule.type in self._before_rules else rule.type
@@ -66,7 +67,7 @@ class Checklist:
         return {**items, **{name: [name] for name in self._after_rules}}
 
     @cached_property
-    def _each_on_its_own(self) -> dict[str, Sequence[str]]:
+    def _item_for_each_check(self) -> dict[str, Sequence[str]]:
         return {name: (name,) for name in self.names}
 
 
@@ -76,7 +77,7 @@ def _without_rules(thresholds: tuple[Expression, ...], kinds: tuple[Kind, ...], 
 
 
 def _name_rules(rules: Sequence[RuleSpec], taken: set[str]) -> list[str]:
-    """Each rule's id, or else its type, with a number where that is taken."""
+    """Return a distinct name for each rule: its id, or else its type, with a number where that is taken."""
     names = [rule.id or "" for rule in rules]
     if all(names) and len({*names, *taken}) == len(names) + len(taken) and "".join(names).isprintable():
         return names

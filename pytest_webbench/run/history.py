@@ -1,4 +1,4 @@
-"""The runs in pytest's cache, and which of them has the latest word on each case.
+"""The runs in pytest's cache, and which of them judged each case last.
 
 Each run writes only to a folder of its own, so runs at the same time cannot replace each other's outputs.
 """
@@ -37,29 +37,35 @@ _LONGEST_RUN = 7 * 24 * 3600  # seconds; one that has not ended by then was kill
 
 
 class Checkout(Struct):
-    """`commit` is None outside a repository, and `branch` also on a detached HEAD."""
+    """The state of a project's code at the end of a run.
+
+    `commit` is None outside a repository, and `branch` also on a detached HEAD.
+    """
 
     commit: str | None
     branch: str | None
     code: list[FileState]
-    folders: list[str]  # in which that was looked for
+    folders: list[str]  # those that were searched for code
 
     @classmethod
     def capture(cls, pending_folder: PendingFolder, folders: list[Path], started: float) -> "Checkout":
         """Describe the project in `folders` at the end of a run. The first of them says which repository it is in."""
         code = []
         for path in sorted({path for folder in set(folders) for path in _code_in(folder)}):
-            seal = pending_folder.seal(path)
+            file = pending_folder.state_of(path)
             may_be_a_tests_output = path.suffix in _DATA_SUFFIXES and path.name not in _SETTINGS
             with suppress(OSError):
                 if not may_be_a_tests_output and started < path.stat().st_mtime <= time.time():
-                    seal.state = _EDITED_MEANWHILE
-            code.append(seal)
+                    file.state = _EDITED_MEANWHILE
+            code.append(file)
         scanned = [relative_path(folder, pending_folder.folder) for folder in set(folders)]
         return cls(git.current_commit(folders[0]), git.current_branch(folders[0]), code, scanned)
 
     def change(self, pending_folder: PendingFolder, folder: Path) -> str | None:
-        """Say why the project may no longer give the run's outputs. A commit on the same branch changes nothing."""
+        """Return why the project may no longer give the run's outputs, or None if nothing has changed.
+
+        A commit on the same branch changes nothing.
+        """
         if self.commit and git.current_commit(folder) != self.commit:
             if not self.branch:
                 return f"the run was on another commit, {self.commit}"
@@ -88,8 +94,8 @@ def _code_in(folder: Path) -> Iterator[Path]:
 def _files_under(folder: Path) -> Iterator[Path]:
     for parent, folders, files in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(".") and name not in _INSTALLED]
-        way = Path(parent).relative_to(folder)
-        yield from (way / name for name in files)
+        relative = Path(parent).relative_to(folder)
+        yield from (relative / name for name in files)
 
 
 class RunRecord(Struct, kw_only=True):
@@ -101,7 +107,7 @@ class RunRecord(Struct, kw_only=True):
     why_no_outputs: str | None = None
     judged: dict[str, list[str]] = {}  # node ids, by extractor
     whole_files: list[str] = []  # every case of these was judged or skipped
-    chose_extractors: bool = False  # by a flag, so others may have sat the run out
+    chose_extractors: bool = False  # by a flag, so others may have been left out
     names: dict[str, str] = {}  # of the cases of this run and of those before it, by node id
     has_all_names: bool = False  # the run left out no case, as far as it can tell
     checkout: Checkout | None = None  # if any output is pending
@@ -109,6 +115,8 @@ class RunRecord(Struct, kw_only=True):
 
 @dataclass(eq=False)
 class StoredRun:
+    """A run in the cache: its record, and the folder of its pending outputs."""
+
     pending_folder: PendingFolder
     record: RunRecord
 
@@ -121,6 +129,7 @@ class StoredRun:
 
     @property
     def time(self) -> float:
+        """When the run ended, or when it began if it has not ended."""
         return self.record.ended or self.record.started
 
     @cached_property
@@ -130,7 +139,7 @@ class StoredRun:
 
     @cached_property
     def cases(self) -> dict[str, tuple[str, str]]:
-        """The node id and the extractor of all that it judged, by the file name that an output would have."""
+        """The node id and the extractor of each case that the run judged, by the file name of its output."""
         cases: dict[str, tuple[str, str]] = {}
         for extractor, nodeids in self.record.judged.items():
             cases |= {file_name(nodeid, extractor): (nodeid, extractor) for nodeid in nodeids}
@@ -141,11 +150,12 @@ class StoredRun:
         return set(self.record.whole_files)
 
     def has_cases_in(self, folder: Path) -> bool:
+        """Whether the run knows of a case in this folder or below it."""
         files = set(map(file_of, self.record.names))
         return any(self.pending_folder.absolute(str(self.root / file)).is_relative_to(folder) for file in files)
 
     def replaces(self, earlier: "StoredRun", name: str) -> bool:
-        """Whether it judged the case of that output again, or found that the case or its extractor is gone."""
+        """Whether this run judged the case of an earlier output again, or found its case or extractor gone."""
         if self.root != earlier.root:
             return False
         if name in self.cases or name in self.outputs:
@@ -153,8 +163,8 @@ class StoredRun:
         if name not in earlier.cases:
             return False
         nodeid, extractor = earlier.cases[name]
-        may_have_sat_out = self.record.chose_extractors and extractor not in self.record.judged
-        return file_of(nodeid) in self._whole_files and not may_have_sat_out
+        may_have_been_left_out = self.record.chose_extractors and extractor not in self.record.judged
+        return file_of(nodeid) in self._whole_files and not may_have_been_left_out
 
 
 def _records_in(cache: Path) -> Iterator[Path]:
@@ -162,7 +172,10 @@ def _records_in(cache: Path) -> Iterator[Path]:
 
 
 class History:
-    """`cache` is our folder in pytest's. `runs` are in the order in which they ended, or began if they have not."""
+    """The runs in `cache`, our folder in pytest's cache.
+
+    `runs` are in the order in which they ended, or began if they have not.
+    """
 
     def __init__(self, cache: Path) -> None:
         self._cache = cache
@@ -189,17 +202,18 @@ class History:
         known = {run.pending_folder.folder for run in self.runs}
         return any(path.parent not in known for path in _records_in(self._cache))
 
-    def _replacer(self, run: StoredRun, name: str) -> StoredRun | None:
+    def _replacing_run(self, run: StoredRun, name: str) -> StoredRun | None:
+        """Return the latest run that replaces this output of `run`, if any does."""
         later = self.runs[self.runs.index(run) + 1 :]
         return next((other for other in reversed(later) if other.replaces(run, name)), None)
 
     def outputs(self) -> Iterator[tuple[StoredRun, str]]:
         """Yield the run and the file name of each output that no later run has replaced."""
         for run in self.runs:
-            yield from ((run, name) for name in run.outputs if not self._replacer(run, name))
+            yield from ((run, name) for name in run.outputs if not self._replacing_run(run, name))
 
     def why_outdated(self, run: StoredRun, name: str) -> str | None:
-        """Say why an output cannot be taken for what the extractor gives now.
+        """Return why an output cannot be taken for what the extractor gives now, or None if it can.
 
         Any later run outdates it, since the extractor may have changed in ways that no file shows.
         """
@@ -218,10 +232,10 @@ class History:
         needed = {*unfinished, *self.runs[-1:]}
         for run in self.runs:
             for name in run.outputs:
-                replacer = self._replacer(run, name)
+                replacing = self._replacing_run(run, name)
                 if run in unfinished:  # it may be under way, and its outputs count again when it ends
-                    needed.add(replacer or run)
-                elif replacer:
+                    needed.add(replacing or run)
+                elif replacing:
                     (run.pending_folder.folder / name).unlink(missing_ok=True)
                 elif run.record.ended:
                     needed.add(run)

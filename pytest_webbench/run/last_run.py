@@ -28,19 +28,25 @@ _VARIABLE = re.compile(r"[$%]")
 
 
 class Flag(msgspec.Struct, frozen=True):
+    """A flag of pytest's command line, with its value."""
+
     name: str
     value: str
     is_masked: bool = False  # it held a secret, so it can be shown but not used
 
     @property
     def words(self) -> list[str]:
+        """The flag as arguments of a command line."""
         if self.name.startswith("--"):
             return [f"{self.name}={self.value}"]
         return [self.name, self.value]
 
 
 class LastRun(msgspec.Struct, frozen=True):
-    """`folder` is where pytest was started. On disk it is relative to the cache, so that a project can be moved."""
+    """The command line of the last run.
+
+    `folder` is where pytest was started. On disk it is relative to the cache, so that a project can be moved.
+    """
 
     folder: str
     paths: list[str]
@@ -49,7 +55,7 @@ class LastRun(msgspec.Struct, frozen=True):
 
 
 def defining_flags(words: Sequence[str]) -> list[Flag]:
-    """Those of a pytest command line that a later command needs too."""
+    """Return the flags of a pytest command line that decide the cases, their extractor and their baseline."""
     flags = []
     for word, following in zip(words, [*words[1:], ""], strict=False):
         name, equals, value = word.partition("=")
@@ -62,19 +68,14 @@ def defining_flags(words: Sequence[str]) -> list[Flag]:
     return flags
 
 
-def masked(flag: Flag) -> Flag:
-    value = mask(flag.value)
-    return Flag(flag.name, value, is_masked=value != flag.value)
-
-
 def save(cache: Path, folder: Path, paths: Sequence[str], words: Sequence[str]) -> None:
-    """`cache` is our folder in pytest's, and `words` are the run's command line."""
-    run = LastRun(relative_path(folder, cache), list(map(mask, paths)), list(map(masked, defining_flags(words))))
+    """Store a run's paths and defining flags. `cache` is our folder in pytest's, and `words` the command line."""
+    run = LastRun(relative_path(folder, cache), list(map(mask, paths)), list(map(_masked, defining_flags(words))))
     write_file(cache / _FILE_NAME, msgspec.json.encode(run))
 
 
 def load(start: Path) -> LastRun | None:
-    """From the nearest cache at or above a folder. None if there is none that this release can read."""
+    """Return the last run of the nearest cache at or above a folder, or None if this release can read none."""
     for cache in caches(start, with_variables=True):
         with suppress(OSError, msgspec.DecodeError):
             run = msgspec.json.decode((cache / _FILE_NAME).read_bytes(), type=LastRun)
@@ -90,11 +91,12 @@ def folder_in(cache_dir: Path) -> Path:
 
 
 def cache_dir_of(cache: Path) -> Path:
-    """The reverse of `folder_in`."""
+    """Return pytest's cache directory, given our folder in it."""
     return cache.parent.parent
 
 
 def exists(cache: Path) -> bool:
+    """Whether this cache folder exists and can be reached."""
     return os.path.isdir(cache)  # noqa: PTH112 (Path.is_dir raises inside a folder that is closed to this user)
 
 
@@ -114,11 +116,20 @@ def caches(start: Path, *, with_variables: bool = False) -> Iterator[Path]:
 
 def all_caches(start: Path) -> list[Path]:
     """Return our folders that exist at or above a folder, also those of the projects around this one."""
-    found = [cache for folder in (start, *start.parents) for cache in _fixed_caches(folder, _pytest_settings(folder))]
-    return list(filter(exists, dict.fromkeys(found)))
+    candidates = [
+        cache for folder in (start, *start.parents) for cache in _fixed_caches(folder, _pytest_settings(folder))
+    ]
+    return list(filter(exists, dict.fromkeys(candidates)))
+
+
+def _masked(flag: Flag) -> Flag:
+    """Return the flag with any secret in its value replaced by the secret's name."""
+    value = mask(flag.value)
+    return Flag(flag.name, value, is_masked=value != flag.value)
 
 
 def _fixed_caches(folder: Path, settings: str) -> list[Path]:
+    """Return where our folder may be for this rootdir, leaving out any `cache_dir` that has a variable."""
     names = [name for name in _CACHE_DIR.findall(settings) if not _VARIABLE.search(name)]
     return [_cache_named(name, folder) for name in (*names, USUAL_CACHE)]
 
@@ -128,7 +139,7 @@ def _cache_named(cache_dir: str, rootdir: Path) -> Path:
 
 
 def _pytest_settings(folder: Path) -> str:
-    """The text of the file that configures pytest in this folder; empty if there is none."""
+    """Return the text of the file that configures pytest in this folder; empty if there is none."""
     for name in _CONFIG_FILES:
         with suppress(OSError):
             text = (folder / name).read_text(encoding="utf-8", errors="replace")

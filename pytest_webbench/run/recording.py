@@ -26,8 +26,20 @@ from ..rules import Output
 from ..settings.schema import DEFAULT
 
 
-class Archive:
-    """The folder is listed once and a case touches only its own files, so threads and processes need no lock."""
+class ExtractionJob(NamedTuple):
+    """One case, and the extractor to run on it."""
+
+    case: Case
+    nodeid: str
+    extractor_name: str
+    extractor: Extractor
+
+
+class _RecordingFolder:
+    """One extractor's folder of recordings.
+
+    It is listed once and a case touches only its own files, so threads and processes need no lock.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -40,29 +52,62 @@ class Archive:
                     self._by_digest[named["digest"]].append(path)
 
     def candidates(self, case: Case, nodeid: str) -> list[Path]:
-        """The case's own recording; without one, those of cases of its name, since its dataset may have moved."""
+        """Return the case's own recording, or else those of cases of its name, since its dataset may have moved."""
         own = recordings.data_path(self._folder, case, nodeid)
         if os.path.lexists(own):
             return [own]
         return self._by_label.get(recordings.label_of(case), [])
 
     def save(self, case: Case, recording: Recording) -> list[str]:
-        """Put a recording in the place of the case's earlier ones, and give the notices on those."""
+        """Put a recording in the place of the case's earlier ones, and return the notices on those."""
         path = recordings.data_path(self._folder, case, recording.nodeid)
-        notices = _make_way(path, recording.attempt)
+        notices = _remove_or_set_aside(path, recording.attempt)
         recordings.write(path, recording)
         for earlier in self._under_other_names(path, recording.nodeid):
-            notices += _make_way(earlier, recording.attempt)
+            notices += _remove_or_set_aside(earlier, recording.attempt)
         return notices
 
     def _under_other_names(self, path: Path, nodeid: str) -> list[Path]:
-        """The recordings of this node id by an earlier release, or from when the case had another name."""
+        """Return the recordings of this node id by an earlier release, or from when the case had another name."""
         others = []
         for other in self._by_digest.get(digest(nodeid), []):
             with suppress(OSError):  # it is gone
                 if not other.samefile(path) and not _belongs_to_another(other, nodeid):
                     others.append(other)
         return others
+
+
+class Recorder:
+    """Records attempts in a folder, and reuses them if asked. Several threads may use it, each for its own job."""
+
+    def __init__(self, folder: Path, *, reuses: bool) -> None:
+        self._folder = folder
+        self._reuses = reuses
+        self._recording_folders: dict[str, _RecordingFolder] = {}  # by the extractor's name
+        self._lock = threading.Lock()
+
+    def attempt(self, job: ExtractionJob, extract: Callable[[], Attempt]) -> tuple[Attempt, list[str]]:
+        """Return the job's attempt, from a recording or from `extract`, and the notices on its files."""
+        recording_folder = self._recording_folder(job.extractor_name)
+        if not self._reuses:
+            return _record(recording_folder, job, extract())
+        recording = _reusable_recording(recording_folder, job)
+        if not recording:
+            attempt, notices = _record(recording_folder, job, extract())
+            return replace(attempt, reused=False), notices
+        attempt, notices = recording.attempt, []
+        if recording.nodeid != job.nodeid:  # its dataset has moved
+            attempt, notices = _record(recording_folder, job, attempt)
+        return replace(attempt, reused=True), notices
+
+    def _recording_folder(self, extractor_name: str) -> _RecordingFolder:
+        folder = self._folder
+        if extractor_name != DEFAULT:
+            folder /= extractor_name
+        with self._lock:
+            if extractor_name not in self._recording_folders:
+                self._recording_folders[extractor_name] = _RecordingFolder(folder)
+            return self._recording_folders[extractor_name]
 
 
 def _belongs_to_another(path: Path, nodeid: str) -> bool:
@@ -72,7 +117,7 @@ def _belongs_to_another(path: Path, nodeid: str) -> bool:
         return False
 
 
-def _make_way(path: Path, successor: Attempt) -> list[str]:
+def _remove_or_set_aside(path: Path, successor: Attempt) -> list[str]:
     """Remove a recording's files, or set them aside if they may hold something that its successor does not make up for.
 
     The data goes first, so that it never stands beside an output of another source.
@@ -83,18 +128,21 @@ def _make_way(path: Path, successor: Attempt) -> list[str]:
     files = list(filter(os.path.lexists, files))
     if not files:
         return []
-    spent = _spent_files(path, successor)
+    deletable = _deletable_files(path, successor)
     notices = []
     for file in files:
-        if file in spent:
+        if file in deletable:
             _remove(file)
         else:
             notices.append(f"The earlier recording {set_aside(file)}")
     return notices
 
 
-def _spent_files(path: Path, successor: Attempt) -> list[Path]:
-    """None of a recording that is damaged or edited, or whose output, perhaps paid for, would be replaced with nothing."""
+def _deletable_files(path: Path, successor: Attempt) -> list[Path]:
+    """Return the files of a recording that can be deleted without loss.
+
+    There are none if it is damaged or edited, or if its output, perhaps paid for, would be replaced with nothing.
+    """
     try:
         earlier = recordings.read(path)
     except WebbenchError:
@@ -120,48 +168,8 @@ def _is_empty(attempt: Attempt) -> bool:
         return True
 
 
-class ExtractionJob(NamedTuple):
-    case: Case
-    nodeid: str
-    extractor_name: str
-    extractor: Extractor
-
-
-class Recorder:
-    """Several threads may use it at once, each for a job of its own."""
-
-    def __init__(self, folder: Path, *, reuses: bool) -> None:
-        self._folder = folder
-        self._reuses = reuses
-        self._archives: dict[str, Archive] = {}  # by the extractor's name
-        self._lock = threading.Lock()
-
-    def attempt(self, job: ExtractionJob, extract: Callable[[], Attempt]) -> tuple[Attempt, list[str]]:
-        """The job's attempt, and the notices on its files."""
-        archive = self._archive(job.extractor_name)
-        if not self._reuses:
-            return _recorded(archive, job, extract())
-        recording = _reusable(archive, job)
-        if not recording:
-            attempt, notices = _recorded(archive, job, extract())
-            return replace(attempt, reused=False), notices
-        attempt, notices = recording.attempt, []
-        if recording.nodeid != job.nodeid:  # its dataset has moved
-            attempt, notices = _recorded(archive, job, attempt)
-        return replace(attempt, reused=True), notices
-
-    def _archive(self, extractor_name: str) -> Archive:
-        folder = self._folder
-        if extractor_name != DEFAULT:
-            folder /= extractor_name
-        with self._lock:
-            if extractor_name not in self._archives:
-                self._archives[extractor_name] = Archive(folder)
-            return self._archives[extractor_name]
-
-
-def _recorded(archive: Archive, job: ExtractionJob, attempt: Attempt) -> tuple[Attempt, list[str]]:
-    """Record an attempt. One that cannot be recorded has failed."""
+def _record(recording_folder: _RecordingFolder, job: ExtractionJob, attempt: Attempt) -> tuple[Attempt, list[str]]:
+    """Record an attempt, and return it with the notices on its files. If it cannot be recorded, it has failed."""
     try:
         recording = Recording(
             schema_version=recordings.SCHEMA_VERSION,
@@ -169,19 +177,19 @@ def _recorded(archive: Archive, job: ExtractionJob, attempt: Attempt) -> tuple[A
             input=next(recordings.fingerprints(job.case)),
             attempt=attempt,
             spec=printable(masking.mask(job.extractor.spec.spec)),
-            setup=_setup(job),
+            setup=_setup_digest(job),
         )
-        return attempt, archive.save(job.case, recording)
+        return attempt, recording_folder.save(job.case, recording)
     except WebbenchError as error:
         return Attempt(None, attempt.error or str(error), attempt.latency_ms), []
 
 
-def _reusable(archive: Archive, job: ExtractionJob) -> Recording | None:
-    """A recording of what the extractor itself gave, when it was asked just what it would be asked now."""
+def _reusable_recording(recording_folder: _RecordingFolder, job: ExtractionJob) -> Recording | None:
+    """Return an unedited recording of a successful call with the same source and setup as this job's, or None."""
     if job.extractor.is_saved or job.case.problem:  # saved outputs cost nothing, and may have changed
         return None
-    setup = _setup(job)
-    for path in archive.candidates(job.case, job.nodeid):
+    setup = _setup_digest(job)
+    for path in recording_folder.candidates(job.case, job.nodeid):
         with suppress(WebbenchError):  # extracting mends a damaged recording, and reports an unreadable source
             recording = recordings.read(path)
             if recording.setup != setup or recording.is_edited or not recording.attempt.extraction:
@@ -191,8 +199,8 @@ def _reusable(archive: Archive, job: ExtractionJob) -> Recording | None:
     return None
 
 
-def _setup(job: ExtractionJob) -> str:
-    """A digest of all that the extractor is given, but for the source and any credentials."""
+def _setup_digest(job: ExtractionJob) -> str:
+    """Return a digest of all that the extractor is given, but for the source and any credentials."""
     spec = job.extractor.spec
     plain_spec = json.loads(msgspec.json.encode(spec))
     settings = masking.without_credentials(json.dumps(plain_spec, sort_keys=True), job.extractor.secrets())

@@ -1,4 +1,7 @@
-"""From one finding of a trial to a small fixture that fails for it."""
+"""Reducing a case's page to a small fixture that fails for one of its findings.
+
+`webbench reduce` starts pytest to do this. The two exchange a `Job` and a `ReductionReply` as files in a folder.
+"""
 
 import os
 import tempfile
@@ -33,7 +36,7 @@ from .checks import Grading
 from .registry import Registry
 from .results import FAILING
 
-_JOB, _ANSWER = "job.json", "answer.json"
+_JOB, _REPLY = "job.json", "answer.json"
 _FAILING_STATUSES = ("new", "changed")
 _NAME_IN_FOLDER = 24  # characters of the case's name
 _MOST_LISTED = 10  # findings, where the user has to choose another
@@ -43,7 +46,7 @@ _NO_WRAPPING = 10**6  # as a line width
 
 
 class Job(msgspec.Struct, kw_only=True):
-    """The command's arguments. `to` is absolute."""
+    """What `webbench reduce` asks for. `to` is absolute."""
 
     case: str
     is_whole_name: bool = False  # an earlier run had such a case, so it is not the start of another's name
@@ -69,11 +72,15 @@ class Reduced(msgspec.Struct, kw_only=True):
 
 
 class Refused(msgspec.Struct):
+    """Why no fixture was made."""
+
     reason: str
     lacks_the_case: bool = False
 
 
 class ReductionReply(msgspec.Struct):
+    """How a job ended: with a fixture, with a refusal, or with neither."""
+
     reduced: Reduced | None = None
     refused: Refused | None = None
 
@@ -86,20 +93,23 @@ def read_job(folder: Path) -> Job:
     return msgspec.json.decode((folder / _JOB).read_bytes(), type=Job)
 
 
-def write_reply(folder: Path, answer: ReductionReply) -> None:
-    (folder / _ANSWER).write_bytes(msgspec.json.encode(answer))
+def write_reply(folder: Path, reply: ReductionReply) -> None:
+    (folder / _REPLY).write_bytes(msgspec.json.encode(reply))
 
 
 def read_reply(folder: Path) -> ReductionReply:
-    """It is empty if pytest stopped before it came to the job."""
-    if not (folder / _ANSWER).exists():
+    """Return the reply in the folder, or an empty one if pytest stopped before it came to the job."""
+    if not (folder / _REPLY).exists():
         return ReductionReply()
-    return msgspec.json.decode((folder / _ANSWER).read_bytes(), type=ReductionReply)
+    return msgspec.json.decode((folder / _REPLY).read_bytes(), type=ReductionReply)
 
 
 @dataclass
 class Reduction:
-    """`good` is an extractor that does not have the fault, `fixture` gives pytest's fixtures, and `say` tells the user."""
+    """Carries out one job.
+
+    `good` is an extractor that does not have the fault, `fixture` gives pytest's fixtures, and `say` tells the user.
+    """
 
     job: Job
     case_run: CaseRun
@@ -120,24 +130,25 @@ class Reduction:
         self._last_said = time.monotonic()
 
     def save_under(self, parent: Path) -> Reduced:
+        """Shrink the page, check that the result fails as it should, and save it as a fixture in `parent`."""
         data = self._source.read()
         self.case_run.run_baseline_extractor(self.fixture)
         attempt = self._run(self.case_run.extractor, self._case)
         if attempt.extraction:
-            cause, symptom = self._finding(attempt.extraction)
+            cause, symptom = self._finding_symptom(attempt.extraction)
         else:
-            cause, symptom = _CRASH, self._crash(attempt)
+            cause, symptom = _CRASH, self._crash_symptom(attempt)
         check = cause.replace(" ", "-")
         folder = parent / file_name(self.job.name or f"{check}-{_short_name(self._case)}")
         _refuse_if_taken(folder)
-        if not self._passes_when_good(symptom, data):
+        if not self._good_extractor_passes(symptom, data):
             raise WebbenchError(f"the extractor {self.job.good} does not get this right on the whole page either")
 
         reducer = Reducer(
             data,
             symptom,
             self._extract,
-            lambda page: self._passes_when_good(symptom, page),
+            lambda page: self._good_extractor_passes(symptom, page),
             self._tell_progress,
             self.job.most_calls,
         )
@@ -164,7 +175,8 @@ class Reduction:
     def _extract(self, page: bytes) -> Attempt:
         return self._run(self.case_run.extractor, self._with_page(page))
 
-    def _passes_when_good(self, symptom: Symptom, page: bytes) -> bool:
+    def _good_extractor_passes(self, symptom: Symptom, page: bytes) -> bool:
+        """Whether the good extractor, if there is one, passes the symptom's rules on this page."""
         if not self.good:
             return True
         attempt = self._run(self.good, self._with_page(page))
@@ -175,23 +187,27 @@ class Reduction:
         output = Output(attempt.extraction, self._case)
         return all(rule_passes(rule, output) for rule in symptom.rules)
 
-    def _crash(self, attempt: Attempt) -> Symptom:
+    def _crash_symptom(self, attempt: Attempt) -> Symptom:
+        """Return the symptom of an extraction that failed. Refuse one that fails on an empty page too."""
         error = (attempt.error or "").partition("\n")[0]
         if self.job.finding != 1:
             raise WebbenchError(f"there is no finding {self.job.finding}, since {error}")
         assessor = self.case_run.assessor(self.registry, None)
-        right = assessor.snapshot.document if assessor.snapshot else assessor.reference
-        crash = CrashSymptom(attempt, SearchablePage(self._source.text()), right)
+        expected = assessor.snapshot.document if assessor.snapshot else assessor.reference
+        crash = CrashSymptom(attempt, SearchablePage(self._source.text()), expected)
         if crash.shows_in(self._extract(b""), SearchablePage("")):
             raise WebbenchError(f"no part of the page is to blame, since even on an empty one {error}")
         self.say(f"Reducing {self.case_run.nodeid}\n  {error}")
         return crash
 
-    def _finding(self, output: Extraction) -> tuple[str, Symptom]:
-        """Its cause, and what stands for it on a smaller page."""
+    def _finding_symptom(self, output: Extraction) -> tuple[str, Symptom]:
+        """Return the cause of the finding that the job names, and the symptom that shows it on a smaller page."""
         assessor = self.case_run.assessor(self.registry, output)
         again = self._extract(self._source.read())
-        if changes := assessor.differences_between(output, again.extraction) if again.extraction else [again.error]:
+        changes = [str(again.error)]
+        if again.extraction:
+            changes = assessor.differences_between(output, again.extraction)
+        if changes:
             raise WebbenchError(
                 f"the output varies between two runs on the same page, so no cut can be judged: {changes[0]}"
             )
@@ -201,11 +217,11 @@ class Reduction:
         notes = grading.notes(grading.checks(set(self.case_run.checklist.names)))
         failing = [note for note in notes if note.status in _FAILING_STATUSES]
         if not failing:
-            reason = (
-                "it fails on none" if assessor.snapshot or assessor.reference else "it has no snapshot or reference"
-            )
+            reason = "it has no snapshot or reference"
+            if assessor.snapshot or assessor.reference:
+                reason = "it fails on none"
             raise WebbenchError(f"{self._case.name} has no finding to reduce: {reason}")
-        note = _chosen(failing, self.job.finding)
+        note = _chosen_note(failing, self.job.finding)
         self.say(f"Reducing {self.case_run.nodeid}\n  finding {self.job.finding} of {len(failing)}: {note.message}")
         fault = PageFinding(
             self._case, SearchablePage(self._source.text()), assessment.output, note.comparison, note.difference
@@ -218,6 +234,7 @@ class Reduction:
             self.say(f"  down to {count(size, 'byte')}")
 
     def _expectations(self, symptom: Symptom, cause: str, check: str) -> bytes:
+        """Return the fixture's expected.yaml, whose first rule fails and has the id `check`."""
         failing, *neighbours = symptom.rules
         rules = [{"id": check, **failing}]
         for number, rule in enumerate(neighbours, 1):
@@ -229,7 +246,7 @@ class Reduction:
         return yaml.dump(expected, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=_NO_WRAPPING).encode()
 
     def _failure_of(self, name: str, files: dict[str, bytes], check_name: str) -> str:
-        """Read and judge a draft of the fixture as pytest will, and give the message of the check that has to fail."""
+        """Read and judge a draft of the fixture as pytest will, and return the message of the check that must fail."""
         with tempfile.TemporaryDirectory(prefix="webbench-") as scratch:
             draft = Path(scratch, name)
             write_folder(draft, files)
@@ -251,7 +268,8 @@ class Reduction:
         return check.message.partition("\n")[0]
 
 
-def _chosen(failing: list[Note], number: int) -> TracedNote:
+def _chosen_note(failing: list[Note], number: int) -> TracedNote:
+    """Return the failing note with this number, counted from 1. Refuse one that has no place in the text."""
     if not 1 <= number <= len(failing):
         raise WebbenchError(f"there is no finding {number}; the case has {len(failing)}:\n{_numbered(failing)}")
     note = failing[number - 1]

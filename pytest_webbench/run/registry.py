@@ -15,7 +15,7 @@ from ..rules import RULES, UNSUPPORTED, Rule, scores
 from ..settings.effective import EffectiveSettings
 from ..sources.conversion import Converter
 
-_OF_EVERY_CASE = (
+_METRICS_OF_EVERY_CASE = (
     "overall",
     "parsebench_overall",
     "latency_ms",
@@ -28,6 +28,8 @@ _OF_EVERY_CASE = (
 
 @dataclass
 class Registry:
+    """The extractors, metrics, rule types and readers that a run can name."""
+
     extractors: dict[str, Any] = field(default_factory=lambda: dict(ADAPTERS))
     metrics: dict[str, Metric] = field(default_factory=METRICS.copy)
     rules: dict[str, type[Rule]] = field(default_factory=RULES.copy)
@@ -36,27 +38,28 @@ class Registry:
     converter: Converter = field(default_factory=Converter)
 
     def add(self, kind: str, offered: dict[str, Any]) -> None:
+        """Add what the hook `pytest_webbench_<kind>` returned, and refuse anything of the wrong type."""
         if not isinstance(offered, dict):
             raise WebbenchError(f"pytest_webbench_{kind} must return a dict by name, not {type(offered).__name__}")
         self.has_own_readers |= kind == "readers"
-        for name, tool in offered.items():
-            if kind == "metrics" and callable(tool):
-                tool = Metric(tool)
+        for name, entry in offered.items():
+            if kind == "metrics" and callable(entry):
+                entry = Metric(entry)
             fits = {
-                "extractors": isinstance(tool, str) or callable(tool),
-                "metrics": isinstance(tool, Metric),
-                "rules": isinstance(tool, type) and issubclass(tool, Rule),
-                "readers": isinstance(tool, Reader),
+                "extractors": isinstance(entry, str) or callable(entry),
+                "metrics": isinstance(entry, Metric),
+                "rules": isinstance(entry, type) and issubclass(entry, Rule),
+                "readers": isinstance(entry, Reader),
             }
             if not fits[kind]:
                 raise WebbenchError(
-                    f"pytest_webbench_{kind} gave {tool!r} for {name!r}; see docs/hooks.md for what it takes"
+                    f"pytest_webbench_{kind} gave {entry!r} for {name!r}; see docs/hooks.md for what it takes"
                 )
-            setattr(self, kind, {name: tool} | getattr(self, kind) | {name: tool})  # a user's reader is asked first
+            setattr(self, kind, {name: entry} | getattr(self, kind) | {name: entry})  # a user's reader is asked first
 
     def unknown_metric(self, names: Iterable[str], *, per_case: bool) -> str | None:
-        """What is wrong with the first name that is not that of a metric."""
-        known = {*self.metrics, *scores.NAMES, *_OF_EVERY_CASE}
+        """Return a message about the first name that is no metric, or None. `per_case` excludes a run's figures."""
+        known = {*self.metrics, *scores.NAMES, *_METRICS_OF_EVERY_CASE}
         if not per_case:
             known.update(RUN_ONLY)
         for name in names:
@@ -67,6 +70,7 @@ class Registry:
         return None
 
     def validate(self, settings: EffectiveSettings) -> None:
+        """Refuse settings that name an unknown metric, or that skip something unknown."""
         named = {
             "thresholds": [expression.metric for expression in settings.thresholds],
             "gates": [expression.metric for expression in settings.gates],
@@ -74,8 +78,8 @@ class Registry:
         }
         for key, names in named.items():
             for index, name in enumerate(names):
-                if fault := self.unknown_metric([name], per_case=key == "thresholds"):
-                    raise settings.origin(key).error(fault, key, index)
+                if problem := self.unknown_metric([name], per_case=key == "thresholds"):
+                    raise settings.origin(key).error(problem, key, index)
         skippable = {*KINDS, *CAUSES, *UNSUPPORTED, *(name.rpartition(":")[2] for name in self.rules)}
         for index, name in enumerate(settings.skip):
             if name not in skippable:

@@ -1,1 +1,1 @@
-"""Stored outputs: their files, the folders that hold them, and what an output is judged against."""
+"""Snapshots: their files, where each case has them, what an output is judged against, and updating them."""

@@ -14,7 +14,10 @@ _NOT_RUN = Attempt(error="it did not run")
 
 
 class BaselineExtractor:
-    """Its one attempt at a case serves all extractors of that case, whose trials may be in different threads."""
+    """Runs an extractor once for each case, and holds the attempt for all extractors that are judged against it.
+
+    Those may run in different threads.
+    """
 
     def __init__(self, extractor: Extractor) -> None:
         self.extractor = extractor
@@ -22,6 +25,7 @@ class BaselineExtractor:
         self._locks: dict[str, Lock] = {}
 
     def run(self, case: Case, nodeid: str, timeout: float, fixture: Callable[[str], Any]) -> None:
+        """Extract a case, unless that has been done."""
         with self._locks.setdefault(nodeid, Lock()):
             if nodeid not in self._attempts:
                 self._attempts[nodeid] = self.extractor.run(case, nodeid, timeout, fixture)
@@ -34,10 +38,11 @@ class BaselineExtractor:
                 self._locks.pop(nodeid, None)
 
     def attempt(self, nodeid: str) -> Attempt:
+        """Return the attempt at a case, or a failed one if the case was not run."""
         return self._attempts.get(nodeid, _NOT_RUN)
 
     def output(self, nodeid: str) -> Extraction:
-        """The lack of one is an error, and never taken for a case that is new."""
+        """Return the output for a case. The lack of one is an error, so that it is never taken for a new case."""
         attempt = self.attempt(nodeid)
         if not attempt.extraction:
             raise WebbenchError(attempt.error or "there is no output")

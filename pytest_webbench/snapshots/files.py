@@ -20,21 +20,7 @@ ALL_SUFFIXES = (*SUFFIXES.values(), DATA_SUFFIX)
 
 _VERSION = 1
 _TRIES = "tries"
-_DATA = ("fields", "elements", "hits", "margins", "repeats")
-
-
-def refuse_unquoted_conflict(path: Path, text: str, case: Case, output: Extraction | None) -> None:
-    """Markers are content only as far as the case's source or its new output has them too."""
-    if CONFLICT_SIGN not in text:
-        return
-    quoted = conflicts_shown(output.content) if output else 0
-    if case.source and not case.source.is_binary:
-        quoted = max(quoted, conflicts_shown(case.source.text()))
-    refuse_conflict(path, text, quoted=quoted)
-
-
-def data_of(extraction: Extraction) -> dict[str, object]:
-    return {name: value for name in _DATA if (value := getattr(extraction, name))}
+_DATA_FIELDS = ("fields", "elements", "hits", "margins", "repeats")
 
 
 class Snapshot:
@@ -48,12 +34,16 @@ class Snapshot:
         return self.folder / f"{self._stem}{suffix}"
 
     def existing(self) -> list[Path]:
+        """Return the snapshot's files that exist, broken links included. A file of data comes last."""
         if not self.folder.exists():
             return []
         return [path for path in map(self.path, ALL_SUFFIXES) if os.path.lexists(path)]
 
     def read(self, case: Case, output: Extraction | None) -> Extraction | None:
-        """The case and its new output tell a merge conflict from one that the page quotes."""
+        """Return the stored output, or None if there is none.
+
+        The case and its new output tell a merge conflict from one that the page quotes.
+        """
         paths = self.existing()
         if not paths:
             return None
@@ -69,7 +59,7 @@ class Snapshot:
         return extraction
 
     def other_tries(self) -> list[Extraction]:
-        """Of an extractor that varies. They are in the file of data."""
+        """Return the further tries that the file of data holds for an extractor that varies."""
         path = self.path(DATA_SUFFIX)
         if path not in self.existing():
             return []
@@ -79,10 +69,10 @@ class Snapshot:
         return read_text(path)
 
     def write(self, extraction: Extraction, others: Sequence[Extraction] = (), *, was_readable: bool) -> list[str]:
-        """Store an output, and say what became of the files that it does not simply update.
+        """Store an output and its other tries, and return notices on the files that it does not simply update.
 
-        A file of another type, or one that could not be read, may be the user's own. Only a data file proves by its
-        content that we wrote it.
+        A file of another type, or one that could not be read, may be the user's own, and is set aside. Only a data file
+        proves by its content that we wrote it.
         """
         notices: list[str] = []
         if not was_readable:
@@ -101,19 +91,43 @@ class Snapshot:
         return notices
 
     def _files_for(self, extraction: Extraction, others: Sequence[Extraction]) -> dict[Path, str]:
-        files, data = {}, data_of(extraction)
+        """Return the text of each file that these tries are stored in."""
+        files, data = {}, _data_of(extraction)
         if extraction.content or not data:
             files[self.path(SUFFIXES[extraction.format])] = extraction.content
         if others:
-            data[_TRIES] = [{"content": other.content, "format": other.format, **data_of(other)} for other in others]
+            data[_TRIES] = [{"content": other.content, "format": other.format, **_data_of(other)} for other in others]
         if data:
             versioned = {"schema_version": _VERSION, **msgspec.to_builtins(data)}
             files[self.path(DATA_SUFFIX)] = json.dumps(versioned, ensure_ascii=False, indent=1) + "\n"
         return files
 
 
+def is_identical(old: Extraction, new: Extraction) -> bool:
+    """Whether two outputs have the same content and data. If the old one has no repeats, the new one's do not count."""
+    if not old.repeats:
+        new = msgspec.structs.replace(new, repeats=[])
+    has_its_format = old.format == new.format or not new.content
+    return old.content == new.content and has_its_format and _data_of(old) == _data_of(new)
+
+
+def refuse_unquoted_conflict(path: Path, text: str, case: Case, output: Extraction | None) -> None:
+    """Refuse a text with more merge conflicts than the case's source or its new output shows as content."""
+    if CONFLICT_SIGN not in text:
+        return
+    quoted = conflicts_shown(output.content) if output else 0
+    if case.source and not case.source.is_binary:
+        quoted = max(quoted, conflicts_shown(case.source.text()))
+    refuse_conflict(path, text, quoted=quoted)
+
+
+def _data_of(extraction: Extraction) -> dict[str, object]:
+    """Return what an output has beside its content, such as fields and hits, leaving out what is empty."""
+    return {name: value for name in _DATA_FIELDS if (value := getattr(extraction, name))}
+
+
 def _read_data(path: Path, text: str) -> list[Extraction]:
-    """The snapshot's data, and then its other tries."""
+    """Return the snapshot's data as an output without content, and then its other tries."""
     data = datafiles.parse_json(path, text).value
     if (
         not isinstance(data, dict)
@@ -126,11 +140,3 @@ def _read_data(path: Path, text: str) -> list[Extraction]:
         return list(map(from_data, [data, *others]))
     except WebbenchError as error:
         raise InputError(path, str(error).removeprefix("returned ")) from None
-
-
-def is_identical(old: Extraction, new: Extraction) -> bool:
-    """Whether two outputs have the same content and data. If the old one has no repeats, the new one's do not count."""
-    if not old.repeats:
-        new = msgspec.structs.replace(new, repeats=[])
-    has_its_format = old.format == new.format or not new.content
-    return old.content == new.content and has_its_format and data_of(old) == data_of(new)

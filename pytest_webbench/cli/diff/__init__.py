@@ -8,13 +8,13 @@ from pathlib import Path
 from ...document import Document
 from ...errors import InputError, LimitError, WebbenchError, place
 from ...inputs.quoting import printable
-from .changes import Output, changes_between, compare_pair, read_output
+from .changes import OutputFile, changes_between, compare_pair, read_output
 from .pairing import list_folder, pairs_of
-from .summary import account
+from .summary import summary_lines
 
 
 def run(arguments: argparse.Namespace) -> int:
-    """As with diff(1), the exit code is 1 if anything differs, and 2 if anything could not be compared."""
+    """Print the findings. As with diff(1), the exit code is 1 if anything differs, and 2 if anything is unreadable."""
     old, new = arguments.expected, arguments.actual
     for path in (old, new):
         if not path.exists():
@@ -38,7 +38,7 @@ def _diff_files(old: Path, new: Path) -> int:
     return 1 if notes else 0
 
 
-def _refuse_past_a_limit(path: Path, output: Output) -> None:
+def _refuse_past_a_limit(path: Path, output: OutputFile) -> None:
     try:
         Document.of(output.extraction).parse()
     except LimitError as error:
@@ -49,7 +49,7 @@ def _diff_folders(old: Path, new: Path, *, shows_all: bool) -> int:
     old_listing, new_listing = list_folder(old), list_folder(new)
     results = list(map(compare_pair, pairs_of(old_listing, new_listing)))
     results.sort(key=lambda result: result.name)
-    _print(account(results, old_listing, new_listing, shows_all=shows_all))
+    _print(summary_lines(results, old_listing, new_listing, shows_all=shows_all))
     states = {result.state for result in results}
     if "unreadable" in states:
         return 2

@@ -20,56 +20,107 @@ from ...snapshots.files import DATA_SUFFIX
 from ...verdict.data_changes import data_changes
 from ...verdict.notes import EMPTIED, Note, harm_of
 from ...verdict.ruling import CUT_SHORT
-from .pairing import Pair
+from .pairing import FilePair
 
-_CAUSE = "data changed"
+_DATA_CHANGED = "data changed"
 _ABSENT = object()
 _VALUE_CHARS = 60
 State = Literal["unreadable", "only old", "changed", "only new", "same"]
 
 _FAILS = "the extraction fails"
-_ABOVE_ALL = (-1, 0.0)
+_ABOVE_ALL = (-1, 0.0)  # ranks before any harm that a finding can do
 
 
-class Output(NamedTuple):
+class OutputFile(NamedTuple):
+    """What a file holds: an output, foreign JSON, or a recorded failure."""
+
     extraction: Extraction
     foreign_data: Any = None  # JSON of a shape that is not ours
     error: str | None = None  # of an extraction that was recorded as failed
     nodeid: str | None = None  # of a recording's case
 
 
-def read_output(path: Path) -> Output:
-    """A file in the format that its suffix names, or else as Markdown."""
+class FileResult(NamedTuple):
+    """How the comparison of one pair of files came out."""
+
+    name: str
+    state: State
+    notes: Sequence[Note] = ()  # the worst first
+    problem: str = ""  # why it is unreadable
+
+
+def read_output(path: Path) -> OutputFile:
+    """Read a file in the format that its suffix names, or else as Markdown."""
     if path.name.endswith(recordings.SUFFIX):
         recording = recordings.read(path)
         attempt = recording.attempt
-        return Output(attempt.extraction or Extraction(), error=attempt.error, nodeid=recording.nodeid)
+        return OutputFile(attempt.extraction or Extraction(), error=attempt.error, nodeid=recording.nodeid)
     if suffix_of(path) == DATA_SUFFIX:
         return _of_data(datafiles.load_json(path).value)
     reference = Reference.of(path, default="markdown")
     content = reference.read()
     refuse_conflict_outside_code(path, content)
-    return Output(Extraction(content, reference.format))
+    return OutputFile(Extraction(content, reference.format))
 
 
-def _of_data(data: Any) -> Output:
-    """A snapshot's data is an extraction, in which a box may shift a little and a hit's score does not count."""
+def compare_pair(pair: FilePair) -> FileResult:
+    """Compare two files. One that cannot be read gives a result too, so that it hides no other."""
+    try:
+        outputs = [read_output(path) for path in (pair.old, pair.new) if path]
+    except WebbenchError as error:
+        return FileResult(pair.name, "unreadable", problem=str(error))
+    name = pair.name
+    if nodeid := outputs[-1].nodeid:  # a recording's file name is made for the file system
+        name = str(PurePosixPath(name).parent / nodeid)
+    if not pair.new:
+        return FileResult(name, "only old")
+    if not pair.old:
+        return FileResult(name, "only new")
+    try:
+        notes = changes_between(*outputs)
+    except WebbenchError as error:  # a document past a limit
+        return FileResult(name, "unreadable", problem=f"{name}: {error}")
+    return FileResult(name, "changed" if notes else "same", notes)
+
+
+def changes_between(old: OutputFile, new: OutputFile) -> list[Note]:
+    """Return the differences between two outputs, in order of harm."""
+    if old.error or new.error:
+        return [_failure_note(old, new)]
+    notes = list(_content_changes(Document.of(old.extraction), Document.of(new.extraction)))
+    notes += data_changes(old.extraction, new.extraction)
+    notes += _foreign_changes(old.foreign_data, new.foreign_data)
+    return sorted(notes, key=lambda note: harm_rank(note.cause, note.words))
+
+
+def harm_rank(cause: str, words: int) -> tuple[int, float]:
+    """Return a key that sorts the most harmful finding first, and a failed extraction before all."""
+    if cause == _FAILS:
+        return _ABOVE_ALL
+    return harm_of("changed", cause, words)
+
+
+def _of_data(data: Any) -> OutputFile:
+    """Return JSON as an extraction if it is a snapshot's data, and else as foreign data.
+
+    In an extraction, a box may shift a little and a hit's score does not count.
+    """
     if isinstance(data, dict) and "schema_version" in data:
         with suppress(WebbenchError):
-            return Output(from_data({key: value for key, value in data.items() if key != "schema_version"}))
-    return Output(Extraction(), foreign_data=data)
+            return OutputFile(from_data({key: value for key, value in data.items() if key != "schema_version"}))
+    return OutputFile(Extraction(), foreign_data=data)
 
 
-def foreign_changes(old: object, new: object, where: str = "$") -> Iterator[Note]:
-    """One note for each value, at a path such as `$.pages[2].title`. The order of keys is a spelling."""
+def _foreign_changes(old: object, new: object, where: str = "$") -> Iterator[Note]:
+    """Yield a note for each JSON value that differs, at a path such as `$.pages[2].title`. Key order is ignored."""
     if isinstance(old, dict) and isinstance(new, dict):
         for key in {**old, **new}:
-            yield from foreign_changes(old.get(key, _ABSENT), new.get(key, _ABSENT), f"{where}.{key}")
+            yield from _foreign_changes(old.get(key, _ABSENT), new.get(key, _ABSENT), f"{where}.{key}")
     elif isinstance(old, list) and isinstance(new, list):
         for index, (before, after) in enumerate(zip_longest(old, new, fillvalue=_ABSENT)):
-            yield from foreign_changes(before, after, f"{where}[{index}]")
+            yield from _foreign_changes(before, after, f"{where}[{index}]")
     elif old != new or isinstance(old, bool) != isinstance(new, bool):  # to Python, true is 1
-        yield Note("changed", "data", _CAUSE, f"{_CAUSE}: {_shown(old)} became {_shown(new)} ({where})")
+        yield Note("changed", "data", _DATA_CHANGED, f"{_DATA_CHANGED}: {_shown(old)} became {_shown(new)} ({where})")
 
 
 def _shown(value: object) -> str:
@@ -78,50 +129,8 @@ def _shown(value: object) -> str:
     return shorten(json.dumps(value, ensure_ascii=False), _VALUE_CHARS)
 
 
-class Result(NamedTuple):
-    name: str
-    state: State
-    notes: Sequence[Note] = ()  # the worst first
-    problem: str = ""  # why it is unreadable
-
-
-def harm(cause: str, words: int) -> tuple[int, float]:
-    if cause == _FAILS:
-        return _ABOVE_ALL
-    return harm_of("changed", cause, words)
-
-
-def compare_pair(pair: Pair) -> Result:
-    try:
-        outputs = [read_output(path) for path in (pair.old, pair.new) if path]
-    except WebbenchError as error:
-        return Result(pair.name, "unreadable", problem=str(error))
-    name = pair.name
-    if nodeid := outputs[-1].nodeid:  # a recording's file name is made for the file system
-        name = str(PurePosixPath(name).parent / nodeid)
-    if not pair.new:
-        return Result(name, "only old")
-    if not pair.old:
-        return Result(name, "only new")
-    try:
-        notes = changes_between(*outputs)
-    except WebbenchError as error:  # a document past a limit
-        return Result(name, "unreadable", problem=f"{name}: {error}")
-    return Result(name, "changed" if notes else "same", notes)
-
-
-def changes_between(old: Output, new: Output) -> list[Note]:
-    """In order of harm."""
-    if old.error or new.error:
-        return [_about_failure(old, new)]
-    notes = list(_content_changes(Document.of(old.extraction), Document.of(new.extraction)))
-    notes += data_changes(old.extraction, new.extraction)
-    notes += foreign_changes(old.foreign_data, new.foreign_data)
-    return sorted(notes, key=lambda note: harm(note.cause, note.words))
-
-
-def _about_failure(old: Output, new: Output) -> Note:
-    """Two failures are no agreement, since there is nothing to compare."""
+def _failure_note(old: OutputFile, new: OutputFile) -> Note:
+    """Return the note for a pair with a failed extraction. Two failures are no agreement: nothing was compared."""
     cause = _FAILS
     if not new.error:
         cause = "the extraction no longer fails"

@@ -14,25 +14,29 @@ from ...snapshots.files import DATA_SUFFIX
 
 
 @dataclass
-class Listing:
+class FolderListing:
+    """The files of a folder: the outputs, and the others, which are not compared."""
+
     folder: Path
     outputs: dict[str, list[Path]] = field(default_factory=dict)  # by relative name; a text's is without its suffix
     others: list[Path] = field(default_factory=list)
 
     def name_of(self, path: Path) -> str:
-        """The same on every system: macOS may store an accent apart from its letter."""
+        """Return a file's relative name, the same on every system: macOS may store an accent apart from its letter."""
         return unicodedata.normalize("NFC", path.relative_to(self.folder).as_posix())
 
 
-class Pair(NamedTuple):
+class FilePair(NamedTuple):
+    """Two files to compare. One is None if only the other folder has the output."""
+
     name: str
     old: Path | None
     new: Path | None
 
 
-def list_folder(folder: Path) -> Listing:
-    """All that is not hidden, at any depth. A folder without an output is refused."""
-    listing = Listing(folder)
+def list_folder(folder: Path) -> FolderListing:
+    """List all files that are not hidden, at any depth. A folder without an output is refused."""
+    listing = FolderListing(folder)
     for path in _files_in(folder, frozenset()):
         name, suffix = listing.name_of(path), suffix_of(path)
         if recordings.is_output(path):  # it is read with its data
@@ -52,7 +56,21 @@ def list_folder(folder: Path) -> Listing:
     return listing
 
 
+def pairs_of(old: FolderListing, new: FolderListing) -> Iterator[FilePair]:
+    """Pair the outputs of two folders by name. Suffixes count only where a folder has one name with several."""
+    for stem in sorted({*old.outputs, *new.outputs}):
+        old_files = {old.name_of(path): path for path in old.outputs.get(stem, [])}
+        new_files = {new.name_of(path): path for path in new.outputs.get(stem, [])}
+        if len(old_files) == len(new_files) == 1:
+            (old_path,), (new_path,) = old_files.values(), new_files.values()
+            yield FilePair(new.name_of(new_path), old_path, new_path)
+            continue
+        for name in sorted({*old_files, *new_files}):
+            yield FilePair(name, old_files.get(name), new_files.get(name))
+
+
 def _files_in(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
+    """Yield the visible files under a folder, following links. `above` has the real paths of the folders around it."""
     real = folder.resolve()
     if real in above:  # a link may lead in a circle
         return
@@ -66,16 +84,3 @@ def _files_in(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
                 yield path
     except OSError as error:
         raise InputError(folder, f"cannot be read: {error.strerror}") from None
-
-
-def pairs_of(old: Listing, new: Listing) -> Iterator[Pair]:
-    """Suffixes count only where a folder has one name with several of them."""
-    for stem in sorted({*old.outputs, *new.outputs}):
-        old_files = {old.name_of(path): path for path in old.outputs.get(stem, [])}
-        new_files = {new.name_of(path): path for path in new.outputs.get(stem, [])}
-        if len(old_files) == len(new_files) == 1:
-            (old_path,), (new_path,) = old_files.values(), new_files.values()
-            yield Pair(new.name_of(new_path), old_path, new_path)
-            continue
-        for name in sorted({*old_files, *new_files}):
-            yield Pair(name, old_files.get(name), new_files.get(name))

@@ -14,9 +14,9 @@ from .source import pictures, quotations
 
 
 def excerpts(assessor: Assessor, assessment: Assessment, notes: list[Note]) -> Excerpts:
-    """`notes` are the findings of the case's result, in their order."""
+    """Return the diffs, quotations, pictures and boxes of a case. `notes` are its result's findings, in order."""
     shown = Excerpts()
-    for boxes in (_located(assessment), _expected(assessor, assessment)):
+    for boxes in (_output_boxes(assessment), _rule_boxes(assessor, assessment)):
         shown.boxes += boxes[: budgets.MOST_BOXES]
         shown.boxes_left_out += len(boxes[budgets.MOST_BOXES :])
     change, comparison = assessment.judgement.from_snapshot, assessment.judgement.from_reference
@@ -34,6 +34,7 @@ def excerpts(assessor: Assessor, assessment: Assessment, notes: list[Note]) -> E
 
 
 def _from_reference(comparison: Comparison, notes: list[Note], *, has_snapshot: bool) -> Diff:
+    """Return the diff from the reference: a short one if there is a snapshot, since the verdict rests on that."""
     highlights = highlights_of(notes, comparison, {})
     if has_snapshot:
         return Diff(rendered_diff(comparison, highlights, budgets.TO_GLANCE_AT))
@@ -43,12 +44,12 @@ def _from_reference(comparison: Comparison, notes: list[Note], *, has_snapshot: 
     return diff
 
 
-def _located(assessment: Assessment) -> list[Box]:
+def _output_boxes(assessment: Assessment) -> list[Box]:
     elements = assessment.output.extraction.elements
     return [Box(element.label, element.bbox, element.page, "output") for element in elements]
 
 
-def _expected(assessor: Assessor, assessment: Assessment) -> list[Box]:
+def _rule_boxes(assessor: Assessor, assessment: Assessment) -> list[Box]:
     boxes = []
     for rule, outcome in zip(assessor.scorer.rules, assessment.scores.outcomes, strict=True):
         if isinstance(rule, LayoutRule) and outcome:

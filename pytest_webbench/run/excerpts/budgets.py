@@ -11,7 +11,7 @@ from ..results import Gap, Row, Rows
 
 
 class Budget(NamedTuple):
-    """Characters in one view of a diff. The lines past them become gaps."""
+    """How many characters one view of a diff may have. The lines past them become gaps."""
 
     differing: int
     context: int
@@ -23,7 +23,7 @@ TO_GLANCE_AT = Budget(differing=1_000, context=500)  # what nobody has to decide
 
 RUN_CHARS = 8  # what a run costs beside its text
 
-# Inside a line, a longer stretch keeps so many characters at each end.
+# Inside a line, a long stretch keeps so many characters at each end.
 UNMARKED_END = 200
 MARKED_END = 600
 MOST_RUNS = 400  # of a line or a cell
@@ -39,19 +39,22 @@ MOST_BOXES = 300
 
 
 class Candidate(Struct):
-    """A line of a diff. It is painted only if it is chosen."""
+    """A line that a diff may show. Its row is built only if it is chosen."""
 
-    paint: Callable[[], Row]
+    build_row: Callable[[], Row]
     differs: bool = False
     findings: Collection[int] = ()
     header: int | None = None  # the index of the line that heads its table
 
 
 def chosen_rows(candidates: list[Candidate], budget: Budget) -> Rows:
-    """First a line for each finding, then the other lines that differ, then the nearest of the rest."""
+    """Return the rows that fit the budget, with gaps for the others.
+
+    A line for each finding is chosen first, then the other lines that differ, then the nearest of the rest.
+    """
     rows: dict[int, Row] = {}
-    _fill(rows, candidates, _telling(candidates), budget.differing)
-    _fill(rows, candidates, _context(candidates, sorted(rows)), budget.context)
+    _fill(rows, candidates, _lines_by_importance(candidates), budget.differing)
+    _fill(rows, candidates, _context_lines(candidates, sorted(rows)), budget.context)
     shown: Rows = []
     for previous, index in pairwise([-1, *sorted(rows), len(candidates)]):
         if left_out := candidates[previous + 1 : index]:
@@ -62,17 +65,21 @@ def chosen_rows(candidates: list[Candidate], budget: Budget) -> Rows:
 
 
 def _fill(rows: dict[int, Row], candidates: list[Candidate], indexes: Iterator[int], room: int) -> None:
+    """Add the rows of the candidates at these indexes to `rows`, until `room` characters are used."""
     for index in indexes:
         if room <= 0:
             return
         if index not in rows:
-            rows[index] = candidates[index].paint()
+            rows[index] = candidates[index].build_row()
             for cell in rows[index].cells:
                 room -= RUN_CHARS + sum(len(run.text) + RUN_CHARS for run in cell.runs)
 
 
-def _telling(candidates: list[Candidate]) -> Iterator[int]:
-    """Findings are numbered in order of harm."""
+def _lines_by_importance(candidates: list[Candidate]) -> Iterator[int]:
+    """Yield the indexes of the lines that have a finding or differ, the most important first.
+
+    Findings are numbered in order of harm.
+    """
     by_finding: dict[int, list[int]] = {}
     for index, candidate in enumerate(candidates):
         for finding in candidate.findings:
@@ -90,8 +97,8 @@ def _telling(candidates: list[Candidate]) -> Iterator[int]:
     yield from (index for index, candidate in enumerate(candidates) if candidate.differs)
 
 
-def _context(candidates: list[Candidate], shown: list[int]) -> Iterator[int]:
-    """The headers of tables, then ever further from the lines that are shown, or from the start."""
+def _context_lines(candidates: list[Candidate], shown: list[int]) -> Iterator[int]:
+    """Yield the indexes of context lines: table headers, then ever further from the lines shown or from the start."""
     for index in shown:
         if (header := candidates[index].header) is not None:
             yield header

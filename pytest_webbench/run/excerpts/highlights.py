@@ -23,14 +23,16 @@ CUT = "cut"  # the style of a run that stands for text which is left out
 
 
 class Highlight(NamedTuple):
+    """A stretch of one document that is marked, and the index of its finding if it has one."""
+
     stretch: range  # empty where something is missing
     finding: int | None
     is_own: bool  # whether the other document lacks this text here, and not only its markup
 
 
 @dataclass
-class Marked:
-    """One document's share of the findings."""
+class DocumentHighlights:
+    """What is marked in one document of a diff."""
 
     text: list[Highlight] = field(default_factory=list)
     images: dict[int, list[int]] = field(default_factory=dict)  # the findings, by the index of the image
@@ -44,13 +46,18 @@ class Marked:
 
 
 class Highlights(NamedTuple):
-    old: Marked
-    new: Marked
+    """What is marked in the two documents of a diff."""
+
+    old: DocumentHighlights
+    new: DocumentHighlights
 
 
 def highlights_of(notes: list[Note], shown: Comparison, blamed: Mapping[Difference, list[Difference]]) -> Highlights:
-    """`blamed` leads from a difference of another comparison to those of `shown` that caused it."""
-    highlights = Highlights(Marked(), Marked())
+    """Return where each note's finding stands in the two documents of `shown`.
+
+    `blamed` leads from a difference of another comparison to those of `shown` that caused it.
+    """
+    highlights = Highlights(DocumentHighlights(), DocumentHighlights())
     for finding, note in enumerate(notes):
         if note.cause == EMPTIED:
             highlights.old.add([shown.old.whole], finding, is_own=False)
@@ -66,7 +73,86 @@ def highlights_of(notes: list[Note], shown: Comparison, blamed: Mapping[Differen
     return highlights
 
 
+class Highlighter:
+    """Cuts one document of a diff into runs by its highlights and styles.
+
+    `side` is given to the text that only this document has.
+    """
+
+    def __init__(
+        self, text_of: Callable[[range], str], highlights: list[Highlight], side: Side, styles: Mapping[str, Marks]
+    ) -> None:
+        self._text_of, self._side, self._styles = text_of, side, styles
+        self._overlays = Marks(list(_overlays(highlights)))
+        self._points: dict[int, list[int]] = {}
+        for stretch, finding, _ in highlights:
+            if not stretch and finding is not None:
+                self._points.setdefault(stretch.start, []).append(finding)
+        self._positions = sorted(self._points)
+        self._shown_points: set[int] = set()
+
+    def findings_in(self, stretch: range) -> set[int]:
+        """Return the indexes of the findings that are marked in a stretch."""
+        findings: set[int] = set()
+        for _, _, overlay in self._overlays.within(stretch):
+            findings.update(overlay.findings)
+        for position in self._points_in(stretch):
+            findings.update(self._points[position])
+        return findings
+
+    def shared_parts(self, stretch: range) -> Iterator[range]:
+        """Yield the parts of a stretch that the other document has too."""
+        start = 0
+        for own_start, own_stop, overlay in self._overlays.within(stretch):
+            if overlay.is_own:
+                yield stretch[start:own_start]
+                start = own_stop
+        yield stretch[start:]
+
+    def _points_in(self, stretch: range) -> list[int]:
+        """Return the positions in a stretch, its ends included, where something is missing."""
+        positions = self._positions
+        return positions[bisect_left(positions, stretch.start) : bisect_right(positions, stretch.stop)]
+
+    def runs(self, stretch: range) -> list[Run]:
+        """Return the runs of a stretch. A place where something is missing is an empty run, the first time only."""
+        edges = {stretch.start, stretch.stop, *self._points_in(stretch)}
+        for marks in (self._overlays, *self._styles.values()):
+            for start, stop, _ in marks.within(stretch):
+                edges.update((stretch.start + start, stretch.start + stop))
+        runs = []
+        for start, stop in pairwise([*sorted(edges), stretch.stop]):
+            if start in self._points and start not in self._shown_points:
+                self._shown_points.add(start)
+                runs.append(Run("", findings=self._points[start]))
+            if start < stop:
+                runs.append(self._run(range(start, stop)))
+        return runs
+
+    def _run(self, stretch: range) -> Run:
+        overlay = self._overlays.at(stretch.start) or _Overlay()
+        styles = [style for style, marks in self._styles.items() if marks.at(stretch.start)]
+        run = Run(printable(self._text_of(stretch)), " ".join(styles), findings=list(overlay.findings))
+        if overlay.is_own:
+            run.side = self._side
+        return run
+
+
+def shortened(runs: list[Run]) -> list[Run]:
+    """Return a line's runs without the middle of each long stretch, and without the end if there are too many."""
+    kept: list[Run] = []
+    done = 0
+    for (side, findings), alike in groupby(runs, lambda run: (run.side, run.findings)):
+        if len(kept) >= budgets.MOST_RUNS:
+            return [*kept, Run(count(_size(runs[done:]), "character"), CUT)]
+        group = list(alike)
+        done += len(group)
+        kept += _ends_of(group, budgets.MARKED_END if side or findings else budgets.UNMARKED_END)
+    return kept
+
+
 def _mark_both(highlights: Highlights, shown: Comparison, difference: Difference, finding: int) -> None:
+    """Mark a difference of `shown` in both of its documents."""
     old, new = highlights
     if difference.images:
         old.add_image(difference.images[0], finding)
@@ -86,7 +172,10 @@ def _mark_both(highlights: Highlights, shown: Comparison, difference: Difference
 
 
 def _words_at_a_gap(shown: Comparison, fact: MarkupChange) -> Match:
-    """The same characters on both sides, such as `six- year` and `six-year`. The fact stands after the gap."""
+    """Return the words around a changed space, on both sides, such as `six- year` and `six-year`.
+
+    The change's own position is just after the gap.
+    """
     sides = (shown.old, fact.old.start), (shown.new, fact.new.start)
     before = after = _LONGEST_WORD
     for flat, position in sides:
@@ -98,88 +187,27 @@ def _words_at_a_gap(shown: Comparison, fact: MarkupChange) -> Match:
 
 
 def _word_size(text: str) -> int:
-    """Of the first word of a text."""
+    """Return the length of a text's first word."""
     return next((index for index, character in enumerate(text) if character.isspace()), len(text))
 
 
-def _mark_the_output(output: Marked, difference: Difference, finding: int) -> None:
-    """Every comparison has the output as its new side."""
+def _mark_the_output(output: DocumentHighlights, difference: Difference, finding: int) -> None:
+    """Mark a difference of another comparison in the output only, which is the new side of every comparison."""
     if difference.images and difference.images[1] is not None:
         output.add_image(difference.images[1], finding)
     else:
         output.add(difference.added or [difference.new], finding, is_own=False)
 
 
-class _Coat(NamedTuple):
+class _Overlay(NamedTuple):
     """What all the highlights on a character add up to."""
 
     findings: tuple[int, ...] = ()
     is_own: bool = False
 
 
-class Painter:
-    """For one document of a diff. `side` is that of the text which only this one has."""
-
-    def __init__(
-        self, text_of: Callable[[range], str], highlights: list[Highlight], side: Side, styles: Mapping[str, Marks]
-    ) -> None:
-        self._text_of, self._side, self._styles = text_of, side, styles
-        self._coats = Marks(list(_coats(highlights)))
-        self._points: dict[int, list[int]] = {}
-        for stretch, finding, _ in highlights:
-            if not stretch and finding is not None:
-                self._points.setdefault(stretch.start, []).append(finding)
-        self._positions = sorted(self._points)
-        self._painted_points: set[int] = set()
-
-    def findings_in(self, stretch: range) -> set[int]:
-        findings: set[int] = set()
-        for _, _, coat in self._coats.within(stretch):
-            findings.update(coat.findings)
-        for position in self._points_in(stretch):
-            findings.update(self._points[position])
-        return findings
-
-    def shared_parts(self, stretch: range) -> Iterator[range]:
-        """The stretch without what only this document has."""
-        start = 0
-        for own_start, own_stop, coat in self._coats.within(stretch):
-            if coat.is_own:
-                yield stretch[start:own_start]
-                start = own_stop
-        yield stretch[start:]
-
-    def _points_in(self, stretch: range) -> list[int]:
-        """With those at its ends."""
-        positions = self._positions
-        return positions[bisect_left(positions, stretch.start) : bisect_right(positions, stretch.stop)]
-
-    def runs(self, stretch: range) -> list[Run]:
-        """A place where something is missing becomes a run without text, the first time that it is met."""
-        edges = {stretch.start, stretch.stop, *self._points_in(stretch)}
-        for marks in (self._coats, *self._styles.values()):
-            for start, stop, _ in marks.within(stretch):
-                edges.update((stretch.start + start, stretch.start + stop))
-        runs = []
-        for start, stop in pairwise([*sorted(edges), stretch.stop]):
-            if start in self._points and start not in self._painted_points:
-                self._painted_points.add(start)
-                runs.append(Run("", findings=self._points[start]))
-            if start < stop:
-                runs.append(self._run(range(start, stop)))
-        return runs
-
-    def _run(self, stretch: range) -> Run:
-        coat = self._coats.at(stretch.start) or _Coat()
-        styles = [style for style, marks in self._styles.items() if marks.at(stretch.start)]
-        run = Run(printable(self._text_of(stretch)), " ".join(styles), findings=list(coat.findings))
-        if coat.is_own:
-            run.side = self._side
-        return run
-
-
-def _coats(highlights: list[Highlight]) -> Iterator[tuple[int, int, _Coat]]:
-    """Highlights may overlap; the stretches that this gives do not."""
+def _overlays(highlights: list[Highlight]) -> Iterator[tuple[int, int, _Overlay]]:
+    """Yield disjoint stretches, each with the sum of the overlapping highlights on it."""
     starting, stopping = defaultdict(set), defaultdict(set)
     for highlight in highlights:
         if highlight.stretch:
@@ -191,20 +219,7 @@ def _coats(highlights: list[Highlight]) -> Iterator[tuple[int, int, _Coat]]:
         active |= starting[start]
         if active:
             findings = {highlight.finding for highlight in active if highlight.finding is not None}
-            yield start, stop, _Coat(tuple(sorted(findings)), any(highlight.is_own for highlight in active))
-
-
-def shortened(runs: list[Run]) -> list[Run]:
-    """The runs of a line, with the middle of each long stretch left out, and the end if there are too many."""
-    kept: list[Run] = []
-    done = 0
-    for (side, findings), alike in groupby(runs, lambda run: (run.side, run.findings)):
-        if len(kept) >= budgets.MOST_RUNS:
-            return [*kept, Run(count(_size(runs[done:]), "character"), CUT)]
-        group = list(alike)
-        done += len(group)
-        kept += _ends_of(group, budgets.MARKED_END if side or findings else budgets.UNMARKED_END)
-    return kept
+            yield start, stop, _Overlay(tuple(sorted(findings)), any(highlight.is_own for highlight in active))
 
 
 def _size(runs: list[Run]) -> int:
@@ -212,8 +227,9 @@ def _size(runs: list[Run]) -> int:
 
 
 def _ends_of(runs: list[Run], end_size: int) -> list[Run]:
+    """Return the runs with all but `end_size` characters at each end replaced by their count, if that saves enough."""
     size = _size(runs)
-    if size <= 3 * end_size:  # a cut must save as much as it keeps at one end
+    if size - 2 * end_size <= end_size:  # a cut must save more than it keeps at one end
         return runs
     cut = replace(runs[0], text=count(size - 2 * end_size, "character"), styles=CUT)
     return [*_slice(runs, 0, end_size), cut, *_slice(runs, size - end_size, size)]

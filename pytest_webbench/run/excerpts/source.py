@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def quotations(assessor: Assessor, notes: list[Note]) -> list[Quotation]:
-    """For the worst findings that have a place. Those with the same passage share one."""
+    """Return the source's passages at the worst findings that have a place. Findings in one passage share it."""
     places = {finding: note.source for finding, note in enumerate(notes) if note.source}
     if not places or not (witness := assessor.standard.page.witness):
         return []
@@ -34,16 +34,8 @@ def quotations(assessor: Assessor, notes: list[Note]) -> list[Quotation]:
     return list(quoted.values())
 
 
-def _runs(passage: "Passage") -> list[Run]:
-    text, focus = passage.text, passage.focus
-    runs = shortened([Run(printable(text[: focus.start]))])
-    runs += shortened([Run(printable(text[focus.start : focus.stop]), "focus")])
-    runs += shortened([Run(printable(text[focus.stop :]))])
-    return [run for run in runs if run.text]
-
-
 def pictures(assessor: Assessor, notes: list[Note]) -> list[Picture]:
-    """The pages of a PDF that have the worst findings, or its first page if no failing finding has a place."""
+    """Return the pages of a PDF that have the worst findings, or its first page if no failing one has a place."""
     case = assessor.case
     failing = [note for note in notes if note.fails]
     if not failing or not case.source or case.source.suffix != ".pdf":
@@ -57,3 +49,11 @@ def pictures(assessor: Assessor, notes: list[Note]) -> list[Picture]:
             drawn.append(Picture(page, problem=printable(str(error))))
             break  # each further page might take as long to fail
     return drawn
+
+
+def _runs(passage: "Passage") -> list[Run]:
+    text, focus = passage.text, passage.focus
+    runs = shortened([Run(printable(text[: focus.start]))])
+    runs += shortened([Run(printable(text[focus.start : focus.stop]), "focus")])
+    runs += shortened([Run(printable(text[focus.stop :]))])
+    return [run for run in runs if run.text]
