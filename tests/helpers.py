@@ -63,3 +63,10 @@ def case_result(name="a", extractor="default", verdict="same", tags=(), **fields
     """Return a case's result, as the reports take it."""
     nodeid = f"d.jsonl::{name}"
     return CaseResult(name=name, nodeid=nodeid, extractor=extractor, verdict=verdict, tags=list(tags), **fields)
+
+
+def judge_rule(name, fields, output):
+    """Return the outcome of one rule, whose type is named as in `RULES`."""
+    dialect, _, kind = name.rpartition(":")
+    (outcome,) = wb.check([{**fields, "type": kind, "dialect": dialect or None}], output)
+    return outcome

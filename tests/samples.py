@@ -58,3 +58,52 @@ def rows(number, **extra):
 
 def dataset(*names):
     return [{"id": name, "html": name, "groundtruth_content": name} for name in names]
+
+
+def pipes(rows):
+    """A pipe table from rows such as "a b / c d", in which `.` is an empty cell."""
+    head, *body = [["" if cell == "." else cell for cell in row.split()] for row in rows.split("/")]
+    return "".join(f"|{'|'.join(row)}|\n" for row in [head, "-" * len(head), *body]) + "\n"
+
+
+PORTS = pipes("Port Ships Cargo / Oslo 12 timber / Riga 34 grain")
+ROWS_SWAPPED = pipes("Port Ships Cargo / Riga 12 timber / Oslo 34 grain")
+COLUMNS_SWAPPED = pipes("Port Cargo Ships / Oslo 12 timber / Riga 34 grain")
+SHORT_PORTS = pipes("Port Ships Cargo / Oslo 12 timber")
+NARROW_PORTS = pipes("Port Ships / Oslo 12 / Riga 34")
+SPANNED = "<table><tr><th rowspan={}>Port<th colspan={}>Ships<tr><td>in<td>out</table>"
+
+# For each type: its fields, an output that passes, and outputs that fail.
+ANCHORED_RULES = {
+    "table_colspan": ({"cell": "Ships", "expected_colspan": 2}, SPANNED.format(2, 2), SPANNED.format(2, 3)),
+    "table_rowspan": ({"cell": "Port", "expected_rowspan": 2}, SPANNED.format(2, 2), SPANNED.format(1, 2)),
+    "table_same_row": ({"cell_a": "Oslo", "cell_b": "timber"}, PORTS, ROWS_SWAPPED, NARROW_PORTS),
+    "table_same_column": ({"cell_a": "Ships", "cell_b": "34"}, PORTS, COLUMNS_SWAPPED, SHORT_PORTS),
+    "table_header_chain": (
+        {"data_cell": "12", "column_headers": ["Ships"], "row_headers": ["Oslo"]},
+        PORTS,
+        COLUMNS_SWAPPED,
+        ROWS_SWAPPED,
+    ),
+    "table_adjacent_up": ({"anchor_cell": "Oslo", "expected_neighbor": "Port"}, PORTS, ROWS_SWAPPED),
+    "table_adjacent_down": ({"anchor_cell": "Oslo", "expected_neighbor": "Riga"}, PORTS, ROWS_SWAPPED, SHORT_PORTS),
+    "table_adjacent_left": ({"anchor_cell": "Ships", "expected_neighbor": "Port"}, PORTS, COLUMNS_SWAPPED),
+    "table_adjacent_right": (
+        {"anchor_cell": "Ships", "expected_neighbor": "Cargo"},
+        PORTS,
+        COLUMNS_SWAPPED,
+        NARROW_PORTS,
+    ),
+    "table_top_header": ({"data_cell": "34", "expected_header": "Ships"}, PORTS, COLUMNS_SWAPPED),
+    "table_left_header": ({"data_cell": "grain", "expected_header": "Riga"}, PORTS, ROWS_SWAPPED),
+    "table_no_above": ({"cell": "Oslo"}, pipes(". Ships / Oslo 12"), SHORT_PORTS),
+    "table_no_below": ({"cell": "Oslo"}, SHORT_PORTS, PORTS),
+    "table_no_left": ({"cell": "Ships"}, pipes(". Ships / Oslo 12"), NARROW_PORTS),
+    "table_no_right": ({"cell": "Ships"}, NARROW_PORTS, PORTS),
+}
+
+
+def html_table(rows):
+    """An HTML table from rows such as "a b / c d"."""
+    lines = ["".join(f"<td>{cell}</td>" for cell in row.split()) for row in rows.split("/")]
+    return f"<table>{''.join(f'<tr>{line}</tr>' for line in lines)}</table>"

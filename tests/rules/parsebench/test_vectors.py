@@ -15,7 +15,7 @@ def vectors(shared, name):
 
 def test_rules(shared):
     wrong = []
-    supported = [it for it in vectors(shared, "rules.jsonl") if it["rule"]["type"] not in UNSUPPORTED]
+    supported = [vector for vector in vectors(shared, "rules.jsonl") if vector["rule"]["type"] not in UNSUPPORTED]
     for vector in supported:
         (got,) = wb.check([vector["rule"]], vector["markdown"])
         if got.passed != vector["passed"] or abs(got.score - vector["score"]) > 1e-4 or not (got.passed or got.message):

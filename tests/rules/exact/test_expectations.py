@@ -1,0 +1,71 @@
+"""Exact expectations of text, fields, links, images and tables."""
+
+from types import SimpleNamespace
+
+import pytest
+from helpers import judge_rule
+from samples import pipes
+
+import pytest_webbench as wb
+from pytest_webbench.extraction import Healing
+from pytest_webbench.rules import RULES
+from pytest_webbench.rules.exact.expectations import same_value
+
+
+@pytest.mark.parametrize(("url", "internal"), [("https://a.test/tides", True), ("https://b.test/", False)])
+def test_a_link_is_internal_or_not(url, internal):
+    output = wb.Output(wb.Extraction("[a](/tides) [b](https://b.test/)"), SimpleNamespace(url="https://a.test/"))
+    assert RULES["link"](url=url, internal=internal).judge(output).passed
+    message = RULES["link"](url=url, internal=not internal).judge(output).message
+    assert message.endswith("is internal" if internal else "is external")
+
+
+@pytest.mark.parametrize(
+    ("expected", "actual", "is_same"),
+    [
+        pytest.param("a  b", " a b", True, id="white space"),
+        pytest.param("a", "A", False, id="case"),
+        pytest.param("1.50", 1.5, True, id="a number as text"),
+        pytest.param("one", 1, False, id="a word for a number"),
+        pytest.param("no", False, True, id="a truth value as text"),
+        pytest.param("yes", False, False, id="the other truth value"),
+        pytest.param(1, True, False, id="one is not true"),
+        pytest.param(None, [], True, id="both missing"),
+        pytest.param(None, 0, False, id="zero is not missing"),
+        pytest.param(["a"], ["a", "b"], False, id="a longer list"),
+        pytest.param(["a", "b"], ["a", "c"], False, id="another item"),
+        pytest.param({"a": 1}, {"a": 1, "b": 2}, False, id="a surplus key"),
+        pytest.param({"a": 1}, {"a": 1, "b": None}, True, id="an empty key"),
+    ],
+)
+def test_same_value(expected, actual, is_same):
+    assert same_value(expected, actual) == is_same
+
+
+@pytest.mark.parametrize(
+    ("name", "fields", "output", "score"),
+    [
+        pytest.param("required_text", {"text": "a *b* c"}, "a *b* c", 1, id="text that reads as Markdown"),
+        pytest.param("required_text", {"text": "a *b* c"}, "a b c", 0, id="lost asterisks"),
+        pytest.param("table_cells", {"count": 4, "blank": 0}, pipes("a b / c ."), 0, id="padding for a lost cell"),
+        pytest.param("table_cells", {"count": 4, "blank": 1}, pipes("a b / c ."), 1, id="a blank of the source"),
+        pytest.param(
+            "field", {"name": "a", "value": "9", "exact": True}, wb.Extraction(fields={"a": 9}), 0, id="an exact field"
+        ),
+        pytest.param("image", {"url": "a.png", "title": "Pier"}, "![](a.png)", 0, id="a lost title"),
+        pytest.param("table_shape", {"rows": [["a"]], "headers": ["a"]}, pipes("a / b"), 0, id="a surplus row"),
+        pytest.param(
+            "table_shape", {"rows": [["a"], ["b"]], "headers": ["a"]}, pipes("a / . / b"), 1, id="an empty row"
+        ),
+    ],
+)
+def test_options_and_bounds(name, fields, output, score):
+    outcome = judge_rule(name, fields, output)
+    assert (outcome.passed, outcome.score) == (score == 1, pytest.approx(score))
+    assert "malformed" not in outcome.message
+
+
+def test_a_wrong_field_says_that_it_was_healed():
+    output = wb.Extraction(fields={"price": 8}, healed=[Healing("price", ".old", ".new"), Healing("name", "a", "b")])
+    message = judge_rule("field", {"name": "price", "value": 9}, output).message
+    assert message == "the field price should be 9, but is 8, after '.old' was healed to '.new'"
