@@ -71,7 +71,7 @@ def test_trafilatura_figures(project, corpora):
         "--webbench-extractor=real=trafilatura",
         extractor="empty=ext:nothing",
     )
-    assert [it["metrics"]["snippet_f1"] for it in run.summary["extractors"].values()] == [
+    assert [extractor["metrics"]["snippet_f1"] for extractor in run.summary["extractors"].values()] == [
         pytest.approx(0.9221, abs=0.01),
         0,
     ]
