@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pytest_webbench as wb
-from pytest_webbench.extraction import as_extraction
+from pytest_webbench.extraction import as_extraction, from_data
+from pytest_webbench.inputs import limits
 from pytest_webbench.snapshots.files import Snapshot
 
 QUERY = {"queries.jsonl": [{"id": "boats", "query": "boats", "expectedSourceIds": ["night"]}]}
@@ -44,7 +45,11 @@ def test_a_column_of_chunks_is_refused(project):
     assert "returned a list" in project.run(extractor="column:ours").case("a")["error"]
 
 
-@pytest.mark.parametrize("function", [wb.compare, wb.score, lambda _, new: wb.check([{"type": "baseline"}], new)])
+@pytest.mark.parametrize(
+    "function",
+    [wb.compare, wb.score, lambda _, new: wb.check([{"type": "baseline"}], new)],
+    ids=["compare", "score", "check"],
+)
 def test_the_api_refuses_chunks(function):
     with pytest.raises(wb.WebbenchError, match="a list"):
         function([{"text": "not so"}], [{"text": "so"}])
@@ -151,3 +156,49 @@ def test_a_change_that_nothing_judges_does_not_pass(project, old, new):
     returning(project, {"content": "Boats sail.", **old}, "--webbench-option=format=json", "--snapshot-update")
     run = returning(project, {"content": "Boats sail.", **new}, "--webbench-option=format=json")
     assert run.verdicts == {"a": "changed"}
+
+
+@pytest.mark.parametrize(
+    ("returned", "content"),
+    [
+        pytest.param(None, "", id="nothing"),
+        pytest.param("\ufeffa\r\nb\rc", "a\nb\nc", id="line ends"),
+        pytest.param("\ud83d\ude00\ud800", "😀\ufffd", id="surrogates"),
+        pytest.param(wb.Extraction("a\r\n", "text"), "a\n", id="in an Extraction"),
+    ],
+)
+def test_content_is_cleaned(returned, content):
+    assert as_extraction(returned, "text") == wb.Extraction(content, "text")
+
+
+@pytest.mark.parametrize(
+    ("returned", "hit"),
+    [
+        pytest.param(7, wb.Hit(id="7"), id="a number"),
+        pytest.param("https://e.org", wb.Hit(id="https://e.org", url="https://e.org"), id="an address"),
+        pytest.param({"id": None, "sourceId": 7, "page": 2}, wb.Hit(id="7", extra={"page": 2}), id="a source id"),
+        pytest.param({"id": "a", "source_id": "b"}, wb.Hit(id="a", extra={"source_id": "b"}), id="two ids"),
+    ],
+)
+def test_a_hit_may_come_in_many_forms(returned, hit):
+    assert as_extraction([returned], is_query=True).hits == [hit]
+
+
+@pytest.mark.parametrize(
+    ("data", "said"),
+    [
+        pytest.param(7, "expected an object", id="no object"),
+        pytest.param({"text": "a"}, "has no key 'text'", id="an unknown key"),
+        pytest.param({"cost": float("nan")}, "invalid Extraction", id="not a number"),
+    ],
+)
+def test_invalid_data_is_refused(data, said):
+    with pytest.raises(wb.WebbenchError, match=said):
+        from_data(data)
+
+
+def test_an_output_may_be_as_long_as_the_limit(monkeypatch):
+    monkeypatch.setattr(limits, "OUTPUT_CHARS", 4)
+    assert from_data({"content": "1234", "fields": None}).content == "1234"
+    with pytest.raises(wb.WebbenchError, match="the limit is 4"):
+        as_extraction("12345")

@@ -5,6 +5,8 @@ import json
 
 import pytest
 
+from pytest_webbench.inputs import limits
+
 CASE = {"a/source.html": "<p>one two</p>", "a/expected.md": "one two"}
 ROW = json.dumps({"id": "x", "html": "a", "groundtruth_content": "a"})
 BOMB = "tags: &a [x, x, x, x, x, x, x, x, x]\n" + "".join(
@@ -64,7 +66,8 @@ FAULTS = [
 
 
 @pytest.mark.parametrize(("files", "said"), FAULTS, ids=[said for _, said in FAULTS])
-def test_a_fault_is_named_and_fails_the_run(project, files, said):
+def test_a_fault_is_named_and_fails_the_run(project, monkeypatch, files, said):
+    monkeypatch.setattr(limits, "DATA_VALUES", 10_000)  # the real limit takes a second to reach
     project.write(CASE | files)
     run = project.run("--webbench-score-only", extractor="builtin")
     assert run.code in (1, 2, 4)

@@ -3,8 +3,12 @@
 import gzip
 import json
 from html import escape
+from pathlib import Path
 
 import pytest
+
+from pytest_webbench.errors import InputError
+from pytest_webbench.inputs.git_leftovers import refuse_conflict, refuse_conflict_outside_code
 
 TEXT = "Fares will not rise.\n"
 CASE = {"a/source.md": TEXT, "a/expected.md": TEXT, "out/a.md": TEXT}
@@ -40,7 +44,9 @@ def test_a_pointer_is_an_error(project, name):
 
 
 @pytest.mark.parametrize("name", ["source.pdf", "source.html.gz"])
-@pytest.mark.parametrize("pointer", [POINTER.replace("\n", "\r\n"), "/annex/objects/SHA256E-s812--77.pdf\n"])
+@pytest.mark.parametrize(
+    "pointer", [POINTER.replace("\n", "\r\n"), "/annex/objects/SHA256E-s812--77.pdf\n"], ids=["LFS", "annex"]
+)
 def test_an_extractor_never_gets_a_pointer(project, name, pointer):
     project.write({f"a/{name}": pointer, "a/expected.md": TEXT, "ext.py": f"def run(path): return {TEXT!r}"})
     assert f"a/{name}: is a " in project.run(extractor="ext:run").case("a")["error"]
@@ -57,6 +63,7 @@ def test_an_extractor_never_gets_a_pointer(project, name, pointer):
         ("a/expected.yaml", conflict("url: a", "url: b"), 1),
         ("d.jsonl", f"{ROW}\n{conflict(ROW, ROW)}", 2),
     ],
+    ids=["source", "reference", "snapshot", "fenced in a snapshot", "half resolved", "YAML", "dataset"],
 )
 def test_a_conflict_is_an_error(project, name, content, line):
     project.write(CASE | {name: content, "webbench.yaml": "xfail: {a: known}"})
@@ -75,3 +82,15 @@ def test_a_page_may_quote_a_conflict(project):
     assert project.run(extractor="cmd:echo Git writes:").verdicts == {"html": "worse", "md": "worse"}
     project.write({"md/snapshot.md": fenced + CONFLICT})
     assert project.run(extractor="builtin").failed == {"md::snapshot"}
+
+
+def test_an_opening_marker_alone_is_no_conflict():
+    opener = f"{'<' * 7} HEAD\n"
+    refuse_conflict(Path("a.md"), f"{'=' * 7}\n{opener}")
+    with pytest.raises(InputError, match=r"a\.md:1: "):
+        refuse_conflict(Path("a.md"), f"{opener}{'=' * 7}\n")
+
+
+def test_a_conflict_after_a_quoted_one_has_its_own_line():
+    with pytest.raises(InputError, match=r"a\.md:8: "):
+        refuse_conflict_outside_code(Path("a.md"), f"```\n{CONFLICT}```\n{CONFLICT}")
