@@ -14,8 +14,8 @@ def quoted(old, new):
     """The cause of each difference, and its two sides."""
     comparison = Comparison(Document(old), Document(new))
     return [
-        (found.cause, comparison.old.shown(found.old), comparison.new.shown(found.new))
-        for found in comparison.differences
+        (difference.cause, comparison.old.shown(difference.old), comparison.new.shown(difference.new))
+        for difference in comparison.differences
     ]
 
 
@@ -96,3 +96,11 @@ def test_every_character_is_matched_once_or_lies_in_a_hole(old, new):
         visible = [position for position in covered if not flat.text[position].isspace()]
         assert sorted(visible) == [position for position, character in enumerate(flat.text) if not character.isspace()]
     assert all(alignment.old.key_of(match.old) == alignment.new.key_of(match.new) for match in alignment.matches)
+
+
+def test_equal_lines_are_not_joined_across_a_table():
+    before, after = "The night ferry returns in May after six years.", "Bicycles travel free on every route."
+    old, new = (Document(f"{before}\n\n| a | b |\n|-|-|\n| 1 | 2 |\n\n{after}\n\n{end}") for end in ("Yes", "No"))
+    matches = Comparison(old, new).alignment.matches
+    positions = [position for match in matches for position in match.old]
+    assert len(positions) == len(set(positions)) > len(before + after)

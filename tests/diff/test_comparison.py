@@ -137,3 +137,7 @@ def test_long_repetitive_text_keeps_its_findings_apart():
         "omission",
         "alteration",
     ]
+
+
+def test_the_same_characters_are_the_same_output_as_plain_text_and_as_markdown():
+    assert wb.compare(plain("[a](b) <i>c</i>"), "[a](b) <i>c</i>") == []

@@ -42,7 +42,7 @@ def test_combined_faults_are_each_found():
     for seed in range(20 * len(SEEDS)):
         faults = compatible_faults(Random(seed), 4)
         findings = wb.compare(extraction(Doc(seed)), extraction(damaged(seed, faults), some_spellings(seed)))
-        assert sorted(it.kind for it in findings) == sorted(FAULTS[name][0] for name in faults), (
+        assert sorted(finding.kind for finding in findings) == sorted(FAULTS[name][0] for name in faults), (
             seed,
             faults,
             findings,
@@ -50,10 +50,10 @@ def test_combined_faults_are_each_found():
 
 
 def scenarios():
-    """A name that starts with the right verdict, the seed, whether there is a reference, and the faults then and now."""
+    """Yield a name that starts with the right verdict, the seed, whether there is a reference, and old and new faults."""
     for index, fault in enumerate(FAULTS):
         for seed in range(index, index + max(1, len(SEEDS) // 5)):
-            others = [it for it in compatible_faults(Random(seed), 9) if FAULTS[it][1] != FAULTS[fault][1]][:2]
+            others = [other for other in compatible_faults(Random(seed), 9) if FAULTS[other][1] != FAULTS[fault][1]][:2]
             name = f"{fault.replace(' ', '_')}-{seed}"
             yield f"worse-{name}", seed, True, [], [fault]
             yield f"worse-among_known-{name}", seed, True, others, [*others, fault]
@@ -67,12 +67,12 @@ def scenarios():
 
 def test_verdicts_through_snapshots(project):
     outputs = {}
-    for name, seed, has_reference, then, now in scenarios():
+    for name, seed, has_reference, old_faults, new_faults in scenarios():
         folder = f"cases/{name}"
-        text, format = render(damaged(seed, now), ["comments", *some_spellings(name)])
+        text, format = render(damaged(seed, new_faults), ["comments", *some_spellings(name)])
         outputs |= {
             f"{folder}/source.png": "no witness",
-            f"{folder}/snapshot.md": render(damaged(seed, then))[0].encode(),
+            f"{folder}/snapshot.md": render(damaged(seed, old_faults))[0].encode(),
         }
         outputs[f"out/{name}.{'html' if format == 'html' else 'md'}"] = text.encode()
         if has_reference:
