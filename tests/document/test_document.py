@@ -123,3 +123,32 @@ def test_different_words_are_never_equivalent(words, data):
     first, second = " ".join(words), " ".join(others)
     in_words = [finding for finding in wb.compare(first, second) if not finding.cause.startswith("break")]
     assert bool(in_words) == (first.split() != second.split())
+
+
+@pytest.mark.parametrize(
+    ("markdown", "has_text", "is_empty"),
+    [
+        pytest.param("a", True, False, id="text"),
+        pytest.param("<!-- a -->\u200b\n\n| |\n|-|", False, True, id="nothing to see"),
+        pytest.param("![](a.png)", False, False, id="an image"),
+        pytest.param("<video src=a></video>", False, False, id="an embed"),
+    ],
+)
+def test_emptiness(markdown, has_text, is_empty):
+    document = wb.Document(markdown)
+    assert (document.has_text, document.is_empty) == (has_text, is_empty)
+
+
+@pytest.mark.parametrize("markdown", ["```\na\n```", "~~~\na\n~~~", "    a", "\ta", "<pre>a</pre>"])
+def test_every_spelling_of_code_is_found(markdown):
+    assert [block.text for block in wb.Document(markdown).code] == ["a"]
+
+
+def test_a_users_text_cannot_pass_for_a_placeholder():
+    document = wb.Document("$x^2$ \ufdd00\ufdd1 \ufdd2")
+    assert document.text == "x^2 \ufffd0\ufffd \ufffd"
+
+
+def test_a_cell_spans_no_row_of_the_next_section():
+    (table,) = wb.Document("<table><thead><tr><th rowspan=3>a<tbody><tr><td>b</table>", "html").tables
+    assert [(row[0].text, row[0].rowspan, row[0].written_rowspan) for row in table.grid] == [("a", 1, 3), ("b", 1, 1)]
