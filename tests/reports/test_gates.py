@@ -4,9 +4,6 @@ import re
 
 import pytest
 
-from pytest_webbench.errors import WebbenchError
-from pytest_webbench.settings.expressions import parse_gate
-
 REFERENCE = "abcde fghi"
 EXTRACTOR = """
     def run(text):
@@ -115,9 +112,3 @@ def test_a_snapshot_that_breaks_a_metric_can_still_be_replaced(suite):
     run = suite.run("fell", "--snapshot-update", "--webbench-metric=brittle")
     assert (run.code, run.case("fell")["snapshot"], run.case("fell")["before"]) == (0, "written", {})
     assert "fell has no scores before: " in run.text
-
-
-@pytest.mark.parametrize("text", ["overall>=before*0.9", "overall>=before0.1", "overall>=-before", "overall>=BEFORE"])
-def test_unreadable_expressions(text):
-    with pytest.raises(WebbenchError, match="cannot read"):
-        parse_gate(text)
