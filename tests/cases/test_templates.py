@@ -2,6 +2,7 @@
 
 import pytest
 
+from pytest_webbench.cases.templates import fits
 from pytest_webbench.cli import main
 
 PAGE = "<h1>Ferries</h1><p>Boats sail at noon.</p>"
@@ -49,6 +50,7 @@ def test_a_slip_with_one_meaning_is_taken_for_it(project, typed):
         (["docs/{name}.html"], "no extractor is set"),
         (["docs/{name}.html", "test_it.py", "--webbench-extractor=builtin"], "have none of its files"),
     ],
+    ids=["two types", "expanded", "no name", "no folder", "no file", "leaves folder", "no extractor", "other paths"],
 )
 def test_other_slips_fail_and_say_why(project, arguments, said):
     project.write({"docs/a.html": PAGE, "docs/b.html": PAGE, "docs/a.md": "", "test_it.py": "def test_it(): pass"})
@@ -104,9 +106,55 @@ def test_a_name_is_text_in_the_url(project):
         ("expectations: '{name}.md'", {}, "a reference goes in `expected`"),
         ("url: 'https://example.org/{id}'", {}, "no placeholder that `source` lacks"),
     ],
+    ids=["near miss", "unknown key", "none found", "outside", "no name", "a reference", "url"],
 )
 def test_expectations_are_never_passed_over(project, keys, files, said):
     project.write(tree(keys, "fx/") | {"fx/html/a.html": PAGE} | {f"fx/{name}": text for name, text in files.items()})
     run = project.run("--snapshot-update")
     assert run.code != 0
     assert said in run.text
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("html/{name}.html", "txt/{name}.txt"),
+        ("{name}.pdf", "{name}.expected.md"),
+        ("sources/{name}.{ext}", "groundtruth/{name}.{ext}.md"),
+    ],
+)
+def test_flat_trees(project, source, expected):
+    project.write(
+        {
+            "pyproject.toml": f'[tool.webbench]\nextractor = "cmd:cat"\ncases = [{{source = "{source}", expected = "{expected}"}}]'
+        }
+    )
+    for name, sides in (("whole", (source, expected)), ("no-expected", (source,)), ("no-source", (expected,))):
+        project.write({side.format(name=name, ext="csv"): "one two" for side in sides})
+    project.run("--snapshot-update")
+    run = project.run()
+    assert {
+        case["name"].removesuffix(".csv"): (case["error"] and case["error"].split(" has ")[1].rpartition(" ")[0])
+        or case["verdict"]
+        for case in run.summary["cases"]
+    } == {
+        "whole": "same",
+        "no-expected": "no expected file",
+        "no-source": "no source",
+    }
+
+
+@pytest.mark.parametrize(
+    ("template", "path", "does_fit"),
+    [
+        pytest.param("./html/{name}.html", "html/sub/a.HTML", True, id="subfolder"),
+        pytest.param("{name}.html", "sub/a.html", False, id="the base is not searched in depth"),
+        pytest.param("html/{name}/page.html", "html/sub/a/page.html", False, id="a folder's name"),
+        pytest.param("html/{name}.html", "html/.a.html", False, id="hidden"),
+        pytest.param("{name}/{name}.html", "a/a.html", True, id="twice the same"),
+        pytest.param("{name}/{name}.html", "a/b.html", False, id="twice, but unlike"),
+        pytest.param("{name}.yaml", "webbench.yaml", False, id="settings"),
+    ],
+)
+def test_which_paths_fit(tmp_path, template, path, does_fit):
+    assert fits(tmp_path / path, template, tmp_path) is does_fit
