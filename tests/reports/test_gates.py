@@ -3,6 +3,10 @@
 import re
 
 import pytest
+from helpers import case_result
+
+from pytest_webbench.reports.gates import judge_gates
+from pytest_webbench.reports.summary import Plan, Scope
 
 REFERENCE = "abcde fghi"
 EXTRACTOR = """
@@ -112,3 +116,36 @@ def test_a_snapshot_that_breaks_a_metric_can_still_be_replaced(suite):
     run = suite.run("fell", "--snapshot-update", "--webbench-metric=brittle")
     assert (run.code, run.case("fell")["snapshot"], run.case("fell")["before"]) == (0, "written", {})
     assert "fell has no scores before: " in run.text
+
+
+@pytest.mark.parametrize(
+    ("text", "outcome", "said"),
+    [
+        ("m>=0.75", "passed", "(2 cases; 1 more have gates of their own folder, or none)"),
+        ("m>=0.75@hard", "failed", "m is 0.5, which misses"),
+        ("m>=0@easy", "failed", "no case has the tag 'easy'"),
+        ("other>=0", "failed", "other applies to no case that ran"),
+    ],
+)
+def test_which_cases_a_gate_counts(text, outcome, said):
+    cases = [case_result("a", metrics={"m": 1}), case_result("b", metrics={"m": 0.5}, tags=["hard"])]
+    cases += [case_result("c", metrics={"m": 0}, scope="sub"), case_result("a", "rival", metrics={"m": 0})]
+    (gate,) = judge_gates(Plan(scopes={"": Scope([text], ["default"])}), cases, None)
+    assert gate.outcome == outcome
+    assert said in gate.message
+
+
+@pytest.mark.parametrize(
+    ("shard", "why_incomplete", "scope", "outcome"),
+    [
+        pytest.param(None, None, {"strict": True}, "passed", id="whole"),
+        pytest.param((1, 2), None, {}, "skipped", id="shard"),
+        pytest.param(None, "a worker died", {}, "failed", id="incomplete"),
+        pytest.param(None, None, {"partial": "-k"}, "skipped", id="selected"),
+        pytest.param(None, None, {"partial": "-k", "strict": True}, "failed", id="selected and strict"),
+    ],
+)
+def test_a_gate_is_met_only_by_a_whole_run(shard, why_incomplete, scope, outcome):
+    plan = Plan(shard=shard, scopes={"": Scope(["m>=1"], ["default"], **scope)})
+    (gate,) = judge_gates(plan, [case_result(metrics={"m": 1})], why_incomplete)
+    assert (gate.outcome, gate.value) == (outcome, 1)

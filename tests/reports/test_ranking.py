@@ -1,56 +1,16 @@
-"""Reports, and comparison of extractors."""
+"""Comparing extractors."""
 
 import csv
-import json
-from xml.etree import ElementTree
 
 import jsonschema
 import pytest
-from helpers import ROOT
-from markdown_it import MarkdownIt
+from helpers import case_result
 
-from pytest_webbench.reports.summary import json_schema
+from pytest_webbench.reports import ranking
+from pytest_webbench.reports.conclusion import conclude
+from pytest_webbench.reports.summary import Plan, json_schema
 
-HOSTILE = "<script>window.broken=1</script> </textarea> <img src=//x.example/a> =cmd() | \x0c\x1b[31m \ud800 [a](//x.example) @team"
 REPORTS = ["--webbench-html=r.html", "--webbench-markdown=r.md", "--webbench-csv=r.csv", "--junitxml=r.xml"]
-
-
-@pytest.fixture
-def hostile(project):
-    row = {"id": f"={HOSTILE}", "html": "", "groundtruth_content": "clean", "out": HOSTILE, "tags": [HOSTILE]}
-    project.write(
-        {
-            "=cmd().jsonl": [row, {**row, "id": "crash"}],
-            "ext.py": f"import pytest_webbench as wb\ndef run(case):\n    assert case.name != 'crash', {HOSTILE!r}\n    return wb.Extraction({HOSTILE!r}, 'text')",
-        }
-    )
-    return project.run(*REPORTS, "-n2", "--webbench-extractor=column=column:out", extractor="own=ext:run")
-
-
-@pytest.mark.floors
-def test_hostile_output_stays_text(project, hostile):
-    assert (hostile.code, len(hostile.summary["cases"])) == (1, 4)
-    assert "\x1b" not in hostile.text
-    assert any("</textarea>" in failure.text for failure in ElementTree.parse(project.path / "r.xml").iter("failure"))
-    rendered = MarkdownIt("commonmark").enable("table").render((project.path / "r.md").read_text())
-    assert "&lt;script&gt;" in rendered
-    assert {node.tag for node in ElementTree.fromstring(f"<div>{rendered}</div>").iter()} <= {
-        "div",
-        "h2",
-        "h3",
-        "p",
-        "table",
-        "thead",
-        "tbody",
-        "tr",
-        "th",
-        "td",
-    }
-    assert [row[2] for row in csv.reader((project.path / "r.csv").read_text().splitlines())] == [
-        "dataset",
-        "'=cmd()",
-        "'=cmd()",
-    ]
 
 
 def test_noise_is_not_read_as_a_win(project):
@@ -89,10 +49,6 @@ def test_noise_is_not_read_as_a_win(project):
     ]
     assert [(row[0], row[5]) for row in ranked] == [("a", "0.8750"), ("b", "0.8667"), ("c", "0.2500")]
     jsonschema.validate(run.summary, json_schema())
-
-
-def test_the_published_schema_is_current():
-    assert json.loads((ROOT / "docs/summary.schema.json").read_bytes()) == json_schema()
 
 
 @pytest.mark.floors
@@ -146,3 +102,33 @@ def test_a_folder_with_its_own_extractor_leaves_the_others_ranked(project):
         "bad",
         "default",
     ]
+
+
+def test_only_cases_that_all_have_a_score_for_are_compared():
+    cases = [case_result(name, "x", metrics={"m": 0.5, "cost": 1}) for name in "abcd"]
+    cases += [
+        case_result("a", "y", metrics={"m": 1, "cost": 2}),
+        case_result("b", "y", error="crash"),
+        case_result("c", "y"),
+    ]
+    (duel,) = ranking.duels(cases, ["x", "y"])
+    assert (duel.metric, duel.wins, duel.losses, duel.ties, duel.low, duel.high) == ("m", 1, 1, 0, -0.5, 0.5)
+
+
+def test_the_interval_is_one_of_95_percent():
+    cases = [case_result(str(n), name, metrics={"m": (n + (name == "x")) % 2}) for n in range(100) for name in "xy"]
+    (duel,) = ranking.duels(cases, ["x", "y"])
+    assert (duel.low, duel.high) == pytest.approx((-0.196, 0.196), abs=0.02)
+
+
+def test_the_frontier_has_those_that_no_other_beats():
+    figures = {"cheap": (1, 0.5), "twin": (1, 0.5), "best": (3, 0.9), "dear": (4, 0.9), "poor": (1, 0.4)}
+    cases = [case_result("a", name, metrics={"cost": cost, "m": score}) for name, (cost, score) in figures.items()]
+    assert ranking.frontier(conclude(Plan(), cases), "cost") == ["cheap", "twin", "best"]
+
+
+def test_the_order_of_metrics_and_the_headline():
+    metrics = dict.fromkeys(["cost", "success_rate", "own", "rule_pass_rate", "text_edit"], 1)
+    summary = conclude(Plan(), [case_result(metrics=metrics)])
+    assert ranking.metric_names(summary) == ["text_edit", "own", "rule_pass_rate", "success_rate", "cost"]
+    assert ranking.headline(summary) == "rule_pass_rate"

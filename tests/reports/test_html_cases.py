@@ -1,0 +1,65 @@
+"""The data from which the HTML report draws its cases."""
+
+import base64
+import json
+import re
+import zlib
+
+import pytest
+from helpers import case_result
+
+from pytest_webbench.reports import html
+from pytest_webbench.reports.conclusion import conclude
+from pytest_webbench.reports.html.cases import PageData
+from pytest_webbench.reports.summary import Plan
+from pytest_webbench.run.results import CaseResult, Check, Note
+
+
+def test_a_failing_rule_can_be_found_in_a_case_that_has_findings():
+    checks = [
+        Check("text", "text", "failed", message="1 finding: a sentence is lost"),
+        Check("price", "present", "failed", message="'Total due' is absent"),
+    ]
+    findings = [Note("new", "text", "text lost", "a sentence is lost")]
+    case = CaseResult(name="a", nodeid="a", extractor="x", tags=[], verdict="new", checks=checks, findings=findings)
+    page = html.render(conclude(Plan(expected=1), [case]))
+    ((*_, searched, _details),) = json.loads(re.search(r'id="data">(.*?)</script>', page)[1])
+    assert "Total due" in searched
+    assert searched.count("a sentence is lost") == 1
+
+
+def entry_of(plan=None, **fields):
+    (entry,) = PageData(conclude(plan or Plan(), [case_result(**fields)])).rows()
+    return entry
+
+
+@pytest.mark.parametrize(
+    ("fields", "can_be_accepted", "needs_consent"),
+    [
+        pytest.param({"verdict": "worse"}, True, True, id="worse"),
+        pytest.param({"verdict": "changed"}, True, False, id="changed"),
+        pytest.param({"verdict": "same"}, False, False, id="same"),
+        pytest.param({"verdict": "changed", "error": "crash"}, False, False, id="crash"),
+        pytest.param({"verdict": "changed", "plan": Plan(against="old")}, False, False, id="against another"),
+    ],
+)
+def test_which_cases_can_be_accepted(fields, can_be_accepted, needs_consent):
+    entry = entry_of(**fields)
+    assert (entry.needs is not None, bool(entry.checksum), entry.needs_consent) == (
+        can_be_accepted,
+        can_be_accepted,
+        needs_consent,
+    )
+
+
+@pytest.mark.parametrize(("status", "lead"), [("new", "a finding"), ("known", "a rule")])
+def test_the_most_pressing_message_leads(status, lead):
+    findings = [Note(status, "omission", "text lost", "a finding")]
+    assert entry_of(findings=findings, checks=[Check("r", "present", "failed", message="a rule\nmore")]).lead == lead
+
+
+def test_only_checks_that_add_to_the_findings_are_shown_failing_ones_first():
+    outcomes = {"met": "passed", "omission": "failed", "snapshot": "failed", "missed": "failed"}
+    checks = [Check(name, name, outcome, message="why") for name, outcome in outcomes.items()]
+    details = json.loads(zlib.decompress(base64.b64decode(entry_of(verdict="worse", checks=checks).details)))
+    assert [check["name"] for check in details["checks"]] == ["missed", "met"]
