@@ -30,6 +30,7 @@ def test_queries_rank_hits_and_count_failures(project):
             """,
         }
     )
+    project.write({"webbench.yaml": "isolate: false"})
     run = project.run(extractor="ext:run")
     assert {
         name: run.metrics[name] for name in ("retrieval_recall", "mrr", "url_recall", "fragment_recall")

@@ -35,6 +35,7 @@ def test_webmainbench_generations(project):
         {"id": "list-page", "html": "", "marked_type": "unwanted", "unwanted_reason": "list"},
     ]
     project.write({"d.jsonl": rows, "e.json": {"samples": rows[:1]}, "spy.py": "def run(html): raise ValueError(html)"})
+    project.write({"webbench.yaml": "isolate: false"})
     run = project.run(extractor="column:out")
     assert (run.code, len(run.summary["cases"])) == (0, 5)
     assert run.summary["cases"][3]["tags"] == ["hard", "code", "code_inline"]
