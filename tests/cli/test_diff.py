@@ -1,6 +1,7 @@
 """`webbench diff` on folders, and its order."""
 
 import pytest
+from samples import SHORT_MARKDOWN, SHORT_PAGE
 
 from pytest_webbench.cli import main
 
@@ -85,3 +86,16 @@ def test_bad_input(project, diff, new, said):
     project.write({"old/a.md": DOGS, "new/a.pdf": ""})
     code, (line,) = diff("old", new)
     assert (code, said in line) == (2, True)
+
+
+def test_two_files(project, webbench):
+    project.write(
+        {
+            "a.md": SHORT_MARKDOWN,
+            "b.html": SHORT_PAGE.replace("<nav>Menu</nav>", ""),
+            "c.md": SHORT_MARKDOWN.replace("**", ""),
+        }
+    )
+    assert webbench("diff", "a.md", "b.html")[0] == 0
+    assert webbench("diff", "a.md", "c.md") == (1, "formatting: bold lost: 'not' (paragraph 1, under 'Title')\n")
+    assert webbench("diff", "a.md", "missing.md")[0] == 2

@@ -1,6 +1,12 @@
-"""`xfail` and `exclude` excuse only what they say."""
+"""How checks come out, and what `xfail` and `exclude` excuse."""
 
 import pytest
+
+from pytest_webbench.cases.model import RuleSpec
+from pytest_webbench.run.checklist import Checklist
+from pytest_webbench.run.checks import checks_after_failure, relative_check
+from pytest_webbench.run.results import CaseResult
+from pytest_webbench.settings.expressions import parse_threshold
 
 KEPT, LOST = "Fares will not rise.", "The last boat leaves at ten."
 
@@ -64,3 +70,42 @@ def test_an_entry_that_matches_nothing_is_reported(suite):
     assert run.summary["notices"][0] in run.text
     assert suite.run("--webbench-strict").summary["problems"] == run.summary["notices"]
     assert suite.run("b").summary["notices"] == []
+
+
+def test_the_first_selected_check_carries_an_extractions_error():
+    checklist = Checklist([RuleSpec("present", {})], (), ("order",), has_robustness=False)
+    checks = checks_after_failure(checklist, "it crashed", {"order", "snapshot"})
+    assert [(check.outcome, check.score) for check in checks.values()] == [
+        ("skipped", None),
+        ("error", 0),
+        ("skipped", 0),
+        ("skipped", None),
+    ]
+    assert checks["order"].message == "it crashed"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "outcome"),
+    [
+        pytest.param({"overall": 0.5}, {"overall": 0.5}, "passed", id="equal"),
+        pytest.param({"overall": 0.5}, {"overall": 0.4}, "failed", id="lower"),
+        pytest.param({"overall": 0.5}, {}, "failed", id="lost"),
+        pytest.param({}, {"overall": 0.4}, "skipped", id="none before"),
+    ],
+)
+def test_a_relative_threshold(before, after, outcome):
+    result = CaseResult(name="a", nodeid="a", extractor="x", tags=[], verdict="changed", metrics=after, before=before)
+    assert relative_check(parse_threshold("overall>=before"), result).outcome == outcome
+
+
+@pytest.mark.parametrize(
+    ("expected", "flags", "failed"),
+    [
+        pytest.param("rules: [{type: present, text: Fares}]", [], set(), id="a rule"),
+        pytest.param("rules: [{type: present, text: Fares}]", ["--webbench-strict"], {"b::snapshot"}, id="strict"),
+        pytest.param("thresholds: [success_rate>=1]", [], {"b::snapshot"}, id="a threshold that ignores the content"),
+    ],
+)
+def test_a_case_without_a_snapshot_needs_a_check_of_its_content(project, expected, flags, failed):
+    project.write({"b/source.md": KEPT, "b/expected.yaml": expected, "out/b.md": KEPT})
+    assert project.run(*flags, extractor="recorded:out").failed == failed

@@ -51,10 +51,10 @@ def test_a_diff_holds_both_documents_and_marks_each_finding(fault):
     assert_is_faithful(Comparison(Document(*render(Doc(0))), Document(*render(damaged(0, [fault])))))
 
 
-def test_so_does_one_of_several_faults_in_html():
-    for seed in SEEDS:
-        old, new = Doc(seed), damaged(seed, compatible_faults(Random(seed), 4))
-        assert_is_faithful(Comparison(Document(*render(old, ["html"])), Document(*render(new, ["html"]))))
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_diff_of_several_faults_in_html_is_faithful(seed):
+    old, new = Doc(seed), damaged(seed, compatible_faults(Random(seed), 4))
+    assert_is_faithful(Comparison(Document(*render(old, ["html"])), Document(*render(new, ["html"]))))
 
 
 def test_what_is_left_out_is_counted_and_each_finding_keeps_a_line():

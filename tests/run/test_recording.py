@@ -10,6 +10,8 @@ from helpers import ROOT
 from pytest_webbench.cli import main
 from pytest_webbench.inputs.files import write_file
 
+TEXT = "Boats sail."
+CASE = {"a/source.md": TEXT, "a/expected.md": TEXT}
 RECORD = "--webbench-record=rec"
 REUSE = (RECORD, "--webbench-reuse")
 EXTRACTOR = """
@@ -187,3 +189,22 @@ def test_the_count_survives_xdist_and_merging(suite):
 def test_reuse_needs_a_folder(suite):
     run = suite.run("--webbench-reuse")
     assert (run.code, "--webbench-reuse needs --webbench-record DIR" in run.text) == (4, True)
+
+
+def test_no_failed_or_empty_output_replaces_a_recording_without_a_copy(project):
+    project.write(CASE)
+    outputs = ["echo first", "echo <div></div>", "false", "echo second", "false"]
+    runs = [project.run("--webbench-record=rec", extractor=f"cmd:{output}") for output in outputs]
+    assert ["is set aside as" in run.text for run in runs] == [False, True, False, False, True]
+    second, first = (data for name, data in sorted(project.files().items()) if ".md." in name)
+    assert (b"first" in first, b"second" in second) == (True, True)
+
+
+def test_a_recording_of_another_source_is_an_error(project):
+    project.write(CASE | {"a/source.md": f"{TEXT}\n"})
+    project.run("--webbench-record=rec", extractor="builtin")
+    project.write({"a/source.md": f"\ufeff{TEXT}\r\n".encode()})
+    assert project.run(extractor="recorded:rec").code == 0
+    for change in ({"a/source.md": "Trains run."}, {"a/source.md": f"{TEXT}\n", "a/expected.yaml": "page: 2"}):
+        project.write(change)
+        assert "was recorded from another source" in project.run(extractor="recorded:rec").case("a")["error"]

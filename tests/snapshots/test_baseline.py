@@ -226,14 +226,3 @@ def test_the_environment_has_the_version_of_an_adapter_behind_a_name(suite):
     environment = suite.run("--webbench-against=old", extractor="new").summary["environment"]
     assert environment["html2text"] == metadata.version("html2text")
     assert re.fullmatch(r"\d{4}-\d\d-\d\d", environment["date"])
-
-
-def test_reduce_takes_the_last_runs_baseline(project, capsys):
-    page = f"<p>{TEXT}</p><p>Dogs ride below the deck on every single crossing of the day.</p><p>Tickets are sold on board.</p>"
-    lossy = "import re\ndef run(html): return '\\n\\n'.join(re.findall('<p>(T.*?)</p>', html))"
-    project.write({"pytest.ini": "", "cases/a/source.html": page, "lossy.py": lossy})
-    assert project.run("cases", "--webbench-against=builtin", extractor="lossy:run").verdicts == {"a": "worse"}
-    assert main(["reduce", "a", "--name=small"]) == 0
-    said = capsys.readouterr().out
-    assert "Dogs" in said
-    assert "--webbench-against" not in said

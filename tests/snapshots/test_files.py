@@ -2,6 +2,11 @@
 
 import pytest
 
+from pytest_webbench.cases.model import Case
+from pytest_webbench.errors import WebbenchError
+from pytest_webbench.extraction import Extraction
+from pytest_webbench.snapshots.files import Snapshot, is_identical
+
 TEXT = "Boats sail."
 CASE = {"a/source.md": TEXT, "a/expected.md": TEXT}
 
@@ -21,94 +26,6 @@ def test_an_update_sets_aside_what_it_may_not_have_written(project):
     assert project.run("--webbench-strict", extractor="builtin").code == 0
 
 
-def test_datasets_with_one_stem_keep_separate_snapshots(project):
-    def verdicts(*arguments):
-        run = project.run(*arguments, extractor="builtin")
-        return run.code, [case["verdict"] for case in run.summary["cases"]]
-
-    project.write({"d.jsonl": [{"id": "1", "html": "First set."}, {"id": "2", "html": "Its own."}]})
-    project.run("--snapshot-update", extractor="builtin")
-    project.write({"d.json": [{"track_id": "1", "html": "Another page."}]})
-    assert verdicts("d.jsonl") == (0, ["same", "same"])
-    project.run("--snapshot-update", "--webbench-accept-worse", extractor="builtin")
-    assert verdicts() == (0, ["same"] * 3)
-    (project.path / "d.jsonl").unlink()
-    assert verdicts() == (1, ["same"])
-
-
-def test_no_failed_or_empty_output_replaces_a_recording_without_a_copy(project):
-    project.write(CASE)
-    outputs = ["echo first", "echo <div></div>", "false", "echo second", "false"]
-    runs = [project.run("--webbench-record=rec", extractor=f"cmd:{output}") for output in outputs]
-    assert ["is set aside as" in run.text for run in runs] == [False, True, False, False, True]
-    second, first = (data for name, data in sorted(project.files().items()) if ".md." in name)
-    assert (b"first" in first, b"second" in second) == (True, True)
-
-
-def test_a_recording_of_another_source_is_an_error(project):
-    project.write(CASE | {"a/source.md": f"{TEXT}\n"})
-    project.run("--webbench-record=rec", extractor="builtin")
-    project.write({"a/source.md": f"\ufeff{TEXT}\r\n".encode()})
-    assert project.run(extractor="recorded:rec").code == 0
-    for change in ({"a/source.md": "Trains run."}, {"a/source.md": f"{TEXT}\n", "a/expected.yaml": "page: 2"}):
-        project.write(change)
-        assert "was recorded from another source" in project.run(extractor="recorded:rec").case("a")["error"]
-
-
-REPORTS = {"--webbench-json": "r.json", "--webbench-html": "r.html", "--webbench-markdown": "r.md"}
-REPORTS |= {"--webbench-csv": "r.csv", "--junitxml": "r.xml"}
-
-
-@pytest.mark.parametrize("flag", REPORTS)
-def test_a_report_never_overwrites_another_file(project, flag):
-    project.write(CASE | {"d.jsonl": [{"ok": True, "id": "x", "html": TEXT}], "webbench.yaml": "extractor: builtin"})
-    (project.path / "link").symlink_to("a/source.md")
-    before = project.files()
-    for path in ("d.jsonl", "a/expected.md", "link", "a"):
-        result = project.pytester.runpytest(flag, path)
-        assert (result.ret, project.files()) == (4, before)
-        assert path == "a" or f"{path}: is not a report" in result.stderr.str()
-
-
-def test_a_report_never_overwrites_a_snapshot_of_its_own_run(project):
-    project.write(CASE)
-    assert project.run("--snapshot-update", "--webbench-markdown=a/snapshot.md", extractor="builtin").code == 1
-    assert project.files()["a/snapshot.md"] == TEXT.encode()
-
-
-@pytest.mark.parametrize(
-    ("files", "flags"),
-    [
-        ({"webbench.yaml": "skipp: links"}, []),
-        ({"conftest.py": "import nowhere"}, []),
-        ({}, ["--webbench-shard=3/2"]),
-        ({}, ["--no-such-flag"]),
-        ({}, ["no/such/path"]),
-    ],
-)
-def test_no_report_outlives_a_failed_start(project, files, flags):
-    def say_passed():
-        read = {name: (project.path / name).read_text() for name in REPORTS.values()}
-        signs = ['"ok":true', "webbench passed", "webbench passed", "default,", 'name="omission"']
-        return [sign in text for sign, text in zip(signs, read.values(), strict=True)]
-
-    first, *others = (f"{flag}={path}" for flag, path in REPORTS.items())
-    project.write(CASE | {"pytest.ini": f"[pytest]\naddopts = {first} --webbench-extractor=builtin"})
-    assert project.pytester.runpytest(*others).ret == 0
-    for dry in ("--collect-only", "--help"):
-        assert project.pytester.runpytest(*others[:-1], dry).ret == 0
-    assert say_passed() == [True] * 5
-    project.write(files)
-    assert project.pytester.runpytest(*flags, *others).ret == 4
-    assert say_passed() == [False] * 5
-
-
-def test_junit_spares_a_dataset_whose_settings_are_in_its_own_folder(project):
-    project.write({"bench/webbench.yaml": "extractor: builtin", "bench/d.jsonl": [{"id": "x", "html": TEXT}]})
-    before = project.files()
-    assert (project.pytester.runpytest("--junitxml", "bench/d.jsonl").ret, project.files()) == (4, before)
-
-
 def test_an_update_does_not_write_through_a_link(project):
     project.write(CASE | {"a/source.md": "Boats."})
     (project.path / "a/snapshot.md").symlink_to("expected.md")
@@ -116,9 +33,65 @@ def test_an_update_does_not_write_through_a_link(project):
     assert [project.files()[f"a/{name}.md"] for name in ("expected", "snapshot")] == [TEXT.encode(), b"Boats."]
 
 
-def test_a_row_keeps_its_snapshot_when_a_shorter_id_arrives(project):
-    project.write({"d.jsonl": [{"id": "report.v2", "html": TEXT}]})
-    project.run("--snapshot-update", extractor="builtin")
-    project.write({"d.jsonl": [{"id": "report.v2", "html": TEXT}, {"id": "report", "html": "Other."}]})
-    assert project.run("--snapshot-update", extractor="builtin").verdicts == {"report.v2": "same", "report": "new"}
-    assert project.run("--webbench-strict", extractor="builtin").code == 0
+@pytest.mark.parametrize(
+    ("output", "others", "files"),
+    [
+        pytest.param(Extraction(TEXT), [], "a.x.md", id="text"),
+        pytest.param(Extraction(""), [], "a.x.md", id="nothing"),
+        pytest.param(Extraction(fields={"price": 9}), [], "a.x.json", id="data"),
+        pytest.param(
+            Extraction(TEXT, "html"), [Extraction("Other", "text", {"a": 1})], "a.x.html a.x.json", id="tries"
+        ),
+    ],
+)
+def test_what_is_written_is_read_back(tmp_path, output, others, files):
+    snapshot = Snapshot(tmp_path, "a", "x")
+    assert snapshot.write(output, others, was_readable=True) == []
+    assert sorted(path.name for path in tmp_path.iterdir()) == files.split()
+    assert (snapshot.read(Case(name="a"), None), snapshot.other_tries()) == (output, others)
+
+
+def test_data_that_the_output_no_longer_has_is_deleted_with_a_notice(tmp_path):
+    snapshot = Snapshot(tmp_path, "a", "default")
+    snapshot.write(Extraction(TEXT, fields={"price": 9}), was_readable=True)
+    (notice,) = snapshot.write(Extraction(TEXT), was_readable=True)
+    assert ("a.json is deleted" in notice, [path.name for path in tmp_path.iterdir()]) == (True, ["a.md"])
+
+
+CONFLICT = "<<<<<<< ours\nBoats\n=======\nShips\n>>>>>>> theirs\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        pytest.param({"a.md": "", "a.html": ""}, "delete one", id="two texts"),
+        pytest.param({"a.json": '{"schema_version": 2}'}, "not a snapshot that this release", id="later release"),
+        pytest.param({"a.json": '{"schema_version": 1, "tries": 1}'}, "not a snapshot", id="bad tries"),
+        pytest.param({"a.md": CONFLICT}, "conflict", id="merge conflict"),
+    ],
+)
+def test_an_unreadable_snapshot_is_refused(project, files, message):
+    project.write(files)
+    with pytest.raises(WebbenchError, match=f"a\\.\\w+.*{message}"):
+        Snapshot(project.path, "a", "default").read(Case(name="a"), Extraction(TEXT))
+
+
+def test_a_conflict_that_the_output_has_too_is_content(tmp_path):
+    (tmp_path / "a.md").write_text(CONFLICT)
+    assert Snapshot(tmp_path, "a", "default").read(Case(name="a"), Extraction(CONFLICT)).content == CONFLICT
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        pytest.param(Extraction("a"), Extraction("a", cost=1), True, id="cost"),
+        pytest.param(Extraction("a"), Extraction("b"), False, id="content"),
+        pytest.param(Extraction("a"), Extraction("a", "html"), False, id="format"),
+        pytest.param(Extraction(""), Extraction("", "html"), True, id="format of nothing"),
+        pytest.param(Extraction("a"), Extraction("a", fields={"b": 1}), False, id="fields"),
+        pytest.param(Extraction("a"), Extraction("a", repeats=["b"]), True, id="repeats gained"),
+        pytest.param(Extraction("a", repeats=["b"]), Extraction("a"), False, id="repeats lost"),
+    ],
+)
+def test_which_outputs_are_identical(old, new, expected):
+    assert is_identical(old, new) is expected

@@ -1,73 +1,17 @@
-"""Snapshots and verdicts."""
+"""Storing a snapshot, and refusing to."""
+
+from functools import partial
 
 import pytest
+from samples import ALL, A, B, C, D, article, text
+
+from pytest_webbench.cases.model import Case
+from pytest_webbench.extraction import Extraction
+from pytest_webbench.snapshots.folders import SnapshotFolder, SnapshotLocation
+from pytest_webbench.snapshots.updating import SnapshotUpdater
 
 PAGE = "<nav>Home</nav><h1>Title</h1><p>First <b>bold</b> sentence here.</p><p>Second sentence here.</p><p>Subscribe now</p>"
 TEXT = "Title\n\nFirst bold sentence here.\n\nSecond sentence here."
-MARKED = TEXT.replace("bold", "**bold**")
-
-
-def test_verdicts_with_the_source_as_witness(project):
-    cases = {
-        "same": (TEXT, TEXT),
-        "equivalent": (MARKED, MARKED.replace("**", "__")),
-        "better-bold": (TEXT, MARKED),
-        "better-heading": (TEXT, f"# {TEXT}"),
-        "worse-heading": (f"# {TEXT}", TEXT),
-        "worse-level": (f"# {TEXT}", f"### {TEXT}"),
-        "worse-invented": (TEXT, TEXT.replace("Second", "*Second*")),
-        "worse-lost": (TEXT, TEXT.replace("Second sentence here.", "")),
-        "changed-gained": (TEXT, f"{TEXT}\n\nSubscribe now"),
-        "worse-empty": (TEXT, ""),
-    }
-    for name, (then, now) in cases.items():
-        project.write({f"c/{name}/source.html": PAGE, f"c/{name}/snapshot.md": then, f"out/{name}.md": now})
-    run = project.run(extractor="recorded:out")
-    assert run.verdicts == {name: name.partition("-")[0] for name in cases}
-    assert run.failed == {f"{name}::snapshot" for name in cases if name.startswith(("worse", "changed"))}
-    assert "heading lost on 1 page: worse-heading" in run.text
-    assert {"better-bold::snapshot", "better-heading::snapshot"} < project.run(
-        "--webbench-strict", extractor="recorded:out"
-    ).failed
-
-
-def test_verdicts_where_the_snapshot_was_already_wrong(project):
-    def table(*rows):
-        return "|a|b|\n|-|-|\n" + "\n".join(f"|{row}|" for row in rows)
-
-    right, image = table("c|1", "d|2", "e|3"), "One.\n\n![{}](c.png)\n\nTwo."
-    cases = {
-        "worse-rows": (right, "a b c 1 d 2 e 3", table("c|1")),
-        "worse-glued": ("We do not agree.", "We donot agree.", "We do agree."),
-        "worse-repeat": (right, table("c|9", "d|2", "e|3"), table("c|9", "d|2", "e|3", "e|3")),
-        "worse-not": ("Yes. Safe to eat.", "Yes.\n\nAnother story\n\nSafe to eat.", "Yes. not Safe to eat."),
-        "worse-number": ("It costs 100 dollars.", "It costs dollars.", "It costs 10 dollars."),
-        "worse-heading": ("## Results\n\ntext", "### Results\n\ntext", "Results\n\ntext"),
-        "worse-image": (image.format("Chart"), image.format(""), "One.\n\nTwo."),
-        "changed-cell": (right, table("c|9", "d|2", "e|3"), table("c|", "d|2", "e|3")),
-        "better-image": (image.format("Chart"), "One.\n\nTwo.", image.format("")),
-        "better-table": (right, "a b c 1 d 2 e 3", right),
-    }
-    for name, (reference, then, now) in cases.items():
-        project.write(
-            {
-                f"c/{name}/source.txt": "",
-                f"c/{name}/expected.md": reference,
-                f"c/{name}/snapshot.md": then,
-                f"out/{name}.md": now,
-            }
-        )
-    links = "First story.\n\n[More](/1)\n\nSecond story.\n\n[More](/{})"
-    for name, then, now in (("worse-twin", 2, 1), ("better-twin", 1, 2)):
-        project.write(
-            {
-                f"c/{name}/source.html": "<p>First story.<p><a href=/1>More</a><p>Second story.<p><a href=/2>More</a>",
-                f"c/{name}/snapshot.md": links.format(then),
-                f"out/{name}.md": links.format(now),
-            }
-        )
-    verdicts = project.run(extractor="recorded:out").verdicts
-    assert verdicts == {name: name.partition("-")[0] for name in [*cases, "worse-twin", "better-twin"]}
 
 
 @pytest.fixture
@@ -186,7 +130,7 @@ def test_no_update_loses_a_snapshot_or_touches_another_file(project, arguments):
         }
     )
     before = project.files()
-    project.run("--snapshot-update", *arguments, extractor="ext:run", own_process=True)
+    project.run("--snapshot-update", *arguments, extractor="ext:run", own_process="interrupt" in arguments[-1])
     assert project.files() == before
 
 
@@ -202,3 +146,83 @@ def test_a_dataset_that_lost_a_row_is_noticed(project):
     assert "The unused snapshot webbench_snapshots/d/gamma.md is set aside as gamma.md.bak" in run.text
     assert before - set(project.files()) == {"webbench_snapshots/d/gamma.md"}
     assert "__snapshots__/test_mine.ambr" in project.files()
+
+
+def test_an_update_by_a_failed_node_id_or_lf_takes_the_worse_page(project):
+    project.write(
+        {
+            "c/a/source.html": article(A, B, C, D),
+            "c/a/expected.md": ALL,
+            "c/a/snapshot.md": ALL,
+            "out/a.md": text(A, B, D),
+        }
+    )
+    assert project.run("c", extractor="recorded:out").failed == {"a::omission"}
+    refused = project.run("c/a/source.html::extract", "--snapshot-update", extractor="recorded:out")
+    assert (refused.code, refused.case("a")["snapshot"]) == (1, "refused")
+    assert project.run("c", "--lf", "--snapshot-update", "--webbench-accept-worse", extractor="recorded:out").code == 0
+    assert (project.path / "c/a/snapshot.md").read_text() == text(A, B, D)
+
+
+OLD, NEW = Extraction("old"), Extraction("new")
+UNREADABLE = "a.x.json"
+
+
+def updater_in(folder, file, against=None):
+    """Return the updater of the extractor `x`, for a case whose only snapshot is this file."""
+    (folder / file).write_text(OLD.content)
+    baseline = SnapshotLocation((SnapshotFolder(folder),), "a").baseline("x", is_alone=True, other_names=[])
+    return SnapshotUpdater("a", baseline, partial(baseline.in_force.read, Case(name="a"), None), against=against)
+
+
+@pytest.mark.parametrize(
+    ("file", "tries", "action", "notice"),
+    [
+        pytest.param("a.x.md", [OLD], None, "", id="identical"),
+        pytest.param("a.x.md", [NEW], "written", "", id="another try comes first"),
+        pytest.param("a.x.md", [OLD, NEW], "written", "", id="a further try"),
+        pytest.param("a.md", [OLD], "written", "", id="borrowed"),
+        pytest.param("a.y.md", [OLD], "written", "'y' stay, and were not compared", id="abandoned"),
+        pytest.param(UNREADABLE, [OLD], "written", "is set aside", id="unreadable"),
+    ],
+)
+def test_storing(tmp_path, file, tries, action, notice):
+    updater = updater_in(tmp_path, file)
+    assert updater.has_snapshot
+    report = updater.store(tries, is_same=True)
+    assert (report.action, report.failure, len(report.notices)) == (action, "", bool(notice))
+    assert notice in "".join(report.notices)
+    assert (tmp_path / "a.x.md").read_text() == tries[0].content
+
+
+def test_a_snapshot_that_cannot_be_written_is_an_error(tmp_path):
+    updater = updater_in(tmp_path, "a.md")
+    (tmp_path / "a.x.md").mkdir()
+    report = updater.store([NEW], is_same=False, left_out=2)
+    assert (report.action, report.is_error, "cannot be written" in report.failure) == (None, True, True)
+    assert report.notices == ["a: not stored, for damage of their own: 2 of its tries"]
+
+
+@pytest.mark.parametrize(
+    ("file", "is_unchanged", "action"),
+    [("a.x.md", True, None), ("a.x.md", False, "refused"), ("a.md", True, "refused")],
+)
+def test_damaged_tries_fail_only_if_there_was_something_to_store(tmp_path, file, is_unchanged, action):
+    report = updater_in(tmp_path, file).refuse_tries("text lost", is_unchanged=is_unchanged)
+    assert (report.action, "the output is worse: text lost" in report.failure) == (action, bool(action))
+
+
+@pytest.mark.parametrize("against", [None, "git:main"])
+@pytest.mark.parametrize(
+    ("file", "notices", "fails", "is_error"),
+    [
+        pytest.param("a.x.md", 0, False, False, id="own"),
+        pytest.param("a.md", 1, False, False, id="borrowed"),
+        pytest.param("a.y.md", 0, True, False, id="abandoned"),
+        pytest.param(UNREADABLE, 0, True, True, id="unreadable"),
+    ],
+)
+def test_a_baseline_other_than_the_own_snapshot_is_reported(tmp_path, against, file, notices, fails, is_error):
+    report = updater_in(tmp_path, file, against).check_baseline()
+    assert (len(report.notices), bool(report.failure), report.is_error) == (notices, fails, is_error)
+    assert ("git:main" in report.failure) == bool(against and fails)
