@@ -2,8 +2,12 @@
 
 import json
 
+import msgspec
 import pytest
 from samples import ALL, FAULTS, PAGE
+
+from pytest_webbench.run.pending import checksum
+from pytest_webbench.run.results import CaseResult
 
 FIXTURE = {"source.html": PAGE, "snapshot.md": ALL}
 JUDGED = FIXTURE | {"expected.md": ALL, "expected.yaml": "tags: [mill]"}
@@ -108,3 +112,10 @@ def test_rows_data_and_several_extractors(project, webbench):
     assert stored == {"one.a.json": "Ann", "one.b.json": "Bo", "two.a.json": "Bo", "two.b.json": "Ann"}
     project.write({"d.jsonl": rows[::-1]})
     assert webbench("accept", "one")[0] == 1
+
+
+def test_a_reports_command_writes_just_what_the_report_showed(suite, webbench):
+    box, note = suite.cause("text gained from div.box"), suite.cause("text lost from div.note")
+    shown = checksum([msgspec.convert(suite.last.case("box"), CaseResult)])
+    assert (webbench("accept", "--cause", box, note, "--from-report", shown)[0], suite.accepted()) == (2, set())
+    assert (webbench("accept", "--cause", box, "--from-report", shown)[0], suite.accepted()) == (0, {"box"})

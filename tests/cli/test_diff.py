@@ -99,3 +99,11 @@ def test_two_files(project, webbench):
     assert webbench("diff", "a.md", "b.html")[0] == 0
     assert webbench("diff", "a.md", "c.md") == (1, "formatting: bold lost: 'not' (paragraph 1, under 'Title')\n")
     assert webbench("diff", "a.md", "missing.md")[0] == 2
+
+
+def test_of_causes_with_equal_harm_the_more_widespread_comes_first(project, diff):
+    project.write({"old/a.md": "*Night boats* sail.", "old/b.md": "**Boats** sail.", "old/c.md": "**Boats** sail."})
+    project.write({"new/a.md": "Night boats sail.", "new/b.md": "Boats sail.", "new/c.md": "Boats sail."})
+    _, lines = diff()
+    causes = lines[lines.index("Causes, the worst first:") + 1 :][:2]
+    assert [line.split()[0] for line in causes] == ["bold", "italic"]

@@ -8,6 +8,8 @@ import yaml
 from reducible_site import PAGE, write_site
 
 from pytest_webbench.cli import main
+from pytest_webbench.cli.reduce import _invocation_for
+from pytest_webbench.run import last_run
 
 
 @pytest.fixture
@@ -101,3 +103,25 @@ def test_reduce_takes_the_last_runs_baseline(project, capsys):
     said = capsys.readouterr().out
     assert "Dogs" in said
     assert "--webbench-against" not in said
+
+
+OLD, OPTION = "--webbench-extractor=old=ex:old", "--webbench-option=a=1"
+
+
+@pytest.mark.parametrize(
+    ("words", "extractor", "arguments", "name"),
+    [
+        pytest.param("", None, f"cases {OLD} {OPTION}", None, id="as the last run"),
+        pytest.param("other", None, f"{OLD} {OPTION} other", None, id="own path"),
+        pytest.param("-k other", None, f"cases {OLD} {OPTION} -k other", None, id="a value that is also a path"),
+        pytest.param("--webbench-option=a=2", None, f"cases {OLD} --webbench-option=a=2", None, id="same option"),
+        pytest.param("--webbench-option=b=2", None, f"cases {OLD} {OPTION} --webbench-option=b=2", None, id="another"),
+        pytest.param("", "ex:old", f"cases {OLD} {OPTION}", "old", id="a named extractor's spec"),
+        pytest.param("", "ex:new", "cases --webbench-extractor=ex:new", "ex:new", id="another extractor"),
+    ],
+)
+def test_the_last_run_fills_in_the_command(project, words, extractor, arguments, name):
+    project.write({"other/a.md": ""})
+    last_run.save(last_run.folder_in(project.path / ".pytest_cache"), project.path, ["cases"], [OLD, OPTION])
+    invocation = _invocation_for(words.split(), extractor)
+    assert (invocation.arguments, invocation.extractor_name) == (arguments.split(), name)

@@ -2,19 +2,27 @@
 
 import os
 from random import Random
+from types import SimpleNamespace
 
 import msgspec
 import pytest
 from generator import FAULTS, Doc, compatible_faults, damaged, render
+from samples import ALL, PAGE
+from samples import FAULTS as FAULTY_TEXTS
 
+from pytest_webbench.cases.model import Case, Source
 from pytest_webbench.diff import Comparison
 from pytest_webbench.document import Document
+from pytest_webbench.errors import WebbenchError
 from pytest_webbench.reports.html import cases
 from pytest_webbench.run.excerpts.budgets import TO_GLANCE_AT, Budget
 from pytest_webbench.run.excerpts.highlights import highlights_of
 from pytest_webbench.run.excerpts.raw_diff import raw_diff
 from pytest_webbench.run.excerpts.rendered_diff import rendered_diff
+from pytest_webbench.run.excerpts.source import pictures
 from pytest_webbench.run.results import CaseResult, Excerpts, Gap, Picture, Row
+from pytest_webbench.sources.place import Place
+from pytest_webbench.verdict.notes import Note
 from pytest_webbench.verdict.standard import note_on
 
 SEEDS = range(int(os.environ.get("WEBBENCH_SEEDS", "5")))
@@ -113,3 +121,40 @@ def test_pictures_past_the_reports_room_are_left_out(monkeypatch):
     case = CaseResult(name="a", nodeid="a", extractor="x", tags=[], verdict="worse", excerpts=excerpts)
     packer = cases.Packer()
     assert len(packer.pack(case)) > 2000 > len(packer.pack(case))
+
+
+def test_neighbouring_changed_words_are_one_run_of_the_raw_diff():
+    _, raw = diffs(Comparison(Document("The night boat leaves at ten."), Document("The early tram leaves at six.")))
+    assert [run.text for run in runs_of(raw) if run.side == "+"] == ["early tram", "six"]
+
+
+@pytest.mark.parametrize(
+    ("status", "pages", "drawn"),
+    [
+        pytest.param("changed", [5, 5, 2, 3, 4], [5, 2, 3], id="the worst three"),
+        pytest.param("changed", [None], [1], id="no place"),
+        pytest.param("changed", [9, 2], [9], id="none after one that fails"),
+        pytest.param("repair", [2], [], id="nothing fails"),
+    ],
+)
+def test_which_pages_of_a_pdf_are_drawn(status, pages, drawn):
+    def as_picture(case, page, timeout):
+        if page == 9:
+            raise WebbenchError("there is no such page")
+        return "png"
+
+    assessor = SimpleNamespace(
+        case=Case(name="a", source=Source(".pdf", bytes)),
+        converter=SimpleNamespace(as_picture=as_picture),
+        settings=SimpleNamespace(timeout=1),
+    )
+    notes = [Note(status, "omission", "text lost", "", source=Place(page=page)) for page in pages]
+    assert [picture.page for picture in pictures(assessor, notes)] == drawn
+
+
+def test_a_changed_case_has_both_diffs_and_quotes_its_source(project):
+    project.write({"a/source.html": PAGE, "a/snapshot.md": ALL, "out/a.md": FAULTY_TEXTS["digit"]})
+    excerpts = project.run(extractor="recorded:out").case("a")["excerpts"]
+    assert set(excerpts["from_snapshot"]) == {"rendered", "raw"}
+    (quotation,) = excerpts["quotations"]
+    assert (quotation["findings"], "sacks of 25" in "".join(run[0] for run in quotation["runs"])) == ([0], True)

@@ -6,10 +6,15 @@ import re
 import shutil
 import subprocess
 from importlib import metadata
+from types import SimpleNamespace
 
 import pytest
 
 from pytest_webbench.cli import main
+from pytest_webbench.errors import WebbenchError
+from pytest_webbench.extraction import Extraction
+from pytest_webbench.extractors.calling import Attempt
+from pytest_webbench.snapshots.baseline import BaselineExtractor
 
 TEXT = "The ferry leaves the harbour at nine and returns before dark."
 HARMED = TEXT.replace("nine", "five")
@@ -226,3 +231,14 @@ def test_the_environment_has_the_version_of_an_adapter_behind_a_name(suite):
     environment = suite.run("--webbench-against=old", extractor="new").summary["environment"]
     assert environment["html2text"] == metadata.version("html2text")
     assert re.fullmatch(r"\d{4}-\d\d-\d\d", environment["date"])
+
+
+def test_an_attempt_is_held_until_its_case_is_dropped():
+    outputs = iter(["first", "second"])
+    baseline = BaselineExtractor(SimpleNamespace(run=lambda *arguments: Attempt(Extraction(next(outputs)))))
+    for nodeid in "aab":
+        baseline.run(None, nodeid, 1, None)
+    baseline.keep_only({"b"})
+    assert baseline.output("b").content == "second"
+    with pytest.raises(WebbenchError, match="it did not run"):
+        baseline.output("a")

@@ -82,3 +82,18 @@ def test_a_row_keeps_its_snapshot_when_a_shorter_id_arrives(project):
     project.write({"d.jsonl": [{"id": "report.v2", "html": TEXT}, {"id": "report", "html": "Other."}]})
     assert project.run("--snapshot-update", extractor="builtin").verdicts == {"report.v2": "same", "report": "new"}
     assert project.run("--webbench-strict", extractor="builtin").code == 0
+
+
+@pytest.mark.parametrize(
+    ("extractor", "stored", "stem"),
+    [
+        pytest.param("x", "a.v2.md", "a.v2", id="stored before"),
+        pytest.param("x", "other.md", "a.v2~1", id="not stored"),
+        pytest.param("v2", "a.v2.md", "a.v2~1", id="an extractor's file"),
+    ],
+)
+def test_a_row_with_a_dot_keeps_its_plain_stem_only_for_a_file_of_its_own(project, extractor, stored, stem):
+    project.write({"d.jsonl": "", f"{FOLDER}/d/{stored}": "", "webbench.yaml": f"extractor: {{{extractor}: builtin}}"})
+    tree = SettingsTree(None, Layer(SettingOrigin(project.path), {}), [], [])
+    index = SnapshotIndex(tree, SnapshotFolder, lambda path: {"a": "a", "a.v2": "a.v2~1"}, bool)
+    assert index.snapshot_location(project.path / "d.jsonl", DATASETS, Case(name="a.v2")).stem == stem
