@@ -25,6 +25,22 @@ CASES = {
         "The lock is deep. Boats wait at the upper gate, built of grey stone in 1820, every morning.",
         [("text out of order", ", built of grey stone in 1820,", ", built of grey stone in 1820,")],
     ),
+    "three words are too few to be a move": (
+        "Boats wait here all night long and then leave at dawn for the open sea",
+        "Boats wait here and then leave at dawn for the open sea all night long",
+        [
+            (
+                "words out of order",
+                "all night long and then leave at dawn for the open sea",
+                "and then leave at dawn for the open sea all night long",
+            )
+        ],
+    ),
+    "four words are a move": (
+        "Boats wait here all the night long and then leave at dawn for open sea",
+        "Boats wait here and then leave at dawn for open sea all the night long",
+        [("text out of order", "all the night long", "all the night long")],
+    ),
     "stray matches gather, so that one hole stays one": (
         "See the map\n\nSee the tide table for May",
         "See table for May",

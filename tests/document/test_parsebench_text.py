@@ -55,3 +55,8 @@ def test_words():
     pieces = parsebench_text.pieces("a 12水車 水")
     assert list(map(parsebench_text.units, pieces)) == [["a"], ["12"], ["水", "車"], ["水"]]
     assert list(map(parsebench_text.is_word, pieces)) == [False, True, True, True]
+
+
+@pytest.mark.parametrize(("text", "without"), [("a.. b", "a b"), ("a . . b", "a b"), ("a. b.", "a. b.")])
+def test_dot_runs(text, without):
+    assert parsebench_text.without_dot_runs(text) == without
