@@ -59,7 +59,7 @@ def test_hostile_output_stays_text(project, hostile):
 @pytest.mark.parametrize("kind", ["json", "markdown", "csv", "html"])
 def test_an_earlier_report_is_voided_when_a_run_starts(tmp_path, kind):
     paths = {kind: tmp_path / "report"}
-    write_reports(conclude(Plan(), [case_result(metrics={"overall": 0.4321})]), paths)
+    write_reports(conclude(Plan(), [case_result(metrics={"text_edit": 0.4321})]), paths)
     assert "0.4321" in paths[kind].read_text()
     claim_reports(paths)
     voided = paths[kind].read_text()
