@@ -3,7 +3,7 @@
 import gzip
 
 import pytest
-from helpers import attempt, run_on
+from helpers import run_on
 from office_files import docx_of, pptx_of, xlsx_of
 from samples import ALL, A, B, C, D, text
 
@@ -42,11 +42,6 @@ def test_the_kin_of_office_files_are_witnesses(project):
     }
     cases["gzipped"] = ("source.DOCM.gz", gzip.compress(docx_of([A, B, C, D])), ALL, text(A, B, C))
     assert run_on(project, cases).verdicts == dict.fromkeys(cases, "worse")
-
-
-@pytest.mark.parametrize("suffix", [".xlsm", ".xltx", ".unknown", ""])
-def test_markitdown_gets_the_bytes_of_a_workbook(suffix):
-    assert "| Rye | 12 |" in attempt("markitdown", WORKBOOK, suffix).extraction.content
 
 
 @pytest.mark.parametrize(

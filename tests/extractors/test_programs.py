@@ -1,15 +1,20 @@
-"""Commands with Windows paths, and POSIX commands beside them."""
+"""`cmd:` and `worker:` programs: their commands, what they are sent, and that a faulty one harms no other case."""
 
+import json
 import os
 import shutil
 import sys
+import time
 
 import pytest
 from helpers import attempt
 
-from pytest_webbench.errors import WebbenchError
+from pytest_webbench.cases.model import Case
+from pytest_webbench.errors import LimitError, WebbenchError
 from pytest_webbench.extractors import programs
-from pytest_webbench.extractors.extractor import Extractor
+from pytest_webbench.extractors.extractor import Extractor, input_of
+from pytest_webbench.extractors.programs import WorkerProgram
+from pytest_webbench.inputs import limits
 from pytest_webbench.settings.schema import Spec
 
 
@@ -85,3 +90,178 @@ def test_a_missing_program_is_named_as_it_was_written(tmp_path):
     with pytest.raises(WebbenchError) as raised:
         Extractor(Spec(r"cmd:C:\tools\x.exe {path}"), tmp_path, {}, isolate=False)
     assert r"the program 'C:\tools\x.exe'" in str(raised.value)
+
+
+WORKER = f"worker:{sys.executable} -S -u tool.py"
+
+# It does what the name of the case says.
+MOODY = r"""
+    import json, os, sys, time
+    print("Starting up")
+    for line in sys.stdin:
+        name = json.loads(line)["name"]
+        mood, answer = name.partition("-")[2], json.dumps(f"Page {name}")
+        if mood == "rubbish": print("Loading the page")
+        if mood == "log": print('{"level": 30}')
+        if mood == "bytes": os.write(1, b'"caf\xe9"\n')
+        if mood == "dies": os._exit(3)
+        if mood == "stalls": time.sleep(600)
+        if mood == "floods": sys.stderr.write("x" * 3_000_000)
+        if mood == "refuses": answer = '{"error": "no credit"}'
+        if mood == "stranger": answer = '{"name": "other", "content": "Page other"}'
+        print(answer)
+        if mood == "late": time.sleep(0.1)
+        if mood in ("twice", "late"): print('"Something else"')
+        if mood == "exits": sys.exit()
+        if mood == "aborts": sys.exit(4)
+"""
+FAULTS = {
+    "rubbish": "printed 'Loading the page'; an answer is a JSON string",
+    "log": "an Extraction has no key 'level'",
+    "bytes": "in UTF-8",
+    "dies": "exited with code 3 without answering",
+    "refuses": "reported: no credit",
+    "stranger": "answered for 'other'",
+    "twice": "answered twice",
+    "late": "answered twice",
+    "aborts": "exited with code 4 after answering",
+    "floods": None,
+    "exits": None,
+}
+
+# Like Node, it reads while it works. What it has left over from the first case comes out during the second.
+EAGER = """
+    import json, os, queue, sys, threading, time
+    requests = queue.Queue()
+    threading.Thread(target=lambda: list(map(requests.put, sys.stdin)), daemon=True).start()
+    previous = None
+    while True:
+        name = json.loads(requests.get())["name"]
+        if previous == "a":
+            {leftover}
+            time.sleep(600)
+        print(json.dumps(f"Page {{name}}"))
+        previous = name
+"""
+
+
+def write_cases(project, names, tool):
+    rows = [{"track_id": name, "html": f"<p>{name}</p>", "groundtruth_content": f"Page {name}"} for name in names]
+    project.write({"d.jsonl": rows, "tool.py": tool})
+
+
+def errors_of(run):
+    """By the case's name. Each of the other cases must have got its own answer."""
+    for case in run.summary["cases"]:
+        assert case["error"] or case["metrics"]["text_edit"] == 1
+    return {case["name"]: case["error"] for case in run.summary["cases"] if case["error"]}
+
+
+def test_one_process_is_sent_every_case(project):
+    tool = """
+        import json, os, sys
+        for line in sys.stdin:
+            request = json.loads(line)
+            print(json.dumps([os.getpid(), request]), file=open("log", "a"), flush=True)
+            text = open(request["path"]).read()
+            whole = {"content": text, "format": "html", "cost": 2, "error": None, "name": "b"}
+            print(json.dumps(text if request["name"] == "a" else whole))
+    """
+    project.write({"tool.py": tool, "a/source.html": "<p>Boats</p>", "a/expected.md": "Boats"})
+    project.write({"a/expected.yaml": "{url: 'https://e.org/', page: 2}", "b/source.html": "<p>Ships</p>"})
+    project.write({"b/expected.md": "Ships"})
+    run = project.run("--webbench-option=depth=3", "--webbench-option=format=html", extractor=WORKER)
+    (first_pid, request), (second_pid, _) = map(json.loads, project.files()["log"].splitlines())
+    assert (run.code, errors_of(run), run.case("b")["metrics"]["cost"], first_pid) == (0, {}, 2, second_pid)
+    path = str(project.path / "a/source.html")
+    assert request.pop("options") == {"depth": 3}
+    assert request == {"path": path, "url": "https://e.org/", "page": 2, "query": None, "name": "a"}
+
+
+def test_only_the_case_at_fault_fails(project):
+    names = []
+    for number, mood in enumerate(FAULTS):
+        names += [f"{number}-{mood}", f"{number}-fine"]
+    write_cases(project, names, MOODY)
+    errors = {name.partition("-")[2]: error for name, error in errors_of(project.run(extractor=WORKER)).items()}
+    assert errors.keys() == {mood for mood in FAULTS if FAULTS[mood]}
+    for mood, error in errors.items():
+        assert FAULTS[mood] in error
+
+
+def test_a_stall_costs_one_case(project):
+    write_cases(project, ["1-stalls", "2-fine"], MOODY)
+    run = project.run("--webbench-timeout=1", extractor=WORKER)
+    assert errors_of(run) == {"1-stalls": "the extractor timed out after 1 s"}
+
+
+@pytest.mark.parametrize("leftover", ["print('\"Page a\"')", "print('Done with a')", "os._exit(1)"])
+def test_what_is_left_over_from_one_case_is_not_the_next_ones(project, leftover):
+    write_cases(project, "abc", EAGER.format(leftover=leftover))
+    assert errors_of(project.run("--webbench-timeout=20", extractor=WORKER)) == {}
+
+
+def test_a_line_between_two_cases_is_not_the_second_ones(project):
+    tool = EAGER.format(leftover="pass").replace(
+        "previous = name",
+        """previous = name
+        while not os.path.exists("go"): time.sleep(0.01)
+        if name == "a": print('"Something else"'); open("done", "w")""",
+    )
+    project.write({"tool.py": tool})
+    worker = WorkerProgram(Spec(WORKER), project.path)
+    assert worker(input_of(Case(name="a"))) == "Page a"
+    project.write({"go": ""})
+    while not (project.path / "done").exists():
+        time.sleep(0.01)
+    assert worker(input_of(Case(name="b"))) == "Page b"
+    worker.close()
+
+
+def test_a_line_that_comes_while_the_request_is_unread_is_no_answer(project):
+    tool = """
+        import json, os, select, time
+        while True:
+            if request := os.read(0, 9999).strip():
+                name = json.loads(request)["name"]
+                print(json.dumps(f"Page {name}"))
+                if name == "a":
+                    os.read(0, 1)
+                    select.select([0], [], [])
+                    print('"Something else"')
+                    time.sleep(600)
+    """
+    write_cases(project, "ab", tool)
+    assert errors_of(project.run("--webbench-timeout=20", extractor=WORKER)) == {}
+
+
+def test_an_answer_that_cases_share_is_doubted_once(project):
+    tool = "import sys\nprint(file=open('starts', 'a'), flush=True)\nfor line in sys.stdin: print('\"Same\"')"
+    write_cases(project, "abcd", tool)
+    run = project.run(extractor=WORKER)
+    assert (run.metrics["success_rate"], project.files()["starts"]) == (1, b"\n\n")
+
+
+@pytest.mark.parametrize(
+    ("spec", "said"),
+    [
+        ("worker:", "`worker:` needs a command"),
+        ("worker:nowhere", "the program 'nowhere' of 'worker:nowhere' is not found"),
+        ("worker:false", "false exited with code 1 before it read a request"),
+        ("worker:cat {path}", "remove {path}"),
+    ],
+)
+def test_a_worker_that_cannot_start(project, spec, said):
+    write_cases(project, "a", "")
+    run = project.run(extractor=spec)
+    assert run.code
+    assert said in run.text
+
+
+def test_an_endless_line_is_cut_off(project, monkeypatch):
+    monkeypatch.setattr(limits, "FILE_BYTES", 2**20)
+    project.write({"tool.py": "input()\nwhile True: print('x' * 9999, end='')"})
+    worker = WorkerProgram(Spec(WORKER), project.path)
+    with pytest.raises(LimitError, match="more than the limit of 1 MiB"):
+        worker(input_of(Case(name="a")))
+    worker.close()

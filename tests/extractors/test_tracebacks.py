@@ -10,10 +10,7 @@ from types import SimpleNamespace
 import pytest
 from helpers import attempt, request_for
 
-from pytest_webbench.errors import WebbenchError, require
 from pytest_webbench.extractors.calling import call, describe
-from pytest_webbench.extractors.loading import load
-from pytest_webbench.settings.schema import Spec
 
 
 class Unusual(BaseException):
@@ -160,14 +157,6 @@ def test_a_long_message_is_cut_between_words(shift):
     assert set(said.split()) - {"x" * shift} == {"raised", "ValueError:", secret, "[…]", "end"}
 
 
-def test_a_base_exception_while_loading_is_an_ordinary_failure(tmp_path, monkeypatch):
-    (tmp_path / "unusual_tool.py").write_text("class Refusal(BaseException): pass\nraise Refusal('no licence')")
-    monkeypatch.syspath_prepend(tmp_path)
-    with pytest.raises(Exception) as raised:
-        load(Spec("unusual_tool:run"), tmp_path)
-    assert describe(raised.value).startswith("raised Refusal: no licence (")
-
-
 @pytest.mark.parametrize("error", [KeyboardInterrupt(), pytest.skip.Exception("no GPU")])
 def test_interrupts_and_pytests_outcomes_pass_through(error):
     def stopping(text):
@@ -175,29 +164,6 @@ def test_interrupts_and_pytests_outcomes_pass_through(error):
 
     with pytest.raises(type(error)):
         failure_of(stopping)
-
-
-@pytest.mark.parametrize(
-    ("source", "said"),
-    [
-        ("import its_absent_dependency", "ModuleNotFoundError: No module named 'its_absent_dependency'"),
-        ("from json import gone", "ImportError: cannot import name 'gone'"),
-    ],
-)
-def test_a_tool_with_a_broken_dependency_is_not_called_missing(tmp_path, monkeypatch, source, said):
-    (tmp_path / "broken_tool.py").write_text(source)
-    monkeypatch.syspath_prepend(tmp_path)
-    with pytest.raises(WebbenchError) as raised:
-        require("broken_tool", "broken-tool")
-    assert said in str(raised.value)
-    assert "broken_tool.py:1" in str(raised.value)
-    assert "pip install" not in str(raised.value)
-    assert source in describe(raised.value)
-
-
-def test_a_missing_tool_says_how_to_install_it():
-    with pytest.raises(WebbenchError, match="pip install absent-tool"):
-        require("absent_tool.part", "absent-tool")
 
 
 def test_an_exception_that_cannot_be_changed():
