@@ -1,8 +1,13 @@
 """Each kind of spec, good and bad."""
 
+import os
 import sys
 
 import pytest
+
+import pytest_webbench as wb
+from pytest_webbench.extractors.extractor import Extractor
+from pytest_webbench.settings.schema import Spec
 
 CASE = {
     "a/source.html": "<p>one <b>two</b></p>",
@@ -64,3 +69,20 @@ def test_a_bad_spec_says_what_to_do(project, spec, said):
     run = project.run(extractor=spec)
     assert run.code in (1, 2)
     assert said in run.text
+
+
+def test_an_output_and_an_error_show_no_secret(tmp_path, monkeypatch):
+    monkeypatch.setenv("MY_TOKEN", "SECRET-0123456789")
+    known = {
+        "leaks": lambda text: wb.Extraction(text, fields={"key": [os.environ["MY_TOKEN"]]}),
+        "raises": lambda text: {}[os.environ["MY_TOKEN"]],
+    }
+    case = wb.Case(name="a", source=wb.Source(".txt", lambda: b"Boats"))
+    leaked, raised = (Extractor(Spec(name), tmp_path, known, isolate=False).run(case, "a", 60) for name in known)
+    assert (leaked.extraction.fields, leaked.masked) == ({"key": ["[MY_TOKEN]"]}, ["MY_TOKEN"])
+    assert "KeyError: '[MY_TOKEN]'" in raised.error
+
+
+def test_a_case_with_a_problem_is_not_extracted(tmp_path):
+    extractor = Extractor(Spec("mine"), tmp_path, {"mine": lambda query: "Boats"}, isolate=False)
+    assert extractor.run(wb.Case(name="a", problem="its source is missing"), "a", 60).error == "its source is missing"

@@ -35,18 +35,21 @@ PAGE = '<span>Menu</span><span class="price-v2">9</span>'
         ("#price", PAGE, None),
         ("#box .price", PAGE, None),
     ],
+    ids=[
+        "partial class",
+        "in its context",
+        "partial context",
+        "without the tag",
+        "bare attribute",
+        "tag alone",
+        "an id",
+        "under an id",
+    ],
 )
 @pytest.mark.floors
 def test_the_narrowest_repair_wins(css, html, healed):
     repair = heal(parse_html(html), css)
     assert (repair and (repair[0], repair[1][0].text)) == (healed and (healed, "9"))
-
-
-def test_a_proposal_finds_the_value():
-    html = "<ul><li>1</li><li>9</li></ul><p class='cost'><b>7</b></p><b>2</b>"
-    for value in ("9", "7", "2"):
-        assert select(parse_html(html), propose(html, Selector("x"), value))[0].xpath("string()") == value
-    assert propose(html, Selector("x"), "5") is None
 
 
 @example(":is(a")
@@ -64,3 +67,18 @@ def test_any_selector_or_expression_is_used_or_refused(text):
         assert select(root, text) or (repair := heal(root, text)) is None or repair[1]
     with contextlib.suppress(wb.WebbenchError):
         assert parse_gate(text).metric in text
+
+
+@pytest.mark.parametrize(
+    ("value", "css"),
+    [
+        pytest.param("7", "b", id="tag"),
+        pytest.param("2", "p.cost i", id="named ancestor"),
+        pytest.param("9", "body:nth-child(2) > ul:nth-child(1) > li:nth-child(2)", id="position"),
+        pytest.param("5", None, id="absent"),
+    ],
+)
+def test_a_proposal_finds_the_value(value, css):
+    html = "<head></head><ul><li>1</li><li>9</li></ul><b>7</b><i>3</i><p class='cost'><i>2</i></p>"
+    assert propose(html, Selector("x"), value) == css
+    assert not css or select(parse_html(html), css)[0].xpath("string()") == value

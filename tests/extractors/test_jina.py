@@ -6,7 +6,9 @@ import threading
 import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import httpx
 import pytest
+from helpers import attempt
 from samples import dataset
 
 
@@ -27,7 +29,7 @@ def test_jina_against_a_stand_in(project, monkeypatch):
                 else (200, {"data": {"content": body["html"]}})
             )
             self.send_response(status)
-            self.send_header("Retry-After", "1")
+            self.send_header("Retry-After", "0.2")
             self.end_headers()
             self.wfile.write(json.dumps(reply).encode())
 
@@ -42,7 +44,7 @@ def test_jina_against_a_stand_in(project, monkeypatch):
         }
     )
     with HTTPServer(("127.0.0.1", 0), Reader) as server:
-        threading.Thread(target=server.serve_forever).start()
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
         run = project.run(
             f"--webbench-option=base_url=http://127.0.0.1:{server.server_port}/",
             "--webbench-record=record",
@@ -51,7 +53,7 @@ def test_jina_against_a_stand_in(project, monkeypatch):
         server.shutdown()
     assert run.failed == {"refused::extract"}
     assert [body for _, body in requests] == [{"html": "page"}, {"html": "page"}, {"html": "refused"}]
-    assert requests[1][0] - requests[0][0] >= 1
+    assert requests[1][0] - requests[0][0] >= 0.2
     assert "bad key Bearer [JINA_API_KEY]" in run.text
     assert os.environ["JINA_API_KEY"] not in f"{run.text}{run.summary}{project.files()}"
 
@@ -66,3 +68,21 @@ def test_only_jina_needs_httpx(project):
     run = project.run(extractor="jina", own_process=True)
     assert run.code != 0
     assert "pip install httpx" in run.text
+
+
+@pytest.mark.parametrize(
+    ("status", "reply", "delays"),
+    [
+        pytest.param(429, {"headers": {"Retry-After": "7"}}, [7, 7], id="seconds"),
+        pytest.param(503, {"headers": {"Retry-After": "Mon, 01 Jan 2001 00:00:00 GMT"}}, [0, 0], id="past date"),
+        pytest.param(429, {"json": {"retryAfter": 3}}, [3, 3], id="in the body"),
+        pytest.param(429, {}, [1, 1], id="unsaid"),
+        pytest.param(500, {}, [], id="not busy"),
+    ],
+)
+def test_a_busy_service_is_tried_again_when_it_asks(monkeypatch, status, reply, delays):
+    slept = []
+    monkeypatch.setattr(httpx, "post", lambda *arguments, **settings: httpx.Response(status, **reply))
+    monkeypatch.setattr(time, "sleep", slept.append)
+    error = attempt("jina", b"<p>Boats</p>", ".html", base_url="http://stand-in.invalid/", retries=2).error
+    assert (f"answered {status}" in error, slept) == (True, delays)

@@ -4,12 +4,14 @@ import json
 import os
 import shutil
 import sys
+import textwrap
 import time
+from contextlib import closing
 
 import pytest
 from helpers import attempt
 
-from pytest_webbench.cases.model import Case
+from pytest_webbench.cases.model import Case, Source
 from pytest_webbench.errors import LimitError, WebbenchError
 from pytest_webbench.extractors import programs
 from pytest_webbench.extractors.extractor import Extractor, input_of
@@ -30,6 +32,7 @@ def words(line):
         (r'"C:\Program Files\x.exe" --out="D:\my pages\"', [r"C:\Program Files\x.exe", "--out=D:\\my pages\\"]),
         (r' "\\host\share\x.exe" ""', [r"\\host\share\x.exe", ""]),
     ],
+    ids=["drive", "relative", "quoted", "network share"],
 )
 def test_a_windows_program_keeps_its_backslashes(line, wanted):
     assert words(line) == wanted
@@ -52,6 +55,7 @@ def test_on_windows_every_command_keeps_its_backslashes(monkeypatch):
         (r'sh -c "echo \"a\" C:\\b" #1', ["sh", "-c", r'echo "a" C:\b', "#1"]),
         (r"tr -d '\r' \\n", ["tr", "-d", r"\r", r"\n"]),
     ],
+    ids=["space", "double quotes", "single quotes"],
 )
 def test_posix_escapes_still_work(line, wanted):
     assert words(line) == wanted
@@ -178,17 +182,6 @@ def test_one_process_is_sent_every_case(project):
     assert request == {"path": path, "url": "https://e.org/", "page": 2, "query": None, "name": "a"}
 
 
-def test_only_the_case_at_fault_fails(project):
-    names = []
-    for number, mood in enumerate(FAULTS):
-        names += [f"{number}-{mood}", f"{number}-fine"]
-    write_cases(project, names, MOODY)
-    errors = {name.partition("-")[2]: error for name, error in errors_of(project.run(extractor=WORKER)).items()}
-    assert errors.keys() == {mood for mood in FAULTS if FAULTS[mood]}
-    for mood, error in errors.items():
-        assert FAULTS[mood] in error
-
-
 def test_a_stall_costs_one_case(project):
     write_cases(project, ["1-stalls", "2-fine"], MOODY)
     run = project.run("--webbench-timeout=1", extractor=WORKER)
@@ -265,3 +258,26 @@ def test_an_endless_line_is_cut_off(project, monkeypatch):
     with pytest.raises(LimitError, match="more than the limit of 1 MiB"):
         worker(input_of(Case(name="a")))
     worker.close()
+
+
+@pytest.fixture(scope="module")
+def moody_attempts(tmp_path_factory):
+    """The attempts of one extractor at a case for each fault, and at a sound case after each."""
+    folder = tmp_path_factory.mktemp("moody")
+    (folder / "tool.py").write_text(textwrap.dedent(MOODY))
+    attempts = {}
+    with closing(Extractor(Spec(WORKER), folder, {}, isolate=True)) as extractor:
+        for mood in FAULTS:
+            for name in (f"is-{mood}", f"after_{mood}-fine"):
+                attempts[name] = extractor.run(Case(name=name, source=Source(".txt", lambda: b"")), name, timeout=60)
+    return attempts
+
+
+@pytest.mark.parametrize("mood", FAULTS)
+def test_only_the_case_at_fault_fails(moody_attempts, mood):
+    at_fault, following = moody_attempts[f"is-{mood}"], moody_attempts[f"after_{mood}-fine"]
+    if FAULTS[mood]:
+        assert FAULTS[mood] in at_fault.error
+    else:
+        assert at_fault.extraction.content == f"Page is-{mood}"
+    assert following.extraction.content == f"Page after_{mood}-fine"

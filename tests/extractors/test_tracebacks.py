@@ -138,6 +138,7 @@ class Unprintable(Exception):
         (ValueError("\n\nafter blank lines"), "raised ValueError: after blank lines"),
         (Unprintable(), "raised Unprintable"),
     ],
+    ids=["empty", "blank lines", "unprintable"],
 )
 def test_an_odd_message(error, said):
     assert describe(error) == said

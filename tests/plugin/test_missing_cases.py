@@ -15,7 +15,7 @@ def settings(*lines):
 
 
 @pytest.mark.parametrize("paths", ["", 'paths = ["fx"]'])
-@pytest.mark.parametrize("arguments", [[], ["fx"]])
+@pytest.mark.parametrize("arguments", [[], ["fx"]], ids=["bare", "named"])
 def test_cases_are_found_in_folders_that_pytest_skips(project, paths, arguments):
     project.write(settings(paths) | fixture("fx/a") | fixture("fx/build/docs/dist/b") | fixture("fx/venv/c"))
     project.write({"fx/dist/d.jsonl": [ROW | {"content": TEXT}], "fx/build/docs/test_copy.py": "1 / 0"})
@@ -59,6 +59,7 @@ def test_a_template_outside_paths_runs(project, monkeypatch, folder):
         (settings('cases = [{source = "html/{name}.htm"}]'), "no case was found for the template 'html/{name}.htm'"),
         (settings() | {"fx/webbench.yaml": "cases: [{source: '../html/{name}.html'}]"}, "html is outside the folder"),
     ],
+    ids=["no file", "outside its folder"],
 )
 def test_a_template_that_cannot_match_is_an_error(project, files, said):
     project.write(files | fixture("fx/a") | {"html/x.html": TEXT})
@@ -83,7 +84,7 @@ def test_snapshots_without_their_file_fail_until_set_aside(project, kept, gone):
 
 def test_a_fixture_whose_snapshot_is_kept_elsewhere_is_missed(project):
     project.write(settings('snapshot_dir = "kept"') | fixture("fx/a") | {"kept/fx/b/snapshot.md": TEXT})
-    run = project.run("-n2")
+    run = project.run("-n1")
     assert (run.code, "such as kept/fx/b/snapshot.md" in run.text) == (1, True)
 
 

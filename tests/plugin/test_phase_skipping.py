@@ -14,12 +14,18 @@ WATCHER = """
 def junit(project, *arguments):
     run = project.run("--junitxml=out.xml", "-rA", *arguments, extractor="builtin")
     cases = ElementTree.parse(project.path / "out.xml").iter("testcase")
-    tests = [(it.get("classname"), it.get("name"), [(part.tag, part.attrib, part.text) for part in it]) for it in cases]
+    tests = []
+    for case in cases:
+        tests.append((case.get("classname"), case.get("name"), [(part.tag, part.attrib, part.text) for part in case]))
     lines = [line for line in run.text.splitlines() if line.startswith(("PASSED", "XFAIL", "FAILED", "SKIPPED"))]
     return tests, lines, run.result.parseoutcomes()
 
 
-@pytest.mark.parametrize("flags", [[], ["--runxfail"], ["-x"], ["-k", "formatting or code or order"]])
+@pytest.mark.parametrize(
+    "flags",
+    [[], ["--runxfail"], ["-x"], ["-k", "formatting or code or order"]],
+    ids=["plain", "runxfail", "exit first", "some checks"],
+)
 def test_reports_are_the_same_with_a_plugin_that_sees_every_phase(snapshotted, flags):
     tests, lines, counts = junit(snapshotted, *flags)
     snapshotted.write({"conftest.py": WATCHER})

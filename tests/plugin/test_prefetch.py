@@ -181,6 +181,7 @@ def test_no_case_is_extracted_before_its_fixtures(project, scope):
         ("def pytest_runtest_setup(item): enter(item)", 1),
         ("@pytest.fixture(scope='module', autouse=True)\ndef stage(request): enter(request.node)", 0),
     ],
+    ids=["function fixture", "setup hook", "module fixture"],
 )
 def test_each_row_gets_the_variables_of_its_own_setup(project, monkeypatch, conftest, count):
     monkeypatch.setenv("STAGE", "")

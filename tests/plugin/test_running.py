@@ -32,3 +32,23 @@ def test_pdb_stops_inside_the_extractor(project):
     result = project.pytester.run(*command, stdin=b"p secret + 1\nc\n")
     assert result.ret != 0
     result.stdout.fnmatch_lines(["*Pdb*42"])
+
+
+def test_the_summary_has_only_the_selected_checks(project):
+    project.write({"d.jsonl": rows(1)})
+    assert list(project.run("-k", "omission", extractor="column:html").checks("row-0")) == ["omission"]
+
+
+def test_a_case_whose_fixture_fails_still_counts_and_shows_no_secret(project, monkeypatch):
+    monkeypatch.setenv("MY_TOKEN", "SECRET-0123456789")
+    conftest = """
+        import os, pytest
+        @pytest.fixture(autouse=True, scope="session")
+        def server():
+            print(os.environ["MY_TOKEN"])
+            raise OSError(os.environ["MY_TOKEN"])
+    """
+    project.write({"d.jsonl": rows(1), "conftest.py": conftest})
+    run = project.run("--webbench-items=case", extractor="column:html")
+    assert (run.metrics["success_rate"], "SECRET-0123456789" in run.text) == (0, False)
+    assert run.case("row-0")["error"].startswith("the case could not run: OSError")

@@ -9,7 +9,7 @@ from samples import rows
 
 def test_settings_in_a_subfolder_are_enough_even_under_xdist(suite):
     suite.write({"fixtures/webbench.yaml": "extractor: builtin\ngates: [text_edit>=0.99]\nscore_only: true\n"})
-    result = suite.pytester.runpytest_subprocess("-n2")
+    result = suite.pytester.runpytest_inprocess("-n1", "-p", "no:randomly")
     assert result.ret == 1
     result.stdout.fnmatch_lines(["*text_edit is 0.871*"])
 
@@ -64,5 +64,5 @@ OWN_SCHEDULER = """
 def test_the_scheduler_is_touched_only_if_it_is_the_default_and_has_cases(project, settings, own, said):
     project.write({"conftest.py": SCHEDULER + own, "data/test_doc.txt": ">>> 1\n1", "data/d.jsonl": rows(1)})
     project.write({"data/webbench.yaml": settings})
-    result = project.pytester.runpytest_subprocess("-n1")
+    result = project.pytester.runpytest_inprocess("-n1", "-p", "no:randomly")
     assert (result.ret, f"scheduler {said}" in result.stdout.str()) == (0, True)
