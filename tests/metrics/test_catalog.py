@@ -94,3 +94,11 @@ def test_metrics_that_share_a_function_run_it_once():
 
 def test_costly_metrics_are_not_among_the_defaults():
     assert default_metrics({"cheap": wb.Metric(max), "dear": wb.Metric(max, costly=True)}) == ["overall", "cheap"]
+
+
+def test_char_f1_is_on_the_visible_text():
+    assert wb.score("**abcd**", "ab", ["char_f1"]) == {"char_f1": pytest.approx(2 / 3)}
+
+
+def test_gtrm_needs_a_table_in_the_reference():
+    assert wb.score("a", html_table("a b"), ["gtrm"]) == {}

@@ -22,3 +22,33 @@ import pytest_webbench as wb
 def test_the_share_of_cells_that_agree(actual, score):
     scores = wb.score(pipes("Port Ships / Oslo 1200 / Riga ."), actual, ["table_record_match"])
     assert scores["table_record_match"] == pytest.approx(score)
+
+
+@pytest.mark.parametrize(
+    ("expected", "actual", "score"),
+    [
+        pytest.param(
+            "<tr><td colspan=2>Calls<tr><th>Port<th>Ships<tr><td>Oslo<td>12",
+            "<tr><th>Calls Port<th>Calls Ships<tr><td>Oslo<td>12",
+            1,
+            id="a title in the output's keys",
+        ),
+        pytest.param(
+            "<tr><th>Calls Port<th>Calls Ships<tr><td>Oslo<td>12",
+            "<tr><td colspan=2>Calls<tr><th>Port<th>Ships<tr><td>Oslo<td>12",
+            1,
+            id="a title in the reference's keys",
+        ),
+        pytest.param("<tr><td>Oslo<td>12", "<tr><td>12<td>Oslo", 0, id="no keys, by position"),
+        pytest.param(
+            "<tr><td>Port<td>Ships<tr><td>Oslo<td>12",
+            "<tr><th>Port<th>Ships<tr><td>Oslo<td>12",
+            1,
+            id="keys only in the output",
+        ),
+        pytest.param("<tr><th>Port<th>Ships", "<tr><th>Port", 1 / 2, id="no records"),
+    ],
+)
+def test_headers_of_every_kind(expected, actual, score):
+    scores = wb.score(f"<table>{expected}</table>", f"<table>{actual}</table>", ["table_record_match"])
+    assert scores["table_record_match"] == score

@@ -2,10 +2,11 @@
 
 import pytest
 from helpers import judge_rule
+from msgspec.structs import replace
 
 import pytest_webbench as wb
 from pytest_webbench.errors import LimitError
-from pytest_webbench.rules import Broken, judge_all
+from pytest_webbench.rules import RULES, Broken, build, judge_all
 
 TABLE = "| Unit | 2024 |\n|---|---|\n| Retail | 41.5 |"
 
@@ -178,3 +179,17 @@ def test_a_limit_on_the_input_is_no_fault_of_the_rule():
 
 def test_a_null_stands_for_the_default():
     assert judge_rule("present", {"text": "a", "max_diffs": None}, "a").passed
+
+
+@pytest.mark.parametrize(
+    ("fields", "passed"),
+    [
+        pytest.param('{"text": "a", "own_key": 1}', True, id="plain"),
+        pytest.param('{"text": "a", "max_diffs": null}', True, id="with a null"),
+        pytest.param('{"text": "a', False, id="cut short"),
+    ],
+)
+def test_a_dataset_gives_its_fields_as_json(fields, passed):
+    spec = replace(wb.RuleSpec.of({"type": "present"}), fields=fields, is_typed=False)
+    (outcome,) = judge_all([spec], [build(spec, RULES)], wb.Output(wb.Extraction("a")))
+    assert outcome.passed == passed

@@ -83,3 +83,25 @@ def test_options_and_bounds(name, fields, output, score):
     outcome = judge_rule(name, fields, output)
     assert (outcome.passed, outcome.score) == (score == 1, pytest.approx(score))
     assert "malformed" not in outcome.message
+
+
+@pytest.mark.parametrize(
+    ("name", "fields", "output", "score"),
+    [
+        pytest.param(
+            "olmocr:present", {"text": "a & b"}, wb.Extraction("<p>a &amp; b", "html"), 1, id="the visible text of HTML"
+        ),
+        pytest.param("olmocr:baseline", {"max_length": 2}, "![tide](a.png)", 0, id="alt text"),
+        pytest.param(
+            "olmocr:baseline",
+            {"max_length": 2, "max_length_skips_image_alt_tags": True},
+            "![tide](a.png)",
+            1,
+            id="alt text skipped",
+        ),
+    ],
+)
+def test_what_is_searched(name, fields, output, score):
+    outcome = judge_rule(name, fields, output)
+    assert (outcome.passed, outcome.score) == (score == 1, pytest.approx(score))
+    assert "malformed" not in outcome.message

@@ -55,3 +55,16 @@ def test_a_hint_quotes_only_a_near_miss(needle, text, hint):
 def test_a_short_text_is_not_looked_for_in_the_needle():
     assert search.partial_similarity("ab", "abcdef") == 1
     assert search.partial_similarity("abcdef", "ab") == 0.5
+
+
+@pytest.mark.parametrize(
+    ("text", "is_found"),
+    [
+        pytest.param("the haxrbour wall", True, id="an insertion early on"),
+        pytest.param("the harboxur wall", True, id="an insertion late"),
+        pytest.param("the harbur wall", True, id="a deletion"),
+        pytest.param("the harbxoxur wall", False, id="two insertions"),
+    ],
+)
+def test_an_edit_may_change_the_length_of_a_match(text, is_found):
+    assert search.contains("harbour", text, 1) == is_found

@@ -7,6 +7,7 @@ from helpers import judge_rule
 from samples import pipes
 
 import pytest_webbench as wb
+from pytest_webbench.cases.model import Selector
 from pytest_webbench.extraction import Healing
 from pytest_webbench.rules import RULES
 from pytest_webbench.rules.exact.expectations import same_value
@@ -31,6 +32,7 @@ def test_a_link_is_internal_or_not(url, internal):
         pytest.param("yes", False, False, id="the other truth value"),
         pytest.param(1, True, False, id="one is not true"),
         pytest.param(None, [], True, id="both missing"),
+        pytest.param("a", None, False, id="a lost value"),
         pytest.param(None, 0, False, id="zero is not missing"),
         pytest.param(["a"], ["a", "b"], False, id="a longer list"),
         pytest.param(["a", "b"], ["a", "c"], False, id="another item"),
@@ -69,3 +71,11 @@ def test_a_wrong_field_says_that_it_was_healed():
     output = wb.Extraction(fields={"price": 8}, healed=[Healing("price", ".old", ".new"), Healing("name", "a", "b")])
     message = judge_rule("field", {"name": "price", "value": 9}, output).message
     assert message == "the field price should be 9, but is 8, after '.old' was healed to '.new'"
+
+
+def test_a_wrong_field_proposes_a_selector():
+    source = SimpleNamespace(text=lambda: '<p class="old">8</p><p class="price">nine</p>')
+    case = SimpleNamespace(source=source, selectors=[Selector(name="price", selector=".old")])
+    output = wb.Output(wb.Extraction(fields={"price": "8"}), case)
+    assert RULES["field"](name="price", value="nine").judge(output).message.endswith(".price' finds it")
+    assert not RULES["missing_fields"](names=[]).judge(wb.Output(wb.Extraction(), case)).passed

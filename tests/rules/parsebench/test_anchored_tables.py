@@ -81,3 +81,26 @@ def test_a_header_chain_is_whole_and_in_order(name, fields, output, score):
     outcome = judge_rule(name, fields, output)
     assert (outcome.passed, outcome.score) == (score == 1, pytest.approx(score))
     assert "malformed" not in outcome.message
+
+
+@pytest.mark.parametrize(
+    ("name", "fields", "output", "message"),
+    [
+        pytest.param(
+            "table_header_chain",
+            {"data_cell": "Port", "row_headers": ["a"]},
+            PORTS,
+            "the cell 'Port' has nothing left of it, not 'a'",
+            id="no headers",
+        ),
+        pytest.param(
+            "table_no_below",
+            {"cell": "Oslo"},
+            PORTS,
+            "the cell 'Oslo' has 'Riga' below it, where nothing belongs",
+            id="a neighbour",
+        ),
+    ],
+)
+def test_a_failure_says_what_is_there(name, fields, output, message):
+    assert judge_rule(name, fields, output).message == message

@@ -59,3 +59,26 @@ def test_the_score_is_the_mean_of_the_cells(name, fields, output, score):
     outcome = judge_rule(name, fields, output)
     assert (outcome.passed, outcome.score) == (score == 1, pytest.approx(score))
     assert "malformed" not in outcome.message
+
+
+@pytest.mark.parametrize(
+    ("name", "fields", "output", "message"),
+    [
+        pytest.param(
+            "chart_data_array_data",
+            {"data": DATA},
+            pipes("Port Ships / Oslo 10 / Riga 36"),
+            "the closest table has '36 for 40'",
+            id="a wrong cell",
+        ),
+        pytest.param(
+            "chart_data_array_data",
+            {"data": DATA},
+            pipes("Port Ships / Oslo 10 / Riga ."),
+            "the closest table has 'nothing for 40'",
+            id="an empty cell",
+        ),
+    ],
+)
+def test_a_failure_says_what_is_there(name, fields, output, message):
+    assert judge_rule(name, fields, output).message == message

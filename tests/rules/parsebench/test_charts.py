@@ -45,3 +45,50 @@ from samples import PORTS, SHORT_PORTS, pipes
 )
 def test_a_value_needs_its_labels(fields, output, passed):
     assert judge_rule("chart_data_point", fields, output).passed == passed
+
+
+@pytest.mark.parametrize(
+    ("labels", "rows", "passed"),
+    [
+        pytest.param(
+            ["Winter"],
+            "<tr><th><th>Ships<tr><td>Oslo<td>5<tr><td colspan=2>Winter<tr><td><td>Ships<tr><td>Oslo<td>12",
+            True,
+            id="a repeated header",
+        ),
+        pytest.param(
+            ["Winter"],
+            "<tr><th><th>Ships<tr><td>Oslo<td>5<tr><td colspan=2>Winter<tr><td>Riga<td>7<tr><td>Oslo<td>12",
+            False,
+            id="a section without a header",
+        ),
+        pytest.param(
+            ["55"],
+            "<tr><th><th>Ships<tr><td>Oslo<td>55<tr><td><td>Ships<tr><td>Riga<td>12",
+            False,
+            id="data above a repeated header",
+        ),
+        pytest.param(
+            ["Boats"],
+            "<tr><th>Port<th>Ships<tr><td>Oslo<td>5<tr><td>7<th scope=col>Boats<tr><td>Riga<td>12",
+            True,
+            id="a column scope",
+        ),
+        pytest.param(
+            ["Boats"], "<tr><th>Port<th>Ships<tr><td>Oslo<td>12<tr><td>7<th scope=col>Boats", False, id="a header below"
+        ),
+        pytest.param(["Ships"], "<tr><td>Oslo<td>12<tr><td>5<td>Ships", True, id="no headers"),
+        pytest.param(
+            ["Ships"], "<tr><td>Oslo<td>12<tr><td>Riga<td>12<tr><td>5<td>Ships", False, id="no headers and two cells"
+        ),
+        pytest.param(
+            ["Calls"], "<caption>Calls</caption><tr><th>Port<th>Ships<tr><td>Oslo<td>12", True, id="a caption"
+        ),
+        pytest.param(["%"], "<tr><th>Port<th>%<tr><td>Oslo<td>12", True, id="a sign"),
+        pytest.param(["%"], "<tr><th>Port<th>$<tr><td>Oslo<td>12", False, id="another sign"),
+        pytest.param(["Ships in port"], "<tr><th>a<th>Ships<tr><td>b<td>12", True, id="a cell within the label"),
+        pytest.param(["Ships in port"], "<tr><th>a<th>in<tr><td>b<td>12", False, id="too short a cell"),
+    ],
+)
+def test_which_cells_label_a_value(labels, rows, passed):
+    assert judge_rule("chart_data_point", {"value": 12, "labels": labels}, f"<table>{rows}</table>").passed == passed

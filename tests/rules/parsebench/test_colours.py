@@ -14,6 +14,7 @@ from helpers import judge_rule
         pytest.param("blue", "darkblue", True, id="a dark shade"),
         pytest.param("blue", "#1030c0", True, id="six digits"),
         pytest.param("red", "#908080", False, id="nearly grey"),
+        pytest.param("red", "#9e8080", True, id="just enough colour"),
     ],
 )
 def test_a_neighbouring_hue_passes(wanted, colour, passed):

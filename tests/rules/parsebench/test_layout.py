@@ -60,3 +60,24 @@ TEXT = "high tide at noon"
 def test_an_element_needs_its_place_label_and_text(fields, elements, fault):
     rule = {"page": 1, "bbox": BOX, "canonical_class": "Text", "content": {"text": TEXT}, **fields}
     assert judge_rule("layout", rule, wb.Extraction(elements=elements)).message.partition(" ")[0] == fault
+
+
+@pytest.mark.parametrize(
+    ("attribute", "passed"),
+    [
+        pytest.param("other", False, id="none"),
+        pytest.param("ignore_thead", True, id="ignore_thead"),
+        pytest.param("ignore_head", True, id="ignore_head"),
+        pytest.param("caption", True, id="caption"),
+    ],
+)
+def test_attributes_leave_text_unjudged(attribute, passed):
+    html = "<table><thead><tr><th>Port of call</thead><tr><td>Oslo</table>"
+    rule = {
+        "page": 1,
+        "bbox": BOX,
+        "canonical_class": "Table",
+        "content": {"html": html},
+        "attributes": {attribute: True},
+    }
+    assert judge_rule("layout", rule, wb.Extraction(elements=[wb.Element("Table", BOX, "Oslo")])).passed == passed

@@ -131,3 +131,27 @@ def test_options_and_bounds(name, fields, output, score):
     outcome = judge_rule(name, fields, output)
     assert (outcome.passed, outcome.score) == (score == 1, pytest.approx(score))
     assert "malformed" not in outcome.message
+
+
+@pytest.mark.parametrize(
+    ("name", "fields", "output", "message"),
+    [
+        pytest.param("tables_values", VARIATIONS, "Oslo", "the output has no table", id="no table"),
+        pytest.param(
+            "tables_num_rows",
+            {"expected_num_rows": 2},
+            "Oslo",
+            "no table has 2 rows; found no table",
+            id="no table to count",
+        ),
+        pytest.param(
+            "table",
+            {"cell": "Port", "up": "a"},
+            PORTS,
+            "the cell 'Port' is there, but its up should be 'a', but is nothing",
+            id="no neighbour",
+        ),
+    ],
+)
+def test_a_failure_says_what_is_there(name, fields, output, message):
+    assert judge_rule(name, fields, output).message == message

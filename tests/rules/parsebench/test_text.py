@@ -44,9 +44,49 @@ from helpers import judge_rule
         pytest.param("baseline", {"check_disallowed_characters": True}, "你好", 0, id="Chinese banned"),
         pytest.param("baseline", {"check_disallowed_characters": False}, "tide 😀", 1, id="emoji allowed"),
         pytest.param("missing_specific_word", {"word": "don't"}, "I dont", 1, id="a lost apostrophe"),
+        pytest.param(
+            "missing_specific_sentence", {"sentence": "The ferry left."}, "The ferry left", 1, id="a lost full stop"
+        ),
     ],
 )
 def test_options_and_bounds(name, fields, output, score):
     outcome = judge_rule(name, fields, output)
     assert (outcome.passed, outcome.score) == (score == 1, pytest.approx(score))
     assert "malformed" not in outcome.message
+
+
+@pytest.mark.parametrize(
+    ("name", "fields", "output", "score"),
+    [
+        pytest.param(
+            "order",
+            {"before": "**ebb**", "after": "flow", "keep_formatting_text_normalisation": True},
+            "**ebb** flow",
+            1,
+            id="markup in order",
+        ),
+        pytest.param(
+            "order",
+            {"before": "**ebb**", "after": "flow", "keep_formatting_text_normalisation": True},
+            "ebb flow",
+            0,
+            id="markup lost",
+        ),
+        pytest.param("missing_specific_word", {"word": "渡轮"}, "夜间渡轮时间", 1, id="a CJK word inside a clause"),
+    ],
+)
+def test_what_is_searched(name, fields, output, score):
+    outcome = judge_rule(name, fields, output)
+    assert (outcome.passed, outcome.score) == (score == 1, pytest.approx(score))
+    assert "malformed" not in outcome.message
+
+
+@pytest.mark.parametrize(
+    ("name", "fields"),
+    [
+        pytest.param("present", {"text": "<br>", "keep_formatting_text_normalisation": True}, id="only a line break"),
+        pytest.param("order", {"before": "ebb", "after": "flow", "max_diffs": 2}, id="a loose anchor"),
+    ],
+)
+def test_a_rule_that_would_be_too_weak_is_malformed(name, fields):
+    assert judge_rule(name, fields, "ebb flow").message.startswith("malformed")
