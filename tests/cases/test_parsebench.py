@@ -117,3 +117,8 @@ def test_rows_give_ids_pages_options_and_references(project):
 def test_a_damaged_file_is_claimed_only_in_its_usual_place(project):
     project.write({"a/table.jsonl": "{", "a/docs/a.pdf": "", "a/other.jsonl": "{", "b/table.jsonl": "{"})
     assert list(filter(claims, project.path.glob("*/*.jsonl"))) == [project.path / "a/table.jsonl"]
+
+
+def test_a_rows_own_category_names_its_case(project):
+    project.write({"mixed.jsonl": [row("a", "order") | {"category": "text_content"}, row("b", "order")]})
+    assert [case.name for case in reader().read(project.path / "mixed.jsonl")] == ["text/a", "mixed/b"]

@@ -39,3 +39,10 @@ def test_the_extractor_is_called_only_so_often():
 def test_a_fault_that_does_not_come_back_is_refused():
     with pytest.raises(WebbenchError, match="does not come back"):
         reducer(b"absent").shrink()
+
+
+def test_progress_is_told_for_each_page_that_is_taken():
+    sizes, shrinking = [], reducer(b">b<")
+    shrinking.on_progress = sizes.append
+    small = shrinking.shrink()
+    assert (sizes[0], sizes[-1]) == (len(PAGE), len(small))

@@ -115,3 +115,8 @@ def test_a_page_does_not_shrink_across_a_length_threshold():
 @pytest.mark.parametrize(("page", "keeps_all"), [([A, B, C], False), ([A, C], True)], ids=["shown", "not on the page"])
 def test_all_markup_stays_if_the_lost_text_cannot_be_traced_to_the_page(page, keeps_all):
     assert isinstance(symptom_of([A, B, C], [A, C], page).markup_policy, KeepAllMarkup) is keeps_all
+
+
+@pytest.mark.parametrize(("expected", "output"), [([A, B, C], [A, C]), ([A, C], [A, B, C])], ids=["lost", "added"])
+def test_an_extractor_that_crashes_does_not_show_a_finding(expected, output):
+    assert not symptom_of(expected, output).shows_in(Attempt(error="crash"), page_of(A, B, C))
