@@ -56,3 +56,12 @@ def test_many_forms_on_single_pages_are_one_family(number, labels):
 def test_a_review_groups_causes_until_they_are_few_enough(most, sizes):
     causes = causes_of([losing("a", 3, "x"), losing("b", 2, "y"), losing("c", 1, cause="table lost")])
     assert [len(family.causes) for family in families_to_review(causes, most)] == sizes
+
+
+def test_an_unjudged_change_without_words_comes_after_damaged_markup():
+    cases = [
+        losing("a", 0, "no words", "changed"),
+        losing("b", 1, "words", "changed"),
+        losing("c", 1, cause="bold lost"),
+    ]
+    assert [cause.label for cause in causes_of(cases)] == ["words", "bold lost", "no words"]

@@ -10,9 +10,9 @@ from helpers import case_result
 
 from pytest_webbench.reports import html
 from pytest_webbench.reports.conclusion import conclude
-from pytest_webbench.reports.html.cases import PageData
+from pytest_webbench.reports.html.cases import PageData, sides_of
 from pytest_webbench.reports.summary import Plan
-from pytest_webbench.run.results import CaseResult, Check, Note
+from pytest_webbench.run.results import CaseResult, Check, Excerpts, Line, Note
 
 
 def test_a_failing_rule_can_be_found_in_a_case_that_has_findings():
@@ -63,3 +63,9 @@ def test_only_checks_that_add_to_the_findings_are_shown_failing_ones_first():
     checks = [Check(name, name, outcome, message="why") for name, outcome in outcomes.items()]
     details = json.loads(zlib.decompress(base64.b64decode(entry_of(verdict="worse", checks=checks).details)))
     assert [check["name"] for check in details["checks"]] == ["missed", "met"]
+
+
+@pytest.mark.parametrize(("tag", "shown"), [("li", ("p", 1, "• ")), ("h2", ("h2", 0, ""))])
+def test_a_line_of_an_earlier_release_becomes_a_row(tag, shown):
+    (row,) = sides_of(Excerpts(output=[Line(tag)]))["Output"]
+    assert (row.tag, row.depth, row.marker) == shown
