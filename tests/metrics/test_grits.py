@@ -41,3 +41,8 @@ def test_large_grids_of_unlike_shapes_score_0(monkeypatch, actual, score):
 def test_a_first_row_may_be_the_other_tables_caption():
     captioned = "<table><caption>Calls</caption><tr><td>a<td>b</table>"
     assert grits(captioned, "<table><tr><th colspan=2>Calls<tr><td>a<td>b</table>") == 1
+
+
+def test_an_only_row_is_not_taken_for_a_caption():
+    captioned = "<table><caption>Calls</caption><tr><td>Calls<td>b</table>"
+    assert grits(captioned, "<table><tr><th colspan=2>Calls</table>") == 1 / 2

@@ -12,6 +12,7 @@ from pytest_webbench.metrics.prepared_table import PreparedTable, cell_text
         pytest.param("✓", "yes", id="tick"),
         pytest.param("[ X ]", "yes", id="ticked box"),
         pytest.param("[ ]", "no", id="empty box"),
+        pytest.param("[ Yes ]", "yes", id="longest tick"),
         pytest.param("m²", "m2", id="script"),
         pytest.param("Total . . . 5", "Total 5", id="leader"),
         pytest.param("a---b", "a-b", id="dashes"),
