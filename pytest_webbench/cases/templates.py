@@ -128,6 +128,7 @@ def reader(template: Template, base: Path) -> Reader:
         return fits(path, template.source, base)
 
     def read(path: Path) -> list[Case]:
+        """Return the one case that a file belongs to. A missing source or expected file becomes its `problem`."""
         values = values_in_companion(path) or _placeholder_values(path, template.source, base)
         source = _fill_path(template.source, values, base)
         case = Case(name=".".join(values.values()), source=Source.of(source))

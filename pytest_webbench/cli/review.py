@@ -137,6 +137,7 @@ class _Review:
             self._answered.add(id(pending))
 
     def _decide_on_better(self, pendings: list[Pending]) -> None:
+        """Ask once about all the better outputs, and accept them or go through them as the user answers."""
         names = list_some(list(map(self._outputs.name, pendings)), _NAMED, str)
         print(f"\n{status_name('repair')}  {coloured(f'{len(pendings)} better', 'title')}: {printable(names)}")
         answer = self._ask("arsoq")

@@ -82,6 +82,7 @@ class IsolatedWorker:
             self._kill()
 
     def _attempt(self, request: Request, timeout: float) -> Attempt:
+        """Return the worker's answer. If the worker is lost, kill it and return that as the attempt's error."""
         start = time.perf_counter()
         try:
             attempt: Attempt = self._ask(request, timeout)

@@ -112,6 +112,7 @@ def _from_javascript(pattern: str) -> str:
     """
 
     def translate(match: re.Match[str]) -> str:
+        """Return Python's spelling of one token of a JavaScript pattern."""
         token = match[0]
         if token == "(?<":
             return "(?P<"

@@ -80,6 +80,7 @@ class Revision:
         self._reader: subprocess.Popen[bytes] | None = None
 
     def _commit_of(self, name: str) -> str:
+        """Return the full id of the commit that a branch, tag or other revision names."""
         try:
             return _git(self._top, "rev-parse", "--verify", f"{name}^{{commit}}").decode()
         except WebbenchError:
@@ -127,6 +128,7 @@ class Revision:
         raise InputError(path, "is a link to a file that the commit does not have")
 
     def _read_blob(self, blob: bytes, path: Path) -> bytes:
+        """Return the content of the blob with this id, from one shared git process. `path` is for errors."""
         if not self._reader:
             command = ["git", "cat-file", "--batch"]
             self._reader = subprocess.Popen(

@@ -25,7 +25,7 @@ def listed(value: list[str] | str) -> list[str]:
 
 
 def without_nulls(given: Any) -> Any:
-    """Return a mapping without its empty keys, which then take their defaults. Any other value is unchanged."""
+    """Return a mapping without the keys whose value is None, so they take their defaults. Other data is unchanged."""
     if not isinstance(given, dict):
         return given
     return {key: value for key, value in given.items() if value is not None}
@@ -84,6 +84,7 @@ def with_booleans(value: Any, model: type) -> Any:
 
 
 def _with_booleans(value: Any, kind: inspect.Type) -> Any:
+    """Return the data with words such as `true` turned into booleans, wherever the type allows one."""
     if isinstance(value, list):
         return [_with_booleans(item, _item_type(kind)) for item in value]
     if isinstance(value, dict) and (fields := _fields(kind)):
@@ -99,6 +100,7 @@ def stray_keys(value: Any, model: type) -> Iterator[tuple[str, list[str]]]:
 
 
 def _stray_keys(value: Any, kind: inspect.Type) -> Iterator[tuple[str, list[str]]]:
+    """Yield each key that the type does not have, at any depth, with the keys that are allowed there."""
     if isinstance(value, list):
         for item in value:
             yield from _stray_keys(item, _item_type(kind))

@@ -66,6 +66,7 @@ class YamlReader:
         return InputError(self._path, cause, node.start_mark.line + 1)
 
     def _value(self, node: yaml.Node, keys: Keys) -> Any:
+        """Return a node as plain data, noting its line. Refuse data past the limits on size and depth."""
         self._values_left -= 1
         if self._values_left < 0 or len(keys) > limits.DATA_DEPTH:
             limit = f"{limits.DATA_VALUES:,} values or {limits.DATA_DEPTH} levels"
@@ -81,6 +82,7 @@ class YamlReader:
         return self._scalar(node, keys)
 
     def _scalar(self, node: yaml.Node, keys: Keys) -> Any:
+        """Return a scalar as text, or None for an unquoted null. Unquoted text under `options` is `Unquoted`."""
         if not _is_plain(node):
             return node.value
         if _is_expectation(keys):
@@ -92,6 +94,7 @@ class YamlReader:
         return node.value
 
     def _mapping(self, node: yaml.MappingNode, keys: Keys) -> dict[str, Any]:
+        """Return a mapping with its merges applied. Refuse repeated keys, and values that seem to be forgotten."""
         mapping: dict[str, Any] = {}
         merged: dict[str, Any] = {}
         for key, item in node.value:

@@ -122,6 +122,7 @@ class CaseCollection:
     def _file_collector(
         self, parent: pytest.Collector, path: Path, children: Callable[[FileCollector], Nodes]
     ) -> FileCollector:
+        """Return the collector of a file, with a node id that is unique even outside the rootdir."""
         if path.is_relative_to(self._config.rootpath):
             return FileCollector.from_parent(parent, path=path, children=children)
         nodeid = Path(relative_path(path, self._config.rootpath)).as_posix()  # pytest's own would not be unique
@@ -225,6 +226,7 @@ class CaseCollection:
         """Return an item that fails on these snapshots, or under `--snapshot-update` sets them aside."""
 
         def fail_or_set_aside(item: CheckItem) -> None:
+            """Fail for the unused snapshots, or set them aside if the run updates all snapshots."""
             if not self._mode.updates or self._mode.only_new:
                 message = f"{count(len(paths), 'snapshot')} {whose}, such as {place(paths[0])}"
                 advice = "If those cases were removed on purpose, --snapshot-update sets their snapshots aside."

@@ -91,6 +91,7 @@ def _rewrite_attributes(html: str, variant: int, change: Callable[[Attributes, i
     """
 
     def rewrite(tag: re.Match[str]) -> str:
+        """Return a start tag with its attributes changed. One that repeats an attribute stays as it is."""
         opening = _TAG_NAME.match(tag[0])
         assert opening
         attributes = _ATTRIBUTE.findall(tag[0], opening.end())

@@ -168,6 +168,7 @@ class OlmocrTable(TableCell):
         return _normalize(text).strip()
 
     def related(self, grid: NormalizedTable, row: int, column: int, relation: Relation) -> list[Cell]:
+        """Return a cell's neighbours on one side, or its headings: the marked ones, or else those at the edge."""
         cell = grid.rows[row][column]
         if relation == "top_heading":
             on_that_side = grid.beyond(cell, "up")
@@ -229,6 +230,7 @@ class OlmocrBaseline(BaselineRule):
         return output.extraction.content
 
     def repetition(self, output: Output) -> str | None:
+        """Describe it if the output ends in too many copies of a short text, or else return None."""
         text = re.sub(r"\s+", " ", output.extraction.content)
         too_many = min(self.max_repeats, len(text)) + 1
         for size in range(1, _LONGEST_REPEATED_UNIT + 1):
@@ -257,6 +259,7 @@ class OlmocrFootnote(Rule):
         return fail(f"the footnote marker {quote(self.marker)} is not {where}")
 
     def _pattern(self) -> str:
+        """Return a pattern for the marker as a Markdown footnote, in `<sup>`, or in raised digits."""
         marker = re.escape(self.marker)
         spellings = [rf"\[\^{marker}\](?!:)", rf"<sup[^>]*>\s*{marker}\s*</sup>"]
         if set(self.marker) <= _RAISED_DIGITS.keys():

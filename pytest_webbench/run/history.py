@@ -213,9 +213,10 @@ class History:
             yield from ((run, name) for name in run.outputs if not self._replacing_run(run, name))
 
     def why_outdated(self, run: StoredRun, name: str) -> str | None:
-        """Return why an output cannot be taken for what the extractor gives now, or None if it can.
+        """Return why a run's output is outdated: the run is unfinished, or a later one supersedes it; or else None.
 
-        Any later run outdates it, since the extractor may have changed in ways that no file shows.
+        Any run that began after it ended does, since the extractor may have changed in ways that no file shows. One
+        that overlaps it does only if it judged the same case. Changed files are left to `Checkout.change`.
         """
         if not run.record.ended:
             return "its run has not finished"

@@ -122,6 +122,7 @@ class SnapshotIndex:
                 yield SnapshotFolder(inner).unused(())
 
     def _may_own_snapshots(self, path: Path, settings: EffectiveSettings) -> bool:
+        """Whether a path holds cases, or may hold some that this run cannot see."""
         if not path.exists():  # a broken link is reported as such, and its snapshots wait for it
             return True
         # A flag's templates hold for one run. The files that they leave out may be the cases of another.

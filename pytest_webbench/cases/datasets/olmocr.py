@@ -38,6 +38,7 @@ def _read_all(paths: list[Path]) -> CasesByFile:
     by_file: CasesByFile = {path: {} for path in paths}
 
     def add(path: Path, pdf: str, page: int, rule: RuleSpec) -> None:
+        """Add a rule to the case of its page, which is made if it is new, and tag that with the file's stem."""
         name = f"{pdf.removesuffix('.pdf')}_pg{page}"
         if name not in cases:
             case = Case(name=name, page=page, home=path, line=rule.line)

@@ -27,6 +27,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _diff_files(old: Path, new: Path) -> int:
+    """Print how two files differ, and return the exit code: 1 if they do, or else 0."""
     outputs = read_output(old), read_output(new)
     try:
         notes = changes_between(*outputs)
@@ -46,6 +47,7 @@ def _refuse_past_a_limit(path: Path, output: OutputFile) -> None:
 
 
 def _diff_folders(old: Path, new: Path, *, shows_all: bool) -> int:
+    """Print how two folders differ, and return the exit code: 0 if alike, 2 if a file is unreadable, or else 1."""
     old_listing, new_listing = list_folder(old), list_folder(new)
     results = list(map(compare_pair, pairs_of(old_listing, new_listing)))
     results.sort(key=lambda result: result.name)

@@ -141,6 +141,7 @@ def _failure_note(old: OutputFile, new: OutputFile) -> Note:
 
 
 def _content_changes(old: Document, new: Document) -> Iterator[Note]:
+    """Yield a note for each finding, and one if the text was emptied or the comparison cut short."""
     comparison = Comparison(old, new)
     if old.has_text and not new.has_text:
         yield Note("changed", "omission", EMPTIED, f"{EMPTIED}, but it had {quote(old.text)}")

@@ -103,6 +103,7 @@ def _by_cause(notes: Sequence[Note]) -> str:
 
 
 def _causes_of(results: list[FileResult]) -> list[_CauseTotal]:
+    """Return each cause with the words that it touches in each file, in the order of their rank."""
     causes: dict[str, _CauseTotal] = {}
     for result in results:
         for note in result.notes:

@@ -113,6 +113,7 @@ class FindingSymptom:
         return is_fair and self._content.suffices_on(page)
 
     def shows_in(self, attempt: Attempt, page: SearchablePage) -> bool:
+        """Whether the output still fails the claim's rule, while the neighbouring rules and other tests hold."""
         if not attempt.extraction:
             return False
         output = Output(attempt.extraction, self._case)

@@ -267,6 +267,7 @@ class TableShape(Rule):
         return fail(fault)
 
     def _row_fault(self, table: Table) -> str:
+        """Describe the first row that is not as expected, or return "" if all are. Empty rows do not count."""
         rows = []
         for row in table.rows:
             texts = [cell.plain for cell in row]

@@ -152,6 +152,7 @@ class _Chart(NormalizedTable):
 
 
 def _charts(output: Output) -> list[_Chart]:
+    """Return every table of the output as a chart, with its context from the blocks since the last table."""
     charts = []
     before: list[Block] = []
     for block in output.document.blocks:

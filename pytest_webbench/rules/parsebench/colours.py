@@ -50,6 +50,7 @@ class TextColor(MarkColor):
     style = "colour"
 
     def accepts(self, colour: str) -> bool:
+        """Whether a colour has the wanted hue or a neighbouring one. Yellow and green are never alike."""
         wanted = _hue_family(self.color)
         if wanted is None:
             raise RuleError(f"the colour {quote(self.color)} has no hue")

@@ -91,6 +91,7 @@ class _Relation(NamedTuple):
     other: str = ""
 
     def holds(self, positions: dict[str, _TitlePosition]) -> bool:
+        """Whether the title is present, follows `other`, or follows it at a deeper level, as `fault` demands."""
         if self.fault == "is missing":
             return self.title in positions
         if self.title not in positions or self.other not in positions:

@@ -237,6 +237,7 @@ class TablesValues(Rule):
         return PASS
 
     def _stored_variations(self, output: Output) -> list[_Variation]:
+        """Return the table variations in the file at `json_path`, which must be in the dataset's folder."""
         from ...inputs.datafiles import load_json
         from ...inputs.files import inside
 

@@ -50,6 +50,7 @@ def _output_boxes(assessment: Assessment) -> list[Box]:
 
 
 def _rule_boxes(assessor: Assessor, assessment: Assessment) -> list[Box]:
+    """Return the box on the page of each layout rule that was judged, marked as passed or failed."""
     boxes = []
     for rule, outcome in zip(assessor.scorer.rules, assessment.scores.outcomes, strict=True):
         if isinstance(rule, LayoutRule) and outcome:

@@ -131,6 +131,7 @@ def _block_lines(flat: Flat, block: Block, stretch: range) -> Iterator[_DiffLine
 
 
 def _table_rows(placed: PlacedTable) -> list[_DiffLine]:
+    """Return a line for each row of a table. A cell that spans down from an earlier row has the role `above`."""
     rows: list[_DiffLine] = []
     position = placed.extent.start
     for top, grid_row in enumerate(placed.table.grid):
@@ -290,6 +291,7 @@ class _Interleaver:
         self._old_done, self._new_done = old_stop, new_stop
 
     def _add_merged(self, old: _DiffLine, new: _DiffLine) -> None:
+        """Add one row for a pair of lines: both merged if either has a finding, or else the new line alone."""
         findings = self._old.findings_in(old) | self._new.findings_in(new)
         differs = self._old.flat.key_of(old.stretch) != self._new.flat.key_of(new.stretch)
         if findings:
