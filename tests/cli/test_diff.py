@@ -107,3 +107,10 @@ def test_of_causes_with_equal_harm_the_more_widespread_comes_first(project, diff
     _, lines = diff()
     causes = lines[lines.index("Causes, the worst first:") + 1 :][:2]
     assert [line.split()[0] for line in causes] == ["bold", "italic"]
+
+
+def test_diff_names_the_file_that_is_past_a_limit(project, diff):
+    project.write({"fine.md": "Text", "deep.html": "<div>" * 3000 + "Text"})
+    code, lines = diff("fine.md", "deep.html")
+    assert code == 2
+    assert "deep.html: the markup is nested past the limit" in lines[0]

@@ -1,5 +1,6 @@
 """The record that a run leaves for the commands."""
 
+import shutil
 from itertools import chain
 
 import pytest
@@ -30,3 +31,17 @@ def test_a_run_without_a_cache_makes_none(project):
     project.write({"d.jsonl": rows(1)})
     assert project.run("-pno:cacheprovider", extractor="column:html").code == 0
     assert not (project.path / ".pytest_cache").exists()
+
+
+def test_no_earlier_output_is_offered_after_a_run_in_another_checkout(project, tmp_path, webbench):
+    case = {"a/source.html": "<p>The ferry is not late.</p>", "a/snapshot.md": "The ferry is not late."}
+    project.write(
+        {**case, "pytest.ini": "", "webbench.yaml": "extractor: recorded:out", "out/a.md": "The ferry is late."}
+    )
+    assert "webbench review" in project.run().text
+    shutil.copytree(project.path, tmp_path / "checkout")
+    run = project.run("--dist=load", f"--tx=popen//chdir={tmp_path}/checkout", own_process=True)
+    assert (run.code, run.verdicts) == (1, {"a": "worse"})
+    assert "webbench review" not in run.text
+    assert webbench("accept", "a", "--worse")[0] == 2
+    assert (project.path / "a/snapshot.md").read_text() == "The ferry is not late."

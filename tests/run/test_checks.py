@@ -109,3 +109,18 @@ def test_a_relative_threshold(before, after, outcome):
 def test_a_case_without_a_snapshot_needs_a_check_of_its_content(project, expected, flags, failed):
     project.write({"b/source.md": KEPT, "b/expected.yaml": expected, "out/b.md": KEPT})
     assert project.run(*flags, extractor="recorded:out").failed == failed
+
+
+def test_a_worse_case_shows_its_damage_among_much_that_is_unjudged(project):
+    notes = [" ".join(f"note{number}word{index}" for index in range(40)) for number in range(5)]
+    kept = [f"The boat number {number} does not leave from the north pier on Sundays." for number in range(90)]
+    blocks = [f"<p>{text}</p>" for text in kept]
+    lines = list(kept)
+    for number, note in reversed(list(enumerate(notes))):
+        blocks.insert(10 * number + 1, f'<div class="box-{"abcde"[number]}">{note}</div>')
+        lines.insert(10 * number + 1, note)
+    output = "\n\n".join([*kept[:-1], kept[-1].replace("not ", "")])
+    project.write({"a/source.html": "".join(blocks), "a/snapshot.md": "\n\n".join(lines), "out/a.md": output})
+    message = project.run("a", extractor="recorded:out").checks("a")["snapshot"]["message"]
+    assert message.startswith("worse than the snapshot: unjudged: ")
+    assert "'not' is missing" in message

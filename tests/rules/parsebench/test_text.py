@@ -3,6 +3,8 @@
 import pytest
 from helpers import judge_rule
 
+import pytest_webbench as wb
+
 
 @pytest.mark.parametrize(
     ("name", "fields", "output", "score"),
@@ -90,3 +92,9 @@ def test_what_is_searched(name, fields, output, score):
 )
 def test_a_rule_that_would_be_too_weak_is_malformed(name, fields):
     assert judge_rule(name, fields, "ebb flow").message.startswith("malformed")
+
+
+def test_the_context_of_unwanted_text_is_whole_words():
+    output = "Bicycles travel free on every route. Share this story with everybody aboard tonight."
+    (outcome,) = wb.check([{"type": "absent", "text": "Share this story"}], output)
+    assert outcome.message.endswith("has 'on every route. share this story with everybody'")
