@@ -3,6 +3,7 @@
 import pytest
 
 import pytest_webbench as wb
+from pytest_webbench.inputs.charsets import encoding_of
 
 
 def read(tmp_path, data):
@@ -62,3 +63,11 @@ def test_the_bytes_of_a_row_are_in_the_encoding_that_they_declare(project):
         }
     )
     assert project.run(extractor="ext:run").metrics["text_edit"] == 1
+
+
+@pytest.mark.parametrize(
+    ("good_characters", "encoding"), [(2, "cp1252"), (3, "utf-8")], ids=["two for a stray byte", "three for one"]
+)
+def test_utf8_outranks_the_label_only_with_enough_good_characters(good_characters, encoding):
+    page = b"<meta charset=windows-1252>" + "é".encode() * good_characters + b" \xe9 "
+    assert encoding_of(page) == encoding
