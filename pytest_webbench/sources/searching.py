@@ -2,7 +2,8 @@
 
 import re
 import string
-from functools import cached_property
+import unicodedata
+from functools import cache, cached_property
 from html import unescape
 
 from ..diff import budgets
@@ -12,7 +13,9 @@ from ..diff.places import Places
 from ..document.character_classes import non_ascii_matches
 
 _ASCII_NOISE = (string.whitespace + string.punctuation).encode()
-_OTHER_NOISE = re.compile("[\xa0-\xbf\u2000-\u206f\u3000-\u303f]")
+# Blocks of spaces and signs, and the full-width forms of ASCII's signs. Not all of them are punctuation to Unicode.
+_OTHER_NOISE = "\xa0-\xbf\u2000-\u206f\u3000-\u303f\uff01-\uff0f\uff1a-\uff20\uff3b-\uff40\uff5b-\uff5e"
+_FIRST_ASTRAL = "\U00010000"
 TAG = re.compile(r"<[^<>]*>")
 _VALUE = re.compile(r"""=\s*("[^"]*"|'[^']*')""")
 _JSON_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|[nrt])")
@@ -24,10 +27,27 @@ _PHRASES_TRIED = 8  # of one text, spread over its length
 
 
 def letters_of(text: str) -> str:
-    """It goes through bytes, since whole pages come this way."""
-    for noise in non_ascii_matches(_OTHER_NOISE, text):
-        text = text.replace(noise, "")
-    return text.lower().encode(errors="ignore").translate(None, _ASCII_NOISE).decode()
+    """Return a text casefolded, without its spaces and the punctuation of any script.
+
+    It goes through bytes, since whole pages come this way.
+    """
+    text = text.encode(errors="ignore").translate(None, _ASCII_NOISE).decode()
+    if not text.isascii():
+        for char in non_ascii_matches(_possible_noise(), text):
+            if char < _FIRST_ASTRAL or _is_punctuation(char):
+                text = text.replace(char, "")
+    return text.casefold()
+
+
+@cache
+def _possible_noise() -> re.Pattern[str]:
+    """Return a pattern for noise outside ASCII. It takes the first astral plane whole, as a list of it is slow."""
+    punctuation = "".join(filter(_is_punctuation, map(chr, range(0x80, ord(_FIRST_ASTRAL)))))
+    return re.compile(f"[{_OTHER_NOISE}{punctuation}{_FIRST_ASTRAL}-\U0001ffff]")
+
+
+def _is_punctuation(char: str) -> bool:
+    return unicodedata.category(char).startswith("P")
 
 
 def _unescaped(escape: re.Match[str]) -> str:
