@@ -61,16 +61,16 @@ def judge(
     """Return the verdict on an output against its snapshot, by its reference or else by its source, which is a file."""
     from . import verdict
     from .snapshots.files import is_identical
-    from .sources import Page
+    from .sources import CaseSource
     from .sources.conversion import as_html
     from .verdict.data_changes import data_changes
     from .verdict.judges import kinds_judged
     from .verdict.standard import Standard
 
-    page = Page(None, None)
+    page = CaseSource(None, None)
     if source is not None:
         file = source if isinstance(source, Source) else Source.of(Path(source))
-        page = Page(file.read_once(), None, convert=partial(as_html, file.read(), file.suffix, None))
+        page = CaseSource(file.read_once(), None, convert=partial(as_html, file.read(), file.suffix, None))
     standard = Standard(page)
     if reference is not None:
         expected = _document(reference)

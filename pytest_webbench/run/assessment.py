@@ -16,7 +16,7 @@ from ..rules.base import EPSILON, fail
 from ..rules.scores import rule_metrics
 from ..settings.effective import EffectiveSettings
 from ..snapshots.files import is_identical, refuse_unquoted_conflict
-from ..sources import Page
+from ..sources import CaseSource
 from ..verdict import Judgement, SteadyDifferences, judge
 from ..verdict.data_changes import data_changes
 from ..verdict.masks import blanked_content, blanked_data
@@ -173,7 +173,7 @@ class Assessor:
         reference = self.reference and self.masked(self.reference)
         blank = partial(blanked_content, masks=self.settings.mask) if self.settings.mask else None
         convert = partial(self.converter.as_html, self.case, self.settings.timeout)
-        page = Page(self.case.source, self.case.url, blank, convert)
+        page = CaseSource(self.case.source, self.case.url, blank, convert)
         return Standard(page, reference, self.checklist.kinds, self.settings.skip)
 
     def without_places(self) -> "Assessor":
@@ -268,7 +268,7 @@ class Assessor:
         """What counts as different between two outputs, in words. `source` is the new one's, if it has its own."""
         standard = self.standard
         if source:
-            standard = replace(standard, page=Page(source, self.case.url))
+            standard = replace(standard, page=CaseSource(source, self.case.url))
         comparison = standard.compare(self.masked(Document.of(old)), self.masked(Document.of(new)))
         messages = [str(comparison.wording.finding(difference)) for difference in self.standard.counted(comparison)]
         return messages + [note.message for note in self.data_changes_between(old, new)]

@@ -23,7 +23,7 @@ from ..settings.effective import EffectiveSettings
 from ..snapshots.baseline import BaselineExtractor
 from ..snapshots.folders import BaselineSnapshots, SnapshotLocation
 from ..snapshots.updating import SnapshotUpdater
-from ..sources import Page
+from ..sources import CaseSource
 from ..verdict.notes import for_reports
 from .assessment import Assessment, Assessor, Scores
 from .checklist import ROBUSTNESS, SNAPSHOT, Checklist
@@ -390,7 +390,7 @@ def _search_perturbations(
     from ..probes.robustness import Robustness
 
     compare = partial(assessor.differences_between, usual)
-    witness = Page(assessor.case.source, None).witness
+    witness = CaseSource(assessor.case.source, None).witness
     probe = Robustness(assessor.case, witness.document if witness else None, extract, compare)
     changes = probe.search(assessor.settings.perturbations, tries, _seeded_random(assessor))
     if changes is None:

@@ -1,5 +1,5 @@
-"""A case's input, as far as it can testify on an output."""
+"""A case's input as a judge of outputs: what it shows, where, and what it is sure of."""
 
-from .page import Page
+from .loading import CaseSource
 
-__all__ = ["Page"]
+__all__ = ["CaseSource"]

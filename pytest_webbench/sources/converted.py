@@ -24,9 +24,9 @@ from ..diff.characters import words_in
 from ..diff.flat import NO_MARKS, UNKNOWN_STYLE, Marks
 from ..diff.model import BREAKS, CELLS, COLUMN, SPACING, MarkupChange
 from ..document import Document
+from .model import CellValue, SourceText, Standing, Survey
 from .place import Place
 from .searching import Haystack
-from .witness import CellValue, Standing, Survey, Witness
 
 _EMPHASIS = ("bold", "italic", "underline", "strikeout", "sup", "sub")
 _DIGITS = 3
@@ -44,7 +44,7 @@ class _Edges(NamedTuple):
     bottom: float
 
 
-class Converted(Witness):
+class Converted(SourceText):
     has_markup = False
 
     def __init__(self, document: Document) -> None:

@@ -13,9 +13,9 @@ from ..diff.flat import Marks
 from ..diff.model import TABLE_PROPERTIES, MarkupChange
 from ..document.tags import BLOCK_TAGS
 from .furniture import heads_furniture, is_clutter, is_furniture
+from .model import SourceText, Standing, Survey
 from .place import Place
 from .searching import TAG, Haystack, HtmlHaystack
-from .witness import Standing, Survey, Witness
 
 _CODE = re.compile(r"<(script|style)\b.*?(?:</\1|\Z)", re.IGNORECASE | re.DOTALL)
 _GENERATED = re.compile(r"\d{2}|\d[A-Za-z]")  # in a name that differs from page to page
@@ -28,7 +28,7 @@ _LONGEST_NAME = 60
 Kin = tuple[str, frozenset[str]]  # an element's tag and classes
 
 
-class WebPage(Witness):
+class WebPage(SourceText):
     is_all_content = False
 
     @cached_property

@@ -15,7 +15,7 @@ from ..diff.characters import folded, without_white_space
 from ..diff.flat import Flat, Marks
 from ..diff.model import Difference
 from ..diff.ranges import Match, extent, overlap
-from ..sources.witness import Witness
+from ..sources.model import SourceText
 from .faults import Faults
 
 Writings = frozenset[str]  # all those of one value
@@ -32,7 +32,7 @@ _REACH = 80  # characters on each side of a change, in which such a value may st
 class CellValues:
     """`before` and `after` lead from the source to the snapshot and to the output."""
 
-    def __init__(self, witness: Witness, before: Faults, after: Faults) -> None:
+    def __init__(self, witness: SourceText, before: Faults, after: Faults) -> None:
         index = _Index(witness)
         self._old, self._new = _Output(index, before), _Output(index, after)
         self._index = index
@@ -94,7 +94,7 @@ class CellValues:
 class _Index:
     """A source's values, by their writings."""
 
-    def __init__(self, witness: Witness) -> None:
+    def __init__(self, witness: SourceText) -> None:
         self.source = witness.flat
         self.cells: defaultdict[Writings, list[range]] = defaultdict(list)
         stale, optional = [], []

@@ -7,8 +7,8 @@ from ..diff.characters import DISTINCTIVE_WORDS, has_words, word_count, words_in
 from ..diff.flat import Marks
 from ..diff.ranges import Match, PositionMap, at, overlap, uncovered_parts
 from ..diff.repeats import has_extra_copies
+from ..sources.model import SourceText, Survey
 from ..sources.searching import Haystack
-from ..sources.witness import Survey, Witness
 from .faults import Faults
 from .signs import Piece, Sign
 from .stock import Stock
@@ -29,7 +29,7 @@ class Examiner:
 
     def __init__(
         self,
-        witness: Witness,
+        witness: SourceText,
         survey: Survey,
         kept: Marks,
         outputs: tuple[Faults, Faults],

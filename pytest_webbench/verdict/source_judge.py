@@ -11,8 +11,8 @@ from ..diff.classify.markup import is_covered
 from ..diff.flat import UNKNOWN_STYLE
 from ..diff.model import GAP_PROPERTIES, Difference, MarkupChange
 from ..diff.ranges import at, extent
+from ..sources.model import SourceText
 from ..sources.place import Place
-from ..sources.witness import Witness
 from .answers import UNJUDGED, Answer
 from .judges import Judge
 from .testimony import Testimony
@@ -23,7 +23,7 @@ _NO_TAG_FOR = ("alert", "footnote", "front matter")  # each site has a way of it
 class SourceJudge(Judge):
     """Markup, gaps and order are weighed as by a reference, where the source knows them. Text is left to `Testimony`."""
 
-    def __init__(self, witness: Witness, before: Comparison, after: Comparison, change: Comparison) -> None:
+    def __init__(self, witness: SourceText, before: Comparison, after: Comparison, change: Comparison) -> None:
         self._witness = witness
         super().__init__(before, after, change)
         self._testimony = Testimony(witness, self._before, self._after, change)

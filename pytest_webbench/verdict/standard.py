@@ -8,7 +8,7 @@ from ..diff.causes import as_a_repair
 from ..diff.comparison import Context
 from ..diff.model import Difference
 from ..document import Document
-from ..sources import Page
+from ..sources import CaseSource
 from ..sources.place import Place
 from .notes import Note, NoteStatus, TracedNote
 
@@ -22,7 +22,7 @@ _BY_ELEMENT = {
 class Standard:
     """`kinds` are those that the reference speaks of. The kinds and causes in `skip` count for nothing."""
 
-    page: Page
+    page: CaseSource
     reference: Document | None = None
     kinds: Collection[Kind] = ()
     skip: Collection[str] = ()

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from ..diff.characters import IS_RIGHT_TO_LEFT, words_in
 from ..diff.flat import Flat
-from ..sources.witness import Standing, Survey, Witness
+from ..sources.model import SourceText, Standing, Survey
 
 _PROSE_LETTERS = 4  # a shorter word may be a part of a formula
 _STAND_IN_SHARE = 0.5  # of the size of doubtful words, that other words must have to stand in for them
@@ -41,7 +41,7 @@ def words_of_output(output: Flat) -> Counter[str]:
 
 
 class SourceWords:
-    def __init__(self, witness: Witness, survey: Survey) -> None:
+    def __init__(self, witness: SourceText, survey: Survey) -> None:
         self.all = counted(witness.flat.key)
         self.sure: Counter[str] = Counter()  # of its body
         self.body: Counter[str] = Counter()

@@ -9,7 +9,7 @@ from ..diff import budgets
 from ..diff.characters import DISTINCTIVE_WORDS, MOJIBAKE, has_words, without_white_space, word_count
 from ..diff.classify.gaps import has_image
 from ..diff.ranges import at, overlap
-from ..sources.witness import Witness
+from ..sources.model import SourceText
 from .faults import Faults
 from .signs import Sign
 
@@ -31,7 +31,7 @@ _SMALL_MARKS = ("link", "sup", "footnote mark")
 class Strays:
     """`own` leads from the source to the output that has the text, and `other` to the one that lacks it."""
 
-    def __init__(self, witness: Witness, own: Faults, other: Faults) -> None:
+    def __init__(self, witness: SourceText, own: Faults, other: Faults) -> None:
         self._witness, self._own, self._other = witness, own, other
         self._source, self._output = own.judge, own.output
 

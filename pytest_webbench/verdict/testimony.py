@@ -14,7 +14,7 @@ from ..diff.characters import MOJIBAKE, has_words, word_count
 from ..diff.flat import Marks
 from ..diff.model import Difference
 from ..diff.ranges import Match, at, extent
-from ..sources.witness import Survey, Witness
+from ..sources.model import SourceText, Survey
 from .answers import UNJUDGED, Answer
 from .cell_values import CellValues
 from .examining import Examiner
@@ -35,7 +35,7 @@ _BY_URGENCY: tuple[Weight, ...] = ("damage", "unjudged", "repair")
 class Testimony:
     """`before` and `after` lead from the source to the snapshot and to the output; `change` from the one to the other."""
 
-    def __init__(self, witness: Witness, before: Faults, after: Faults, change: Comparison) -> None:
+    def __init__(self, witness: SourceText, before: Faults, after: Faults, change: Comparison) -> None:
         self._witness, self._before, self._after, self._change = witness, before, after, change
 
     @cached_property

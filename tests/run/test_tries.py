@@ -10,7 +10,7 @@ from samples import ALL, FAULTS, PAGE, A, B, D, text
 
 from pytest_webbench.cli import main
 from pytest_webbench.document import Document
-from pytest_webbench.sources import Page
+from pytest_webbench.sources import CaseSource
 from pytest_webbench.verdict.standard import Standard
 from pytest_webbench.verdict.steadiness import Steadiness
 
@@ -148,7 +148,7 @@ def test_noise_never_hides_a_changed_number(seed):
         words = [word for word in content.split() if word.isalpha() and len(word) > 3]
         return [Document(it) for it in noisy(*random.sample(words, 3), base=content)]
 
-    steadiness = Steadiness(Standard(Page(None, None)), tries(ALL))
+    steadiness = Steadiness(Standard(CaseSource(None, None)), tries(ALL))
     for document in tries(FAULTS["digit"]):
         steadiness.add(document)
     comparison = steadiness.comparisons[0]

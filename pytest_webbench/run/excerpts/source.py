@@ -11,7 +11,7 @@ from . import budgets
 from .highlights import shortened
 
 if TYPE_CHECKING:
-    from ...sources.passages import Passage
+    from ...sources.quoting import SourcePassage
 
 
 def quotations(assessor: Assessor, notes: list[Note]) -> list[Quotation]:
@@ -19,9 +19,9 @@ def quotations(assessor: Assessor, notes: list[Note]) -> list[Quotation]:
     places = {finding: note.source for finding, note in enumerate(notes) if note.source}
     if not places or not (witness := assessor.standard.page.witness):
         return []
-    from ...sources.passages import passage_at  # it needs the HTML parser, which a run may do without
+    from ...sources.quoting import passage_at  # it needs the HTML parser, which a run may do without
 
-    quoted: dict[Passage, Quotation] = {}
+    quoted: dict[SourcePassage, Quotation] = {}
     for finding, place in places.items():
         passage = passage_at(witness, place)
         if not passage:
@@ -51,7 +51,7 @@ def pictures(assessor: Assessor, notes: list[Note]) -> list[Picture]:
     return drawn
 
 
-def _runs(passage: "Passage") -> list[Run]:
+def _runs(passage: "SourcePassage") -> list[Run]:
     text, focus = passage.text, passage.focus
     runs = shortened([Run(printable(text[: focus.start]))])
     runs += shortened([Run(printable(text[focus.start : focus.stop]), "focus")])

@@ -13,11 +13,11 @@ from ..document import Document
 from ..errors import WebbenchError
 from ..extraction import FORMATS
 from .conversion import OFFICE_SUFFIXES, ReaderError
+from .model import SourceText
 from .searching import Haystack, HtmlHaystack
-from .witness import Witness
 
 
-class Page:
+class CaseSource:
     """Either the source or the address may be missing. Nothing is read until it is asked for."""
 
     def __init__(
@@ -44,7 +44,7 @@ class Page:
         return self._source.text()
 
     @cached_property
-    def witness(self) -> Witness | None:
+    def witness(self) -> SourceText | None:
         if not self._source:
             return None
         try:
@@ -59,7 +59,7 @@ class Page:
             return None
         return witness
 
-    def _read(self, source: Source) -> Witness:
+    def _read(self, source: Source) -> SourceText:
         """Each kind is imported when it is first needed, as its parser is."""
         if source.is_html:
             from .web import WebPage
@@ -67,7 +67,7 @@ class Page:
             return WebPage(self._as_page(self._text or ""))
         if source.suffix in FORMATS:
             text = self._text or ""
-            return Witness(Document(self._blank(text) if self._blank else text, FORMATS[source.suffix]))
+            return SourceText(Document(self._blank(text) if self._blank else text, FORMATS[source.suffix]))
         if not self._convert or source.suffix not in (".pdf", *OFFICE_SUFFIXES):
             raise WebbenchError(f"it is a {source.suffix} file")
         from .converted import Converted, TextLayer

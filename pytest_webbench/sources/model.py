@@ -30,7 +30,7 @@ class CellValue(NamedTuple):
     is_stale: bool  # a formula's result that is not known, so that any text may be right
 
 
-class Witness:
+class SourceText:
     """As it stands, a Markdown or text file. Positions are those of its flat text."""
 
     has_all_text = True  # if not, an output may rightly have more
@@ -119,7 +119,7 @@ class Witness:
 class Survey:
     """A source, with the stretches of it that both outputs have `kept`."""
 
-    def __init__(self, witness: Witness, kept: Marks) -> None:
+    def __init__(self, witness: SourceText, kept: Marks) -> None:
         self._witness, self._kept = witness, kept
 
     def standing(self, block: range) -> Standing:

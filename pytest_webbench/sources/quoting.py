@@ -7,9 +7,9 @@ from typing import NamedTuple
 from turbohtml import Element
 
 from ..document.tags import BLOCK_TAGS
+from .model import SourceText
 from .place import Place
 from .web import WebPage
-from .witness import Witness
 
 _INDENTED_LINE_END = re.compile(r"\n[ \t\r\n]+")
 _ANCESTORS_NAMED = 4
@@ -17,13 +17,13 @@ _CLASSES_NAMED = 2
 _PROBE_WORDS = (6, 3, 1)  # a text is looked for in markup by so many words at its ends, since tags may part them
 
 
-class Passage(NamedTuple):
+class SourcePassage(NamedTuple):
     path: str  # the elements around it, such as `article > div.body`
     text: str
     focus: range  # the part of the text that the place is about
 
 
-def passage_at(witness: Witness, place: Place) -> Passage | None:
+def passage_at(witness: SourceText, place: Place) -> SourcePassage | None:
     stretch = witness.stretch_at(place)
     if stretch is None:
         return None
@@ -38,10 +38,10 @@ def passage_at(witness: Witness, place: Place) -> Passage | None:
     before = witness.flat.shown(range(start, stretch.start))
     inside = witness.flat.shown(stretch)
     after = witness.flat.shown(range(stretch.stop, stop))
-    return Passage("", before + inside + after, range(len(before), len(before) + len(inside)))
+    return SourcePassage("", before + inside + after, range(len(before), len(before) + len(inside)))
 
 
-def _markup(page: WebPage, position: int, stretch: range, place: Place) -> Passage | None:
+def _markup(page: WebPage, position: int, stretch: range, place: Place) -> SourcePassage | None:
     elements = page.elements_at(position)
     if not elements:
         return None
@@ -53,7 +53,7 @@ def _markup(page: WebPage, position: int, stretch: range, place: Place) -> Passa
     markup = elements[index].html
     if not elements[0].closest("pre"):
         markup = _INDENTED_LINE_END.sub("\n", markup)
-    return Passage(" > ".join(names), markup, _find(page.flat.shown(stretch), markup))
+    return SourcePassage(" > ".join(names), markup, _find(page.flat.shown(stretch), markup))
 
 
 def _index_to_show(elements: list[Element], place: Place) -> int:
