@@ -63,8 +63,8 @@ def judge(
     from .snapshots.files import is_identical
     from .sources import CaseSource
     from .sources.conversion import as_html
+    from .sources.model import kinds_judged
     from .verdict.data_changes import data_changes
-    from .verdict.judges import kinds_judged
     from .verdict.standard import Standard
 
     page = CaseSource(None, None)

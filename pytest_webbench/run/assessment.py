@@ -268,7 +268,7 @@ class Assessor:
         """What counts as different between two outputs, in words. `source` is the new one's, if it has its own."""
         standard = self.standard
         if source:
-            standard = replace(standard, page=CaseSource(source, self.case.url))
+            standard = replace(standard, source=CaseSource(source, self.case.url))
         comparison = standard.compare(self.masked(Document.of(old)), self.masked(Document.of(new)))
         messages = [str(comparison.wording.finding(difference)) for difference in self.standard.counted(comparison)]
         return messages + [note.message for note in self.data_changes_between(old, new)]

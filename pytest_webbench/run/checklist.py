@@ -9,7 +9,7 @@ from ..diff import Kind
 from ..inputs.quoting import printable
 from ..settings.effective import EffectiveSettings
 from ..settings.expressions import Expression, parse_threshold
-from ..verdict.judges import kinds_judged
+from ..sources.model import kinds_judged
 
 EXTRACT, SNAPSHOT, ROBUSTNESS, THRESHOLD = "extract", "snapshot", "robustness", "threshold"
 _MOST_RULE_ITEMS = 50  # past this, the rules of one type are one test item

@@ -24,7 +24,7 @@ from ..diff.characters import words_in
 from ..diff.flat import NO_MARKS, UNKNOWN_STYLE, Marks
 from ..diff.model import BREAKS, CELLS, COLUMN, SPACING, MarkupChange
 from ..document import Document
-from .model import CellValue, SourceText, Standing, Survey
+from .model import CellValue, Role, SourceText
 from .place import Place
 from .searching import Haystack
 
@@ -46,6 +46,7 @@ class _Edges(NamedTuple):
 
 class Converted(SourceText):
     has_markup = False
+    has_free_layout = True
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -81,11 +82,11 @@ class Converted(SourceText):
         return pairwise([*(part.start for part in self.flat.text_blocks), len(self.flat.text)])
 
     @cached_property
-    def asides(self) -> Marks:
+    def roles(self) -> Marks:
         stretches = []
         for start, stop in self._parts():
             if self._around(start, "aside") is not None:
-                stretches.append((start, stop, True))
+                stretches.append((start, stop, Role.OPTIONAL))
         return Marks(stretches)
 
     def _around(self, position: int, selector: str) -> Element | None:
@@ -100,23 +101,21 @@ class Converted(SourceText):
         element = self._around(position, f"[{name}]")
         return None if element is None else element.attr(name)
 
-    def speaks_of(self, fact: MarkupChange, position: int | None) -> bool:
+    def is_sure_of(self, fact: MarkupChange) -> bool:
+        position = fact.old.start
         if fact.name in _EMPHASIS:  # where it has none, a style may give it
-            return position is not None and bool(self.flat.mark(fact.name, position))
-        if fact.name not in (SPACING, BREAKS, CELLS, COLUMN) or position is None:
+            return bool(self.flat.mark(fact.name, position))
+        if fact.name not in (SPACING, BREAKS, CELLS, COLUMN):
             return False
         previous = max(0, position - len(self.flat.gap_before(position)) - 1)
-        return not self.is_doubtful(range(previous, position + 1)) and not self.asides.at(position)
+        return not self.is_doubtful(range(previous, position + 1)) and not self.roles.at(position)
 
-    def fixes_order(self, first: int, second: int) -> bool:
-        if self.asides.at(first) or self.asides.at(second):
+    def is_sure_of_order(self, first: int, second: int) -> bool:
+        if self.roles.at(first) or self.roles.at(second):
             return False
         if self._attribute(first, "data-page") != self._attribute(second, "data-page"):
             return True
         return self._around(first, "[data-floats]") == self._around(second, "[data-floats]")
-
-    def survey(self, kept: Marks) -> Survey:
-        return _DocumentSurvey(self, kept)
 
     def place(self, stretch: range) -> Place:
         page = self._attribute(stretch.start, "data-page")
@@ -137,20 +136,21 @@ class TextLayer(Converted):
             return False
         return self.shown.has(text) is False
 
-    def speaks_of(self, fact: MarkupChange, position: int | None) -> bool:
+    def is_sure_of(self, fact: MarkupChange) -> bool:
         """It knows where words part, and where prose goes on or ends. It knows nothing of cells."""
-        if position is None or self.asides.at(position):
+        position = fact.old.start
+        if self.roles.at(position):
             return False
         previous = max(0, position - len(self.flat.gap_before(position)) - 1)
         if fact.name == SPACING:
             return self._knows_the_spacing(previous, position)
-        if fact.name != BREAKS or self.asides.at(previous):
+        if fact.name != BREAKS or self.roles.at(previous):
             return False
         if self.flat.opens_line(position):
             return self._ends_a_paragraph(previous, position)
         return self._goes_on(previous, position)
 
-    def fixes_order(self, first: int, second: int) -> bool:
+    def is_sure_of_order(self, first: int, second: int) -> bool:
         """Only within a line."""
         if self.is_doubtful(range(min(first, second), max(first, second) + 1)):
             return False
@@ -216,20 +216,3 @@ class TextLayer(Converted):
 def _spaced_words(text: str) -> str:
     """Return the words of a text with a space on either side of each, so that a search finds only whole words."""
     return f" {' '.join(words_in(text))} "
-
-
-class _DocumentSurvey(Survey):
-    def __init__(self, witness: Converted, kept: Marks) -> None:
-        super().__init__(witness, kept)
-        self._asides = witness.asides
-
-    def standing(self, block: range) -> Standing:
-        if self._asides.at(block.start):
-            return Standing.OPTIONAL
-        return Standing.BODY
-
-    def is_in_doubt(self, stretch: range, block: range) -> bool:
-        return bool(self._asides.at(stretch.start))
-
-    def needs_image(self, index: int) -> bool:
-        return False

@@ -45,6 +45,7 @@ class CaseSource:
 
     @cached_property
     def witness(self) -> SourceText | None:
+        """The source as a judge, or None if it cannot be one."""
         if not self._source:
             return None
         try:

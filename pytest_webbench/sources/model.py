@@ -1,25 +1,32 @@
-"""A source that can testify: what it shows, where, and what it cannot be sure of. `verdict` does the weighing."""
+"""The text that outputs are held to: what it shows, which of that is content, and what it is sure of."""
 
+from collections.abc import Collection
 from enum import Enum, auto
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
-from ..diff.flat import Flat, Marks
+from ..diff.causes import KINDS, TEXT_KINDS, Kind
+from ..diff.flat import NO_MARKS, UNKNOWN_STYLE, Flat, Marks
 from ..diff.flattening import flatten
-from ..diff.model import BREAKS, SPACING, MarkupChange
+from ..diff.model import BREAKS, GAP_PROPERTIES, SPACING, MarkupChange
 from ..diff.places import Places
+from ..diff.ranges import uncovered_parts
 from ..document import Document
 from .place import Place
 from .searching import Haystack
 
+NAVIGATION = "navigation"  # the region that tells an extractor of whole pages from one of their content
 
-class Standing(Enum):
-    """What a block is to its source."""
+_NO_TAG_FOR = ("alert", "footnote", "front matter")  # each site has a way of its own to write these
 
-    BODY = auto()  # of a document, all of which a parser is to give
-    SIBLING = auto()  # of a web page: like a neighbour that is extracted
-    FURNITURE = auto()  # of a web page: navigation, comments and the like
-    OPTIONAL = auto()  # the extractor's choice
+
+class Role(Enum):
+    """What a block is to its source. It depends on the source alone, so all outputs are held to one standard."""
+
+    CONTENT = auto()  # its absence is a fault
+    OPTIONAL = auto()  # it may be kept or dropped
+    LIKELY_FURNITURE = auto()  # optional, but an output that newly has it is damaged, as with readers' comments
+    FURNITURE = auto()  # its presence is a fault
 
 
 class CellValue(NamedTuple):
@@ -31,21 +38,40 @@ class CellValue(NamedTuple):
 
 
 class SourceText:
-    """As it stands, a Markdown or text file. Positions are those of its flat text."""
+    """A Markdown or text file, and the base of every other judge. Positions are those of its flat text."""
 
-    has_all_text = True  # if not, an output may rightly have more
-    has_markup = True
-    is_all_content = True
+    has_all_text = True  # if not, an output may rightly have more, such as what it has read from a picture
+    has_markup = True  # if not, an extractor makes up list markers, links and the like
+    has_free_layout = False  # whether parsers may lay out its words in orders of their own, as with columns
+    may_reveal_hidden_text = False  # whether a reader's click may show what `hides` tells of
 
     def __init__(self, document: Document) -> None:
         self.document = document
         self.flat: Flat = document.view(flatten)
         self._places = Places(self.flat)
-        # By identity: on a page that is all one line, many stretches have equal places.
-        self._placed: dict[int, tuple[Place, range]] = {}
+
+    @cached_property
+    def roles(self) -> Marks:
+        """The `Role` of each stretch of whole blocks that is not content."""
+        return NO_MARKS
+
+    def role_at(self, position: int) -> Role:
+        return self.roles.at(position) or Role.CONTENT
+
+    @cached_property
+    def content(self) -> list[range]:
+        """The stretches that an output must have."""
+        others = (range(start, stop) for start, stop, _ in self.roles.stretches)
+        return list(filter(None, map(self.flat.trimmed, uncovered_parts(self.flat.whole, others))))
+
+    @cached_property
+    def regions(self) -> Marks:
+        """The name of each stretch that has one, such as `navigation` or `comments`."""
+        return NO_MARKS
 
     @cached_property
     def shown(self) -> Haystack:
+        """The text that a reader sees."""
         return Haystack(self.flat.key)
 
     @cached_property
@@ -59,85 +85,115 @@ class SourceText:
         return self.shown
 
     @cached_property
-    def _paragraphs(self) -> set[int]:
-        return {part.start for part in self.flat.text_blocks}
-
-    @cached_property
     def cell_values(self) -> list[CellValue]:
-        """In the order of the text."""
+        """A spreadsheet's values, in the order of the text."""
         return []
 
     def block_at(self, position: int) -> range:
-        """The line, table row or code block at a position."""
+        """Return the line, table row or code block at a position."""
         if self.flat.mark("code block", position):
             return self.flat.marks["code block"].around(position)
         return self.flat.line_at(position)
 
-    def is_doubtful(self, stretch: range) -> bool:
-        """Whether an extractor may rightly write some of this otherwise, or leave it out."""
+    def hides(self, text: str) -> bool:
+        """Whether it has these words only where no reader can see them."""
         return False
 
-    def hides(self, text: str) -> bool:
-        """Return whether it has these words only where no reader can see them."""
+    def is_clutter(self, stretch: range) -> bool:
+        """Whether a part of a block is a thing of its own, such as a tooltip, which an output may take or leave."""
+        return False
+
+    def is_doubtful(self, stretch: range) -> bool:
+        """Whether an extractor may rightly write some of this otherwise."""
         return False
 
     def knows_digits(self, position: int) -> bool:
-        """Whether a number here has these digits, however else it may be written."""
+        """Whether a doubtful number here has these digits, however else it may be written."""
         return False
 
-    def speaks_of(self, fact: MarkupChange, position: int | None) -> bool:
-        """Whether it knows a kind of fact at all. `position` is that of the fact, where the source has its text."""
-        if self.flat.is_plain:  # a line end may be mere wrapping
-            is_wrap = position is not None and self.flat.opens_line(position) and position not in self._paragraphs
-            return fact.name == SPACING or (fact.name == BREAKS and not is_wrap)
+    def is_sure_of(self, change: MarkupChange) -> bool:
+        """Whether an output is wrong to differ from it in this markup or gap. The old side is its own."""
+        flat, position = self.flat, change.old.start
+        if flat.is_plain:  # a line end may be mere wrapping
+            is_wrap = flat.opens_line(position) and position not in self._paragraph_starts
+            return change.name == SPACING or (change.name == BREAKS and not is_wrap)
+        if change.name in GAP_PROPERTIES:  # a page's styles may set any two elements apart
+            return bool(change.old_value) or not flat.are_in_different_elements(position - 1, position)
+        if change.name == "code block" and change.old_value == ("",) and change.new_value:  # an unnamed language
+            return False
+        if change.old_value:
+            return True
+        # It may have the markup in another form: by a style, a role or a typed sign.
+        return change.name not in _NO_TAG_FOR and not flat.marked(UNKNOWN_STYLE, change.old)
+
+    @cached_property
+    def _paragraph_starts(self) -> set[int]:
+        return {block.start for block in self.flat.text_blocks}
+
+    def is_sure_of_order(self, first: int, second: int) -> bool:
+        """Whether the texts at two positions must come in the order in which it has them."""
         return True
 
     def is_framed(self, index: int) -> bool:
         """Whether an image stands in a table that is there only to hold it."""
         return False
 
-    def fixes_order(self, first: int, second: int) -> bool:
-        """Whether the texts at two positions must come in the order in which it has them."""
-        return True
-
-    def survey(self, kept: Marks) -> "Survey":
-        return Survey(self, kept)
+    def kept_text(self, kept: Marks) -> "KeptText":
+        """Return what it can add to its roles and places, given the stretches of it that outputs have kept."""
+        return KeptText(self, kept)
 
     def place(self, stretch: range) -> Place:
         origin = self._places.origin(stretch.start)
         return Place(line=origin.line if origin else None)
 
-    def remember(self, place: Place, stretch: range) -> None:
-        self._placed[id(place)] = place, stretch
 
-    def stretch_at(self, place: Place) -> range | None:
-        """The text that a survey gave this very place for."""
-        _, stretch = self._placed.get(id(place), (None, None))
-        return stretch
+class KeptText:
+    """A source, with the stretches of it that an extractor has kept. Those are a weak sign of what it is after."""
 
+    def __init__(self, source: SourceText, kept: Marks) -> None:
+        self.source, self._kept = source, kept
 
-class Survey:
-    """A source, with the stretches of it that both outputs have `kept`."""
-
-    def __init__(self, witness: SourceText, kept: Marks) -> None:
-        self._witness, self._kept = witness, kept
-
-    def standing(self, block: range) -> Standing:
-        """Of a block that only one of the outputs has."""
-        return Standing.BODY
-
-    def is_in_doubt(self, stretch: range, block: range) -> bool:
-        """Whether a part of a kept block is a thing of its own, which an extractor may take or leave."""
+    def is_like_kept(self, block: range) -> bool:
+        """Whether an optional block is so like its kept neighbours that losing it is damage."""
         return False
 
     def needs_image(self, index: int) -> bool:
-        """Whether an image of the source is content, given that one output has it."""
-        return True
+        """Whether losing an image of the source is damage."""
+        return self.source.has_markup
 
     def place(self, stretch: range) -> Place:
-        place = self._place(stretch)
-        self._witness.remember(place, stretch)
-        return place
+        """Return a stretch's place, named by what sets it apart from the kept text."""
+        return self.source.place(stretch)
 
-    def _place(self, stretch: range) -> Place:
-        return self._witness.place(stretch)
+
+@cache
+def kinds_judged(format: str, covers: str) -> tuple[Kind, ...]:
+    """Return the kinds of difference that a reference can judge."""
+    if covers == "tables":
+        return ("tables",)
+    if format == "text":
+        return TEXT_KINDS
+    if covers == "all but links":
+        return tuple(kind for kind in KINDS if kind != "links")
+    return KINDS
+
+
+class ReferenceText(SourceText):
+    """A right output. Every difference from it is a fault, within the `kinds` that it can judge."""
+
+    def __init__(self, document: Document, kinds: Collection[Kind]) -> None:
+        super().__init__(document)
+        self.kinds = kinds
+
+    @cached_property
+    def content(self) -> list[range]:
+        if "omission" not in self.kinds:
+            return [table.extent for table in self.flat.tables if table.extent]
+        return list(filter(None, [self.flat.whole]))
+
+    def is_sure_of(self, change: MarkupChange) -> bool:
+        if self.flat.is_plain:
+            return change.name == SPACING
+        if change.name == "table":
+            return "tables" in self.kinds
+        return ("links" if change.name == "link" else "formatting") in self.kinds

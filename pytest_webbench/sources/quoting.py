@@ -23,10 +23,8 @@ class SourcePassage(NamedTuple):
     focus: range  # the part of the text that the place is about
 
 
-def passage_at(witness: SourceText, place: Place) -> SourcePassage | None:
-    stretch = witness.stretch_at(place)
-    if stretch is None:
-        return None
+def passage_at(witness: SourceText, stretch: range, place: Place) -> SourcePassage | None:
+    """Return what a source has at a stretch, whose place that is."""
     position = stretch.start
     if not stretch:  # the place of something that the source lacks is the text before it
         line = witness.flat.line_at(position)

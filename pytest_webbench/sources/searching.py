@@ -7,9 +7,10 @@ from functools import cache, cached_property
 from html import unescape
 
 from ..diff import budgets
-from ..diff.characters import word_count, words_in
+from ..diff.characters import BREAK, word_count, words_in
 from ..diff.flat import Flat
 from ..diff.places import Places
+from ..diff.ranges import at
 from ..document.character_classes import non_ascii_matches
 
 _ASCII_NOISE = (string.whitespace + string.punctuation).encode()
@@ -20,6 +21,7 @@ TAG = re.compile(r"<[^<>]*>")
 _VALUE = re.compile(r"""=\s*("[^"]*"|'[^']*')""")
 _JSON_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|[nrt])")
 _PHRASE_WORDS = 4  # fewer stand somewhere on any page
+_OPENING_CHARS = 60  # by which a longer text is looked for
 _GLANCES = 6  # for one phrase
 _GLANCE_CHARS = 100  # to either side of a word, and on to the edge of a tag
 _FRUITLESS_SEARCHES = 50  # take about as long as preparing a whole page
@@ -61,6 +63,24 @@ def _phrases(text: str) -> list[list[str]]:
     words = words_in(text)
     starts = range(0, max(1, len(words) - _PHRASE_WORDS + 1), _PHRASE_WORDS)
     return [words[start : start + _PHRASE_WORDS] for start in starts[:: len(starts) // _PHRASES_TRIED + 1]]
+
+
+def find_in(source: Flat, output: Flat, stretch: range) -> range | None:
+    """Return where a source has a stretch of an output, by its words and their neighbours. None if it has neither."""
+    places = Places(output)
+    opening = stretch[:_OPENING_CHARS]
+    opening = opening[: len(output.text_of(opening).partition(BREAK)[0])]
+    is_distinctive = word_count(output.key_of(opening)) >= _PHRASE_WORDS or output.is_line(opening)
+    for before, after in ((_PHRASE_WORDS, _PHRASE_WORDS), (_PHRASE_WORDS, 0), (0, _PHRASE_WORDS), (0, 0)):
+        phrase = places.around(opening, before, after)
+        if phrase and (phrase != opening or is_distinctive) and (start := source.key.find(output.key_of(phrase))) >= 0:
+            start += opening.start - phrase.start
+            return range(start, min(start + len(stretch), len(source.text)))
+    before_it = range(max(0, stretch.start - _OPENING_CHARS), stretch.start)
+    last_line = next(reversed(output.lines_in(before_it)), None)
+    if last_line and (start := source.key.find(output.key_of(output.trimmed(last_line)))) >= 0:
+        return at(start + len(output.trimmed(last_line)) - 1)
+    return None
 
 
 class Haystack:

@@ -12,8 +12,8 @@ from ..diff.characters import has_words, words_in
 from ..diff.flat import Marks
 from ..diff.model import TABLE_PROPERTIES, MarkupChange
 from ..document.tags import BLOCK_TAGS
-from .furniture import heads_furniture, is_clutter, is_furniture
-from .model import SourceText, Standing, Survey
+from .furniture import is_clutter, is_furniture
+from .model import NAVIGATION, KeptText, Role, SourceText
 from .place import Place
 from .searching import TAG, Haystack, HtmlHaystack
 
@@ -29,7 +29,32 @@ Kin = tuple[str, frozenset[str]]  # an element's tag and classes
 
 
 class WebPage(SourceText):
-    is_all_content = False
+    may_reveal_hidden_text = True
+
+    @cached_property
+    def _lines(self) -> list[tuple[range, list[Element]]]:
+        rows = [range(*row.span()) for row in re.finditer(r"[^\n]+", self.flat.text)]
+        return [(row, _from_block(self.elements_at(self.flat.trimmed(row).start))) for row in rows]
+
+    @cached_property
+    def roles(self) -> Marks:
+        size: Counter[Element] = Counter()
+        for line, elements in self._lines:
+            if len(elements) > 1 and elements[0].tag == "p" and not any(map(is_furniture, elements[:2])):
+                size[elements[1]] += len(line)
+        body = max(size, key=size.__getitem__, default=None)
+        around_body = set(_elements_around(body))
+        stretches = []
+        for line, elements in self._lines:
+            if any(is_furniture(element) for element in elements if element not in around_body):
+                stretches.append((line.start, line.stop, Role.FURNITURE))
+            elif body not in elements or elements[0].tag in ("h1", "div", "figcaption"):
+                stretches.append((line.start, line.stop, Role.OPTIONAL))
+        return Marks(stretches)
+
+    @cached_property
+    def regions(self) -> Marks:
+        return Marks([(line.start, line.stop, NAVIGATION) for line, path in self._lines if path[0].closest("nav")])
 
     @cached_property
     def unseen(self) -> Haystack:
@@ -39,14 +64,18 @@ class WebPage(SourceText):
     def prose(self) -> Haystack:
         return Haystack(unescape(TAG.sub("", _CODE.sub("", self.document.content))))
 
-    def speaks_of(self, fact: MarkupChange, position: int | None) -> bool:
+    def is_sure_of(self, change: MarkupChange) -> bool:
         """A link that only runs a script leads nowhere, and a table of one column may be a mere frame."""
-        if fact.name == "link":
-            return not any(_runs_a_script(target) for target in (fact.old_value, fact.new_value))
-        if fact.name in ("table", *TABLE_PROPERTIES) and position is not None:
-            table = self.flat.table_at(position)
-            return not table or table.table.width > 1
-        return True
+        if change.name == "link" and any(map(_runs_a_script, (change.old_value, change.new_value))):
+            return False
+        if change.name in ("table", *TABLE_PROPERTIES):
+            table = self.flat.table_at(change.old.start)
+            if table and table.table.width == 1:
+                return False
+        return super().is_sure_of(change)
+
+    def is_clutter(self, stretch: range) -> bool:
+        return _KeptElements(self, Marks([])).is_in_doubt(stretch, self.block_at(stretch.start))
 
     def is_framed(self, index: int) -> bool:
         table = self.flat.images[index].node.closest("table")
@@ -56,8 +85,8 @@ class WebPage(SourceText):
         """From the innermost outwards."""
         return _elements_around(self._places.node(position))
 
-    def survey(self, kept: Marks) -> Survey:
-        return _PageSurvey(self, kept)
+    def kept_text(self, kept: Marks) -> KeptText:
+        return _KeptElements(self, kept)
 
 
 def _runs_a_script(target: str | None) -> bool:
@@ -91,7 +120,7 @@ def _kin(element: Element) -> Kin:
     return element.tag, frozenset(_classes(element))
 
 
-class _PageSurvey(Survey):
+class _KeptElements(KeptText):
     def __init__(self, page: WebPage, kept: Marks) -> None:
         super().__init__(page, kept)
         self._page = page
@@ -121,17 +150,11 @@ class _PageSurvey(Survey):
                     blocks[elements[0]] += len(line)
         return blocks
 
-    def standing(self, block: range) -> Standing:
+    def is_like_kept(self, block: range) -> bool:
         elements = self._page.elements_at(block.start)
-        if self._furniture(_from_block(elements)) or self._furniture(self._page.elements_at(block[len(block) // 2])):
-            return Standing.FURNITURE
-        if block.start >= self._extent.stop and any(map(heads_furniture, _from_block(elements)[:1])):
-            return Standing.FURNITURE
         if elements and elements[0].closest("[aria-hidden=true]") is not None:
-            return Standing.OPTIONAL
-        if not self._is_mostly_links(block) and self._is_among_content(block, _from_block(elements)):
-            return Standing.SIBLING
-        return Standing.OPTIONAL
+            return False
+        return not self._is_mostly_links(block) and self._is_among_content(block, _from_block(elements))
 
     def _furniture(self, elements: list[Element]) -> Element | None:
         """The outermost. A wrapper of the content is none, whatever it is called."""
@@ -201,7 +224,7 @@ class _PageSurvey(Survey):
                 return bool(self._kept_size[element]) or element.tag in ("figure", "picture", "video", "audio")
         return True
 
-    def _place(self, stretch: range) -> Place:
+    def place(self, stretch: range) -> Place:
         place = self._page.place(stretch)
         element = self._culprit(stretch) if stretch else None
         if element is None:

@@ -55,11 +55,13 @@ def judge(
     judgement = Judgement()
     if steady and not snapshot:
         judgement.from_reference = steady.comparison
+    elif snapshot and not is_same and (against_reference := standard.reference_faults(output)):
+        judgement.from_reference = against_reference.comparison
     elif standard.reference:
         judgement.from_reference = standard.compare(standard.reference, output)
     ruling = None
     if snapshot and not is_same:
-        ruling = Ruling(standard, snapshot, output, judgement.from_reference, steady)
+        ruling = Ruling(standard, snapshot, output, steady)
     if comparison := judgement.from_reference:
         faults = standard.faults(comparison)
         if steady and not snapshot:
@@ -69,7 +71,7 @@ def judge(
     if ruling:
         judgement.add_changes(ruling.notes())
         judgement.from_snapshot, judgement.blamed_changes = ruling.change, ruling.new_faults
-        judgement.no_witness, judgement.was_cut_short = standard.page.silence, ruling.was_cut_short
+        judgement.no_witness, judgement.was_cut_short = standard.source.silence, ruling.was_cut_short
     elif snapshot:
         judgement.verdict = "same"
     return judgement
@@ -81,6 +83,6 @@ def _notes_on_faults(
     """Yield a note on each difference from the reference. `status` is for those that no change is to blame for."""
     for fault in faults:
         if ruling and fault in ruling.new_faults:
-            yield from ruling.notes_on_new_fault(fault)
+            yield from ruling.notes_on_new_fault(comparison, fault)
         else:
             yield note_on(comparison, fault, status)

@@ -40,7 +40,7 @@ class ImageFaults:
         assert index is not None
         return self._originals.get(index, self._images[index].address)
 
-    def harm(self, later: "ImageFaults", change: Difference) -> Iterator[Difference | None]:
+    def new_faults(self, later: "ImageFaults", change: Difference) -> Iterator[Difference | None]:
         """The faults of a later output that a change of one image is to blame for."""
         old_index, new_index = change.images or (None, None)
         if old_index is None:

@@ -62,6 +62,7 @@ class TracedNote(Note, kw_only=True):
 
     comparison: Comparison
     difference: Difference
+    in_source: range | None = None  # the stretch of the source whose place it has
 
 
 def for_reports(note: Note) -> Note:

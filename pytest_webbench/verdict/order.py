@@ -6,12 +6,12 @@ from typing import NamedTuple
 from ..diff.align.sequences import PrefixMaximum, ranks_of
 from ..diff.flat import Marks
 from ..diff.ranges import PositionMap
-from .faults import Faults
+from ..faults.model import Faults
 
 FixesOrder = Callable[[int, int], bool]  # whether the judge is sure of the order of two of its positions
 
 
-class _Piece(NamedTuple):
+class _SharedText(NamedTuple):
     """Text that the judge and both outputs have, with its start in each."""
 
     judge: int
@@ -21,7 +21,10 @@ class _Piece(NamedTuple):
 
 
 class Disorder:
-    def __init__(self, before: Faults, after: Faults, kept: PositionMap, fixes_order: FixesOrder) -> None:
+    """The text that is in order `before` and not `after`. `kept` leads from the one output to the other."""
+
+    def __init__(self, before: Faults, after: Faults, kept: PositionMap) -> None:
+        fixes_order = before.judge.is_sure_of_order
         pieces = list(_pieces(before, after, kept))
         mirrored = [piece._replace(before=-piece.before, after=-piece.after) for piece in reversed(pieces)]
         indexes = set(_overtakers(pieces, fixes_order))
@@ -36,16 +39,16 @@ class Disorder:
         return bool(self._in_before.within(stretch))
 
 
-def _pieces(before: Faults, after: Faults, kept: PositionMap) -> Iterator[_Piece]:
+def _pieces(before: Faults, after: Faults, kept: PositionMap) -> Iterator[_SharedText]:
     """In the judge's order. A repeated text is left out where the three alignments disagree on its copies."""
-    for earlier in before.alignment.forward.matches:
-        for later in after.alignment.forward.within(earlier.old):
+    for earlier in before.to_output.matches:
+        for later in after.to_output.within(earlier.old):
             start = earlier.new.start + later.old.start - earlier.old.start
             if kept.position(start) in (later.new.start, None):
-                yield _Piece(later.old.start, start, later.new.start, len(later.old))
+                yield _SharedText(later.old.start, start, later.new.start, len(later.old))
 
 
-def _overtakers(pieces: list[_Piece], fixes_order: FixesOrder) -> Iterator[int]:
+def _overtakers(pieces: list[_SharedText], fixes_order: FixesOrder) -> Iterator[int]:
     """The index of each piece that rightly followed some other one before, and now precedes it."""
     ranks = ranks_of([piece.before for piece in pieces])
     ranks_after = ranks_of([piece.after for piece in pieces])

@@ -1,8 +1,4 @@
-"""The one rule.
-
-For each difference between a snapshot and an output, the reference is asked where it speaks, and else the source. It is
-damage if the snapshot agreed with that judge and the output does not, a repair if the reverse, and otherwise unjudged.
-"""
+"""The changes of one output from its snapshot, each weighed by the reference where that speaks, and else by the source."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -11,220 +7,240 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from ..diff import Comparison
-from ..diff.causes import DOUBTFUL_CAUSES, NO_LOSS, REPEATS
-from ..diff.characters import IS_RIGHT_TO_LEFT, word_count
+from ..diff.causes import NO_LOSS, REPEATS
+from ..diff.characters import word_count
 from ..diff.classify.marks import SCRIPTS
+from ..diff.flat import NO_MARKS
 from ..diff.model import SPACING, Difference
+from ..diff.ranges import uncovered_parts
 from ..document import Document
+from ..faults.matches import word_counts, words_of_output
+from ..faults.model import Faults
 from ..inputs.quoting import quote
-from ..sources.place import Place
-from .answers import UNJUDGED, Answer
-from .judges import ReferenceJudge
+from ..sources.model import Role
+from ..sources.searching import find_in
+from .changes import ChangeWeigher, WeighedChange
 from .notes import EMPTIED, STATUSES, Note
-from .source_judge import SourceJudge
-from .standard import Standard, note_on
-from .stock import counted, words_of_output
+from .standard import SourceSpot, Standard, note_on
+
+CUT_SHORT = "comparison cut short"
 
 _LEAST_REARRANGED_WORDS = 3  # a shorter change keeps its cause
 _MOST_LACKING = 0.15  # of the words of a passage that has only been rearranged
-_LEAST_SHARED = 0.1  # of the shorter of a source and an output
-CUT_SHORT = "comparison cut short"
 
 
 class Ruling:
-    """`current` is the comparison of the output with the reference, if there is one.
-
-    For an extractor that varies, `steady` has the comparison of the two, and those of its differences that count.
-    """
+    """`steady` is for an extractor that varies: its comparison with the snapshot, and the changes that count."""
 
     def __init__(
         self,
         standard: Standard,
         snapshot: Document,
         output: Document,
-        current: Comparison | None,
         steady: tuple[Comparison, list[Difference]] | None = None,
     ) -> None:
-        self._standard, self._snapshot, self._output, self._current = standard, snapshot, output, current
-        self._consulted: list[Comparison] = []
-        self._by_reference: set[Difference] = set()
+        self._standard, self._snapshot, self._output = standard, snapshot, output
         self.change = steady[0] if steady else standard.compare(snapshot, output)
-        counted_changes = standard.counted(self.change)
-        changes = steady[1] if steady else counted_changes
-        self._has_noise = len(changes) < len(counted_changes)  # under which no relapse is to blame
-        self.answers: dict[Difference, Answer] = {}  # for each change, or for each of its parts
-        for change in changes:
-            self.answers |= self._weigh(change)
-        self.answers = {self._by_its_right_name(change): answer for change, answer in self.answers.items()}
+        self._consulted = [self.change]
+        self._by_reference: set[Difference] = set()
+        changes = steady[1] if steady else standard.counted(self.change)
+        self.weighed = [self._renamed(part) for change in changes for part in self._weigh(change)]
         self._weigh_wholesale_loss()
 
-    def _weigh(self, change: Difference) -> dict[Difference, Answer]:
-        if change.cause in DOUBTFUL_CAUSES:
-            return {change: UNJUDGED}
-        judges = [self._ask_reference, self._ask_source]
-        if self._reference_is_plain and change.markup_changes and change.markup_changes[0].name in (SPACING, *SCRIPTS):
-            judges.reverse()  # plain references are made by stripping tags, which glues and splits words
-        for ask in judges:
-            if answers := ask(change):
-                return answers
-        return {change: UNJUDGED}
+    @cached_property
+    def _reference(self) -> ChangeWeigher | None:
+        old, new = map(self._standard.reference_faults, (self._snapshot, self._output))
+        return self._weigher(old, new)
 
-    @property
-    def _reference_is_plain(self) -> bool:
-        return bool(self._standard.reference and self._standard.reference.format == "text")
+    @cached_property
+    def _source(self) -> ChangeWeigher | None:
+        old, new = map(self._standard.source_faults, (self._snapshot, self._output))
+        if old and new and not old.is_related and not new.is_related:
+            self._standard.source.silence = "the outputs have hardly any of its text"
+            return None
+        return self._weigher(old, new)
 
-    def _ask_reference(self, change: Difference) -> dict[Difference, Answer]:
-        if self._reference and (answer := self._reference.answer(change)):
-            self._by_reference.add(change)
-            return {change: answer}
-        return {}
+    def _weigher(self, old: Faults | None, new: Faults | None) -> ChangeWeigher | None:
+        if not old or not new:
+            return None
+        self._consulted += old.comparison, new.comparison
+        return ChangeWeigher(old, new, self.change)
 
-    def _ask_source(self, change: Difference) -> dict[Difference, Answer]:
+    def _weigh(self, change: Difference) -> list[WeighedChange]:
+        """Weigh a change by the first judge that has something to say of it."""
+        reference = self._reference
+        if reference and self._is_the_sources_matter(change) and (parts := self._ask_source(change)):
+            return parts
+        if reference:
+            parts = reference.weigh(change)
+            if not reference.new.comparison.differences and reference.old.all and change.kind in self._standard.kinds:
+                parts = [WeighedChange(change, "repair")]  # the output is the reference
+            if any(part.weight != "unjudged" for part in parts) or self._reference_has(reference, change):
+                self._by_reference.update(part.change for part in parts)
+                return parts
         if self._source:
-            return self._source.answers(change)
-        return {}
+            return self._source.weigh(change)
+        return [WeighedChange(change, "unjudged")]
 
-    @cached_property
-    def _previous(self) -> Comparison | None:
-        if reference := self._standard.reference:
-            return self._compare_with_snapshot(reference)
-        return None
+    def _is_the_sources_matter(self, change: Difference) -> bool:
+        """Whether it is one of spacing, which a plain reference gets wrong: it is made by stripping tags."""
+        is_spacing = bool(change.markup_changes) and change.markup_changes[0].name in (SPACING, *SCRIPTS)
+        return is_spacing and self._standard.reference is not None and self._standard.reference.format == "text"
 
-    @cached_property
-    def _reference(self) -> ReferenceJudge | None:
-        if not self._previous or not self._current:
-            return None
-        self._consulted.append(self._current)
-        return ReferenceJudge(self._previous, self._current, self.change, self._standard.kinds)
+    def _ask_source(self, change: Difference) -> list[WeighedChange]:
+        parts = self._source.weigh(change) if self._source else []
+        return parts if any(part.weight != "unjudged" for part in parts) else []
 
-    @cached_property
-    def _source(self) -> SourceJudge | None:
-        witness = self._standard.page.witness
-        if not witness:
-            return None
-        before = self._compare_with_snapshot(witness.document)
-        after = self._standard.weigh(witness.document, self._output)
-        self._consulted.append(after)
-        if not _are_related(before) and not _are_related(after):
-            self._standard.page.silence = "the outputs have hardly any of its text"
-            return None
-        return SourceJudge(witness, before, after, self.change)
+    def _reference_has(self, reference: ChangeWeigher, change: Difference) -> bool:
+        """Whether a change is of a kind that the reference judges, and in its text. Then the source is not asked."""
+        is_in_its_text = change.images or any(reference.old.to_judge.within(change.old))
+        return change.kind in self._standard.kinds and bool(is_in_its_text)
 
-    def _compare_with_snapshot(self, judge: Document) -> Comparison:
-        comparison = self._standard.weigh_snapshot(judge, self._snapshot)
-        self._consulted.append(comparison)
-        return comparison
-
-    def _by_its_right_name(self, change: Difference) -> Difference:
-        """An alignment takes words that are thoroughly reordered, as columns are, for lost and added."""
-        is_open = self.answers[change].weight == "unjudged" and change not in self._by_reference
-        if (
-            not is_open
-            or change.markup_changes
-            or change.cell
-            or change.cause in REPEATS
-            or change.words < _LEAST_REARRANGED_WORDS
-        ):
-            return change
+    def _renamed(self, weighed: WeighedChange) -> WeighedChange:
+        """Call a change a rearrangement if its words are all still there, as those of reordered columns are."""
+        change = weighed.change
+        is_open = weighed.weight == "unjudged" and change not in self._by_reference
+        is_of_text = change.holes and not (change.markup_changes or change.cell or change.cause in REPEATS)
+        if not is_open or not is_of_text or change.words < _LEAST_REARRANGED_WORDS:
+            return weighed
         sides = (self.change.old, change.lost), (self.change.new, change.added)
-        for (flat, stretches), excess in zip(sides, self._excesses, strict=True):
-            words = counted(" ".join(map(flat.key_of, stretches)))
+        for (flat, stretches), excess in zip(sides, self._excess_words, strict=True):
+            words = word_counts(" ".join(map(flat.key_of, stretches)))
             if (words & excess).total() > _MOST_LACKING * words.total():
-                return change
-        return replace(change, cause="text rearranged") if change.holes else change
+                return weighed
+        return weighed._replace(change=replace(change, cause="text rearranged"))
 
     @cached_property
-    def _excesses(self) -> tuple[Counter[str], Counter[str]]:
+    def _excess_words(self) -> tuple[Counter[str], Counter[str]]:
         """The words that only the snapshot has so often, and those that only the output has."""
         old, new = words_of_output(self.change.old), words_of_output(self.change.new)
-        if self._source and (witness := self._standard.page.witness) and witness.is_all_content:
-            for word, number in counted(witness.flat.key).items():  # further copies are repeats, and no loss
-                old[word], new[word] = min(old[word], number), min(new[word], number)
         return old - new, new - old
 
     def _weigh_wholesale_loss(self) -> None:
-        """It takes no judge to say that over half of the words must not go, but a reference may say that they should.
+        """Make it damage if over half of the words are gone, of those that are not known to be needless."""
+        losses = [
+            index
+            for index, weighed in enumerate(self.weighed)
+            if weighed.weight == "unjudged" and _is_a_loss(weighed.change)
+        ]
+        if not losses or self._has_found_the_content():
+            return
+        gone = {index: self._words_gone(self.weighed[index].change) for index in losses}
+        damaged = sum(
+            self._words_gone(part.change)
+            for part in self.weighed
+            if part.weight == "damage" and _is_a_loss(part.change)
+        )
+        total = self._needed_words(self.change.old.whole)
+        if 2 * (sum(gone.values()) + damaged) > total and 2 * self._excess_words[0].total() > total:
+            for index in filter(gone.get, losses):
+                self.weighed[index] = self.weighed[index]._replace(weight="damage")
 
-        What the source shows to be chaff is not counted.
-        """
-        gone, total = {}, word_count(self.change.old.key)
-        for change, answer in self.answers.items():
-            total -= answer.chaff
-            if answer.weight != "repair" or change not in self._by_reference:
-                gone[change] = max(0, self._words_gone(change) - answer.chaff)
-        if 2 * sum(gone.values()) > total and 2 * self._excesses[0].total() > total:
-            for change, words in gone.items():
-                if words:
-                    self.answers[change] = self.answers[change]._replace(weight="damage")
+    @property
+    def _main_judge(self) -> ChangeWeigher | None:
+        return self._reference if "omission" in self._standard.kinds else self._source
+
+    def _has_found_the_content(self) -> bool:
+        """Whether the output has over twice the snapshot's content, so that what is gone only stood in for it."""
+        judge = self._main_judge
+        return judge is not None and judge.new.kept_content_words > 2 * judge.old.kept_content_words
 
     def _words_gone(self, change: Difference) -> int:
-        if change.cause in NO_LOSS or change.markup_changes:
-            return 0
-        lost = sum(word_count(self.change.old.key_of(stretch)) for stretch in change.lost)
         added = sum(word_count(self.change.new.key_of(stretch)) for stretch in change.added)
-        return max(0, lost - added)
+        return max(0, sum(map(self._needed_words, change.lost)) - added)
+
+    def _needed_words(self, stretch: range) -> int:
+        """Count the words in a stretch of the snapshot that are neither faults nor blocks outside a page's content."""
+        needless: list[range] = []
+        if judge := self._main_judge:
+            needless += (
+                stretch[start:stop] for start, stop, (_, hole) in judge.old.surplus.within(stretch) if not hole.old
+            )
+            if judge.judge.content:
+                needless += (
+                    match.old
+                    for match in judge.old.to_judge.within(stretch)
+                    if judge.judge.role_at(match.new.start) is not Role.CONTENT
+                )
+        return sum(word_count(self.change.old.key_of(part)) for part in uncovered_parts(stretch, needless))
 
     @cached_property
     def new_faults(self) -> dict[Difference, list[Difference]]:
         """Each difference from the reference that the snapshot does not excuse, with the changes that made it."""
-        if not self.answers or not self._current or not self._reference:
+        reference = self._reference
+        if not self.weighed or not reference:
             return {}
-        faults = set(self._standard.faults(self._current))
-        blamed: dict[Difference, list[Difference]] = {
-            fault: [] for fault in self._reference.relapses() if fault in faults and not self._has_noise
-        }
-        for change, answer in self.answers.items():
-            for fault in faults.intersection(answer.faults):
-                blamed.setdefault(fault, []).append(change)
+        counted = set(self._standard.faults(reference.new.comparison))
+        hidden = [fault.difference for fault in reference.markup_lost_with(part.change for part in self.weighed)]
+        if "links" in self._standard.kinds:
+            hidden += reference.images_lost_with_text()
+        blamed: dict[Difference, list[Difference]] = {fault: [] for fault in hidden if fault in counted}
+        for weighed in self.weighed:
+            for fault in counted.intersection(weighed.new_faults):
+                blamed.setdefault(fault, []).append(weighed.change)
         return blamed
 
-    def _relapses_from_the_source(self) -> Iterator[Note]:
-        """Where no reference speaks of markup. They are looked for only if they would change the verdict."""
-        weights = {answer.weight for answer in self.answers.values()}
-        if self.new_faults or "damage" in weights or "formatting" in self._standard.kinds or not self.answers:
-            return
-        if self._has_noise or not self._source:
-            return
-        faults = set(self._standard.counted(self._source.after))
-        for fault in self._source.relapses():
-            if fault in faults and fault.kind not in self._standard.kinds:
-                yield note_on(self._source.after, fault, "new")
-
-    def notes_on_new_fault(self, fault: Difference) -> list[Note]:
-        """Where a known fault has grown, the part that grew is the news."""
-        assert self._current
+    def notes_on_new_fault(self, comparison: Comparison, fault: Difference) -> list[Note]:
+        """Word a new difference from the reference. Where a known one has grown, only the part that grew is quoted."""
         changes = self.new_faults[fault]
         if not changes or fault.words <= sum(change.words for change in changes):
-            return [note_on(self._current, fault, "new", self._place(changes[0]) if changes else None)]
-        return [
-            replace(note_on(self.change, change, "new", self._place(change)), kind=fault.kind) for change in changes
-        ]
-
-    def _place(self, change: Difference) -> Place | None:
-        if not self._standard.names_places or self.answers[change].weight == "repair" or not self._source:
-            return None
-        return self._source.place(change, self.answers[change])
+            return [note_on(comparison, fault, "new", self._searched_spot(changes[0]) if changes else None)]
+        notes = [note_on(self.change, change, "new", self._searched_spot(change)) for change in changes]
+        return [replace(note, kind=fault.kind) for note in notes]
 
     def notes(self) -> Iterator[Note]:
-        """On each change, but for the damage that `new_faults` shows."""
+        """Yield a note on each change, but for the damage that `new_faults` shows."""
         if self._was_emptied():
             had = quote(self._snapshot.text) if self._snapshot.has_text else "content"
             yield Note("new", "omission", EMPTIED, f"{EMPTIED}, but the snapshot has {had}")
         shown = {change for changes in self.new_faults.values() for change in changes}
-        for change, answer in self.answers.items():
-            if change not in shown:
-                yield note_on(self.change, change, STATUSES[answer.weight], self._place(change))
-        yield from self._relapses_from_the_source()
+        for weighed in self.weighed:
+            if weighed.change not in shown:
+                yield note_on(self.change, weighed.change, STATUSES[weighed.weight], self._spot(weighed))
+        yield from self._notes_on_hidden_markup()
         if self.was_cut_short:
             message = "the documents are too large and too unlike to be aligned exactly, so damage may be missed"
             yield Note("changed", "comparison", CUT_SHORT, f"{CUT_SHORT}: {message}")
         if not self.change.differences and self._has_fewer_faults():
             yield Note("repair", "comparison", "nearer to the reference", "the output is nearer to the reference")
 
+    def _notes_on_hidden_markup(self) -> Iterator[Note]:
+        """Yield the new faults of markup that lie under a change of text, where no reference judges markup."""
+        standard = self._standard
+        if "formatting" in standard.kinds or not self.weighed:
+            return
+        is_settled = self.new_faults or any(part.weight == "damage" for part in self.weighed)
+        if (standard.reference and is_settled) or not self._source:
+            return
+        for fault in self._source.markup_lost_with(part.change for part in self.weighed):
+            difference = fault.difference
+            if difference.kind not in standard.kinds and standard.counts(difference):
+                spot = SourceSpot.of(self._source.kept, difference.old)
+                yield note_on(self._source.new.comparison, difference, "new", spot)
+
+    def _spot(self, weighed: WeighedChange) -> SourceSpot | None:
+        """Return the place of a change in the source. A repair's is only wanted for the name of its region."""
+        if weighed.change in self._by_reference:
+            return None if weighed.weight == "repair" else self._searched_spot(weighed.change)
+        if not self._source or not self._standard.names_places:
+            return None
+        stretch = self._source.stretch_of(weighed.change) if weighed.in_judge is None else weighed.in_judge
+        return SourceSpot.of(self._source.kept, stretch)
+
+    def _searched_spot(self, change: Difference) -> SourceSpot | None:
+        """Find a change that the reference has judged in the source by its words, which takes no alignment."""
+        if not self._standard.names_places or not (source := self._standard.source.witness):
+            return None
+        flat, stretch = (
+            (self.change.new, change.new) if change.added and not change.lost else (self.change.old, change.old)
+        )
+        found = find_in(source.flat, flat, stretch)
+        return None if found is None else SourceSpot.of(source.kept_text(NO_MARKS), found)
+
     @property
     def was_cut_short(self) -> bool:
         """Whether a budget may have hidden damage."""
-        return any(comparison.was_cut_short for comparison in (self.change, *self._consulted))
+        return any(comparison.was_cut_short for comparison in self._consulted)
 
     def _was_emptied(self) -> bool:
         if self._standard.expects_nothing:
@@ -235,16 +251,12 @@ class Ruling:
         return lost_its_text or (self._output.is_empty and not self._snapshot.is_empty)
 
     def _has_fewer_faults(self) -> bool:
-        """A few gains are no difference, such as a first header row, or any markup after a plain-text snapshot."""
-        if not self._current or not self._previous:
+        """Whether the output has gained what is no difference, such as a first header row, or markup after plain text."""
+        if not self._reference:
             return False
-        return len(self._standard.faults(self._current)) < len(self._standard.faults(self._previous))
+        old, new = (self._standard.faults(faults.comparison) for faults in (self._reference.old, self._reference.new))
+        return len(new) < len(old)
 
 
-def _are_related(comparison: Comparison) -> bool:
-    """They are not if scripts fill the page, or if the extractor reads a scan that has a stamp as its only text."""
-    if IS_RIGHT_TO_LEFT.search(comparison.old.text):  # a text layer may have it in either direction
-        return True
-    shared = sum(len(match.old) for match in comparison.alignment.matches)
-    smaller = min(len(comparison.old.text), len(comparison.new.text))
-    return shared >= _LEAST_SHARED * smaller
+def _is_a_loss(change: Difference) -> bool:
+    return bool(change.lost) and change.cause not in NO_LOSS and not change.markup_changes

@@ -1,14 +1,18 @@
-"""What the outputs of one case are held to."""
+"""What the outputs of one case are held to, and the notes that tell of their faults."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
 from ..diff import Comparison, Kind
 from ..diff.causes import as_a_repair
-from ..diff.comparison import Context
 from ..diff.model import Difference
 from ..document import Document
+from ..faults import faults_against_reference, faults_against_source
+from ..faults.model import Faults
 from ..sources import CaseSource
+from ..sources.model import KeptText, ReferenceText
 from ..sources.place import Place
 from .notes import Note, NoteStatus, TracedNote
 
@@ -16,42 +20,60 @@ _BY_ELEMENT = {
     **dict.fromkeys(("text lost", "text leaked"), "from"),
     **dict.fromkeys(("text changed", "text invented", "text added", "text repeated"), "in"),
 }
+_BY_REGION = {
+    ("text lost", "new"): "lost",
+    ("text lost", "changed"): "lost",
+    ("text lost", "repair"): "removed",
+    ("text leaked", "new"): "leaked",
+    ("text leaked", "changed"): "gained",
+}
 
 
 @dataclass(frozen=True)
 class Standard:
-    """`kinds` are those that the reference speaks of. The kinds and causes in `skip` count for nothing."""
+    """`kinds` are those that the reference judges. The kinds and causes in `skip` count for nothing."""
 
-    page: CaseSource
+    source: CaseSource
     reference: Document | None = None
     kinds: Collection[Kind] = ()
     skip: Collection[str] = ()
-    names_places: bool = True  # in the source, which for that must be read and aligned even where the reference decides
-    _of_snapshots: dict[tuple[Document, Document], Comparison] = field(default_factory=dict)
+    names_places: bool = True  # in the source, which for that must be read even where the reference decides
+    # By the judge's document and the output's. The snapshot's are found once, however many outputs are judged.
+    _faults: dict[tuple[Document, Document], Faults] = field(default_factory=dict)
 
     def compare(self, old: Document, new: Document) -> Comparison:
-        return Comparison(old, new, self.page.context())
+        return Comparison(old, new, self.source.context())
 
-    def weigh(self, judge: Document, output: Document) -> Comparison:
-        """A comparison that is never put into words, and so need not tell a leak from an invention.
+    @cached_property
+    def _reference_text(self) -> ReferenceText | None:
+        return ReferenceText(self.reference, self.kinds) if self.reference else None
 
-        What a source has more than an output is most of it, and nothing asks whether that is a repeat.
-        """
-        return Comparison(judge, output, Context(self.page.addresses, detects_repeats=judge is self.reference))
+    def reference_faults(self, output: Document) -> Faults | None:
+        """Return an output's faults against the reference, if there is one."""
+        if not (reference := self._reference_text):
+            return None
+        key = reference.document, output
+        if key not in self._faults:
+            self._faults[key] = faults_against_reference(reference, self.compare(*key))
+        return self._faults[key]
 
-    def weigh_snapshot(self, judge: Document, snapshot: Document) -> Comparison:
-        """The same, made once however many outputs are judged."""
-        if (judge, snapshot) not in self._of_snapshots:
-            self._of_snapshots[judge, snapshot] = self.weigh(judge, snapshot)
-        return self._of_snapshots[judge, snapshot]
+    def source_faults(self, output: Document) -> Faults | None:
+        """Return an output's faults against the source, if that is a witness."""
+        if not (source := self.source.witness):
+            return None
+        key = source.document, output
+        if key not in self._faults:
+            self._faults[key] = faults_against_source(source, output, self.source.addresses)
+        return self._faults[key]
+
+    def counts(self, difference: Difference) -> bool:
+        return difference.kind not in self.skip and difference.cause not in self.skip
 
     def counted(self, comparison: Comparison) -> list[Difference]:
-        return [
-            found for found in comparison.differences if found.kind not in self.skip and found.cause not in self.skip
-        ]
+        return list(filter(self.counts, comparison.differences))
 
     def faults(self, comparison: Comparison) -> list[Difference]:
-        """The differences from the reference that count."""
+        """Return the differences from the reference that count."""
         return [fault for fault in self.counted(comparison) if fault.kind in self.kinds]
 
     @property
@@ -60,21 +82,38 @@ class Standard:
         return bool(self.reference and self.reference.is_empty)
 
 
-def note_on(comparison: Comparison, difference: Difference, status: NoteStatus, place: Place | None = None) -> Note:
+class SourceSpot(NamedTuple):
+    """A stretch of a source, with its place and the name of its region."""
+
+    stretch: range
+    place: Place
+    region: str | None
+
+    @classmethod
+    def of(cls, kept: KeptText, stretch: range) -> "SourceSpot":
+        return cls(stretch, kept.place(stretch), kept.source.regions.at(stretch.start))
+
+
+def note_on(comparison: Comparison, difference: Difference, status: NoteStatus, spot: SourceSpot | None = None) -> Note:
+    """Put a difference into words, with its place in the source unless it is a repair."""
     wording = comparison.wording
     if status == "repair":
         message, label = wording.repair(difference), as_a_repair(difference.cause)
     else:
         message, label = wording.message(difference), wording.label(difference)
-    if place and str(place):
+    place = None
+    if spot and status != "repair" and str(spot.place):
+        place = spot.place
         message += f" [source: {place}]"
-        label = _label_at(place, difference, status) or label
+        label = _label_by_element(place, difference, status) or label
+    if spot and spot.region and (verb := _BY_REGION.get((difference.cause, status))):
+        label = f"{spot.region} {verb}"
     fields = status, difference.kind, difference.cause, message, label, difference.words, place
-    return TracedNote(*fields, comparison=comparison, difference=difference)
+    return TracedNote(*fields, comparison=comparison, difference=difference, in_source=spot and spot.stretch)
 
 
-def _label_at(place: Place, difference: Difference, status: NoteStatus) -> str | None:
-    """Where a change of words has a place, that groups it better than its text does."""
+def _label_by_element(place: Place, difference: Difference, status: NoteStatus) -> str | None:
+    """Return a label by the place of a change of words, which groups it better than its text does."""
     cause = difference.cause
     if cause not in _BY_ELEMENT or not difference.words:
         return None

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from ...errors import WebbenchError
 from ...inputs.quoting import printable
-from ...verdict.notes import Note
+from ...verdict.notes import Note, TracedNote
 from ..assessment import Assessor
 from ..results import Picture, Quotation, Run
 from . import budgets
@@ -16,14 +16,18 @@ if TYPE_CHECKING:
 
 def quotations(assessor: Assessor, notes: list[Note]) -> list[Quotation]:
     """Return the source's passages at the worst findings that have a place. Findings in one passage share it."""
-    places = {finding: note.source for finding, note in enumerate(notes) if note.source}
-    if not places or not (witness := assessor.standard.page.witness):
+    places = {
+        finding: (note.in_source, note.source)
+        for finding, note in enumerate(notes)
+        if note.source and isinstance(note, TracedNote) and note.in_source is not None
+    }
+    if not places or not (witness := assessor.standard.source.witness):
         return []
     from ...sources.quoting import passage_at  # it needs the HTML parser, which a run may do without
 
     quoted: dict[SourcePassage, Quotation] = {}
-    for finding, place in places.items():
-        passage = passage_at(witness, place)
+    for finding, (stretch, place) in places.items():
+        passage = passage_at(witness, stretch, place)
         if not passage:
             continue
         if passage not in quoted:

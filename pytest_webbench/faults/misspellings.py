@@ -6,6 +6,7 @@ from rapidfuzz.distance import Indel
 
 from ..diff.align.sequences import common_runs, equal_pairs
 from ..diff.align.text import Alignment
+from ..diff.causes import MISPLACEMENTS
 from ..diff.characters import TOKEN
 from ..diff.flat import Flat
 from ..diff.model import Difference
@@ -15,8 +16,15 @@ _UNIT = re.compile(r"\d+(?:[.,]\d+)*|\S")  # a number is right or wrong as a who
 _LEAST_LIKENESS = 0.6  # below this, two texts share their letters by chance
 
 
-def shared_letters(alignment: Alignment, hole: Match) -> list[Match]:
-    """The letters and numbers that both sides of a hole have, in order. None at all if the sides are unrelated."""
+def nearly_right_text(alignment: Alignment, difference: Difference) -> list[Match]:
+    """Return what a difference's two sides share: the letters of misspelt words, or the tokens of misplaced cells."""
+    if difference.cause in MISPLACEMENTS:
+        return _misplaced_tokens(alignment, difference)
+    return [match for hole in difference.holes if all(hole) for match in _shared_letters(alignment, hole)]
+
+
+def _shared_letters(alignment: Alignment, hole: Match) -> list[Match]:
+    """Return the letters and numbers that both sides of a hole have, in order. None at all if the sides are unrelated."""
     old_formula, new_formula = alignment.old.formulas.get(hole.old.start), alignment.new.formulas.get(hole.new.start)
     if old_formula and new_formula and Indel.normalized_similarity(old_formula.tex, new_formula.tex) >= _LEAST_LIKENESS:
         return [Match.of(hole.old.start, hole.new.start)]
@@ -41,14 +49,14 @@ def _units(text: str, origin: int) -> tuple[list[str], list[int]]:
     return _UNIT.findall(text), [origin + unit.start() for unit in _UNIT.finditer(text)]
 
 
-def misplaced_tokens(alignment: Alignment, difference: Difference) -> list[Match]:
-    """The tokens that a difference has both lost and added."""
+def _misplaced_tokens(alignment: Alignment, difference: Difference) -> list[Match]:
+    """Return the tokens that a difference has both lost and added."""
     lost, added = _tokens(alignment.old, difference.lost), _tokens(alignment.new, difference.added)
     return [Match.of(old_start, new_start, len(lost[old_start])) for old_start, new_start in equal_pairs(lost, added)]
 
 
 def _tokens(flat: Flat, stretches: list[range]) -> dict[int, str]:
-    """By their starts."""
+    """Return the tokens of some stretches, by their starts."""
     tokens = {}
     for stretch in stretches:
         for token in TOKEN.finditer(flat.key, stretch.start, stretch.stop):

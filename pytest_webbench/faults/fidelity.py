@@ -1,0 +1,172 @@
+"""An output's faults as figures. Each is the share that is right of what the judge is sure of in one aspect."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ..diff.characters import BREAK, word_count
+from ..diff.flat import Flat, Marks
+from ..diff.model import BREAKS, SPACING, MarkupChange
+from ..diff.ranges import at, uncovered_parts
+from ..sources.model import ReferenceText, Role, SourceText
+from .matches import joined
+from .model import Aspect, Fault, Faults, marked_parts, marks_of
+
+# How much each aspect weighs in `fidelity`, by the harm that its faults do to a reader.
+_WEIGHTS = {Aspect.TEXT: 6, Aspect.ORDER: 2, Aspect.TABLE: 2, Aspect.HEADING: 1, Aspect.MARKUP: 1}
+METRICS = (*(f"{aspect}_fidelity" for aspect in Aspect), "fidelity", "checked_share")
+
+_MARKUP = ("bold", "italic", "strikeout", "sup", "sub", "link", "inline code", "code block", "item", "quote")
+_MARK_OF_BLOCK = {"item": "list"}  # a list item is marked by its first character, and lost with its list
+
+
+class _Share(NamedTuple):
+    right: float
+    total: float
+
+
+def fidelity_of(faults: Faults) -> dict[str, float]:
+    """Return an output's figures by metric. An aspect of which the judge is sure of nothing has none."""
+    figures = {"checked_share": _checked_share(faults)} if faults.output.text.strip() else {}
+    judge = faults.judge
+    if not judge.content:
+        return figures
+    by_aspect: dict[Aspect, list[Fault]] = {aspect: [] for aspect in Aspect}
+    for fault in faults.listed:
+        by_aspect[fault.aspect].append(fault)
+    shares = {
+        Aspect.TEXT: _text(faults, by_aspect[Aspect.TEXT]),
+        Aspect.ORDER: _order(faults, by_aspect[Aspect.ORDER]),
+        Aspect.TABLE: _units(faults, _cells(judge), by_aspect[Aspect.TABLE]),
+        Aspect.HEADING: _units(faults, _marked(judge, "heading"), by_aspect[Aspect.HEADING]),
+        Aspect.MARKUP: _markup(faults, by_aspect[Aspect.MARKUP]),
+    }
+    scores = {aspect: max(0.0, share.right / share.total) for aspect, share in shares.items() if share and share.total}
+    if Aspect.TEXT not in scores:
+        return figures
+    figures |= {f"{aspect}_fidelity": score for aspect, score in scores.items()}
+    if Aspect.ORDER in scores:  # the order of a few words must not make up for the loss of the rest
+        scores[Aspect.ORDER] *= scores[Aspect.TEXT]
+    figures["fidelity"] = sum(_WEIGHTS[aspect] * score for aspect, score in scores.items()) / sum(
+        map(_WEIGHTS.__getitem__, scores)
+    )
+    return figures
+
+
+def _words(flat: Flat, stretches: Iterable[range]) -> int:
+    return word_count(" ".join(map(flat.key_of, stretches)))
+
+
+def _checked_share(faults: Faults) -> float:
+    output = faults.output
+    words = word_count(output.key)
+    return 1 - _words(output, faults.unchecked) / words if words else 1.0
+
+
+def _text(faults: Faults, text_faults: list[Fault]) -> _Share:
+    """Count the content's right words, of all its words and those that should not be there."""
+    judge, output = faults.judge, faults.output
+    content = marks_of((stretch, True) for stretch in judge.content)
+    total = _words(judge.flat, judge.content)
+    if not output.text.strip():
+        return _Share(0, total)
+    wrong = surplus = 0
+    for fault in text_faults:
+        difference = fault.difference
+        in_content = (part for stretch in difference.lost for part, _ in marked_parts(content, stretch))
+        lost = _words(judge.flat, in_content)
+        lost += sum(
+            change.name == SPACING and bool(content.at(change.old.start)) for change in difference.markup_changes
+        )
+        added = _words(output, difference.added)
+        wrong += lost
+        surplus += max(0, added - lost)
+        if not lost and not added:  # a sign, or a word outside the content
+            surplus += 1
+    return _Share(total - wrong, total + surplus)
+
+
+def _order(faults: Faults, order_faults: list[Fault]) -> _Share | None:
+    """Count the words that are in their order, of the content's words that the output has."""
+    judge = faults.judge
+    first, last = judge.content[0].start, judge.content[-1].stop - 1
+    is_judged = "order" in judge.kinds if isinstance(judge, ReferenceText) else judge.is_sure_of_order(first, last)
+    if not is_judged:
+        return None
+    moved = _words(judge.flat, (stretch for fault in order_faults for stretch in fault.difference.moved))
+    return _Share(faults.kept_content_words - moved, faults.kept_content_words or 1)
+
+
+def _is_sure_of(judge: SourceText, name: str, stretch: range, value: object) -> bool:
+    """Whether the content has some markup on a stretch, and an output would be wrong to lack it."""
+    is_content = judge.role_at(stretch.start) is Role.CONTENT
+    return is_content and judge.is_sure_of(MarkupChange(name, stretch, at(0), value, None))
+
+
+def _marked(judge: SourceText, name: str) -> list[range]:
+    """Return the stretches of the content, each in one line, that surely have this markup."""
+    flat = judge.flat
+    marked = marked_parts(flat.marks[name], flat.whole) if name in flat.marks else ()
+    units = []
+    for stretch, value in marked:
+        for line in [stretch] if name == "code block" else flat.lines_in(stretch):
+            if _is_sure_of(judge, name, line, value):
+                units.append(line)
+    return units
+
+
+def _cells(judge: SourceText) -> list[range]:
+    cells = (table.cells[cell] for table in judge.flat.tables for _, cell in table.filled)
+    return [cell for cell in cells if _is_sure_of(judge, "table", cell, 1)]
+
+
+def _units(faults: Faults, units: list[range], own_faults: list[Fault]) -> _Share:
+    """Count the cells or headings that the output has as such, of all those and the ones that it has made up."""
+    differences = [fault.difference for fault in own_faults]
+    changes = [change for difference in differences for change in difference.markup_changes]
+    flawed = [change.old for change in changes] + [
+        stretch for difference in differences for stretch in difference.moved
+    ]
+    made_up = [
+        change.new
+        for change in changes
+        if change.new_value and not change.old_value and change.name in ("table", "heading")
+    ]
+    wrong = marks_of((stretch, True) for stretch in flawed)
+    right = sum(_is_right(faults, unit, wrong) for unit in units)
+    surplus = sum(len(faults.output.lines_in(stretch)) for stretch in joined(faults.output, made_up))
+    return _Share(right, len(units) + surplus) if units else _Share(0, 0)
+
+
+def _is_right(faults: Faults, unit: range, wrong: Marks) -> bool:
+    """Whether the output has most of a unit's text, and no fault of markup on most of it."""
+    missing = (part for part, _ in marked_parts(faults.missing, unit))
+    flawed = (part for part, _ in marked_parts(wrong, unit))
+    right = sum(map(len, uncovered_parts(unit, [*missing, *flawed])))
+    return 2 * right > len(unit) and bool(faults.output.text)
+
+
+def _markup(faults: Faults, markup_faults: list[Fault]) -> _Share:
+    """Count the right styles, links, list items and breaks, of all those and the ones that the output has made up."""
+    judge = faults.judge
+    units = [(_MARK_OF_BLOCK.get(name, name), unit) for name in _MARKUP for unit in _marked(judge, name)]
+    for stretch in judge.content:
+        for line in judge.flat.lines_in(stretch)[1:]:
+            if (
+                judge.flat.opens_line(line.start)
+                and not judge.flat.table_at(line.start)
+                and _is_sure_of(judge, BREAKS, line[:1], BREAK)
+            ):
+                units.append((BREAKS, line[:1]))
+    right = sum(_is_right(faults, unit, faults.wrong_markup(name)) for name, unit in units)
+    made_up = sum(
+        _is_made_up(change)
+        for fault in markup_faults
+        for change in fault.difference.markup_changes[: None if fault.difference.cause == "break added" else 1]
+    )
+    return _Share(right, len(units) + made_up) if units else _Share(0, 0)
+
+
+def _is_made_up(change: MarkupChange) -> bool:
+    if change.name == BREAKS:
+        return BREAK in change.new_value
+    return not change.old_value

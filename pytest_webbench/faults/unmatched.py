@@ -1,0 +1,141 @@
+"""Why an output has text that is not aligned with its source."""
+
+import re
+from collections import Counter
+from enum import Enum, auto
+from functools import cached_property
+
+from ..diff.characters import DISTINCTIVE_WORDS, MOJIBAKE, has_words, without_white_space, word_count, words_in
+from ..diff.classify.markup import is_covered
+from ..diff.flat import Flat
+from ..diff.ranges import PositionMap
+from ..diff.repeats import has_extra_copies
+from ..sources.model import SourceText
+from ..sources.searching import Haystack, letters_of
+
+_CODE_SIGN = re.compile(
+    r"""\]\(|!\[|</?[a-zA-Z][^<>]*>|[{}]|[a-z]:[^;\n]{1,60};|\w\(["')\w]|\);|=\s*["'\[]|&&|\|\||["']\s*:|&#?\w+;"""
+)
+_CODE_SPACING = 120  # characters: scripts, styles and markup have such a sign at least this often
+_ENOUGH_CODE_SIGNS = 20  # or so many in all, since they may hold long data
+_EMBEDDED_DATA = re.compile(r"\]\(data:\S+$")
+_LABEL = re.compile(r"[^\W\d][\w ]{0,40}:(?!\S)")  # as in `Slide 1:`
+_GLOSS = re.compile(r"\(.+\)")
+_MARKUP_SIGNS = re.compile(r"[-*_|#`~:+>\[\]()!\\\s]+")
+_LIST_MARKER = re.compile(r"\W{1,3}|o|\[[ x]\]|\W?(?:[\d.]+|[a-zA-Z]|[ivxlIVXL]+)[.)]|[\d.]+")
+_SMALL_MARKS = ("link", "sup", "footnote mark")
+_MADE_BY_THE_EXTRACTOR = ("front matter", "footnote mark", "formula")
+
+
+class Reason(Enum):
+    INVENTED = auto()  # the source does not have it
+    REPEATED = auto()  # the source has it less often
+    DEBRIS = auto()  # a script, a style sheet or broken markup
+    HIDDEN = auto()  # no reader can see it
+    UNKNOWN = auto()  # it may be right: a label that extractors add, or text from an attribute or a picture
+
+
+class UnmatchedText:
+    """Classifies stretches of one output. `to_source` leads from its matched text to the source."""
+
+    def __init__(self, source: SourceText, output: Flat, to_source: PositionMap) -> None:
+        self._source, self._output, self._to_source = source, output, to_source
+        self._own_text = Haystack(output.key)
+
+    def is_debris(self, stretch: range) -> bool:
+        """Whether it is a script, a style sheet or broken markup, that the source does not offer for reading."""
+        text = self._output.text_of(stretch)
+        if not self._source.has_markup:  # a document may show code in a picture
+            return bool(_EMBEDDED_DATA.search(text))
+        if len(_CODE_SIGN.findall(text)) < min(len(text) / _CODE_SPACING, _ENOUGH_CODE_SIGNS):
+            return False
+        return has_words(text) and self._source.prose.has_most_of(text) is False
+
+    def is_extractors_own(self, stretch: range) -> bool:
+        """Whether it is front matter, a footnote's mark or a formula, which each extractor writes in its own way."""
+        if self._source.document.format == "markdown":
+            return False
+        output = self._output
+        return any(
+            output.marked(name, stretch) and is_covered(output, (name,), stretch) for name in _MADE_BY_THE_EXTRACTOR
+        )
+
+    def reason_inside_a_block(self, stretch: range) -> Reason:
+        """Classify text that stands in a line of the source's, and in the place of none of it."""
+        source, output = self._source, self._output
+        text = output.key_of(stretch)
+        if source.hides(text):
+            return Reason.HIDDEN
+        if self._is_repeated(stretch):
+            return Reason.REPEATED
+        if self._may_be_generated(stretch):
+            return Reason.UNKNOWN
+        if not has_words(text) or source.unseen.has_passage(output, stretch) is False:
+            return Reason.INVENTED
+        return Reason.UNKNOWN
+
+    def reason_on_its_own(self, sentence: range) -> Reason:
+        """Classify a sentence in a line that has no text of the source."""
+        source, text = self._source, self._output.key_of(sentence)
+        if source.hides(text):
+            return Reason.HIDDEN
+        if self._is_repeated(sentence):
+            return Reason.REPEATED
+        if not source.has_all_text:
+            return Reason.UNKNOWN
+        if _MARKUP_SIGNS.fullmatch(text):
+            is_typed = self._output.is_line(sentence) and not self._output.is_plain
+            return Reason.DEBRIS if is_typed and not self._source_has_nearby(sentence) else Reason.UNKNOWN
+        is_in_a_cell = self._output.table_at(sentence.start) and source.flat.tables
+        is_a_label = word_count(text) < DISTINCTIVE_WORDS or _LABEL.match(text)
+        if (is_a_label and not is_in_a_cell) or not self.is_from_this_source:
+            return Reason.UNKNOWN
+        if source.unseen.has_most_of(text) is False:
+            return Reason.INVENTED
+        return Reason.UNKNOWN
+
+    def _is_repeated(self, stretch: range) -> bool:
+        """Whether the output has a text more often than the source. A short one counts as a line, or doubled."""
+        output, shown = self._output, self._source.shown
+        text = output.key_of(stretch)
+        if not has_words(text):
+            return False
+        if not self._source.has_markup and output.marked("link", stretch):  # a table of contents repeats the headings
+            return False
+        if word_count(text) >= DISTINCTIVE_WORDS:
+            copies, in_source = self._own_text.count(text), shown.count(text)
+            if in_source == 0 and copies and copies > 1:  # the output may have each copy with a flaw
+                in_source = shown.count("".join(words_in(text)[:DISTINCTIVE_WORDS]))
+            return has_extra_copies(copies or 0, in_source or 0)
+        if output.is_line(stretch):
+            line = letters_of(text)
+            return has_extra_copies(self._own_lines[line], shown.count(text) or 0)
+        doubled = self._own_text.count(text * 2)
+        return bool(doubled) and shown.count(text * 2) == 0
+
+    @cached_property
+    def _own_lines(self) -> Counter[str]:
+        return Counter(map(letters_of, self._output.key.splitlines()))
+
+    def _may_be_generated(self, stretch: range) -> bool:
+        """Whether it may be a list's marker, a footnote's number, a label or a title in brackets."""
+        output, has_markup = self._output, self._source.has_markup
+        text = output.text_of(stretch)
+        if output.opens_line(stretch.start) and _LIST_MARKER.fullmatch(text):
+            return output.is_plain or not has_markup or not _MARKUP_SIGNS.fullmatch(text)
+        if (output.opens_line(stretch.start) and _LABEL.fullmatch(text)) or _GLOSS.fullmatch(text):
+            return bool(_LABEL.match(text) or self._source.unseen.has(text))
+        return not has_markup and any(output.marked(name, stretch) for name in _SMALL_MARKS)
+
+    def _source_has_nearby(self, stretch: range) -> bool:
+        flat = self._source.flat
+        between = range(*sorted(self._to_source.neighbours(stretch.start, len(flat.text))))
+        return without_white_space(self._output.text_of(stretch)) in without_white_space(flat.text_of(between))
+
+    def is_garbled(self, stretch: range) -> bool:
+        return bool(MOJIBAKE.search(self._output.text, stretch.start, stretch.stop + 1))
+
+    @cached_property
+    def is_from_this_source(self) -> bool:
+        """Whether the source has most of the output. It does not if scripts fill the page, or another was fetched."""
+        return 2 * sum(len(match.old) for match in self._to_source.matches) > len(self._output.text)

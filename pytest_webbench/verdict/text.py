@@ -1,0 +1,158 @@
+"""What the text that only one of two outputs has is worth, by the faults of both."""
+
+from collections import Counter
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import cached_property
+from typing import NamedTuple
+
+from ..diff.characters import has_words
+from ..diff.ranges import Match, PositionMap, at, overlap, uncovered_parts
+from ..faults.matches import word_counts
+from ..faults.model import Fault, Faults, marked_parts
+from ..sources.model import KeptText, ReferenceText, Role
+from .notes import Weight
+
+
+class Worth(Enum):
+    NEEDED = auto()  # the other output has a fault for lack of it
+    LIKELY_NEEDED = auto()  # the same by a weak sign, or it is a misspelt form of what the other output lacks
+    FAULTY = auto()  # it is a fault that the other output does not have
+    LIKELY_FAULTY = auto()  # the same by a weak sign
+    SHARED = auto()  # the other output has it too, as the same text of the judge
+    UNKNOWN = auto()
+
+
+# Any other worth is unjudged. So a weak sign can make a change damage, but its reverse no repair.
+IF_LOST: dict[Worth, Weight] = {Worth.NEEDED: "damage", Worth.LIKELY_NEEDED: "damage", Worth.FAULTY: "repair"}
+IF_GAINED: dict[Worth, Weight] = {Worth.NEEDED: "repair", Worth.FAULTY: "damage", Worth.LIKELY_FAULTY: "damage"}
+
+
+class TextPiece(NamedTuple):
+    """A stretch of one output, with its place in the judge and the fault that gives it its worth."""
+
+    stretch: range
+    worth: Worth
+    in_judge: range
+    fault: Fault | None = None
+
+
+class OwnText:
+    """Cuts the text that only the `own` output has into pieces. `from_other` leads from the other output to it."""
+
+    def __init__(self, own: Faults, other: Faults, from_other: PositionMap, kept: KeptText) -> None:
+        self._own, self._other, self._from_other, self._kept = own, other, from_other, kept
+        self._judge, self._output = own.judge, own.output
+
+    def pieces(self, stretch: range) -> list[TextPiece]:
+        """Return the pieces of a stretch, in order and without its white space."""
+        matches = list(self._own.to_judge.within(stretch))
+        pieces = [piece for match in matches for piece in self._of_match(match)]
+        for unmatched in uncovered_parts(stretch, (match.old for match in matches)):
+            pieces += self._of_unmatched(unmatched)
+        trimmed = [piece._replace(stretch=self._output.trimmed(piece.stretch)) for piece in pieces]
+        return sorted((piece for piece in trimmed if piece.stretch), key=lambda piece: piece.stretch.start)
+
+    def _of_match(self, match: Match) -> Iterator[TextPiece]:
+        """Yield the pieces of text that the judge has too. `match` leads from the output to the judge."""
+
+        def in_output(part: range) -> range:
+            return match.old[part.start - match.new.start : part.stop - match.new.start]
+
+        shared = list(self._other.to_output.within(match.new))
+        for twin in shared:
+            yield from self._of_shared(in_output(twin.old), twin)
+        for lacking in uncovered_parts(match.new, (twin.old for twin in shared)):
+            missed = list(marked_parts(self._other.missing, lacking))
+            for part, fault in missed:
+                yield TextPiece(in_output(part), self._worth_of_missed(in_output(part), fault), part, fault)
+            for rest in uncovered_parts(lacking, (part for part, _ in missed)):
+                for line in self._judge.flat.lines_in(rest):
+                    yield self._of_optional(in_output(line), line)
+
+    def _worth_of_missed(self, stretch: range, fault: Fault) -> Worth:
+        if fault.is_by_count and not self._is_lacking_in_other(stretch):
+            return Worth.UNKNOWN
+        return Worth.NEEDED if fault.certainty.can_be_mended else Worth.LIKELY_NEEDED
+
+    def _of_shared(self, stretch: range, twin: Match) -> Iterator[TextPiece]:
+        """Yield the worth of text that both outputs have of the judge. `twin` leads from the judge to the other output.
+
+        Of two copies, the change and the judge may each take a different one for the extra one. It is that which counts.
+        """
+        other_copy = next(self._from_other.within(twin.new), None)
+        if not other_copy or overlap(other_copy.new, stretch):
+            yield TextPiece(stretch, self._worth_of_order(twin.old), twin.old)
+            return
+        piece = self._of_other_copy(other_copy.new)
+        is_in_order = bool(self._own.moved.within(twin.old)) or not self._other.moved.within(twin.old)
+        yield TextPiece(stretch, piece.worth if is_in_order else Worth.UNKNOWN, twin.old, piece.fault)
+
+    def _of_other_copy(self, copy: range) -> TextPiece:
+        for _, (fault, _) in marked_parts(self._own.surplus, copy):
+            return TextPiece(copy, _worth_of_surplus(fault), at(0), fault)
+        for match in self._own.to_judge.within(copy):
+            for _, fault in marked_parts(self._other.missing, match.new):
+                return TextPiece(copy, self._worth_of_missed(copy, fault), match.new, fault)
+        return TextPiece(copy, Worth.UNKNOWN, at(0))
+
+    def _worth_of_order(self, in_judge: range) -> Worth:
+        """Return the worth of a text that is too short for the change to be called a move."""
+        is_moved, is_moved_in_other = (bool(faults.moved.within(in_judge)) for faults in (self._own, self._other))
+        if is_moved == is_moved_in_other:
+            return Worth.SHARED
+        return Worth.FAULTY if is_moved else Worth.NEEDED
+
+    def _of_optional(self, stretch: range, in_judge: range) -> TextPiece:
+        """Return the piece for text of the judge whose absence from the other output is no fault."""
+        for _, (fault, _) in marked_parts(self._own.surplus, stretch):
+            return TextPiece(stretch, _worth_of_surplus(fault), in_judge, fault)
+        if self._is_lacking_in_other(stretch):
+            return TextPiece(stretch, Worth.NEEDED, in_judge)
+        block = self._judge.block_at(in_judge.start)
+        is_optional_block = self._judge.role_at(block.start) is Role.OPTIONAL and not any(
+            self._other.to_output.within(block)
+        )
+        is_like_kept = is_optional_block and has_words(self._output.key_of(stretch)) and self._kept.is_like_kept(block)
+        return TextPiece(stretch, Worth.LIKELY_NEEDED if is_like_kept else Worth.UNKNOWN, in_judge)
+
+    def _of_unmatched(self, stretch: range) -> Iterator[TextPiece]:
+        faulty = list(marked_parts(self._own.surplus, stretch))
+        for part, (fault, hole) in faulty:
+            yield TextPiece(part, self._worth_of_wrong(part, fault, hole), hole.old, fault)
+        for rest in uncovered_parts(stretch, (part for part, _ in faulty)):
+            place = at(self._own.to_judge.neighbours(rest.start, 0)[0])
+            for line in self._output.lines_in(rest):
+                yield TextPiece(line, Worth.NEEDED if self._is_lacking_in_other(line) else Worth.UNKNOWN, place)
+
+    def _worth_of_wrong(self, stretch: range, fault: Fault, hole: Match) -> Worth:
+        """Return the worth of faulty text. In the place of text that the other output gets wrong too, it is no worse."""
+        if not hole.old or any(self._other.to_output.within(hole.old)):
+            return _worth_of_surplus(fault)
+        has_degrees = isinstance(self._judge, ReferenceText) or fault.difference.cell
+        if has_degrees and self._is_nearer(hole.old):
+            return Worth.LIKELY_NEEDED
+        return Worth.UNKNOWN
+
+    def _is_nearer(self, in_judge: range) -> bool:
+        """Whether this output has letters of a misspelt text that the other has not."""
+        in_other = [match.old for match in self._other.misspelt.within(in_judge)]
+        return any(
+            uncovered_parts(match.old, (overlap(part, match.old) for part in in_other if overlap(part, match.old)))
+            for match in self._own.misspelt.within(in_judge)
+        )
+
+    def _is_lacking_in_other(self, stretch: range) -> bool:
+        """Whether the other output lacks most of these words more often than this one, wherever they stand."""
+        if not self._only_other_lacks:
+            return False
+        words = word_counts(self._output.key_of(stretch))
+        return 2 * (words & self._only_other_lacks).total() > words.total()
+
+    @cached_property
+    def _only_other_lacks(self) -> Counter[str]:
+        return self._other.lacking_words - self._own.lacking_words
+
+
+def _worth_of_surplus(fault: Fault) -> Worth:
+    return Worth.FAULTY if fault.certainty.can_be_mended else Worth.LIKELY_FAULTY
