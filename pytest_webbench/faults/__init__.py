@@ -2,26 +2,35 @@
 
 from ..diff import Comparison
 from ..diff.addresses import Addresses
-from ..diff.causes import DOUBTFUL_CAUSES
+from ..diff.causes import DOUBTFUL_CAUSES, SPELLED_IMAGES
 from ..diff.comparison import Context
 from ..document import Document
 from ..sources.model import ReferenceText, SourceText
-from .markup import markup_faults, order_faults
-from .model import Fault, Faults
-from .text import TextCheck
+from .added import AddedText
+from .holes import Holes
+from .lost import LostText
+from .markup import markup_faults, unnamed_gaps
+from .model import Fault, Faults, aligned_text
+from .order import order_faults
 
 
 def faults_against_source(source: SourceText, output: Document, addresses: Addresses) -> Faults:
     """Find the faults that a source is sure of, or has signs of."""
     # Most of a web page is absent from its output, and nothing asks whether that is a repeat.
     comparison = Comparison(source.document, output, Context(addresses, detects_repeats=False))
-    text = TextCheck(source, comparison)
-    faults = [
-        *text.faults,
-        *order_faults(source, comparison, text.to_source),
-        *markup_faults(source, comparison, text.matches),
-    ]
-    return Faults(source, comparison, faults, text.matches, text.unchecked, text.lacking_words)
+    holes = Holes(source, comparison)
+    added = AddedText(holes)
+    faults = [*added.surplus, *added.leaks()]
+    for difference in comparison.differences:
+        if difference.cell and difference.holes and not (difference.moved or difference.markup_changes):
+            faults += filter(None, [added.cell_fault(difference)])
+        elif difference.cause in SPELLED_IMAGES and difference.added and source.has_markup:
+            faults.append(Fault(difference))
+    lost = LostText(holes, added)
+    faults += lost.faults
+    faults += order_faults(comparison, holes)
+    faults += markup_faults(source, comparison, holes.matches)
+    return Faults(source, comparison, faults, holes.matches, added.unchecked, lost.lacking_words)
 
 
 def faults_against_reference(reference: ReferenceText, comparison: Comparison) -> Faults:
@@ -31,4 +40,5 @@ def faults_against_reference(reference: ReferenceText, comparison: Comparison) -
         for difference in comparison.differences
         if difference.kind in reference.kinds and difference.cause not in DOUBTFUL_CAUSES
     ]
-    return Faults(reference, comparison, faults, Faults.aligned_text(comparison))
+    matches = aligned_text(comparison)
+    return Faults(reference, comparison, [*faults, *unnamed_gaps(reference, comparison, matches)], matches)

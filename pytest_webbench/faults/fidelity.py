@@ -8,7 +8,7 @@ from ..diff.flat import Flat, Marks
 from ..diff.model import BREAKS, SPACING, MarkupChange
 from ..diff.ranges import at, uncovered_parts
 from ..sources.model import ReferenceText, Role, SourceText
-from .matches import joined
+from .holes import joined
 from .model import Aspect, Fault, Faults, marked_parts, marks_of
 
 # How much each aspect weighs in `fidelity`, by the harm that its faults do to a reader.

@@ -11,9 +11,9 @@ from ..diff.characters import BREAK, CELL, word_count
 from ..diff.classify.gaps import has_image, is_beside_display
 from ..diff.classify.marks import BLOCK_MARKS
 from ..diff.flat import Flat
-from ..diff.model import BREAKS, SPACING, Difference, MarkupChange
+from ..diff.model import BREAKS, GAP_PROPERTIES, SPACING, Difference, MarkupChange
 from ..diff.ranges import Match, PositionMap, by_new, extent
-from ..sources.model import Role, SourceText
+from ..sources.model import ReferenceText, Role, SourceText
 from .model import Certainty, Fault
 
 
@@ -26,8 +26,7 @@ def markup_faults(source: SourceText, comparison: Comparison, matches: Sequence[
         sure = [change for change in difference.markup_changes if _is_wrong(source, difference, change, to_output)]
         if sure:
             yield Fault(_with_only(comparison, difference, sure), _certainty(source, sure[0]))
-    for difference in _gaps_lost_with_text(source, comparison.new, matches):
-        yield Fault(difference, _certainty(source, difference.markup_changes[0]))
+    yield from unnamed_gaps(source, comparison, matches)
 
 
 def _is_wrong(source: SourceText, difference: Difference, change: MarkupChange, to_output: PositionMap) -> bool:
@@ -52,61 +51,47 @@ def _with_only(comparison: Comparison, difference: Difference, changes: list[Mar
     return replace(difference, old=old, new=new, markup_changes=changes, words=word_count(comparison.old.key_of(old)))
 
 
-def _gaps_lost_with_text(source: SourceText, output: Flat, matches: Sequence[Match]) -> Iterator[Difference]:
-    """Yield the places where an output runs two texts together, whose gap it has dropped with what stood between."""
-    flat = source.flat
+def unnamed_gaps(judge: SourceText, comparison: Comparison, matches: Sequence[Match]) -> Iterator[Fault]:
+    """Yield the wrong gaps that no difference names, since text or markup is lost around them as well."""
+    flat, output = comparison.old, comparison.new
+    named = {
+        change.new.start
+        for difference in comparison.differences
+        for change in difference.markup_changes
+        if change.name in GAP_PROPERTIES
+    }
     for previous, following in pairwise(sorted(matches, key=by_new)):
-        skipped = range(previous.old.stop, following.old.start)
-        gap = range(previous.new.stop, following.new.start)
-        if not flat.trimmed(skipped) or output.trimmed(gap) or has_image(output, gap) or is_beside_display(output, gap):
+        gap = Match(range(previous.old.stop, following.old.start), range(previous.new.stop, following.new.start))
+        if not gap.old or output.trimmed(gap.new) or gap.new.stop in named:
             continue
-        old_gap, new_gap = flat.gap_before(following.old.start), output.text_of(gap)
+        if has_image(output, gap.new) or is_beside_display(output, gap.new) or is_beside_display(flat, gap.old):
+            continue
+        if not (cause := _cause_of_gap(flat, output, gap)):
+            continue
         first = Match.of(following.old.start, following.new.start)
-        if (
-            old_gap
-            and not new_gap
-            and _are_letters(output.text[gap.start - 1 : gap.start + 1], flat.gap_after(skipped.start))
-        ):
-            change, cause = MarkupChange(SPACING, *first, old_gap, new_gap), "words glued together"
-        elif BREAK in old_gap and new_gap == " " and _are_plain_lines(flat, output, previous, following):
-            change, cause = MarkupChange(BREAKS, *first, old_gap, new_gap), "break lost"
-        else:
-            continue
-        if source.is_sure_of(change):
-            yield Difference(cause=cause, old=first.old, new=first.new, words=1, markup_changes=[change])
+        name = SPACING if cause == "words glued together" else BREAKS
+        change = MarkupChange(name, *first, flat.gap_before(first.old.start), output.text_of(gap.new))
+        if judge.is_sure_of(change):
+            is_part_of_another = any(
+                flat.mark(block, edge) for block in BLOCK_MARKS for edge in (gap.old.start - 1, gap.old.stop)
+            )
+            is_minor = name == BREAKS and is_part_of_another
+            certainty = Certainty.MINOR if is_minor or isinstance(judge, ReferenceText) else _certainty(judge, change)
+            yield Fault(
+                Difference(cause=cause, old=first.old, new=first.new, words=1, markup_changes=[change]), certainty
+            )
 
 
-def _are_letters(joint: str, gap_after_first: str) -> bool:
-    """Whether two characters that the output joins must stand apart: the first ends a word in the source."""
-    return (
-        bool(gap_after_first) and joint.isascii() and joint[-1].isalnum() and (joint[0].isalnum() or joint[0] in ".!?")
-    )
-
-
-def _are_plain_lines(source: Flat, output: Flat, previous: Match, following: Match) -> bool:
-    """Whether two texts are lines of their own in the source, and no other markup accounts for their break."""
-    if output.is_plain or not source.closes_line(previous.old.stop) or CELL in source.gap_after(previous.old.stop):
-        return False
-    return not any(
-        source.mark(name, position) for name in BLOCK_MARKS for position in (previous.old.start, following.old.start)
-    )
-
-
-def order_faults(source: SourceText, comparison: Comparison, to_source: PositionMap) -> Iterator[Fault]:
-    """Yield the passages that are out of an order which the source is sure of."""
-    for difference in comparison.differences:
-        if not difference.moved or not any(to_source.within(difference.new)):
-            continue
-        start = difference.moved[0].start
-        before, _ = to_source.neighbours(difference.new.start, len(source.flat.text))
-        _, after = to_source.neighbours(difference.new.stop, len(source.flat.text))
-        passed = [position for position in (before - 1,) if position > start]
-        passed += [position for position in (after,) if position < start]
-        if difference.cell:
-            passed = [difference.moved[-1].stop - 1]
-        passed = [position for position in passed if source.is_sure_of_order(*sorted((start, position)))]
-        if not passed:
-            continue
-        is_content = all(source.role_at(position) is Role.CONTENT for position in (start, *passed))
-        changes = list(filter(source.is_sure_of, difference.markup_changes))
-        yield Fault(replace(difference, markup_changes=changes), Certainty.SURE if is_content else Certainty.MINOR)
+def _cause_of_gap(judge: Flat, output: Flat, gap: Match) -> str | None:
+    """Return what is wrong with the output's white space, given all that the judge has between the same two texts."""
+    before, after = judge.gap_after(gap.old.start), judge.gap_before(gap.old.stop)
+    written = output.text_of(gap.new)
+    if not written:
+        joint = output.text[gap.new.start - 1 : gap.new.start + 1]
+        must_part = joint.isascii() and joint[-1].isalnum() and (joint[0].isalnum() or joint[0] in ".!?")
+        return "words glued together" if before and after and must_part else None
+    if output.is_plain or judge.mark("code block", gap.old.stop) or CELL in judge.text_of(gap.old) or CELL in written:
+        return None
+    if BREAK in written:
+        return None if BREAK in judge.text_of(gap.old) else "break added"
+    return "break lost" if BREAK in before and BREAK in after else None

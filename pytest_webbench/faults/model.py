@@ -63,6 +63,13 @@ class Fault:
         return Aspect.MARKUP
 
 
+def aligned_text(comparison: Comparison) -> list[Match]:
+    """Return the text that both sides of a comparison have. What is only spelt otherwise counts by its start."""
+    alignment = comparison.alignment
+    respelt = [Match.of(hole.old.start, hole.new.start) for hole in alignment.respellings if all(hole)]
+    return [*alignment.matches, *respelt]
+
+
 def marks_of(stretches: Iterable[tuple[range, object]]) -> Marks:
     """Return marks with these values, from stretches in any order."""
     return Marks.of([(stretch.start, stretch.stop, value) for stretch, value in stretches if stretch])
@@ -84,13 +91,6 @@ class Faults:
     matches: Sequence[Match]  # the judge's text that the output has, and where
     unchecked: Sequence[range] = ()  # the output's text of which the judge can say nothing
     lacking_words: Counter[str] = field(default_factory=Counter)  # of the content, wherever the output may put them
-
-    @staticmethod
-    def aligned_text(comparison: Comparison) -> list[Match]:
-        """Return the text that both sides of a comparison have. What is only spelt otherwise counts by its start."""
-        alignment = comparison.alignment
-        respelt = [Match.of(hole.old.start, hole.new.start) for hole in alignment.respellings if all(hole)]
-        return [*alignment.matches, *respelt]
 
     @property
     def output(self) -> Flat:

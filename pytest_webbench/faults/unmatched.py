@@ -22,7 +22,7 @@ _EMBEDDED_DATA = re.compile(r"\]\(data:\S+$")
 _LABEL = re.compile(r"[^\W\d][\w ]{0,40}:(?!\S)")  # as in `Slide 1:`
 _GLOSS = re.compile(r"\(.+\)")
 _MARKUP_SIGNS = re.compile(r"[-*_|#`~:+>\[\]()!\\\s]+")
-_LIST_MARKER = re.compile(r"\W{1,3}|o|\[[ x]\]|\W?(?:[\d.]+|[a-zA-Z]|[ivxlIVXL]+)[.)]|[\d.]+")
+LIST_MARKER = re.compile(r"\W{1,3}|o|\[[ x]\]|\W?(?:[\d.]+|[a-zA-Z]|[ivxlIVXL]+)[.)]|[\d.]+")
 _SMALL_MARKS = ("link", "sup", "footnote mark")
 _MADE_BY_THE_EXTRACTOR = ("front matter", "footnote mark", "formula")
 
@@ -121,7 +121,7 @@ class UnmatchedText:
         """Whether it may be a list's marker, a footnote's number, a label or a title in brackets."""
         output, has_markup = self._output, self._source.has_markup
         text = output.text_of(stretch)
-        if output.opens_line(stretch.start) and _LIST_MARKER.fullmatch(text):
+        if output.opens_line(stretch.start) and LIST_MARKER.fullmatch(text):
             return output.is_plain or not has_markup or not _MARKUP_SIGNS.fullmatch(text)
         if (output.opens_line(stretch.start) and _LABEL.fullmatch(text)) or _GLOSS.fullmatch(text):
             return bool(_LABEL.match(text) or self._source.unseen.has(text))

@@ -20,6 +20,7 @@ from ..diff.flat import NO_MARKS, Marks
 from ..diff.model import Difference, MarkupChange
 from ..diff.ranges import Match, at, extent, overlap
 from ..faults.model import Fault, Faults, marked_parts, marks_of
+from ..faults.order import is_a_footnote
 from ..sources.model import NAVIGATION, KeptText, ReferenceText, Role
 from .images import ImageFaults
 from .markup import GAP, TABLE, OwnMarkupFault, family_of, own_markup_faults
@@ -28,6 +29,7 @@ from .order import Disorder
 from .text import IF_GAINED, IF_LOST, OwnText, TextPiece, Worth
 
 _GRAVEST_FIRST: tuple[Weight, ...] = ("damage", "unjudged", "repair")
+_SHORT_FAULT = 8  # characters; so short a faulty text is no worse than any other in its place
 
 
 class WeighedChange(NamedTuple):
@@ -130,7 +132,11 @@ class ChangeWeigher:
         blocks = range(judge.block_at(stretch.start).start, judge.block_at(stretch.stop - 1).stop)
         for block in judge.flat.lines_in(blocks) if judge.has_free_layout else [blocks]:
             for passage in (block, *judge.flat.sentences_in(block)):
-                is_restored = overlap(passage, stretch) and not any(old.to_output.within(passage))
+                is_restored = (
+                    overlap(passage, stretch)
+                    and not any(old.to_output.within(passage))
+                    and not any(old.misspelt.within(passage))
+                )
                 if is_restored and new.missing.within(passage):
                     return False
         return not any(map(self._is_a_new_lack, (change for _, change in marked_parts(self._wrong_markup, stretch))))
@@ -209,8 +215,8 @@ class ChangeWeigher:
             return WeighedChange(change, "damage", new_faults[0].in_judge, [own.fault.difference for own in new_faults])
         return self._of_pieces(change, _gravest(weights), in_tables)
 
-    def markup_lost_with(self, changes: Iterable[Difference]) -> Iterator[Fault]:
-        """Yield the new faults of markup that no change shows, because the text under or beside them has changed too.
+    def markup_lost_with(self, changes: Iterable[Difference]) -> list[OwnMarkupFault]:
+        """Return the new faults of markup that no change shows, because the text under or beside them has changed too.
 
         A mended word may have lost its link, and a removed advert may have taken a break with it.
         """
@@ -219,8 +225,12 @@ class ChangeWeigher:
             (range(change.new.start - 1, change.new.stop + len(output.gap_after(change.new.stop)) + 1), True)
             for change in changes
         )
-        faults = (own.fault for own in self._new_markup_faults if edges.within(own.in_output))
-        yield from (fault for fault in dict.fromkeys(faults) if fault not in self._shown_markup)
+        hidden = {
+            own.fault: own
+            for own in self._new_markup_faults
+            if own.fault not in self._shown_markup and edges.within(own.in_output)
+        }
+        return list(hidden.values())
 
     # Order.
 
@@ -233,6 +243,10 @@ class ChangeWeigher:
         return Disorder(self.new, self.old, self._backward)
 
     def _weigh_move(self, change: Difference) -> WeighedChange:
+        if is_a_footnote(self.judge, self._change.old, change.old) or is_a_footnote(
+            self.judge, self._change.new, change.new
+        ):
+            return WeighedChange(change, "unjudged")
         if any(map(self._new_disorder.touches, change.moved)):
             return WeighedChange(change, "damage", None, self._new_disorder.faults)
         in_output = [part.new for stretch in change.moved for part in self._forward.within(stretch)]
@@ -312,7 +326,7 @@ def _gravest(weights: Iterable[Weight]) -> Weight:
 def _by_family(faults: Iterable[OwnMarkupFault]) -> dict[str, Marks]:
     stretches = defaultdict(list)
     for own in faults:
-        stretches[own.family].append((own.in_output, own))
+        stretches[family_of(own.change.name)].append((own.in_output, own))
     return defaultdict(lambda: NO_MARKS, {family: marks_of(parts) for family, parts in stretches.items()})
 
 
@@ -321,7 +335,9 @@ def _is_one_fault_for_another(lost: list[TextPiece], gained: list[TextPiece]) ->
     wrong = (Worth.FAULTY, Worth.LIKELY_FAULTY)
     if not lost or not gained or any(piece.worth not in wrong for piece in (*lost, *gained)):
         return False
-    return sum(len(piece.stretch) for piece in gained) < 2 * sum(len(piece.stretch) for piece in lost)
+    return sum(len(piece.stretch) for piece in gained) < max(
+        _SHORT_FAULT, 2 * sum(len(piece.stretch) for piece in lost)
+    )
 
 
 def _longest_run(pieces: list[TextPiece]) -> range | None:

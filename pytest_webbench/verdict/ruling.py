@@ -14,8 +14,8 @@ from ..diff.flat import NO_MARKS
 from ..diff.model import SPACING, Difference
 from ..diff.ranges import uncovered_parts
 from ..document import Document
-from ..faults.matches import word_counts, words_of_output
 from ..faults.model import Faults
+from ..faults.words import word_counts, words_of_output
 from ..inputs.quoting import quote
 from ..sources.model import Role
 from ..sources.searching import find_in
@@ -171,7 +171,9 @@ class Ruling:
         if not self.weighed or not reference:
             return {}
         counted = set(self._standard.faults(reference.new.comparison))
-        hidden = [fault.difference for fault in reference.markup_lost_with(part.change for part in self.weighed)]
+        hidden: list[Difference] = []
+        if "formatting" in self._standard.kinds or not self._standard.source.witness:
+            hidden += (own.fault.difference for own in reference.markup_lost_with(part.change for part in self.weighed))
         if "links" in self._standard.kinds:
             hidden += reference.images_lost_with_text()
         blamed: dict[Difference, list[Difference]] = {fault: [] for fault in hidden if fault in counted}
@@ -212,11 +214,10 @@ class Ruling:
         is_settled = self.new_faults or any(part.weight == "damage" for part in self.weighed)
         if (standard.reference and is_settled) or not self._source:
             return
-        for fault in self._source.markup_lost_with(part.change for part in self.weighed):
-            difference = fault.difference
-            if difference.kind not in standard.kinds and standard.counts(difference):
-                spot = SourceSpot.of(self._source.kept, difference.old)
-                yield note_on(self._source.new.comparison, difference, "new", spot)
+        for own in self._source.markup_lost_with(part.change for part in self.weighed):
+            change = own.as_change_from(self.change.old)
+            if standard.counts(change):
+                yield note_on(self.change, change, "new", SourceSpot.of(self._source.kept, own.in_judge))
 
     def _spot(self, weighed: WeighedChange) -> SourceSpot | None:
         """Return the place of a change in the source. A repair's is only wanted for the name of its region."""

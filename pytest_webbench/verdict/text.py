@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from ..diff.characters import has_words
 from ..diff.ranges import Match, PositionMap, at, overlap, uncovered_parts
-from ..faults.matches import word_counts
 from ..faults.model import Fault, Faults, marked_parts
+from ..faults.words import word_counts
 from ..sources.model import KeptText, ReferenceText, Role
 from .notes import Weight
 

@@ -1,0 +1,172 @@
+"""The text that a source and an output share, and the text that only one of them has.
+
+Their alignment is made for two like documents. A source has far more than its output, so here its matches by chance are
+dropped, and short lines that have moved are found.
+"""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate
+
+from ..diff import Comparison
+from ..diff.causes import SPELLED_IMAGES
+from ..diff.characters import BREAK, DISTINCTIVE_WORDS, word_count
+from ..diff.flat import Flat, Marks
+from ..diff.model import Difference
+from ..diff.ranges import Match, PositionMap, overlap, uncovered_parts
+from ..sources.model import SourceText
+from ..sources.searching import letters_of
+from .model import aligned_text, marked_parts, marks_of
+
+
+class Holes:
+    """`lost` is the source's unmatched running text, and `added` the output's. Cells of paired tables are in neither."""
+
+    def __init__(self, source: SourceText, comparison: Comparison) -> None:
+        self.source, self.output = source, comparison.new
+        self.matches, by_chance = _real_matches(source.flat, self.output, aligned_text(comparison))
+        holes = [*by_chance, *(hole for it in comparison.differences if _is_running_text(it) for hole in it.holes)]
+        self.lost = joined(source.flat, [hole.old for hole in holes])
+        self.added = joined(self.output, [hole.new for hole in holes])
+        self.moved_lines = list(self._find_moved_lines())
+        if self.moved_lines:
+            self.matches += self.moved_lines
+            self.lost = _without(source.flat, self.lost, [match.old for match in self.moved_lines])
+            self.added = _without(self.output, self.added, [match.new for match in self.moved_lines])
+        self._lost_marks = marks_of((stretch, True) for stretch in self.lost)
+        self.to_output = PositionMap(self.matches)
+        self.to_source = PositionMap(map(Match.swapped, self.matches))
+
+    def _find_moved_lines(self) -> Iterator[Match]:
+        """Match each lost line of the content that stands whole in the output's unmatched text."""
+        flat = self.source.flat
+        unmatched = BREAK.join(map(self.output.key_of, self.added))
+        starts = list(accumulate((len(stretch) + 1 for stretch in self.added), initial=0))
+        lost = marks_of((stretch, True) for stretch in self.lost)
+        parts = (part for stretch in self.source.content for part, _ in marked_parts(lost, stretch))
+        for line in (line for part in parts for line in flat.lines_in(part)):
+            text = flat.key_of(line)
+            if " " not in text or not flat.is_line(line) or (found := unmatched.find(text)) < 0:
+                continue
+            index = bisect_right(starts, found) - 1
+            yield Match.of(line.start, self.added[index].start + found - starts[index], len(text))
+            unmatched = unmatched[:found] + BREAK * len(text) + unmatched[found + len(text) :]
+
+    def lost_in(self, stretch: range) -> list[range]:
+        """Return the unmatched parts of a stretch of the source."""
+        return [part for part, _ in marked_parts(self._lost_marks, stretch)]
+
+    def blocks_in(self, stretch: range) -> Iterator[range]:
+        """Yield the source's blocks that a stretch overlaps."""
+        position = stretch.start
+        while position < stretch.stop:
+            block = self.source.block_at(position)
+            if overlap(block, stretch):
+                yield block
+            position = max(position, block.stop) + 1
+
+    @cached_property
+    def kept_optional_blocks(self) -> list[range]:
+        """The blocks outside the content of which the output has some text, in order."""
+        parts = (part for match in self.to_output.matches for part, _ in marked_parts(self.source.roles, match.old))
+        return list(dict.fromkeys(block for part in parts for block in self.blocks_in(part)))
+
+    @cached_property
+    def lost_sentences(self) -> Counter[str]:
+        """The content's unmatched sentences, by their letters."""
+        parts = (part for stretch in self.source.content for part in self.lost_in(stretch))
+        return _sentences(self.source.flat, parts)
+
+    @cached_property
+    def spare_sentences(self) -> Counter[str]:
+        """The output's sentences that are unmatched, or matched outside the content, by their letters.
+
+        Where a source has a sentence twice, as in a teaser, the alignment may have taken either copy.
+        """
+        flat = self.source.flat
+        outside = (sentence for block in self.kept_optional_blocks for sentence in flat.sentences_in(block))
+        return _sentences(self.output, self.added) + _sentences(flat, filter(self._is_mostly_kept, outside))
+
+    def _is_mostly_kept(self, stretch: range) -> bool:
+        return 2 * sum(len(match.old) for match in self.to_output.within(stretch)) > len(stretch)
+
+    def is_only_copy(self, sentence: str) -> bool:
+        """Whether a sentence of the output stands in for an unmatched one of the content, and is not one too many."""
+        letters = letters_of(sentence)
+        return bool(letters) and 0 < self.spare_sentences[letters] <= self.lost_sentences[letters]
+
+    def has_a_copy(self, sentence: str) -> bool:
+        """Whether the output has an unmatched sentence of the source after all, as another copy or in another place."""
+        letters = letters_of(sentence)
+        return bool(letters) and self.spare_sentences[letters] >= max(1, self.lost_sentences[letters])
+
+
+def _sentences(flat: Flat, stretches: Iterable[range]) -> Counter[str]:
+    return Counter(
+        letters_of(flat.key_of(sentence)) for stretch in stretches for sentence in flat.sentences_in(stretch)
+    )
+
+
+def _is_running_text(difference: Difference) -> bool:
+    """Whether its holes are no cells, no typed markup and no image that was spelt out."""
+    if difference.cell or difference.cause in SPELLED_IMAGES:
+        return False
+    return not difference.markup_changes or bool(difference.moved)
+
+
+def _without(flat: Flat, stretches: list[range], taken: list[range]) -> list[range]:
+    marks: Marks = marks_of((stretch, True) for stretch in taken)
+    parts = (
+        part for whole in stretches for part in uncovered_parts(whole, (it for it, _ in marked_parts(marks, whole)))
+    )
+    return list(filter(None, map(flat.trimmed, parts)))
+
+
+def _real_matches(source: Flat, output: Flat, matches: Sequence[Match]) -> tuple[list[Match], list[Match]]:
+    """Split matches into the real ones and those by chance, as when an advert and a lost paragraph both have `the`.
+
+    A line or cell of the source and a line of the output really go together if they share a distinctive phrase, or half
+    of either one.
+    """
+    shared: Counter[tuple[range, range]] = Counter()
+    real, short = [], []
+    for match in matches:
+        text = source.key_of(match.old)
+        is_distinctive = (
+            len(text.split(None, DISTINCTIVE_WORDS)) > DISTINCTIVE_WORDS or word_count(text) >= DISTINCTIVE_WORDS
+        )
+        first = _cell_or_line(source, match.old.start), output.line_at(match.new.start)
+        last = _cell_or_line(source, match.old.stop - 1), output.line_at(match.new.stop - 1)
+        if is_distinctive or first != last or output.table_at(match.new.start):
+            real.append(match)
+            shared.update({pair: len(pair[0]) for pair in (first, last) if is_distinctive})
+        else:
+            short.append((match, first))
+            shared[first] += len(text)
+    by_chance = []
+    for match, pair in short:
+        if 2 * shared[pair] >= min(map(len, pair)):
+            real.append(match)
+        else:
+            by_chance.append(match)
+    return real, by_chance
+
+
+def _cell_or_line(flat: Flat, position: int) -> range:
+    if found := flat.cell_at(position):
+        table, cell = found
+        return table.cells[cell]
+    return flat.line_at(position)
+
+
+def joined(flat: Flat, stretches: Iterable[range]) -> list[range]:
+    """Return stretches in order, with those made one that only white space parts."""
+    whole: list[range] = []
+    for stretch in sorted(filter(None, stretches), key=lambda stretch: stretch.start):
+        if whole and not flat.trimmed(range(whole[-1].stop, stretch.start)):
+            whole[-1] = range(whole[-1].start, max(whole[-1].stop, stretch.stop))
+        else:
+            whole.append(stretch)
+    return whole

@@ -1,0 +1,176 @@
+"""The faults of text that a source has and its output has not."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+from ..diff.characters import BREAK, DISTINCTIVE_WORDS, has_words, word_count
+from ..diff.classify.text import TextClassifier
+from ..diff.ranges import Match, at, by_old, overlap, uncovered_parts
+from ..sources.model import Role
+from ..sources.searching import letters_of
+from .added import AddedText
+from .holes import Holes
+from .model import Certainty, Fault, marked_parts, marks_of
+from .unmatched import LIST_MARKER
+from .words import word_counts, words_of_output
+
+_DISTINCTIVE_LETTERS = 4  # fewer stand inside other words by chance
+
+
+class _Loss(NamedTuple):
+    """Source text that is absent or wrong, beside any text of the output in its place."""
+
+    hole: Match
+    certainty: Certainty = Certainty.SURE
+    is_by_count: bool = False
+
+
+class LostText:
+    """Finds the `faults` among the source's unmatched text: all that the content lacks, and gaps in other kept blocks."""
+
+    def __init__(self, holes: Holes, added: AddedText) -> None:
+        self._holes, self._source = holes, holes.source
+        self._flat, self._output = holes.source.flat, holes.output
+        self._unchecked = marks_of((stretch, True) for stretch in added.unchecked)
+        self._unplaced_words = self._lacking_words.copy()
+        accounted_for = marks_of(
+            (stretch, True) for stretch in (*added.excused, *(hole.old for hole in added.replacements))
+        )
+        losses = list(map(_Loss, added.replacements))
+        for wanted in (*holes.source.content, *holes.kept_optional_blocks):
+            for lost in holes.lost_in(wanted):
+                for part in uncovered_parts(lost, (part for part, _ in marked_parts(accounted_for, lost))):
+                    for block in holes.blocks_in(part):
+                        losses += self._losses(self._flat.trimmed(overlap(block, part)), block)
+        self.faults = list(self._as_faults(sorted(losses, key=lambda loss: by_old(loss.hole))))
+
+    @property
+    def lacking_words(self) -> Counter[str]:
+        """The words of these faults that the output has nowhere, where a parser may put them anywhere."""
+        if not self._lacking_words:
+            return Counter()
+        lost = (self._flat.key_of(stretch) for fault in self.faults for stretch in fault.difference.lost)
+        return self._lacking_words & word_counts(" ".join(lost))
+
+    @cached_property
+    def _lacking_words(self) -> Counter[str]:
+        if not self._source.has_free_layout:
+            return Counter()
+        return word_counts(" ".join(map(self._flat.key_of, self._source.content))) - words_of_output(self._output)
+
+    def _losses(self, stretch: range, block: range) -> Iterator[_Loss]:
+        """Yield what is really lost of an unmatched stretch that lies in one block."""
+        source = self._source
+        is_block_kept = any(self._holes.to_output.within(block))
+        if not stretch or (is_block_kept and (source.is_clutter(stretch) or self._is_a_list_marker(stretch))):
+            return
+        is_in_place = is_block_kept and self._has_closed_over(stretch, block)
+        role = source.role_at(stretch.start)
+        certainty = Certainty.SURE
+        if role is not Role.CONTENT and not is_in_place:  # an extractor may cut the ends off other blocks
+            if role is Role.FURNITURE:
+                return
+            certainty = Certainty.MINOR
+        for sentence in map(self._flat.trimmed, self._flat.sentences_in(stretch)):
+            for part in self._lost_parts(sentence, is_in_place=is_in_place):
+                place, _ = self._holes.to_output.neighbours(part.start, len(self._output.text))
+                yield _Loss(Match(part, at(place)), certainty, source.has_free_layout and not is_in_place)
+
+    def _is_a_list_marker(self, stretch: range) -> bool:
+        """Whether it opens a line that the output has as a list item."""
+        following = self._holes.to_output.position(stretch.stop + len(self._flat.gap_after(stretch.stop)))
+        is_an_item = following is not None and self._output.mark("item", following)
+        return bool(is_an_item and LIST_MARKER.fullmatch(self._flat.text_of(stretch)))
+
+    def _has_closed_over(self, stretch: range, block: range) -> bool:
+        """Whether the characters on both sides of a lost text, in its block, are neighbours in the output."""
+        flat, output, to_output = self._flat, self._output, self._holes.to_output
+        previous = stretch.start - len(flat.gap_before(stretch.start)) - 1
+        following = stretch.stop + len(flat.gap_after(stretch.stop))
+        if previous not in block or following not in block:
+            return False
+        left, right = to_output.position(previous), to_output.position(following)
+        if left is None or right is None or left > right or output.trimmed(range(left + 1, right)):
+            return False
+        if not self._source.has_free_layout:
+            return True
+        is_in_one_line = not output.table_at(left) and BREAK not in output.text[left:right]
+        return is_in_one_line and self._source.is_sure_of_order(previous, following)
+
+    def _lost_parts(self, sentence: range, *, is_in_place: bool) -> list[range]:
+        """Return what the output lacks of an unmatched sentence, or part of one, and may not leave out."""
+        source, text = self._source, self._flat.key_of(sentence)
+        is_short = word_count(text) < DISTINCTIVE_WORDS
+        if source.is_doubtful(sentence) and (is_short or self._has_unchecked_text_for(sentence)):
+            return []
+        if is_in_place and is_short:
+            return [sentence]
+        if not source.has_free_layout:
+            return [] if self._holes.has_a_copy(text) else [sentence]
+        if has_words(text):
+            return self._parts_lacking_by_count(sentence)
+        return [sentence] if self._touches_a_kept_word(sentence) else []
+
+    def _has_unchecked_text_for(self, stretch: range) -> bool:
+        """Whether the output has enough unchecked text in the place of a stretch to be another way to write it."""
+        place = range(*self._holes.to_output.neighbours(stretch.start, len(self._output.text)))
+        return 2 * sum(len(self._output.shown(part)) for part, _ in marked_parts(self._unchecked, place)) > len(stretch)
+
+    def _parts_lacking_by_count(self, stretch: range) -> list[range]:
+        """Return the parts of an unmatched stretch that the output has nowhere: all of it, or some of its words."""
+        if self._is_only_respaced(stretch):
+            return []
+        words = self._flat.words_in(stretch)
+        lacking = []
+        for word in words:
+            counted = word_counts(self._flat.key_of(word))
+            if all(self._unplaced_words[key] > 0 for key in counted):
+                self._unplaced_words.subtract(counted)
+                lacking.append(word)
+        if 2 * len(lacking) > len(words):
+            return [stretch]
+        return [
+            word
+            for word in lacking
+            if not self._source.is_doubtful(word) and letters_of(self._flat.key_of(word)) not in self._added_letters
+        ]
+
+    def _is_only_respaced(self, stretch: range) -> bool:
+        letters = letters_of(self._flat.key_of(stretch))
+        return len(letters) >= _DISTINCTIVE_LETTERS and letters in self._added_letters
+
+    @cached_property
+    def _added_letters(self) -> str:
+        return letters_of(" ".join(map(self._output.key_of, self._holes.added)))
+
+    def _touches_a_kept_word(self, sign: range) -> bool:
+        """Whether a lost sign belongs to a word, as a minus or a full stop does and a bullet does not."""
+        beside = (
+            position for position in (sign.start - 1, sign.stop) if self._flat.text[position : position + 1].isalnum()
+        )
+        return any(self._holes.to_output.position(position) is not None for position in beside)
+
+    def _as_faults(self, losses: list[_Loss]) -> Iterator[Fault]:
+        """Give the losses their causes. Lost sentences that follow each other are one fault."""
+        classifier = TextClassifier(self._flat, self._output, lambda *_: None, detects_repeats=False)
+        for (certainty, is_by_count), alike in groupby(losses, lambda loss: (loss.certainty, loss.is_by_count)):
+            holes: list[Match] = []
+            for hole, *_ in alike:
+                is_next = (
+                    holes
+                    and not hole.new
+                    and not holes[-1].new
+                    and not self._flat.trimmed(range(holes[-1].old.stop, hole.old.start))
+                )
+                if is_next:
+                    holes[-1] = Match(range(holes[-1].old.start, hole.old.stop), holes[-1].new)
+                else:
+                    holes.append(hole)
+            for difference in classifier.classify(holes):
+                lost = sum(word_count(self._flat.key_of(stretch)) for stretch in difference.lost)
+                added = sum(word_count(self._output.key_of(stretch)) for stretch in difference.added)
+                difference.words = max(lost, added)
+                yield Fault(difference, certainty, is_by_count)
