@@ -144,6 +144,10 @@ class Faults:
         return PositionMap(match for fault in self.all for match in nearly_right_text(alignment, fault.difference))
 
     @cached_property
+    def from_misspelt(self) -> PositionMap:
+        return PositionMap(map(Match.swapped, self.misspelt.matches))
+
+    @cached_property
     def moved(self) -> Marks:
         """The judge's text that the output has out of order, each stretch with its fault."""
         return marks_of((stretch, fault) for fault in self.all for stretch in fault.difference.moved)

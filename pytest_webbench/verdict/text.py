@@ -6,12 +6,15 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
-from ..diff.characters import has_words
-from ..diff.ranges import Match, PositionMap, at, overlap, uncovered_parts
+from ..diff.causes import MISPLACEMENTS
+from ..diff.characters import has_words, without_white_space
+from ..diff.ranges import Match, PositionMap, at, extent, overlap, uncovered_parts
 from ..faults.model import Fault, Faults, marked_parts
 from ..faults.words import word_counts
 from ..sources.model import KeptText, ReferenceText, Role
 from .notes import Weight
+
+_MOST_STOOD_FOR = 8  # unchecked text may stand for so many times its own size
 
 
 class Worth(Enum):
@@ -121,26 +124,38 @@ class OwnText:
         for part, (fault, hole) in faulty:
             yield TextPiece(part, self._worth_of_wrong(part, fault, hole), hole.old, fault)
         for rest in uncovered_parts(stretch, (part for part, _ in faulty)):
-            place = at(self._own.to_judge.neighbours(rest.start, 0)[0])
             for line in self._output.lines_in(rest):
-                yield TextPiece(line, Worth.NEEDED if self._is_lacking_in_other(line) else Worth.UNKNOWN, place)
+                yield self._of_unchecked(line)
+
+    def _of_unchecked(self, stretch: range) -> TextPiece:
+        """Return the piece for text that is neither matched nor a fault. It may stand for what the other output lacks."""
+        before, after = self._own.to_judge.neighbours(stretch.start, len(self._judge.flat.text))
+        if self._is_lacking_in_other(stretch):
+            return TextPiece(stretch, Worth.NEEDED, at(before))
+        for part, _ in marked_parts(self._other.missing, range(before, after)):
+            if not self._own.missing.within(part) and len(part) <= _MOST_STOOD_FOR * len(self._output.shown(stretch)):
+                return TextPiece(stretch, Worth.LIKELY_NEEDED, part)
+        return TextPiece(stretch, Worth.UNKNOWN, at(max(0, before - 1)))
 
     def _worth_of_wrong(self, stretch: range, fault: Fault, hole: Match) -> Worth:
         """Return the worth of faulty text. In the place of text that the other output gets wrong too, it is no worse."""
         if not hole.old or any(self._other.to_output.within(hole.old)):
             return _worth_of_surplus(fault)
-        has_degrees = isinstance(self._judge, ReferenceText) or fault.difference.cell
-        if has_degrees and self._is_nearer(hole.old):
-            return Worth.LIKELY_NEEDED
-        return Worth.UNKNOWN
-
-    def _is_nearer(self, in_judge: range) -> bool:
-        """Whether this output has letters of a misspelt text that the other has not."""
-        in_other = [match.old for match in self._other.misspelt.within(in_judge)]
-        return any(
-            uncovered_parts(match.old, (overlap(part, match.old) for part in in_other if overlap(part, match.old)))
-            for match in self._own.misspelt.within(in_judge)
+        if not isinstance(self._judge, ReferenceText) and not fault.difference.cell:
+            return Worth.UNKNOWN
+        # Against a reference and in a cell, agreement has degrees.
+        right_letters = [match.new for match in self._own.from_misspelt.within(stretch)]
+        if not right_letters:
+            return Worth.UNKNOWN
+        word = self._judge.flat.trimmed(extent(right_letters))
+        own, other = (_letters_in(faults, word) for faults in (self._own, self._other))
+        is_right = (
+            len(own) >= len(without_white_space(self._output.text_of(stretch)))
+            and fault.difference.cause not in MISPLACEMENTS
         )
+        if own - other:
+            return Worth.NEEDED if is_right and other else Worth.LIKELY_NEEDED
+        return Worth.FAULTY if other - own else Worth.UNKNOWN
 
     def _is_lacking_in_other(self, stretch: range) -> bool:
         """Whether the other output lacks most of these words more often than this one, wherever they stand."""
@@ -152,6 +167,11 @@ class OwnText:
     @cached_property
     def _only_other_lacks(self) -> Counter[str]:
         return self._other.lacking_words - self._own.lacking_words
+
+
+def _letters_in(faults: Faults, stretch: range) -> set[int]:
+    """Return the positions in a stretch of the judge whose letters a misspelt text of the output has."""
+    return {position for match in faults.misspelt.within(stretch) for position in match.old}
 
 
 def _worth_of_surplus(fault: Fault) -> Worth:

@@ -45,13 +45,13 @@ PDFS = {
     **{f"better-{name}": (PLAIN, snapshot, ALL) for name, snapshot in FAULTS.items() if name not in UNKNOWN_TO_A_PDF},
     **{f"changed-{name}": (PLAIN, ALL, FAULTS[name]) for name in UNKNOWN_TO_A_PDF},
     "better-shredded": (PLAIN, text(A, B, *C.split(), D), ALL),
-    "changed-repeat_of_a_word_that_is_glued_elsewhere": (
+    "worse-repeat_of_a_word_that_is_glued_elsewhere": (
         PLAIN,
         text(A.replace("the sluice", "thesluice"), f"|{C}|\n|-|"),
         text(A.replace("the sluice", "thesluice"), f"|{C.replace('the', 'the the')}|\n|-|"),
     ),
     "changed-regained_with_a_wrong_number": (PLAIN, text(A, C, D), FAULTS["digit"]),
-    "changed-regained_twice": (PLAIN, text(A, C, D), text(A, B, B, C, D)),
+    "worse-regained_twice": (PLAIN, text(A, C, D), text(A, B, B, C, D)),
     "worse-white_text_gained": (pdf([A, B, C, D, (E, (60, 500), {"color": (1, 1, 1)})]), ALL, text(ALL, E)),
     "changed-bullets_became_a_list": (pdf([A, f"o {B}"]), text(A, f"o {B}"), text(A, f"- {B}")),
     "worse-last_row_of_a_long_table": (pdf(*LEDGER), text(*LEDGER_ROWS), text(*LEDGER_ROWS[:-1])),

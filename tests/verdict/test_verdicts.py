@@ -109,7 +109,7 @@ CASES = {
     ),
     "worse-repeat_of_all_that_is_left": (B, text(B, B), {"expected.md": text(A, B, C)}),
     "changed-stand_in_dropped": ("It costs 5 euros.", "It costs euros.", {"expected.md": "It costs 4 euros."}),
-    "better-text_back_with_words_swapped": (
+    "worse-text_back_with_words_swapped": (
         B,
         text(A.replace("ferry leaves", "leaves ferry"), B),
         {"expected.md": text(A, B)},
@@ -121,10 +121,10 @@ CASES = {
         f"**{A} {JUNK} {B}**",
         {"source.html": page(f"<b>{A}</b>")},
     ),
-    "better-table_back_with_cells_swapped": (A, text(A, FARES.replace("4|7", "7|4")), {"expected.md": text(A, FARES)}),
+    "changed-table_back_with_cells_swapped": (A, text(A, FARES.replace("4|7", "7|4")), {"expected.md": text(A, FARES)}),
     "better-only_an_image_is_right": (f"![](f.png) {JUNK}", "![](f.png)", {"expected.md": "![](f.png)"}),
     "better-text_back": (text(A, D), text(A, B, D), {"expected.md": ALL}),
-    "better-text_back_misspelt": (text(A, C, D), ALL.replace("travel", "travle"), {"expected.md": ALL}),
+    "changed-text_back_misspelt": (text(A, C, D), ALL.replace("travel", "travle"), {"expected.md": ALL}),
     "better-spelling_mended": (MISSPELT, MISSPELT.replace("fërry", "ferry"), {"expected.md": ALL}),
     "better-repeat_gone": (text(C, A, B, C), text(A, B, C), {"expected.md": ALL}),
     "better-order_partly": (text(B, A, D, C), text(B, A, C, D), {"expected.md": ALL}),
