@@ -4,7 +4,7 @@ import re
 
 from turbohtml import Element
 
-from ..document.tags import HEADINGS
+from ...document.tags import HEADINGS
 
 _TAGS = frozenset(("nav", "footer", "menu", "button", "select", "dialog"))
 _ROLES = frozenset("navigation contentinfo banner search menu menubar toolbar dialog alertdialog".split())  # noqa: SIM905

@@ -8,14 +8,14 @@ from itertools import takewhile
 
 from turbohtml import Element, Node
 
-from ..diff.characters import has_words, words_in
-from ..diff.flat import Marks
-from ..diff.model import TABLE_PROPERTIES, MarkupChange
-from ..document.tags import BLOCK_TAGS
-from .furniture import is_clutter, is_furniture
-from .model import NAVIGATION, KeptText, Role, SourceText
-from .place import Place
-from .searching import TAG, Haystack, HtmlHaystack
+from ...diff.characters import has_words, words_in
+from ...diff.flat import Marks
+from ...diff.model import TABLE_PROPERTIES, MarkupChange
+from ...document.tags import BLOCK_TAGS
+from .signs import is_clutter, is_furniture
+from ..model import NAVIGATION, KeptText, Role, SourceText
+from ..place import Place
+from ..searching import TAG, Haystack, HtmlHaystack
 
 _CODE = re.compile(r"<(script|style)\b.*?(?:</\1|\Z)", re.IGNORECASE | re.DOTALL)
 _GENERATED = re.compile(r"\d{2}|\d[A-Za-z]")  # in a name that differs from page to page
