@@ -12,10 +12,12 @@ from ...diff.characters import has_words, words_in
 from ...diff.flat import Marks
 from ...diff.model import TABLE_PROPERTIES, MarkupChange
 from ...document.tags import BLOCK_TAGS
-from .signs import is_clutter, is_furniture
-from ..model import NAVIGATION, KeptText, Role, SourceText
+from ..model import KeptText, Role, SourceText
 from ..place import Place
 from ..searching import TAG, Haystack, HtmlHaystack
+from .lines import PageLine, lines_of
+from .roles import LineRole, roles_by_signs
+from .signs import is_clutter, sign_of
 
 _CODE = re.compile(r"<(script|style)\b.*?(?:</\1|\Z)", re.IGNORECASE | re.DOTALL)
 _GENERATED = re.compile(r"\d{2}|\d[A-Za-z]")  # in a name that differs from page to page
@@ -32,29 +34,24 @@ class WebPage(SourceText):
     may_reveal_hidden_text = True
 
     @cached_property
-    def _lines(self) -> list[tuple[range, list[Element]]]:
-        rows = [range(*row.span()) for row in re.finditer(r"[^\n]+", self.flat.text)]
-        return [(row, _from_block(self.elements_at(self.flat.trimmed(row).start))) for row in rows]
+    def lines(self) -> list[PageLine]:
+        return lines_of(self.flat)
+
+    @cached_property
+    def _line_roles(self) -> list[LineRole]:
+        return roles_by_signs(self.lines)
 
     @cached_property
     def roles(self) -> Marks:
-        size: Counter[Element] = Counter()
-        for line, elements in self._lines:
-            if len(elements) > 1 and elements[0].tag == "p" and not any(map(is_furniture, elements[:2])):
-                size[elements[1]] += len(line)
-        body = max(size, key=size.__getitem__, default=None)
-        around_body = set(_elements_around(body))
-        stretches = []
-        for line, elements in self._lines:
-            if any(is_furniture(element) for element in elements if element not in around_body):
-                stretches.append((line.start, line.stop, Role.FURNITURE))
-            elif body not in elements or elements[0].tag in ("h1", "div", "figcaption"):
-                stretches.append((line.start, line.stop, Role.OPTIONAL))
-        return Marks(stretches)
+        roles = zip(self.lines, self._line_roles, strict=True)
+        return Marks(
+            [(line.stretch.start, line.stretch.stop, role) for line, (role, _) in roles if role is not Role.CONTENT]
+        )
 
     @cached_property
     def regions(self) -> Marks:
-        return Marks([(line.start, line.stop, NAVIGATION) for line, path in self._lines if path[0].closest("nav")])
+        roles = zip(self.lines, self._line_roles, strict=True)
+        return Marks([(line.stretch.start, line.stretch.stop, region) for line, (_, region) in roles if region])
 
     @cached_property
     def unseen(self) -> Haystack:
@@ -165,7 +162,12 @@ class _KeptElements(KeptText):
             holds_the_content = (
                 _classes(element) and 2 * self._kept_by_kin[_kin(element)] > self._total
             )  # as in a forum
-            if is_furniture(element) and not holds_the_content and not element.select_one("main, h1"):
+            if (
+                (sign := sign_of(element))
+                and sign.role is not Role.OPTIONAL
+                and not holds_the_content
+                and not element.select_one("main, h1")
+            ):
                 outermost = element
         return outermost
 

@@ -1,69 +1,128 @@
-"""Which elements of a web page say of themselves that they are not its content."""
+"""What an element says of itself by its tag, its ARIA role, its classes and its id."""
 
 import re
+from functools import lru_cache
+from typing import NamedTuple
 
 from turbohtml import Element
 
 from ...document.tags import HEADINGS
+from ..model import NAVIGATION, Role
 
-_TAGS = frozenset(("nav", "footer", "menu", "button", "select", "dialog"))
-_ROLES = frozenset("navigation contentinfo banner search menu menubar toolbar dialog alertdialog".split())  # noqa: SIM905
-_NAMES = frozenset(
-    """nav navbar navigation menu breadcrumb breadcrumbs pagination pager sidebar footer masthead toolbar
-    comment comments commentlist disqus respond share shares sharing sharedaddy social related relatedposts recommended
-    recommendations recirc trending popular newsletter subscribe subscription signup login promo ad ads advert adverts
-    advertisement advertising sponsored outbrain taboola cookie cookies consent modal popup""".split()  # noqa: SIM905
-)
-_EMBEDDED = frozenset(("embed", "tweet"))  # a quoted post is content, though its wrapper is called `social`
-_STATES = frozenset(("has", "with", "no", "not", "without", "tag", "category"))  # as in `has-sidebar`
-_CITING = ("blockquote", "figure")
+COMMENTS, CONSENT, FOOTER, CAPTIONS = "comments", "consent notice", "footer", "captions"
+
+
+class Sign(NamedTuple):
+    """The name of a region, and the role of its blocks if it lies outside the page's body."""
+
+    region: str
+    role: Role
+    is_declared: bool = False  # by a tag or an ARIA role. A class may only describe a layout, as `sidebar-left` does.
+
+
+_BY_TAG = {
+    "nav": Sign(NAVIGATION, Role.FURNITURE, True),
+    "footer": Sign(FOOTER, Role.FURNITURE, True),
+    "figcaption": Sign(CAPTIONS, Role.OPTIONAL, True),
+    "aside": Sign("sidebar", Role.OPTIONAL, True),
+    "dialog": Sign("pop-up", Role.LIKELY_FURNITURE, True),
+    **dict.fromkeys(("button", "select", "menu"), Sign("controls", Role.LIKELY_FURNITURE, True)),
+}
+_BY_ARIA_ROLE = {
+    **dict.fromkeys(("navigation", "menu", "menubar"), _BY_TAG["nav"]),
+    **dict.fromkeys(("dialog", "alertdialog"), _BY_TAG["dialog"]),
+    **dict.fromkeys(("search", "toolbar"), _BY_TAG["button"]),
+    "contentinfo": _BY_TAG["footer"],
+    "complementary": _BY_TAG["aside"],
+    "banner": Sign("site header", Role.LIKELY_FURNITURE, True),
+}
+# The words of classes and ids. Where an element has several, the earliest entry holds.
+_WORDS_BY_SIGN = {
+    Sign(COMMENTS, Role.LIKELY_FURNITURE): "comment comments commentlist disqus respond kommentare commentaires",
+    Sign(CONSENT, Role.FURNITURE): "cookie cookies consent gdpr cookiebar cookiebanner cookienotice onetrust cookiebot",
+    Sign("sharing", Role.FURNITURE): "share shares sharing sharedaddy sharebar sharethis addthis addtoany shariff",
+    Sign("adverts", Role.FURNITURE): "ad ads advert adverts advertisement advertising adsense outbrain taboola",
+    Sign("sign-up", Role.FURNITURE): "newsletter subscribe signup",
+    Sign("related links", Role.FURNITURE): "related relatedposts recirc yarpp",
+    Sign(NAVIGATION, Role.FURNITURE): "nav navbar navigation menu submenu breadcrumb breadcrumbs pagination pager",
+    Sign(FOOTER, Role.FURNITURE): "footer",
+    Sign("sharing", Role.LIKELY_FURNITURE): "social",
+    Sign("adverts", Role.LIKELY_FURNITURE): "promo sponsored",
+    Sign("sign-up", Role.LIKELY_FURNITURE): "subscription login",
+    Sign("related links", Role.LIKELY_FURNITURE): "recommended recommendations trending popular",
+    Sign("pop-up", Role.LIKELY_FURNITURE): "modal popup",
+    Sign("site header", Role.LIKELY_FURNITURE): "masthead",
+    Sign("controls", Role.LIKELY_FURNITURE): "toolbar",
+    Sign("sidebar", Role.LIKELY_FURNITURE): "sidebar",
+    Sign(CAPTIONS, Role.OPTIONAL): "caption credit credits",
+    Sign("byline", Role.OPTIONAL): "byline author bio dateline",
+}
+_WORDS_OF_SIGNS = [(sign, frozenset(words.split())) for sign, words in _WORDS_BY_SIGN.items()]
+# A name with one of these is no sign: it tells a state, as `has-sidebar` does, or wraps a quoted post.
+_NO_SIGN_WORDS = frozenset("has with no not without tag category embed tweet enabled free".split())  # noqa: SIM905
+_WORD_OF_A_NAME = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_HASH = re.compile(r"[A-Za-z]*\d[A-Za-z\d]*[A-Za-z][A-Za-z\d]*")  # its letters may spell `ad` by chance
+_GENERATED = re.compile(r"\d{2}|\d[A-Za-z]")  # in a name that differs from page to page
+_NEVER_SIGNED = frozenset(("html", "body", "main"))
+_HAS_ITS_OWN_FOOTER = "article, blockquote, figure, table"
 _CLUTTER = re.compile(
-    r"sr-only|visually-?hidden|screen-?reader|tooltip|\bicons?\b|line-?n(?:o|umber)|\b(?:reference|ln|hidden)\b|cf_email",
+    r"sr-only|visually-?hidden|screen-?reader|tool-?tip|popover|rollover|\bicons?\b|line-?n(?:o|umber)|headerlink"
+    r"|editsection|\b(?:reference|ln|hidden)\b|cf_email",
     re.IGNORECASE,
 )
-_LABEL_WORDS = 3
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_NAMES_CACHED = 4096
 
 
-def is_furniture(element: Element) -> bool:
-    if element.tag == "footer" and isinstance(element.parent, Element) and element.parent.tag in _CITING:
-        return False
-    if element.tag in _TAGS or element.attr("role") in _ROLES:
+def sign_of(element: Element) -> Sign | None:
+    """Return the region that an element says it is, if any."""
+    tag = element.tag
+    if tag in _NEVER_SIGNED:
+        return None
+    declared = _BY_TAG.get(tag) or _BY_ARIA_ROLE.get(element.attr("role") or "")
+    sign = _sign_of_names(element.attr("class") or "")
+    if not sign and (identity := element.attr("id")) and not _is_named_by_its_heading(element, identity):
+        sign = _sign_of_names(identity)
+    if declared and sign and sign.role is not Role.OPTIONAL and declared.role is not Role.FURNITURE:
+        sign = sign._replace(is_declared=True)
+    elif declared:
+        sign = declared
+    if sign and sign.region == FOOTER and element.closest(_HAS_ITS_OWN_FOOTER) is not None:
+        return Sign("notes", Role.OPTIONAL, sign.is_declared)
+    return sign
+
+
+@lru_cache(maxsize=_NAMES_CACHED)
+def _sign_of_names(names: str) -> Sign | None:
+    words: set[str] = set()
+    for name in names.split():
+        own_words = {word.lower() for word in _WORD_OF_A_NAME.findall(_HASH.sub("", name))}
+        if own_words.isdisjoint(_NO_SIGN_WORDS):
+            words |= own_words
+    return next((sign for sign, telling in _WORDS_OF_SIGNS if not words.isdisjoint(telling)), None)
+
+
+def _is_named_by_its_heading(element: Element, identity: str) -> bool:
+    """Whether an id only spells out a heading, as `related-work` does in a manual or a paper."""
+    if element.tag in HEADINGS:
         return True
-    names = (element.attr("class") or "").split()
-    if not _is_named_by_its_heading(element):
-        names.append(element.attr("id") or "")
-    return any(words & _NAMES and not words & _STATES and not words & _EMBEDDED for words in map(_words_of, names))
+    is_section = element.tag == "section" or element.has_class("section")
+    return is_section and COMMENTS not in identity
 
 
-def _words_of(name: str) -> set[str]:
-    return {word.lower() for word in _WORD.findall(name)}
+def lasting_classes(element: Element) -> tuple[str, ...]:
+    """Return an element's classes, without those that were generated for this page or this build of the site."""
+    return _lasting_names(element.attr("class") or "")
 
 
-def _is_named_by_its_heading(element: Element) -> bool:
-    """As `related-work` is, in a manual or a paper."""
-    return element.tag in HEADINGS or (element.tag == "section" and "comments" not in (element.attr("id") or ""))
+@lru_cache(maxsize=_NAMES_CACHED)
+def _lasting_names(names: str) -> tuple[str, ...]:
+    return tuple(name for name in names.split() if not _GENERATED.search(name))
 
 
 def is_clutter(element: Element) -> bool:
-    """Whether it stands in a line without being a part of it, as an icon, a tooltip or a line's number does."""
+    """Whether an inline element is no part of its line's sentences, as with an icon, a tooltip or a line's number."""
     if element.tag == "rt" or element.attr("aria-hidden") == "true" or element.attr("role") == "tooltip":
         return True
-    if element.tag == "button" or _CLUTTER.search(element.attr("class") or ""):
+    if _CLUTTER.search(element.attr("class") or ""):
         return True
-    return is_furniture(element) and element.closest("pre, code") is None  # highlighters have a class `comment`
-
-
-def heads_furniture(element: Element) -> bool:
-    """Whether it is a heading with furniture under it, and hardly any other words."""
-    if element.tag not in HEADINGS:
-        return False
-    words = 0
-    for sibling in element.next_siblings:
-        if isinstance(sibling, Element) and is_furniture(sibling):
-            return True
-        if not isinstance(sibling, Element) or sibling.tag not in ("script", "style"):
-            words += len(sibling.text.split())
-        if words > _LABEL_WORDS:
-            break
-    return False
+    return sign_of(element) is not None and element.closest("pre, code") is None  # highlighters have a class `comment`

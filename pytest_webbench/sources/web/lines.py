@@ -1,0 +1,127 @@
+"""The lines of a page's flat text, each with the elements that it was read from."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from turbohtml import Element, Node
+
+from ...diff.characters import IS_WIDE
+from ...diff.flat import Flat
+from ...document.model import BREAK, Block, Text
+from ...document.tags import BLOCK_TAGS
+
+T = TypeVar("T")
+
+_WRITTEN_LINE = re.compile(rf"\S(?:[^{BREAK}]*\S)?")
+_FLAT_LINE = re.compile(r"[^\n]+")
+_WIDE_LETTERS = 3  # a Chinese or Japanese character says about as much as so many letters
+
+
+@dataclass(eq=False, slots=True)
+class PageLine:
+    """A paragraph or a line of one, a heading, a code block or a table's row."""
+
+    stretch: range
+    holder: Element  # the innermost element that has all of its text
+    block: Element  # the innermost block around that
+    kind: str  # paragraph, heading, code or table
+    text: str
+    size: int  # in letters
+    linked_share: float
+
+
+class Inherited(Generic[T]):
+    """A value for each element that follows from its parent's. Each is computed once, and without recursion."""
+
+    def __init__(self, top: T, derive: Callable[[T, Element], T]) -> None:
+        self._top, self._derive = top, derive
+        self._values: dict[Element, T] = {}
+
+    def of(self, element: Element) -> T:
+        unknown = []
+        node: Node | None = element
+        while isinstance(node, Element) and node not in self._values:
+            unknown.append(node)
+            node = node.parent
+        value = self._values[node] if isinstance(node, Element) else self._top
+        for inner in reversed(unknown):
+            value = self._values[inner] = self._derive(value, inner)
+        return value
+
+
+def elements_around(node: Node | None) -> list[Element]:
+    """Return the elements that hold a node, from the innermost outwards. An element holds itself."""
+    if node is None:
+        return []
+    return [element for element in (node, *node.ancestors) if isinstance(element, Element)]
+
+
+def block_around(element: Element) -> Element:
+    """Return the innermost block that holds an element, which may be the element itself."""
+    while element.tag not in BLOCK_TAGS and isinstance(parent := element.parent, Element):
+        element = parent
+    return element
+
+
+def lines_of(flat: Flat) -> list[PageLine]:
+    """Return a page's lines in order."""
+    lines = []
+    for block, stretch in flat.blocks:
+        if not stretch or not (block.pieces or block.table):  # a caption is read with its table
+            continue
+        parts = _rows(flat, stretch) if block.table else _lines_of_block(flat, block, stretch)
+        for part, holder in parts:
+            if holder is not None:
+                lines.append(_line(flat, part, holder, block.kind))
+    return lines
+
+
+def _line(flat: Flat, stretch: range, holder: Element, kind: str) -> PageLine:
+    text = flat.text_of(stretch)
+    size = len(text)
+    if not text.isascii():
+        size += (_WIDE_LETTERS - 1) * len(IS_WIDE.findall(text))
+    linked = sum(stop - start for name in ("link", "autolink") for start, stop, _ in flat.marked(name, stretch))
+    return PageLine(stretch, holder, block_around(holder), kind, text, size, linked / len(text))
+
+
+def _lines_of_block(flat: Flat, block: Block, stretch: range) -> Iterator[tuple[range, Element | None]]:
+    if block.kind != "code" and BREAK in block.text:
+        shown = list(_FLAT_LINE.finditer(flat.text, stretch.start, stretch.stop))
+        written = list(_WRITTEN_LINE.finditer(block.text))
+        is_paired = len(shown) == len(written)  # it is not if a line has only invisible characters
+        for index, line in enumerate(shown):
+            start, stop = written[index].span() if is_paired else (0, len(block.text))
+            yield range(*line.span()), _holder(block, start, stop)
+    else:
+        yield stretch, _holder(block, 0, len(block.text))
+
+
+def _rows(flat: Flat, stretch: range) -> Iterator[tuple[range, Element | None]]:
+    table = flat.table_at(stretch.start)
+    assert table
+    if (caption := table.table.caption) and caption.text and stretch.start:
+        yield flat.line_at(stretch.start - 1), _holder(caption, 0, len(caption.text))
+    for row in table.table.rows:
+        if cells := [cell for cell in row if table.cells[cell]]:
+            holder = _holder(cells[0], 0, len(cells[0].text))
+            extent = range(table.cells[cells[0]].start, table.cells[cells[-1]].stop)
+            yield extent, None if holder is None else holder.closest("tr")
+
+
+def _holder(text: Text, start: int, stop: int) -> Element | None:
+    """Return the innermost element that has all of a part of a block's own text."""
+    if not text.pieces:
+        return None
+    first, last = text.piece_at(start)[1], text.piece_at(stop - 1)[1]
+    first, last = (node if isinstance(node, Element) else node.parent for node in (first, last))
+    around_first, around_last = {first}, {last}
+    # Both climb in step, so that the cost is that of the inline markup and not of the page's depth.
+    while first not in around_last and last not in around_first:
+        first, last = first.parent or first, last.parent or last
+        around_first.add(first)
+        around_last.add(last)
+    holder: Element = first if first in around_last else last
+    return holder
