@@ -21,7 +21,7 @@ def order_faults(comparison: Comparison, holes: Holes) -> Iterator[Fault]:
         words = word_count(source.flat.key_of(line.old))
         moves.append(Difference(cause="text out of order", old=line.old, new=line.new, words=words, moved=[line.old]))
     for move in moves:
-        if not any(holes.to_source.within(move.new)) or is_a_footnote(source, holes.output, move.new):
+        if not any(holes.to_output.within(move.old)) or is_a_footnote(source, holes.output, move.new):
             continue
         start = move.moved[0].start
         passed = [other for other in _passed(move, holes) if source.is_sure_of_order(*sorted((start, other)))]

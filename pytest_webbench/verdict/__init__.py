@@ -31,6 +31,8 @@ class Judgement:
     from_reference: Comparison | None = None
     from_snapshot: Comparison | None = None  # None if there is no snapshot, or the output is the same
     blamed_changes: dict[Difference, list[Difference]] = field(default_factory=dict)  # for each new fault
+    scores: dict[str, float] = field(default_factory=dict)  # the output's fidelity, where a caller adds it
+    before: dict[str, float] = field(default_factory=dict)  # the snapshot's
 
     @property
     def findings(self) -> list[Note]:

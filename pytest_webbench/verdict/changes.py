@@ -19,13 +19,14 @@ from ..diff.characters import word_count
 from ..diff.flat import NO_MARKS, Marks
 from ..diff.model import Difference, MarkupChange
 from ..diff.ranges import Match, at, extent, overlap
-from ..faults.model import Fault, Faults, marked_parts, marks_of
+from ..faults.model import Faults, marked_parts, marks_of
 from ..faults.order import is_a_footnote
 from ..sources.model import NAVIGATION, KeptText, ReferenceText, Role
 from .images import ImageFaults
 from .markup import GAP, TABLE, OwnMarkupFault, family_of, own_markup_faults
 from .notes import Weight
 from .order import Disorder
+from .spliced import spliced_faults
 from .text import IF_GAINED, IF_LOST, OwnText, TextPiece, Worth
 
 _GRAVEST_FIRST: tuple[Weight, ...] = ("damage", "unjudged", "repair")
@@ -47,7 +48,6 @@ class ChangeWeigher:
     def __init__(self, old: Faults, new: Faults, change: Comparison) -> None:
         self.judge, self.old, self.new, self._change = old.judge, old, new, change
         self._forward, self._backward = change.alignment.forward, change.alignment.backward
-        self._shown_markup: set[Fault] = set()  # the new faults of markup that some change has accounted for
 
     def weigh(self, change: Difference) -> list[WeighedChange]:
         """Weigh a change. A passage that is lost or gained is cut into parts, if those differ in weight."""
@@ -211,26 +211,34 @@ class ChangeWeigher:
                 weight = _gravest(own_weight for own_weight, _ in pieces)
             weights.append(weight)
         if new_faults:
-            self._shown_markup.update(own.fault for own in new_faults)
             return WeighedChange(change, "damage", new_faults[0].in_judge, [own.fault.difference for own in new_faults])
         return self._of_pieces(change, _gravest(weights), in_tables)
 
-    def markup_lost_with(self, changes: Iterable[Difference]) -> list[OwnMarkupFault]:
-        """Return the new faults of markup that no change shows, because the text under or beside them has changed too.
+    def faults_beside(self, weighed: Sequence[WeighedChange], *, is_exact: bool) -> Iterator[WeighedChange]:
+        """Yield the output's new faults that none of these changes shows, each as damage of its own.
 
-        A mended word may have lost its link, and a removed advert may have taken a break with it.
+        A mended word may have lost its link, and a removed advert may have taken a break with it. Unless `is_exact`, the
+        outputs differ by noise too, which these changes leave out.
         """
-        output = self._change.new
-        edges = marks_of(
-            (range(change.new.start - 1, change.new.stop + len(output.gap_after(change.new.stop)) + 1), True)
-            for change in changes
-        )
-        hidden = {
-            own.fault: own
-            for own in self._new_markup_faults
-            if own.fault not in self._shown_markup and edges.within(own.in_output)
-        }
-        return list(hidden.values())
+        changed = marks_of((stretch, True) for part in weighed for stretch in self._in_output(part.change))
+        shown = {fault for part in weighed for fault in part.new_faults}
+        for own in self._new_markup_faults:
+            if own.fault.difference not in shown and changed.within(own.in_output):
+                shown.add(own.fault.difference)
+                yield WeighedChange(
+                    own.as_change_from(self._change.old), "damage", own.in_judge, [own.fault.difference]
+                )
+        if not is_exact or any(part.weight == "damage" for part in weighed):  # then the verdict is settled
+            return
+        for fault, change in spliced_faults(self.old, self.new, self._forward, self._backward):
+            yield WeighedChange(change, "damage", fault.difference.old, [fault.difference])
+
+    def _in_output(self, change: Difference) -> Iterator[range]:
+        """Yield the output's stretches that a change touches, each with the character on either side."""
+        stretches = [hole.new for hole in change.holes] + [markup.new for markup in change.markup_changes]
+        stretches += (part.new for stretch in change.moved for part in self._forward.within(stretch))
+        for stretch in stretches or [change.new]:
+            yield range(stretch.start - 1, stretch.stop + len(self._change.new.gap_after(stretch.stop)) + 1)
 
     # Order.
 

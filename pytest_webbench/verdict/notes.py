@@ -19,6 +19,10 @@ VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 STATUSES: dict[Weight, NoteStatus] = {"damage": "new", "unjudged": "changed", "repair": "repair"}
 
 EMPTIED = "the output is empty"  # the cause that outweighs all others
+CUT_SHORT = "comparison cut short"
+CUT_SHORT_MESSAGE = (
+    f"{CUT_SHORT}: the documents are too large and too unlike to be aligned exactly, so damage may be missed"
+)
 
 _ID_CHARS = 8
 _DAMAGE_SHARE = 10  # a damaged word weighs as much as so many unjudged ones

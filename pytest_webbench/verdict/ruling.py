@@ -20,10 +20,8 @@ from ..inputs.quoting import quote
 from ..sources.model import Role
 from ..sources.searching import find_in
 from .changes import ChangeWeigher, WeighedChange
-from .notes import EMPTIED, STATUSES, Note
+from .notes import CUT_SHORT, CUT_SHORT_MESSAGE, EMPTIED, STATUSES, Note
 from .standard import SourceSpot, Standard, note_on
-
-CUT_SHORT = "comparison cut short"
 
 _LEAST_REARRANGED_WORDS = 3  # a shorter change keeps its cause
 _MOST_LACKING = 0.15  # of the words of a passage that has only been rearranged
@@ -43,8 +41,8 @@ class Ruling:
         self.change = steady[0] if steady else standard.compare(snapshot, output)
         self._consulted = [self.change]
         self._by_reference: set[Difference] = set()
-        changes = steady[1] if steady else standard.counted(self.change)
-        self.weighed = [self._renamed(part) for change in changes for part in self._weigh(change)]
+        self._changes = steady[1] if steady else standard.counted(self.change)
+        self.weighed = [self._renamed(part) for change in self._changes for part in self._weigh(change)]
         self._weigh_wholesale_loss()
 
     @cached_property
@@ -171,9 +169,7 @@ class Ruling:
         if not self.weighed or not reference:
             return {}
         counted = set(self._standard.faults(reference.new.comparison))
-        hidden: list[Difference] = []
-        if "formatting" in self._standard.kinds or not self._standard.source.witness:
-            hidden += (own.fault.difference for own in reference.markup_lost_with(part.change for part in self.weighed))
+        hidden = [fault for part in self._beside(reference) for fault in part.new_faults]
         if "links" in self._standard.kinds:
             hidden += reference.images_lost_with_text()
         blamed: dict[Difference, list[Difference]] = {fault: [] for fault in hidden if fault in counted}
@@ -199,25 +195,33 @@ class Ruling:
         for weighed in self.weighed:
             if weighed.change not in shown:
                 yield note_on(self.change, weighed.change, STATUSES[weighed.weight], self._spot(weighed))
-        yield from self._notes_on_hidden_markup()
+        yield from self._notes_on_faults_beside()
         if self.was_cut_short:
-            message = "the documents are too large and too unlike to be aligned exactly, so damage may be missed"
-            yield Note("changed", "comparison", CUT_SHORT, f"{CUT_SHORT}: {message}")
+            yield Note("changed", "comparison", CUT_SHORT, CUT_SHORT_MESSAGE)
         if not self.change.differences and self._has_fewer_faults():
             yield Note("repair", "comparison", "nearer to the reference", "the output is nearer to the reference")
 
-    def _notes_on_hidden_markup(self) -> Iterator[Note]:
-        """Yield the new faults of markup that lie under a change of text, where no reference judges markup."""
+    def _beside(self, judge: ChangeWeigher) -> list[WeighedChange]:
+        """Return the new faults that no change shows, of those that this judge is the one to speak of."""
+        standard = self._standard
+        has_noise = len(self._changes) < len(standard.counted(self.change))
+        found = []
+        for part in judge.faults_beside(self.weighed, is_exact=not has_noise):
+            is_the_references = part.change.kind in standard.kinds and not self._is_the_sources_matter(part.change)
+            if standard.counts(part.change) and is_the_references == (judge is self._reference):
+                found.append(part)
+        return found
+
+    def _notes_on_faults_beside(self) -> Iterator[Note]:
+        """Yield the source's new faults that no change shows. With a reference, only if they may change the verdict."""
         standard = self._standard
         if "formatting" in standard.kinds or not self.weighed:
             return
         is_settled = self.new_faults or any(part.weight == "damage" for part in self.weighed)
         if (standard.reference and is_settled) or not self._source:
             return
-        for own in self._source.markup_lost_with(part.change for part in self.weighed):
-            change = own.as_change_from(self.change.old)
-            if standard.counts(change):
-                yield note_on(self.change, change, "new", SourceSpot.of(self._source.kept, own.in_judge))
+        for part in self._beside(self._source):
+            yield note_on(self.change, part.change, "new", self._spot(part))
 
     def _spot(self, weighed: WeighedChange) -> SourceSpot | None:
         """Return the place of a change in the source. A repair's is only wanted for the name of its region."""

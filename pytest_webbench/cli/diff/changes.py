@@ -18,8 +18,7 @@ from ...inputs.git_leftovers import refuse_conflict_outside_code
 from ...inputs.quoting import quote, shorten
 from ...snapshots.files import DATA_SUFFIX
 from ...verdict.data_changes import data_changes
-from ...verdict.notes import EMPTIED, Note, harm_of
-from ...verdict.ruling import CUT_SHORT
+from ...verdict.notes import CUT_SHORT, EMPTIED, Note, harm_of
 from .pairing import FilePair
 
 _DATA_CHANGED = "data changed"

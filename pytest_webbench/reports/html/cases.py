@@ -13,8 +13,7 @@ from ...inputs.files import digest
 from ...run.checklist import SNAPSHOT
 from ...run.pending import checksum, is_pending
 from ...run.results import FAILING, CaseResult, Check, Excerpts, Line, Picture, Row, RowCell, Run
-from ...verdict.notes import Note
-from ...verdict.ruling import CUT_SHORT
+from ...verdict.notes import CUT_SHORT, Note
 from .. import ranking
 from ..causes import causes_of, failing_notes, families, worst_first
 from ..ranking import case_scores, common_cases

@@ -1,0 +1,96 @@
+"""What is wrong with one output, in words and in figures. No snapshot has a part here."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from ..diff import Comparison
+from ..document import Document
+from ..faults.fidelity import fidelity_of
+from ..faults.model import Fault, Faults, marks_of
+from ..sources.model import KeptText
+from .notes import CUT_SHORT, CUT_SHORT_MESSAGE, EMPTIED, Note, by_harm
+from .standard import SourceSpot, Standard, note_on
+
+_ONE_FAULT_FOR_EACH = ("heading", "table", "code block")  # each of these that is lost is worth a look
+
+
+@dataclass
+class Verification:
+    """An output's `faults`, the worst first, and its fidelity `scores`."""
+
+    faults: list[Note] = field(default_factory=list)
+    scores: dict[str, float] = field(default_factory=dict)
+    no_witness: str | None = None  # why nothing could be checked
+    comparison: Comparison | None = field(default=None, repr=False)  # from the judge to the output
+
+    @property
+    def passed(self) -> bool:
+        """Whether the output was checked, and has no fault."""
+        return not self.faults and not self.no_witness
+
+
+def fidelity(standard: Standard, output: Document) -> dict[str, float]:
+    """Return an output's fidelity by metric, against its reference or else its source. Empty if neither can say."""
+    faults = _faults_of(standard, output)
+    return fidelity_of(faults) if faults else {}
+
+
+def verify(standard: Standard, output: Document) -> Verification:
+    """Hold an output to its reference, or else to its source."""
+    faults = _faults_of(standard, output)
+    if not faults:
+        return Verification(no_witness=standard.source.silence or "there is neither a source nor a reference")
+    notes = sorted(_notes(standard, faults), key=by_harm)
+    verification = Verification(notes, fidelity_of(faults), comparison=faults.comparison)
+    if "fidelity" not in verification.scores and not standard.expects_nothing:
+        verification.no_witness = "it has no text that is surely content, so a loss cannot be seen"
+    return verification
+
+
+def _faults_of(standard: Standard, output: Document) -> Faults | None:
+    return standard.reference_faults(output) or standard.source_faults(output)
+
+
+def _notes(standard: Standard, faults: Faults) -> Iterator[Note]:
+    """Yield a note on each fault, but only one on a kind of markup that the output never has."""
+    comparison = faults.comparison
+    if comparison.new.document.is_empty and not standard.expects_nothing:
+        yield Note("new", "omission", EMPTIED, EMPTIED)
+    if comparison.was_cut_short:
+        yield Note("changed", "comparison", CUT_SHORT, CUT_SHORT_MESSAGE)
+    kept = None
+    if not standard.reference:
+        kept = faults.judge.kept_text(marks_of((match.old, True) for match in faults.matches))
+    never_written: dict[str, list[Fault]] = defaultdict(list)
+    for fault in faults.listed:
+        if not standard.counts(fault.difference):
+            continue
+        if _is_never_written(faults, fault):
+            never_written[fault.difference.cause].append(fault)
+        else:
+            yield _note(comparison, fault, kept)
+    for first, *others in never_written.values():
+        note = _note(comparison, first, kept)
+        if others:
+            message = f"{note.message}, and {len(others):,} more; the output has none at all"
+            note = replace(note, message=message, words=note.words + sum(other.difference.words for other in others))
+        yield note
+
+
+def _is_never_written(faults: Faults, fault: Fault) -> bool:
+    difference = fault.difference
+    if not difference.markup_changes or difference.holes:
+        return False
+    name = difference.markup_changes[0].name
+    return name in faults.judge.flat.marks and name not in faults.output.marks and name not in _ONE_FAULT_FOR_EACH
+
+
+def _note(comparison: Comparison, fault: Fault, kept: KeptText | None) -> Note:
+    difference = fault.difference
+    spot = None
+    if kept:
+        spot = SourceSpot.of(kept, max(difference.lost, key=len, default=difference.old))
+    return note_on(comparison, difference, "new", spot)
