@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .api import check, compare, judge, score
+    from .api import check, compare, judge, score, verify
     from .cases.model import Case, CaseInput, Reader, Reference, RuleSpec, Source
     from .diff import Finding
     from .document import Document
@@ -35,11 +35,12 @@ __all__ = [
     "compare",
     "judge",
     "score",
+    "verify",
 ]
 
 # pytest imports this package in every run of every project, so nothing loads until it is used.
 _HOMES = {
-    "api": ("check", "compare", "judge", "score"),
+    "api": ("check", "compare", "judge", "score", "verify"),
     "cases.model": ("Case", "CaseInput", "Reader", "Reference", "RuleSpec", "Source"),
     "document": ("Document",),
     "errors": ("InputError", "WebbenchError"),

@@ -1,4 +1,4 @@
-"""Scoring, checking and comparing without pytest."""
+"""Scoring, checking, comparing, verifying and judging without pytest."""
 
 from collections.abc import Iterable, Mapping
 from functools import partial
@@ -15,8 +15,11 @@ if TYPE_CHECKING:
     from .diff import Finding
     from .rules import Outcome
     from .verdict import Judgement
+    from .verdict.standard import Standard
+    from .verdict.verification import Verification
 
 Content = str | Extraction | None
+File = str | PathLike[str] | Source
 
 
 def _document(content: Content) -> Document:
@@ -55,28 +58,55 @@ def compare(expected: Content, actual: Content) -> list["Finding"]:
     return Comparison(_document(expected), _document(actual)).findings
 
 
+def verify(
+    source: File | None, output: Content, *, reference: Content = None, url: str | None = None, page: int | None = None
+) -> "Verification":
+    """Return the faults and the fidelity of one output, against its source file or else a reference."""
+    from .verdict import verification
+
+    return verification.verify(_standard(source, reference, url, page), _document(output))
+
+
 def judge(
-    snapshot: Content, output: Content, source: str | PathLike[str] | Source | None = None, reference: Content = None
+    snapshot: Content,
+    output: Content,
+    source: File | None = None,
+    reference: Content = None,
+    *,
+    url: str | None = None,
+    page: int | None = None,
 ) -> "Judgement":
-    """Return the verdict on an output against its snapshot, by its reference or else by its source, which is a file."""
+    """Return the verdict on an output against its snapshot, by its reference or else by its source file.
+
+    If the two differ, it has the fidelity of both too.
+    """
     from . import verdict
     from .snapshots.files import is_identical
+    from .verdict.data_changes import data_changes
+    from .verdict.verification import fidelity
+
+    standard = _standard(source, reference, url, page)
+    old, new = as_extraction(snapshot), as_extraction(output)
+    old_document, new_document = Document.of(old), Document.of(new)
+    judgement = verdict.judge(standard, old_document, new_document, is_same=is_identical(old, new))
+    if judgement.from_snapshot:
+        judgement.add_changes(data_changes(old, new))
+        judgement.before, judgement.scores = fidelity(standard, old_document), fidelity(standard, new_document)
+    return judgement
+
+
+def _standard(source: File | None, reference: Content, url: str | None, page: int | None) -> "Standard":
+    """Return what outputs are held to. A PDF or an Office file is read in this process."""
     from .sources import CaseSource
     from .sources.conversion import as_html
     from .sources.model import kinds_judged
-    from .verdict.data_changes import data_changes
     from .verdict.standard import Standard
 
-    page = CaseSource(None, None)
+    case_source = CaseSource(None, url)
     if source is not None:
-        file = source if isinstance(source, Source) else Source.of(Path(source))
-        page = CaseSource(file.read_once(), None, convert=partial(as_html, file.read(), file.suffix, None))
-    standard = Standard(page)
-    if reference is not None:
-        expected = _document(reference)
-        standard = Standard(page, expected, kinds_judged(expected.format, "everything"))
-    old, new = as_extraction(snapshot), as_extraction(output)
-    judgement = verdict.judge(standard, Document.of(old), Document.of(new), is_same=is_identical(old, new))
-    if judgement.from_snapshot:
-        judgement.add_changes(data_changes(old, new))
-    return judgement
+        file = (source if isinstance(source, Source) else Source.of(Path(source))).read_once()
+        case_source = CaseSource(file, url, convert=partial(as_html, file.read(), file.suffix, page))
+    if reference is None:
+        return Standard(case_source)
+    expected = _document(reference)
+    return Standard(case_source, expected, kinds_judged(expected.format, "everything"))
