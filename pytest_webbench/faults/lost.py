@@ -17,7 +17,8 @@ from .model import Certainty, Fault, marked_parts, marks_of
 from .unmatched import LIST_MARKER
 from .words import word_counts, words_of_output
 
-_DISTINCTIVE_LETTERS = 4  # fewer stand inside other words by chance
+_DISTINCTIVE_LETTERS = 4  # fewer stand inside other words by chance, or are a formula's symbols
+_MOST, _MOST_OF_DOUBTFUL = 0.5, 0.75  # of a sentence's words, past which all of it is called lost
 
 
 class _Loss(NamedTuple):
@@ -59,7 +60,16 @@ class LostText:
     def _lacking_words(self) -> Counter[str]:
         if not self._source.has_free_layout:
             return Counter()
-        return word_counts(" ".join(map(self._flat.key_of, self._source.content))) - words_of_output(self._output)
+        lacking = word_counts(" ".join(map(self._flat.key_of, self._source.content))) - words_of_output(self._output)
+        if self._output.formulas:  # TeX spells a formula's symbols in its own way
+            return Counter(
+                {
+                    word: number
+                    for word, number in lacking.items()
+                    if len(word) >= _DISTINCTIVE_LETTERS or word.isdigit()
+                }
+            )
+        return lacking
 
     def _losses(self, stretch: range, block: range) -> Iterator[_Loss]:
         """Yield what is really lost of an unmatched stretch that lies in one block."""
@@ -130,7 +140,8 @@ class LostText:
             if all(self._unplaced_words[key] > 0 for key in counted):
                 self._unplaced_words.subtract(counted)
                 lacking.append(word)
-        if 2 * len(lacking) > len(words):
+        least = _MOST_OF_DOUBTFUL if self._source.is_doubtful(stretch) else _MOST
+        if len(lacking) > least * len(words):
             return [stretch]
         return [
             word

@@ -202,7 +202,9 @@ def body_of(outline: Outline) -> Body | None:
     if not groups:
         return None
     unsigned = [group for group in groups if not group.signs]
-    if (unsigned and groups[0].weight < _OUTWEIGHS_ITS_NAME * unsigned[0].weight) or (unsigned and any(sign.region == COMMENTS for _, sign in groups[0].signs)):
+    if (unsigned and groups[0].weight < _OUTWEIGHS_ITS_NAME * unsigned[0].weight) or (
+        unsigned and any(sign.region == COMMENTS for _, sign in groups[0].signs)
+    ):
         groups = unsigned
     heaviest = groups[0]
     article = heaviest.lines[0].block.closest("article")
