@@ -98,14 +98,14 @@ def judge(
 def _standard(source: File | None, reference: Content, url: str | None, page: int | None) -> "Standard":
     """Return what outputs are held to. A PDF or an Office file is read in this process."""
     from .sources import CaseSource
-    from .sources.conversion import as_html
+    from .sources.conversion import read_file
     from .sources.model import kinds_judged
     from .verdict.standard import Standard
 
     case_source = CaseSource(None, url)
     if source is not None:
         file = (source if isinstance(source, Source) else Source.of(Path(source))).read_once()
-        case_source = CaseSource(file, url, convert=partial(as_html, file.read(), file.suffix, page))
+        case_source = CaseSource(file, url, convert=partial(read_file, file.read(), file.suffix, page))
     if reference is None:
         return Standard(case_source)
     expected = _document(reference)

@@ -20,6 +20,7 @@ from . import characters
 
 TYPED_SCRIPT = "typed"  # the value of a `sup` or `sub` mark whose characters are scripts themselves, as in m²
 UNKNOWN_STYLE = "unknown style"  # the mark on those parts of a page that may look like anything
+DOUBTFUL, BOXED_LINE = READER_MARKS = "doubtful", "boxed line"  # from the reader of a PDF or an Office file
 
 MarkedRange = tuple[int, int, Any]  # start, stop and value
 

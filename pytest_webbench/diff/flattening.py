@@ -11,7 +11,18 @@ from ..document.model import Block, Cell, Container, Node, Span, Table, Text
 from ..document.tex import canonical_tex
 from . import characters
 from .characters import BREAK, CELL, SPACE, WRAP
-from .flat import TYPED_SCRIPT, UNKNOWN_STYLE, Flat, FlatBlock, FlatImage, Formula, MarkedRange, Marks, PlacedTable
+from .flat import (
+    READER_MARKS,
+    TYPED_SCRIPT,
+    UNKNOWN_STYLE,
+    Flat,
+    FlatBlock,
+    FlatImage,
+    Formula,
+    MarkedRange,
+    Marks,
+    PlacedTable,
+)
 
 _GAP_STRENGTHS = {"": 0, WRAP: 1, SPACE: 2, BREAK: 3, CELL: 4}
 _STYLE_NAMES = {style: style for style in ("bold", "italic", "strikeout", "underline", "mark", "sup", "sub", "ruby")}
@@ -271,6 +282,8 @@ class _Flattener:
         """Record a span as a mark on its stretch or, if it is an image, at its position."""
         if span.style in _STYLE_NAMES:
             self._mark(_STYLE_NAMES[span.style], stretch)
+        elif span.style in READER_MARKS:
+            self._mark(span.style, stretch, span.value or True)
         elif span.style == "link":
             self._mark("autolink" if _is_autolink(written, span.value) else "link", stretch, span.value)
         elif span.style in ("image", "embed"):

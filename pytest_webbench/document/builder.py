@@ -263,7 +263,7 @@ class Builder:
 
     def _open_cell(self, cell: Cell) -> None:
         children: list[Node] = []
-        self._closers.append(partial(_fill_cell, cell, children))
+        self._closers.append(partial(fill_cell, cell, children))
         self._set_until_close("_siblings", children)
         self._set_until_close("_in_cell", True)
 
@@ -383,7 +383,7 @@ def _read_span(attributes: Attributes, name: str) -> int:
     return int(digits[1])
 
 
-def _fill_cell(cell: Cell, children: list[Node]) -> None:
+def fill_cell(cell: Cell, children: list[Node]) -> None:
     """Give a cell its content, both as blocks and as one text."""
     if len(children) == 1 and isinstance(only := children[0], Block) and only.kind == "paragraph":
         cell.text, cell.spans, cell.pieces = only.text, only.spans, only.pieces

@@ -38,6 +38,14 @@ class Document:
     def of(cls, extraction: Extraction) -> "Document":
         return cls(extraction.content, extraction.format)
 
+    @classmethod
+    def of_tree(cls, tree: list[Node]) -> "Document":
+        """Return a whole page from a tree that no parser has made. Its content is only its text."""
+        document = cls("", "html", is_page=True)
+        document._views[_read] = tree, int
+        document.content = "\n".join(text.text for text in document.texts)
+        return document
+
     def view(self, build: Callable[["Document"], T]) -> T:
         """Return `build(document)`, which is computed once for each function."""
         if build not in self._views:

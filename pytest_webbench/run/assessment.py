@@ -172,7 +172,7 @@ class Assessor:
     def standard(self) -> Standard:
         reference = self.reference and self.masked(self.reference)
         blank = partial(blanked_content, masks=self.settings.mask) if self.settings.mask else None
-        convert = partial(self.converter.as_html, self.case, self.settings.timeout)
+        convert = partial(self.converter.read, self.case, self.settings.timeout)
         page = CaseSource(self.case.source, self.case.url, blank, convert)
         return Standard(page, reference, self.checklist.kinds, self.settings.skip)
 

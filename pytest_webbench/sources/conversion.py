@@ -4,11 +4,14 @@ from base64 import b64encode
 from dataclasses import replace
 from pathlib import Path
 
+import msgspec
+
 from ..cases.model import OFFICE_TYPES, Case, CaseInput
 from ..errors import WebbenchError
 from ..extractors.calling import describe
 from ..extractors.extractor import Extractor
 from ..settings.schema import Spec
+from .records import Reading
 
 OFFICE_SUFFIXES = tuple(OFFICE_TYPES)
 _REFUSED = "!"  # starts an answer that is a reason, and no result
@@ -20,17 +23,17 @@ class ReaderError(WebbenchError):
 
 
 class Converter:
-    """A process is started for the first file that is read, and another for the first page that is drawn."""
+    """Reads files and draws pages, each in a worker process that is started when it is first needed."""
 
     def __init__(self) -> None:
         self._workers: dict[str, Extractor] = {}  # by the function that each runs
 
-    def as_html(self, case: Case, timeout: float) -> str:
-        """The error says why the source is no witness."""
-        return self._ask("convert", case, timeout)
+    def read(self, case: Case, timeout: float) -> Reading:
+        """Return the records of a case's source. The error says why it is no witness."""
+        return msgspec.json.decode(self._ask("convert", case, timeout), type=Reading)
 
     def as_picture(self, case: Case, page: int, timeout: float) -> str:
-        """A page of a PDF, as a PNG in Base64."""
+        """Return a page of a PDF, as a PNG in Base64."""
         return self._ask("draw", replace(case, page=page), timeout)
 
     def _ask(self, function: str, case: Case, timeout: float) -> str:
@@ -53,21 +56,21 @@ class Converter:
             worker.close()
 
 
-def as_html(data: bytes, suffix: str, page: int | None) -> str:
-    """Return a PDF or an Office file as HTML, read in this process. The error says why it is no witness."""
+def read_file(data: bytes, suffix: str, page: int | None) -> Reading:
+    """Return the records of a PDF or an Office file, read in this process. The error says why it is no witness."""
     if suffix in OFFICE_SUFFIXES:
-        from .office import as_html as office_as_html
+        from . import office
 
-        return office_as_html(data, OFFICE_TYPES[suffix], page)
-    from .pdf import as_html as pdf_as_html
+        return office.read(data, OFFICE_TYPES[suffix], page)
+    from . import pdf
 
-    return pdf_as_html(data, page)
+    return pdf.read(data, page)
 
 
 def convert(data: bytes, case: CaseInput) -> str:
-    """Runs in the worker."""
+    """Return a file's records as JSON, or why there are none. This runs in the worker."""
     try:
-        return as_html(data, case.suffix, case.page)
+        return msgspec.json.encode(read_file(data, case.suffix, case.page)).decode()
     except WebbenchError as error:
         return f"{_REFUSED}{error}"
     except Exception as error:
@@ -77,7 +80,7 @@ def convert(data: bytes, case: CaseInput) -> str:
 
 
 def draw(data: bytes, case: CaseInput) -> str:
-    """Runs in the worker."""
+    """Return a page as a PNG in Base64, or why there is none. This runs in the worker."""
     from .pdf.pictures import as_png
 
     try:

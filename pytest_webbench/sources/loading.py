@@ -14,6 +14,7 @@ from ..errors import WebbenchError
 from ..extraction import FORMATS
 from .conversion import OFFICE_SUFFIXES, ReaderError
 from .model import SourceText
+from .records import Reading
 from .searching import Haystack, HtmlHaystack
 
 
@@ -25,9 +26,9 @@ class CaseSource:
         source: Source | None,
         url: str | None,
         blank: Callable[[str], str] | None = None,
-        convert: Callable[[], str] | None = None,
+        convert: Callable[[], Reading] | None = None,
     ) -> None:
-        """`blank` takes the masked values out of a text. `convert` gives a PDF or an Office file as HTML."""
+        """`blank` takes the masked values out of a text. `convert` reads a PDF or an Office file."""
         self._source, self._url, self._blank, self._convert = source, url, blank, convert
         self._is_html = bool(source and source.is_html)
         self.addresses = Addresses(self._bases)
@@ -71,12 +72,10 @@ class CaseSource:
             return SourceText(Document(self._blank(text) if self._blank else text, FORMATS[source.suffix]))
         if not self._convert or source.suffix not in (".pdf", *OFFICE_SUFFIXES):
             raise WebbenchError(f"it is a {source.suffix} file")
-        from .converted import Converted, TextLayer
+        from .converted import OfficeText, PdfText
 
-        document = self._as_page(self._convert())
-        if source.suffix == ".pdf":
-            return TextLayer(document)
-        return Converted(document)
+        kind = PdfText if source.suffix == ".pdf" else OfficeText
+        return kind(self._convert(), self._blank)
 
     def _as_page(self, html: str) -> Document:
         """Read HTML with its masked values blanked. A mask is meant for outputs, so it must not reach the markup."""

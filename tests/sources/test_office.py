@@ -1,13 +1,11 @@
-"""Office files as HTML: what is body, aside, doubtful and floating."""
+"""The records of Office files: what is body, optional, doubtful and floating."""
 
 import datetime
 import io
 import random
-import re
 import zipfile
 
 import docx
-import lxml.html
 import openpyxl
 import pptx
 import pytest
@@ -20,10 +18,11 @@ from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 from samples import A, B
 
-from pytest_webbench.document import Document
 from pytest_webbench.errors import WebbenchError
 from pytest_webbench.inputs import limits
-from pytest_webbench.sources.office import as_html
+from pytest_webbench.sources.converted import OfficeText
+from pytest_webbench.sources.office import read
+from pytest_webbench.sources.records import Grid, Paragraph, Section, walk
 
 STRICT = "http://purl.oclc.org/ooxml"
 WORD = f'xmlns="{STRICT}/wordprocessingml/main" xmlns:w="{STRICT}/wordprocessingml/main"'
@@ -31,26 +30,39 @@ LINKS = f'xmlns:r="{STRICT}/officeDocument/relationships"'
 BOX = (0, 0, 100, 100)
 
 
+def paragraphs_in(blocks):
+    return [block for block in walk(blocks) if isinstance(block, Paragraph)]
+
+
+def texts_in(blocks):
+    return [paragraph.text.replace("\n", "|") for paragraph in paragraphs_in(blocks)]
+
+
 class Reading:
-    """The texts of a file's HTML, in which a line break is `|`."""
+    """The texts of a file's records, in which a line break is `|`."""
 
     def __init__(self, data, suffix, page=None):
-        self.html = as_html(data, suffix, page)
-        self.root = lxml.html.fromstring(f"<main>{self.html.replace('<br>', '|')}</main>")
-        self.body = self.texts("(//p | //td[text() or span])[not(ancestor::aside)]")
-        self.asides = self.texts("//aside//p | //aside//td[text() or span]")
-        self.doubtful = self.texts("//span[@class='doubtful'][not(ancestor::aside)]")
-        self.floats = self.texts("//div[@data-floats][not(ancestor::aside)]")
-        self.places = self.root.xpath("(//p | //td[not(p)])[not(ancestor::aside)]/@data-place")
-
-    def texts(self, path):
-        return [element.text_content() for element in self.root.xpath(path)]
+        self.blocks = read(data, suffix, page).blocks
+        sections = [block for block in walk(self.blocks) if isinstance(block, Section)]
+        optional = {id(block) for block in walk(section for section in sections if section.is_optional)}
+        self.paragraphs = paragraphs_in(self.blocks)
+        body = [paragraph for paragraph in self.paragraphs if id(paragraph) not in optional]
+        self.body = texts_in(body)
+        self.optional = texts_in(paragraph for paragraph in self.paragraphs if id(paragraph) in optional)
+        self.doubtful = [run.text.replace("\n", "|") for paragraph in body for run in paragraph.runs if run.is_doubtful]
+        self.floats = [
+            "".join(texts_in([section])) for section in sections if section.floats and id(section) not in optional
+        ]
+        self.places = [paragraph.place for paragraph in body]
+        self.pages = {section.page: texts_in([section]) for section in sections if section.page}
+        self.regions = [(section.region, *texts_in([section])) for section in sections if section.region]
+        self.tables = [block for block in walk(self.blocks) if isinstance(block, Grid)]
 
     @property
     def cells(self):
         """The first table's rows, each cell as its text, rows and columns."""
-        table = Document(self.html, "html").tables[0]
-        return [[(cell.text, cell.rowspan, cell.colspan) for cell in row] for row in table.rows]
+        rows = self.tables[0].rows
+        return [[("".join(texts_in(cell.blocks)), cell.rowspan, cell.colspan) for cell in row] for row in rows]
 
 
 def archive(parts):
@@ -121,7 +133,7 @@ def shape(runs, attributes="", placeholder="", transform=""):
 
 def reason(data, suffix=".docx", page=None):
     with pytest.raises(WebbenchError) as error:
-        as_html(data, suffix, page)
+        read(data, suffix, page)
     return str(error.value)
 
 
@@ -132,14 +144,14 @@ ROWS = st.lists(st.lists(WORDS, min_size=2, max_size=2), min_size=1, max_size=3)
 @seed(1)
 @settings(max_examples=12)
 @given(st.lists(WORDS, max_size=3), ROWS)
-def test_written_text_comes_back_through_the_html_reader(paragraphs, rows):
+def test_written_text_comes_back_as_a_document(paragraphs, rows):
     files = {
         ".docx": docx_of([*paragraphs, rows]),
         ".pptx": pptx_of([[*paragraphs, rows]]),
         ".xlsx": xlsx_of({"Data": rows}),
     }
     for suffix, data in files.items():
-        document = Document(re.sub("<aside>.*?</aside>", "", as_html(data, suffix, None)), "html")
+        document = OfficeText(read(data, suffix, None)).document
         assert [[cell.text for cell in row] for row in document.tables[0].rows] == rows
         if suffix != ".xlsx":
             assert [block.text for block in document.blocks if not block.table] == paragraphs
@@ -164,7 +176,7 @@ def test_unseen_text_does_not_cut_its_paragraph():
     shown = run(" b", '<vanish w:val="0"/>')
     reading = word(f"<p>{run('a')}{deleted}{shown}{run('secret', '<vanish/>')}{run(' c')}{ruby}</p>")
     assert reading.body == ["a b c日"]
-    assert reading.asides == ["old secret ひ "]
+    assert reading.optional == ["old secret ひ "]
 
 
 def test_styles_hide_text_and_toggle():
@@ -173,7 +185,7 @@ def test_styles_hide_text_and_toggle():
     twice = run("twice", '<rStyle w:val="H"/>')
     body = f'<p><pPr><pStyle w:val="Child"/></pPr>{twice}{run("once")}</p>' + para("loud", '<pStyle w:val="Loop"/>')
     reading = word(body, styles=styles)
-    assert (reading.body, reading.asides, reading.doubtful) == (["twice", "loud"], ["once"], ["loud"])
+    assert (reading.body, reading.optional, reading.doubtful) == (["twice", "loud"], ["once"], ["loud"])
 
 
 def test_computed_and_symbolic_text_is_doubtful():
@@ -255,13 +267,13 @@ ALTERNATIVES = {
 }
 
 
-@pytest.mark.parametrize(("runs", "shown", "asides"), ALTERNATIVES.values(), ids=ALTERNATIVES)
-def test_the_first_understood_alternative_is_shown(runs, shown, asides):
+@pytest.mark.parametrize(("runs", "shown", "optional"), ALTERNATIVES.values(), ids=ALTERNATIVES)
+def test_the_first_understood_alternative_is_shown(runs, shown, optional):
     runs = f"{run('(')}{runs}{run(')')}"
     workbook = sheet_file(f'<row><c t="inlineStr"><is>{runs.replace("ins", "r")}</is></c></row>')
     for reading in (word(f"<p>{runs}</p>"), slide(shape(runs)), Reading(workbook, ".xlsx")):
         assert reading.body == [f"({shown})"]
-        assert [text for text in reading.asides if text != "S"] == asides
+        assert [text for text in reading.optional if text != "S"] == optional
 
 
 def test_losing_what_a_field_or_a_fallback_shows_is_never_better(project):
@@ -302,7 +314,7 @@ def test_text_boxes_and_frames_float_once():
     reading = word(f"<p>{run('Be')}<r>{both}</r>{run('fore')}</p>{para('Fra', frame)}{para('med', frame)}")
     assert reading.body == ["Before", "Fra", "med", "Boxed"]
     assert reading.floats == ["Framed", "Boxed"]
-    assert reading.asides == ["Box 1", "A duck"]
+    assert reading.optional == ["Box 1", "A duck"]
 
 
 def test_notes_count_in_the_order_of_their_visible_references():
@@ -314,17 +326,19 @@ def test_notes_count_in_the_order_of_their_visible_references():
     reading = word(body, footnotes=notes, endnotes=f'<endnote w:id="1">{para("End")}</endnote>')
     assert reading.floats == ["First", "Second", "End"]
     assert reading.places == ["paragraph 1", "footnote 1", "footnote 2", "endnote 1"]
-    assert reading.asides == ["Deleted", "Orphan"]
+    assert reading.optional == ["Deleted", "Orphan"]
+    assert reading.regions == [("notes", "First"), ("notes", "Second"), ("notes", "End")]
 
 
-def test_headers_comments_and_the_title_are_asides():
+def test_headers_comments_and_the_title_are_optional():
     document = docx.Document()
     document.add_comment(document.add_paragraph("Body").runs, "Remark")
     document.sections[0].header.paragraphs[0].text = "Top"
     document.sections[0].footer.paragraphs[0].text = "Foot"
     document.core_properties.title = "Name"
     reading = Reading(saved(document), ".docx")
-    assert (reading.body, reading.asides) == (["Body"], ["Top", "Foot", "Remark", "Name"])
+    assert (reading.body, reading.optional) == (["Body"], ["Top", "Foot", "Remark", "Name"])
+    assert reading.regions == [("running header", "Top"), ("running footer", "Foot"), ("comments", "Remark")]
 
 
 def test_word_merges_cells():
@@ -337,12 +351,13 @@ def test_word_merges_cells():
     ]
     reading = word(f"<tbl><tr>{'</tr><tr>'.join(rows)}</tr></tbl>")
     assert reading.cells == [[("a", 1, 1), ("big", 2, 2)], [("", 1, 1)], [("old", 1, 2), ("alone", 1, 1)]]
-    assert reading.asides == ["covered", "deleted"]
+    assert reading.optional == ["covered", "deleted"]
 
 
 def test_nested_tables_are_kept():
     reading = word(f"<tbl><tr><tc>{para('out')}<tbl><tr>{cell('in')}</tr></tbl></tc></tr></tbl>")
-    assert reading.texts("//td/table") == ["in"]
+    assert texts_in(reading.tables[0].rows[0][0].blocks) == ["out", "in"]
+    assert texts_in(reading.tables[1:]) == ["in"]
     assert reading.places == ["table 1, row 1, column 1", "table 2, row 1, column 1"]
 
 
@@ -356,8 +371,8 @@ def test_slides_come_in_the_order_of_the_presentation():
     assert reading.body == ["Two|lines", "More", "Other", "One"]
     assert reading.floats == ["Two|linesMore", "Other", "One"]
     assert reading.places == ["TextBox 1", "TextBox 1", "TextBox 2", "TextBox 1"]
-    assert reading.texts("//section[@data-page=3]/aside") == ["Hidden"]
-    assert Reading(data, ".pptx", 2).texts("//section[@data-page=2]") == ["One"]
+    assert reading.pages[3] == reading.optional == ["Hidden"]
+    assert Reading(data, ".pptx", 2).pages == {2: ["One"]}
     assert Reading(data, ".pptx", 2).body == ["One"]
     assert reason(data, ".pptx", 4) == "it has no slide 4, only 3"
 
@@ -377,10 +392,11 @@ def test_a_slide_with_a_group_a_table_a_chart_and_notes():
     reading = Reading(saved(presentation), ".pptx")
     assert reading.cells == [[("a", 2, 2), ("b", 1, 1)], [("c", 1, 1)]]
     assert reading.floats == ["abc", "Grouped"]
-    assert reading.asides[:5] == ["covered", "Say hello", "Sales", "East", "19.5"]
+    assert reading.optional[:5] == ["covered", "Say hello", "Sales", "East", "19.5"]
+    assert reading.regions == [("notes", "Say hello")]
 
 
-def test_what_a_slide_does_not_itself_show_is_aside():
+def test_what_a_slide_does_not_itself_show_is_optional():
     shapes = [
         shape(f'{run("On ")}<fld><t>Monday</t></fld>{run(" ")}<r><rPr cap="all"/><t>go</t></r>'),
         shape(run("7"), placeholder='<ph type="sldNum"/>'),
@@ -393,7 +409,8 @@ def test_what_a_slide_does_not_itself_show_is_aside():
     smart_art = f"<dataModel><ptLst><pt><t><p>{run('Step')}</p></t></pt></ptLst></dataModel>"
     reading = slide("".join(shapes), slideLayout=layout, diagramData=smart_art)
     assert (reading.body, reading.doubtful) == (["On Monday go", "partly"], ["Monday", "go"])
-    assert reading.asides == ["7", "hidden", "beside", "Picture 2", "A duck", "Step", "Brand"]
+    assert reading.optional == ["7", "hidden", "beside", "Picture 2", "A duck", "Step", "Brand"]
+    assert reading.regions == [("page number", "7")]
 
 
 @pytest.mark.parametrize(
@@ -442,7 +459,7 @@ RESULTS = {
 def test_results_that_may_be_stale(settings, rows, after, stale):
     main = f'<workbook {LINKS}><sheets><sheet name="S" r:id="worksheet"/></sheets>{settings}</workbook>'
     data = package(main, worksheet=f"<worksheet><sheetData>{rows}</sheetData>{after}</worksheet>")
-    assert Reading(data, ".xlsx").texts("//*[@data-stale]") == stale
+    assert [paragraph.text for paragraph in Reading(data, ".xlsx").paragraphs if paragraph.is_stale] == stale
 
 
 def test_a_sheet_adds_formats_of_its_own():
@@ -450,7 +467,7 @@ def test_a_sheet_adds_formats_of_its_own():
     after = '<conditionalFormatting sqref="B1:B9 x"><cfRule dxfId="0"/></conditionalFormatting>'
     after += '<sheetViews><sheetView showZeros="0"/></sheetViews>'
     data = sheet_file("<row><c><v>0</v></c><c><v>2</v></c><c><v>3</v></c></row>", after, styles=styles)
-    writings = [set(listing.split("\t")) for listing in Reading(data, ".xlsx").root.xpath("//@data-writings")]
+    writings = [set(paragraph.writings) for paragraph in paragraphs_in(Reading(data, ".xlsx").tables)]
     assert [texts & {"", "0%", "200%", "300%"} for texts in writings] == [{""}, {"200%"}, set()]
 
 
@@ -469,10 +486,10 @@ def test_strings_formulas_and_text_boxes():
     reading = Reading(sheet_file(f"<row/><row>{cells}</row>", sharedStrings=strings, drawing=drawing), ".xlsx")
     assert reading.body == ["東京", "a|b_x0041_", "1.1", "x", "Boxed"]
     assert reading.places == ["S!A2", "S!B2", "S!C2", "S!D2", "shape"]
-    assert (reading.asides, reading.floats) == (["S", "とうきょう", "=1+A2"], ["Boxed"])
+    assert (reading.optional, reading.floats) == (["S", "とうきょう", "=1+A2"], ["Boxed"])
 
 
-def test_what_a_workbook_hides_is_aside():
+def test_what_a_workbook_hides_is_optional():
     workbook = openpyxl.load_workbook(io.BytesIO(xlsx_of({"Open": [["a", "b", "c"], ["d"]], "Shut": [["e"]]})))
     sheet = workbook["Open"]
     sheet.column_dimensions["B"].hidden = sheet.row_dimensions[2].hidden = True
@@ -481,8 +498,9 @@ def test_what_a_workbook_hides_is_aside():
     workbook["Shut"].sheet_state = "hidden"
     reading = Reading(saved(workbook), ".xlsx")
     assert reading.body == ["a", "c"]
-    assert [text.strip() for text in reading.asides] == ["Open", "b", "d", "Ann", "Remark", "R&D", "Shut", "e"]
-    assert Reading(saved(workbook), ".xlsx", 2).asides == ["Shut", "e"]
+    assert [text.strip() for text in reading.optional] == ["Open", "b", "d", "Ann", "Remark", "R&D", "Shut", "e"]
+    assert [region for region, *_ in reading.regions] == ["comments", "running header"]
+    assert Reading(saved(workbook), ".xlsx", 2).optional == ["Shut", "e"]
 
 
 def test_distant_cells_and_vast_merges_make_a_small_table():
@@ -492,7 +510,7 @@ def test_distant_cells_and_vast_merges_make_a_small_table():
     data = sheet_file(f"<row>{cells}</row>", '<mergeCells><mergeCell ref="A1:XFC1048575"/></mergeCells>')
     reading = Reading(data, ".xlsx")
     assert reading.cells == [[("0", 2, 2), ("", 1, 1)], [("", 1, 1)], [("", 1, 1), ("", 1, 1), ("2", 1, 1)]]
-    assert (reading.places, reading.asides) == (["S!A1", "S!XFD1048576"], ["S", "1"])
+    assert (reading.places, reading.optional) == (["S!A1", "S!XFD1048576"], ["S", "1"])
 
 
 def test_an_unreadable_file_gives_its_reason():
@@ -531,7 +549,7 @@ def test_a_damaged_archive_raises_only_our_error():
         damaged = bytearray(data)
         damaged[chance.randrange(len(data))] = chance.randrange(256)
         try:
-            as_html(bytes(damaged), ".docx", None)
+            read(bytes(damaged), ".docx", None)
         except WebbenchError:
             refused += 1
     assert refused > 500

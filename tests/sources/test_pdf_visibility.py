@@ -109,7 +109,7 @@ def table(cases):
 def read(data):
     """Return the lines of a page's body, and its hidden text."""
     (only,) = read_pages(data, None)
-    return [line.text for line in only.lines if not line.is_aside], " ".join(word.text for word in only.hidden)
+    return [line.text for line in only.lines if not line.is_optional], " ".join(word.text for word in only.hidden)
 
 
 @table(HIDDEN)

@@ -1,19 +1,17 @@
-"""DOCX, PPTX and XLSX files as HTML that keeps their text, its order, its breaks and its cells.
-
-Body text is what lies outside `<aside>`. `markup.py` explains each mark.
-"""
+"""Reading the text of DOCX, PPTX and XLSX files, with its order, its breaks and its cells."""
 
 from ...errors import WebbenchError
-from . import docx, markup, pptx, xlsx
+from ..records import Reading
+from . import blocks, docx, pptx, xlsx
 from .package import Package
 
-__all__ = ["as_html"]
+__all__ = ["read"]
 
 _READERS = {".docx": docx.read, ".pptx": pptx.read, ".xlsx": xlsx.read}
 
 
-def as_html(data: bytes, suffix: str, page: int | None) -> str:
-    """The file's text; `page`, from 1, selects a slide or a sheet.
+def read(data: bytes, suffix: str, page: int | None) -> Reading:
+    """Return a file's records. `page`, from 1, selects a slide or a sheet.
 
     The message of a `WebbenchError` completes the sentence "the source is no witness: ...".
     """
@@ -22,7 +20,6 @@ def as_html(data: bytes, suffix: str, page: int | None) -> str:
     package = Package(data)
     content = _READERS[suffix](package, page)
     for text in dict.fromkeys(package.passed_over):
-        content += markup.note(text, "alternate content")
-    if package.has_pictures:
-        content += markup.PICTURES
-    return content + markup.note(package.title(), "title")
+        content += blocks.optional_text(text, "alternate content")
+    content += blocks.optional_text(package.title(), "title")
+    return Reading(content, has_all_text=not package.has_pictures)

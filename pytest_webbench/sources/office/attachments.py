@@ -1,6 +1,11 @@
-"""What all three formats hang on their content: alt texts, charts, SmartArt and comments. All of it is aside."""
+"""What all three formats hang on their content: alt texts, charts, SmartArt and comments. All of it is optional."""
 
-from . import markup, numbers
+from ..records import (
+    COMMENTS,
+    Run,
+    SourceBlock,
+)
+from . import blocks, numbers
 from .elements import Element, attribute, outermost
 from .package import Package, Part
 
@@ -16,39 +21,40 @@ _TEXTS = ("p", "text", "author", *_VALUES)
 _ALT_TEXTS = ("title", "descr", "alt")
 
 
-def read(package: Package, owner: Part) -> str:
-    """The text of the charts, SmartArt and comments of a part."""
-    paragraphs = []
+def read(package: Package, owner: Part) -> list[SourceBlock]:
+    """Return the text of the charts, SmartArt and comments of a part."""
+    content = []
     for kind, place in _PLACES.items():
         for part in package.related(owner, kind):
-            paragraphs.append(_paragraphs(part.root, place))
-    return markup.aside("".join(paragraphs))
+            content += blocks.optional(_text_elements(part.root, place), COMMENTS if place == "comment" else None)
+    return content
 
 
-def alt_text(properties: Element | None, place: str) -> str:
-    return "".join(markup.note(attribute(properties, name), place) for name in _ALT_TEXTS)
+def alt_text(properties: Element | None, place: str) -> list[SourceBlock]:
+    return [block for name in _ALT_TEXTS for block in blocks.optional_text(attribute(properties, name), place)]
 
 
-def _paragraphs(parent: Element, place: str) -> str:
+def _text_elements(parent: Element, place: str) -> list[SourceBlock]:
+    """Return a paragraph for each text and each value below an element."""
     paragraphs = []
     for element in outermost(parent, _TEXTS):
         if element.tag in _VALUES and len(element):
-            paragraphs.append(_paragraphs(element, place))
+            paragraphs += _text_elements(element, place)
         else:
-            paragraphs.append(markup.paragraph(_content(element), place))
-    return "".join(paragraphs)
+            paragraphs += blocks.paragraph(_runs_of_element(element), place)
+    return paragraphs
 
 
-def _content(element: Element) -> str:
+def _runs_of_element(element: Element) -> list[Run]:
     if not len(element):
         text = element.text or ""
         if element.tag in _VALUES and (number := numbers.parse(text)) is not None:
-            return markup.doubtful(numbers.shortest(number))
-        return markup.escaped(text)
+            return [Run(numbers.shortest(number), is_doubtful=True)]
+        return blocks.runs_of(text)
     pieces = []
     for piece in outermost(element, ("t", "br", "tab")):
         if piece.tag == "t":
             pieces.append(piece.text or "")
         else:
             pieces.append(" ")
-    return markup.escaped("".join(pieces))
+    return blocks.runs_of("".join(pieces))

@@ -1,10 +1,18 @@
-"""A Word document: its body, then its text boxes and notes, then its asides."""
+"""A Word document: its body, then its text boxes and notes, then all that is optional."""
 
 from collections import Counter
 from itertools import groupby
 
 from ...errors import WebbenchError
-from . import attachments, markup, word_tables
+from ..records import (
+    LINE_BREAK,
+    NOTES,
+    RUNNING_FOOTER,
+    RUNNING_HEADER,
+    Run,
+    SourceBlock,
+)
+from . import attachments, blocks, word_tables
 from .elements import Element, attribute, is_on, is_true, joined_text, outermost
 from .package import Package
 from .word_runs import Runs
@@ -13,10 +21,11 @@ from .word_styles import Styles
 _BLOCKS = ("p", "tbl", "altChunk")
 _IN_A_DRAWING = ("txbxContent", "textpath", "docPr", "cNvPr", "imagedata", "p")
 _NOTES = ("footnote", "endnote")
+_RUNNING_PARTS = {"header": RUNNING_HEADER, "footer": RUNNING_FOOTER}
 _SEPARATORS = ("separator", "continuationSeparator", "continuationNotice")  # stored among the notes
 
 
-def read(package: Package, page: int | None) -> str:
+def read(package: Package, page: int | None) -> list[SourceBlock]:
     if page is not None:
         raise WebbenchError("a page of a DOCX file cannot be selected")
     try:
@@ -35,61 +44,65 @@ class _Document:
         self._styles = Styles(definitions)
         self._counts: Counter[str] = Counter()
         self._references: dict[tuple[str, str], bool] = {}  # by a note's kind and id: whether it is hidden
-        self._floats: list[str] = []
-        self._asides: list[str] = []
+        self._floats: list[SourceBlock] = []
+        self._optional: list[SourceBlock] = []
 
-    def read(self) -> str:
+    def read(self) -> list[SourceBlock]:
         body = self._flow(self._part.root, place="")
         for kind in _NOTES:
             self._add_notes(kind)
-        for kind in ("header", "footer"):
+        optional = blocks.optional(self._optional)
+        for kind, region in _RUNNING_PARTS.items():
+            self._optional = []
             for part in self._package.related(self._part, kind):
                 self._flow(part.root, kind, is_hidden=True)
-        attached = attachments.read(self._package, self._part)
-        return body + "".join(self._floats) + markup.aside("".join(self._asides)) + attached
+            optional += blocks.optional(self._optional, region)
+        return body + self._floats + optional + attachments.read(self._package, self._part)
 
     def _next(self, noun: str) -> str:
         """A place such as "table 2"."""
         self._counts[noun] += 1
         return f"{noun} {self._counts[noun]}"
 
-    def _flow(self, parent: Element, place: str, *, is_hidden: bool = False) -> str:
+    def _flow(self, parent: Element, place: str, *, is_hidden: bool = False) -> list[SourceBlock]:
         """The body, a note, a text box or a header. In the body, which has no `place`, paragraphs are numbered."""
         return self._blocks(parent, place, Runs(self._styles), is_hidden)
 
-    def _blocks(self, parent: Element, place: str, runs: Runs, is_hidden: bool) -> str:
-        """What is shown of some blocks. Their other text is added to the floats and the asides."""
-        pieces = []
-        for frame, blocks in groupby(outermost(parent, _BLOCKS), key=_frame):
-            content = self._series(list(blocks), place, runs, is_hidden)
-            if frame:
-                content = markup.floating(content)
-            pieces.append(content)
-        return "".join(pieces)
+    def _blocks(self, parent: Element, place: str, runs: Runs, is_hidden: bool) -> list[SourceBlock]:
+        """Return what is shown of some blocks. Their other text is added to the floating and the optional blocks."""
+        shown = []
+        for frame, elements in groupby(outermost(parent, _BLOCKS), key=_frame):
+            content = self._series(list(elements), place, runs, is_hidden)
+            shown += blocks.floating(content) if frame else content
+        return shown
 
-    def _series(self, blocks: list[Element], place: str, runs: Runs, is_hidden: bool) -> str:
-        pieces = []
-        lines: list[str] = []  # of paragraphs that are shown as one
+    def _series(self, elements: list[Element], place: str, runs: Runs, is_hidden: bool) -> list[SourceBlock]:
+        """Return what is shown of neighbouring blocks that share a frame, or have none."""
+        shown = []
+        joined: list[Run] = []  # of paragraphs that are shown as one
         first_place = place
-        for block, following in zip(blocks, [*blocks[1:], None], strict=True):
-            if block.tag == "altChunk":
+        for element, following in zip(elements, [*elements[1:], None], strict=True):
+            if element.tag == "altChunk":
                 raise WebbenchError("it embeds a document in another format")
-            if block.tag == "tbl":
-                pieces.append(self._table(block, runs, is_hidden))
+            if element.tag == "tbl":
+                shown += self._table(element, runs, is_hidden)
                 continue
             own_place = place or self._next("paragraph")
-            if not lines:
+            if not joined:
                 first_place = own_place
-            if content := self._paragraph(block, own_place, runs, is_hidden):
-                lines.append(content)
-            if following is None or following.tag != "p" or not _runs_on(block):
-                pieces.append(markup.paragraph(markup.doubtful(markup.BREAK).join(lines), first_place))
-                lines = []
-        return "".join(pieces)
+            own_runs = self._paragraph(element, own_place, runs, is_hidden)
+            if joined and own_runs:
+                joined.append(Run(LINE_BREAK, is_doubtful=True))
+            joined += own_runs
+            if following is None or following.tag != "p" or not _runs_on(element):
+                shown += blocks.paragraph(joined, first_place)
+                joined = []
+        return shown
 
-    def _paragraph(self, paragraph: Element, place: str, runs: Runs, is_hidden: bool) -> str:
+    def _paragraph(self, paragraph: Element, place: str, runs: Runs, is_hidden: bool) -> list[Run]:
+        """Return a paragraph's shown runs, and keep its hidden ones and what is anchored in it."""
         line = runs.read(paragraph, is_hidden=is_hidden)
-        self._asides.append(markup.paragraph("".join(line.hidden), place))
+        self._optional += blocks.paragraph(line.hidden, place)
         for anchor, is_anchor_hidden in line.anchors:
             kind = str(anchor.tag).removesuffix("Reference")
             if kind in _NOTES:
@@ -97,47 +110,47 @@ class _Document:
                 self._references[note] = is_anchor_hidden and self._references.get(note, True)
             else:
                 self._add_drawing(anchor, place, is_anchor_hidden)
-        return "".join(line.shown)
+        return line.shown
 
-    def _table(self, table: Element, runs: Runs, is_hidden: bool) -> str:
-        def read_cell(cell: Element, place: str, is_shown: bool) -> str:
+    def _table(self, table: Element, runs: Runs, is_hidden: bool) -> list[SourceBlock]:
+        def read_cell(cell: Element, place: str, is_shown: bool) -> list[SourceBlock]:
             return self._blocks(cell, place, runs, is_hidden or not is_shown)
 
         content = word_tables.read(table, self._next("table"), read_cell)
         if is_hidden:
-            return ""
+            return []
         if table.find("tblPr/tblpPr") is not None:
-            return markup.floating(content)
+            return blocks.floating(content)
         return content
 
     def _add_drawing(self, drawing: Element, place: str, is_hidden: bool) -> None:
         is_hidden = is_hidden or is_true(attribute(drawing.find("*/docPr"), "hidden"))
         for shape in drawing.iterfind("shape"):
-            self._asides.append(attachments.alt_text(shape, place))
+            self._optional += attachments.alt_text(shape, place)
         for element in outermost(drawing, _IN_A_DRAWING):
             if element.tag == "txbxContent":
                 content = self._flow(element, self._next("text box"), is_hidden=is_hidden)
-                self._floats.append(markup.floating(content))
+                self._floats += blocks.floating(content)
             elif element.tag == "textpath":  # WordArt or a watermark, which is as much a picture as text
-                self._asides.append(markup.note(attribute(element, "string"), place))
+                self._optional += blocks.optional_text(attribute(element, "string"), place)
             elif element.tag == "p":  # in a pasted picture
-                self._asides.append(markup.note(joined_text(element), place))
+                self._optional += blocks.optional_text(joined_text(element), place)
             else:
-                self._asides.append(markup.note(attribute(element, "name"), place))
-                self._asides.append(attachments.alt_text(element, place))
+                self._optional += blocks.optional_text(attribute(element, "name"), place)
+                self._optional += attachments.alt_text(element, place)
 
     def _add_notes(self, kind: str) -> None:
         """Notes are numbered in the order of their references. One without a visible reference is not shown."""
         notes = {}
         for part in self._package.related(self._part, f"{kind}s"):
-            self._asides.append(attachments.read(self._package, part))
+            self._optional += attachments.read(self._package, part)
             for note in part.root.iterfind(kind):
                 if attribute(note, "type") not in _SEPARATORS:
                     notes[kind, attribute(note, "id")] = note
         for reference, is_hidden in list(self._references.items()):
             if not is_hidden and reference in notes:
                 content = self._flow(notes.pop(reference), self._next(kind))
-                self._floats.append(markup.floating(content))
+                self._floats += blocks.floating(content, NOTES)
         for note in notes.values():
             self._flow(note, kind, is_hidden=True)
 

@@ -8,7 +8,11 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from ...errors import WebbenchError
-from . import markup
+from ..records import (
+    GridCell,
+    SourceBlock,
+)
+from . import blocks
 
 _ADDRESS = re.compile(r"\$?([A-Z]{1,3})\$?([0-9]{1,7})")
 
@@ -57,14 +61,14 @@ def positions_in(areas: str, positions: list[Position]) -> Iterator[Position]:
                 yield position
 
 
-class Grid:
-    def __init__(self, cells: dict[Position, markup.Cell]) -> None:
+class SheetGrid:
+    def __init__(self, cells: dict[Position, GridCell]) -> None:
         self._cells = cells
         self._rows = sorted({position.row for position in cells})
         self._columns = sorted({position.column for position in cells})
         self._spanned: set[Position] = set()
         self._merged_positions = 0
-        self._covered: list[str] = []  # a cell under a merged one may keep a value, which is not shown
+        self._covered: list[SourceBlock] = []  # a cell under a merged one may keep a value, which is not shown
 
     @property
     def size(self) -> int:
@@ -78,19 +82,19 @@ class Grid:
         if not rows or not columns:
             return
         self._merged_positions += len(rows) * len(columns)  # only overlapping areas can pass the limit
-        markup.check_table_size(self._merged_positions)
+        blocks.check_table_size(self._merged_positions)
         positions = [Position(self._rows[row], self._columns[column]) for row, column in product(rows, columns)]
         if not self._spanned.isdisjoint(positions):
             raise WebbenchError("it has merged cells that overlap")
         for position in positions:
             if position != first and (cell := self._cells.pop(position, None)):
-                self._covered.append(markup.paragraph(cell.content, cell.place))
+                self._covered += cell.blocks
         if cell := self._cells.get(first):
             cell.rowspan, cell.colspan = len(rows), len(columns)
             self._spanned.update(positions)
 
-    def as_html(self) -> str:
-        empty = markup.Cell()
+    def as_blocks(self) -> list[SourceBlock]:
+        empty = GridCell()
         rows = []
         for row in self._rows:
             cells = []
@@ -101,7 +105,7 @@ class Grid:
                 elif position not in self._spanned:
                     cells.append(empty)
             rows.append(cells)
-        return markup.table(rows) + markup.aside("".join(self._covered))
+        return blocks.table(rows) + blocks.optional(self._covered)
 
 
 def _between(ordered: list[int], first: int, last: int) -> range:

@@ -1,37 +1,41 @@
 """A presentation: its slides in the order in which they are shown."""
 
-from . import attachments, markup, shapes
+from ..records import (
+    NOTES,
+    Section,
+    SourceBlock,
+)
+from . import attachments, blocks, shapes
 from .elements import Element, attribute, integer, is_true, outermost
 from .package import Package, Part
 
 
-def read(package: Package, page: int | None) -> str:
+def read(package: Package, page: int | None) -> list[SourceBlock]:
     presentation = package.main_part("presentation")
     slide_size = presentation.root.find("sldSz")
     entries = presentation.root.findall("sldIdLst/sldId")
-    sections = []
+    sections: list[SourceBlock] = []
     layouts = []
-    for number, entry in markup.selected(entries, page, "slide"):
+    for number, entry in blocks.selected(entries, page, "slide"):
         slide = package.part(presentation.target_of(entry))
-        sections.append(markup.section(_slide(package, slide, slide_size), number))
+        sections.append(Section(_slide(package, slide, slide_size), page=number))
         layouts += slide.targets("slideLayout")
-    return "".join(sections) + markup.aside(_backgrounds(package, layouts))
+    return sections + blocks.optional(_backgrounds(package, layouts))
 
 
-def _slide(package: Package, slide: Part, slide_size: Element | None) -> str:
-    blocks = []
+def _slide(package: Package, slide: Part, slide_size: Element | None) -> list[SourceBlock]:
+    content = []
     for shape in outermost(slide.root, shapes.SHAPES):
         if _is_off_the_slide(shape, slide_size):
-            blocks.append(markup.aside(shapes.read(shape)))
+            content += blocks.optional(shapes.read(shape))
         else:
-            blocks.append(shapes.read(shape))
+            content += shapes.read(shape)
     for notes in package.related(slide, "notesSlide"):
-        blocks.append(markup.aside(shapes.read_all(notes.root)))
-    blocks.append(attachments.read(package, slide))
-    content = "".join(blocks)
+        content += blocks.optional(shapes.read_all(notes.root), NOTES)
+    content += attachments.read(package, slide)
     if is_true(slide.root.get("show", "true")):
         return content
-    return markup.aside(content)
+    return blocks.optional(content)
 
 
 def _is_off_the_slide(shape: Element, slide_size: Element | None) -> bool:
@@ -45,16 +49,16 @@ def _is_off_the_slide(shape: Element, slide_size: Element | None) -> bool:
     return False
 
 
-def _backgrounds(package: Package, layouts: list[str]) -> str:
+def _backgrounds(package: Package, layouts: list[str]) -> list[SourceBlock]:
     """The text that layouts and masters put behind the slides, once. Their placeholders hold only prompts."""
     parts = [package.part(name) for name in dict.fromkeys(layouts)]
     masters = []
     for layout in parts:
         masters += layout.targets("slideMaster")
     parts += [package.part(name) for name in dict.fromkeys(masters)]
-    blocks = []
+    content = []
     for part in parts:
         for shape in outermost(part.root, shapes.SHAPES):
             if shapes.placeholder(shape) is None:
-                blocks.append(shapes.read(shape))
-    return "".join(blocks)
+                content += shapes.read(shape)
+    return content

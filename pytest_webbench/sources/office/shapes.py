@@ -1,33 +1,42 @@
 """The shapes of a slide or a sheet: text boxes, pictures, tables and groups of them."""
 
-from . import attachments, markup
+from ..records import (
+    LINE_BREAK,
+    PAGE_NUMBER,
+    RUNNING_FOOTER,
+    RUNNING_HEADER,
+    GridCell,
+    Run,
+    SourceBlock,
+)
+from . import attachments, blocks
 from .elements import Element, attribute, integer, is_true, joined_text, outermost
 
 SHAPES = ("sp", "grpSp", "pic", "graphicFrame", "cxnSp")
 
-_RUNNING_PLACEHOLDERS = ("sldNum", "dt", "ftr", "hdr")
+_RUNNING_PLACEHOLDERS = {"sldNum": PAGE_NUMBER, "dt": RUNNING_FOOTER, "ftr": RUNNING_FOOTER, "hdr": RUNNING_HEADER}
 _CAPITALS = ("all", "small")
 
 
-def read_all(parent: Element) -> str:
-    return "".join(map(read, outermost(parent, SHAPES)))
+def read_all(parent: Element) -> list[SourceBlock]:
+    return [block for shape in outermost(parent, SHAPES) for block in read(shape)]
 
 
-def read(shape: Element) -> str:
+def read(shape: Element) -> list[SourceBlock]:
     """One shape as a floating block, or a group as one for each member; then its alt text."""
     properties = shape.find("*/cNvPr")
-    name = attribute(properties, "name")[: markup.LONGEST_NAME] or "shape"
+    name = attribute(properties, "name")[: blocks.LONGEST_NAME] or "shape"
     if shape.tag == "grpSp":
         content = read_all(shape)
     elif (table := shape.find("graphic/graphicData/tbl")) is not None:
         content = _table(table, name)
     else:
-        content = markup.floating(_paragraphs(shape, name))
-    is_running = attribute(placeholder(shape), "type") in _RUNNING_PLACEHOLDERS
-    if is_running or is_true(attribute(properties, "hidden")):
-        content = markup.aside(content)
+        content = blocks.floating(_paragraphs(shape, name))
+    region = _RUNNING_PLACEHOLDERS.get(attribute(placeholder(shape), "type"))
+    if region or is_true(attribute(properties, "hidden")):
+        content = blocks.optional(content, region)
     if shape.tag == "pic":
-        content += markup.note(attribute(properties, "name"), name)
+        content += blocks.optional_text(attribute(properties, "name"), name)
     return content + attachments.alt_text(properties, name)
 
 
@@ -35,27 +44,27 @@ def placeholder(shape: Element) -> Element | None:
     return shape.find("*/nvPr/ph")
 
 
-def _paragraphs(owner: Element, place: str) -> str:
+def _paragraphs(owner: Element, place: str) -> list[SourceBlock]:
     paragraphs = []
     for paragraph in owner.iterfind("txBody/p"):
-        content = "".join(map(_run, outermost(paragraph, ("r", "br", "fld", "oMath"))))
-        paragraphs.append(markup.paragraph(content, place))
-    return "".join(paragraphs)
+        elements = outermost(paragraph, ("r", "br", "fld", "oMath"))
+        paragraphs += blocks.paragraph([run for element in elements for run in _run(element)], place)
+    return paragraphs
 
 
-def _run(run: Element) -> str:
+def _run(run: Element) -> list[Run]:
     if run.tag == "br":
-        return markup.BREAK
+        return [Run(LINE_BREAK)]
     lines = joined_text(run).split("\n")
-    content = markup.BREAK.join(map(markup.escaped, lines))
+    content = blocks.runs_of_lines(lines)
     is_in_capitals = attribute(run.find("rPr"), "cap") in _CAPITALS
-    is_symbols = markup.is_symbol_font(attribute(run.find("rPr/latin"), "typeface"))
+    is_symbols = blocks.is_symbol_font(attribute(run.find("rPr/latin"), "typeface"))
     if run.tag in ("fld", "oMath") or is_in_capitals or is_symbols:
-        return markup.doubtful(content)
+        return blocks.doubtful(content)
     return content
 
 
-def _table(table: Element, name: str) -> str:
+def _table(table: Element, name: str) -> list[SourceBlock]:
     rows = []
     covered = []  # a cell under a merged one may keep text, which is not shown
     for row_number, row in enumerate(table.iterfind("tr"), 1):
@@ -64,11 +73,11 @@ def _table(table: Element, name: str) -> str:
             place = f"{name}, row {row_number}, column {column_number}"
             content = _paragraphs(cell, place)
             if is_true(cell.get("hMerge")) or is_true(cell.get("vMerge")):
-                covered.append(content)
+                covered += content
             else:
-                cells.append(markup.Cell(content, place, _span(cell, "rowSpan"), _span(cell, "gridSpan")))
+                cells.append(GridCell(content, _span(cell, "rowSpan"), _span(cell, "gridSpan")))
         rows.append(cells)
-    return markup.floating(markup.table(rows)) + markup.aside("".join(covered))
+    return blocks.floating(blocks.table(rows)) + blocks.optional(covered)
 
 
 def _span(cell: Element, name: str) -> int:

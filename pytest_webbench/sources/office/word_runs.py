@@ -3,18 +3,22 @@
 import re
 from dataclasses import dataclass, field
 
-from . import markup, word_fields
+from ..records import (
+    LINE_BREAK,
+    Run,
+)
+from . import blocks, word_fields
 from .elements import UNKNOWN, Element, attribute
 from .word_styles import Look, Styles
 
 _HIDDEN, _DOUBTFUL = Look(is_hidden=True), Look(is_doubtful=True)
 _WRAPPERS = {"del": _HIDDEN, "moveFrom": _HIDDEN, "rt": _HIDDEN, "oMath": _DOUBTFUL}  # `rt` is a phonetic reading
 _CHARACTERS = {
-    "tab": " ",
-    "ptab": " ",
-    "br": markup.BREAK,
-    "cr": markup.BREAK,
-    "noBreakHyphen": markup.doubtful("-"),
+    "tab": Run(" "),
+    "ptab": Run(" "),
+    "br": Run(LINE_BREAK),
+    "cr": Run(LINE_BREAK),
+    "noBreakHyphen": Run("-", is_doubtful=True),
 }
 _ANCHORS = ("drawing", "pict", "object", "footnoteReference", "endnoteReference")
 _CODE_POINT = re.compile("[0-9A-Fa-f]{1,8}")
@@ -23,23 +27,21 @@ _COMPUTED = ("pgNum", "dayShort", "dayLong", "monthShort", "monthLong", "yearSho
 
 @dataclass(slots=True)
 class Line:
-    """One paragraph. `shown` and `hidden` are pieces of HTML; each anchor comes with whether it is hidden."""
+    """The runs of one paragraph. Each anchor comes with whether it is hidden."""
 
-    shown: list[str] = field(default_factory=list)
-    hidden: list[str] = field(default_factory=list)
+    shown: list[Run] = field(default_factory=list)
+    hidden: list[Run] = field(default_factory=list)
     anchors: list[tuple[Element, bool]] = field(default_factory=list)
 
-    def add(self, content: str, look: Look) -> None:
-        if look.is_doubtful:
-            content = markup.doubtful(content)
-        for tag in look.tags if content.strip() else ():
-            content = f"<{tag}>{content}</{tag}>"
+    def add(self, runs: list[Run], look: Look) -> None:
+        emphasis = look.emphasis if any(run.text.strip() for run in runs) else ()
+        runs = [Run(run.text, run.is_doubtful or look.is_doubtful, emphasis) for run in runs]
         if look.is_hidden:
-            self.hidden.append(content)
-        elif content:
-            self.shown.append(content)
-            if self.hidden and self.hidden[-1] != " ":
-                self.hidden.append(" ")  # two hidden passages are not one word
+            self.hidden += runs
+        elif runs:
+            self.shown += runs
+            if self.hidden and self.hidden[-1].text != " ":
+                self.hidden.append(Run(" "))  # two hidden passages are not one word
 
 
 @dataclass(slots=True)
@@ -71,13 +73,13 @@ class Runs:
         for element in parent:
             tag = str(element.tag)
             if tag in ("t", "delText"):
-                self._add(markup.escaped(element.text or ""), look)
+                self._add(blocks.runs_of(element.text or ""), look)
             elif tag in _CHARACTERS:
-                self._add(_CHARACTERS[tag], look)
+                self._add([_CHARACTERS[tag]], look)
             elif tag in ("sym", "symEx"):
-                self._add(_symbol(element), look | _DOUBTFUL)
+                self._add(blocks.runs_of(_symbol_character(element)), look | _DOUBTFUL)
             elif tag in _COMPUTED:
-                self._add(UNKNOWN, look | _DOUBTFUL)
+                self._add([Run(UNKNOWN)], look | _DOUBTFUL)
             elif tag in _ANCHORS:
                 self._note_result()
                 self._line.anchors.append((element, (look | self._field_look()).is_hidden))
@@ -95,10 +97,10 @@ class Runs:
             return self._styles.look(element, self._paragraph_style)
         return _WRAPPERS.get(str(element.tag), Look())
 
-    def _add(self, content: str, look: Look) -> None:
-        if content:
+    def _add(self, runs: list[Run], look: Look) -> None:
+        if runs:
             self._note_result()
-        self._line.add(content, look | self._field_look())
+        self._line.add(runs, look | self._field_look())
 
     def _note_result(self) -> None:
         if self._fields and self._fields[-1].is_past_instruction:
@@ -146,7 +148,7 @@ class Runs:
             self._note_result()
         else:
             text = word_fields.text_without_result(ended.instruction, ended.form)
-            self._add(markup.escaped(text), look | _DOUBTFUL)
+            self._add(blocks.runs_of(text), look | _DOUBTFUL)
 
 
 def _look_of_result(instruction: str) -> Look:
@@ -156,8 +158,8 @@ def _look_of_result(instruction: str) -> Look:
     return _DOUBTFUL
 
 
-def _symbol(element: Element) -> str:
+def _symbol_character(element: Element) -> str:
     digits = attribute(element, "char")
     if not _CODE_POINT.fullmatch(digits):
         return UNKNOWN
-    return markup.escaped(word_fields.character(int(digits, 16)))
+    return word_fields.character(int(digits, 16))

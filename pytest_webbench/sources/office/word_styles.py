@@ -2,11 +2,18 @@
 
 from dataclasses import dataclass
 
-from . import markup
+from . import blocks
 from .elements import Element, attribute, is_on, is_true, setting
 
 _TOGGLES = ("vanish", "caps", "smallCaps")
-_EMPHASIS = {"b": "b", "i": "i", "u": "u", "strike": "s", "superscript": "sup", "subscript": "sub"}
+_EMPHASIS = {
+    "b": "bold",
+    "i": "italic",
+    "u": "underline",
+    "strike": "strikeout",
+    "superscript": "sup",
+    "subscript": "sub",
+}
 _NAMED_KINDS = ("u", "superscript", "subscript")  # their value is no truth value
 _LONGEST_ANCESTRY = 50  # styles; those further up are ignored, which also ends a circle
 
@@ -15,10 +22,12 @@ _LONGEST_ANCESTRY = 50  # styles; those further up are ignored, which also ends 
 class Look:
     is_hidden: bool = False
     is_doubtful: bool = False
-    tags: tuple[str, ...] = ()  # of HTML, for the run's own emphasis
+    emphasis: tuple[str, ...] = ()  # the run's own
 
     def __or__(self, other: "Look") -> "Look":
-        return Look(self.is_hidden or other.is_hidden, self.is_doubtful or other.is_doubtful, self.tags + other.tags)
+        return Look(
+            self.is_hidden or other.is_hidden, self.is_doubtful or other.is_doubtful, self.emphasis + other.emphasis
+        )
 
 
 class Styles:
@@ -44,7 +53,7 @@ class Styles:
         turned_on = self._resolved(paragraph_style) ^ self._resolved(setting(run, "rPr/rStyle"))
         toggles = dict.fromkeys(turned_on, True) | _toggles(run)
         is_in_capitals = toggles.get("caps", False) or toggles.get("smallCaps", False)
-        is_symbols = markup.is_symbol_font(attribute(run.find("rPr/rFonts"), "ascii"))
+        is_symbols = blocks.is_symbol_font(attribute(run.find("rPr/rFonts"), "ascii"))
         return Look(toggles.get("vanish", False), is_in_capitals or is_symbols, _emphasis(run))
 
     def _resolved(self, style: str) -> set[str]:
@@ -63,13 +72,13 @@ class Styles:
 
 def _emphasis(run: Element) -> tuple[str, ...]:
     """What a style gives is left out, since parsers rightly differ on it."""
-    tags = []
+    emphasis = []
     for switch in run.iterfind("rPr/*"):
         name = attribute(switch, "val") if switch.tag == "vertAlign" else str(switch.tag)
         is_set = attribute(switch, "val") != "none" if name in _NAMED_KINDS else is_on(switch)
         if name in _EMPHASIS and is_set:
-            tags.append(_EMPHASIS[name])
-    return tuple(tags)
+            emphasis.append(_EMPHASIS[name])
+    return tuple(emphasis)
 
 
 def _toggles(owner: Element) -> dict[str, bool]:

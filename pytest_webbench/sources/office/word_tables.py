@@ -2,14 +2,20 @@
 
 from collections.abc import Callable
 
-from . import markup
+from ..records import (
+    GridCell,
+    SourceBlock,
+)
+from . import blocks
 from .elements import Element, integer, is_on, outermost, setting
 
-ReadCell = Callable[[Element, str, bool], str]  # from a cell, its place and whether it is shown, to its content
+ReadCell = Callable[
+    [Element, str, bool], list[SourceBlock]
+]  # from a cell, its place and whether it is shown, to its content
 
 
-def read(table: Element, name: str, read_cell: ReadCell) -> str:
-    """The table as HTML. Cells that are not shown are read too, since their text is an aside."""
+def read(table: Element, name: str, read_cell: ReadCell) -> list[SourceBlock]:
+    """Return a table. Cells that are not shown are read too, since their text is optional."""
     layout = _Layout(read_cell)
     for number, row in enumerate(outermost(table, ("tr",)), 1):
         place = f"{name}, row {number}"
@@ -18,21 +24,21 @@ def read(table: Element, name: str, read_cell: ReadCell) -> str:
                 read_cell(cell, place, False)
         else:
             layout.add_row(row, place)
-    return markup.table(layout.rows)
+    return blocks.table(layout.rows)
 
 
 class _Layout:
     def __init__(self, read_cell: ReadCell) -> None:
-        self.rows: list[list[markup.Cell]] = []
+        self.rows: list[list[GridCell]] = []
         self._read_cell = read_cell
-        self._above: dict[int, markup.Cell] = {}  # the cells that reach the last row, by their first column
+        self._above: dict[int, GridCell] = {}  # the cells that reach the last row, by their first column
 
     def add_row(self, row: Element, row_place: str) -> None:
         cells = []
         reaching = {}
         column = max(0, integer(setting(row, "trPr/gridBefore"), 0))
         if column:
-            cells.append(markup.Cell(colspan=column))
+            cells.append(GridCell(colspan=column))
         for first, *continuations in _joined_cells(row):
             place = f"{row_place}, column {column + 1}"
             width = _width(first) + sum(map(_width, continuations))
@@ -42,7 +48,7 @@ class _Layout:
                 above.rowspan += 1
                 reaching[column] = above
             else:
-                reaching[column] = markup.Cell(self._read_cell(first, place, True), place, colspan=width)
+                reaching[column] = GridCell(self._read_cell(first, place, True), colspan=width)
                 cells.append(reaching[column])
             for continuation in continuations:
                 self._read_cell(continuation, place, False)

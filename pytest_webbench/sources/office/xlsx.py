@@ -5,9 +5,18 @@ from collections.abc import Iterator
 
 from ...errors import LimitError, WebbenchError
 from ...inputs import limits
-from . import attachments, markup, numbers, shapes
+from ..records import (
+    RUNNING_FOOTER,
+    RUNNING_HEADER,
+    GridCell,
+    Paragraph,
+    Run,
+    Section,
+    SourceBlock,
+)
+from . import attachments, blocks, numbers, shapes
 from .elements import Element, attribute, integer, is_true, joined_text
-from .grid import Grid, Position, positions_in
+from .grid import Position, SheetGrid, positions_in
 from .package import Package, Part
 
 _LAST_COLUMN = 16_384  # XFD
@@ -19,7 +28,7 @@ _GAP_CODE = re.compile(r"&[A-Z]|&(&)")
 _WITHOUT_ZEROS = "General;-General;"
 
 
-def read(package: Package, page: int | None) -> str:
+def read(package: Package, page: int | None) -> list[SourceBlock]:
     return _Workbook(package).read(page)
 
 
@@ -41,48 +50,50 @@ class _Workbook:
         self._shared_characters = 0
         self._positions = 0
 
-    def read(self, page: int | None) -> str:
-        sections = []
-        for number, entry in markup.selected(self._part.root.findall("sheets/sheet"), page, "sheet"):
+    def read(self, page: int | None) -> list[SourceBlock]:
+        sections: list[SourceBlock] = []
+        for number, entry in blocks.selected(self._part.root.findall("sheets/sheet"), page, "sheet"):
             sheet = self._package.part(self._part.target_of(entry))
-            name = _unescaped(entry.get("name", ""))[: markup.LONGEST_NAME]
-            content = markup.note(name, name) + self._table(sheet.root, name) + self._surroundings(sheet, name)
+            name = _unescaped(entry.get("name", ""))[: blocks.LONGEST_NAME]
+            content = blocks.optional_text(name, name) + self._table(sheet.root, name) + self._surroundings(sheet, name)
             if entry.get("state", "visible") != "visible":
-                content = markup.aside(content)
-            sections.append(markup.section(content, number))
-        return "".join(sections)
+                content = blocks.optional(content)
+            sections.append(Section(content, page=number))
+        return sections
 
-    def _table(self, sheet: Element, name: str) -> str:
+    def _table(self, sheet: Element, name: str) -> list[SourceBlock]:
         filled = list(_cells(sheet))
         positions = sorted(position for position, _, _ in filled)
         stale = _stale_results(sheet, filled, positions, is_stale=self._is_stale)
         added_formats = self._added_formats(sheet, positions)
         cells = {}
-        asides = []
+        optional: list[SourceBlock] = []
         for position, cell, is_hidden in filled:
             codes = self._formats.get(integer(cell.get("s"), 0), numbers.GENERAL) + added_formats.get(position, ())
             value, reading = self._value(cell, codes)
-            formula = markup.escaped(cell.findtext("f") or "")
-            if position not in stale:
-                content = _content(value)
-            elif value.text.strip():
-                content = markup.stale(_lines(value.text))
-            else:  # never computed, so a parser may give the formula
-                content, formula = markup.stale(f"={formula}"), ""
+            formula = cell.findtext("f") or ""
             place = f"{name}!{position.address}"
-            if is_hidden:
-                asides.append(markup.paragraph(content, place))
-            elif value.text.strip() or position in stale:
-                cells[position] = markup.Cell(content, place)
-            asides.append(markup.paragraph(_lines(reading), place))
+            if position not in stale:
+                content = _value_paragraph(value, place)
+            elif value.text.strip():
+                content = _stale_paragraph(_lines(value.text), place)
+            else:  # never computed, so a parser may give the formula
+                content, formula = _stale_paragraph(blocks.runs_of(f"={formula}"), place), ""
+            if value.text.strip() or position in stale:
+                if is_hidden:
+                    optional.append(content)
+                else:
+                    cells[position] = GridCell([content])
+            if reading:
+                optional += blocks.paragraph(_lines(reading), place)
             if formula:
-                asides.append(markup.paragraph(f"<span data-formula>={formula}</span>", place))
-        grid = Grid(cells)
+                optional.append(Paragraph([*blocks.runs_of(f"={formula}")], place, knows_digits=False))
+        grid = SheetGrid(cells)
         self._positions += grid.size
-        markup.check_table_size(self._positions)
+        blocks.check_table_size(self._positions)
         for merged in sheet.iterfind("mergeCells/mergeCell"):
             grid.merge(merged.get("ref", ""))
-        return grid.as_html() + markup.aside("".join(asides))
+        return grid.as_blocks() + blocks.optional(optional)
 
     def _added_formats(self, sheet: Element, positions: list[Position]) -> dict[Position, numbers.Codes]:
         """The number formats that a sheet's conditional formatting and its view may give cells, beside their own."""
@@ -129,18 +140,19 @@ class _Workbook:
             raise LimitError(f"its cells hold more than {limits.OUTPUT_CHARS:,} characters")
         return text, reading
 
-    def _surroundings(self, sheet: Part, name: str) -> str:
+    def _surroundings(self, sheet: Part, name: str) -> list[SourceBlock]:
         """What a sheet has beside its cells."""
-        blocks = []
+        content = []
         for drawing in self._package.related(sheet, "drawing"):
-            blocks.append(shapes.read_all(drawing.root))
-            blocks.append(attachments.read(self._package, drawing))
-        blocks.append(attachments.read(self._package, sheet))
+            content += shapes.read_all(drawing.root)
+            content += attachments.read(self._package, drawing)
+        content += attachments.read(self._package, sheet)
         for running in sheet.root.iterfind("headerFooter/*"):
             text = _STYLE_CODE.sub(r"\1", _unescaped(running.text or ""))
             text = _GAP_CODE.sub(lambda code: code[1] or " ", text)
-            blocks.append(markup.note(text, f"{name}, header or footer"))
-        return "".join(blocks)
+            region = RUNNING_HEADER if str(running.tag).endswith("Header") else RUNNING_FOOTER
+            content += blocks.optional_text(text, f"{name}, header or footer", region)
+        return content
 
 
 def _cells(sheet: Element) -> Iterator[tuple[Position, Element, bool]]:
@@ -189,11 +201,18 @@ def _stale_results(
     return stale
 
 
-def _content(value: numbers.Value) -> str:
-    content = _lines(value.text)
+def _value_paragraph(value: numbers.Value, place: str) -> Paragraph:
+    """Return a cell's value, with its other writings."""
+    runs = _lines(value.text)
     if value.is_doubtful:
-        content = markup.doubtful(content)
-    return markup.with_writings(content, [text for text in dict.fromkeys(value.others) if text != value.text])
+        runs = blocks.doubtful(runs)
+    others = (text for text in dict.fromkeys(value.others) if text != value.text)
+    return Paragraph([*runs], place, writings=tuple(" ".join(blocks.without_controls(text).split()) for text in others))
+
+
+def _stale_paragraph(runs: list[Run], place: str) -> Paragraph:
+    """Return a formula's stored result, or its text, which a parser may rightly replace by any result."""
+    return Paragraph([*blocks.doubtful(runs)], place, is_stale=True, knows_digits=False)
 
 
 def _hidden_columns(sheet: Element) -> set[int]:
@@ -216,9 +235,8 @@ def _string(item: Element) -> tuple[str, str]:
     return _unescaped(text), _unescaped(reading)
 
 
-def _lines(text: str) -> str:
-    lines = _LINE_END.split(text)
-    return markup.BREAK.join(map(markup.escaped, lines))
+def _lines(text: str) -> list[Run]:
+    return blocks.runs_of_lines(_LINE_END.split(text))
 
 
 def _unescaped(stored: str) -> str:

@@ -1,33 +1,40 @@
-"""A PDF's text layer as HTML, in the terms that `converted.py` gives."""
+"""Reading a PDF's text layer: its words and lines with their boxes, and the records that they make."""
 
 from collections.abc import Iterator
 from contextlib import closing
-from html import escape
-from itertools import groupby
 from typing import Any, NamedTuple
 
 import pypdfium2
 
 from ...errors import WebbenchError
 from ...extractors.pages import page_index
+from ..records import BoxedLine, Paragraph, Reading, Run, Section, SourceBlock, merge_runs
 from . import doubts
 from .lines import Line, lines_of
-from .margins import set_margins_aside
+from .margins import mark_margins
 from .visibility import hidden_or_unsure, is_text_only_layer
 from .words import LINE_END_HYPHEN, Visibility, Word, as_shown, text_of, words_of
 
+_BOX_DIGITS = 3
+_WIDEST_KERNING = 1 / 8  # of the type's height; a wider gap parts two words
+
 
 class PdfPage(NamedTuple):
+    """The lines that a page shows, and the words that it hides."""
+
     number: int
     lines: list[Line]
     hidden: list[Word]
-    is_recognised: bool
+    is_recognised: bool  # its text was read from a scan
     is_garbage: bool
 
 
-def as_html(data: bytes, page: int | None) -> str:
-    """Of one page, or of all. The error says why the file is no witness."""
-    return "".join(part for read in read_pages(data, page) for part in _written(read))
+def read(data: bytes, page: int | None) -> Reading:
+    """Return the records of one page or of all. The error says why the file is no witness."""
+    pages = read_pages(data, page)
+    sections: list[SourceBlock] = [Section(list(_paragraphs(page)), page=page.number) for page in pages]
+    hidden = " ".join(word.text for page in pages for word in page.hidden).replace(f"{LINE_END_HYPHEN} ", "")
+    return Reading(sections, has_all_text=False, hidden_text=hidden)
 
 
 def read_pages(data: bytes, page: int | None) -> list[PdfPage]:
@@ -35,9 +42,9 @@ def read_pages(data: bytes, page: int | None) -> list[PdfPage]:
     try:
         with closing(pypdfium2.PdfDocument(data)) as document:
             indexes = range(len(document)) if page is None else [page_index(page, len(document))]
-            pages = [_read(document[index], index + 1) for index in indexes]
+            pages = [_read_page(document[index], index + 1) for index in indexes]
             if not any(page.lines for page in pages) and all(map(is_text_only_layer, document)):
-                pages = [_read(document[index], index + 1, is_text_only=True) for index in indexes]
+                pages = [_read_page(document[index], index + 1, is_text_only=True) for index in indexes]
     except pypdfium2.PdfiumError as error:
         raise WebbenchError(_why_unreadable(error)) from None
     if not any(page.lines for page in pages):
@@ -45,10 +52,10 @@ def read_pages(data: bytes, page: int | None) -> list[PdfPage]:
     pages = [page for page in pages if not page.is_garbage]
     if not any(page.lines for page in pages):
         raise WebbenchError("its text layer is garbage")
-    set_margins_aside([page.lines for page in pages if page.lines])
-    for read in pages:
-        for line in read.lines:
-            line.is_aside |= not _is_sure(line, read)
+    mark_margins([page.lines for page in pages if page.lines])
+    for pdf_page in pages:
+        for line in pdf_page.lines:
+            line.is_optional |= not _is_sure(line, pdf_page)
     return pages
 
 
@@ -59,7 +66,7 @@ def _why_unreadable(error: Exception) -> str:
     return "it is not a PDF that can be read"
 
 
-def _read(page: Any, number: int, *, is_text_only: bool = False) -> PdfPage:
+def _read_page(page: Any, number: int, *, is_text_only: bool = False) -> PdfPage:
     text_page = page.get_textpage()
     text = text_of(text_page)
     if is_text_only:
@@ -87,37 +94,53 @@ def _is_sure(line: Line, page: PdfPage) -> bool:
     return line.visibility is Visibility.VISIBLE or (line.visibility is Visibility.PICTURED and page.is_recognised)
 
 
-def _written(page: PdfPage) -> Iterator[str]:
-    yield f'<section data-page="{page.number}"'
-    yield " data-recognised>" if page.is_recognised else ">"
+def _paragraphs(page: PdfPage) -> Iterator[SourceBlock]:
+    """Yield a page's paragraphs. An optional one is in a section, which has the region of its longest line."""
     previous = None
-    for is_aside, lines in groupby(page.lines, lambda line: line.is_aside):
-        yield "<aside><p>" if is_aside else "<div><p>"
+    for lines in _lines_by_paragraph(page.lines):
+        parts: list[Run | BoxedLine] = []
         for line in lines:
-            if not previous or not previous.text.endswith(LINE_END_HYPHEN):
-                yield "</p><p>" if line.opens_paragraph else " "
-            yield '<data data-box="{:.3f} {:.3f} {:.3f} {:.3f}">'.format(*line.shown)
-            yield from _words(line, doubts.doubtful_words(line, previous), is_all_doubtful=page.is_recognised)
-            yield "</data>"
+            if parts and not _ends_inside_a_word(previous):
+                parts.append(Run(" "))
+            parts.append(_boxed_line(line, previous, is_all_doubtful=page.is_recognised))
             previous = line
-        yield "</p></aside>" if is_aside else "</p></div>"
-    if page.hidden:
-        hidden = " ".join(word.text for word in page.hidden).replace(f"{LINE_END_HYPHEN} ", "")
-        yield f"<template>{escape(hidden)}</template>"
-    yield "</section>"
+        paragraph = Paragraph(parts, knows_digits=not page.is_recognised)
+        if lines[0].is_optional:
+            longest = max(lines, key=lambda line: len(line.text))
+            yield Section([paragraph], is_optional=True, region=longest.region)
+        else:
+            yield paragraph
 
 
-def _words(line: Line, doubtful: list[bool], *, is_all_doubtful: bool) -> Iterator[str]:
+def _lines_by_paragraph(lines: list[Line]) -> list[list[Line]]:
+    """Group lines into paragraphs. None is optional only in part, and a hyphenated word holds its lines together."""
+    paragraphs: list[list[Line]] = []
+    previous = None
+    for line in lines:
+        has_same_role = previous is not None and previous.is_optional == line.is_optional
+        if not has_same_role or (line.opens_paragraph and not _ends_inside_a_word(previous)):
+            paragraphs.append([])
+        paragraphs[-1].append(line)
+        previous = line
+    return paragraphs
+
+
+def _ends_inside_a_word(line: Line | None) -> bool:
+    return line is not None and line.words[-1].text.endswith(LINE_END_HYPHEN)
+
+
+def _boxed_line(line: Line, previous: Line | None, *, is_all_doubtful: bool) -> BoxedLine:
+    doubtful = doubts.doubtful_words(line, previous)
+    runs = []
     for index, word in enumerate(line.words):
         if index and _is_apart(line, index):
-            yield " "
-        text = escape(word.text.replace(LINE_END_HYPHEN, ""))
-        if doubtful[index] or is_all_doubtful:
-            text = f'<span class="doubtful">{text}</span>'
-        yield text
+            runs.append(Run(" "))
+        runs.append(Run(word.text.replace(LINE_END_HYPHEN, ""), doubtful[index] or is_all_doubtful))
+    left, top, right, bottom = (round(edge, _BOX_DIGITS) for edge in line.shown)
+    return BoxedLine(merge_runs(runs), (left, top, right, bottom))
 
 
 def _is_apart(line: Line, index: int) -> bool:
     """pdfium starts a new line at a raised or lowered sign, also where that touches its neighbour."""
     previous, word = line.words[index - 1].upright, line.words[index]
-    return word.is_spaced or word.upright.left - previous.right > previous.height / 8
+    return word.is_spaced or word.upright.left - previous.right > _WIDEST_KERNING * previous.height

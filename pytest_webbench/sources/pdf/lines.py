@@ -19,7 +19,8 @@ class Line:
     words: list[Word]
     opens_paragraph: bool = True
     shown: Box = field(init=False)  # as shares of the page
-    is_aside: bool = False
+    is_optional: bool = False  # a parser may rightly drop it
+    region: str | None = None
 
     @property
     def text(self) -> str:

@@ -5,6 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 from statistics import median
 
+from ..records import (
+    PAGE_NUMBER,
+    RUNNING_FOOTER,
+    RUNNING_HEADER,
+)
 from .lines import Line
 
 # Shares of the page:
@@ -19,23 +24,36 @@ _NUMBER = re.compile(r"\d+")
 _PAGE_NUMBER = re.compile(r"\W*(?:\w+\.? )?(?:\d{1,4}|[ivxlc]{1,6})(?: ?(?:\w+|/) ?\d{1,4})?\W*", re.IGNORECASE)
 
 
-def set_margins_aside(pages: list[list[Line]]) -> None:
+def mark_margins(pages: list[list[Line]]) -> None:
+    """Make the lines in the margins of all pages optional, and name the regions of those at the top and the bottom."""
     repeats = Counter(key for lines in pages for key in set(map(_key, lines)))
     for lines in filter(None, pages):
         usual_size = median(line.size for line in lines for _ in line.words)
         outer = [line for band in _outer_bands(lines) for line in band]
         for line in outer:
-            line.is_aside = _depth(line) < _WIDE_MARGIN and repeats[_key(line)] >= max(_LEAST_REPEATS, len(pages) // 4)
+            line.is_optional = _depth(line) < _WIDE_MARGIN and repeats[_key(line)] >= max(
+                _LEAST_REPEATS, len(pages) // 4
+            )
         for line in lines:
             is_large = line.size > _WATERMARK_SIZE * usual_size
-            line.is_aside |= is_large and len(pages) > 1 and repeats[_key(line)] == len(pages)
+            line.is_optional |= is_large and len(pages) > 1 and repeats[_key(line)] == len(pages)
         for line in (*_stamps(lines), *_line_numbers(lines)):
-            line.is_aside = True
+            line.is_optional = True
         marginal = {line for line in outer if _is_marginal(line, usual_size)}
         for paragraph in _paragraphs(lines):
             if marginal.issuperset(paragraph):
                 for line in paragraph:
-                    line.is_aside = True
+                    line.is_optional = True
+        for line in outer:
+            if line.is_optional and _depth(line) < _WIDE_MARGIN:
+                line.region = _region(line)
+
+
+def _region(line: Line) -> str:
+    """Return the region of an optional line at the top or the bottom of its page."""
+    if _PAGE_NUMBER.fullmatch(line.text):
+        return PAGE_NUMBER
+    return RUNNING_HEADER if line.shown.top < 1 - line.shown.bottom else RUNNING_FOOTER
 
 
 def _stamps(lines: list[Line]) -> Iterator[Line]:

@@ -1,0 +1,103 @@
+"""What the readers of PDF and Office files give: blocks of text, with what is known of each.
+
+The records are msgspec data, since they are read in a worker process. `converted.py` makes a `SourceText` of them.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from msgspec import Struct
+
+LINE_BREAK = "\n"  # in a run's text
+
+# The regions of a document.
+RUNNING_HEADER, RUNNING_FOOTER, PAGE_NUMBER = "running header", "running footer", "page number"
+NOTES, COMMENTS = "notes", "comments"
+
+
+class _Record(Struct, array_like=True, omit_defaults=True, gc=False):
+    """The base of all records. They are encoded as arrays, since a sheet may have millions."""
+
+
+class Run(_Record, tag=1):
+    """A stretch of text in one style."""
+
+    text: str
+    is_doubtful: bool = False  # a parser may rightly write it otherwise, as with a date or a formula
+    emphasis: tuple[str, ...] = ()  # of bold, italic, underline, strikeout, sup and sub
+
+
+class BoxedLine(_Record, tag=2):
+    """A line of a PDF's page."""
+
+    runs: list[Run]
+    box: tuple[float, float, float, float]  # left, top, right and bottom, as shares of the page
+
+
+class Paragraph(_Record, tag=3):
+    """A paragraph, or the value of a sheet's cell."""
+
+    parts: list[Run | BoxedLine]
+    place: str = ""  # such as "paragraph 3" or "Prices!B2"
+    writings: tuple[str, ...] = ()  # the other ways in which a cell's value may rightly be written
+    is_stale: bool = False  # it stands for a formula's result that is not known
+    knows_digits: bool = True  # if not, even the digits of its doubtful numbers may be wrong
+
+    @property
+    def runs(self) -> list[Run]:
+        return [run for part in self.parts for run in (part.runs if isinstance(part, BoxedLine) else [part])]
+
+    @property
+    def text(self) -> str:
+        return "".join(run.text for run in self.runs)
+
+
+class GridCell(_Record):
+    """A cell of a table."""
+
+    blocks: "list[SourceBlock]" = []
+    rowspan: int = 1
+    colspan: int = 1
+
+
+class Grid(_Record, tag=4):
+    """A table. A row does not list the positions that another cell spans."""
+
+    rows: list[list[GridCell]]
+
+
+class Section(_Record, tag=5):
+    """Blocks of which the same is known. It also holds for the sections inside."""
+
+    blocks: "list[SourceBlock]"
+    is_optional: bool = False  # a parser may rightly keep or drop them
+    region: str | None = None
+    floats: bool = False  # they have no fixed place among the other blocks of their page
+    page: int | None = None  # also a slide or a sheet, from 1
+
+
+SourceBlock = Paragraph | Grid | Section
+
+
+class Reading(_Record):
+    """All that a reader has found in a file."""
+
+    blocks: list[SourceBlock]
+    has_all_text: bool = True  # if not, a parser may read more from pictures
+    hidden_text: str = ""  # that no reader of a PDF can see
+
+
+def merge_runs(runs: Iterable[Run]) -> list[Run]:
+    """Return runs with neighbours of the same style joined."""
+    groups = groupby(runs, lambda run: (run.is_doubtful, run.emphasis))
+    return [Run("".join(run.text for run in group), *style) for style, group in groups]
+
+
+def walk(blocks: Iterable[SourceBlock]) -> Iterator[SourceBlock]:
+    """Yield some blocks and all those inside them, in reading order."""
+    for block in blocks:
+        yield block
+        if isinstance(block, Section):
+            yield from walk(block.blocks)
+        elif isinstance(block, Grid):
+            yield from walk(inner for row in block.rows for cell in row for inner in cell.blocks)
