@@ -58,7 +58,7 @@ def read(html: str, builder: Builder, *, is_page: bool = False, is_markdown: boo
     `is_page` says that it is a whole web page, whose layout tables are not content. `is_markdown` says that it was
     rendered from Markdown.
     """
-    root = turbohtml.parse(_with_lookalikes_as_text(html), source_locations=True)
+    root = turbohtml.parse(with_lookalikes_as_text(html), source_locations=True)
     _HtmlReader(root, builder, is_page=is_page, is_markdown=is_markdown).walk()
 
 
@@ -153,7 +153,7 @@ def _with_text_changed(written: str, change: Callable[[str], str]) -> str:
     return escape(changed)
 
 
-def _with_lookalikes_as_text(html: str) -> str:
+def with_lookalikes_as_text(html: str) -> str:
     """Return HTML in which `List<String>`, a lone `<script>` or an unclosed comment will be read as text.
 
     As markup they would hide what follows.

@@ -119,7 +119,7 @@ def _with_leftover_pairs(
         )
         if was_refused or honours_any_pair:
             cuts += (start, end - 2)
-            spans.append(Span(start, end, _PAIR_STYLES[marks]))
+            spans.append(Span(start, end, _PAIR_STYLES[marks], label=marks if was_refused else ""))
 
     def shifted(position: int) -> int:
         return position - 2 * bisect_left(cuts, position)

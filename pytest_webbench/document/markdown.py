@@ -6,6 +6,7 @@ what a tag encloses.
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from html import escape
 from operator import itemgetter
 from typing import Any, Literal
@@ -36,25 +37,49 @@ _INLINE_MARKUP = re.compile(r"[*`]|~~|\]\(|\b_|\\[^\w\s]")
 _INLINE_ONLY = "<span></span>"  # before a cell's text, it keeps a "-" or "#" from opening a block
 
 
+class TokenizedMarkdown:
+    """Markdown as tokens, whose offsets count the bytes of `source`: what follows the front matter, once it is fixed."""
+
+    def __init__(self, content: str) -> None:
+        self.front = front_matter.FRONT_MATTER.match(content)
+        self._start = self.front.end() if self.front else 0
+        fixes = MarkdownFixes(content[self._start :])
+        self.source = Rewritten.edited(content[self._start :], fixes.edits())
+        self.formulas = fixes.formulas
+        self.wide_rows = [(self._start + offset, row) for offset, row in fixes.wide_rows]
+        self.tokens = _Tokenizer(self.source.text).read()
+        self._offsets = ByteOffsets(self.source.text)
+
+    @cached_property
+    def rendering(self) -> Rewritten:
+        """The tokens as HTML, with one part for each."""
+        return _as_html(self.tokens)
+
+    def offset_of(self, byte_offset: int) -> int:
+        """Return the offset in the content for that of a token."""
+        return self._start + self.source.origin_of(self._offsets.in_characters(byte_offset))
+
+    def restored(self, text: str) -> str:
+        """Return a part of the source with what its placeholders stand for."""
+        text = placeholders.SET_ASIDE.sub(lambda mark: self.formulas[int(mark[1])], text)
+        return placeholders.restore_characters(text)
+
+
 def read(content: str) -> tuple[list[Node], Locate]:
     """Parse Markdown, and return its tree and a function from a piece's origin to its offset in the content."""
-    front = front_matter.FRONT_MATTER.match(content)
-    start = front.end() if front else 0
-    fixes = MarkdownFixes(content[start:])
-    source = Rewritten.edited(content[start:], fixes.edits())
-    offsets = ByteOffsets(source.text)
-    builder = Builder(fixes.formulas)
-    tokens = _Tokenizer(source.text).read()
-    rendering = _build(tokens, builder)
+    markdown = TokenizedMarkdown(content)
+    builder = Builder(markdown.formulas)
+    rendering = _build(markdown.tokens, builder)
+    markdown.tokens = []  # `locate` outlives them
 
     def locate(origin: Any) -> int:
         if isinstance(origin, range):  # of the front matter
             return origin.start
         if rendering:
             origin = _offset_through(rendering, origin)
-        return start + source.origin_of(offsets.in_characters(origin))
+        return markdown.offset_of(origin)
 
-    blocks: list[Node] = list(front_matter.blocks_of(front)) if front else []
+    blocks: list[Node] = list(front_matter.blocks_of(markdown.front)) if markdown.front else []
     return blocks + builder.finish(), locate
 
 
@@ -107,8 +132,8 @@ def _as_html(tokens: list[_Token]) -> Rewritten:
         elif kind == "open":
             written = "".join(f' {name}="{escape(text)}"' for name, text in attributes.items())
             rendering.add(f"<{value}{written}>", offset)
-        elif value not in _VOID_TAGS:
-            rendering.add(f"</{value}>", offset)
+        else:
+            rendering.add("" if value in _VOID_TAGS else f"</{value}>", offset)
     return rendering
 
 

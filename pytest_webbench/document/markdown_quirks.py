@@ -43,6 +43,7 @@ class MarkdownFixes:
         self._source = source
         self._tables: list[_Range] = []
         self.formulas: list[str] = []
+        self.wide_rows: list[tuple[int, str]] = []  # with their offsets: those whose last cells a renderer would drop
 
     def edits(self) -> Iterator[Edit]:
         source = self._source
@@ -109,6 +110,7 @@ class MarkdownFixes:
             if interrupts_paragraph:
                 yield start, start, "|"
             if surplus > 0:
+                self.wide_rows += _wide_rows(body, columns)
                 yield delimiter.start(), delimiter.start(), _more_cells(header, " |", surplus)
                 yield delimiter.end(), delimiter.end(), _more_cells(delimiter[0], "-|", surplus)
 
@@ -161,6 +163,14 @@ def _indent(line: str) -> int:
 def _cell_count(line: str) -> int:
     row = line[_indent(line) :].rstrip().replace("\\|", "")
     return row.removeprefix("|").removesuffix("|").count("|") + 1
+
+
+def _wide_rows(body: re.Match[str], columns: int) -> Iterator[tuple[int, str]]:
+    """Yield the offset and the text of each row that has text past the header's last column."""
+    for row in re.finditer(r"[^\n]+", body[0]):
+        cells = _PIPE.split(row[0][_indent(row[0]) :].removeprefix("|"))
+        if "".join(cells[columns:]).strip():
+            yield body.start() + row.start(), row[0]
 
 
 def _more_cells(line: str, cell: str, number: int) -> str:

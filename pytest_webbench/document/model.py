@@ -30,7 +30,7 @@ class Span(Struct, frozen=True, gc=False):
     end: int
     style: str
     value: str = ""
-    label: str = ""  # alt text
+    label: str = ""  # alt text, or the delimiter of emphasis that CommonMark does not render
     title: str = ""
     link: str = ""  # around an image
     node: Any = None  # where the parser found an image

@@ -52,6 +52,10 @@ class Rewritten:
     def text(self) -> str:
         return "".join(self._parts)
 
+    def start_of(self, index: int) -> int:
+        """Return the offset in this text of one of the parts that were added, counted from 0."""
+        return self._starts[index]
+
     def origin_of(self, offset: int) -> int:
         """Return the offset in the original for an offset in this text."""
         index = bisect_right(self._starts, offset) - 1
