@@ -82,7 +82,32 @@ _BY_KIND: dict[Kind, list[str]] = {
     ],
     "formulas": [*_lost_or_added("formula"), "formula changed", "formula turned into text", "formula display changed"],
 }
-CAUSES: dict[str, Kind] = {cause: kind for kind, causes in _BY_KIND.items() for cause in causes}
+
+MARKUP_MOVED, WRITTEN_NUMBER = "unrendered markup moved", "written list number changed"
+LINE_END_LOST, LINE_END_ADDED = "line end lost", "line end added"
+PROSE_INTO_CODE, CODE_INTO_PROSE = "prose indented into a code block", "indented code block turned into prose"
+
+
+def _lost_added_or_changed(*nouns: str) -> list[str]:
+    return [*_lost_or_added(*nouns), *(f"{noun} changed" for noun in nouns)]
+
+
+# Only two outputs are compared for these. They concern how a text is written, which a renderer hides or smooths over.
+_UNRENDERED_BY_KIND: dict[Kind, list[str]] = {
+    "alteration": [*_lost_added_or_changed("tag", "unused link definition"), WRITTEN_NUMBER],
+    "formatting": [
+        *_lost_added_or_changed("comment", "style block", "hidden element", "empty list item", "list number style"),
+        *_lost_or_added("empty heading", "broken emphasis", "line end"),
+        MARKUP_MOVED,
+    ],
+    "links": _lost_added_or_changed("empty link"),
+    "tables": _lost_or_added("over-wide table row"),
+    "code": [*_lost_or_added("no-break indentation"), PROSE_INTO_CODE, CODE_INTO_PROSE],
+}
+UNRENDERED_CAUSES = frozenset(cause for causes in _UNRENDERED_BY_KIND.values() for cause in causes)
+CAUSES: dict[str, Kind] = {
+    cause: kind for table in (_BY_KIND, _UNRENDERED_BY_KIND) for kind, causes in table.items() for cause in causes
+}
 
 # Without the page's address, nothing can say whether these lead to the same place.
 DOUBTFUL_CAUSES = frozenset(("link made absolute", "link made relative"))
@@ -92,6 +117,7 @@ MARKUP_CAUSES = frozenset(
     (
         *_BY_KIND["formatting"],
         *_BY_KIND["links"],
+        *(cause for kind in ("formatting", "links", "code") for cause in UNRENDERED_CAUSES if CAUSES[cause] == kind),
         *_lost_or_added("header row", "code block", "inline code"),
         *("table split", "tables merged", "formula display changed"),
         *("code block language changed", "code blocks merged", "code blocks split"),
@@ -121,6 +147,10 @@ REARRANGEMENTS = frozenset(
 MILD_CAUSES = REARRANGEMENTS | REPEATS | {"text leaked", "text added", "front matter added"}
 
 _REPAIRS = {
+    PROSE_INTO_CODE: "code block restored",
+    CODE_INTO_PROSE: "stray indentation removed",
+    "broken emphasis lost": "emphasis mended",
+    "over-wide table row lost": "over-wide table row mended",
     "words glued together": "stray space removed",
     "words split": "space restored",
     "text garbled": "text mended",

@@ -131,6 +131,7 @@ class Flat:
 
     document: Document
     text: str = ""
+    wrapped_text: str = ""  # the same, with a `WRAP` for each line end that is shown as a space
     marks: dict[str, Marks] = field(default_factory=dict)
     blocks: list[tuple[Block, range]] = field(default_factory=list)  # those outside tables, and the tables
     text_blocks: list[FlatBlock] = field(default_factory=list)

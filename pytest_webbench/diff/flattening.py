@@ -58,7 +58,8 @@ class _Flattener:
         self._run_steps(self._write_nodes(self._flat.document.tree))
         self._run_steps(self._write_footnotes())
         flat = self._flat
-        flat.text = characters.with_settled_wraps("".join(self._chunks))
+        flat.wrapped_text = "".join(self._chunks)
+        flat.text = characters.with_settled_wraps(flat.wrapped_text)
         non_ascii = without_ascii(flat.text)
         for name, pattern in characters.TYPED_SCRIPTS.items():
             if pattern.search(non_ascii):

@@ -10,7 +10,7 @@ from rapidfuzz.distance import Prefix
 from ..document.model import Item
 from ..document.origins import Origin
 from ..inputs.quoting import count, quote
-from .causes import Kind, as_a_repair
+from .causes import UNRENDERED_CAUSES, Kind, as_a_repair
 from .characters import BREAK
 from .classify.marks import BLOCK_STARTS
 from .flat import TYPED_SCRIPT, Flat
@@ -88,6 +88,8 @@ class Wording:
 
     def message(self, difference: Difference) -> str:
         """Return a sentence that says what differs, and where."""
+        if difference.cause in UNRENDERED_CAUSES:
+            return self._about_unrendered(difference)
         if difference.cell:
             return f"{difference.cause}: {_about_cells(difference)} ({cell_name(difference.cell)})"
         if difference.images:
@@ -114,6 +116,18 @@ class Wording:
         if noun in _ZONES and verb in ("lost", "added"):
             details = _quoted(self._old.shown(difference.old) + self._new.shown(difference.new))
         return f"{as_a_repair(cause)}: {details}"
+
+    def _about_unrendered(self, difference: Difference) -> str:
+        """Quote both sides as they are written. A fault against a source has only the output's side."""
+        assert difference.values
+        (old, new), change = difference.values, difference.markup_changes[0]
+        place = self._old_places.name(difference.old.start)
+        if not change.old_value:
+            place = f"output {self._new_places.name(difference.new.start)}"
+        detail = _replacement(old, new) if old else _quoted(new)
+        if old.split() == new.split():
+            detail = _quoted(new)
+        return f"{difference.cause}: {detail} ({place})"
 
     def _about_text(self, difference: Difference) -> str:
         cause, hole = difference.cause, Match(difference.old, difference.new)

@@ -56,6 +56,7 @@ class Difference(Struct, kw_only=True, eq=False):
     images: tuple[int | None, int | None] | None = None  # the index of the image on each side
     values: tuple[str, str] | None = None  # to quote, where the text at its place would not tell
     cell: CellPlace | None = None
+    parts: Sequence["Difference"] = ()  # the differences that follow from this one, and that it stands for
 
     @property
     def kind(self) -> Kind:

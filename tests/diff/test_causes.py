@@ -5,6 +5,7 @@ from helpers import ROOT
 
 import pytest_webbench as wb
 from pytest_webbench.diff import CAUSES
+from pytest_webbench.diff.causes import UNRENDERED_CAUSES
 
 FIRST, SECOND = "The mill grinds rye on Fridays.", "Its wheel was rebuilt in oak."
 BOTH = f"{FIRST}\n\n{SECOND}"
@@ -196,5 +197,5 @@ def test_the_source_tells_a_leak_from_an_invention(project):
 
 def test_every_cause_has_an_example_and_is_in_the_manual():
     manual = (ROOT / "docs/findings.md").read_text()
-    assert {example[0] for example in EXAMPLES} | NEED_A_SOURCE_OR_A_SPILL == set(CAUSES)
+    assert {example[0] for example in EXAMPLES} | NEED_A_SOURCE_OR_A_SPILL == set(CAUSES) - UNRENDERED_CAUSES
     assert [cause for cause in CAUSES if f"`{cause}`" not in manual] == []

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any, Literal, NamedTuple
 
 from ...cases.model import Reference, suffix_of
-from ...diff import Comparison
+from ...diff.outputs import OutputComparison
 from ...document import Document
 from ...errors import WebbenchError
 from ...extraction import Extraction, from_data
@@ -141,7 +141,7 @@ def _failure_note(old: OutputFile, new: OutputFile) -> Note:
 
 def _content_changes(old: Document, new: Document) -> Iterator[Note]:
     """Yield a note for each finding, and one if the text was emptied or the comparison cut short."""
-    comparison = Comparison(old, new)
+    comparison = OutputComparison(old, new)
     if old.has_text and not new.has_text:
         yield Note("changed", "omission", EMPTIED, f"{EMPTIED}, but it had {quote(old.text)}")
     for finding in comparison.findings:
