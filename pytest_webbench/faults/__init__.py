@@ -8,6 +8,7 @@ from ..document import Document
 from ..sources.model import ReferenceText, SourceText
 from .added import AddedText
 from .holes import Holes
+from .litter import litter_faults
 from .lost import LostText
 from .markup import markup_faults, unnamed_gaps
 from .model import Fault, Faults, aligned_text
@@ -30,6 +31,7 @@ def faults_against_source(source: SourceText, output: Document, addresses: Addre
     faults += lost.faults
     faults += order_faults(comparison, holes)
     faults += markup_faults(source, comparison, holes.matches)
+    faults += litter_faults(source, comparison.new, holes.matches)
     return Faults(source, comparison, faults, holes.matches, added.unchecked, lost.lacking_words)
 
 
