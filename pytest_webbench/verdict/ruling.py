@@ -7,7 +7,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from ..diff import Comparison
-from ..diff.causes import NO_LOSS, REPEATS
+from ..diff.causes import NO_LOSS, REPEATS, UNRENDERED_CAUSES
 from ..diff.characters import word_count
 from ..diff.classify.marks import SCRIPTS
 from ..diff.flat import NO_MARKS
@@ -22,6 +22,7 @@ from ..sources.searching import find_in
 from .changes import ChangeWeigher, WeighedChange
 from .notes import CUT_SHORT, CUT_SHORT_MESSAGE, EMPTIED, STATUSES, Note
 from .standard import SourceSpot, Standard, note_on
+from .unrendered import weigh_unrendered
 
 _LEAST_REARRANGED_WORDS = 3  # a shorter change keeps its cause
 _MOST_LACKING = 0.15  # of the words of a passage that has only been rearranged
@@ -67,6 +68,8 @@ class Ruling:
     def _weigh(self, change: Difference) -> list[WeighedChange]:
         """Weigh a change by the first judge that has something to say of it."""
         reference = self._reference
+        if change.cause in UNRENDERED_CAUSES:
+            return [weigh_unrendered(change, list(filter(None, (reference, self._source))))]
         if reference and self._is_the_sources_matter(change) and (parts := self._ask_source(change)):
             return parts
         if reference:

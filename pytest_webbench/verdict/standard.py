@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ..diff import Comparison, Kind
 from ..diff.causes import as_a_repair
 from ..diff.model import Difference
+from ..diff.outputs import OutputComparison
 from ..document import Document
 from ..faults import faults_against_reference, faults_against_source
 from ..faults.model import Faults
@@ -15,6 +16,7 @@ from ..sources import CaseSource
 from ..sources.model import KeptText, ReferenceText
 from ..sources.place import Place
 from .notes import Note, NoteStatus, TracedNote
+from .unrendered import are_in_different_blocks
 
 _BY_ELEMENT = {
     **dict.fromkeys(("text lost", "text leaked"), "from"),
@@ -42,7 +44,14 @@ class Standard:
     _faults: dict[tuple[Document, Document], Faults] = field(default_factory=dict)
 
     def compare(self, old: Document, new: Document) -> Comparison:
-        return Comparison(old, new, self.source.context())
+        """Compare an output with the reference, or with another output."""
+        if old is self.reference:
+            return Comparison(old, new, self.source.context())
+        return OutputComparison(old, new, self.source.context(), self._are_apart)
+
+    def _are_apart(self, output: Document, first: int, second: int) -> bool:
+        faults = self.source_faults(output) or self.reference_faults(output)
+        return faults is not None and are_in_different_blocks(faults, first, second)
 
     @cached_property
     def _reference_text(self) -> ReferenceText | None:

@@ -69,7 +69,10 @@ def test_verdicts_through_snapshots(project):
     outputs = {}
     for name, seed, has_reference, old_faults, new_faults in scenarios():
         folder = f"cases/{name}"
-        text, format = render(damaged(seed, new_faults), ["comments", *some_spellings(name)])
+        spellings = {"blank lines", *some_spellings(name)}
+        if "html" not in spellings:  # between two outputs, a comment in Markdown is a change
+            spellings.discard("comments")
+        text, format = render(damaged(seed, new_faults), spellings)
         outputs |= {
             f"{folder}/source.png": "no witness",
             f"{folder}/snapshot.md": render(damaged(seed, old_faults))[0].encode(),
