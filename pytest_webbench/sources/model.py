@@ -58,6 +58,10 @@ class SourceText:
     def role_at(self, position: int) -> Role:
         return self.roles.at(position) or Role.CONTENT
 
+    def is_role_settled(self, position: int) -> bool:
+        """Whether a user's setting gives the role at a position, so that no sign may overrule it."""
+        return False
+
     @cached_property
     def content(self) -> list[range]:
         """The stretches that an output must have."""

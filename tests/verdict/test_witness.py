@@ -62,7 +62,7 @@ CASES = {
     "worse-row_repeated": (TABLE, text(A, ROWS), text(A, f"{ROWS}\n|Oats|7|")),
     "worse-split_in_a_span": (PAGE.replace(C, f"<span class=c>{C}</span>"), ALL, FAULTS["split"]),
     "worse-sibling_lost": (PAGE, ALL, text(A, B, C)),
-    "changed-sibling_gained": (PAGE, text(A, B, C), ALL),
+    "better-sibling_gained": (PAGE, text(A, B, C), ALL),
     "worse-wrapped_sibling_lost": (
         article(*(f"<div class=t><p>{it}</div>" for it in (A, B, C))),
         text(A, B, C),
@@ -82,7 +82,7 @@ CASES = {
         text(A, B, "### Have your say"),
     ),
     "changed-comments_lost": (article(A, B, after=f"<div class=comments><p>{E}</div>"), text(A, B, E), text(A, B)),
-    "changed-a_long_footer_lost": (article(A, after=f"<footer><p>{B}<p>{C}<p>{D}</footer>"), ALL, A),
+    "better-a_long_footer_lost": (article(A, after=f"<footer><p>{B}<p>{C}<p>{D}</footer>"), ALL, A),
     "worse-most_of_the_boxes_lost": (article(A, after=f"<div><p>{B}<p>{C}<p>{D}</div>"), ALL, A),
     "changed-content_in_a_wrapper_with_a_bad_name": (
         f"<div class=sidebar-layout><p>{A}<p>{B}<div>{C}</div></div>",
@@ -131,7 +131,7 @@ CASES = {
     "worse-cell": (TABLE, text(A, ROWS), text(A, ROWS.replace("12", "21"))),
     "better-cell": (TABLE, text(A, ROWS.replace("12", "21")), text(A, ROWS)),
     "worse-row_lost": (TABLE, text(A, ROWS), text(A, ROWS.replace("|Oats|7|\n", ""))),
-    "changed-row_gained": (TABLE, text(A, ROWS.replace("|Oats|7|\n", "")), text(A, ROWS)),
+    "better-row_gained": (TABLE, text(A, ROWS.replace("|Oats|7|\n", "")), text(A, ROWS)),
     "worse-line_of_code_lost": (
         article(A, "<pre>a = 1\nb = 2\nc = 3</pre>"),
         text(A, "```\na = 1\nb = 2\nc = 3\n```"),

@@ -14,6 +14,10 @@ from ...document.tags import BLOCK_TAGS
 
 T = TypeVar("T")
 
+SENTENCE_END = re.compile(r"[.!?。！？؟।](?:[^\w.!?]|\d){0,20}$")  # quotes, brackets and a note's number may follow
+MOST_LINKED = 0.5  # share of a text; past it, the text is a link and not prose
+_SHORTEST_SENTENCE = 25  # letters; a shorter line is no evidence of a body
+_SHORTEST_OTHER_PROSE = 100  # the same for a line that does not end as a sentence does
 _WRITTEN_LINE = re.compile(rf"\S(?:[^{BREAK}]*\S)?")
 _FLAT_LINE = re.compile(r"[^\n]+")
 _WIDE_LETTERS = 3  # a Chinese or Japanese character says about as much as so many letters
@@ -30,6 +34,17 @@ class PageLine:
     text: str
     size: int  # in letters
     linked_share: float
+
+    @property
+    def is_link(self) -> bool:
+        return self.linked_share > MOST_LINKED
+
+    @property
+    def is_prose(self) -> bool:
+        """Whether it is running text."""
+        if self.kind != "paragraph" or self.size < _SHORTEST_SENTENCE or self.is_link:
+            return False
+        return self.size >= _SHORTEST_OTHER_PROSE or bool(SENTENCE_END.search(self.text))
 
 
 class Inherited(Generic[T]):

@@ -1,57 +1,79 @@
-"""A web page as a witness. Which of its blocks are content is the extractor's decision, but its tree gives signs."""
+"""A web page as a judge: its roles and regions, what it hides, and what its markup leaves to styles and scripts."""
 
 import re
-from collections import Counter
-from functools import cached_property, lru_cache
+from bisect import bisect_right
+from functools import cached_property
 from html import unescape
 from itertools import takewhile
 
-from turbohtml import Element, Node
+from turbohtml import Element
 
-from ...diff.characters import has_words, words_in
-from ...diff.flat import Marks
-from ...diff.model import TABLE_PROPERTIES, MarkupChange
-from ...document.tags import BLOCK_TAGS
+from ...diff.characters import DISTINCTIVE_WORDS, has_words, word_count
+from ...diff.flat import NO_MARKS, UNKNOWN_STYLE, Marks
+from ...diff.model import GAP_PROPERTIES, TABLE_PROPERTIES, MarkupChange
+from ...document import Document
+from ...document.tags import is_hidden
+from ...settings.page_selectors import PageSelectors
 from ..model import KeptText, Role, SourceText
 from ..place import Place
-from ..searching import TAG, Haystack, HtmlHaystack
-from .lines import PageLine, lines_of
-from .roles import LineRole, roles_by_signs
-from .signs import is_clutter, sign_of
+from ..searching import TAG, Haystack, HtmlHaystack, letters_of
+from .inline import InlineElements
+from .lines import SENTENCE_END, Inherited, PageLine, block_around, elements_around, lines_of
+from .roles import LineRole, PageRoles
+from .signs import is_stand_in_image, lasting_classes, look_of
 
 _CODE = re.compile(r"<(script|style)\b.*?(?:</\1|\Z)", re.IGNORECASE | re.DOTALL)
-_GENERATED = re.compile(r"\d{2}|\d[A-Za-z]")  # in a name that differs from page to page
-_NEVER_FURNITURE = frozenset(("html", "body", "main"))
+_MAY_BE_HIDDEN = "body [hidden], body [style]"
+_BOXES = ("link", "autolink", UNKNOWN_STYLE)  # the marks of elements that a style sheet may set apart
+_WHOLE_PAGE = frozenset(("html", "body", "main"))
 _WRAPPERS = frozenset(("div", "section", "article", "main", "body"))
 _STRUCTURES = frozenset(("h2", "h3", "h4", "h5", "h6", "blockquote", "ul", "ol", "dl", "table", "pre"))
-_SENTENCE_END = re.compile(r"[.!?。！？]\W*$")
-_LONGEST_NAME = 60
-
-Kin = tuple[str, frozenset[str]]  # an element's tag and classes
+_MEDIA = frozenset(("figure", "picture", "video", "audio"))
+_LONGEST_NAME = 60  # characters of an element's name in a place; the rest is cut off
 
 
 class WebPage(SourceText):
     may_reveal_hidden_text = True
+
+    def __init__(self, document: Document, selectors: PageSelectors | None = None) -> None:
+        super().__init__(document)
+        self._selectors = selectors or PageSelectors()
+
+    # Roles.
 
     @cached_property
     def lines(self) -> list[PageLine]:
         return lines_of(self.flat)
 
     @cached_property
-    def _line_roles(self) -> list[LineRole]:
-        return roles_by_signs(self.lines)
+    def _page_roles(self) -> PageRoles | None:
+        return PageRoles(self.lines, self._selectors) if self.lines else None
+
+    @cached_property
+    def _line_roles(self) -> list[tuple[int, int, LineRole]]:
+        by_line = self._page_roles.by_line if self._page_roles else {}
+        return [(line.stretch.start, line.stretch.stop, by_line[line]) for line in self.lines]
 
     @cached_property
     def roles(self) -> Marks:
-        roles = zip(self.lines, self._line_roles, strict=True)
-        return Marks(
-            [(line.stretch.start, line.stretch.stop, role) for line, (role, _) in roles if role is not Role.CONTENT]
-        )
+        return Marks([(start, stop, own.role) for start, stop, own in self._line_roles if own.role is not Role.CONTENT])
 
     @cached_property
     def regions(self) -> Marks:
-        roles = zip(self.lines, self._line_roles, strict=True)
-        return Marks([(line.stretch.start, line.stretch.stop, region) for line, (_, region) in roles if region])
+        return Marks([(start, stop, own.region) for start, stop, own in self._line_roles if own.region])
+
+    def is_role_settled(self, position: int) -> bool:
+        return bool(self.lines) and self._line_roles[self.line_index(position)][2].is_settled
+
+    def line_index(self, position: int) -> int:
+        """Return the index in `lines` of the line at a position. A gap goes with the line before it."""
+        return max(0, bisect_right(self.lines, position, key=lambda line: line.stretch.start) - 1)
+
+    def furniture_around(self, element: Element) -> Element | None:
+        """Return the outermost element that holds an element and is furniture, by a selector or by a sign."""
+        return self._page_roles.furniture_around(element) if self._page_roles else None
+
+    # Text that is not shown, or is no part of its sentence.
 
     @cached_property
     def unseen(self) -> Haystack:
@@ -61,26 +83,85 @@ class WebPage(SourceText):
     def prose(self) -> Haystack:
         return Haystack(unescape(TAG.sub("", _CODE.sub("", self.document.content))))
 
+    def hides(self, text: str) -> bool:
+        """A few words may stand anywhere by chance, so they count only as the whole text of a hidden element."""
+        if not has_words(text) or not self._hidden_texts:
+            return False
+        if word_count(text) < DISTINCTIVE_WORDS:
+            is_in_hidden_text = letters_of(text) in self._hidden_texts
+        else:
+            is_in_hidden_text = bool(self._hidden.has(text))
+        return is_in_hidden_text and self.shown.has(text) is False
+
+    @cached_property
+    def _hidden_texts(self) -> dict[str, str]:
+        """The text of each hidden element by its letters. One that outweighs the content may be the real article."""
+        if not self.lines:
+            return {}
+        root = elements_around(self.lines[0].block)[-1]
+        hidden = dict.fromkeys(element for element in root.select(_MAY_BE_HIDDEN) if _is_hidden(element))
+        outermost = Inherited[Element | None](
+            None, lambda outer, own: own if outer is None and own in hidden else outer
+        )
+        texts = (" ".join(element.text.split()) for element in hidden if outermost.of(element) == element)
+        content_size = sum(map(len, self.content))
+        return {letters_of(text): text for text in texts if 0 < len(text) <= content_size}
+
+    @cached_property
+    def _hidden(self) -> Haystack:
+        return Haystack("\0".join(self._hidden_texts.values()))
+
+    @cached_property
+    def inline(self) -> InlineElements:
+        return InlineElements(self.flat, self._page_roles.selected_furniture if self._page_roles else ())
+
+    def is_clutter(self, stretch: range) -> bool:
+        return self.inline.is_clutter(stretch, self.block_at(stretch.start))
+
+    # Markup and places.
+
     def is_sure_of(self, change: MarkupChange) -> bool:
-        """A link that only runs a script leads nowhere, and a table of one column may be a mere frame."""
         if change.name == "link" and any(map(_runs_a_script, (change.old_value, change.new_value))):
             return False
         if change.name in ("table", *TABLE_PROPERTIES):
             table = self.flat.table_at(change.old.start)
-            if table and table.table.width == 1:
+            if table and table.table.width == 1:  # it may be a mere frame
                 return False
+        if change.name in GAP_PROPERTIES and not change.old_value and self._may_be_spaced(change.old.start):
+            return False
         return super().is_sure_of(change)
 
-    def is_clutter(self, stretch: range) -> bool:
-        return _KeptElements(self, Marks([])).is_in_doubt(stretch, self.block_at(stretch.start))
+    def _may_be_spaced(self, position: int) -> bool:
+        """Whether styles may put a gap before a position: between two links or classed elements, or beside clutter."""
+        before, after = range(position - 1, position), range(position, position + 1)
+        if position <= 0 or self.inline.has_clutter(before) != self.inline.has_clutter(after):
+            return True
+        boxes_before, boxes_after = self._boxes_at(before.start), self._boxes_at(after.start)
+        return bool(boxes_before - boxes_after) and bool(boxes_after - boxes_before)
+
+    def _boxes_at(self, position: int) -> set[range]:
+        return {self.flat.marks[name].around(position) for name in _BOXES if self.flat.mark(name, position)}
 
     def is_framed(self, index: int) -> bool:
         table = self.flat.images[index].node.closest("table")
         return table is not None and table.select_one("tr > * + *") is None
 
     def elements_at(self, position: int) -> list[Element]:
-        """From the innermost outwards."""
-        return _elements_around(self._places.node(position))
+        """Return the elements that hold a character, from the innermost outwards."""
+        return elements_around(self._places.node(position))
+
+    def blocks_at(self, position: int) -> list[Element]:
+        """Return the innermost block that holds a character, and then the elements around that."""
+        elements = self.elements_at(position)
+        return elements[elements.index(block_around(elements[0])) :] if elements else []
+
+    def place(self, stretch: range) -> Place:
+        return self.kept_text(NO_MARKS).place(stretch)
+
+    def line_number(self, position: int) -> int | None:
+        """Return the line of the page's HTML on which a character is written."""
+        origin = self._places.origin(position)
+        return origin.line if origin else None
 
     def kept_text(self, kept: Marks) -> KeptText:
         return _KeptElements(self, kept)
@@ -90,168 +171,110 @@ def _runs_a_script(target: str | None) -> bool:
     return (target or "").lower().startswith("javascript:")
 
 
-def _elements_around(node: Node | None) -> list[Element]:
-    if node is None:
-        return []
-    return [element for element in (node, *node.ancestors) if isinstance(element, Element)]
-
-
-def _from_block(elements: list[Element]) -> list[Element]:
-    """Without the inline ones inside the innermost block."""
-    for index, element in enumerate(elements):
-        if element.tag in BLOCK_TAGS:
-            return elements[index:]
-    return elements
-
-
-def _classes(element: Element) -> tuple[str, ...]:
-    return _lasting_names(element.attr("class") or "")
-
-
-@lru_cache(maxsize=4096)
-def _lasting_names(classes: str) -> tuple[str, ...]:
-    return tuple(name for name in classes.split() if not _GENERATED.search(name))
-
-
-def _kin(element: Element) -> Kin:
-    return element.tag, frozenset(_classes(element))
+def _is_hidden(element: Element) -> bool:
+    return is_hidden({name: element.attr(name) or "" for name in ("hidden", "style") if name in element.attrs})
 
 
 class _KeptElements(KeptText):
+    """The elements of a page that hold the text which an extractor has kept."""
+
     def __init__(self, page: WebPage, kept: Marks) -> None:
         super().__init__(page, kept)
         self._page = page
-        self._kept_size: Counter[Element] = Counter()  # the kept characters inside each element
-        self._kept_by_kin: Counter[Kin] = Counter()
-        # For each element, the ways down to a kept block, by the number of each way.
-        self._ways: set[tuple[Element, int]] = set()
-        self._kept_classes: set[str] = set()
-        for block, size in self._kept_blocks().items():
-            way = 0
-            for element in _elements_around(block):
-                self._kept_size[element] += size
-                kin = _kin(element)
-                self._kept_by_kin[kin] += size
-                self._ways.add((element, way))
-                way = hash((way, kin))
-            self._kept_classes.update(_classes(block))
         self._extent = range(kept.stretches[0][0], kept.stretches[-1][1]) if kept.stretches else range(0)
-        self._total = max(self._kept_size.values(), default=0)
+        self._with_kept_text: set[Element] = set()
+        self._kept_classes: set[str] = set()
+        # Each element, with a hash of the tags and classes that lead from it down to a kept block.
+        self._ways_down: set[tuple[Element, int]] = set()
+        for block in self._kept_blocks():
+            self._kept_classes.update(lasting_classes(block))
+            way = 0
+            for element in elements_around(block):
+                if (element, way) in self._ways_down:  # and so are all further out
+                    break
+                self._with_kept_text.add(element)
+                self._ways_down.add((element, way))
+                way = hash((way, look_of(element)))
 
-    def _kept_blocks(self) -> Counter[Element]:
-        """Each innermost block with kept words, and their size."""
-        flat, blocks = self._page.flat, Counter[Element]()
+    def _kept_blocks(self) -> set[Element]:
+        """Return each innermost block with kept words."""
+        flat, blocks = self._page.flat, set()
         for start, stop, _ in self._kept.stretches:
             for line in flat.lines_in(range(start, stop)):
-                if has_words(flat.text_of(line)) and (elements := _from_block(self._page.elements_at(line.start))):
-                    blocks[elements[0]] += len(line)
+                if has_words(flat.text_of(line)):
+                    blocks.update(self._page.blocks_at(line.start)[:1])
         return blocks
 
     def is_like_kept(self, block: range) -> bool:
-        elements = self._page.elements_at(block.start)
-        if elements and elements[0].closest("[aria-hidden=true]") is not None:
+        elements = self._page.blocks_at(block.start)
+        if not elements or self._is_of_a_link_list(block):
             return False
-        return not self._is_mostly_links(block) and self._is_among_content(block, _from_block(elements))
+        if self._page.elements_at(block.start)[0].closest("[aria-hidden=true]") is not None:
+            return False
+        return self._is_among_kept(block, elements)
 
-    def _furniture(self, elements: list[Element]) -> Element | None:
-        """The outermost. A wrapper of the content is none, whatever it is called."""
-        outermost = None
-        for element in elements:
-            if element.tag in _NEVER_FURNITURE or 2 * self._kept_size[element] > self._total:
-                break
-            holds_the_content = (
-                _classes(element) and 2 * self._kept_by_kin[_kin(element)] > self._total
-            )  # as in a forum
-            if (
-                (sign := sign_of(element))
-                and sign.role is not Role.OPTIONAL
-                and not holds_the_content
-                and not element.select_one("main, h1")
-            ):
-                outermost = element
-        return outermost
+    def _is_of_a_link_list(self, block: range) -> bool:
+        """Whether a block is a link, or a heading or a label that introduces links."""
+        index = self._page.line_index(block.start)
+        line, *following = self._page.lines[index : index + 2]
+        is_a_label = line.kind != "table" and (not line.is_prose or line.text.endswith(":"))
+        return line.is_link or (is_a_label and any(other.is_link for other in following))
 
-    def _is_among_content(self, block: range, elements: list[Element]) -> bool:
-        """Seen from the nearest element with kept text, the same tags and classes lead down to a kept block.
+    def _is_among_kept(self, block: range, elements: list[Element]) -> bool:
+        """Whether the same tags and classes lead down to it and to a kept block, from the nearest element with both.
 
-        Or it lies between kept blocks, as a heading, a quote, a list, a table, code, or a line of one of them.
+        Between kept blocks, it is enough to be a heading, a quote, a list, a table, code, or a line of a kept block.
         """
-        unkept = list(takewhile(lambda element: not self._kept_size[element], elements))
+        unkept = list(takewhile(lambda element: element not in self._with_kept_text, elements))
         if len(unkept) == len(elements):
             return False
         is_between = block.start in self._extent
         if not unkept:
-            is_a_sentence = bool(_SENTENCE_END.search(self._page.flat.text_of(block)))
+            is_a_sentence = bool(SENTENCE_END.search(self._page.flat.text_of(block)))
             return is_between or is_a_sentence or elements[0].tag not in _WRAPPERS
         way = 0
         for element in unkept:
-            way = hash((way, _kin(element)))
-        return (elements[len(unkept)], way) in self._ways or (is_between and unkept[-1].tag in _STRUCTURES)
-
-    def _is_mostly_links(self, block: range) -> bool:
-        flat = self._page.flat
-        linked = sum(stop - start for name in ("link", "autolink") for start, stop, _ in flat.marked(name, block))
-        return 2 * linked > len(block)
-
-    def is_in_doubt(self, stretch: range, block: range) -> bool:
-        """Clutter is no part of a paragraph's sentences, and nor is a credit before or after them."""
-        flat, elements = self._page.flat, self._page.elements_at(stretch.start)
-        if any(map(is_clutter, elements[: len(elements) - len(_from_block(elements))])):
-            return True
-        whole = self._own_element(stretch)
-        if whole is None or not whole.attr("class") or flat.mark("code block", stretch.start):
-            return False
-        if stretch.stop == block.stop:
-            before = flat.trimmed(range(block.start, stretch.start))
-            return not before or not flat.text[before[-1]].isalnum() or bool(flat.mark("heading", block.start))
-        after = flat.trimmed(range(stretch.stop, block.stop))
-        return stretch.start == block.start and not flat.text[after.start].islower()
-
-    def _own_element(self, stretch: range) -> Element | None:
-        """The outermost inline element that has the words of a stretch, and no others."""
-        words, own = words_in(self._page.flat.text_of(stretch)), None
-        elements = self._page.elements_at(stretch.start)
-        for element in elements[: len(elements) - len(_from_block(elements))]:
-            if words_in(element.text) == words:
-                own = element
-        return own
+            way = hash((way, look_of(element)))
+        return (elements[len(unkept)], way) in self._ways_down or (is_between and unkept[-1].tag in _STRUCTURES)
 
     def needs_image(self, index: int) -> bool:
-        """It is not if it is a counter's pixel or furniture, or if the text that it goes with is not kept."""
-        elements = _elements_around(self._page.flat.images[index].node)
-        if not elements or elements[0].attr("width") in ("0", "1") or self._furniture(elements):
+        """An image is needed if the text around it is kept, unless it is a placeholder, a counter or furniture."""
+        elements = elements_around(self._page.flat.images[index].node)
+        if not elements or is_stand_in_image(elements[0]):
+            return False
+        if self._page.furniture_around(elements[0]) is not None:
             return False
         for element in elements:
-            if self._kept_size[element] or has_words(element.text):
-                return bool(self._kept_size[element]) or element.tag in ("figure", "picture", "video", "audio")
+            if element in self._with_kept_text:
+                return True
+            if has_words(element.text):
+                return element.tag in _MEDIA
         return True
 
     def place(self, stretch: range) -> Place:
-        place = self._page.place(stretch)
-        element = self._culprit(stretch) if stretch else None
-        if element is None:
-            element = next(iter(_from_block(self._page.elements_at(stretch.start))), None)
-        if element is None:
-            return place
-        return Place(self._name(element), place.line)
+        line = self._page.line_number(stretch.start)
+        elements = self._page.blocks_at(stretch.start)
+        if not elements:
+            return Place(line=line)
+        telling = self._telling_element(stretch, elements) if stretch else None
+        return Place(self._name(elements[0] if telling is None else telling), line)
 
-    def _culprit(self, stretch: range) -> Element | None:
-        """The element that best explains why only one output has this text."""
-        elements = _from_block(self._page.elements_at(stretch.start))
-        if elements and self._kept_size[elements[0]]:
-            return self._own_element(stretch)
-        if furniture := self._furniture(elements):
+    def _telling_element(self, stretch: range, elements: list[Element]) -> Element | None:
+        """Return the element that best explains why only one output has a text."""
+        if elements[0] in self._with_kept_text:
+            return self._page.inline.own_element(stretch)
+        if (furniture := self._page.furniture_around(elements[0])) is not None:
             return furniture
         for element in elements:
-            if self._kept_size[element] or element.tag in _NEVER_FURNITURE:
+            if element in self._with_kept_text or element.tag in _WHOLE_PAGE:
                 break
-            if _classes(element):
+            if lasting_classes(element):
                 return element
         return None
 
     def _name(self, element: Element) -> str:
-        """With the class that sets it apart from kept elements, where it has one."""
-        classes = _classes(element)
+        """Name an element by its tag, and by the class that sets it apart from kept blocks or else by its id."""
+        classes = lasting_classes(element)
         telling = [name for name in classes if name not in self._kept_classes]
         identity = element.attr("id") or ""
         name = element.tag

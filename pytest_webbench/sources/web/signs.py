@@ -10,6 +10,10 @@ from ...document.tags import HEADINGS
 from ..model import NAVIGATION, Role
 
 COMMENTS, CONSENT, FOOTER, CAPTIONS = "comments", "consent notice", "footer", "captions"
+ADVERTS, SHARING, SIGN_UP, RELATED = "adverts", "sharing", "sign-up", "related links"
+NAMES_CACHED = 4096
+
+Look = tuple[str, tuple[str, ...]]  # a tag and its lasting classes
 
 
 class Sign(NamedTuple):
@@ -40,21 +44,22 @@ _BY_ARIA_ROLE = {
 _WORDS_BY_SIGN = {
     Sign(COMMENTS, Role.LIKELY_FURNITURE): "comment comments commentlist disqus respond kommentare commentaires",
     Sign(CONSENT, Role.FURNITURE): "cookie cookies consent gdpr cookiebar cookiebanner cookienotice onetrust cookiebot",
-    Sign("sharing", Role.FURNITURE): "share shares sharing sharedaddy sharebar sharethis addthis addtoany shariff",
-    Sign("adverts", Role.FURNITURE): "ad ads advert adverts advertisement advertising adsense outbrain taboola",
-    Sign("sign-up", Role.FURNITURE): "newsletter subscribe signup",
-    Sign("related links", Role.FURNITURE): "related relatedposts recirc yarpp",
+    Sign(SHARING, Role.FURNITURE): "share shares sharing sharedaddy sharebar sharethis addthis addtoany shariff",
+    Sign(ADVERTS, Role.FURNITURE): "ad ads advert adverts advertisement advertising adsense outbrain taboola",
+    Sign(SIGN_UP, Role.FURNITURE): "newsletter subscribe signup",
+    Sign(RELATED, Role.FURNITURE): "related relatedposts recirc yarpp",
     Sign(NAVIGATION, Role.FURNITURE): "nav navbar navigation menu submenu breadcrumb breadcrumbs pagination pager",
     Sign(FOOTER, Role.FURNITURE): "footer",
-    Sign("sharing", Role.LIKELY_FURNITURE): "social",
-    Sign("adverts", Role.LIKELY_FURNITURE): "promo sponsored",
-    Sign("sign-up", Role.LIKELY_FURNITURE): "subscription login",
-    Sign("related links", Role.LIKELY_FURNITURE): "recommended recommendations trending popular",
+    Sign(SHARING, Role.LIKELY_FURNITURE): "social",
+    Sign(ADVERTS, Role.LIKELY_FURNITURE): "promo sponsored",
+    Sign(SIGN_UP, Role.LIKELY_FURNITURE): "subscription login",
+    Sign(RELATED, Role.LIKELY_FURNITURE): "recommended recommendations trending popular",
     Sign("pop-up", Role.LIKELY_FURNITURE): "modal popup",
     Sign("site header", Role.LIKELY_FURNITURE): "masthead",
     Sign("controls", Role.LIKELY_FURNITURE): "toolbar",
     Sign("sidebar", Role.LIKELY_FURNITURE): "sidebar",
     Sign(CAPTIONS, Role.OPTIONAL): "caption credit credits",
+    Sign("pull quotes", Role.OPTIONAL): "pullquote",
     Sign("byline", Role.OPTIONAL): "byline author bio dateline",
 }
 _WORDS_OF_SIGNS = [(sign, frozenset(words.split())) for sign, words in _WORDS_BY_SIGN.items()]
@@ -67,10 +72,12 @@ _NEVER_SIGNED = frozenset(("html", "body", "main"))
 _HAS_ITS_OWN_FOOTER = "article, blockquote, figure, table"
 _CLUTTER = re.compile(
     r"sr-only|visually-?hidden|screen-?reader|tool-?tip|popover|rollover|\bicons?\b|line-?n(?:o|umber)|headerlink"
-    r"|editsection|\b(?:reference|ln|hidden)\b|cf_email",
+    r"|editsection|\b(?:ln|hidden)\b|cf_email",
     re.IGNORECASE,
 )
-_NAMES_CACHED = 4096
+_LABEL_WORDS = 3  # so many may stand between a heading and the region that it introduces
+_LAZY_ADDRESSES = ("data-src", "data-lazy-src", "data-original", "data-srcset", "data-lazy-srcset")
+_BLANK_IMAGE = re.compile(r"(?:^|/)(?:blank|spacer|pixel|transparent|1x1|[\w-]*placeholder[\w-]*)\.(?:gif|png|svg)\b")
 
 
 def sign_of(element: Element) -> Sign | None:
@@ -91,7 +98,7 @@ def sign_of(element: Element) -> Sign | None:
     return sign
 
 
-@lru_cache(maxsize=_NAMES_CACHED)
+@lru_cache(maxsize=NAMES_CACHED)
 def _sign_of_names(names: str) -> Sign | None:
     words: set[str] = set()
     for name in names.split():
@@ -114,7 +121,11 @@ def lasting_classes(element: Element) -> tuple[str, ...]:
     return _lasting_names(element.attr("class") or "")
 
 
-@lru_cache(maxsize=_NAMES_CACHED)
+def look_of(element: Element) -> Look:
+    return element.tag, lasting_classes(element)
+
+
+@lru_cache(maxsize=NAMES_CACHED)
 def _lasting_names(names: str) -> tuple[str, ...]:
     return tuple(name for name in names.split() if not _GENERATED.search(name))
 
@@ -123,6 +134,36 @@ def is_clutter(element: Element) -> bool:
     """Whether an inline element is no part of its line's sentences, as with an icon, a tooltip or a line's number."""
     if element.tag == "rt" or element.attr("aria-hidden") == "true" or element.attr("role") == "tooltip":
         return True
-    if _CLUTTER.search(element.attr("class") or ""):
+    if _CLUTTER.search(element.attr("class") or "") or (element.tag == "sup" and element.has_class("reference")):
         return True
-    return sign_of(element) is not None and element.closest("pre, code") is None  # highlighters have a class `comment`
+    sign = sign_of(element)
+    if not sign or (sign.role is Role.OPTIONAL and sign.region != CAPTIONS):
+        return False
+    return element.closest("pre, code") is None  # highlighters have a class `comment`
+
+
+def sign_under_heading(heading: Element) -> Sign | None:
+    """Return the sign of the element that follows a heading, with hardly any words between them."""
+    words = 0
+    for sibling in heading.next_siblings:
+        if isinstance(sibling, Element):
+            if sibling.tag in HEADINGS:
+                break
+            if sign := sign_of(sibling):
+                return sign
+        if not isinstance(sibling, Element) or sibling.tag not in ("script", "style"):
+            words += len(sibling.text.split())
+        if words > _LABEL_WORDS:
+            break
+    return None
+
+
+def is_stand_in_image(image: Element) -> bool:
+    """Whether an image shows nothing: it counts visits, or holds the place of one that a script loads."""
+    address = image.attr("src") or ""
+    if {image.attr("width"), image.attr("height")} & {"0", "1", "0px", "1px"} or _BLANK_IMAGE.search(address):
+        return True
+    lazy_addresses = " ".join(filter(None, map(image.attr, _LAZY_ADDRESSES)))
+    if lazy_addresses:
+        return not address or address not in lazy_addresses
+    return address.startswith("data:") and "lazy" in (image.attr("class") or "")

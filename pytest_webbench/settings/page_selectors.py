@@ -1,0 +1,46 @@
+"""The settings `content` and `furniture`: CSS selectors that say which parts of a web page are which."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from ..errors import WebbenchError
+
+ErrorAt = Callable[..., WebbenchError]  # from a cause and the keys of a value, to an error with its file and line
+
+
+class PageSelectors(Struct, frozen=True):
+    """The selectors that hold for one page."""
+
+    content: tuple[str, ...] = ()
+    furniture: tuple[str, ...] = ()
+
+
+class SelectorSetting(Struct, frozen=True):
+    """One selector as a file gives it, with the message for a run in which it matches on no page."""
+
+    css: str
+    unmatched_message: str
+
+
+def read_selectors(key: str, given: list[str] | str, error_at: ErrorAt) -> list[SelectorSetting]:
+    """Return the selectors under a key. Refuse a malformed one, at its own line."""
+    settings = []
+    for index, css in enumerate([given] if isinstance(given, str) else given):
+        keys = (key,) if isinstance(given, str) else (key, index)
+        try:
+            check_selector(css)
+        except WebbenchError as error:
+            raise error_at(f"{key}: {error}", *keys) from None
+        settings.append(SelectorSetting(css, str(error_at(f"{key}: {css!r} matches on no page of this run", *keys))))
+    return settings
+
+
+def check_selector(css: str) -> None:
+    """Refuse a text that is no CSS selector."""
+    import turbohtml  # a run without selectors may do without the parser
+
+    try:
+        turbohtml.parse("").select_one(css)
+    except turbohtml.SelectorSyntaxError as error:
+        raise WebbenchError(f"{css!r} is not a CSS selector: {error}") from None
