@@ -27,7 +27,7 @@ from .markup import GAP, TABLE, OwnMarkupFault, family_of, own_markup_faults
 from .notes import Weight
 from .order import Disorder
 from .spliced import spliced_faults
-from .text import IF_GAINED, IF_LOST, OwnText, TextPiece, Worth
+from .worth import IF_GAINED, IF_LOST, OwnText, TextPiece, Worth
 
 _GRAVEST_FIRST: tuple[Weight, ...] = ("damage", "unjudged", "repair")
 _SHORT_FAULT = 8  # characters; so short a faulty text is no worse than any other in its place
