@@ -109,6 +109,9 @@ class Wording:
             return f"the unwanted {_quoted(self._old.shown(difference.old))} is gone"
         if cause in _VERBS:
             return f"{_quoted(self._new.shown(difference.new))} is back"
+        if cause == "text rearranged":
+            text = self._old.shown(difference.old) or self._new.shown(difference.new)
+            return f"{_quoted(text)} is back in its place"
         if difference.moved and difference.kind in ("order", "code"):
             return f"{_quoted(self._old.shown(difference.old))} is back in its place"
         details = self.message(difference).removeprefix(f"{cause}: ")

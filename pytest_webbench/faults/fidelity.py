@@ -9,7 +9,7 @@ from ..diff.model import BREAKS, SPACING, MarkupChange
 from ..diff.ranges import at, uncovered_parts
 from ..sources.model import ReferenceText, Role, SourceText
 from .holes import joined
-from .model import Aspect, Fault, Faults, marked_parts, marks_of
+from .model import Aspect, Fault, Faults, marked_parts, marks_on
 
 # How much each aspect weighs in `fidelity`, by the harm that its faults do to a reader.
 _WEIGHTS = {Aspect.TEXT: 6, Aspect.ORDER: 2, Aspect.TABLE: 2, Aspect.HEADING: 1, Aspect.MARKUP: 1}
@@ -65,7 +65,7 @@ def _checked_share(faults: Faults) -> float:
 def _text(faults: Faults, text_faults: list[Fault]) -> _Share:
     """Count the content's right words, of all its words and those that should not be there."""
     judge, output = faults.judge, faults.output
-    content = marks_of((stretch, True) for stretch in judge.content)
+    content = marks_on(judge.content)
     total = _words(judge.flat, judge.content)
     if not output.text.strip():
         return _Share(0, total)
@@ -131,7 +131,7 @@ def _units(faults: Faults, units: list[range], own_faults: list[Fault]) -> _Shar
         for change in changes
         if change.new_value and not change.old_value and change.name in ("table", "heading")
     ]
-    wrong = marks_of((stretch, True) for stretch in flawed)
+    wrong = marks_on(flawed)
     right = sum(_is_right(faults, unit, wrong) for unit in units)
     surplus = sum(len(faults.output.lines_in(stretch)) for stretch in joined(faults.output, made_up))
     return _Share(right, len(units) + surplus) if units else _Share(0, 0)

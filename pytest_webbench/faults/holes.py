@@ -18,7 +18,7 @@ from ..diff.model import Difference
 from ..diff.ranges import Match, PositionMap, overlap, uncovered_parts
 from ..sources.model import SourceText
 from ..sources.searching import letters_of
-from .model import aligned_text, marked_parts, marks_of
+from .model import aligned_text, marked_parts, marks_on
 
 
 class Holes:
@@ -35,7 +35,7 @@ class Holes:
             self.matches += self.moved_lines
             self.lost = _without(source.flat, self.lost, [match.old for match in self.moved_lines])
             self.added = _without(self.output, self.added, [match.new for match in self.moved_lines])
-        self._lost_marks = marks_of((stretch, True) for stretch in self.lost)
+        self._lost_marks = marks_on(self.lost)
         self.to_output = PositionMap(self.matches)
         self.to_source = PositionMap(map(Match.swapped, self.matches))
 
@@ -44,7 +44,7 @@ class Holes:
         flat = self.source.flat
         unmatched = BREAK.join(map(self.output.key_of, self.added))
         starts = list(accumulate((len(stretch) + 1 for stretch in self.added), initial=0))
-        lost = marks_of((stretch, True) for stretch in self.lost)
+        lost = marks_on(self.lost)
         parts = (part for stretch in self.source.content for part, _ in marked_parts(lost, stretch))
         for line in (line for part in parts for line in flat.lines_in(part)):
             text = flat.key_of(line)
@@ -117,7 +117,7 @@ def _is_running_text(difference: Difference) -> bool:
 
 
 def _without(flat: Flat, stretches: list[range], taken: list[range]) -> list[range]:
-    marks: Marks = marks_of((stretch, True) for stretch in taken)
+    marks: Marks = marks_on(taken)
     parts = (
         part for whole in stretches for part in uncovered_parts(whole, (it for it, _ in marked_parts(marks, whole)))
     )

@@ -13,7 +13,7 @@ from ..sources.model import Role
 from ..sources.searching import letters_of
 from .added import AddedText
 from .holes import Holes
-from .model import Certainty, Fault, marked_parts, marks_of
+from .model import Certainty, Fault, marked_parts, marks_on
 from .unmatched import LIST_MARKER
 from .words import word_counts, words_of_output
 
@@ -35,11 +35,9 @@ class LostText:
     def __init__(self, holes: Holes, added: AddedText) -> None:
         self._holes, self._source = holes, holes.source
         self._flat, self._output = holes.source.flat, holes.output
-        self._unchecked = marks_of((stretch, True) for stretch in added.unchecked)
+        self._unchecked = marks_on(added.unchecked)
         self._unplaced_words = self._lacking_words.copy()
-        accounted_for = marks_of(
-            (stretch, True) for stretch in (*added.excused, *(hole.old for hole in added.replacements))
-        )
+        accounted_for = marks_on([*added.excused, *(hole.old for hole in added.replacements)])
         losses = list(map(_Loss, added.replacements))
         for wanted in (*holes.source.content, *holes.kept_optional_blocks):
             for lost in holes.lost_in(wanted):

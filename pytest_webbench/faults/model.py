@@ -75,6 +75,11 @@ def marks_of(stretches: Iterable[tuple[range, object]]) -> Marks:
     return Marks.of([(stretch.start, stretch.stop, value) for stretch, value in stretches if stretch])
 
 
+def marks_on(stretches: Iterable[range]) -> Marks:
+    """Return marks without values, from stretches in any order."""
+    return marks_of((stretch, True) for stretch in stretches)
+
+
 def marked_parts(marks: Marks, stretch: range) -> Iterator[tuple[range, Any]]:
     """Yield each part of a stretch that has a mark, with the mark's value."""
     for start, stop, value in marks.within(stretch):
@@ -163,6 +168,16 @@ class Faults:
         for change, _ in self.markup_changes:
             by_name[change.name].append((change.old, change))
         return {name: marks_of(stretches) for name, stretches in by_name.items()}
+
+    def has_in_place(self, stretch: range) -> bool:
+        """Whether the output has a text of the judge together with the characters that the judge has on its sides."""
+        flat = self.judge.flat
+        start = max(0, stretch.start - len(flat.gap_before(stretch.start)) - 1)
+        stop = min(len(flat.text), stretch.stop + len(flat.gap_after(stretch.stop)) + 1)
+        first, last = self.to_output.position(start), self.to_output.position(stop - 1)
+        if first is None or last is None:
+            return False
+        return self.output.key[first : last + 1].split() == flat.key[start:stop].split()
 
     def wrong_markup(self, name: str) -> Marks:
         """Return the judge's text on which this markup or gap is wrong, each stretch with its change."""

@@ -1,18 +1,71 @@
-"""What is wrong with an output's images, by their addresses in the document that judges it."""
+"""Weighing changes of images, by what is wrong with each output's images."""
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
+from html import escape
+
+from msgspec.structs import replace
 
 from ..diff import Comparison
 from ..diff.causes import DOUBTFUL_CAUSES
 from ..diff.model import Difference
+from ..sources.model import ReferenceText
+from .pair import OutputPair, WeighedChange
 
 _ABSENT, _SURPLUS = "absent", "surplus"
 _ASPECTS = {"image address changed": _ABSENT, "embed address changed": _ABSENT}  # another image is no better than none
 
 
+class ImageWeigher:
+    def __init__(self, pair: OutputPair) -> None:
+        self._pair = pair
+
+    @cached_property
+    def _old(self) -> "ImageFaults":
+        return ImageFaults(self._pair.old.comparison)
+
+    @cached_property
+    def _new(self) -> "ImageFaults":
+        return ImageFaults(self._pair.new.comparison)
+
+    def weigh(self, change: Difference) -> WeighedChange:
+        assert change.images
+        if not self._can_judge(change):
+            return WeighedChange(change, "unjudged")
+        if new_faults := list(self._old.new_faults(self._new, change)):
+            return WeighedChange(change, "damage", None, list(filter(None, new_faults)))
+        undone = replace(change, images=change.images[::-1])
+        is_droppable = not isinstance(self._pair.judge, ReferenceText) and change.images[1] is None
+        if list(self._new.new_faults(self._old, undone)) and not is_droppable:
+            return WeighedChange(change, "repair")
+        return WeighedChange(change, "unjudged")
+
+    def _can_judge(self, change: Difference) -> bool:
+        """Whether the judge has a say. A page cannot ask for a new image, and scripts may have replaced an address."""
+        judge = self._pair.judge
+        if isinstance(judge, ReferenceText):
+            return "links" in judge.kinds
+        old_index, new_index = change.images or (None, None)
+        if old_index is None or not judge.has_markup:
+            return False
+        if change.values and change.cause.endswith("address changed"):
+            page = judge.document.content
+            if all(address in page or escape(address) in page for address in change.values):
+                return False
+        original = self._old.original_of(old_index)
+        if new_index is None:
+            return original is not None and self._pair.kept.needs_image(original)
+        return not (change.cause == "image moved" and original is not None and judge.is_framed(original))
+
+    def faults_within_text(self) -> Iterator[Difference]:
+        """Yield the output's new faults in images that came or went with the text around them."""
+        for change in self._pair.change.images.unpaired():
+            yield from filter(None, self._old.new_faults(self._new, change))
+
+
 class ImageFaults:
-    """Copies of one image count together, since no comparison can tell which of them is which."""
+    """One output's faults of images, by address. Copies count together, since no comparison can tell them apart."""
 
     def __init__(self, comparison: Comparison) -> None:
         judged, self._images, pairs = comparison.old.images, comparison.new.images, comparison.images.pairs
@@ -32,16 +85,16 @@ class ImageFaults:
                 self._faults[self._address(fault.images[1]), _ASPECTS.get(fault.cause, fault.cause)].append(fault)
 
     def original_of(self, index: int) -> int | None:
-        """The index of the judge's image for which one of the output stands."""
+        """Return the index of the judge's image for which one of the output stands."""
         return self._indexes.get(index)
 
     def _address(self, index: int | None) -> str:
-        """That of the judge's image for which one of the output stands."""
+        """Return the address of the judge's image for which one of the output stands."""
         assert index is not None
         return self._originals.get(index, self._images[index].address)
 
     def new_faults(self, later: "ImageFaults", change: Difference) -> Iterator[Difference | None]:
-        """The faults of a later output that a change of one image is to blame for."""
+        """Yield the faults of a later output that a change of one image is to blame for."""
         old_index, new_index = change.images or (None, None)
         if old_index is None:
             yield from self._more_in(later, later._address(new_index), _SURPLUS)
@@ -52,7 +105,7 @@ class ImageFaults:
             yield from self._more_in(later, address, change.cause)
 
     def _more_in(self, later: "ImageFaults", address: str, aspect: str) -> list[Difference | None]:
-        """One of the later output's faults, if it has more of them."""
+        """Return one of the later output's faults, if it has more of them."""
         faults = later._faults[address, aspect]
         if len(faults) > len(self._faults[address, aspect]):
             return faults[-1:]

@@ -1,83 +1,68 @@
-"""The faults of markup and gaps that one output has and another has not."""
+"""Weighing changes of markup, of gaps and of a table's shape."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
 
-from ..diff.characters import BREAK, CELL, word_count
-from ..diff.classify.marks import BLOCK_STARTS
-from ..diff.flat import Flat
-from ..diff.model import CELLS, CODE_LAYOUT, CODE_TEXT, GAP_PROPERTIES, TABLE_PROPERTIES, Difference, MarkupChange
-from ..diff.ranges import Match, PositionMap, uncovered_parts
-from ..faults.model import Fault, Faults, marked_parts
-
-GAP, TABLE = "gap", "table"
-_FAMILIES = {**dict.fromkeys(GAP_PROPERTIES, GAP), **dict.fromkeys((*TABLE_PROPERTIES, CELLS), TABLE), **BLOCK_STARTS}
-
-
-class OwnMarkupFault(NamedTuple):
-    """A part of a fault of markup, where the other output is nearer to the judge."""
-
-    change: MarkupChange  # from the judge to the output
-    in_output: range
-    in_other: range
-    in_judge: range
-    fault: Fault
-
-    def as_change_from(self, other: Flat) -> Difference:
-        """Return it as a difference from the other output, so that its message quotes that and not the judge."""
-        change = self.change
-        value = other.gap_before(self.in_other.start) if change.name in GAP_PROPERTIES else change.old_value
-        markup = MarkupChange(change.name, self.in_other, self.in_output, value, change.new_value)
-        words = max(1, word_count(other.key_of(self.in_other)))
-        cause = self.fault.difference.cause
-        return Difference(cause=cause, old=self.in_other, new=self.in_output, words=words, markup_changes=[markup])
+from ..diff.flat import NO_MARKS, Marks
+from ..diff.model import Difference, MarkupChange
+from ..diff.ranges import Match
+from ..faults.model import marked_parts, marks_of
+from .notes import Weight
+from .own_markup import TABLE, OwnMarkupFault, family_of, own_markup_faults
+from .pair import OutputPair, WeighedChange, gravest
+from .text import TextWeigher, WeighedPiece
 
 
-def family_of(name: str) -> str:
-    """Return the name of a kind of markup, or of its group where two comparisons may call one thing differently."""
-    return _FAMILIES.get(name, name)
+class MarkupWeigher:
+    def __init__(self, pair: OutputPair, text: TextWeigher) -> None:
+        self._pair, self._text = pair, text
+
+    @cached_property
+    def new_faults(self) -> list[OwnMarkupFault]:
+        """The faults of markup that only the output has."""
+        return list(own_markup_faults(self._pair.new, self._pair.old, self._pair.backward))
+
+    @cached_property
+    def _new(self) -> dict[str, Marks]:
+        return _by_family(self.new_faults)
+
+    @cached_property
+    def _mended(self) -> dict[str, Marks]:
+        mended = own_markup_faults(self._pair.old, self._pair.new, self._pair.forward)
+        return _by_family(own for own in mended if own.fault.certainty.can_be_mended)
+
+    def weigh(self, change: Difference) -> WeighedChange:
+        """Weigh a change: damage if it brings any fault, and a repair if each of its parts mends one."""
+        new_faults: list[OwnMarkupFault] = []
+        for markup in change.markup_changes:
+            new_faults += (own for _, own in marked_parts(self._new[family_of(markup.name)], markup.new))
+        if new_faults:
+            return WeighedChange(change, "damage", new_faults[0].in_judge, [own.fault.difference for own in new_faults])
+        weights: list[Weight] = []
+        in_tables: list[WeighedPiece] = []
+        for markup in change.markup_changes:
+            if self._mends(markup):
+                weights.append("repair")
+            elif family_of(markup.name) == TABLE:  # the judge may see the same as cells that are out of place
+                pieces = self._text.weigh_own_pieces([Match(markup.old, markup.new)])
+                weights.append(gravest(it.weight for it in pieces))
+                in_tables += pieces
+            else:
+                weights.append("unjudged")
+        if "damage" in weights:
+            return self._text.sum_up(change, in_tables)
+        return WeighedChange(change, gravest(weights))
+
+    def _mends(self, markup: MarkupChange) -> bool:
+        """Whether the snapshot's markup is wrong, and the output's better, on at least half of a stretch."""
+        mended = sum(len(part) for part, _ in marked_parts(self._mended[family_of(markup.name)], markup.old))
+        return mended > 0 and 2 * mended >= len(markup.old)
 
 
-def own_markup_faults(own: Faults, other: Faults, to_other: PositionMap) -> Iterator[OwnMarkupFault]:
-    """Yield where the `own` output's markup is further from the judge's. `to_other` leads from it to the other output."""
-    for change, fault in own.markup_changes:
-        for in_other in _better_parts(other, change):
-            start, stop = in_other.old.start - change.old.start, in_other.old.stop - change.old.start
-            in_output = change.new[start:stop] if len(change.new) == len(change.old) else change.new
-            counterparts = [in_other.new.start]
-            if change.name in GAP_PROPERTIES and (kept := to_other.position(in_output.start)) is not None:
-                counterparts.append(kept)  # a repeated copy has a break before it only by standing apart
-            if not any(_is_alike(change.name, own.output, in_output.start, other.output, at) for at in counterparts):
-                yield OwnMarkupFault(change, in_output, in_other.new, in_other.old, fault)
-
-
-def _better_parts(other: Faults, change: MarkupChange) -> Iterator[Match]:
-    """Yield the text under some wrong markup that the other output has with better markup, be it misspelt."""
-    in_other = marked_parts(other.wrong_markup(change.name), change.old)
-    as_wrong = [part for part, theirs in in_other if _degree(theirs) >= _degree(change)]
-    for better in filter(None, map(other.judge.flat.trimmed, uncovered_parts(change.old, as_wrong))):
-        yield from other.to_output.within(better)
-        yield from other.misspelt.within(better)
-
-
-def _degree(change: MarkupChange) -> int:
-    """Return how wrong some markup is. That of the right kind is better than none, but a link to the wrong place is not."""
-    if change.old_value and change.new_value and change.name != "link":
-        return 1
-    return 2
-
-
-def _is_alike(name: str, output: Flat, position: int, other: Flat, other_position: int) -> bool:
-    """Whether two outputs have the same markup at two positions, so that only their alignments can differ there."""
-    if name in (*TABLE_PROPERTIES, CODE_TEXT, "tex", "footnote mark"):
-        return False
-    if name not in GAP_PROPERTIES:
-        return bool(output.mark(name, position) == other.mark(name, other_position))
-    gap, other_gap = output.gap_before(position), other.gap_before(other_position)
-    if name == CODE_LAYOUT:
-        return gap == other_gap
-    return other_position > 0 and (bool(gap), BREAK in gap, CELL in gap) == (
-        bool(other_gap),
-        BREAK in other_gap,
-        CELL in other_gap,
-    )
+def _by_family(faults: Iterable[OwnMarkupFault]) -> dict[str, Marks]:
+    """Return faults as marks on their output, for each family of markup."""
+    stretches = defaultdict(list)
+    for own in faults:
+        stretches[family_of(own.change.name)].append((own.in_output, own))
+    return defaultdict(lambda: NO_MARKS, {family: marks_of(parts) for family, parts in stretches.items()})

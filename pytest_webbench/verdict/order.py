@@ -1,14 +1,54 @@
-"""Which pieces of a judge's text an output has put out of order, that an earlier one had in order."""
+"""Weighing text that has moved."""
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from ..diff.align.sequences import PrefixMaximum, ranks_of
 from ..diff.flat import Marks
-from ..diff.ranges import PositionMap
+from ..diff.model import Difference
+from ..diff.ranges import Match, PositionMap, at
 from ..faults.model import Faults
+from ..faults.order import is_a_footnote
+from .markup import MarkupWeigher
+from .pair import OutputPair, WeighedChange, gravest
+from .text import TextWeigher
 
 FixesOrder = Callable[[int, int], bool]  # whether the judge is sure of the order of two of its positions
+
+
+class MoveWeigher:
+    def __init__(self, pair: OutputPair, text: TextWeigher, markup: MarkupWeigher) -> None:
+        self._pair, self._text, self._markup = pair, text, markup
+
+    @cached_property
+    def _new_disorder(self) -> "Disorder":
+        return Disorder(self._pair.old, self._pair.new, self._pair.forward)
+
+    @cached_property
+    def _mended_disorder(self) -> "Disorder":
+        return Disorder(self._pair.new, self._pair.old, self._pair.backward)
+
+    def weigh(self, change: Difference) -> WeighedChange:
+        """Weigh a move, together with any change of markup or of cells that goes with it."""
+        judge, outputs = self._pair.judge, self._pair.change
+        if is_a_footnote(judge, outputs.old, change.old) or is_a_footnote(judge, outputs.new, change.new):
+            return WeighedChange(change, "unjudged")
+        if any(map(self._new_disorder.touches, change.moved)):
+            return WeighedChange(change, "damage", None, self._new_disorder.faults)
+        in_output = [part.new for stretch in change.moved for part in self._pair.forward.within(stretch)]
+        parts = [self._markup.weigh(change)] if change.markup_changes else []
+        if change.cell:  # a row that has moved may look like a changed one to the judge
+            sides = [Match(stretch, at(0)) for stretch in change.moved]
+            sides += [Match(at(0), stretch) for stretch in in_output]
+            pieces = self._text.weigh_own_pieces([*sides, *change.holes])
+            parts += [self._text.sum_up(change, [piece]) for piece in pieces]
+        if any(map(self._mended_disorder.touches, in_output)):
+            parts.append(WeighedChange(change, "repair"))
+        elif not change.cell:
+            parts.append(WeighedChange(change, "unjudged"))
+        weight = gravest(part.weight for part in parts)
+        return next((part for part in parts if part.weight == weight), WeighedChange(change, weight))
 
 
 class _SharedText(NamedTuple):
@@ -40,7 +80,7 @@ class Disorder:
 
 
 def _pieces(before: Faults, after: Faults, kept: PositionMap) -> Iterator[_SharedText]:
-    """In the judge's order. A repeated text is left out where the three alignments disagree on its copies."""
+    """Yield the shared text in the judge's order, but for repeats on whose copies the three alignments disagree."""
     for earlier in before.to_output.matches:
         for later in after.to_output.within(earlier.old):
             start = earlier.new.start + later.old.start - earlier.old.start
@@ -49,7 +89,7 @@ def _pieces(before: Faults, after: Faults, kept: PositionMap) -> Iterator[_Share
 
 
 def _overtakers(pieces: list[_SharedText], fixes_order: FixesOrder) -> Iterator[int]:
-    """The index of each piece that rightly followed some other one before, and now precedes it."""
+    """Yield the index of each piece that rightly followed some other one before, and now precedes it."""
     ranks = ranks_of([piece.before for piece in pieces])
     ranks_after = ranks_of([piece.after for piece in pieces])
     latest = PrefixMaximum(len(ranks))

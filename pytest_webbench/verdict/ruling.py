@@ -19,8 +19,9 @@ from ..faults.words import word_counts, words_of_output
 from ..inputs.quoting import quote
 from ..sources.model import Role
 from ..sources.searching import find_in
-from .changes import ChangeWeigher, WeighedChange
+from .changes import ChangeWeigher
 from .notes import CUT_SHORT, CUT_SHORT_MESSAGE, EMPTIED, STATUSES, Note
+from .pair import OutputPair, WeighedChange
 from .standard import SourceSpot, Standard, note_on
 from .unrendered import weigh_unrendered
 
@@ -63,7 +64,7 @@ class Ruling:
         if not old or not new:
             return None
         self._consulted += old.comparison, new.comparison
-        return ChangeWeigher(old, new, self.change)
+        return ChangeWeigher(OutputPair(old, new, self.change))
 
     def _weigh(self, change: Difference) -> list[WeighedChange]:
         """Weigh a change by the first judge that has something to say of it."""
@@ -174,7 +175,7 @@ class Ruling:
         counted = set(self._standard.faults(reference.new.comparison))
         hidden = [fault for part in self._beside(reference) for fault in part.new_faults]
         if "links" in self._standard.kinds:
-            hidden += reference.images_lost_with_text()
+            hidden += reference.images.faults_within_text()
         blamed: dict[Difference, list[Difference]] = {fault: [] for fault in hidden if fault in counted}
         for weighed in self.weighed:
             for fault in counted.intersection(weighed.new_faults):
@@ -233,7 +234,7 @@ class Ruling:
         if not self._source or not self._standard.names_places:
             return None
         stretch = self._source.stretch_of(weighed.change) if weighed.in_judge is None else weighed.in_judge
-        return SourceSpot.of(self._source.kept, stretch)
+        return SourceSpot.of(self._source.pair.kept, stretch)
 
     def _searched_spot(self, change: Difference) -> SourceSpot | None:
         """Find a change that the reference has judged in the source by its words, which takes no alignment."""

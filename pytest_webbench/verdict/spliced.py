@@ -9,44 +9,44 @@ from collections.abc import Iterator
 from ..diff.characters import word_count
 from ..diff.model import Difference
 from ..diff.places import Places
-from ..diff.ranges import Match, PositionMap, at, extent
-from ..faults.model import Certainty, Fault, Faults, marked_parts
+from ..diff.ranges import Match, at, extent
+from ..faults.model import Fault, Faults, marked_parts
+from .pair import OutputPair, WeighedChange
 
 _NEIGHBOURS = 2  # words on each side of a fault that the snapshot must have too, if nothing has changed there
 
 
-def spliced_faults(
-    old: Faults, new: Faults, forward: PositionMap, backward: PositionMap
-) -> Iterator[tuple[Fault, Difference]]:
-    """Yield each such fault of the `new` output, with the same as a change from the snapshot."""
+def spliced_faults(pair: OutputPair) -> Iterator[WeighedChange]:
+    """Yield each such fault of the output as damage, in the form of a change from the snapshot."""
+    old, new = pair.old, pair.new
     places = Places(new.output)
-    for fault in new.all:
-        if fault.is_by_count or fault.certainty < Certainty.LIKELY or fault.difference.markup_changes:
+    for fault in new.listed:
+        if fault.is_by_count or fault.difference.markup_changes:
             continue
         for hole in fault.difference.holes:
-            in_snapshot = _in_snapshot(old, new, hole, forward, backward)
+            in_snapshot = _in_snapshot(pair, hole)
             if in_snapshot is None:
                 continue
             phrase = new.output.key_of(places.around(hole.new, _NEIGHBOURS, _NEIGHBOURS))
             if new.output.key.count(phrase) > old.output.key.count(phrase):
-                yield fault, _as_change(old, new, fault, Match(in_snapshot, hole.new))
+                change = _as_change(old, new, fault, Match(in_snapshot, hole.new))
+                yield WeighedChange(change, "damage", fault.difference.old, [fault.difference])
                 break
 
 
-def _in_snapshot(old: Faults, new: Faults, hole: Match, forward: PositionMap, backward: PositionMap) -> range | None:
+def _in_snapshot(pair: OutputPair, hole: Match) -> range | None:
     """Return the snapshot's right text at a hole of the output, if no change shows the hole. Else return None."""
+    old, new = pair.old, pair.new
     if hole.old:
         right = [match.new for match in old.to_output.within(hole.old)]
-        is_kept = all(any(forward.within(stretch)) for stretch in right)
+        is_kept = all(any(pair.forward.within(stretch)) for stretch in right)
         if right and is_kept and not _lacks_the_same(old, hole.old):
             return extent(right)
         return None
-    counterparts = [match.new for match in backward.within(hole.new)]
-    if (
-        not counterparts
-        or any(new.to_judge.within(hole.new))
-        or _has_surplus_in_the_same_place(old, new, hole, counterparts[0])
-    ):
+    counterpart = next(pair.backward.within(hole.new), None)
+    if not counterpart or any(new.to_judge.within(hole.new)):
+        return None
+    if _has_surplus_in_the_same_place(old, new, hole, counterpart.new):
         return None
     place, _ = old.to_output.neighbours(hole.old.start, len(old.output.text))
     return at(place)

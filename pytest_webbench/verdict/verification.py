@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ..diff import Comparison
 from ..document import Document
 from ..faults.fidelity import fidelity_of
-from ..faults.model import Fault, Faults, marks_of
+from ..faults.model import Fault, Faults, marks_on
 from ..sources.model import KeptText
 from .notes import CUT_SHORT, CUT_SHORT_MESSAGE, EMPTIED, Note, by_harm
 from .standard import SourceSpot, Standard, note_on
@@ -63,7 +63,7 @@ def _notes(standard: Standard, faults: Faults) -> Iterator[Note]:
         yield Note("changed", "comparison", CUT_SHORT, CUT_SHORT_MESSAGE)
     kept = None
     if not standard.reference:
-        kept = faults.judge.kept_text(marks_of((match.old, True) for match in faults.matches))
+        kept = faults.judge.kept_text(marks_on(match.old for match in faults.matches))
     never_written: dict[str, list[Fault]] = defaultdict(list)
     for fault in faults.listed:
         if not standard.counts(fault.difference):

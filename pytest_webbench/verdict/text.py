@@ -1,0 +1,194 @@
+"""Weighing text that is lost, gained or replaced."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ..diff.characters import word_count
+from ..diff.flat import Marks
+from ..diff.model import Difference, MarkupChange
+from ..diff.ranges import Match, at, extent, overlap
+from ..faults.model import marked_parts, marks_on
+from ..sources.model import NAVIGATION, Role
+from .notes import Weight
+from .own_markup import GAP, TABLE, family_of
+from .pair import OutputPair, WeighedChange, gravest
+from .worth import IF_GAINED, IF_LOST, OwnText, TextPiece, Worth
+
+_SHORT_FAULT = 8  # characters; so short a faulty text is no worse than any other in its place
+_FURNITURE = (Role.FURNITURE, Role.LIKELY_FURNITURE)
+
+
+class WeighedPiece(NamedTuple):
+    weight: Weight
+    piece: TextPiece
+
+
+class TextWeigher:
+    def __init__(self, pair: OutputPair) -> None:
+        self._pair, self._judge, self._old, self._new = pair, pair.judge, pair.old, pair.new
+        self._old_text = OwnText(pair.old, pair.new, pair.backward, pair.kept)
+        self._new_text = OwnText(pair.new, pair.old, pair.forward, pair.kept)
+
+    def weigh(self, change: Difference) -> list[WeighedChange]:
+        """Weigh a change of text. A passage that is lost or gained is cut into parts, if those differ in weight."""
+        sides = [Match(change.old, change.new)] if change.kind == "order" else change.holes
+        weighed = self._weigh_pieces(sides)
+        is_one_sided = not (change.lost and change.added) and not change.cell
+        if not is_one_sided:
+            weighed = _without_shared(weighed) or weighed
+        runs = [list(run) for _, run in groupby(weighed, self._weight_and_region)]
+        if is_one_sided and len(runs) > 1:
+            return [self.sum_up(self._part(change, run), run) for run in runs]
+        return [self.sum_up(change, weighed)]
+
+    def weigh_own_pieces(self, sides: Iterable[Match]) -> list[WeighedPiece]:
+        """Weigh the text in some stretches of both outputs that only one of them has of the judge."""
+        return _without_shared(self._weigh_pieces(sides))
+
+    def sum_up(self, change: Difference, weighed: list[WeighedPiece]) -> WeighedChange:
+        """Give a change the weight of its gravest pieces, with their place and their faults."""
+        weight = gravest(it.weight for it in weighed)
+        pieces = [it.piece for it in weighed if it.weight == weight]
+        change = self._with_true_cause(change, weight, pieces)
+        if weight != "damage":
+            return WeighedChange(change, weight, _longest_run(pieces))
+        new_faults = [piece.fault.difference for piece in pieces if piece.fault]
+        for piece in pieces:
+            if piece.worth is Worth.LIKELY_NEEDED:
+                new_faults += (fault.difference for _, fault in marked_parts(self._new.missing, piece.in_judge))
+        return WeighedChange(change, weight, _longest_run(pieces), new_faults)
+
+    def _with_true_cause(self, change: Difference, weight: Weight, pieces: list[TextPiece]) -> Difference:
+        """Correct a cause by what the judge knows: kept text is not missing, and content that is back has not leaked."""
+        if not pieces or change.markup_changes or change.cell:
+            return change
+        if weight != "damage" and all(piece.worth is Worth.SHARED for piece in pieces):
+            is_one_sided = not (change.lost and change.added)
+            return replace(change, cause="text rearranged") if is_one_sided else change
+        if change.cause == "text leaked" and all(self._role_of(piece) is Role.CONTENT for piece in pieces):
+            return replace(change, cause="text added")
+        return change
+
+    def _role_of(self, piece: TextPiece) -> Role | None:
+        return self._judge.role_at(piece.in_judge.start) if piece.in_judge else None
+
+    def _weight_and_region(self, weighed: WeighedPiece) -> tuple[Weight, str | None]:
+        in_judge = weighed.piece.in_judge
+        return weighed.weight, self._judge.regions.at(in_judge.start) if in_judge else None
+
+    def _part(self, change: Difference, run: list[WeighedPiece]) -> Difference:
+        """Return the part of a loss or a gain that some of its pieces make up."""
+        stretch = extent(it.piece.stretch for it in run)
+        if change.lost:
+            hole = Match(stretch, at(change.new.start))
+            text = self._pair.change.old.key_of(stretch)
+        else:
+            hole = Match(at(change.old.start), stretch)
+            text = self._pair.change.new.key_of(stretch)
+        return replace(change, old=hole.old, new=hole.new, holes=[hole], words=word_count(text))
+
+    def _weigh_pieces(self, sides: Iterable[Match]) -> list[WeighedPiece]:
+        """Weigh the pieces that are lost, and then those that are gained."""
+        lost = [piece for side in sides for piece in self._old_text.pieces(side.old)]
+        gained = [piece for side in sides for piece in self._new_text.pieces(side.new)]
+        if _is_one_fault_for_another(lost, gained):
+            return [WeighedPiece("unjudged", piece) for piece in (*lost, *gained)]
+        weighed = [WeighedPiece(self._weight(piece, IF_LOST), piece) for piece in lost]
+        for piece in gained:
+            weight = self._weight(piece, IF_GAINED)
+            if weight == "repair" and not self._is_all_right(piece.in_judge):
+                weight = "unjudged"
+            weighed.append(WeighedPiece(weight, piece))
+        return weighed
+
+    def _weight(self, piece: TextPiece, weights: dict[Worth, Weight]) -> Weight:
+        if self._is_wanted_furniture(piece):
+            return "unjudged"
+        if piece.worth is Worth.SHARED and self._is_newly_in_place(piece.in_judge):
+            return "repair"
+        return weights.get(piece.worth, "unjudged")
+
+    def _is_newly_in_place(self, in_judge: range) -> bool:
+        """Whether the output has a line of the content between its right neighbours, and has fewer faults of text."""
+        flat = self._judge.flat
+        if self._judge.has_free_layout or not flat.is_line(in_judge) or flat.table_at(in_judge.start):
+            return False
+        return self._new.has_in_place(in_judge) and len(self._new.surplus.stretches) < len(self._old.surplus.stretches)
+
+    def _is_wanted_furniture(self, piece: TextPiece) -> bool:
+        """Whether a piece is leaked furniture, from an extractor that is not meant to drop any."""
+        is_leak = piece.fault and piece.fault.difference.cause == "text leaked" and piece.worth is not Worth.NEEDED
+        return bool(is_leak) and self._role_of(piece) in _FURNITURE and self._converts_whole_pages
+
+    @cached_property
+    def _converts_whole_pages(self) -> bool:
+        """Whether the snapshot has most of the page's navigation."""
+        navigation = [range(start, stop) for start, stop, name in self._judge.regions.stretches if name == NAVIGATION]
+        kept = sum(len(match.old) for stretch in navigation for match in self._old.to_output.within(stretch))
+        return 2 * kept > sum(map(len, navigation))
+
+    def _is_all_right(self, restored: range) -> bool:
+        """Whether a restored text of the judge is whole, in its place and with its markup."""
+        if not restored:
+            return True
+        has_more_disorder = len(self._new.moved.stretches) > len(self._old.moved.stretches)
+        if has_more_disorder or self._new.moved.within(restored) or self._new_wrong_markup.within(restored):
+            return False
+        return not any(self._new.missing.within(passage) for passage in self._restored_passages(restored))
+
+    def _restored_passages(self, restored: range) -> list[range]:
+        """Return the blocks and sentences around a restored text of which the snapshot has nothing."""
+        judge, old = self._judge, self._old
+        blocks = range(judge.block_at(restored.start).start, judge.block_at(restored.stop - 1).stop)
+        passages = []
+        for block in judge.flat.lines_in(blocks) if judge.has_free_layout else [blocks]:
+            passages += [block, *judge.flat.sentences_in(block)]
+        return [
+            passage
+            for passage in passages
+            if overlap(passage, restored)
+            and not any(old.to_output.within(passage))
+            and not any(old.misspelt.within(passage))
+        ]
+
+    @cached_property
+    def _new_wrong_markup(self) -> Marks:
+        return marks_on(change.old for change, _ in self._new.markup_changes if self._is_new_and_avoidable(change))
+
+    def _is_new_and_avoidable(self, change: MarkupChange) -> bool:
+        """Whether the snapshot has no such fault of markup beside this one, and the extractor writes such markup."""
+        family = family_of(change.name)
+        around = range(change.old.start - 2, change.old.stop + 2)
+        if family != GAP and self._old.wrong_markup(change.name).within(around):
+            return False
+        is_written = change.name in self._old.output.marks or change.name in self._new.output.marks
+        return is_written or (family in (GAP, TABLE) and change.name != TABLE)
+
+
+def _without_shared(weighed: list[WeighedPiece]) -> list[WeighedPiece]:
+    return [it for it in weighed if it.piece.worth is not Worth.SHARED]
+
+
+def _is_one_fault_for_another(lost: list[TextPiece], gained: list[TextPiece]) -> bool:
+    """Whether a change only rewrites text that should not be there, and does not make it twice as long."""
+    wrong = (Worth.FAULTY, Worth.LIKELY_FAULTY)
+    if not lost or not gained or any(piece.worth not in wrong for piece in (*lost, *gained)):
+        return False
+    lost_size = sum(len(piece.stretch) for piece in lost)
+    gained_size = sum(len(piece.stretch) for piece in gained)
+    return gained_size < max(_SHORT_FAULT, 2 * lost_size)
+
+
+def _longest_run(pieces: list[TextPiece]) -> range | None:
+    """Return the longest stretch of the judge that some pieces cover in a row."""
+    runs: list[range] = []
+    for piece in pieces:
+        if runs and piece.in_judge and 0 <= piece.in_judge.start - runs[-1].stop <= 1:
+            runs[-1] = extent([runs[-1], piece.in_judge])
+        else:
+            runs.append(piece.in_judge)
+    return max(runs, key=len, default=None)
