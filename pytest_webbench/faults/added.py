@@ -15,7 +15,7 @@ from ..diff.model import Difference
 from ..diff.ranges import Match, at, by_new, overlap
 from ..sources.model import Role
 from .holes import Holes
-from .model import Certainty, Fault, marked_parts
+from .model import MOST_STOOD_FOR, Certainty, Fault, marked_parts
 from .unmatched import Reason, UnmatchedText
 from .words import word_counts
 
@@ -31,7 +31,6 @@ _SCRIPT_SIGNS = re.compile(r"[\^{}()]")
 _LEAST_LIKENESS = 60  # per cent, of a garbled line to the one that it stands for
 _LIKENESS_CHARS = 300  # two long lines are as alike as their starts
 _NEAREST_LINES = 2  # of the source's lost lines on each side, among which a garbled line's original is looked for
-_MOST_STOOD_FOR = 8  # unchecked text excuses the loss of no more than so many times its own size
 
 
 class AddedText:
@@ -161,7 +160,7 @@ class AddedText:
 
     def _leave_unchecked(self, stretch: range, gaps: list[range]) -> None:
         self.unchecked.append(stretch)
-        most = _MOST_STOOD_FOR * len(self._output.shown(stretch))
+        most = MOST_STOOD_FOR * len(self._output.shown(stretch))
         self.excused += (gap for gap in gaps if len(gap) <= most)
 
     def _add_surplus(self, stretch: range, reason: Reason) -> None:

@@ -1,6 +1,6 @@
 """An output's faults as figures. Each is the share that is right of what the judge is sure of in one aspect."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..diff.characters import BREAK, word_count
@@ -46,9 +46,8 @@ def fidelity_of(faults: Faults) -> dict[str, float]:
     figures |= {f"{aspect}_fidelity": score for aspect, score in scores.items()}
     if Aspect.ORDER in scores:  # the order of a few words must not make up for the loss of the rest
         scores[Aspect.ORDER] *= scores[Aspect.TEXT]
-    figures["fidelity"] = sum(_WEIGHTS[aspect] * score for aspect, score in scores.items()) / sum(
-        map(_WEIGHTS.__getitem__, scores)
-    )
+    weighted = sum(_WEIGHTS[aspect] * score for aspect, score in scores.items())
+    figures["fidelity"] = weighted / sum(_WEIGHTS[aspect] for aspect in scores)
     return figures
 
 
@@ -123,9 +122,8 @@ def _units(faults: Faults, units: list[range], own_faults: list[Fault]) -> _Shar
     """Count the cells or headings that the output has as such, of all those and the ones that it has made up."""
     differences = [fault.difference for fault in own_faults]
     changes = [change for difference in differences for change in difference.markup_changes]
-    flawed = [change.old for change in changes] + [
-        stretch for difference in differences for stretch in difference.moved
-    ]
+    flawed = [change.old for change in changes]
+    flawed += (stretch for difference in differences for stretch in difference.moved)
     made_up = [
         change.new
         for change in changes
@@ -149,21 +147,24 @@ def _markup(faults: Faults, markup_faults: list[Fault]) -> _Share:
     """Count the right styles, links, list items and breaks, of all those and the ones that the output has made up."""
     judge = faults.judge
     units = [(_MARK_OF_BLOCK.get(name, name), unit) for name in _MARKUP for unit in _marked(judge, name)]
-    for stretch in judge.content:
-        for line in judge.flat.lines_in(stretch)[1:]:
-            if (
-                judge.flat.opens_line(line.start)
-                and not judge.flat.table_at(line.start)
-                and _is_sure_of(judge, BREAKS, line[:1], BREAK)
-            ):
-                units.append((BREAKS, line[:1]))
+    units += ((BREAKS, start) for start in _block_starts(judge))
     right = sum(_is_right(faults, unit, faults.wrong_markup(name)) for name, unit in units)
-    made_up = sum(
-        _is_made_up(change)
-        for fault in markup_faults
-        for change in fault.difference.markup_changes[: None if fault.difference.cause == "break added" else 1]
-    )
+    made_up = 0
+    for fault in markup_faults:
+        changes = fault.difference.markup_changes
+        counted = changes if fault.difference.cause == "break added" else changes[:1]  # one mark may come in pieces
+        made_up += sum(map(_is_made_up, counted))
     return _Share(right, len(units) + made_up) if units else _Share(0, 0)
+
+
+def _block_starts(judge: SourceText) -> Iterator[range]:
+    """Yield the first character of each line of the content that surely has a break before it."""
+    flat = judge.flat
+    for stretch in judge.content:
+        for line in flat.lines_in(stretch)[1:]:
+            is_a_block = flat.opens_line(line.start) and not flat.table_at(line.start)
+            if is_a_block and _is_sure_of(judge, BREAKS, line[:1], BREAK):
+                yield line[:1]
 
 
 def _is_made_up(change: MarkupChange) -> bool:

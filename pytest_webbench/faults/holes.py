@@ -13,12 +13,15 @@ from itertools import accumulate
 from ..diff import Comparison
 from ..diff.causes import SPELLED_IMAGES
 from ..diff.characters import BREAK, DISTINCTIVE_WORDS, word_count
-from ..diff.flat import Flat, Marks
+from ..diff.flat import Flat
 from ..diff.model import Difference
-from ..diff.ranges import Match, PositionMap, overlap, uncovered_parts
+from ..diff.ranges import Match, PositionMap, overlap
 from ..sources.model import SourceText
 from ..sources.searching import letters_of
-from .model import aligned_text, marked_parts, marks_on
+from .model import aligned_text, marked_parts, marks_on, unmarked_parts
+from .unmatched import looks_like_code
+
+_SCRIPT_CHARS = 2000  # a line is code if its start is
 
 
 class Holes:
@@ -117,41 +120,50 @@ def _is_running_text(difference: Difference) -> bool:
 
 
 def _without(flat: Flat, stretches: list[range], taken: list[range]) -> list[range]:
-    marks: Marks = marks_on(taken)
-    parts = (
-        part for whole in stretches for part in uncovered_parts(whole, (it for it, _ in marked_parts(marks, whole)))
-    )
+    marks = marks_on(taken)
+    parts = [part for stretch in stretches for part in unmarked_parts(marks, stretch)]
     return list(filter(None, map(flat.trimmed, parts)))
 
 
 def _real_matches(source: Flat, output: Flat, matches: Sequence[Match]) -> tuple[list[Match], list[Match]]:
     """Split matches into the real ones and those by chance, as when an advert and a lost paragraph both have `the`.
 
-    A line or cell of the source and a line of the output really go together if they share a distinctive phrase, or half
-    of either one.
+    A line or cell of the source and a line of the output really go together if they share half of either one, or a
+    distinctive phrase. A script that quotes such a phrase does not go with it.
     """
     shared: Counter[tuple[range, range]] = Counter()
-    real, short = [], []
+    real, doubtful = [], []
     for match in matches:
-        text = source.key_of(match.old)
-        is_distinctive = (
-            len(text.split(None, DISTINCTIVE_WORDS)) > DISTINCTIVE_WORDS or word_count(text) >= DISTINCTIVE_WORDS
-        )
         first = _cell_or_line(source, match.old.start), output.line_at(match.new.start)
         last = _cell_or_line(source, match.old.stop - 1), output.line_at(match.new.stop - 1)
-        if is_distinctive or first != last or output.table_at(match.new.start):
+        is_distinctive = _is_distinctive(source.key_of(match.old))
+        if is_distinctive and first == last and 2 * len(match.old) < min(map(len, first)):
+            is_distinctive = not _is_in_a_script(source, output, *first)
+        if is_distinctive:
             real.append(match)
-            shared.update({pair: len(pair[0]) for pair in (first, last) if is_distinctive})
+            shared.update({lines: len(lines[0]) for lines in (first, last)})
+        elif first != last or output.table_at(match.new.start):
+            real.append(match)
         else:
-            short.append((match, first))
-            shared[first] += len(text)
+            doubtful.append((match, first))
+            shared[first] += len(match.old)
     by_chance = []
-    for match, pair in short:
-        if 2 * shared[pair] >= min(map(len, pair)):
+    for match, lines in doubtful:
+        if 2 * shared[lines] >= min(map(len, lines)):
             real.append(match)
         else:
             by_chance.append(match)
     return real, by_chance
+
+
+def _is_distinctive(text: str) -> bool:
+    has_many_spaces = len(text.split(None, DISTINCTIVE_WORDS)) > DISTINCTIVE_WORDS  # quicker than counting
+    return has_many_spaces or word_count(text) >= DISTINCTIVE_WORDS
+
+
+def _is_in_a_script(source: Flat, output: Flat, in_source: range, in_output: range) -> bool:
+    """Whether a line of the output is code, and the source's line that it shares a phrase with is not."""
+    return looks_like_code(output.text_of(in_output[:_SCRIPT_CHARS])) and not looks_like_code(source.text_of(in_source))
 
 
 def _cell_or_line(flat: Flat, position: int) -> range:

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from ..diff.characters import BREAK, DISTINCTIVE_WORDS, has_words, word_count
 from ..diff.classify.text import TextClassifier
-from ..diff.ranges import Match, at, by_old, overlap, uncovered_parts
+from ..diff.ranges import Match, at, by_old, overlap
 from ..sources.model import Role
 from ..sources.searching import letters_of
 from .added import AddedText
 from .holes import Holes
-from .model import Certainty, Fault, marked_parts, marks_on
+from .model import Certainty, Fault, marked_parts, marks_on, unmarked_parts
 from .unmatched import LIST_MARKER
 from .words import word_counts, words_of_output
 
@@ -41,7 +41,7 @@ class LostText:
         losses = list(map(_Loss, added.replacements))
         for wanted in (*holes.source.content, *holes.kept_optional_blocks):
             for lost in holes.lost_in(wanted):
-                for part in uncovered_parts(lost, (part for part, _ in marked_parts(accounted_for, lost))):
+                for part in unmarked_parts(accounted_for, lost):
                     for block in holes.blocks_in(part):
                         losses += self._losses(self._flat.trimmed(overlap(block, part)), block)
         self.faults = list(self._as_faults(sorted(losses, key=lambda loss: by_old(loss.hole))))
@@ -60,13 +60,9 @@ class LostText:
             return Counter()
         lacking = word_counts(" ".join(map(self._flat.key_of, self._source.content))) - words_of_output(self._output)
         if self._output.formulas:  # TeX spells a formula's symbols in its own way
-            return Counter(
-                {
-                    word: number
-                    for word, number in lacking.items()
-                    if len(word) >= _DISTINCTIVE_LETTERS or word.isdigit()
-                }
-            )
+            for word in list(lacking):
+                if len(word) < _DISTINCTIVE_LETTERS and not word.isdigit():
+                    del lacking[word]
         return lacking
 
     def _losses(self, stretch: range, block: range) -> Iterator[_Loss]:
@@ -157,29 +153,30 @@ class LostText:
 
     def _touches_a_kept_word(self, sign: range) -> bool:
         """Whether a lost sign belongs to a word, as a minus or a full stop does and a bullet does not."""
-        beside = (
-            position for position in (sign.start - 1, sign.stop) if self._flat.text[position : position + 1].isalnum()
-        )
-        return any(self._holes.to_output.position(position) is not None for position in beside)
+        for position in (sign.start - 1, sign.stop):
+            is_a_letter = self._flat.text[position : position + 1].isalnum()
+            if is_a_letter and self._holes.to_output.position(position) is not None:
+                return True
+        return False
 
     def _as_faults(self, losses: list[_Loss]) -> Iterator[Fault]:
         """Give the losses their causes. Lost sentences that follow each other are one fault."""
         classifier = TextClassifier(self._flat, self._output, lambda *_: None, detects_repeats=False)
         for (certainty, is_by_count), alike in groupby(losses, lambda loss: (loss.certainty, loss.is_by_count)):
-            holes: list[Match] = []
-            for hole, *_ in alike:
-                is_next = (
-                    holes
-                    and not hole.new
-                    and not holes[-1].new
-                    and not self._flat.trimmed(range(holes[-1].old.stop, hole.old.start))
-                )
-                if is_next:
-                    holes[-1] = Match(range(holes[-1].old.start, hole.old.stop), holes[-1].new)
-                else:
-                    holes.append(hole)
+            holes = self._joined([loss.hole for loss in alike])
             for difference in classifier.classify(holes):
                 lost = sum(word_count(self._flat.key_of(stretch)) for stretch in difference.lost)
                 added = sum(word_count(self._output.key_of(stretch)) for stretch in difference.added)
                 difference.words = max(lost, added)
                 yield Fault(difference, certainty, is_by_count)
+
+    def _joined(self, holes: list[Match]) -> list[Match]:
+        """Return holes with those made one that are pure losses, parted only by white space."""
+        whole = holes[:1]
+        for hole in holes[1:]:
+            last = whole[-1]
+            if hole.new or last.new or self._flat.trimmed(range(last.old.stop, hole.old.start)):
+                whole.append(hole)
+            else:
+                whole[-1] = Match(range(last.old.start, hole.old.stop), last.new)
+        return whole

@@ -11,10 +11,11 @@ from ..diff import Comparison
 from ..diff.characters import IS_RIGHT_TO_LEFT, word_count
 from ..diff.flat import NO_MARKS, Flat, Marks
 from ..diff.model import SPACING, Difference, MarkupChange
-from ..diff.ranges import Match, PositionMap
+from ..diff.ranges import Match, PositionMap, uncovered_parts
 from ..sources.model import SourceText
 from .misspellings import nearly_right_text
 
+MOST_STOOD_FOR = 8  # unchecked text may stand for so many times its own size of the judge's
 _LEAST_SHARED = 0.1  # of the shorter of a judge and an output
 
 
@@ -84,6 +85,11 @@ def marked_parts(marks: Marks, stretch: range) -> Iterator[tuple[range, Any]]:
     """Yield each part of a stretch that has a mark, with the mark's value."""
     for start, stop, value in marks.within(stretch):
         yield stretch[start:stop], value
+
+
+def unmarked_parts(marks: Marks, stretch: range) -> Iterable[range]:
+    """Return the parts of a stretch that have no mark."""
+    return uncovered_parts(stretch, (part for part, _ in marked_parts(marks, stretch)))
 
 
 @dataclass(eq=False)

@@ -35,6 +35,11 @@ class Reason(Enum):
     UNKNOWN = auto()  # it may be right: a label that extractors add, or text from an attribute or a picture
 
 
+def looks_like_code(text: str) -> bool:
+    """Whether a text has the signs of a script, a style sheet or markup throughout."""
+    return len(_CODE_SIGN.findall(text)) >= min(len(text) / _CODE_SPACING, _ENOUGH_CODE_SIGNS)
+
+
 class UnmatchedText:
     """Classifies stretches of one output. `to_source` leads from its matched text to the source."""
 
@@ -47,9 +52,7 @@ class UnmatchedText:
         text = self._output.text_of(stretch)
         if not self._source.has_markup:  # a document may show code in a picture
             return bool(_EMBEDDED_DATA.search(text))
-        if len(_CODE_SIGN.findall(text)) < min(len(text) / _CODE_SPACING, _ENOUGH_CODE_SIGNS):
-            return False
-        return has_words(text) and self._source.prose.has_most_of(text) is False
+        return looks_like_code(text) and has_words(text) and self._source.prose.has_most_of(text) is False
 
     def is_extractors_own(self, stretch: range) -> bool:
         """Whether it is front matter, a footnote's mark or a formula, which each extractor writes in its own way."""

@@ -14,7 +14,7 @@ _SAME_BOX = 0.005  # of the page
 
 
 def data_changes(old: Extraction, new: Extraction, repaired: Collection[str] = ()) -> Iterator[Note]:
-    """`repaired` has the types of the rules that now score higher; for a field, `field:NAME`."""
+    """Yield a note on each change. `repaired` has the types of the rules that score higher, or `field:NAME`."""
     for name in {**old.fields, **new.fields}:
         before, after = old.fields.get(name), new.fields.get(name)
         if _has_changed_type(before, after) or not same_value(before, after):
@@ -68,7 +68,7 @@ def _values_of(hit: Hit) -> dict[str, object]:
 
 
 def _about_elements(old: Extraction, new: Extraction) -> str:
-    """The first one that differs."""
+    """Say how the first element that differs has changed."""
     for before, after in zip_longest(old.elements, new.elements):
         if not before or not after or not _is_same_element(before, after):
             return f"{_described(before)} became {_described(after)}"

@@ -13,20 +13,20 @@ Masks = Sequence[re.Pattern[str]]
 
 
 def blanked_content(content: str, masks: Masks) -> str:
-    """An unseen character stands for each match, so that the markup around it is read as before."""
+    """Put an unseen character in the place of each match, so that the markup around it is read as before."""
     for mask in masks:
         content = mask.sub(_stand_in, content)
     return content
 
 
 def _stand_in(match: re.Match[str]) -> str:
-    """Line ends and other white space around the value stay."""
+    """Return what replaces a match. Line ends and other white space around the value stay."""
     text = match[0]
     return text.replace(text.strip(), BLANKED, 1) if text.strip() else text
 
 
 def blanked_data(extraction: Extraction, masks: Masks) -> Extraction:
-    """A copy without the matches in any of its texts."""
+    """Return a copy without the matches in any of its texts."""
     if not masks:
         return extraction
     return _blanked(extraction, masks)  # type: ignore[no-any-return]

@@ -62,7 +62,7 @@ class Note(Struct):
 
 
 class TracedNote(Note, kw_only=True):
-    """One that still knows the difference that it words."""
+    """A note that still knows the difference that it words."""
 
     comparison: Comparison
     difference: Difference
@@ -70,7 +70,7 @@ class TracedNote(Note, kw_only=True):
 
 
 def for_reports(note: Note) -> Note:
-    """Without the documents behind it."""
+    """Return a note without the documents behind it."""
     return Note(*structs.astuple(note)[: len(Note.__struct_fields__)])
 
 
@@ -79,7 +79,7 @@ def by_harm(note: Note) -> tuple[int, float]:
 
 
 def harm_of(status: str, cause: str, words: int) -> tuple[int, float]:
-    """A key that puts the worst first: text, numbers and cells before markup, and the larger before the smaller.
+    """Return a key that puts the worst first: text, numbers and cells before markup, and the larger first.
 
     Unjudged text that is lost or changed stands among the damage, since it may be the main change of a page.
     """
@@ -99,7 +99,7 @@ def harm_of(status: str, cause: str, words: int) -> tuple[int, float]:
 
 
 def verdict_of(statuses: Collection[NoteStatus]) -> Verdict:
-    """For an output that is not identical to its snapshot, from the status of each change."""
+    """Return the verdict on an output that differs from its snapshot, from the status of each change."""
     if "new" in statuses:
         return "worse"
     if "changed" in statuses:

@@ -76,8 +76,8 @@ def _is_alike(name: str, output: Flat, position: int, other: Flat, other_positio
     gap, other_gap = output.gap_before(position), other.gap_before(other_position)
     if name == CODE_LAYOUT:
         return gap == other_gap
-    return other_position > 0 and (bool(gap), BREAK in gap, CELL in gap) == (
-        bool(other_gap),
-        BREAK in other_gap,
-        CELL in other_gap,
-    )
+    return other_position > 0 and _kind_of_gap(gap) == _kind_of_gap(other_gap)
+
+
+def _kind_of_gap(gap: str) -> tuple[bool, bool, bool]:
+    return bool(gap), BREAK in gap, CELL in gap

@@ -14,7 +14,7 @@ from ..diff.flat import NO_MARKS
 from ..diff.model import SPACING, Difference
 from ..diff.ranges import uncovered_parts
 from ..document import Document
-from ..faults.model import Faults
+from ..faults.model import Faults, marked_parts
 from ..faults.words import word_counts, words_of_output
 from ..inputs.quoting import quote
 from ..sources.model import Role
@@ -154,16 +154,12 @@ class Ruling:
     def _needed_words(self, stretch: range) -> int:
         """Count the words in a stretch of the snapshot that are neither faults nor blocks outside a page's content."""
         needless: list[range] = []
-        if judge := self._main_judge:
-            needless += (
-                stretch[start:stop] for start, stop, (_, hole) in judge.old.surplus.within(stretch) if not hole.old
-            )
-            if judge.judge.content:
-                needless += (
-                    match.old
-                    for match in judge.old.to_judge.within(stretch)
-                    if judge.judge.role_at(match.new.start) is not Role.CONTENT
-                )
+        if weigher := self._main_judge:
+            judge, faults = weigher.judge, weigher.old
+            needless += (part for part, (_, hole) in marked_parts(faults.surplus, stretch) if not hole.old)
+            for match in faults.to_judge.within(stretch):
+                if judge.content and judge.role_at(match.new.start) is not Role.CONTENT:
+                    needless.append(match.old)
         return sum(word_count(self.change.old.key_of(part)) for part in uncovered_parts(stretch, needless))
 
     @cached_property
@@ -240,10 +236,10 @@ class Ruling:
         """Find a change that the reference has judged in the source by its words, which takes no alignment."""
         if not self._standard.names_places or not (source := self._standard.source.witness):
             return None
-        flat, stretch = (
-            (self.change.new, change.new) if change.added and not change.lost else (self.change.old, change.old)
-        )
-        found = find_in(source.flat, flat, stretch)
+        if change.added and not change.lost:
+            found = find_in(source.flat, self.change.new, change.new)
+        else:
+            found = find_in(source.flat, self.change.old, change.old)
         return None if found is None else SourceSpot.of(source.kept_text(NO_MARKS), found)
 
     @property

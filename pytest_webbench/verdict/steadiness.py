@@ -23,14 +23,14 @@ Trace = tuple[Hashable, range]  # in what respect something differs, and where
 
 
 class _Pair(NamedTuple):
-    """Of a stored try and a new one. `traces` has the differences in each respect, by their places."""
+    """The comparison of a stored try with a new one. `traces` has the differences in each respect, by their places."""
 
     comparison: Comparison
     traces: dict[Hashable, Marks]
 
 
 class Steadiness:
-    """The first of the `stored` documents is the snapshot, or else the reference."""
+    """Finds the steady differences. The first of the `stored` documents is the snapshot, or else the reference."""
 
     def __init__(self, standard: Standard, stored: list[Document]) -> None:
         self._standard, self._stored = standard, stored
@@ -51,7 +51,7 @@ class Steadiness:
         self.comparisons.append(self._pairs[-len(self._stored)].comparison)
 
     def _in_first(self, index: int, place: range) -> Iterator[range]:
-        """Where two stored tries differ, the place is all that the first has there."""
+        """Yield a place of a stored try as stretches of the first. Where they differ, that is all that it has there."""
         if not index:
             yield place
             return
@@ -65,7 +65,7 @@ class Steadiness:
                 yield gap or _around(gap)
 
     def steady(self, number: int) -> list[Difference]:
-        """Those of one new try's differences from the first stored one."""
+        """Return those of one new try's differences from the first stored try that every pair has."""
         comparison = self.comparisons[number]
         return [
             difference for difference in self._standard.counted(comparison) if self._is_steady(comparison, difference)
@@ -103,7 +103,7 @@ def _has_digits(text: str) -> bool:
 
 
 def _traces(comparison: Comparison, difference: Difference) -> Iterator[Trace]:
-    """What has a place but no characters stands on the characters to either side."""
+    """Yield the traces of a difference. One that has a place but no characters stands on those to either side."""
     if difference.cause == _SHUFFLE:  # each comparison may take another of the words for the one that has moved
         yield _MOVED, difference.old
         return
@@ -114,8 +114,8 @@ def _traces(comparison: Comparison, difference: Difference) -> Iterator[Trace]:
             yield _ADDED, _around(hole.old)
     for stretch in difference.moved:
         yield _MOVED, stretch or _around(stretch)
-    for fact in difference.markup_changes:
-        yield fact.name, fact.old or _around(fact.old)
+    for change in difference.markup_changes:
+        yield change.name, change.old or _around(change.old)
     if difference.images:
         yield (_IMAGE, difference.cause), _around(difference.old)
 

@@ -9,12 +9,10 @@ from typing import NamedTuple
 from ..diff.causes import MISPLACEMENTS
 from ..diff.characters import has_words, without_white_space
 from ..diff.ranges import Match, PositionMap, at, extent, overlap, uncovered_parts
-from ..faults.model import Fault, Faults, marked_parts
+from ..faults.model import MOST_STOOD_FOR, Fault, Faults, marked_parts
 from ..faults.words import word_counts
 from ..sources.model import KeptText, ReferenceText, Role
 from .notes import Weight
-
-_MOST_STOOD_FOR = 8  # unchecked text may stand for so many times its own size
 
 
 class Worth(Enum):
@@ -113,9 +111,8 @@ class OwnText:
         if self._is_lacking_in_other(stretch):
             return TextPiece(stretch, Worth.NEEDED, in_judge)
         block = self._judge.block_at(in_judge.start)
-        is_optional_block = self._judge.role_at(block.start) is Role.OPTIONAL and not any(
-            self._other.to_output.within(block)
-        )
+        is_absent = not any(self._other.to_output.within(block))
+        is_optional_block = is_absent and self._judge.role_at(block.start) is Role.OPTIONAL
         is_like_kept = is_optional_block and has_words(self._output.key_of(stretch)) and self._kept.is_like_kept(block)
         return TextPiece(stretch, Worth.LIKELY_NEEDED if is_like_kept else Worth.UNKNOWN, in_judge)
 
@@ -133,7 +130,7 @@ class OwnText:
         if self._is_lacking_in_other(stretch):
             return TextPiece(stretch, Worth.NEEDED, at(before))
         for part, _ in marked_parts(self._other.missing, range(before, after)):
-            if not self._own.missing.within(part) and len(part) <= _MOST_STOOD_FOR * len(self._output.shown(stretch)):
+            if not self._own.missing.within(part) and len(part) <= MOST_STOOD_FOR * len(self._output.shown(stretch)):
                 return TextPiece(stretch, Worth.LIKELY_NEEDED, part)
         return TextPiece(stretch, Worth.UNKNOWN, at(max(0, before - 1)))
 
