@@ -7,6 +7,7 @@ from ..diff.comparison import Context
 from ..document import Document
 from ..sources.model import ReferenceText, SourceText
 from .added import AddedText
+from .cell_values import with_cell_values_checked
 from .holes import Holes
 from .litter import litter_faults
 from .lost import LostText
@@ -32,7 +33,9 @@ def faults_against_source(source: SourceText, output: Document, addresses: Addre
     faults += order_faults(comparison, holes)
     faults += markup_faults(source, comparison, holes.matches)
     faults += litter_faults(source, comparison.new, holes.matches)
-    return Faults(source, comparison, faults, holes.matches, added.unchecked, lost.lacking_words)
+    return with_cell_values_checked(
+        Faults(source, comparison, faults, holes.matches, added.unchecked, lost.lacking_words)
+    )
 
 
 def faults_against_reference(reference: ReferenceText, comparison: Comparison) -> Faults:

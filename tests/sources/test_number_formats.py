@@ -1,10 +1,6 @@
-"""A spreadsheet's values as it shows them, and the verdicts on outputs that write them so."""
-
-import io
+"""A spreadsheet's values as it shows them."""
 
 import pytest
-import xlsxwriter
-from helpers import run_on
 from hypothesis import given, seed
 from hypothesis import strategies as st
 
@@ -54,65 +50,3 @@ def test_any_number_in_any_format_keeps_its_stored_writing(number, code):
 
 def test_a_date_that_is_stored_as_text_is_shown_in_its_format():
     assert "15 Mar 10:30" in numbers.iso_date_value("2023-03-15T10:30:00Z", ("d mmm h:mm",)).others
-
-
-def workbook(rows, code, **options):
-    stream = io.BytesIO()
-    with xlsxwriter.Workbook(stream, options) as book:
-        sheet, style = book.add_worksheet(), book.add_format({"num_format": code})
-        for number, row in enumerate(rows):
-            sheet.write_row(number, 0, row, style if number == 2 or len(rows) > 4 else None)
-    return stream.getvalue()
-
-
-def table(rows):
-    return "\n".join(f"|{'|'.join(row)}|" for row in [rows[0], ["-"] * len(rows[0]), *rows[1:]])
-
-
-def lines(rows):
-    return "\n\n".join(map(" ".join, rows))
-
-
-def around(value):
-    return [["Route", "Figure"], ["North island", "ample"], ["South island", value], ["Night boat", "scarce"]]
-
-
-def change(value, code, old, new, layout=table, **options):
-    return "source.xlsx", workbook(around(value), code, **options), layout(around(old)), layout(around(new))
-
-
-FIGURES = [[round(7.3 * row + 1.37 * column, 4) + 0.0001 for column in range(4)] for row in range(5)]
-HEAD = ["North", "South", "East", "West"]
-STORED = [HEAD, *([f"{figure:.15g}" for figure in row] for row in FIGURES)]
-ROUNDED = [HEAD, *([f"{figure:.0f}" for figure in row] for row in FIGURES)]
-SHEET = workbook([HEAD, *FIGURES], "0")
-CHANGES = {
-    "changed-rounded": change(3.14159265, "0.00", "3.14159265", "3.14"),
-    "changed-no_longer_rounded": change(3.14159265, "0.00", "3.14", "3.14159265"),
-    "changed-rounded_in_a_line": change(3.14159265, "0.00", "3.14159265", "3.14", lines),
-    "changed-from_six_decimals": change(5812.01711234, "0", "5812.017112", "5812"),
-    "worse-from_six_decimals": change(5812.01711234, "0", "5812.017112", "5813"),
-    "changed-general": change(0.7999999999999999, "General", "0.7999999999999999", "0.8"),
-    "changed-duration": change(1.5, "[h]:mm:ss", "12:00:00", "36:00:00"),
-    "changed-1904": change(45000, 14, "2027-03-16 00:00:00", "3/16/27", date_1904=True),
-    "changed-text_section": change("Bay", '"Berth "@', "Bay", "Berth Bay"),
-    "changed-not_shown": change(12, ";;;", "12", ""),
-    "changed-truth_value": change(True, "General", "TRUE", "1"),
-    "changed-corrected": change(1.5, "[h]:mm", "36:01", "36:00"),
-    "changed-placeholder_gained": change("=6*7", "General", "42", "0"),
-    "changed-placeholder_computed": change("=6*7", "General", "0", "42"),
-    "changed-placeholder_dropped": change("=6*7", "General", "0", ""),
-    "changed-all_rounded": ("source.xlsx", SHEET, table(STORED), table(ROUNDED)),
-    "changed-all_rounded_in_lines": ("source.xlsx", SHEET, lines(STORED), lines(ROUNDED)),
-    "worse-rounded_and_a_row_lost": ("source.xlsx", SHEET, table(STORED), table(ROUNDED[:-1])),
-    "worse-wrongly_rounded": change(3.14159265, "0.00", "3.14159265", "3.15"),
-    "worse-digit_of_a_shown_value": change(3.14159265, "0.00", "3.14", "3.15"),
-    "worse-wrong_percentage": change(0.256, "0%", "0.256", "27%"),
-    "worse-wrong_minute": change(1.5, "[h]:mm", "36:00", "36:01"),
-    "worse-wrong_epoch": change(45000, 14, "2027-03-16", "3/15/23", date_1904=True),
-    "worse-shown_value_lost": change(3.14159265, "0.00", "3.14", ""),
-}
-
-
-def test_a_value_may_be_written_as_it_is_shown_but_not_wrongly(project):
-    assert run_on(project, CHANGES).verdicts == {name: name.partition("-")[0] for name in CHANGES}

@@ -94,7 +94,7 @@ def number_value(stored: str, codes: Codes, *, counts_from_1904: bool) -> Value:
     is_general = [code.lower() for code in codes] == ["general"]
     is_exact = is_general and len(text) <= number_formats.GENERAL_WIDTH and "e" not in text
     if is_exact and number.is_integer():
-        return Value(text, [], is_doubtful=False)
+        return Value(text, [f"{text}.0"], is_doubtful=False)  # as pandas writes it in a column that has a gap
     shown = []
     for code in codes:
         shown += number_formats.show_number(number, code, counts_from_1904=counts_from_1904)
