@@ -71,7 +71,7 @@ class CaseSource:
             text = self._text or ""
             return SourceText(Document(self._blank(text) if self._blank else text, FORMATS[source.suffix]))
         if not self._convert or source.suffix not in (".pdf", *OFFICE_SUFFIXES):
-            raise WebbenchError(f"it is a {source.suffix} file")
+            raise WebbenchError(f"it is a {source.suffix} file" if source.suffix else "its name has no suffix")
         from .converted import OfficeText, PdfText
 
         kind = PdfText if source.suffix == ".pdf" else OfficeText
