@@ -1,6 +1,7 @@
 """One extractor of a run, whatever its kind of spec."""
 
 import os
+import re
 import shutil
 import sys
 from collections.abc import Callable, Mapping
@@ -27,6 +28,7 @@ from .saved_outputs import SavedOutputs, from_column
 NamedExtractors = Mapping[str, Adapter | Function | str]
 
 _COMPARED_BYTES = 32  # of a binary source, with the start of its output
+_PRINTED_BYTES = re.compile(r"""(?:bytearray\()?b['"]""")  # how `str(data)` starts
 _UNSTABLE_BYTES = b"\r\n" + bytes(range(0x80, 0x100))  # decoding may change or drop them
 
 
@@ -204,13 +206,18 @@ def _checked_fields(case: Case) -> list[str]:
 
 
 def _repeats_binary_source(content: str, case: Case) -> bool:
-    """Whether an output starts with the bytes of a binary source, in whichever encoding they were decoded."""
+    """Whether an output starts with the bytes of a binary source, decoded in any encoding or as Python prints them."""
     start = content[:_COMPARED_BYTES]
-    if not case.source or not looks_binary(start.encode(errors="replace")):
+    printed = _PRINTED_BYTES.match(content)
+    if not case.source or not (printed or looks_binary(start.encode(errors="replace"))):
         return False
     data = case.source.read()
     if not is_binary(data, case.source.suffix):
         return False
+    if printed:
+        # Which quotes are escaped depends on all of the bytes, so backslashes are not compared.
+        source_text = repr(data[:_COMPARED_BYTES])[2:-1].replace("\\", "")
+        return content[printed.end() :].replace("\\", "").startswith(source_text)
     source_start = data[:_COMPARED_BYTES].translate(None, _UNSTABLE_BYTES)
     output_start = start.encode("ascii", "ignore").translate(None, _UNSTABLE_BYTES)
     return bool(source_start) and output_start.startswith(source_start)

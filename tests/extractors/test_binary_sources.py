@@ -7,7 +7,8 @@ from helpers import run_on
 from office_files import docx_of, pptx_of, xlsx_of
 from samples import ALL, A, B, C, D, text
 
-from pytest_webbench.cases.model import is_binary
+from pytest_webbench.cases.model import Source, is_binary
+from pytest_webbench.sources import CaseSource
 
 WORKBOOK = xlsx_of({"Mill": [["Grain", "Sacks"], ["Rye", 12]]})
 
@@ -51,6 +52,8 @@ def test_the_kin_of_office_files_are_witnesses(project):
         pytest.param("def extract(text): return text", "not text; ask for `data` or `path`", id="text"),
         pytest.param("def extract(data): return data.decode('latin-1')", "gave back the bytes", id="Latin-1"),
         pytest.param("def extract(path): return path.read_text(errors='ignore')", "gave back the bytes", id="UTF-8"),
+        pytest.param("def extract(data): return str(data)", "gave back the bytes", id="printed"),
+        pytest.param("def extract(data): return str(bytearray(data))", "gave back the bytes", id="printed array"),
     ],
 )
 def test_the_bytes_of_a_zip_are_never_stored_as_an_output(project, function, error):
@@ -62,3 +65,9 @@ def test_the_bytes_of_a_zip_are_never_stored_as_an_output(project, function, err
         assert error in run.text
     else:
         assert (run.code, int(snapshot)) == (0, len(WORKBOOK))
+
+
+@pytest.mark.parametrize(("suffix", "reason"), [("", "its name has no suffix"), (".odt", "it is a .odt file")])
+def test_a_source_of_an_unknown_kind_says_why_it_is_no_witness(suffix, reason):
+    source = CaseSource(Source(suffix, lambda: WORKBOOK), None)
+    assert (source.witness, source.silence) == (None, reason)
