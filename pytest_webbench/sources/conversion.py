@@ -81,7 +81,7 @@ def convert(data: bytes, case: CaseInput) -> str:
 
 def draw(data: bytes, case: CaseInput) -> str:
     """Return a page as a PNG in Base64, or why there is none. This runs in the worker."""
-    from .pdf.pictures import as_png
+    from .pdf.render import as_png
 
     try:
         return b64encode(as_png(data, case.page or 1)).decode()

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, seed
 from hypothesis import strategies as st
 
-from pytest_webbench.sources.office import number_formats, numbers
+from pytest_webbench.sources.office import number_formats, xlsx_values
 
 SHOWN = [
     (2.675, "0.00", "2.68"),
@@ -44,9 +44,9 @@ def test_a_number_as_it_is_shown(number, code, text):
     st.lists(st.sampled_from([*'0#?.,%/ ;@"\\_*[]8²ſhmsdy', "E+", "[h]", "[<1]", "AM/PM", "General"])).map("".join),
 )
 def test_any_number_in_any_format_keeps_its_stored_writing(number, code):
-    value = numbers.number_value(repr(number), (code,), counts_from_1904=False)
-    assert numbers.shortest(number) in (value.text, *value.others)
+    value = xlsx_values.number_value(repr(number), (code,), counts_from_1904=False)
+    assert xlsx_values.shortest(number) in (value.text, *value.others)
 
 
 def test_a_date_that_is_stored_as_text_is_shown_in_its_format():
-    assert "15 Mar 10:30" in numbers.iso_date_value("2023-03-15T10:30:00Z", ("d mmm h:mm",)).others
+    assert "15 Mar 10:30" in xlsx_values.iso_date_value("2023-03-15T10:30:00Z", ("d mmm h:mm",)).others

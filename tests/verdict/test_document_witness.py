@@ -10,7 +10,7 @@ from office_files import docx_of, pptx_of, saved, xlsx_of
 from samples import ALL, FAULTS, ROWS, A, B, C, D, E, text
 
 from pytest_webbench.sources import conversion
-from pytest_webbench.sources.pdf.pictures import as_png
+from pytest_webbench.sources.pdf.render import as_png
 
 HEADER = "Annals of the Mill Trust"
 WRAPPED = "Barges came up the river every autumn\nto carry the flour to the wind-\nmills and bakers of the town."

@@ -1,6 +1,7 @@
 """A Word document: its body, then its text boxes and notes, then all that is optional."""
 
 from collections import Counter
+from collections.abc import Callable
 from itertools import groupby
 
 from ...errors import WebbenchError
@@ -9,20 +10,24 @@ from ..records import (
     NOTES,
     RUNNING_FOOTER,
     RUNNING_HEADER,
+    GridCell,
     Run,
     SourceBlock,
 )
-from . import attachments, blocks, word_tables
-from .elements import Element, attribute, is_on, is_true, joined_text, outermost
-from .package import Package
-from .word_runs import Runs
-from .word_styles import Styles
+from . import blocks, drawings
+from .docx_runs import Runs, Styles
+from .package import Element, Package, attribute, integer, is_on, is_true, joined_text, outermost, setting
 
 _BLOCKS = ("p", "tbl", "altChunk")
 _IN_A_DRAWING = ("txbxContent", "textpath", "docPr", "cNvPr", "imagedata", "p")
 _NOTES = ("footnote", "endnote")
 _RUNNING_PARTS = {"header": RUNNING_HEADER, "footer": RUNNING_FOOTER}
 _SEPARATORS = ("separator", "continuationSeparator", "continuationNotice")  # stored among the notes
+
+
+ReadCell = Callable[
+    [Element, str, bool], list[SourceBlock]
+]  # from a cell, its place and whether it is shown, to its content
 
 
 def read(package: Package, page: int | None) -> list[SourceBlock]:
@@ -57,7 +62,7 @@ class _Document:
             for part in self._package.related(self._part, kind):
                 self._flow(part.root, kind, is_hidden=True)
             optional += blocks.optional(self._optional, region)
-        return body + self._floats + optional + attachments.read(self._package, self._part)
+        return body + self._floats + optional + drawings.read_attachments(self._package, self._part)
 
     def _next(self, noun: str) -> str:
         """A place such as "table 2"."""
@@ -116,7 +121,7 @@ class _Document:
         def read_cell(cell: Element, place: str, is_shown: bool) -> list[SourceBlock]:
             return self._blocks(cell, place, runs, is_hidden or not is_shown)
 
-        content = word_tables.read(table, self._next("table"), read_cell)
+        content = _read_table(table, self._next("table"), read_cell)
         if is_hidden:
             return []
         if table.find("tblPr/tblpPr") is not None:
@@ -126,7 +131,7 @@ class _Document:
     def _add_drawing(self, drawing: Element, place: str, is_hidden: bool) -> None:
         is_hidden = is_hidden or is_true(attribute(drawing.find("*/docPr"), "hidden"))
         for shape in drawing.iterfind("shape"):
-            self._optional += attachments.alt_text(shape, place)
+            self._optional += drawings.alt_text(shape, place)
         for element in outermost(drawing, _IN_A_DRAWING):
             if element.tag == "txbxContent":
                 content = self._flow(element, self._next("text box"), is_hidden=is_hidden)
@@ -137,13 +142,13 @@ class _Document:
                 self._optional += blocks.optional_text(joined_text(element), place)
             else:
                 self._optional += blocks.optional_text(attribute(element, "name"), place)
-                self._optional += attachments.alt_text(element, place)
+                self._optional += drawings.alt_text(element, place)
 
     def _add_notes(self, kind: str) -> None:
         """Notes are numbered in the order of their references. One without a visible reference is not shown."""
         notes = {}
         for part in self._package.related(self._part, f"{kind}s"):
-            self._optional += attachments.read(self._package, part)
+            self._optional += drawings.read_attachments(self._package, part)
             for note in part.root.iterfind(kind):
                 if attribute(note, "type") not in _SEPARATORS:
                     notes[kind, attribute(note, "id")] = note
@@ -171,3 +176,69 @@ def _runs_on(paragraph: Element) -> bool:
     """Whether Word shows no break after a paragraph: its end is deleted or hidden, or it is a word's first letter."""
     is_end_deleted = paragraph.find("pPr/rPr/del") is not None or paragraph.find("pPr/rPr/moveFrom") is not None
     return is_end_deleted or is_on(paragraph.find("pPr/rPr/vanish")) or _is_drop_cap(paragraph)
+
+
+# Tables, in which a merged cell is written again in each row that it covers.
+
+
+def _read_table(table: Element, name: str, read_cell: ReadCell) -> list[SourceBlock]:
+    """Return a table. Cells that are not shown are read too, since their text is optional."""
+    layout = _Layout(read_cell)
+    for number, row in enumerate(outermost(table, ("tr",)), 1):
+        place = f"{name}, row {number}"
+        if row.find("trPr/del") is not None or is_on(row.find("trPr/hidden")):
+            for cell in outermost(row, ("tc",)):
+                read_cell(cell, place, False)
+        else:
+            layout.add_row(row, place)
+    return blocks.table(layout.rows)
+
+
+class _Layout:
+    def __init__(self, read_cell: ReadCell) -> None:
+        self.rows: list[list[GridCell]] = []
+        self._read_cell = read_cell
+        self._above: dict[int, GridCell] = {}  # the cells that reach the last row, by their first column
+
+    def add_row(self, row: Element, row_place: str) -> None:
+        cells = []
+        reaching = {}
+        column = max(0, integer(setting(row, "trPr/gridBefore"), 0))
+        if column:
+            cells.append(GridCell(colspan=column))
+        for first, *continuations in _joined_cells(row):
+            place = f"{row_place}, column {column + 1}"
+            width = _width(first) + sum(map(_width, continuations))
+            above = self._above.get(column)
+            if above and above.colspan == width and _continues(first, "vMerge"):
+                self._read_cell(first, place, False)
+                above.rowspan += 1
+                reaching[column] = above
+            else:
+                reaching[column] = GridCell(self._read_cell(first, place, True), colspan=width)
+                cells.append(reaching[column])
+            for continuation in continuations:
+                self._read_cell(continuation, place, False)
+            column += width
+        self.rows.append(cells)
+        self._above = reaching
+
+
+def _joined_cells(row: Element) -> list[list[Element]]:
+    """Each cell with those that continue it to the right, which is how old writers spell a span."""
+    groups: list[list[Element]] = []
+    for cell in outermost(row, ("tc",)):
+        if groups and _continues(cell, "hMerge"):
+            groups[-1].append(cell)
+        else:
+            groups.append([cell])
+    return groups
+
+
+def _width(cell: Element) -> int:
+    return max(1, integer(setting(cell, "tcPr/gridSpan"), 1))
+
+
+def _continues(cell: Element, merge: str) -> bool:
+    path = f"tcPr/{merge}"
+    return cell.find(path) is not None and setting(cell, path) != "restart"

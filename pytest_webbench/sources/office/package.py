@@ -2,17 +2,20 @@
 
 import io
 import posixpath
+import re
 import zipfile
 import zlib
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
+from typing import TypeAlias
 from urllib.parse import unquote
 
 from lxml import etree
 
 from ...errors import LimitError, WebbenchError
 from ...inputs import limits
-from . import compatibility
-from .elements import Element, simplify
+
+Element: TypeAlias = etree._Element
 
 _OLE_SIGNATURE = bytes.fromhex("d0cf11e0a1b11ae1")
 _ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
@@ -20,6 +23,29 @@ _ENCRYPTED_FLAG = 1
 _COMPRESSIONS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # Office allows no other
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OverflowError, ValueError)
 _ROOT = ""  # the name under which the archive's own relationships are found
+
+
+UNKNOWN = "\ufffd"  # stands for text that only Office can work out
+
+_WHOLE_NUMBER = re.compile(r"-?[0-9]{1,18}")
+_TRUE = ("1", "true", "on")
+
+
+_MC = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
+_STANDARD = ("http://schemas.openxmlformats.org/", "http://purl.oclc.org/ooxml/", "urn:schemas-microsoft-com:")
+_MICROSOFT = "http://schemas.microsoft.com/office/"
+# The extensions of Office 2007 to 2024 that hold text, or that Office requires for an alternative that does.
+_EXTENSIONS = re.compile(
+    r"""
+    word/(2006|2010|2012|2018|2023)/wordml(/.+)?
+    | word/(2015/wordml/symex|2016/wordml/cid|2020/wordml/sdtdatahash|2024/wordml/sdtformatlock)
+    | word/2010/wordprocessing(Canvas|Drawing|Group|Ink|Shape)
+    | (drawing|powerpoint)/(2010|2012|2014)/main
+    | drawing/(2007/8/2/chart|(2014|2015/\d+/\d+|2016/\d+/\d+)/chartex)
+    | spreadsheetml/(2009/9|2010/11)/(main|ac)
+    """,
+    re.VERBOSE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,7 +133,7 @@ class Package:
             raise WebbenchError(f"its part {name!r} is not readable XML") from None
         if root.getroottree().docinfo.doctype:
             raise WebbenchError(f"its part {name!r} has a DOCTYPE, which Office forbids")
-        self.passed_over += compatibility.resolve(root)
+        self.passed_over += resolve(root)
         simplify(root)
         return root
 
@@ -133,3 +159,143 @@ class Package:
 def _key(name: str) -> str:
     """Part names ignore case, and writers differ on escapes and slashes."""
     return unquote(name).replace("\\", "/").lstrip("/").lower()
+
+
+# Elements, without their namespaces, so that the Strict and Transitional formats read alike.
+
+
+def simplify(root: Element) -> None:
+    """Leave each tag its local name."""
+    for element in root.iter():
+        element.tag = str(element.tag).rpartition("}")[2]
+
+
+def attribute(element: Element | None, name: str) -> str:
+    """An attribute by its local name. It is empty if it or the element is absent."""
+    if element is None:
+        return ""
+    for full_name, value in element.items():
+        if full_name.rpartition("}")[2] == name:
+            return value
+    return ""
+
+
+def setting(element: Element, path: str) -> str:
+    """The `val` of the element at this path, which is how Word stores a property."""
+    return attribute(element.find(path), "val")
+
+
+def is_true(value: str | None) -> bool:
+    return value in _TRUE
+
+
+def is_on(switch: Element | None) -> bool:
+    """Whether a property of Word such as `<vanish/>` is present and not turned off."""
+    return switch is not None and is_true(attribute(switch, "val") or "on")
+
+
+def integer(value: str | None, default: int) -> int:
+    if value and _WHOLE_NUMBER.fullmatch(value):
+        return int(value)
+    return default
+
+
+def outermost(parent: Element, tags: Container[str]) -> Iterator[Element]:
+    """The descendants with these tags, through any wrappers, but not those inside one another."""
+    open_elements = [iter(parent)]
+    while open_elements:
+        child = next(open_elements[-1], None)
+        if child is None:
+            open_elements.pop()
+        elif child.tag in tags:
+            yield child
+        else:
+            open_elements.append(iter(child))
+
+
+def joined_text(element: Element) -> str:
+    """The text of all the runs in an element."""
+    return "".join(piece.text or "" for piece in element.iter("t"))
+
+
+# Markup Compatibility (ECMA-376, part 3): which of a part's alternatives and extensions are shown.
+
+
+def resolve(root: Element) -> list[str]:
+    """Remove from a part what is not shown. Return the removed paragraphs that some program may show instead."""
+    passed_over = []
+    for alternatives in list(root.iter("{*}AlternateContent")):
+        passed_over += _choose(alternatives)
+    for owner in root.iterfind(f".//*[@{_MC}Ignorable]"):
+        passed_over += _drop_ignorable(owner)
+    passed_over += _drop_ignorable(root)
+    etree.strip_tags(root, "{*}AlternateContent", "{*}Choice", "{*}Fallback")
+    return passed_over
+
+
+def _choose(alternatives: Element) -> list[str]:
+    """Keep the first `Choice` whose namespaces are all understood, or else the `Fallback`, which requires none."""
+    branches = list(alternatives.iterchildren("{*}Choice", "{*}Fallback"))
+    chosen = next((branch for branch in branches if all(map(_is_understood, _namespaces(branch, "Requires")))), None)
+    shown = set() if chosen is None else set(_paragraphs(chosen))
+    passed_over = []
+    for branch in branches:
+        if branch is chosen:
+            continue
+        if all(map(_may_be_understood, _namespaces(branch, "Requires"))):  # by an older or a newer Office
+            passed_over += [text for text in _paragraphs(branch) if text not in shown]
+            if not shown:
+                _keep_place(branch)
+        alternatives.remove(branch)
+    return passed_over
+
+
+def _drop_ignorable(owner: Element) -> list[str]:
+    """Remove the elements of unknown namespaces that `owner` calls ignorable, unless it asks for their content."""
+    processed = set()
+    for name in owner.get(f"{_MC}ProcessContent", "").split():
+        prefix, _, local_name = name.partition(":")
+        processed.add(f"{{{owner.nsmap.get(prefix)}}}{local_name}")
+    passed_over: list[str] = []
+    for namespace in _namespaces(owner, f"{_MC}Ignorable"):
+        if not namespace or _is_understood(namespace) or f"{{{namespace}}}*" in processed:
+            continue
+        for element in list(owner.iterdescendants(f"{{{namespace}}}*")):
+            parent = element.getparent()
+            if parent is None or element.tag in processed:
+                continue
+            if _may_be_understood(namespace):
+                passed_over += _paragraphs(element)
+                _keep_place(element)
+            parent.remove(element)
+    return passed_over
+
+
+def _keep_place(element: Element) -> None:
+    """Put a run of unknown text before an element that is to be removed, if it holds a part of a paragraph's text."""
+    if element.find(".//{*}p") is None and any(_paragraphs(element)):
+        run = etree.Element("r")
+        etree.SubElement(run, "t").text = UNKNOWN
+        element.addprevious(run)
+
+
+def _namespaces(element: Element, attribute: str) -> list[str]:
+    """The namespaces whose prefixes an attribute lists. That of an undeclared prefix is empty."""
+    return [element.nsmap.get(prefix, "") for prefix in element.get(attribute, "").split()]
+
+
+def _is_understood(namespace: str) -> bool:
+    if namespace.startswith(_MICROSOFT):
+        return bool(_EXTENSIONS.fullmatch(namespace.removeprefix(_MICROSOFT)))
+    return namespace.startswith(_STANDARD)
+
+
+def _may_be_understood(namespace: str) -> bool:
+    return namespace.startswith((_MICROSOFT, *_STANDARD))
+
+
+def _paragraphs(element: Element) -> Iterator[str]:
+    """The texts of an element's paragraphs, or its own if it is a part of one."""
+    for paragraph in list(element.iter("{*}p")) or [element]:
+        if text := "".join(piece.text or "" for piece in paragraph.iter("{*}t")):
+            yield text

@@ -5,9 +5,8 @@ from ..records import (
     Section,
     SourceBlock,
 )
-from . import attachments, blocks, shapes
-from .elements import Element, attribute, integer, is_true, outermost
-from .package import Package, Part
+from . import blocks, drawings
+from .package import Element, Package, Part, attribute, integer, is_true, outermost
 
 
 def read(package: Package, page: int | None) -> list[SourceBlock]:
@@ -25,14 +24,14 @@ def read(package: Package, page: int | None) -> list[SourceBlock]:
 
 def _slide(package: Package, slide: Part, slide_size: Element | None) -> list[SourceBlock]:
     content = []
-    for shape in outermost(slide.root, shapes.SHAPES):
+    for shape in outermost(slide.root, drawings.SHAPES):
         if _is_off_the_slide(shape, slide_size):
-            content += blocks.optional(shapes.read(shape))
+            content += blocks.optional(drawings.read_shape(shape))
         else:
-            content += shapes.read(shape)
+            content += drawings.read_shape(shape)
     for notes in package.related(slide, "notesSlide"):
-        content += blocks.optional(shapes.read_all(notes.root), NOTES)
-    content += attachments.read(package, slide)
+        content += blocks.optional(drawings.read_shapes(notes.root), NOTES)
+    content += drawings.read_attachments(package, slide)
     if is_true(slide.root.get("show", "true")):
         return content
     return blocks.optional(content)
@@ -58,7 +57,7 @@ def _backgrounds(package: Package, layouts: list[str]) -> list[SourceBlock]:
     parts += [package.part(name) for name in dict.fromkeys(masters)]
     content = []
     for part in parts:
-        for shape in outermost(part.root, shapes.SHAPES):
-            if shapes.placeholder(shape) is None:
-                content += shapes.read(shape)
+        for shape in outermost(part.root, drawings.SHAPES):
+            if drawings.placeholder(shape) is None:
+                content += drawings.read_shape(shape)
     return content

@@ -1,7 +1,11 @@
 """A workbook: one table for each sheet, with the values that were last computed."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from itertools import product
+from string import ascii_uppercase
+from typing import NamedTuple
 
 from ...errors import LimitError, WebbenchError
 from ...inputs import limits
@@ -14,10 +18,11 @@ from ..records import (
     Section,
     SourceBlock,
 )
-from . import attachments, blocks, numbers, shapes
-from .elements import Element, attribute, integer, is_true, joined_text
-from .grid import Position, SheetGrid, positions_in
-from .package import Package, Part
+from . import blocks, drawings, xlsx_values
+from .package import Element, Package, Part, attribute, integer, is_true, joined_text
+
+_ADDRESS = re.compile(r"\$?([A-Z]{1,3})\$?([0-9]{1,7})")
+
 
 _LAST_COLUMN = 16_384  # XFD
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")  # of a UTF-16 unit that XML cannot hold
@@ -26,6 +31,108 @@ _LINE_END = re.compile(r"\r\n?|\n")
 _STYLE_CODE = re.compile(r'&"[^"]*"|&K[0-9A-Fa-f+-]{6}|&[0-9]+|&[BEHIOSUXY]|(&&)')
 _GAP_CODE = re.compile(r"&[A-Z]|&(&)")
 _WITHOUT_ZEROS = "General;-General;"
+
+
+# A sheet's scattered cells as a table. Empty rows and columns are left out, so a distant cell costs nothing.
+
+
+class Position(NamedTuple):
+    """Both count from 1."""
+
+    row: int
+    column: int
+
+    @classmethod
+    def of(cls, address: str) -> "Position":
+        """The position of an address such as `B4`."""
+        match = _ADDRESS.fullmatch(address.upper())
+        if not match:
+            raise WebbenchError("it has a cell with an invalid address")
+        column = 0
+        for letter in match[1]:
+            column = column * len(ascii_uppercase) + ascii_uppercase.index(letter) + 1
+        return cls(int(match[2]), column)
+
+    @property
+    def address(self) -> str:
+        letters = ""
+        column = self.column
+        while column:
+            column, index = divmod(column - 1, len(ascii_uppercase))
+            letters = ascii_uppercase[index] + letters
+        return f"{letters}{self.row}"
+
+
+def corners(area: str) -> tuple[Position, Position]:
+    """The first and the last position of an area such as `A1:C2` or `B4`."""
+    start, _, end = area.partition(":")
+    return Position.of(start), Position.of(end or start)
+
+
+def positions_in(areas: str, positions: list[Position]) -> Iterator[Position]:
+    """Those of some sorted positions that lie in areas such as `A1:C2 E4`. An invalid area has none."""
+    for area in areas.split():
+        if not all(map(_ADDRESS.fullmatch, area.upper().split(":", 1))):
+            continue
+        first, last = corners(area)
+        for position in positions[bisect_left(positions, first) : bisect_right(positions, last)]:
+            if first.column <= position.column <= last.column:
+                yield position
+
+
+class SheetGrid:
+    def __init__(self, cells: dict[Position, GridCell]) -> None:
+        self._cells = cells
+        self._rows = sorted({position.row for position in cells})
+        self._columns = sorted({position.column for position in cells})
+        self._spanned: set[Position] = set()
+        self._merged_positions = 0
+        self._covered: list[SourceBlock] = []  # a cell under a merged one may keep a value, which is not shown
+
+    @property
+    def size(self) -> int:
+        return len(self._rows) * len(self._columns)
+
+    def merge(self, area: str) -> None:
+        """Merge an area such as `A1:C2` into its first cell."""
+        first, last = corners(area)
+        rows = _between(self._rows, first.row, last.row)
+        columns = _between(self._columns, first.column, last.column)
+        if not rows or not columns:
+            return
+        self._merged_positions += len(rows) * len(columns)  # only overlapping areas can pass the limit
+        blocks.check_table_size(self._merged_positions)
+        positions = [Position(self._rows[row], self._columns[column]) for row, column in product(rows, columns)]
+        if not self._spanned.isdisjoint(positions):
+            raise WebbenchError("it has merged cells that overlap")
+        for position in positions:
+            if position != first and (cell := self._cells.pop(position, None)):
+                self._covered += cell.blocks
+        if cell := self._cells.get(first):
+            cell.rowspan, cell.colspan = len(rows), len(columns)
+            self._spanned.update(positions)
+
+    def as_blocks(self) -> list[SourceBlock]:
+        empty = GridCell()
+        rows = []
+        for row in self._rows:
+            cells = []
+            for column in self._columns:
+                position = Position(row, column)
+                if position in self._cells:
+                    cells.append(self._cells[position])
+                elif position not in self._spanned:
+                    cells.append(empty)
+            rows.append(cells)
+        return blocks.table(rows) + blocks.optional(self._covered)
+
+
+def _between(ordered: list[int], first: int, last: int) -> range:
+    """The indexes of the values from `first` to `last`."""
+    return range(bisect_left(ordered, first), bisect_right(ordered, last))
+
+
+# The workbook and its sheets.
 
 
 def read(package: Package, page: int | None) -> list[SourceBlock]:
@@ -38,10 +145,10 @@ class _Workbook:
         self._part = package.main_part("workbook")
         self._counts_from_1904 = is_true(attribute(self._part.root.find("workbookPr"), "date1904"))
         self._is_stale = _awaits_calculation(self._part.root.find("calcPr"))
-        self._formats: dict[int, numbers.Codes] = {}
+        self._formats: dict[int, xlsx_values.Codes] = {}
         self._conditional_formats: dict[int, str] = {}
         for styles in package.related(self._part, "styles"):
-            self._formats = dict(enumerate(numbers.formats_of(styles.root)))
+            self._formats = dict(enumerate(xlsx_values.formats_of(styles.root)))
             for index, style in enumerate(styles.root.iterfind("dxfs/dxf")):
                 self._conditional_formats[index] = attribute(style.find("numFmt"), "formatCode")
         self._strings: list[tuple[str, str]] = []
@@ -69,7 +176,7 @@ class _Workbook:
         cells = {}
         optional: list[SourceBlock] = []
         for position, cell, is_hidden in filled:
-            codes = self._formats.get(integer(cell.get("s"), 0), numbers.GENERAL) + added_formats.get(position, ())
+            codes = self._formats.get(integer(cell.get("s"), 0), xlsx_values.GENERAL) + added_formats.get(position, ())
             value, reading = self._value(cell, codes)
             formula = cell.findtext("f") or ""
             place = f"{name}!{position.address}"
@@ -95,9 +202,9 @@ class _Workbook:
             grid.merge(merged.get("ref", ""))
         return grid.as_blocks() + blocks.optional(optional)
 
-    def _added_formats(self, sheet: Element, positions: list[Position]) -> dict[Position, numbers.Codes]:
+    def _added_formats(self, sheet: Element, positions: list[Position]) -> dict[Position, xlsx_values.Codes]:
         """The number formats that a sheet's conditional formatting and its view may give cells, beside their own."""
-        added: dict[Position, numbers.Codes] = {}
+        added: dict[Position, xlsx_values.Codes] = {}
         if not all(is_true(view.get("showZeros", "true")) for view in sheet.iterfind("sheetViews/sheetView")):
             added = dict.fromkeys(positions, (_WITHOUT_ZEROS,))
         for formatting in sheet.iterfind("conditionalFormatting"):
@@ -107,7 +214,7 @@ class _Workbook:
                         added[position] = (*added.get(position, ()), code)
         return added
 
-    def _value(self, cell: Element, codes: numbers.Codes) -> tuple[numbers.Value, str]:
+    def _value(self, cell: Element, codes: xlsx_values.Codes) -> tuple[xlsx_values.Value, str]:
         """A cell's value and its phonetic reading."""
         kind = cell.get("t", "n")
         stored = cell.findtext("v") or ""
@@ -119,16 +226,16 @@ class _Workbook:
             text, reading = _unescaped(stored), ""
         else:
             return self._typed_value(kind, stored, codes), ""
-        return numbers.text_value(text, codes), reading
+        return xlsx_values.text_value(text, codes), reading
 
-    def _typed_value(self, kind: str, stored: str, codes: numbers.Codes) -> numbers.Value:
+    def _typed_value(self, kind: str, stored: str, codes: xlsx_values.Codes) -> xlsx_values.Value:
         if kind == "n":
-            return numbers.number_value(stored, codes, counts_from_1904=self._counts_from_1904)
+            return xlsx_values.number_value(stored, codes, counts_from_1904=self._counts_from_1904)
         if kind == "d":
-            return numbers.iso_date_value(stored, codes)
+            return xlsx_values.iso_date_value(stored, codes)
         if kind == "b":
-            return numbers.truth_value(is_true(stored.strip()), codes)
-        return numbers.Value(stored, [])  # an error
+            return xlsx_values.truth_value(is_true(stored.strip()), codes)
+        return xlsx_values.Value(stored, [])  # an error
 
     def _shared_string(self, index: int) -> tuple[str, str]:
         if not 0 <= index < len(self._strings):
@@ -144,9 +251,9 @@ class _Workbook:
         """What a sheet has beside its cells."""
         content = []
         for drawing in self._package.related(sheet, "drawing"):
-            content += shapes.read_all(drawing.root)
-            content += attachments.read(self._package, drawing)
-        content += attachments.read(self._package, sheet)
+            content += drawings.read_shapes(drawing.root)
+            content += drawings.read_attachments(self._package, drawing)
+        content += drawings.read_attachments(self._package, sheet)
         for running in sheet.root.iterfind("headerFooter/*"):
             text = _STYLE_CODE.sub(r"\1", _unescaped(running.text or ""))
             text = _GAP_CODE.sub(lambda code: code[1] or " ", text)
@@ -201,7 +308,7 @@ def _stale_results(
     return stale
 
 
-def _value_paragraph(value: numbers.Value, place: str) -> Paragraph:
+def _value_paragraph(value: xlsx_values.Value, place: str) -> Paragraph:
     """Return a cell's value, with its other writings."""
     runs = _lines(value.text)
     if value.is_doubtful:

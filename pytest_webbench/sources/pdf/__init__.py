@@ -10,8 +10,7 @@ from ...errors import WebbenchError
 from ...extractors.pages import page_index
 from ..records import BoxedLine, Paragraph, Reading, Run, Section, SourceBlock, merge_runs
 from . import doubts
-from .lines import Line, lines_of
-from .margins import mark_margins
+from .layout import Line, lines_of, mark_margins
 from .visibility import hidden_or_unsure, is_text_only_layer
 from .words import LINE_END_HYPHEN, Visibility, Word, as_shown, text_of, words_of
 

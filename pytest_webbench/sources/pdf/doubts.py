@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from ...diff.characters import IS_RIGHT_TO_LEFT
-from .lines import Line, is_same_size
+from .layout import Line, is_same_size
 from .words import LINE_END_HYPHEN, Visibility, Word
 
 # What stands for a glyph without a known character, and accents that are drawn apart from their letter.

@@ -5,7 +5,7 @@ from datetime import datetime, time, timedelta
 from typing import NamedTuple
 
 from . import number_formats
-from .elements import Element, integer
+from .package import Element, integer
 
 Codes = tuple[str, ...]  # the number formats that a cell may be shown in
 

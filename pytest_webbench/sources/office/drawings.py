@@ -1,6 +1,7 @@
-"""The shapes of a slide or a sheet: text boxes, pictures, tables and groups of them."""
+"""What all three formats may draw: text boxes, pictures, tables, charts, SmartArt and comments."""
 
 from ..records import (
+    COMMENTS,
     LINE_BREAK,
     PAGE_NUMBER,
     RUNNING_FOOTER,
@@ -9,8 +10,8 @@ from ..records import (
     Run,
     SourceBlock,
 )
-from . import attachments, blocks
-from .elements import Element, attribute, integer, is_true, joined_text, outermost
+from . import blocks, xlsx_values
+from .package import Element, Package, Part, attribute, integer, is_true, joined_text, outermost
 
 SHAPES = ("sp", "grpSp", "pic", "graphicFrame", "cxnSp")
 
@@ -18,16 +19,28 @@ _RUNNING_PLACEHOLDERS = {"sldNum": PAGE_NUMBER, "dt": RUNNING_FOOTER, "ftr": RUN
 _CAPITALS = ("all", "small")
 
 
-def read_all(parent: Element) -> list[SourceBlock]:
-    return [block for shape in outermost(parent, SHAPES) for block in read(shape)]
+_PLACES = {  # by the kind of relationship
+    "chart": "chart",
+    "chartEx": "chart",
+    "diagramData": "SmartArt",
+    "comments": "comment",
+    "threadedComment": "comment",
+}
+_VALUES = ("v", "pt")  # of a chart
+_TEXTS = ("p", "text", "author", *_VALUES)
+_ALT_TEXTS = ("title", "descr", "alt")
 
 
-def read(shape: Element) -> list[SourceBlock]:
+def read_shapes(parent: Element) -> list[SourceBlock]:
+    return [block for shape in outermost(parent, SHAPES) for block in read_shape(shape)]
+
+
+def read_shape(shape: Element) -> list[SourceBlock]:
     """One shape as a floating block, or a group as one for each member; then its alt text."""
     properties = shape.find("*/cNvPr")
     name = attribute(properties, "name")[: blocks.LONGEST_NAME] or "shape"
     if shape.tag == "grpSp":
-        content = read_all(shape)
+        content = read_shapes(shape)
     elif (table := shape.find("graphic/graphicData/tbl")) is not None:
         content = _table(table, name)
     else:
@@ -37,7 +50,7 @@ def read(shape: Element) -> list[SourceBlock]:
         content = blocks.optional(content, region)
     if shape.tag == "pic":
         content += blocks.optional_text(attribute(properties, "name"), name)
-    return content + attachments.alt_text(properties, name)
+    return content + alt_text(properties, name)
 
 
 def placeholder(shape: Element) -> Element | None:
@@ -82,3 +95,45 @@ def _table(table: Element, name: str) -> list[SourceBlock]:
 
 def _span(cell: Element, name: str) -> int:
     return max(1, integer(cell.get(name), 1))
+
+
+# Alt texts, charts, SmartArt and comments. All of their text is optional.
+
+
+def read_attachments(package: Package, owner: Part) -> list[SourceBlock]:
+    """Return the text of the charts, SmartArt and comments of a part."""
+    content = []
+    for kind, place in _PLACES.items():
+        for part in package.related(owner, kind):
+            content += blocks.optional(_text_elements(part.root, place), COMMENTS if place == "comment" else None)
+    return content
+
+
+def alt_text(properties: Element | None, place: str) -> list[SourceBlock]:
+    return [block for name in _ALT_TEXTS for block in blocks.optional_text(attribute(properties, name), place)]
+
+
+def _text_elements(parent: Element, place: str) -> list[SourceBlock]:
+    """Return a paragraph for each text and each value below an element."""
+    paragraphs = []
+    for element in outermost(parent, _TEXTS):
+        if element.tag in _VALUES and len(element):
+            paragraphs += _text_elements(element, place)
+        else:
+            paragraphs += blocks.paragraph(_runs_of_element(element), place)
+    return paragraphs
+
+
+def _runs_of_element(element: Element) -> list[Run]:
+    if not len(element):
+        text = element.text or ""
+        if element.tag in _VALUES and (number := xlsx_values.parse(text)) is not None:
+            return [Run(xlsx_values.shortest(number), is_doubtful=True)]
+        return blocks.runs_of(text)
+    pieces = []
+    for piece in outermost(element, ("t", "br", "tab")):
+        if piece.tag == "t":
+            pieces.append(piece.text or "")
+        else:
+            pieces.append(" ")
+    return blocks.runs_of("".join(pieces))
