@@ -15,7 +15,7 @@ from ..records import (
     SourceBlock,
 )
 from . import blocks, drawings
-from .docx_runs import Runs, Styles
+from .docx_runs import RunReader, WordStyles
 from .package import Element, Package, attribute, integer, is_on, is_true, joined_text, outermost, setting
 
 _BLOCKS = ("p", "tbl", "altChunk")
@@ -25,28 +25,27 @@ _RUNNING_PARTS = {"header": RUNNING_HEADER, "footer": RUNNING_FOOTER}
 _SEPARATORS = ("separator", "continuationSeparator", "continuationNotice")  # stored among the notes
 
 
-ReadCell = Callable[
-    [Element, str, bool], list[SourceBlock]
-]  # from a cell, its place and whether it is shown, to its content
+# From a cell, its place and whether it is shown, to its content.
+ReadCell = Callable[[Element, str, bool], list[SourceBlock]]
 
 
 def read(package: Package, page: int | None) -> list[SourceBlock]:
     if page is not None:
         raise WebbenchError("a page of a DOCX file cannot be selected")
     try:
-        return _Document(package).read()
+        return _DocumentReader(package).read()
     except RecursionError:
         raise WebbenchError("it is nested too deeply") from None
 
 
-class _Document:
+class _DocumentReader:
     def __init__(self, package: Package) -> None:
         self._package = package
         self._part = package.main_part("document")
         definitions = []
         for styles in package.related(self._part, "styles"):
             definitions += styles.root.findall("style")
-        self._styles = Styles(definitions)
+        self._styles = WordStyles(definitions)
         self._counts: Counter[str] = Counter()
         self._references: dict[tuple[str, str], bool] = {}  # by a note's kind and id: whether it is hidden
         self._floats: list[SourceBlock] = []
@@ -64,24 +63,26 @@ class _Document:
             optional += blocks.optional(self._optional, region)
         return body + self._floats + optional + drawings.read_attachments(self._package, self._part)
 
-    def _next(self, noun: str) -> str:
-        """A place such as "table 2"."""
+    def _next_place(self, noun: str) -> str:
+        """Return the next place of a kind, such as "table 2"."""
         self._counts[noun] += 1
         return f"{noun} {self._counts[noun]}"
 
     def _flow(self, parent: Element, place: str, *, is_hidden: bool = False) -> list[SourceBlock]:
-        """The body, a note, a text box or a header. In the body, which has no `place`, paragraphs are numbered."""
-        return self._blocks(parent, place, Runs(self._styles), is_hidden)
+        """Return the blocks of the body, a note, a text box or a header. Without a `place`, paragraphs are numbered."""
+        return self._blocks(parent, place, RunReader(self._styles), is_hidden)
 
-    def _blocks(self, parent: Element, place: str, runs: Runs, is_hidden: bool) -> list[SourceBlock]:
+    def _blocks(self, parent: Element, place: str, runs: RunReader, is_hidden: bool) -> list[SourceBlock]:
         """Return what is shown of some blocks. Their other text is added to the floating and the optional blocks."""
         shown = []
         for frame, elements in groupby(outermost(parent, _BLOCKS), key=_frame):
-            content = self._series(list(elements), place, runs, is_hidden)
+            content = self._blocks_of_frame(list(elements), place, runs, is_hidden)
             shown += blocks.floating(content) if frame else content
         return shown
 
-    def _series(self, elements: list[Element], place: str, runs: Runs, is_hidden: bool) -> list[SourceBlock]:
+    def _blocks_of_frame(
+        self, elements: list[Element], place: str, runs: RunReader, is_hidden: bool
+    ) -> list[SourceBlock]:
         """Return what is shown of neighbouring blocks that share a frame, or have none."""
         shown = []
         joined: list[Run] = []  # of paragraphs that are shown as one
@@ -92,36 +93,36 @@ class _Document:
             if element.tag == "tbl":
                 shown += self._table(element, runs, is_hidden)
                 continue
-            own_place = place or self._next("paragraph")
+            own_place = place or self._next_place("paragraph")
             if not joined:
                 first_place = own_place
             own_runs = self._paragraph(element, own_place, runs, is_hidden)
             if joined and own_runs:
                 joined.append(Run(LINE_BREAK, is_doubtful=True))
             joined += own_runs
-            if following is None or following.tag != "p" or not _runs_on(element):
+            if following is None or following.tag != "p" or not _joins_the_next(element):
                 shown += blocks.paragraph(joined, first_place)
                 joined = []
         return shown
 
-    def _paragraph(self, paragraph: Element, place: str, runs: Runs, is_hidden: bool) -> list[Run]:
+    def _paragraph(self, paragraph: Element, place: str, runs: RunReader, is_hidden: bool) -> list[Run]:
         """Return a paragraph's shown runs, and keep its hidden ones and what is anchored in it."""
-        line = runs.read(paragraph, is_hidden=is_hidden)
-        self._optional += blocks.paragraph(line.hidden, place)
-        for anchor, is_anchor_hidden in line.anchors:
+        paragraph_runs = runs.read(paragraph, is_hidden=is_hidden)
+        self._optional += blocks.paragraph(paragraph_runs.hidden, place)
+        for anchor, is_anchor_hidden in paragraph_runs.anchors:
             kind = str(anchor.tag).removesuffix("Reference")
             if kind in _NOTES:
                 note = (kind, attribute(anchor, "id"))
                 self._references[note] = is_anchor_hidden and self._references.get(note, True)
             else:
                 self._add_drawing(anchor, place, is_anchor_hidden)
-        return line.shown
+        return paragraph_runs.shown
 
-    def _table(self, table: Element, runs: Runs, is_hidden: bool) -> list[SourceBlock]:
+    def _table(self, table: Element, runs: RunReader, is_hidden: bool) -> list[SourceBlock]:
         def read_cell(cell: Element, place: str, is_shown: bool) -> list[SourceBlock]:
             return self._blocks(cell, place, runs, is_hidden or not is_shown)
 
-        content = _read_table(table, self._next("table"), read_cell)
+        content = _read_table(table, self._next_place("table"), read_cell)
         if is_hidden:
             return []
         if table.find("tblPr/tblpPr") is not None:
@@ -134,7 +135,7 @@ class _Document:
             self._optional += drawings.alt_text(shape, place)
         for element in outermost(drawing, _IN_A_DRAWING):
             if element.tag == "txbxContent":
-                content = self._flow(element, self._next("text box"), is_hidden=is_hidden)
+                content = self._flow(element, self._next_place("text box"), is_hidden=is_hidden)
                 self._floats += blocks.floating(content)
             elif element.tag == "textpath":  # WordArt or a watermark, which is as much a picture as text
                 self._optional += blocks.optional_text(attribute(element, "string"), place)
@@ -145,7 +146,7 @@ class _Document:
                 self._optional += drawings.alt_text(element, place)
 
     def _add_notes(self, kind: str) -> None:
-        """Notes are numbered in the order of their references. One without a visible reference is not shown."""
+        """Add the footnotes or endnotes in the order of their references. One without a visible reference is optional."""
         notes = {}
         for part in self._package.related(self._part, f"{kind}s"):
             self._optional += drawings.read_attachments(self._package, part)
@@ -154,14 +155,14 @@ class _Document:
                     notes[kind, attribute(note, "id")] = note
         for reference, is_hidden in list(self._references.items()):
             if not is_hidden and reference in notes:
-                content = self._flow(notes.pop(reference), self._next(kind))
+                content = self._flow(notes.pop(reference), self._next_place(kind))
                 self._floats += blocks.floating(content, NOTES)
         for note in notes.values():
             self._flow(note, kind, is_hidden=True)
 
 
 def _frame(block: Element) -> dict[str, str]:
-    """The settings of a paragraph's frame. Neighbours with the same settings share one."""
+    """Return the settings of a paragraph's frame. Neighbours with the same settings share one."""
     frame = block.find("pPr/framePr")
     if frame is None or _is_drop_cap(block):
         return {}
@@ -172,8 +173,8 @@ def _is_drop_cap(paragraph: Element) -> bool:
     return attribute(paragraph.find("pPr/framePr"), "dropCap") in ("drop", "margin")
 
 
-def _runs_on(paragraph: Element) -> bool:
-    """Whether Word shows no break after a paragraph: its end is deleted or hidden, or it is a word's first letter."""
+def _joins_the_next(paragraph: Element) -> bool:
+    """Return whether Word shows no break after a paragraph: its end is deleted or hidden, or it is a word's first letter."""
     is_end_deleted = paragraph.find("pPr/rPr/del") is not None or paragraph.find("pPr/rPr/moveFrom") is not None
     return is_end_deleted or is_on(paragraph.find("pPr/rPr/vanish")) or _is_drop_cap(paragraph)
 
@@ -183,18 +184,18 @@ def _runs_on(paragraph: Element) -> bool:
 
 def _read_table(table: Element, name: str, read_cell: ReadCell) -> list[SourceBlock]:
     """Return a table. Cells that are not shown are read too, since their text is optional."""
-    layout = _Layout(read_cell)
+    builder = _RowBuilder(read_cell)
     for number, row in enumerate(outermost(table, ("tr",)), 1):
         place = f"{name}, row {number}"
         if row.find("trPr/del") is not None or is_on(row.find("trPr/hidden")):
             for cell in outermost(row, ("tc",)):
                 read_cell(cell, place, False)
         else:
-            layout.add_row(row, place)
-    return blocks.table(layout.rows)
+            builder.add_row(row, place)
+    return blocks.table(builder.rows)
 
 
-class _Layout:
+class _RowBuilder:
     def __init__(self, read_cell: ReadCell) -> None:
         self.rows: list[list[GridCell]] = []
         self._read_cell = read_cell
@@ -225,7 +226,7 @@ class _Layout:
 
 
 def _joined_cells(row: Element) -> list[list[Element]]:
-    """Each cell with those that continue it to the right, which is how old writers spell a span."""
+    """Return each cell with those that continue it to the right, which is how old writers spell a span."""
     groups: list[list[Element]] = []
     for cell in outermost(row, ("tc",)):
         if groups and _continues(cell, "hMerge"):

@@ -41,18 +41,22 @@ _SURROGATES = range(0xD800, 0xE000)
 
 
 @dataclass(frozen=True, slots=True)
-class Look:
+class RunFormat:
+    """What a run's styles, fields and wrappers do to its text."""
+
     is_hidden: bool = False
     is_doubtful: bool = False
     emphasis: tuple[str, ...] = ()  # the run's own
 
-    def __or__(self, other: "Look") -> "Look":
-        return Look(
+    def __or__(self, other: "RunFormat") -> "RunFormat":
+        return RunFormat(
             self.is_hidden or other.is_hidden, self.is_doubtful or other.is_doubtful, self.emphasis + other.emphasis
         )
 
 
-class Styles:
+class WordStyles:
+    """The styles of one document, by their ids."""
+
     def __init__(self, definitions: list[Element]) -> None:
         self._parents: dict[str, str] = {}
         self._own_toggles: dict[str, dict[str, bool]] = {}
@@ -70,16 +74,16 @@ class Styles:
     def style_of(self, paragraph: Element) -> str:
         return setting(paragraph, "pPr/pStyle") or self._default
 
-    def look(self, run: Element, paragraph_style: str) -> Look:
-        """A toggle that both the paragraph's and the run's style turn on is off. The run's own setting is final."""
+    def run_format(self, run: Element, paragraph_style: str) -> RunFormat:
+        """Return a run's format. A toggle that both of its styles turn on is off, and its own setting is final."""
         turned_on = self._resolved(paragraph_style) ^ self._resolved(setting(run, "rPr/rStyle"))
         toggles = dict.fromkeys(turned_on, True) | _toggles(run)
         is_in_capitals = toggles.get("caps", False) or toggles.get("smallCaps", False)
         is_symbols = blocks.is_symbol_font(attribute(run.find("rPr/rFonts"), "ascii"))
-        return Look(toggles.get("vanish", False), is_in_capitals or is_symbols, _emphasis(run))
+        return RunFormat(toggles.get("vanish", False), is_in_capitals or is_symbols, _emphasis(run))
 
     def _resolved(self, style: str) -> set[str]:
-        """The toggles that a style turns on, itself or through those it is based on."""
+        """Return the toggles that a style turns on, itself or through those it is based on."""
         if style not in self._turned_on:
             toggles: dict[str, bool] = {}
             ancestor = style
@@ -93,7 +97,7 @@ class Styles:
 
 
 def _emphasis(run: Element) -> tuple[str, ...]:
-    """What a style gives is left out, since parsers rightly differ on it."""
+    """Return a run's own emphasis. What a style gives is left out, since parsers rightly differ on it."""
     emphasis = []
     for switch in run.iterfind("rPr/*"):
         name = attribute(switch, "val") if switch.tag == "vertAlign" else str(switch.tag)
@@ -114,7 +118,7 @@ def _toggles(owner: Element) -> dict[str, bool]:
 # The runs of a paragraph.
 
 
-_HIDDEN, _DOUBTFUL = Look(is_hidden=True), Look(is_doubtful=True)
+_HIDDEN, _DOUBTFUL = RunFormat(is_hidden=True), RunFormat(is_doubtful=True)
 _WRAPPERS = {"del": _HIDDEN, "moveFrom": _HIDDEN, "rt": _HIDDEN, "oMath": _DOUBTFUL}  # `rt` is a phonetic reading
 _CHARACTERS = {
     "tab": Run(" "),
@@ -129,17 +133,17 @@ _COMPUTED = ("pgNum", "dayShort", "dayLong", "monthShort", "monthLong", "yearSho
 
 
 @dataclass(slots=True)
-class Line:
+class ParagraphRuns:
     """The runs of one paragraph. Each anchor comes with whether it is hidden."""
 
     shown: list[Run] = field(default_factory=list)
     hidden: list[Run] = field(default_factory=list)
     anchors: list[tuple[Element, bool]] = field(default_factory=list)
 
-    def add(self, runs: list[Run], look: Look) -> None:
-        emphasis = look.emphasis if any(run.text.strip() for run in runs) else ()
-        runs = [Run(run.text, run.is_doubtful or look.is_doubtful, emphasis) for run in runs]
-        if look.is_hidden:
+    def add(self, runs: list[Run], run_format: RunFormat) -> None:
+        emphasis = run_format.emphasis if any(run.text.strip() for run in runs) else ()
+        runs = [Run(run.text, run.is_doubtful or run_format.is_doubtful, emphasis) for run in runs]
+        if run_format.is_hidden:
             self.hidden += runs
         elif runs:
             self.shown += runs
@@ -148,93 +152,93 @@ class Line:
 
 
 @dataclass(slots=True)
-class _Field:
-    around: Look  # from the fields that hold this one
-    look: Look
+class _OpenField:
+    around: RunFormat  # from the fields that hold this one
+    run_format: RunFormat
     form: Element | None  # the settings of a form field
     instruction: str = ""
     is_past_instruction: bool = False
     has_result: bool = False
 
 
-class Runs:
+class RunReader:
     """Reads the paragraphs of one flow of text in order, since a field may span several."""
 
-    def __init__(self, styles: Styles) -> None:
+    def __init__(self, styles: WordStyles) -> None:
         self._styles = styles
-        self._fields: list[_Field] = []
-        self._line = Line()
+        self._fields: list[_OpenField] = []
+        self._runs = ParagraphRuns()
         self._paragraph_style = ""
 
-    def read(self, paragraph: Element, *, is_hidden: bool) -> Line:
-        self._line = Line()
+    def read(self, paragraph: Element, *, is_hidden: bool) -> ParagraphRuns:
+        self._runs = ParagraphRuns()
         self._paragraph_style = self._styles.style_of(paragraph)
-        self._walk(paragraph, Look(is_hidden=is_hidden))
-        return self._line
+        self._read_children(paragraph, RunFormat(is_hidden=is_hidden))
+        return self._runs
 
-    def _walk(self, parent: Element, look: Look) -> None:
+    def _read_children(self, parent: Element, run_format: RunFormat) -> None:
         for element in parent:
             tag = str(element.tag)
             if tag in ("t", "delText"):
-                self._add(blocks.runs_of(element.text or ""), look)
+                self._add(blocks.runs_of(element.text or ""), run_format)
             elif tag in _CHARACTERS:
-                self._add([_CHARACTERS[tag]], look)
+                self._add([_CHARACTERS[tag]], run_format)
             elif tag in ("sym", "symEx"):
-                self._add(blocks.runs_of(_symbol_character(element)), look | _DOUBTFUL)
+                self._add(blocks.runs_of(_symbol_character(element)), run_format | _DOUBTFUL)
             elif tag in _COMPUTED:
-                self._add([Run(UNKNOWN)], look | _DOUBTFUL)
+                self._add([Run(UNKNOWN)], run_format | _DOUBTFUL)
             elif tag in _ANCHORS:
                 self._note_result()
-                self._line.anchors.append((element, (look | self._field_look()).is_hidden))
+                self._runs.anchors.append((element, (run_format | self._field_format()).is_hidden))
             elif tag == "fldChar":
-                self._step_field(element, look)
+                self._step_field(element, run_format)
             elif tag == "fldSimple":
-                self._read_simple_field(element, look)
+                self._read_simple_field(element, run_format)
             elif tag == "instrText":
                 self._instruct(element.text or "")
             elif not tag.endswith("Pr"):  # properties have tab stops and tracked changes of their own
-                self._walk(element, look | self._look_inside(element))
+                self._read_children(element, run_format | self._format_inside(element))
 
-    def _look_inside(self, element: Element) -> Look:
+    def _format_inside(self, element: Element) -> RunFormat:
         if element.tag == "r":
-            return self._styles.look(element, self._paragraph_style)
-        return _WRAPPERS.get(str(element.tag), Look())
+            return self._styles.run_format(element, self._paragraph_style)
+        return _WRAPPERS.get(str(element.tag), RunFormat())
 
-    def _add(self, runs: list[Run], look: Look) -> None:
+    def _add(self, runs: list[Run], run_format: RunFormat) -> None:
         if runs:
             self._note_result()
-        self._line.add(runs, look | self._field_look())
+        self._runs.add(runs, run_format | self._field_format())
 
     def _note_result(self) -> None:
         if self._fields and self._fields[-1].is_past_instruction:
             self._fields[-1].has_result = True
 
-    def _field_look(self) -> Look:
+    def _field_format(self) -> RunFormat:
         if not self._fields:
-            return Look()
-        return self._fields[-1].look
+            return RunFormat()
+        return self._fields[-1].run_format
 
-    def _step_field(self, mark: Element, look: Look) -> None:
-        """A field is its instruction, which is not shown, and then its result."""
+    def _step_field(self, mark: Element, run_format: RunFormat) -> None:
+        """Follow a mark that begins, divides or ends a field. Only the result after the division is shown."""
         step = attribute(mark, "fldCharType")
         if step == "begin":
             self._begin_field(mark.find("ffData"))
         elif step == "separate" and self._fields:
             self._begin_result()
         elif step == "end" and self._fields:
-            self._end_field(look)
+            self._end_field(run_format)
 
-    def _read_simple_field(self, element: Element, look: Look) -> None:
+    def _read_simple_field(self, element: Element, run_format: RunFormat) -> None:
         depth = len(self._fields)
         self._begin_field(element.find("ffData"))
         self._instruct(attribute(element, "instr"))
         self._begin_result()
-        self._walk(element, look)
+        self._read_children(element, run_format)
         while len(self._fields) > depth:  # also those that a broken file leaves open inside it
-            self._end_field(look)
+            self._end_field(run_format)
 
     def _begin_field(self, form: Element | None) -> None:
-        self._fields.append(_Field(around=self._field_look(), look=_HIDDEN, form=form))
+        self._fields.append(_OpenField(around=self._field_format(), run_format=_HIDDEN, form=form))
 
     def _instruct(self, text: str) -> None:
         if self._fields and not self._fields[-1].is_past_instruction:
@@ -243,21 +247,21 @@ class Runs:
     def _begin_result(self) -> None:
         innermost = self._fields[-1]
         innermost.is_past_instruction = True
-        innermost.look = innermost.around | _look_of_result(innermost.instruction)
+        innermost.run_format = innermost.around | _format_of_result(innermost.instruction)
 
-    def _end_field(self, look: Look) -> None:
+    def _end_field(self, run_format: RunFormat) -> None:
         ended = self._fields.pop()
         if ended.has_result:
             self._note_result()
         else:
             text = text_without_result(ended.instruction, ended.form)
-            self._add(blocks.runs_of(text), look | _DOUBTFUL)
+            self._add(blocks.runs_of(text), run_format | _DOUBTFUL)
 
 
-def _look_of_result(instruction: str) -> Look:
-    """A link's text is the author's own; any other result is computed."""
+def _format_of_result(instruction: str) -> RunFormat:
+    """Return the format of a field's result. It is computed and so doubtful, except for a link's text."""
     if kind_of(instruction) == "HYPERLINK":
-        return Look()
+        return RunFormat()
     return _DOUBTFUL
 
 
@@ -272,13 +276,13 @@ def _symbol_character(element: Element) -> str:
 
 
 def kind_of(instruction: str) -> str:
-    """The first word of an instruction, such as `PAGE`."""
+    """Return the first word of an instruction, such as `PAGE`."""
     kind = _KIND.match(instruction)
     return kind[1].upper() if kind else ""
 
 
 def text_without_result(instruction: str, form: Element | None) -> str:
-    """The text of a field that has no result. `form` is its `ffData`, if it is a form field."""
+    """Return the text of a field that has no result. `form` is its `ffData`, if it is a form field."""
     if form is not None:
         return _form_value(form)
     kind = kind_of(instruction)
@@ -290,7 +294,7 @@ def text_without_result(instruction: str, form: Element | None) -> str:
 
 
 def character(code: int) -> str:
-    """The character with a code point, if there is one."""
+    """Return the character with a code point, if there is one."""
     if code > sys.maxunicode or code in _SURROGATES:
         return UNKNOWN
     return chr(code)

@@ -36,7 +36,7 @@ def read_shapes(parent: Element) -> list[SourceBlock]:
 
 
 def read_shape(shape: Element) -> list[SourceBlock]:
-    """One shape as a floating block, or a group as one for each member; then its alt text."""
+    """Return one shape as a floating block, or a group as one for each member; then its alt text."""
     properties = shape.find("*/cNvPr")
     name = attribute(properties, "name")[: blocks.LONGEST_NAME] or "shape"
     if shape.tag == "grpSp":

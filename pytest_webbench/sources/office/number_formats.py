@@ -45,7 +45,7 @@ _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()  # no
 
 
 def is_date(code: str) -> bool:
-    """Whether a format shows a date, a time or a duration."""
+    """Return whether a format shows a date, a time or a duration."""
     return any(map(_is_date, _sections(code)))
 
 
@@ -195,13 +195,13 @@ def _show_digits(number: Decimal, section: Section) -> str:
 
 
 def _split_at_point(tokens: Section) -> tuple[Section, Section]:
-    """The second part starts with the point, if there is one."""
+    """Return the tokens before the decimal point, and those from it on."""
     point = tokens.index(".") if "." in tokens else len(tokens)
     return tokens[:point], tokens[point:]
 
 
 def _show_decimal(number: Decimal, tokens: Section) -> str:
-    """A comma between placeholders groups the thousands, and one after them divides by a thousand."""
+    """Return a number as a decimal. A comma between placeholders groups thousands; one after them divides by 1000."""
     is_grouped = False
     kept: list[str] = []
     for index, token in enumerate(tokens):
@@ -246,7 +246,7 @@ def _fill_decimals(digits: str, tokens: Section) -> str:
 
 
 def _show_scientific(number: Decimal, mantissa: Section, mark: str, exponent: Section) -> str:
-    """The exponent is a multiple of the number of placeholders before the point."""
+    """Return a number with an exponent, which is a multiple of the number of placeholders before the point."""
     whole_tokens, decimal_tokens = _split_at_point(mantissa)
     step = max(1, _count_placeholders(whole_tokens))
     power = number.adjusted() // step * step if number else 0
@@ -257,7 +257,7 @@ def _show_scientific(number: Decimal, mantissa: Section, mark: str, exponent: Se
 
 
 def _show_fraction(number: Decimal, before: Section, after: Section) -> str:
-    """`before` and `after` are the tokens on each side of the stroke."""
+    """Return a number as a fraction. `before` and `after` are the tokens on each side of the stroke."""
     start = len(before)
     while start and before[start - 1] in _PLACEHOLDERS:
         start -= 1
@@ -280,7 +280,7 @@ def _show_fraction(number: Decimal, before: Section, after: Section) -> str:
 
 
 def _show_date(days: float, section: Section, counts_from_1904: bool) -> list[str]:
-    """Excel rounds the seconds, and LibreOffice cuts them. A number outside the calendar has no text."""
+    """Return a date with its seconds rounded, as in Excel, and cut, as in LibreOffice. Nothing outside the calendar."""
     texts = []
     for decimals in (min(section.count("0"), SECOND_DECIMALS), SECOND_DECIMALS):
         if moment := moment_of(days, counts_from_1904=counts_from_1904, decimals=decimals):
@@ -290,7 +290,7 @@ def _show_date(days: float, section: Section, counts_from_1904: bool) -> list[st
 
 
 def _show_moment(moment: datetime, seconds: int, section: Section) -> str:
-    """`seconds` is the same value as a duration."""
+    """Return a date or a time in a format. `seconds` is the same value as a duration."""
     codes = [token.lower() for token in section if _DATE_TOKEN.fullmatch(token)]
     has_half_days = "am/pm" in codes or "a/p" in codes
     fraction = iter(f"{moment.microsecond:06}")
@@ -312,7 +312,7 @@ def _show_moment(moment: datetime, seconds: int, section: Section) -> str:
 
 
 def _is_minutes(codes: list[str], index: int) -> bool:
-    """An `m` or `mm` is the minutes after hours or before seconds, and else the month."""
+    """Return whether an `m` or `mm` is minutes and not a month: it follows hours or precedes seconds."""
     follows_hours = index > 0 and "h" in codes[index - 1]
     precedes_seconds = index + 1 < len(codes) and "s" in codes[index + 1]
     return codes[index] in ("m", "mm") and (follows_hours or precedes_seconds)

@@ -60,11 +60,11 @@ class Part:
     relationships: dict[str, Relationship]
 
     def targets(self, kind: str) -> list[str]:
-        """The names of the related parts of one kind."""
+        """Return the names of the related parts of one kind."""
         return [related.target for related in self.relationships.values() if related.kind == kind]
 
     def target_of(self, element: Element) -> str:
-        """The name of the part that an element's `r:id` points to."""
+        """Return the name of the part that an element's `r:id` points to."""
         for name, value in element.items():
             if name.endswith("}id") and value in self.relationships:
                 return self.relationships[value].target
@@ -90,7 +90,7 @@ class Package:
         return any("/media/" in name for name in self._entries)
 
     def main_part(self, tag: str) -> Part:
-        """The part that holds the `document`, `presentation` or `workbook`."""
+        """Return the part that holds the `document`, `presentation` or `workbook`."""
         for relationship in self._relationships(_ROOT).values():
             if relationship.kind == "officeDocument":
                 part = self.part(relationship.target)
@@ -157,7 +157,7 @@ class Package:
 
 
 def _key(name: str) -> str:
-    """Part names ignore case, and writers differ on escapes and slashes."""
+    """Return a part's name as it is compared. Case is ignored, and writers differ on escapes and slashes."""
     return unquote(name).replace("\\", "/").lstrip("/").lower()
 
 
@@ -171,7 +171,7 @@ def simplify(root: Element) -> None:
 
 
 def attribute(element: Element | None, name: str) -> str:
-    """An attribute by its local name. It is empty if it or the element is absent."""
+    """Return an attribute by its local name. It is empty if it or the element is absent."""
     if element is None:
         return ""
     for full_name, value in element.items():
@@ -181,7 +181,7 @@ def attribute(element: Element | None, name: str) -> str:
 
 
 def setting(element: Element, path: str) -> str:
-    """The `val` of the element at this path, which is how Word stores a property."""
+    """Return the `val` of the element at this path, which is how Word stores a property."""
     return attribute(element.find(path), "val")
 
 
@@ -190,7 +190,7 @@ def is_true(value: str | None) -> bool:
 
 
 def is_on(switch: Element | None) -> bool:
-    """Whether a property of Word such as `<vanish/>` is present and not turned off."""
+    """Return whether a property of Word such as `<vanish/>` is present and not turned off."""
     return switch is not None and is_true(attribute(switch, "val") or "on")
 
 
@@ -201,7 +201,7 @@ def integer(value: str | None, default: int) -> int:
 
 
 def outermost(parent: Element, tags: Container[str]) -> Iterator[Element]:
-    """The descendants with these tags, through any wrappers, but not those inside one another."""
+    """Yield the descendants with these tags, through any wrappers, but not those inside one another."""
     open_elements = [iter(parent)]
     while open_elements:
         child = next(open_elements[-1], None)
@@ -214,7 +214,7 @@ def outermost(parent: Element, tags: Container[str]) -> Iterator[Element]:
 
 
 def joined_text(element: Element) -> str:
-    """The text of all the runs in an element."""
+    """Return the text of all the runs in an element."""
     return "".join(piece.text or "" for piece in element.iter("t"))
 
 
@@ -280,7 +280,7 @@ def _keep_place(element: Element) -> None:
 
 
 def _namespaces(element: Element, attribute: str) -> list[str]:
-    """The namespaces whose prefixes an attribute lists. That of an undeclared prefix is empty."""
+    """Return the namespaces whose prefixes an attribute lists. That of an undeclared prefix is empty."""
     return [element.nsmap.get(prefix, "") for prefix in element.get(attribute, "").split()]
 
 
@@ -295,7 +295,7 @@ def _may_be_understood(namespace: str) -> bool:
 
 
 def _paragraphs(element: Element) -> Iterator[str]:
-    """The texts of an element's paragraphs, or its own if it is a part of one."""
+    """Yield the texts of an element's paragraphs, or its own if it is a part of one."""
     for paragraph in list(element.iter("{*}p")) or [element]:
         if text := "".join(piece.text or "" for piece in paragraph.iter("{*}t")):
             yield text

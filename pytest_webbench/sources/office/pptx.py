@@ -49,7 +49,7 @@ def _is_off_the_slide(shape: Element, slide_size: Element | None) -> bool:
 
 
 def _backgrounds(package: Package, layouts: list[str]) -> list[SourceBlock]:
-    """The text that layouts and masters put behind the slides, once. Their placeholders hold only prompts."""
+    """Return the text that layouts and masters put behind the slides, once. Their placeholders hold only prompts."""
     parts = [package.part(name) for name in dict.fromkeys(layouts)]
     masters = []
     for layout in parts:

@@ -37,14 +37,14 @@ _WITHOUT_ZEROS = "General;-General;"
 
 
 class Position(NamedTuple):
-    """Both count from 1."""
+    """A cell's row and column, both counted from 1."""
 
     row: int
     column: int
 
     @classmethod
     def of(cls, address: str) -> "Position":
-        """The position of an address such as `B4`."""
+        """Return the position of an address such as `B4`."""
         match = _ADDRESS.fullmatch(address.upper())
         if not match:
             raise WebbenchError("it has a cell with an invalid address")
@@ -64,13 +64,13 @@ class Position(NamedTuple):
 
 
 def corners(area: str) -> tuple[Position, Position]:
-    """The first and the last position of an area such as `A1:C2` or `B4`."""
+    """Return the first and the last position of an area such as `A1:C2` or `B4`."""
     start, _, end = area.partition(":")
     return Position.of(start), Position.of(end or start)
 
 
 def positions_in(areas: str, positions: list[Position]) -> Iterator[Position]:
-    """Those of some sorted positions that lie in areas such as `A1:C2 E4`. An invalid area has none."""
+    """Yield those of some sorted positions that lie in areas such as `A1:C2 E4`. An invalid area has none."""
     for area in areas.split():
         if not all(map(_ADDRESS.fullmatch, area.upper().split(":", 1))):
             continue
@@ -128,7 +128,7 @@ class SheetGrid:
 
 
 def _between(ordered: list[int], first: int, last: int) -> range:
-    """The indexes of the values from `first` to `last`."""
+    """Return the indexes of the values from `first` to `last`."""
     return range(bisect_left(ordered, first), bisect_right(ordered, last))
 
 
@@ -136,10 +136,10 @@ def _between(ordered: list[int], first: int, last: int) -> range:
 
 
 def read(package: Package, page: int | None) -> list[SourceBlock]:
-    return _Workbook(package).read(page)
+    return _WorkbookReader(package).read(page)
 
 
-class _Workbook:
+class _WorkbookReader:
     def __init__(self, package: Package) -> None:
         self._package = package
         self._part = package.main_part("workbook")
@@ -162,7 +162,9 @@ class _Workbook:
         for number, entry in blocks.selected(self._part.root.findall("sheets/sheet"), page, "sheet"):
             sheet = self._package.part(self._part.target_of(entry))
             name = _unescaped(entry.get("name", ""))[: blocks.LONGEST_NAME]
-            content = blocks.optional_text(name, name) + self._table(sheet.root, name) + self._surroundings(sheet, name)
+            content = (
+                blocks.optional_text(name, name) + self._table(sheet.root, name) + self._beside_the_cells(sheet, name)
+            )
             if entry.get("state", "visible") != "visible":
                 content = blocks.optional(content)
             sections.append(Section(content, page=number))
@@ -203,7 +205,7 @@ class _Workbook:
         return grid.as_blocks() + blocks.optional(optional)
 
     def _added_formats(self, sheet: Element, positions: list[Position]) -> dict[Position, xlsx_values.Codes]:
-        """The number formats that a sheet's conditional formatting and its view may give cells, beside their own."""
+        """Return the number formats that a sheet's conditional formatting and its view may give cells, beside their own."""
         added: dict[Position, xlsx_values.Codes] = {}
         if not all(is_true(view.get("showZeros", "true")) for view in sheet.iterfind("sheetViews/sheetView")):
             added = dict.fromkeys(positions, (_WITHOUT_ZEROS,))
@@ -215,7 +217,7 @@ class _Workbook:
         return added
 
     def _value(self, cell: Element, codes: xlsx_values.Codes) -> tuple[xlsx_values.Value, str]:
-        """A cell's value and its phonetic reading."""
+        """Return a cell's value and its phonetic reading."""
         kind = cell.get("t", "n")
         stored = cell.findtext("v") or ""
         if kind == "inlineStr" and (inline := cell.find("is")) is not None:
@@ -247,8 +249,8 @@ class _Workbook:
             raise LimitError(f"its cells hold more than {limits.OUTPUT_CHARS:,} characters")
         return text, reading
 
-    def _surroundings(self, sheet: Part, name: str) -> list[SourceBlock]:
-        """What a sheet has beside its cells."""
+    def _beside_the_cells(self, sheet: Part, name: str) -> list[SourceBlock]:
+        """Return a sheet's drawings, comments, headers and footers."""
         content = []
         for drawing in self._package.related(sheet, "drawing"):
             content += drawings.read_shapes(drawing.root)
@@ -263,7 +265,7 @@ class _Workbook:
 
 
 def _cells(sheet: Element) -> Iterator[tuple[Position, Element, bool]]:
-    """Each cell that has content, and whether it is hidden. One without an address follows the one before."""
+    """Yield each cell that has content, and whether it is hidden. One without an address follows the one before."""
     hidden_columns = _hidden_columns(sheet)
     row_number = 0
     for row in sheet.iterfind("sheetData/row"):
@@ -280,7 +282,7 @@ def _cells(sheet: Element) -> Iterator[tuple[Position, Element, bool]]:
 
 
 def _awaits_calculation(settings: Element | None) -> bool:
-    """Whether a workbook's `calcPr` says that its stored results may be placeholders or out of date."""
+    """Return whether a workbook's `calcPr` says that its stored results may be placeholders or out of date."""
     if settings is None:
         return False
     if is_true(settings.get("fullCalcOnLoad")) or not is_true(settings.get("calcCompleted", "true")):
@@ -291,7 +293,7 @@ def _awaits_calculation(settings: Element | None) -> bool:
 def _stale_results(
     sheet: Element, filled: list[tuple[Position, Element, bool]], positions: list[Position], *, is_stale: bool
 ) -> set[Position]:
-    """The cells whose formula has no stored result, or one that a spreadsheet replaces when it opens the file."""
+    """Return the cells whose formula has no stored result, or one that a spreadsheet replaces when it opens the file."""
     is_stale = is_stale or is_true(attribute(sheet.find("sheetCalcPr"), "fullCalcOnLoad"))
     stale = set()
     for position, cell, _ in filled:
@@ -336,7 +338,7 @@ def _hidden_columns(sheet: Element) -> set[int]:
 
 
 def _string(item: Element) -> tuple[str, str]:
-    """The text of a plain or rich string, and its phonetic reading."""
+    """Return the text of a plain or rich string, and its phonetic reading."""
     text = "".join(map(joined_text, item.iterchildren("t", "r")))
     reading = "".join(map(joined_text, item.iterchildren("rPh")))
     return _unescaped(text), _unescaped(reading)

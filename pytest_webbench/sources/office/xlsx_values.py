@@ -81,7 +81,7 @@ def parse(stored: str) -> float | None:
 
 
 def shortest(number: float) -> str:
-    """`1.1` for the stored `1.1000000000000001`, and `3` for `3.0`."""
+    """Return `1.1` for the stored `1.1000000000000001`, and `3` for `3.0`."""
     return repr(number).removesuffix(".0")
 
 
@@ -116,7 +116,7 @@ def text_value(text: str, codes: Codes) -> Value:
 
 
 def truth_value(is_true: bool, codes: Codes) -> Value:
-    """Excel formats a truth value as a text, and LibreOffice as a number."""
+    """Return TRUE or FALSE, which Excel formats as a text and LibreOffice as a number."""
     text, stored = ("TRUE", "1") if is_true else ("FALSE", "0")
     as_number = number_value(stored, codes, counts_from_1904=False)
     return Value(text, [stored, *text_value(text, codes).others, *as_number.others])

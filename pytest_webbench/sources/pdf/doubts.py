@@ -24,6 +24,7 @@ _TELLING_LETTERS = 100
 
 
 def is_garbage(lines: list[Line]) -> bool:
+    """Return whether a page's fonts map so many glyphs wrongly, or not at all, that its text is of no use."""
     text = "".join(word.text for line in lines for word in line.words)
     if len(_UNMAPPED.findall(text)) > _MOST_UNMAPPED * len(text):
         return True
@@ -39,7 +40,7 @@ def is_recognised(words: list[Word]) -> bool:
 
 
 def doubtful_words(line: Line, previous: Line | None) -> list[bool]:
-    """For each word, whether a parser may rightly write it otherwise."""
+    """Return for each word whether a parser may rightly write it otherwise."""
     has_formula = bool(_MATHEMATICS.search(line.text))
     is_spaced_out = bool(_SPACED_OUT.search(line.text))
     usual = sorted(line.words, key=lambda word: word.upright.height)[len(line.words) // 2]

@@ -18,12 +18,18 @@ from .words import SAME_SIZE, Box, Visibility, Word
 # In heights of the type:
 _WIDEST_SPACE = 1.0  # a wider one parts two cells or columns
 _WIDEST_LEADING = 1.6  # that of double spacing
+_LEAST_LEADING = -0.5  # lines that overlap by more are not one below the other
 _PARAGRAPH_SPACE = 0.35  # more than between the lines of one
 
 
 # Shares of the page:
 _MARGIN = 0.13
 _WIDE_MARGIN = 0.2  # for a page number, and for what is on several pages
+_NARROW_MARGIN = _MARGIN / 1.5  # for rows that are neither the first nor the last
+
+_ROW_HEIGHT = 1.3  # with its leading, in heights of its type
+_HEIGHT_STEPS = 20  # of a page; a running line stays within one
+_PAGES_PER_REPEAT = 4  # a running line is on at least one of so many pages
 _MOST_ROWS = 4  # of one header or footer
 _TITLE_SIZE = 1.25  # times the usual size of the page's type
 _WATERMARK_SIZE = 2  # the same, for what is on every page
@@ -35,6 +41,8 @@ _PAGE_NUMBER = re.compile(r"\W*(?:\w+\.? )?(?:\d{1,4}|[ivxlc]{1,6})(?: ?(?:\w+|/
 
 @dataclass(eq=False)
 class Line:
+    """Words that stand side by side, with no gap as wide as that between two cells or columns."""
+
     words: list[Word]
     opens_paragraph: bool = True
     shown: Box = field(init=False)  # as shares of the page
@@ -59,6 +67,7 @@ class Line:
 
 
 def lines_of(words: Iterable[Word]) -> list[Line]:
+    """Return words as lines, each of which knows whether it opens a paragraph."""
     lines: list[Line] = []
     for word in words:
         if lines and lines[-1].visibility is word.visibility and _is_beside(lines[-1].words[-1], word):
@@ -84,7 +93,7 @@ def is_same_size(first: Word, second: Word) -> bool:
 
 
 def _is_beside(previous: Word, word: Word) -> bool:
-    """To either side, since some scripts run from right to left."""
+    """Return whether a word is on the line of the one before. It may be to either side, since some scripts run from right to left."""
     first, second = previous.upright, word.upright
     shared = min(first.bottom, second.bottom) - max(first.top, second.top)
     distance = max(second.left - first.right, first.left - second.right)
@@ -93,12 +102,12 @@ def _is_beside(previous: Word, word: Word) -> bool:
 
 
 def _leading(line: Line, following: Line) -> float | None:
-    """The white space down to a line of the same type below it. None if the following one is no such line."""
+    """Return the white space down to the following line, in heights of the type. None unless it is below and alike."""
     last, first = line.words[-1], following.words[0]
     if last.turns != first.turns or not is_same_size(last, first) or not last.upright.height:
         return None
     leading = (first.upright.top - last.upright.bottom) / last.upright.height
-    if first.upright.left > last.upright.right or not -0.5 < leading < _WIDEST_LEADING:
+    if first.upright.left > last.upright.right or not _LEAST_LEADING < leading < _WIDEST_LEADING:
         return None
     return leading
 
@@ -108,17 +117,16 @@ def _leading(line: Line, following: Line) -> float | None:
 
 def mark_margins(pages: list[list[Line]]) -> None:
     """Make the lines in the margins of all pages optional, and name the regions of those at the top and the bottom."""
-    repeats = Counter(key for lines in pages for key in set(map(_key, lines)))
+    repeats = Counter(key for lines in pages for key in set(map(_running_key, lines)))
+    least_repeats = max(_LEAST_REPEATS, len(pages) // _PAGES_PER_REPEAT)
     for lines in filter(None, pages):
         usual_size = median(line.size for line in lines for _ in line.words)
         outer = [line for band in _outer_bands(lines) for line in band]
         for line in outer:
-            line.is_optional = _depth(line) < _WIDE_MARGIN and repeats[_key(line)] >= max(
-                _LEAST_REPEATS, len(pages) // 4
-            )
+            line.is_optional = _depth(line) < _WIDE_MARGIN and repeats[_running_key(line)] >= least_repeats
         for line in lines:
             is_large = line.size > _WATERMARK_SIZE * usual_size
-            line.is_optional |= is_large and len(pages) > 1 and repeats[_key(line)] == len(pages)
+            line.is_optional |= is_large and len(pages) > 1 and repeats[_running_key(line)] == len(pages)
         for line in (*_stamps(lines), *_line_numbers(lines)):
             line.is_optional = True
         marginal = {line for line in outer if _is_marginal(line, usual_size)}
@@ -139,7 +147,7 @@ def _region(line: Line) -> str:
 
 
 def _stamps(lines: list[Line]) -> Iterator[Line]:
-    """What runs up a side of the page, or lies over its text."""
+    """Yield the lines that run up a side of the page, or lie over its text."""
     usual_turns = median(word.turns for line in lines for word in line.words)
     overlays = {line for line in lines if line.words[0].is_overlay}
     for line in lines:
@@ -151,7 +159,7 @@ def _stamps(lines: list[Line]) -> Iterator[Line]:
 
 
 def _line_numbers(lines: list[Line]) -> list[Line]:
-    """Numbers that stand to the left of all other text."""
+    """Return the numbers that stand to the left of all other text."""
     edge = min((line.shown.left for line in lines if not line.text.isdigit()), default=0)
     return [line for line in lines if line.text.isdigit() and line.shown.right < min(edge, _MARGIN)]
 
@@ -165,17 +173,18 @@ def _paragraphs(lines: list[Line]) -> list[list[Line]]:
     return paragraphs
 
 
-def _key(line: Line) -> tuple[str, int]:
-    """What a running line keeps from page to page: its words, and roughly its height."""
-    return _NUMBER.sub("", line.text), round(20 * line.shown.top)
+def _running_key(line: Line) -> tuple[str, int]:
+    """Return what a running line keeps from page to page: its words, and roughly its height."""
+    return _NUMBER.sub("", line.text), round(_HEIGHT_STEPS * line.shown.top)
 
 
 def _depth(line: Line) -> float:
-    """How far it reaches into the page, from the top or the bottom."""
+    """Return how far a line reaches into the page, from the top or the bottom."""
     return min(line.shown.bottom, 1 - line.shown.top)
 
 
 def _is_marginal(line: Line, usual_size: float) -> bool:
+    """Return whether an outer line is a page number, or is near the edge and neither a title nor a sentence."""
     if _PAGE_NUMBER.fullmatch(line.text):
         return _depth(line) < _WIDE_MARGIN
     is_a_sentence = len(line.words) >= _SENTENCE_WORDS and line.text.endswith(".") and line.size >= usual_size
@@ -183,7 +192,7 @@ def _is_marginal(line: Line, usual_size: float) -> bool:
 
 
 def _outer_bands(lines: list[Line]) -> Iterator[list[Line]]:
-    """The first and the last few rows of a page, where white space sets them off from the rest."""
+    """Yield the first and the last few rows of a page, where white space sets them off from the rest."""
     bands: list[list[Line]] = []
     bottom = -1.0
     for line in sorted(lines, key=lambda line: line.shown.top):
@@ -193,6 +202,6 @@ def _outer_bands(lines: list[Line]) -> Iterator[list[Line]]:
         bottom = max(bottom, line.shown.bottom)
     for band in bands:
         height = max(line.shown.bottom for line in band) - band[0].shown.top
-        is_outer = band is bands[0] or band is bands[-1] or max(map(_depth, band)) < _MARGIN / 1.5
-        if is_outer and height <= 1.3 * _MOST_ROWS * max(line.shown.height for line in band):
+        is_outer = band is bands[0] or band is bands[-1] or max(map(_depth, band)) < _NARROW_MARGIN
+        if is_outer and height <= _ROW_HEIGHT * _MOST_ROWS * max(line.shown.height for line in band):
             yield band

@@ -18,7 +18,7 @@ _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 
 
 def as_png(data: bytes, page_number: int) -> bytes:
-    """The page as a viewer shows it, in shades of grey."""
+    """Return the page as a viewer shows it, in shades of grey."""
     try:
         with closing(pypdfium2.PdfDocument(data)) as document:
             page = document[page_index(page_number, len(document))]
@@ -29,7 +29,7 @@ def as_png(data: bytes, page_number: int) -> bytes:
 
 
 def _encoded(pixels: Any) -> bytes:
-    """Written here, since an imaging library would be a dependency for this alone."""
+    """Return grey pixels as a PNG. An imaging library would be a dependency for this alone."""
     height, width = pixels.shape
     white = 2**_BITS - 1
     shades = np.rint(pixels / 255 * (_GREYS - 1)).astype(np.uint8) * (white // (_GREYS - 1))

@@ -90,7 +90,7 @@ def _is_on_a_layer(part: PageObject) -> bool:
 
 
 def _are_alike(first: tuple[int, ...] | None, second: tuple[int, ...] | None) -> bool:
-    """A colour that is not known may be any."""
+    """Return whether two colours may be too near to tell apart. One that is not known may be any."""
     if first is None or second is None:
         return True
     return all(abs(one - other) <= _LIKE_COLOUR for one, other in zip(first, second, strict=True))
@@ -165,7 +165,7 @@ class _Drawing:
         return None
 
     def may_leave_no_ink(self, index: int) -> bool:
-        """Any text in a form may, since pdfium does not tell whether a form is on a layer."""
+        """Return whether a text needs the ink test. Any in a form does, since pdfium does not tell a form's layer."""
         text = self.parts[index]
         if raw.FPDFTextObj_GetTextRenderMode(text.handle) != raw.FPDF_TEXTRENDERMODE_FILL:
             return True

@@ -31,7 +31,7 @@ class Visibility(Enum):
 
 
 class Box(NamedTuple):
-    """Its top is less than its bottom."""
+    """A rectangle whose vertical axis points down, so that its top is less than its bottom."""
 
     left: float
     top: float
@@ -98,12 +98,12 @@ def words_of(text_page: Any, text: str, visibilities: dict[int, Visibility]) -> 
         box = first.joined(last)
         is_spaced = text[end : span.start].strip(" ") == "" and end < span.start
         is_uneven = heights[0] < SAME_SIZE * heights[1]
-        yield Word(_spelled(word), _upright(box, turns), box, turns, is_spaced, is_overlay, is_uneven, visibility)
+        yield Word(_normalised(word), _upright(box, turns), box, turns, is_spaced, is_overlay, is_uneven, visibility)
         end = span.stop
 
 
 def _cut_by_visibility(text: str, visibilities: dict[int, Visibility]) -> Iterator[tuple[range, Visibility]]:
-    """Hidden text may touch a visible word."""
+    """Yield each word with its visibility. Hidden text that touches a visible word is cut off it."""
     for span in word_spans(text):
         if visibilities.keys().isdisjoint(span):
             yield span, Visibility.VISIBLE
@@ -113,15 +113,15 @@ def _cut_by_visibility(text: str, visibilities: dict[int, Visibility]) -> Iterat
             yield range(indexes[0], indexes[-1] + 1), visibility
 
 
-def _spelled(text: str) -> str:
-    """A character beyond the basic plane comes as two halves."""
+def _normalised(text: str) -> str:
+    """Return a word in NFC. pdfium gives a character beyond the basic plane as two halves, which are joined."""
     if text.isascii():
         return text
     return unicodedata.normalize("NFC", text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
 
 
 def _box(handle: Any, index: int) -> Box:
-    """It is as high as the font, whichever the glyph."""
+    """Return a character's box, which is as high as the font whichever the glyph."""
     rect = raw.FS_RECTF()
     raw.FPDFText_GetLooseCharBox(handle, index, rect)
     left, top, right, bottom = rect.left, -rect.top, rect.right, -rect.bottom
@@ -161,7 +161,7 @@ def _upright(box: Box, turns: int) -> Box:
 
 
 def as_shown(box: Box, page: Any) -> Box:
-    """As shares of the page that a viewer shows, which may be cropped and turned."""
+    """Return a box as shares of the page that a viewer shows, which may be cropped and turned."""
     xs, ys = [], []
     x, y = ctypes.c_int(), ctypes.c_int()
     for corner in ((box.left, -box.top), (box.right, -box.bottom)):
