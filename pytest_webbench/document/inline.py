@@ -54,9 +54,9 @@ class InlineBuilder:
         """Add text that may hold formulas between delimiters."""
         for plain, formula in formulas.split_at_formulas(text):
             self.add(plain, origin)
-            origin = None
             if formula:
-                self.add_formula(*formulas.split(formula))
+                self.add_formula(*formulas.split(formula), None if self._size else origin)
+            origin = None
 
     def add_formula(self, opener: str, body: str, origin: Any = None) -> None:
         self.open("formula", opener)
