@@ -9,7 +9,7 @@ from turbohtml import Element, Node
 
 from ...diff.characters import IS_WIDE
 from ...diff.flat import Flat
-from ...document.model import BREAK, Block, Text
+from ...document.model import BREAK, Text
 from ...document.tags import BLOCK_TAGS
 
 T = TypeVar("T")
@@ -55,6 +55,9 @@ class Inherited(Generic[T]):
         self._values: dict[Element, T] = {}
 
     def of(self, element: Element) -> T:
+        """Return an element's value."""
+        if element in self._values:
+            return self._values[element]
         unknown = []
         node: Node | None = element
         while isinstance(node, Element) and node not in self._values:
@@ -81,16 +84,32 @@ def block_around(element: Element) -> Element:
 
 
 def lines_of(flat: Flat) -> list[PageLine]:
-    """Return a page's lines in order."""
+    """Return a page's lines in order. One that it does not spell out, such as a checkbox, goes with its neighbour."""
+    parts = list(_parts_of(flat))
+    holder = next((holder for _, holder, _ in parts if holder is not None), None)
+    if holder is None:
+        return []
     lines = []
-    for block, stretch in flat.blocks:
-        if not stretch or not (block.pieces or block.table):  # a caption is read with its table
-            continue
-        parts = _rows(flat, stretch) if block.table else _lines_of_block(flat, block, stretch)
-        for part, holder in parts:
-            if holder is not None:
-                lines.append(_line(flat, part, holder, block.kind))
+    for stretch, own_holder, kind in parts:
+        holder = holder if own_holder is None else own_holder
+        lines.append(_line(flat, stretch, holder, kind))
     return lines
+
+
+def _parts_of(flat: Flat) -> Iterator[tuple[range, Element | None, str]]:
+    """Yield the stretch, the holder and the kind of each line."""
+    texts = {block.start: block.text for block in flat.text_blocks}
+    for block, stretch in flat.blocks:
+        if not stretch:
+            continue
+        if block.table:
+            parts = _rows(flat, stretch)
+        elif block.kind == "code":
+            parts = iter([(stretch, _holder(block, 0, len(block.text)))])
+        else:  # a table's caption has a block without text
+            parts = _lines_of_text(flat, texts[stretch.start], stretch)
+        for part, holder in parts:
+            yield part, holder, block.kind
 
 
 def _line(flat: Flat, stretch: range, holder: Element, kind: str) -> PageLine:
@@ -102,8 +121,8 @@ def _line(flat: Flat, stretch: range, holder: Element, kind: str) -> PageLine:
     return PageLine(stretch, holder, block_around(holder), kind, text, size, linked / len(text))
 
 
-def _lines_of_block(flat: Flat, block: Block, stretch: range) -> Iterator[tuple[range, Element | None]]:
-    if block.kind != "code" and BREAK in block.text:
+def _lines_of_text(flat: Flat, block: Text, stretch: range) -> Iterator[tuple[range, Element | None]]:
+    if BREAK in block.text:
         shown = list(_FLAT_LINE.finditer(flat.text, stretch.start, stretch.stop))
         written = list(_WRITTEN_LINE.finditer(block.text))
         is_paired = len(shown) == len(written)  # it is not if a line has only invisible characters
@@ -117,8 +136,6 @@ def _lines_of_block(flat: Flat, block: Block, stretch: range) -> Iterator[tuple[
 def _rows(flat: Flat, stretch: range) -> Iterator[tuple[range, Element | None]]:
     table = flat.table_at(stretch.start)
     assert table
-    if (caption := table.table.caption) and caption.text and stretch.start:
-        yield flat.line_at(stretch.start - 1), _holder(caption, 0, len(caption.text))
     for row in table.table.rows:
         if cells := [cell for cell in row if table.cells[cell]]:
             holder = _holder(cells[0], 0, len(cells[0].text))

@@ -77,11 +77,12 @@ class RolesBySigns:
 
     @cached_property
     def _sizes(self) -> Counter[tuple[Element, bool]]:
-        """For each element with a sign, the size of its lines that are links and of those that are not."""
+        """For each element of a terse region, the size of its lines that are links and of those that are not."""
         sizes: Counter[tuple[Element, bool]] = Counter()
         for line in self._lines:
-            for element, _ in self._outline.signs_around(line.holder):
-                sizes[element, line.is_link] += line.size
+            for element, sign in self._outline.signs_around(line.holder):
+                if sign.region in _TERSE_REGIONS:
+                    sizes[element, line.is_link] += line.size
         return sizes
 
     def _role_without_a_sign(self, line: PageLine) -> LineRole:

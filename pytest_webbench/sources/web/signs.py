@@ -29,6 +29,7 @@ _BY_TAG = {
     "footer": Sign(FOOTER, Role.FURNITURE, True),
     "figcaption": Sign(CAPTIONS, Role.OPTIONAL, True),
     "aside": Sign("sidebar", Role.OPTIONAL, True),
+    "noscript": Sign("text without scripts", Role.OPTIONAL, True),
     "dialog": Sign("pop-up", Role.LIKELY_FURNITURE, True),
     **dict.fromkeys(("button", "select", "menu"), Sign("controls", Role.LIKELY_FURNITURE, True)),
 }
