@@ -12,6 +12,7 @@ from ..errors import WebbenchError
 from ..inputs import datafiles
 from ..inputs.records import excuse_of, listed, without_nulls
 from ..settings.expressions import parse_threshold
+from ..settings.page_selectors import read_selectors, refuse_unquoted_ids
 from .model import Case, RuleSpec, Selector, SelectorLimits
 
 
@@ -26,6 +27,8 @@ class _ExpectationsFile(Struct, forbid_unknown_fields=True, rename="camel"):
     rules: list[Any] = []
     fields: dict[str, Any] | list[Selector] = {}
     selectors: dict[str, str] | list[Selector] = []
+    content: list[str] | str | None = None
+    furniture: list[str] | str | None = None
     xfail: str | bool | None = None
     # Groundlane's keys
     format: str | None = None
@@ -55,6 +58,7 @@ def field_rules(values: dict[str, Any], file: datafiles.DataFile, *keys: str, ex
 def add_expectations(case: Case, path: Path) -> None:
     """Read an expectations file, and set the case's rules, thresholds, tags and other fields from it."""
     file = datafiles.load(path)
+    refuse_unquoted_ids(file)
     if file.value is None:
         expected = _ExpectationsFile()
     else:
@@ -65,6 +69,10 @@ def add_expectations(case: Case, path: Path) -> None:
     case.tags = listed(expected.tags)
     case.selectors = _selectors(expected)
     case.selector_limits = expected.limits
+    if expected.content is not None:
+        case.content = read_selectors("content", expected.content, file.error)
+    if expected.furniture is not None:
+        case.furniture = read_selectors("furniture", expected.furniture, file.error)
 
     case.thresholds = listed(expected.thresholds)
     _check_thresholds(case.thresholds, file)

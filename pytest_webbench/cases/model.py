@@ -18,6 +18,7 @@ from ..inputs.charsets import as_text
 from ..inputs.files import inside, is_gzipped, read_bytes, read_text
 from ..inputs.git_leftovers import refuse_conflict_outside_code
 from ..inputs.records import excuse_of
+from ..settings.page_selectors import SelectorSetting
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 PICTURE_SUFFIXES = frozenset((".png", ".jpg", ".jpeg", ".jfif", ".gif", ".webp", ".bmp"))
@@ -211,6 +212,8 @@ class Case:
     query: str | None = None
     selectors: list[Selector] = field(default_factory=list)
     selector_limits: SelectorLimits = field(default_factory=SelectorLimits)
+    content: list[SelectorSetting] | None = None  # in place of the setting of that name
+    furniture: list[SelectorSetting] | None = None  # likewise
     table_options: TableOptions | None = None  # set in ParseBench data, where GTRM is always scored
     row: Callable[[], dict[str, Any]] | None = None  # for `column:`
     saved_as: tuple[str, ...] = ()  # other names that recorded outputs go by

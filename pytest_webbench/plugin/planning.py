@@ -132,7 +132,7 @@ class Planner:
         if getattr(self._config.option, "lf", False):  # it passes over whole files, without collecting them
             plan.partial = deselected or next(self._uncollected_anywhere(), None)
         partial_scopes = {self.scope_of(self._planned[key]) for key in left_out}
-        for settings, key in product(self._in_use, ("gates", "thresholds")):
+        for settings, key in product(self._in_use, ("gates", "thresholds", "content", "furniture")):
             if not settings.origin(key).file or not getattr(settings, key):
                 continue
             scope, reason = self.scope_of(settings), deselected

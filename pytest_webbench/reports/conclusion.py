@@ -33,6 +33,7 @@ def conclude(plan: Plan, results: list[CaseResult], *, ok: bool = True) -> Summa
         why_incomplete = problems[0]
     if not plan.partial and not plan.shard and not problems:
         problems += _unused_threshold_problems(cases)
+        problems += _unmatched_selector_problems(cases)
     if not plan.shard:
         problems += _empty_extractor_problems(cases)
     problems += _baseline_problems(plan, cases)
@@ -143,6 +144,15 @@ def _empty_extractor_problems(cases: list[CaseResult]) -> Iterator[str]:
         else:
             subject = f"every output of {name}"
         yield f"{subject} is empty ({count(len(own), 'case')}); where that is right, give an empty reference"
+
+
+def _unmatched_selector_problems(cases: list[CaseResult]) -> list[str]:
+    """Return a problem for each selector of `content` or `furniture` that matches on none of its pages."""
+    has_matched: dict[str, bool] = {}
+    for case in cases:
+        for message, matches in case.selector_matches.items():
+            has_matched[message] = matches or has_matched.get(message, False)
+    return [message for message, matches in has_matched.items() if not matches]
 
 
 def _unused_threshold_problems(cases: list[CaseResult]) -> Iterator[str]:

@@ -9,12 +9,14 @@ from ..cases.model import Case, Source
 from ..document import Document
 from ..errors import WebbenchError
 from ..extraction import Extraction, as_extraction
+from ..inputs.quoting import printable
 from ..metrics import default_metrics, gtrm_metrics, measure
 from ..metrics.aggregate import DIMENSIONS, Ratios, mean_of
 from ..rules import Outcome, Output, Rule, build, judge_all
 from ..rules.base import EPSILON, fail
 from ..rules.scores import rule_metrics
 from ..settings.effective import EffectiveSettings
+from ..settings.page_selectors import PageSelectors
 from ..snapshots.files import is_identical, refuse_unquoted_conflict
 from ..sources import CaseSource
 from ..verdict import Judgement, SteadyDifferences, judge
@@ -152,6 +154,8 @@ class Assessor:
         snapshot: Extraction | None,
     ) -> None:
         self.case, self.settings, self.checklist = case, settings, checklist
+        self._content = settings.content if case.content is None else case.content
+        self._furniture = settings.furniture if case.furniture is None else case.furniture
         self.converter = registry.converter
         self.snapshot = Output(snapshot, case) if snapshot else None
         expressions = (*checklist.all_thresholds, *settings.gates)
@@ -173,8 +177,24 @@ class Assessor:
         reference = self.reference and self.masked(self.reference)
         blank = partial(blanked_content, masks=self.settings.mask) if self.settings.mask else None
         convert = partial(self.converter.read, self.case, self.settings.timeout)
-        page = CaseSource(self.case.source, self.case.url, blank, convert)
+        page = CaseSource(self.case.source, self.case.url, blank, convert, self._page_selectors)
         return Standard(page, reference, self.checklist.kinds, self.settings.skip)
+
+    @property
+    def _page_selectors(self) -> PageSelectors:
+        content = tuple(selector.css for selector in self._content)
+        return PageSelectors(content, tuple(selector.css for selector in self._furniture))
+
+    def selector_matches(self) -> dict[str, bool]:
+        """Return whether each selector of `content` and `furniture` matches on the page, by its message if none does."""
+        selectors = [*self._content, *self._furniture]
+        if not selectors:
+            return {}
+        try:
+            matching = CaseSource(self.case.source, None).matching(selector.css for selector in selectors)
+        except WebbenchError:  # the case fails for its unreadable source, on which any of them might have matched
+            matching = {selector.css for selector in selectors}
+        return {printable(selector.unmatched_message): selector.css in matching for selector in selectors}
 
     def without_places(self) -> "Assessor":
         """One for outputs whose findings nobody will read."""

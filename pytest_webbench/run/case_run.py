@@ -139,7 +139,7 @@ class CaseRun:
         _, assessor = self._updater_and_assessor(registry, output)
         return assessor
 
-    def _new_result(self, scores: Scores) -> CaseResult:
+    def _new_result(self, assessor: Assessor, scores: Scores) -> CaseResult:
         spec, _ = self.settings.extractors[self.extractor_name]
         return CaseResult(
             name=printable(self.case.name),
@@ -150,6 +150,7 @@ class CaseRun:
             verdict="new",
             metrics=scores.metrics,
             ratios=scores.ratios,
+            selector_matches=assessor.selector_matches(),
         )
 
     def _attempt_metrics(self, attempt: Attempt) -> dict[str, float]:
@@ -173,7 +174,7 @@ class CaseRun:
             scores = assessor.scorer.score_failure(assessor.reference)
         except Exception:  # the reference or a metric is at fault
             scores, is_unscored = assessor.scorer.score_failure(None), is_unscored or bool(self.case.reference)
-        result = self._new_result(scores)
+        result = self._new_result(assessor, scores)
         scores.metrics |= self._attempt_metrics(Attempt(None, error, attempt.latency_ms))
         result.error, result.unscored = printable(error), is_unscored
         result.checks = list(checks_after_failure(self.checklist, error, selected).values())
@@ -247,7 +248,7 @@ class CaseRun:
         assert extraction
         is_updating = mode.updates and not (mode.only_new and updater.has_snapshot)
         assessment = self._assess(extraction, updater, assessor, extract, is_updating=is_updating)
-        result = self._new_result(assessment.scores)
+        result = self._new_result(assessor, assessment.scores)
         self._add_details(result, assessor, assessment)
         self._add_snapshot_scores(
             result, assessor, assessment

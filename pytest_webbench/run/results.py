@@ -149,6 +149,8 @@ class CaseResult(Struct, kw_only=True):
     tries: int = 1
     flaky: dict[str, int] = {}  # how many differences came and went among the tries, by cause
     no_witness: str | None = None  # why the source could not testify, if it was asked
+    # Whether each selector of `content` and `furniture` matches on the page, by the message for a run where none does.
+    selector_matches: dict[str, bool] = {}
     reused: bool | None = None  # with --webbench-reuse, whether the output is a recording's
     empty: bool = False
     was_empty: bool = False  # the snapshot is

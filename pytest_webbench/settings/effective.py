@@ -11,6 +11,7 @@ from ..inputs import masking
 from ..inputs.records import NO_REASON, excuse_of, listed
 from .expressions import parse_gate, parse_threshold
 from .layers import FILE_NAME, Layer, SettingOrigin, read_pyproject, read_yaml
+from .page_selectors import read_selectors
 from .schema import CaseMark, Settings
 from .specs import NamedSpecs, chosen_specs, configured_specs, with_options
 
@@ -44,6 +45,8 @@ class EffectiveSettings:
         self.seed = given.seed
         self.skip = listed(given.skip)
         self.mask = self._parse_each("mask", listed(given.mask), _compile_mask)
+        self.content = read_selectors("content", given.content, self.origin("content").error)
+        self.furniture = read_selectors("furniture", given.furniture, self.origin("furniture").error)
         self.metrics = listed(given.metrics)
         self.perturbations = listed(given.perturbations)
         self.xfail = self._case_marks("xfail", given.xfail)

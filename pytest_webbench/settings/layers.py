@@ -10,6 +10,7 @@ from msgspec import Struct
 from ..errors import InputError, WebbenchError
 from ..inputs import datafiles
 from ..inputs.records import without_nulls
+from .page_selectors import refuse_unquoted_ids
 from .schema import Settings
 
 FILE_NAME = "webbench.yaml"
@@ -63,6 +64,7 @@ def read_pyproject(path: Path) -> Layer | None:
 def read_yaml(path: Path) -> Layer:
     """Return a webbench.yaml as a layer. The file may be empty."""
     file = datafiles.load_yaml(path)
+    refuse_unquoted_ids(file)
     origin = SettingOrigin(path.parent, file)
     if file.value is None:
         return Layer(origin, {})

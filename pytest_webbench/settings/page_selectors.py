@@ -1,12 +1,17 @@
 """The settings `content` and `furniture`: CSS selectors that say which parts of a web page are which."""
 
+import re
 from collections.abc import Callable
 
 from msgspec import Struct
 
-from ..errors import WebbenchError
+from ..errors import InputError, WebbenchError
+from ..inputs.datafiles import DataFile
 
 ErrorAt = Callable[..., WebbenchError]  # from a cause and the keys of a value, to an error with its file and line
+
+_YAML_ENTRY = re.compile(r"^(?:content|furniture):.*(?:\n[ \t]*-.*)*", re.MULTILINE)
+_UNQUOTED_ID = re.compile(r"""^[^"'#\n]*[ \t](#[^\W\d][\w-]*)""", re.MULTILINE)
 
 
 class PageSelectors(Struct, frozen=True):
@@ -34,6 +39,15 @@ def read_selectors(key: str, given: list[str] | str, error_at: ErrorAt) -> list[
             raise error_at(f"{key}: {error}", *keys) from None
         settings.append(SelectorSetting(css, str(error_at(f"{key}: {css!r} matches on no page of this run", *keys))))
     return settings
+
+
+def refuse_unquoted_ids(file: DataFile) -> None:
+    """Refuse `content: #story`, in which YAML would take the id for a comment and drop it."""
+    for entry in _YAML_ENTRY.finditer(file.text):
+        if unquoted := _UNQUOTED_ID.search(entry[0]):
+            line = file.text.count("\n", 0, entry.start() + unquoted.start()) + 1
+            cause = f"YAML reads {unquoted[1]} as a comment; quote the selector, or put a space after a comment's #"
+            raise InputError(file.path, cause, line)
 
 
 def check_selector(css: str) -> None:

@@ -1,6 +1,6 @@
 """A case's source and its address: the witness that it makes, and what comparisons of outputs may ask of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property
 from urllib.parse import urljoin
@@ -12,6 +12,7 @@ from ..diff.flat import Flat
 from ..document import Document
 from ..errors import WebbenchError
 from ..extraction import FORMATS
+from ..settings.page_selectors import PageSelectors
 from .conversion import OFFICE_SUFFIXES, ReaderError
 from .model import SourceText
 from .records import Reading
@@ -27,8 +28,13 @@ class CaseSource:
         url: str | None,
         blank: Callable[[str], str] | None = None,
         convert: Callable[[], Reading] | None = None,
+        selectors: PageSelectors | None = None,
     ) -> None:
-        """`blank` takes the masked values out of a text. `convert` reads a PDF or an Office file."""
+        """`blank` takes the masked values out of a text. `convert` reads a PDF or an Office file.
+
+        `selectors` say which parts of a web page are its content and its furniture.
+        """
+        self._selectors = selectors
         self._source, self._url, self._blank, self._convert = source, url, blank, convert
         self._is_html = bool(source and source.is_html)
         self.addresses = Addresses(self._bases)
@@ -66,7 +72,7 @@ class CaseSource:
         if source.is_html:
             from .web import WebPage
 
-            return WebPage(self._as_page(self._text or ""))
+            return WebPage(self._as_page(self._text or ""), self._selectors)
         if source.suffix in FORMATS:
             text = self._text or ""
             return SourceText(Document(self._blank(text) if self._blank else text, FORMATS[source.suffix]))
@@ -84,6 +90,15 @@ class CaseSource:
 
             html = with_texts_changed(html, self._blank)
         return Document(html, "html", is_page=True)
+
+    def matching(self, selectors: Iterable[str]) -> set[str]:
+        """Return the CSS selectors that match an element, if it is a web page. That takes a fraction of reading it."""
+        if not self._is_html or self._text is None:
+            return set()
+        import turbohtml
+
+        root = turbohtml.parse(self._text)
+        return {css for css in selectors if root.select_one(css) is not None}
 
     def _bases(self) -> list[str]:
         """Each address that an extractor may resolve the page's links against."""

@@ -122,7 +122,9 @@ class TextWeigher:
     def _is_wanted_furniture(self, piece: TextPiece) -> bool:
         """Whether a piece is leaked furniture, from an extractor that is not meant to drop any."""
         is_leak = piece.fault and piece.fault.difference.cause == "text leaked" and piece.worth is not Worth.NEEDED
-        return bool(is_leak) and self._role_of(piece) in _FURNITURE and self._converts_whole_pages
+        if not is_leak or self._role_of(piece) not in _FURNITURE:
+            return False
+        return self._converts_whole_pages and not self._judge.is_role_settled(piece.in_judge.start)
 
     @cached_property
     def _converts_whole_pages(self) -> bool:
