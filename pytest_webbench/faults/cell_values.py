@@ -39,7 +39,7 @@ _CENTURY = 100
 _NOON = 12
 
 
-class _Cell(NamedTuple):
+class _ContentCell(NamedTuple):
     """A cell or a line of the source's content."""
 
     stretch: range
@@ -68,11 +68,11 @@ class _ValueCheck:
         self._texts = list(_texts_of(self._output, self._hidden_keys.union(*(cell.keys for cell in self._cells))))
         self._keys = [_key(self._output.key_of(text)) for text in self._texts]
 
-    def _cell(self, line: range, value: CellValue | None) -> _Cell:
+    def _cell(self, line: range, value: CellValue | None) -> _ContentCell:
         if value is None or value.stretch != line:
-            return _Cell(line, None, [_key(self._flat.key_of(line))])
+            return _ContentCell(line, None, [_key(self._flat.key_of(line))])
         others = sorted(set(map(_key, value.writings)), key=lambda key: (-len(key), key))
-        return _Cell(line, value, [_key(self._flat.key_of(line)), *others])
+        return _ContentCell(line, value, [_key(self._flat.key_of(line)), *others])
 
     def run(self) -> Faults:
         texts = dict(self._pairs())
@@ -154,7 +154,7 @@ class _ValueCheck:
                     first += offset + 1
                     break
 
-    def _is_right(self, cell: _Cell, text: range) -> bool:
+    def _is_right(self, cell: _ContentCell, text: range) -> bool:
         """Return whether a text of the output rightly writes a cell."""
         if not text or self._is_in_another_column(Match(cell.stretch, text)):
             return False

@@ -16,7 +16,18 @@ from ..document.model import BREAK, Block, Cell, Node, Table, Text, texts_of
 from ..document.placeholders import without_placeholders
 from .model import CellValue, Role, SourceText
 from .place import Place
-from .records import LINE_BREAK, BoxedLine, Grid, GridCell, Paragraph, Reading, Run, Section, SourceBlock, walk
+from .records import (
+    LINE_BREAK,
+    BoxedLine,
+    Paragraph,
+    Reading,
+    Section,
+    SourceBlock,
+    SourceCell,
+    SourceTable,
+    TextRun,
+    walk,
+)
 from .searching import Haystack
 
 Blank = Callable[[str], str]  # takes the masked values out of a text
@@ -91,7 +102,7 @@ class _TreeBuilder:
                     nodes.append(Block(kind="table", table=table))
         return nodes
 
-    def _cell(self, record: GridCell, setting: _Setting) -> Cell:
+    def _cell(self, record: SourceCell, setting: _Setting) -> Cell:
         cell = Cell(rowspan=record.rowspan, written_rowspan=record.rowspan, colspan=record.colspan)
         children = self.nodes(record.blocks, setting, is_in_cell=True)
         fill_cell(cell, children)
@@ -120,7 +131,7 @@ class _TreeBuilder:
             self._add_run(run)
         self._inline.close()
 
-    def _add_run(self, run: Run) -> None:
+    def _add_run(self, run: TextRun) -> None:
         """Add a run. Typed TeX is read as a formula, as it will be in an output."""
         styles = (*run.emphasis, DOUBTFUL) if run.is_doubtful else run.emphasis
         for style in styles:
@@ -131,16 +142,16 @@ class _TreeBuilder:
             self._inline.close()
 
 
-def _is_layout(grid: Grid) -> bool:
+def _is_layout(grid: SourceTable) -> bool:
     """Return whether a table only places its text, and holds no data."""
     cells = [cell for row in grid.rows for cell in row]
     return len(cells) < _FEWEST_DATA_CELLS or not all(map(_is_data_cell, cells))
 
 
-def _is_data_cell(cell: GridCell) -> bool:
+def _is_data_cell(cell: SourceCell) -> bool:
     paragraphs = characters = 0
     for block in walk(cell.blocks):
-        if isinstance(block, Grid):
+        if isinstance(block, SourceTable):
             return False
         if isinstance(block, Paragraph):
             paragraphs += 1

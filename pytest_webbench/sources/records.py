@@ -19,7 +19,7 @@ class _Record(Struct, array_like=True, omit_defaults=True, gc=False):
     """The base of all records. They are encoded as arrays, since a sheet may have millions."""
 
 
-class Run(_Record, tag=1):
+class TextRun(_Record, tag=1):
     """A stretch of text in one style."""
 
     text: str
@@ -30,21 +30,21 @@ class Run(_Record, tag=1):
 class BoxedLine(_Record, tag=2):
     """A line of a PDF's page."""
 
-    runs: list[Run]
+    runs: list[TextRun]
     box: tuple[float, float, float, float]  # left, top, right and bottom, as shares of the page
 
 
 class Paragraph(_Record, tag=3):
     """A paragraph, or the value of a sheet's cell."""
 
-    parts: list[Run | BoxedLine]
+    parts: list[TextRun | BoxedLine]
     place: str = ""  # such as "paragraph 3" or "Prices!B2"
     writings: tuple[str, ...] = ()  # the other ways in which a cell's value may rightly be written
     is_stale: bool = False  # it stands for a formula's result that is not known
     knows_digits: bool = True  # if not, even the digits of its doubtful numbers may be wrong
 
     @property
-    def runs(self) -> list[Run]:
+    def runs(self) -> list[TextRun]:
         return [run for part in self.parts for run in (part.runs if isinstance(part, BoxedLine) else [part])]
 
     @property
@@ -52,7 +52,7 @@ class Paragraph(_Record, tag=3):
         return "".join(run.text for run in self.runs)
 
 
-class GridCell(_Record):
+class SourceCell(_Record):
     """A cell of a table."""
 
     blocks: "list[SourceBlock]" = []
@@ -60,10 +60,10 @@ class GridCell(_Record):
     colspan: int = 1
 
 
-class Grid(_Record, tag=4):
+class SourceTable(_Record, tag=4):
     """A table. A row does not list the positions that another cell spans."""
 
-    rows: list[list[GridCell]]
+    rows: list[list[SourceCell]]
 
 
 class Section(_Record, tag=5):
@@ -76,7 +76,7 @@ class Section(_Record, tag=5):
     page: int | None = None  # also a slide or a sheet, from 1
 
 
-SourceBlock = Paragraph | Grid | Section
+SourceBlock = Paragraph | SourceTable | Section
 
 
 class Reading(_Record):
@@ -87,10 +87,10 @@ class Reading(_Record):
     hidden_text: str = ""  # that no reader of a PDF can see
 
 
-def merge_runs(runs: Iterable[Run]) -> list[Run]:
+def merge_runs(runs: Iterable[TextRun]) -> list[TextRun]:
     """Return runs with neighbours of the same style joined."""
     groups = groupby(runs, lambda run: (run.is_doubtful, run.emphasis))
-    return [Run("".join(run.text for run in group), *style) for style, group in groups]
+    return [TextRun("".join(run.text for run in group), *style) for style, group in groups]
 
 
 def walk(blocks: Iterable[SourceBlock]) -> Iterator[SourceBlock]:
@@ -99,5 +99,5 @@ def walk(blocks: Iterable[SourceBlock]) -> Iterator[SourceBlock]:
         yield block
         if isinstance(block, Section):
             yield from walk(block.blocks)
-        elif isinstance(block, Grid):
+        elif isinstance(block, SourceTable):
             yield from walk(inner for row in block.rows for cell in row for inner in cell.blocks)

@@ -7,19 +7,19 @@ from pytest_webbench.diff.model import BREAKS, CELLS, SPACING, MarkupChange
 from pytest_webbench.sources.converted import OfficeText, PdfText
 from pytest_webbench.sources.model import CellValue, Role
 from pytest_webbench.sources.place import Place
-from pytest_webbench.sources.records import BoxedLine, Grid, GridCell, Paragraph, Reading, Run, Section
+from pytest_webbench.sources.records import BoxedLine, Paragraph, Reading, Section, SourceCell, SourceTable, TextRun
 
 
 def paragraph(*parts, **fields):
-    return Paragraph([Run(part) if isinstance(part, str) else part for part in parts], **fields)
+    return Paragraph([TextRun(part) if isinstance(part, str) else part for part in parts], **fields)
 
 
 def line(text, top, left=0.1, is_doubtful=False):
-    return BoxedLine([Run(text, is_doubtful)], (left, top, left + 0.3, top + 0.02))
+    return BoxedLine([TextRun(text, is_doubtful)], (left, top, left + 0.3, top + 0.02))
 
 
 def row(*cells):
-    return Grid([[GridCell(list(blocks)) for blocks in cells]])
+    return SourceTable([[SourceCell(list(blocks)) for blocks in cells]])
 
 
 def find(source, text):
@@ -32,9 +32,11 @@ def is_sure(source, name, text, old_value=True, new_value=None):
 
 
 FIRST_SLIDE = [
-    paragraph("The ﬁne  ", Run("mill", emphasis=("bold",)), " opens ", Run("Monday", True), " early", place="Title"),
+    paragraph(
+        "The ﬁne  ", TextRun("mill", emphasis=("bold",)), " opens ", TextRun("Monday", True), " early", place="Title"
+    ),
     row([paragraph("Rye")], [paragraph("0.25", writings=("25%",), place="B1")]),
-    paragraph(Run("42", True), is_stale=True, knows_digits=False),
+    paragraph(TextRun("42", True), is_stale=True, knows_digits=False),
     Section([paragraph("Boxed"), paragraph("Framed")], floats=True),
     Section([Section([paragraph("Spoken")], region="notes"), row([paragraph("Oats")], [])], is_optional=True),
 ]

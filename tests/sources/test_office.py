@@ -22,7 +22,7 @@ from pytest_webbench.errors import WebbenchError
 from pytest_webbench.inputs import limits
 from pytest_webbench.sources.converted import OfficeText
 from pytest_webbench.sources.office import read
-from pytest_webbench.sources.records import Grid, Paragraph, Section, walk
+from pytest_webbench.sources.records import Paragraph, Section, SourceTable, walk
 
 STRICT = "http://purl.oclc.org/ooxml"
 WORD = f'xmlns="{STRICT}/wordprocessingml/main" xmlns:w="{STRICT}/wordprocessingml/main"'
@@ -56,7 +56,7 @@ class Reading:
         self.places = [paragraph.place for paragraph in body]
         self.pages = {section.page: texts_in([section]) for section in sections if section.page}
         self.regions = [(section.region, *texts_in([section])) for section in sections if section.region]
-        self.tables = [block for block in walk(self.blocks) if isinstance(block, Grid)]
+        self.tables = [block for block in walk(self.blocks) if isinstance(block, SourceTable)]
 
     @property
     def cells(self):

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from ...errors import LimitError, WebbenchError
 from ...inputs import limits
-from ..records import LINE_BREAK, Grid, GridCell, Paragraph, Run, Section, SourceBlock, merge_runs
+from ..records import LINE_BREAK, Paragraph, Section, SourceBlock, SourceCell, SourceTable, TextRun, merge_runs
 
 T = TypeVar("T")
 
@@ -22,30 +22,30 @@ def without_controls(text: str) -> str:
     return _CONTROLS.sub(" ", text)
 
 
-def runs_of(text: str) -> list[Run]:
+def runs_of(text: str) -> list[TextRun]:
     """Return a text as runs on one line. The characters of symbol fonts are doubtful."""
     parts = _SYMBOLS.split(without_controls(text))
-    return [Run(part, is_doubtful=index % 2 == 1) for index, part in enumerate(parts) if part]
+    return [TextRun(part, is_doubtful=index % 2 == 1) for index, part in enumerate(parts) if part]
 
 
-def runs_of_lines(lines: Iterable[str]) -> list[Run]:
+def runs_of_lines(lines: Iterable[str]) -> list[TextRun]:
     """Return lines as runs, with a line break between each two."""
     runs = []
     for line in lines:
-        runs += [Run(LINE_BREAK), *runs_of(line)]
+        runs += [TextRun(LINE_BREAK), *runs_of(line)]
     return runs[1:]
 
 
-def doubtful(runs: list[Run]) -> list[Run]:
+def doubtful(runs: list[TextRun]) -> list[TextRun]:
     """Return runs as text that a parser may rightly write otherwise."""
-    return [Run(run.text, is_doubtful=True, emphasis=run.emphasis) for run in runs]
+    return [TextRun(run.text, is_doubtful=True, emphasis=run.emphasis) for run in runs]
 
 
 def is_symbol_font(name: str) -> bool:
     return name.lower() in _SYMBOL_FONTS
 
 
-def paragraph(runs: list[Run], place: str) -> list[SourceBlock]:
+def paragraph(runs: list[TextRun], place: str) -> list[SourceBlock]:
     """Return runs as a paragraph, unless they are blank."""
     if not any(run.text.strip() for run in runs):
         return []
@@ -81,17 +81,17 @@ def check_table_size(positions: int) -> None:
         raise LimitError(f"its tables have more than {limits.TABLE_POSITIONS:,} positions")
 
 
-def table(rows: list[list[GridCell]]) -> list[SourceBlock]:
+def table(rows: list[list[SourceCell]]) -> list[SourceBlock]:
     """Return rows as a table, unless they have no cell. Raise if it is past a limit."""
     if not any(rows):
         return []
     check_table_size(len(rows) * _width(rows))
     if any(max(cell.rowspan, cell.colspan) > limits.TABLE_SPAN for row in rows for cell in row):
         raise LimitError(f"it has a cell that spans more than {limits.TABLE_SPAN:,} rows or columns")
-    return [Grid(rows)]
+    return [SourceTable(rows)]
 
 
-def _width(rows: list[list[GridCell]]) -> int:
+def _width(rows: list[list[SourceCell]]) -> int:
     widest = width = 0
     freed_after = [0] * len(rows)  # for each row, the columns of the cells that end in it
     for index, row in enumerate(rows):

@@ -10,9 +10,9 @@ from ..records import (
     NOTES,
     RUNNING_FOOTER,
     RUNNING_HEADER,
-    GridCell,
-    Run,
     SourceBlock,
+    SourceCell,
+    TextRun,
 )
 from . import blocks, drawings
 from .docx_runs import RunReader, WordStyles
@@ -85,7 +85,7 @@ class _DocumentReader:
     ) -> list[SourceBlock]:
         """Return what is shown of neighbouring blocks that share a frame, or have none."""
         shown = []
-        joined: list[Run] = []  # of paragraphs that are shown as one
+        joined: list[TextRun] = []  # of paragraphs that are shown as one
         first_place = place
         for element, following in zip(elements, [*elements[1:], None], strict=True):
             if element.tag == "altChunk":
@@ -98,14 +98,14 @@ class _DocumentReader:
                 first_place = own_place
             own_runs = self._paragraph(element, own_place, runs, is_hidden)
             if joined and own_runs:
-                joined.append(Run(LINE_BREAK, is_doubtful=True))
+                joined.append(TextRun(LINE_BREAK, is_doubtful=True))
             joined += own_runs
             if following is None or following.tag != "p" or not _joins_the_next(element):
                 shown += blocks.paragraph(joined, first_place)
                 joined = []
         return shown
 
-    def _paragraph(self, paragraph: Element, place: str, runs: RunReader, is_hidden: bool) -> list[Run]:
+    def _paragraph(self, paragraph: Element, place: str, runs: RunReader, is_hidden: bool) -> list[TextRun]:
         """Return a paragraph's shown runs, and keep its hidden ones and what is anchored in it."""
         paragraph_runs = runs.read(paragraph, is_hidden=is_hidden)
         self._optional += blocks.paragraph(paragraph_runs.hidden, place)
@@ -197,16 +197,16 @@ def _read_table(table: Element, name: str, read_cell: ReadCell) -> list[SourceBl
 
 class _RowBuilder:
     def __init__(self, read_cell: ReadCell) -> None:
-        self.rows: list[list[GridCell]] = []
+        self.rows: list[list[SourceCell]] = []
         self._read_cell = read_cell
-        self._above: dict[int, GridCell] = {}  # the cells that reach the last row, by their first column
+        self._above: dict[int, SourceCell] = {}  # the cells that reach the last row, by their first column
 
     def add_row(self, row: Element, row_place: str) -> None:
         cells = []
         reaching = {}
         column = max(0, integer(setting(row, "trPr/gridBefore"), 0))
         if column:
-            cells.append(GridCell(colspan=column))
+            cells.append(SourceCell(colspan=column))
         for first, *continuations in _joined_cells(row):
             place = f"{row_place}, column {column + 1}"
             width = _width(first) + sum(map(_width, continuations))
@@ -216,7 +216,7 @@ class _RowBuilder:
                 above.rowspan += 1
                 reaching[column] = above
             else:
-                reaching[column] = GridCell(self._read_cell(first, place, True), colspan=width)
+                reaching[column] = SourceCell(self._read_cell(first, place, True), colspan=width)
                 cells.append(reaching[column])
             for continuation in continuations:
                 self._read_cell(continuation, place, False)

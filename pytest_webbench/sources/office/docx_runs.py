@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from ..records import (
     LINE_BREAK,
-    Run,
+    TextRun,
 )
 from . import blocks
 from .package import UNKNOWN, Element, attribute, integer, is_on, is_true, setting
@@ -121,11 +121,11 @@ def _toggles(owner: Element) -> dict[str, bool]:
 _HIDDEN, _DOUBTFUL = RunFormat(is_hidden=True), RunFormat(is_doubtful=True)
 _WRAPPERS = {"del": _HIDDEN, "moveFrom": _HIDDEN, "rt": _HIDDEN, "oMath": _DOUBTFUL}  # `rt` is a phonetic reading
 _CHARACTERS = {
-    "tab": Run(" "),
-    "ptab": Run(" "),
-    "br": Run(LINE_BREAK),
-    "cr": Run(LINE_BREAK),
-    "noBreakHyphen": Run("-", is_doubtful=True),
+    "tab": TextRun(" "),
+    "ptab": TextRun(" "),
+    "br": TextRun(LINE_BREAK),
+    "cr": TextRun(LINE_BREAK),
+    "noBreakHyphen": TextRun("-", is_doubtful=True),
 }
 _ANCHORS = ("drawing", "pict", "object", "footnoteReference", "endnoteReference")
 _CODE_POINT = re.compile("[0-9A-Fa-f]{1,8}")
@@ -136,19 +136,19 @@ _COMPUTED = ("pgNum", "dayShort", "dayLong", "monthShort", "monthLong", "yearSho
 class ParagraphRuns:
     """The runs of one paragraph. Each anchor comes with whether it is hidden."""
 
-    shown: list[Run] = field(default_factory=list)
-    hidden: list[Run] = field(default_factory=list)
+    shown: list[TextRun] = field(default_factory=list)
+    hidden: list[TextRun] = field(default_factory=list)
     anchors: list[tuple[Element, bool]] = field(default_factory=list)
 
-    def add(self, runs: list[Run], run_format: RunFormat) -> None:
+    def add(self, runs: list[TextRun], run_format: RunFormat) -> None:
         emphasis = run_format.emphasis if any(run.text.strip() for run in runs) else ()
-        runs = [Run(run.text, run.is_doubtful or run_format.is_doubtful, emphasis) for run in runs]
+        runs = [TextRun(run.text, run.is_doubtful or run_format.is_doubtful, emphasis) for run in runs]
         if run_format.is_hidden:
             self.hidden += runs
         elif runs:
             self.shown += runs
             if self.hidden and self.hidden[-1].text != " ":
-                self.hidden.append(Run(" "))  # two hidden passages are not one word
+                self.hidden.append(TextRun(" "))  # two hidden passages are not one word
 
 
 @dataclass(slots=True)
@@ -186,7 +186,7 @@ class RunReader:
             elif tag in ("sym", "symEx"):
                 self._add(blocks.runs_of(_symbol_character(element)), run_format | _DOUBTFUL)
             elif tag in _COMPUTED:
-                self._add([Run(UNKNOWN)], run_format | _DOUBTFUL)
+                self._add([TextRun(UNKNOWN)], run_format | _DOUBTFUL)
             elif tag in _ANCHORS:
                 self._note_result()
                 self._runs.anchors.append((element, (run_format | self._field_format()).is_hidden))
@@ -204,7 +204,7 @@ class RunReader:
             return self._styles.run_format(element, self._paragraph_style)
         return _WRAPPERS.get(str(element.tag), RunFormat())
 
-    def _add(self, runs: list[Run], run_format: RunFormat) -> None:
+    def _add(self, runs: list[TextRun], run_format: RunFormat) -> None:
         if runs:
             self._note_result()
         self._runs.add(runs, run_format | self._field_format())

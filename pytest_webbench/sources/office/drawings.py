@@ -6,12 +6,12 @@ from ..records import (
     PAGE_NUMBER,
     RUNNING_FOOTER,
     RUNNING_HEADER,
-    GridCell,
-    Run,
     SourceBlock,
+    SourceCell,
+    TextRun,
 )
 from . import blocks, xlsx_values
-from .package import Element, Package, Part, attribute, integer, is_true, joined_text, outermost
+from .package import Element, Package, PackagePart, attribute, integer, is_true, joined_text, outermost
 
 SHAPES = ("sp", "grpSp", "pic", "graphicFrame", "cxnSp")
 
@@ -65,9 +65,9 @@ def _paragraphs(owner: Element, place: str) -> list[SourceBlock]:
     return paragraphs
 
 
-def _run(run: Element) -> list[Run]:
+def _run(run: Element) -> list[TextRun]:
     if run.tag == "br":
-        return [Run(LINE_BREAK)]
+        return [TextRun(LINE_BREAK)]
     lines = joined_text(run).split("\n")
     content = blocks.runs_of_lines(lines)
     is_in_capitals = attribute(run.find("rPr"), "cap") in _CAPITALS
@@ -88,7 +88,7 @@ def _table(table: Element, name: str) -> list[SourceBlock]:
             if is_true(cell.get("hMerge")) or is_true(cell.get("vMerge")):
                 covered += content
             else:
-                cells.append(GridCell(content, _span(cell, "rowSpan"), _span(cell, "gridSpan")))
+                cells.append(SourceCell(content, _span(cell, "rowSpan"), _span(cell, "gridSpan")))
         rows.append(cells)
     return blocks.floating(blocks.table(rows)) + blocks.optional(covered)
 
@@ -100,7 +100,7 @@ def _span(cell: Element, name: str) -> int:
 # Alt texts, charts, SmartArt and comments. All of their text is optional.
 
 
-def read_attachments(package: Package, owner: Part) -> list[SourceBlock]:
+def read_attachments(package: Package, owner: PackagePart) -> list[SourceBlock]:
     """Return the text of the charts, SmartArt and comments of a part."""
     content = []
     for kind, place in _PLACES.items():
@@ -124,11 +124,11 @@ def _text_elements(parent: Element, place: str) -> list[SourceBlock]:
     return paragraphs
 
 
-def _runs_of_element(element: Element) -> list[Run]:
+def _runs_of_element(element: Element) -> list[TextRun]:
     if not len(element):
         text = element.text or ""
         if element.tag in _VALUES and (number := xlsx_values.parse(text)) is not None:
-            return [Run(xlsx_values.shortest(number), is_doubtful=True)]
+            return [TextRun(xlsx_values.shortest(number), is_doubtful=True)]
         return blocks.runs_of(text)
     pieces = []
     for piece in outermost(element, ("t", "br", "tab")):

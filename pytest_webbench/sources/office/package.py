@@ -55,7 +55,7 @@ class Relationship:
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class PackagePart:
     root: Element
     relationships: dict[str, Relationship]
 
@@ -89,7 +89,7 @@ class Package:
     def has_pictures(self) -> bool:
         return any("/media/" in name for name in self._entries)
 
-    def main_part(self, tag: str) -> Part:
+    def main_part(self, tag: str) -> PackagePart:
         """Return the part that holds the `document`, `presentation` or `workbook`."""
         for relationship in self._relationships(_ROOT).values():
             if relationship.kind == "officeDocument":
@@ -98,10 +98,10 @@ class Package:
                     return part
         raise WebbenchError(f"it holds no {tag}")
 
-    def part(self, name: str) -> Part:
-        return Part(self._parse(name), self._relationships(name))
+    def part(self, name: str) -> PackagePart:
+        return PackagePart(self._parse(name), self._relationships(name))
 
-    def related(self, part: Part, kind: str) -> list[Part]:
+    def related(self, part: PackagePart, kind: str) -> list[PackagePart]:
         return [self.part(name) for name in part.targets(kind)]
 
     def title(self) -> str:

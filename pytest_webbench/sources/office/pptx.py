@@ -6,7 +6,7 @@ from ..records import (
     SourceBlock,
 )
 from . import blocks, drawings
-from .package import Element, Package, Part, attribute, integer, is_true, outermost
+from .package import Element, Package, PackagePart, attribute, integer, is_true, outermost
 
 
 def read(package: Package, page: int | None) -> list[SourceBlock]:
@@ -22,7 +22,7 @@ def read(package: Package, page: int | None) -> list[SourceBlock]:
     return sections + blocks.optional(_backgrounds(package, layouts))
 
 
-def _slide(package: Package, slide: Part, slide_size: Element | None) -> list[SourceBlock]:
+def _slide(package: Package, slide: PackagePart, slide_size: Element | None) -> list[SourceBlock]:
     content = []
     for shape in outermost(slide.root, drawings.SHAPES):
         if _is_off_the_slide(shape, slide_size):

@@ -12,14 +12,14 @@ from ...inputs import limits
 from ..records import (
     RUNNING_FOOTER,
     RUNNING_HEADER,
-    GridCell,
     Paragraph,
-    Run,
     Section,
     SourceBlock,
+    SourceCell,
+    TextRun,
 )
 from . import blocks, drawings, xlsx_values
-from .package import Element, Package, Part, attribute, integer, is_true, joined_text
+from .package import Element, Package, PackagePart, attribute, integer, is_true, joined_text
 
 _ADDRESS = re.compile(r"\$?([A-Z]{1,3})\$?([0-9]{1,7})")
 
@@ -81,7 +81,7 @@ def positions_in(areas: str, positions: list[Position]) -> Iterator[Position]:
 
 
 class SheetGrid:
-    def __init__(self, cells: dict[Position, GridCell]) -> None:
+    def __init__(self, cells: dict[Position, SourceCell]) -> None:
         self._cells = cells
         self._rows = sorted({position.row for position in cells})
         self._columns = sorted({position.column for position in cells})
@@ -113,7 +113,7 @@ class SheetGrid:
             self._spanned.update(positions)
 
     def as_blocks(self) -> list[SourceBlock]:
-        empty = GridCell()
+        empty = SourceCell()
         rows = []
         for row in self._rows:
             cells = []
@@ -192,7 +192,7 @@ class _WorkbookReader:
                 if is_hidden:
                     optional.append(content)
                 else:
-                    cells[position] = GridCell([content])
+                    cells[position] = SourceCell([content])
             if reading:
                 optional += blocks.paragraph(_lines(reading), place)
             if formula:
@@ -249,7 +249,7 @@ class _WorkbookReader:
             raise LimitError(f"its cells hold more than {limits.OUTPUT_CHARS:,} characters")
         return text, reading
 
-    def _beside_the_cells(self, sheet: Part, name: str) -> list[SourceBlock]:
+    def _beside_the_cells(self, sheet: PackagePart, name: str) -> list[SourceBlock]:
         """Return a sheet's drawings, comments, headers and footers."""
         content = []
         for drawing in self._package.related(sheet, "drawing"):
@@ -319,7 +319,7 @@ def _value_paragraph(value: xlsx_values.Value, place: str) -> Paragraph:
     return Paragraph([*runs], place, writings=tuple(" ".join(blocks.without_controls(text).split()) for text in others))
 
 
-def _stale_paragraph(runs: list[Run], place: str) -> Paragraph:
+def _stale_paragraph(runs: list[TextRun], place: str) -> Paragraph:
     """Return a formula's stored result, or its text, which a parser may rightly replace by any result."""
     return Paragraph([*blocks.doubtful(runs)], place, is_stale=True, knows_digits=False)
 
@@ -344,7 +344,7 @@ def _string(item: Element) -> tuple[str, str]:
     return _unescaped(text), _unescaped(reading)
 
 
-def _lines(text: str) -> list[Run]:
+def _lines(text: str) -> list[TextRun]:
     return blocks.runs_of_lines(_LINE_END.split(text))
 
 

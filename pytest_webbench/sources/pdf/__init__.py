@@ -8,9 +8,9 @@ import pypdfium2
 
 from ...errors import WebbenchError
 from ...extractors.pages import page_index
-from ..records import BoxedLine, Paragraph, Reading, Run, Section, SourceBlock, merge_runs
+from ..records import BoxedLine, Paragraph, Reading, Section, SourceBlock, TextRun, merge_runs
 from . import doubts
-from .layout import Line, lines_of, mark_margins
+from .layout import PdfLine, lines_of, mark_margins
 from .visibility import hidden_or_unsure, is_text_only_layer
 from .words import LINE_END_HYPHEN, Visibility, Word, as_shown, text_of, words_of
 
@@ -22,7 +22,7 @@ class PdfPage(NamedTuple):
     """The lines that a page shows, and the words that it hides."""
 
     number: int
-    lines: list[Line]
+    lines: list[PdfLine]
     hidden: list[Word]
     is_recognised: bool  # its text was read from a scan
     is_garbage: bool
@@ -83,12 +83,12 @@ def _read_page(page: Any, number: int, *, is_text_only: bool = False) -> PdfPage
     return PdfPage(number, lines, hidden, doubts.is_recognised(words), doubts.is_garbage(lines))
 
 
-def _is_on_the_page(line: Line) -> bool:
+def _is_on_the_page(line: PdfLine) -> bool:
     box = line.shown
     return box.right > 0 and box.bottom > 0 and box.left < 1 and box.top < 1
 
 
-def _is_sure(line: Line, page: PdfPage) -> bool:
+def _is_sure(line: PdfLine, page: PdfPage) -> bool:
     """Return whether a reader surely sees a line, as type or in a scan."""
     return line.visibility is Visibility.VISIBLE or (line.visibility is Visibility.PICTURED and page.is_recognised)
 
@@ -97,10 +97,10 @@ def _paragraphs(page: PdfPage) -> Iterator[SourceBlock]:
     """Yield a page's paragraphs. An optional one is in a section, which has the region of its longest line."""
     previous = None
     for lines in _lines_by_paragraph(page.lines):
-        parts: list[Run | BoxedLine] = []
+        parts: list[TextRun | BoxedLine] = []
         for line in lines:
             if parts and not _ends_inside_a_word(previous):
-                parts.append(Run(" "))
+                parts.append(TextRun(" "))
             parts.append(_boxed_line(line, previous, is_all_doubtful=page.is_recognised))
             previous = line
         paragraph = Paragraph(parts, knows_digits=not page.is_recognised)
@@ -111,9 +111,9 @@ def _paragraphs(page: PdfPage) -> Iterator[SourceBlock]:
             yield paragraph
 
 
-def _lines_by_paragraph(lines: list[Line]) -> list[list[Line]]:
+def _lines_by_paragraph(lines: list[PdfLine]) -> list[list[PdfLine]]:
     """Group lines into paragraphs. None is optional only in part, and a hyphenated word holds its lines together."""
-    paragraphs: list[list[Line]] = []
+    paragraphs: list[list[PdfLine]] = []
     previous = None
     for line in lines:
         has_same_role = previous is not None and previous.is_optional == line.is_optional
@@ -124,22 +124,22 @@ def _lines_by_paragraph(lines: list[Line]) -> list[list[Line]]:
     return paragraphs
 
 
-def _ends_inside_a_word(line: Line | None) -> bool:
+def _ends_inside_a_word(line: PdfLine | None) -> bool:
     return line is not None and line.words[-1].text.endswith(LINE_END_HYPHEN)
 
 
-def _boxed_line(line: Line, previous: Line | None, *, is_all_doubtful: bool) -> BoxedLine:
+def _boxed_line(line: PdfLine, previous: PdfLine | None, *, is_all_doubtful: bool) -> BoxedLine:
     doubtful = doubts.doubtful_words(line, previous)
     runs = []
     for index, word in enumerate(line.words):
         if index and _is_apart(line, index):
-            runs.append(Run(" "))
-        runs.append(Run(word.text.replace(LINE_END_HYPHEN, ""), doubtful[index] or is_all_doubtful))
+            runs.append(TextRun(" "))
+        runs.append(TextRun(word.text.replace(LINE_END_HYPHEN, ""), doubtful[index] or is_all_doubtful))
     left, top, right, bottom = (round(edge, _BOX_DIGITS) for edge in line.shown)
     return BoxedLine(merge_runs(runs), (left, top, right, bottom))
 
 
-def _is_apart(line: Line, index: int) -> bool:
+def _is_apart(line: PdfLine, index: int) -> bool:
     """pdfium starts a new line at a raised or lowered sign, also where that touches its neighbour."""
     previous, word = line.words[index - 1].upright, line.words[index]
     return word.is_spaced or word.upright.left - previous.right > _WIDEST_KERNING * previous.height

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from ...diff.characters import IS_RIGHT_TO_LEFT
-from .layout import Line, is_same_size
+from .layout import PdfLine, is_same_size
 from .words import LINE_END_HYPHEN, Visibility, Word
 
 # What stands for a glyph without a known character, and accents that are drawn apart from their letter.
@@ -23,7 +23,7 @@ _FEWEST_VOWELS = 0.27  # of its Latin letters. Languages have 0.35 to 0.5, and a
 _TELLING_LETTERS = 100
 
 
-def is_garbage(lines: list[Line]) -> bool:
+def is_garbage(lines: list[PdfLine]) -> bool:
     """Return whether a page's fonts map so many glyphs wrongly, or not at all, that its text is of no use."""
     text = "".join(word.text for line in lines for word in line.words)
     if len(_UNMAPPED.findall(text)) > _MOST_UNMAPPED * len(text):
@@ -39,7 +39,7 @@ def is_recognised(words: list[Word]) -> bool:
     return visibilities.count(Visibility.PICTURED) > visibilities.count(Visibility.VISIBLE)
 
 
-def doubtful_words(line: Line, previous: Line | None) -> list[bool]:
+def doubtful_words(line: PdfLine, previous: PdfLine | None) -> list[bool]:
     """Return for each word whether a parser may rightly write it otherwise."""
     has_formula = bool(_MATHEMATICS.search(line.text))
     is_spaced_out = bool(_SPACED_OUT.search(line.text))

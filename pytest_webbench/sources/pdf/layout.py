@@ -13,7 +13,7 @@ from ..records import (
     RUNNING_FOOTER,
     RUNNING_HEADER,
 )
-from .words import SAME_SIZE, Box, Visibility, Word
+from .words import SAME_SIZE, PdfBox, Visibility, Word
 
 # In heights of the type:
 _WIDEST_SPACE = 1.0  # a wider one parts two cells or columns
@@ -40,12 +40,12 @@ _PAGE_NUMBER = re.compile(r"\W*(?:\w+\.? )?(?:\d{1,4}|[ivxlc]{1,6})(?: ?(?:\w+|/
 
 
 @dataclass(eq=False)
-class Line:
+class PdfLine:
     """Words that stand side by side, with no gap as wide as that between two cells or columns."""
 
     words: list[Word]
     opens_paragraph: bool = True
-    shown: Box = field(init=False)  # as shares of the page
+    shown: PdfBox = field(init=False)  # as shares of the page
     is_optional: bool = False  # a parser may rightly drop it
     region: str | None = None
 
@@ -58,22 +58,22 @@ class Line:
         return self.words[0].visibility
 
     @property
-    def on_page(self) -> Box:
-        return reduce(Box.joined, (word.on_page for word in self.words))
+    def on_page(self) -> PdfBox:
+        return reduce(PdfBox.joined, (word.on_page for word in self.words))
 
     @property
     def size(self) -> float:
         return self.words[len(self.words) // 2].upright.height
 
 
-def lines_of(words: Iterable[Word]) -> list[Line]:
+def lines_of(words: Iterable[Word]) -> list[PdfLine]:
     """Return words as lines, each of which knows whether it opens a paragraph."""
-    lines: list[Line] = []
+    lines: list[PdfLine] = []
     for word in words:
         if lines and lines[-1].visibility is word.visibility and _is_beside(lines[-1].words[-1], word):
             lines[-1].words.append(word)
         else:
-            lines.append(Line([word]))
+            lines.append(PdfLine([word]))
     leadings = [_leading(line, following) for line, following in pairwise(lines)]
     # Where a sentence goes on in the next line, the page shows how it sets the lines of one paragraph.
     wraps = [
@@ -101,7 +101,7 @@ def _is_beside(previous: Word, word: Word) -> bool:
     return previous.turns == word.turns and is_level and distance <= _WIDEST_SPACE * max(first.height, second.height)
 
 
-def _leading(line: Line, following: Line) -> float | None:
+def _leading(line: PdfLine, following: PdfLine) -> float | None:
     """Return the white space down to the following line, in heights of the type. None unless it is below and alike."""
     last, first = line.words[-1], following.words[0]
     if last.turns != first.turns or not is_same_size(last, first) or not last.upright.height:
@@ -115,7 +115,7 @@ def _leading(line: Line, following: Line) -> float | None:
 # Running headers, footers, page and line numbers, and stamps.
 
 
-def mark_margins(pages: list[list[Line]]) -> None:
+def mark_margins(pages: list[list[PdfLine]]) -> None:
     """Make the lines in the margins of all pages optional, and name the regions of those at the top and the bottom."""
     repeats = Counter(key for lines in pages for key in set(map(_running_key, lines)))
     least_repeats = max(_LEAST_REPEATS, len(pages) // _PAGES_PER_REPEAT)
@@ -139,14 +139,14 @@ def mark_margins(pages: list[list[Line]]) -> None:
                 line.region = _region(line)
 
 
-def _region(line: Line) -> str:
+def _region(line: PdfLine) -> str:
     """Return the region of an optional line at the top or the bottom of its page."""
     if _PAGE_NUMBER.fullmatch(line.text):
         return PAGE_NUMBER
     return RUNNING_HEADER if line.shown.top < 1 - line.shown.bottom else RUNNING_FOOTER
 
 
-def _stamps(lines: list[Line]) -> Iterator[Line]:
+def _stamps(lines: list[PdfLine]) -> Iterator[PdfLine]:
     """Yield the lines that run up a side of the page, or lie over its text."""
     usual_turns = median(word.turns for line in lines for word in line.words)
     overlays = {line for line in lines if line.words[0].is_overlay}
@@ -158,14 +158,14 @@ def _stamps(lines: list[Line]) -> Iterator[Line]:
             yield line
 
 
-def _line_numbers(lines: list[Line]) -> list[Line]:
+def _line_numbers(lines: list[PdfLine]) -> list[PdfLine]:
     """Return the numbers that stand to the left of all other text."""
     edge = min((line.shown.left for line in lines if not line.text.isdigit()), default=0)
     return [line for line in lines if line.text.isdigit() and line.shown.right < min(edge, _MARGIN)]
 
 
-def _paragraphs(lines: list[Line]) -> list[list[Line]]:
-    paragraphs: list[list[Line]] = []
+def _paragraphs(lines: list[PdfLine]) -> list[list[PdfLine]]:
+    paragraphs: list[list[PdfLine]] = []
     for line in lines:
         if line.opens_paragraph or not paragraphs:
             paragraphs.append([])
@@ -173,17 +173,17 @@ def _paragraphs(lines: list[Line]) -> list[list[Line]]:
     return paragraphs
 
 
-def _running_key(line: Line) -> tuple[str, int]:
+def _running_key(line: PdfLine) -> tuple[str, int]:
     """Return what a running line keeps from page to page: its words, and roughly its height."""
     return _NUMBER.sub("", line.text), round(_HEIGHT_STEPS * line.shown.top)
 
 
-def _depth(line: Line) -> float:
+def _depth(line: PdfLine) -> float:
     """Return how far a line reaches into the page, from the top or the bottom."""
     return min(line.shown.bottom, 1 - line.shown.top)
 
 
-def _is_marginal(line: Line, usual_size: float) -> bool:
+def _is_marginal(line: PdfLine, usual_size: float) -> bool:
     """Return whether an outer line is a page number, or is near the edge and neither a title nor a sentence."""
     if _PAGE_NUMBER.fullmatch(line.text):
         return _depth(line) < _WIDE_MARGIN
@@ -191,9 +191,9 @@ def _is_marginal(line: Line, usual_size: float) -> bool:
     return _depth(line) < _MARGIN and line.size <= _TITLE_SIZE * usual_size and not is_a_sentence
 
 
-def _outer_bands(lines: list[Line]) -> Iterator[list[Line]]:
+def _outer_bands(lines: list[PdfLine]) -> Iterator[list[PdfLine]]:
     """Yield the first and the last few rows of a page, where white space sets them off from the rest."""
-    bands: list[list[Line]] = []
+    bands: list[list[PdfLine]] = []
     bottom = -1.0
     for line in sorted(lines, key=lambda line: line.shown.top):
         if line.shown.top - bottom > line.shown.height / 2:

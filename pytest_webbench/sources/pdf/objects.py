@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from pypdfium2 import PdfMatrix, raw
 
-from .words import Box
+from .words import PdfBox
 
 
 class PageObject(NamedTuple):
@@ -15,9 +15,9 @@ class PageObject(NamedTuple):
 
     handle: Any
     kind: int  # one of pdfium's FPDF_PAGEOBJ_*
-    box: Box  # on the page, as `Word.on_page`, before any clipping
+    box: PdfBox  # on the page, as `Word.on_page`, before any clipping
     forms: PdfMatrix | None  # from the innermost form around it to the page; None outside a form
-    frame: Box  # what the page's crop box and the clips around those forms leave
+    frame: PdfBox  # what the page's crop box and the clips around those forms leave
 
 
 def objects_of(page: Any) -> list[PageObject]:
@@ -26,11 +26,11 @@ def objects_of(page: Any) -> list[PageObject]:
     return list(_unpacked(handles, None, crop_box(page)))
 
 
-def crop_box(page: Any) -> Box:
+def crop_box(page: Any) -> PdfBox:
     return _placed(page.get_bbox(), None)
 
 
-def _unpacked(handles: list[Any], forms: PdfMatrix | None, frame: Box) -> Iterator[PageObject]:
+def _unpacked(handles: list[Any], forms: PdfMatrix | None, frame: PdfBox) -> Iterator[PageObject]:
     """pdfium limits how deep forms nest. It gives a form's BBox as a clip path of the objects inside."""
     left, bottom, right, top = (ctypes.c_float() for _ in range(4))
     for handle in handles:
@@ -44,9 +44,9 @@ def _unpacked(handles: list[Any], forms: PdfMatrix | None, frame: Box) -> Iterat
             yield part
 
 
-def _placed(bounds: tuple[float, float, float, float], forms: PdfMatrix | None) -> Box:
+def _placed(bounds: tuple[float, float, float, float], forms: PdfMatrix | None) -> PdfBox:
     left, bottom, right, top = forms.on_rect(*bounds) if forms else bounds
-    return Box(left, -top, right, -bottom)
+    return PdfBox(left, -top, right, -bottom)
 
 
 def matrix_of(part: PageObject) -> PdfMatrix:
@@ -82,7 +82,7 @@ def is_clipped(part: PageObject) -> bool:
     return bool(raw.FPDFClipPath_CountPaths(raw.FPDFPageObj_GetClipPath(part.handle)) >= 0)
 
 
-def clipped_box(part: PageObject) -> Box:
+def clipped_box(part: PageObject) -> PdfBox:
     """Return the part of an object's box that lies within the bounds of all its clips."""
     box = part.box.within(part.frame)
     clip = raw.FPDFPageObj_GetClipPath(part.handle)

@@ -16,7 +16,7 @@ from pypdfium2 import raw
 
 from . import objects
 from .objects import PageObject
-from .words import Box, Visibility, as_shown, glyph_box, word_spans
+from .words import PdfBox, Visibility, as_shown, glyph_box, word_spans
 
 _SCAN_SIZE = 0.8  # of the page
 
@@ -42,7 +42,7 @@ _LAYER_MARK = "OC\0".encode("utf-16-le")
 _Pixels = NDArray[np.uint8]
 
 
-class _Run(NamedTuple):
+class _WordPart(NamedTuple):
     """The characters of one word that one text object draws."""
 
     owner: int  # the object's index
@@ -99,11 +99,11 @@ def _are_alike(first: tuple[int, ...] | None, second: tuple[int, ...] | None) ->
 class _Boxes:
     """The boxes of some objects, by their indexes, for quick searches."""
 
-    def __init__(self, boxes: dict[int, Box]) -> None:
+    def __init__(self, boxes: dict[int, PdfBox]) -> None:
         self._indexes = np.array(list(boxes), dtype=int)
         self._lefts, self._tops, self._rights, self._bottoms = np.array(list(boxes.values())).reshape(-1, 4).T
 
-    def overlapping(self, box: Box, by: float = 0) -> list[int]:
+    def overlapping(self, box: PdfBox, by: float = 0) -> list[int]:
         """Return the indexes of those that reach further than `by` into a box."""
         if not self._indexes.size:
             return []
@@ -128,7 +128,7 @@ class _Drawing:
     def _indexes_of(self, kind: int) -> list[int]:
         return [index for index, part in enumerate(self.parts) if part.kind == kind]
 
-    def _is_page_sized(self, picture: PageObject, clipped: Box) -> bool:
+    def _is_page_sized(self, picture: PageObject, clipped: PdfBox) -> bool:
         return min(objects.area_scale(picture), clipped.area) > _SCAN_SIZE * self.crop_box.area
 
     def _is_solid(self, part: PageObject) -> bool:
@@ -221,7 +221,7 @@ class _InkTest:
             raw.FPDFTextObj_SetTextRenderMode(handle, mode)
         return np.array(bitmap.to_numpy())
 
-    def _read_words(self) -> list[list[_Run]]:
+    def _read_words(self) -> list[list[_WordPart]]:
         """Return the runs of each word of the text layer.
 
         pypdfium2 4 cannot give a character's object. It can give that object's stroke colour, so this is set to the index.
@@ -230,18 +230,18 @@ class _InkTest:
             raw.FPDFPageObj_SetStrokeColor(self._drawing.parts[index].handle, *index.to_bytes(3), 255)
         return [list(self._runs(span)) for span in word_spans(self._text)]
 
-    def _runs(self, word: range) -> Iterator[_Run]:
+    def _runs(self, word: range) -> Iterator[_WordPart]:
         for colour, characters in groupby(word, self._stroke_colour):
             if colour is not None:
-                yield _Run(int.from_bytes(colour), list(characters))
+                yield _WordPart(int.from_bytes(colour), list(characters))
 
     def _stroke_colour(self, character: int) -> tuple[int, ...] | None:
         return objects.read_colour(raw.FPDFText_GetStrokeColor, self._text_page.raw, character)
 
-    def visibility(self, run: _Run) -> Visibility:
+    def visibility(self, run: _WordPart) -> Visibility:
         if run.owner not in self._suspects:
             return Visibility.VISIBLE
-        box = reduce(Box.joined, [glyph_box(self._text_page.raw, index) for index in run.characters])
+        box = reduce(PdfBox.joined, [glyph_box(self._text_page.raw, index) for index in run.characters])
         if not box.within(self._drawing.crop_box).area:
             return Visibility.HIDDEN if box.area else Visibility.UNSURE
         if not _is_unpainted(self._drawing.parts[run.owner]):
@@ -258,20 +258,20 @@ class _InkTest:
             return Visibility.UNSURE
         return Visibility.HIDDEN
 
-    def _cut(self, pixels: _Pixels, box: Box) -> _Pixels:
-        shown = as_shown(box, self._drawing.page).within(Box(0, 0, 1, 1))
+    def _cut(self, pixels: _Pixels, box: PdfBox) -> _Pixels:
+        shown = as_shown(box, self._drawing.page).within(PdfBox(0, 0, 1, 1))
         height, width = pixels.shape[:2]
         rows = slice(int(shown.top * height), math.ceil(shown.bottom * height))
         columns = slice(int(shown.left * width), math.ceil(shown.right * width))
         return pixels[rows, columns]
 
-    def _may_lack_a_font(self, run: _Run) -> bool:
+    def _may_lack_a_font(self, run: _WordPart) -> bool:
         """Return whether a reader's machine may have glyphs for a run that this one lacks."""
         font = raw.FPDFTextObj_GetFont(self._drawing.parts[run.owner].handle)
         letters = [self._text[index] for index in run.characters if self._text[index].isalpha()]
         return not raw.FPDFFont_GetIsEmbedded(font) and any(ord(letter) > _LAST_LATIN for letter in letters)
 
-    def _has_a_drawing(self, box: Box) -> bool:
+    def _has_a_drawing(self, box: PdfBox) -> bool:
         """Return whether shapes are drawn in a box. They may be the outlines of the same letters."""
         ground = self._cut(self._without_text, box)
         return bool(ground.size and np.ptp(ground, axis=(0, 1)).max() > _FAINT_INK)

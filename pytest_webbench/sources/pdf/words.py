@@ -30,7 +30,7 @@ class Visibility(Enum):
     UNSURE = auto()
 
 
-class Box(NamedTuple):
+class PdfBox(NamedTuple):
     """A rectangle whose vertical axis points down, so that its top is less than its bottom."""
 
     left: float
@@ -50,20 +50,20 @@ class Box(NamedTuple):
     def area(self) -> float:
         return self.width * self.height
 
-    def within(self, other: "Box") -> "Box":
+    def within(self, other: "PdfBox") -> "PdfBox":
         """Return the part of this box that lies in another. It has no area if they do not overlap."""
         left, top = max(self.left, other.left), max(self.top, other.top)
-        return Box(left, top, max(left, min(self.right, other.right)), max(top, min(self.bottom, other.bottom)))
+        return PdfBox(left, top, max(left, min(self.right, other.right)), max(top, min(self.bottom, other.bottom)))
 
-    def joined(self, other: "Box") -> "Box":
+    def joined(self, other: "PdfBox") -> "PdfBox":
         left, top = min(self.left, other.left), min(self.top, other.top)
-        return Box(left, top, max(self.right, other.right), max(self.bottom, other.bottom))
+        return PdfBox(left, top, max(self.right, other.right), max(self.bottom, other.bottom))
 
 
 class Word(NamedTuple):
     text: str
-    upright: Box  # in points, with the page turned so that the word runs from left to right
-    on_page: Box  # as the PDF counts, but with the vertical axis downwards
+    upright: PdfBox  # in points, with the page turned so that the word runs from left to right
+    on_page: PdfBox  # as the PDF counts, but with the vertical axis downwards
     turns: int  # quarter turns from the page's own horizontal
     is_spaced: bool  # from the word before, on the same line of the text layer
     is_overlay: bool  # it is set at a slant, as watermarks are
@@ -120,7 +120,7 @@ def _normalised(text: str) -> str:
     return unicodedata.normalize("NFC", text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
 
 
-def _box(handle: Any, index: int) -> Box:
+def _box(handle: Any, index: int) -> PdfBox:
     """Return a character's box, which is as high as the font whichever the glyph."""
     rect = raw.FS_RECTF()
     raw.FPDFText_GetLooseCharBox(handle, index, rect)
@@ -131,10 +131,10 @@ def _box(handle: Any, index: int) -> Box:
         top, bottom = bottom, top
     if bottom - top < _POINT_LIKE:
         return _estimated_box(handle, index)
-    return Box(left, top, right, bottom)
+    return PdfBox(left, top, right, bottom)
 
 
-def _estimated_box(handle: Any, index: int) -> Box:
+def _estimated_box(handle: Any, index: int) -> PdfBox:
     """Return a glyph's box, extended to the height of a usual font. pypdfium2 4 has none for text at a quarter turn."""
     matrix, x, y = raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
     raw.FPDFText_GetMatrix(handle, index, matrix)
@@ -143,24 +143,24 @@ def _estimated_box(handle: Any, index: int) -> Box:
     box = glyph_box(handle, index)
     for share in (_ASCENT, _DESCENT):
         across, down = x.value + share * size * matrix.c, -y.value - share * size * matrix.d
-        box = box.joined(Box(across, down, across, down))
+        box = box.joined(PdfBox(across, down, across, down))
     return box
 
 
-def glyph_box(handle: Any, index: int) -> Box:
+def glyph_box(handle: Any, index: int) -> PdfBox:
     """Return the box around the ink of a character of a text page."""
     left, right, bottom, top = ctypes.c_double(), ctypes.c_double(), ctypes.c_double(), ctypes.c_double()
     raw.FPDFText_GetCharBox(handle, index, left, right, bottom, top)
-    return Box(left.value, -top.value, right.value, -bottom.value)
+    return PdfBox(left.value, -top.value, right.value, -bottom.value)
 
 
-def _upright(box: Box, turns: int) -> Box:
+def _upright(box: PdfBox, turns: int) -> PdfBox:
     for _ in range(turns):
-        box = Box(box.top, -box.right, box.bottom, -box.left)
+        box = PdfBox(box.top, -box.right, box.bottom, -box.left)
     return box
 
 
-def as_shown(box: Box, page: Any) -> Box:
+def as_shown(box: PdfBox, page: Any) -> PdfBox:
     """Return a box as shares of the page that a viewer shows, which may be cropped and turned."""
     xs, ys = [], []
     x, y = ctypes.c_int(), ctypes.c_int()
@@ -168,4 +168,4 @@ def as_shown(box: Box, page: Any) -> Box:
         raw.FPDF_PageToDevice(page.raw, 0, 0, _DEVICE, _DEVICE, 0, *corner, x, y)
         xs.append(x.value / _DEVICE)
         ys.append(y.value / _DEVICE)
-    return Box(min(xs), min(ys), max(xs), max(ys))
+    return PdfBox(min(xs), min(ys), max(xs), max(ys))
