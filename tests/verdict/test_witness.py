@@ -114,7 +114,7 @@ CASES = {
         text(A, CODE * 9, B),
         text(A, "?", B),
     ),
-    "better-script_gone_that_quotes_the_page": (
+    "worse-start_of_a_paragraph_gone_with_a_script": (
         article(A, f"<script>{CODE * 9}</script>", B, C),
         text(A, CODE * 9, B, CODE * 9 + " ", C).replace(B, "Flour is sold in"),
         text(A, C),
