@@ -53,8 +53,9 @@ class Builder:
     text is searched for formulas.
     """
 
-    def __init__(self, set_aside: Sequence[str] | None = None) -> None:
+    def __init__(self, set_aside: Sequence[str] | None = None, *, is_page: bool = False) -> None:
         self._set_aside = set_aside
+        self._is_page = is_page  # then its asterisks are text, and no Markdown that a parser has left
         self._root: list[Node] = []
         self._inline = InlineBuilder()
         self._closers: list[Callable[[], object]] = []
@@ -279,7 +280,8 @@ class Builder:
             return
         is_code = self._language is not None
         # HTML has no escapes, and parsers write Markdown into its cells.
-        text = self._inline.take(verbatim=is_code, honours_any_pair=self._in_cell and self._set_aside is None)
+        honours_any_pair = self._in_cell and self._set_aside is None
+        text = self._inline.take(verbatim=is_code or self._is_page, honours_any_pair=honours_any_pair)
         if not text.text and (is_code or not text.spans):
             return
         if self._language == "math":

@@ -176,7 +176,7 @@ def _read(document: Document) -> tuple[list[Node], Locate]:
     if document.format == "html":
         from . import html
 
-        builder = Builder()
+        builder = Builder(is_page=document.is_page)
         html.read(content, builder, is_page=document.is_page)
         return builder.finish(), html.offset_of
     return _read_text(content), int
