@@ -21,6 +21,7 @@ AreApart = Callable[[Document, int, int], bool]
 _WRAP = re.compile(WRAP)
 _ANY_LINE_END = re.compile(f"[{WRAP}{BREAK}]")
 _INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
+_SHOWN_INDENT = "␣" * 4  # a quote would lose the spaces
 _QUOTED_WORDS = 3  # to either side of a line end
 
 
@@ -97,7 +98,8 @@ class OutputComparison(Comparison):
 
     def _indentation(self, cause: str, place: Match) -> Difference:
         change = MarkupChange(cause, *place, cause == CODE_INTO_PROSE, cause == PROSE_INTO_CODE)
-        values = self.old.shown(place.old), self.new.shown(place.new)
+        old, new = self.old.shown(place.old), self.new.shown(place.new)
+        values = (_SHOWN_INDENT + old, new) if cause == CODE_INTO_PROSE else (old, _SHOWN_INDENT + new)
         return Difference(cause=cause, old=place.old, new=place.new, markup_changes=[change], values=values)
 
     def _is_only_indented(self, whole: Difference) -> bool:

@@ -12,7 +12,7 @@ from ..document.unrendered import Construct, Unrendered, WrittenMarkup
 from .addresses import Addresses
 from .align.text import Alignment
 from .causes import MARKUP_MOVED, WRITTEN_NUMBER
-from .characters import without_white_space
+from .characters import BREAK, without_white_space
 from .flat import Flat
 from .flattening import flatten
 from .model import Difference, MarkupChange
@@ -51,7 +51,15 @@ class WrittenText:
     @cached_property
     def unrendered(self) -> list[PlacedMarkup]:
         found = self._document.view(WrittenMarkup).unrendered
-        return [PlacedMarkup(markup, self.position_of(markup.offset)) for markup in found]
+        return [PlacedMarkup(markup, self._position_of_markup(markup)) for markup in found]
+
+    def _position_of_markup(self, markup: Unrendered) -> int:
+        """Return the position of the text after some markup or, if it ends a line of text, the end of that."""
+        position = self.position_of(markup.offset)
+        if markup.construct not in ON_TEXT and _follows_text(self._document, markup):
+            gap = self._flat.gap_before(position)
+            return position - len(gap) if BREAK in gap else position
+        return position
 
     @cached_property
     def list_numbers(self) -> dict[int, int]:
@@ -90,11 +98,14 @@ class WrittenText:
 
     def offset_of(self, position: int) -> int:
         """Return the offset in the content of the character at a position."""
-        origin = Places(self._flat).origin(position) if position < len(self._flat.text) else None
-        return origin.offset if origin else len(self._document.content)
+        origin = Places(self._flat).origin(position)
+        return min(origin.offset if origin else 0, len(self._document.content))
 
-    def quote(self, offset: int, size: int = 0) -> str:
-        """Return a stretch of the content with the whole words around it, and with its line ends made visible."""
+    def quote(self, offset: int, size: int, *, is_inline: bool) -> str:
+        """Return a stretch of the content with the whole words around it, and with its line ends made visible.
+
+        If `is_inline`, only the words of its own line are added.
+        """
         content = self._document.content
         start, stop = max(0, offset - _SURROUNDINGS), offset + size + _SURROUNDINGS
         before, after = content[start:offset], content[offset + size : stop]
@@ -102,6 +113,8 @@ class WrittenText:
             before = re.sub(r"^\S*\s", "", before)
         if stop < len(content):
             after = re.sub(r"\s\S*$", "", after)
+        if is_inline:
+            before, after = before.rpartition("\n")[2], after.partition("\n")[0]
         text = (before + content[offset : offset + size] + after).strip("\n ")
         return _LINE_ENDS.sub(" ¶ ", text).replace("\xa0", "\\xa0")
 
@@ -238,8 +251,10 @@ def _counts(placed: PlacedMarkup, own: Flat, other: Flat, to_other: PositionMap,
     construct = placed.markup.construct
     if construct in _ONLY_IN_HTML and own.document.view(WrittenMarkup).is_html:
         return other.document.view(WrittenMarkup).is_html
-    if construct in ON_TEXT:
-        return not is_lost or to_other.position(placed.position) is not None
+    if construct in ON_TEXT and is_lost and to_other.position(placed.position) is None:
+        return False
+    if construct in (Construct.WIDE_ROW, Construct.NO_BREAK_INDENT):
+        return True
     if is_lost and construct not in LITTER and _is_in_a_lost_line(placed, own, to_other):
         return False
     shown_at = shows_opposite(placed, own, to_other, other)
@@ -249,13 +264,25 @@ def _counts(placed: PlacedMarkup, own: Flat, other: Flat, to_other: PositionMap,
     return any(shown_at in match.new for match in to_other.matches)
 
 
+def _follows_text(document: Document, markup: Unrendered) -> bool:
+    """Whether the line of some markup has more than tags before it."""
+    line_start = document.content.rfind("\n", 0, markup.offset) + 1
+    return bool(_MORE_ON_THE_LINE.match(document.content, line_start, markup.offset))
+
+
+def _precedes_text(document: Document, markup: Unrendered) -> bool:
+    return bool(_MORE_ON_THE_LINE.match(document.content, markup.offset + len(markup.written)))
+
+
+def _is_inline(document: Document, markup: Unrendered) -> bool:
+    return markup.construct in ON_TEXT or _follows_text(document, markup) or _precedes_text(document, markup)
+
+
 def _is_in_a_lost_line(placed: PlacedMarkup, own: Flat, to_other: PositionMap) -> bool:
     """Whether markup shares its line with text that the other side mostly lacks, as in a leaked script that is gone."""
-    content, start = own.document.content, placed.markup.offset
-    stop = start + len(placed.markup.written)
-    if _MORE_ON_THE_LINE.match(content, content.rfind("\n", 0, start) + 1, start):
+    if _follows_text(own.document, placed.markup):
         line = own.line_at(max(0, placed.position - len(own.gap_before(placed.position)) - 1))
-    elif _MORE_ON_THE_LINE.match(content, stop):
+    elif _precedes_text(own.document, placed.markup):
         line = own.line_at(placed.position)
     else:
         return False
@@ -279,7 +306,8 @@ def runs_of(flat: Flat, markup: list[PlacedMarkup]) -> list[list[PlacedMarkup]]:
 def quote_of(flat: Flat, run: list[PlacedMarkup]) -> str:
     """Return the content around the first of some markup."""
     markup = run[0].markup
-    return flat.document.view(WrittenText).quote(markup.offset, len(markup.written))
+    is_inline = _is_inline(flat.document, markup)
+    return flat.document.view(WrittenText).quote(markup.offset, len(markup.written), is_inline=is_inline)
 
 
 def _difference(alignment: Alignment, cause: str, lost: list[PlacedMarkup], gained: list[PlacedMarkup]) -> Difference:
@@ -300,8 +328,10 @@ def _side(
         return run[0].position, quote_of(flat, run)
     position = places_opposite(other, other_run[0].position, from_other, flat)[0].stop
     written = flat.document.view(WrittenText)
-    size = len(other_run[0].markup.written) if other_run[0].markup.construct in ON_TEXT else 0
-    return position, written.quote(written.offset_of(position), size)
+    markup = other_run[0].markup
+    size = len(markup.written) if markup.construct in ON_TEXT else 0
+    is_inline = _is_inline(other.document, markup)
+    return position, written.quote(written.offset_of(position), size, is_inline=is_inline)
 
 
 def number_changes(alignment: Alignment) -> Iterator[Difference]:

@@ -47,15 +47,20 @@ class Unrendered(NamedTuple):
 _TAG_OR_COMMENT = re.compile(
     r"""<!--.*?-->|<[!?][^<>]*>|<(/?)([A-Za-z][\w:.-]*+)((?:"[^"]*"|'[^']*'|[^<>"'])*+)>""", re.DOTALL
 )
-_VOID_CONSTRUCTS = frozenset(("br", "hr", "img", "embed", "wbr"))
+_VOID_CONSTRUCTS = frozenset(("br", "hr", "img"))
 _PARTS = frozenset(("li", "dt", "dd", "tr", "td", "th", "thead", "tbody", "tfoot", "caption", "rt", "rp", "p"))
 _WHOLES = ("ul", "ol", "dl", "table", "ruby")  # inside these, their parts need no closing tag
 _PAIRED_CONSTRUCTS = frozenset(
     (*_PARTS, *_WHOLES, *tags.HEADINGS, *tags.STYLES, *tags.PAGE_TAGS, "pre", "blockquote", "details", "summary", "q")
 )
-_MEANINGFUL_ATTRIBUTE = re.compile(r"\bhref\s*=|checkbox|markdown-alert|footnote", re.IGNORECASE)
+# These tags are a link, a task, an embed, an alert or a footnote only by an attribute.
+_CONSTRUCT_BY_ATTRIBUTE = re.compile(
+    r"<(?:a\s.*\bhref\s*=|input\s.*checkbox|embed\s.*\bsrc\s*=|(?:div|section)\s.*(?:markdown-alert|footnote))",
+    re.IGNORECASE | re.DOTALL,
+)
 _NEVER_SHOWN = "template, noembed, noframes, datalist, title, dialog:not([open])"
-_READ_AS_WHOLES = ", ".join(["math, script, iframe, video, audio", *(f"[class*='{s}']" for s in mathml.CLASS_STEMS)])
+_EMBEDS = ":is(iframe, video, audio):is([src], :has(source[src]))"
+_READ_AS_WHOLES = ", ".join(["math, script", _EMBEDS, *(f"[class*='{s}']" for s in mathml.CLASS_STEMS)])
 _MAY_BE_EMPTY = {
     **dict.fromkeys(tags.HEADINGS, Construct.EMPTY_HEADING),
     "li": Construct.EMPTY_ITEM,
@@ -170,7 +175,7 @@ class WrittenMarkup:
         for element in self._hidden:
             construct = Construct.STYLE_BLOCK if element.tag == "style" else Construct.HIDDEN_ELEMENT
             written = self._markdown.restored(element.html) if self._markdown else element.html
-            yield Unrendered(construct, self._in_content(html.offset_of(element)), written, one_line(written))
+            yield Unrendered(construct, self._in_content(html.offset_of(element)), written, "".join(written.split()))
         hidden = set(self._hidden)
         for element in self._root.select("h1, h2, h3, h4, h5, h6, li, a[href]"):
             is_empty = not _VISIBLE.search(element.text) and not element.select_one(_SHOWN_WITHOUT_TEXT)
@@ -256,7 +261,7 @@ def _tags_and_comments(markdown: TokenizedMarkdown, opaque: list[range]) -> Iter
 
 def _spells_a_construct(tag: _WrittenTag, *, is_closed: bool) -> bool:
     """Whether a tag is HTML's way to write something that the tree has. Wrappers in a table are part of the table."""
-    if tag.is_a_part or tag.is_in_a_table or _MEANINGFUL_ATTRIBUTE.search(tag.attributes):
+    if tag.is_a_part or tag.is_in_a_table or _CONSTRUCT_BY_ATTRIBUTE.match(tag.markup.written):
         return True
     if not is_closed:
         return False

@@ -5,6 +5,7 @@ from html import escape
 import pytest
 
 import pytest_webbench as wb
+from pytest_webbench.cli import main
 from pytest_webbench.diff.causes import UNRENDERED_CAUSES
 from pytest_webbench.document import Document
 from pytest_webbench.sources import CaseSource
@@ -79,6 +80,8 @@ CHANGES = {
     "stray_closing_tag": unjudged("tag", "", "</section>"),
     "tag_like_word": text("tag", "Give the <source> of it", "Give the of it"),
     "other_tag_like_word": text("tag", "Give the <source> of it", "Give the <input> of it", CHANGED),
+    "tag_with_an_address": text("tag", 'Add <base href="/"> to it', "Add to it"),
+    "last_word": text("tag", "It ends with <wbr>", "It ends with"),
     "definition": unjudged("unused link definition", "", "[7]: https://mill.example/"),
     "definition_like_line": text("unused link definition", "[Sluice]: open", ""),
     "other_definition_like_line": text("unused link definition", "[Sluice]: open", "[Sluice]: shut", CHANGED),
@@ -139,6 +142,7 @@ RESPELLINGS = {
         "|Grain|Sacks|\n|-|-|\n|Rye|12|",
         "<table><tr><th>Grain<th>Sacks<tr><td><span>Rye</span><td>12</table>",
     ),
+    "html_embed": ('<video src="w.mp4"></video>', '<video><source src="w.mp4"></video>'),
     "html_formula": ("$x$", "<math><mi>x</mi></math>"),
     "lazy_numbers": ("1. Rye\n2. Oats\n3. Spelt", "1. Rye\n1. Oats\n1. Spelt"),
     "nested_lazy_numbers": ("1. Rye\n   1. dry\n   2. damp\n2. Oats", "1) Rye\n   1) dry\n   1) damp\n1) Oats"),
@@ -216,6 +220,22 @@ def test_tags_go_with_the_script_that_had_them():
 def test_litter_is_a_fault_of_one_output(written, expected):
     result = wb.verify(wb.Source(".html", shown(FIRST).encode), f"{FIRST}\n\n{written}")
     assert [fault.cause for fault in result.faults] == expected
+
+
+def test_escaping_the_asterisks_of_a_page_is_no_damage():
+    assert judged("<p>So 2 ** 3 and 4 ** 5", "So 2 ** 3 and 4 ** 5", r"So 2 \*\* 3 and 4 \*\* 5").verdict == "changed"
+
+
+def test_a_tag_at_the_end_of_a_paragraph_is_placed_in_it():
+    (finding,) = judged(*CHANGES["last_word"][:3]).findings
+    assert finding.message.startswith("tag lost: 'It ends with <wbr>' became 'It ends with' (paragraph 2)")
+
+
+def test_two_outputs_differ_without_a_source(tmp_path, capsys):
+    (tmp_path / "old.md").write_text(FIRST)
+    (tmp_path / "new.md").write_text(f"{FIRST}\n\n<!-- image -->")
+    assert main(["diff", str(tmp_path / "old.md"), str(tmp_path / "new.md")]) == 1
+    assert "comment added" in capsys.readouterr().out
 
 
 def test_an_escaped_tag_is_not_lost():
