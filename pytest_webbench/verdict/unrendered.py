@@ -12,8 +12,9 @@ from ..document.unrendered import Construct
 from ..faults.litter import is_litter, is_written_in
 from ..faults.model import Faults
 from ..sources.model import ReferenceText, Role
-from .changes import ChangeWeigher, WeighedChange
+from .changes import ChangeWeigher
 from .notes import Weight
+from .pair import WeighedChange
 
 _TYPED_NUMBER = re.compile(r"(?<![\d.,])(\d{1,9})[.)]?\s*\Z")
 _NUMBER_CHARS = 12  # before an item's text, in which its number is looked for
