@@ -29,6 +29,8 @@ LITTER = (
 )
 _ONLY_IN_HTML = (Construct.STYLE_BLOCK, Construct.HIDDEN_ELEMENT)  # Markdown writes these by leaving them out
 _SURROUNDINGS = 24  # characters to either side, by which markup is recognised and quoted
+_ITEM_WORDS = 3  # that are quoted after an item's first
+_LONGEST_SIGN = 3  # characters; such a text, as `-` or `12.`, counts as shown only if it is a whole line
 _DRIFT = 3  # characters, by which the two positions of one place may differ
 _MORE_ON_THE_LINE = re.compile(r"(?:[^\S\n]|<[^<>\n]*>)*+[^\s<]")
 _LINE_ENDS = re.compile(r"[^\S\n]*\n\s*?(?=[^\S\n]*(?:\S|\Z))")
@@ -240,7 +242,7 @@ def shows_opposite(placed: PlacedMarkup, own: Flat, to_other: PositionMap, other
     reach = len(placed.markup.written) + _DRIFT
     for stretch in places_opposite(own, placed.position, to_other, other):
         for match in pattern.finditer(other.text, max(0, stretch.start - reach), stretch.stop + reach):
-            is_a_lone_sign = len(without_white_space(match[0])) <= _DRIFT and not match[0].startswith("<")
+            is_a_lone_sign = len(without_white_space(match[0])) <= _LONGEST_SIGN and not match[0].startswith("<")
             if not is_a_lone_sign or other.is_line(range(*match.span())):
                 return match.start()
     return None
@@ -357,4 +359,4 @@ def number_changes(alignment: Alignment) -> Iterator[Difference]:
 
 
 def _numbered(flat: Flat, start: int, number: int) -> str:
-    return f"{number}. {flat.shown(range(start, Places(flat).around(at(start), 0, _DRIFT).stop))}"
+    return f"{number}. {flat.shown(range(start, Places(flat).around(at(start), 0, _ITEM_WORDS).stop))}"

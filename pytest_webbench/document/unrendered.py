@@ -75,7 +75,7 @@ _DEFINITION = re.compile(
     re.MULTILINE,
 )
 _NO_BREAK_INDENT = re.compile(r"^[ \t]*\xa0[^\S\n]*(\S[^\n]*)", re.MULTILINE)
-_PAGE_OF_HTML = re.compile(r"<(?:p|html|body)[\s>]", re.IGNORECASE)
+_PAGE_OF_HTML = re.compile(r"<(?:p|html|body)[\s>]|\A\s*<div[\s>].*</div>\s*\Z", re.IGNORECASE | re.DOTALL)
 _LAZY_NUMBERS = ({0}, {1})  # a list whose items all have one of these numbers leaves the counting to the renderer
 
 
@@ -90,7 +90,7 @@ class WrittenMarkup:
 
     @cached_property
     def is_html(self) -> bool:
-        """Whether the document is HTML, or is called Markdown but has all its paragraphs in HTML."""
+        """Whether the document is HTML, or is called Markdown but is nothing but HTML paragraphs or wrappers."""
         if not self._markdown:
             return self._document.format == "html"
         is_all_raw = all(kind == "raw" for kind, *_ in self._markdown.tokens)
