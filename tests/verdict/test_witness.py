@@ -188,12 +188,12 @@ def test_other_files_testify(project):
 
 
 def test_a_lost_passage_is_cut_where_its_weight_changes(project):
-    page = article(A, B, C, D, after=f"\n<div class='share bar'><p>{E}</div>")
+    page = article(A, B, C, D, after=f"\n<div class='extra bar'><p>{E}</div>")
     run = run_on_pages(project, {"a": (page, text(A, B.replace("25", "52"), C, D, E), text(A, B, C))})
     findings = [(it["status"], it["label"], it["words"], it["source"]) for it in run.case("a")["findings"]]
     assert findings[:2] == [
         ("new", "text lost from p", 9, {"element": "p", "line": 6}),
-        ("changed", "text lost from div.share", 7, {"element": "div.share", "line": 8}),
+        ("changed", "text lost from div.extra", 7, {"element": "div.extra", "line": 8}),
     ]
     assert run.case("a")["words"] == {"new": 9, "changed": 7, "repair": 1}
     message = run.checks("a")["snapshot"]["message"]
