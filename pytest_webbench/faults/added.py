@@ -93,7 +93,7 @@ class AddedText:
         is_doubtful = any(map(self._is_doubtful_around, gaps))
         if stood_for and self._is_wrong_for(Match(stood_for, stretch), is_doubtful=is_doubtful):
             self.replacements.append(Match(stood_for, stretch))
-        elif stood_for or any(has_image(self._flat, gap) for gap in gaps):
+        elif self._may_stand_for(stretch, gaps, is_doubtful=is_doubtful):
             self._leave_unchecked(stretch, gaps)
         elif is_doubtful and not self._unmatched.is_garbled(stretch):
             self.unchecked.append(stretch)
@@ -102,6 +102,14 @@ class AddedText:
             if reason is Reason.INVENTED and not is_in_place and not self._source.has_all_text:
                 reason = Reason.UNKNOWN  # it may have been read from a picture beside the block
             self._add_surplus(stretch, reason)
+
+    def _may_stand_for(self, stretch: range, gaps: list[range], *, is_doubtful: bool) -> bool:
+        """Whether an unmatched text may be a way to write the source's text or image in its place."""
+        if not any(self._flat.trimmed(gap) or has_image(self._flat, gap) for gap in gaps):
+            return False
+        if is_doubtful or not self._source.has_all_text or word_count(self._output.key_of(stretch)) < DISTINCTIVE_WORDS:
+            return True
+        return self._unmatched.reason_inside_a_block(stretch) not in (Reason.INVENTED, Reason.REPEATED)
 
     def _is_doubtful_around(self, stretch: range) -> bool:
         return self._source.is_doubtful(range(stretch.start - 1, stretch.stop + 1))

@@ -8,6 +8,7 @@ from functools import cached_property
 from ..diff.characters import DISTINCTIVE_WORDS, MOJIBAKE, has_words, without_white_space, word_count, words_in
 from ..diff.classify.markup import is_covered
 from ..diff.flat import Flat
+from ..diff.places import Places
 from ..diff.ranges import PositionMap
 from ..diff.repeats import has_extra_copies
 from ..sources.model import SourceText
@@ -113,8 +114,9 @@ class UnmatchedText:
         if output.is_line(stretch):
             line = letters_of(text)
             return has_extra_copies(self._own_lines[line], shown.count(text) or 0)
-        doubled = self._own_text.count(text * 2)
-        return bool(doubled) and shown.count(text * 2) == 0
+        words = word_count(text)
+        phrase = output.key_of(Places(output).around(stretch, words + 1, words + 1))
+        return letters_of(text) * 2 in letters_of(phrase) and shown.count(phrase) == 0
 
     @cached_property
     def _own_lines(self) -> Counter[str]:

@@ -20,6 +20,7 @@ _FIRST_ASTRAL = "\U00010000"
 TAG = re.compile(r"<[^<>]*>")
 _VALUE = re.compile(r"""=\s*("[^"]*"|'[^']*')""")
 _JSON_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|[nrt])")
+_NEIGHBOURS = 3  # with fewer, the start of a longer word completes a phrase by chance: `to be not|ed`
 _PHRASE_WORDS = 4  # fewer stand somewhere on any page
 _OPENING_CHARS = 60  # by which a longer text is looked for
 _GLANCES = 6  # for one phrase
@@ -130,7 +131,7 @@ class Haystack:
         if word_count(output.key_of(stretch)) >= _PHRASE_WORDS or output.is_line(stretch):
             return self.has_most_of(output.shown(stretch))
         places = Places(output)
-        for wider in {places.around(stretch, 2, 0), places.around(stretch, 0, 2)} - {stretch}:
+        for wider in {places.around(stretch, _NEIGHBOURS, 0), places.around(stretch, 0, _NEIGHBOURS)} - {stretch}:
             if (answer := self.has(output.shown(wider))) is not False:
                 return answer
         return False
