@@ -12,7 +12,7 @@ from itertools import accumulate
 
 from ..diff import Comparison
 from ..diff.causes import SPELLED_IMAGES
-from ..diff.characters import BREAK, DISTINCTIVE_WORDS, word_count
+from ..diff.characters import BREAK, DISTINCTIVE_WORDS, has_words, word_count
 from ..diff.flat import Flat
 from ..diff.model import Difference
 from ..diff.ranges import Match, PositionMap, overlap
@@ -33,14 +33,32 @@ class Holes:
         holes = [*by_chance, *(hole for it in comparison.differences if _is_running_text(it) for hole in it.holes)]
         self.lost = joined(source.flat, [hole.old for hole in holes])
         self.added = joined(self.output, [hole.new for hole in holes])
+        if not source.has_free_layout:
+            self._add_matches(list(self._find_short_matches()))
         self.moved_lines = list(self._find_moved_lines())
-        if self.moved_lines:
-            self.matches += self.moved_lines
-            self.lost = _without(source.flat, self.lost, [match.old for match in self.moved_lines])
-            self.added = _without(self.output, self.added, [match.new for match in self.moved_lines])
+        self._add_matches(self.moved_lines)
         self._lost_marks = marks_on(self.lost)
         self.to_output = PositionMap(self.matches)
         self.to_source = PositionMap(map(Match.swapped, self.matches))
+
+    def _add_matches(self, matches: list[Match]) -> None:
+        if matches:
+            self.matches += matches
+            self.lost = _without(self.source.flat, self.lost, [match.old for match in matches])
+            self.added = _without(self.output, self.added, [match.new for match in matches])
+
+    def _find_short_matches(self) -> Iterator[Match]:
+        """Match the texts that were too short to be aligned among all that the output leaves out around them."""
+        flat, size = self.source.flat, len(self.source.flat.text)
+        to_source = PositionMap(map(Match.swapped, self.matches))
+        lost = marks_on(self.lost)
+        for stretch in self.added:
+            start, stop = to_source.neighbours(stretch.start, size)
+            for line in map(self.output.trimmed, self.output.lines_in(stretch)):
+                found = _find_whole(flat, self.output.key_of(line), range(start, stop))
+                if found and not any(unmarked_parts(lost, found)):
+                    yield Match(found, line)
+                    start = found.stop
 
     def _find_moved_lines(self) -> Iterator[Match]:
         """Match each lost line of the content that stands whole in the output's unmatched text."""
@@ -110,6 +128,19 @@ def _sentences(flat: Flat, stretches: Iterable[range]) -> Counter[str]:
     return Counter(
         letters_of(flat.key_of(sentence)) for stretch in stretches for sentence in flat.sentences_in(stretch)
     )
+
+
+def _find_whole(source: Flat, text: str, between: range) -> range | None:
+    """Return where the source has a text at either end of a stretch, or else as a line in it."""
+    between = source.trimmed(between)
+    if not has_words(text) or len(text) > len(between):
+        return None
+    for edge in (between[: len(text)], between[-len(text) :]):
+        is_whole = source.gap_before(edge.start) and source.gap_after(edge.stop)
+        if is_whole and source.key_of(edge) == text:
+            return edge
+    found = source.key.find(BREAK + text + BREAK, between.start, between.stop)
+    return range(found + 1, found + 1 + len(text)) if found >= 0 else None
 
 
 def _is_running_text(difference: Difference) -> bool:

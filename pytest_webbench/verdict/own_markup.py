@@ -6,7 +6,17 @@ from typing import NamedTuple
 from ..diff.characters import BREAK, CELL, word_count
 from ..diff.classify.marks import BLOCK_STARTS
 from ..diff.flat import Flat
-from ..diff.model import CELLS, CODE_LAYOUT, CODE_TEXT, GAP_PROPERTIES, TABLE_PROPERTIES, Difference, MarkupChange
+from ..diff.model import (
+    BREAKS,
+    CELLS,
+    CODE_LAYOUT,
+    CODE_TEXT,
+    GAP_PROPERTIES,
+    SPACING,
+    TABLE_PROPERTIES,
+    Difference,
+    MarkupChange,
+)
 from ..diff.ranges import Match, PositionMap, uncovered_parts
 from ..faults.model import Fault, Faults, marked_parts
 
@@ -55,6 +65,8 @@ def _better_parts(other: Faults, change: MarkupChange) -> Iterator[Match]:
     """Yield the text under some wrong markup that the other output has with better markup, be it misspelt."""
     in_other = marked_parts(other.wrong_markup(change.name), change.old)
     as_wrong = [part for part, theirs in in_other if _degree(theirs) >= _degree(change)]
+    if change.name == BREAKS and BREAK not in change.new_value:  # words that run together lack the break too
+        as_wrong += (part for part, _ in marked_parts(other.wrong_markup(SPACING), change.old))
     for better in filter(None, map(other.judge.flat.trimmed, uncovered_parts(change.old, as_wrong))):
         yield from other.to_output.within(better)
         yield from other.misspelt.within(better)
