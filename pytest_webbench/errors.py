@@ -19,6 +19,10 @@ class LimitError(WebbenchError):
     """Input past a stated limit."""
 
 
+class NoWitnessError(WebbenchError):
+    """A source that is in order, but has no text to hold an output to, such as a scan."""
+
+
 class InputError(WebbenchError):
     """A fault in one of the user's files."""
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from ..cases.model import OFFICE_TYPES, Case, CaseInput
-from ..errors import WebbenchError
+from ..errors import NoWitnessError, WebbenchError
 from ..extractors.calling import describe
 from ..extractors.extractor import Extractor
 from ..settings.schema import Spec
@@ -15,6 +15,7 @@ from .records import Reading
 
 OFFICE_SUFFIXES = tuple(OFFICE_TYPES)
 _REFUSED = "!"  # starts an answer that is a reason, and no result
+_NO_WITNESS = "~"  # the same, for a file that is in order
 _FAULT = "?"  # starts an answer that tells of an exception in our reader
 
 
@@ -47,6 +48,8 @@ class Converter:
         answer = attempt.extraction.content
         if answer.startswith(_REFUSED):
             raise WebbenchError(answer.removeprefix(_REFUSED))
+        if answer.startswith(_NO_WITNESS):
+            raise NoWitnessError(answer.removeprefix(_NO_WITNESS))
         if answer.startswith(_FAULT):
             raise ReaderError(answer.removeprefix(_FAULT))
         return answer
@@ -71,6 +74,8 @@ def convert(data: bytes, case: CaseInput) -> str:
     """Return a file's records as JSON, or why there are none. This runs in the worker."""
     try:
         return msgspec.json.encode(read_file(data, case.suffix, case.page)).decode()
+    except NoWitnessError as error:
+        return f"{_NO_WITNESS}{error}"
     except WebbenchError as error:
         return f"{_REFUSED}{error}"
     except Exception as error:

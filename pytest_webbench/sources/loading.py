@@ -10,7 +10,7 @@ from ..diff.addresses import Addresses
 from ..diff.comparison import Context
 from ..diff.flat import Flat
 from ..document import Document
-from ..errors import WebbenchError
+from ..errors import NoWitnessError, WebbenchError
 from ..extraction import FORMATS
 from ..settings.page_selectors import PageSelectors
 from .conversion import OFFICE_SUFFIXES, ReaderError
@@ -39,6 +39,7 @@ class CaseSource:
         self._is_html = bool(source and source.is_html)
         self.addresses = Addresses(self._bases)
         self.silence: str | None = None  # why it is no witness, once it was asked
+        self.is_unreadable = False  # whether that is a fault of the file, and not its nature
 
     def context(self) -> Context:
         """For one comparison of outputs of this page."""
@@ -60,7 +61,7 @@ class CaseSource:
         except ReaderError:
             raise
         except WebbenchError as error:  # also a page past a limit, although the extractor coped
-            self.silence = str(error)
+            self.silence, self.is_unreadable = str(error), not isinstance(error, NoWitnessError)
             return None
         if not witness.document.has_text and not witness.flat.images:
             self.silence = "it shows no text"
@@ -77,7 +78,7 @@ class CaseSource:
             text = self._text or ""
             return SourceText(Document(self._blank(text) if self._blank else text, FORMATS[source.suffix]))
         if not self._convert or source.suffix not in (".pdf", *OFFICE_SUFFIXES):
-            raise WebbenchError(f"it is a {source.suffix} file" if source.suffix else "its name has no suffix")
+            raise NoWitnessError(f"it is a {source.suffix} file" if source.suffix else "its name has no suffix")
         from .converted import OfficeText, PdfText
 
         kind = PdfText if source.suffix == ".pdf" else OfficeText

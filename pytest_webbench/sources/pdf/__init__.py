@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import pypdfium2
 
-from ...errors import WebbenchError
+from ...errors import NoWitnessError, WebbenchError
 from ...extractors.pages import page_index
 from ..records import BoxedLine, Paragraph, Reading, Section, SourceBlock, TextRun, merge_runs
 from . import doubts
@@ -47,10 +47,10 @@ def read_pages(data: bytes, page: int | None) -> list[PdfPage]:
     except pypdfium2.PdfiumError as error:
         raise WebbenchError(_why_unreadable(error)) from None
     if not any(page.lines for page in pages):
-        raise WebbenchError("it shows no text" if any(page.hidden for page in pages) else "it has no text layer")
+        raise NoWitnessError("it shows no text" if any(page.hidden for page in pages) else "it has no text layer")
     pages = [page for page in pages if not page.is_garbage]
     if not any(page.lines for page in pages):
-        raise WebbenchError("its text layer is garbage")
+        raise NoWitnessError("its text layer is garbage")
     mark_margins([page.lines for page in pages if page.lines])
     for pdf_page in pages:
         for line in pdf_page.lines:
