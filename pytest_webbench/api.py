@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import partial
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,6 +11,7 @@ from .cases.model import RuleSpec, Source
 from .document import Document
 from .errors import WebbenchError, unknown
 from .extraction import Extraction, as_extraction
+from .settings.page_selectors import PageSelectors, check_selector
 
 if TYPE_CHECKING:
     from .diff import Finding
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
     from .verdict.verification import Verification
 
 Content = str | Extraction | None
+Selectors = str | Iterable[str]
 File = str | PathLike[str] | Source
 
 
@@ -28,13 +31,18 @@ def _document(content: Content) -> Document:
 
 def score(expected: Content, actual: Content, metrics: Iterable[str] | None = None) -> dict[str, float]:
     """The named metrics, or all that are not costly. One that does not apply is left out."""
+    from .faults.fidelity import METRICS as FIDELITY_METRICS
     from .metrics import METRICS, default_metrics, measure
 
     names = default_metrics(METRICS) if metrics is None else [metrics] if isinstance(metrics, str) else list(metrics)
+    known = ["overall", *METRICS, *FIDELITY_METRICS]
     for name in names:
-        if name != "overall" and name not in METRICS:
-            raise WebbenchError(unknown("metric", name, ["overall", *METRICS]))
-    return measure(_document(expected), _document(actual), names, METRICS)
+        if name not in known:
+            raise WebbenchError(unknown("metric", name, known))
+    scores = measure(_document(expected), _document(actual), names, METRICS)
+    if any(name in FIDELITY_METRICS for name in names):
+        scores |= verify(None, actual, reference=expected).scores
+    return {name: scores[name] for name in names if name in scores}
 
 
 def check(rules: Iterable[Mapping[str, Any]], actual: Content) -> list["Outcome"]:
@@ -59,12 +67,23 @@ def compare(expected: Content, actual: Content) -> list["Finding"]:
 
 
 def verify(
-    source: File | None, output: Content, *, reference: Content = None, url: str | None = None, page: int | None = None
+    source: File | None,
+    output: Content,
+    *,
+    reference: Content = None,
+    url: str | None = None,
+    page: int | None = None,
+    content: Selectors = (),
+    furniture: Selectors = (),
 ) -> "Verification":
-    """Return the faults and the fidelity of one output, against its source file or else a reference."""
+    """Return the faults and the fidelity of one output, against its source file or else a reference.
+
+    `content` and `furniture` are CSS selectors, as the settings of those names.
+    """
     from .verdict import verification
 
-    return verification.verify(_standard(source, reference, url, page), _document(output))
+    standard = _standard(source, reference, url, page, _page_selectors(content, furniture))
+    return verification.verify(standard, _document(output))
 
 
 def judge(
@@ -75,6 +94,8 @@ def judge(
     *,
     url: str | None = None,
     page: int | None = None,
+    content: Selectors = (),
+    furniture: Selectors = (),
 ) -> "Judgement":
     """Return the verdict on an output against its snapshot, by its reference or else by its source file.
 
@@ -85,7 +106,7 @@ def judge(
     from .verdict.data_changes import data_changes
     from .verdict.verification import fidelity
 
-    standard = _standard(source, reference, url, page)
+    standard = _standard(source, reference, url, page, _page_selectors(content, furniture))
     old, new = as_extraction(snapshot), as_extraction(output)
     old_document, new_document = Document.of(old), Document.of(new)
     judgement = verdict.judge(standard, old_document, new_document, is_same=is_identical(old, new))
@@ -95,7 +116,17 @@ def judge(
     return judgement
 
 
-def _standard(source: File | None, reference: Content, url: str | None, page: int | None) -> "Standard":
+def _page_selectors(content: Selectors, furniture: Selectors) -> PageSelectors:
+    """Return the selectors, each given alone or in a list. Refuse a malformed one."""
+    given = [(selectors,) if isinstance(selectors, str) else tuple(selectors) for selectors in (content, furniture)]
+    for css in chain(*given):
+        check_selector(css)
+    return PageSelectors(*given)
+
+
+def _standard(
+    source: File | None, reference: Content, url: str | None, page: int | None, selectors: PageSelectors
+) -> "Standard":
     """Return what outputs are held to. A PDF or an Office file is read in this process."""
     from .sources import CaseSource
     from .sources.conversion import read_file
@@ -105,7 +136,12 @@ def _standard(source: File | None, reference: Content, url: str | None, page: in
     case_source = CaseSource(None, url)
     if source is not None:
         file = (source if isinstance(source, Source) else Source.of(Path(source))).read_once()
-        case_source = CaseSource(file, url, convert=partial(read_file, file.read(), file.suffix, page))
+        case_source = CaseSource(
+            file, url, convert=partial(read_file, file.read(), file.suffix, page), selectors=selectors
+        )
+    for css in (*selectors.content, *selectors.furniture):
+        if not case_source.matching([css]):
+            raise WebbenchError(f"the selector {css!r} matches nothing in the source")
     if reference is None:
         return Standard(case_source)
     expected = _document(reference)
