@@ -220,6 +220,7 @@ class Case:
     path: Path | None = None  # where its thresholds are written
     line: int | None = None
     home: Path | None = None  # for a case that several files share, the first of them
+    is_from_benchmark: bool = False  # from a dataset in a benchmark's format, which has a metric of its own
     rules_are_promises: bool = False  # no snapshot excuses them
     skip: str | None = None
     xfail: str | None = None
@@ -263,3 +264,4 @@ class Reader:
     claims: Callable[[Path], bool]
     read: Callable[[Path], Iterable[Case]]
     single: bool = False  # the file is one case, not a dataset of named ones
+    is_benchmark: bool = False  # its cases have a metric of their own to compare extractors by

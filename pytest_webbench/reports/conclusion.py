@@ -11,7 +11,7 @@ from ..settings.schema import DEFAULT
 from .causes import causes_of
 from .gates import judge_gates
 from .groups import extractor_summaries
-from .ranking import compared_extractors, duels, headline, standings
+from .ranking import compared_extractors, duels, headline, partial_metrics, standings
 from .summary import Plan, Summary
 
 _SHORT_COMMIT = 7  # characters of a commit's hash that are shown
@@ -60,7 +60,7 @@ def compare_extractors(summary: Summary) -> None:
     """Fill in the summary's leaderboard and comparisons, if several extractors ran the same cases."""
     if names := compared_extractors(summary.cases, list(summary.extractors)):
         summary.leaderboard = standings(summary.cases, names, headline(summary) or "")
-        summary.comparisons = duels(summary.cases, names)
+        summary.comparisons = duels(summary.cases, names, partial_metrics(summary))
 
 
 def _baseline_problems(plan: Plan, cases: list[CaseResult]) -> Iterator[str]:
@@ -117,9 +117,17 @@ def _notices(plan: Plan, cases: list[CaseResult]) -> list[str]:
     notices = [*_baseline_notices(plan, cases), *plan.notices]
     for case in cases:
         notices += case.notices
+    notices += _no_fidelity_notices(cases)
     if any(case.reused is not None for case in cases):
         notices.append(f"{_count_reused(cases):,} of {count(len(cases), 'output')} reused from recordings")
     return list(dict.fromkeys(notices))
+
+
+def _no_fidelity_notices(cases: list[CaseResult]) -> Iterator[str]:
+    """Yield the count of the cases that were due a fidelity and have none, each once however many extractors it has."""
+    names = {case.nodeid: case.name for case in cases if case.no_fidelity}
+    if names:
+        yield f"No fidelity where the source is no witness: {_count_and_name(list(names.values()))}"
 
 
 def _count_reused(cases: list[CaseResult]) -> int:

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from ..faults.fidelity import METRICS as FIDELITY_METRICS
 from ..inputs.quoting import count
 from ..metrics.aggregate import LOWER_IS_BETTER, aggregate, case_score
 from ..run.results import CaseResult
@@ -29,9 +30,14 @@ def _judge_gate(expression: Expression, extractor: str, scope_key: str, cases: l
     counted = in_scope
     if expression.tag is not None:
         counted = [case for case in in_scope if expression.tag in case.tags]
+    unmeasured = [case for case in counted if _lacks_a_witness(case, expression.metric)]
     metrics, sizes = aggregate([_with_counted_score(case, expression.metric) for case in counted])
     gate = Gate(expression.text, extractor, metrics.get(expression.metric), "failed", scope=scope_key)
 
+    if unmeasured and len(unmeasured) == len(counted):
+        gate.value = None
+        gate.message = f"{expression.text} has no value: no case has a source that is a witness"
+        return gate
     if gate.value is None:
         if in_scope and not counted:
             why = f"no case has the tag {expression.tag!r}"
@@ -50,13 +56,23 @@ def _judge_gate(expression: Expression, extractor: str, scope_key: str, cases: l
     if expression.holds(gate.value):
         gate.outcome = "passed"
     basis = count(sizes.get(expression.metric, 0), "case")
+    if unmeasured:
+        basis += f", with 0 for {len(unmeasured):,} whose source is no witness"
     gate.message = f"{expression.explain(gate.value)} ({basis}{remark})"
     return gate
 
 
+def _lacks_a_witness(case: CaseResult, metric: str) -> bool:
+    """Whether this is a metric of fidelity, and the case's source could give none."""
+    return metric in FIDELITY_METRICS and bool(case.no_fidelity)
+
+
 def _with_counted_score(case: CaseResult, metric: str) -> CaseResult:
-    """Return the case with the score that a gate counts for it, where that is not among its own."""
-    score = case_score(case.metrics, metric)
+    """Return the case with the score that a gate counts for it, where that is not among its own.
+
+    One that could not be measured counts as 0, so that no gate is met because cases dropped out.
+    """
+    score = 0.0 if _lacks_a_witness(case, metric) else case_score(case.metrics, metric)
     if score is None or metric in case.metrics:
         return case
     return replace(case, metrics=case.metrics | {metric: score})
@@ -76,11 +92,19 @@ def _judge_relative_gate(gate: Gate, expression: Expression, cases: list[CaseRes
         gate.message = f"{expression.text} has nothing to compare with: {why}"
         return
 
+    unmeasured = [case for case in cases if case.before and _lacks_a_witness(case, metric)]
+    if changed := sum(case.may_have_fallen for case in unmeasured):
+        why = f"the source is no witness for {count(changed, 'changed output')}"
+        gate.message = f"{expression.text} cannot be judged: {why}"
+        return
+
     if expression.holds(gate.value, gate.before):
         gate.outcome = "passed"
     basis = f"{count(progress.applied_to.get(metric, progress.cases), 'case')} compared"
     if left_out := len(cases) - progress.cases:
         basis += f", and {left_out} left out for lack of a snapshot"
+    if unmeasured:
+        basis += f", and {len(unmeasured):,} left out for lack of a witness"
     gate.message = f"{expression.explain(gate.value, gate.before)} ({basis}{remark})"
 
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import msgspec
 
 from ..metrics.aggregate import LOWER_IS_BETTER, Ratios, aggregate, lost_scores
-from ..run.results import CaseResult
+from ..run.results import CHECKED_SHARE, CaseResult
 from ..verdict.notes import VERDICTS
-from .summary import ExtractorSummary, Group
+from .summary import ExtractorSummary, FidelityCases, Group
 
 
 class Progress(NamedTuple):
@@ -72,7 +72,29 @@ def _summarise(cases: list[CaseResult]) -> Group:
         before=progress.before,
         after=progress.after,
         compared=progress.cases,
+        fidelity_cases=_fidelity_cases(cases),
     )
+
+
+def _fidelity_cases(cases: list[CaseResult]) -> FidelityCases | None:
+    """Count the cases behind the fidelity, and say which they are if it was not due for all."""
+    measured = [case for case in cases if CHECKED_SHARE in case.metrics]
+    no_witness = sum(bool(case.no_fidelity) for case in cases)
+    if not measured and not no_witness:
+        return None
+    counted = FidelityCases(len(measured), no_witness, compared=sum(CHECKED_SHARE in case.before for case in measured))
+    if all(CHECKED_SHARE in case.metrics or case.no_fidelity or case.expects_nothing for case in cases):
+        return counted
+    verdicts = {case.verdict for case in measured}
+    if "same" in verdicts:
+        counted.only = "asked"
+    elif "new" not in verdicts:
+        counted.only = "differ"
+    elif verdicts == {"new"}:
+        counted.only = "new"
+    else:
+        counted.only = "both"
+    return counted
 
 
 def by_tag(cases: list[CaseResult]) -> dict[str, list[CaseResult]]:

@@ -13,7 +13,8 @@ _FIRST_METRICS = ("success_rate", "overall", "code_edit", "formula_edit", "table
 
 def render(summary: Summary) -> str:
     """Return the CSV, with a row for each extractor, best first. A leaderboard's statistic is the last column."""
-    metrics = list(dict.fromkeys([*_FIRST_METRICS, *ranking.metric_names(summary)]))
+    partial = ranking.partial_metrics(summary)  # a cell could not say which cases its figure is over
+    metrics = [name for name in dict.fromkeys([*_FIRST_METRICS, *ranking.metric_names(summary)]) if name not in partial]
     datasets = tables.list_names(_dataset_names(summary))
     board = summary.leaderboard
     header = ["extractor", "extractor_version", "dataset", "total_samples", *metrics]

@@ -1,12 +1,13 @@
 """Comparing extractors: the metric that ranks them, their means over the same cases, and which leads are real."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import chain, combinations
 from typing import NamedTuple
 
+from ..faults.fidelity import METRICS as FIDELITY_METRICS
 from ..metrics.aggregate import LOWER_IS_BETTER, WEBMAINBENCH, mean
-from ..run.results import CaseResult
+from ..run.results import CHECKED_SHARE, CaseResult
 from ..settings.expressions import parse_gate
 from .summary import Duel, Standings, Summary
 
@@ -17,6 +18,7 @@ _TIE = 1e-9  # a smaller lead is neither a win nor a loss
 _QUANTILES = (0.025, 0.975)  # the ends of the 95% interval
 _DECIMALS = 9  # further ones differ from machine to machine
 EXPENSES = ("latency_p50_ms", "cost")  # what a better score is weighed against
+_NOT_QUALITIES = (*LOWER_IS_BETTER, CHECKED_SHARE)  # a higher figure is no better output
 
 # The metrics that sum up a run, the broadest first.
 _HEADLINES = (
@@ -92,14 +94,14 @@ def standings(cases: list[CaseResult], extractors: list[str], metric: str) -> St
     return Standings(metric, len(rows), {name: means[name] for name in best_first})
 
 
-def duels(cases: list[CaseResult], extractors: list[str]) -> list[Duel]:
-    """Compare each pair of extractors case by case, on each metric where more is better."""
+def duels(cases: list[CaseResult], extractors: list[str], left_out: Collection[str] = ()) -> list[Duel]:
+    """Compare each pair of extractors case by case, on each metric where more is better but those `left_out`."""
     common = common_cases(cases, extractors)
     all_duels = []
     by_size: dict[int, list[tuple[Duel, list[float]]]] = {}  # duels on equally many cases are resampled together
     for metric in dict.fromkeys(chain.from_iterable(case.metrics for case in cases)):
         rows = case_scores(common, metric)
-        if metric in LOWER_IS_BETTER or not rows:
+        if metric in _NOT_QUALITIES or metric in left_out or not rows:
             continue
         for first, second in combinations(range(len(extractors)), 2):
             leads = [row[first] - row[second] for row in rows]
@@ -151,20 +153,38 @@ class TradeOff(NamedTuple):
 
 
 def metric_names(summary: Summary) -> list[str]:
-    """Return the run's metrics in the reports' order: WebMainBench's, other scores, `success_rate`, expenses."""
+    """Return the run's metrics in the reports' order: WebMainBench's, other scores, fidelity, `success_rate`, expenses."""
     measured: list[str] = []
     for extractor in summary.extractors.values():
         measured += extractor.metrics
     leading = [name for name in ("overall", *WEBMAINBENCH) if name in measured]
-    names = dict.fromkeys([*leading, *measured])
+    others = [name for name in measured if name not in FIDELITY_METRICS]
+    fidelity = [name for name in ("fidelity", *FIDELITY_METRICS) if name in measured]
+    names = dict.fromkeys([*leading, *others, *fidelity])
     return sorted(names, key=lambda name: (name in LOWER_IS_BETTER, name == "success_rate"))
+
+
+def partial_metrics(summary: Summary) -> list[str]:
+    """Return the ungated fidelity metrics, if only some outputs have them, such as those that differ.
+
+    Each extractor's figures are then over other cases, so they sum up no run and rank nothing.
+    """
+    counts = [group.fidelity_cases for group in summary.extractors.values()]
+    if not any(counts) or all(counted and not counted.only for counted in counts):
+        return []
+    gated = _gated_metrics(summary)
+    return [name for name in FIDELITY_METRICS if name not in gated]
+
+
+def _gated_metrics(summary: Summary) -> list[str]:
+    return [parse_gate(gate.expression).metric for gate in summary.gates]
 
 
 def headline(summary: Summary) -> str | None:
     """Return the metric that ranks extractors and cases: the first that is gated, or else the broadest."""
-    names = [name for name in metric_names(summary) if name not in LOWER_IS_BETTER]
-    gated = [parse_gate(gate.expression).metric for gate in summary.gates]
-    for name in (*gated, *_HEADLINES, *names):
+    unfit = {*_NOT_QUALITIES, *partial_metrics(summary)}
+    names = [name for name in metric_names(summary) if name not in unfit]
+    for name in (*_gated_metrics(summary), *_HEADLINES, *names):
         if name in names:
             return name
     return None

@@ -50,6 +50,19 @@ class Gate(Struct):
     before: float | None = None  # for a relative gate; `value` is then over the same cases
 
 
+class FidelityCases(Struct):
+    """Which cases of a group are behind its fidelity.
+
+    `only` says which were measured, if not all: those that `differ` from their snapshots, `new` ones, `both` sorts, or
+    those for which the settings `asked`.
+    """
+
+    measured: int
+    no_witness: int  # further cases, which were due but have no figure
+    compared: int  # of those measured, the ones with a figure from before
+    only: Literal["differ", "new", "both", "asked"] | None = None
+
+
 class Group(Struct):
     """The figures of some of an extractor's cases: all of them, or those with one tag."""
 
@@ -62,6 +75,7 @@ class Group(Struct):
     before: dict[str, float] = {}  # the same figures for the snapshots
     after: dict[str, float] = {}  # and for the outputs of just those cases
     compared: int = 0  # the number of those cases
+    fidelity_cases: FidelityCases | None = None  # if fidelity was due for any
 
 
 class ExtractorSummary(Group):

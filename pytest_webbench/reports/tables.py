@@ -1,8 +1,10 @@
 """The tables that the terminal, Markdown and HTML reports share, as rows of text."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..faults.fidelity import METRICS as FIDELITY_METRICS
 from ..inputs.quoting import count, list_some, shorten
 from ..metrics.aggregate import LOWER_IS_BETTER
 from ..probes.audit import FAULTS
@@ -16,6 +18,12 @@ _NAME_WIDTH = 32  # in a list of names, a longer one is shortened
 _HASH_WIDTH = 12  # to this, if it looks like a hash, whose end would tell nothing
 _NAMES_IN_A_LINE = 3  # further ones are only counted
 NAMES_IN_A_CELL = 2
+_MEASURED_CASES = {  # by `FidelityCases.only`
+    "differ": "only outputs that differ",
+    "new": "only new outputs",
+    "both": "only outputs that differ or are new",
+    "asked": "not all were measured",
+}
 
 
 class TextTable(NamedTuple):
@@ -77,9 +85,12 @@ def score_table(summary: Summary) -> TextTable:
         rows.append([ranked_by(summary), *figures, str(board.cases)])
     for metric in metric_names(summary):
         figures = [figure(metric, group.metrics.get(metric)) for group in groups]
-        sizes = dict.fromkeys(str(group.applied_to.get(metric, 0)) for group in groups)
-        rows.append([metric, *figures, "/".join(sizes)])
-    faults = {"errors": [group.errors for group in groups], "empty outputs": [group.empty for group in groups]}
+        rows.append([metric, *figures, _cases_cell(metric, groups)])
+    faults = {
+        "errors": [group.errors for group in groups],
+        "empty outputs": [group.empty for group in groups],
+        "no witness": [group.fidelity_cases.no_witness if group.fidelity_cases else 0 for group in groups],
+    }
     for fault, numbers in faults.items():
         if any(numbers):
             most_cases = max(group.cases for group in groups)
@@ -90,6 +101,18 @@ def score_table(summary: Summary) -> TextTable:
         prefix = f"{name} " if len(names) > 1 else ""
         _add_change_columns(table, [(row[0], group) for row in rows], prefix)
     return table
+
+
+def _cases_cell(metric: str, groups: Sequence[Group]) -> str:
+    """Return the number of cases behind each group's figure, and which they are if only some were measured."""
+    sizes = "/".join(dict.fromkeys(str(group.applied_to.get(metric, 0)) for group in groups))
+    if metric not in FIDELITY_METRICS:
+        return sizes
+    sorts = {group.fidelity_cases.only for group in groups if group.fidelity_cases}
+    remarks = [remark for only, remark in _MEASURED_CASES.items() if only in sorts]
+    if sorts == {None} and not all(group.fidelity_cases for group in groups):  # all of one extractor, none of another
+        remarks = [_MEASURED_CASES["asked"]]
+    return f"{sizes} ({'; '.join(remarks)})" if remarks else sizes
 
 
 def _add_change_columns(table: TextTable, subjects: list[tuple[str, Group]], prefix: str = "") -> None:
@@ -121,6 +144,8 @@ def _change_cells(metric: str, group: Group) -> dict[str, str]:
         return {}
     before, after = group.before[metric], group.after.get(metric)
     cells = {"before": figure(metric, before), "after": figure(metric, after), "compared": str(group.compared)}
+    if metric in FIDELITY_METRICS and group.fidelity_cases:
+        cells["compared"] = str(group.fidelity_cases.compared)
     if cells["before"] == cells["after"]:
         return {}
     if after is not None:

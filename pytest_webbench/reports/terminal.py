@@ -18,7 +18,7 @@ _MOST_CAUSES = 12  # further ones are only counted, but for -v
 _MOST_WORST = 5  # of a large run's worst cases; further ones are only counted
 _LINE_WIDTH = 150  # past this, the end of a case's first finding is left out
 _NAME_WIDTH = 40  # past this, the middle of a case's name is left out
-_CASE_METRICS = ("text_edit", "table_TEDS", "rule_pass_rate")  # shown for each case, after the headline
+_CASE_METRICS = ("text_edit", "table_TEDS", "rule_pass_rate", "fidelity")  # shown for each case, after the headline
 
 
 class Rerun(NamedTuple):
@@ -105,21 +105,21 @@ def _with_flag(command: str, flag: str) -> str:
 def _result_lines(summary: Summary, every_case: bool) -> Iterator[str]:
     if summary.cases:
         for table in _tables(summary, every_case):
-            yield from _section(table.title, aligned(table))
+            yield from section(table.title, aligned(table))
         yield from _frontier_lines(summary)
-    yield from _section("Healed selectors", tables.healings(summary))
-    yield from _section("Flaky differences, which pass", tables.flaky_causes(summary))
-    yield from _section("Gates", _gate_lines(summary))
-    yield from _section("Worst cases", _worst_case_lines(summary))
+    yield from section("Healed selectors", tables.healings(summary))
+    yield from section("Flaky differences, which pass", tables.flaky_causes(summary))
+    yield from section("Gates", _gate_lines(summary))
+    yield from section("Worst cases", _worst_case_lines(summary))
     yield ""
     yield from _total_lines(summary)
     yield from summary.notices
-    yield from _section("Causes, worst first", _cause_lines(summary, every_case))
+    yield from section("Causes, worst first", _cause_lines(summary, every_case))
     for problem in summary.problems:
         yield f"ERROR: {problem}"
 
 
-def _section(title: str, body: list[str]) -> Iterator[str]:
+def section(title: str, body: list[str]) -> Iterator[str]:
     """Yield a blank line, the title and the indented body; nothing if there is no body."""
     if body:
         yield ""

@@ -11,7 +11,7 @@ from ..errors import WebbenchError
 from ..extraction import Extraction, as_extraction
 from ..inputs.quoting import printable
 from ..metrics import default_metrics, gtrm_metrics, measure
-from ..metrics.aggregate import DIMENSIONS, Ratios, mean_of
+from ..metrics.aggregate import DIMENSIONS, LOWER_IS_BETTER, Ratios, mean_of
 from ..rules import Outcome, Output, Rule, build, judge_all
 from ..rules.base import EPSILON, fail
 from ..rules.scores import rule_metrics
@@ -24,8 +24,10 @@ from ..verdict.data_changes import data_changes
 from ..verdict.masks import blanked_content, blanked_data
 from ..verdict.notes import Note, NoteStatus, Verdict, Words
 from ..verdict.standard import Standard
+from ..verdict.verification import Verification
 from .checklist import Checklist
 from .registry import Registry
+from .results import CHECKED_SHARE
 
 _TABLE_METRICS = ("table_record_match", "grits_con", "gtrm")
 _TEXT_METRICS = ("text_edit", "overall", "shingle_recall", "shingle_f1")
@@ -38,6 +40,7 @@ class Scores:
     outcomes: list[Outcome | None]
     metrics: dict[str, float]
     ratios: Ratios
+    no_fidelity: str | None = None  # why there is no fidelity, if that was due
 
 
 class Scorer:
@@ -109,11 +112,13 @@ class Assessment:
     """All that is known of one output: its scores, its verdict and its rules' changes."""
 
     output: Output
+    document: Document  # as it was judged, with its volatile values blanked
     scores: Scores
     judgement: Judgement
     regressed: Collection[int] = ()  # the failing rules that the snapshot did better on
     tries: list[Extraction] = field(default_factory=list)  # all outputs, if there were several
     flaky: dict[str, int] = field(default_factory=dict)  # how many differences came and went, by cause
+    verification: Verification | None = None  # if its fidelity was due
 
     @property
     def verdict(self) -> Verdict:
@@ -203,7 +208,7 @@ class Assessor:
         return twin
 
     @cached_property
-    def _masked_snapshot(self) -> Document:
+    def masked_snapshot(self) -> Document:
         assert self.snapshot
         return self.masked(self.snapshot.document)
 
@@ -224,20 +229,32 @@ class Assessor:
         scores = self.scorer.score(output, self.reference)
         if steady:
             scores.outcomes = steady.outcomes
-        assessment = Assessment(output, scores, self._judge(output, steady.differences if steady else None))
+        differences = steady.differences if steady else None
+        document = differences.comparison.new.document if differences else self.masked(output.document)
+        assessment = Assessment(output, document, scores, self._judge(output, document, differences))
         if assessment.judgement.from_snapshot:
             self._add_rules_and_data(assessment, steady)
         return assessment
 
-    def _judge(self, output: Output, steady: SteadyDifferences | None) -> Judgement:
-        """Judge an output's content, with its volatile values blanked."""
-        document = steady.comparison.new.document if steady else self.masked(output.document)
+    def _judge(self, output: Output, document: Document, steady: SteadyDifferences | None) -> Judgement:
+        """Judge an output's content. `document` has it with its volatile values blanked."""
         if not self.snapshot:
             return judge(self.standard, None, document, steady=steady)
         if is_identical(self.snapshot.extraction, output.extraction):
             return judge(self.standard, document, document, is_same=True)
-        snapshot = steady.comparison.old.document if steady else self._masked_snapshot
+        snapshot = steady.comparison.old.document if steady else self.masked_snapshot
         return judge(self.standard, snapshot, document, steady=steady)
+
+    def checks_content(self, scores: Scores) -> bool:
+        """Whether any check but that of the snapshot looks at what an output with these scores says."""
+        skip = self.settings.skip
+        if any(kind not in skip for kind in self.checklist.kinds):
+            return True
+        rules = zip(self.case.rules, scores.outcomes, strict=True)
+        if any(outcome and spec.type not in skip for spec, outcome in rules):
+            return True
+        measured = {threshold.metric for threshold in self.checklist.thresholds} & scores.metrics.keys()
+        return bool(measured - {*LOWER_IS_BETTER, "success_rate", CHECKED_SHARE})
 
     def _add_rules_and_data(self, assessment: Assessment, steady: Steady | None) -> None:
         """Count the changes of rules and of data in the verdict. A rule that scores lower is damage."""

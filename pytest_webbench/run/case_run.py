@@ -29,6 +29,7 @@ from .assessment import Assessment, Assessor, Scores
 from .checklist import ROBUSTNESS, SNAPSHOT, Checklist
 from .checks import Grading, checks_after_failure, first_few, relative_check, snapshot_check
 from .excerpts import excerpts
+from .fidelity import add_fidelity, add_fidelity_of_failure, fidelity_of_snapshot, names_fidelity
 from .pending import Pending, PendingFolder, is_pending
 from .recording import ExtractionJob, Recorder
 from .registry import Registry
@@ -151,6 +152,7 @@ class CaseRun:
             metrics=scores.metrics,
             ratios=scores.ratios,
             selector_matches=assessor.selector_matches(),
+            no_fidelity=scores.no_fidelity and printable(scores.no_fidelity),
         )
 
     def _attempt_metrics(self, attempt: Attempt) -> dict[str, float]:
@@ -174,6 +176,7 @@ class CaseRun:
             scores = assessor.scorer.score_failure(assessor.reference)
         except Exception:  # the reference or a metric is at fault
             scores, is_unscored = assessor.scorer.score_failure(None), is_unscored or bool(self.case.reference)
+        add_fidelity_of_failure(assessor, scores)
         result = self._new_result(assessor, scores)
         scores.metrics |= self._attempt_metrics(Attempt(None, error, attempt.latency_ms))
         result.error, result.unscored = printable(error), is_unscored
@@ -210,13 +213,14 @@ class CaseRun:
             is_same = assessment and assessment.verdict == "same"  # then the snapshot need not be parsed
             result.was_empty = result.empty if is_same else assessor.snapshot.is_empty
             scores = assessor.snapshot_scores(assessment)
+            fidelity = {} if is_same else fidelity_of_snapshot(assessor, result.metrics)
         except Exception as error:  # the reference or a metric is at fault
             if not result.error:
                 result.notices.append(
                     printable(mask(f"{result.name} has no scores before: a metric {describe(error)}"))
                 )
             return
-        result.before = scores.metrics | {"success_rate": 1.0}
+        result.before = fidelity | scores.metrics | {"success_rate": 1.0}
         result.before_ratios = dict(scores.ratios)
         if self.baseline_extractor:
             result.before |= self._attempt_metrics(self.baseline_extractor.attempt(self.nodeid))
@@ -248,6 +252,7 @@ class CaseRun:
         assert extraction
         is_updating = mode.updates and not (mode.only_new and updater.has_snapshot)
         assessment = self._assess(extraction, updater, assessor, extract, is_updating=is_updating)
+        add_fidelity(assessor, assessment, extraction)
         result = self._new_result(assessor, assessment.scores)
         self._add_details(result, assessor, assessment)
         self._add_snapshot_scores(
@@ -336,7 +341,7 @@ class CaseRun:
         result.verdict, result.words, result.no_witness = (
             assessment.verdict,
             assessment.words,
-            assessment.judgement.no_witness,
+            assessment.judgement.no_witness or result.no_fidelity,
         )
         result.empty, result.expects_nothing = assessment.output.is_empty, assessor.standard.expects_nothing
         result.tries, result.flaky = len(assessment.tries) or 1, assessment.flaky
@@ -358,6 +363,10 @@ def _audit(assessor: Assessor, real: Assessment) -> dict[str, bool]:
 
     def react(extraction: Extraction) -> Reaction:
         assessment = assessor.assess(extraction)
+        # Only a threshold guards the fidelity. A case that lacks expectations fails whatever its faults are.
+        if names_fidelity(threshold.metric for threshold in assessor.checklist.thresholds):
+            add_fidelity(assessor, assessment, extraction)
+            assessment.verification = None
         assessment.scores.metrics = real.scores.metrics | assessment.scores.metrics
         return _reaction(assessor, assessment)
 

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator
 from msgspec.structs import replace
 
 from ..cases.model import RuleSpec
-from ..inputs.quoting import listing, printable
+from ..faults.fidelity import METRICS as FIDELITY_METRICS
+from ..inputs.quoting import count, listing, printable
 from ..metrics.aggregate import LOWER_IS_BETTER, case_score, lost_scores
 from ..rules import Broken, Outcome
 from ..settings.effective import reason_for
@@ -39,7 +40,11 @@ class Grading:
         self._has_snapshot = bool(assessor.snapshot)
         self._xfail_reason = self._case.xfail or reason_for(self._case.name, self._case.tags, self._settings.xfail)
         self._regressed = [self._checklist.rule_names[index] for index in assessment.regressed]
+        self._is_content_checked = self._has_snapshot or assessor.checks_content(assessment.scores)
+        self._faults = assessment.verification.faults if assessment.verification else []
         self._findings = assessment.judgement.reference_findings
+        if not self._is_content_checked and not self._case.reference:
+            self._findings = self._faults
         if accepting:
             self._findings = _as_known(self._findings)
 
@@ -77,6 +82,8 @@ class Grading:
 
     def _threshold_check(self, threshold: Expression) -> Check:
         value = case_score(self._assessment.scores.metrics, threshold.metric)
+        if threshold.metric in FIDELITY_METRICS and (reason := self._assessment.scores.no_fidelity):
+            return _unmeasured_check(threshold, "failed", reason)
         if value is None:
             return Check(threshold.text, THRESHOLD, "skipped", None, f"{threshold.metric} {NOT_APPLICABLE}")
         if threshold.holds(value):
@@ -91,6 +98,8 @@ class Grading:
                 yield f"{healing.name} was healed from {healing.original!r} to {healing.healed!r}"
         elif metric not in LOWER_IS_BETTER and self._findings:
             yield f"the worst difference: {self._findings[0].message}"
+        elif metric in FIDELITY_METRICS and self._faults:
+            yield f"the worst fault: {self._faults[0].message}"
 
     def _kind_check(self, kind: str) -> Check:
         """Return the check for one kind of finding: failed for a new finding, xfailed if all are known."""
@@ -167,8 +176,9 @@ class Grading:
         assessment = self._assessment
         if words := str(assessment.words):
             yield f"Words: {words}."
-        if assessment.judgement.no_witness:
-            yield printable(f"The source is no witness: {assessment.judgement.no_witness}.")
+        reason = assessment.judgement.no_witness if self._has_snapshot else assessment.scores.no_fidelity
+        if reason:
+            yield printable(f"The source is no witness: {reason}.")
 
     def _worse_check(self, failing_checks: list[str]) -> Check:
         """Return the `snapshot` check of a worse output.
@@ -188,28 +198,28 @@ class Grading:
 
     def _new_case_check(self) -> Check:
         """Return the `snapshot` check of a new case. It fails in strict mode, or if nothing else judges the output."""
-        if self._against and (self._settings.strict or not self._is_content_checked()):
-            return snapshot_check("failed", f"{self._against} has no snapshot to judge this output by")
-        if not self._is_content_checked():
-            message = "nothing to judge this output by: add a reference or rules, or run with --snapshot-update"
-            return snapshot_check("failed", message)
+        if self._against and (self._settings.strict or not self._is_content_checked):
+            return self._unjudged_check(f"{self._against} has no snapshot to judge this output by")
+        if not self._is_content_checked:
+            advice = "add a reference or rules, or run with --snapshot-update"
+            return self._unjudged_check(f"nothing to judge this output by: {advice}")
         if self._settings.strict:
             return snapshot_check(
                 "failed", "there is no snapshot, which strict mode demands; run with --snapshot-update"
             )
         return snapshot_check("passed")
 
-    def _is_content_checked(self) -> bool:
-        """Whether any check looks at what the output says."""
-        scores, skip = self._assessment.scores, self._settings.skip
-        if any(kind not in skip for kind in self._checklist.kinds):
-            return True
-        if any(
-            outcome and spec.type not in skip for spec, outcome in zip(self._case.rules, scores.outcomes, strict=True)
-        ):
-            return True
-        measured = {threshold.metric for threshold in self._checklist.thresholds} & scores.metrics.keys()
-        return bool(measured - {*LOWER_IS_BETTER, "success_rate"})
+    def _unjudged_check(self, reason: str) -> Check:
+        """Return the failing `snapshot` check of a new case: its worst faults against the source, then `reason`."""
+        if self._is_content_checked or self._case.reference:
+            return snapshot_check("failed", reason)
+        lines = [reason]
+        if self._faults:
+            worst = first_few([note.message for note in self._faults])
+            lines.insert(0, f"{count(len(self._faults), 'fault')} against the source: {worst}")
+        elif self._assessment.verification and self._assessment.verification.passed:
+            lines.append("The source shows no fault in it.")
+        return snapshot_check("failed", "\n".join(lines))
 
     def notes(self, checks: Checks) -> list[Note]:
         """Return the findings, failing rules and changes in order of harm, for the summaries."""
@@ -248,6 +258,8 @@ def relative_check(threshold: Expression, result: CaseResult) -> Check:
     A miss is a difference from the snapshot, so `xfail` does not excuse it.
     """
     value, before = result.metrics.get(threshold.metric), result.before.get(threshold.metric)
+    if threshold.metric in FIDELITY_METRICS and result.no_fidelity:
+        return _unmeasured_check(threshold, "failed" if result.may_have_fallen else "skipped", result.no_fidelity)
     if before is None:
         return Check(threshold.text, THRESHOLD, "skipped", value, f"there is no {threshold.metric} from before")
     if threshold.metric in lost_scores(result.before, result.metrics):
@@ -258,6 +270,12 @@ def relative_check(threshold: Expression, result: CaseResult) -> Check:
     if threshold.holds(value, before):
         return Check(threshold.text, THRESHOLD, "passed", value)
     return Check(threshold.text, THRESHOLD, "failed", value, printable(threshold.explain(value, before)))
+
+
+def _unmeasured_check(threshold: Expression, outcome: Status, reason: str) -> Check:
+    """Return the check of a threshold on fidelity, for a case whose source is no witness."""
+    message = f"{threshold.metric} cannot be measured, since the source is no witness: {reason}"
+    return Check(threshold.text, THRESHOLD, outcome, None, printable(message))
 
 
 def snapshot_check(outcome: Status, message: str = "") -> Check:

@@ -9,6 +9,7 @@ from ..cases.model import Reader
 from ..diff import CAUSES, KINDS
 from ..errors import WebbenchError, unknown
 from ..extractors.adapters import ADAPTERS
+from ..faults.fidelity import METRICS as FIDELITY_METRICS
 from ..metrics import METRICS, Metric
 from ..metrics.aggregate import RUN_ONLY
 from ..rules import RULES, UNSUPPORTED, Rule, scores
@@ -23,6 +24,7 @@ _METRICS_OF_EVERY_CASE = (
     "success_rate",
     "healed_fields",
     "audit_catch_rate",
+    *FIDELITY_METRICS,
 )
 
 

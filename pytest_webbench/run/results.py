@@ -13,6 +13,7 @@ Status = Literal["passed", "failed", "xfailed", "skipped", "error"]
 FAILING = ("failed", "error")
 MOST_FINDINGS = 60  # of a case, in order of harm; the rest are only counted, but for those that fail against a snapshot
 MOST_HITS = 50
+CHECKED_SHARE = "checked_share"  # every case with fidelity has it. It is no quality, so it ranks and judges nothing.
 
 
 class Run(Struct, array_like=True, omit_defaults=True, gc=False):
@@ -107,7 +108,7 @@ class Box(Struct):
 class Excerpts(Struct, omit_defaults=True):
     """The documents around their findings, for the HTML report.
 
-    `opening` is the start of an output that has no diff. Only earlier releases wrote `reference`, `snapshot` and `output`.
+    `opening` is an output that has no diff: its start, or its faults against the source. Only earlier releases wrote `reference`, `snapshot` and `output`.
     """
 
     from_snapshot: Diff | None = None
@@ -151,6 +152,7 @@ class CaseResult(Struct, kw_only=True):
     no_witness: str | None = None  # why the source could not testify, if it was asked
     # Whether each selector of `content` and `furniture` matches on the page, by the message for a run where none does.
     selector_matches: dict[str, bool] = {}
+    no_fidelity: str | None = None  # why it has no fidelity, if that was due
     reused: bool | None = None  # with --webbench-reuse, whether the output is a recording's
     empty: bool = False
     was_empty: bool = False  # the snapshot is
@@ -163,3 +165,8 @@ class CaseResult(Struct, kw_only=True):
     audit: dict[str, bool] = {}  # for each fault that was injected, whether it was caught
     scope: str = ""  # which of the plan's gates count this case
     excerpts: Excerpts | None = None
+
+    @property
+    def may_have_fallen(self) -> bool:
+        """Whether the output has a change from its snapshot that could lower a score."""
+        return self.verdict in ("worse", "changed")

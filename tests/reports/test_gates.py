@@ -5,6 +5,7 @@ import re
 import pytest
 from helpers import case_result
 
+from pytest_webbench.faults.fidelity import METRICS as FIDELITY_METRICS
 from pytest_webbench.reports.gates import judge_gates
 from pytest_webbench.reports.summary import Plan, Scope
 
@@ -55,7 +56,8 @@ def test_before_is_what_the_earlier_run_scored(project):
     run = project.run()
     figures = run.summary["extractors"]["default"]
     assert run.case("b")["before_ratios"]
-    assert figures["before"] == {name: value for name, value in earlier.items() if "latency" not in name}
+    before = {name: value for name, value in figures["before"].items() if name not in FIDELITY_METRICS}
+    assert before == {name: value for name, value in earlier.items() if "latency" not in name}
     assert (figures["before"]["success_rate"], figures["after"]["success_rate"]) == (1, 0.5)
 
 

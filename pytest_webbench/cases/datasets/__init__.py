@@ -1,5 +1,6 @@
 """The built-in dataset formats, and the checks on the cases of any reader."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from ...errors import InputError
@@ -11,7 +12,7 @@ from . import articles, olmocr, parsebench, parsebench_sidecars, queries, webmai
 
 def built_in_readers() -> dict[str, Reader]:
     """Return the built-in readers by name. Each run needs new ones, since some remember what they have read."""
-    return {
+    readers = {
         "parsebench-sidecar": parsebench_sidecars.READER,
         "webmainbench": webmainbench.READER,
         "parsebench": parsebench.reader(),
@@ -20,6 +21,7 @@ def built_in_readers() -> dict[str, Reader]:
         "trafilatura": articles.TRAFILATURA,
         "queries": queries.READER,
     }
+    return {name: replace(reader, is_benchmark=True) for name, reader in readers.items()}
 
 
 def read_cases(reader: Reader, path: Path) -> list[Case]:
@@ -35,6 +37,7 @@ def read_cases(reader: Reader, path: Path) -> list[Case]:
     _check_names(cases, path)
     for case in cases:
         case.tags = [printable(tag) for tag in dict.fromkeys(case.tags)]
+        case.is_from_benchmark = reader.is_benchmark
     return cases
 
 

@@ -45,9 +45,10 @@ def histograms(summary: Summary) -> list[Histogram]:
     """Return a histogram for each metric that has several scores, all from 0 to 1; the headline first."""
     names = ranking.ranked(summary)
     common = common_cases(summary.cases, names)
+    left_out = {*LOWER_IS_BETTER, "success_rate", *ranking.partial_metrics(summary)}
     plots = []
     for metric in dict.fromkeys([ranking.headline(summary) or "", *ranking.metric_names(summary)]):
-        if metric in LOWER_IS_BETTER or metric == "success_rate":
+        if metric in left_out:
             continue
         rows = case_scores(common, metric)
         scores = list(chain.from_iterable(rows))

@@ -3,13 +3,14 @@
 from ...diff import Comparison
 from ...diff.flattening import flatten
 from ...rules.parsebench.layout import LayoutRule
-from ...verdict.notes import Note
+from ...verdict.notes import Note, TracedNote
+from ...verdict.verification import Verification
 from ..assessment import Assessment, Assessor
 from ..results import Box, Diff, Excerpts
 from . import budgets
-from .highlights import highlights_of
+from .highlights import faults_in_output, highlights_of
 from .raw_diff import raw_diff
-from .rendered_diff import opening_of, rendered_diff
+from .rendered_diff import marked_output, opening_of, rendered_diff
 from .source import pictures, quotations
 
 
@@ -20,6 +21,7 @@ def excerpts(assessor: Assessor, assessment: Assessment, notes: list[Note]) -> E
         shown.boxes += boxes[: budgets.MOST_BOXES]
         shown.boxes_left_out += len(boxes[budgets.MOST_BOXES :])
     change, comparison = assessment.judgement.from_snapshot, assessment.judgement.from_reference
+    verification = assessment.verification
     if change:
         highlights = highlights_of(notes, change, assessment.judgement.blamed_changes)
         rendered = rendered_diff(change, highlights, budgets.TO_REVIEW)
@@ -28,9 +30,27 @@ def excerpts(assessor: Assessor, assessment: Assessment, notes: list[Note]) -> E
         shown.pictures = pictures(assessor, notes)
     if comparison and comparison.differences:
         shown.from_reference = _from_reference(comparison, notes, has_snapshot=bool(assessor.snapshot))
+    elif verification and any(_is_a_fault(note, verification) for note in notes):
+        add_faults(shown, assessor, verification, notes)
     elif not change:
         shown.opening = opening_of(assessment.output.document.view(flatten), budgets.TO_GLANCE_AT)
     return shown
+
+
+def _is_a_fault(note: Note, verification: Verification) -> bool:
+    return isinstance(note, TracedNote) and note.comparison is verification.comparison
+
+
+def add_faults(shown: Excerpts, assessor: Assessor, verification: Verification, notes: list[Note]) -> None:
+    """Add an output with its faults marked, and what the source has at their places.
+
+    This is no diff, since much of a source is rightly absent from its output.
+    """
+    comparison = verification.comparison
+    assert comparison
+    shown.opening = marked_output(comparison.new, faults_in_output(notes, comparison), budgets.TO_REVIEW)
+    shown.quotations = quotations(assessor, notes)
+    shown.pictures = pictures(assessor, notes)
 
 
 def _from_reference(comparison: Comparison, notes: list[Note], *, has_snapshot: bool) -> Diff:

@@ -73,6 +73,16 @@ def highlights_of(notes: list[Note], shown: Comparison, blamed: Mapping[Differen
     return highlights
 
 
+def faults_in_output(notes: list[Note], comparison: Comparison) -> DocumentHighlights:
+    """Return where each note's fault stands in an output that is shown alone. Lost text is a point where it would be."""
+    highlights = highlights_of(notes, comparison, {}).new
+    marked = {highlight.finding for highlight in highlights.text}
+    for finding, note in enumerate(notes):
+        if finding not in marked and isinstance(note, TracedNote) and note.difference.lost:
+            highlights.add([note.difference.new[:0]], finding, is_own=False)
+    return highlights
+
+
 class Highlighter:
     """Cuts one document of a diff into runs by its highlights and styles.
 

@@ -44,8 +44,17 @@ def rendered_diff(comparison: Comparison, highlights: Highlights, budget: budget
 
 def opening_of(flat: Flat, budget: budgets.Budget) -> Rows:
     """Return as many of a document's first rows as fit the budget."""
-    document = _RenderedDocument(flat, DocumentHighlights(), "")
-    return chosen_rows([Candidate(partial(document.row, line, "")) for line in document.lines], budget)
+    return marked_output(flat, DocumentHighlights(), budget)
+
+
+def marked_output(flat: Flat, highlights: DocumentHighlights, budget: budgets.Budget) -> Rows:
+    """Return as many of an output's rows as fit the budget, those with a finding first."""
+    document = _RenderedDocument(flat, highlights, "")
+    candidates = []
+    for line in document.lines:
+        findings = document.findings_in(line)
+        candidates.append(Candidate(partial(document.row, line, ""), bool(findings), findings))
+    return chosen_rows(candidates, budget)
 
 
 @dataclass(slots=True)

@@ -129,7 +129,7 @@ function titleOfDiff(details, against) {
 function diffNodes(details, diff, { showsRaw = false, foldsLost = false }) {
   let rows = details.excerpts.opening;
   if (diff) rows = showsRaw ? diff.raw : (diff.rendered ?? []);
-  if (rows) return [new DiffView(rows, details.findings, { foldsLost }).node];
+  if (rows) return [new DiffView(rows, details.findings, { foldsLost, isDiff: Boolean(diff) }).node];
   const sides = Object.entries(details.sides);
   if (!sides.length) return [element("p.nothing", "There is no output to show.")];
   return sides.flatMap(([title, lines]) => [element("h4", title), new DiffView(lines, []).node]);

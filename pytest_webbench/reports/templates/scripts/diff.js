@@ -47,8 +47,9 @@ function closeLostPassages(rows, open) {
 // The rows of a diff as elements, with unchanged lines folded.
 class DiffView {
   // With `foldsLost`, a long passage that the output lacks is folded too, so that what it has can be seen.
-  constructor(rows, notes, { foldsLost = false } = {}) {
+  constructor(rows, notes, { foldsLost = false, isDiff = true } = {}) {
     this.notes = notes;
+    this.isDiff = isDiff;
     this.withText = new Set(findingsOf(rows.flatMap(runsOf).filter(([text]) => text)));
     this.node = element("div.diff");
     this.table = null;
@@ -94,8 +95,8 @@ class DiffView {
       return;
     }
     const lines = rows.reduce((sum, row) => sum + (row.lines ?? 1), 0);
-    const hasChanges = rows.some((row) => row[2] || row.differing);
-    const unfolder = button("button.unfold", () => unfold(), count(lines, hasChanges ? "more line" : "unchanged line"));
+    const isUnchanged = this.isDiff && !rows.some((row) => row[2] || row.differing);
+    const unfolder = button("button.unfold", () => unfold(), count(lines, isUnchanged ? "unchanged line" : "more line"));
     const strip = this.addStrip(unfolder);
     const nodes = rows.map((row) => this.add(row));
     const unfold = () => {
