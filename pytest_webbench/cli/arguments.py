@@ -43,6 +43,21 @@ def build_parser() -> argparse.ArgumentParser:
     diff.add_argument("actual", type=Path, metavar="B")
     diff.add_argument("--all", action="store_true", help="for folders: every finding, not only the worst of each file")
 
+    verify = command(
+        "verify",
+        "List the faults of an output against its source, or of a folder of outputs against a folder of sources."
+        " Exits with 1 if there are any, or if something could not be checked.",
+    )
+    verify.add_argument("source", type=Path, metavar="SOURCE", help="a web page, a PDF, an Office file or a text")
+    verify.add_argument("output", type=Path, metavar="OUTPUT", help="what was made of it, as .md, .html or .txt")
+    verify.add_argument("--all", action="store_true", help="for folders: every cause, file and fault")
+    verify.add_argument("--content", action="append", metavar="CSS", help="the elements that an output must have")
+    verify.add_argument("--furniture", action="append", metavar="CSS", help="the elements that it must not have")
+    verify.add_argument("--url", help="where the page was saved from")
+    verify.add_argument("--page", type=_page_number, metavar="N", help="the one page that the output is of, from 1")
+    verify.add_argument("--timeout", type=float, metavar="SECONDS", help="for reading one PDF or Office file")
+    _add_report_flags(verify)
+
     merge = command("merge", "Join the summaries of all shards and apply the gates. Exits with 1 if the run failed.")
     merge.add_argument("summaries", type=Path, nargs="+", metavar="SUMMARY")
     _add_report_flags(merge)
@@ -96,6 +111,12 @@ def build_parser() -> argparse.ArgumentParser:
     report.add_argument("summary", type=Path, metavar="SUMMARY")
     _add_report_flags(report)
     return parser
+
+
+def _page_number(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 1 on")
+    return int(text)
 
 
 def _add_report_flags(parser: argparse.ArgumentParser) -> None:

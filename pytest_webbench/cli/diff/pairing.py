@@ -37,7 +37,7 @@ class FilePair(NamedTuple):
 def list_folder(folder: Path) -> FolderListing:
     """List all files that are not hidden, at any depth. A folder without an output is refused."""
     listing = FolderListing(folder)
-    for path in _files_in(folder, frozenset()):
+    for path in files_in(folder):
         name, suffix = listing.name_of(path), suffix_of(path)
         if recordings.is_output(path):  # it is read with its data
             continue
@@ -69,7 +69,7 @@ def pairs_of(old: FolderListing, new: FolderListing) -> Iterator[FilePair]:
             yield FilePair(name, old_files.get(name), new_files.get(name))
 
 
-def _files_in(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
+def files_in(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
     """Yield the visible files under a folder, following links. `above` has the real paths of the folders around it."""
     real = folder.resolve()
     if real in above:  # a link may lead in a circle
@@ -79,7 +79,7 @@ def _files_in(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
             if path.name.startswith("."):
                 continue
             if path.is_dir():
-                yield from _files_in(path, above | {real})
+                yield from files_in(path, above | {real})
             else:
                 yield path
     except OSError as error:

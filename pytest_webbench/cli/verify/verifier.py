@@ -1,0 +1,116 @@
+"""From a source and an output to a result, as a run would give for a case without a snapshot or expectations."""
+
+import argparse
+from contextlib import suppress
+from pathlib import Path
+
+from ...cases.model import Case, Source
+from ...document import Document
+from ...errors import InputError, LimitError, WebbenchError
+from ...extraction import Extraction
+from ...extractors.calling import describe
+from ...inputs.masking import mask
+from ...inputs.quoting import printable
+from ...run.assessment import Assessor
+from ...run.checklist import Checklist
+from ...run.fidelity import ZERO_SCORES, measure_fidelity
+from ...run.registry import Registry
+from ...run.results import CaseResult, Check, Excerpts
+from ...settings.effective import EffectiveSettings
+from ...settings.layers import SettingOrigin, layer_of
+from ...settings.schema import DEFAULT
+from ...verdict.notes import for_reports
+from ...verdict.verification import Verification
+from ..diff.changes import read_output
+from .pairing import SourcePair
+
+_CHECK = "verify"
+_SETTINGS = ("content", "furniture", "timeout")  # that the command has a flag for
+
+
+class Verifier:
+    """Verifies pairs. PDF and Office files are read in a worker process, so that a hang or a crash costs one file."""
+
+    def __init__(self, arguments: argparse.Namespace, *, with_excerpts: bool) -> None:
+        flags = layer_of(SettingOrigin(Path.cwd()), {key: getattr(arguments, key) for key in _SETTINGS})
+        self._settings = EffectiveSettings([], flags, [], [])
+        self._url, self._page = arguments.url, arguments.page
+        self._with_excerpts = with_excerpts
+        self._registry = Registry()
+
+    def close(self) -> None:
+        self._registry.converter.close()
+
+    def result_of(self, pair: SourcePair) -> CaseResult:
+        """Return a pair's faults and fidelity. If a file is missing or unreadable, it has an error and scores 0."""
+        name = printable(pair.name)
+        result = CaseResult(name=name, nodeid=name, extractor=DEFAULT, tags=[], verdict="new")
+        assessor = self._assessor(pair.name, pair.source) if pair.source else None
+        if assessor:
+            result.selector_matches = assessor.selector_matches()
+        try:
+            if not assessor or not pair.output:
+                raise WebbenchError(pair.problem)
+            self._verify(result, assessor, _document_of(pair.output))
+        except WebbenchError as error:
+            _fail(result, assessor, printable(mask(str(error))))
+        except Exception as error:  # a fault of ours must not hide the other files
+            _fail(result, None, printable(mask(f"pytest-webbench {describe(error)}")))
+        return result
+
+    def _assessor(self, name: str, path: Path) -> Assessor:
+        case = Case(name=name, source=Source.of(path).read_once(), url=self._url, page=self._page)
+        checklist = Checklist.of(case, self._settings, perturb=False)
+        return Assessor(case, self._settings, checklist, self._registry, None)
+
+    def _verify(self, result: CaseResult, assessor: Assessor, output: Document) -> None:
+        verification = _verification(assessor, output, with_faults=True)
+        result.metrics, result.empty = verification.scores, output.is_empty
+        result.findings = list(map(for_reports, verification.faults))
+        check = Check(_CHECK, _CHECK, "passed" if verification.passed else "failed")
+        if verification.no_witness:
+            result.no_witness = result.no_fidelity = printable(verification.no_witness)
+            check.message = f"the source is no witness: {result.no_witness}"
+        result.checks = [check]
+        if self._with_excerpts and verification.comparison:
+            from ...run.excerpts import add_faults
+
+            result.excerpts = Excerpts()
+            add_faults(result.excerpts, assessor, verification, verification.faults)
+
+
+def _document_of(path: Path) -> Document:
+    """Return the output that a file holds, parsed."""
+    file = read_output(path)
+    if file.error:
+        raise WebbenchError(f"the extraction was recorded as failed: {file.error}")
+    if file.foreign_data is not None:
+        raise InputError(path, "is JSON; an output must be Markdown, HTML or text")
+    document = Document.of(file.extraction)
+    try:
+        document.parse()
+    except LimitError as error:
+        raise InputError(path, str(error)) from None
+    return document
+
+
+def _verification(assessor: Assessor, output: Document, *, with_faults: bool) -> Verification:
+    """Verify an output. A source that is empty or unreadable is an error, unlike one that is no witness by nature."""
+    assert assessor.case.source
+    if not assessor.case.source.read().strip():
+        raise WebbenchError("the source is empty")
+    verification = measure_fidelity(assessor.standard, output, with_faults=with_faults)
+    if assessor.standard.source.is_unreadable:
+        raise WebbenchError(f"the source cannot be read: {verification.no_witness}")
+    return verification
+
+
+def _fail(result: CaseResult, assessor: Assessor | None, error: str) -> None:
+    """Give a result its error, and the scores of an empty output. Without those, it counts as 0 in every mean."""
+    result.error, result.metrics = error, {}
+    result.checks = [Check(_CHECK, _CHECK, "error", 0.0, error)]
+    if assessor:
+        with suppress(WebbenchError):
+            result.metrics = _verification(assessor, Document.of(Extraction()), with_faults=False).scores
+    if not result.metrics:
+        result.metrics, result.unscored = dict(ZERO_SCORES), True
