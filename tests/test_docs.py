@@ -9,6 +9,7 @@ import textwrap
 import pytest
 from helpers import ROOT
 
+from pytest_webbench.faults.fidelity import METRICS as FIDELITY_METRICS
 from pytest_webbench.rules import UNSUPPORTED, scores
 from pytest_webbench.run.registry import Registry
 from pytest_webbench.settings.schema import Settings
@@ -31,7 +32,7 @@ def examples(page, language):
     return [textwrap.dedent(found[1]) for found in re.findall(rf"(?s)(`{{3,}}){language}\n(.*?)\n *\1\n", PAGES[page])]
 
 
-@pytest.mark.parametrize("page", ["hooks.md", "extractors.md", "robustness.md"])
+@pytest.mark.parametrize("page", ["hooks.md", "extractors.md", "robustness.md", "verify.md"])
 def test_python_examples(project, page):
     project.write(
         {"mypackage.py": EXTRACTOR, "test_page.py": "\n".join([*examples(page, "python"), "def test_imported(): pass"])}
@@ -90,6 +91,15 @@ def test_the_example_of_findings(project):
     assert run_line(project, command.removeprefix("$ ")).outlines == shown
 
 
+def test_the_example_of_verify(project, webbench):
+    project.write(
+        {"ferries.html": examples("verify.md", "html")[0], "ferries.md": examples("verify.md", "markdown")[0]}
+    )
+    command, *shown = examples("verify.md", "console")[0].splitlines()
+    code, printed = webbench(*command.split()[2:])
+    assert (code, printed.splitlines()) == (1, shown)
+
+
 def test_settings_examples(project):
     shutil.copytree(ROOT / "fixtures", project.path / "fixtures")
     project.write(
@@ -107,7 +117,7 @@ def test_the_manual_is_complete():
     toolbox = Registry()
     names = {
         "rules.md": [*(name.rpartition(":")[2] for name in toolbox.rules), *UNSUPPORTED],
-        "metrics.md": [*toolbox.metrics, *scores.NAMES],
+        "metrics.md": [*toolbox.metrics, *scores.NAMES, *FIDELITY_METRICS],
         "extractors.md": toolbox.extractors,
         "adopting.md": Settings.__struct_fields__,
     }
