@@ -55,7 +55,8 @@ def add_fidelity_of_failure(assessor: Assessor, scores: Scores) -> None:
     """Add the fidelity of an empty output to the scores of a failed case, if it is due."""
     if not _is_due(assessor, scores, is_news=not _has_only_data(assessor.snapshot)):
         return
-    verification = Verification(scores=ZERO_SCORES)
+    asked = [name for name in assessor.scorer.asked if name in METRICS]
+    verification = Verification(scores=ZERO_SCORES | dict.fromkeys(asked, 0.0))
     if not assessor.case.problem:
         with suppress(Exception):  # the judge cannot be read, and the case has an error already
             verification = measure_fidelity(assessor.standard, Document.of(Extraction()))

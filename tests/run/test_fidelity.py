@@ -1,13 +1,19 @@
 """Which outputs of a run get the fidelity metrics, and how reports and bounds treat those that have none."""
 
+import base64
+import json
+import zlib
+
 import pytest
 from helpers import run_on
-from pdf_files import drawn_pdf
+from pdf_files import drawn_pdf, show
 from samples import ALL, FAULTS, PAGE, A, B, text
 
 import pytest_webbench as wb
 from pytest_webbench.diff import Comparison
 from pytest_webbench.faults.fidelity import METRICS
+from pytest_webbench.reports.html.cases import Packer
+from pytest_webbench.reports.summary import read_summary
 from pytest_webbench.sources import CaseSource
 
 SCAN = drawn_pdf("q 600 0 0 800 0 0 cm /Picture Do Q")
@@ -90,6 +96,13 @@ def test_a_first_run_fails_with_the_worst_faults(project):
     assert (marked, excerpts["quotations"][0]["findings"]) == (["52"], [0])
 
 
+def test_the_html_report_lists_a_fault_once(project):
+    first_run(project)
+    (case,) = read_summary(project.scratch / "summary.json").cases
+    details = json.loads(zlib.decompress(base64.b64decode(Packer().pack(case))))
+    assert (len(details["findings"]), details["checks"]) == (1, [])
+
+
 def test_a_first_run_without_a_fault_fails_too(project):
     run = first_run(project, output=ALL)
     assert (run.code, run.summary["causes"], run.metrics["fidelity"]) == (1, [], 1)
@@ -148,6 +161,14 @@ def test_no_bound_is_met_because_a_case_dropped_out(project, flag, scan_output, 
     run = rerun(project, f"--webbench-{flag}")
     assert (run.code, run.metrics["fidelity"]) == (code, 1)
     assert message in run.text
+
+
+def test_a_case_whose_source_is_missing_is_0_for_the_aspect_that_a_gate_names(project):
+    rows = [{"pdf": name, "page": 1, "id": name, "type": "present", "text": A} for name in ("gone.pdf", "here.pdf")]
+    project.write({"d/rules.jsonl": rows, "d/pdfs/here.pdf": drawn_pdf(show(A) + show(B, y=100))})
+    project.write({"out/here_pg1.md": CUT})
+    run = project.run("d", "--webbench-gate=markup_fidelity>=0.9", extractor="recorded:out")
+    assert (run.summary["gates"][0]["outcome"], run.metrics["markup_fidelity"]) == ("failed", 0.5)
 
 
 def test_every_report_counts_the_sources_that_are_no_witness(project):

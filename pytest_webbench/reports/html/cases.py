@@ -182,6 +182,8 @@ def _adds_to_the_findings(check: Check, case: CaseResult) -> bool:
     """
     if case.error or not check.message:
         return False
+    if check.name == SNAPSHOT and case.verdict == "new" and case.findings and case.findings[0].message in check.message:
+        return False  # it lists the faults against the source
     if check.name == SNAPSHOT:
         return check.outcome in FAILING and case.verdict not in ("worse", "changed")
     return check.name not in KINDS or check.outcome == "skipped"
