@@ -53,7 +53,7 @@ def damaged(output: str, paragraphs: list[str], random: Random) -> Iterator[tupl
     """Yield the output with each kind of fault in turn, in a paragraph that is drawn anew for each."""
     for wanted in (*OF_A_PARAGRAPH, *IN_A_SENTENCE):
         paragraph = random.choice(paragraphs)
-        if (changed := dict(with_a_fault(paragraph, random)).get(wanted)) is not None:
+        if (changed := dict(with_a_fault(paragraph, random)).get(wanted)) not in (None, paragraph):
             yield wanted, output.replace(paragraph, changed)
     if len(paragraphs) > 1:
         first, second = random.sample(paragraphs, 2)

@@ -175,15 +175,22 @@ class AddedText:
         if reason is Reason.UNKNOWN:
             self.unchecked.append(stretch)
             return
-        before, after = self._holes.to_source.neighbours(stretch.start, len(self._flat.text))
-        opens_a_kept_line = self._output.opens_line(stretch.start) and not self._output.is_line(stretch)
-        is_before_text = (opens_a_kept_line or not before) and after < len(self._flat.text)
-        place = at(after if is_before_text else max(0, before - 1))
         may_be_revealed = reason is Reason.HIDDEN and self._source.may_reveal_hidden_text
+        certainty = Certainty.LIKELY if may_be_revealed else Certainty.SURE
         cause = _CAUSES[reason] if has_words(self._output.key_of(stretch)) else "text added"
-        self._add_fault(
-            self.surplus, cause, Match(place, stretch), Certainty.LIKELY if may_be_revealed else Certainty.SURE
-        )
+        self._add_fault(self.surplus, cause, Match(self._place_of(stretch, reason), stretch), certainty)
+
+    def _place_of(self, surplus: range, reason: Reason) -> range:
+        """Return a surplus text's place in the source: a repeated passage's original, or else its nearest neighbour."""
+        output, size = self._output, len(self._flat.text)
+        text = output.key_of(surplus)
+        is_a_repeated_passage = reason is Reason.REPEATED and word_count(text) >= DISTINCTIVE_WORDS
+        if is_a_repeated_passage and (original := self._flat.key.find(text)) >= 0:
+            return at(original)
+        before, after = self._holes.to_source.neighbours(surplus.start, size)
+        opens_a_kept_line = output.opens_line(surplus.start) and not output.is_line(surplus)
+        is_before_text = (opens_a_kept_line or not before) and after < size
+        return at(after if is_before_text else max(0, before - 1))
 
     def _add_fault(self, faults: list[Fault], cause: str, hole: Match, certainty: Certainty) -> None:
         """Add a fault of surplus text to a list, as a part of the last one if it goes on from that."""

@@ -79,9 +79,21 @@ class LostText:
                 return
             certainty = Certainty.MINOR
         for sentence in map(self._flat.trimmed, self._flat.sentences_in(stretch)):
+            if is_in_place and self._is_a_doubtful_word(sentence):
+                yield _Loss(Match(sentence, self._place_in_output(sentence)), Certainty.POSSIBLE)
+                continue
             for part in self._lost_parts(sentence, is_in_place=is_in_place):
-                place, _ = self._holes.to_output.neighbours(part.start, len(self._output.text))
-                yield _Loss(Match(part, at(place)), certainty, source.has_free_layout and not is_in_place)
+                hole = Match(part, self._place_in_output(part))
+                yield _Loss(hole, certainty, source.has_free_layout and not is_in_place)
+
+    def _place_in_output(self, lost: range) -> range:
+        place, _ = self._holes.to_output.neighbours(lost.start, len(self._output.text))
+        return at(place)
+
+    def _is_a_doubtful_word(self, stretch: range) -> bool:
+        """Whether it is a few words that the source may not show, such as a form's default value."""
+        text = self._flat.key_of(stretch)
+        return self._source.is_doubtful(stretch) and has_words(text) and word_count(text) < DISTINCTIVE_WORDS
 
     def _is_a_list_marker(self, stretch: range) -> bool:
         """Whether it opens a line that the output has as a list item."""
@@ -108,6 +120,8 @@ class LostText:
         """Return what the output lacks of an unmatched sentence, or part of one, and may not leave out."""
         source, text = self._source, self._flat.key_of(sentence)
         is_short = word_count(text) < DISTINCTIVE_WORDS
+        if not text.strip("\ufffd"):  # the source cannot tell what it shows there
+            return []
         if source.is_doubtful(sentence) and (is_short or self._has_unchecked_text_for(sentence)):
             return []
         if is_in_place and is_short:

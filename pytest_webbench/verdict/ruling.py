@@ -149,7 +149,14 @@ class Ruling:
 
     def _words_gone(self, change: Difference) -> int:
         added = sum(word_count(self.change.new.key_of(stretch)) for stretch in change.added)
-        return max(0, sum(map(self._needed_words, change.lost)) - added)
+        kept = sum(self._is_still_there(word) for stretch in change.lost for word in self.change.old.words_in(stretch))
+        return max(0, sum(map(self._needed_words, change.lost)) - max(added, kept))
+
+    def _is_still_there(self, word: range) -> bool:
+        """Whether the output has the judge's text that a word of the snapshot stands for, in any writing."""
+        if not (weigher := self._main_judge):
+            return False
+        return any(any(weigher.new.to_output.within(match.new)) for match in weigher.old.to_judge.within(word))
 
     def _needed_words(self, stretch: range) -> int:
         """Count the words in a stretch of the snapshot that are neither faults nor blocks outside a page's content."""

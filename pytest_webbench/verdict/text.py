@@ -95,7 +95,7 @@ class TextWeigher:
         """Weigh the pieces that are lost, and then those that are gained."""
         lost = [piece for side in sides for piece in self._old_text.pieces(side.old)]
         gained = [piece for side in sides for piece in self._new_text.pieces(side.new)]
-        if _is_one_fault_for_another(lost, gained):
+        if self._is_one_fault_for_another(lost, gained):
             return [WeighedPiece("unjudged", piece) for piece in (*lost, *gained)]
         weighed = [WeighedPiece(self._weight(piece, IF_LOST), piece) for piece in lost]
         for piece in gained:
@@ -104,6 +104,18 @@ class TextWeigher:
                 weight = "unjudged"
             weighed.append(WeighedPiece(weight, piece))
         return weighed
+
+    def _is_one_fault_for_another(self, lost: list[TextPiece], gained: list[TextPiece]) -> bool:
+        """Whether a change only rewrites text that should not be there: not twice as long, nor newly inside a line."""
+        wrong = (Worth.FAULTY, Worth.LIKELY_FAULTY)
+        if not lost or not gained or any(piece.worth not in wrong for piece in (*lost, *gained)):
+            return False
+        old, new = (extent(piece.stretch for piece in pieces) for pieces in (lost, gained))
+        if self._old.output.is_line(old) and not self._new.output.is_line(new):
+            return False
+        lost_size = sum(len(piece.stretch) for piece in lost)
+        gained_size = sum(len(piece.stretch) for piece in gained)
+        return gained_size < max(_SHORT_FAULT, 2 * lost_size)
 
     def _weight(self, piece: TextPiece, weights: dict[Worth, Weight]) -> Weight:
         if self._is_wanted_furniture(piece):
@@ -173,16 +185,6 @@ class TextWeigher:
 
 def _without_shared(weighed: list[WeighedPiece]) -> list[WeighedPiece]:
     return [it for it in weighed if it.piece.worth is not Worth.SHARED]
-
-
-def _is_one_fault_for_another(lost: list[TextPiece], gained: list[TextPiece]) -> bool:
-    """Whether a change only rewrites text that should not be there, and does not make it twice as long."""
-    wrong = (Worth.FAULTY, Worth.LIKELY_FAULTY)
-    if not lost or not gained or any(piece.worth not in wrong for piece in (*lost, *gained)):
-        return False
-    lost_size = sum(len(piece.stretch) for piece in lost)
-    gained_size = sum(len(piece.stretch) for piece in gained)
-    return gained_size < max(_SHORT_FAULT, 2 * lost_size)
 
 
 def _longest_run(pieces: list[TextPiece]) -> range | None:

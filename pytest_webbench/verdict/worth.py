@@ -1,5 +1,6 @@
 """What the text that only one of two outputs has is worth, by the faults of both."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from enum import Enum, auto
@@ -13,6 +14,8 @@ from ..faults.model import MOST_STOOD_FOR, Fault, Faults, marked_parts
 from ..faults.words import word_counts
 from ..sources.model import KeptText, ReferenceText, Role
 from .notes import Weight
+
+_DIGITS = re.compile(r"\d+")
 
 
 class Worth(Enum):
@@ -138,21 +141,34 @@ class OwnText:
         """Return the worth of faulty text. In the place of text that the other output gets wrong too, it is no worse."""
         if not hole.old or any(self._other.to_output.within(hole.old)):
             return _worth_of_surplus(fault)
-        if not isinstance(self._judge, ReferenceText) and not fault.difference.cell:
-            return Worth.UNKNOWN
-        # Against a reference and in a cell, agreement has degrees.
+        if isinstance(self._judge, ReferenceText) or fault.difference.cell:
+            worth = self._worth_by_letters(stretch, fault)
+            if worth is not Worth.UNKNOWN:
+                return worth
+        return Worth.LIKELY_FAULTY if self._is_a_new_wrong_number(stretch, hole) else Worth.UNKNOWN
+
+    def _worth_by_letters(self, stretch: range, fault: Fault) -> Worth:
+        """Return the worth of a misspelt text by the right letters that it has and the other output has not."""
         right_letters = [match.new for match in self._own.from_misspelt.within(stretch)]
         if not right_letters:
             return Worth.UNKNOWN
         word = self._judge.flat.trimmed(extent(right_letters))
         own, other = (_letters_in(faults, word) for faults in (self._own, self._other))
-        is_right = (
-            len(own) >= len(without_white_space(self._output.text_of(stretch)))
-            and fault.difference.cause not in MISPLACEMENTS
-        )
+        has_no_wrong_letter = len(own) >= len(without_white_space(self._output.text_of(stretch)))
+        is_right = has_no_wrong_letter and fault.difference.cause not in MISPLACEMENTS
         if own - other:
             return Worth.NEEDED if is_right and other else Worth.LIKELY_NEEDED
         return Worth.FAULTY if other - own else Worth.UNKNOWN
+
+    def _is_a_new_wrong_number(self, stretch: range, hole: Match) -> bool:
+        """Whether it is a wrong number where the other output has nothing. A wrong number misleads, and a gap does not."""
+        right, written = (
+            _DIGITS.findall(text) for text in (self._judge.flat.key_of(hole.old), self._output.key_of(stretch))
+        )
+        if not right or not written or "".join(right) == "".join(written) or set(written) <= set(right):
+            return False
+        lacks = [fault.difference for _, fault in marked_parts(self._other.missing, hole.old)]
+        return bool(lacks) and not any(lack.added for lack in lacks)
 
     def _is_lacking_in_other(self, stretch: range) -> bool:
         """Whether the other output lacks most of these words more often than this one, wherever they stand."""

@@ -50,7 +50,7 @@ PDFS = {
         text(A.replace("the sluice", "thesluice"), f"|{C}|\n|-|"),
         text(A.replace("the sluice", "thesluice"), f"|{C.replace('the', 'the the')}|\n|-|"),
     ),
-    "changed-regained_with_a_wrong_number": (PLAIN, text(A, C, D), FAULTS["digit"]),
+    "worse-regained_with_a_wrong_number": (PLAIN, text(A, C, D), FAULTS["digit"]),
     "worse-regained_twice": (PLAIN, text(A, C, D), text(A, B, B, C, D)),
     "worse-white_text_gained": (pdf([A, B, C, D, (E, (60, 500), {"color": (1, 1, 1)})]), ALL, text(ALL, E)),
     "changed-bullets_became_a_list": (pdf([A, f"o {B}"]), text(A, f"o {B}"), text(A, f"- {B}")),
