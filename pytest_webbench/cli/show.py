@@ -10,12 +10,19 @@ from ..inputs.quoting import count, printable
 from ..reports.causes import failing_notes
 from ..run.pending import Pending
 from ..run.word_diff import Tokenised, changed_parts
-from ..verdict.notes import Note
+from ..verdict.notes import Note, Weight
 from .pending import PendingOutputs
 
 _TOKEN = re.compile(r"\n\s*\n|[\u2e80-\u9fff]|[^\s\u2e80-\u9fff]+|\n")
-_COLOURS = {"new": "31", "changed": "33", "repair": "32", "known": "2", "lost": "31", "added": "32", "title": "1"}
-_STATUS_NAMES = {"new": "damage", "changed": "unjudged", "repair": "repair", "known": "known"}
+_COLOURS = {
+    Weight.DAMAGE: "31",
+    Weight.UNJUDGED: "33",
+    Weight.REPAIR: "32",
+    Weight.KNOWN: "2",
+    "lost": "31",
+    "added": "32",
+    "title": "1",
+}
 _CONTEXT_TOKENS = 8  # on each side of a change
 _MOST_TOKENS_BETWEEN = 2 * _CONTEXT_TOKENS  # two changes that are further apart get a line each
 _LONGEST_CHANGE = 120  # tokens; the middle of a longer one is counted, unless all is asked for
@@ -65,7 +72,7 @@ def coloured(text: str, role: str) -> str:
 
 def status_name(status: str) -> str:
     """Return the manual's word for a note's status, padded and coloured."""
-    return coloured(f"{_STATUS_NAMES[status]:8}", status)
+    return coloured(f"{Weight(status).name.lower():8}", status)
 
 
 def _finding_line(note: Note) -> str:

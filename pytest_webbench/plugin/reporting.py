@@ -19,6 +19,7 @@ from ..reports.conclusion import conclude
 from ..reports.summary import Gate, Plan, Summary
 from ..reports.writing import write_reports
 from ..run.results import FAILING, CaseResult, Status
+from ..verdict.notes import Weight
 from . import _compat
 from .items import NOTICES, node_name
 from .report_paths import writes_reports
@@ -246,6 +247,6 @@ class _FailureOrder:
         names = {check.name for check in case.checks}
         first_indexes: dict[str, int] = {}
         for index, note in enumerate(case.findings):
-            is_its_own_check = note.status == "new" and note.kind in names
+            is_its_own_check = note.status == Weight.DAMAGE and note.kind in names
             first_indexes.setdefault(note.kind if is_its_own_check else "snapshot", index)
         return first_indexes

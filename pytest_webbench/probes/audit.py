@@ -19,7 +19,7 @@ _PLAIN_WORD = r"(?<![^\s>])[^\W\d_]{4,}(?=[\s,.])"
 _PLACES_TRIED = 6  # places for one fault; if none of them is a real one, the fault does not apply
 
 
-class Fault(NamedTuple):
+class InjectedFault(NamedTuple):
     """A kind of fault: how to inject it, and what a suite needs in order to catch it."""
 
     inject: Inject
@@ -80,60 +80,64 @@ def _cut_last_third(document: Document) -> Iterator[str]:
 
 _WORD_ADVICE = "a reference, a snapshot, or missing_word_percent"
 _MARKUP_ADVICE = "a Markdown reference or a snapshot"
-FAULTS: dict[str, Fault] = {
-    "sentence lost": Fault(
+FAULTS: dict[str, InjectedFault] = {
+    "sentence lost": InjectedFault(
         _changing_sentences(lambda text, sentence: text.replace(sentence, "")),
         "a reference, a snapshot, or missing_sentence_percent",
     ),
-    "word lost": Fault(_replacing((_PLAIN_WORD, ""), ("[\u4e00-\u9fff]", "")), _WORD_ADVICE),
-    "output cut short": Fault(_cut_last_third, "a `present` rule for the last sentence"),
-    "boilerplate added": Fault(
+    "word lost": InjectedFault(_replacing((_PLAIN_WORD, ""), ("[\u4e00-\u9fff]", "")), _WORD_ADVICE),
+    "output cut short": InjectedFault(_cut_last_third, "a `present` rule for the last sentence"),
+    "boilerplate added": InjectedFault(
         _appending("Subscribe to our newsletter and never miss a story."),
         "a reference, a snapshot, or unexpected_word_percent",
     ),
-    "sentence repeated": Fault(
+    "sentence repeated": InjectedFault(
         _changing_sentences(lambda text, sentence: text.replace(sentence, f"{sentence} {sentence}")),
         "a reference, or too_many_sentence_occurence_percent",
     ),
-    "sentences swapped": Fault(_swap_sentences, "a reference, a snapshot, or `order` rules"),
-    "word misspelt": Fault(_replacing((_PLAIN_WORD, lambda word: f"{word[0][:2]}q{word[0][2:]}")), _WORD_ADVICE),
-    "words glued": Fault(_replacing((rf"({_PLAIN_WORD}) (?=[^\W\d_])", r"\1")), _WORD_ADVICE),
-    "digit changed": Fault(
+    "sentences swapped": InjectedFault(_swap_sentences, "a reference, a snapshot, or `order` rules"),
+    "word misspelt": InjectedFault(
+        _replacing((_PLAIN_WORD, lambda word: f"{word[0][:2]}q{word[0][2:]}")), _WORD_ADVICE
+    ),
+    "words glued": InjectedFault(_replacing((rf"({_PLAIN_WORD}) (?=[^\W\d_])", r"\1")), _WORD_ADVICE),
+    "digit changed": InjectedFault(
         _replacing((r"\d(?![.)] )", lambda digit: str((int(digit[0]) + 3) % 10))),
         "a reference, a snapshot, or bag_of_digit_percent",
     ),
-    "sign lost": Fault(
+    "sign lost": InjectedFault(
         _replacing((r"(?<![\w-])[-−](?=\d)", ""), (r"(?<=\d)\.(?=\d)", "")),
         "a reference, or a `present` rule with the number",
     ),
-    "heading lost": Fault(
+    "heading lost": InjectedFault(
         _replacing((r"^#{1,6} ", ""), (r"(?s)<h([1-6])[^>]*>(.*?)</h\1>", r"<p>\2</p>")),
         f"{_MARKUP_ADVICE}, or is_title",
     ),
-    "emphasis lost": Fault(
+    "emphasis lost": InjectedFault(
         _replacing((r"(\*\*?)([^*\n]+)\1", r"\2"), (r"(?s)<(b|strong|i|em)>(.*?)</\1>", r"\2")),
         f"{_MARKUP_ADVICE}, or is_bold",
     ),
-    "strikeout lost": Fault(
+    "strikeout lost": InjectedFault(
         _replacing((r"~~([^~\n]+)~~", r"\1"), (r"(?s)<(s|del)>(.*?)</\1>", r"\2")), f"{_MARKUP_ADVICE}, or is_strikeout"
     ),
-    "list item lost": Fault(
+    "list item lost": InjectedFault(
         _replacing((r"^(?:[-*+]|\d+\.) ", "\n"), (r"(?s)<li>(.*?)</li>\s*(</[uo]l>)", r"\2<p>\1</p>")),
         f"{_MARKUP_ADVICE}, or list_level",
     ),
-    "link changed": Fault(_replacing((r'(\]\(|href="|src=")', r"\1moved/")), f"{_MARKUP_ADVICE}, or a `link` rule"),
-    "table row lost": Fault(
+    "link changed": InjectedFault(
+        _replacing((r'(\]\(|href="|src=")', r"\1moved/")), f"{_MARKUP_ADVICE}, or a `link` rule"
+    ),
+    "table row lost": InjectedFault(
         _replacing((r"^\|.*\w.*\|\n(?![|: ]*-)", ""), (r"(?s)<tr>.*?</tr>", "")),
         f"{_MARKUP_ADVICE}, or a table_TEDS threshold",
     ),
-    "table cells swapped": Fault(
+    "table cells swapped": InjectedFault(
         _replacing((r"\|([^|\n]+)\|([^|\n]+)\|$", r"|\2|\1|"), (r"(<td>[^<]+</td>)\s*(<td>[^<]+</td>)", r"\2\1")),
         f"{_MARKUP_ADVICE}, or `table` rules",
     ),
-    "code indentation lost": Fault(
+    "code indentation lost": InjectedFault(
         _replacing((r"(?<=[:{]\n) {2,}(?=\S)", "")), f"{_MARKUP_ADVICE}, or a code_edit threshold"
     ),
-    "formula changed": Fault(
+    "formula changed": InjectedFault(
         _replacing((r"(\$[^$\n]*?)[\^_=]([^$\n]*\$)", r"\1+\2")), f"{_MARKUP_ADVICE}, or is_latex"
     ),
 }

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..inputs.quoting import count, list_some, shorten
 from ..run.checklist import EXTRACT, THRESHOLD
 from ..run.results import FAILING, CaseResult
-from ..verdict.notes import VERDICTS, Note, by_harm, harm_of
+from ..verdict.notes import VERDICTS, Note, Weight, by_harm, harm_of
 from .summary import Cause
 
 _ERROR_CHARS = 120
@@ -20,11 +20,11 @@ _UNHARMED = (9, 0.0)  # sorts after the harm of any finding
 def failing_notes(case: CaseResult) -> Iterator[Note]:
     """Yield a case's failing findings, and its error and missed thresholds as findings too."""
     if case.error:
-        yield Note("new", EXTRACT, "error", case.error, shorten(case.error.partition("\n")[0], _ERROR_CHARS))
+        yield Note(Weight.DAMAGE, EXTRACT, "error", case.error, shorten(case.error.partition("\n")[0], _ERROR_CHARS))
     yield from (note for note in case.findings if note.fails)
     for check in case.checks:
         if check.type == THRESHOLD and check.outcome == "failed":
-            yield Note("new", THRESHOLD, "threshold missed", check.message, f"{check.name} missed")
+            yield Note(Weight.DAMAGE, THRESHOLD, "threshold missed", check.message, f"{check.name} missed")
 
 
 def first_line(case: CaseResult, width: int) -> str:
@@ -79,7 +79,7 @@ def _cause_of(note: Note) -> Cause:
     cause = Cause(note.group, note.label or note.cause, "new", kind=note.kind, cause=note.cause)
     if note.kind == EXTRACT:
         cause.status = "error"
-    elif note.status == "changed":
+    elif note.status == Weight.UNJUDGED:
         cause.status = "changed"
     return cause
 

@@ -22,7 +22,7 @@ from ..sources import CaseSource
 from ..verdict import Judgement, SteadyDifferences, judge
 from ..verdict.data_changes import data_changes
 from ..verdict.masks import blanked_content, blanked_data
-from ..verdict.notes import Note, NoteStatus, Verdict, Words
+from ..verdict.notes import Note, Verdict, Weight, Words
 from ..verdict.standard import Standard
 from ..verdict.verification import Verification
 from .checklist import Checklist
@@ -265,11 +265,11 @@ class Assessor:
         data = list(self.data_changes_between(self.snapshot.extraction, assessment.output.extraction, repaired))
         if steady:
             data = [note for note in data if note.cause in steady.data_causes]
-        statuses: list[NoteStatus] = []
+        statuses: list[Weight] = []
         if assessment.regressed:
-            statuses.append("new")
+            statuses.append(Weight.DAMAGE)
         if repaired:
-            statuses.append("repair")
+            statuses.append(Weight.REPAIR)
         assessment.judgement.add_changes(data, statuses)
 
     @cached_property

@@ -24,7 +24,7 @@ from ..snapshots.baseline import BaselineExtractor
 from ..snapshots.folders import BaselineSnapshots, SnapshotLocation
 from ..snapshots.updating import SnapshotUpdater
 from ..sources import CaseSource
-from ..verdict.notes import for_reports
+from ..verdict.notes import Weight, for_reports
 from .assessment import Assessment, Assessor, Scores
 from .checklist import ROBUSTNESS, SNAPSHOT, Checklist
 from .checks import Grading, checks_after_failure, first_few, relative_check, snapshot_check
@@ -387,7 +387,7 @@ def _reaction(assessor: Assessor, assessment: Assessment) -> Reaction:
         (check.name, check.score, check.message) for check in checks if check.outcome in FAILING
     }
     complaints.update(
-        (note.message, note.words) for note in assessment.judgement.reference_findings if note.status == "new"
+        (note.message, note.words) for note in assessment.judgement.reference_findings if note.status == Weight.DAMAGE
     )
     damage = sum(note.words or 1 for note in assessment.judgement.reference_findings)
     return Reaction(complaints, damage, is_better=assessment.verdict == "better")

@@ -11,7 +11,7 @@ from ..metrics.aggregate import LOWER_IS_BETTER, case_score, lost_scores
 from ..rules import Broken, Outcome
 from ..settings.effective import reason_for
 from ..settings.expressions import Expression
-from ..verdict.notes import EMPTIED, Note, by_harm
+from ..verdict.notes import EMPTIED, Note, Weight, by_harm
 from .assessment import Assessment, Assessor
 from .checklist import EXTRACT, ROBUSTNESS, SNAPSHOT, THRESHOLD, Checklist
 from .results import FAILING, CaseResult, Check, Status
@@ -106,7 +106,7 @@ class Grading:
         if kind in self._settings.skip:
             return Check(kind, kind, "skipped", None, _SKIPPED)
         findings = [note for note in self._findings if note.kind == kind]
-        if new := [note.message for note in findings if note.status == "new"]:
+        if new := [note.message for note in findings if note.status == Weight.DAMAGE]:
             return Check(kind, kind, "failed", 0.0, first_few(new) if self._has_snapshot else listing(new))
         if findings:
             return Check(kind, kind, "xfailed", 0.0, listing([note.message for note in findings]))
@@ -293,14 +293,14 @@ def _failure_lines(failing: list[Note]) -> list[str]:
     Otherwise many unjudged changes could hide it.
     """
     lines = [note.line for note in failing]
-    first = next((index for index, note in enumerate(failing) if note.status == "new"), 0)
+    first = next((index for index, note in enumerate(failing) if note.status == Weight.DAMAGE), 0)
     if first >= _LINES_OF_A_FAILURE:
         lines.insert(_LINES_OF_A_FAILURE - 1, lines.pop(first))
     return lines
 
 
 def _as_known(findings: list[Note]) -> list[Note]:
-    return [replace(note, status="known") for note in findings]
+    return [replace(note, status=Weight.KNOWN) for note in findings]
 
 
 def _note_on_check(check: Check) -> Note:
@@ -310,4 +310,4 @@ def _note_on_check(check: Check) -> Note:
         cause = "not robust to a change of markup"
     elif check.outcome == "error":
         cause = f"{check.type} rules cannot be judged"
-    return Note("new", check.type, cause, check.message.partition("\n")[0])
+    return Note(Weight.DAMAGE, check.type, cause, check.message.partition("\n")[0])

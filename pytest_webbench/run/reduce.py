@@ -37,7 +37,6 @@ from .registry import Registry
 from .results import FAILING
 
 _JOB, _REPLY = "job.json", "answer.json"
-_FAILING_STATUSES = ("new", "changed")
 _NAME_IN_FOLDER = 24  # characters of the case's name
 _MOST_LISTED = 10  # findings, where the user has to choose another
 _SECONDS_BETWEEN_LINES = 3  # of progress
@@ -215,7 +214,7 @@ class Reduction:
         assessment = assessor.assess(output)
         grading = Grading(assessor, assessment)
         notes = grading.notes(grading.checks(set(self.case_run.checklist.names)))
-        failing = [note for note in notes if note.status in _FAILING_STATUSES]
+        failing = [note for note in notes if note.fails]
         if not failing:
             reason = "it has no snapshot or reference"
             if assessor.snapshot or assessor.reference:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..diff import Comparison
 from ..diff.model import Difference
 from ..document import Document
-from .notes import Note, NoteStatus, Verdict, by_harm, verdict_of
+from .notes import Note, Verdict, Weight, by_harm, verdict_of
 from .ruling import Ruling
 from .standard import Standard, note_on
 
@@ -39,7 +39,7 @@ class Judgement:
         """All findings, the worst first."""
         return sorted([*self.reference_findings, *self.changes], key=by_harm)
 
-    def add_changes(self, notes: Iterable[Note], statuses: Iterable[NoteStatus] = ()) -> None:
+    def add_changes(self, notes: Iterable[Note], statuses: Iterable[Weight] = ()) -> None:
         """Count further changes in the verdict. `statuses` are those of changes that have no note."""
         self.changes = sorted([*self.changes, *notes], key=by_harm)
         self.verdict = verdict_of({*statuses, *(note.status for note in (*self.reference_findings, *self.changes))})
@@ -68,7 +68,7 @@ def judge(
         faults = standard.faults(comparison)
         if steady and not snapshot:
             faults = list(filter(set(steady.differences).__contains__, faults))
-        notes = _notes_on_faults(comparison, faults, ruling, "known" if snapshot else "new")
+        notes = _notes_on_faults(comparison, faults, ruling, Weight.KNOWN if snapshot else Weight.DAMAGE)
         judgement.reference_findings = sorted(notes, key=by_harm)
     if ruling:
         judgement.add_changes(ruling.notes())
@@ -80,7 +80,7 @@ def judge(
 
 
 def _notes_on_faults(
-    comparison: Comparison, faults: list[Difference], ruling: Ruling | None, status: NoteStatus
+    comparison: Comparison, faults: list[Difference], ruling: Ruling | None, status: Weight
 ) -> Iterator[Note]:
     """Yield a note on each difference from the reference. `status` is for those that no change is to blame for."""
     for fault in faults:

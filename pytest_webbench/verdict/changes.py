@@ -12,6 +12,7 @@ from ..diff.ranges import at
 from ..faults.model import marks_on
 from .images import ImageWeigher
 from .markup import MarkupWeigher
+from .notes import Weight
 from .order import MoveWeigher
 from .pair import OutputPair, WeighedChange
 from .spliced import spliced_faults
@@ -29,7 +30,7 @@ class ChangeWeigher:
     def weigh(self, change: Difference) -> list[WeighedChange]:
         """Weigh a change, or each of its parts."""
         if change.cause in DOUBTFUL_CAUSES:
-            return [WeighedChange(change, "unjudged")]
+            return [WeighedChange(change, Weight.UNJUDGED)]
         if change.images:
             return [self.images.weigh(change)]
         if change.moved:
@@ -50,8 +51,8 @@ class ChangeWeigher:
             if own.fault.difference not in shown and changed.within(own.in_output):
                 shown.add(own.fault.difference)
                 change = own.as_change_from(self.pair.change.old)
-                yield WeighedChange(change, "damage", own.in_judge, [own.fault.difference])
-        is_settled = any(part.weight == "damage" for part in weighed)
+                yield WeighedChange(change, Weight.DAMAGE, own.in_judge, [own.fault.difference])
+        is_settled = any(part.weight == Weight.DAMAGE for part in weighed)
         if is_exact and not is_settled:
             yield from spliced_faults(self.pair)
 

@@ -8,7 +8,7 @@ from ..extraction import Element, Extraction, Hit
 from ..inputs.quoting import quote, quote_some
 from ..rules.exact.expectations import same_value, show_value
 from ..rules.exact.hits import hit_name
-from .notes import Note
+from .notes import Note, Weight
 
 _SAME_BOX = 0.005  # of the page
 
@@ -41,7 +41,7 @@ def _has_changed_type(before: object, after: object) -> bool:
 
 
 def _note(kind: str, cause: str, detail: str, *, is_repair: bool) -> Note:
-    return Note("repair" if is_repair else "changed", kind, cause, f"{cause}: {detail}")
+    return Note(Weight.REPAIR if is_repair else Weight.UNJUDGED, kind, cause, f"{cause}: {detail}")
 
 
 def _about_hits(old: Extraction, new: Extraction) -> str:

@@ -11,6 +11,7 @@ from ..diff import Comparison
 from ..diff.causes import DOUBTFUL_CAUSES
 from ..diff.model import Difference
 from ..sources.model import ReferenceText
+from .notes import Weight
 from .pair import OutputPair, WeighedChange
 
 _ABSENT, _SURPLUS = "absent", "surplus"
@@ -32,14 +33,14 @@ class ImageWeigher:
     def weigh(self, change: Difference) -> WeighedChange:
         assert change.images
         if not self._can_judge(change):
-            return WeighedChange(change, "unjudged")
+            return WeighedChange(change, Weight.UNJUDGED)
         if new_faults := list(self._old.new_faults(self._new, change)):
-            return WeighedChange(change, "damage", None, list(filter(None, new_faults)))
+            return WeighedChange(change, Weight.DAMAGE, None, list(filter(None, new_faults)))
         undone = replace(change, images=change.images[::-1])
         is_droppable = not isinstance(self._pair.judge, ReferenceText) and change.images[1] is None
         if list(self._new.new_faults(self._old, undone)) and not is_droppable:
-            return WeighedChange(change, "repair")
-        return WeighedChange(change, "unjudged")
+            return WeighedChange(change, Weight.REPAIR)
+        return WeighedChange(change, Weight.UNJUDGED)
 
     def _can_judge(self, change: Difference) -> bool:
         """Whether the judge has a say. A page cannot ask for a new image, and scripts may have replaced an address."""

@@ -38,19 +38,21 @@ class MarkupWeigher:
         for markup in change.markup_changes:
             new_faults += (own for _, own in marked_parts(self._new[family_of(markup.name)], markup.new))
         if new_faults:
-            return WeighedChange(change, "damage", new_faults[0].in_judge, [own.fault.difference for own in new_faults])
+            return WeighedChange(
+                change, Weight.DAMAGE, new_faults[0].in_judge, [own.fault.difference for own in new_faults]
+            )
         weights: list[Weight] = []
         in_tables: list[WeighedPiece] = []
         for markup in change.markup_changes:
             if self._mends(markup):
-                weights.append("repair")
+                weights.append(Weight.REPAIR)
             elif family_of(markup.name) == TABLE:  # the judge may see the same as cells that are out of place
                 pieces = self._text.weigh_own_pieces([Match(markup.old, markup.new)])
                 weights.append(gravest(it.weight for it in pieces))
                 in_tables += pieces
             else:
-                weights.append("unjudged")
-        if "damage" in weights:
+                weights.append(Weight.UNJUDGED)
+        if Weight.DAMAGE in weights:
             return self._text.sum_up(change, in_tables)
         return WeighedChange(change, gravest(weights))
 

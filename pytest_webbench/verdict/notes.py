@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
+from enum import StrEnum
 from typing import Literal, get_args
 
-from msgspec import Struct, structs
+from msgspec import Struct, field, structs
 
 from ..diff import Comparison
 from ..diff.causes import MARKUP_CAUSES, MILD_CAUSES, REARRANGEMENTS
@@ -12,11 +13,8 @@ from ..diff.model import Difference
 from ..inputs.files import digest
 from ..sources.place import Place
 
-Weight = Literal["damage", "unjudged", "repair"]
-NoteStatus = Literal["new", "changed", "repair", "known"]
 Verdict = Literal["worse", "changed", "new", "better", "equivalent", "same"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
-STATUSES: dict[Weight, NoteStatus] = {"damage": "new", "unjudged": "changed", "repair": "repair"}
 
 EMPTIED = "the output is empty"  # the cause that outweighs all others
 CUT_SHORT = "comparison cut short"
@@ -29,13 +27,19 @@ _DAMAGE_SHARE = 10  # a damaged word weighs as much as so many unjudged ones
 _MILD_SHARE = 0.25  # of text that was only added, repeated, moved or spaced otherwise
 
 
+class Weight(StrEnum):
+    """What a change or a fault means for a verdict. The values are those of `status` in the JSON summary."""
+
+    DAMAGE = "new"  # wrong, and not excused by a snapshot
+    UNJUDGED = "changed"  # nothing can judge it
+    REPAIR = "repair"
+    KNOWN = "known"  # wrong, but the snapshot has it too
+
+
 class Note(Struct):
-    """A finding or a change. Those with one `label` are the same fault, on whichever page.
+    """A finding or a change. Those with one `label` are the same fault, on whichever page."""
 
-    `new`: wrong, and not excused by a snapshot. `known`: the snapshot has it too. `changed`: nothing can judge it.
-    """
-
-    status: NoteStatus
+    status: Weight
     kind: str
     cause: str
     message: str
@@ -51,12 +55,12 @@ class Note(Struct):
 
     @property
     def fails(self) -> bool:
-        return self.status in ("new", "changed")
+        return self.status in (Weight.DAMAGE, Weight.UNJUDGED)
 
     @property
     def line(self) -> str:
         """Its message, for a list in which damage and unjudged changes are mixed."""
-        if self.status == "changed":
+        if self.status == Weight.UNJUDGED:
             return f"unjudged: {self.message}"
         return self.message
 
@@ -87,24 +91,24 @@ def harm_of(status: str, cause: str, words: int) -> tuple[int, float]:
     is_markup = cause in MARKUP_CAUSES
     if cause == EMPTIED:
         return 0, -size
-    if status == "new":
+    if status == Weight.DAMAGE:
         return 2 if is_markup else 1, -size * _DAMAGE_SHARE
-    if status == "changed" and is_markup:
+    if status == Weight.UNJUDGED and is_markup:
         return 4, -size
-    if status == "changed":
+    if status == Weight.UNJUDGED:
         return 1 if words and cause not in REARRANGEMENTS else 3, -size
-    if status == "repair":
+    if status == Weight.REPAIR:
         return 6 if is_markup else 5, -size
     return 8 if is_markup else 7, -size
 
 
-def verdict_of(statuses: Collection[NoteStatus]) -> Verdict:
+def verdict_of(statuses: Collection[Weight]) -> Verdict:
     """Return the verdict on an output that differs from its snapshot, from the status of each change."""
-    if "new" in statuses:
+    if Weight.DAMAGE in statuses:
         return "worse"
-    if "changed" in statuses:
+    if Weight.UNJUDGED in statuses:
         return "changed"
-    if "repair" in statuses:
+    if Weight.REPAIR in statuses:
         return "better"
     return "equivalent"
 
@@ -112,17 +116,16 @@ def verdict_of(statuses: Collection[NoteStatus]) -> Verdict:
 class Words(Struct):
     """How many words of an output are damaged, unjudged and repaired, against its snapshot."""
 
-    new: int = 0
-    changed: int = 0
-    repair: int = 0
+    damaged: int = field(default=0, name="new")
+    unjudged: int = field(default=0, name="changed")
+    repaired: int = field(default=0, name="repair")
 
     @classmethod
     def of(cls, notes: Iterable[Note]) -> "Words":
-        counts: Counter[str] = Counter()
+        counts: Counter[Weight] = Counter()
         for note in notes:
             counts[note.status] += note.words
-        return cls(counts["new"], counts["changed"], counts["repair"])
+        return cls(counts[Weight.DAMAGE], counts[Weight.UNJUDGED], counts[Weight.REPAIR])
 
     def __str__(self) -> str:
-        counts = {"damaged": self.new, "unjudged": self.changed, "repaired": self.repair}
-        return ", ".join(f"{number:,} {name}" for name, number in counts.items() if number)
+        return ", ".join(f"{number:,} {name}" for name, number in structs.asdict(self).items() if number)

@@ -11,6 +11,7 @@ from ..diff.ranges import Match, PositionMap, at
 from ..faults.model import Faults
 from ..faults.order import is_a_footnote
 from .markup import MarkupWeigher
+from .notes import Weight
 from .pair import OutputPair, WeighedChange, gravest
 from .text import TextWeigher
 
@@ -33,9 +34,9 @@ class MoveWeigher:
         """Weigh a move, together with any change of markup or of cells that goes with it."""
         judge, outputs = self._pair.judge, self._pair.change
         if is_a_footnote(judge, outputs.old, change.old) or is_a_footnote(judge, outputs.new, change.new):
-            return WeighedChange(change, "unjudged")
+            return WeighedChange(change, Weight.UNJUDGED)
         if any(map(self._new_disorder.touches, change.moved)):
-            return WeighedChange(change, "damage", None, self._new_disorder.faults)
+            return WeighedChange(change, Weight.DAMAGE, None, self._new_disorder.faults)
         in_output = [part.new for stretch in change.moved for part in self._pair.forward.within(stretch)]
         parts = [self._markup.weigh(change)] if change.markup_changes else []
         if change.cell:  # a row that has moved may look like a changed one to the judge
@@ -44,9 +45,9 @@ class MoveWeigher:
             pieces = self._text.weigh_own_pieces([*sides, *change.holes])
             parts += [self._text.sum_up(change, [piece]) for piece in pieces]
         if any(map(self._mended_disorder.touches, in_output)):
-            parts.append(WeighedChange(change, "repair"))
+            parts.append(WeighedChange(change, Weight.REPAIR))
         elif not change.cell:
-            parts.append(WeighedChange(change, "unjudged"))
+            parts.append(WeighedChange(change, Weight.UNJUDGED))
         weight = gravest(part.weight for part in parts)
         return next((part for part in parts if part.weight == weight), WeighedChange(change, weight))
 

@@ -12,7 +12,7 @@ from ..faults.model import Faults, marks_on
 from ..sources.model import KeptText, SourceText
 from .notes import Weight
 
-_GRAVEST_FIRST: tuple[Weight, ...] = ("damage", "unjudged", "repair")
+_GRAVEST_FIRST: tuple[Weight, ...] = (Weight.DAMAGE, Weight.UNJUDGED, Weight.REPAIR)
 
 
 class WeighedChange(NamedTuple):
@@ -26,7 +26,7 @@ class WeighedChange(NamedTuple):
 
 def gravest(weights: Iterable[Weight]) -> Weight:
     """Return the gravest of some weights. With none, nothing is known."""
-    return min(weights, key=_GRAVEST_FIRST.index, default="unjudged")
+    return min(weights, key=_GRAVEST_FIRST.index, default=Weight.UNJUDGED)
 
 
 @dataclass

@@ -20,7 +20,7 @@ from ..inputs.quoting import quote
 from ..sources.model import Role
 from ..sources.searching import find_in
 from .changes import ChangeWeigher
-from .notes import CUT_SHORT, CUT_SHORT_MESSAGE, EMPTIED, STATUSES, Note
+from .notes import CUT_SHORT, CUT_SHORT_MESSAGE, EMPTIED, Note, Weight
 from .pair import OutputPair, WeighedChange
 from .standard import SourceSpot, Standard, note_on
 from .unrendered import weigh_unrendered
@@ -76,13 +76,13 @@ class Ruling:
         if reference:
             parts = reference.weigh(change)
             if not reference.new.comparison.differences and reference.old.all and change.kind in self._standard.kinds:
-                parts = [WeighedChange(change, "repair")]  # the output is the reference
-            if any(part.weight != "unjudged" for part in parts) or self._reference_has(reference, change):
+                parts = [WeighedChange(change, Weight.REPAIR)]  # the output is the reference
+            if any(part.weight != Weight.UNJUDGED for part in parts) or self._reference_has(reference, change):
                 self._by_reference.update(part.change for part in parts)
                 return parts
         if self._source:
             return self._source.weigh(change)
-        return [WeighedChange(change, "unjudged")]
+        return [WeighedChange(change, Weight.UNJUDGED)]
 
     def _is_the_sources_matter(self, change: Difference) -> bool:
         """Whether it is one of spacing, which a plain reference gets wrong: it is made by stripping tags."""
@@ -91,7 +91,7 @@ class Ruling:
 
     def _ask_source(self, change: Difference) -> list[WeighedChange]:
         parts = self._source.weigh(change) if self._source else []
-        return parts if any(part.weight != "unjudged" for part in parts) else []
+        return parts if any(part.weight != Weight.UNJUDGED for part in parts) else []
 
     def _reference_has(self, reference: ChangeWeigher, change: Difference) -> bool:
         """Whether a change is of a kind that the reference judges, and in its text. Then the source is not asked."""
@@ -101,7 +101,7 @@ class Ruling:
     def _renamed(self, weighed: WeighedChange) -> WeighedChange:
         """Call a change a rearrangement if its words are all still there, as those of reordered columns are."""
         change = weighed.change
-        is_open = weighed.weight == "unjudged" and change not in self._by_reference
+        is_open = weighed.weight == Weight.UNJUDGED and change not in self._by_reference
         is_of_text = change.holes and not (change.markup_changes or change.cell or change.cause in REPEATS)
         if not is_open or not is_of_text or change.words < _LEAST_REARRANGED_WORDS:
             return weighed
@@ -123,7 +123,7 @@ class Ruling:
         losses = [
             index
             for index, weighed in enumerate(self.weighed)
-            if weighed.weight == "unjudged" and _is_a_loss(weighed.change)
+            if weighed.weight == Weight.UNJUDGED and _is_a_loss(weighed.change)
         ]
         if not losses or self._has_found_the_content():
             return
@@ -131,12 +131,12 @@ class Ruling:
         damaged = sum(
             self._words_gone(part.change)
             for part in self.weighed
-            if part.weight == "damage" and _is_a_loss(part.change)
+            if part.weight == Weight.DAMAGE and _is_a_loss(part.change)
         )
         total = self._needed_words(self.change.old.whole)
         if 2 * (sum(gone.values()) + damaged) > total and 2 * self._excess_words[0].total() > total:
             for index in filter(gone.get, losses):
-                self.weighed[index] = self.weighed[index]._replace(weight="damage")
+                self.weighed[index] = self.weighed[index]._replace(weight=Weight.DAMAGE)
 
     @property
     def _main_judge(self) -> ChangeWeigher | None:
@@ -189,24 +189,24 @@ class Ruling:
         """Word a new difference from the reference. Where a known one has grown, only the part that grew is quoted."""
         changes = self.new_faults[fault]
         if not changes or fault.words <= sum(change.words for change in changes):
-            return [note_on(comparison, fault, "new", self._searched_spot(changes[0]) if changes else None)]
-        notes = [note_on(self.change, change, "new", self._searched_spot(change)) for change in changes]
+            return [note_on(comparison, fault, Weight.DAMAGE, self._searched_spot(changes[0]) if changes else None)]
+        notes = [note_on(self.change, change, Weight.DAMAGE, self._searched_spot(change)) for change in changes]
         return [replace(note, kind=fault.kind) for note in notes]
 
     def notes(self) -> Iterator[Note]:
         """Yield a note on each change, but for the damage that `new_faults` shows."""
         if self._was_emptied():
             had = quote(self._snapshot.text) if self._snapshot.has_text else "content"
-            yield Note("new", "omission", EMPTIED, f"{EMPTIED}, but the snapshot has {had}")
+            yield Note(Weight.DAMAGE, "omission", EMPTIED, f"{EMPTIED}, but the snapshot has {had}")
         shown = {change for changes in self.new_faults.values() for change in changes}
         for weighed in self.weighed:
             if weighed.change not in shown:
-                yield note_on(self.change, weighed.change, STATUSES[weighed.weight], self._spot(weighed))
+                yield note_on(self.change, weighed.change, weighed.weight, self._spot(weighed))
         yield from self._notes_on_faults_beside()
         if self.was_cut_short:
-            yield Note("changed", "comparison", CUT_SHORT, CUT_SHORT_MESSAGE)
+            yield Note(Weight.UNJUDGED, "comparison", CUT_SHORT, CUT_SHORT_MESSAGE)
         if not self.change.differences and self._has_fewer_faults():
-            yield Note("repair", "comparison", "nearer to the reference", "the output is nearer to the reference")
+            yield Note(Weight.REPAIR, "comparison", "nearer to the reference", "the output is nearer to the reference")
 
     def _beside(self, judge: ChangeWeigher) -> list[WeighedChange]:
         """Return the new faults that no change shows, of those that this judge is the one to speak of."""
@@ -224,16 +224,16 @@ class Ruling:
         standard = self._standard
         if "formatting" in standard.kinds or not self.weighed:
             return
-        is_settled = self.new_faults or any(part.weight == "damage" for part in self.weighed)
+        is_settled = self.new_faults or any(part.weight == Weight.DAMAGE for part in self.weighed)
         if (standard.reference and is_settled) or not self._source:
             return
         for part in self._beside(self._source):
-            yield note_on(self.change, part.change, "new", self._spot(part))
+            yield note_on(self.change, part.change, Weight.DAMAGE, self._spot(part))
 
     def _spot(self, weighed: WeighedChange) -> SourceSpot | None:
         """Return the place of a change in the source. A repair's is only wanted for the name of its region."""
         if weighed.change in self._by_reference:
-            return None if weighed.weight == "repair" else self._searched_spot(weighed.change)
+            return None if weighed.weight == Weight.REPAIR else self._searched_spot(weighed.change)
         if not self._source or not self._standard.names_places:
             return None
         stretch = self._source.stretch_of(weighed.change) if weighed.in_judge is None else weighed.in_judge

@@ -11,6 +11,7 @@ from ..diff.model import Difference
 from ..diff.places import Places
 from ..diff.ranges import Match, at, extent
 from ..faults.model import Fault, Faults, marked_parts
+from .notes import Weight
 from .pair import OutputPair, WeighedChange
 
 _NEIGHBOURS = 2  # words on each side of a fault that the snapshot must have too, if nothing has changed there
@@ -30,7 +31,7 @@ def spliced_faults(pair: OutputPair) -> Iterator[WeighedChange]:
             phrase = new.output.key_of(places.around(hole.new, _NEIGHBOURS, _NEIGHBOURS))
             if new.output.key.count(phrase) > old.output.key.count(phrase):
                 change = _as_change(old, new, fault, Match(in_snapshot, hole.new))
-                yield WeighedChange(change, "damage", fault.difference.old, [fault.difference])
+                yield WeighedChange(change, Weight.DAMAGE, fault.difference.old, [fault.difference])
                 break
 
 

@@ -15,7 +15,7 @@ from ..faults.model import Faults
 from ..sources import CaseSource
 from ..sources.model import KeptText, ReferenceText
 from ..sources.place import Place
-from .notes import Note, NoteStatus, TracedNote
+from .notes import Note, TracedNote, Weight
 from .unrendered import are_in_different_blocks
 
 _BY_ELEMENT = {
@@ -23,11 +23,11 @@ _BY_ELEMENT = {
     **dict.fromkeys(("text changed", "text invented", "text added", "text repeated"), "in"),
 }
 _BY_REGION = {
-    ("text lost", "new"): "lost",
-    ("text lost", "changed"): "lost",
-    ("text lost", "repair"): "removed",
-    ("text leaked", "new"): "leaked",
-    ("text leaked", "changed"): "gained",
+    ("text lost", Weight.DAMAGE): "lost",
+    ("text lost", Weight.UNJUDGED): "lost",
+    ("text lost", Weight.REPAIR): "removed",
+    ("text leaked", Weight.DAMAGE): "leaked",
+    ("text leaked", Weight.UNJUDGED): "gained",
 }
 
 
@@ -103,15 +103,15 @@ class SourceSpot(NamedTuple):
         return cls(stretch, kept.place(stretch), kept.source.regions.at(stretch.start))
 
 
-def note_on(comparison: Comparison, difference: Difference, status: NoteStatus, spot: SourceSpot | None = None) -> Note:
+def note_on(comparison: Comparison, difference: Difference, status: Weight, spot: SourceSpot | None = None) -> Note:
     """Put a difference into words, with its place in the source unless it is a repair."""
     wording = comparison.wording
-    if status == "repair":
+    if status == Weight.REPAIR:
         message, label = wording.repair(difference), as_a_repair(difference.cause)
     else:
         message, label = wording.message(difference), wording.label(difference)
     place = None
-    if spot and status != "repair" and str(spot.place):
+    if spot and status != Weight.REPAIR and str(spot.place):
         place = spot.place
         message += f" [source: {place}]"
         label = _label_by_element(place, difference, status) or label
@@ -121,12 +121,12 @@ def note_on(comparison: Comparison, difference: Difference, status: NoteStatus, 
     return TracedNote(*fields, comparison=comparison, difference=difference, in_source=spot and spot.stretch)
 
 
-def _label_by_element(place: Place, difference: Difference, status: NoteStatus) -> str | None:
+def _label_by_element(place: Place, difference: Difference, status: Weight) -> str | None:
     """Return a label by the place of a change of words, which groups it better than its text does."""
     cause = difference.cause
     if cause not in _BY_ELEMENT or not difference.words:
         return None
-    if cause == "text leaked" and status == "changed":
+    if cause == "text leaked" and status == Weight.UNJUDGED:
         cause = "text gained"
     if difference.cause == "text leaked" and str(place.element).isalnum():
         return None  # a bare tag says less than the text

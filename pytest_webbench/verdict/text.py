@@ -54,7 +54,7 @@ class TextWeigher:
         weight = gravest(it.weight for it in weighed)
         pieces = [it.piece for it in weighed if it.weight == weight]
         change = self._with_true_cause(change, weight, pieces)
-        if weight != "damage":
+        if weight != Weight.DAMAGE:
             return WeighedChange(change, weight, _longest_run(pieces))
         new_faults = [piece.fault.difference for piece in pieces if piece.fault]
         for piece in pieces:
@@ -66,7 +66,7 @@ class TextWeigher:
         """Correct a cause by what the judge knows: kept text is not missing, and content that is back has not leaked."""
         if not pieces or change.markup_changes or change.cell:
             return change
-        if weight != "damage" and all(piece.worth is Worth.SHARED for piece in pieces):
+        if weight != Weight.DAMAGE and all(piece.worth is Worth.SHARED for piece in pieces):
             is_one_sided = not (change.lost and change.added)
             return replace(change, cause="text rearranged") if is_one_sided else change
         if change.cause == "text leaked" and all(self._role_of(piece) is Role.CONTENT for piece in pieces):
@@ -96,12 +96,12 @@ class TextWeigher:
         lost = [piece for side in sides for piece in self._old_text.pieces(side.old)]
         gained = [piece for side in sides for piece in self._new_text.pieces(side.new)]
         if self._is_one_fault_for_another(lost, gained):
-            return [WeighedPiece("unjudged", piece) for piece in (*lost, *gained)]
+            return [WeighedPiece(Weight.UNJUDGED, piece) for piece in (*lost, *gained)]
         weighed = [WeighedPiece(self._weight(piece, IF_LOST), piece) for piece in lost]
         for piece in gained:
             weight = self._weight(piece, IF_GAINED)
-            if weight == "repair" and not self._is_all_right(piece.in_judge):
-                weight = "unjudged"
+            if weight == Weight.REPAIR and not self._is_all_right(piece.in_judge):
+                weight = Weight.UNJUDGED
             weighed.append(WeighedPiece(weight, piece))
         return weighed
 
@@ -119,10 +119,10 @@ class TextWeigher:
 
     def _weight(self, piece: TextPiece, weights: dict[Worth, Weight]) -> Weight:
         if self._is_wanted_furniture(piece):
-            return "unjudged"
+            return Weight.UNJUDGED
         if piece.worth is Worth.SHARED and self._is_newly_in_place(piece.in_judge):
-            return "repair"
-        return weights.get(piece.worth, "unjudged")
+            return Weight.REPAIR
+        return weights.get(piece.worth, Weight.UNJUDGED)
 
     def _is_newly_in_place(self, in_judge: range) -> bool:
         """Whether the output has a line of the content between its right neighbours, and has fewer faults of text."""

@@ -36,13 +36,13 @@ def are_in_different_blocks(faults: Faults, first: int, second: int) -> bool:
 def weigh_unrendered(change: Difference, weighers: Sequence[ChangeWeigher]) -> WeighedChange:
     """Weigh a change by its judges: the reference, if there is one, and then the source."""
     if any(_is_the_reference(weigher.new) for weigher in weighers):
-        return WeighedChange(change, "repair")
+        return WeighedChange(change, Weight.REPAIR)
     if change.cause == LINE_END_LOST:  # it is a change only where a judge has said that it parts two blocks
-        return WeighedChange(change, "damage")
+        return WeighedChange(change, Weight.DAMAGE)
     if change.cause == LINE_END_ADDED:
-        return WeighedChange(change, "repair")
+        return WeighedChange(change, Weight.REPAIR)
     if change.cause == MARKUP_MOVED or not weighers:
-        return WeighedChange(change, "unjudged")
+        return WeighedChange(change, Weight.UNJUDGED)
     if change.cause in (PROSE_INTO_CODE, CODE_INTO_PROSE):
         return _weigh_indentation(change, weighers)
     if change.cause == WRITTEN_NUMBER:
@@ -51,9 +51,9 @@ def weigh_unrendered(change: Difference, weighers: Sequence[ChangeWeigher]) -> W
     old_worth = _worth(markup.old_value, [weigher.old for weigher in weighers])
     new_worth = _worth(markup.new_value, [weigher.new for weigher in weighers])
     if new_worth < old_worth:
-        return WeighedChange(change, "damage")
+        return WeighedChange(change, Weight.DAMAGE)
     is_all_right = not markup.new_value or new_worth > 0
-    return WeighedChange(change, "repair" if new_worth > old_worth and is_all_right else "unjudged")
+    return WeighedChange(change, Weight.REPAIR if new_worth > old_worth and is_all_right else Weight.UNJUDGED)
 
 
 def _is_the_reference(faults: Faults) -> bool:
@@ -88,10 +88,10 @@ def _weigh_number(change: Difference, weighers: Sequence[ChangeWeigher]) -> Weig
     for weigher in weighers:
         number = _number_in_judge(weigher.old, change.old.start)
         if number == markup.old_value:
-            return "damage"
+            return Weight.DAMAGE
         if number == markup.new_value:
-            return "repair"
-    return "unjudged"
+            return Weight.REPAIR
+    return Weight.UNJUDGED
 
 
 def _number_in_judge(faults: Faults, item_start: int) -> int | None:
@@ -125,6 +125,6 @@ def _weigh_indentation(change: Difference, weighers: Sequence[ChangeWeigher]) ->
         if 2 * inline > len(prose):  # a page's styles may show it as a block
             break
         if is_code == is_indented and not breaks_the_reference:
-            return WeighedChange(change, "repair")
-        return WeighedChange(change, "damage", None, new_faults)
-    return WeighedChange(change, "damage" if breaks_the_reference else "unjudged", None, new_faults)
+            return WeighedChange(change, Weight.REPAIR)
+        return WeighedChange(change, Weight.DAMAGE, None, new_faults)
+    return WeighedChange(change, Weight.DAMAGE if breaks_the_reference else Weight.UNJUDGED, None, new_faults)

@@ -11,7 +11,7 @@ from ..document import Document
 from ..faults.fidelity import fidelity_of
 from ..faults.model import Fault, Faults, marks_on
 from ..sources.model import KeptText
-from .notes import CUT_SHORT, CUT_SHORT_MESSAGE, EMPTIED, Note, by_harm
+from .notes import CUT_SHORT, CUT_SHORT_MESSAGE, EMPTIED, Note, Weight, by_harm
 from .standard import SourceSpot, Standard, note_on
 
 _ONE_FAULT_FOR_EACH = ("heading", "table", "code block")  # each of these that is lost is worth a look
@@ -58,9 +58,9 @@ def _notes(standard: Standard, faults: Faults) -> Iterator[Note]:
     """Yield a note on each fault, but only one on a kind of markup that the output never has."""
     comparison = faults.comparison
     if comparison.new.document.is_empty and not standard.expects_nothing:
-        yield Note("new", "omission", EMPTIED, EMPTIED)
+        yield Note(Weight.DAMAGE, "omission", EMPTIED, EMPTIED)
     if comparison.was_cut_short:
-        yield Note("changed", "comparison", CUT_SHORT, CUT_SHORT_MESSAGE)
+        yield Note(Weight.UNJUDGED, "comparison", CUT_SHORT, CUT_SHORT_MESSAGE)
     kept = None
     if not standard.reference:
         kept = faults.judge.kept_text(marks_on(match.old for match in faults.matches))
@@ -93,4 +93,4 @@ def _note(comparison: Comparison, fault: Fault, kept: KeptText | None) -> Note:
     spot = None
     if kept:
         spot = SourceSpot.of(kept, max(difference.lost, key=len, default=difference.old))
-    return note_on(comparison, difference, "new", spot)
+    return note_on(comparison, difference, Weight.DAMAGE, spot)

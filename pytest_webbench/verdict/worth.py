@@ -28,8 +28,16 @@ class Worth(Enum):
 
 
 # Any other worth is unjudged. So a weak sign can make a change damage, but its reverse no repair.
-IF_LOST: dict[Worth, Weight] = {Worth.NEEDED: "damage", Worth.LIKELY_NEEDED: "damage", Worth.FAULTY: "repair"}
-IF_GAINED: dict[Worth, Weight] = {Worth.NEEDED: "repair", Worth.FAULTY: "damage", Worth.LIKELY_FAULTY: "damage"}
+IF_LOST: dict[Worth, Weight] = {
+    Worth.NEEDED: Weight.DAMAGE,
+    Worth.LIKELY_NEEDED: Weight.DAMAGE,
+    Worth.FAULTY: Weight.REPAIR,
+}
+IF_GAINED: dict[Worth, Weight] = {
+    Worth.NEEDED: Weight.REPAIR,
+    Worth.FAULTY: Weight.DAMAGE,
+    Worth.LIKELY_FAULTY: Weight.DAMAGE,
+}
 
 
 class TextPiece(NamedTuple):

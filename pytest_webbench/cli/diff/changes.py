@@ -18,7 +18,7 @@ from ...inputs.git_leftovers import refuse_conflict_outside_code
 from ...inputs.quoting import quote, shorten
 from ...snapshots.files import DATA_SUFFIX
 from ...verdict.data_changes import data_changes
-from ...verdict.notes import CUT_SHORT, EMPTIED, Note, harm_of
+from ...verdict.notes import CUT_SHORT, EMPTIED, Note, Weight, harm_of
 from .pairing import FilePair
 
 _DATA_CHANGED = "data changed"
@@ -96,7 +96,7 @@ def harm_rank(cause: str, words: int) -> tuple[int, float]:
     """Return a key that sorts the most harmful finding first, and a failed extraction before all."""
     if cause == _FAILS:
         return _ABOVE_ALL
-    return harm_of("changed", cause, words)
+    return harm_of(Weight.UNJUDGED, cause, words)
 
 
 def _of_data(data: Any) -> OutputFile:
@@ -119,7 +119,9 @@ def _foreign_changes(old: object, new: object, where: str = "$") -> Iterator[Not
         for index, (before, after) in enumerate(zip_longest(old, new, fillvalue=_ABSENT)):
             yield from _foreign_changes(before, after, f"{where}[{index}]")
     elif old != new or isinstance(old, bool) != isinstance(new, bool):  # to Python, true is 1
-        yield Note("changed", "data", _DATA_CHANGED, f"{_DATA_CHANGED}: {_shown(old)} became {_shown(new)} ({where})")
+        yield Note(
+            Weight.UNJUDGED, "data", _DATA_CHANGED, f"{_DATA_CHANGED}: {_shown(old)} became {_shown(new)} ({where})"
+        )
 
 
 def _shown(value: object) -> str:
@@ -136,16 +138,16 @@ def _failure_note(old: OutputFile, new: OutputFile) -> Note:
     elif old.error:
         cause = "the extraction fails on both sides"
     first_line = str(new.error or old.error).partition("\n")[0]
-    return Note("changed", "extract", cause, f"{cause}: {first_line}")
+    return Note(Weight.UNJUDGED, "extract", cause, f"{cause}: {first_line}")
 
 
 def _content_changes(old: Document, new: Document) -> Iterator[Note]:
     """Yield a note for each finding, and one if the text was emptied or the comparison cut short."""
     comparison = OutputComparison(old, new)
     if old.has_text and not new.has_text:
-        yield Note("changed", "omission", EMPTIED, f"{EMPTIED}, but it had {quote(old.text)}")
+        yield Note(Weight.UNJUDGED, "omission", EMPTIED, f"{EMPTIED}, but it had {quote(old.text)}")
     for finding in comparison.findings:
-        yield Note("changed", finding.kind, finding.cause, finding.message, finding.label, finding.words)
+        yield Note(Weight.UNJUDGED, finding.kind, finding.cause, finding.message, finding.label, finding.words)
     if comparison.was_cut_short:
         message = "the documents are too large and too unlike to be aligned exactly"
-        yield Note("changed", "comparison", CUT_SHORT, f"{CUT_SHORT}: {message}")
+        yield Note(Weight.UNJUDGED, "comparison", CUT_SHORT, f"{CUT_SHORT}: {message}")

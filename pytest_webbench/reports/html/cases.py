@@ -13,7 +13,7 @@ from ...inputs.files import digest
 from ...run.checklist import SNAPSHOT
 from ...run.pending import checksum, is_pending
 from ...run.results import FAILING, CaseResult, Check, Excerpts, Line, Picture, Row, RowCell, Run
-from ...verdict.notes import CUT_SHORT, Note
+from ...verdict.notes import CUT_SHORT, Note, Weight
 from .. import ranking
 from ..causes import causes_of, failing_notes, families, worst_first
 from ..ranking import case_scores, common_cases
@@ -64,7 +64,7 @@ class PageData:
 
     def _entry(self, case: CaseResult, details: str) -> _ListEntry:
         failing = [check for check in case.checks if check.outcome in FAILING]
-        notes = [note for note in case.findings if note.status != "known"] or case.findings
+        notes = [note for note in case.findings if note.status != Weight.KNOWN] or case.findings
         kinds = {note.kind for note in case.findings} | {check.type for check in failing}
         needs = self._causes_to_accept(case)
         return _ListEntry(
