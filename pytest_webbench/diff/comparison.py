@@ -32,7 +32,8 @@ class Context:
 
     addresses: Addresses = field(default_factory=Addresses)
     is_leak: IsLeak = _leak_unknown
-    detects_repeats: bool = True  # if not, a repeat is lost or added like any other text
+    # The old document has far more than the new one. A repeat is then like any other text, and places are the new one's.
+    is_from_a_source: bool = False
 
 
 class Comparison:
@@ -63,7 +64,7 @@ class Comparison:
 
     @cached_property
     def wording(self) -> Wording:
-        return Wording(self.old, self.new)
+        return Wording(self.old, self.new, self.alignment.forward if self._context.is_from_a_source else None)
 
     @property
     def was_cut_short(self) -> bool:
@@ -94,7 +95,7 @@ class Comparison:
         markup = list(classify_markup_changes(old, new, changes, addresses))
         holes = self._without_typed_markup(alignment.holes, markup)
         spelled_out = {} if old.is_plain else self.images.spelled_out_images(holes)
-        classifier = TextClassifier(old, new, self._context.is_leak, detects_repeats=self._context.detects_repeats)
+        classifier = TextClassifier(old, new, self._context.is_leak, detects_repeats=not self._context.is_from_a_source)
         differences = [*classifier.classify([hole for hole in holes if hole not in spelled_out]), *spelled_out.values()]
         differences += map(classifier.classify_move, alignment.moves())
         differences += self._with_reflows(markup)

@@ -16,7 +16,7 @@ from .classify.marks import BLOCK_STARTS
 from .flat import TYPED_SCRIPT, Flat
 from .model import BREAKS, CODE_LAYOUT, CODE_TEXT, COLUMN, GAP_PROPERTIES, HEADER, SPANS, Difference, MarkupChange
 from .places import Places, cell_name
-from .ranges import Match, at
+from .ranges import Match, PositionMap, at
 
 _WIDTH = 90
 _LEAD = 30  # characters before the first difference, where a long quote must be cut
@@ -57,16 +57,31 @@ class Finding(Struct, frozen=True):
 
 
 class Wording:
-    """Writes the messages and labels for the differences between two flat texts."""
+    """Writes the messages and labels for the differences between two flat texts.
 
-    def __init__(self, old: Flat, new: Flat) -> None:
-        self._old, self._new = old, new
+    With `to_new`, which leads from the old text to the new one, it names all places in the new one.
+    """
+
+    def __init__(self, old: Flat, new: Flat, to_new: PositionMap | None = None) -> None:
+        self._old, self._new, self._to_new = old, new, to_new
         self._old_places, self._new_places = Places(old), Places(new)
 
     def finding(self, difference: Difference) -> Finding:
         origins = self._old_places.origin(difference.old.start), self._new_places.origin(difference.new.start)
         message, label = self.message(difference), self.label(difference)
         return Finding(difference.kind, message, difference.cause, label, difference.words, *origins)
+
+    def _old_place(self, position: int) -> str:
+        """Return the name of a place of the old text."""
+        if self._to_new is None or self._old.cell_at(position):
+            return self._old_places.name(position)
+        if (kept := self._to_new.position(position)) is not None:
+            return f"output {self._new_places.name(kept)}"
+        before, _ = self._to_new.neighbours(position, len(self._new.text))
+        if not before:
+            return "at the start of the output"
+        preposition = "after " if self._new.closes_line(before) and self._old.opens_line(position) else ""
+        return f"{preposition}output {self._new_places.name(before - 1)}"
 
     def label(self, difference: Difference) -> str:
         """Return what findings are grouped by: the cause, with the text where that tells one fault from another."""
@@ -97,9 +112,7 @@ class Wording:
         if difference.moved:
             return self._about_move(difference)
         if difference.markup_changes:
-            return (
-                f"{difference.cause}: {self._about_markup(difference)} ({self._old_places.name(difference.old.start)})"
-            )
+            return f"{difference.cause}: {self._about_markup(difference)} ({self._old_place(difference.old.start)})"
         return self._about_text(difference)
 
     def repair(self, difference: Difference) -> str:
@@ -124,7 +137,7 @@ class Wording:
         """Quote both sides as they are written. A fault against a source has only the output's side."""
         assert difference.values
         (old, new), change = difference.values, difference.markup_changes[0]
-        place = self._old_places.name(difference.old.start)
+        place = self._old_place(difference.old.start)
         if not change.old_value:
             place = f"output {self._new_places.name(difference.new.start)}"
         detail = _replacement(old, new) if old else _quoted(new)
@@ -134,7 +147,7 @@ class Wording:
 
     def _about_text(self, difference: Difference) -> str:
         cause, hole = difference.cause, Match(difference.old, difference.new)
-        old_place, new_place = self._old_places.name(hole.old.start), f"output {self._new_places.name(hole.new.start)}"
+        old_place, new_place = self._old_place(hole.old.start), f"output {self._new_places.name(hole.new.start)}"
         zone, _, verb = cause.rpartition(" ")
         prefix = f"{zone}: " if zone in _ZONES else ""
         if verb == "lost":
@@ -201,7 +214,7 @@ class Wording:
         return Match(_beside(self._old, hole.old.start, len(before.rstrip()), len(self._new.trimmed(after))), wider)
 
     def _about_move(self, difference: Difference) -> str:
-        place = self._old_places.name(difference.old.start)
+        place = self._old_place(difference.old.start)
         if difference.kind == "tables":
             return f"{difference.cause}: {_quoted(self._old.shown(difference.old), _LONG_QUOTE)} ({place})"
         end = difference.new.start - len(self._new.gap_before(difference.new.start))

@@ -18,8 +18,7 @@ from .order import order_faults
 
 def faults_against_source(source: SourceText, output: Document, addresses: Addresses) -> Faults:
     """Find the faults that a source is sure of, or has signs of."""
-    # Most of a web page is absent from its output, and nothing asks whether that is a repeat.
-    comparison = Comparison(source.document, output, Context(addresses, detects_repeats=False))
+    comparison = Comparison(source.document, output, Context(addresses, is_from_a_source=True))
     holes = Holes(source, comparison)
     added = AddedText(holes)
     faults = [*added.surplus, *added.leaks()]

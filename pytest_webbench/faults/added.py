@@ -117,7 +117,7 @@ class AddedText:
     def _is_wrong_for(self, hole: Match, *, is_doubtful: bool) -> bool:
         """Whether the output's text is surely no right way to write the source's text that it stands for."""
         old, new = self._flat.key_of(hole.old), self._output.key_of(hole.new)
-        if self._output.marked("formula", hole.new) or self._source.is_clutter(hole.old):
+        if old == new or self._output.marked("formula", hole.new) or self._source.is_clutter(hole.old):
             return False
         if MOJIBAKE.search(old) or "\ufffd" in old:  # the source is garbled itself, which an extractor may mend
             return False

@@ -18,6 +18,7 @@ from .unmatched import LIST_MARKER
 from .words import word_counts, words_of_output
 
 _DISTINCTIVE_LETTERS = 4  # fewer stand inside other words by chance, or are a formula's symbols
+_LEAST_PROSE_WORDS = 8  # a shorter block may be a row of buttons or labels
 _MOST, _MOST_OF_DOUBTFUL = 0.5, 0.75  # of a sentence's words, past which all of it is called lost
 
 
@@ -74,7 +75,8 @@ class LostText:
         is_in_place = is_block_kept and self._has_closed_over(stretch, block)
         role = source.role_at(stretch.start)
         certainty = Certainty.SURE
-        if role is not Role.CONTENT and not is_in_place:  # an extractor may cut the ends off other blocks
+        is_a_gap_in_prose = is_in_place and word_count(self._flat.key_of(block)) >= _LEAST_PROSE_WORDS
+        if role is not Role.CONTENT and not is_a_gap_in_prose:  # an extractor may trim other blocks
             if role is Role.FURNITURE:
                 return
             certainty = Certainty.MINOR

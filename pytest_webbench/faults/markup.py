@@ -16,6 +16,8 @@ from ..diff.ranges import Match, PositionMap, by_new, extent
 from ..sources.model import ReferenceText, Role, SourceText
 from .model import Certainty, Fault
 
+_NOT_IN_MARKDOWN = ("underline", "mark", "ruby")
+
 
 def markup_faults(source: SourceText, comparison: Comparison, matches: Sequence[Match]) -> Iterator[Fault]:
     """Yield the differences of markup that the source is sure of. `matches` is the text that the output has of it."""
@@ -38,6 +40,8 @@ def _is_wrong(source: SourceText, difference: Difference, change: MarkupChange, 
 
 def _certainty(source: SourceText, change: MarkupChange) -> Certainty:
     """Return how sure a fault of markup is. Outside the content, only words that run together are listed."""
+    if change.name in _NOT_IN_MARKDOWN:
+        return Certainty.MINOR
     if source.role_at(change.old.start) is Role.CONTENT or change.name == SPACING:
         return Certainty.SURE
     return Certainty.MINOR

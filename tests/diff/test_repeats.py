@@ -62,7 +62,7 @@ def test_a_stretch(marked, other, is_repeat):
     ids=["added", "lost"],
 )
 def test_detection_can_be_turned_off(old, new, cause):
-    comparison = Comparison(Document(old), Document(new), Context(detects_repeats=False))
+    comparison = Comparison(Document(old), Document(new), Context(is_from_a_source=True))
     assert [difference.cause for difference in comparison.differences] == [cause]
 
 
