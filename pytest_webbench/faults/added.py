@@ -30,6 +30,7 @@ _DIGIT = re.compile(r"\d")
 _SCRIPT_SIGNS = re.compile(r"[\^{}()]")
 _LEAST_LIKENESS = 60  # per cent, of a garbled line to the one that it stands for
 _LIKENESS_CHARS = 300  # two long lines are as alike as their starts
+_NEAR_CHARS = 20  # words that have moved less far were swapped within their line
 _NEAREST_LINES = 2  # of the source's lost lines on each side, among which a garbled line's original is looked for
 
 
@@ -87,7 +88,8 @@ class AddedText:
         gaps = self._gaps_beside(left, right)
         is_in_place = len(gaps) == 1 and left is not None and right is not None
         is_a_few_words_in_place = is_in_place and word_count(self._output.key_of(stretch)) < DISTINCTIVE_WORDS
-        if not is_a_few_words_in_place and self._is_displaced(stretch):
+        is_displaced = self._is_displaced(stretch)
+        if is_displaced and not is_a_few_words_in_place:
             return
         stood_for = next(filter(None, map(self._flat.trimmed, gaps)), None)
         is_doubtful = any(map(self._is_doubtful_around, gaps))
@@ -97,6 +99,9 @@ class AddedText:
             self._leave_unchecked(stretch, gaps)
         elif is_doubtful and not self._unmatched.is_garbled(stretch):
             self.unchecked.append(stretch)
+        elif is_displaced and self._is_from_another_line(gaps):
+            hole = Match(self._place_of(stretch, Reason.UNKNOWN), stretch)
+            self._add_fault(self.surplus, "text added", hole, Certainty.POSSIBLE)
         else:
             reason = self._unmatched.reason_inside_a_block(stretch)
             if reason is Reason.INVENTED and not is_in_place and not self._source.has_all_text:
@@ -110,6 +115,11 @@ class AddedText:
         if is_doubtful or not self._source.has_all_text or word_count(self._output.key_of(stretch)) < DISTINCTIVE_WORDS:
             return True
         return self._unmatched.reason_inside_a_block(stretch) not in (Reason.INVENTED, Reason.REPEATED)
+
+    def _is_from_another_line(self, gaps: list[range]) -> bool:
+        """Whether displaced words come from afar, where a parser may rightly see other lines than the source has."""
+        near = (range(gap.start - _NEAR_CHARS, gap.stop + _NEAR_CHARS) for gap in gaps)
+        return self._source.has_free_layout and not any(map(self._holes.lost_in, near))
 
     def _is_doubtful_around(self, stretch: range) -> bool:
         return self._source.is_doubtful(range(stretch.start - 1, stretch.stop + 1))

@@ -28,6 +28,9 @@ def fidelity_of(faults: Faults) -> dict[str, float]:
     """Return an output's figures by metric. An aspect of which the judge is sure of nothing has none."""
     figures = {"checked_share": _checked_share(faults)} if faults.output.text.strip() else {}
     judge = faults.judge
+    if isinstance(judge, ReferenceText) and judge.document.is_empty:  # it says that nothing is to be extracted
+        score = float(faults.output.document.is_empty)
+        return figures | {"text_fidelity": score, "fidelity": score}
     if not judge.content:
         return figures
     by_aspect: dict[Aspect, list[Fault]] = {aspect: [] for aspect in Aspect}

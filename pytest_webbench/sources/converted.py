@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..diff.characters import words_in
 from ..diff.flat import BOXED_LINE, DOUBTFUL, NO_MARKS, Marks
 from ..diff.model import BREAKS, CELLS, COLUMN, SPACING, MarkupChange
+from ..diff.ranges import at
 from ..document import Document
 from ..document.builder import fill_cell
 from ..document.inline import InlineBuilder
@@ -37,6 +38,7 @@ _BOX_DIGITS = 3
 _FULL_LINE_WORDS = 5
 _WORD_LETTERS = 3
 _LOWER_WORD = re.compile(r"[^\W\d][\w ]")  # and not the letter of a list item
+_JOINT_OF_TWO_WORDS = re.compile(r"[a-z]\d|\d[A-Z][a-z]")
 _TWO_WORDS = re.compile(f"[a-zA-Z]{{{_WORD_LETTERS}}} [a-z]{{{_WORD_LETTERS}}}")
 # A table past one of these only lays out its text, so a parser may rightly write it as paragraphs.
 _FEWEST_DATA_CELLS = 2
@@ -298,10 +300,24 @@ class PdfText(ConvertedText):
         text = self.flat.text
         if _TWO_WORDS.match(text, max(0, previous - _WORD_LETTERS + 1)) and text[previous + 1] == " ":
             return True
-        is_camel_case = position == previous + 1 and text[previous].islower() and text[position].isupper()
-        if is_camel_case or self.is_doubtful(range(previous, position + 1)):  # as close columns give
+        if self.is_doubtful(range(previous, position + 1)):
+            return False
+        if position == previous + 1 and self._may_be_two_words(position):
             return False
         return text[position].isalnum() and (text[previous].isalnum() or text[previous] in ".,;:")
+
+    def _may_be_two_words(self, position: int) -> bool:
+        """Return whether the text layer may lack a space before a position, as it does between close words or columns."""
+        text = self.flat.text
+        if _JOINT_OF_TWO_WORDS.match(text, position - 1) or (text[position - 1].islower() and text[position].isupper()):
+            return True
+        word = self._places.around(at(position), 0, 0)
+        halves = words_in(text[word.start : position])[-1:] + words_in(text[position : word.stop])[:1]
+        return len(halves) == 2 and all(len(half) > 1 and half.lower() in self._words for half in halves)
+
+    @cached_property
+    def _words(self) -> set[str]:
+        return set(words_in(self.flat.text.lower()))
 
     def _goes_on(self, previous: int, position: int) -> bool:
         """Return whether a gap is in the middle of a sentence, and inside a line or after a full one."""

@@ -45,7 +45,7 @@ def verify(standard: Standard, output: Document) -> Verification:
         return Verification(no_witness=standard.source.silence or "there is neither a source nor a reference")
     notes = sorted(_notes(standard, faults), key=by_harm)
     verification = Verification(notes, fidelity_of(faults), comparison=faults.comparison)
-    if "fidelity" not in verification.scores and not standard.expects_nothing:
+    if "fidelity" not in verification.scores:
         verification.no_witness = "it has no text that is surely content, so a loss cannot be seen"
     return verification
 

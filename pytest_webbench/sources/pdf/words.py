@@ -15,6 +15,7 @@ LINE_END_HYPHEN = "\x02"  # how pdfium gives a hyphen at the end of a line
 SAME_SIZE = 0.85  # type is of one size if the smaller is this share of the larger
 
 _WORD = re.compile(rf"[^\s{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?")
+_UNMAPPED_AS_SPACE = re.compile("[\x1c-\x1f]")  # the codes of ligatures in some fonts, and white space to Python
 _CLOSERS = ".,;:"
 _REPLACEMENT = "\ufffd"
 _DEVICE = 10_000  # the size of the square on which pdfium places a point, in whole units
@@ -75,7 +76,7 @@ def text_of(text_page: Any) -> str:
     """Return the text layer, with one character for each of pdfium's indexes."""
     codes = map(raw.FPDFText_GetUnicode, repeat(text_page.raw), range(text_page.count_chars()))
     text = "".join([chr(code) if 0 < code < 0x110000 else _REPLACEMENT for code in codes])
-    return text.replace("\ufffe", LINE_END_HYPHEN)
+    return _UNMAPPED_AS_SPACE.sub(_REPLACEMENT, text).replace("\ufffe", LINE_END_HYPHEN)
 
 
 def word_spans(text: str) -> Iterator[range]:
