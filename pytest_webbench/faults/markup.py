@@ -39,10 +39,14 @@ def _is_wrong(source: SourceText, difference: Difference, change: MarkupChange, 
 
 
 def _certainty(source: SourceText, change: MarkupChange) -> Certainty:
-    """Return how sure a fault of markup is. Outside the content, only words that run together are listed."""
+    """Return how sure a fault of markup is. Outside the content, only glued words and a flattened title are listed."""
     if change.name in _NOT_IN_MARKDOWN:
         return Certainty.MINOR
-    if source.role_at(change.old.start) is Role.CONTENT or change.name == SPACING:
+    position = change.old.start
+    role = source.role_at(position)
+    is_a_lost_heading = change.name == "heading" and change.old_value and not change.new_value
+    is_a_title = is_a_lost_heading and role is Role.OPTIONAL and not source.regions.at(position)
+    if role is Role.CONTENT or change.name == SPACING or is_a_title:
         return Certainty.SURE
     return Certainty.MINOR
 
