@@ -24,7 +24,7 @@ def copy(project, name):
         ("", "", ["same", "same"], "1 known failure"),
         ('"**"', '"__"', ["equivalent", "equivalent"], "2 equivalent"),
         (".newsletter", ".newsletter, .share", ["better", "same"], "Lock in the 1 better"),
-        (", .newsletter", "", ["worse", "worse"], "text leaked from p.newsletter on 2 pages"),
+        (", .newsletter", "", ["worse", "worse"], "sign-up leaked on 2 pages"),
         (', "del": "~~"', "", ["same", "worse"], "strikeout lost: '$420'"),
     ],
 )

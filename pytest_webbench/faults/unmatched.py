@@ -126,11 +126,16 @@ class UnmatchedText:
         """Whether it may be a list's marker, a footnote's number, a label or a title in brackets."""
         output, has_markup = self._output, self._source.has_markup
         text = output.text_of(stretch)
-        if output.opens_line(stretch.start) and LIST_MARKER.fullmatch(text):
+        if LIST_MARKER.fullmatch(text) and (output.opens_line(stretch.start) or self._precedes_an_item(stretch)):
             return output.is_plain or not has_markup or not _MARKUP_SIGNS.fullmatch(text)
         if (output.opens_line(stretch.start) and _LABEL.fullmatch(text)) or _GLOSS.fullmatch(text):
             return bool(_LABEL.match(text) or self._source.unseen.has(text))
         return not has_markup and any(output.marked(name, stretch) for name in _SMALL_MARKS)
+
+    def _precedes_an_item(self, stretch: range) -> bool:
+        """Whether the text after a stretch opens one of the source's list items."""
+        following = self._to_source.position(stretch.stop + len(self._output.gap_after(stretch.stop)))
+        return following is not None and bool(self._source.flat.mark("item", following))
 
     def _source_has_nearby(self, stretch: range) -> bool:
         flat = self._source.flat

@@ -14,11 +14,13 @@ from ..diff.ranges import Match, at, extent, overlap
 from ..faults.model import marked_parts, marks_on
 from ..sources.model import NAVIGATION, Role
 from .notes import Weight
-from .own_markup import GAP, TABLE, family_of
+from .own_markup import GAP, family_of
 from .pair import OutputPair, WeighedChange, gravest
 from .worth import IF_GAINED, IF_LOST, OwnText, TextPiece, Worth
 
 _SHORT_FAULT = 8  # characters; so short a faulty text is no worse than any other in its place
+_STYLES = ("bold", "italic", "underline", "mark", "link")
+_STRUCTURES = ("heading", "list", "item", "quote", "inline code", "code block")
 _FURNITURE = (Role.FURNITURE, Role.LIKELY_FURNITURE)
 
 
@@ -69,9 +71,13 @@ class TextWeigher:
         if weight != Weight.DAMAGE and all(piece.worth is Worth.SHARED for piece in pieces):
             is_one_sided = not (change.lost and change.added)
             return replace(change, cause="text rearranged") if is_one_sided else change
-        if change.cause == "text leaked" and all(self._role_of(piece) is Role.CONTENT for piece in pieces):
+        if change.cause == "text leaked" and all(map(self._may_be_content, pieces)):
             return replace(change, cause="text added")
         return change
+
+    def _may_be_content(self, piece: TextPiece) -> bool:
+        role = self._role_of(piece)
+        return role is Role.CONTENT or (role is Role.OPTIONAL and not self._judge.regions.at(piece.in_judge.start))
 
     def _role_of(self, piece: TextPiece) -> Role | None:
         return self._judge.role_at(piece.in_judge.start) if piece.in_judge else None
@@ -174,13 +180,17 @@ class TextWeigher:
         return marks_on(change.old for change, _ in self._new.markup_changes if self._is_new_and_avoidable(change))
 
     def _is_new_and_avoidable(self, change: MarkupChange) -> bool:
-        """Whether the snapshot has no such fault of markup beside this one, and the extractor writes such markup."""
-        family = family_of(change.name)
+        """Whether the snapshot has no such fault of markup beside this one, and it is none that may be left out.
+
+        An extractor may leave out a style altogether, and plain text has no structure. Other markup carries meaning.
+        """
         around = range(change.old.start - 2, change.old.stop + 2)
-        if family != GAP and self._old.wrong_markup(change.name).within(around):
+        if family_of(change.name) != GAP and self._old.wrong_markup(change.name).within(around):
             return False
-        is_written = change.name in self._old.output.marks or change.name in self._new.output.marks
-        return is_written or (family in (GAP, TABLE) and change.name != TABLE)
+        if change.name in self._old.output.marks or change.name in self._new.output.marks:
+            return True
+        is_unwritable = self._new.output.is_plain and change.name in _STRUCTURES
+        return not (change.name in _STYLES or is_unwritable)
 
 
 def _without_shared(weighed: list[WeighedPiece]) -> list[WeighedPiece]:

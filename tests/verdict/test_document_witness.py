@@ -191,7 +191,7 @@ def test_a_source_is_read_only_when_its_output_has_changed(project):
     run = run_on_pdfs(project, {"a": (pdf([]), ALL, ALL), "b": (pdf([]), ALL, ALL + "\n\n")})
     assert [(case["verdict"], case["no_witness"]) for case in run.summary["cases"]] == [
         ("same", None),
-        ("equivalent", None),
+        ("equivalent", "it has no text layer"),
     ]
 
 
