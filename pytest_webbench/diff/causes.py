@@ -92,12 +92,12 @@ def _lost_added_or_changed(*nouns: str) -> list[str]:
     return [*_lost_or_added(*nouns), *(f"{noun} changed" for noun in nouns)]
 
 
-# Only two outputs are compared for these. They concern how a text is written, which a renderer hides or smooths over.
+# A plain comparison does not find these. They concern how a text is written, which a renderer hides or smooths over.
 _UNRENDERED_BY_KIND: dict[Kind, list[str]] = {
     "alteration": [*_lost_added_or_changed("tag", "unused link definition"), WRITTEN_NUMBER],
     "formatting": [
         *_lost_added_or_changed("comment", "style block", "hidden element", "empty list item", "list number style"),
-        *_lost_or_added("empty heading", "broken emphasis", "line end"),
+        *_lost_or_added("empty heading", "empty code block", "empty quote", "broken emphasis", "line end"),
         MARKUP_MOVED,
     ],
     "links": _lost_added_or_changed("empty link"),

@@ -25,7 +25,7 @@ ON_TEXT = (Construct.BROKEN_EMPHASIS, Construct.WIDE_ROW, Construct.NO_BREAK_IND
 LITTER = (
     *ON_TEXT,
     *(Construct.STYLE_BLOCK, Construct.HIDDEN_ELEMENT),
-    *(Construct.EMPTY_HEADING, Construct.EMPTY_ITEM, Construct.EMPTY_LINK),
+    *(Construct.EMPTY_HEADING, Construct.EMPTY_ITEM, Construct.EMPTY_LINK, Construct.EMPTY_CODE, Construct.EMPTY_QUOTE),
 )
 _ONLY_IN_HTML = (Construct.STYLE_BLOCK, Construct.HIDDEN_ELEMENT)  # Markdown writes these by leaving them out
 _SURROUNDINGS = 24  # characters to either side, by which markup is recognised and quoted

@@ -29,6 +29,8 @@ class Construct(StrEnum):
     EMPTY_HEADING = "empty heading"
     EMPTY_ITEM = "empty list item"
     EMPTY_LINK = "empty link"
+    EMPTY_CODE = "empty code block"
+    EMPTY_QUOTE = "empty quote"
     NUMBER_STYLE = "list number style"
     BROKEN_EMPHASIS = "broken emphasis"
     WIDE_ROW = "over-wide table row"
@@ -65,10 +67,12 @@ _MAY_BE_EMPTY = {
     **dict.fromkeys(tags.HEADINGS, Construct.EMPTY_HEADING),
     "li": Construct.EMPTY_ITEM,
     "a": Construct.EMPTY_LINK,
+    "pre": Construct.EMPTY_CODE,
+    "blockquote": Construct.EMPTY_QUOTE,
 }
 _SHOWN_WITHOUT_TEXT = "img, iframe, video, audio, embed, svg, input, math"
 _VISIBLE = re.compile(r"[^\s\xad\u200b-\u200f\u2060\ufeff]")  # a masked value is not nothing
-_MARKER = re.compile(r"[ \t]*(#+|[-+*]|(\d{1,9})[.)]|\[[^\]\n]*\](?:\([^)\n]*\)|\[[^\]\n]*\]))")
+_MARKER = re.compile(r"[ \t]*(#+|[-+*>]|`{3,}|~{3,}|(\d{1,9})[.)]|\[[^\]\n]*\](?:\([^)\n]*\)|\[[^\]\n]*\]))")
 _DEFINITION = re.compile(
     rb"""^[ \t>]*+(?:(?:[-+*]|\d+[.)])[ \t]++)*+"""
     rb"""(\[(?!\^)((?:\\.|[^\[\]\\])++)\]:\s*+[^\n]*+(?:\n[ \t]*+["'(][^\n]*["')]$)?)""",
@@ -177,7 +181,7 @@ class WrittenMarkup:
             written = self._markdown.restored(element.html) if self._markdown else element.html
             yield Unrendered(construct, self._in_content(html.offset_of(element)), written, "".join(written.split()))
         hidden = set(self._hidden)
-        for element in self._root.select("h1, h2, h3, h4, h5, h6, li, a[href]"):
+        for element in self._root.select("h1, h2, h3, h4, h5, h6, li, a[href], pre, blockquote"):
             is_empty = not _VISIBLE.search(element.text) and not element.select_one(_SHOWN_WITHOUT_TEXT)
             if is_empty and element.source_location and hidden.isdisjoint((element, *element.ancestors)):
                 yield self._empty(element)
