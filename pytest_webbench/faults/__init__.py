@@ -11,7 +11,7 @@ from .cell_values import with_cell_values_checked
 from .holes import Holes
 from .litter import litter_faults
 from .lost import LostText
-from .markup import markup_faults, unnamed_gaps
+from .markup import markup_faults, unnamed_gaps, wrong_numbers
 from .model import Fault, Faults, aligned_text
 from .order import order_faults
 
@@ -45,4 +45,6 @@ def faults_against_reference(reference: ReferenceText, comparison: Comparison) -
         if difference.kind in reference.kinds and difference.cause not in DOUBTFUL_CAUSES
     ]
     matches = aligned_text(comparison)
-    return Faults(reference, comparison, [*faults, *unnamed_gaps(reference, comparison, matches)], matches)
+    faults += unnamed_gaps(reference, comparison, matches)
+    faults += wrong_numbers(reference, comparison, matches)
+    return Faults(reference, comparison, faults, matches)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from ..diff.causes import WRITTEN_NUMBER
 from ..diff.characters import BREAK, word_count
 from ..diff.flat import Flat, Marks
 from ..diff.model import BREAKS, SPACING, MarkupChange
@@ -173,4 +174,4 @@ def _block_starts(judge: SourceText) -> Iterator[range]:
 def _is_made_up(change: MarkupChange) -> bool:
     if change.name == BREAKS:
         return BREAK in change.new_value
-    return not change.old_value
+    return change.name == WRITTEN_NUMBER or not change.old_value

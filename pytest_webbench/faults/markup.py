@@ -13,6 +13,7 @@ from ..diff.classify.marks import BLOCK_MARKS
 from ..diff.flat import Flat
 from ..diff.model import BREAKS, GAP_PROPERTIES, SPACING, Difference, MarkupChange
 from ..diff.ranges import Match, PositionMap, by_new, extent
+from ..diff.unrendered import number_changes
 from ..sources.model import ReferenceText, Role, SourceText
 from .model import Certainty, Fault
 
@@ -29,6 +30,18 @@ def markup_faults(source: SourceText, comparison: Comparison, matches: Sequence[
         if sure:
             yield Fault(_with_only(comparison, difference, sure), _certainty(source, sure[0]))
     yield from unnamed_gaps(source, comparison, matches)
+    yield from wrong_numbers(source, comparison, matches)
+
+
+def wrong_numbers(judge: SourceText, comparison: Comparison, matches: Sequence[Match]) -> Iterator[Fault]:
+    """Yield the list items whose written number is wrong, although a renderer would count them as the judge does."""
+    to_output = PositionMap(matches)
+    changes = (change for difference in comparison.differences for change in difference.markup_changes)
+    renumbered = {change.old.start for change in changes if change.name == "item"}
+    for difference in number_changes(comparison.alignment):
+        (change,) = difference.markup_changes
+        if change.old.start not in renumbered and any(to_output.within(change.old)) and judge.is_sure_of(change):
+            yield Fault(difference, _certainty(judge, change))
 
 
 def _is_wrong(source: SourceText, difference: Difference, change: MarkupChange, to_output: PositionMap) -> bool:

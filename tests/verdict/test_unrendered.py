@@ -58,6 +58,10 @@ CHANGES = {
     "other_hidden": unjudged("hidden element", "<p hidden>Buy flour</p>", "<p hidden>Buy oats</p>"),
     "heading": litter("empty heading", "##"),
     "html_heading": litter("empty heading", "<h2>&nbsp;</h2>"),
+    "fence": litter("empty code block", "```\n```"),
+    "named_fence": litter("empty code block", "~~~python\n\n~~~"),
+    "quote": litter("empty quote", ">"),
+    "html_quote": litter("empty quote", "<blockquote> </blockquote>"),
     "bullets": litter("empty list item", "*\n*\n*"),
     "last_bullet": litter("empty list item", "- Rye\n-", "<ul><li>Rye</ul>", "- Rye"),
     "lone_year": text("empty list item", "1802.", "1820.", CHANGED),
@@ -144,6 +148,7 @@ RESPELLINGS = {
     ),
     "html_embed": ('<video src="w.mp4"></video>', '<video><source src="w.mp4"></video>'),
     "html_formula": ("$x$", "<math><mi>x</mi></math>"),
+    "blank_line_in_a_quote": ("> Rye", ">\n> Rye\n>"),
     "lazy_numbers": ("1. Rye\n2. Oats\n3. Spelt", "1. Rye\n1. Oats\n1. Spelt"),
     "nested_lazy_numbers": ("1. Rye\n   1. dry\n   2. damp\n2. Oats", "1) Rye\n   1) dry\n   1) damp\n1) Oats"),
     "wrapping": ("Rye is in and\noats are out", "Rye is\nin and oats are out"),
@@ -275,3 +280,28 @@ def test_a_run_can_skip_a_cause(project, skip, verdict):
         }
     )
     assert project.run(extractor="recorded:out").case("mill")["verdict"] == verdict
+
+
+def steps(*numbers):
+    items = ["Open the sluice", "Fill the hopper", "Set the stones"]
+    return "\n".join(f"{number}. {item}" for number, item in zip(numbers, items, strict=True) if number)
+
+
+@pytest.mark.parametrize(
+    "standard",
+    [
+        {"source": wb.Source(".html", f"<article><p>{FIRST}<ol>{STEPS}<li>Set the stones</ol></article>".encode)},
+        {"source": wb.Source(".md", f"{FIRST}\n\n{steps(1, 1, 1)}".encode)},
+        {"source": None, "reference": f"{FIRST}\n\n{steps(1, 2, 3)}"},
+    ],
+    ids=["page", "markdown", "reference"],
+)
+@pytest.mark.parametrize(
+    ("numbers", "wrong"),
+    [((1, 3, 7), 2), ((1, 2, 3), 0), ((1, 1, 1), 0), ((1, None, 2), 0), ((1, None, 3), 0)],
+    ids=["wrong", "right", "lazy", "shifted", "kept"],
+)
+def test_a_wrong_written_number_is_a_fault(standard, numbers, wrong):
+    result = wb.verify(output=f"{FIRST}\n\n{steps(*numbers)}", **standard)
+    assert [fault.cause for fault in result.faults].count("written list number changed") == wrong
+    assert (result.scores["markup_fidelity"] == 1) == (all(numbers) and not wrong)
