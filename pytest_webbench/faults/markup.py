@@ -1,5 +1,6 @@
 """The faults of markup, gaps and order, on text that an output has of its source."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -18,6 +19,7 @@ from ..sources.model import ReferenceText, Role, SourceText
 from .model import Certainty, Fault
 
 _NOT_IN_MARKDOWN = ("underline", "mark", "ruby")
+_TYPED_MARKER = re.compile(r"(?:[^\w\s]|o|\d[\d.]*|(?:\w+ )?[(\[]?[\w.]{1,8}[.):\]])\s*")  # as in `•`, `2.1` or `(a)`
 
 
 def markup_faults(source: SourceText, comparison: Comparison, matches: Sequence[Match]) -> Iterator[Fault]:
@@ -27,6 +29,8 @@ def markup_faults(source: SourceText, comparison: Comparison, matches: Sequence[
         if difference.moved or difference.cause in DOUBTFUL_CAUSES:
             continue
         sure = [change for change in difference.markup_changes if _is_wrong(source, difference, change, to_output)]
+        if not source.has_markup:
+            sure = [change for change in sure if not _is_item_in_another_form(comparison, change)]
         if sure:
             yield Fault(_with_only(comparison, difference, sure), _certainty(source, sure[0]))
     yield from unnamed_gaps(source, comparison, matches)
@@ -49,6 +53,18 @@ def _is_wrong(source: SourceText, difference: Difference, change: MarkupChange, 
         return False
     is_on_kept_text = not change.old or any(to_output.within(change.old))
     return is_on_kept_text and source.is_sure_of(change)
+
+
+def _is_item_in_another_form(comparison: Comparison, change: MarkupChange) -> bool:
+    """Return whether a lost list item is a heading in the output, or has a typed marker before the source's text."""
+    if change.name not in ("list", "item") or change.new_value:
+        return False
+    source, output = comparison.old, comparison.new
+    start = comparison.alignment.forward.position(source.marks["list"].around(change.old.start).start)
+    if start is None:
+        start = change.new.start
+    before = output.text[output.line_at(start).start : start]
+    return bool(output.mark("heading", start) or _TYPED_MARKER.fullmatch(before))
 
 
 def _certainty(source: SourceText, change: MarkupChange) -> Certainty:

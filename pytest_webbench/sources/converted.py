@@ -13,7 +13,7 @@ from ..diff.ranges import at
 from ..document import Document
 from ..document.builder import fill_cell
 from ..document.inline import InlineBuilder
-from ..document.model import BREAK, Block, Cell, Node, Table, Text, texts_of
+from ..document.model import BREAK, Block, Cell, Item, Node, Table, Text, texts_of
 from ..document.placeholders import without_placeholders
 from .model import CellValue, Role, SourceText
 from .place import Place
@@ -34,6 +34,9 @@ from .searching import Haystack
 Blank = Callable[[str], str]  # takes the masked values out of a text
 
 _EMPHASIS = ("bold", "italic", "underline", "strikeout", "sup", "sub")
+_STRUCTURE = ("heading", "heading start", "list", "item", "quote")
+_NOT_IN_PROSE = ("bold", "italic")
+_ADDRESS = re.compile(r"\w[.@:/]+\w|\d{3}")  # of a site, a mailbox or a telephone, which a parser may link
 _BOX_DIGITS = 3
 _FULL_LINE_WORDS = 5
 _WORD_LETTERS = 3
@@ -122,6 +125,10 @@ class _TreeBuilder:
         if not text.text:
             return []
         block = Block(text.text, text.spans)
+        if paragraph.kind == "heading":  # its level is not known, nor an item's depth or number
+            block.kind, block.level = "heading", 1
+        elif paragraph.kind == "item":
+            block.lists, block.item = (False,), Item(None, first=False)
         self.paragraphs[block] = _SetParagraph(paragraph, setting)
         return [block]
 
@@ -235,17 +242,30 @@ class OfficeText(ConvertedText):
         return values
 
     def is_sure_of(self, change: MarkupChange) -> bool:
-        """Return whether the change is to a run's own emphasis, or to a table or a sure gap of the content."""
+        """Return whether the change is to a run's own emphasis, or to the content's known structure, links or gaps."""
         position = change.old.start
+        kind = self._paragraph_at(position).paragraph.kind
         if change.name in _EMPHASIS:  # where it has none, a style may give it
-            return bool(self.flat.mark(change.name, position))
+            return bool(self.flat.mark(change.name, position)) or (kind == "prose" and change.name in _NOT_IN_PROSE)
         if self.roles.at(position):
             return False
+        if change.name in _STRUCTURE:
+            if change.old_value:
+                return kind is not None and not change.new_value
+            return kind == "prose"
+        if change.name == "link":
+            return self._has_no_link(change)
         if change.name == "table":  # an output may rightly add one, for a table that only lays out its text
             return bool(change.old_value) and not change.new_value
         if change.name not in (SPACING, BREAKS, CELLS, COLUMN):
             return False
         return not self.is_doubtful(range(self._previous_character(position), position + 1))
+
+    def _has_no_link(self, change: MarkupChange) -> bool:
+        """Return whether an output's link is made up. It may rightly link an address, or a heading to its own anchor."""
+        if self._paragraph_at(change.old.start).paragraph.may_have_links or str(change.new_value).startswith("#"):
+            return False
+        return not _ADDRESS.search(self.flat.text_of(change.old))
 
     def is_sure_of_order(self, first: int, second: int) -> bool:
         """Return whether both positions are content, and on two pages or in one flow of text."""

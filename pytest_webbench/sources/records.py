@@ -5,6 +5,7 @@ The records are msgspec data, since they are read in a worker process. `converte
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from typing import Literal
 
 from msgspec import Struct
 
@@ -13,6 +14,8 @@ LINE_BREAK = "\n"  # in a run's text
 # The regions of a document.
 RUNNING_HEADER, RUNNING_FOOTER, PAGE_NUMBER = "running header", "running footer", "page number"
 NOTES, COMMENTS = "notes", "comments"
+
+ParagraphKind = Literal["heading", "item", "prose"]  # prose is no heading, item or quote, nor bold or italic
 
 
 class _Record(Struct, array_like=True, omit_defaults=True, gc=False):
@@ -42,6 +45,8 @@ class Paragraph(_Record, tag=3):
     writings: tuple[str, ...] = ()  # the other ways in which a cell's value may rightly be written
     is_stale: bool = False  # it stands for a formula's result that is not known
     knows_digits: bool = True  # if not, even the digits of its doubtful numbers may be wrong
+    kind: ParagraphKind | None = None  # if the reader is sure of it
+    may_have_links: bool = True
 
     @property
     def runs(self) -> list[TextRun]:

@@ -6,7 +6,17 @@ from typing import TypeVar
 
 from ...errors import LimitError, WebbenchError
 from ...inputs import limits
-from ..records import LINE_BREAK, Paragraph, Section, SourceBlock, SourceCell, SourceTable, TextRun, merge_runs
+from ..records import (
+    LINE_BREAK,
+    Paragraph,
+    ParagraphKind,
+    Section,
+    SourceBlock,
+    SourceCell,
+    SourceTable,
+    TextRun,
+    merge_runs,
+)
 
 T = TypeVar("T")
 
@@ -45,11 +55,13 @@ def is_symbol_font(name: str) -> bool:
     return name.lower() in _SYMBOL_FONTS
 
 
-def paragraph(runs: list[TextRun], place: str) -> list[SourceBlock]:
+def paragraph(
+    runs: list[TextRun], place: str, kind: ParagraphKind | None = None, *, may_have_links: bool = True
+) -> list[SourceBlock]:
     """Return runs as a paragraph, unless they are blank."""
     if not any(run.text.strip() for run in runs):
         return []
-    return [Paragraph([*merge_runs(runs)], place)]
+    return [Paragraph([*merge_runs(runs)], place, kind=kind, may_have_links=may_have_links)]
 
 
 def optional(content: list[SourceBlock], region: str | None = None) -> list[SourceBlock]:

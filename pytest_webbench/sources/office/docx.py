@@ -16,10 +16,12 @@ from ..records import (
 )
 from . import blocks, drawings
 from .docx_runs import RunReader, WordStyles
+from .docx_structure import WordStructure
 from .package import Element, Package, attribute, integer, is_on, is_true, joined_text, outermost, setting
 
 _BLOCKS = ("p", "tbl", "altChunk")
 _IN_A_DRAWING = ("txbxContent", "textpath", "docPr", "cNvPr", "imagedata", "p")
+_MAY_LINK = ("hyperlink", "fldSimple", "fldChar", "footnoteReference", "endnoteReference")
 _NOTES = ("footnote", "endnote")
 _RUNNING_PARTS = {"header": RUNNING_HEADER, "footer": RUNNING_FOOTER}
 _SEPARATORS = ("separator", "continuationSeparator", "continuationNotice")  # stored among the notes
@@ -46,6 +48,8 @@ class _DocumentReader:
         for styles in package.related(self._part, "styles"):
             definitions += styles.root.findall("style")
         self._styles = WordStyles(definitions)
+        numbering = [part.root for part in package.related(self._part, "numbering")]
+        self._structure = WordStructure(self._styles, numbering)
         self._counts: Counter[str] = Counter()
         self._references: dict[tuple[str, str], bool] = {}  # by a note's kind and id: whether it is hidden
         self._floats: list[SourceBlock] = []
@@ -96,12 +100,17 @@ class _DocumentReader:
             own_place = place or self._next_place("paragraph")
             if not joined:
                 first_place = own_place
+            is_joined = bool(joined)
+            may_have_links = is_joined or runs.is_in_a_field or any(True for _ in outermost(element, _MAY_LINK))
             own_runs = self._paragraph(element, own_place, runs, is_hidden)
             if joined and own_runs:
                 joined.append(TextRun(LINE_BREAK, is_doubtful=True))
             joined += own_runs
             if following is None or following.tag != "p" or not _joins_the_next(element):
-                shown += blocks.paragraph(joined, first_place)
+                kind = None
+                if not place and not is_joined:  # parsers rightly flatten what is in a cell, a note or a text box
+                    kind = self._structure.kind_of(element, "".join(run.text for run in joined))
+                shown += blocks.paragraph(joined, first_place, kind, may_have_links=may_have_links)
                 joined = []
         return shown
 

@@ -58,21 +58,34 @@ class WordStyles:
     """The styles of one document, by their ids."""
 
     def __init__(self, definitions: list[Element]) -> None:
-        self._parents: dict[str, str] = {}
-        self._own_toggles: dict[str, dict[str, bool]] = {}
+        self._definitions: dict[str, Element] = {}
+        self._ancestries: dict[str, list[Element]] = {}
         self._turned_on: dict[str, set[str]] = {}
         self._default = ""
         for style in definitions:
             name = attribute(style, "styleId")
             if not name:
                 continue
-            self._parents[name] = setting(style, "basedOn")
-            self._own_toggles[name] = _toggles(style)
+            self._definitions[name] = style
             if attribute(style, "type") == "paragraph" and is_true(attribute(style, "default")):
                 self._default = name
 
     def style_of(self, paragraph: Element) -> str:
         return setting(paragraph, "pPr/pStyle") or self._default
+
+    def has_default_style(self, paragraph: Element) -> bool:
+        return self.style_of(paragraph) == self._default
+
+    def ancestry(self, style: str) -> list[Element]:
+        """Return the definitions of a style and of those that it is based on, the nearest first."""
+        if style not in self._ancestries:
+            ancestry: list[Element] = []
+            ancestor = style
+            while ancestor in self._definitions and len(ancestry) < _LONGEST_ANCESTRY:
+                ancestry.append(self._definitions[ancestor])
+                ancestor = setting(ancestry[-1], "basedOn")
+            self._ancestries[style] = ancestry
+        return self._ancestries[style]
 
     def run_format(self, run: Element, paragraph_style: str) -> RunFormat:
         """Return a run's format. A toggle that both of its styles turn on is off, and its own setting is final."""
@@ -86,12 +99,8 @@ class WordStyles:
         """Return the toggles that a style turns on, itself or through those it is based on."""
         if style not in self._turned_on:
             toggles: dict[str, bool] = {}
-            ancestor = style
-            for _ in range(_LONGEST_ANCESTRY):
-                if ancestor not in self._parents:
-                    break
-                toggles = self._own_toggles[ancestor] | toggles
-                ancestor = self._parents[ancestor]
+            for definition in self.ancestry(style):
+                toggles = _toggles(definition) | toggles
             self._turned_on[style] = {name for name in toggles if toggles[name]}
         return self._turned_on[style]
 
@@ -169,6 +178,11 @@ class RunReader:
         self._fields: list[_OpenField] = []
         self._runs = ParagraphRuns()
         self._paragraph_style = ""
+
+    @property
+    def is_in_a_field(self) -> bool:
+        """Whether a field of an earlier paragraph is still open."""
+        return bool(self._fields)
 
     def read(self, paragraph: Element, *, is_hidden: bool) -> ParagraphRuns:
         self._runs = ParagraphRuns()
