@@ -75,8 +75,9 @@ class Ruling:
             return parts
         if reference:
             parts = reference.weigh(change)
-            if not reference.new.comparison.differences and reference.old.all and change.kind in self._standard.kinds:
-                parts = [WeighedChange(change, Weight.REPAIR)]  # the output is the reference
+            is_the_reference = not reference.new.comparison.differences and not reference.new.all
+            if is_the_reference and reference.old.all and change.kind in self._standard.kinds:
+                parts = [WeighedChange(change, Weight.REPAIR)]
             if any(part.weight != Weight.UNJUDGED for part in parts) or self._reference_has(reference, change):
                 self._by_reference.update(part.change for part in parts)
                 return parts

@@ -305,3 +305,11 @@ def test_a_wrong_written_number_is_a_fault(standard, numbers, wrong):
     result = wb.verify(output=f"{FIRST}\n\n{steps(*numbers)}", **standard)
     assert [fault.cause for fault in result.faults].count("written list number changed") == wrong
     assert (result.scores["markup_fidelity"] == 1) == (all(numbers) and not wrong)
+
+
+@pytest.mark.parametrize(("numbers", "verdict"), [((1, 3, 7), "changed"), ((1, 1, 1), "better")], ids=["wrong", "lazy"])
+def test_a_restored_list_passes_only_with_right_numbers(numbers, verdict):
+    right, output = (f"{FIRST}\n\n{text}\n\n{LAST}" for text in (steps(1, 2, 3), steps(*numbers)))
+    snapshot = f"{FIRST}\n\n{LAST}"
+    assert wb.judge(snapshot, output, wb.Source(".md", right.encode)).verdict == verdict
+    assert wb.judge(snapshot, output, reference=right).verdict == verdict
