@@ -6,6 +6,7 @@ from ..records import (
     PAGE_NUMBER,
     RUNNING_FOOTER,
     RUNNING_HEADER,
+    ParagraphKind,
     SourceBlock,
     SourceCell,
     TextRun,
@@ -44,7 +45,7 @@ def read_shape(shape: Element) -> list[SourceBlock]:
     elif (table := shape.find("graphic/graphicData/tbl")) is not None:
         content = _table(table, name)
     else:
-        content = blocks.floating(_paragraphs(shape, name))
+        content = blocks.floating(_paragraphs(shape, name, "heading" if _is_a_heading(shape) else None))
     region = _RUNNING_PLACEHOLDERS.get(attribute(placeholder(shape), "type"))
     if region or is_true(attribute(properties, "hidden")):
         content = blocks.optional(content, region)
@@ -57,11 +58,17 @@ def placeholder(shape: Element) -> Element | None:
     return shape.find("*/nvPr/ph")
 
 
-def _paragraphs(owner: Element, place: str) -> list[SourceBlock]:
+def _is_a_heading(shape: Element) -> bool:
+    """Return whether a shape is a slide's title of one line. Parsers rightly differ on others, and on a title slide's."""
+    is_one_line = len(shape.findall("txBody/p")) == 1 and shape.find("txBody/p/br") is None
+    return is_one_line and attribute(placeholder(shape), "type") == "title"
+
+
+def _paragraphs(owner: Element, place: str, kind: ParagraphKind | None = None) -> list[SourceBlock]:
     paragraphs = []
     for paragraph in owner.iterfind("txBody/p"):
         elements = outermost(paragraph, ("r", "br", "fld", "oMath"))
-        paragraphs += blocks.paragraph([run for element in elements for run in _run(element)], place)
+        paragraphs += blocks.paragraph([run for element in elements for run in _run(element)], place, kind)
     return paragraphs
 
 

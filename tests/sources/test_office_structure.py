@@ -1,6 +1,7 @@
-"""The headings, lists and links of a Word document, as faults of an output."""
+"""The headings, lists and links of a Word document and the titles of slides, as faults of an output."""
 
 import docx
+import pptx
 import pytest
 from docx.enum.style import WD_STYLE_TYPE
 from docx.oxml import parse_xml
@@ -116,3 +117,16 @@ def test_lost_structure_is_damage_and_lowers_fidelity(source_with, style, right,
     assert judgement.verdict == "worse"
     assert judgement.scores[metric] < judgement.before[metric] == 1
     assert wb.judge(lost, kept, source).verdict == "better"
+
+
+@pytest.mark.parametrize(
+    ("layout", "written", "causes"),
+    [(1, SHORT, ["heading lost"]), (1, f"## {SHORT}", []), (0, SHORT, [])],
+    ids=["lost", "kept", "title_slide"],
+)
+def test_the_title_of_a_slide_is_a_heading(layout, written, causes):
+    presentation = pptx.Presentation()
+    slide = presentation.slides.add_slide(presentation.slide_layouts[layout])
+    slide.shapes.title.text, slide.placeholders[1].text = SHORT, PROSE
+    faults = wb.verify(wb.Source(".pptx", lambda: saved(presentation)), f"{written}\n\n{PROSE}").faults
+    assert [fault.cause for fault in faults] == causes
