@@ -32,9 +32,8 @@ def faults_against_source(source: SourceText, output: Document, addresses: Addre
     faults += order_faults(comparison, holes)
     faults += markup_faults(source, comparison, holes.matches)
     faults += litter_faults(source, comparison.new, holes.matches)
-    return with_cell_values_checked(
-        Faults(source, comparison, faults, holes.matches, added.unchecked, lost.lacking_words)
-    )
+    found = Faults(source, comparison, faults, holes.matches, added.unchecked, lost.lacking_words, added.was_cut_short)
+    return with_cell_values_checked(found)
 
 
 def faults_against_reference(reference: ReferenceText, comparison: Comparison) -> Faults:

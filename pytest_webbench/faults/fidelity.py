@@ -72,7 +72,8 @@ def _text(faults: Faults, text_faults: list[Fault]) -> _Share:
     total = _words(judge.flat, judge.content)
     if not output.text.strip():
         return _Share(0, total)
-    wrong = surplus = 0
+    wrong = 0
+    surplus = _words(output, faults.unchecked) if faults.is_search_cut_short else 0
     for fault in text_faults:
         difference = fault.difference
         in_content = (part for stretch in difference.lost for part, _ in marked_parts(content, stretch))

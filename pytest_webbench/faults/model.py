@@ -102,6 +102,7 @@ class Faults:
     matches: Sequence[Match]  # the judge's text that the output has, and where
     unchecked: Sequence[range] = ()  # the output's text of which the judge can say nothing
     lacking_words: Counter[str] = field(default_factory=Counter)  # of the content, wherever the output may put them
+    is_search_cut_short: bool = False  # by its budget, so that the unchecked text may be faulty
 
     @property
     def output(self) -> Flat:

@@ -48,6 +48,11 @@ class UnmatchedText:
         self._source, self._output, self._to_source = source, output, to_source
         self._own_text = Haystack(output.key)
 
+    @property
+    def was_cut_short(self) -> bool:
+        """Whether the budget for searching is spent, so that some text could not be classified."""
+        return any(text.is_spent for text in (self._own_text, self._source.shown, self._source.unseen))
+
     def is_debris(self, stretch: range) -> bool:
         """Whether it is a script, a style sheet or broken markup, that the source does not offer for reading."""
         text = self._output.text_of(stretch)

@@ -95,6 +95,10 @@ class Haystack:
     def _letters(self) -> str:
         return letters_of(self._text)
 
+    @property
+    def is_spent(self) -> bool:
+        return self._budget < 0
+
     def count(self, text: str) -> int | None:
         self._budget -= len(self._letters)
         if self._budget < 0:

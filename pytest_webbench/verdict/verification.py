@@ -59,7 +59,7 @@ def _notes(standard: Standard, faults: Faults) -> Iterator[Note]:
     comparison = faults.comparison
     if comparison.new.document.is_empty and not standard.expects_nothing:
         yield Note(Weight.DAMAGE, "omission", EMPTIED, EMPTIED)
-    if comparison.was_cut_short:
+    if comparison.was_cut_short or faults.is_search_cut_short:
         yield Note(Weight.UNJUDGED, "comparison", CUT_SHORT, CUT_SHORT_MESSAGE)
     kept = None
     if not standard.reference:

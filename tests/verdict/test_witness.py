@@ -226,6 +226,15 @@ def test_past_the_budget_nothing_is_called_invented_or_repaired(project, monkeyp
     assert run_on_pages(project, {"a": (PAGE, FAULTS["paragraph_invented"], ALL)}).verdicts == {"a": "changed"}
 
 
+def test_past_the_budget_an_output_is_not_verified_and_scores_no_higher(monkeypatch):
+    source = wb.Source(".html", PAGE.encode)
+    within = wb.verify(source, FAULTS["paragraph_invented"])
+    monkeypatch.setattr(budgets, "SOURCE_SEARCH", 0)
+    past = wb.verify(source, FAULTS["paragraph_invented"])
+    assert [fault.cause for fault in past.faults] == ["comparison cut short"]
+    assert past.scores["fidelity"] <= within.scores["fidelity"] < 1
+
+
 def verdict(page, snapshot, output):
     return wb.judge(snapshot, output, wb.Source(".html", page.encode)).verdict
 
