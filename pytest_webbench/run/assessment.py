@@ -35,7 +35,7 @@ _TEXT_METRICS = ("text_edit", "overall", "shingle_recall", "shingle_f1")
 
 @dataclass
 class Scores:
-    """`outcomes` has one for each of the case's rules, or None where it does not apply."""
+    """An output's metrics and rule outcomes. `outcomes` has one for each rule, or None where it does not apply."""
 
     outcomes: list[Outcome | None]
     metrics: dict[str, float]
@@ -44,7 +44,7 @@ class Scores:
 
 
 class Scorer:
-    """`asked` are the metrics that settings name. The rule types in `skip` are judged only if they can be."""
+    """Scores outputs. `asked` are the metrics that settings name; rule types in `skip` are judged only if they can be."""
 
     def __init__(self, case: Case, registry: Registry, asked: Sequence[str], skip: Sequence[str]) -> None:
         self._case, self._registry, self._skip = case, registry, skip
@@ -58,7 +58,7 @@ class Scorer:
         return self.score_outcomes(output, self.outcomes(output), reference)
 
     def score_failure(self, reference: Document | None) -> Scores:
-        """The scores of an empty output that fails every rule."""
+        """Return the scores of an empty output that fails every rule."""
         output = Output(Extraction(), self._case)
         outcomes = [outcome and fail("there is no output") for outcome in self.outcomes(output)]
         scores = self.score_outcomes(output, outcomes, reference)
@@ -67,7 +67,7 @@ class Scorer:
         return scores
 
     def _metrics_of_the_reference(self) -> Sequence[str]:
-        """The main ones that the case would have if its reference could be read."""
+        """Return the main scores that the case would have if its reference could be read."""
         case = self._case
         if case.reference and case.reference.covers != "tables":
             return _TEXT_METRICS
@@ -76,7 +76,7 @@ class Scorer:
         return ()
 
     def score_outcomes(self, output: Output, outcomes: list[Outcome | None], reference: Document | None) -> Scores:
-        """The scores of an output whose rules are judged already."""
+        """Return the scores of an output whose rules are judged already."""
         scores = Scores(outcomes, {}, {})
         if self.rules:
             scores.metrics, scores.ratios = rule_metrics(self._case.rules, self.rules, self._counted(outcomes), output)
@@ -88,7 +88,7 @@ class Scorer:
         return scores
 
     def _counted(self, outcomes: list[Outcome | None]) -> list[Outcome | None]:
-        """A skipped rule that cannot be judged has no part in the scores."""
+        """Judge a rule. A skipped one that cannot be judged has no part in the scores."""
         if not self._skip:
             return outcomes
         counted = outcomes.copy()
@@ -202,7 +202,7 @@ class Assessor:
         return {printable(selector.unmatched_message): selector.css in matching for selector in selectors}
 
     def without_places(self) -> "Assessor":
-        """One for outputs whose findings nobody will read."""
+        """Return an assessor for outputs whose findings nobody will read."""
         twin = copy(self)
         twin.standard = replace(self.standard, names_places=False)
         return twin
@@ -285,7 +285,7 @@ class Assessor:
         return self.scorer.score_outcomes(self.snapshot, self._snapshot_outcomes, self.reference)
 
     def rule_changes(self, earlier: list[Outcome | None], outcomes: list[Outcome | None]) -> tuple[list[int], set[str]]:
-        """The indexes of the rules that have regressed, and the types of those that are repaired."""
+        """Return the indexes of the rules that have regressed, and the types of those that are repaired."""
         regressed, repaired = [], set()
         for index, (before, after) in enumerate(zip(earlier, outcomes, strict=True)):
             rule_type = self.case.rules[index].type
@@ -302,7 +302,7 @@ class Assessor:
         return data_changes(blanked_data(old, self.settings.mask), blanked_data(new, self.settings.mask), repaired)
 
     def differences_between(self, old: Extraction, new: Extraction, source: Source | None = None) -> list[str]:
-        """What counts as different between two outputs, in words. `source` is the new one's, if it has its own."""
+        """Return the differences between two outputs, in words. `source` is the new one's, if it has its own."""
         standard = self.standard
         if source:
             standard = replace(standard, source=CaseSource(source, self.case.url))

@@ -16,7 +16,7 @@ from .checks import Grading
 
 
 class Tries:
-    """`stored` has the snapshot and then its other tries, or nothing."""
+    """Judges an extractor by several tries. `stored` has the snapshot and then its other tries, or nothing."""
 
     def __init__(self, assessor: Assessor, stored: list[Extraction]) -> None:
         self._assessor = assessor
@@ -55,7 +55,7 @@ class Tries:
             self._steadiness.add(self._assessor.masked(output.document))
 
     def _assessment(self) -> Assessment:
-        """Of the try that shows what is steady with the least noise in it and around it."""
+        """Return the steady differences of the try that has the least noise in them and around them."""
         steady = Steady(None, self._best_outcomes(), *self._rule_changes(), self._data_causes())
         number = 0
         if steadiness := self._steadiness:
@@ -79,7 +79,7 @@ class Tries:
         return sorted(regressed), set.intersection(*(types for _, types in changes))
 
     def _data_changes(self) -> list[set[str]]:
-        """For each pair of tries, what differs in their fields, hits and layout."""
+        """Return what differs in the fields, hits and layout of each pair of tries."""
         between = self._assessor.data_changes_between
         pairs = product(self._stored, self._outputs)
         return [{note.cause for note in between(stored.extraction, output)} for stored, output in pairs]

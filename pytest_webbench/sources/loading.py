@@ -20,7 +20,7 @@ from .searching import Haystack, HtmlHaystack
 
 
 class CaseSource:
-    """Either the source or the address may be missing. Nothing is read until it is asked for."""
+    """A case's source and address, either of which may be missing. Nothing is read until it is asked for."""
 
     def __init__(
         self,
@@ -42,7 +42,7 @@ class CaseSource:
         self.is_unreadable = False  # whether that is a fault of the file, and not its nature
 
     def context(self) -> Context:
-        """For one comparison of outputs of this page."""
+        """Return the context for one comparison of outputs of this page."""
         return Context(self.addresses, self._is_leak)
 
     @cached_property
@@ -69,7 +69,7 @@ class CaseSource:
         return witness
 
     def _read(self, source: Source) -> SourceText:
-        """Each kind is imported when it is first needed, as its parser is."""
+        """Read the source. Each kind's reader is imported when it is first needed."""
         if source.is_html:
             from .web import WebPage
 

@@ -60,7 +60,7 @@ def _unescaped(escape: re.Match[str]) -> str:
 
 
 def _phrases(text: str) -> list[list[str]]:
-    """A few, from all over the text."""
+    """Return a few phrases from all over a text."""
     words = words_in(text)
     starts = range(0, max(1, len(words) - _PHRASE_WORDS + 1), _PHRASE_WORDS)
     return [words[start : start + _PHRASE_WORDS] for start in starts[:: len(starts) // _PHRASES_TRIED + 1]]
@@ -85,7 +85,7 @@ def find_in(source: Flat, output: Flat, stretch: range) -> range | None:
 
 
 class Haystack:
-    """An answer is None once the budget for searching it is spent."""
+    """A text that is searched by its letters. An answer is None once the budget for searching it is spent."""
 
     def __init__(self, text: str) -> None:
         self._text = text
@@ -112,7 +112,7 @@ class Haystack:
         return letters_of(text) in self._letters
 
     def has_most_of(self, text: str) -> bool | None:
-        """By phrases, so that a changed word or some markup in between does not hide a passage."""
+        """Whether it has most of a text's phrases, so that a changed word or some markup does not hide a passage."""
         phrases = _phrases(text)
         needed = (len(phrases) + 1) // 2
         doubtful = []
@@ -131,7 +131,7 @@ class Haystack:
         return False
 
     def has_passage(self, output: Flat, stretch: range) -> bool | None:
-        """A few words inside a line are looked for together with their neighbours."""
+        """Whether it has a stretch of an output. A few words inside a line are looked for with their neighbours."""
         if word_count(output.key_of(stretch)) >= _PHRASE_WORDS or output.is_line(stretch):
             return self.has_most_of(output.shown(stretch))
         places = Places(output)
@@ -153,7 +153,7 @@ class HtmlHaystack(Haystack):
         return _letters_of_html(self._text)
 
     def _has_at_a_glance(self, words: list[str]) -> bool:
-        """It looks around the places where the longest word stands as it is."""
+        """Whether the words stand around one of the first places where the page has the longest of them."""
         html, longest, wanted = self._text, max(words, key=len, default=""), letters_of("".join(words))
         position = 0
         for _ in range(_GLANCES):
@@ -169,6 +169,6 @@ class HtmlHaystack(Haystack):
 
 
 def _letters_of_html(html: str) -> str:
-    """Those of its text, and then those of its attributes."""
+    """Return the letters of some HTML's text, and then those of its attributes."""
     html = _JSON_ESCAPE.sub(_unescaped, html)
     return letters_of(unescape(f"{TAG.sub('', html)}\0{''.join(_VALUE.findall(html))}"))
