@@ -88,7 +88,7 @@ class Scorer:
         return scores
 
     def _counted(self, outcomes: list[Outcome | None]) -> list[Outcome | None]:
-        """Judge a rule. A skipped one that cannot be judged has no part in the scores."""
+        """Return the outcomes that count in the scores. A skipped rule that cannot be judged does not."""
         if not self._skip:
             return outcomes
         counted = outcomes.copy()

@@ -19,7 +19,8 @@ from .pair import OutputPair, WeighedChange, gravest
 from .worth import IF_GAINED, IF_LOST, OwnText, TextPiece, Worth
 
 _SHORT_FAULT = 8  # characters; so short a faulty text is no worse than any other in its place
-_STYLES = ("bold", "italic", "underline", "mark", "link")
+_EMPHASIS = ("bold", "italic")
+_STYLES = (*_EMPHASIS, "underline", "mark", "link")
 _STRUCTURES = ("heading", "list", "item", "quote", "inline code", "code block")
 _FURNITURE = (Role.FURNITURE, Role.LIKELY_FURNITURE)
 
@@ -189,6 +190,8 @@ class TextWeigher:
             return False
         if change.name in self._old.output.marks or change.name in self._new.output.marks:
             return True
+        if change.name in _EMPHASIS and any(self._new.output.marked(name, change.new) for name in _EMPHASIS):
+            return True  # one is written for the other
         is_unwritable = self._new.output.is_plain and change.name in _STRUCTURES
         return not (change.name in _STYLES or is_unwritable)
 
