@@ -34,6 +34,7 @@ CLUTTER = {
     "tooltip with more words": (TOOLTIP, "Water gate is open", False),
     "word before a tooltip": (TOOLTIP, "sluice", False),
     "icon": ("<p>Call <i class=material-icons>phone</i> us", "phone", True),
+    "word off the screen": ("<p>Call <span style='left:-9999px'>phone</span> us", "phone", True),
     "line number": ("<pre><span class=lineno>7</span> a = 1</pre>", "7", True),
     "code like a line number": ("<pre><span class=lineno>7</span> a = 7;</pre>", "7;", False),
     "comment in code": ("<pre>a = 1 <span class=comment>// one</span></pre>", "// one", False),
@@ -53,6 +54,8 @@ def test_clutter_is_no_part_of_a_sentence(markup, words, expected):
 HIDDEN = {
     "attribute": (f"<p hidden>{E}", E, True),
     "style": (f"<div style='display: none'><p>{E}<p>Close</div>", E, True),
+    "template": (f"<template><p>{E}</template>", E, True),
+    "shadow root": (f"<template shadowrootmode=open><p>{E}</template>", E, False),
     "whole short text": ("<p>Buy <i hidden>rope</i>", "rope", True),
     "word of a hidden text": (f"<p hidden>{E}", "roof", False),
     "also shown": (f"<p hidden>{A}", A, False),

@@ -59,6 +59,23 @@ BODIES = {
         [A, B, "Grain", "Rye"],
     ),
     "closing credit": (article(A, B, f"<p><em>{E}</em>", "Sign up for our newsletter today."), [A, B]),
+    "closing teasers": (article(A, B, f"<ul>{each('<li>{} <a href=/x>Read about it</a>.', C, D)}</ul>"), [A, B]),
+    "short last sentence": (article(A, B, "Nobody fell.", "Loading..."), [A, B, "Nobody fell."]),
+    "short last appeal": (article(A, B, "Please subscribe!"), [A, B]),
+    "list in a wrapper": (article(A, "<div class=box><h2>Grain</h2><ul><li>Rye</ul></div>", B), [A, "Grain", "Rye", B]),
+    "closing list in a wrapper": (article(A, B, "<div class=box><ul><li>May</ul></div>"), [A, B]),
+    "recipe for cookies": (article(A, "<div class=cookie-recipe><ul><li>Rye</ul></div>", B), [A, "Rye", B]),
+    "closing section": (article(A, B, f"<section id=cookies><h2>Cookies</h2><p>{C}</section>"), [A, B, "Cookies", C]),
+    "closing box": (article(A, B, f"<section id=newsletter><h2>Stay in touch</h2><p>{C}</section>"), [A, B]),
+    "specification": (
+        f"<main><div class=about>{paragraphs(A, B)}</div><div><table><tr><th>Rye<th>Oats<tr><td>1<td>2</table></main>",
+        [A, B, "Rye\tOats", "1\t2"],
+    ),
+    "label under a heading": (article(A, "<h2>Flour</h2>", "Advertisement", B), [A, "Flour", B]),
+    "label's word in a list": (article(A, "<ul><li>Werbung</ul>", B), [A, "Werbung", B]),
+    "behind a pop-up": (f"<div aria-hidden=true>{paragraphs(A, B)}<p style='font-size:0'>{E}<p>{C}</div>", [A, B, C]),
+    "revealed by a script": (f"<style>#app{{display:none}}</style><div id=app>{paragraphs(A, B)}</div>", [A, B]),
+    "paragraphs that fade in": (each("<p style='opacity:0'>{}", A, B, C), [A, B, C]),
     "all in italics": (article(f"<p><em>{A}</em>", f"<p><em>{B}</em>"), [A, B]),
     "link list and its heading": (article(A, f"<h2>More</h2>{LINKS}", B), [A, B]),
     "two rival texts": (f"<div class=a>{paragraphs(A, B)}</div><div class=b>{paragraphs(C, D)}</div>", []),
@@ -84,6 +101,12 @@ REGIONS = {
     "nav": (after_the_body(f"<nav>{E}</nav>"), FURNITURE, "navigation"),
     "aria role": (after_the_body(f"<div role=contentinfo>{E}</div>"), FURNITURE, "footer"),
     "consent": (after_the_body(f"<div id=gdprBanner><p>{E}</div>"), FURNITURE, "consent notice"),
+    "cookies with a notice's name": (after_the_body(f"<div class=cookie-bar>{E}</div>"), FURNITURE, "consent notice"),
+    "cookies to accept": (after_the_body(f"<div id=cookies>We use cookies. {E}</div>"), FURNITURE, "consent notice"),
+    "cookies to eat": (after_the_body(f"<div id=cookies>{E}</div>"), OPTIONAL, None),
+    "price of a share": (after_the_body(f"<div class=share-price>{E}</div>"), OPTIONAL, None),
+    "menu without links": (after_the_body(f"<div class=lunch-menu>{E}</div>"), OPTIONAL, None),
+    "menu with links": (after_the_body(f"<div class=menu><a href=/a>{E}</a></div>"), FURNITURE, "navigation"),
     "sharing": (after_the_body(f"<div class=post__share>{E}</div>"), FURNITURE, "sharing"),
     "advert": (after_the_body(f"<aside class=ad-slot>{E}</aside>"), FURNITURE, "adverts"),
     "sign-up": (after_the_body(f"<form class=newsletter>{E}</form>"), FURNITURE, "sign-up"),
@@ -100,7 +123,11 @@ REGIONS = {
     "state": (after_the_body(f"<div class=has-ads>{E}</div>"), OPTIONAL, None),
     "generated class": (after_the_body(f"<div class=css-1ad9x>{E}</div>"), OPTIONAL, None),
     "id of a section": (after_the_body(f"<section id=related-work>{E}</section>"), OPTIONAL, None),
-    "menu of a restaurant": (after_the_body(f"<div class=menu>{E}{'<div>Rye bread</div>' * 60}</div>"), OPTIONAL, None),
+    "menu of a restaurant": (
+        after_the_body(f"<div class=menu>{E}{'<div>Rye bread</div>' * 60}{LINKS}</div>"),
+        OPTIONAL,
+        None,
+    ),
 }
 
 
@@ -111,9 +138,66 @@ def test_a_block_outside_the_content_has_the_role_of_its_region(html, role, regi
     assert (page.role_at(position), page.regions.at(position)) == (role, region)
 
 
-def test_short_links_before_the_body_are_navigation_but_no_furniture():
-    page = read(f"{LINKS * 2}<div>{paragraphs(A, B)}</div>")
-    assert (page.role_at(0), page.regions.at(0)) == (OPTIONAL, "navigation")
+MENUS = {
+    "above the title": (f"{LINKS * 2}<h1>Mill</h1>", LIKELY),
+    "under the title": (f"<h1>Mill</h1>{LINKS * 2}", OPTIONAL),
+    "table of contents": (LINKS.replace("=/", "=#") * 2, OPTIONAL),
+}
+
+
+@pytest.mark.parametrize(("markup", "role"), MENUS.values(), ids=MENUS)
+def test_short_links_before_the_body_are_navigation(markup, role):
+    page = read(f"{markup}<div>{paragraphs(A, B)}</div>")
+    position = page.flat.text.index("Rye")
+    assert (page.role_at(position), page.regions.at(position)) == (role, "navigation")
+
+
+HIDING = {
+    "off the screen": ("", "style='position:absolute; LEFT: -9999px'", FURNITURE),
+    "indented away": ("", "style='text-indent:-999em'", FURNITURE),
+    "clipped": ("", "style='clip:rect(1px, 1px, 1px, 1px)'", FURNITURE),
+    "no size": ("", "style='font-size:0px'", FURNITURE),
+    "transparent": ("", "style='opacity:0'", OPTIONAL),
+    "folded": ("", "style='height:0;overflow:hidden'", OPTIONAL),
+    "aria": ("", "aria-hidden=true", OPTIONAL),
+    "rule for an id": ("<style>/* draft */ h6, #z { display: none }</style>", "id=z", LIKELY),
+    "rule for a class": ("<style>p.z{visibility:hidden}</style>", "class='y z'", LIKELY),
+    "rule that another undoes": ("<style>#z{display:none}@media screen{#z{display:block}}</style>", "id=z", OPTIONAL),
+    "rule that the element undoes": ("<style>#z{display:none}</style>", "id=z style='display:block'", CONTENT),
+    "rule for print": ("<style>@media print{#z{display:none}}</style>", "id=z", CONTENT),
+    "sheet for print": ("<style media=print>#z{display:none}</style>", "id=z", CONTENT),
+    "small, pale and shifted": ("", "style='font-size:0.8em;opacity:0.5;left:-20px'", CONTENT),
+}
+
+
+@pytest.mark.parametrize(("sheet", "attributes", "role"), HIDING.values(), ids=HIDING)
+def test_hidden_text_among_the_paragraphs_is_no_content(sheet, attributes, role):
+    page = read(sheet + article(A, f"<p {attributes}>{E}", B))
+    assert page.role_at(page.flat.text.index(E)) is role
+
+
+LABELS = {
+    "- ADVERTISEMENT -": "adverts",
+    "Story continues below advertisement": "adverts",
+    "Publicité": "adverts",
+    "Реклама": "adverts",
+    "广告": "adverts",
+    "Share this article on Facebook": "sharing",
+    "Follow us on Twitter, Instagram and YouTube.": "sharing",
+    "Sign up for our newsletter here.": "sign-up",
+    "© 2024 Mill Trust. All rights reserved.": "footer",
+    "The advertisement was withdrawn.": None,
+    "Share this key with nobody.": None,
+    "Subscribe to the topic before you publish.": None,
+    "Copyright lasts for 70 years.": None,
+}
+
+
+@pytest.mark.parametrize(("words", "region"), LABELS.items())
+def test_a_line_that_is_only_a_label_is_likely_furniture(words, region):
+    page = read(article(A, words, B))
+    position = page.flat.text.index(words)
+    assert (page.role_at(position), page.regions.at(position)) == (LIKELY if region else CONTENT, region)
 
 
 def test_a_paragraph_that_opens_with_a_formula_is_content():

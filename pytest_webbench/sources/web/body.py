@@ -14,7 +14,8 @@ _DOMINANCE = 2  # a body weighs so many times as much as any text outside its ar
 _OUTWEIGHS_ITS_NAME = 5  # text in a wrapper with a name like `sidebar` is the body if it weighs so many times the rest
 _LEAST_SHARE = 0.2  # of the page's text outside links and regions; less is a note on a page that is no article
 _USUAL_SHARE = 0.2  # paragraphs of one tag and class are the body's own if they have this share of its prose
-_MOST_LINKED_AT_THE_END = 0.2  # share of a list after the prose; past it, the list may point to other pages
+_MOST_LINKED_IN_A_PLAIN_LIST = 0.2  # past it, a list in a wrapper or after the prose may point to other pages
+_LISTS = frozenset(("ul", "ol", "dl"))
 _EMPHASIS = frozenset(("em", "i", "strong", "b", "small"))
 _APPEAL_OR_CREDIT = re.compile(
     r"^[(\[].*[)\]]\W*$|©|\B@\w|\w@\w+\.\w|\b(?:click here|follow (?:us|him|her|me)|sign up|subscribe|newsletters?"
@@ -40,33 +41,48 @@ class Body:
         if not paragraphs:
             return set()
         first = self._lines.index(paragraphs[0])
-        last = self._last_of_closing_structures(self._lines.index(paragraphs[-1]))
+        last = self._last_of_short_sentences(self._lines.index(paragraphs[-1]))
+        last = self._last_of_closing_structures(last)
         content: set[PageLine] = set()
-        is_before_content = False
+        following: PageLine | None = None
         # Backwards, since a heading or a short label goes with what follows it.
         for line in reversed(self._lines[first : last + 1]):
-            if self._is_content(line, is_before_content=is_before_content):
+            if self._is_content(line, following):
                 content.add(line)
-                is_before_content = True
+                following = line
             elif not self._interrupts(line):
-                is_before_content = False
+                following = None
         is_substantial = sum(line.size for line in content) >= _LEAST_SHARE * self._size_of_plain_text()
         return content if is_substantial else set()
 
-    def _is_content(self, line: PageLine, *, is_before_content: bool) -> bool:
-        """Whether a line between the body's first and last is a part of it."""
+    def _is_content(self, line: PageLine, following: PageLine | None) -> bool:
+        """Whether a line between the body's first and last is a part of it. `following` is the content right after."""
         if line.kind == "heading":
-            return is_before_content and self._is_own_heading(line)
+            return following is not None and self._is_own_heading(line, following)
         if self._is_structure(line):
             return self._is_own_structure(line)
-        return self._is_own_paragraph(line) and (line.is_prose or is_before_content)
+        return self._is_own_paragraph(line) and (line.is_prose or line.is_sentence or following is not None)
 
     def _without_closing_notes(self, paragraphs: list[PageLine]) -> list[PageLine]:
-        """Drop the credits and appeals at the end, which sites write as paragraphs like any other."""
+        """Drop the credits, appeals and teasers at the end, which sites write as paragraphs like any other."""
         stop = len(paragraphs)
-        while stop and _may_be_a_note(paragraphs[stop - 1]):
+        while stop and (_may_be_a_note(paragraphs[stop - 1]) or self._may_be_a_teaser(paragraphs[stop - 1])):
             stop -= 1
         return paragraphs[:stop] or paragraphs
+
+    def _may_be_a_teaser(self, line: PageLine) -> bool:
+        unit = self._outline.unit_of(line)
+        return unit.tag in _LISTS and self._outline.linked_share_of(unit) > _MOST_LINKED_IN_A_PLAIN_LIST
+
+    def _last_of_short_sentences(self, last_paragraph: int) -> int:
+        """Return the index of the last of the paragraphs that end the prose but are too short to count as such."""
+        last = last_paragraph
+        for line in self._lines[last + 1 :]:
+            is_plain = line.is_sentence and not line.linked_share and not _may_be_a_note(line)
+            if not is_plain or self._is_structure(line) or not self._is_own_paragraph(line):
+                break
+            last += 1
+        return last
 
     def _last_of_closing_structures(self, last_paragraph: int) -> int:
         """Return the index of the last line of the lists, tables, quotes and code that directly follow the prose."""
@@ -75,7 +91,7 @@ class Body:
             line = self._lines[index]
             if self._is_closing_structure(line):
                 last = index
-            elif not self._is_own_paragraph(line) and not (line.kind == "heading" and self._is_own_heading(line)):
+            elif not self._is_own_paragraph(line) and not self._is_plain_heading(line):
                 break
         return last
 
@@ -85,15 +101,28 @@ class Body:
             return False
         unit = self._outline.unit_of(line)
         if line.kind in ("code", "table"):
-            return not self._frame.isdisjoint((unit.parent, unit.parent and unit.parent.parent))
-        return not lasting_classes(unit) and self._outline.linked_share_of(unit) <= _MOST_LINKED_AT_THE_END
+            around = (unit.parent, unit.parent and unit.parent.parent)
+            return not self._frame.isdisjoint(around) or (line.kind == "table" and self._is_beside_the_prose(unit))
+        if not self._is_among_paragraphs(line):
+            return False
+        return not lasting_classes(unit) and self._outline.linked_share_of(unit) <= _MOST_LINKED_IN_A_PLAIN_LIST
+
+    def _is_beside_the_prose(self, table: Element) -> bool:
+        """Whether a table or its wrapper stands beside the prose's container, as a product's specification does."""
+        parent = self._outline.container_of(self._prose[-1]).parent
+        if not isinstance(parent, Element) or parent.closest("main, article, [role=main], [itemscope]") is None:
+            return False
+        return parent in (table.parent, table.parent and table.parent.parent)
 
     def _size_of_plain_text(self) -> int:
         return sum(line.size for line in self._lines if not line.is_link and not self._regions_of(line))
 
     def _regions_of(self, line: PageLine) -> list[str]:
         signs = self._outline.signs_around(line.holder)
-        return [sign.region for element, sign in signs if element not in self.wrappers]
+        regions = [sign.region for element, sign in signs if element not in self.wrappers]
+        if not regions and (label := self._outline.label_of(line)):
+            return [label.region]
+        return regions
 
     def _interrupts(self, line: PageLine) -> bool:
         """Whether a line may stand between a heading and its text."""
@@ -138,13 +167,22 @@ class Body:
             return False
         return self._is_own_structure(line) if self._is_structure(line) else look_of(line.block) in self._usual_looks
 
-    def _is_own_heading(self, line: PageLine) -> bool:
-        if line.is_link or self._is_set_apart(line):
+    def _is_plain_heading(self, line: PageLine) -> bool:
+        return line.kind == "heading" and not line.is_link and not self._is_set_apart(line)
+
+    def _is_among_paragraphs(self, line: PageLine) -> bool:
+        return self._outline.container_of(line) in self._frame or self._is_in_a_container(line)
+
+    def _is_wrapped_among_paragraphs(self, line: PageLine) -> bool:
+        return self._outline.container_of(line).parent in self._frame
+
+    def _is_own_heading(self, line: PageLine, following: PageLine) -> bool:
+        """Whether a heading is the body's. A wrapper may hold it with its anchor, or with the content `following`."""
+        if not self._is_plain_heading(line):
             return False
         container = self._outline.container_of(line)
-        if "heading" in (container.attr("class") or ""):  # a wrapper for it and its anchor
-            return container in self._frame or container.parent in self._frame
-        return container in self._frame or self._is_in_a_container(line)
+        is_wrapped = "heading" in (container.attr("class") or "") or container == self._outline.container_of(following)
+        return self._is_among_paragraphs(line) or (is_wrapped and self._is_wrapped_among_paragraphs(line))
 
     def _is_structure(self, line: PageLine) -> bool:
         return line.kind == "code" or self._outline.unit_of(line).tag in STRUCTURES
@@ -155,7 +193,9 @@ class Body:
             return False
         if line.kind in ("code", "table"):
             return True
-        return self._outline.container_of(line) in self._frame or self._is_in_a_container(line)
+        unit = self._outline.unit_of(line)
+        is_plain_list = unit.tag in _LISTS and self._outline.linked_share_of(unit) <= _MOST_LINKED_IN_A_PLAIN_LIST
+        return self._is_among_paragraphs(line) or (is_plain_list and self._is_wrapped_among_paragraphs(line))
 
 
 def _may_be_a_note(line: PageLine) -> bool:

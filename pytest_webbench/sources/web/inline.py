@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 
 from turbohtml import Element, Node
@@ -12,6 +12,7 @@ from ...diff.flat import Flat, FlatBlock, Marks
 from ...diff.ranges import uncovered_parts
 from ...document.tags import BLOCK_TAGS
 from .lines import SENTENCE_END, Inherited
+from .roles import PageRoles
 from .signs import is_clutter
 
 _MOST_DRIFT = 40  # characters, such as indentation or a formula's one, that may stand before the next word of a block
@@ -20,20 +21,20 @@ _PART_OF_A_WORD = re.compile(r"\S+")
 
 
 class InlineElements:
-    """Finds the inline elements of a stretch. `selected` are those that the setting `furniture` matches."""
+    """Finds the inline elements of a stretch. A page without lines has no `roles`."""
 
-    def __init__(self, flat: Flat, selected: Collection[Element]) -> None:
-        self._flat, self._selected = flat, selected
+    def __init__(self, flat: Flat, roles: PageRoles | None) -> None:
+        self._flat, self._roles = flat, roles
         self._starts = [block.start for block in flat.text_blocks]
         self._nodes: dict[int, Marks] = {}  # by the start of a block
         self._is_clutter = Inherited(False, self._is_or_is_in_clutter)
 
     def _is_or_is_in_clutter(self, is_in_clutter: bool, element: Element) -> bool:
-        if element in self._selected:
+        if self._roles and element in self._roles.selected_furniture:
             return True
         if element.tag in BLOCK_TAGS:
             return element.tag == "td" and is_clutter(element)  # the line numbers beside code
-        return is_in_clutter or is_clutter(element)
+        return is_in_clutter or is_clutter(element) or bool(self._roles and self._roles.is_hidden(element))
 
     def has_clutter(self, stretch: range) -> bool:
         return any(self._is_clutter.of(element) for _, element in self._parts(stretch))

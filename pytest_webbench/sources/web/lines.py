@@ -40,6 +40,11 @@ class PageLine:
         return self.linked_share > MOST_LINKED
 
     @property
+    def is_sentence(self) -> bool:
+        """Whether it ends as a sentence does, however short it is. With an ellipsis, it may be a prompt."""
+        return bool(SENTENCE_END.search(self.text)) and not self.text.endswith("...")
+
+    @property
     def is_prose(self) -> bool:
         """Whether it is running text."""
         if self.kind != "paragraph" or self.size < _SHORTEST_SENTENCE or self.is_link:

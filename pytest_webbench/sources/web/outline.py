@@ -8,8 +8,9 @@ from functools import cached_property, lru_cache
 
 from turbohtml import Element
 
+from .labels import sign_of_label
 from .lines import Inherited, PageLine, elements_around
-from .signs import NAMES_CACHED, Sign, look_of, sign_of
+from .signs import NAMES_CACHED, Sign, is_plain_section, look_of, sign_of
 
 STRUCTURES = frozenset(("ul", "ol", "li", "dl", "dt", "dd", "blockquote", "table", "thead", "tbody", "tfoot", "tr"))
 _WRAPPERS = frozenset(("div", "td", "article", "section", "main", "body"))
@@ -45,7 +46,8 @@ class Outline:
     def __init__(self, lines: Sequence[PageLine]) -> None:
         self.lines = lines
         titles = [line for line in lines if line.block.tag == "h1"]
-        title = max(titles, key=lambda line: (not line.is_link, line.size)).block if titles else None
+        self.title = max(titles, key=lambda line: (not line.is_link, line.size), default=None)
+        title = self.title.block if self.title else None
         self.titled_article = None if title is None else title.closest("article")
         self._around_title = set(elements_around(title))
         root = elements_around(lines[0].block)[-1]
@@ -66,12 +68,20 @@ class Outline:
             return outer
         return *outer, (element, sign)
 
+    def label_of(self, line: PageLine) -> Sign | None:
+        """Return the sign that a paragraph's words give it. In a list, a quote or a table they are only mentioned."""
+        if line.kind != "paragraph" or self.unit_of(line).tag in STRUCTURES:
+            return None
+        return sign_of_label(line.text)
+
     def path_of(self, container: Element) -> int:
         """Return a number that is equal for containers that the same tags and classes lead down to."""
         return self._paths.of(container)
 
     def _path_to(self, outer: int, element: Element) -> int:
         tag, classes = element.tag, element.attr("class") or ""
+        if is_plain_section(element):  # it goes on with the text that stands beside it
+            return outer
         if "section" in (tag, classes):  # a subsection counts as its section
             parent = element.parent
             if isinstance(parent, Element) and look_of(parent) == look_of(element):
@@ -120,7 +130,7 @@ class Outline:
         for index, line in enumerate(self.lines):
             if line.kind == "heading" and line.is_link:
                 linked_heading = index
-            elif line.is_prose:
+            elif line.is_prose and not self.label_of(line):
                 container = self.container_of(line)
                 prose.append((line, container))
                 own_lines[container] += index - linked_heading > _TEASER_LINES and not line.text.endswith(_CUT_SHORT)

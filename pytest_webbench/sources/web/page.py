@@ -23,7 +23,7 @@ from .roles import LineRole, PageRoles
 from .signs import is_stand_in_image, lasting_classes, look_of
 
 _CODE = re.compile(r"<(script|style)\b.*?(?:</\1|\Z)", re.IGNORECASE | re.DOTALL)
-_MAY_BE_HIDDEN = "body [hidden], body [style]"
+_MAY_BE_HIDDEN = "body [hidden], body [style], template:not([shadowrootmode])"
 _BOXES = ("link", "autolink", UNKNOWN_STYLE)  # the marks of elements that a style sheet may set apart
 _WHOLE_PAGE = frozenset(("html", "body", "main"))
 _WRAPPERS = frozenset(("div", "section", "article", "main", "body"))
@@ -113,7 +113,7 @@ class WebPage(SourceText):
 
     @cached_property
     def inline(self) -> InlineElements:
-        return InlineElements(self.flat, self._page_roles.selected_furniture if self._page_roles else ())
+        return InlineElements(self.flat, self._page_roles)
 
     def is_clutter(self, stretch: range) -> bool:
         return self.inline.is_clutter(stretch, self.block_at(stretch.start))
@@ -172,6 +172,8 @@ def _runs_a_script(target: str | None) -> bool:
 
 
 def _is_hidden(element: Element) -> bool:
+    if element.tag == "template":
+        return True
     return is_hidden({name: element.attr(name) or "" for name in ("hidden", "style") if name in element.attrs})
 
 

@@ -11,11 +11,12 @@ from turbohtml import Element
 from ...settings.page_selectors import PageSelectors
 from ..model import NAVIGATION, Role
 from .body import body_of
+from .hidden import HIDDEN_TEXT, HiddenElements
 from .lines import Inherited, PageLine, block_around, elements_around
 from .outline import Outline, SignedElements
 from .signs import ADVERTS, COMMENTS, RELATED, SHARING, SIGN_UP, Sign, sign_under_heading
 
-_STRENGTH = {Role.OPTIONAL: 0, Role.LIKELY_FURNITURE: 1, Role.FURNITURE: 2}
+_STRENGTH = {Role.CONTENT: -1, Role.OPTIONAL: 0, Role.LIKELY_FURNITURE: 1, Role.FURNITURE: 2}
 _TERSE_REGIONS = (NAVIGATION, SHARING, ADVERTS, SIGN_UP)
 _MOST_TERSE_TEXT = 500  # letters outside links; with more, such a region may be a restaurant's menu or a paid article
 _HEADED_REGIONS = (COMMENTS, RELATED, SHARING, SIGN_UP)
@@ -41,7 +42,8 @@ class RolesBySigns:
         roles = {line: self._role_of(line) for line in self._lines}
         for line in self._unsigned_menus():
             if roles[line] == LineRole(Role.OPTIONAL):
-                roles[line] = LineRole(Role.OPTIONAL, NAVIGATION)
+                role = Role.LIKELY_FURNITURE if self._is_of_the_sites_menu(line) else Role.OPTIONAL
+                roles[line] = LineRole(role, NAVIGATION)
         return roles
 
     def signs_around(self, element: Element) -> SignedElements:
@@ -86,12 +88,21 @@ class RolesBySigns:
         return sizes
 
     def _role_without_a_sign(self, line: PageLine) -> LineRole:
-        """After the body, a heading goes with the comments or the box that it introduces."""
+        """A label tells its own region. After the body, a heading goes with the comments or box that it introduces."""
+        if label := self._outline.label_of(line):
+            return LineRole(label.role, label.region)
         if line.kind == "heading" and self._body and line.stretch.start >= self._body.extent.stop:
             sign = sign_under_heading(line.block)
             if sign and sign.region in _HEADED_REGIONS:
                 return LineRole(Role.LIKELY_FURNITURE, sign.region)
         return LineRole(Role.OPTIONAL)
+
+    def _is_of_the_sites_menu(self, line: PageLine) -> bool:
+        """Whether a menu's link leads off the page from above its title. Others may be an index or its contents."""
+        title = self._outline.title
+        if not self._body or not self._body.content or (title and title.stretch.start < line.stretch.start):
+            return False
+        return line.block.select_one("a[href^='#']:not([href='#'])") is None
 
     def _unsigned_menus(self) -> list[PageLine]:
         start = self._body.extent.start if self._body else 0
@@ -167,6 +178,22 @@ class PageRoles:
             regions = (sign.region for _, sign in self._signs.signs_around(line.holder))
             region = self.by_line[line].region if line in self.by_line else next(regions, None)
             self.by_line[line] = LineRole(role, region, is_settled=True)
+        content = [line for line in lines if self.by_line[line].role is Role.CONTENT]
+        self._hidden = HiddenElements(elements_around(lines[0].block)[-1])
+        self._shown = self._hidden.shown_with(content)
+        if content:  # without any, there is no telling a hidden note from a page that a script reveals
+            self._mark_hidden_lines()
+
+    def _mark_hidden_lines(self) -> None:
+        """Give each hidden line the role of hidden text, unless it has a stronger one or is a title."""
+        for line, own in self.by_line.items():
+            role = max(self._hidden.roles_around(line, self._shown), key=_STRENGTH.__getitem__, default=own.role)
+            if _STRENGTH[role] > _STRENGTH[own.role] and line.block.tag != "h1":
+                self.by_line[line] = LineRole(role, own.region or HIDDEN_TEXT)
+
+    def is_hidden(self, element: Element) -> bool:
+        """Whether an element's own style or attributes may keep it from view."""
+        return element not in self._shown and self._hidden.role_of(element) is not None
 
     def furniture_around(self, element: Element) -> Element | None:
         """Return the outermost element that holds an element and is furniture, by a selector or else by a sign."""

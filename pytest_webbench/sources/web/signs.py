@@ -66,6 +66,37 @@ _WORDS_BY_SIGN = {
 _WORDS_OF_SIGNS = [(sign, frozenset(words.split())) for sign, words in _WORDS_BY_SIGN.items()]
 # A name with one of these is no sign: it tells a state, as `has-sidebar` does, or wraps a quoted post.
 _NO_SIGN_WORDS = frozenset("has with no not without tag category embed tweet enabled free".split())  # noqa: SIM905
+
+
+class _Support(NamedTuple):
+    """What shows that an ambiguous word names furniture: its element's names, its text, or something in it."""
+
+    names: re.Pattern[str]
+    text: re.Pattern[str]
+    selector: str
+
+
+_CONSENT_SUPPORT = _Support(
+    re.compile(r"banner|bar\b|notic|notif|law|policy|pop|modal|overlay|dialog|message|warn|alert|accept|hinweis", re.I),
+    re.compile(r"\buses? (?:\w+ )?cookies|consent|accept|privacy|policy|\b(?:web)?site\b|akzept|datenschutz", re.I),
+    "button",
+)
+_SHARING_SUPPORT = _Support(
+    re.compile(r"(?:^|\s)share(?:\s|$)|social|post|article|entry|story|button|btn|bar\b|tool|icon|link|count", re.I),
+    re.compile(r"^[\W\d]*(?:shares?\W*)?$|share (?:this|on|via)|sharing|tweet|facebook|twitter", re.I),
+    "a, button",
+)
+_MENU_SUPPORT = _Support(
+    re.compile(r"nav|site|header|footer|mobile|toggle|drop", re.I),
+    re.compile(r"^\W*(?:menu\W*)?$", re.I),
+    "a, button, select",
+)
+# A page may also be about baking, stocks or dinner.
+_AMBIGUOUS_WORDS = {
+    **dict.fromkeys(("cookie", "cookies"), _CONSENT_SUPPORT),
+    **dict.fromkeys(("share", "shares"), _SHARING_SUPPORT),
+    "menu": _MENU_SUPPORT,
+}
 _WORD_OF_A_NAME = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _HASH = re.compile(r"[A-Za-z]*\d[A-Za-z\d]*[A-Za-z][A-Za-z\d]*")  # its letters may spell `ad` by chance
 _GENERATED = re.compile(r"\d{2}|\d[A-Za-z]")  # in a name that differs from page to page
@@ -87,9 +118,9 @@ def sign_of(element: Element) -> Sign | None:
     if tag in _NEVER_SIGNED:
         return None
     declared = _BY_TAG.get(tag) or _BY_ARIA_ROLE.get(element.attr("role") or "")
-    sign = _sign_of_names(element.attr("class") or "")
+    sign = _sign_by_names(element, element.attr("class") or "")
     if not sign and (identity := element.attr("id")) and not _is_named_by_its_heading(element, identity):
-        sign = _sign_of_names(identity)
+        sign = _sign_by_names(element, identity)
     if declared and sign and sign.role is not Role.OPTIONAL and declared.role is not Role.FURNITURE:
         sign = sign._replace(is_declared=True)
     elif declared:
@@ -99,14 +130,27 @@ def sign_of(element: Element) -> Sign | None:
     return sign
 
 
+def _sign_by_names(element: Element, names: str) -> Sign | None:
+    for sign, word in _telling_words(names):
+        support = _AMBIGUOUS_WORDS.get(word)
+        if not support or support.names.search(names):
+            return sign
+        if element.tag in ("a", "button") or element.select_one(support.selector) is not None:
+            return sign
+        if support.text.search(element.text):
+            return sign
+    return None
+
+
 @lru_cache(maxsize=NAMES_CACHED)
-def _sign_of_names(names: str) -> Sign | None:
+def _telling_words(names: str) -> tuple[tuple[Sign, str], ...]:
+    """Return the words of some classes or an id that name a region, each with its sign."""
     words: set[str] = set()
     for name in names.split():
         own_words = {word.lower() for word in _WORD_OF_A_NAME.findall(_HASH.sub("", name))}
         if own_words.isdisjoint(_NO_SIGN_WORDS):
             words |= own_words
-    return next((sign for sign, telling in _WORDS_OF_SIGNS if not words.isdisjoint(telling)), None)
+    return tuple((sign, word) for sign, telling in _WORDS_OF_SIGNS for word in words & telling)
 
 
 def _is_named_by_its_heading(element: Element, identity: str) -> bool:
@@ -115,6 +159,15 @@ def _is_named_by_its_heading(element: Element, identity: str) -> bool:
         return True
     is_section = element.tag == "section" or element.has_class("section")
     return is_section and COMMENTS not in identity
+
+
+def is_plain_section(element: Element) -> bool:
+    """Whether an element is a section with no look of its own, nor an id like `newsletter` that its heading lacks."""
+    if (element.tag, element.attr("class") or "") not in (("section", ""), ("div", "section")):
+        return False
+    words = [word for _, word in _telling_words(element.attr("id") or "")]
+    heading = element.select_one(", ".join(HEADINGS)) if words else None
+    return all(heading is not None and word in heading.text.lower() for word in words)
 
 
 def lasting_classes(element: Element) -> tuple[str, ...]:
