@@ -268,16 +268,13 @@ def test_what_a_budget_cuts_short_is_never_taken_for_harmless(project, monkeypat
 
 
 def test_the_example_in_the_manual(project):
-    reference = text("The ferry is **not** free.", "Dogs ride below deck.")
-    snapshot, output = (
-        text("The ferry is not free.", "Subscribe now"),
-        text("The ferry is free.", "Dogs ride below deck."),
-    )
-    lay_out(project, "a", snapshot, output, {"expected.md": reference})
+    first, second = "The ferry is not free on Sundays.", "Dogs ride below deck on every crossing."
+    page = f"<nav>Home</nav><article><p>{first}</p><p>{second}</p></article>"
+    lay_out(project, "a", text("Home", first), text(first.replace("not ", ""), second), {"source.html": page})
     findings = project.run("cases", extractor="recorded:out").case("a")["findings"]
     assert [(note["status"], note["cause"]) for note in findings] == [
         ("new", "text lost"),
         ("repair", "text lost"),
         ("repair", "text added"),
     ]
-    assert findings[0]["message"] in (ROOT / "docs/architecture.md").read_text()
+    assert findings[0]["message"].partition(" [source")[0] in (ROOT / "docs/architecture.md").read_text()
