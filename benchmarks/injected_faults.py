@@ -41,7 +41,8 @@ def paragraphs_of(output: str, snapshot: str) -> list[str]:
 def with_a_fault(paragraph: str, random: Random) -> Iterator[tuple[str, str]]:
     """Yield each kind of fault that a paragraph can have, with the paragraph as it is then."""
     for name, change in OF_A_PARAGRAPH.items():
-        yield name, change(paragraph)
+        if (changed := change(paragraph)) != paragraph:  # a script without spaces cannot be shredded
+            yield name, changed
     sentences = [sentence.span() for sentence in SENTENCE.finditer(paragraph)]
     for name, (pattern, change) in IN_A_SENTENCE.items():
         if places := [place for span in sentences for place in re.compile(pattern).finditer(paragraph, *span)]:
@@ -53,7 +54,7 @@ def damaged(output: str, paragraphs: list[str], random: Random) -> Iterator[tupl
     """Yield the output with each kind of fault in turn, in a paragraph that is drawn anew for each."""
     for wanted in (*OF_A_PARAGRAPH, *IN_A_SENTENCE):
         paragraph = random.choice(paragraphs)
-        if (changed := dict(with_a_fault(paragraph, random)).get(wanted)) not in (None, paragraph):
+        if (changed := dict(with_a_fault(paragraph, random)).get(wanted)) is not None:
             yield wanted, output.replace(paragraph, changed)
     if len(paragraphs) > 1:
         first, second = random.sample(paragraphs, 2)

@@ -269,12 +269,12 @@ def test_what_a_budget_cuts_short_is_never_taken_for_harmless(project, monkeypat
 
 def test_the_example_in_the_manual(project):
     first, second = "The ferry is not free on Sundays.", "Dogs ride below deck on every crossing."
-    page = f"<nav>Home</nav><article><p>{first}</p><p>{second}</p></article>"
-    lay_out(project, "a", text("Home", first), text(first.replace("not ", ""), second), {"source.html": page})
+    page = f"<article><p>{first}</p><p>{second}</p></article><footer>Imprint</footer>"
+    lay_out(project, "a", text(first, "Imprint"), text(first.replace("not ", ""), second), {"source.html": page})
     findings = project.run("cases", extractor="recorded:out").case("a")["findings"]
     assert [(note["status"], note["cause"]) for note in findings] == [
         ("new", "text lost"),
-        ("repair", "text lost"),
         ("repair", "text added"),
+        ("repair", "text lost"),
     ]
     assert findings[0]["message"].partition(" [source")[0] in (ROOT / "docs/architecture.md").read_text()
