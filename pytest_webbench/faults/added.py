@@ -57,10 +57,20 @@ class AddedText:
             left, right = self._anchors(line)
             if self._unmatched.is_extractors_own(line):
                 self._leave_unchecked(line, self._gaps_beside(left, right))
+            elif self._is_repeated_prose(line):
+                self._add_surplus(line, Reason.REPEATED)
             elif left is None and right is None:
                 self._check_own_line(line)
             else:
                 self._check_inside_a_block(line, left, right)
+
+    def _is_repeated_prose(self, stretch: range) -> bool:
+        """Whether it is a further copy of a document's passage, whose words could also pass for displaced or doubtful."""
+        output = self._output
+        text = output.key_of(stretch)
+        if not self._source.has_free_layout or output.table_at(stretch.start) or word_count(text) < DISTINCTIVE_WORDS:
+            return False
+        return output.key.find(text, 0, stretch.start) >= 0 and self._unmatched.is_repeated(stretch)
 
     def _anchors(self, stretch: range) -> tuple[int | None, int | None]:
         """Return where the source has the characters before and after a stretch, in its line or block of code."""
@@ -93,7 +103,7 @@ class AddedText:
         if is_displaced and not is_a_few_words_in_place:
             return
         stood_for = next(filter(None, map(self._flat.trimmed, gaps)), None)
-        is_doubtful = any(map(self._is_doubtful_around, gaps))
+        is_doubtful = any(map(self._is_doubtful_around, [stood_for] if stood_for else gaps))
         if stood_for and self._is_wrong_for(Match(stood_for, stretch), is_doubtful=is_doubtful):
             self.replacements.append(Match(stood_for, stretch))
         elif self._may_stand_for(stretch, gaps, is_doubtful=is_doubtful):
@@ -170,6 +180,8 @@ class AddedText:
         text = self._output.key_of(stretch)
         if not self._source.has_free_layout:
             return self._holes.is_only_copy(text)
+        if self._unmatched.is_garbled(stretch):
+            return False
         words = word_counts(text)
         return 2 * (words & self._lost_words).total() > words.total()
 

@@ -72,7 +72,8 @@ class LostText:
         is_block_kept = any(self._holes.to_output.within(block))
         if not stretch or (is_block_kept and (source.is_clutter(stretch) or self._is_a_list_marker(stretch))):
             return
-        is_in_place = is_block_kept and self._has_closed_over(stretch, block)
+        is_closed_over = is_block_kept and self._has_closed_over(stretch, block)
+        is_in_place = is_closed_over and self._is_in_a_sure_order(stretch)
         role = source.role_at(stretch.start)
         certainty = Certainty.SURE
         is_a_gap_in_prose = is_in_place and word_count(self._flat.key_of(block)) >= _LEAST_PROSE_WORDS
@@ -81,7 +82,7 @@ class LostText:
                 return
             certainty = Certainty.MINOR
         for sentence in map(self._flat.trimmed, self._flat.sentences_in(stretch)):
-            if is_in_place and self._is_a_doubtful_word(sentence):
+            if is_closed_over and self._is_a_doubtful_word(sentence):
                 yield _Loss(Match(sentence, self._place_in_output(sentence)), Certainty.POSSIBLE)
                 continue
             for part in self._lost_parts(sentence, is_in_place=is_in_place):
@@ -105,18 +106,23 @@ class LostText:
 
     def _has_closed_over(self, stretch: range, block: range) -> bool:
         """Whether the characters on both sides of a lost text, in its block, are neighbours in the output."""
-        flat, output, to_output = self._flat, self._output, self._holes.to_output
-        previous = stretch.start - len(flat.gap_before(stretch.start)) - 1
-        following = stretch.stop + len(flat.gap_after(stretch.stop))
+        output, to_output = self._output, self._holes.to_output
+        previous, following = self._neighbours(stretch)
         if previous not in block or following not in block:
             return False
         left, right = to_output.position(previous), to_output.position(following)
         if left is None or right is None or left > right or output.trimmed(range(left + 1, right)):
             return False
-        if not self._source.has_free_layout:
-            return True
         is_in_one_line = not output.table_at(left) and BREAK not in output.text[left:right]
-        return is_in_one_line and self._source.is_sure_of_order(previous, following)
+        return is_in_one_line or not self._source.has_free_layout
+
+    def _is_in_a_sure_order(self, stretch: range) -> bool:
+        return not self._source.has_free_layout or self._source.is_sure_of_order(*self._neighbours(stretch))
+
+    def _neighbours(self, stretch: range) -> tuple[int, int]:
+        """Return the positions of the source's characters on both sides of a stretch."""
+        previous = stretch.start - len(self._flat.gap_before(stretch.start)) - 1
+        return previous, stretch.stop + len(self._flat.gap_after(stretch.stop))
 
     def _lost_parts(self, sentence: range, *, is_in_place: bool) -> list[range]:
         """Return what the output lacks of an unmatched sentence, or part of one, and may not leave out."""

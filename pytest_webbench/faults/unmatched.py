@@ -75,7 +75,7 @@ class UnmatchedText:
         text = output.key_of(stretch)
         if source.hides(text):
             return Reason.HIDDEN
-        if self._is_repeated(stretch):
+        if self.is_repeated(stretch):
             return Reason.REPEATED
         if self._may_be_generated(stretch):
             return Reason.UNKNOWN
@@ -88,7 +88,7 @@ class UnmatchedText:
         source, text = self._source, self._output.key_of(sentence)
         if source.hides(text):
             return Reason.HIDDEN
-        if self._is_repeated(sentence):
+        if self.is_repeated(sentence):
             return Reason.REPEATED
         if not source.has_all_text:
             return Reason.UNKNOWN
@@ -103,7 +103,7 @@ class UnmatchedText:
             return Reason.INVENTED
         return Reason.UNKNOWN
 
-    def _is_repeated(self, stretch: range) -> bool:
+    def is_repeated(self, stretch: range) -> bool:
         """Whether the output has a text more often than the source. A short one counts as a line, or doubled."""
         output, shown = self._output, self._source.shown
         text = output.key_of(stretch)

@@ -15,6 +15,7 @@ from ..faults.words import word_counts
 from ..sources.model import KeptText, ReferenceText, Role
 from .notes import Weight
 
+_NEAR_CHARS = 80  # so far from its place, a word is misplaced rather than added
 _DIGITS = re.compile(r"\d+")
 
 
@@ -147,6 +148,8 @@ class OwnText:
 
     def _worth_of_wrong(self, stretch: range, fault: Fault, hole: Match) -> Worth:
         """Return the worth of faulty text. In the place of text that the other output gets wrong too, it is no worse."""
+        if not hole.old and self._is_misplaced(stretch, hole.old.start):
+            return Worth.LIKELY_FAULTY
         if not hole.old or any(self._other.to_output.within(hole.old)):
             return _worth_of_surplus(fault)
         if isinstance(self._judge, ReferenceText) or fault.difference.cell:
@@ -154,6 +157,15 @@ class OwnText:
             if worth is not Worth.UNKNOWN:
                 return worth
         return Worth.LIKELY_FAULTY if self._is_a_new_wrong_number(stretch, hole) else Worth.UNKNOWN
+
+    def _is_misplaced(self, stretch: range, place: int) -> bool:
+        """Whether a surplus text is one that both outputs lack close by, so that only this one has it at all."""
+        text = self._output.key_of(stretch)
+        if not has_words(text):
+            return False
+        near = range(place - _NEAR_CHARS - len(text), place + _NEAR_CHARS + len(text))
+        lacking = (part for part, _ in marked_parts(self._own.missing, near))
+        return any(self._judge.flat.key_of(part) == text and self._other.missing.within(part) for part in lacking)
 
     def _worth_by_letters(self, stretch: range, fault: Fault) -> Worth:
         """Return the worth of a misspelt text by the right letters that it has and the other output has not."""
