@@ -269,7 +269,9 @@ class AddedText:
                 if not certainty:
                     continue
                 for sentence in map(self._flat.trimmed, self._flat.sentences_in(part)):
-                    if not self._holes.is_only_copy(self._flat.key_of(sentence)):
+                    text = self._flat.key_of(sentence)
+                    is_optional = not interrupts and self._holes.may_be_an_optional_copy(text)
+                    if not is_optional and not self._holes.is_only_copy(text):
                         in_output = match.new[sentence.start - match.old.start : sentence.stop - match.old.start]
                         self._add_fault(faults, "text leaked", Match(at(sentence.start), in_output), certainty)
         return faults

@@ -16,7 +16,7 @@ from ..diff.characters import BREAK, DISTINCTIVE_WORDS, has_words, word_count
 from ..diff.flat import Flat
 from ..diff.model import Difference
 from ..diff.ranges import Match, PositionMap, overlap
-from ..sources.model import SourceText
+from ..sources.model import Role, SourceText
 from ..sources.searching import letters_of
 from .model import aligned_text, marked_parts, marks_on, unmarked_parts
 from .unmatched import looks_like_code
@@ -117,6 +117,21 @@ class Holes:
         """Whether a sentence of the output stands in for an unmatched one of the content, and is not one too many."""
         letters = letters_of(sentence)
         return bool(letters) and 0 < self.spare_sentences[letters] <= self.lost_sentences[letters]
+
+    def may_be_an_optional_copy(self, sentence: str) -> bool:
+        """Whether a sentence that is matched with furniture may as well be an unmatched optional one, such as the title."""
+        return letters_of(sentence) in self._lost_optional_sentences
+
+    @cached_property
+    def _lost_optional_sentences(self) -> Counter[str]:
+        source = self.source
+        optional = (range(start, stop) for start, stop, role in source.roles.stretches if role is Role.OPTIONAL)
+        plain = (part for stretch in optional for part in unmarked_parts(source.regions, stretch))
+        lost = (part for stretch in plain for part in self.lost_in(stretch))
+        lines = (
+            line for part in lost for line in source.flat.lines_in(part) if _is_distinctive(source.flat.key_of(line))
+        )
+        return _sentences(source.flat, lines)
 
     def has_a_copy(self, sentence: str) -> bool:
         """Whether the output has an unmatched sentence of the source after all, as another copy or in another place."""

@@ -77,7 +77,7 @@ class UnmatchedText:
             return Reason.HIDDEN
         if self.is_repeated(stretch):
             return Reason.REPEATED
-        if self._may_be_generated(stretch):
+        if self._may_be_generated(stretch) or letters_of(text) in self._alt_texts:
             return Reason.UNKNOWN
         if not has_words(text) or source.unseen.has_passage(output, stretch) is False:
             return Reason.INVENTED
@@ -122,6 +122,10 @@ class UnmatchedText:
         words = word_count(text)
         phrase = output.key_of(Places(output).around(stretch, words + 1, words + 1))
         return letters_of(text) * 2 in letters_of(phrase) and shown.count(phrase) == 0
+
+    @cached_property
+    def _alt_texts(self) -> set[str]:
+        return {letters_of(image.alt) for image in self._source.flat.images} - {""}
 
     @cached_property
     def _own_lines(self) -> Counter[str]:

@@ -235,6 +235,19 @@ def test_past_the_budget_an_output_is_not_verified_and_scores_no_higher(monkeypa
     assert past.scores["fidelity"] <= within.scores["fidelity"] < 1
 
 
+def test_a_title_that_a_menu_repeats_has_not_leaked():
+    title = "The old mill opens again"
+    menu = "".join(f"<li><a href='/{word}'>{word}</a></li>" for word in (title, "Shop", "Visit"))
+    page = f"<nav><ul>{menu}</ul></nav><article><h1>{title}</h1><div>By the miller</div><p>{A}</p><p>{B}</p></article>"
+    assert wb.verify(wb.Source(".html", page.encode), text(f"# {title}", A, B)).faults == []
+
+
+def test_an_images_alt_text_is_not_invented():
+    page = article(A, "<h2><img src='rss.png' alt='RSS'> News of the mill</h2>", B)
+    output = text(A, "## RSS News of the mill", B)
+    assert wb.verify(wb.Source(".html", page.encode), output).faults == []
+
+
 def verdict(page, snapshot, output):
     return wb.judge(snapshot, output, wb.Source(".html", page.encode)).verdict
 
