@@ -237,9 +237,10 @@ def test_past_the_budget_an_output_is_not_verified_and_scores_no_higher(monkeypa
 
 def test_a_title_that_a_menu_repeats_has_not_leaked():
     title = "The old mill opens again"
-    menu = "".join(f"<li><a href='/{word}'>{word}</a></li>" for word in (title, "Shop", "Visit"))
-    page = f"<nav><ul>{menu}</ul></nav><article><h1>{title}</h1><div>By the miller</div><p>{A}</p><p>{B}</p></article>"
-    assert wb.verify(wb.Source(".html", page.encode), text(f"# {title}", A, B)).faults == []
+    menu = "".join(f"<li><a href='/{word}'>{word}</a></li>" for word in ("Shop", "Visit", title))
+    page = f"<h1>{title}</h1><div>By the miller</div><nav><ul>{menu}</ul></nav><article><p>{A}</p><p>{B}</p></article>"
+    faults = wb.verify(wb.Source(".html", page.encode), text("Shop", "Visit", title, A, B)).faults
+    assert [(fault.label, fault.words) for fault in faults] == [("navigation leaked", 2)]
 
 
 def test_an_images_alt_text_is_not_invented():
