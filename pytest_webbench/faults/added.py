@@ -200,8 +200,16 @@ class AddedText:
             return
         may_be_revealed = reason is Reason.HIDDEN and self._source.may_reveal_hidden_text
         certainty = Certainty.LIKELY if may_be_revealed else Certainty.SURE
-        cause = _CAUSES[reason] if has_words(self._output.key_of(stretch)) else "text added"
-        self._add_fault(self.surplus, cause, Match(self._place_of(stretch, reason), stretch), certainty)
+        text, place = self._output.key_of(stretch), self._place_of(stretch, reason)
+        cause = _CAUSES[reason]
+        if not has_words(text) or (reason is Reason.INVENTED and self._is_lost_near(text, place.start)):
+            cause = "text added"
+        self._add_fault(self.surplus, cause, Match(place, stretch), certainty)
+
+    def _is_lost_near(self, text: str, position: int) -> bool:
+        """Whether the source has a text unmatched close to a position, as it has a word that was swapped."""
+        reach = len(text) + _NEAR_CHARS
+        return text in map(self._flat.key_of, self._holes.lost_in(range(position - reach, position + reach)))
 
     def _place_of(self, surplus: range, reason: Reason) -> range:
         """Return a surplus text's place in the source: a repeated passage's original, or else its nearest neighbour."""

@@ -82,6 +82,8 @@ def _text(faults: Faults, text_faults: list[Fault]) -> _Share:
             change.name == SPACING and bool(content.at(change.old.start)) for change in difference.markup_changes
         )
         added = _words(output, difference.added)
+        if difference.cause == "text garbled" and lost:  # a stray sign makes two words of one
+            added = lost
         wrong += lost
         surplus += max(0, added - lost)
         if not lost and not added:  # a sign, or a word outside the content
@@ -165,11 +167,11 @@ def _markup(faults: Faults, markup_faults: list[Fault]) -> _Share:
 def _block_starts(judge: SourceText) -> Iterator[range]:
     """Yield the first character of each line of the content that surely has a break before it."""
     flat = judge.flat
-    for stretch in judge.content:
-        for line in flat.lines_in(stretch)[1:]:
-            is_a_block = flat.opens_line(line.start) and not flat.table_at(line.start)
-            if is_a_block and _is_sure_of(judge, BREAKS, line[:1], BREAK):
-                yield line[:1]
+    lines = [line for stretch in judge.content for line in flat.lines_in(stretch)]
+    for line in lines[1:]:
+        is_a_block = flat.opens_line(line.start) and not flat.table_at(line.start)
+        if is_a_block and _is_sure_of(judge, BREAKS, line[:1], BREAK):
+            yield line[:1]
 
 
 def _is_made_up(change: MarkupChange) -> bool:

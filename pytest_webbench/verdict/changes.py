@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from ..diff.causes import DOUBTFUL_CAUSES
 from ..diff.model import Difference
 from ..diff.ranges import at
-from ..faults.model import marks_on
+from ..faults.model import Certainty, marks_on
 from .images import ImageWeigher
 from .markup import MarkupWeigher
 from .notes import Weight
@@ -47,7 +47,10 @@ class ChangeWeigher:
         """
         changed = marks_on(stretch for part in weighed for stretch in self._in_output(part.change))
         shown = {fault for part in weighed for fault in part.new_faults}
+        damaged = marks_on(part.change.new for part in weighed if part.weight == Weight.DAMAGE)
         for own in self._markup.new_faults:
+            if own.fault.certainty < Certainty.LIKELY and damaged.within(own.in_output):
+                continue  # such as a break between the rows of a flattened table
             if own.fault.difference not in shown and changed.within(own.in_output):
                 shown.add(own.fault.difference)
                 change = own.as_change_from(self.pair.change.old)

@@ -109,3 +109,14 @@ def test_text_from_outside_the_content(block, expected):
 def test_text_that_cannot_be_checked_lowers_only_the_checked_share():
     figures = wb.verify(pdf(A, B, C, D), text(ALL, OTTERS)).scores
     assert (figures["fidelity"], figures["checked_share"]) == (1, pytest.approx(WORDS / (WORDS + 8)))
+
+
+def test_a_break_that_is_lost_with_the_furniture_between_two_paragraphs_counts():
+    page = wb.Source(".html", article(A, B, "<nav>Shop and visit</nav>", C, D).encode)
+    assert wb.verify(page, text(A, f"{B} {C}", D)).scores["markup_fidelity"] == pytest.approx(2 / 3)
+
+
+def test_a_garbled_word_counts_once():
+    page = wb.Source(".html", article(A, B, C).encode)
+    garbled, lost = (text(A, B.replace("never", word), C) for word in ("nÃ©ver", "other"))
+    assert wb.verify(page, garbled).scores["text_fidelity"] == wb.verify(page, lost).scores["text_fidelity"] < 1

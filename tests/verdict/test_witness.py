@@ -270,3 +270,15 @@ def test_an_element_is_named_by_what_recurs_from_page_to_page(project, name):
     attribute = {"div.a<b": "class='x17y a<b'", "div#main-text": "id=main-text", "div": "id=post-4"}[name]
     run = run_on_pages(project, {"a": (article(A, B, f"<div {attribute}>{E}</div>"), text(A, B, E), text(A, B))})
     assert run.case("a")["findings"][0]["source"]["element"] == name
+
+
+def test_a_swapped_word_is_not_called_invented():
+    faults = wb.verify(wb.Source(".html", PAGE.encode), FAULTS["words_swapped"]).faults
+    assert sorted(fault.cause for fault in faults) == ["text added", "text lost"]
+
+
+def test_a_flattened_table_is_one_finding():
+    rows = "<tr><th>Grain</th><th>Sacks</th></tr><tr><td>Rye</td><td>12</td></tr><tr><td>Oats</td><td>7</td></tr>"
+    page = wb.Source(".html", article(A, f"<table>{rows}</table>", B).encode)
+    snapshot, output = text(A, "|Grain|Sacks|\n|-|-|\n|Rye|12|\n|Oats|7|", B), text(A, "Grain Sacks Rye 12 Oats 7", B)
+    assert [note.cause for note in wb.judge(snapshot, output, page).findings] == ["table flattened into text"]
