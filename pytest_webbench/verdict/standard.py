@@ -114,22 +114,24 @@ def note_on(comparison: Comparison, difference: Difference, status: Weight, spot
     if spot and status != Weight.REPAIR and str(spot.place):
         place = spot.place
         message += f" [source: {place}]"
-        label = _label_by_element(place, difference, status) or label
+        label = _label_by_element(spot, difference, status) or label
     if spot and spot.region and (verb := _BY_REGION.get((difference.cause, status))):
         label = f"{spot.region} {verb}"
     fields = status, difference.kind, difference.cause, message, label, difference.words, place
     return TracedNote(*fields, comparison=comparison, difference=difference, in_source=spot and spot.stretch)
 
 
-def _label_by_element(place: Place, difference: Difference, status: Weight) -> str | None:
+def _label_by_element(spot: SourceSpot, difference: Difference, status: Weight) -> str | None:
     """Return a label by the place of a change of words, which groups it better than its text does."""
-    cause = difference.cause
+    cause, place = difference.cause, spot.place
     if cause not in _BY_ELEMENT or not difference.words:
         return None
-    if cause == "text leaked" and status == Weight.UNJUDGED:
-        cause = "text gained"
-    if difference.cause == "text leaked" and str(place.element).isalnum():
+    is_from_the_source = cause == "text leaked" or (cause == "text added" and bool(spot.stretch))
+    if is_from_the_source and str(place.element).isalnum():
         return None  # a bare tag says less than the text
+    preposition = _BY_ELEMENT[cause]
+    if is_from_the_source and status == Weight.UNJUDGED:
+        cause, preposition = "text gained", "from"
     if not place.element or not place.line:  # only a web page's elements recur from source to source
         return cause
-    return f"{cause} {_BY_ELEMENT[difference.cause]} {place.element}"
+    return f"{cause} {preposition} {place.element}"

@@ -18,7 +18,7 @@ BY_THE_SOURCE = {
     "worse-level": (f"# {TEXT}", f"### {TEXT}"),
     "worse-invented": (TEXT, TEXT.replace("Second", "*Second*")),
     "worse-lost": (TEXT, TEXT.replace("Second sentence here.", "")),
-    "changed-gained": (TEXT, f"{TEXT}\n\nSubscribe now"),
+    "worse-appeal_gained": (TEXT, f"{TEXT}\n\nSubscribe now"),
     "worse-empty": (TEXT, ""),
 }
 

@@ -40,7 +40,7 @@ def test_what_is_worse_is_grouped_and_refused(suite):
     suite.write({f"out/{name}.md": f"{TEXT}\n\nSubscribe now" for name in "ab"})
     run = suite.run()
     assert run.failed == {"a::hallucination", "b::hallucination"}
-    assert "'Subscribe now' leaked on 2 pages" in run.text
+    assert "sign-up leaked on 2 pages" in run.text
     assert suite.run("-k", "snapshot").failed == {"a::snapshot", "b::snapshot"}
     before = suite.files()
     assert (suite.run("--snapshot-update").code, suite.files()) == (1, before)
