@@ -47,7 +47,11 @@ class AddedText:
         self.excused: list[range] = []  # the source's text that unchecked text may be a right way to write
         for stretch in holes.added:
             self._check(stretch)
-        self.was_cut_short = self._unmatched.was_cut_short
+
+    @property
+    def was_cut_short(self) -> bool:
+        """Whether the budget for searching is spent, on running text or on cells."""
+        return self._unmatched.was_cut_short
 
     def _check(self, stretch: range) -> None:
         if self._unmatched.is_debris(stretch):

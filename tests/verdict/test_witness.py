@@ -282,3 +282,11 @@ def test_a_flattened_table_is_one_finding():
     page = wb.Source(".html", article(A, f"<table>{rows}</table>", B).encode)
     snapshot, output = text(A, "|Grain|Sacks|\n|-|-|\n|Rye|12|\n|Oats|7|", B), text(A, "Grain Sacks Rye 12 Oats 7", B)
     assert [note.cause for note in wb.judge(snapshot, output, page).findings] == ["table flattened into text"]
+
+
+def test_a_search_that_is_cut_short_in_a_cell_fails_the_verification(monkeypatch):
+    rows = "<tr><th>Grain</th><th>Sacks</th></tr><tr><td>Rye</td><td>12</td></tr><tr><td>Oats</td><td>7 full</td></tr>"
+    page = wb.Source(".html", article(A, f"<table>{rows}</table>", B).encode)
+    monkeypatch.setattr(budgets, "SOURCE_SEARCH", 0)
+    faults = wb.verify(page, text(A, "|Grain|Sacks|\n|-|-|\n|Rye|12|\n|Oats|7 otters full|", B)).faults
+    assert [fault.cause for fault in faults] == ["comparison cut short"]
