@@ -177,4 +177,4 @@ class _MarkupByEdge:
 
     def beside(self, flat: Flat, position: int) -> Difference | None:
         """Return the difference whose mark starts or ends at a position, or just past the gap that follows it."""
-        return self._by_edge.get(position + len(flat.gap_after(position))) or self._by_edge.get(position)
+        return self._by_edge.get(flat.next_character(position)) or self._by_edge.get(position)

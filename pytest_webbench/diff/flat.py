@@ -224,6 +224,14 @@ class Flat:
     def closes_line(self, position: int) -> bool:
         return position == len(self.text) or characters.BREAK in self.gap_after(position)
 
+    def previous_character(self, position: int) -> int:
+        """Return the position of the last character before a position and its gap. It is -1 at the start."""
+        return position - len(self.gap_before(position)) - 1
+
+    def next_character(self, position: int) -> int:
+        """Return the position of the first character from a position on that is not part of a gap."""
+        return position + len(self.gap_after(position))
+
     def is_line(self, stretch: range) -> bool:
         """Whether a stretch is one or more whole lines."""
         return bool(stretch) and self.opens_line(stretch.start) and self.closes_line(stretch.stop)

@@ -281,7 +281,7 @@ class Wording:
 
 def _beside(flat: Flat, position: int, before: int, after: int) -> range:
     """Return the stretch from `before` characters before a position to `after` past the gap that follows it."""
-    stop = position + len(flat.gap_after(position)) + after if after else position
+    stop = flat.next_character(position) + after if after else position
     return range(max(0, position - before), min(len(flat.text), stop))
 
 

@@ -283,7 +283,7 @@ def _is_inline(document: Document, markup: Unrendered) -> bool:
 def _is_in_a_lost_line(placed: PlacedMarkup, own: Flat, to_other: PositionMap) -> bool:
     """Whether markup shares its line with text that the other side mostly lacks, as in a leaked script that is gone."""
     if _follows_text(own.document, placed.markup):
-        line = own.line_at(max(0, placed.position - len(own.gap_before(placed.position)) - 1))
+        line = own.line_at(max(0, own.previous_character(placed.position)))
     elif _precedes_text(own.document, placed.markup):
         line = own.line_at(placed.position)
     else:

@@ -79,8 +79,8 @@ class AddedText:
     def _anchors(self, stretch: range) -> tuple[int | None, int | None]:
         """Return where the source has the characters before and after a stretch, in its line or block of code."""
         output = self._output
-        previous = stretch.start - len(output.gap_before(stretch.start)) - 1
-        following = stretch.stop + len(output.gap_after(stretch.stop))
+        previous = output.previous_character(stretch.start)
+        following = output.next_character(stretch.stop)
         is_code = output.mark("code block", stretch.start)
         left = right = None
         if not output.opens_line(stretch.start) or (is_code and output.mark("code block", previous)):

@@ -100,7 +100,7 @@ class LostText:
 
     def _is_a_list_marker(self, stretch: range) -> bool:
         """Whether it opens a line that the output has as a list item."""
-        following = self._holes.to_output.position(stretch.stop + len(self._flat.gap_after(stretch.stop)))
+        following = self._holes.to_output.position(self._flat.next_character(stretch.stop))
         is_an_item = following is not None and self._output.mark("item", following)
         return bool(is_an_item and LIST_MARKER.fullmatch(self._flat.text_of(stretch)))
 
@@ -121,8 +121,7 @@ class LostText:
 
     def _neighbours(self, stretch: range) -> tuple[int, int]:
         """Return the positions of the source's characters on both sides of a stretch."""
-        previous = stretch.start - len(self._flat.gap_before(stretch.start)) - 1
-        return previous, stretch.stop + len(self._flat.gap_after(stretch.stop))
+        return self._flat.previous_character(stretch.start), self._flat.next_character(stretch.stop)
 
     def _lost_parts(self, sentence: range, *, is_in_place: bool) -> list[range]:
         """Return what the output lacks of an unmatched sentence, or part of one, and may not leave out."""

@@ -179,8 +179,8 @@ class Faults:
     def has_in_place(self, stretch: range) -> bool:
         """Whether the output has a text of the judge together with the characters that the judge has on its sides."""
         flat = self.judge.flat
-        start = max(0, stretch.start - len(flat.gap_before(stretch.start)) - 1)
-        stop = min(len(flat.text), stretch.stop + len(flat.gap_after(stretch.stop)) + 1)
+        start = max(0, flat.previous_character(stretch.start))
+        stop = min(len(flat.text), flat.next_character(stretch.stop) + 1)
         first, last = self.to_output.position(start), self.to_output.position(stop - 1)
         if first is None or last is None:
             return False

@@ -143,7 +143,7 @@ class UnmatchedText:
 
     def _precedes_an_item(self, stretch: range) -> bool:
         """Whether the text after a stretch opens one of the source's list items."""
-        following = self._to_source.position(stretch.stop + len(self._output.gap_after(stretch.stop)))
+        following = self._to_source.position(self._output.next_character(stretch.stop))
         return following is not None and bool(self._source.flat.mark("item", following))
 
     def _source_has_nearby(self, stretch: range) -> bool:

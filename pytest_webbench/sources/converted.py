@@ -205,7 +205,7 @@ class ConvertedText(SourceText):
 
     def _previous_character(self, position: int) -> int:
         """Return the position of the last character before a position that is no white space."""
-        return max(0, position - len(self.flat.gap_before(position)) - 1)
+        return max(0, self.flat.previous_character(position))
 
     @cached_property
     def roles(self) -> Marks:

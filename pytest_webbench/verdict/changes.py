@@ -64,8 +64,7 @@ class ChangeWeigher:
         stretches = [hole.new for hole in change.holes] + [markup.new for markup in change.markup_changes]
         stretches += (part.new for stretch in change.moved for part in self.pair.forward.within(stretch))
         for stretch in stretches or [change.new]:
-            gap = self.pair.change.new.gap_after(stretch.stop)
-            yield range(stretch.start - 1, stretch.stop + len(gap) + 1)
+            yield range(stretch.start - 1, self.pair.change.new.next_character(stretch.stop) + 1)
 
     def stretch_of(self, change: Difference) -> range:
         """Return where the judge has the text of a change, or else the text before it."""

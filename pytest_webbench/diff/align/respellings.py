@@ -103,7 +103,7 @@ def _as_text(opener: str, tex: str) -> str:
 
 def is_a_marker(typed: Flat, stretch: range, marked: Flat, position: int) -> bool:
     """Whether a stretch is how Markdown opens the definition or footnote that the other side has at `position`."""
-    start = position + len(marked.gap_after(position))
+    start = marked.next_character(position)
     if not marked.opens_line(start) or not typed.gap_after(stretch.stop):
         return False
     if marked.mark("definition", start):
@@ -114,7 +114,7 @@ def is_a_marker(typed: Flat, stretch: range, marked: Flat, position: int) -> boo
 def is_typed_markup(typed: Flat, stretch: range, marked: Flat, position: int) -> bool:
     """Whether a stretch spells out, as text, the markup that the other side has just before or after `position`."""
     text = typed.text_of(stretch)
-    before, after = position - len(marked.gap_before(position)) - 1, position + len(marked.gap_after(position))
+    before, after = marked.previous_character(position), marked.next_character(position)
     opens_line = typed.opens_line(stretch.start) or (not typed.is_plain and bool(typed.gap_before(stretch.start)))
     stands_apart = stretch.stop == len(typed.text) or bool(typed.gap_after(stretch.stop)) or text[-1] in "*_•"
     if typed.is_plain and opens_line and _RULE_LINE.fullmatch(text):

@@ -161,4 +161,4 @@ def _spells(flat: Flat, stretch: range, image: FlatImage) -> bool:
 
 def _is_inside(flat: Flat, position: int, text: Marks) -> bool:
     """Whether the characters on both sides of a position are marked."""
-    return bool(text.at(position - 1) and text.at(position + len(flat.gap_after(position))))
+    return bool(text.at(position - 1) and text.at(flat.next_character(position)))

@@ -179,6 +179,6 @@ def _is_bold_anyway(flat: Flat, position: int) -> bool:
 
 def _shares_style_with_neighbour(flat: Flat, name: str, signs: range) -> bool:
     """Whether signs have a style together with the text beside them."""
-    before = signs.start - len(flat.gap_before(signs.start)) - 1
-    after = signs.stop + len(flat.gap_after(signs.stop))
+    before = flat.previous_character(signs.start)
+    after = flat.next_character(signs.stop)
     return bool(flat.mark(name, signs.start) and (flat.mark(name, before) or flat.mark(name, after)))
