@@ -1,22 +1,17 @@
 """A PDF or an Office file as a judge, built from the records of its reader."""
 
-import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..diff.characters import words_in
 from ..diff.flat import BOXED_LINE, DOUBTFUL, NO_MARKS, Marks
-from ..diff.model import BREAKS, CELLS, COLUMN, SPACING, MarkupChange
-from ..diff.ranges import at
 from ..document import Document
 from ..document.builder import fill_cell
 from ..document.inline import InlineBuilder
 from ..document.model import BREAK, Block, Cell, Item, Node, Table, Text, texts_of
 from ..document.placeholders import without_placeholders
-from .model import CellValue, Role, SourceText
-from .place import Place
+from .model import Role, SourceText
 from .records import (
     LINE_BREAK,
     BoxedLine,
@@ -33,23 +28,13 @@ from .searching import Haystack
 
 Blank = Callable[[str], str]  # takes the masked values out of a text
 
-_EMPHASIS = ("bold", "italic", "underline", "strikeout", "sup", "sub")
-_STRUCTURE = ("heading", "heading start", "list", "item", "quote")
-_NOT_IN_PROSE = ("bold", "italic")
-_ADDRESS = re.compile(r"\w[.@:/]+\w|\d{3}")  # of a site, a mailbox or a telephone, which a parser may link
-_BOX_DIGITS = 3
-_FULL_LINE_WORDS = 5
-_WORD_LETTERS = 3
-_LOWER_WORD = re.compile(r"[^\W\d][\w ]")  # and not the letter of a list item
-_JOINT_OF_TWO_WORDS = re.compile(r"[a-z]\d|\d[A-Z][a-z]")
-_TWO_WORDS = re.compile(f"[a-zA-Z]{{{_WORD_LETTERS}}} [a-z]{{{_WORD_LETTERS}}}")
 # A table past one of these only lays out its text, so a parser may rightly write it as paragraphs.
 _FEWEST_DATA_CELLS = 2
 _LONGEST_DATA_CELL = 2000  # characters
 _MOST_DATA_CELL_PARAGRAPHS = 2
 
 
-class _Edges(NamedTuple):
+class Edges(NamedTuple):
     left: float
     top: float
     right: float
@@ -88,7 +73,7 @@ class _TreeBuilder:
         self._blank = blank
         self._inline = InlineBuilder()
         self.paragraphs: dict[Text, _SetParagraph] = {}
-        self.boxes: dict[str, _Edges] = {}  # by the value of a line's mark
+        self.boxes: dict[str, Edges] = {}  # by the value of a line's mark
 
     def nodes(self, blocks: Iterable[SourceBlock], setting: _Setting, *, is_in_cell: bool = False) -> list[Node]:
         nodes: list[Node] = []
@@ -134,7 +119,7 @@ class _TreeBuilder:
 
     def _add_line(self, line: BoxedLine) -> None:
         number = str(len(self.boxes))
-        self.boxes[number] = _Edges(*line.box)
+        self.boxes[number] = Edges(*line.box)
         self._inline.open(BOXED_LINE, number)
         for run in line.runs:
             self._add_run(run)
@@ -226,165 +211,3 @@ class ConvertedText(SourceText):
 
     def knows_digits(self, position: int) -> bool:
         return self._paragraph_at(position).paragraph.knows_digits
-
-
-class OfficeText(ConvertedText):
-    """A Word document, a presentation or a workbook."""
-
-    @cached_property
-    def cell_values(self) -> list[CellValue]:
-        values = []
-        for start, stop, (paragraph, _) in self._paragraphs.stretches:
-            if paragraph.writings or paragraph.is_stale:
-                stretch = self.flat.trimmed(range(start, stop))
-                writings = frozenset([self.flat.text_of(stretch), *paragraph.writings])
-                values.append(CellValue(stretch, writings, paragraph.is_stale))
-        return values
-
-    def is_sure_of(self, change: MarkupChange) -> bool:
-        """Return whether the change is to a run's own emphasis, or to the content's known structure, links or gaps."""
-        position = change.old.start
-        kind = self._paragraph_at(position).paragraph.kind
-        if change.name in _EMPHASIS:  # where it has none, a style may give it
-            return bool(self.flat.mark(change.name, position)) or (kind == "prose" and change.name in _NOT_IN_PROSE)
-        if self.roles.at(position):
-            return False
-        if change.name in _STRUCTURE:
-            if change.old_value:
-                return kind is not None and not change.new_value
-            return kind == "prose"
-        if change.name == "link":
-            return self._has_no_link(change)
-        if change.name == "table":  # an output may rightly add one, for a table that only lays out its text
-            return bool(change.old_value) and not change.new_value
-        if change.name not in (SPACING, BREAKS, CELLS, COLUMN):
-            return False
-        return not self.is_doubtful(range(self._previous_character(position), position + 1))
-
-    def _has_no_link(self, change: MarkupChange) -> bool:
-        """Return whether an output's link is made up. It may rightly link an address, or a heading to its own anchor."""
-        if self._paragraph_at(change.old.start).paragraph.may_have_links or str(change.new_value).startswith("#"):
-            return False
-        return not _ADDRESS.search(self.flat.text_of(change.old))
-
-    def is_sure_of_order(self, first: int, second: int) -> bool:
-        """Return whether both positions are content, and on two pages or in one flow of text."""
-        one, other = self._paragraph_at(first).setting, self._paragraph_at(second).setting
-        if one.is_optional or other.is_optional:
-            return False
-        return one.page != other.page or one.floating is other.floating
-
-    def place(self, stretch: range) -> Place:
-        paragraph, setting = self._paragraph_at(stretch.start)
-        return Place(paragraph.place or None, page=setting.page)
-
-
-class PdfText(ConvertedText):
-    """A PDF's text layer, in which each line has a box."""
-
-    @cached_property
-    def _hidden_words(self) -> str:
-        return _spaced_words(self._hidden_text)
-
-    def hides(self, text: str) -> bool:
-        if not words_in(text) or _spaced_words(text) not in self._hidden_words:
-            return False
-        return self.shown.has(text) is False
-
-    def is_sure_of(self, change: MarkupChange) -> bool:
-        """Return whether the page shows that words part here, or that prose goes on or ends. Cells are not known."""
-        position = change.old.start
-        if self.roles.at(position):
-            return False
-        previous = self._previous_character(position)
-        if change.name == SPACING:
-            return self._knows_the_spacing(previous, position)
-        if change.name != BREAKS or self.roles.at(previous):
-            return False
-        if self.flat.opens_line(position):
-            return self._ends_a_paragraph(previous, position)
-        return self._goes_on(previous, position)
-
-    def is_sure_of_order(self, first: int, second: int) -> bool:
-        """Return whether two positions are in one line, with nothing doubtful between them."""
-        if self.is_doubtful(range(min(first, second), max(first, second) + 1)):
-            return False
-        return self._are_in_one_line(first, second)
-
-    def _are_in_one_line(self, first: int, second: int) -> bool:
-        line = self._lines.at(first)
-        return line is not None and line == self._lines.at(second)
-
-    def _knows_the_spacing(self, previous: int, position: int) -> bool:
-        """Return whether a gap, or its absence, is sure. Beside a sign it is not; between two long words it always is."""
-        text = self.flat.text
-        if _TWO_WORDS.match(text, max(0, previous - _WORD_LETTERS + 1)) and text[previous + 1] == " ":
-            return True
-        if self.is_doubtful(range(previous, position + 1)):
-            return False
-        if position == previous + 1 and self._may_be_two_words(position):
-            return False
-        return text[position].isalnum() and (text[previous].isalnum() or text[previous] in ".,;:")
-
-    def _may_be_two_words(self, position: int) -> bool:
-        """Return whether the text layer may lack a space before a position, as it does between close words or columns."""
-        text = self.flat.text
-        if _JOINT_OF_TWO_WORDS.match(text, position - 1) or (text[position - 1].islower() and text[position].isupper()):
-            return True
-        word = self._places.around(at(position), 0, 0)
-        halves = words_in(text[word.start : position])[-1:] + words_in(text[position : word.stop])[:1]
-        return len(halves) == 2 and all(len(half) > 1 and half.lower() in self._words for half in halves)
-
-    @cached_property
-    def _words(self) -> set[str]:
-        return set(words_in(self.flat.text.lower()))
-
-    def _goes_on(self, previous: int, position: int) -> bool:
-        """Return whether a gap is in the middle of a sentence, and inside a line or after a full one."""
-        text = self.flat.text
-        if (
-            not self._lines.at(previous)
-            or not (text[previous].isalpha() or text[previous] == ",")
-            or not _LOWER_WORD.match(text, position)
-            or text[position].isupper()
-        ):
-            return False
-        line = self.flat.text_of(self._lines.around(previous))
-        return len(line.split()) >= _FULL_LINE_WORDS or self._are_in_one_line(previous, position)
-
-    def _ends_a_paragraph(self, previous: int, position: int) -> bool:
-        """Return whether a gap follows a sentence, with the next one below it and set off by white space."""
-        text, above, below = self.flat.text, self._box(previous), self._box(position)
-        if (
-            text[previous] not in ".!?。！？"
-            or text[position].islower()
-            or not text[position].isalpha()
-            or not above
-            or not below
-        ):
-            return False
-        is_below = above.bottom < below.top and below.left < above.right and above.left < below.right
-        return is_below and self._page_at(previous) == self._page_at(position)
-
-    def _box(self, position: int) -> _Edges | None:
-        return self._boxes.get(self._lines.at(position))
-
-    def place(self, stretch: range) -> Place:
-        """Return a stretch's first page, and the box around its lines there."""
-        page = self._page_at(stretch.start)
-        boxes = set()
-        for word in self.flat.words_in(stretch) or [range(stretch.start, stretch.start + 1)]:
-            if self._page_at(word.start) != page:
-                break
-            boxes.add(self._box(word.start))
-        edges = list(filter(None, boxes))
-        if not page or not edges:
-            return Place()
-        lefts, tops, rights, bottoms = zip(*edges, strict=True)
-        width, height = round(max(rights) - min(lefts), _BOX_DIGITS), round(max(bottoms) - min(tops), _BOX_DIGITS)
-        return Place(page=page, bbox=(min(lefts), min(tops), width, height))
-
-
-def _spaced_words(text: str) -> str:
-    """Return the words of a text with a space on either side of each, so that a search finds only whole words."""
-    return f" {' '.join(words_in(text))} "

@@ -79,7 +79,8 @@ class CaseSource:
             return SourceText(Document(self._blank(text) if self._blank else text, FORMATS[source.suffix]))
         if not self._convert or source.suffix not in (".pdf", *OFFICE_SUFFIXES):
             raise NoWitnessError(f"it is a {source.suffix} file" if source.suffix else "its name has no suffix")
-        from .converted import OfficeText, PdfText
+        from .office_text import OfficeText
+        from .pdf_text import PdfText
 
         kind = PdfText if source.suffix == ".pdf" else OfficeText
         return kind(self._convert(), self._blank)

@@ -11,7 +11,7 @@ from pytest_webbench.diff.addresses import Addresses
 from pytest_webbench.document import Document
 from pytest_webbench.faults import faults_against_source
 from pytest_webbench.sources.conversion import read_file
-from pytest_webbench.sources.converted import OfficeText
+from pytest_webbench.sources.office_text import OfficeText
 
 
 def workbook(rows, code, hidden_row=None, **options):

@@ -4,8 +4,9 @@ import msgspec
 import pytest
 
 from pytest_webbench.diff.model import BREAKS, CELLS, SPACING, MarkupChange
-from pytest_webbench.sources.converted import OfficeText, PdfText
 from pytest_webbench.sources.model import CellValue, Role
+from pytest_webbench.sources.office_text import OfficeText
+from pytest_webbench.sources.pdf_text import PdfText
 from pytest_webbench.sources.place import Place
 from pytest_webbench.sources.records import BoxedLine, Paragraph, Reading, Section, SourceCell, SourceTable, TextRun
 

@@ -20,8 +20,8 @@ from samples import A, B
 
 from pytest_webbench.errors import WebbenchError
 from pytest_webbench.inputs import limits
-from pytest_webbench.sources.converted import OfficeText
 from pytest_webbench.sources.office import read
+from pytest_webbench.sources.office_text import OfficeText
 from pytest_webbench.sources.records import Paragraph, Section, SourceTable, walk
 
 STRICT = "http://purl.oclc.org/ooxml"

@@ -1,0 +1,65 @@
+"""A Word document, a presentation or a workbook as a judge."""
+
+import re
+from functools import cached_property
+
+from ..diff.model import BREAKS, CELLS, COLUMN, SPACING, MarkupChange
+from .converted import ConvertedText
+from .model import CellValue
+from .place import Place
+
+_EMPHASIS = ("bold", "italic", "underline", "strikeout", "sup", "sub")
+_STRUCTURE = ("heading", "heading start", "list", "item", "quote")
+_NOT_IN_PROSE = ("bold", "italic")
+_ADDRESS = re.compile(r"\w[.@:/]+\w|\d{3}")  # of a site, a mailbox or a telephone, which a parser may link
+
+
+class OfficeText(ConvertedText):
+    """A Word document, a presentation or a workbook."""
+
+    @cached_property
+    def cell_values(self) -> list[CellValue]:
+        values = []
+        for start, stop, (paragraph, _) in self._paragraphs.stretches:
+            if paragraph.writings or paragraph.is_stale:
+                stretch = self.flat.trimmed(range(start, stop))
+                writings = frozenset([self.flat.text_of(stretch), *paragraph.writings])
+                values.append(CellValue(stretch, writings, paragraph.is_stale))
+        return values
+
+    def is_sure_of(self, change: MarkupChange) -> bool:
+        """Return whether the change is to a run's own emphasis, or to the content's known structure, links or gaps."""
+        position = change.old.start
+        kind = self._paragraph_at(position).paragraph.kind
+        if change.name in _EMPHASIS:  # where it has none, a style may give it
+            return bool(self.flat.mark(change.name, position)) or (kind == "prose" and change.name in _NOT_IN_PROSE)
+        if self.roles.at(position):
+            return False
+        if change.name in _STRUCTURE:
+            if change.old_value:
+                return kind is not None and not change.new_value
+            return kind == "prose"
+        if change.name == "link":
+            return self._has_no_link(change)
+        if change.name == "table":  # an output may rightly add one, for a table that only lays out its text
+            return bool(change.old_value) and not change.new_value
+        if change.name not in (SPACING, BREAKS, CELLS, COLUMN):
+            return False
+        return not self.is_doubtful(range(self._previous_character(position), position + 1))
+
+    def _has_no_link(self, change: MarkupChange) -> bool:
+        """Return whether an output's link is made up. It may rightly link an address, or a heading to its own anchor."""
+        if self._paragraph_at(change.old.start).paragraph.may_have_links or str(change.new_value).startswith("#"):
+            return False
+        return not _ADDRESS.search(self.flat.text_of(change.old))
+
+    def is_sure_of_order(self, first: int, second: int) -> bool:
+        """Return whether both positions are content, and on two pages or in one flow of text."""
+        one, other = self._paragraph_at(first).setting, self._paragraph_at(second).setting
+        if one.is_optional or other.is_optional:
+            return False
+        return one.page != other.page or one.floating is other.floating
+
+    def place(self, stretch: range) -> Place:
+        paragraph, setting = self._paragraph_at(stretch.start)
+        return Place(paragraph.place or None, page=setting.page)
