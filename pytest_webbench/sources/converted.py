@@ -110,10 +110,10 @@ class _TreeBuilder:
         if not text.text:
             return []
         block = Block(text.text, text.spans)
-        if paragraph.kind == "heading":  # its level is not known, nor an item's depth or number
-            block.kind, block.level = "heading", 1
+        if paragraph.kind == "heading":
+            block.kind, block.level = "heading", paragraph.level
         elif paragraph.kind == "item":
-            block.lists, block.item = (False,), Item(None, first=False)
+            block.lists, block.item = paragraph.lists, Item(paragraph.number, first=False)
         self.paragraphs[block] = _SetParagraph(paragraph, setting)
         return [block]
 
@@ -128,8 +128,10 @@ class _TreeBuilder:
     def _add_run(self, run: TextRun) -> None:
         """Add a run. Typed TeX is read as a formula, as it will be in an output."""
         styles = (*run.emphasis, DOUBTFUL) if run.is_doubtful else run.emphasis
+        if run.link:
+            styles += ("link",)
         for style in styles:
-            self._inline.open(style)
+            self._inline.open(style, run.link if style == "link" else "")
         lines = without_placeholders(run.text).split(LINE_BREAK)
         self._inline.add_with_formulas(BREAK.join(map(self._blank, lines) if self._blank else lines), None)
         for _ in styles:

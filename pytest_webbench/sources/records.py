@@ -28,6 +28,7 @@ class TextRun(_Record, tag=1):
     text: str
     is_doubtful: bool = False  # a parser may rightly write it otherwise, as with a date or a formula
     emphasis: tuple[str, ...] = ()  # of bold, italic, underline, strikeout, sup and sub
+    link: str = ""  # the address that it leads to
 
 
 class BoxedLine(_Record, tag=2):
@@ -47,6 +48,9 @@ class Paragraph(_Record, tag=3):
     knows_digits: bool = True  # if not, even the digits of its doubtful numbers may be wrong
     kind: ParagraphKind | None = None  # if the reader is sure of it
     may_have_links: bool = True
+    level: int = 1  # of a heading: one with a smaller number stands higher
+    lists: tuple[bool, ...] = (False,)  # of an item: for each list around it, whether that is numbered
+    number: int | None = None  # of a numbered item
 
     @property
     def runs(self) -> list[TextRun]:
@@ -94,7 +98,7 @@ class Reading(_Record):
 
 def merge_runs(runs: Iterable[TextRun]) -> list[TextRun]:
     """Return runs with neighbours of the same style joined."""
-    groups = groupby(runs, lambda run: (run.is_doubtful, run.emphasis))
+    groups = groupby(runs, lambda run: (run.is_doubtful, run.emphasis, run.link))
     return [TextRun("".join(run.text for run in group), *style) for style, group in groups]
 
 
