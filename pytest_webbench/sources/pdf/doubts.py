@@ -52,7 +52,7 @@ def doubtful_words(line: PdfLine, previous: PdfLine | None) -> list[bool]:
             text
         )
         is_misread = _UNMAPPED.search(text) or _LOOSE_ACCENT.search(text)
-        doubts.append(bool(is_odd or is_notation or is_misread or word.is_uneven))
+        doubts.append(bool(is_odd or is_notation or is_misread))
     if line.text.endswith((LINE_END_HYPHEN, "-")):
         doubts[-1] = True
     if previous and previous.text.endswith((LINE_END_HYPHEN, "-")):

@@ -11,16 +11,19 @@ from typing import Any, NamedTuple
 
 from pypdfium2 import raw
 
+from .fonts import Font, FontReader
+
 LINE_END_HYPHEN = "\x02"  # how pdfium gives a hyphen at the end of a line
 SAME_SIZE = 0.85  # type is of one size if the smaller is this share of the larger
 
 _WORD = re.compile(rf"[^\s{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?")
 _UNMAPPED_AS_SPACE = re.compile("[\x1c-\x1f]")  # the codes of ligatures in some fonts, and white space to Python
-_CLOSERS = ".,;:"
 _REPLACEMENT = "\ufffd"
 _DEVICE = 10_000  # the size of the square on which pdfium places a point, in whole units
-_MOST_SLANT = 0.25  # of a quarter turn; slanted type has less
+_MOST_TILT = 0.1  # of a quarter turn; the lines of a crooked scan have less
+_LEAST_SLANT = 0.1  # of its height, by which upright type is skewed to look italic
 _POINT_LIKE = 0.01  # points; a lower box has collapsed
+_LEAST_HEIGHT, _MOST_HEIGHT = 0.2, 5  # of a word, in sizes of its type; past them the font has a scale of its own
 _ASCENT, _DESCENT = 0.9, -0.2  # of a usual font, as shares of its size
 
 
@@ -56,19 +59,30 @@ class PdfBox(NamedTuple):
         left, top = max(self.left, other.left), max(self.top, other.top)
         return PdfBox(left, top, max(left, min(self.right, other.right)), max(top, min(self.bottom, other.bottom)))
 
+    def turned(self, turns: int) -> "PdfBox":
+        """Return this box with the page turned so that text with these quarter turns runs from left to right."""
+        box = self
+        for _ in range(turns):
+            box = PdfBox(box.top, -box.right, box.bottom, -box.left)
+        return box
+
     def joined(self, other: "PdfBox") -> "PdfBox":
         left, top = min(self.left, other.left), min(self.top, other.top)
         return PdfBox(left, top, max(self.right, other.right), max(self.bottom, other.bottom))
 
 
 class Word(NamedTuple):
+    """A word, or a part of one that has its own type, such as a footnote's mark."""
+
     text: str
     upright: PdfBox  # in points, with the page turned so that the word runs from left to right
     on_page: PdfBox  # as the PDF counts, but with the vertical axis downwards
     turns: int  # quarter turns from the page's own horizontal
+    baseline: float  # where it is in the upright box
+    size: float  # of the type, in points
+    font: Font
     is_spaced: bool  # from the word before, on the same line of the text layer
-    is_overlay: bool  # it is set at a slant, as watermarks are
-    is_uneven: bool  # its ends differ in size, as with a footnote's mark or small capitals
+    is_overlay: bool  # it is set at a tilt, as watermarks are
     visibility: Visibility
 
 
@@ -84,23 +98,55 @@ def word_spans(text: str) -> Iterator[range]:
 
 
 def words_of(text_page: Any, text: str, visibilities: dict[int, Visibility]) -> Iterator[Word]:
-    """Yield the words of a text layer. A character that `visibilities` lacks is visible."""
-    handle = text_page.raw
-    end = 0
+    """Yield the words of a text layer, in its order. A character that `visibilities` lacks is visible."""
+    reader = _WordReader(text_page.raw, text)
     for span, visibility in _cut_by_visibility(text, visibilities):
-        word = text[span.start : span.stop]
-        first, last = _box(handle, span.start), _box(handle, span.stop - 1)
-        angle = raw.FPDFText_GetCharAngle(handle, span.start) / (math.pi / 2)
+        yield from reader.words_in(span, visibility)
+
+
+class _WordReader:
+    """Reads a word from its first and last characters. Only if their type differs does it read those between."""
+
+    def __init__(self, handle: Any, text: str) -> None:
+        self._handle, self._text = handle, text
+        self._fonts = FontReader(handle)
+        self._matrix = raw.FS_MATRIX()
+        self._x, self._y = ctypes.c_double(), ctypes.c_double()
+
+    def words_in(self, span: range, visibility: Visibility) -> Iterator[Word]:
+        if len(span) == 1 or self._type_at(span.start) == self._type_at(span.stop - 1):
+            yield self._word(span, visibility)
+            return
+        for _, group in groupby(span, self._type_at):
+            indexes = list(group)
+            yield self._word(range(indexes[0], indexes[-1] + 1), visibility)
+
+    def _type_at(self, index: int) -> tuple[Font, float]:
+        """Return a character's font and its size on the page."""
+        matrix = self._matrix
+        raw.FPDFText_GetMatrix(self._handle, index, matrix)
+        a, b, c, d = matrix.a, matrix.b, matrix.c, matrix.d
+        scale = abs(a * d - b * c) / (math.hypot(a, b) or 1)
+        font = self._fonts.font_at(index)
+        if abs(a * c + b * d) > _LEAST_SLANT * abs(a * d - b * c):
+            font = font._replace(is_italic=True)
+        return font, round(abs(raw.FPDFText_GetFontSize(self._handle, index)) * scale, 1)
+
+    def _word(self, span: range, visibility: Visibility) -> Word:
+        handle, text = self._handle, self._text
+        font, size = self._type_at(span.start)
+        angle = -math.atan2(self._matrix.b, self._matrix.a) / (math.pi / 2)
         turns = round(angle) % 4
-        is_overlay = abs(angle - round(angle)) > _MOST_SLANT
-        size = len(word.rstrip(_CLOSERS))  # those often come from another font
-        inner = _box(handle, span.start + size - 1) if 0 < size < len(word) else last
-        heights = sorted((_upright(first, turns).height, _upright(inner, turns).height))
-        box = first.joined(last)
-        is_spaced = text[end : span.start].strip(" ") == "" and end < span.start
-        is_uneven = heights[0] < SAME_SIZE * heights[1]
-        yield Word(_normalised(word), _upright(box, turns), box, turns, is_spaced, is_overlay, is_uneven, visibility)
-        end = span.stop
+        box = _box(handle, span.start).joined(_box(handle, span.stop - 1))
+        upright = box.turned(turns)
+        raw.FPDFText_GetCharOrigin(handle, span.start, self._x, self._y)
+        origin = PdfBox(self._x.value, -self._y.value, self._x.value, -self._y.value)
+        if not _LEAST_HEIGHT * size <= upright.height <= _MOST_HEIGHT * size:
+            size = round(upright.height / (_ASCENT - _DESCENT), 1)
+        is_spaced = text[span.start - 1 : span.start] == " "
+        is_overlay = abs(angle - round(angle)) > _MOST_TILT
+        word = _normalised(text[span.start : span.stop])
+        return Word(word, upright, box, turns, origin.turned(turns).top, size, font, is_spaced, is_overlay, visibility)
 
 
 def _cut_by_visibility(text: str, visibilities: dict[int, Visibility]) -> Iterator[tuple[range, Visibility]]:
@@ -153,12 +199,6 @@ def glyph_box(handle: Any, index: int) -> PdfBox:
     left, right, bottom, top = ctypes.c_double(), ctypes.c_double(), ctypes.c_double(), ctypes.c_double()
     raw.FPDFText_GetCharBox(handle, index, left, right, bottom, top)
     return PdfBox(left.value, -top.value, right.value, -bottom.value)
-
-
-def _upright(box: PdfBox, turns: int) -> PdfBox:
-    for _ in range(turns):
-        box = PdfBox(box.top, -box.right, box.bottom, -box.left)
-    return box
 
 
 def as_shown(box: PdfBox, page: Any) -> PdfBox:
