@@ -1,0 +1,246 @@
+"""What a page draws besides text, sorted into rules, rectangles, dots, curves and pictures."""
+
+import ctypes
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from pypdfium2 import raw
+
+from .objects import PageObject, clipped_box, matrix_of
+from .words import PdfBox
+
+# In points:
+_THICKEST_RULE = 3.0
+_SHORTEST_RULE = 4.0  # once its pieces are joined
+_WIDEST_BREAK = 2.5  # between two pieces of one rule, such as dashes
+_MOST_OFFSET = 0.75  # between the middles of two pieces of one rule
+_MOST_SLOPE = 0.5  # between the ends of a line that is horizontal or vertical
+_SMALLEST_DOT, _LARGEST_DOT = 1.5, 8.0
+_LARGEST_CORNER = 24.0  # the radius of a rounded rectangle's
+
+_MOST_DOT_RATIO = 1.4  # of a dot's longer side to its shorter
+_LEAST_STRAIGHT = 0.5  # the share of a rounded rectangle's outline that is not its corners
+_LEAST_WHITE = 252  # of 255, in each of red, green and blue
+_GROUND_SHARE = 0.9  # of the page; a larger fill is its ground
+_POINTS_PER_BEZIER = 3
+
+_Point = tuple[float, float]
+
+
+class Drawing(NamedTuple):
+    """The boxes of a page's shapes, in points, as `Word.on_page`."""
+
+    rules: list[PdfBox]  # thin horizontal or vertical lines, also the edges of frames; collinear pieces are joined
+    fills: list[PdfBox]  # filled rectangles, except white ones and the page's ground
+    frames: list[PdfBox]  # stroked rectangles, rounded ones too
+    dots: list[PdfBox]  # small and roughly square shapes, such as the bullets of a list
+    curves: list[PdfBox]  # any other path or shading, which may be the outline of a letter
+    pictures: list[PdfBox]
+
+    def turned(self, turns: int) -> "Drawing":
+        """Return this drawing as `Word.upright` has the words with these quarter turns."""
+        if not turns:
+            return self
+        return Drawing(*([box.turned(turns) for box in boxes] for boxes in self))
+
+
+def drawing_of(parts: list[PageObject]) -> Drawing:
+    """Return the shapes among a page's objects. White ones are left out, since most lie on white."""
+    reader = _ShapeReader()
+    for part in parts:
+        if part.kind == raw.FPDF_PAGEOBJ_PATH:
+            reader.add_path(part)
+        elif part.kind == raw.FPDF_PAGEOBJ_IMAGE:
+            reader.add_picture(part)
+        elif part.kind == raw.FPDF_PAGEOBJ_SHADING and (box := clipped_box(part)).area:
+            reader.drawing.curves.append(box)
+    return reader.drawing._replace(rules=joined_rules(reader.drawing.rules))
+
+
+def is_horizontal(rule: PdfBox) -> bool:
+    return rule.width >= rule.height
+
+
+def edges_of(box: PdfBox) -> list[PdfBox]:
+    """Return the four sides of a rectangle, as rules."""
+    left, top, right, bottom = box
+    return [box._replace(bottom=top), box._replace(top=bottom), box._replace(right=left), box._replace(left=right)]
+
+
+def joined_rules(pieces: list[PdfBox]) -> list[PdfBox]:
+    """Return the rules that pieces make. A square piece, such as a dot of a dotted line, may serve either direction."""
+    horizontal = _joined_across([piece for piece in pieces if _MOST_DOT_RATIO * piece.width >= piece.height])
+    vertical = _joined_across([piece.turned(1) for piece in pieces if _MOST_DOT_RATIO * piece.height >= piece.width])
+    return horizontal + [rule.turned(3) for rule in vertical]
+
+
+def _joined_across(pieces: list[PdfBox]) -> list[PdfBox]:
+    levels: list[list[PdfBox]] = []
+    level = float("-inf")
+    for piece in sorted(pieces, key=lambda piece: piece.top + piece.bottom):
+        middle = (piece.top + piece.bottom) / 2
+        if middle - level > _MOST_OFFSET:
+            levels.append([])
+            level = middle
+        levels[-1].append(piece)
+    rules = []
+    for collinear in levels:
+        rule, *rest = sorted(collinear)
+        for piece in rest:
+            if piece.left - rule.right > _WIDEST_BREAK:
+                rules.append(rule)
+                rule = piece
+            else:
+                rule = rule.joined(piece)
+        rules.append(rule)
+    return [rule for rule in rules if rule.width >= _SHORTEST_RULE]
+
+
+class _Outline(NamedTuple):
+    """A subpath that has only horizontal lines, vertical lines and round corners."""
+
+    box: PdfBox
+    sides: list[PdfBox]
+
+    @property
+    def is_rectangle(self) -> bool:
+        """Whether it has a side on each edge of its box, and none inside."""
+        edges = {self._edge_of(side) for side in self.sides}
+        return edges == {"left", "top", "right", "bottom"}
+
+    def _edge_of(self, side: PdfBox) -> str | None:
+        for edge in ("top", "bottom") if is_horizontal(side) else ("left", "right"):
+            if abs(getattr(side, edge) - getattr(self.box, edge)) <= _MOST_SLOPE:
+                return edge
+        return None
+
+
+class _ShapeReader:
+    """Sorts objects into a drawing. It reads the points of a path only if its box does not tell what it is."""
+
+    def __init__(self) -> None:
+        self.drawing = Drawing([], [], [], [], [], [])
+        self._fill_mode, self._is_stroked = ctypes.c_int(), ctypes.c_int()
+        self._colour = [ctypes.c_uint() for _ in "rgba"]
+        self._x, self._y = ctypes.c_float(), ctypes.c_float()
+
+    def add_picture(self, part: PageObject) -> None:
+        """Some producers draw a rule as a stretched picture."""
+        box = clipped_box(part)
+        if box.area:
+            (self.drawing.rules if _is_thin(box) else self.drawing.pictures).append(box)
+
+    def add_path(self, part: PageObject) -> None:
+        raw.FPDFPath_GetDrawMode(part.handle, self._fill_mode, self._is_stroked)
+        is_filled = bool(self._fill_mode.value) and self._has_ink(raw.FPDFPageObj_GetFillColor, part)
+        is_stroked = bool(self._is_stroked.value) and self._has_ink(raw.FPDFPageObj_GetStrokeColor, part)
+        if not is_filled and not is_stroked:
+            return
+        box = clipped_box(part)
+        if (part.box.width and not box.width) or (part.box.height and not box.height):
+            return
+        if _is_dot(box):
+            self.drawing.dots.append(box)
+        elif _is_thin(box):
+            self.drawing.rules.append(box)
+        elif (outlines := self._outlines(part)) is None:
+            self.drawing.curves.append(box)
+        elif is_filled and _is_border(outlines):
+            self._add_frame(outlines[0].box.joined(outlines[1].box).within(box))
+        else:
+            for outline in outlines:
+                self._add_outline(outline, box, part.frame, is_filled=is_filled, is_stroked=is_stroked)
+
+    def _add_outline(self, outline: _Outline, clip: PdfBox, page: PdfBox, *, is_filled: bool, is_stroked: bool) -> None:
+        box = outline.box.within(clip)
+        if _is_thin(box):
+            self.drawing.rules.append(box)
+        elif outline.is_rectangle:
+            if is_stroked:
+                self._add_frame(box)
+            if is_filled and box.area < _GROUND_SHARE * page.area:
+                self.drawing.fills.append(box)
+        elif is_filled:
+            self.drawing.curves.append(box)
+        else:
+            self.drawing.rules.extend(side.within(clip) for side in outline.sides)
+
+    def _add_frame(self, box: PdfBox) -> None:
+        self.drawing.frames.append(box)
+        self.drawing.rules.extend(edges_of(box))
+
+    def _has_ink(self, get_colour: Any, part: PageObject) -> bool:
+        """pdfium knows no colour of a pattern, which counts as ink."""
+        red, green, blue, alpha = self._colour
+        if not get_colour(part.handle, red, green, blue, alpha):
+            return True
+        return alpha.value > 0 and min(red.value, green.value, blue.value) < _LEAST_WHITE
+
+    def _outlines(self, part: PageObject) -> list[_Outline] | None:
+        """Return the subpaths of a path, or None as soon as one shows a slope or a wide curve."""
+        outlines = []
+        points: list[_Point] = []
+        sides: list[PdfBox] = []
+        for kind, point in self._steps(part):
+            if kind == raw.FPDF_SEGMENT_MOVETO:
+                outlines.append((points, sides))
+                points, sides = [], []
+            elif points:
+                step = _box_around([points[-1], point])
+                if kind == raw.FPDF_SEGMENT_BEZIERTO:
+                    if max(step.width, step.height) > _LARGEST_CORNER:
+                        return None
+                elif min(step.width, step.height) > _THICKEST_RULE:
+                    return None
+                elif min(step.width, step.height) <= _MOST_SLOPE < max(step.width, step.height):
+                    sides.append(step)
+            points.append(point)
+        outlines.append((points, sides))
+        outlines = [(points, sides) for points, sides in outlines if len(points) > 1]
+        if not all(_is_mostly_straight(points, sides) for points, sides in outlines):
+            return None
+        return [_Outline(_box_around(points), sides) for points, sides in outlines]
+
+    def _steps(self, part: PageObject) -> Iterator[tuple[int, _Point]]:
+        """Yield the kind of each step of a path and where it ends on the page. pdfium adds the step that closes one."""
+        a, b, c, d, e, f = matrix_of(part).get()
+        controls = 0
+        for index in range(raw.FPDFPath_CountSegments(part.handle)):
+            segment = raw.FPDFPath_GetPathSegment(part.handle, index)
+            kind = raw.FPDFPathSegment_GetType(segment)
+            if kind == raw.FPDF_SEGMENT_BEZIERTO:
+                controls += 1
+                if controls % _POINTS_PER_BEZIER:
+                    continue
+            raw.FPDFPathSegment_GetPoint(segment, self._x, self._y)
+            x, y = self._x.value, self._y.value
+            yield kind, (a * x + c * y + e, -(b * x + d * y + f))
+
+
+def _box_around(points: list[_Point]) -> PdfBox:
+    xs, ys = zip(*points, strict=True)
+    return PdfBox(min(xs), min(ys), max(xs), max(ys))
+
+
+def _is_mostly_straight(points: list[_Point], sides: list[PdfBox]) -> bool:
+    length = sum(abs(x - next_x) + abs(y - next_y) for (x, y), (next_x, next_y) in pairwise(points))
+    return sum(side.width + side.height for side in sides) >= _LEAST_STRAIGHT * length
+
+
+def _is_thin(box: PdfBox) -> bool:
+    return min(box.width, box.height) <= _THICKEST_RULE
+
+
+def _is_dot(box: PdfBox) -> bool:
+    shorter, longer = sorted((box.width, box.height))
+    return shorter >= _SMALLEST_DOT and longer <= min(_LARGEST_DOT, _MOST_DOT_RATIO * shorter)
+
+
+def _is_border(outlines: list[_Outline]) -> bool:
+    """Return whether a filled path is the thin space between two rectangles, as browsers draw a border."""
+    if len(outlines) != 2 or not all(outline.is_rectangle and not _is_thin(outline.box) for outline in outlines):
+        return False
+    return all(
+        abs(outer - inner) <= _THICKEST_RULE for outer, inner in zip(outlines[0].box, outlines[1].box, strict=True)
+    )
