@@ -1,0 +1,134 @@
+"""Words joined into phrases, which no gap between columns interrupts, and phrases into lines."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+
+from ..words import PdfBox, Word
+from .rules import Rules
+
+# In sizes of the type:
+_ASCENT, _DESCENT = 0.75, 0.2  # of the ink, since the boxes of some fonts are far higher
+_WIDEST_SPACE = 0.75
+_WIDEST_FIXED_SPACE = 1.0  # in a font of fixed pitch, whose space is 0.6
+_WIDEST_SPACE_IN_NUMBER = 0.45
+_LEVEL = 0.3  # between the baselines of one line
+_RAISED = 0.55  # between the baselines of a word and its raised or lowered mark
+
+_BAND = 8.0  # points; phrases are looked up by bands of this height
+_SMALLEST_SIZE = 1.0  # points
+_LEADER = re.compile(r"[.·…_]{3,}|…+|[-=–—─]{4,}")
+_LEADER_DOTS = 3  # so many lone dots in a row are a leader
+_VALUE = re.compile(r"[^\w]*(?:[A-Z]{0,2}[$€£¥] ?)?\d[\d\W]*(?:[a-zA-Z]{1,2}\W*)?|[-–—−†‡#*]{1,3}|[nN][./]?[aA]\.?")
+_MARKER = re.compile(r"[^\w\s]|o|[(\[]?(?:\d{1,3}|[a-zA-Z]|[ivxIVX]{1,5})[.)\]]|\d{1,2}(?:\.\d{1,2})+\.|\[\w+\+?\d*\]")
+_CAPTION = re.compile(
+    r"(?i:tab(?:le|elle|leau|la|ela|ella|el|\.)|fig(?:ure|ura|\.)|abb(?:ildung|\.)|exhibit|chart|cuadro|таблица|[表图図])"
+    r" ?(?:[A-Z]{0,3}[-.]?\d|[IVX]+\b)|(?i:sources?|notes?) ?:"
+)
+
+
+class Phrase:
+    """Words side by side, from left to right."""
+
+    def __init__(self, words: list[Word]) -> None:
+        self.words = words
+        largest = max(words, key=lambda word: word.size) if len(words) > 1 else words[0]
+        self.size = max(largest.size, _SMALLEST_SIZE)
+        self.baseline = largest.baseline
+        self.left = words[0].upright.left
+        self.right = max(word.upright.right for word in words)
+        self.top = self.baseline - _ASCENT * self.size
+        self.bottom = self.baseline + _DESCENT * self.size
+        self.x = (self.left + self.right) / 2
+        self.y = (self.top + self.bottom) / 2
+        self.width = self.right - self.left
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join([word.text for word in self.words])
+
+    @cached_property
+    def is_value(self) -> bool:
+        """Whether it is a number with its signs and a short unit, or a sign that stands for a missing one."""
+        return bool(_VALUE.fullmatch(self.text))
+
+    @property
+    def is_marker(self) -> bool:
+        """Whether it may be the bullet or the number of a list's item."""
+        return bool(_MARKER.fullmatch(self.text))
+
+    @property
+    def opens_caption(self) -> bool:
+        """Whether it begins as a caption or a note does."""
+        return bool(_CAPTION.match(self.text))
+
+    @property
+    def is_bold(self) -> bool:
+        return self.words[0].font.is_bold
+
+    @property
+    def box(self) -> PdfBox:
+        return PdfBox(self.left, self.top, self.right, self.bottom)
+
+    def is_in(self, box: PdfBox) -> bool:
+        return box.left <= self.x <= box.right and box.top <= self.y <= box.bottom
+
+
+Line = list[Phrase]  # on one baseline, from left to right
+
+
+def phrases_of(words: list[Word], rules: Rules) -> list[Phrase]:
+    """Return the phrases of a page, without leaders and typed rules. A vertical rule ends a phrase."""
+    runs: list[list[Word]] = []
+    by_band: dict[int, list[list[Word]]] = defaultdict(list)
+    for word in sorted(words, key=lambda word: word.upright.left):
+        if _LEADER.fullmatch(word.text):
+            continue
+        band = int(word.baseline // _BAND)
+        for run in (*by_band[band][-2:], *by_band[band - 1][-2:], *by_band[band + 1][-2:]):
+            if _goes_on(run[-1], word, rules):
+                run.append(word)
+                break
+        else:
+            runs.append([word])
+            by_band[band].append(runs[-1])
+    return [Phrase(run) for run in map(_without_leader, runs) if run]
+
+
+def _goes_on(previous: Word, word: Word, rules: Rules) -> bool:
+    size = previous.size if previous.size > word.size else word.size
+    gap = word.upright.left - previous.upright.right
+    if gap > _WIDEST_FIXED_SPACE * size:
+        return False
+    if abs(previous.baseline - word.baseline) > (_LEVEL if previous.size == word.size else _RAISED) * size:
+        return False
+    if gap > _WIDEST_SPACE_IN_NUMBER * size:
+        if gap > _WIDEST_SPACE * size and not word.font.is_fixed_pitch:
+            return False
+        if _VALUE.fullmatch(previous.text) and _VALUE.fullmatch(word.text):
+            return False
+    return gap <= 0 or not rules.is_between(previous.upright.right, word.upright.left, word.baseline - _LEVEL * size)
+
+
+def _without_leader(run: list[Word]) -> list[Word]:
+    end = len(run)
+    while end and run[end - 1].text == ".":
+        end -= 1
+    return run[:end] if len(run) - end >= _LEADER_DOTS else run
+
+
+def lines_of(phrases: Iterable[Phrase]) -> list[Line]:
+    """Return phrases as lines, from top to bottom."""
+    lines: list[Line] = []
+    for phrase in sorted(phrases, key=lambda phrase: phrase.baseline):
+        if lines and phrase.baseline - lines[-1][0].baseline <= _LEVEL * min(phrase.size, lines[-1][0].size):
+            lines[-1].append(phrase)
+        else:
+            lines.append([phrase])
+    return [sorted(line, key=lambda phrase: phrase.left) for line in lines]
+
+
+def box_of(phrases: Iterable[Phrase]) -> PdfBox:
+    lefts, tops, rights, bottoms = zip(*[(p.left, p.top, p.right, p.bottom) for p in phrases], strict=True)
+    return PdfBox(min(lefts), min(tops), max(rights), max(bottoms))
