@@ -22,6 +22,8 @@ def _lost_or_added(*nouns: str) -> list[str]:
     return [f"{noun} {verb}" for noun in nouns for verb in ("lost", "added")]
 
 
+HEADING_NUMBER_LOST, HEADING_NUMBER_CHANGED = "heading number lost", "heading number changed"
+
 _BY_KIND: dict[Kind, list[str]] = {
     "omission": ["text lost", "repeat removed", "front matter lost"],
     "hallucination": ["text leaked", "text invented", "text added", "front matter added"],
@@ -43,6 +45,7 @@ _BY_KIND: dict[Kind, list[str]] = {
             "list items split",
         ),
         *("footnote mark changed", "front matter broken", "front matter mended"),
+        *(HEADING_NUMBER_LOST, HEADING_NUMBER_CHANGED),
     ],
     "links": [
         *_lost_or_added("link", "image", "embed"),

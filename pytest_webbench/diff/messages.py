@@ -10,7 +10,7 @@ from rapidfuzz.distance import Prefix
 from ..document.model import Item
 from ..document.origins import Origin
 from ..inputs.quoting import count, quote
-from .causes import UNRENDERED_CAUSES, Kind, as_a_repair
+from .causes import HEADING_NUMBER_LOST, UNRENDERED_CAUSES, Kind, as_a_repair
 from .characters import BREAK
 from .classify.marks import BLOCK_STARTS
 from .flat import TYPED_SCRIPT, Flat
@@ -243,6 +243,8 @@ class Wording:
 
     def _about_markup(self, difference: Difference) -> str:
         old, change = self._old, difference.markup_changes[0]
+        if difference.cause == HEADING_NUMBER_LOST:
+            return f"{_quoted(change.old_value)} before {_quoted(old.shown(change.old))}"
         if change.name in (CODE_LAYOUT, CODE_TEXT):
             old_line = _code_line(old, change.old.start, change)
             new_line = _code_line(self._new, change.new.start, change)

@@ -10,7 +10,7 @@ from ..diff.model import BREAKS, SPACING, MarkupChange
 from ..diff.ranges import at, uncovered_parts
 from ..sources.model import ReferenceText, Role, SourceText
 from .holes import joined
-from .model import Aspect, Fault, Faults, marked_parts, marks_on
+from .model import ITEM_NUMBER, Aspect, Fault, Faults, marked_parts, marks_on
 
 # How much each aspect weighs in `fidelity`, by the harm that its faults do to a reader.
 _WEIGHTS = {Aspect.TEXT: 6, Aspect.ORDER: 2, Aspect.TABLE: 2, Aspect.HEADING: 1, Aspect.MARKUP: 1}
@@ -177,4 +177,5 @@ def _block_starts(judge: SourceText) -> Iterator[range]:
 def _is_made_up(change: MarkupChange) -> bool:
     if change.name == BREAKS:
         return BREAK in change.new_value
-    return change.name == WRITTEN_NUMBER or not change.old_value
+    is_a_wrong_number = change.name in (WRITTEN_NUMBER, ITEM_NUMBER) or (change.name == "item" and change.new_value)
+    return bool(is_a_wrong_number or not change.old_value)

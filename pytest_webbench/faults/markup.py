@@ -32,7 +32,7 @@ def markup_faults(source: SourceText, comparison: Comparison, matches: Sequence[
         if not source.has_markup:
             sure = [change for change in sure if not _is_item_in_another_form(comparison, change)]
         if sure:
-            yield Fault(_with_only(comparison, difference, sure), _certainty(source, sure[0]))
+            yield Fault(with_only(comparison, difference, sure), _certainty(source, sure[0]))
     yield from unnamed_gaps(source, comparison, matches)
     yield from wrong_numbers(source, comparison, matches)
 
@@ -80,7 +80,7 @@ def _certainty(source: SourceText, change: MarkupChange) -> Certainty:
     return Certainty.MINOR
 
 
-def _with_only(comparison: Comparison, difference: Difference, changes: list[MarkupChange]) -> Difference:
+def with_only(comparison: Comparison, difference: Difference, changes: list[MarkupChange]) -> Difference:
     """Return a difference cut down to some of its changes of markup."""
     if len(changes) == len(difference.markup_changes) or difference.cell:
         return replace(difference, markup_changes=changes)

@@ -17,6 +17,7 @@ from .misspellings import nearly_right_text
 
 MOST_STOOD_FOR = 8  # unchecked text may stand for so many times its own size of the judge's
 _LEAST_SHARED = 0.1  # of the shorter of a judge and an output
+HEADING_NUMBER, ITEM_NUMBER = "heading number", "typed item number"  # the names of changes to automatic numbers
 
 
 class Aspect(StrEnum):
@@ -103,6 +104,9 @@ class Faults:
     unchecked: Sequence[range] = ()  # the output's text of which the judge can say nothing
     lacking_words: Counter[str] = field(default_factory=Counter)  # of the content, wherever the output may put them
     is_search_cut_short: bool = False  # by its budget, so that the unchecked text may be faulty
+    typed_numbers: Marks = (
+        NO_MARKS  # the output's text for automatic numbers, with their paragraphs' starts in the judge
+    )
 
     @property
     def output(self) -> Flat:
@@ -168,6 +172,12 @@ class Faults:
     def markup_changes(self) -> list[tuple[MarkupChange, Fault]]:
         """Each place where markup or a gap is wrong, with its fault."""
         return [(change, fault) for fault in self.all for change in fault.difference.markup_changes]
+
+    @cached_property
+    def number_faults(self) -> dict[int, Fault]:
+        """The faults of automatic numbers, by the starts of their paragraphs in the judge."""
+        names = (HEADING_NUMBER, ITEM_NUMBER)
+        return {change.old.start: fault for change, fault in self.markup_changes if change.name in names}
 
     @cached_property
     def _markup_by_name(self) -> dict[str, Marks]:

@@ -38,6 +38,15 @@ class BoxedLine(_Record, tag=2):
     box: tuple[float, float, float, float]  # left, top, right and bottom, as shares of the page
 
 
+class AutomaticNumber(_Record):
+    """The number that Word shows before a paragraph's text. All of it is empty if it cannot be worked out."""
+
+    text: str = ""  # such as "Article II.3"
+    numerals: tuple[str, ...] = ()  # such as "II" and "3"
+    value: int | None = None  # the paragraph's own count
+    is_plain: bool = False  # it is such a number as Markdown's lists have
+
+
 class Paragraph(_Record, tag=3):
     """A paragraph, or the value of a sheet's cell."""
 
@@ -51,6 +60,9 @@ class Paragraph(_Record, tag=3):
     level: int = 1  # of a heading: one with a smaller number stands higher
     lists: tuple[bool, ...] = (False,)  # of an item: for each list around it, whether that is numbered
     number: int | None = None  # of a numbered item
+    spare_depth: int = 0  # of an item: an output may rightly put so many more lists around it
+    automatic_number: AutomaticNumber | None = None
+    knows_emphasis: bool = False  # its runs name all that is bold or italic
 
     @property
     def runs(self) -> list[TextRun]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..diff.causes import MISPLACEMENTS
 from ..diff.characters import has_words, without_white_space
 from ..diff.ranges import Match, PositionMap, at, extent, overlap, uncovered_parts
-from ..faults.model import MOST_STOOD_FOR, Fault, Faults, marked_parts
+from ..faults.model import MOST_STOOD_FOR, Fault, Faults, marked_parts, unmarked_parts
 from ..faults.words import word_counts
 from ..sources.model import KeptText, ReferenceText, Role
 from .notes import Weight
@@ -129,6 +129,22 @@ class OwnText:
         return TextPiece(stretch, Worth.LIKELY_NEEDED if is_like_kept else Worth.UNKNOWN, in_judge)
 
     def _of_unmatched(self, stretch: range) -> Iterator[TextPiece]:
+        for part, paragraph in marked_parts(self._own.typed_numbers, stretch):
+            yield self._of_typed_number(part, range(paragraph, paragraph + 1))
+        for rest in unmarked_parts(self._own.typed_numbers, stretch):
+            yield from self._of_other_text(rest)
+
+    def _of_typed_number(self, stretch: range, paragraph: range) -> TextPiece:
+        """Return the piece for an automatic number that is typed before a paragraph of the judge."""
+        own, other = (faults.number_faults.get(paragraph.start) for faults in (self._own, self._other))
+        if own:
+            return TextPiece(stretch, Worth.LIKELY_FAULTY if other else Worth.FAULTY, paragraph, own)
+        is_lacking = (
+            other or self._other.missing.within(paragraph) or self._other.wrong_markup("list").within(paragraph)
+        )
+        return TextPiece(stretch, Worth.NEEDED if is_lacking else Worth.UNKNOWN, paragraph, other)
+
+    def _of_other_text(self, stretch: range) -> Iterator[TextPiece]:
         faulty = list(marked_parts(self._own.surplus, stretch))
         for part, (fault, hole) in faulty:
             yield TextPiece(part, self._worth_of_wrong(part, fault, hole), hole.old, fault)

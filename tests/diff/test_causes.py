@@ -158,7 +158,10 @@ EXAMPLES = [
     *((forwards, old, new) for forwards, _, old, new in PAIRS),
     *((backwards, new, old) for _, backwards, old, new in PAIRS if backwards),
 ]
-NEED_A_SOURCE_OR_A_SPILL = {"text rearranged", "text leaked", "text invented", "table text changed"}
+NEED_A_SOURCE_OR_A_SPILL = {
+    *("text rearranged", "text leaked", "text invented", "table text changed"),
+    *("heading number lost", "heading number changed"),
+}
 
 
 @pytest.mark.parametrize(("cause", "old", "new"), EXAMPLES, ids=[example[0] for example in EXAMPLES])
