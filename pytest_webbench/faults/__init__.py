@@ -13,6 +13,7 @@ from .litter import litter_faults
 from .lost import LostText
 from .markup import markup_faults, unnamed_gaps, wrong_numbers
 from .model import Fault, Faults, aligned_text
+from .numbers import with_numbers_checked
 from .order import order_faults
 
 
@@ -33,7 +34,7 @@ def faults_against_source(source: SourceText, output: Document, addresses: Addre
     faults += markup_faults(source, comparison, holes.matches)
     faults += litter_faults(source, comparison.new, holes.matches)
     found = Faults(source, comparison, faults, holes.matches, added.unchecked, lost.lacking_words, added.was_cut_short)
-    return with_cell_values_checked(found)
+    return with_numbers_checked(with_cell_values_checked(found))
 
 
 def faults_against_reference(reference: ReferenceText, comparison: Comparison) -> Faults:

@@ -3,14 +3,16 @@
 import re
 from functools import cached_property
 
+from ..diff.causes import WRITTEN_NUMBER
 from ..diff.model import BREAKS, CELLS, COLUMN, SPACING, MarkupChange
 from .converted import ConvertedText
 from .model import CellValue
 from .place import Place
+from .records import AutomaticNumber, Paragraph
 
 _EMPHASIS = ("bold", "italic", "underline", "strikeout", "sup", "sub")
 _STRUCTURE = ("heading", "heading start", "list", "item", "quote")
-_NOT_IN_PROSE = ("bold", "italic")
+_KNOWN_EMPHASIS = ("bold", "italic")
 _ADDRESS = re.compile(r"\w[.@:/]+\w|\d{3}")  # of a site, a mailbox or a telephone, which a parser may link
 
 
@@ -27,20 +29,34 @@ class OfficeText(ConvertedText):
                 values.append(CellValue(stretch, writings, paragraph.is_stale))
         return values
 
+    @cached_property
+    def automatic_numbers(self) -> dict[int, AutomaticNumber]:
+        """The numbers that Word shows before paragraphs, by the paragraphs' starts."""
+        paragraphs = ((start, paragraph) for start, _, (paragraph, _) in self._paragraphs.stretches)
+        return {start: paragraph.automatic_number for start, paragraph in paragraphs if paragraph.automatic_number}
+
     def is_sure_of(self, change: MarkupChange) -> bool:
-        """Return whether the change is to a run's own emphasis, or to the content's known structure, links or gaps."""
+        """Return whether the change is to known emphasis, or to the content's known structure, links or gaps."""
         position = change.old.start
-        kind = self._paragraph_at(position).paragraph.kind
-        if change.name in _EMPHASIS:  # where it has none, a style may give it
-            return bool(self.flat.mark(change.name, position)) or (kind == "prose" and change.name in _NOT_IN_PROSE)
+        paragraph = self._paragraph_at(position).paragraph
+        kind = paragraph.kind
+        if change.name in _EMPHASIS:
+            lacks_it = paragraph.knows_emphasis and change.name in _KNOWN_EMPHASIS and not self.is_doubtful(change.old)
+            return bool(self.flat.mark(change.name, position)) or lacks_it
         if self.roles.at(position):
             return False
+        if change.name == WRITTEN_NUMBER:
+            return True
+        if change.name == "list" and change.old_value and change.new_value:
+            return _is_wrong_list(paragraph, change.new_value)
+        if change.name == "item" and change.old_value and change.new_value:
+            return None not in (change.old_value.number, change.new_value.number)
         if change.name in _STRUCTURE:
             if change.old_value:
                 return kind is not None and not change.new_value
             return kind == "prose"
         if change.name == "link":
-            return self._has_no_link(change)
+            return bool(change.old_value) or self._has_no_link(change)
         if change.name == "table":  # an output may rightly add one, for a table that only lays out its text
             return bool(change.old_value) and not change.new_value
         if change.name not in (SPACING, BREAKS, CELLS, COLUMN):
@@ -63,3 +79,10 @@ class OfficeText(ConvertedText):
     def place(self, stretch: range) -> Place:
         paragraph, setting = self._paragraph_at(stretch.start)
         return Place(paragraph.place or None, page=setting.page)
+
+
+def _is_wrong_list(item: Paragraph, lists: tuple[bool, ...]) -> bool:
+    """Return whether an output is wrong to put an item in these lists, each of which is numbered or not."""
+    if not item.spare_depth:
+        return lists != item.lists
+    return lists[-1] != item.lists[-1] or not 0 <= len(lists) - len(item.lists) <= item.spare_depth

@@ -78,10 +78,10 @@ CASES = {
     "direct_list": (styled("Normal", numbering(1)), SHORT, "list lost"),
     "numbering_turned_off": (styled("ListNumber", numbering(0)), SHORT, None),
     "undefined_list": (styled("Normal", numbering(99)), SHORT, None),
-    "bullet_for_a_number": (styled("ListNumber"), f"- {SHORT}", None),
-    "another_number": (styled("ListNumber"), f"7. {SHORT}", None),
-    "typed_letter": (styled("ListNumber"), f"a) {SHORT}", None),
-    "typed_number": (styled("ListNumber"), f"2.1 {SHORT}", None),
+    "bullet_for_a_number": (styled("ListNumber"), f"- {SHORT}", "list type changed"),
+    "another_number": (styled("ListNumber"), f"7. {SHORT}", "list item number changed"),
+    "typed_letter": (styled("ListNumber"), f"a) {SHORT}", "list item number changed"),
+    "typed_number": (styled("ListNumber"), f"(1) {SHORT}", None),
     "typed_bullet": (styled("ListBullet"), f"• {SHORT}", None),
     "item_as_a_heading": (styled("ListNumber"), f"## {SHORT}", None),
     "prose_as_a_heading": (PLAIN, f"## {PROSE}", "heading added"),
@@ -107,7 +107,7 @@ def test_faults_of_structure(source_with, block, written, cause):
 
 @pytest.mark.parametrize(
     ("style", "right", "metric"),
-    [("Heading2", f"<h1>{SHORT}</h1>", "heading_fidelity"), ("ListNumber", f"<ul><li>{SHORT}</ul>", "markup_fidelity")],
+    [("Heading2", f"<h1>{SHORT}</h1>", "heading_fidelity"), ("ListNumber", f"<ol><li>{SHORT}</ol>", "markup_fidelity")],
     ids=["heading", "list"],
 )
 def test_lost_structure_is_damage_and_lowers_fidelity(source_with, style, right, metric):

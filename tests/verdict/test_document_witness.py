@@ -98,7 +98,7 @@ OFFICE = {
     "worse-paragraph_lost": ("source.docx", DOCX, ALL, text(A, B, C)),
     "better-paragraph_regained": ("source.docx", DOCX, text(A, B, C), ALL),
     "changed-numbered": ("source.docx", DOCX, ALL, text(A, f"1.2 {B}", C, D)),
-    "changed-bold": ("source.docx", DOCX, ALL, text(A, f"**{B}**", C, D)),
+    "worse-bold": ("source.docx", DOCX, ALL, text(A, f"**{B}**", C, D)),
     "changed-shapes_swapped": ("source.pptx", pptx_of([[A, B], [C, D]]), ALL, text(B, A, C, D)),
     "worse-slides_swapped": ("source.pptx", pptx_of([[A, B], [C, D]]), ALL, text(C, D, A, B)),
     "worse-cell": ("source.xlsx", xlsx_of({"Mill": GRAIN}), ROWS, ROWS.replace("12", "21")),

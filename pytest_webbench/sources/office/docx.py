@@ -10,11 +10,13 @@ from ..records import (
     NOTES,
     RUNNING_FOOTER,
     RUNNING_HEADER,
+    Paragraph,
     SourceBlock,
     SourceCell,
     TextRun,
 )
 from . import blocks, drawings
+from .docx_numbering import Marker, WordNumbering
 from .docx_runs import RunReader, WordStyles
 from .docx_structure import WordStructure
 from .package import Element, Package, attribute, integer, is_on, is_true, joined_text, outermost, setting
@@ -49,7 +51,10 @@ class _DocumentReader:
             definitions += styles.root.findall("style")
         self._styles = WordStyles(definitions)
         numbering = [part.root for part in package.related(self._part, "numbering")]
-        self._structure = WordStructure(self._styles, numbering)
+        self._numbering = WordNumbering(self._styles, numbering, self._part.root)
+        self._structure = WordStructure(self._styles)
+        self._addresses = self._part.addresses  # of the part that is being read
+        self._is_in_the_body = False  # or in one of its tables
         self._counts: Counter[str] = Counter()
         self._references: dict[tuple[str, str], bool] = {}  # by a note's kind and id: whether it is hidden
         self._floats: list[SourceBlock] = []
@@ -63,6 +68,7 @@ class _DocumentReader:
         for kind, region in _RUNNING_PARTS.items():
             self._optional = []
             for part in self._package.related(self._part, kind):
+                self._addresses = part.addresses
                 self._flow(part.root, kind, is_hidden=True)
             optional += blocks.optional(self._optional, region)
         return body + self._floats + optional + drawings.read_attachments(self._package, self._part)
@@ -74,7 +80,10 @@ class _DocumentReader:
 
     def _flow(self, parent: Element, place: str, *, is_hidden: bool = False) -> list[SourceBlock]:
         """Return the blocks of the body, a note, a text box or a header. Without a `place`, paragraphs are numbered."""
-        return self._blocks(parent, place, RunReader(self._styles), is_hidden)
+        was_in_the_body, self._is_in_the_body = self._is_in_the_body, not place
+        content = self._blocks(parent, place, RunReader(self._styles, self._addresses), is_hidden)
+        self._is_in_the_body = was_in_the_body
+        return content
 
     def _blocks(self, parent: Element, place: str, runs: RunReader, is_hidden: bool) -> list[SourceBlock]:
         """Return what is shown of some blocks. Their other text is added to the floating and the optional blocks."""
@@ -96,6 +105,8 @@ class _DocumentReader:
                 raise WebbenchError("it embeds a document in another format")
             if element.tag == "tbl":
                 shown += self._table(element, runs, is_hidden)
+                if not place:
+                    self._structure.interrupt_lists()
                 continue
             own_place = place or self._next_place("paragraph")
             if not joined:
@@ -106,13 +117,28 @@ class _DocumentReader:
             if joined and own_runs:
                 joined.append(TextRun(LINE_BREAK, is_doubtful=True))
             joined += own_runs
+            marker = self._count(element, own_runs, is_whole=not (is_hidden or is_joined))
             if following is None or following.tag != "p" or not _joins_the_next(element):
-                kind = None
-                if not place and not is_joined:  # parsers rightly flatten what is in a cell, a note or a text box
-                    kind = self._structure.kind_of(element, "".join(run.text for run in joined))
-                shown += blocks.paragraph(joined, first_place, kind, may_have_links=may_have_links)
+                records = blocks.paragraph(joined, first_place, may_have_links=may_have_links)
+                for record in records:
+                    assert isinstance(record, Paragraph)
+                    record.automatic_number = marker.number if marker else None
+                    # Parsers rightly flatten what is in a cell, a note or a text box.
+                    shown.append(record if place or is_joined else self._structure.described(record, element, marker))
+                if not place and (is_joined or not records):
+                    self._structure.interrupt_lists()
                 joined = []
         return shown
+
+    def _count(self, paragraph: Element, runs: list[TextRun], *, is_whole: bool) -> Marker | None:
+        """Count a paragraph in its list, and return its marker. Only the body's numbers are known."""
+        if not runs and _is_end_deleted(paragraph):
+            return None
+        is_a_section_break = not runs and paragraph.find("pPr/sectPr") is not None
+        is_sure = is_whole and not is_a_section_break and not _joins_the_next(paragraph)
+        if not self._is_in_the_body:
+            return self._numbering.uncounted(paragraph)
+        return self._numbering.count(paragraph, is_sure=is_sure)
 
     def _paragraph(self, paragraph: Element, place: str, runs: RunReader, is_hidden: bool) -> list[TextRun]:
         """Return a paragraph's shown runs, and keep its hidden ones and what is anchored in it."""
@@ -159,6 +185,7 @@ class _DocumentReader:
         notes = {}
         for part in self._package.related(self._part, f"{kind}s"):
             self._optional += drawings.read_attachments(self._package, part)
+            self._addresses = part.addresses
             for note in part.root.iterfind(kind):
                 if attribute(note, "type") not in _SEPARATORS:
                     notes[kind, attribute(note, "id")] = note
@@ -184,8 +211,11 @@ def _is_drop_cap(paragraph: Element) -> bool:
 
 def _joins_the_next(paragraph: Element) -> bool:
     """Return whether Word shows no break after a paragraph: its end is deleted or hidden, or it is a word's first letter."""
-    is_end_deleted = paragraph.find("pPr/rPr/del") is not None or paragraph.find("pPr/rPr/moveFrom") is not None
-    return is_end_deleted or is_on(paragraph.find("pPr/rPr/vanish")) or _is_drop_cap(paragraph)
+    return _is_end_deleted(paragraph) or is_on(paragraph.find("pPr/rPr/vanish")) or _is_drop_cap(paragraph)
+
+
+def _is_end_deleted(paragraph: Element) -> bool:
+    return paragraph.find("pPr/rPr/del") is not None or paragraph.find("pPr/rPr/moveFrom") is not None
 
 
 # Tables, in which a merged cell is written again in each row that it covers.

@@ -11,7 +11,8 @@ from ..records import (
 from . import blocks
 from .package import UNKNOWN, Element, attribute, integer, is_on, is_true, setting
 
-_TOGGLES = ("vanish", "caps", "smallCaps")
+_STYLED_EMPHASIS = ("b", "i")
+_TOGGLES = ("vanish", "caps", "smallCaps", *_STYLED_EMPHASIS)
 _EMPHASIS = {
     "b": "bold",
     "i": "italic",
@@ -22,6 +23,11 @@ _EMPHASIS = {
 }
 _NAMED_KINDS = ("u", "superscript", "subscript")  # their value is no truth value
 _LONGEST_ANCESTRY = 50  # styles; those further up are ignored, which also ends a circle
+# The emphasis of these paragraph styles is only the look of a role, which an output may rightly write in another way.
+_ROLE_NAME = re.compile(r"head|title|caption|quot|block text|\btoc\b|index|footer|term\b|code", re.IGNORECASE)
+_WEIGHTED_FONT = re.compile(r"bold|black|heavy|demi|medium|italic|oblique", re.IGNORECASE)
+_WEB_ADDRESS = re.compile(r"(?:https?://|ftp://|mailto:|tel:)\S", re.IGNORECASE)  # parsers rewrite a file's path
+_LONGEST_ADDRESS = 4096  # characters; a longer one is not judged, since each run repeats it
 
 
 # Entries of an index or a table of contents, and other instructions that show nothing.
@@ -29,6 +35,7 @@ _SILENT = frozenset(
     ("", "XE", "TC", "TA", "RD", "SET", "ASK", "ADVANCE", "PRIVATE", "PRINT", "NEXT", "NEXTIF", "SKIPIF")
 )
 _KIND = re.compile(r"\s*(\w+|\S?)")
+_ARGUMENT = re.compile(r'(?:(\\[lot])\s*)?(?:"([^"]*)"|(\S+))')  # with the switch that it belongs to
 _SYMBOL_CODE = re.compile(r'\s*SYMBOL\s+"?(?:0x([0-9a-f]{1,8})|([0-9]{1,8}))\b', re.IGNORECASE)
 _UNICODE_SWITCH = re.compile(r"\\u\b", re.IGNORECASE)
 _FONT_SWITCH = re.compile(r"\\[fj]\b", re.IGNORECASE)  # a font, or Shift JIS
@@ -46,11 +53,15 @@ class RunFormat:
 
     is_hidden: bool = False
     is_doubtful: bool = False
-    emphasis: tuple[str, ...] = ()  # the run's own
+    emphasis: tuple[str, ...] = ()
+    link: str = ""
 
     def __or__(self, other: "RunFormat") -> "RunFormat":
         return RunFormat(
-            self.is_hidden or other.is_hidden, self.is_doubtful or other.is_doubtful, self.emphasis + other.emphasis
+            self.is_hidden or other.is_hidden,
+            self.is_doubtful or other.is_doubtful,
+            self.emphasis + other.emphasis,
+            other.link or self.link,
         )
 
 
@@ -61,6 +72,7 @@ class WordStyles:
         self._definitions: dict[str, Element] = {}
         self._ancestries: dict[str, list[Element]] = {}
         self._turned_on: dict[str, set[str]] = {}
+        self._roles: dict[str, bool] = {}
         self._default = ""
         for style in definitions:
             name = attribute(style, "styleId")
@@ -93,7 +105,34 @@ class WordStyles:
         toggles = dict.fromkeys(turned_on, True) | _toggles(run)
         is_in_capitals = toggles.get("caps", False) or toggles.get("smallCaps", False)
         is_symbols = blocks.is_symbol_font(attribute(run.find("rPr/rFonts"), "ascii"))
-        return RunFormat(toggles.get("vanish", False), is_in_capitals or is_symbols, _emphasis(run))
+        emphasis = _emphasis(run)
+        if not _is_complex_script(run):  # it has toggles of its own
+            role_look = self._resolved(paragraph_style) if self._is_a_role(paragraph_style) else set()
+            styled = (name for name in _STYLED_EMPHASIS if toggles.get(name) and name not in role_look)
+            emphasis += tuple(_EMPHASIS[name] for name in styled if _EMPHASIS[name] not in emphasis)
+        return RunFormat(toggles.get("vanish", False), is_in_capitals or is_symbols, emphasis)
+
+    def shows_all_emphasis(self, paragraph: Element) -> bool:
+        """Return whether nothing in a paragraph may pass for bold or italic but the runs whose format says so."""
+        style = self.style_of(paragraph)
+        if not self._resolved(style).isdisjoint(_STYLED_EMPHASIS):
+            return False
+        if style != self._default and self._is_a_role(style):
+            return False
+        runs = list(paragraph.iter("r"))
+        character_styles = (it for run in runs for it in self.ancestry(setting(run, "rPr/rStyle")))
+        owners = (*runs, *character_styles, *self.ancestry(style))
+        has_such_a_font = any(_WEIGHTED_FONT.search(attribute(it.find("rPr/rFonts"), "ascii")) for it in owners)
+        return not has_such_a_font and not any(map(_is_complex_script, runs))
+
+    def _is_a_role(self, style: str) -> bool:
+        """Return whether a paragraph style is that of a heading, a quote or the like, or of all the body."""
+        if style not in self._roles:
+            self._roles[style] = style == self._default or any(
+                _ROLE_NAME.search(setting(definition, "name")) or setting(definition, "pPr/outlineLvl")
+                for definition in self.ancestry(style)
+            )
+        return self._roles[style]
 
     def _resolved(self, style: str) -> set[str]:
         """Return the toggles that a style turns on, itself or through those it is based on."""
@@ -105,8 +144,12 @@ class WordStyles:
         return self._turned_on[style]
 
 
+def _is_complex_script(run: Element) -> bool:
+    return is_on(run.find("rPr/rtl")) or is_on(run.find("rPr/cs"))
+
+
 def _emphasis(run: Element) -> tuple[str, ...]:
-    """Return a run's own emphasis. What a style gives is left out, since parsers rightly differ on it."""
+    """Return the emphasis that a run sets itself."""
     emphasis = []
     for switch in run.iterfind("rPr/*"):
         name = attribute(switch, "val") if switch.tag == "vertAlign" else str(switch.tag)
@@ -151,7 +194,7 @@ class ParagraphRuns:
 
     def add(self, runs: list[TextRun], run_format: RunFormat) -> None:
         emphasis = run_format.emphasis if any(run.text.strip() for run in runs) else ()
-        runs = [TextRun(run.text, run.is_doubtful or run_format.is_doubtful, emphasis) for run in runs]
+        runs = [TextRun(run.text, run.is_doubtful or run_format.is_doubtful, emphasis, run_format.link) for run in runs]
         if run_format.is_hidden:
             self.hidden += runs
         elif runs:
@@ -173,8 +216,9 @@ class _OpenField:
 class RunReader:
     """Reads the paragraphs of one flow of text in order, since a field may span several."""
 
-    def __init__(self, styles: WordStyles) -> None:
+    def __init__(self, styles: WordStyles, addresses: dict[str, str]) -> None:
         self._styles = styles
+        self._addresses = addresses  # of the part's links, by their ids
         self._fields: list[_OpenField] = []
         self._runs = ParagraphRuns()
         self._paragraph_style = ""
@@ -216,6 +260,8 @@ class RunReader:
     def _format_inside(self, element: Element) -> RunFormat:
         if element.tag == "r":
             return self._styles.run_format(element, self._paragraph_style)
+        if element.tag == "hyperlink":
+            return _link(self._addresses.get(attribute(element, "id"), ""), attribute(element, "anchor"))
         return _WRAPPERS.get(str(element.tag), RunFormat())
 
     def _add(self, runs: list[TextRun], run_format: RunFormat) -> None:
@@ -274,9 +320,22 @@ class RunReader:
 
 def _format_of_result(instruction: str) -> RunFormat:
     """Return the format of a field's result. It is computed and so doubtful, except for a link's text."""
-    if kind_of(instruction) == "HYPERLINK":
-        return RunFormat()
-    return _DOUBTFUL
+    if kind_of(instruction) != "HYPERLINK":
+        return _DOUBTFUL
+    arguments: dict[str, str] = {}
+    for switch, quoted, bare in _ARGUMENT.findall(instruction)[1:]:
+        if not bare.startswith("\\"):
+            arguments.setdefault(switch, quoted or bare)
+    return _link(arguments.get("", ""), arguments.get("\\l", ""))
+
+
+def _link(address: str, anchor: str) -> RunFormat:
+    """Return the format of a link's text. One within the document has no address, since parsers name anchors freely."""
+    address = address.strip()
+    if anchor:
+        address = f"{address.partition('#')[0]}#{anchor}"
+    is_known = _WEB_ADDRESS.match(address) and len(address) <= _LONGEST_ADDRESS
+    return RunFormat(link=address if is_known else "")
 
 
 def _symbol_character(element: Element) -> str:

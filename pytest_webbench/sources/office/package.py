@@ -51,7 +51,8 @@ _EXTENSIONS = re.compile(
 @dataclass(frozen=True, slots=True)
 class Relationship:
     kind: str  # the last word of its type, which the Strict and Transitional formats share
-    target: str
+    target: str  # the name of a part or, if it is external, an address
+    is_external: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,12 +62,17 @@ class PackagePart:
 
     def targets(self, kind: str) -> list[str]:
         """Return the names of the related parts of one kind."""
-        return [related.target for related in self.relationships.values() if related.kind == kind]
+        return [it.target for it in self.relationships.values() if it.kind == kind and not it.is_external]
+
+    @property
+    def addresses(self) -> dict[str, str]:
+        """The targets outside the file, by their ids."""
+        return {key: related.target for key, related in self.relationships.items() if related.is_external}
 
     def target_of(self, element: Element) -> str:
         """Return the name of the part that an element's `r:id` points to."""
         for name, value in element.items():
-            if name.endswith("}id") and value in self.relationships:
+            if name.endswith("}id") and value in self.relationships and not self.relationships[value].is_external:
                 return self.relationships[value].target
         raise WebbenchError("it refers to a part that is missing")
 
@@ -92,7 +98,7 @@ class Package:
     def main_part(self, tag: str) -> PackagePart:
         """Return the part that holds the `document`, `presentation` or `workbook`."""
         for relationship in self._relationships(_ROOT).values():
-            if relationship.kind == "officeDocument":
+            if relationship.kind == "officeDocument" and not relationship.is_external:
                 part = self.part(relationship.target)
                 if part.root.tag == tag:
                     return part
@@ -106,7 +112,7 @@ class Package:
 
     def title(self) -> str:
         for relationship in self._relationships(_ROOT).values():
-            if relationship.kind == "core-properties":
+            if relationship.kind == "core-properties" and not relationship.is_external:
                 return self._parse(relationship.target).findtext("title", "")
         return ""
 
@@ -117,9 +123,10 @@ class Package:
             return {}
         relationships = {}
         for element in self._parse(listing):
-            if element.get("TargetMode") == "External":
-                continue
             kind = element.get("Type", "").rpartition("/")[2]
+            if element.get("TargetMode") == "External":
+                relationships[element.get("Id", "")] = Relationship(kind, element.get("Target", ""), is_external=True)
+                continue
             target = posixpath.normpath(posixpath.join("/", folder, element.get("Target", "")))
             relationships[element.get("Id", "")] = Relationship(kind, target.lstrip("/"))
         return relationships
