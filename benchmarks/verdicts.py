@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import permutations
@@ -11,6 +12,7 @@ from typing import NamedTuple
 
 import pytest_webbench as wb
 from pytest_webbench.metrics.shingles import shingle_scores
+from pytest_webbench.verdict.notes import VERDICTS, Words
 
 CLEAR_GAP = 0.1  # of F1, past which one output is plainly better than another
 TOLERATED_LOSS = 0.02  # of F1
@@ -97,6 +99,48 @@ def fidelity(options: argparse.Namespace) -> None:
     print(f"{counts['lost']} of {counts['passed']} changes that pass lose over {TOLERATED_LOSS} of F1")
 
 
+def upgrades(options: argparse.Namespace) -> None:
+    """Count what is left unjudged when an old release's outputs are the snapshots, and a new one's the outputs."""
+    sources = sorted(options.cases.glob("*/source.*"))
+    if not sources:
+        raise SystemExit(f"{options.cases} has no NAME/source.*")
+    print("| Upgrade | `worse` | `changed` | `better` | `equivalent` | `same` | Left `changed` | Words unjudged |")
+    print("|---" * 8 + "|")
+    all_verdicts: Counter[str] = Counter()
+    all_words: Counter[str] = Counter()
+    without_witness = 0
+    for old, new in options.pair:
+        verdicts: Counter[str] = Counter()
+        words: Counter[str] = Counter()
+        for source in sources:
+            case = source.parent.name
+            snapshot, output = ((folder / f"{case}.md").read_text() for folder in (old, new))
+            judgement = wb.judge(snapshot, output, source)
+            own_words = Words.of(judgement.findings)
+            verdicts[judgement.verdict] += 1
+            words.update(damaged=own_words.damaged, unjudged=own_words.unjudged, repaired=own_words.repaired)
+            without_witness += judgement.verdict == "changed" and bool(judgement.no_witness)
+            if options.each:
+                print(f"{new.name} {case}: {judgement.verdict}; {own_words}", file=sys.stderr)
+        print_upgrade(f"{old.name} to {new.name}", verdicts, words)
+        all_verdicts += verdicts
+        all_words += words
+    print_upgrade("All", all_verdicts, all_words)
+    print("\nThe share left `changed` is of `worse`, `changed` and `better`; `equivalent` and `same` do not count.")
+    print(f"{without_witness} of the `changed` outputs have no witness. They count in both shares.")
+
+
+def print_upgrade(name: str, verdicts: Counter[str], words: Counter[str]) -> None:
+    counts = [str(verdicts[verdict]) for verdict in VERDICTS if verdict != "new"]
+    differing = verdicts["worse"] + verdicts["changed"] + verdicts["better"]
+    cells = [name, *counts, share(verdicts["changed"], differing), share(words["unjudged"], words.total())]
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def share(part: int, whole: int) -> str:
+    return f"{part:,} of {whole:,} ({part / whole:.0%})" if whole else "0 of 0"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parts = parser.add_subparsers(required=True)
@@ -109,6 +153,19 @@ def main() -> None:
         "--outputs", type=Path, help="a folder with NAME.json for each extractor: texts by file name"
     )
     against_f1.set_defaults(run=fidelity)
+    of_releases = parts.add_parser("upgrades", help=upgrades.__doc__)
+    of_releases.add_argument("cases", type=Path, help="a folder with NAME/source.* for each case")
+    of_releases.add_argument(
+        "--pair",
+        nargs=2,
+        type=Path,
+        action="append",
+        required=True,
+        metavar=("OLD", "NEW"),
+        help="two folders with NAME.md for each case; may be repeated",
+    )
+    of_releases.add_argument("--each", action="store_true", help="also print each case's verdict and words, to stderr")
+    of_releases.set_defaults(run=upgrades)
     options = parser.parse_args()
     options.run(options)
 
