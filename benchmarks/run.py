@@ -1,6 +1,7 @@
 """Measures each feature beside its fastest peer, which it installs from PyPI. docs/speed.md explains the method."""
 
 import argparse
+import json
 import shutil
 import subprocess
 import sys
@@ -10,8 +11,9 @@ from pathlib import Path
 
 import earlier
 import interfaces
+import pdfmux_peer
 import scale
-from processes import PYTEST, best_of, measure, report, timed
+from processes import PYTEST, WEBBENCH, best_of, measure, report, timed
 
 HERE = Path(__file__).parent
 PEERS = HERE.parent / ".venv-peers"
@@ -86,6 +88,23 @@ def rules(options: argparse.Namespace, scratch: Path) -> None:
         )
 
 
+def verify(options: argparse.Namespace, scratch: Path) -> None:
+    """Both tools check a folder of PDFs against one parser's Markdown, and write JSON."""
+    sources, outputs = (folder.absolute() for folder in options.pdfs)
+    commands = [
+        [*WEBBENCH, "verify", sources, outputs, "--json", "ours.json"],
+        pdfmux_peer.command(sources, outputs, Path("theirs.json")),
+    ]
+    ours, theirs = best_of(3, [(command, scratch) for command in commands], codes=(0, 1))
+    # A crash exits with 1 too, and must not count as speed.
+    number = len(list(sources.glob("*.pdf")))
+    for name, key in (("ours.json", "cases"), ("theirs.json", "documents")):
+        if len(json.loads((scratch / name).read_bytes())[key]) != number:
+            raise SystemExit(f"{name} does not report on {number} PDFs")
+    figures = [f"{cost.cpu:.1f} CPU s, {cost.megabytes:.0f} MB" for cost in (ours, theirs)]
+    report(f"`webbench verify`, {number} PDFs", figures[0], f"pdfmux: {figures[1]}", theirs.cpu / ours.cpu)
+
+
 def startup(options: argparse.Namespace, scratch: Path) -> None:
     for name in ("article", "chart", "price"):
         shutil.copytree(HERE.parent / "fixtures" / name, scratch / "small" / name)
@@ -124,11 +143,11 @@ def install(options: argparse.Namespace, scratch: Path) -> None:
     report("A plain install", f"{megabytes() - empty:.0f} MB")
 
 
-_BESIDE_PEERS = (tables, text, rules, startup, everyday, install)
+_BESIDE_PEERS = (tables, text, rules, verify, startup, everyday, install)
 _BESIDE_A_COMMIT = (earlier.compare, earlier.upgrade, earlier.rows, earlier.memory, earlier.collection)
 _ALONE = (scale.documents, scale.datasets, interfaces.interfaces)
 PARTS = {part.__name__: part for part in (*_BESIDE_PEERS, *_BESIDE_A_COMMIT, *_ALONE)}
-NEEDS = {"rules": "rules", **dict.fromkeys(("text", "everyday", "compare", "upgrade"), "zyte")}
+NEEDS = {"rules": "rules", "verify": "pdfs", **dict.fromkeys(("text", "everyday", "compare", "upgrade"), "zyte")}
 
 
 def main() -> None:
@@ -138,6 +157,9 @@ def main() -> None:
         "--zyte", type=lambda path: Path(path).absolute(), help="a clone of scrapinghub/article-extraction-benchmark"
     )
     parser.add_argument("--rules", type=Path, help="a folder with a ParseBench dataset/ and its saved results/")
+    parser.add_argument(
+        "--pdfs", nargs=2, type=Path, metavar=("SOURCES", "OUTPUTS"), help="folders of NAME.pdf and of NAME.md"
+    )
     parser.add_argument("--peer-python", default=sys.executable, help="Python 3.12 or later, which parse-bench needs")
     parser.add_argument(
         "--commit", default="bbccc26", help="the earlier commit to run beside (default: the first release)"
