@@ -4,6 +4,7 @@ import argparse
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import accumulate, combinations
 from pathlib import Path
 from random import Random
 
@@ -27,6 +28,10 @@ OF_A_PARAGRAPH: dict[str, Callable[[str], str]] = {
     "sentence invented": lambda paragraph: f"{paragraph} Otters were seen to file their taxes here.",
 }
 SHORTEST_PARAGRAPH = 80  # characters
+SHORTEST_HALF = 20  # words
+PIPE_TABLE = re.compile(r"^\|.*\n\|[-:| ]+\n(?:\|.*(?:\n|\Z))+", re.MULTILINE)
+VALUE = re.compile(r"[\W_]*\d[\d\W_]*[A-Z]?[\W_]*")  # such as **$ 4,737** or 3.71T
+FEWEST_ROWS_OF_VALUES = 2
 
 Trial = tuple[str, bool, str]  # the kind of fault, whether it was caught, and where it was put
 
@@ -59,6 +64,59 @@ def damaged(output: str, paragraphs: list[str], random: Random) -> Iterator[tupl
     if len(paragraphs) > 1:
         first, second = random.sample(paragraphs, 2)
         yield "paragraphs swapped", output.replace(first, "\0").replace(second, first).replace("\0", second)
+
+
+def with_halves_swapped(output: str) -> str | None:
+    """Return the output with its second half first, cut between two blocks. None if a half would be too short."""
+    blocks = output.strip().split("\n\n")
+    words_before = [0, *accumulate(len(block.split()) for block in blocks)]
+    total = words_before[-1]
+    cut = min(range(len(blocks)), key=lambda index: abs(words_before[index] - total / 2))
+    if min(words_before[cut], total - words_before[cut]) < SHORTEST_HALF:
+        return None
+    return "\n\n".join(blocks[cut:] + blocks[:cut])
+
+
+def rows_of(table: str) -> list[list[str]]:
+    """Return the cells of each line of a pipe table, the line of dashes too."""
+    return [re.split(r"(?<!\\)\|", line.strip()[1:].removesuffix("|")) for line in table.splitlines()]
+
+
+def rows_of_values(rows: list[list[str]]) -> list[list[str]]:
+    """Return the rows below the header that have a number in a cell of its own."""
+    return [row for row in rows[2:] if any(map(VALUE.fullmatch, row))]
+
+
+def tables_of(output: str) -> list[str]:
+    """Return the pipe tables of values that the output has once. Other tables may be a parser's way to lay out text."""
+    tables = [table for table in PIPE_TABLE.findall(output) if output.count(table) == 1]
+    return [table for table in tables if len(rows_of_values(rows_of(table))) >= FEWEST_ROWS_OF_VALUES]
+
+
+def flattened(table: str) -> str:
+    """Return a table's text with a line for each row, and spaces between the cells."""
+    header, _, *body = rows_of(table)
+    return "".join(" ".join(" ".join(row).replace("<br>", " ").split()) + "\n" for row in (header, *body))
+
+
+def with_columns_swapped(table: str, random: Random) -> str | None:
+    """Return a table with two columns' values under each other's header. None if no two differ in most rows."""
+    rows = rows_of(table)
+    body = rows_of_values(rows)
+
+    def differ(row: list[str], left: int, right: int) -> bool:
+        cells = [cell.strip() for cell in row[left : right + 1 : right - left]]
+        return len(set(cells)) == 2 and all(map(VALUE.fullmatch, cells))
+
+    pairs = combinations(range(len(rows[0])), 2)
+    unlike_pairs = [pair for pair in pairs if sum(differ(row, *pair) for row in body) > len(body) / 2]
+    if not unlike_pairs:
+        return None
+    left, right = random.choice(unlike_pairs)
+    for row in body:
+        if right < len(row):
+            row[left], row[right] = row[right], row[left]
+    return "".join(f"|{'|'.join(row)}|\n" for row in rows)
 
 
 def verify(source: Path, snapshot: str, output: str, random: Random) -> Iterator[Trial]:
