@@ -31,7 +31,7 @@ _MADE_BY_THE_EXTRACTOR = ("front matter", "footnote mark", "formula")
 class Reason(Enum):
     INVENTED = auto()  # the source does not have it
     REPEATED = auto()  # the source has it less often
-    DEBRIS = auto()  # a script, a style sheet or broken markup
+    DEBRIS = auto()  # a script, a style sheet, broken markup, or furniture that is no part of the source's text
     HIDDEN = auto()  # no reader can see it
     UNKNOWN = auto()  # it may be right: a label that extractors add, or text from an attribute or a picture
 
@@ -60,6 +60,11 @@ class UnmatchedText:
             return bool(_EMBEDDED_DATA.search(text))
         return looks_like_code(text) and has_words(text) and self._source.prose.has_most_of(text) is False
 
+    def is_unread_furniture(self, stretch: range) -> bool:
+        """Whether it is a page's hidden consent panel, or the line numbers beside its code."""
+        between = range(*self._to_source.neighbours(stretch.start, len(self._source.flat.text)))
+        return self._source.is_unread_furniture(self._output.key_of(stretch), between)
+
     def is_extractors_own(self, stretch: range) -> bool:
         """Whether it is front matter, a footnote's mark or a formula, which each extractor writes in its own way."""
         if self._source.document.format == "markdown":
@@ -73,6 +78,8 @@ class UnmatchedText:
         """Classify text that stands in a line of the source's, and in the place of none of it."""
         source, output = self._source, self._output
         text = output.key_of(stretch)
+        if self.is_unread_furniture(stretch):
+            return Reason.DEBRIS
         if source.hides(text):
             return Reason.HIDDEN
         if self.is_repeated(stretch):
@@ -86,6 +93,8 @@ class UnmatchedText:
     def reason_on_its_own(self, sentence: range) -> Reason:
         """Classify a sentence in a line that has no text of the source."""
         source, text = self._source, self._output.key_of(sentence)
+        if self.is_unread_furniture(sentence):
+            return Reason.DEBRIS
         if source.hides(text):
             return Reason.HIDDEN
         if self.is_repeated(sentence):

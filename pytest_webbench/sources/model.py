@@ -103,6 +103,10 @@ class SourceText:
         """Whether it has these words only where no reader can see them."""
         return False
 
+    def is_unread_furniture(self, text: str, between: range) -> bool:
+        """Whether an output's text, which it has between two positions, is furniture that the flat text leaves out."""
+        return False
+
     def is_clutter(self, stretch: range) -> bool:
         """Whether a part of a block is a thing of its own, such as a tooltip, which an output may take or leave."""
         return False
