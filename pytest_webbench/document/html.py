@@ -12,6 +12,7 @@ from turbohtml import Element
 from ..inputs import limits
 from . import builder, mathml, placeholders, tags
 from .builder import Builder
+from .line_numbers import line_numbers_in
 from .model import Table, leaves
 
 _HIDDEN_TAGS = frozenset(("style", "title", "template", "noembed", "noframes", "rp", "desc", "datalist"))
@@ -184,6 +185,7 @@ class _HtmlReader:
     def __init__(self, root: turbohtml.Document, builder: Builder, *, is_page: bool, is_markdown: bool) -> None:
         self._root, self._builder, self._is_page, self._is_markdown = root, builder, is_page, is_markdown
         self._unusual = set(root.select(_UNUSUAL))
+        self._line_numbers = line_numbers_in(root) if is_page else {}
 
     def walk(self) -> None:
         builder = self._builder
@@ -204,6 +206,8 @@ class _HtmlReader:
 
     def _enter(self, element: Element) -> Sequence[turbohtml.Node] | None:
         """Open an element and return the children to read, or None if it is hidden or was added whole."""
+        if self._line_numbers and element in self._line_numbers:
+            return None
         tag, children = element.tag, element.children
         attributes: tags.Attributes = tags.NO_ATTRIBUTES
         if tag not in _USUAL or element in self._unusual:

@@ -35,7 +35,7 @@ CLUTTER = {
     "word before a tooltip": (TOOLTIP, "sluice", False),
     "icon": ("<p>Call <i class=material-icons>phone</i> us", "phone", True),
     "word off the screen": ("<p>Call <span style='left:-9999px'>phone</span> us", "phone", True),
-    "line number": ("<pre><span class=lineno>7</span> a = 1</pre>", "7", True),
+    "line number of a poem": ("<p><span class=lineno>7</span> The wheel turns", "7", True),
     "code like a line number": ("<pre><span class=lineno>7</span> a = 7;</pre>", "7;", False),
     "comment in code": ("<pre>a = 1 <span class=comment>// one</span></pre>", "// one", False),
     "credit": (f"<p>{E} <span class=by>Mill Trust</span>", "Mill Trust", True),
