@@ -63,6 +63,7 @@ BODIES = {
     "short last sentence": (article(A, B, "Nobody fell.", "Loading..."), [A, B, "Nobody fell."]),
     "short last appeal": (article(A, B, "Please subscribe!"), [A, B]),
     "list in a wrapper": (article(A, "<div class=box><h2>Grain</h2><ul><li>Rye</ul></div>", B), [A, "Grain", "Rye", B]),
+    "credit in wrappers": (article(A, "<div class=a><div class=b><dl><dt>Photo<dd>Ann</dl></div></div>", B), [A, B]),
     "closing list in a wrapper": (article(A, B, "<div class=box><ul><li>May</ul></div>"), [A, B]),
     "recipe for cookies": (article(A, "<div class=cookie-recipe><ul><li>Rye</ul></div>", B), [A, "Rye", B]),
     "closing section": (article(A, B, f"<section id=cookies><h2>Cookies</h2><p>{C}</section>"), [A, B, "Cookies", C]),

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from turbohtml import Element
 
-from .lines import MOST_LINKED, PageLine, elements_around
+from .lines import MOST_LINKED, PageLine, elements_around, outermost_wrapper
 from .outline import STRUCTURES, Outline, TextGroup
 from .signs import ADVERTS, CAPTIONS, COMMENTS, CONSENT, FOOTER, Look, is_clutter, lasting_classes, look_of
 
@@ -168,13 +168,20 @@ class Body:
         return self._is_own_structure(line) if self._is_structure(line) else look_of(line.block) in self._usual_looks
 
     def _is_plain_heading(self, line: PageLine) -> bool:
-        return line.kind == "heading" and not line.is_link and not self._is_set_apart(line)
+        if line.kind != "heading" or self._is_set_apart(line):
+            return False
+        return not line.is_link or line.block.select_one("a[href^='#']") is not None  # it may link to itself
 
     def _is_among_paragraphs(self, line: PageLine) -> bool:
         return self._outline.container_of(line) in self._frame or self._is_in_a_container(line)
 
     def _is_wrapped_among_paragraphs(self, line: PageLine) -> bool:
-        return self._outline.container_of(line).parent in self._frame
+        return self._outline.container_of(line).parent in self._frame or self._is_wrapped_alone(line)
+
+    def _is_wrapped_alone(self, line: PageLine) -> bool:
+        """Whether only wrappers with no other text part a line's heading or list from the paragraphs."""
+        unit = self._outline.unit_of(line)
+        return unit.tag != "dl" and outermost_wrapper(unit).parent in self._frame  # a `dl` may be a picture's credit
 
     def _is_own_heading(self, line: PageLine, following: PageLine) -> bool:
         """Whether a heading is the body's. A wrapper may hold it with its anchor, or with the content `following`."""
@@ -182,7 +189,9 @@ class Body:
             return False
         container = self._outline.container_of(line)
         is_wrapped = "heading" in (container.attr("class") or "") or container == self._outline.container_of(following)
-        return self._is_among_paragraphs(line) or (is_wrapped and self._is_wrapped_among_paragraphs(line))
+        if self._is_among_paragraphs(line) or self._is_wrapped_alone(line):
+            return True
+        return is_wrapped and self._is_wrapped_among_paragraphs(line)
 
     def _is_structure(self, line: PageLine) -> bool:
         return line.kind == "code" or self._outline.unit_of(line).tag in STRUCTURES

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Generic, TypeVar
 
 from turbohtml import Element, Node
@@ -20,6 +21,7 @@ _SHORTEST_SENTENCE = 25  # letters; a shorter line is no evidence of a body
 _SHORTEST_OTHER_PROSE = 100  # the same for a line that does not end as a sentence does
 _WRITTEN_LINE = re.compile(rf"\S(?:[^{BREAK}]*\S)?")
 _FLAT_LINE = re.compile(r"[^\n]+")
+_PLAIN_WRAPPERS = ("div", "header", "hgroup", "span")
 _WIDE_LETTERS = 3  # a Chinese or Japanese character says about as much as so many letters
 
 
@@ -84,6 +86,15 @@ def elements_around(node: Node | None) -> list[Element]:
 def block_around(element: Element) -> Element:
     """Return the innermost block that holds an element, which may be the element itself."""
     while element.tag not in BLOCK_TAGS and isinstance(parent := element.parent, Element):
+        element = parent
+    return element
+
+
+def outermost_wrapper(element: Element) -> Element:
+    """Return the outermost plain wrapper that has no text but an element's, or else the element."""
+    while isinstance(parent := element.parent, Element) and parent.tag in _PLAIN_WRAPPERS:
+        if any(node.text.strip() for node in chain(element.previous_siblings, element.next_siblings)):
+            break
         element = parent
     return element
 

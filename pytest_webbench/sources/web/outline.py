@@ -8,9 +8,10 @@ from functools import cached_property, lru_cache
 
 from turbohtml import Element
 
+from .consent import consent_panels
 from .labels import sign_of_label
-from .lines import Inherited, PageLine, elements_around
-from .signs import NAMES_CACHED, Sign, is_plain_section, look_of, sign_of
+from .lines import Inherited, PageLine, elements_around, outermost_wrapper
+from .signs import CONSENT_SIGN, NAMES_CACHED, Sign, is_plain_section, look_of, sign_of
 
 STRUCTURES = frozenset(("ul", "ol", "li", "dl", "dt", "dd", "blockquote", "table", "thead", "tbody", "tfoot", "tr"))
 _WRAPPERS = frozenset(("div", "td", "article", "section", "main", "body"))
@@ -52,6 +53,7 @@ class Outline:
         self._around_title = set(elements_around(title))
         root = elements_around(lines[0].block)[-1]
         self._around_main = {outer for main in root.select(_MAIN) for outer in elements_around(main)}
+        self._consent_panels = consent_panels(root)
         self._signs = Inherited[SignedElements]((), self._with_own_sign)
         self._paths = Inherited(0, self._path_to)
         self._path_numbers: dict[tuple[int, str, str], int] = {}
@@ -63,7 +65,7 @@ class Outline:
 
     def _with_own_sign(self, outer: SignedElements, element: Element) -> SignedElements:
         """Add an element's sign, unless the element wraps the page's main part or is merely named around its title."""
-        sign = sign_of(element)
+        sign = CONSENT_SIGN if element in self._consent_panels else sign_of(element)
         if not sign or element in self._around_main or (not sign.is_declared and element in self._around_title):
             return outer
         return *outer, (element, sign)
@@ -92,6 +94,8 @@ class Outline:
     def unit_of(self, line: PageLine) -> Element:
         """Return the paragraph, or the whole list, quote or table, that a line is a part of."""
         block, parent = line.block, line.block.parent
+        if isinstance(item := outermost_wrapper(block).parent, Element) and item.tag == "li":
+            parent = item
         if block.tag == "td" or not isinstance(parent, Element):  # a layout table's cell, since a row's block is `tr`
             return block
         structure = self._units.of(parent) if parent.tag in STRUCTURES else None

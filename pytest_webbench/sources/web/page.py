@@ -2,16 +2,18 @@
 
 import re
 from bisect import bisect_right
+from collections import defaultdict
 from functools import cached_property
 from html import unescape
 from itertools import takewhile
 
-from turbohtml import Element
+from turbohtml import Element, Text
 
 from ...diff.characters import DISTINCTIVE_WORDS, has_words, word_count
 from ...diff.flat import NO_MARKS, UNKNOWN_STYLE, Marks
 from ...diff.model import GAP_PROPERTIES, TABLE_PROPERTIES, MarkupChange
 from ...document import Document
+from ...document.line_numbers import line_numbers_in
 from ...document.tags import is_hidden
 from ...settings.page_selectors import PageSelectors
 from ..model import KeptText, Role, SourceText
@@ -23,7 +25,8 @@ from .roles import LineRole, PageRoles
 from .signs import is_stand_in_image, lasting_classes, look_of
 
 _CODE = re.compile(r"<(script|style)\b.*?(?:</\1|\Z)", re.IGNORECASE | re.DOTALL)
-_MAY_BE_HIDDEN = "body [hidden], body [style], template:not([shadowrootmode])"
+_MAY_BE_HIDDEN = "body [hidden], body [style], template:not([shadowrootmode]), dialog:not([open])"
+_LINE_NUMBERS = re.compile(r"[\d\s.:|│]+")
 _BOXES = ("link", "autolink", UNKNOWN_STYLE)  # the marks of elements that a style sheet may set apart
 _WHOLE_PAGE = frozenset(("html", "body", "main"))
 _WRAPPERS = frozenset(("div", "section", "article", "main", "body"))
@@ -96,20 +99,69 @@ class WebPage(SourceText):
     @cached_property
     def _hidden_texts(self) -> dict[str, str]:
         """The text of each hidden element by its letters. One that outweighs the content may be the real article."""
-        if not self.lines:
-            return {}
-        root = elements_around(self.lines[0].block)[-1]
-        hidden = dict.fromkeys(element for element in root.select(_MAY_BE_HIDDEN) if _is_hidden(element))
-        outermost = Inherited[Element | None](
-            None, lambda outer, own: own if outer is None and own in hidden else outer
-        )
-        texts = (" ".join(element.text.split()) for element in hidden if outermost.of(element) == element)
+        texts = (" ".join(element.text.split()) for element in self._hidden_elements)
         content_size = sum(map(len, self.content))
         return {letters_of(text): text for text in texts if 0 < len(text) <= content_size}
 
     @cached_property
+    def _root(self) -> Element | None:
+        return elements_around(self.lines[0].block)[-1] if self.lines else None
+
+    @cached_property
+    def _hidden_elements(self) -> list[Element]:
+        """The outermost elements that the flat text leaves out since they are hidden."""
+        if (root := self._root) is None:
+            return []
+        hidden = dict.fromkeys(element for element in root.select(_MAY_BE_HIDDEN) if _is_hidden(element))
+        outermost = Inherited[Element | None](
+            None, lambda outer, own: own if outer is None and own in hidden else outer
+        )
+        return [element for element in hidden if outermost.of(element) == element]
+
+    @cached_property
     def _hidden(self) -> Haystack:
         return Haystack("\0".join(self._hidden_texts.values()))
+
+    def is_unread_furniture(self, text: str, between: range) -> bool:
+        return self._are_line_numbers(text, between) or self._is_of_a_hidden_consent_panel(text)
+
+    def _are_line_numbers(self, text: str, between: range) -> bool:
+        """Whether a text is some of the line numbers of the code on either side of it."""
+        if not _LINE_NUMBERS.fullmatch(text) or not has_words(text) or not self._line_numbers:
+            return False
+        sides = (position for position in (between.start - 1, between.stop) if position in self.flat.whole)
+        listings = (element for position in sides for element in self.elements_at(position))
+        return any(letters_of(text) in self._line_numbers.get(listing, "") for listing in listings)
+
+    @cached_property
+    def _line_numbers(self) -> dict[Element, str]:
+        """The digits of each listing's line numbers."""
+        digits: dict[Element, list[str]] = defaultdict(list)
+        for gutter, listing in ({} if self._root is None else line_numbers_in(self._root)).items():
+            digits[listing].append(letters_of(gutter.text))
+        return {listing: "".join(parts) for listing, parts in digits.items()}
+
+    def _is_of_a_hidden_consent_panel(self, text: str) -> bool:
+        """A few words count only as the whole text of one of its elements."""
+        labels, whole = self._hidden_consent
+        if not labels or not has_words(text):
+            return False
+        is_in_a_panel = letters_of(text) in labels or (word_count(text) >= DISTINCTIVE_WORDS and whole.has(text))
+        return bool(is_in_a_panel) and self.shown.has(text) is False
+
+    @cached_property
+    def _hidden_consent(self) -> tuple[set[str], Haystack]:
+        """The letters of each text in the hidden consent panels, and all their text."""
+        parts: dict[Element, None] = {}
+        for hidden in self._hidden_elements:
+            assert self._page_roles
+            is_a_panel = self._page_roles.is_consent(hidden)  # a template's content does not lead back to it
+            for element in (hidden, *hidden.select(":not(script, style)")):
+                if is_a_panel or self._page_roles.is_consent(element):
+                    parts[element] = None
+        texts = [node.data for element in parts for node in element.children if isinstance(node, Text)]
+        outermost = (element.text for element in parts if element.parent not in parts)
+        return set(map(letters_of, texts)) - {""}, Haystack("\0".join(outermost))
 
     @cached_property
     def inline(self) -> InlineElements:
@@ -172,7 +224,7 @@ def _runs_a_script(target: str | None) -> bool:
 
 
 def _is_hidden(element: Element) -> bool:
-    if element.tag == "template":
+    if element.tag == "template" or (element.tag == "dialog" and "open" not in element.attrs):
         return True
     return is_hidden({name: element.attr(name) or "" for name in ("hidden", "style") if name in element.attrs})
 

@@ -14,7 +14,7 @@ from .body import body_of
 from .hidden import HIDDEN_TEXT, HiddenElements
 from .lines import Inherited, PageLine, block_around, elements_around
 from .outline import Outline, SignedElements
-from .signs import ADVERTS, COMMENTS, RELATED, SHARING, SIGN_UP, Sign, sign_under_heading
+from .signs import ADVERTS, COMMENTS, CONSENT, RELATED, SHARING, SIGN_UP, Sign, sign_under_heading
 
 _STRENGTH = {Role.CONTENT: -1, Role.OPTIONAL: 0, Role.LIKELY_FURNITURE: 1, Role.FURNITURE: 2}
 _TERSE_REGIONS = (NAVIGATION, SHARING, ADVERTS, SIGN_UP)
@@ -194,6 +194,13 @@ class PageRoles:
     def is_hidden(self, element: Element) -> bool:
         """Whether an element's own style or attributes may keep it from view."""
         return element not in self._shown and self._hidden.role_of(element) is not None
+
+    def is_consent(self, element: Element) -> bool:
+        """Whether an element is in a consent panel, and no selector says otherwise."""
+        match = self._selection.match_around(element)
+        if match is not None and match not in self.selected_furniture:
+            return False
+        return any(sign.region == CONSENT for _, sign in self._signs.signs_around(element))
 
     def furniture_around(self, element: Element) -> Element | None:
         """Return the outermost element that holds an element and is furniture, by a selector or else by a sign."""

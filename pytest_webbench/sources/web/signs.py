@@ -24,6 +24,13 @@ class Sign(NamedTuple):
     is_declared: bool = False  # by a tag or an ARIA role. A class may only describe a layout, as `sidebar-left` does.
 
 
+CONSENT_SIGN = Sign(CONSENT, Role.FURNITURE)
+# The names and prefixes that consent managers give their elements.
+_CONSENT_MANAGERS = (
+    "onetrust optanon cookiebot cookieyes cky cookieconsent cookielaw cookiefirst cookiescript cookiehub didomi cmplz"
+    " cmpbox cmpwrapper usercentrics iubenda osano truste trustarc klaro borlabs termly tarteaucitron axeptio orejime"
+    " evidon sourcepoint"
+)
 _BY_TAG = {
     "nav": Sign(NAVIGATION, Role.FURNITURE, True),
     "footer": Sign(FOOTER, Role.FURNITURE, True),
@@ -44,7 +51,7 @@ _BY_ARIA_ROLE = {
 # The words of classes and ids. Where an element has several, the earliest entry holds.
 _WORDS_BY_SIGN = {
     Sign(COMMENTS, Role.LIKELY_FURNITURE): "comment comments commentlist disqus respond kommentare commentaires",
-    Sign(CONSENT, Role.FURNITURE): "cookie cookies consent gdpr cookiebar cookiebanner cookienotice onetrust cookiebot",
+    CONSENT_SIGN: f"cookie cookies consent gdpr ccpa cookiebar cookiebanner cookienotice {_CONSENT_MANAGERS}",
     Sign(SHARING, Role.FURNITURE): "share shares sharing sharedaddy sharebar sharethis addthis addtoany shariff",
     Sign(ADVERTS, Role.FURNITURE): "ad ads advert adverts advertisement advertising adsense outbrain taboola",
     Sign(SIGN_UP, Role.FURNITURE): "newsletter subscribe signup",
@@ -103,10 +110,12 @@ _GENERATED = re.compile(r"\d{2}|\d[A-Za-z]")  # in a name that differs from page
 _NEVER_SIGNED = frozenset(("html", "body", "main"))
 _HAS_ITS_OWN_FOOTER = "article, blockquote, figure, table"
 _CLUTTER = re.compile(
-    r"sr-only|visually-?hidden|screen-?reader|tool-?tip|popover|rollover|\bicons?\b|line-?n(?:o|umber)|headerlink"
+    r"sr-only|visually-?hidden|screen-?reader|tool-?tip|popover|rollover|line-?n(?:o|umber)|headerlink"
     r"|editsection|\b(?:ln|hidden)\b|cf_email",
     re.IGNORECASE,
 )
+_ICON = re.compile(r"\bicons?\b", re.IGNORECASE)
+_MOST_ICON_WORDS = 3  # with more, it is the text beside an icon
 _LABEL_WORDS = 3  # so many may stand between a heading and the region that it introduces
 _LAZY_ADDRESSES = ("data-src", "data-lazy-src", "data-original", "data-srcset", "data-lazy-srcset")
 _BLANK_IMAGE = re.compile(r"(?:^|/)(?:blank|spacer|pixel|transparent|1x1|[\w-]*placeholder[\w-]*)\.(?:gif|png|svg)\b")
@@ -189,6 +198,8 @@ def is_clutter(element: Element) -> bool:
     if element.tag == "rt" or element.attr("aria-hidden") == "true" or element.attr("role") == "tooltip":
         return True
     if _CLUTTER.search(element.attr("class") or "") or (element.tag == "sup" and element.has_class("reference")):
+        return True
+    if _ICON.search(element.attr("class") or "") and len(element.text.split()) <= _MOST_ICON_WORDS:
         return True
     sign = sign_of(element)
     if not sign or (sign.role is Role.OPTIONAL and sign.region != CAPTIONS):
