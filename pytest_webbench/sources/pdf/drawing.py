@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+import numpy as np
 from pypdfium2 import raw
 
-from .objects import PageObject, clipped_box, matrix_of
+from .objects import PageObject, clipped_box, is_clipped, matrix_of
 from .words import PdfBox
 
 # In points:
@@ -16,6 +17,7 @@ _SHORTEST_RULE = 4.0  # once its pieces are joined
 _WIDEST_BREAK = 2.5  # between two pieces of one rule, such as dashes
 _MOST_OFFSET = 0.75  # between the middles of two pieces of one rule
 _MOST_SLOPE = 0.5  # between the ends of a line that is horizontal or vertical
+_WIDEST_SEAM = 0.2  # between two fills that look like one
 _SMALLEST_DOT, _LARGEST_DOT = 1.5, 8.0
 _LARGEST_CORNER = 24.0  # the radius of a rounded rectangle's
 
@@ -26,6 +28,7 @@ _GROUND_SHARE = 0.9  # of the page; a larger fill is its ground
 _POINTS_PER_BEZIER = 3
 
 _Point = tuple[float, float]
+_Colour = tuple[int, ...]  # red, green and blue; empty for a pattern
 
 
 class Drawing(NamedTuple):
@@ -46,7 +49,7 @@ class Drawing(NamedTuple):
 
 
 def drawing_of(parts: list[PageObject]) -> Drawing:
-    """Return the shapes among a page's objects. White ones are left out, since most lie on white."""
+    """Return the shapes among a page's objects. Of the white ones, only rules on a fill are kept."""
     reader = _ShapeReader()
     for part in parts:
         if part.kind == raw.FPDF_PAGEOBJ_PATH:
@@ -55,11 +58,44 @@ def drawing_of(parts: list[PageObject]) -> Drawing:
             reader.add_picture(part)
         elif part.kind == raw.FPDF_PAGEOBJ_SHADING and (box := clipped_box(part)).area:
             reader.drawing.curves.append(box)
-    return reader.drawing._replace(rules=joined_rules(reader.drawing.rules))
+    drawing = reader.drawing
+    return drawing._replace(rules=joined_rules(drawing.rules + _on_fills(reader.white_rules, drawing.fills)))
+
+
+def _on_fills(rules: list[PdfBox], fills: list[PdfBox]) -> list[PdfBox]:
+    """Return the rules that touch a fill."""
+    if not fills or not rules:
+        return []
+    lefts, tops, rights, bottoms = np.array(fills).T
+    return [
+        rule
+        for rule in joined_rules(rules)
+        if np.any(
+            (lefts <= rule.right + _MOST_OFFSET)
+            & (tops <= rule.bottom + _MOST_OFFSET)
+            & (rights >= rule.left - _MOST_OFFSET)
+            & (bottoms >= rule.top - _MOST_OFFSET)
+        )
+    ]
 
 
 def is_horizontal(rule: PdfBox) -> bool:
     return rule.width >= rule.height
+
+
+def box_around(boxes: list[PdfBox]) -> PdfBox:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return PdfBox(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+def are_near(first: PdfBox, second: PdfBox, reach: float) -> bool:
+    """Return whether two boxes are at most so far apart, both across and down."""
+    return (
+        first.left - reach <= second.right
+        and second.left - reach <= first.right
+        and first.top - reach <= second.bottom
+        and second.top - reach <= first.bottom
+    )
 
 
 def edges_of(box: PdfBox) -> list[PdfBox]:
@@ -121,6 +157,8 @@ class _ShapeReader:
 
     def __init__(self) -> None:
         self.drawing = Drawing([], [], [], [], [], [])
+        self.white_rules: list[PdfBox] = []
+        self._fill_colours: list[_Colour] = []
         self._fill_mode, self._is_stroked = ctypes.c_int(), ctypes.c_int()
         self._colour = [ctypes.c_uint() for _ in "rgba"]
         self._x, self._y = ctypes.c_float(), ctypes.c_float()
@@ -133,35 +171,43 @@ class _ShapeReader:
 
     def add_path(self, part: PageObject) -> None:
         raw.FPDFPath_GetDrawMode(part.handle, self._fill_mode, self._is_stroked)
-        is_filled = bool(self._fill_mode.value) and self._has_ink(raw.FPDFPageObj_GetFillColor, part)
-        is_stroked = bool(self._is_stroked.value) and self._has_ink(raw.FPDFPageObj_GetStrokeColor, part)
-        if not is_filled and not is_stroked:
+        fill = self._colour_of(raw.FPDFPageObj_GetFillColor, part) if self._fill_mode.value else None
+        stroke = self._colour_of(raw.FPDFPageObj_GetStrokeColor, part) if self._is_stroked.value else None
+        if fill is None and stroke is None:
             return
-        box = clipped_box(part)
+        box = clipped_box(part) if is_clipped(part) else part.box.within(part.frame)
         if (part.box.width and not box.width) or (part.box.height and not box.height):
             return
+        if _has_ink(fill) or _has_ink(stroke):
+            self._add_shape(part, box, fill if _has_ink(fill) else None, is_stroked=_has_ink(stroke))
+        elif _is_thin(box):
+            self.white_rules.append(box)
+
+    def _add_shape(self, part: PageObject, box: PdfBox, fill: _Colour | None, *, is_stroked: bool) -> None:
         if _is_dot(box):
             self.drawing.dots.append(box)
         elif _is_thin(box):
             self.drawing.rules.append(box)
         elif (outlines := self._outlines(part)) is None:
             self.drawing.curves.append(box)
-        elif is_filled and _is_border(outlines):
+        elif fill is not None and _is_border(outlines):
             self._add_frame(outlines[0].box.joined(outlines[1].box).within(box))
         else:
             for outline in outlines:
-                self._add_outline(outline, box, part.frame, is_filled=is_filled, is_stroked=is_stroked)
+                self._add_outline(outline, box, part.frame, fill, is_stroked=is_stroked)
 
-    def _add_outline(self, outline: _Outline, clip: PdfBox, page: PdfBox, *, is_filled: bool, is_stroked: bool) -> None:
+    def _add_outline(
+        self, outline: _Outline, clip: PdfBox, page: PdfBox, fill: _Colour | None, *, is_stroked: bool
+    ) -> None:
         box = outline.box.within(clip)
         if _is_thin(box):
             self.drawing.rules.append(box)
         elif outline.is_rectangle:
             if is_stroked:
                 self._add_frame(box)
-            if is_filled and box.area < _GROUND_SHARE * page.area:
-                self.drawing.fills.append(box)
-        elif is_filled:
+            if fill is not None and box.area < _GROUND_SHARE * page.area:
+                self._add_fill(box, fill)
+        elif fill is not None:
             self.drawing.curves.append(box)
         else:
             self.drawing.rules.extend(side.within(clip) for side in outline.sides)
@@ -170,12 +216,21 @@ class _ShapeReader:
         self.drawing.frames.append(box)
         self.drawing.rules.extend(edges_of(box))
 
-    def _has_ink(self, get_colour: Any, part: PageObject) -> bool:
-        """pdfium knows no colour of a pattern, which counts as ink."""
+    def _add_fill(self, box: PdfBox, colour: _Colour) -> None:
+        """Join a fill to those just before it that it continues. Word shades a cell line by line."""
+        fills, colours = self.drawing.fills, self._fill_colours
+        while fills and colours[-1] == colour and _make_rectangle(fills[-1], box):
+            box = box.joined(fills.pop())
+            colours.pop()
+        fills.append(box)
+        colours.append(colour)
+
+    def _colour_of(self, get_colour: Any, part: PageObject) -> _Colour | None:
+        """Return the colour of a path's fill or stroke, or None if it is transparent."""
         red, green, blue, alpha = self._colour
         if not get_colour(part.handle, red, green, blue, alpha):
-            return True
-        return alpha.value > 0 and min(red.value, green.value, blue.value) < _LEAST_WHITE
+            return ()
+        return (red.value, green.value, blue.value) if alpha.value else None
 
     def _outlines(self, part: PageObject) -> list[_Outline] | None:
         """Return the subpaths of a path, or None as soon as one shows a slope or a wide curve."""
@@ -187,7 +242,7 @@ class _ShapeReader:
                 outlines.append((points, sides))
                 points, sides = [], []
             elif points:
-                step = _box_around([points[-1], point])
+                step = _bounds([points[-1], point])
                 if kind == raw.FPDF_SEGMENT_BEZIERTO:
                     if max(step.width, step.height) > _LARGEST_CORNER:
                         return None
@@ -200,7 +255,7 @@ class _ShapeReader:
         outlines = [(points, sides) for points, sides in outlines if len(points) > 1]
         if not all(_is_mostly_straight(points, sides) for points, sides in outlines):
             return None
-        return [_Outline(_box_around(points), sides) for points, sides in outlines]
+        return [_Outline(_bounds(points), sides) for points, sides in outlines]
 
     def _steps(self, part: PageObject) -> Iterator[tuple[int, _Point]]:
         """Yield the kind of each step of a path and where it ends on the page. pdfium adds the step that closes one."""
@@ -218,7 +273,7 @@ class _ShapeReader:
             yield kind, (a * x + c * y + e, -(b * x + d * y + f))
 
 
-def _box_around(points: list[_Point]) -> PdfBox:
+def _bounds(points: list[_Point]) -> PdfBox:
     xs, ys = zip(*points, strict=True)
     return PdfBox(min(xs), min(ys), max(xs), max(ys))
 
@@ -226,6 +281,16 @@ def _box_around(points: list[_Point]) -> PdfBox:
 def _is_mostly_straight(points: list[_Point], sides: list[PdfBox]) -> bool:
     length = sum(abs(x - next_x) + abs(y - next_y) for (x, y), (next_x, next_y) in pairwise(points))
     return sum(side.width + side.height for side in sides) >= _LEAST_STRAIGHT * length
+
+
+def _has_ink(colour: _Colour | None) -> bool:
+    return colour is not None and min(colour, default=0) < _LEAST_WHITE
+
+
+def _make_rectangle(first: PdfBox, second: PdfBox) -> bool:
+    """Return whether two boxes together cover the box around them."""
+    uncovered = first.joined(second).area - (first.area + second.area - first.within(second).area)
+    return are_near(first, second, _WIDEST_SEAM) and uncovered <= _WIDEST_SEAM * max(second.width, second.height)
 
 
 def _is_thin(box: PdfBox) -> bool:

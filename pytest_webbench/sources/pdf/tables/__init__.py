@@ -1,21 +1,28 @@
 """The tables of a page, found from its words and rules alone."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
-from functools import reduce
+from typing import NamedTuple
 
-from ..drawing import Drawing, edges_of, joined_rules
+from ..drawing import Drawing, are_near, box_around, edges_of, joined_rules
 from ..words import PdfBox, Word
 from .aligned import aligned_tables
 from .cells import PdfCell, cells_of
 from .columns import ruled_boundaries
-from .kinds import Kind, kind_of
+from .kinds import Kind, Setting, kind_of
 from .phrases import Line, Phrase, box_of, lines_of, phrases_of
 from .rules import Rules
 
 __all__ = ["PdfCell", "PdfTable", "tables_of"]
 
+# In sizes of the type:
+_RULE_REACH = 1.5  # from a table's text to its outer rules
+_CAPTION_REACH = 5  # from a table's text to the first line of its caption
+
+_OVERHANG = 1.0  # points by which an underline may be longer than its words
 _MOST_FIGURE_SHARE = 0.5  # of a grid's area; with more in a figure, its rules are those of a chart
-_RULE_REACH = 1.5  # from a table's text to its outer rules, in sizes of the type
+_FULL_RULE = 0.7  # of a grid's width or height
+_LEAST_FULL_SHARE = 0.45  # of the length of a table's rules is in full ones
 
 
 @dataclass
@@ -25,52 +32,98 @@ class PdfTable:
     is_sure: bool  # running text is a wrong way to write it, unlike for a form or a table of contents
 
 
+class _Page(NamedTuple):
+    captions: list[Phrase]
+    is_typewritten: bool
+
+
 def tables_of(words: list[Word], drawing: Drawing, figures: list[PdfBox]) -> list[PdfTable]:
     """Return the tables among words of one direction, from top to bottom. The drawing is turned as they are."""
     rules = Rules(drawing.rules)
     phrases = phrases_of(words, rules)
+    captions = [phrase for phrase in phrases if phrase.names_table]
+    page = _Page(captions, is_typewritten=all(phrase.words[0].font.is_fixed_pitch for phrase in phrases))
+    shading = joined_rules([edge for fill in drawing.fills for edge in edges_of(fill)[:2]])
     tables = []
     for grid in rules.grids():
-        box = reduce(PdfBox.joined, grid)
-        if any(box.within(figure).area > _MOST_FIGURE_SHARE * box.area for figure in figures):
+        if _is_chart_or_diagram(grid, figures):
             continue
-        grid_rules = Rules(grid)
-        lines = _grid_lines([phrase for phrase in phrases if phrase.is_in(box)], grid_rules)
-        if lines and (table := _table(lines, grid_rules, is_grid=True)):
+        lines = _grid_lines([phrase for phrase in phrases if phrase.is_in(grid.box)], grid)
+        if lines and (table := _table(lines, _with_shading(grid, shading), page)):
             tables.append(table)
             taken = {phrase for line in lines for phrase in line}
             phrases = [phrase for phrase in phrases if phrase not in taken]
     phrases = [phrase for phrase in phrases if not any(map(phrase.is_in, figures))]
-    edges = [edge for fill in drawing.fills for edge in edges_of(fill)[:2]]
-    rules = Rules(rules.horizontal + joined_rules(edges))
+    rules = Rules(_without_underlines(rules, phrases) + shading)
     for lines in aligned_tables(phrases, rules):
-        if table := _table(lines, rules, is_grid=False):
+        if table := _table(lines, rules, page):
             tables.append(table)
     return sorted(tables, key=lambda table: (table.box.top, table.box.left))
 
 
+def _is_chart_or_diagram(grid: Rules, figures: list[PdfBox]) -> bool:
+    """Return whether a grid lies in a figure, or is only boxes and the lines between them."""
+    box = grid.box
+    if any(box.within(figure).area > _MOST_FIGURE_SHARE * box.area for figure in figures):
+        return True
+    full = [rule.width for rule in grid.horizontal if rule.width >= _FULL_RULE * box.width]
+    full += [rule.height for rule in grid.vertical if rule.height >= _FULL_RULE * box.height]
+    length = sum(rule.width for rule in grid.horizontal) + sum(rule.height for rule in grid.vertical)
+    return sum(full) < _LEAST_FULL_SHARE * length
+
+
 def _grid_lines(phrases: list[Phrase], grid: Rules) -> list[Line]:
-    """Return the lines of a grid, without a title or notes that its frame holds. There are none if it has one column."""
+    """Return the lines of a grid, without a title or notes in its frame. There are none if it has one column."""
     lines = lines_of(phrases)
     ruled = ruled_boundaries(lines, grid)
     if not ruled:
         return []
-
-    def is_divided(line: Line) -> bool:
-        return grid.is_between(ruled[0], ruled[-1], line[0].y) or (len(line) > 1 and not line[0].opens_caption)
-
-    divided = [index for index, line in enumerate(lines) if is_divided(line)]
+    divided = [
+        index
+        for index, line in enumerate(lines)
+        if grid.is_between(ruled[0], ruled[-1], line[0].y)
+        or (len(line) > 1 and not line[0].opens_caption and not line[0].is_marker)
+    ]
     return lines[divided[0] : divided[-1] + 1] if divided else []
 
 
-def _table(lines: list[Line], rules: Rules, *, is_grid: bool) -> PdfTable | None:
+def _with_shading(grid: Rules, shading: list[PdfBox]) -> Rules:
+    """Add the edges of shaded rows to a grid's rules."""
+    box = grid.box
+    edges = [edge for edge in shading if edge.within(box).width >= _FULL_RULE * box.width]
+    return Rules([*grid.vertical, *grid.horizontal, *edges])
+
+
+def _without_underlines(rules: Rules, phrases: list[Phrase]) -> list[PdfBox]:
+    """Return the horizontal rules that do not just underline words."""
+    underlines = {
+        rule
+        for phrase in phrases
+        for rule in rules.across(phrase.y, phrase.bottom)
+        if phrase.left <= rule.left + _OVERHANG and rule.right - _OVERHANG <= phrase.right
+    }
+    return [rule for rule in rules.horizontal if rule not in underlines]
+
+
+def _table(lines: list[Line], rules: Rules, page: _Page) -> PdfTable | None:
     cells = cells_of(lines, rules)
-    box = box_of(phrase for line in lines for phrase in line)
-    reach = _RULE_REACH * lines[0][0].size
-    near = rules.across(box.top - reach, box.bottom + reach)
-    wide = [rule for rule in near if rule.left <= box.left + reach and rule.right >= box.right - reach]
-    kind = kind_of(cells, is_grid=is_grid, rule_count=len(wide))
+    kind = kind_of(cells, _setting(lines, rules, page))
     if kind is Kind.TEXT:
         return None
-    box = reduce(PdfBox.joined, (word.upright for cell in cells for word in cell.words))
+    box = box_around([word.upright for cell in cells for word in cell.words])
     return PdfTable(cells, box, is_sure=kind is Kind.TABLE)
+
+
+def _setting(lines: list[Line], rules: Rules, page: _Page) -> Setting:
+    box = box_of(phrase for line in lines for phrase in line)
+    size = lines[0][0].size
+    reach = _RULE_REACH * size
+    near = rules.across(box.top - reach, box.bottom + reach)
+    wide = [rule for rule in near if rule.left <= box.left + reach and rule.right >= box.right - reach]
+    heights = [line[0].y for line in lines]
+    return Setting(
+        is_grid=bool(rules.vertical),
+        rule_count=len({bisect_left(heights, rule.top) for rule in wide}),
+        has_caption=any(are_near(caption.box, box, _CAPTION_REACH * size) for caption in page.captions),
+        is_typewritten=page.is_typewritten,
+    )

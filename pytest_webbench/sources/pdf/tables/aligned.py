@@ -2,10 +2,11 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
+from statistics import median
 
 from ..words import PdfBox
-from .phrases import Line, Phrase, box_of, lines_of
+from .phrases import Line, Phrase, box_of, lines_of, with_overlapping
 from .rules import Rules
 
 # In sizes of the type:
@@ -15,6 +16,8 @@ _WIDEST_ROW_GAP = 2.6  # of white space between two rows
 _WIDEST_RULED_GAP = 5  # the same, with a rule in it
 _WIDEST_LINE_GAP = 0.65  # of white space between the lines of a cell
 _WIDEST_HEAD_GAP = 1.3
+_WIDEST_PLAIN_SPACE, _WIDEST_STRETCH = 0.4, 2.5  # of a space, unless and if its line is justified
+_SAME_SPACE = 0.05
 _RULE_SLACK = 1.5  # by which a rule may be shorter than the text that it rules
 
 _FULL_LINE = 0.8  # of its column's width
@@ -22,22 +25,45 @@ _LEAST_PROSE_LINES = 3
 _LEAST_PROSE_SHARE = 0.5  # of a column's lines are full
 _LEAST_ROW_SHARE = 0.7  # of the lines beside a column of a table begin level with an entry in it
 _MOST_LOOSE_LINES = 3  # between two rows: headings of sections, and rows that span columns
-_LARGEST_TYPE = 1.25  # of a heading within a table, in sizes of the table's type
+_MOST_CLOSING_LINES = 8  # between the outermost row and the rule beyond it
+_LEAST_SPACES = 3  # that show a line to be justified
+_LEAST_LONE_CELLS = 3  # of a row with no other
+_LARGEST_TYPE, _LARGEST_HEAD = 1.15, 1.4  # of a section's name and of a whole row, in sizes of the table's type
 
 _Span = tuple[float, float]  # left and right
 
 
 def aligned_tables(phrases: list[Phrase], rules: Rules) -> Iterator[list[Line]]:
-    """Yield each run of lines whose phrases stand in columns."""
+    """Yield each run of lines whose phrases stand in columns, and each other line that may be a row."""
     for lines in _text_columns(lines_of(phrases), rules):
+        rows = with_overlapping(lines)
         taken: set[int] = set()
-        seeds = [index for index, line in enumerate(lines) if len(line) > 1]
-        for seed in sorted(seeds, key=lambda index: -_shared_columns(lines, index)):
+        runs = []
+        seeds = [index for index, row in enumerate(rows) if len(row) > 1]
+        for seed in sorted(seeds, key=lambda index: -_shared_columns(rows, index)):
             if seed not in taken:
-                found = _Growth(lines, seed, taken, rules).lines()
-                if sum(len(lines[index]) > 1 for index in found) > 1:
-                    taken.update(found)
-                    yield lines[found.start : found.stop]
+                run = _Growth(lines, rows, seed, taken, rules).run()
+                if sum(len(rows[index]) > 1 for index in run) > 1:
+                    taken.update(run)
+                    runs.append(lines[run.start : run.stop])
+        runs += [[lines[seed]] for seed in seeds if seed not in taken and len(lines[seed]) >= _LEAST_LONE_CELLS]
+        yield from (run for run in runs if not _are_justified(run))
+
+
+def _are_justified(lines: list[Line]) -> bool:
+    with_gaps = [line for line in lines if len(line) > 1]
+    return bool(with_gaps) and all(map(_is_justified, with_gaps))
+
+
+def _is_justified(line: Line) -> bool:
+    """Return whether a line's gaps are only its spaces, stretched alike."""
+    words = [word for phrase in line for word in phrase.words]
+    spaces = [following.upright.left - word.upright.right for word, following in pairwise(words)]
+    usual = median(spaces)
+    if len(spaces) < _LEAST_SPACES or usual > _WIDEST_STRETCH * line[0].size or all(p.is_value for p in line[1:]):
+        return False
+    alike = sum(abs(space - usual) <= _SAME_SPACE * line[0].size for space in spaces)
+    return usual > _WIDEST_PLAIN_SPACE * line[0].size and alike >= _LEAST_ROW_SHARE * len(spaces)
 
 
 # The page's own columns.
@@ -50,7 +76,7 @@ def _text_columns(lines: list[Line], rules: Rules) -> Iterator[list[Line]]:
     while start < len(lines):
         stop, gaps = _shared_gaps(lines, start)
         run = lines[start:stop]
-        gutter = next((x for x in _middles(run, gaps) if _is_gutter(x, run, rules)), None)
+        gutter = next((x for x in gaps if len(run) >= _LEAST_PROSE_LINES and _is_gutter(x, run, rules)), None)
         if gutter is None:
             rest += run
         else:
@@ -68,20 +94,20 @@ def _text_columns(lines: list[Line], rules: Rules) -> Iterator[list[Line]]:
     yield rest
 
 
-def _shared_gaps(lines: list[Line], start: int) -> tuple[int, list[_Span]]:
-    """Return where the lines end that leave one of a line's gaps open, and the gaps that they all leave."""
+def _shared_gaps(lines: list[Line], start: int) -> tuple[int, list[float]]:
+    """Return where the lines end that leave one of a line's gaps open, and the middles of the gaps that all leave."""
     if len(lines[start]) == 1:
         return start + 1, []
     narrowest = _NARROWEST_GUTTER * lines[start][0].size
     covered = [(phrase.left, phrase.right) for phrase in lines[start]]
     left, right = covered[0][0], covered[-1][1]
-    gaps: list[_Span] = []
+    gaps: list[float] = []
     for stop in range(start, len(lines)):
         covered = _merged(covered, lines[stop])
         open_gaps = [(a[1], b[0]) for a, b in pairwise(covered) if b[0] - a[1] >= narrowest]
         if not any(left < gap[0] and gap[1] < right for gap in open_gaps):
             return max(stop, start + 1), gaps
-        gaps = open_gaps
+        gaps = [(gap[0] + gap[1]) / 2 for gap in open_gaps]
     return len(lines), gaps
 
 
@@ -95,13 +121,6 @@ def _merged(spans: list[_Span], line: Line) -> list[_Span]:
     return merged
 
 
-def _middles(run: list[Line], gaps: list[_Span]) -> list[float]:
-    """Return the middles of the gaps that may be gutters, which have room for a column of text on both sides."""
-    if len(run) < _LEAST_PROSE_LINES:
-        return []
-    return [(left + right) / 2 for left, right in gaps]
-
-
 def _is_gutter(x: float, run: list[Line], rules: Rules) -> bool:
     """Return whether a gap parts two columns of the page, and not of a table."""
     top, bottom = run[0][0].top, run[-1][0].bottom
@@ -113,13 +132,24 @@ def _is_gutter(x: float, run: list[Line], rules: Rules) -> bool:
     if len(crossing) > 1 and rules.crossing(x, top, bottom):
         return False
     is_prose_before, is_prose_after = _is_prose(before), _is_prose(after)
-    if is_prose_before and is_prose_after:
+    if (is_prose_before and is_prose_after) or (not crossing and _has_own_rules(lefts, rules)):
         return True
-    if is_prose_before:
+    if _are_independent(lefts, rights):
+        return True
+    if is_prose_before or (not crossing and _has_own_rules(rights, rules)):
         return not _begin_entries(rights, [line[-1:] for line in lefts])
-    if is_prose_after:
-        return not _begin_entries(lefts, rights)
-    return not crossing and _has_own_rules(lefts, rules) and _has_own_rules(rights, rules)
+    return is_prose_after and not _begin_entries(lefts, rights)
+
+
+def _are_independent(lefts: list[Line], rights: list[Line]) -> bool:
+    """Return whether the sides of a gap are as wide as each other, and their lines are seldom level."""
+    sides = [[line for line in side if line] for side in (lefts, rights)]
+    level = sum(bool(left and right) for left, right in zip(lefts, rights, strict=True))
+    fewer = min(map(len, sides))
+    if fewer < _LEAST_PROSE_LINES or level >= _LEAST_ROW_SHARE * fewer:
+        return False
+    narrower, wider = sorted(box_of(chain(*side)).width for side in sides)
+    return narrower >= max(_FULL_LINE * wider, _NARROWEST_PROSE * sides[0][0][0].size)
 
 
 def _is_prose(phrases: list[Phrase]) -> bool:
@@ -137,14 +167,14 @@ def _begin_entries(side: list[Line], text: list[Line]) -> bool:
 
 
 def _has_own_rules(side: list[Line], rules: Rules) -> bool:
-    """Return whether one side of a gap has several columns, and rules as wide as itself."""
-    rows = [line for line in side if len(line) > 1]
-    if len(rows) <= 1:
-        return False
-    box = box_of(phrase for line in rows for phrase in line)
-    slack = _RULE_SLACK * rows[0][0].size
-    near = rules.across(box.top - slack, box.bottom + slack)
-    return sum(rule.left <= box.left + slack and rule.right >= box.right - slack for rule in near) > 1
+    """Return whether one side of a gap has rows with rules as wide as themselves."""
+    ruled = 0
+    for line in side:
+        if len(line) > 1:
+            slack = _RULE_SLACK * line[0].size
+            near = rules.across(line[0].y - slack, line[0].y + slack)
+            ruled += any(rule.left <= line[0].left + slack and rule.right >= line[-1].right - slack for rule in near)
+    return ruled > 1
 
 
 # Tables within one column of the page.
@@ -166,22 +196,43 @@ def _shared_columns(lines: list[Line], index: int) -> int:
     )
 
 
+def _is_bold_head(line: Line) -> bool:
+    return len(line) > 1 and all(phrase.is_bold and not phrase.is_value for phrase in line)
+
+
 class _Growth:
     """Grows a table from one of its rows, downwards and then upwards."""
 
-    def __init__(self, lines: list[Line], seed: int, taken: set[int], rules: Rules) -> None:
+    def __init__(self, lines: list[Line], rows: list[Line], seed: int, taken: set[int], rules: Rules) -> None:
         self._lines, self._seed, self._taken, self._rules = lines, seed, taken, rules
-        self._columns = _merged([], lines[seed])
+        self._rows = rows  # each line with what overlaps it in height
+        self._columns = _merged([], rows[seed])
         self._size = max(phrase.size for phrase in lines[seed])
 
-    def lines(self) -> range:
+    def run(self) -> range:
         last = self._last_row(1)
         first = self._last_row(-1)
         while self._may_enter(last + 1, 1) and self._ends_row(last + 1):
             last += 1
         while self._may_enter(first - 1, -1) and self._is_head(first - 1):
             first -= 1
-        return range(first, last + 1)
+        return range(self._up_to_rule(first, -1), self._up_to_rule(last, 1) + 1)
+
+    def _up_to_rule(self, end: int, step: int) -> int:
+        """Return the last line before the rule that closes the table, if those between keep to the columns."""
+        for index in range(end, end + step * _MOST_CLOSING_LINES, step):
+            line = self._lines[index]
+            if index != end and len(_overlaps(line, self._columns)[0]) != 1:
+                break
+            following = index + step
+            beyond = line[0].y + step * _WIDEST_ROW_GAP * self._size
+            if 0 <= following < len(self._lines):
+                beyond = min(beyond, self._lines[following][0].y, key=lambda y: step * y)
+            if self._wide_rules(*sorted((line[0].y, beyond))):
+                return index
+            if not self._may_enter(following, step) or self._gap_under(min(index, following)) > self._size:
+                break
+        return end
 
     def _last_row(self, step: int) -> int:
         """Return the furthest line in one direction that is a row, with only a few other lines between any two."""
@@ -189,11 +240,16 @@ class _Growth:
         loose = 0
         while loose <= _MOST_LOOSE_LINES and self._may_enter(index + step, step):
             index += step
-            line = self._lines[index]
+            line = self._rows[index]
+            upper, lower = (self._rows[last], line)[::step]
+            if _is_bold_head(lower) and len(upper) > 1 and not any(phrase.is_bold for phrase in upper):
+                break  # the head of one table, under the rows of another
             overlaps = _overlaps(line, self._columns)
             spans = [len(under) > 1 for under in overlaps]
             if not any(spans) and len({under.start for under in overlaps}) > 1:
                 self._columns = _merged(self._columns, line)
+                last, loose = index, 0
+            elif not spans[0] and sum(phrase.is_value for phrase in line) > max(1, len(self._columns) / 2):
                 last, loose = index, 0
             elif spans[0] and overlaps[0].start == 0 and self._is_text(line):
                 break
@@ -210,7 +266,8 @@ class _Growth:
         if not 0 <= index < len(self._lines) or index in self._taken:
             return False
         line = self._lines[index]
-        if line[0].opens_caption or (len(line) == 1 and line[0].size > _LARGEST_TYPE * self._size):
+        largest = _LARGEST_HEAD if len(line) >= min(len(self._columns), _LEAST_LONE_CELLS) else _LARGEST_TYPE
+        if line[0].opens_caption or min(phrase.size for phrase in line) > largest * self._size:
             return False
         upper = min(index, index - step)
         gap = self._gap_under(upper)
@@ -224,10 +281,12 @@ class _Growth:
 
     def _rules_under(self, index: int) -> list[PdfBox]:
         """Return the rules between a line and the next that are as wide as the table."""
+        return self._wide_rules(self._lines[index][0].y, self._lines[index + 1][0].y)
+
+    def _wide_rules(self, top: float, bottom: float) -> list[PdfBox]:
         slack = _RULE_SLACK * self._size
         left, right = self._columns[0][0] + slack, self._columns[-1][1] - slack
-        between = self._rules.across(self._lines[index][0].y, self._lines[index + 1][0].y)
-        return [rule for rule in between if rule.left <= left and rule.right >= right]
+        return [rule for rule in self._rules.across(top, bottom) if rule.left <= left and rule.right >= right]
 
     def _ends_row(self, index: int) -> bool:
         """Return whether a line under the last row is the rest of one of its cells."""
@@ -235,17 +294,25 @@ class _Growth:
             return False
         line = self._lines[index]
         overlaps = _overlaps(line, self._columns)
-        return all(len(under) == 1 for under in overlaps) and (overlaps[0].start > 0 or line[0].text[0].islower())
+        is_in_row = overlaps[0].start > 0 or line[0].text[0].islower() or self._gap_under(index - 1) < 0
+        return is_in_row and all(len(under) == 1 for under in overlaps)
 
     def _is_head(self, index: int) -> bool:
         """Return whether a line above the first row heads some of the columns."""
         line = self._lines[index]
-        if self._gap_under(index) > _WIDEST_HEAD_GAP * self._size:
+        is_underlined = self._rules.crossing(line[-1].x, line[0].y, self._lines[index + 1][0].y)
+        if self._gap_under(index) > _WIDEST_HEAD_GAP * self._size and not (is_underlined and len(line) > 1):
             return False
         if len(line) > 1:
+            if line[0].is_marker or (
+                self._rules_under(index) and _is_bold_head(self._lines[index + 1]) and not line[0].is_bold
+            ):
+                return False
             return len(_overlaps(line, self._columns)[0]) <= 1 or line[0].left > self._columns[0][1]
-        if self._rules_under(index) or line[0].left <= self._columns[0][1]:
+        if self._rules_under(index):
             return False
         is_in_one_column = len(_overlaps(line, self._columns)[0]) == 1
+        if line[0].left <= self._columns[0][1]:
+            return is_in_one_column and self._lines[index + 1][0].text[0].islower() and line[0].is_bold
         has_rule = self._rules.crossing(line[0].x, line[0].top - self._size, self._lines[index + 1][0].y)
         return bool(has_rule) or (is_in_one_column and self._gap_under(index) <= _WIDEST_LINE_GAP * self._size)

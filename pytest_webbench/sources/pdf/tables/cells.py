@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from itertools import pairwise
+from itertools import groupby, pairwise, product
 from statistics import median
 
 from ..words import LINE_END_HYPHEN, Word
@@ -24,7 +24,10 @@ _SHORTEST_WRAPPED = 4  # the width of a line that wraps
 _DOUBLE_RULE = 3.0  # points between the two lines of one
 _LEAST_RULED_ROWS = 4  # with fewer bands, the rules may only set off the head and the totals
 _MOST_HEAD_LINES = 8
-_OPEN_END = re.compile(rf"(?:[,/&{LINE_END_HYPHEN}]|\w-|\b(?:and|or|of|the|for|in|to|with|by))$")
+_MOST_NAME_WORDS = 2  # in an entry that is too short to be wrapped
+_OPEN_END = re.compile(rf"(?:[,/&±{LINE_END_HYPHEN}]|\w ?[-–]|\b(?:and|or|of|the|for|in|to|with|by))$")
+_RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_LEFT_TO_RIGHT = re.compile(r"[^\W\d_\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _PREFIX = re.compile(r"[A-Z]{0,2}[$€£¥]|[^\w\s]")
 _SUFFIX = re.compile(r"[(\[±%)*†‡].*|[a-z]")
 
@@ -56,6 +59,8 @@ class _Piece:
     band: tuple[float, float] = (0, 0)  # the heights of the rules above and below it
     above: "_Piece | None" = None  # in the same band and columns
     may_join_left: bool = False
+    is_in_capitalised_column: bool = True  # its column's entries do not begin in lower case
+    is_close_under_other: bool = False  # one that has other columns, as the lines of a spanning cell may
 
 
 @dataclass(eq=False)
@@ -72,10 +77,38 @@ def cells_of(lines: list[Line], rules: Rules) -> list[PdfCell]:
     stacks = table.stacks()
     cells = []
     for stack, rows in zip(stacks, _rows_of(stacks), strict=True):
-        words = [word for piece in stack.pieces for word in piece.phrase.words]
+        words = [word for piece in stack.pieces for word in _in_reading_order(piece.phrase.words)]
         first = stack.pieces[0]
         cells.append(PdfCell(words, rows, first.columns, stack.may_continue, first.may_join_left))
-    return sorted(cells, key=lambda cell: (cell.rows.start, cell.columns.start))
+    return sorted(_without_overlaps(cells), key=lambda cell: (cell.rows.start, cell.columns.start))
+
+
+def _in_reading_order(words: list[Word]) -> list[Word]:
+    """Reverse a line in a script that runs from right to left. Words of other scripts keep their order in it."""
+    if not any(_RIGHT_TO_LEFT.search(word.text) for word in words):
+        return words
+    ordered: list[Word] = []
+    for is_reversed, group in groupby(reversed(words), lambda word: not _LEFT_TO_RIGHT.search(word.text)):
+        run = list(group)
+        ordered += run if is_reversed else run[::-1]
+    return ordered
+
+
+def _without_overlaps(cells: list[PdfCell]) -> list[PdfCell]:
+    """Give each position to one cell, the smaller first. A cell with no position left joins the one that has its first."""
+    owners: dict[tuple[int, int], PdfCell] = {}
+    kept = []
+    for cell in sorted(cells, key=lambda cell: len(cell.rows) * len(cell.columns)):
+        free = [row for row in cell.rows if not any((row, column) in owners for column in cell.columns)]
+        if not free:
+            row = cell.rows.start
+            owner = next(owners[row, column] for column in cell.columns if (row, column) in owners)
+            owner.words += cell.words
+            continue
+        cell.rows = range(free[0], free[0] + sum(row == free[0] + index for index, row in enumerate(free)))
+        owners.update(dict.fromkeys(product(cell.rows, cell.columns), cell))
+        kept.append(cell)
+    return kept
 
 
 class _Table:
@@ -95,6 +128,11 @@ class _Table:
             self._widen(line, is_head=number < self._head)
             self._mark_joins(line)
         self._set_neighbours()
+        first_entries: dict[int, Phrase] = {}
+        for line in self._lines[self._head :]:
+            for piece in line:
+                first = first_entries.setdefault(piece.columns.start, piece.phrase)
+                piece.is_in_capitalised_column = not first.text[0].islower()
 
     # Columns.
 
@@ -103,12 +141,19 @@ class _Table:
         pieces: list[_Piece] = []
         for phrase in (part for whole in line for part in cut_at(self._boundaries, whole)):
             columns = columns_of(phrase, self._boundaries)
+            if phrase.is_value and pieces and pieces[-1].phrase.is_value:
+                # Numbers that are wider than their columns are still one to a column.
+                pieces[-1].columns, columns = self._column_at(pieces[-1].phrase.x), self._column_at(phrase.x)
             if pieces and columns.start < pieces[-1].columns.stop:
                 previous = pieces.pop()
                 phrase = Phrase(previous.phrase.words + phrase.words)
                 columns = range(previous.columns.start, max(columns.stop, previous.columns.stop))
             pieces.append(_Piece(phrase, number, columns))
         return pieces
+
+    def _column_at(self, x: float) -> range:
+        column = bisect_right(self._boundaries, x)
+        return range(column, column + 1)
 
     def _widen(self, line: list[_Piece], *, is_head: bool) -> None:
         """Let each piece span the empty columns beside it that it may head, or that its ruled cell covers."""
@@ -133,7 +178,9 @@ class _Table:
             return False
         if x in self._ruled:
             return True
-        return is_head and column > 0 and piece.columns.start > 0 and self._underline_covers(piece, column)
+        if not is_head or column == 0 or piece.columns.start == 0:
+            return False
+        return self._underline_covers(piece, column)
 
     def _underline_covers(self, piece: _Piece, column: int) -> bool:
         bottom = piece.band[1]
@@ -190,6 +237,11 @@ class _Table:
                 is_alike = above is not None and (above.band, above.columns) == (piece.band, piece.columns)
                 if is_alike and all(lowest.get(column) is above for column in piece.columns):
                     piece.above = above
+                elif above and above.band == piece.band and not piece.phrase.is_value:
+                    leading = piece.phrase.baseline - above.phrase.baseline
+                    piece.is_close_under_other = leading <= _WIDEST_LEADING * piece.phrase.size and not _has_values(
+                        line
+                    )
                 for column in piece.columns:
                     lowest[column] = piece
 
@@ -201,11 +253,12 @@ class _Table:
         stacks: list[_Stack] = []
         stack_of: dict[_Piece, _Stack] = {}
         for line, opens_row in zip(self._lines, openings, strict=True):
+            is_set_off = len(line) > 1 and _is_set_off(line[0])
             for piece in line:
                 if piece.above is None:
-                    link = _Link.APART
+                    link = _Link.UNSURE if piece.is_close_under_other else _Link.APART
                 elif piece.band in ruled_rows:
-                    link = _Link.WRAPPED
+                    link = _Link.UNSURE if is_set_off else _Link.WRAPPED
                 else:
                     link = self._link(piece.above, piece, row_leading, opens_row=opens_row)
                 if piece.above and link is _Link.WRAPPED:
@@ -227,7 +280,7 @@ class _Table:
                 continue
             if len(stacked) > 1 and any(map(_is_value_under_value, stacked)):
                 bands -= {piece.band for piece in stacked}
-            elif len(stacked) > 1 and not any(map(_reads_on, stacked)):
+            elif len(stacked) > 1 and stacked[0].columns.start == 0 and not any(map(_reads_on, stacked)):
                 fresh_lines.update({piece.band for piece in stacked})
             if number < self._head:
                 bands -= {piece.band for piece in stacked}
@@ -263,14 +316,17 @@ class _Table:
             return _Link.UNSURE if leading <= _DOUBLE_LEADING * phrase.size and not opens_row else _Link.APART
         if piece.line < self._head:
             return _Link.WRAPPED if _reads_on(piece) and not phrase.text.startswith("(") else _Link.UNSURE
-        if leading < row_leading - _ROW_SPACE * phrase.size and not phrase.is_value:
+        if above.phrase.is_bold != phrase.is_bold and not _reads_on(piece):
+            return _Link.APART if opens_row or piece.columns.start == 0 else _Link.UNSURE
+        is_outdented = piece.columns.start == 0 and phrase.left < above.phrase.left - _SPACE * phrase.size
+        if leading < row_leading - _ROW_SPACE * phrase.size and not phrase.is_value and not is_outdented:
             return _Link.WRAPPED
         is_above_alone = len(self._lines[above.line]) == 1
-        if opens_row and not is_above_alone:
+        if opens_row and (not is_above_alone or (self._had_room(above, piece) and not _reads_on(piece))):
             return _Link.APART
         if self._is_wrapped(piece):
             return _Link.WRAPPED
-        if above.phrase.is_bold != phrase.is_bold or above.phrase.text.endswith(":"):
+        if piece.columns.start == 0 and above.phrase.text.endswith(":"):
             return _Link.APART
         return _Link.UNSURE
 
@@ -278,8 +334,20 @@ class _Table:
         """Return whether a piece reads on from the one above, which had no room for its first word."""
         if piece.above is None or not _reads_on(piece):
             return False
-        needed = piece.above.phrase.width + _SPACE * piece.phrase.size + piece.phrase.words[0].upright.width
-        return needed > self._widths[piece.columns] and piece.above.phrase.width > _SHORTEST_WRAPPED * piece.phrase.size
+        is_long = piece.above.phrase.width > _SHORTEST_WRAPPED * piece.phrase.size
+        return is_long and not self._had_room(piece.above, piece)
+
+    def _had_room(self, above: _Piece, piece: _Piece) -> bool:
+        """Return whether a piece's first word would have fitted on the line above."""
+        needed = above.phrase.width + _SPACE * piece.phrase.size + piece.phrase.words[0].upright.width
+        return needed <= self._widths[piece.columns]
+
+
+def _is_set_off(piece: _Piece) -> bool:
+    """Return whether an entry in the first column follows an empty line, and so may open a row within a ruled one."""
+    if piece.above is None or piece.columns.start or _reads_on(piece):
+        return False
+    return piece.phrase.baseline - piece.above.phrase.baseline > _WIDEST_LEADING * piece.phrase.size
 
 
 def _has_values(line: list[_Piece]) -> bool:
@@ -289,6 +357,8 @@ def _has_values(line: list[_Piece]) -> bool:
 def _is_value_under_value(piece: _Piece) -> bool:
     """A value in brackets under a plain one may be its error or its share, in the same cell."""
     if piece.above is None or not (piece.phrase.is_value and piece.above.phrase.is_value):
+        return False
+    if _OPEN_END.search(piece.above.phrase.text):
         return False
     return piece.phrase.text[0] not in "([" or piece.above.phrase.text[0] in "(["
 
@@ -300,7 +370,7 @@ def _reads_on(piece: _Piece) -> bool:
     first = piece.phrase.text[0]
     if _OPEN_END.search(piece.above.phrase.text) or first == "(":
         return True
-    return first.islower() and (len(piece.above.phrase.words) > 2 or not piece.above.phrase.text[0].islower())
+    return first.islower() and (piece.is_in_capitalised_column or len(piece.above.phrase.words) > _MOST_NAME_WORDS)
 
 
 def _rows_of(stacks: list[_Stack]) -> list[range]:

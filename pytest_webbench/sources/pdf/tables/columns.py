@@ -5,11 +5,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from .phrases import Line, Phrase
+from .phrases import Line, Phrase, with_overlapping
 from .rules import Rules, middle_x
 
 _OVERHANG = 1.0  # points by which a phrase may reach past a boundary and not span it
 _NARROWEST_GAP = 0.4  # between the words of two cells, in sizes of the type; a space is narrower
+_NARROWEST_SPACE = 0.25  # in sizes of the type
+_WIDER_SPACE = 1.25  # times the narrowest in its phrase; that too parts two cells
 _LEAST_SHARED_GAPS = 3  # lines that must show a boundary within a ruled column
 _LEAST_SHARED_SHARE = 0.5  # of the lines with text in that column
 
@@ -31,7 +33,8 @@ def boundaries_of(lines: list[Line], ruled: list[float]) -> list[float]:
 
     A boundary is added where it lies in more gaps that no other boundary explains than there are phrases across it.
     """
-    gaps = np.array([(a.right, b.left) for line in lines for a, b in pairwise(line) if a.right < b.left]).reshape(-1, 2)
+    pairs = {pair for line in with_overlapping(lines) for pair in pairwise(line)}
+    gaps = np.array([(left.right, right.left) for left, right in pairs if left.right < right.left]).reshape(-1, 2)
     lefts = np.sort([phrase.left for line in lines for phrase in line])
     rights = np.sort([phrase.right for line in lines for phrase in line])
     edges = np.unique(np.concatenate([lefts, rights]))
@@ -77,11 +80,12 @@ def cut_at(boundaries: list[float], phrase: Phrase) -> list[Phrase]:
     words = [Phrase([word]) for word in phrase.words]
     spaces = [following.left - word.right for word, following in pairwise(words)]
     are_values = all(word.is_value for word in words)
+    widest_space = _WIDER_SPACE * max(min(spaces), _NARROWEST_SPACE * phrase.size)
     runs = [[phrase.words[0]]]
     for (word, following), space in zip(pairwise(words), spaces, strict=True):
         is_parted = bisect_right(boundaries, word.x) != bisect_right(boundaries, following.x)
-        is_wide = space > _NARROWEST_GAP * phrase.size and not word.words[0].font.is_fixed_pitch
-        if is_parted and space > 0 and (are_values or is_wide):
+        is_wide = space > min(_NARROWEST_GAP * phrase.size, widest_space) and not word.words[0].font.is_fixed_pitch
+        if is_parted and space > 0 and (is_wide or (word.is_value and following.is_value)):
             runs.append([])
         runs[-1] += following.words
     parts = [Phrase(run) for run in runs]

@@ -1,19 +1,25 @@
 """Whether cells are surely a table, may be one, or are text that happens to stand in columns."""
 
+import re
 from collections import Counter, defaultdict
 from enum import Enum, auto
 from itertools import pairwise
+from typing import NamedTuple
 
 from .cells import PdfCell
 from .phrases import Phrase
 
 _MOST = 0.6  # the share of a column's cells that gives it its character
-_LEAST_FILLED = 0.35  # the share of a table's positions that hold text; a form or a chart has less
+_LEAST_FILLED = 0.35  # the share of a table's positions that hold text; a form has less
 _LEAST_ROWS = 3  # of a table that nothing but alignment shows
 _LEAST_COLUMNS = 3  # of the same; two may be labels and their values
-_LONGEST_CELL = 25  # words, on average, in every column of a layout of prose
-_MOST_MATHEMATICS = 0.3  # the share of words in a font for mathematics
+_OUTER_RULES = 2  # one above and one below; a third sets off a head or a row
+_PROSE, _RULED_PROSE = 18, 60  # in sizes of the type; if every column's cells are longer on average, they are prose
+_MOST_MATHEMATICS = 0.3  # the share of a table's words in a font for mathematics
+_MOST_MISALIGNMENT = 0.25  # between the edges of two cells in a column, in sizes of the type
+_LONGEST_BULLET = 2  # characters; some fonts give letters for one
 _RELATIONS = frozenset("=≤≥≈≡⇒→∈:")
+_PAGE_NUMBER = re.compile(r"(\d{1,3})(?:(?:, |[-–])\d{1,3})*")
 
 
 class Kind(Enum):
@@ -22,49 +28,109 @@ class Kind(Enum):
     TEXT = auto()
 
 
-def kind_of(cells: list[PdfCell], *, is_grid: bool, rule_count: int) -> Kind:
-    """Return what cells are. `rule_count` is the number of horizontal rules that are as wide as they."""
-    in_row = Counter(cell.rows.start for cell in cells if not cell.may_continue)
-    rows = sum(count > 1 for count in in_row.values())
-    by_column: dict[int, list[Phrase]] = defaultdict(list)
+class Setting(NamedTuple):
+    """What the page shows around a table's text."""
+
+    is_grid: bool  # vertical rules part its columns
+    rule_count: int  # of the horizontal rules that are as wide as it
+    has_caption: bool
+    is_typewritten: bool  # a font of fixed pitch is no sign of code on this page
+
+
+_Column = list[Phrase]  # the words of each cell, as if on one line
+
+
+def kind_of(cells: list[PdfCell], setting: Setting) -> Kind:
+    """Return what cells are."""
+    by_column: dict[int, _Column] = defaultdict(list)
     for cell in cells:
         by_column[cell.columns.start].append(Phrase(cell.words))
-    columns = [column for _, column in sorted(by_column.items()) if len(column) > 1]
-    if rows < 2 or len(columns) < 2:
+    columns = [column for _, column in sorted(by_column.items())]
+    longest = _RULED_PROSE if setting.is_grid or setting.has_caption else _PROSE
+    if all(sum(map(_length, column)) > longest * len(column) for column in columns):
         return Kind.TEXT
-    if all(sum(len(cell.words) for cell in column) > _LONGEST_CELL * len(column) for column in columns):
+    rows = sum(count > 1 for count in Counter(row for cell in cells for row in cell.rows).values())
+    if rows == 1:
+        return Kind.DOUBTFUL if _is_lone_row(columns, setting) else Kind.TEXT
+    columns = [column for column in columns if len(column) > 1]
+    if not rows or not columns:
         return Kind.TEXT
+    if setting.is_grid:
+        return Kind.DOUBTFUL if len(columns) == 1 or _is_form(cells, columns) else Kind.TABLE
+    return _kind_without_grid(cells, columns, rows, setting)
+
+
+def _kind_without_grid(cells: list[PdfCell], columns: list[_Column], rows: int, setting: Setting) -> Kind:
+    is_ruled = setting.rule_count >= _OUTER_RULES
     has_values = any(_are_most([cell.is_value and not cell.is_marker for cell in column[1:]]) for column in columns[1:])
-    is_form = _are_most([cell.text.endswith(":") for cell in columns[0]])
-    positions = max(cell.rows.stop for cell in cells) * max(cell.columns.stop for cell in cells)
-    is_sparse = sum(len(cell.rows) * len(cell.columns) for cell in cells) < _LEAST_FILLED * positions
-    if is_grid:
-        return Kind.DOUBTFUL if is_form or is_sparse else Kind.TABLE
-    is_ruled = rule_count > 1
-    unmarked = [column for column in columns if not _are_most([cell.is_marker for cell in column])]
-    if len(unmarked) < 2 and not (is_ruled and has_values):
+    has_head = _has_bold_head(cells)
+    width = sum(not _are_markers(column) for column in columns)
+    if not _are_aligned(columns) or (width <= 1 and not (is_ruled and has_values)):
         return Kind.TEXT
-    words = [word for cell in cells for word in cell.words]
-    first_row = [cell for cell in cells if cell.rows.start == 0]
-    has_head = all(cell.words[0].font.is_bold for cell in first_row) and not _are_most([w.font.is_bold for w in words])
-    if (
-        is_form
-        or is_sparse
-        or (not is_ruled and _are_equations(cells))
-        or (not has_head and not is_ruled and _is_contents(columns))
-    ):
+    if rows < _LEAST_ROWS and not (is_ruled or has_head or setting.has_caption):
+        return Kind.DOUBTFUL if has_values else Kind.TEXT
+    if is_ruled and setting.has_caption:
+        return Kind.TABLE
+    if _is_form(cells, columns):
         return Kind.DOUBTFUL
-    if is_ruled and (has_values or has_head or rule_count > 2):
+    if is_ruled and (has_head or setting.rule_count > _OUTER_RULES):
         return Kind.TABLE
-    if has_values and (rows >= _LEAST_ROWS or has_head) and (len(unmarked) >= _LEAST_COLUMNS or has_head):
-        return Kind.TABLE
-    if has_head and rows >= _LEAST_ROWS and len(unmarked) >= _LEAST_COLUMNS:
-        return Kind.TABLE
-    return Kind.DOUBTFUL if rows >= _LEAST_ROWS or has_values else Kind.TEXT
+    is_code = not setting.is_typewritten and _are_most([cell.words[0].font.is_fixed_pitch for cell in cells])
+    if is_code or _are_equations(cells) or _are_authors(cells) or _is_contents(columns, has_head=has_head):
+        return Kind.DOUBTFUL
+    signs = [is_ruled, has_values, has_head, setting.has_caption, width >= _LEAST_COLUMNS and rows >= _LEAST_ROWS]
+    return Kind.TABLE if sum(signs) > 1 else Kind.DOUBTFUL
+
+
+def _length(cell: Phrase) -> float:
+    """Return the width of a cell's words, in sizes of the type. Not all scripts have spaces to count."""
+    return sum(word.upright.width for word in cell.words) / cell.size
 
 
 def _are_most(findings: list[bool]) -> bool:
     return sum(findings) >= _MOST * len(findings)
+
+
+def _is_lone_row(columns: list[_Column], setting: Setting) -> bool:
+    """Return whether one row may be all that the page has of a table."""
+    if setting.is_grid:
+        return True
+    are_values = _are_most([column[0].is_value for column in columns[1:]])
+    return len(columns) >= _LEAST_COLUMNS and (are_values or setting.rule_count >= _OUTER_RULES)
+
+
+def _has_bold_head(cells: list[PdfCell]) -> bool:
+    """Return whether the first row is bold, unlike the rest, and is not a heading with its page number."""
+    head = [cell.words[0].font.is_bold for cell in cells if cell.rows.start == 0]
+    if _PAGE_NUMBER.fullmatch(cells[len(head) - 1].words[0].text) and len(head) <= _LEAST_COLUMNS:
+        return False
+    return all(head) and not _are_most([cell.words[0].font.is_bold for cell in cells[len(head) :]])
+
+
+def _are_markers(column: _Column) -> bool:
+    """Return whether a column holds the bullets or the numbers of a list."""
+    is_one_sign = len({cell.text for cell in column}) == 1 and len(column[0].text) <= _LONGEST_BULLET
+    return (is_one_sign and not column[0].is_value) or _are_most([cell.is_marker for cell in column])
+
+
+def _are_aligned(columns: list[_Column]) -> bool:
+    """Return whether most cells share an edge or their middle with the next, unlike the words of justified text."""
+    return _are_most(
+        [
+            min(abs(cell.left - below.left), abs(cell.right - below.right), abs(cell.x - below.x))
+            <= _MOST_MISALIGNMENT * cell.size
+            or (cell.is_value and below.is_value)
+            for column in columns[1:]
+            for cell, below in pairwise(column)
+        ]
+    )
+
+
+def _is_form(cells: list[PdfCell], columns: list[_Column]) -> bool:
+    """Return whether cells are labels with their values, or with room for them."""
+    positions = max(cell.rows.stop for cell in cells) * max(cell.columns.stop for cell in cells)
+    is_sparse = sum(len(cell.rows) * len(cell.columns) for cell in cells) < _LEAST_FILLED * positions
+    return is_sparse or _are_most([cell.text.endswith((":", "\N{FULLWIDTH COLON}")) for cell in columns[0]])
 
 
 def _are_equations(cells: list[PdfCell]) -> bool:
@@ -75,11 +141,18 @@ def _are_equations(cells: list[PdfCell]) -> bool:
     return len(with_relation) >= _MOST * len(rows) or in_mathematics > _MOST_MATHEMATICS * len(words)
 
 
-def _is_contents(columns: list[list[Phrase]]) -> bool:
-    """Return whether titles stand before page numbers that never fall."""
-    pages = [int(cell.text) for cell in columns[-1] if cell.text.isdecimal() and len(cell.text) < 5]
-    if len(columns) > _LEAST_COLUMNS or len(pages) < _MOST * len(columns[-1]):
+def _are_authors(cells: list[PdfCell]) -> bool:
+    """Return whether e-mail addresses stand side by side, so that each column is a person's."""
+    rows = [cell.rows.start for cell in cells if any("@" in word.text for word in cell.words)]
+    return len(set(rows)) < len(rows)
+
+
+def _is_contents(columns: list[_Column], *, has_head: bool) -> bool:
+    """Return whether entries stand before their page numbers, as in a table of contents or an index."""
+    pages = [int(page[1]) for cell in columns[-1] if (page := _PAGE_NUMBER.fullmatch(cell.text))]
+    least = _MOST * len(columns[-1])
+    if len(pages) < least or sum(cell.is_value for cell in columns[-2]) >= least:
         return False
-    return all(page <= following for page, following in pairwise(pages)) and not _are_most(
-        [cell.is_value for cell in columns[-2]]
-    )
+    if len(pages) > _LEAST_ROWS and pages == sorted(pages):
+        return True
+    return not has_head and bool(_PAGE_NUMBER.fullmatch(columns[-1][0].text))

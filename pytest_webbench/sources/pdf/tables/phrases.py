@@ -1,10 +1,13 @@
 """Words joined into phrases, which no gap between columns interrupts, and phrases into lines."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import pairwise
 
+from ..drawing import are_near, box_around
 from ..words import PdfBox, Word
 from .rules import Rules
 
@@ -13,18 +16,20 @@ _ASCENT, _DESCENT = 0.75, 0.2  # of the ink, since the boxes of some fonts are f
 _WIDEST_SPACE = 0.75
 _WIDEST_FIXED_SPACE = 1.0  # in a font of fixed pitch, whose space is 0.6
 _WIDEST_SPACE_IN_NUMBER = 0.45
+_WIDEST_LEADER_SPACE = 1.2  # between two of its dots
 _LEVEL = 0.3  # between the baselines of one line
+_OVERLAP = 0.85  # between the baselines of lines that overlap in height
 _RAISED = 0.55  # between the baselines of a word and its raised or lowered mark
 
 _BAND = 8.0  # points; phrases are looked up by bands of this height
 _SMALLEST_SIZE = 1.0  # points
 _LEADER = re.compile(r"[.·…_]{3,}|…+|[-=–—─]{4,}")
-_LEADER_DOTS = 3  # so many lone dots in a row are a leader
 _VALUE = re.compile(r"[^\w]*(?:[A-Z]{0,2}[$€£¥] ?)?\d[\d\W]*(?:[a-zA-Z]{1,2}\W*)?|[-–—−†‡#*]{1,3}|[nN][./]?[aA]\.?")
 _MARKER = re.compile(r"[^\w\s]|o|[(\[]?(?:\d{1,3}|[a-zA-Z]|[ivxIVX]{1,5})[.)\]]|\d{1,2}(?:\.\d{1,2})+\.|\[\w+\+?\d*\]")
-_CAPTION = re.compile(
-    r"(?i:tab(?:le|elle|leau|la|ela|ella|el|\.)|fig(?:ure|ura|\.)|abb(?:ildung|\.)|exhibit|chart|cuadro|таблица|[表图図])"
-    r" ?(?:[A-Z]{0,3}[-.]?\d|[IVX]+\b)|(?i:sources?|notes?) ?:"
+_NUMBERED = r" ?(?:[A-Z]{0,3}[-.]?\d|[IVX]+\b)"
+_TABLE_CAPTION = re.compile(r"(?i:tab(?:le|elle|leau|la|ela|ella|el|\.)|cuadro|таблица|表|표)" + _NUMBERED)
+_OTHER_CAPTION = re.compile(
+    rf"(?i:fig(?:ure|ura|\.)|abb(?:ildung|\.)|exhibit|chart|[图図]){_NUMBERED}|(?i:sources?|notes?) ?:"
 )
 
 
@@ -61,7 +66,11 @@ class Phrase:
     @property
     def opens_caption(self) -> bool:
         """Whether it begins as a caption or a note does."""
-        return bool(_CAPTION.match(self.text))
+        return self.names_table or bool(_OTHER_CAPTION.match(self.text))
+
+    @property
+    def names_table(self) -> bool:
+        return bool(_TABLE_CAPTION.match(self.text))
 
     @property
     def is_bold(self) -> bool:
@@ -82,9 +91,7 @@ def phrases_of(words: list[Word], rules: Rules) -> list[Phrase]:
     """Return the phrases of a page, without leaders and typed rules. A vertical rule ends a phrase."""
     runs: list[list[Word]] = []
     by_band: dict[int, list[list[Word]]] = defaultdict(list)
-    for word in sorted(words, key=lambda word: word.upright.left):
-        if _LEADER.fullmatch(word.text):
-            continue
+    for word in sorted(_without_leaders(words), key=lambda word: word.upright.left):
         band = int(word.baseline // _BAND)
         for run in (*by_band[band][-2:], *by_band[band - 1][-2:], *by_band[band + 1][-2:]):
             if _goes_on(run[-1], word, rules):
@@ -93,13 +100,13 @@ def phrases_of(words: list[Word], rules: Rules) -> list[Phrase]:
         else:
             runs.append([word])
             by_band[band].append(runs[-1])
-    return [Phrase(run) for run in map(_without_leader, runs) if run]
+    return [Phrase(run) for run in runs]
 
 
 def _goes_on(previous: Word, word: Word, rules: Rules) -> bool:
     size = previous.size if previous.size > word.size else word.size
     gap = word.upright.left - previous.upright.right
-    if gap > _WIDEST_FIXED_SPACE * size:
+    if gap > _WIDEST_FIXED_SPACE * size or previous.text.endswith("...."):
         return False
     if abs(previous.baseline - word.baseline) > (_LEVEL if previous.size == word.size else _RAISED) * size:
         return False
@@ -111,11 +118,14 @@ def _goes_on(previous: Word, word: Word, rules: Rules) -> bool:
     return gap <= 0 or not rules.is_between(previous.upright.right, word.upright.left, word.baseline - _LEVEL * size)
 
 
-def _without_leader(run: list[Word]) -> list[Word]:
-    end = len(run)
-    while end and run[end - 1].text == ".":
-        end -= 1
-    return run[:end] if len(run) - end >= _LEADER_DOTS else run
+def _without_leaders(words: list[Word]) -> list[Word]:
+    dots = sorted((word for word in words if word.text == "."), key=lambda dot: (round(dot.baseline), dot.upright.left))
+    in_leaders: set[Word] = set()
+    for dot, following in pairwise(dots):
+        if are_near(dot.upright, following.upright, _WIDEST_LEADER_SPACE * dot.size):
+            in_leaders.update((dot, following))
+    kept = [word for word in words if not _LEADER.fullmatch(word.text)]
+    return [word for word in kept if word.text != "." or word not in in_leaders]
 
 
 def lines_of(phrases: Iterable[Phrase]) -> list[Line]:
@@ -129,6 +139,23 @@ def lines_of(phrases: Iterable[Phrase]) -> list[Line]:
     return [sorted(line, key=lambda phrase: phrase.left) for line in lines]
 
 
+def with_overlapping(lines: list[Line]) -> list[Line]:
+    """Add to each line what stands beside it half a line higher or lower, as in cells whose text is centred in height."""
+    widened = []
+    for index, line in enumerate(lines):
+        phrases = line
+        for other in lines[max(index - 1, 0) : index + 2]:
+            if other is not line and abs(other[0].baseline - line[0].baseline) < _OVERLAP * line[0].size:
+                beside = [phrase for phrase in other if _fits_in(phrases, phrase)]
+                phrases = sorted(phrases + beside, key=lambda phrase: phrase.left)
+        widened.append(phrases)
+    return widened
+
+
+def _fits_in(line: Line, phrase: Phrase) -> bool:
+    following = bisect_left(line, phrase.right, key=lambda other: other.left)
+    return not following or line[following - 1].right < phrase.left
+
+
 def box_of(phrases: Iterable[Phrase]) -> PdfBox:
-    lefts, tops, rights, bottoms = zip(*[(p.left, p.top, p.right, p.bottom) for p in phrases], strict=True)
-    return PdfBox(min(lefts), min(tops), max(rights), max(bottoms))
+    return box_around([phrase.box for phrase in phrases])

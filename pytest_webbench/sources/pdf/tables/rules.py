@@ -1,11 +1,11 @@
 """A page's rules, sorted for look-up, and the grids that they make."""
 
 from bisect import bisect_left, bisect_right
-from functools import reduce
+from functools import cached_property
 
 import numpy as np
 
-from ..drawing import is_horizontal
+from ..drawing import box_around, is_horizontal
 from ..words import PdfBox
 
 _REACH = 2.5  # points; rules that come so near each other meet
@@ -28,6 +28,10 @@ class Rules:
         self._ys = [middle_y(rule) for rule in self.horizontal]
         self._xs = [middle_x(rule) for rule in self.vertical]
 
+    @cached_property
+    def box(self) -> PdfBox:
+        return box_around(self.horizontal + self.vertical)
+
     def is_between(self, left: float, right: float, y: float) -> bool:
         """Return whether a vertical rule passes between two points of one height."""
         rules = self.vertical[bisect_left(self._xs, left) : bisect_right(self._xs, right)]
@@ -41,7 +45,7 @@ class Rules:
         """Return the horizontal rules that cross a vertical line."""
         return [rule for rule in self.across(top, bottom) if rule.left <= x <= rule.right]
 
-    def grids(self) -> list[list[PdfBox]]:
+    def grids(self) -> list["Rules"]:
         """Return the groups of horizontal and vertical rules that meet each other, the smallest in area first."""
         lefts = np.array([rule.left for rule in self.horizontal]) - _REACH
         rights = np.array([rule.right for rule in self.horizontal]) + _REACH
@@ -61,4 +65,4 @@ class Rules:
         for rule, group in zip(self.horizontal, groups.tolist(), strict=True):
             if group in grids:
                 grids[group].append(rule)
-        return sorted(grids.values(), key=lambda grid: reduce(PdfBox.joined, grid).area)
+        return sorted(map(Rules, grids.values()), key=lambda grid: grid.box.area)
