@@ -6,6 +6,7 @@ They are no part of the source's text, since an output may type them, or leave t
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from enum import Flag, auto
 from typing import NamedTuple
 
 from ..diff.causes import HEADING_NUMBER_CHANGED, HEADING_NUMBER_LOST
@@ -25,6 +26,16 @@ _LONGEST_NUMBER = 200  # characters; more than the reader works out
 _LIST_MARKS = ("list", "item")
 
 
+class _Freedom(Flag):
+    """What an output may change of an item's lists, since it types the number of that item or of one around it."""
+
+    NONE = 0
+    OUTER_TYPES = auto()
+    OWN_TYPE = auto()
+    DEPTH = auto()
+    BEING_AN_ITEM = auto()
+
+
 class _WrittenNumber(NamedTuple):
     """An automatic number, and what an output has in its place."""
 
@@ -42,7 +53,7 @@ def with_numbers_checked(faults: Faults) -> Faults:
     written = list(_written_numbers(faults, source))
     typed = marks_of((own.typed, own.paragraph.old.start) for own in written)
     by_start = {own.paragraph.old.start: own for own in written}
-    outside_lists = marks_on(_items_with_typed_depth(faults, by_start))
+    freedoms = marks_of(_typed_items(faults, by_start))
     kept = []
     for fault in faults.all:
         difference = fault.difference
@@ -50,7 +61,7 @@ def with_numbers_checked(faults: Faults) -> Faults:
             changes = [
                 change
                 for change in difference.markup_changes
-                if not (change.name in _LIST_MARKS and outside_lists.within(change.old))
+                if not _is_free(change, freedoms.at(change.old.start))
                 and not _is_written_rightly(change, by_start.get(change.old.start))
             ]
             if changes:
@@ -141,22 +152,35 @@ def _is_written_rightly(change: MarkupChange, own: _WrittenNumber | None) -> boo
     return own.listed == own.number.value
 
 
-def _items_with_typed_depth(faults: Faults, written: dict[int, _WrittenNumber]) -> Iterator[range]:
-    """Yield the source's items whose lists an output may write as it likes, since it types their numbers.
-
-    The items inside such an item have no list around them to nest in, so they need only be items.
-    """
-    source = faults.judge.flat
-    typed_depth = None
-    for block, stretch in source.blocks:
-        if typed_depth and len(block.lists) <= typed_depth:
-            typed_depth = None
+def _typed_items(faults: Faults, written: dict[int, _WrittenNumber]) -> Iterator[tuple[range, _Freedom]]:
+    """Yield the source's items whose numbers the output types, and the items inside those, with what that frees."""
+    output = faults.output
+    around: list[_Freedom] = []  # for each open item, what it and those around it leave free
+    for block, stretch in faults.judge.flat.blocks:
+        del around[max(0, len(block.lists) - 1) :]
         if not block.lists:
             continue
-        if stretch.start in written and written[stretch.start].typed:
-            typed_depth = typed_depth or len(block.lists)
-            yield stretch
-        elif typed_depth:
-            start = faults.to_output.position(stretch.start)
-            if start is not None and faults.output.mark("list", start):
-                yield stretch
+        inherited = around[-1] if around else _Freedom.NONE
+        typed = written[stretch.start].typed if stretch.start in written else None
+        if not typed:
+            around.append(inherited)
+            yield stretch, inherited
+        elif output.mark("item", typed.start):
+            around.append(inherited | _Freedom.OUTER_TYPES)
+            yield stretch, around[-1] | _Freedom.OWN_TYPE
+        else:
+            around.append(_Freedom.OUTER_TYPES | _Freedom.DEPTH)
+            yield stretch, ~_Freedom.NONE
+
+
+def _is_free(change: MarkupChange, freedom: _Freedom | None) -> bool:
+    """Return whether typed numbers account for a change to an item's lists."""
+    if not freedom or change.name not in _LIST_MARKS:
+        return False
+    if not change.new_value:
+        return _Freedom.BEING_AN_ITEM in freedom
+    if change.name == "item":
+        return _Freedom.OWN_TYPE in freedom
+    has_its_depth = len(change.old_value) == len(change.new_value) or _Freedom.DEPTH in freedom
+    has_its_type = change.old_value[-1] == change.new_value[-1] or _Freedom.OWN_TYPE in freedom
+    return has_its_depth and has_its_type

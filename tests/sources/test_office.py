@@ -297,7 +297,7 @@ def test_losing_what_a_field_or_a_fallback_shows_is_never_better(project):
 
 def test_a_field_spans_paragraphs_and_holds_others():
     entries = f"{run('One')}</p><p>{field('HYPERLINK x', run('Two'))}"
-    assert word(f"<p>{field('TOC', entries)}</p>{para('After')}").doubtful == ["One", "Two"]
+    assert word(f"<p>{field('REF x', entries)}</p>{para('After')}").doubtful == ["One", "Two"]
 
 
 @pytest.mark.parametrize("properties", ["<rPr><del/></rPr>", "<rPr><vanish/></rPr>", '<framePr w:dropCap="drop"/>'])

@@ -33,9 +33,9 @@ def output_of(text):
     return f"{FIRST}\n\n{text}\n\n{LAST}"
 
 
-def field(instruction):
+def field(instruction, result=A):
     begin, separate, end = (f'<w:r><w:fldChar w:fldCharType="{step}"/></w:r>' for step in ("begin", "separate", "end"))
-    return paragraph(f"{begin}<w:r><w:instrText>{instruction}</w:instrText></w:r>{separate}{run(A)}{end}")
+    return paragraph(f"{begin}<w:r><w:instrText>{instruction}</w:instrText></w:r>{separate}{run(result)}{end}")
 
 
 def link(attributes):
@@ -102,6 +102,12 @@ FAULTS = {
         ITEM,
     ),
     "written_number": ([item(A), item(B)], f"1. {A}\n2. {B}", f"1. {A}\n5. {B}", "written list number changed"),
+    "typed_items_flattened": (
+        CLAUSES,
+        f"1. {A}\n   - (a) {B}\n   - (b) {C}",
+        f"1. {A}\n- (a) {B}\n- (b) {C}",
+        "list nesting changed",
+    ),
     "typed_letter_wrong": (CLAUSES, TYPED_CLAUSES, TYPED_CLAUSES.replace("(b)", "(a)"), ITEM),
     "typed_numbers_lost": (CLAUSES, TYPED_CLAUSES, f"{A}\n\n{B}\n\n{C}", "list lost"),
     "number_in_a_cell_wrong": (IN_CELLS, cells("1.", "2."), cells("1.", "1."), ITEM),
@@ -134,6 +140,8 @@ def test_a_fault_is_listed_scored_and_judged_both_ways(blocks, right, wrong, cau
 
 RIGHT = {
     "other_punctuation": (SECTIONS, headings("1.", "1.1.", "1-2)")),
+    "table_of_contents_dropped": ([field("TOC", f"1 {A} 2"), *SECTIONS], NUMBERED),
+    "table_of_contents_kept": ([field("TOC", f"1 {A} 2"), *SECTIONS], f"1 {A} 2\n\n{NUMBERED}"),
     "bold_numbers": (SECTIONS, headings("**1**", "**1.1**", "**1.2**")),
     "numerals_alone": (ARTICLE, f"# I. {A}"),
     "heading_in_a_numbered_list": (SECTIONS[:1], f"1. # {A}"),

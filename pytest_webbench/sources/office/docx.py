@@ -17,7 +17,7 @@ from ..records import (
 )
 from . import blocks, drawings
 from .docx_numbering import Marker, WordNumbering
-from .docx_runs import RunReader, WordStyles
+from .docx_runs import ParagraphRuns, RunReader, WordStyles
 from .docx_structure import WordStructure
 from .package import Element, Package, attribute, integer, is_on, is_true, joined_text, outermost, setting
 
@@ -113,13 +113,17 @@ class _DocumentReader:
                 first_place = own_place
             is_joined = bool(joined)
             may_have_links = is_joined or runs.is_in_a_field or any(True for _ in outermost(element, _MAY_LINK))
-            own_runs = self._paragraph(element, own_place, runs, is_hidden)
+            paragraph_runs = self._paragraph(element, own_place, runs, is_hidden)
+            own_runs = paragraph_runs.shown
             if joined and own_runs:
                 joined.append(TextRun(LINE_BREAK, is_doubtful=True))
             joined += own_runs
             marker = self._count(element, own_runs, is_whole=not (is_hidden or is_joined))
             if following is None or following.tag != "p" or not _joins_the_next(element):
                 records = blocks.paragraph(joined, first_place, may_have_links=may_have_links)
+                if not (paragraph_runs.has_own_text or is_joined):  # a parser may drop a table of contents
+                    shown += blocks.optional(records)
+                    records = []
                 for record in records:
                     assert isinstance(record, Paragraph)
                     record.automatic_number = marker.number if marker else None
@@ -140,8 +144,8 @@ class _DocumentReader:
             return self._numbering.uncounted(paragraph)
         return self._numbering.count(paragraph, is_sure=is_sure)
 
-    def _paragraph(self, paragraph: Element, place: str, runs: RunReader, is_hidden: bool) -> list[TextRun]:
-        """Return a paragraph's shown runs, and keep its hidden ones and what is anchored in it."""
+    def _paragraph(self, paragraph: Element, place: str, runs: RunReader, is_hidden: bool) -> ParagraphRuns:
+        """Return a paragraph's runs, and keep its hidden ones and what is anchored in it."""
         paragraph_runs = runs.read(paragraph, is_hidden=is_hidden)
         self._optional += blocks.paragraph(paragraph_runs.hidden, place)
         for anchor, is_anchor_hidden in paragraph_runs.anchors:
@@ -151,7 +155,7 @@ class _DocumentReader:
                 self._references[note] = is_anchor_hidden and self._references.get(note, True)
             else:
                 self._add_drawing(anchor, place, is_anchor_hidden)
-        return paragraph_runs.shown
+        return paragraph_runs
 
     def _table(self, table: Element, runs: RunReader, is_hidden: bool) -> list[SourceBlock]:
         def read_cell(cell: Element, place: str, is_shown: bool) -> list[SourceBlock]:

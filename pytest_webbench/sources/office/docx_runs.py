@@ -34,6 +34,7 @@ _LONGEST_ADDRESS = 4096  # characters; a longer one is not judged, since each ru
 _SILENT = frozenset(
     ("", "XE", "TC", "TA", "RD", "SET", "ASK", "ADVANCE", "PRIVATE", "PRINT", "NEXT", "NEXTIF", "SKIPIF")
 )
+_LISTINGS = ("TOC", "INDEX")
 _KIND = re.compile(r"\s*(\w+|\S?)")
 _ARGUMENT = re.compile(r'(?:(\\[lot])\s*)?(?:"([^"]*)"|(\S+))')  # with the switch that it belongs to
 _SYMBOL_CODE = re.compile(r'\s*SYMBOL\s+"?(?:0x([0-9a-f]{1,8})|([0-9]{1,8}))\b', re.IGNORECASE)
@@ -191,6 +192,7 @@ class ParagraphRuns:
     shown: list[TextRun] = field(default_factory=list)
     hidden: list[TextRun] = field(default_factory=list)
     anchors: list[tuple[Element, bool]] = field(default_factory=list)
+    has_own_text: bool = False  # shown, and no part of a table of contents or an index
 
     def add(self, runs: list[TextRun], run_format: RunFormat) -> None:
         emphasis = run_format.emphasis if any(run.text.strip() for run in runs) else ()
@@ -227,6 +229,11 @@ class RunReader:
     def is_in_a_field(self) -> bool:
         """Whether a field of an earlier paragraph is still open."""
         return bool(self._fields)
+
+    @property
+    def _is_in_a_listing(self) -> bool:
+        """Whether a table of contents or an index is open, which Word makes from the rest of the text."""
+        return bool(self._fields) and kind_of(self._fields[0].instruction) in _LISTINGS
 
     def read(self, paragraph: Element, *, is_hidden: bool) -> ParagraphRuns:
         self._runs = ParagraphRuns()
@@ -267,7 +274,10 @@ class RunReader:
     def _add(self, runs: list[TextRun], run_format: RunFormat) -> None:
         if runs:
             self._note_result()
-        self._runs.add(runs, run_format | self._field_format())
+        run_format |= self._field_format()
+        if not run_format.is_hidden and any(run.text.strip() for run in runs) and not self._is_in_a_listing:
+            self._runs.has_own_text = True
+        self._runs.add(runs, run_format)
 
     def _note_result(self) -> None:
         if self._fields and self._fields[-1].is_past_instruction:
