@@ -50,7 +50,7 @@ class Drawing(NamedTuple):
 
 def drawing_of(parts: list[PageObject]) -> Drawing:
     """Return the shapes among a page's objects. Of the white ones, only rules on a fill are kept."""
-    reader = _ShapeReader()
+    reader = _ShapeReader(page_area=max((part.frame.area for part in parts), default=0))
     for part in parts:
         if part.kind == raw.FPDF_PAGEOBJ_PATH:
             reader.add_path(part)
@@ -155,7 +155,8 @@ class _Outline(NamedTuple):
 class _ShapeReader:
     """Sorts objects into a drawing. It reads the points of a path only if its box does not tell what it is."""
 
-    def __init__(self) -> None:
+    def __init__(self, page_area: float) -> None:
+        self._page_area = page_area
         self.drawing = Drawing([], [], [], [], [], [])
         self.white_rules: list[PdfBox] = []
         self._fill_colours: list[_Colour] = []
@@ -194,18 +195,16 @@ class _ShapeReader:
             self._add_frame(outlines[0].box.joined(outlines[1].box).within(box))
         else:
             for outline in outlines:
-                self._add_outline(outline, box, part.frame, fill, is_stroked=is_stroked)
+                self._add_outline(outline, box, fill, is_stroked=is_stroked)
 
-    def _add_outline(
-        self, outline: _Outline, clip: PdfBox, page: PdfBox, fill: _Colour | None, *, is_stroked: bool
-    ) -> None:
+    def _add_outline(self, outline: _Outline, clip: PdfBox, fill: _Colour | None, *, is_stroked: bool) -> None:
         box = outline.box.within(clip)
         if _is_thin(box):
             self.drawing.rules.append(box)
         elif outline.is_rectangle:
             if is_stroked:
                 self._add_frame(box)
-            if fill is not None and box.area < _GROUND_SHARE * page.area:
+            if fill is not None and box.area < _GROUND_SHARE * self._page_area:
                 self._add_fill(box, fill)
         elif fill is not None:
             self.drawing.curves.append(box)

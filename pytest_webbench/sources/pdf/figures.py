@@ -11,7 +11,7 @@ from .words import PdfBox, Word
 # In points:
 _NEAR = 8.0  # shapes so near each other are of one figure
 _SMALLEST_FIGURE = 30.0  # in width and in height; icons and the outlines of a line's letters are smaller
-_SAME_EDGE = 1.0
+_SMALLEST_PAGE = 400.0  # in width; a shape so wide that has all the text on it is the page's background
 
 # In sizes of the type:
 _LABEL_REACH = 1.5
@@ -22,8 +22,8 @@ _LINE_GAP = 0.5  # a short phrase so near a long one is a line of the same parag
 _LEAST_BARS = 3  # of different lengths on one axis
 _MOST_GROWTH = 4  # times the area of its shapes, by which axes or a frame may widen a figure
 _MOST_TEXT_SHARE = 0.15  # of a figure's area; with more, the shapes are a ground for text
-_MOST_PLOT_TEXT_SHARE = 0.05  # of the area between the axes of a chart
 _MOST_PROSE_LINES = 3  # with more, likewise
+_MOST_PLOT_TEXT_SHARE = 0.05  # of the area between the axes of a chart
 _LARGEST_LABEL = 1.2  # times the page's usual size of type; larger text is a heading
 _LABEL_ROUNDS = 2  # the numbers on an axis, then its title or the legend
 
@@ -36,12 +36,13 @@ def figures_of(words: list[Word], drawing: Drawing) -> list[PdfBox]:
     rules = Rules(drawing.rules)
     phrases = phrases_of(words, rules)
     grids = [grid.box for grid in rules.grids()]
-    shapes = [shape for shape in shapes if not (_is_large(shape) and _is_ground(shape, phrases))]
+    shapes = [shape for shape in shapes if not _is_large(shape) or not _is_ground_or_background(shape, phrases)]
     shapes += [grid for grid in grids if _is_plot(grid, drawing, phrases)]
+    labels = _labels_among(phrases)
     figures = []
     for area in _clusters(shapes):
         if _is_large(area) and not _is_ground(area, phrases):
-            figures.append(_with_labels(_with_axes(area, grids, phrases), phrases))
+            figures.append(_with_labels(_with_axes(area, grids, phrases), phrases, labels))
     return _clusters(figures)
 
 
@@ -60,7 +61,13 @@ def _is_large(area: PdfBox) -> bool:
     return min(area.width, area.height) >= _SMALLEST_FIGURE
 
 
+def _is_ground_or_background(shape: PdfBox, phrases: list[Phrase]) -> bool:
+    is_background = shape.width >= _SMALLEST_PAGE and bool(phrases) and all(phrase.is_in(shape) for phrase in phrases)
+    return is_background or _is_ground(shape, phrases)
+
+
 def _is_ground(area: PdfBox, phrases: list[Phrase]) -> bool:
+    """Return whether an area has more text on it than the labels of a figure."""
     prose = sum(phrase.width > _PROSE_WIDTH * phrase.size and phrase.is_in(area) for phrase in phrases)
     return prose > _MOST_PROSE_LINES or _text_share(area, phrases) > _MOST_TEXT_SHARE
 
@@ -83,46 +90,48 @@ def _clusters(shapes: list[PdfBox]) -> list[PdfBox]:
 
 
 def _bar_charts(fills: list[PdfBox]) -> list[PdfBox]:
-    """Return the boxes around bars: fills of one thickness and several lengths that stand apart on one axis."""
+    """Return the boxes around bars: fills of one thickness and several lengths that stand on one axis."""
     charts = []
-    for turns in (0, 1):
+    for turns in (0, 3):  # so that bars which stand upright start on the left too
         on_axis = defaultdict(list)
         for fill in fills:
             bar = fill.turned(turns)
-            on_axis[
-                round(bar.left / _SAME_EDGE) if not turns else round(bar.right / _SAME_EDGE),
-                round(bar.height / _SAME_EDGE),
-            ].append(bar)
+            on_axis[round(bar.left), round(bar.height)].append(fill)
         for bars in on_axis.values():
-            lengths = {round(bar.width / _SAME_EDGE) for bar in bars}
+            lengths = {round(bar.turned(turns).width) for bar in bars}
             if len(lengths) >= max(_LEAST_BARS, len(bars) / 2):
-                charts.append(box_around(bars).turned(-turns % 4))
+                charts.append(box_around(bars))
     return charts
 
 
 def _with_axes(area: PdfBox, grids: list[PdfBox], phrases: list[Phrase]) -> PdfBox:
     """Widen an area to the axes and the frame that it lies in."""
     for grid in grids:
-        if (
-            area.within(grid).area
-            and grid.area <= _MOST_GROWTH * area.area
-            and not _is_ground(area.joined(grid), phrases)
-        ):
+        is_around = area.within(grid).area and grid.area <= _MOST_GROWTH * area.area
+        if is_around and not _is_ground(area.joined(grid), phrases):
             area = area.joined(grid)
     return area
 
 
-def _with_labels(area: PdfBox, phrases: list[Phrase]) -> PdfBox:
-    """Widen an area by the short phrases around it, as far as that takes in no other text."""
-    largest = _LARGEST_LABEL * median([p.size for p in phrases for _ in p.words] or [0])
-    labels = [p for p in phrases if p.width <= _LONGEST_LABEL * p.size and p.size <= largest and not p.opens_caption]
-    known = set(labels)
-    others = [p.box for p in phrases if p not in known and not p.is_in(area)]
+def _labels_among(phrases: list[Phrase]) -> set[Phrase]:
+    """Return the phrases that are short and small enough to label a figure."""
+    largest = _LARGEST_LABEL * median([phrase.size for phrase in phrases for _ in phrase.words] or [0])
+    return {
+        phrase
+        for phrase in phrases
+        if phrase.width <= _LONGEST_LABEL * phrase.size and phrase.size <= largest and not phrase.opens_caption
+    }
+
+
+def _with_labels(area: PdfBox, phrases: list[Phrase], labels: set[Phrase]) -> PdfBox:
+    """Widen an area by the labels around it, as far as that takes in no other text."""
+    outside = [phrase for phrase in phrases if not phrase.is_in(area)]
+    others = [phrase.box for phrase in outside if phrase not in labels]
     for _ in range(_LABEL_ROUNDS):
-        for label in [p for p in labels if not p.is_in(area) and are_near(area, p.box, _LABEL_REACH * p.size)]:
+        near = [label for label in outside if label in labels and are_near(area, label.box, _LABEL_REACH * label.size)]
+        for label in near:
             wider = area.joined(label.box)
-            if not any(
-                are_near(wider, other, 0) or are_near(label.box, other, _LINE_GAP * label.size) for other in others
-            ):
+            is_in_paragraph = any(are_near(label.box, other, _LINE_GAP * label.size) for other in others)
+            if not is_in_paragraph and not any(wider.within(other).area for other in others):
                 area = wider
     return area

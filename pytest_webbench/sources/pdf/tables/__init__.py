@@ -11,16 +11,13 @@ from .cells import PdfCell, cells_of
 from .columns import ruled_boundaries
 from .kinds import Kind, Setting, kind_of
 from .phrases import Line, Phrase, box_of, lines_of, phrases_of
-from .rules import Rules
+from .rules import RULE_SLACK, Rules
 
 __all__ = ["PdfCell", "PdfTable", "tables_of"]
 
-# In sizes of the type:
-_RULE_REACH = 1.5  # from a table's text to its outer rules
-_CAPTION_REACH = 5  # from a table's text to the first line of its caption
-
+_CAPTION_REACH = 5  # from a table's text to the first line of its caption, in sizes of the type
 _OVERHANG = 1.0  # points by which an underline may be longer than its words
-_MOST_FIGURE_SHARE = 0.5  # of a grid's area; with more in a figure, its rules are those of a chart
+_MOST_FIGURE_SHARE = 0.3  # of a grid's area; with more in a figure, its rules are those of a chart
 _FULL_RULE = 0.7  # of a grid's width or height
 _LEAST_FULL_SHARE = 0.45  # of the length of a table's rules is in full ones
 
@@ -117,9 +114,8 @@ def _table(lines: list[Line], rules: Rules, page: _Page) -> PdfTable | None:
 def _setting(lines: list[Line], rules: Rules, page: _Page) -> Setting:
     box = box_of(phrase for line in lines for phrase in line)
     size = lines[0][0].size
-    reach = _RULE_REACH * size
-    near = rules.across(box.top - reach, box.bottom + reach)
-    wide = [rule for rule in near if rule.left <= box.left + reach and rule.right >= box.right - reach]
+    reach = RULE_SLACK * size
+    wide = rules.covering(box.left + reach, box.right - reach, box.top - reach, box.bottom + reach)
     heights = [line[0].y for line in lines]
     return Setting(
         is_grid=bool(rules.vertical),

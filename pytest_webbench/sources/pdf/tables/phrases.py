@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
 
@@ -85,6 +85,7 @@ class Phrase:
 
 
 Line = list[Phrase]  # on one baseline, from left to right
+Span = tuple[float, float]  # left and right
 
 
 def phrases_of(words: list[Word], rules: Rules) -> list[Phrase]:
@@ -155,6 +156,17 @@ def with_overlapping(lines: list[Line]) -> list[Line]:
 def _fits_in(line: Line, phrase: Phrase) -> bool:
     following = bisect_left(line, phrase.right, key=lambda other: other.left)
     return not following or line[following - 1].right < phrase.left
+
+
+def merged_spans(spans: list[Span], more: Sequence[Phrase | PdfBox]) -> list[Span]:
+    """Return the stretches from left to right that spans and further things cover together."""
+    merged: list[Span] = []
+    for left, right in sorted(spans + [(thing.left, thing.right) for thing in more]):
+        if not merged or left > merged[-1][1]:
+            merged.append((left, right))
+        elif right > merged[-1][1]:
+            merged[-1] = (merged[-1][0], right)
+    return merged
 
 
 def box_of(phrases: Iterable[Phrase]) -> PdfBox:

@@ -8,6 +8,7 @@ import numpy as np
 from ..drawing import box_around, is_horizontal
 from ..words import PdfBox
 
+RULE_SLACK = 1.5  # by which a table's rule may be shorter than its text, or away from it, in sizes of the type
 _REACH = 2.5  # points; rules that come so near each other meet
 
 
@@ -44,6 +45,10 @@ class Rules:
     def crossing(self, x: float, top: float, bottom: float) -> list[PdfBox]:
         """Return the horizontal rules that cross a vertical line."""
         return [rule for rule in self.across(top, bottom) if rule.left <= x <= rule.right]
+
+    def covering(self, left: float, right: float, top: float, bottom: float) -> list[PdfBox]:
+        """Return the horizontal rules between two heights that reach from one side to the other."""
+        return [rule for rule in self.across(top, bottom) if rule.left <= left and rule.right >= right]
 
     def grids(self) -> list["Rules"]:
         """Return the groups of horizontal and vertical rules that meet each other, the smallest in area first."""
