@@ -303,6 +303,27 @@ DOUBTFUL = {
         a - b    =   4       (2)
         2a       =   16      (3)
         """,
+    "blank form": """
+        _____________________________________
+        | Name   |        | Date   |        |
+        _____________________________________
+        | Street |        | Town   |        |
+        _____________________________________
+        """,
+    "addresses": """
+        *Bill to       *Ship to      *Terms
+        Ada Brandt     Cole Ltd      Thirty days
+        Mill Lane      Dock Road     By transfer
+        """,
+    "lists side by side": """
+        ______________________________________
+        • Pruning     • Picking     • Cider
+        • Grafting    • Grading     • Perry
+        • Mulching    • Packing     • Juice
+        • Netting     • Storing     • Jam
+        • Mowing      • Selling     • Vinegar
+        ______________________________________
+        """,
     "one row from the page before": """
         Plums         31     2.10
         """,

@@ -10,6 +10,7 @@ from .words import PdfBox, Word
 
 # In points:
 _NEAR = 8.0  # shapes so near each other are of one figure
+_SEAM = 0.5  # between two strips of one picture
 _SMALLEST_FIGURE = 30.0  # in width and in height; icons and the outlines of a line's letters are smaller
 _SMALLEST_PAGE = 400.0  # in width; a shape so wide that has all the text on it is the page's background
 
@@ -30,7 +31,7 @@ _LABEL_ROUNDS = 2  # the numbers on an axis, then its title or the legend
 
 def figures_of(words: list[Word], drawing: Drawing) -> list[PdfBox]:
     """Return the areas of figures. A scan, or any other ground for text, is none."""
-    shapes = [*drawing.curves, *drawing.pictures, *_bar_charts(drawing.fills)]
+    shapes = [*drawing.curves, *_whole_pictures(drawing.pictures), *_bar_charts(drawing.fills)]
     if not shapes and not drawing.dots:
         return []
     rules = Rules(drawing.rules)
@@ -72,7 +73,7 @@ def _is_ground(area: PdfBox, phrases: list[Phrase]) -> bool:
     return prose > _MOST_PROSE_LINES or _text_share(area, phrases) > _MOST_TEXT_SHARE
 
 
-def _clusters(shapes: list[PdfBox]) -> list[PdfBox]:
+def _clusters(shapes: list[PdfBox], reach: float = _NEAR) -> list[PdfBox]:
     """Return the boxes around shapes that are near each other."""
     closed: list[PdfBox] = []
     growing: list[PdfBox] = []
@@ -80,13 +81,21 @@ def _clusters(shapes: list[PdfBox]) -> list[PdfBox]:
         apart: list[PdfBox] = []
         cluster = shape
         for other in growing:
-            if are_near(cluster, other, _NEAR):
+            if are_near(cluster, other, reach):
                 cluster = cluster.joined(other)
             else:
-                (closed if other.bottom + _NEAR < shape.top else apart).append(other)
+                (closed if other.bottom + reach < shape.top else apart).append(other)
         growing = [*apart, cluster]
     clusters = closed + growing
-    return clusters if len(clusters) == len(shapes) else _clusters(clusters)
+    return clusters if len(clusters) == len(shapes) else _clusters(clusters, reach)
+
+
+def _whole_pictures(pictures: list[PdfBox]) -> list[PdfBox]:
+    """Join the strips in which some producers draw one picture."""
+    by_sides = defaultdict(list)
+    for picture in pictures:
+        by_sides[round(picture.left), round(picture.right)].append(picture)
+    return [whole for strips in by_sides.values() for whole in _clusters(strips, _SEAM)]
 
 
 def _bar_charts(fills: list[PdfBox]) -> list[PdfBox]:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..drawing import Drawing, are_near, box_around, edges_of, joined_rules
@@ -11,11 +12,14 @@ from .cells import PdfCell, cells_of
 from .columns import ruled_boundaries
 from .kinds import Kind, Setting, kind_of
 from .phrases import Line, Phrase, box_of, lines_of, phrases_of
-from .rules import RULE_SLACK, Rules
+from .rules import RULE_SLACK, Rules, middle_y
 
 __all__ = ["PdfCell", "PdfTable", "tables_of"]
 
 _CAPTION_REACH = 5  # from a table's text to the first line of its caption, in sizes of the type
+_PAPER_REACH = 3  # within which lined paper has two more rules, likewise
+_BULLET_REACH = 1.5  # from a bullet to its item, likewise
+_BULLETS = frozenset("•◦▪●■‣\uf0b7\uf0a7")  # the last two as Word writes them
 _OVERHANG = 1.0  # points by which an underline may be longer than its words
 _MOST_FIGURE_SHARE = 0.3  # of a grid's area; with more in a figure, its rules are those of a chart
 _FULL_RULE = 0.7  # of a grid's width or height
@@ -31,6 +35,7 @@ class PdfTable:
 
 class _Page(NamedTuple):
     captions: list[Phrase]
+    dots: list[PdfBox]  # from top to bottom
     is_typewritten: bool
 
 
@@ -39,7 +44,8 @@ def tables_of(words: list[Word], drawing: Drawing, figures: list[PdfBox]) -> lis
     rules = Rules(drawing.rules)
     phrases = phrases_of(words, rules)
     captions = [phrase for phrase in phrases if phrase.names_table]
-    page = _Page(captions, is_typewritten=all(phrase.words[0].font.is_fixed_pitch for phrase in phrases))
+    is_typewritten = all(phrase.words[0].font.is_fixed_pitch for phrase in phrases)
+    page = _Page(captions, sorted(drawing.dots, key=middle_y), is_typewritten)
     shading = joined_rules([edge for fill in drawing.fills for edge in edges_of(fill)[:2]])
     tables = []
     for grid in rules.grids():
@@ -111,15 +117,35 @@ def _table(lines: list[Line], rules: Rules, page: _Page) -> PdfTable | None:
     return PdfTable(cells, box, is_sure=kind is Kind.TABLE)
 
 
-def _setting(lines: list[Line], rules: Rules, page: _Page) -> Setting:
-    box = box_of(phrase for line in lines for phrase in line)
+def _rule_count(lines: list[Line], box: PdfBox, rules: Rules) -> int:
+    """Return how many of the spaces around lines have a rule. Rules that go on above and below are the paper's."""
     size = lines[0][0].size
-    reach = RULE_SLACK * size
-    wide = rules.covering(box.left + reach, box.right - reach, box.top - reach, box.bottom + reach)
+    top, bottom = box.top - RULE_SLACK * size, box.bottom + RULE_SLACK * size
+    above = rules.ruling(box._replace(top=top - _PAPER_REACH * size, bottom=top), size)
+    below = rules.ruling(box._replace(top=bottom, bottom=bottom + _PAPER_REACH * size), size)
+    if len(above) > 1 and len(below) > 1:
+        return 0
     heights = [line[0].y for line in lines]
+    return len({bisect_left(heights, rule.top) for rule in rules.ruling(box._replace(top=top, bottom=bottom), size)})
+
+
+def _has_bullet(phrase: Phrase, dots: list[PdfBox]) -> bool:
+    """Return whether a phrase begins with a bullet, or has one drawn before it."""
+    if phrase.words[0].text in _BULLETS:
+        return len(phrase.words) > 1
+    level = dots[bisect_left(dots, phrase.top, key=middle_y) : bisect_left(dots, phrase.bottom, key=middle_y)]
+    return any(0 <= phrase.left - dot.right <= _BULLET_REACH * phrase.size for dot in level)
+
+
+def _setting(lines: list[Line], rules: Rules, page: _Page) -> Setting:
+    phrases = [phrase for line in lines for phrase in line]
+    box = box_of(phrases)
+    size = lines[0][0].size
     return Setting(
         is_grid=bool(rules.vertical),
-        rule_count=len({bisect_left(heights, rule.top) for rule in wide}),
+        ruled_columns=sum(following.left - rule.right > size for rule, following in pairwise(rules.vertical)),
+        rule_count=_rule_count(lines, box, rules),
         has_caption=any(are_near(caption.box, box, _CAPTION_REACH * size) for caption in page.captions),
+        bullet_share=sum(_has_bullet(phrase, page.dots) for phrase in phrases) / len(phrases),
         is_typewritten=page.is_typewritten,
     )

@@ -8,17 +8,18 @@ from statistics import median
 from ..words import PdfBox
 from .gutters import text_columns
 from .phrases import Line, Phrase, Span, lines_of, merged_spans, with_overlapping
-from .rules import RULE_SLACK, Rules
+from .rules import Rules
 
 # In sizes of the type:
 _WIDEST_ROW_GAP = 2.6  # of white space between two rows
-_WIDEST_RULED_GAP = 5  # the same, with a rule in it
+_WIDEST_RULED_GAP = 5  # the same, with a rule in it, or if all rows are far apart
 _WIDEST_LINE_GAP = 0.65  # of white space between the lines of a cell
 _WIDEST_HEAD_GAP = 1.3  # of white space between the lines of a head
 _WIDEST_PLAIN_SPACE, _WIDEST_STRETCH = 0.4, 2.5  # of a space, unless and if its line is justified
 _SAME_SPACE = 0.05
 _LARGEST_TYPE, _LARGEST_HEAD = 1.15, 1.4  # of a section's name and of a whole row; larger text is a heading
 
+_GAP_SPREAD = 1.2  # times the gap beside a table's most regular row; other rows may be so far apart
 _FULL_LINE = 0.8  # of the table's width
 _LEAST_SPACES = 3  # that show a line to be justified
 _LEAST_ALIKE_SHARE = 0.7  # of the spaces of a justified line; those after a sentence may be wider
@@ -90,16 +91,29 @@ class _Growth:
         self._rows = rows  # each line with what overlaps it in height
         self._columns = merged_spans([], rows[seed])
         self._size = max(phrase.size for phrase in lines[seed])
+        beside = [self._gap_under(index) for index in (seed - 1, seed) if 0 <= index < len(lines) - 1]
+        padded = min(_GAP_SPREAD * min(beside, default=0), _WIDEST_RULED_GAP * self._size)
+        self._widest_gap = max(_WIDEST_ROW_GAP * self._size, padded)
 
     def run(self) -> range:
         """Return the table's lines."""
         last = self._last_row(1)
         first = self._last_row(-1)
+        if self._is_note(last):
+            last -= 1
         while self._may_enter(last + 1, 1) and self._ends_row(last + 1):
             last += 1
         while self._may_enter(first - 1, -1) and self._is_head(first - 1):
             first -= 1
         return range(self._up_to_rule(first, -1), self._up_to_rule(last, 1) + 1)
+
+    def _is_note(self, index: int) -> bool:
+        """Return whether a last line stands under the rule that closes the table, and fills few of its columns."""
+        if index == self._seed or not self._rules_under(index - 1):
+            return False
+        line = self._lines[index]
+        is_ruled = self._wide_rules(line[0].y, line[0].y + _WIDEST_ROW_GAP * self._size)
+        return not is_ruled and len(line) < len(self._columns) and not any(phrase.is_value for phrase in line[1:])
 
     def _up_to_rule(self, end: int, step: int) -> int:
         """Return the last line before the rule that closes the table, if those between keep to the columns."""
@@ -136,7 +150,7 @@ class _Growth:
                 last, loose = index, 0  # a row whose numbers are wider than the others
             elif spans[0] and overlaps[0].start == 0 and self._is_text(line):
                 break
-            elif any(spans) or overlaps[0].start == 0 or not overlaps[0]:
+            elif any(spans) or not overlaps[0] or (overlaps[0].start == 0 and not line[0].text[0].islower()):
                 loose += 1
         return last
 
@@ -157,7 +171,7 @@ class _Growth:
         between = self._rules_under(upper)
         if between and between[-1].top - between[0].bottom > self._size:
             return False  # one table's last rule and another's first
-        return gap <= (_WIDEST_RULED_GAP if between else _WIDEST_ROW_GAP) * self._size
+        return gap <= max(self._widest_gap, _WIDEST_RULED_GAP * self._size if between else 0)
 
     def _gap_under(self, index: int) -> float:
         return self._lines[index + 1][0].top - self._lines[index][0].bottom
@@ -167,9 +181,7 @@ class _Growth:
         return self._wide_rules(self._lines[index][0].y, self._lines[index + 1][0].y)
 
     def _wide_rules(self, top: float, bottom: float) -> list[PdfBox]:
-        slack = RULE_SLACK * self._size
-        left, right = self._columns[0][0] + slack, self._columns[-1][1] - slack
-        return self._rules.covering(left, right, top, bottom)
+        return self._rules.ruling(PdfBox(self._columns[0][0], top, self._columns[-1][1], bottom), self._size)
 
     def _ends_row(self, index: int) -> bool:
         """Return whether a line under the last row is the rest of one of its cells."""

@@ -9,6 +9,8 @@ from .phrases import Line, Phrase, with_overlapping
 from .rules import Rules, middle_x
 
 _OVERHANG = 1.0  # points by which a phrase may reach past a boundary and not span it
+_SAME_EDGE = 0.25  # points
+_LEAST_FLUSH = 3  # phrases that end or begin at one place, to make it the edge of a column
 _NARROWEST_GAP = 0.4  # between the words of two cells, in sizes of the type; a space is narrower
 _NARROWEST_SPACE = 0.25  # in sizes of the type
 _WIDER_SPACE = 1.25  # times the narrowest in its phrase; that too parts two cells
@@ -73,21 +75,43 @@ def columns_of(phrase: Phrase, boundaries: list[float]) -> range:
     return range(first, last + 1)
 
 
-def cut_at(boundaries: list[float], phrase: Phrase) -> list[Phrase]:
-    """Cut a phrase that spans columns where it is the text of several cells, set close together."""
-    if len(phrase.words) == 1 or len(columns_of(phrase, boundaries)) == 1:
-        return [phrase]
-    words = [Phrase([word]) for word in phrase.words]
-    spaces = [following.left - word.right for word, following in pairwise(words)]
-    are_values = all(word.is_value for word in words)
-    widest_space = _WIDER_SPACE * max(min(spaces), _NARROWEST_SPACE * phrase.size)
-    runs = [[phrase.words[0]]]
-    for (word, following), space in zip(pairwise(words), spaces, strict=True):
-        is_parted = bisect_right(boundaries, word.x) != bisect_right(boundaries, following.x)
-        is_wide = space > min(_NARROWEST_GAP * phrase.size, widest_space) and not word.words[0].font.is_fixed_pitch
-        if is_parted and space > 0 and (is_wide or (word.is_value and following.is_value)):
-            runs.append([])
-        runs[-1] += following.words
-    parts = [Phrase(run) for run in runs]
-    is_justified = len(parts) < len(words) and min(spaces) > _NARROWEST_GAP * phrase.size
-    return [phrase] if is_justified and not are_values else parts
+class CloseCells:
+    """Cuts a phrase that spans columns where it is the text of several cells, set close together."""
+
+    def __init__(self, lines: list[Line], boundaries: list[float]) -> None:
+        self._boundaries = boundaries
+        self._lefts = sorted(phrase.left for line in lines for phrase in line)
+        self._rights = sorted(phrase.right for line in lines for phrase in line)
+
+    def cut(self, phrase: Phrase) -> list[Phrase]:
+        if len(phrase.words) == 1 or len(columns_of(phrase, self._boundaries)) == 1:
+            return [phrase]
+        words = [Phrase([word]) for word in phrase.words]
+        narrowest = min(following.left - word.right for word, following in pairwise(words))
+        runs = [[phrase.words[0]]]
+        for word, following in pairwise(words):
+            if self._are_in_two_cells(word, following, narrowest, phrase):
+                runs.append([])
+            runs[-1] += following.words
+        is_justified = len(runs) < len(words) and narrowest > _NARROWEST_GAP * phrase.size
+        return [phrase] if is_justified and not all(word.is_value for word in words) else list(map(Phrase, runs))
+
+    def _are_in_two_cells(self, word: Phrase, following: Phrase, narrowest_space: float, phrase: Phrase) -> bool:
+        """Return whether two words in different columns are values, far apart, or flush with their columns."""
+        space = following.left - word.right
+        if space <= 0 or bisect_right(self._boundaries, word.x) == bisect_right(self._boundaries, following.x):
+            return False
+        if word.is_value and following.is_value:
+            return True
+        if word.words[0].font.is_fixed_pitch:
+            return False  # its spaces are wide, and all its words are flush with others
+        usual_space = max(narrowest_space, _NARROWEST_SPACE * word.size)
+        if space > min(_NARROWEST_GAP * word.size, _WIDER_SPACE * usual_space):
+            return True
+        if _is_flush(following.left, self._lefts):
+            return _is_flush(word.right, self._rights) or _is_flush(phrase.left, self._lefts)
+        return _is_flush(word.right, self._rights) and _is_flush(phrase.right, self._rights)
+
+
+def _is_flush(edge: float, edges: list[float]) -> bool:
+    return bisect_right(edges, edge + _SAME_EDGE) - bisect_left(edges, edge - _SAME_EDGE) >= _LEAST_FLUSH

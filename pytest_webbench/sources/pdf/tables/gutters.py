@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain, pairwise
 
+from ..words import PdfBox
 from .phrases import Line, Phrase, Span, box_of, lines_of, merged_spans
 from .rules import RULE_SLACK, Rules
 
@@ -123,6 +124,8 @@ def _has_own_rules(side: list[Line], x: float, rules: Rules) -> bool:
     for line in side:
         if len(line) > 1:
             slack = RULE_SLACK * line[0].size
-            near = rules.covering(line[0].left + slack, line[-1].right - slack, line[0].y - slack, line[0].y + slack)
+            near = rules.ruling(
+                PdfBox(line[0].left, line[0].y - slack, line[-1].right, line[0].y + slack), line[0].size
+            )
             ruled += any(not rule.left < x < rule.right for rule in near)
     return ruled > 1

@@ -12,9 +12,11 @@ from .phrases import Phrase
 _MOST = 0.6  # the share of a column's cells that gives it its character
 _LEAST_FILLED = 0.35  # the share of a table's positions that hold text; a form has less
 _LEAST_ROWS = 3  # of a table that nothing but alignment shows
+_LEAST_TEXT_ROWS = 5  # of the same, if it has no values; fewer may be addresses side by side
 _LEAST_COLUMNS = 3  # of the same; two may be labels and their values
 _OUTER_RULES = 2  # one above and one below; a third sets off a head or a row
 _PROSE, _RULED_PROSE = 18, 60  # in sizes of the type; if every column's cells are longer on average, they are prose
+_MOST_BULLETS = 0.25  # the share of a table's phrases; with more, they may be lists
 _MOST_MATHEMATICS = 0.3  # the share of a table's words in a font for mathematics
 _MOST_MISALIGNMENT = 0.25  # between the edges of two cells in a column, in sizes of the type
 _LONGEST_BULLET = 2  # characters; some fonts give letters for one
@@ -32,8 +34,10 @@ class Setting(NamedTuple):
     """What the page shows around a table's text."""
 
     is_grid: bool  # vertical rules part its columns
+    ruled_columns: int  # between two vertical rules, with or without text
     rule_count: int  # of the horizontal rules that are as wide as it
     has_caption: bool
+    bullet_share: float  # of its phrases
     is_typewritten: bool  # a font of fixed pitch is no sign of code on this page
 
 
@@ -56,7 +60,10 @@ def kind_of(cells: list[PdfCell], setting: Setting) -> Kind:
     if not rows or not columns:
         return Kind.TEXT
     if setting.is_grid:
-        return Kind.DOUBTFUL if len(columns) == 1 or _is_form(cells, columns) else Kind.TABLE
+        is_half_blank = setting.ruled_columns >= 2 * len(by_column)
+        are_cards = rows < _LEAST_ROWS and all(_length(column[0]) > _PROSE for column in columns)
+        is_doubtful = len(columns) == 1 or is_half_blank or are_cards or _is_form(cells, columns)
+        return Kind.DOUBTFUL if is_doubtful else Kind.TABLE
     return _kind_without_grid(cells, columns, rows, setting)
 
 
@@ -75,10 +82,13 @@ def _kind_without_grid(cells: list[PdfCell], columns: list[_Column], rows: int, 
         return Kind.DOUBTFUL
     if is_ruled and (has_head or setting.rule_count > _OUTER_RULES):
         return Kind.TABLE
+    if setting.bullet_share > _MOST_BULLETS:
+        return Kind.DOUBTFUL
     is_code = not setting.is_typewritten and _are_most([cell.words[0].font.is_fixed_pitch for cell in cells])
     if is_code or _are_equations(cells) or _are_authors(cells) or _is_contents(columns, has_head=has_head):
         return Kind.DOUBTFUL
-    signs = [is_ruled, has_values, has_head, setting.has_caption, width >= _LEAST_COLUMNS and rows >= _LEAST_ROWS]
+    is_large = width >= _LEAST_COLUMNS and rows >= (_LEAST_ROWS if has_values else _LEAST_TEXT_ROWS)
+    signs = [is_ruled, has_values, has_head, setting.has_caption, is_large]
     return Kind.TABLE if sum(signs) > 1 else Kind.DOUBTFUL
 
 

@@ -8,14 +8,14 @@ from statistics import median
 from typing import NamedTuple
 
 from ..words import PdfBox
-from .columns import boundaries_of, columns_of, cut_at, ruled_boundaries
+from .columns import CloseCells, boundaries_of, columns_of, ruled_boundaries
 from .phrases import Line, Phrase, box_of
 from .rules import Rules, middle_y
 
 _DOUBLE_RULE = 3.0  # points between the two lines of one
 _OFF_CENTRE = 0.75  # by which a head may miss the middle of its columns, in sizes of the type
 _MOST_HEAD_LINES = 8  # a first rule that is lower does not set off a head
-_PREFIX = re.compile(r"[A-Z]{0,2}[$€£¥]|[^\w\s]")
+_PREFIX = re.compile(r"[A-Z]{0,2}[$€£¥]|[<>≤≥~≈±+(•▪●]")
 _SUFFIX = re.compile(r"[(\[±%)*†‡].*|[a-z]")
 
 
@@ -47,18 +47,22 @@ def placed_lines(lines: list[Line], rules: Rules) -> PlacedLines:
     """Return a table's lines as pieces."""
     ruled = ruled_boundaries(lines, rules)
     boundaries = boundaries_of(lines, ruled)
+    close_cells = CloseCells(lines, boundaries)
+    lines = [[part for phrase in line for part in close_cells.cut(phrase)] for line in lines]
     pieces = [_pieces_of(line, number, boundaries) for number, line in enumerate(lines)]
     columns = _Columns(pieces, boundaries, ruled, rules)
     for line in pieces:
         for piece in line:
             piece.band = columns.band_of(piece.phrase)
     head = _head_lines(pieces)
+    headed = {piece.columns for line in pieces[:head] for piece in line}
     is_mostly_ruled = 2 * len(ruled) > len(boundaries)
     for number, line in enumerate(pieces):
         columns.widen(line, is_upper_head=number < head - 1)
         for left, piece in pairwise(line):
             if not rules.is_between(left.phrase.right, piece.phrase.left, piece.phrase.y):
-                piece.may_join_left = is_mostly_ruled or _may_be_one(left, piece)
+                are_headed = left.columns in headed and piece.columns in headed
+                piece.may_join_left = is_mostly_ruled or (_may_be_one(left, piece) and not are_headed)
     return PlacedLines(pieces, head, is_grid=bool(ruled))
 
 
@@ -70,7 +74,7 @@ def has_values(line: list[Piece]) -> bool:
 def _pieces_of(line: Line, number: int, boundaries: list[float]) -> list[Piece]:
     """Return a line's phrases with their columns. Two that reach into one column are joined if centred in it."""
     pieces: list[Piece] = []
-    for phrase in (part for whole in line for part in cut_at(boundaries, whole)):
+    for phrase in line:
         columns = columns_of(phrase, boundaries)
         if pieces and columns.start < pieces[-1].columns.stop:
             previous = pieces[-1]

@@ -9,6 +9,7 @@ from ..drawing import box_around, is_horizontal
 from ..words import PdfBox
 
 RULE_SLACK = 1.5  # by which a table's rule may be shorter than its text, or away from it, in sizes of the type
+_LONGEST_RULE = 2.5  # times the width of a table's text; a longer rule parts sections of the page
 _REACH = 2.5  # points; rules that come so near each other meet
 
 
@@ -46,9 +47,14 @@ class Rules:
         """Return the horizontal rules that cross a vertical line."""
         return [rule for rule in self.across(top, bottom) if rule.left <= x <= rule.right]
 
-    def covering(self, left: float, right: float, top: float, bottom: float) -> list[PdfBox]:
-        """Return the horizontal rules between two heights that reach from one side to the other."""
-        return [rule for rule in self.across(top, bottom) if rule.left <= left and rule.right >= right]
+    def ruling(self, text: PdfBox, size: float) -> list[PdfBox]:
+        """Return the horizontal rules within a box's height that are about as wide as it, for text of this size."""
+        left, right = text.left + RULE_SLACK * size, text.right - RULE_SLACK * size
+        return [
+            rule
+            for rule in self.across(text.top, text.bottom)
+            if rule.left <= left and rule.right >= right and rule.width <= _LONGEST_RULE * text.width
+        ]
 
     def grids(self) -> list["Rules"]:
         """Return the groups of horizontal and vertical rules that meet each other, the smallest in area first."""

@@ -92,7 +92,8 @@ class _Wrapping:
         if piece.band in self._ruled_rows:
             return _Link.UNSURE if len(line) > 1 and self._is_set_off(line[0]) else _Link.WRAPPED
         if self._is_value_under_value(piece):
-            return _Link.APART
+            is_unlabelled = line[0].columns.start > 0 and all(other.phrase.is_value for other in line)
+            return _Link.UNSURE if is_unlabelled and _is_close(self.above[piece], piece) else _Link.APART
         if not _is_close(self.above[piece], piece):
             is_double_spaced = _leading(self.above[piece], piece) <= _DOUBLE_LEADING * piece.phrase.size
             may_wrap = is_double_spaced and self._reads_on(piece) and not self._opens_row[piece.line]
