@@ -1,5 +1,7 @@
 """How a PDF page's shapes are sorted."""
 
+from contextlib import closing
+
 import pypdfium2
 import pytest
 from pdf_files import drawn_pdf, show
@@ -17,7 +19,7 @@ CIRCLE = (
 
 
 def drawing(content, **forms):
-    with pypdfium2.PdfDocument(drawn_pdf(content, **forms)) as document:
+    with closing(pypdfium2.PdfDocument(drawn_pdf(content, **forms))) as document:
         page = document[0]
         return drawing_of(objects_of(page))
 

@@ -1,5 +1,7 @@
 """Which words of a PDF's page belong to a figure."""
 
+from contextlib import closing
+
 import pypdfium2
 import pytest
 from pdf_files import drawn_pdf, show
@@ -22,7 +24,7 @@ SHADED_CELLS = "".join(
 
 
 def words_in_figures(content):
-    with pypdfium2.PdfDocument(drawn_pdf(content)) as document:
+    with closing(pypdfium2.PdfDocument(drawn_pdf(content))) as document:
         page = document[0]
         text_page = page.get_textpage()
         words = list(words_of(text_page, text_of(text_page), {}))
