@@ -1,7 +1,7 @@
 """Everything that differs between two documents."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -20,6 +20,7 @@ from .flattening import flatten
 from .messages import Finding, Wording
 from .model import GAP_PROPERTIES, Difference
 from .ranges import Match, by_old
+from .unrendered import after_empty_item
 
 
 def _leak_unknown(flat: Flat, stretch: range) -> None:
@@ -34,6 +35,7 @@ class Context:
     is_leak: IsLeak = _leak_unknown
     # The old document has far more than the new one. A repeat is then like any other text, and places are the new one's.
     is_from_a_source: bool = False
+    align: Callable[[Flat, Flat], Alignment] = Alignment
 
 
 class Comparison:
@@ -56,7 +58,7 @@ class Comparison:
 
     @cached_property
     def alignment(self) -> Alignment:
-        return Alignment(self.old, self.new)
+        return self._context.align(self.old, self.new)
 
     @cached_property
     def images(self) -> ImageComparison:
@@ -114,8 +116,10 @@ class Comparison:
         old, new = self.old, self.new
         lost, added = _MarkupByEdge(markup, "old"), _MarkupByEdge(markup, "new")
         remaining = []
-        for hole in holes:
+        for hole in map(self._without_number_read_as_an_item, holes):
             owner = None
+            if not any(hole):
+                continue
             if not hole.new and is_a_marker(old, hole.old, new, hole.new.start):
                 continue
             if not hole.old and is_a_marker(new, hole.new, old, hole.old.start):
@@ -131,6 +135,14 @@ class Comparison:
             else:
                 remaining.append(hole)
         return remaining
+
+    def _without_number_read_as_an_item(self, hole: Match) -> Match:
+        """Return a hole without the number that ends a sentence, if the other side wraps before it into an empty item."""
+        if not hole.new:
+            return Match(after_empty_item(self.old, hole.old, self.new, hole.new.start), hole.new)
+        if not hole.old:
+            return Match(hole.old, after_empty_item(self.new, hole.new, self.old, hole.old.start))
+        return hole
 
     def _with_reflows(self, markup: list[Difference]) -> Iterator[Difference]:
         """Yield the markup differences, and one difference for each reflowed table, which absorbs those inside it."""

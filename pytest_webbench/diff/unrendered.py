@@ -32,6 +32,7 @@ _SURROUNDINGS = 24  # characters to either side, by which markup is recognised a
 _ITEM_WORDS = 3  # that are quoted after an item's first
 _LONGEST_SIGN = 3  # characters; such a text, as `-` or `12.`, counts as shown only if it is a whole line
 _DRIFT = 3  # characters, by which the two positions of one place may differ
+_NUMBER_AND_STOP = re.compile(r"\d+[.)](?!\S)")
 _MORE_ON_THE_LINE = re.compile(r"(?:[^\S\n]|<[^<>\n]*>)*+[^\s<]")
 _LINE_ENDS = re.compile(r"[^\S\n]*\n\s*?(?=[^\S\n]*(?:\S|\Z))")
 
@@ -246,6 +247,18 @@ def shows_opposite(placed: PlacedMarkup, own: Flat, to_other: PositionMap, other
             if not is_a_lone_sign or other.is_line(range(*match.span())):
                 return match.start()
     return None
+
+
+def after_empty_item(typed: Flat, stretch: range, other: Flat, position: int) -> range:
+    """Return a stretch without a first number that ends a sentence, if another text has it as an empty item at a position."""
+    number = _NUMBER_AND_STOP.match(typed.text, stretch.start, stretch.stop)
+    if not number or typed.opens_line(stretch.start) or other.document.format != "markdown":
+        return stretch
+    for placed in other.document.view(WrittenText).unrendered:
+        is_there = position <= placed.position <= other.next_character(position)
+        if is_there and (placed.markup.construct, placed.markup.written) == (Construct.EMPTY_ITEM, number[0]):
+            return typed.trimmed(stretch[len(number[0]) :])
+    return stretch
 
 
 def _counts(placed: PlacedMarkup, own: Flat, other: Flat, to_other: PositionMap, *, is_lost: bool) -> bool:

@@ -33,18 +33,26 @@ class Alignment:
     def __init__(self, old: Flat, new: Flat) -> None:
         self.old, self.new = old, new
         self.budget = BudgetStatus()
-        tables = [TableComparison(*grids, self.budget) for grids in pair_grids(old, new, self.budget)]
-        self.tables = list(filterfalse(SpillDetector(old, new, tables).has_spilled, tables))
+        self.tables: list[TableComparison] = []
         self.reflows: list[Match] = []  # tables whose words are all there, in another order
+        self._segments: list[Match] = []
+        self._match()
         self.respellings = [hole for table in self.tables for hole in table.respellings]  # unequal, but the same
         wholes = [segment for table in self.tables for segment in table.segments]
-        self._segments = wholes + equal_lines(old, new, wholes)
-        self._segments += self._match_the_rest()
         self.holes = self._without_respellings(list(self._find_holes()))
         self.matches = list(set(self._segments) - set(wholes))
         for table in self.tables:
             self.matches += table.matches
         self.matches.sort(key=by_old)
+
+    def _match(self) -> None:
+        """Pair the tables, and find the segments: those of the tables, then equal lines, then the rest."""
+        old, new = self.old, self.new
+        tables = [TableComparison(*grids, self.budget) for grids in pair_grids(old, new, self.budget)]
+        self.tables = list(filterfalse(SpillDetector(old, new, tables).has_spilled, tables))
+        wholes = [segment for table in self.tables for segment in table.segments]
+        self._segments = wholes + equal_lines(old, new, wholes)
+        self._segments += self._match_the_rest()
 
     def _match_the_rest(self) -> list[Match]:
         """Match, token by token, what tables and equal lines have left."""

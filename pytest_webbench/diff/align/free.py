@@ -1,0 +1,301 @@
+"""Aligning an output with a source whose words a parser may lay out in any order, as those of a PDF.
+
+Both sides are compared without their white space, so that glued and split words stay matched. Phrases that each side has
+once are matched first, then repeated phrases, then words that are in step with their neighbours, and last lone lines.
+"""
+
+import re
+from bisect import bisect_left, bisect_right, insort
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, pairwise
+
+from rapidfuzz.distance import Postfix, Prefix
+
+from ..characters import TOKEN, has_words
+from ..flat import Flat
+from ..ranges import Match
+from .sequences import common_runs
+from .text import Alignment
+
+# In characters without white space:
+_PHRASE = 20  # a shorter text may be in two places by chance
+_SHORT_PHRASE = 10  # if each side has it once
+_OVERRUN = 12  # a match that reaches no further into a line may do so by chance
+_NEAR = 60  # from where its neighbours would put it, a short text is still theirs
+_SAME_BLOCK = 1000
+_STEP = 256  # that are compared at once
+
+_CANDIDATES = 12  # on either side of its expected place, among which a repeated text is looked for
+_FREE = re.compile(b"\x01+")
+
+
+class FreeAlignment(Alignment):
+    """Pairs no tables, and finds no moves: what is out of place is for the source to say."""
+
+    def __init__(self, old: Flat, new: Flat, lines: list[range], cuts: Iterable[int]) -> None:
+        """`lines` are the old text's lines as they are set, and `cuts` the other places where its words may be parted."""
+        self._lines, self._cuts = lines, cuts
+        super().__init__(old, new)
+
+    def _match(self) -> None:
+        old = _Letters(self.old, self._lines, self._cuts)
+        new = _Letters(self.new, self.new.lines_in(self.new.whole), _script_edges(self.new))
+        matcher = _Matcher(old, new, self)
+        self._segments = [piece for match in matcher.run() for piece in _identical_pieces(old, new, match)]
+
+    def moves(self) -> list[Match]:
+        return []
+
+
+def _script_edges(flat: Flat) -> list[int]:
+    return [
+        edge for name in ("sup", "sub") for start, stop, _ in flat.marked(name, flat.whole) for edge in (start, stop)
+    ]
+
+
+class _Letters:
+    """A flat text without its white space. Offsets count its characters."""
+
+    def __init__(self, flat: Flat, lines: list[range], cuts: Iterable[int]) -> None:
+        self.flat = flat
+        tokens = flat.find_units(TOKEN, [flat.whole])
+        self.text = "".join(tokens.texts)
+        self._positions = tokens.starts
+        self._offsets = list(accumulate(map(len, tokens.texts), initial=0))
+        self.line_edges = sorted(
+            {0, len(self.text), *(self._offset(edge) for line in lines for edge in (line.start, line.stop))}
+        )
+        self.edges = sorted(
+            {*self._offsets, *self.line_edges, *map(self._offset, cuts)}
+        )  # where a match may start or end
+        self._is_edge, self._is_line_edge = set(self.edges), set(self.line_edges)
+        self.free = bytearray(b"\x01") * len(self.text)
+
+    def _offset(self, position: int) -> int:
+        index = bisect_right(self._positions, position) - 1
+        if index < 0:
+            return 0
+        return min(self._offsets[index] + position - self._positions[index], self._offsets[index + 1])
+
+    def position(self, offset: int) -> int:
+        """Return where the flat text has a character."""
+        index = bisect_right(self._offsets, offset) - 1
+        return self._positions[index] + offset - self._offsets[index]
+
+    def stretch_of(self, offsets: range) -> range:
+        return range(self.position(offsets.start), self.position(offsets.stop - 1) + 1)
+
+    def is_edge(self, offset: int) -> bool:
+        return offset in self._is_edge
+
+    def is_lines(self, offsets: range) -> bool:
+        return offsets.start in self._is_line_edge and offsets.stop in self._is_line_edge
+
+    def edges_in(self, offsets: range) -> list[int]:
+        return self.edges[bisect_left(self.edges, offsets.start) : bisect_left(self.edges, offsets.stop)]
+
+    def tokens_in(self, offsets: range) -> list[range]:
+        return [range(*edges) for edges in pairwise([*self.edges_in(offsets), offsets.stop])]
+
+    def holes(self) -> list[range]:
+        return [range(*hole.span()) for hole in _FREE.finditer(self.free)]
+
+    def hole_at(self, offset: int) -> range:
+        """Return the free characters around a place between two characters."""
+        stop = self.free.find(0, offset)
+        return range(self.free.rfind(0, 0, offset) + 1, len(self.free) if stop < 0 else stop)
+
+    def starts_by_text(self, size: int) -> dict[str, list[int]]:
+        """Return where each free text of this size starts, at the start of a token."""
+        starts = defaultdict(list)
+        for hole in self.holes():
+            for start in self.edges_in(range(hole.start, hole.stop - size + 1)):
+                starts[self.text[start : start + size]].append(start)
+        return starts
+
+
+class _Matcher:
+    """Matches the letters of two sides. Here a `Match` counts offsets."""
+
+    def __init__(self, old: _Letters, new: _Letters, alignment: Alignment) -> None:
+        self._old, self._new, self._budget = old, new, alignment.budget
+        self._taken: list[
+            tuple[int, int, int]
+        ] = []  # the new start, the old start and the size of each match, in order
+
+    def run(self) -> list[Match]:
+        self._match_unique(_PHRASE)
+        self._match_repeated_phrases()
+        self._match_unique(_SHORT_PHRASE)
+        self._match_lines(needs_both=True)
+        self._match_in_step()
+        self._match_lines(needs_both=False)
+        return [Match.of(old, new, size) for new, old, size in self._taken]
+
+    def _take(self, match: Match) -> None:
+        for side, offsets in zip((self._old, self._new), match, strict=True):
+            side.free[offsets.start : offsets.stop] = bytes(len(offsets))
+        insort(self._taken, (match.new.start, match.old.start, len(match.old)))
+
+    def _neighbours(self, offset: int) -> tuple[int, int]:
+        """Return the old end of the match before a new offset, and the old start of the one after it."""
+        index = bisect_left(self._taken, (offset, 0, 0))
+        _, before, size = self._taken[index - 1] if index else (0, 0, 0)
+        return before + size, self._taken[index][1] if index < len(self._taken) else len(self._old.text)
+
+    def _grown(self, old_start: int, new_start: int) -> Match:
+        """Return the equal free text around two offsets, cut to whole tokens."""
+        old, new = self._old, self._new
+        after = before = 0
+        while (size := Prefix.similarity(_free_after(old, old_start + after), _free_after(new, new_start + after))) > 0:
+            after += size
+        while (
+            size := Postfix.similarity(_free_before(old, old_start - before), _free_before(new, new_start - before))
+        ) > 0:
+            before += size
+        while after and not (old.is_edge(old_start + after) and new.is_edge(new_start + after)):
+            after -= 1
+        while before and not (old.is_edge(old_start - before) and new.is_edge(new_start - before)):
+            before -= 1
+        return Match.of(old_start - before, new_start - before, before + after)
+
+    def _without_overruns(self, match: Match) -> Match:
+        """Cut off the few words by which a match reaches into another line. They may start a line that the output has elsewhere."""
+        edges = self._old.line_edges
+        first, last = bisect_left(edges, match.old.start), bisect_right(edges, match.old.stop) - 1
+        if first >= last:
+            return match
+        head, tail = edges[first] - match.old.start, match.old.stop - edges[last]
+        start = head if head <= _OVERRUN and self._new.is_edge(match.new.start + head) else 0
+        stop = len(match.old) - (tail if tail <= _OVERRUN and self._new.is_edge(match.new.stop - tail) else 0)
+        return Match(match.old[start:stop], match.new[start:stop])
+
+    def _match_unique(self, size: int) -> None:
+        """Match the texts of a size that each side has once, with all that is equal around them."""
+        in_old = self._old.starts_by_text(size)
+        for text, (start, *others) in self._new.starts_by_text(size).items():
+            if self._new.free[start] and not others and len(found := in_old.get(text, [])) == 1:
+                match = self._grown(found[0], start)
+                if len(match.old) >= _PHRASE or (len(match.old) >= size and self._belongs(match)):
+                    self._take(self._without_overruns(match))
+
+    def _match_repeated_phrases(self) -> None:
+        in_old = self._old.starts_by_text(_PHRASE)
+        for start in self._free_edges():
+            match = self._best(in_old.get(self._new.text[start : start + _PHRASE], []), start)
+            if match and len(match.old) >= _PHRASE:
+                self._take(self._without_overruns(match))
+
+    def _free_edges(self) -> Iterator[int]:
+        """Yield each start of a new token that is still free when its turn comes."""
+        new = self._new
+        return (start for hole in new.holes() for start in new.edges_in(hole) if new.free[start])
+
+    def _best(self, candidates: list[int], start: int) -> Match | None:
+        """Return the longest match of a new text among the copies that are nearest to where its neighbours are."""
+        if not candidates:
+            return None
+        expected = self._neighbours(start)
+        nearest: set[int] = set()
+        for place in expected:
+            index = bisect_left(candidates, place)
+            nearest.update(candidates[max(0, index - _CANDIDATES) : index + _CANDIDATES])
+        matches = [self._grown(candidate, start) for candidate in sorted(nearest) if self._old.free[candidate]]
+        return min(matches, key=lambda match: (-len(match.old), self._distance(match)), default=None)
+
+    def _distance(self, match: Match) -> int:
+        """Return how far the old text of a match is from that of its nearer neighbour on the new side."""
+        before, after = self._neighbours(match.new.start)
+        return min(abs(match.old.start - before), abs(after - match.old.stop))
+
+    def _belongs(self, match: Match) -> bool:
+        """Whether a short match is none by chance: a line or a cell, near its neighbours, or most of what is unmatched there."""
+        old, new = self._old, self._new
+        if old.is_lines(match.old) or new.is_lines(match.new):
+            return True
+        holes = sorted((len(old.hole_at(match.old.start)), len(new.hole_at(match.new.start))))
+        if len(match.old) == holes[-1] or len(match.old) >= max(_SHORT_PHRASE, holes[0] / 2):
+            return self._distance(match) <= _SAME_BLOCK
+        return self._distance(match) <= _NEAR and (len(match.old) >= _SHORT_PHRASE or holes[0] <= _PHRASE)
+
+    def _match_in_step(self) -> None:
+        """Match what each new hole has in common with the old text that follows its predecessor or precedes its successor."""
+        for side in (0, 1):
+            for hole in self._new.holes():
+                opposite = self._old.hole_at(self._neighbours(hole.start)[side])
+                reach = 2 * len(hole) + _NEAR
+                self._match_common_tokens(opposite[-reach:] if side else opposite[:reach], hole)
+
+    def _match_common_tokens(self, old_hole: range, new_hole: range) -> None:
+        """Match the tokens that two holes have in one order, if those are half of either. Unrelated texts share fewer."""
+        old, new = self._old, self._new
+        old_tokens, new_tokens = old.tokens_in(old_hole), new.tokens_in(new_hole)
+        if not old_tokens or not new_tokens:
+            return
+        old_texts = [old.text[token.start : token.stop] for token in old_tokens]
+        new_texts = [new.text[token.start : token.stop] for token in new_tokens]
+        runs = common_runs(old_texts, new_texts, self._budget)
+        shared = sum(len(text) for run in runs for text in old_texts[run.old.start : run.old.stop])
+        are_related = 2 * shared >= min(len(old_hole), len(new_hole))
+        for run in runs:
+            old_start, new_start = old_tokens[run.old.start].start, new_tokens[run.new.start].start
+            match = Match.of(old_start, new_start, old_tokens[run.old.stop - 1].stop - old_start)
+            if are_related or self._goes_on_from_a_match(match):
+                self._take(match)
+
+    def _goes_on_from_a_match(self, match: Match) -> bool:
+        is_first, is_last = (self._new.free[edge : edge + 1] == b"\0" for edge in (match.new.start - 1, match.new.stop))
+        before, after = self._neighbours(match.new.start)
+        return (is_first and before == match.old.start) or (is_last and after == match.old.stop)
+
+    def _match_lines(self, *, needs_both: bool) -> None:
+        """Match the texts that are a line or a cell on the old side, and with `needs_both` also on the new one."""
+        old, new = self._old, self._new
+        in_old = defaultdict(list)
+        for hole in old.holes():
+            for token in old.tokens_in(hole):
+                in_old[old.text[token.start : token.stop]].append(token.start)
+        for start in self._free_edges():
+            stop = new.edges[bisect_right(new.edges, start)]
+            candidates = in_old.get(new.text[start:stop], [])
+            if needs_both and len(candidates) > 1:
+                continue
+            match = self._best(candidates, start)
+            if not match or not match.old:
+                continue
+            if needs_both:
+                is_right = old.is_lines(match.old) and new.is_lines(match.new)
+            else:
+                is_right = self._belongs(match)
+            if is_right and (has_words(new.text[match.new.start : match.new.stop]) or old.is_lines(match.old)):
+                self._take(match)
+
+
+def _free_after(side: _Letters, offset: int) -> str:
+    stop = side.free.find(0, offset, offset + _STEP)
+    return side.text[offset : offset + _STEP if stop < 0 else stop]
+
+
+def _free_before(side: _Letters, offset: int) -> str:
+    start = max(0, offset - _STEP)
+    return side.text[max(start, side.free.rfind(0, start, offset) + 1) : offset]
+
+
+def _identical_pieces(old: _Letters, new: _Letters, match: Match) -> list[Match]:
+    """Return a match as stretches of the flat texts, cut wherever their white space differs."""
+    whole = Match(old.stretch_of(match.old), new.stretch_of(match.new))
+    old_text, new_text = old.flat.key_of(whole.old), new.flat.key_of(whole.new)
+    pieces = []
+    old_start = new_start = 0
+    while old_start < len(old_text):
+        size = 0
+        while step := Prefix.similarity(
+            old_text[old_start + size : old_start + size + _STEP], new_text[new_start + size : new_start + size + _STEP]
+        ):
+            size += step
+        size = len(old_text[old_start : old_start + size].rstrip())
+        pieces.append(Match.of(whole.old.start + old_start, whole.new.start + new_start, size))
+        old_start = old.flat.next_character(whole.old.start + old_start + size) - whole.old.start
+        new_start = new.flat.next_character(whole.new.start + new_start + size) - whole.new.start
+    return pieces
