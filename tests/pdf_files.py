@@ -1,15 +1,60 @@
 """PDFs written operator by operator, for what a PDF library does not let one draw."""
 
+import textwrap
+
+import pymupdf
+
 _RESOURCES = (
-    "/Resources<</Font<</F<</Subtype/Type1/BaseFont/Helvetica>>>>/Properties<</Off 5 0 R/On 6 0 R>>"
+    "/Resources<</Font<</F<</Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>"
+    "/B<</Subtype/Type1/BaseFont/Helvetica-Bold>>/I<</Subtype/Type1/BaseFont/Helvetica-Oblique>>>>"
+    "/Properties<</Off 5 0 R/On 6 0 R>>"
     "/ExtGState<</Clear<</ca 0>>/Half<</ca .5>>>>/XObject<</Picture 7 0 R/Outer 8 0 R/Inner 9 0 R>>>>"
 )
 PAGE_BOX = "/BBox[0 0 600 800]"
 OFF = "/OC 5 0 R"
 
 
-def show(words, x=60, y=300, size=12):
-    return f"BT /F {size} Tf {x} {y} Td ({words}) Tj ET "
+def show(words, x=60, y=300, size=12, font="F"):
+    """Draw a line in the plain font, or in B for bold or I for italic."""
+    return f"BT /{font} {size} Tf {x} {y} Td ({words}) Tj ET "
+
+
+def block(words, x=60, y=600, width=45, **style):
+    """Draw a paragraph, wrapped at so many characters and at its own line ends."""
+    lines = [line for part in words.split("\n") for line in textwrap.wrap(part, width, break_on_hyphens=False)]
+    leading = 1.2 * style.get("size", 12)
+    return "".join(show(line, x, y - leading * index, **style) for index, line in enumerate(lines))
+
+
+def column(*paragraphs, y=650, **style):
+    """Draw paragraphs one below the other, with white space between them."""
+    content = ""
+    for words in paragraphs:
+        content += (drawn := block(words, y=y, **style))
+        y -= 14.4 * drawn.count("BT") + 12
+    return content
+
+
+def grid(rows, x=60, y=400):
+    """Draw a ruled table."""
+    content = ""
+    for row, cells in enumerate(rows):
+        for index, words in enumerate(cells):
+            left, bottom = x + 110 * index, y - 22 * row
+            content += f"{left} {bottom} 110 22 re S " + show(words, left + 5, bottom + 7) * bool(words)
+    return content
+
+
+def picture(x, y, width, height):
+    return f"q {width} 0 0 {height} {x} {y} cm /Picture Do Q "
+
+
+def pages(*contents):
+    """Return a PDF with a page for each of these contents."""
+    document = pymupdf.open()
+    for content in contents:
+        document.insert_pdf(pymupdf.open(stream=drawn_pdf(content)))
+    return document.tobytes()
 
 
 def _stream(entries, content):

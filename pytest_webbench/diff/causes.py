@@ -13,9 +13,19 @@ Kind = Literal[
     "tables",
     "code",
     "formulas",
+    "margins",
 ]
-KINDS: tuple[Kind, ...] = get_args(Kind)
+KINDS: tuple[Kind, ...] = get_args(Kind)[:-1]  # those that a comparison can find; only a source knows its margins
 TEXT_KINDS = KINDS[:5]  # the kinds that can be judged against plain text
+
+
+# What a document has on its pages besides its text. Only its source can tell these.
+MARGINS = ("running header", "running footer", "page number", "line number", "watermark")
+
+
+def inside_a_sentence(noun: str) -> str:
+    """Return the cause for a text that interrupts the sentence of another block."""
+    return f"{noun} inside a sentence"
 
 
 def _lost_or_added(*nouns: str) -> list[str]:
@@ -32,7 +42,7 @@ _BY_KIND: dict[Kind, list[str]] = {
         *("text changed", "text garbled", "words glued together", "words split", "script changed"),
         *("text collapsed into a table row", "front matter changed"),
     ],
-    "order": ["text out of order", "words out of order", "text rearranged"],
+    "order": ["text out of order", "words out of order", "text rearranged", inside_a_sentence("text")],
     "formatting": [
         *_lost_or_added("bold", "italic", "strikeout", "underline", "highlight", "superscript", "subscript"),
         *_lost_or_added("break", "heading", "list", "quote", "alert", "details", "footnote"),
@@ -84,7 +94,9 @@ _BY_KIND: dict[Kind, list[str]] = {
         *("code block language changed", "code blocks merged", "code blocks split"),
     ],
     "formulas": [*_lost_or_added("formula"), "formula changed", "formula turned into text", "formula display changed"],
+    "margins": [*_lost_or_added(*MARGINS), *(f"{noun} changed" for noun in MARGINS), *map(inside_a_sentence, MARGINS)],
 }
+INTRUSIONS = frozenset(map(inside_a_sentence, ("text", *MARGINS)))
 
 MARKUP_MOVED, WRITTEN_NUMBER = "unrendered markup moved", "written list number changed"
 LINE_END_LOST, LINE_END_ADDED = "line end lost", "line end added"
@@ -184,6 +196,8 @@ def as_a_repair(cause: str) -> str:
         return _REPAIRS[cause]
     if cause.endswith(" out of order"):
         return "order mended"
+    if cause in INTRUSIONS:
+        return cause.replace(" inside ", " taken out of ")
     noun, _, verb = cause.rpartition(" ")
     if verb in _REPAIR_VERBS:
         return _REPAIR_VERBS[verb].format(noun)

@@ -10,7 +10,7 @@ from rapidfuzz.distance import Prefix
 from ..document.model import Item
 from ..document.origins import Origin
 from ..inputs.quoting import count, quote
-from .causes import HEADING_NUMBER_LOST, UNRENDERED_CAUSES, Kind, as_a_repair
+from .causes import HEADING_NUMBER_LOST, INTRUSIONS, MARGINS, UNRENDERED_CAUSES, Kind, as_a_repair
 from .characters import BREAK
 from .classify.marks import BLOCK_STARTS
 from .flat import TYPED_SCRIPT, Flat
@@ -105,6 +105,8 @@ class Wording:
         """Return a sentence that says what differs, and where."""
         if difference.cause in UNRENDERED_CAUSES:
             return self._about_unrendered(difference)
+        if difference.cause in INTRUSIONS:
+            return f"{difference.cause}: {self._about_intrusion(difference)}"
         if difference.cell:
             return f"{difference.cause}: {_about_cells(difference)} ({cell_name(difference.cell)})"
         if difference.images:
@@ -122,6 +124,8 @@ class Wording:
             return f"the unwanted {_quoted(self._old.shown(difference.old))} is gone"
         if cause in _VERBS:
             return f"{_quoted(self._new.shown(difference.new))} is back"
+        if cause in INTRUSIONS:
+            return f"{as_a_repair(cause)}: {_quoted(self._old.shown(difference.old))}"
         if cause == "text rearranged":
             text = self._old.shown(difference.old) or self._new.shown(difference.new)
             return f"{_quoted(text)} is back in its place"
@@ -149,7 +153,7 @@ class Wording:
         cause, hole = difference.cause, Match(difference.old, difference.new)
         old_place, new_place = self._old_place(hole.old.start), f"output {self._new_places.name(hole.new.start)}"
         zone, _, verb = cause.rpartition(" ")
-        prefix = f"{zone}: " if zone in _ZONES else ""
+        prefix = f"{zone}: " if zone in (*_ZONES, *MARGINS) else ""
         if verb == "lost":
             return (
                 f"{prefix}{self._statement(self._old, hole.old, 'is missing', difference.words, 'from')} ({old_place})"
@@ -224,6 +228,13 @@ class Wording:
             where = f"now follows {_quoted(self._new.shown(before), _NEIGHBOUR_QUOTE)}"
         statement = self._statement(self._old, difference.old, "has moved", max(difference.words, 1), "from")
         return f"{statement} ({place}); it {where}"
+
+    def _about_intrusion(self, difference: Difference) -> str:
+        """Quote a text of the new side, and the words that it follows."""
+        end = self._new.previous_character(difference.new.start) + 1
+        before = self._new.shown(self._new_places.around(at(end), _MOVE_CONTEXT, 0))
+        place = self._new_places.name(difference.new.start)
+        return f"{_quoted(self._new.shown(difference.new), _SHORT_QUOTE)} follows {_quoted(before, _NEIGHBOUR_QUOTE)} (output {place})"
 
     def _about_image(self, difference: Difference) -> str:
         assert difference.images

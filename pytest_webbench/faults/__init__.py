@@ -6,8 +6,12 @@ from ..diff.causes import DOUBTFUL_CAUSES, SPELLED_IMAGES
 from ..diff.comparison import Context
 from ..document import Document
 from ..sources.model import ReferenceText, SourceText
+from ..sources.pdf_text import PdfText
 from .added import AddedText
 from .cell_values import with_cell_values_checked
+from .cells import CellCheck
+from .flows import FlowOrder
+from .headings import level_faults
 from .holes import Holes
 from .litter import litter_faults
 from .lost import LostText
@@ -19,7 +23,7 @@ from .order import order_faults
 
 def faults_against_source(source: SourceText, output: Document, addresses: Addresses) -> Faults:
     """Find the faults that a source is sure of, or has signs of."""
-    comparison = Comparison(source.document, output, Context(addresses, is_from_a_source=True))
+    comparison = Comparison(source.document, output, Context(addresses, is_from_a_source=True, align=source.align))
     holes = Holes(source, comparison)
     added = AddedText(holes)
     faults = [*added.surplus, *added.leaks()]
@@ -30,10 +34,20 @@ def faults_against_source(source: SourceText, output: Document, addresses: Addre
             faults.append(Fault(difference))
     lost = LostText(holes, added)
     faults += lost.faults
-    faults += order_faults(comparison, holes)
+    cell_pairs = {}
+    if isinstance(source, PdfText):
+        cells = CellCheck(source, comparison.new, holes.to_output)
+        faults += [*cells.faults, *FlowOrder(source, comparison.new, holes.matches).faults()]
+        cell_pairs = cells.pairs
+    else:
+        faults += order_faults(comparison, holes)
+    if not source.has_markup:
+        faults += level_faults(source, comparison.new, holes.to_output)
     faults += markup_faults(source, comparison, holes.matches)
     faults += litter_faults(source, comparison.new, holes.matches)
-    found = Faults(source, comparison, faults, holes.matches, added.unchecked, lost.lacking_words, added.was_cut_short)
+    found = Faults(
+        source, comparison, faults, holes.matches, added.unchecked, lost.lacking_words, added.was_cut_short, cell_pairs
+    )
     return with_numbers_checked(with_cell_values_checked(found))
 
 

@@ -27,6 +27,7 @@ _CAUSES = {
     Reason.HIDDEN: "text leaked",
 }
 _DIGIT = re.compile(r"\d")
+_PLAIN_WORD = re.compile(r"(?<!\S)[^\W\d_]{3,}(?!\S)")
 _SCRIPT_SIGNS = re.compile(r"[\^{}()]")
 _LEAST_LIKENESS = 60  # per cent, of a garbled line to the one that it stands for
 _LIKENESS_CHARS = 300  # two long lines are as alike as their starts
@@ -112,22 +113,36 @@ class AddedText:
             self.replacements.append(Match(stood_for, stretch))
         elif self._may_stand_for(stretch, gaps, is_doubtful=is_doubtful):
             self._leave_unchecked(stretch, gaps)
-        elif is_doubtful and not self._unmatched.is_garbled(stretch):
+        elif is_doubtful and not self._unmatched.is_garbled(stretch) and not self._is_a_new_sentence(stretch, gaps):
             self.unchecked.append(stretch)
         elif is_displaced and self._is_from_another_line(gaps):
             hole = Match(self._place_of(stretch, Reason.UNKNOWN), stretch)
             self._add_fault(self.surplus, "text added", hole, Certainty.POSSIBLE)
         else:
             reason = self._unmatched.reason_inside_a_block(stretch)
-            if reason is Reason.INVENTED and not is_in_place and not self._source.has_all_text:
+            if reason is Reason.INVENTED and not is_in_place and self._may_be_pictured(stretch, left, right):
                 reason = Reason.UNKNOWN  # it may have been read from a picture beside the block
             self._add_surplus(stretch, reason)
+
+    def _is_a_new_sentence(self, stretch: range, gaps: list[range]) -> bool:
+        """Whether a text is too long to be a way of writing the doubtful signs beside it, and stands for none."""
+        plain_words = _PLAIN_WORD.findall(self._output.key_of(stretch))
+        return len(plain_words) >= DISTINCTIVE_WORDS and not any(map(self._flat.trimmed, gaps))
+
+    def _may_be_pictured(self, stretch: range, left: int | None, right: int | None) -> bool:
+        text = self._output.key_of(stretch)
+        anchors = ((anchor, is_after) for anchor, is_after in ((left, True), (right, False)) if anchor is not None)
+        return any(self._source.may_picture_beside(text, anchor, is_after=is_after) for anchor, is_after in anchors)
 
     def _may_stand_for(self, stretch: range, gaps: list[range], *, is_doubtful: bool) -> bool:
         """Whether an unmatched text may be a way to write the source's text or image in its place."""
         if not any(self._flat.trimmed(gap) or has_image(self._flat, gap) for gap in gaps):
             return False
-        if is_doubtful or not self._source.has_all_text or word_count(self._output.key_of(stretch)) < DISTINCTIVE_WORDS:
+        if (
+            is_doubtful
+            or self._unmatched.may_be_pictured(stretch)
+            or word_count(self._output.key_of(stretch)) < DISTINCTIVE_WORDS
+        ):
             return True
         return self._unmatched.reason_inside_a_block(stretch) not in (Reason.INVENTED, Reason.REPEATED)
 

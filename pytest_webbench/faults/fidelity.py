@@ -9,6 +9,7 @@ from ..diff.flat import Flat, Marks
 from ..diff.model import BREAKS, SPACING, MarkupChange
 from ..diff.ranges import at, uncovered_parts
 from ..sources.model import ReferenceText, Role, SourceText
+from ..sources.pdf_text import PdfText
 from .holes import joined
 from .model import ITEM_NUMBER, Aspect, Fault, Faults, marked_parts, marks_on
 
@@ -40,8 +41,8 @@ def fidelity_of(faults: Faults) -> dict[str, float]:
     shares = {
         Aspect.TEXT: _text(faults, by_aspect[Aspect.TEXT]),
         Aspect.ORDER: _order(faults, by_aspect[Aspect.ORDER]),
-        Aspect.TABLE: _units(faults, _cells(judge), by_aspect[Aspect.TABLE]),
-        Aspect.HEADING: _units(faults, _marked(judge, "heading"), by_aspect[Aspect.HEADING]),
+        Aspect.TABLE: _tables(faults, by_aspect[Aspect.TABLE]),
+        Aspect.HEADING: _units(faults, "heading", _marked(judge, "heading"), by_aspect[Aspect.HEADING]),
         Aspect.MARKUP: _markup(faults, by_aspect[Aspect.MARKUP]),
     }
     scores = {aspect: max(0.0, share.right / share.total) for aspect, share in shares.items() if share and share.total}
@@ -95,7 +96,10 @@ def _order(faults: Faults, order_faults: list[Fault]) -> _Share | None:
     """Count the words that are in their order, of the content's words that the output has."""
     judge = faults.judge
     first, last = judge.content[0].start, judge.content[-1].stop - 1
-    is_judged = "order" in judge.kinds if isinstance(judge, ReferenceText) else judge.is_sure_of_order(first, last)
+    if isinstance(judge, ReferenceText):
+        is_judged = "order" in judge.kinds
+    else:
+        is_judged = judge.has_boxes or judge.is_sure_of_order(first, last)
     if not is_judged:
         return None
     moved = _words(judge.flat, (stretch for fault in order_faults for stretch in fault.difference.moved))
@@ -120,26 +124,45 @@ def _marked(judge: SourceText, name: str) -> list[range]:
     return units
 
 
+def _tables(faults: Faults, table_faults: list[Fault]) -> _Share:
+    """Count the right cells or, in a PDF, the right pairs of neighbours. Cells that the output has made up count against."""
+    judge = faults.judge
+    if not isinstance(judge, PdfText):
+        return _units(faults, "table", _cells(judge), table_faults)
+    if not judge.cell_pairs:
+        return _Share(0, 0)
+    right = sum(fault is None for fault in faults.cell_pairs.values())
+    return _Share(right, len(judge.cell_pairs) + _made_up_units(faults, table_faults))
+
+
+def _made_up_units(faults: Faults, own_faults: list[Fault]) -> int:
+    """Count the output's cells or headings whose text is none in the judge."""
+    made_up = [
+        change.new
+        for fault in own_faults
+        for change in fault.difference.markup_changes
+        if change.new_value and not change.old_value and change.name in ("table", "heading")
+    ]
+    return sum(len(faults.output.lines_in(stretch)) for stretch in joined(faults.output, made_up))
+
+
 def _cells(judge: SourceText) -> list[range]:
     cells = (table.cells[cell] for table in judge.flat.tables for _, cell in table.filled)
     return [cell for cell in cells if _is_sure_of(judge, "table", cell, 1)]
 
 
-def _units(faults: Faults, units: list[range], own_faults: list[Fault]) -> _Share:
+def _units(faults: Faults, name: str, units: list[range], own_faults: list[Fault]) -> _Share:
     """Count the cells or headings that the output has as such, of all those and the ones that it has made up."""
     differences = [fault.difference for fault in own_faults]
     changes = [change for difference in differences for change in difference.markup_changes]
     flawed = [change.old for change in changes]
     flawed += (stretch for difference in differences for stretch in difference.moved)
-    made_up = [
-        change.new
-        for change in changes
-        if change.new_value and not change.old_value and change.name in ("table", "heading")
-    ]
+    # A heading inside a table is a fault of that table, and no heading either.
+    kept = (match for unit in units for match in faults.to_output.within(unit))
+    flawed += (match.old for match in kept if name == "heading" and not faults.output.marked(name, match.new))
     wrong = marks_on(flawed)
     right = sum(_is_right(faults, unit, wrong) for unit in units)
-    surplus = sum(len(faults.output.lines_in(stretch)) for stretch in joined(faults.output, made_up))
-    return _Share(right, len(units) + surplus) if units else _Share(0, 0)
+    return _Share(right, len(units) + _made_up_units(faults, own_faults)) if units else _Share(0, 0)
 
 
 def _is_right(faults: Faults, unit: range, wrong: Marks) -> bool:

@@ -29,7 +29,10 @@ class Holes:
 
     def __init__(self, source: SourceText, comparison: Comparison) -> None:
         self.source, self.output = source, comparison.new
-        self.matches, by_chance = _real_matches(source.flat, self.output, aligned_text(comparison))
+        self.matches = aligned_text(comparison)
+        by_chance: list[Match] = []
+        if not source.has_boxes:  # whose alignment makes no matches by chance
+            self.matches, by_chance = _real_matches(source.flat, self.output, self.matches)
         holes = [*by_chance, *(hole for it in comparison.differences if _is_running_text(it) for hole in it.holes)]
         self.lost = joined(source.flat, [hole.old for hole in holes])
         self.added = joined(self.output, [hole.new for hole in holes])

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from ..diff import Comparison
 from ..diff.causes import DOUBTFUL_CAUSES
-from ..diff.characters import BREAK, CELL, word_count
+from ..diff.characters import BREAK, CELL, SPACE, word_count
 from ..diff.classify.gaps import has_image, is_beside_display
 from ..diff.classify.marks import BLOCK_MARKS
-from ..diff.flat import Flat
+from ..diff.flat import TYPED_SCRIPT, Flat
 from ..diff.model import BREAKS, GAP_PROPERTIES, SPACING, Difference, MarkupChange
 from ..diff.ranges import Match, PositionMap, by_new, extent
 from ..diff.unrendered import number_changes
@@ -19,6 +19,7 @@ from ..sources.model import ReferenceText, Role, SourceText
 from .model import Certainty, Fault
 
 _NOT_IN_MARKDOWN = ("underline", "mark", "ruby")
+_BROKEN_WORD = re.compile(r"[-\u2010]\s+")
 _TYPED_MARKER = re.compile(r"(?:[^\w\s]|o|\d[\d.]*|(?:\w+ )?[(\[]?[\w.]{1,8}[.):\]])\s*")  # as in `•`, `2.1` or `(a)`
 
 
@@ -29,10 +30,15 @@ def markup_faults(source: SourceText, comparison: Comparison, matches: Sequence[
         if difference.moved or difference.cause in DOUBTFUL_CAUSES:
             continue
         sure = [change for change in difference.markup_changes if _is_wrong(source, difference, change, to_output)]
-        if not source.has_markup:
+        if not source.has_markup and not source.has_boxes:
             sure = [change for change in sure if not _is_item_in_another_form(comparison, change)]
-        if sure:
-            yield Fault(with_only(comparison, difference, sure), _certainty(source, sure[0]))
+        if not sure:
+            continue
+        certainty = _certainty(source, sure[0])
+        if source.has_boxes and sure[0].name == "sup" and not sure[0].new_value:
+            yield _lowered_mark(comparison, with_only(comparison, difference, sure), certainty)
+        else:
+            yield Fault(with_only(comparison, difference, sure), certainty)
     yield from unnamed_gaps(source, comparison, matches)
     yield from wrong_numbers(source, comparison, matches)
 
@@ -67,11 +73,28 @@ def _is_item_in_another_form(comparison: Comparison, change: MarkupChange) -> bo
     return bool(output.mark("heading", start) or _TYPED_MARKER.fullmatch(before))
 
 
+def _lowered_mark(comparison: Comparison, difference: Difference, certainty: Certainty) -> Fault:
+    """Return the fault of a mark that is no longer raised. It is minor, unless its digits have become part of a word."""
+    change, output = difference.markup_changes[0], comparison.new
+    before = output.text[change.new.start - 1 : change.new.start]
+    if change.old_value != TYPED_SCRIPT or not before.strip() or before in "[(^{":
+        return Fault(difference, Certainty.MINOR)
+    fused = MarkupChange(SPACING, change.old[:1], change.new[:1], SPACE, "")
+    return Fault(replace(difference, markup_changes=[*difference.markup_changes, fused]), certainty)
+
+
 def _certainty(source: SourceText, change: MarkupChange) -> Certainty:
     """Return how sure a fault of markup is. Outside the content, only glued words and a flattened title are listed."""
     if change.name in _NOT_IN_MARKDOWN:
         return Certainty.MINOR
     position = change.old.start
+    is_at_a_row = (
+        source.has_boxes and change.name == BREAKS and any(map(source.flat.table_at, (position - 2, position)))
+    )
+    if is_at_a_row or (
+        change.name == SPACING and source.touches_a_raised_mark(position)
+    ):  # a larger fault goes with it
+        return Certainty.MINOR
     role = source.role_at(position)
     is_a_lost_heading = change.name == "heading" and change.old_value and not change.new_value
     is_a_title = is_a_lost_heading and role is Role.OPTIONAL and not source.regions.at(position)
@@ -99,6 +122,8 @@ def unnamed_gaps(judge: SourceText, comparison: Comparison, matches: Sequence[Ma
     }
     for previous, following in pairwise(sorted(matches, key=by_new)):
         gap = Match(range(previous.old.stop, following.old.start), range(previous.new.stop, following.new.start))
+        if not gap.old and judge.breaks_a_word_at(gap.old.start) and _BROKEN_WORD.fullmatch(output.text_of(gap.new)):
+            yield _broken_word(output, gap)
         if not gap.old or output.trimmed(gap.new) or gap.new.stop in named:
             continue
         if has_image(output, gap.new) or is_beside_display(output, gap.new) or is_beside_display(flat, gap.old):
@@ -117,6 +142,16 @@ def unnamed_gaps(judge: SourceText, comparison: Comparison, matches: Sequence[Ma
             yield Fault(
                 Difference(cause=cause, old=first.old, new=first.new, words=1, markup_changes=[change]), certainty
             )
+
+
+def _broken_word(output: Flat, gap: Match) -> Fault:
+    """Return the fault of a word that is left in two. Whether it has a hyphen of its own may not be known."""
+    first = Match.of(gap.old.stop, gap.new.stop)
+    change = MarkupChange(SPACING, *first, "", output.text_of(gap.new))
+    return Fault(
+        Difference(cause="words split", old=first.old, new=first.new, words=1, markup_changes=[change]),
+        Certainty.LIKELY,
+    )
 
 
 def _cause_of_gap(judge: Flat, output: Flat, gap: Match) -> str | None:

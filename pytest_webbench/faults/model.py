@@ -13,6 +13,7 @@ from ..diff.flat import NO_MARKS, Flat, Marks
 from ..diff.model import SPACING, Difference, MarkupChange
 from ..diff.ranges import Match, PositionMap, uncovered_parts
 from ..sources.model import SourceText
+from ..sources.pdf_text import CellPair
 from .misspellings import nearly_right_text
 
 MOST_STOOD_FOR = 8  # unchecked text may stand for so many times its own size of the judge's
@@ -104,6 +105,7 @@ class Faults:
     unchecked: Sequence[range] = ()  # the output's text of which the judge can say nothing
     lacking_words: Counter[str] = field(default_factory=Counter)  # of the content, wherever the output may put them
     is_search_cut_short: bool = False  # by its budget, so that the unchecked text may be faulty
+    cell_pairs: dict[CellPair, Fault | None] = field(default_factory=dict)  # a PDF's neighbours that the output has
     typed_numbers: Marks = (
         NO_MARKS  # the output's text for automatic numbers, with their paragraphs' starts in the judge
     )

@@ -99,10 +99,10 @@ class UnmatchedText:
             return Reason.HIDDEN
         if self.is_repeated(sentence):
             return Reason.REPEATED
-        if not source.has_all_text:
+        if self.may_be_pictured(sentence):
             return Reason.UNKNOWN
         if _MARKUP_SIGNS.fullmatch(text):
-            is_typed = self._output.is_line(sentence) and not self._output.is_plain
+            is_typed = self._output.is_line(sentence) and not self._output.is_plain and not source.has_boxes
             return Reason.DEBRIS if is_typed and not self._source_has_nearby(sentence) else Reason.UNKNOWN
         is_in_a_cell = self._output.table_at(sentence.start) and source.flat.tables
         is_a_label = word_count(text) < DISTINCTIVE_WORDS or _LABEL.match(text)
@@ -111,6 +111,11 @@ class UnmatchedText:
         if source.unseen.has_most_of(text) is False:
             return Reason.INVENTED
         return Reason.UNKNOWN
+
+    def may_be_pictured(self, stretch: range) -> bool:
+        """Whether a picture in the source could hold a text, between or near the neighbours that it has in the output."""
+        between = range(*self._to_source.neighbours(stretch.start, len(self._source.flat.text)))
+        return self._source.may_picture(self._output.key_of(stretch), between)
 
     def is_repeated(self, stretch: range) -> bool:
         """Whether the output has a text more often than the source. A short one counts as a line, or doubled."""

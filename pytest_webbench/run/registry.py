@@ -6,7 +6,7 @@ from typing import Any
 
 from ..cases.datasets import built_in_readers
 from ..cases.model import Reader
-from ..diff import CAUSES, KINDS
+from ..diff import CAUSES
 from ..errors import WebbenchError, unknown
 from ..extractors.adapters import ADAPTERS
 from ..faults.fidelity import METRICS as FIDELITY_METRICS
@@ -82,7 +82,7 @@ class Registry:
             for index, name in enumerate(names):
                 if problem := self.unknown_metric([name], per_case=key == "thresholds"):
                     raise settings.origin(key).error(problem, key, index)
-        skippable = {*KINDS, *CAUSES, *UNSUPPORTED, *(name.rpartition(":")[2] for name in self.rules)}
+        skippable = {*CAUSES, *CAUSES.values(), *UNSUPPORTED, *(name.rpartition(":")[2] for name in self.rules)}
         for index, name in enumerate(settings.skip):
             if name not in skippable:
                 raise settings.origin("skip").error(

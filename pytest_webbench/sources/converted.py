@@ -34,13 +34,6 @@ _LONGEST_DATA_CELL = 2000  # characters
 _MOST_DATA_CELL_PARAGRAPHS = 2
 
 
-class Edges(NamedTuple):
-    left: float
-    top: float
-    right: float
-    bottom: float
-
-
 class _Setting(NamedTuple):
     """What the sections around a paragraph say of it."""
 
@@ -73,7 +66,8 @@ class _TreeBuilder:
         self._blank = blank
         self._inline = InlineBuilder()
         self.paragraphs: dict[Text, _SetParagraph] = {}
-        self.boxes: dict[str, Edges] = {}  # by the value of a line's mark
+        self.lines: dict[str, BoxedLine] = {}  # by the value of a line's mark
+        self.cells: dict[Cell, SourceCell] = {}
 
     def nodes(self, blocks: Iterable[SourceBlock], setting: _Setting, *, is_in_cell: bool = False) -> list[Node]:
         nodes: list[Node] = []
@@ -96,6 +90,7 @@ class _TreeBuilder:
         cell = Cell(rowspan=record.rowspan, written_rowspan=record.rowspan, colspan=record.colspan)
         children = self.nodes(record.blocks, setting, is_in_cell=True)
         fill_cell(cell, children)
+        self.cells[cell] = record
         if children and not cell.children:  # the cell stands for its only paragraph
             self.paragraphs[cell] = self.paragraphs.pop(texts_of(children)[0])
         return cell
@@ -118,8 +113,8 @@ class _TreeBuilder:
         return [block]
 
     def _add_line(self, line: BoxedLine) -> None:
-        number = str(len(self.boxes))
-        self.boxes[number] = Edges(*line.box)
+        number = str(len(self.lines))
+        self.lines[number] = line
         self._inline.open(BOXED_LINE, number)
         for run in line.runs:
             self._add_run(run)
@@ -171,9 +166,9 @@ class ConvertedText(SourceText):
     def __init__(self, reading: Reading, blank: Blank | None = None) -> None:
         builder = _TreeBuilder(blank)
         super().__init__(Document.of_tree(builder.nodes(reading.blocks, _Setting())))
-        self.has_all_text = reading.has_all_text
+        self._has_all_text = reading.has_all_text
         self._hidden_text = blank(reading.hidden_text) if blank else reading.hidden_text
-        self._boxes = builder.boxes
+        self._line_records, self._cell_records = builder.lines, builder.cells
         # These marks are taken out, since an output is not meant to have them.
         self._doubts = self.flat.marks.pop(DOUBTFUL, NO_MARKS)
         self._lines = self.flat.marks.pop(BOXED_LINE, NO_MARKS)
@@ -207,6 +202,9 @@ class ConvertedText(SourceText):
     @cached_property
     def unseen(self) -> Haystack:
         return self.shown
+
+    def may_picture(self, text: str, between: range) -> bool:
+        return not self._has_all_text
 
     def is_doubtful(self, stretch: range) -> bool:
         return bool(self._doubts.within(stretch))

@@ -5,6 +5,7 @@ from enum import Enum, auto
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from ..diff.align.text import Alignment
 from ..diff.causes import KINDS, TEXT_KINDS, Kind
 from ..diff.flat import NO_MARKS, UNKNOWN_STYLE, Flat, Marks
 from ..diff.flattening import flatten
@@ -40,15 +41,19 @@ class CellValue(NamedTuple):
 class SourceText:
     """A Markdown or text file, and the base of every other judge. Positions are those of its flat text."""
 
-    has_all_text = True  # if not, an output may rightly have more, such as what it has read from a picture
     has_markup = True  # if not, an extractor makes up list markers, links and the like
     has_free_layout = False  # whether parsers may lay out its words in orders of their own, as with columns
+    has_boxes = False  # whether it knows where each line is on its page, and by that its order and its cells
     may_reveal_hidden_text = False  # whether a reader's click may show what `hides` tells of
 
     def __init__(self, document: Document) -> None:
         self.document = document
         self.flat: Flat = document.view(flatten)
         self._places = Places(self.flat)
+
+    def align(self, old: Flat, new: Flat) -> Alignment:
+        """Align its own text with an output's."""
+        return Alignment(old, new)
 
     @cached_property
     def roles(self) -> Marks:
@@ -107,6 +112,22 @@ class SourceText:
         """Whether an output's text, which it has between two positions, is furniture that the flat text leaves out."""
         return False
 
+    def may_picture(self, text: str, between: range) -> bool:
+        """Whether a parser may have read a text from a picture that stands within a stretch, or on its pages."""
+        return False
+
+    def may_picture_beside(self, text: str, position: int, *, is_after: bool) -> bool:
+        """Whether a parser may have read a text from a picture that is right after a position, or right before it."""
+        return self.may_picture(text, range(position, position))
+
+    def breaks_a_word_at(self, position: int) -> bool:
+        """Whether a line ends with a hyphen before a position, inside a word."""
+        return False
+
+    def touches_a_raised_mark(self, position: int) -> bool:
+        """Whether a raised mark starts or ends before a position, with no space on the page."""
+        return False
+
     def is_clutter(self, stretch: range) -> bool:
         """Whether a part of a block is a thing of its own, such as a tooltip, which an output may take or leave."""
         return False
@@ -141,6 +162,19 @@ class SourceText:
     def is_sure_of_order(self, first: int, second: int) -> bool:
         """Whether the texts at two positions must come in the order in which it has them."""
         return True
+
+    @cached_property
+    def title(self) -> range:
+        """The text that stands above all other, and so comes before every flow. It is empty if that is not known."""
+        return range(0)
+
+    def flow_at(self, position: int) -> int:
+        """Return the number of the flow at a position: text that has one order, such as a sidebar. The main text has 0."""
+        return 0
+
+    def parts_by_flow(self, stretch: range) -> list[range]:
+        """Return a stretch cut where one flow ends and another starts."""
+        return [stretch]
 
     def is_framed(self, index: int) -> bool:
         """Whether an image stands in a table that is there only to hold it."""

@@ -9,11 +9,15 @@ from typing import Literal
 
 from msgspec import Struct
 
+from ..diff.causes import MARGINS
+
 LINE_BREAK = "\n"  # in a run's text
 
 # The regions of a document.
-RUNNING_HEADER, RUNNING_FOOTER, PAGE_NUMBER = "running header", "running footer", "page number"
+RUNNING_HEADER, RUNNING_FOOTER, PAGE_NUMBER, LINE_NUMBER, WATERMARK = MARGINS
 NOTES, COMMENTS = "notes", "comments"
+
+DECORATIONS = "strikeout", "underline", "mark"
 
 ParagraphKind = Literal["heading", "item", "prose"]  # prose is no heading, item or quote, nor bold or italic
 
@@ -27,7 +31,7 @@ class TextRun(_Record, tag=1):
 
     text: str
     is_doubtful: bool = False  # a parser may rightly write it otherwise, as with a date or a formula
-    emphasis: tuple[str, ...] = ()  # of bold, italic, underline, strikeout, sup and sub
+    emphasis: tuple[str, ...] = ()  # of bold, italic, underline, strikeout, sup and sub; or unknown, if it may have any
     link: str = ""  # the address that it leads to
 
 
@@ -36,6 +40,10 @@ class BoxedLine(_Record, tag=2):
 
     runs: list[TextRun]
     box: tuple[float, float, float, float]  # left, top, right and bottom, as shares of the page
+    page: int = 1
+    is_gap_sure: bool = False  # whether the page makes sure that its paragraph goes on in it, or starts with it
+    breaks_a_word: bool = False  # with a hyphen at its end
+    decorations: tuple[str, ...] = ()  # those of `DECORATIONS` that a rule, a ground or an annotation may give it
 
 
 class AutomaticNumber(_Record):
@@ -63,6 +71,8 @@ class Paragraph(_Record, tag=3):
     spare_depth: int = 0  # of an item: an output may rightly put so many more lists around it
     automatic_number: AutomaticNumber | None = None
     knows_emphasis: bool = False  # its runs name all that is bold or italic
+    is_title: bool = False  # it stands above all other text of the document
+    knows_lists: bool = True  # if not, it may stand in more lists or fewer
 
     @property
     def runs(self) -> list[TextRun]:
@@ -79,6 +89,8 @@ class SourceCell(_Record):
     blocks: "list[SourceBlock]" = []
     rowspan: int = 1
     colspan: int = 1
+    may_continue: bool = False  # it may be the wrapped rest of the cell above it
+    may_join_left: bool = False  # it may be one cell with its left neighbour
 
 
 class SourceTable(_Record, tag=4):
@@ -100,12 +112,21 @@ class Section(_Record, tag=5):
 SourceBlock = Paragraph | SourceTable | Section
 
 
+class Picture(_Record):
+    """A part of a PDF's page that may show text which its text layer lacks: a picture, a drawing or a scan."""
+
+    box: tuple[float, float, float, float]  # as that of a line
+    letters: int  # so many would fit into it, in the smallest type
+
+
 class Reading(_Record):
     """All that a reader has found in a file."""
 
     blocks: list[SourceBlock]
     has_all_text: bool = True  # if not, a parser may read more from pictures
     hidden_text: str = ""  # that no reader of a PDF can see
+    other_text: str = ""  # that a parser may take from a PDF's notes, links and fields
+    pictures: dict[int, list[Picture]] = {}  # by the page of a PDF
 
 
 def merge_runs(runs: Iterable[TextRun]) -> list[TextRun]:

@@ -11,6 +11,7 @@ from ..diff.model import Difference
 from ..diff.ranges import at
 from ..faults.model import Certainty, marks_on
 from .images import ImageWeigher
+from .layout import LayoutWeigher
 from .markup import MarkupWeigher
 from .notes import Weight
 from .order import MoveWeigher
@@ -26,6 +27,7 @@ class ChangeWeigher:
         self._text = TextWeigher(pair)
         self._markup = MarkupWeigher(pair, self._text)
         self._moves = MoveWeigher(pair, self._text, self._markup)
+        self._layout = LayoutWeigher(pair, self._text, self._markup) if self.judge.has_boxes else None
 
     def weigh(self, change: Difference) -> list[WeighedChange]:
         """Weigh a change, or each of its parts."""
@@ -33,11 +35,17 @@ class ChangeWeigher:
             return [WeighedChange(change, Weight.UNJUDGED)]
         if change.images:
             return [self.images.weigh(change)]
+        if self._layout and (weighed := self._layout.weigh(change)):
+            return [weighed]
         if change.moved:
             return [self._moves.weigh(change)]
         if change.markup_changes:
-            return [self._markup.weigh(change)]
+            return self._markup.weigh_in_parts(change)
         return self._text.weigh(change)
+
+    def merged(self, weighed: list[WeighedChange]) -> list[WeighedChange]:
+        """Return changes with those made one that are of one fault of layout."""
+        return self._layout.merged(weighed) if self._layout else weighed
 
     def faults_beside(self, weighed: Sequence[WeighedChange], *, is_exact: bool) -> Iterator[WeighedChange]:
         """Yield the output's new faults that none of these changes shows, each as damage of its own.
@@ -55,6 +63,8 @@ class ChangeWeigher:
                 shown.add(own.fault.difference)
                 change = own.as_change_from(self.pair.change.old)
                 yield WeighedChange(change, Weight.DAMAGE, own.in_judge, [own.fault.difference])
+        if self._layout and is_exact:
+            yield from self._layout.faults_beside(weighed)
         is_settled = any(part.weight == Weight.DAMAGE for part in weighed)
         if is_exact and not is_settled:
             yield from spliced_faults(self.pair)
@@ -66,12 +76,14 @@ class ChangeWeigher:
         for stretch in stretches or [change.new]:
             yield range(stretch.start - 1, self.pair.change.new.next_character(stretch.stop) + 1)
 
+    def stretches_of(self, change: Difference) -> list[range]:
+        """Return where the judge has the text of a change."""
+        parts = [part.new for stretch in change.lost or [change.old] for part in self.old.to_judge.within(stretch)]
+        return parts or [part.new for stretch in change.added for part in self.new.to_judge.within(stretch)]
+
     def stretch_of(self, change: Difference) -> range:
         """Return where the judge has the text of a change, or else the text before it."""
-        parts = [part.new for stretch in change.lost or [change.old] for part in self.old.to_judge.within(stretch)]
-        if not parts:
-            parts = [part.new for stretch in change.added for part in self.new.to_judge.within(stretch)]
-        if parts:
+        if parts := self.stretches_of(change):
             return max(parts, key=len)
         before, _ = self.old.to_judge.neighbours(change.old.start, 0)
         return at(max(0, before - 1))

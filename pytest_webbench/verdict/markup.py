@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import groupby
 
 from ..diff.flat import NO_MARKS, Marks
 from ..diff.model import Difference, MarkupChange
 from ..diff.ranges import Match
+from ..faults.markup import with_only
 from ..faults.model import marked_parts, marks_of
 from .notes import Weight
 from .own_markup import TABLE, OwnMarkupFault, family_of, own_markup_faults
@@ -55,6 +57,14 @@ class MarkupWeigher:
         if Weight.DAMAGE in weights:
             return self._text.sum_up(change, in_tables)
         return WeighedChange(change, gravest(weights))
+
+    def weigh_in_parts(self, change: Difference) -> list[WeighedChange]:
+        """Weigh a change. One that mends some places and is unjudged in others is cut into those parts."""
+        whole = self.weigh(change)
+        runs = [list(run) for _, run in groupby(change.markup_changes, self._mends)]
+        if whole.weight != Weight.UNJUDGED or change.cell or len(runs) == 1:
+            return [whole]
+        return [self.weigh(with_only(self._pair.change, change, run)) for run in runs]
 
     def _mends(self, markup: MarkupChange) -> bool:
         """Whether the snapshot's markup is wrong, and the output's better, on at least half of a stretch."""

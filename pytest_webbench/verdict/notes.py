@@ -8,7 +8,7 @@ from typing import Literal, get_args
 from msgspec import Struct, field, structs
 
 from ..diff import Comparison
-from ..diff.causes import MARKUP_CAUSES, MILD_CAUSES, REARRANGEMENTS
+from ..diff.causes import CAUSES, MARKUP_CAUSES, MILD_CAUSES, REARRANGEMENTS
 from ..diff.model import Difference
 from ..inputs.files import digest
 from ..sources.place import Place
@@ -88,7 +88,7 @@ def harm_of(status: str, cause: str, words: int) -> tuple[int, float]:
     Unjudged text that is lost or changed stands among the damage, since it may be the main change of a page.
     """
     size = max(words, 1) * (_MILD_SHARE if cause in MILD_CAUSES else 1)
-    is_markup = cause in MARKUP_CAUSES
+    is_markup = cause in MARKUP_CAUSES or (CAUSES.get(cause) == "margins" and status != Weight.DAMAGE)
     if cause == EMPTIED:
         return 0, -size
     if status == Weight.DAMAGE:

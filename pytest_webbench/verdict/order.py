@@ -1,5 +1,6 @@
 """Weighing text that has moved."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -66,27 +67,35 @@ class Disorder:
 
     def __init__(self, before: Faults, after: Faults, kept: PositionMap) -> None:
         fixes_order = before.judge.is_sure_of_order
-        pieces = list(_pieces(before, after, kept))
-        mirrored = [piece._replace(before=-piece.before, after=-piece.after) for piece in reversed(pieces)]
-        indexes = set(_overtakers(pieces, fixes_order))
-        indexes.update(len(pieces) - 1 - index for index in _overtakers(mirrored, fixes_order))
-        disordered = [pieces[index] for index in indexes]
+        flows: dict[object, list[_SharedText]] = defaultdict(list)
+        for piece in _pieces(before, after, kept):
+            flows[before.judge.flow_at(piece.judge)].append(piece)
+        disordered = [piece for pieces in flows.values() for piece in _disordered(pieces, fixes_order)]
         self._in_before = Marks.of([(piece.before, piece.before + piece.size, True) for piece in disordered])
-        in_judge = Marks.of([(piece.judge, piece.judge + piece.size, True) for piece in disordered])
-        self.faults = [fault for fault in after.comparison.differences if any(map(in_judge.within, fault.moved))]
+        self.in_judge = Marks.of([(piece.judge, piece.judge + piece.size, True) for piece in disordered])
+        self.faults = [fault for fault in after.comparison.differences if any(map(self.in_judge.within, fault.moved))]
 
     def touches(self, stretch: range) -> bool:
         """Whether a stretch of the earlier output has one of them."""
         return bool(self._in_before.within(stretch))
 
 
+def _disordered(pieces: list[_SharedText], fixes_order: FixesOrder) -> list[_SharedText]:
+    mirrored = [piece._replace(before=-piece.before, after=-piece.after) for piece in reversed(pieces)]
+    indexes = set(_overtakers(pieces, fixes_order))
+    indexes.update(len(pieces) - 1 - index for index in _overtakers(mirrored, fixes_order))
+    return [pieces[index] for index in indexes]
+
+
 def _pieces(before: Faults, after: Faults, kept: PositionMap) -> Iterator[_SharedText]:
     """Yield the shared text in the judge's order, but for repeats on whose copies the three alignments disagree."""
     for earlier in before.to_output.matches:
         for later in after.to_output.within(earlier.old):
-            start = earlier.new.start + later.old.start - earlier.old.start
-            if kept.position(start) in (later.new.start, None):
-                yield _SharedText(later.old.start, start, later.new.start, len(later.old))
+            for part in before.judge.parts_by_flow(later.old):
+                start = earlier.new.start + part.start - earlier.old.start
+                start_after = later.new.start + part.start - later.old.start
+                if kept.position(start) in (start_after, None):
+                    yield _SharedText(part.start, start, start_after, len(part))
 
 
 def _overtakers(pieces: list[_SharedText], fixes_order: FixesOrder) -> Iterator[int]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..diff import Comparison
 from ..diff.model import Difference
 from ..diff.ranges import PositionMap
-from ..faults.model import Faults, marks_on
+from ..faults.model import Fault, Faults, marks_on
 from ..sources.model import KeptText, SourceText
 from .notes import Weight
 
@@ -22,6 +22,7 @@ class WeighedChange(NamedTuple):
     weight: Weight
     in_judge: range | None = None  # the judge's text that it is about
     new_faults: Sequence[Difference] = ()  # the output's differences from the judge that it has brought
+    layout_fault: Fault | None = None  # the fault of a PDF's order or cells that it brings or mends
 
 
 def gravest(weights: Iterable[Weight]) -> Weight:

@@ -1,13 +1,13 @@
 """The changes of one output from its snapshot, each weighed by the reference where that speaks, and else by the source."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
 from msgspec.structs import replace
 
 from ..diff import Comparison
-from ..diff.causes import NO_LOSS, REPEATS, UNRENDERED_CAUSES
+from ..diff.causes import MARGINS, NO_LOSS, REPEATS, UNRENDERED_CAUSES
 from ..diff.characters import word_count
 from ..diff.classify.marks import SCRIPTS
 from ..diff.flat import NO_MARKS
@@ -44,7 +44,11 @@ class Ruling:
         self._consulted = [self.change]
         self._by_reference: set[Difference] = set()
         self._changes = steady[1] if steady else standard.counted(self.change)
-        self.weighed = [self._renamed(part) for change in self._changes for part in self._weigh(change)]
+        weighed = [part for change in self._changes for part in self._weigh(change)]
+        if any(part.layout_fault for part in weighed) and self._source:
+            weighed = self._source.merged(weighed)
+        weighed = [self._renamed(self._named_by_margin(part)) for part in self._with_one_shift(weighed)]
+        self.weighed = [part for part in weighed if standard.counts(part.change)]
         self._weigh_wholesale_loss()
 
     @cached_property
@@ -99,11 +103,41 @@ class Ruling:
         is_in_its_text = change.images or any(reference.old.to_judge.within(change.old))
         return change.kind in self._standard.kinds and bool(is_in_its_text)
 
+    def _with_one_shift(self, weighed: list[WeighedChange]) -> list[WeighedChange]:
+        """Return changes with the unjudged ones made one that move headings up or down by as many levels."""
+        shifts: dict[object, list[WeighedChange]] = defaultdict(list)
+        for part in weighed:
+            is_a_shift = part.weight == Weight.UNJUDGED and part.change.cause == "heading level changed"
+            markup = part.change.markup_changes[0] if is_a_shift else None
+            shifts[markup.new_value - markup.old_value if markup else part.change].append(part)
+        return [_as_one(parts) for parts in shifts.values()]
+
+    def _named_by_margin(self, weighed: WeighedChange) -> WeighedChange:
+        """Name an unjudged change after the running header, the page number or the like that all of it is in."""
+        change = weighed.change
+        if weighed.weight != Weight.UNJUDGED or change in self._by_reference or change.cell or change.images:
+            return weighed
+        if (
+            change.cause in UNRENDERED_CAUSES
+            or not self._source
+            or not (stretches := self._source.stretches_of(change))
+        ):
+            return weighed
+        regions = [self._source.judge.regions.at(stretch.start) for stretch in sorted(stretches, key=len)]
+        if not set(regions).issubset(MARGINS):
+            return weighed
+        verb = "changed"
+        if not (change.markup_changes or change.moved or (change.lost and change.added)):
+            verb = "lost" if change.lost else "added"
+        return weighed._replace(change=replace(change, cause=f"{regions[-1]} {verb}"))
+
     def _renamed(self, weighed: WeighedChange) -> WeighedChange:
         """Call a change a rearrangement if its words are all still there, as those of reordered columns are."""
         change = weighed.change
         is_open = weighed.weight == Weight.UNJUDGED and change not in self._by_reference
-        is_of_text = change.holes and not (change.markup_changes or change.cell or change.cause in REPEATS)
+        is_of_text = change.holes and not (
+            change.markup_changes or change.cell or change.cause in REPEATS or change.kind == "margins"
+        )
         if not is_open or not is_of_text or change.words < _LEAST_REARRANGED_WORDS:
             return weighed
         sides = (self.change.old, change.lost), (self.change.new, change.added)
@@ -238,7 +272,12 @@ class Ruling:
         if not self._source or not self._standard.names_places:
             return None
         stretch = self._source.stretch_of(weighed.change) if weighed.in_judge is None else weighed.in_judge
-        return SourceSpot.of(self._source.pair.kept, stretch)
+        others = (
+            self._source.stretches_of(weighed.change)
+            if self._source.judge.has_boxes and not weighed.layout_fault
+            else []
+        )
+        return SourceSpot.of(self._source.pair.kept, stretch, others)
 
     def _searched_spot(self, change: Difference) -> SourceSpot | None:
         """Find a change that the reference has judged in the source by its words, which takes no alignment."""
@@ -269,6 +308,13 @@ class Ruling:
             return False
         old, new = (self._standard.faults(faults.comparison) for faults in (self._reference.old, self._reference.new))
         return len(new) < len(old)
+
+
+def _as_one(parts: list[WeighedChange]) -> WeighedChange:
+    if len(parts) == 1:
+        return parts[0]
+    changes = [part.change for part in parts]
+    return parts[0]._replace(change=replace(changes[0], words=sum(change.words for change in changes), parts=changes))
 
 
 def _is_a_loss(change: Difference) -> bool:

@@ -1,6 +1,6 @@
 """What the outputs of one case are held to, and the notes that tell of their faults."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -99,8 +99,11 @@ class SourceSpot(NamedTuple):
     region: str | None
 
     @classmethod
-    def of(cls, kept: KeptText, stretch: range) -> "SourceSpot":
-        return cls(stretch, kept.place(stretch), kept.source.regions.at(stretch.start))
+    def of(cls, kept: KeptText, stretch: range, others: Iterable[range] = ()) -> "SourceSpot":
+        """Return the spot of a stretch. A box also takes in the `others`, which are further parts of the same text."""
+        return cls(
+            stretch, kept.place(stretch).with_others(map(kept.place, others)), kept.source.regions.at(stretch.start)
+        )
 
 
 def note_on(comparison: Comparison, difference: Difference, status: Weight, spot: SourceSpot | None = None) -> Note:

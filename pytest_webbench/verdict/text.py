@@ -8,9 +8,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ..diff.characters import word_count
-from ..diff.flat import Marks
+from ..diff.flat import Flat, Marks
 from ..diff.model import Difference, MarkupChange
 from ..diff.ranges import Match, at, extent, overlap
+from ..faults.cells import OUT_OF_PLACE
 from ..faults.model import marked_parts, marks_on
 from ..sources.model import NAVIGATION, Role
 from .notes import Weight
@@ -28,6 +29,7 @@ _FURNITURE = (Role.FURNITURE, Role.LIKELY_FURNITURE)
 class WeighedPiece(NamedTuple):
     weight: Weight
     piece: TextPiece
+    output: Flat  # that has the piece
 
 
 class TextWeigher:
@@ -72,6 +74,8 @@ class TextWeigher:
         if weight != Weight.DAMAGE and all(piece.worth is Worth.SHARED for piece in pieces):
             is_one_sided = not (change.lost and change.added)
             return replace(change, cause="text rearranged") if is_one_sided else change
+        if change.cause == "text repeated" and all(piece.worth is Worth.NEEDED for piece in pieces):
+            return replace(change, cause="text added")
         if change.cause == "text leaked" and all(map(self._may_be_content, pieces)):
             return replace(change, cause="text added")
         return change
@@ -102,14 +106,16 @@ class TextWeigher:
         """Weigh the pieces that are lost, and then those that are gained."""
         lost = [piece for side in sides for piece in self._old_text.pieces(side.old)]
         gained = [piece for side in sides for piece in self._new_text.pieces(side.new)]
+        old, new = self._old.output, self._new.output
         if self._is_one_fault_for_another(lost, gained):
-            return [WeighedPiece(Weight.UNJUDGED, piece) for piece in (*lost, *gained)]
-        weighed = [WeighedPiece(self._weight(piece, IF_LOST), piece) for piece in lost]
+            sided = [(piece, old) for piece in lost] + [(piece, new) for piece in gained]
+            return [WeighedPiece(Weight.UNJUDGED, piece, output) for piece, output in sided]
+        weighed = [WeighedPiece(self._weight(piece, IF_LOST), piece, old) for piece in lost]
         for piece in gained:
             weight = self._weight(piece, IF_GAINED)
             if weight == Weight.REPAIR and not self._is_all_right(piece.in_judge):
                 weight = Weight.UNJUDGED
-            weighed.append(WeighedPiece(weight, piece))
+            weighed.append(WeighedPiece(weight, piece, new))
         return weighed
 
     def _is_one_fault_for_another(self, lost: list[TextPiece], gained: list[TextPiece]) -> bool:
@@ -156,10 +162,21 @@ class TextWeigher:
         """Whether a restored text of the judge is whole, in its place and with its markup."""
         if not restored:
             return True
-        has_more_disorder = len(self._new.moved.stretches) > len(self._old.moved.stretches)
-        if has_more_disorder or self._new.moved.within(restored) or self._new_wrong_markup.within(restored):
+        has_more_disorder = not self._judge.has_boxes and len(self._new.moved.stretches) > len(
+            self._old.moved.stretches
+        )
+        if has_more_disorder or self._is_newly_out_of_place(restored) or self._new_wrong_markup.within(restored):
             return False
         return not any(self._new.missing.within(passage) for passage in self._restored_passages(restored))
+
+    def _is_newly_out_of_place(self, restored: range) -> bool:
+        """Whether a restored text is out of place, other than in a table of which the snapshot has the same fault."""
+        causes = {fault.difference.cause for _, fault in marked_parts(self._new.moved, restored)}
+        if table := self._judge.flat.table_at(restored.start):
+            causes -= {fault.difference.cause for _, fault in marked_parts(self._old.moved, table.extent)} - {
+                OUT_OF_PLACE
+            }
+        return bool(causes)
 
     def _restored_passages(self, restored: range) -> list[range]:
         """Return the blocks and sentences around a restored text of which the snapshot has nothing."""

@@ -92,5 +92,9 @@ def _note(comparison: Comparison, fault: Fault, kept: KeptText | None) -> Note:
     difference = fault.difference
     spot = None
     if kept:
-        spot = SourceSpot.of(kept, max(difference.lost, key=len, default=difference.old))
+        spot = SourceSpot.of(
+            kept,
+            max(difference.lost, key=len, default=difference.old),
+            difference.lost if kept.source.has_boxes else (),
+        )
     return note_on(comparison, difference, Weight.DAMAGE, spot)

@@ -11,6 +11,7 @@ from ..diff.causes import MISPLACEMENTS
 from ..diff.characters import has_words, without_white_space
 from ..diff.ranges import Match, PositionMap, at, extent, overlap, uncovered_parts
 from ..faults.model import MOST_STOOD_FOR, Fault, Faults, marked_parts, unmarked_parts
+from ..faults.unmatched import LIST_MARKER
 from ..faults.words import word_counts
 from ..sources.model import KeptText, ReferenceText, Role
 from .notes import Weight
@@ -112,7 +113,7 @@ class OwnText:
     def _worth_of_order(self, in_judge: range) -> Worth:
         """Return the worth of a text that is too short for the change to be called a move."""
         is_moved, is_moved_in_other = (bool(faults.moved.within(in_judge)) for faults in (self._own, self._other))
-        if is_moved == is_moved_in_other:
+        if is_moved == is_moved_in_other or self._judge.has_boxes:  # whose layout is weighed apart
             return Worth.SHARED
         return Worth.FAULTY if is_moved else Worth.NEEDED
 
@@ -157,10 +158,22 @@ class OwnText:
         before, after = self._own.to_judge.neighbours(stretch.start, len(self._judge.flat.text))
         if self._is_lacking_in_other(stretch):
             return TextPiece(stretch, Worth.NEEDED, at(before))
+        if self._stands_for_a_list(stretch, after):
+            return TextPiece(stretch, Worth.FAULTY, at(after))
         for part, _ in marked_parts(self._other.missing, range(before, after)):
             if not self._own.missing.within(part) and len(part) <= MOST_STOOD_FOR * len(self._output.shown(stretch)):
                 return TextPiece(stretch, Worth.LIKELY_NEEDED, part)
         return TextPiece(stretch, Worth.UNKNOWN, at(max(0, before - 1)))
+
+    def _stands_for_a_list(self, stretch: range, following: int) -> bool:
+        """Whether a text is the typed marker of one of the judge's items, which only the other output has in a list."""
+        if not self._judge.flat.mark("item", following) or not LIST_MARKER.fullmatch(
+            self._output.text_of(stretch).strip()
+        ):
+            return False
+        is_in_other = self._other.to_output.position(following) is not None
+        own, other = (faults.wrong_markup("list").at(following) for faults in (self._own, self._other))
+        return bool(own and not own.new_value) and is_in_other and not (other and not other.new_value)
 
     def _worth_of_wrong(self, stretch: range, fault: Fault, hole: Match) -> Worth:
         """Return the worth of faulty text. In the place of text that the other output gets wrong too, it is no worse."""

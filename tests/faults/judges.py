@@ -1,9 +1,9 @@
 """Small sources in memory, and what they say of an output."""
 
-from functools import partial
+from functools import cache, partial
 
 import pytest
-from pdf_files import drawn_pdf, show
+from pdf_files import drawn_pdf, pages, picture, show
 
 import pytest_webbench as wb
 from pytest_webbench.document import Document
@@ -21,10 +21,19 @@ def markdown(content):
     return wb.Source(".md", content.encode)
 
 
-def pdf(*paragraphs):
-    """Return a PDF of one page, with each paragraph on a line of its own."""
+def pdf(*paragraphs, beside=""):
+    """Return a PDF of one page, with each paragraph on a line of its own. `beside` is drawn as well."""
     content = "".join(show(words, y=600 - 70 * index) for index, words in enumerate(paragraphs))
-    return wb.Source(".pdf", partial(drawn_pdf, content))
+    return wb.Source(".pdf", partial(drawn_pdf, content + beside))
+
+
+def pictured_pdf(*paragraphs):
+    return pdf(*paragraphs, beside=picture(60, 60, 400, 200))
+
+
+def drawn(*contents):
+    """Return a PDF with a page for each content."""
+    return wb.Source(".pdf", cache(partial(pages, *contents)))
 
 
 def document(content):

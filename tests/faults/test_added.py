@@ -1,6 +1,6 @@
 """Text that an output has and its source has not."""
 
-from faults.judges import cases, faults_of, html, pdf, quoted
+from faults.judges import cases, faults_of, html, pictured_pdf, quoted
 from samples import ALL, PAGE, ROWS, A, B, C, D, E, article, text
 
 from pytest_webbench.faults.model import Certainty
@@ -63,7 +63,7 @@ def test_the_fault_of_added_text(page, output, fault):
     {
         "a label for an image": (html(PICTURED), text(A, f"{B} Photo {C}", D), "Photo"),
         "a raised sign that is typed": (html(PAGE.replace("25", "2<sup>5</sup>")), ALL.replace("25", "2^5"), "2^5"),
-        "text that a picture in a PDF may hold": (pdf(A, B, C, D), text(ALL, OTTERS), OTTERS),
+        "text that a picture in a PDF may hold": (pictured_pdf(A, B, C, D), text(ALL, OTTERS), OTTERS),
     },
 )
 def test_text_that_may_be_right_is_unchecked_and_no_fault(source, output, unchecked):

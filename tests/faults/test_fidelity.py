@@ -1,7 +1,7 @@
 """An output's faults as figures, by the definitions in docs/metrics.md."""
 
 import pytest
-from faults.judges import cases, html, pdf
+from faults.judges import cases, html, pictured_pdf
 from samples import ALL, PAGE, ROWS, A, B, C, D, E, article, text
 
 import pytest_webbench as wb
@@ -107,7 +107,7 @@ def test_text_from_outside_the_content(block, expected):
 
 
 def test_text_that_cannot_be_checked_lowers_only_the_checked_share():
-    figures = wb.verify(pdf(A, B, C, D), text(ALL, OTTERS)).scores
+    figures = wb.verify(pictured_pdf(A, B, C, D), text(ALL, OTTERS)).scores
     assert (figures["fidelity"], figures["checked_share"]) == (1, pytest.approx(WORDS / (WORDS + 8)))
 
 

@@ -64,7 +64,7 @@ def test_the_fault_of_markup(page, output, cause, certainty):
             ALL.replace("sluice", "[sluice](https://mill.example/sluice)"),
         ),
         "a typed bullet that became a list": (html(article(A, f"- {B}", C)), text(A, f"- {B}", C)),
-        "markup that the source cannot judge": (pdf(A, B, C, D), ALL.replace("sold", "`sold`")),
+        "markup that the source cannot judge": (pdf(A, B, C, D), ALL.replace(B, f"> {B}")),
     },
 )
 def test_markup_that_may_be_right_is_no_fault(source, output):

@@ -2,7 +2,7 @@
 
 import json
 
-from faults.judges import cases, html, pdf, quoted
+from faults.judges import cases, html, pdf, pictured_pdf, quoted
 from samples import ALL, PAGE, A, B, C, D, E, article, text
 
 from pytest_webbench.faults.model import Certainty
@@ -65,7 +65,7 @@ def test_the_reason_for_surplus_text(page, output, cause, surplus):
             text(ALL, E),
         ),
         "a page that scripts fill": (html(article(A)), ALL),
-        "code that a picture may show": (pdf(A, B, C, D), text(ALL, STYLE)),
+        "code that a picture may show": (pictured_pdf(A, B, C, D), text(ALL, STYLE)),
         "a table of contents": (pdf(A, B, C, D), text(f"[{C}](#c)", ALL)),
     },
 )

@@ -15,8 +15,8 @@ def paragraph(*parts, **fields):
     return Paragraph([TextRun(part) if isinstance(part, str) else part for part in parts], **fields)
 
 
-def line(text, top, left=0.1, is_doubtful=False):
-    return BoxedLine([TextRun(text, is_doubtful)], (left, top, left + 0.3, top + 0.02))
+def line(text, top, page=1):
+    return BoxedLine([TextRun(text)], (0.1, top, 0.4, top + 0.02), page)
 
 
 def row(*cells):
@@ -46,15 +46,9 @@ OFFICE = OfficeText(SLIDES)
 FIRST_PAGE = [
     paragraph(line("Barges came up the river every", 0.2), " ", line("autumn and", 0.22), " ", line("left.", 0.24)),
     paragraph(line("Carts followed.", 0.3)),
-    paragraph(line("Beside it.", 0.4, left=0.6)),
-    paragraph(line("x 2", 0.5, is_doubtful=True), " ", line("Done.", 0.52)),
     Section([paragraph(line("Mill Trust", 0.95))], is_optional=True),
 ]
-PAGES = Reading(
-    [Section(FIRST_PAGE, page=1), Section([paragraph(line("Overleaf", 0.1))], page=2)],
-    has_all_text=False,
-    hidden_text="secret words Carts",
-)
+PAGES = Reading([*FIRST_PAGE, paragraph(line("Overleaf", 0.1, page=2))], hidden_text="secret words Carts")
 PDF = PdfText(PAGES)
 
 
@@ -75,7 +69,6 @@ def test_ranges_are_those_of_the_flat_text():
         CellValue(find(OFFICE, "0.25"), frozenset(["0.25", "25%"]), False),
         CellValue(find(OFFICE, "42"), frozenset(["42"]), True),
     ]
-    assert (OFFICE.has_all_text, PDF.has_all_text) == (True, False)
 
 
 @pytest.mark.parametrize(
@@ -105,15 +98,6 @@ SURENESS = {
     "optional break": (OFFICE, BREAKS, "Spoken", False),
     "table": (OFFICE, "table", "Rye", True),
     "optional table": (OFFICE, "table", "Oats", False),
-    "PDF table": (PDF, "table", "Carts", False),
-    "PDF space": (PDF, SPACING, "came", True),
-    "PDF doubtful space": (PDF, SPACING, "2", False),
-    "PDF optional space": (PDF, SPACING, "Trust", False),
-    "PDF inside a short line": (PDF, BREAKS, "and", True),
-    "PDF after a full line": (PDF, BREAKS, "autumn", True),
-    "PDF after a short line": (PDF, BREAKS, "left", False),
-    "PDF paragraph below": (PDF, BREAKS, "Carts", True),
-    "PDF paragraph in another column": (PDF, BREAKS, "Beside", False),
 }
 
 
@@ -133,9 +117,6 @@ ORDERS = {
     "into a float": (OFFICE, "mill", "Boxed", False),
     "two slides": (OFFICE, "Boxed", "Last", True),
     "optional": (OFFICE, "Spoken", "Last", False),
-    "one line": (PDF, "Barges", "river", True),
-    "two lines": (PDF, "river", "autumn", False),
-    "doubtful line": (PDF, "x", "2", False),
 }
 
 
@@ -162,7 +143,12 @@ def test_a_table_that_only_lays_out_its_text_is_none(grid, tables):
 
 def test_a_box_is_around_the_lines_on_the_first_page():
     assert PDF.place(find(PDF, "every autumn")) == Place(page=1, bbox=(0.1, 0.2, 0.3, 0.04))
-    assert PDF.place(find(PDF, "Trust\nOverleaf")) == Place(page=1, bbox=(0.1, 0.95, 0.3, 0.02))
+    assert PDF.place(find(PDF, "Trust\nOverleaf")) == Place(page=1, bbox=(0.1, 0.95, 0.3, 0.02), last_page=2)
+
+
+def test_a_place_says_where_its_box_is_not_all_of_the_text():
+    assert str(PDF.place(find(PDF, "Trust\nOverleaf"))) == "page 1, 95% down, 10% across, and on to page 2"
+    assert str(PDF.place(find(PDF, "Carts")[:0])) == "near page 1, 30% down, 10% across"
 
 
 @pytest.mark.parametrize(("text", "expected"), [("secret words", True), ("secre", False), ("Carts", False)])

@@ -1,8 +1,7 @@
 """The records of a PDF: its paragraphs, its margins and its doubtful words."""
 
-import pymupdf
 import pytest
-from pdf_files import drawn_pdf, show
+from pdf_files import drawn_pdf, pages, show
 from samples import A, B, C, D, E
 
 from pytest_webbench.sources.pdf import read
@@ -13,40 +12,35 @@ pytestmark = pytest.mark.floors
 BODY = "".join(show(words, y=500 - 50 * index) for index, words in enumerate((A, B, C, D)))
 
 
-def pages(*contents):
-    document = pymupdf.open()
-    for content in contents:
-        document.insert_pdf(pymupdf.open(stream=drawn_pdf(content)))
-    return document.tobytes()
-
-
 def paragraphs(content):
     return [block for block in walk(read(drawn_pdf(content), None).blocks) if isinstance(block, Paragraph)]
 
 
 def optional(data):
     """Return the region of each optional paragraph of the first page, by its text."""
-    blocks = read(data, None).blocks[0].blocks
-    return {block.blocks[0].text: block.region for block in blocks if isinstance(block, Section) and block.is_optional}
+    sections = [block for block in read(data, None).blocks if isinstance(block, Section) and block.is_optional]
+    return {section.blocks[0].text: section.region for section in sections if section.blocks[0].parts[0].page == 1}
 
 
 DEEP_HEADER = show("Mill Trust", y=660)
-WATERMARK = show("DRAFT", y=250, size=40)
+WATERMARK = show("DRAFT", x=350, y=420, size=40)
 MARGINS = {
     "header": ([show("Mill Trust", y=760)], {"Mill Trust": "running header"}),
     "footer": ([show("Mill Trust", y=30)], {"Mill Trust": "running footer"}),
     "page number": ([show("Page 3 of 9", y=130)], {"Page 3 of 9": "page number"}),
-    "number in the body": ([show("17", y=200)], {}),
+    "number below the text": ([show("17", y=200)], {"17": "page number"}),
+    "number in the body": ([show("17", y=425)], {}),
+    "footnote": ([show("1 As the miller says.", y=30, size=8)], {}),
     "title": ([show("Mill Trust", y=750, size=20)], {}),
     "sentence": ([show("The wheel turns all day and all of the night.", y=760)], {}),
     "deep line on one page": ([DEEP_HEADER, ""], {}),
     "deep line on each page": ([DEEP_HEADER] * 2, {"Mill Trust": "running header"}),
     "deep line at two heights": ([DEEP_HEADER, show("Mill Trust", y=760)], {}),
     "repeated line in the body": ([show("Mill Trust", y=600)] * 2, {}),
-    "watermark": ([WATERMARK] * 2, {"DRAFT": None}),
+    "watermark": ([WATERMARK] * 2, {"DRAFT": "watermark"}),
     "large word on some pages": ([WATERMARK, WATERMARK, ""], {}),
     "large word on the only page": ([WATERMARK], {}),
-    "line number": ([show("5", x=20, y=450)], {"5": None}),
+    "line number": ([show("5", x=20, y=450)], {"5": "line number"}),
     "stamp at the side": (["BT /F 12 Tf 0 1 -1 0 30 350 Tm (Received) Tj ET "], {"Received": None}),
     "turned label in the body": (["BT /F 12 Tf 0 1 -1 0 480 350 Tm (Received) Tj ET "], {}),
     "slanted stamp": (["BT /F 12 Tf .8 .6 -.6 .8 300 250 Tm (Copy) Tj ET "], {"Copy": None}),
@@ -79,7 +73,7 @@ def test_lines_make_paragraphs(content, texts):
 DOUBTS = {
     "prose": (show("The 2 wheels turn"), []),
     "formula": (show("where e = 7"), ["e", "=", "7"]),
-    "hyphen": (show("The wind-") + show("mill turns", y=286), ["wind", "mill"]),
+    "hyphen": (show("The wind-") + show("mill turns", y=286), ["d"]),
     "scan": (f"3 Tr {show('Two wheels')}", ["Two", "wheels"]),
 }
 
@@ -98,5 +92,5 @@ def test_a_line_has_its_box():
 
 def test_a_page_is_read_alone_with_its_hidden_text():
     reading = read(pages(show(A), f"{show(B, y=500)} 3 Tr {show(E)}"), 2)
-    (page,) = reading.blocks
-    assert (page.page, [block.text for block in page.blocks], reading.hidden_text) == (2, [B], E)
+    (paragraph,) = reading.blocks
+    assert (paragraph.parts[0].page, paragraph.text, reading.hidden_text) == (2, B, E)

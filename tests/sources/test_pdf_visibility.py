@@ -6,7 +6,9 @@ from pdf_files import OFF, PAGE_BOX, drawn_pdf, show
 from samples import ALL, FAULTS, A, B, C, D, E, text
 
 from pytest_webbench.errors import WebbenchError
+from pytest_webbench.sources import pdf
 from pytest_webbench.sources.pdf import read_pages
+from pytest_webbench.sources.records import Paragraph, walk
 
 pytestmark = pytest.mark.floors
 
@@ -108,8 +110,9 @@ def table(cases):
 
 def read(data):
     """Return the lines of a page's body, and its hidden text."""
-    (only,) = read_pages(data, None)
-    return [line.text for line in only.lines if not line.is_optional], " ".join(word.text for word in only.hidden)
+    reading = pdf.read(data, None)
+    content = [block for block in reading.blocks if not getattr(block, "is_optional", False)]
+    return [block.text for block in walk(content) if isinstance(block, Paragraph)], reading.hidden_text
 
 
 @table(HIDDEN)
@@ -168,7 +171,7 @@ def test_verdicts_follow_what_a_reader_sees(project):
         "worse-leaked_copy": (page(f"3 Tr {show(B)}"), ALL, text(ALL, B)),
         "better-leak_mended": (HIDDEN["mode_3"], with_line, ALL),
         "better-regained_beside_a_hidden_copy": (page(f"3 Tr {show(D)}"), text(A, B, C), ALL),
-        "changed-size_zero_gained": (page(show(E, size=0)), ALL, with_line),
+        "worse-size_zero_gained": (page(show(E, size=0)), ALL, with_line),
         "changed-unsure_gained": (UNSURE["invisible_on_a_figure"], ALL, with_line),
         "changed-unsure_lost": (UNSURE["invisible_on_a_figure"], with_line, ALL),
         "worse-white_on_black_lost": (VISIBLE["white_on_black"], with_line, ALL),

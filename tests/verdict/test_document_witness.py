@@ -39,11 +39,9 @@ FORMULA = pdf([A, "e = m c 2 + 7", B])
 SHIFTED = ALL.translate({code: code + 3 for code in range(97, 120)})
 LEDGER_ROWS = [f"Sack {number} weighs {number * 7}" for number in range(100)]
 LEDGER = [[("\n".join(LEDGER_ROWS[start : start + 50]), (60, 40), {})] for start in (0, 50)]
-UNKNOWN_TO_A_PDF = ("paragraph_invented", "paragraphs_swapped", "stray_markup")
 PDFS = {
-    **{f"worse-{name}": (PLAIN, ALL, output) for name, output in FAULTS.items() if name not in UNKNOWN_TO_A_PDF},
-    **{f"better-{name}": (PLAIN, snapshot, ALL) for name, snapshot in FAULTS.items() if name not in UNKNOWN_TO_A_PDF},
-    **{f"changed-{name}": (PLAIN, ALL, FAULTS[name]) for name in UNKNOWN_TO_A_PDF},
+    **{f"worse-{name}": (PLAIN, ALL, output) for name, output in FAULTS.items()},
+    **{f"better-{name}": (PLAIN, snapshot, ALL) for name, snapshot in FAULTS.items()},
     "better-shredded": (PLAIN, text(A, B, *C.split(), D), ALL),
     "worse-repeat_of_a_word_that_is_glued_elsewhere": (
         PLAIN,
@@ -59,11 +57,10 @@ PDFS = {
     "better-body_regained": (RUNNING, text(A, B, C), ALL),
     "changed-header_and_number_lost": (RUNNING, text(HEADER, ALL, "17"), ALL),
     "changed-header_and_number_gained": (RUNNING, ALL, text(HEADER, ALL, "17")),
-    "changed-text_of_a_figure_lost": (PLAIN, text(ALL, E), ALL),
-    "changed-heading_added": (PLAIN, ALL, f"# {ALL}"),
+    "worse-heading_added": (PLAIN, ALL, f"# {ALL}"),
     "changed-columns_read_in_order": (COLUMNS, text(A, C, B, D), ALL),
     "worse-lost_while_columns_are_reordered": (COLUMNS, text(A, C, B, D), text(A, B, C.replace(" not", ""), D)),
-    "changed-hyphen_kept": (pdf([A, WRAPPED]), text(A, UNWRAPPED), text(A, WRAPPED)),
+    "worse-hyphen_kept": (pdf([A, WRAPPED]), text(A, UNWRAPPED), text(A, WRAPPED)),
     "changed-hyphen_removed": (pdf([A, WRAPPED]), text(A, WRAPPED), text(A, UNWRAPPED)),
     "worse-cut_at_line_ends": (
         pdf([A, WRAPPED]),
@@ -209,5 +206,16 @@ def test_a_word_file_knows_the_emphasis_of_its_runs(project):
 def test_words_that_are_still_there_are_not_called_missing(project):
     words = ["Rye", "Oats", "Spelt", "Barley", "Wheat", "Millet"]
     snapshot, output = text(A, " ".join(words), B), text(*words[::-2], A, B, *words[-2::-2])
-    run = run_on_pdfs(project, {"a": (pdf([A, "\n".join(words), B]), snapshot, output)})
+    run = run_on_pdfs(
+        project,
+        {
+            "a": (
+                pdf(
+                    [A, *((word, (60 + 70 * n, 240 + 20 * n), {}) for n, word in enumerate(words)), (B, (60, 400), {})]
+                ),
+                snapshot,
+                output,
+            )
+        },
+    )
     assert {(it["status"], it["cause"]) for it in run.case("a")["findings"]} == {("changed", "text rearranged")}

@@ -23,9 +23,9 @@ WITH_TABLE, FLATTENED = text(A, B, ROWS, C), text(A, B, "Grain Sacks Rye 12 Oats
         "markup that the source cannot judge": (
             pdf(A, B, C, D),
             ALL,
-            ALL.replace("sold", "`sold`"),
+            ALL.replace(B, f"> {B}"),
             UNJUDGED,
-            "inline code added",
+            "quote added",
         ),
         "table restored": (TABLE, FLATTENED, WITH_TABLE, REPAIR, "text turned into a table"),
         "bold restored in a caption": (

@@ -1,6 +1,6 @@
 """Which judge weighs a change, and the rules that hold for all changes together."""
 
-from faults.judges import cases, html, pdf, weighed
+from faults.judges import cases, html, weighed
 from samples import ALL, PAGE, A, B, C, D, E, article, text
 
 import pytest_webbench as wb
@@ -77,8 +77,7 @@ def test_an_empty_reference_makes_an_emptied_output_a_repair():
 
 
 def test_words_that_are_all_still_there_are_rearranged():
-    source = pdf(A, "Rye Oats Spelt", "12 7 3")
-    findings = weighed(text(A, "Rye Oats Spelt", "12 7 3"), text(A, "3 Spelt 7 Oats 12 Rye"), source)
+    findings = weighed(text(A, "Rye Oats Spelt", "12 7 3"), text(A, "3 Spelt 7 Oats 12 Rye"))
     assert (UNJUDGED, "text rearranged") in findings
     assert (UNJUDGED, "text lost") not in findings
 

@@ -4,8 +4,8 @@ import re
 import unicodedata
 
 from ...diff.characters import IS_RIGHT_TO_LEFT
-from .layout import PdfLine, is_same_size
-from .words import LINE_END_HYPHEN, Visibility, Word
+from .lines import PdfLine, is_same_size
+from .words import Visibility, Word
 
 # What stands for a glyph without a known character, and accents that are drawn apart from their letter.
 _UNMAPPED = re.compile("[\0\1\3-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd\U000f0000-\U0010ffff]")
@@ -14,6 +14,7 @@ _TICK = re.compile("[\u2610-\u2612\u2713-\u2718]")
 _SHAPED = re.compile("[\u0900-\u0eff\u1000-\u109f\u1780-\u17ff]")  # glyphs are drawn in another order than typed
 _MATHEMATICS = re.compile("[=^\u2200-\u2211\u2213-\u22ff\u27c0-\u27ef\u2980-\u2aff\U0001d400-\U0001d7ff]")
 _SPACED_OUT = re.compile(r"(?:\b[^\W\d] ){4}")
+_LEADER = re.compile(r"(?:[.·…_] ?){4}")
 _LATIN = re.compile("[a-z]")
 _VOWEL = re.compile("[aeiouy]")
 _PROSE_WORD = re.compile(r"\W*[^\W\d_]{3,}\W*")
@@ -39,22 +40,22 @@ def is_recognised(words: list[Word]) -> bool:
     return visibilities.count(Visibility.PICTURED) > visibilities.count(Visibility.VISIBLE)
 
 
-def doubtful_words(line: PdfLine, previous: PdfLine | None) -> list[bool]:
+def is_unmapped(text: str) -> bool:
+    """Return whether a text has a glyph whose character is not known."""
+    return bool(_UNMAPPED.search(text))
+
+
+def doubtful_words(line: PdfLine) -> list[bool]:
     """Return for each word whether a parser may rightly write it otherwise."""
-    has_formula = bool(_MATHEMATICS.search(line.text))
-    is_spaced_out = bool(_SPACED_OUT.search(line.text))
-    usual = sorted(line.words, key=lambda word: word.upright.height)[len(line.words) // 2]
+    has_formula = bool(_MATHEMATICS.search(line.text)) or any(word.font.is_for_mathematics for word in line.words[1:])
+    is_notation = has_formula or bool(_SPACED_OUT.search(line.text))
+    has_a_leader = bool(_LEADER.search(line.text))
     doubts = []
     for word in line.words:
         text = word.text
         is_odd = not text.isascii() and (_TICK.search(text) or IS_RIGHT_TO_LEFT.search(text) or _SHAPED.search(text))
-        is_notation = (has_formula or is_spaced_out or not is_same_size(word, usual)) and not _PROSE_WORD.fullmatch(
-            text
-        )
-        is_misread = _UNMAPPED.search(text) or _LOOSE_ACCENT.search(text)
-        doubts.append(bool(is_odd or is_notation or is_misread))
-    if line.text.endswith((LINE_END_HYPHEN, "-")):
-        doubts[-1] = True
-    if previous and previous.text.endswith((LINE_END_HYPHEN, "-")):
-        doubts[0] = True
+        is_a_sign = (is_notation or not is_same_size(word.size, line.size)) and not _PROSE_WORD.fullmatch(text)
+        is_misread = _UNMAPPED.search(text) or _LOOSE_ACCENT.search(text) or word.font.is_for_mathematics
+        is_a_leader = has_a_leader and (_LEADER.search(text) or not any(map(str.isalnum, text)))
+        doubts.append(bool(is_odd or is_a_sign or is_misread or is_a_leader))
     return doubts

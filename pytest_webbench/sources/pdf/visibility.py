@@ -16,7 +16,7 @@ from pypdfium2 import raw
 
 from . import objects
 from .objects import PageObject
-from .words import PdfBox, Visibility, as_shown, glyph_box, word_spans
+from .words import PdfBox, Viewport, Visibility, glyph_box, word_spans
 
 _SCAN_SIZE = 0.8  # of the page
 
@@ -49,12 +49,12 @@ class _WordPart(NamedTuple):
     characters: list[int]
 
 
-def hidden_or_unsure(page: Any, text_page: Any, text: str) -> dict[int, Visibility]:
+def hidden_or_unsure(page: Any, parts: list[PageObject], text_page: Any, text: str) -> dict[int, Visibility]:
     """Return the visibility of each character that is not plainly visible, by its index in `text`.
 
     This changes the page's objects, so the page must not be rendered or saved afterwards.
     """
-    drawing = _Drawing(page)
+    drawing = _Drawing(page, parts)
     known = {index: found for index in drawing.texts if (found := drawing.known_visibility(index))}
     suspects = [index for index in drawing.texts if index not in known and drawing.may_leave_no_ink(index)]
     if not known and not suspects:
@@ -115,10 +115,10 @@ class _Boxes:
 class _Drawing:
     """A page's objects, and what can be told of its texts without rendering it."""
 
-    def __init__(self, page: Any) -> None:
-        self.page = page
-        self.parts = objects.objects_of(page)
+    def __init__(self, page: Any, parts: list[PageObject]) -> None:
+        self.page, self.parts = page, parts
         self.crop_box = objects.crop_box(page)
+        self.viewport = Viewport.of(self.crop_box, page.get_rotation())
         self.texts = self._indexes_of(raw.FPDF_PAGEOBJ_TEXT)
         pictures = {index: objects.clipped_box(self.parts[index]) for index in self._indexes_of(raw.FPDF_PAGEOBJ_IMAGE)}
         self.pictures = _Boxes(pictures)
@@ -216,7 +216,7 @@ class _InkTest:
         for handle in handles:
             raw.FPDFTextObj_SetTextRenderMode(handle, raw.FPDF_TEXTRENDERMODE_INVISIBLE)
         scale = min(_PIXELS_PER_POINT, _LONGEST_SIDE / max(page.get_size()))
-        bitmap = page.render(scale=scale, draw_annots=False)
+        bitmap = page.render(scale=scale, draw_annots=False, may_draw_forms=False)
         for handle, mode in zip(handles, modes, strict=True):
             raw.FPDFTextObj_SetTextRenderMode(handle, mode)
         return np.array(bitmap.to_numpy())
@@ -259,7 +259,7 @@ class _InkTest:
         return Visibility.HIDDEN
 
     def _cut(self, pixels: _Pixels, box: PdfBox) -> _Pixels:
-        shown = as_shown(box, self._drawing.page).within(PdfBox(0, 0, 1, 1))
+        shown = self._drawing.viewport.shown(box).within(PdfBox(0, 0, 1, 1))
         height, width = pixels.shape[:2]
         rows = slice(int(shown.top * height), math.ceil(shown.bottom * height))
         columns = slice(int(shown.left * width), math.ceil(shown.right * width))

@@ -4,24 +4,29 @@ import ctypes
 import math
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 from itertools import groupby, repeat
 from typing import Any, NamedTuple
 
 from pypdfium2 import raw
 
+from ...diff.characters import IS_WIDE
 from .fonts import Font, FontReader
 
 LINE_END_HYPHEN = "\x02"  # how pdfium gives a hyphen at the end of a line
+LEFT_OUT = "\ufeff"  # stands in the text layer for a character that is no part of its word
 SAME_SIZE = 0.85  # type is of one size if the smaller is this share of the larger
 
-_WORD = re.compile(rf"[^\s{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?")
+_WORD = re.compile(rf"[^\s{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?|{LINE_END_HYPHEN}")
 _UNMAPPED_AS_SPACE = re.compile("[\x1c-\x1f]")  # the codes of ligatures in some fonts, and white space to Python
 _REPLACEMENT = "\ufffd"
-_DEVICE = 10_000  # the size of the square on which pdfium places a point, in whole units
+_BOX_DIGITS = 3
+_QUARTER_TURN = 90  # degrees
 _MOST_TILT = 0.1  # of a quarter turn; the lines of a crooked scan have less
 _LEAST_SLANT = 0.1  # of its height, by which upright type is skewed to look italic
+_RAISED_GLYPH = 0.25  # of the type's size; the ink of an ordinary digit reaches the baseline
+_RAISED_SIZE = 0.6  # of the type's size, which a raised glyph counts as
 _POINT_LIKE = 0.01  # points; a lower box has collapsed
 _LEAST_HEIGHT, _MOST_HEIGHT = 0.2, 5  # of a word, in sizes of its type; past them the font has a scale of its own
 _ASCENT, _DESCENT = 0.9, -0.2  # of a usual font, as shares of its size
@@ -71,6 +76,44 @@ class PdfBox(NamedTuple):
         return PdfBox(left, top, max(self.right, other.right), max(self.bottom, other.bottom))
 
 
+def box_around(boxes: Iterable[PdfBox]) -> PdfBox:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return PdfBox(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+class Viewport(NamedTuple):
+    """The part of a page that a viewer shows, turned as it is shown."""
+
+    box: PdfBox
+    turns: int
+
+    @classmethod
+    def of(cls, crop_box: PdfBox, rotation: int) -> "Viewport":
+        turns = -rotation // _QUARTER_TURN % 4
+        return cls(crop_box.turned(turns), turns)
+
+    def shown(self, on_page: PdfBox) -> PdfBox:
+        """Return a box as shares of the page that is shown."""
+        (left, top, right, bottom), page = on_page.turned(self.turns), self.box
+        width, height = page.width or 1, page.height or 1
+        return PdfBox(
+            (left - page.left) / width,
+            (top - page.top) / height,
+            (right - page.left) / width,
+            (bottom - page.top) / height,
+        )
+
+    def edges(self, on_page: PdfBox) -> tuple[float, float, float, float]:
+        """Return the rounded edges of what is shown of a box, as shares of the page."""
+        left, top, right, bottom = (round(edge, _BOX_DIGITS) for edge in self.shown(on_page).within(PdfBox(0, 0, 1, 1)))
+        return left, top, right, bottom
+
+
+class Link(NamedTuple):
+    box: PdfBox
+    address: str  # empty if it leads to a place in the document
+
+
 class Word(NamedTuple):
     """A word, or a part of one that has its own type, such as a footnote's mark."""
 
@@ -84,42 +127,60 @@ class Word(NamedTuple):
     is_spaced: bool  # from the word before, on the same line of the text layer
     is_overlay: bool  # it is set at a tilt, as watermarks are
     visibility: Visibility
+    link: str | None = None  # the address of the link that lies on it
+    page: int = 1
 
 
 def text_of(text_page: Any) -> str:
     """Return the text layer, with one character for each of pdfium's indexes."""
     codes = map(raw.FPDFText_GetUnicode, repeat(text_page.raw), range(text_page.count_chars()))
     text = "".join([chr(code) if 0 < code < 0x110000 else _REPLACEMENT for code in codes])
-    return _UNMAPPED_AS_SPACE.sub(_REPLACEMENT, text).replace("\ufffe", LINE_END_HYPHEN)
+    return _UNMAPPED_AS_SPACE.sub(_REPLACEMENT, text).replace("\ufffe", LINE_END_HYPHEN).replace(LEFT_OUT, " ")
 
 
 def word_spans(text: str) -> Iterator[range]:
     return (range(*word.span()) for word in _WORD.finditer(text))
 
 
-def words_of(text_page: Any, text: str, visibilities: dict[int, Visibility]) -> Iterator[Word]:
+def words_of(
+    text_page: Any, text: str, visibilities: dict[int, Visibility], links: Sequence[Link] = (), page: int = 1
+) -> Iterator[Word]:
     """Yield the words of a text layer, in its order. A character that `visibilities` lacks is visible."""
-    reader = _WordReader(text_page.raw, text)
+    reader = _WordReader(text_page.raw, text, page)
     for span, visibility in _cut_by_visibility(text, visibilities):
-        yield from reader.words_in(span, visibility)
+        yield from reader.words_in(span, visibility, links)
 
 
 class _WordReader:
-    """Reads a word from its first and last characters. Only if their type differs does it read those between."""
+    """Reads a word from its first and last characters, and those between only where it may have several parts."""
 
-    def __init__(self, handle: Any, text: str) -> None:
-        self._handle, self._text = handle, text
+    def __init__(self, handle: Any, text: str, page: int) -> None:
+        self._handle, self._text, self._page = handle, text, page
         self._fonts = FontReader(handle)
         self._matrix = raw.FS_MATRIX()
+        self._size = 0.0  # of the last word, as its font states it
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
 
-    def words_in(self, span: range, visibility: Visibility) -> Iterator[Word]:
-        if len(span) == 1 or self._type_at(span.start) == self._type_at(span.stop - 1):
-            yield self._word(span, visibility)
+    def words_in(self, span: range, visibility: Visibility, links: Sequence[Link]) -> Iterator[Word]:
+        """Yield a word, cut wherever its type or its link changes."""
+        word = self._word(span, visibility)
+        links = [link for link in links if link.box.within(word.on_page).area]
+        is_even = len(span) == 1 or self._type_at(span.stop - 1) == (word.font, self._size)
+        if is_even and not links and (word.text.isascii() or not IS_WIDE.search(word.text)):
+            yield word
             return
-        for _, group in groupby(span, self._type_at):
+        characters = (index for index in span if self._text[index] != LEFT_OUT)
+        for (_, link), group in groupby(characters, lambda index: (self._type_at(index), self._link_at(index, links))):
             indexes = list(group)
-            yield self._word(range(indexes[0], indexes[-1] + 1), visibility)
+            yield self._word(range(indexes[0], indexes[-1] + 1), visibility)._replace(link=link)
+
+    def _link_at(self, index: int, links: list[Link]) -> str | None:
+        for link in links:
+            box = character_box(self._handle, index)
+            shared = link.box.within(box)
+            if 2 * shared.width > box.width and 2 * shared.height > box.height:
+                return link.address
+        return None
 
     def _type_at(self, index: int) -> tuple[Font, float]:
         """Return a character's font and its size on the page."""
@@ -130,14 +191,23 @@ class _WordReader:
         font = self._fonts.font_at(index)
         if abs(a * c + b * d) > _LEAST_SLANT * abs(a * d - b * c):
             font = font._replace(is_italic=True)
-        return font, round(abs(raw.FPDFText_GetFontSize(self._handle, index)) * scale, 1)
+        size = abs(raw.FPDFText_GetFontSize(self._handle, index)) * scale
+        if self._text[index].isdecimal() and not b and self._rise(index) > _RAISED_GLYPH * size:
+            size *= _RAISED_SIZE
+        return font, round(size, 1)
+
+    def _rise(self, index: int) -> float:
+        """Return how far a glyph's ink stays above its baseline, as that of a font's own raised digits does."""
+        raw.FPDFText_GetCharOrigin(self._handle, index, self._x, self._y)
+        return -self._y.value - glyph_box(self._handle, index).bottom
 
     def _word(self, span: range, visibility: Visibility) -> Word:
         handle, text = self._handle, self._text
         font, size = self._type_at(span.start)
+        self._size = size
         angle = -math.atan2(self._matrix.b, self._matrix.a) / (math.pi / 2)
         turns = round(angle) % 4
-        box = _box(handle, span.start).joined(_box(handle, span.stop - 1))
+        box = character_box(handle, span.start).joined(character_box(handle, span.stop - 1))
         upright = box.turned(turns)
         raw.FPDFText_GetCharOrigin(handle, span.start, self._x, self._y)
         origin = PdfBox(self._x.value, -self._y.value, self._x.value, -self._y.value)
@@ -146,7 +216,12 @@ class _WordReader:
         is_spaced = text[span.start - 1 : span.start] == " "
         is_overlay = abs(angle - round(angle)) > _MOST_TILT
         word = _normalised(text[span.start : span.stop])
-        return Word(word, upright, box, turns, origin.turned(turns).top, size, font, is_spaced, is_overlay, visibility)
+        baseline = origin.turned(turns).top
+        if word.isdecimal() and not turns and (rise := self._rise(span.start)) > _RAISED_GLYPH * size:
+            baseline -= rise
+        return Word(
+            word, upright, box, turns, baseline, size, font, is_spaced, is_overlay, visibility, None, self._page
+        )
 
 
 def _cut_by_visibility(text: str, visibilities: dict[int, Visibility]) -> Iterator[tuple[range, Visibility]]:
@@ -164,10 +239,11 @@ def _normalised(text: str) -> str:
     """Return a word in NFC. pdfium gives a character beyond the basic plane as two halves, which are joined."""
     if text.isascii():
         return text
+    text = text.replace(LEFT_OUT, "")
     return unicodedata.normalize("NFC", text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
 
 
-def _box(handle: Any, index: int) -> PdfBox:
+def character_box(handle: Any, index: int) -> PdfBox:
     """Return a character's box, which is as high as the font whichever the glyph."""
     rect = raw.FS_RECTF()
     raw.FPDFText_GetLooseCharBox(handle, index, rect)
@@ -199,14 +275,3 @@ def glyph_box(handle: Any, index: int) -> PdfBox:
     left, right, bottom, top = ctypes.c_double(), ctypes.c_double(), ctypes.c_double(), ctypes.c_double()
     raw.FPDFText_GetCharBox(handle, index, left, right, bottom, top)
     return PdfBox(left.value, -top.value, right.value, -bottom.value)
-
-
-def as_shown(box: PdfBox, page: Any) -> PdfBox:
-    """Return a box as shares of the page that a viewer shows, which may be cropped and turned."""
-    xs, ys = [], []
-    x, y = ctypes.c_int(), ctypes.c_int()
-    for corner in ((box.left, -box.top), (box.right, -box.bottom)):
-        raw.FPDF_PageToDevice(page.raw, 0, 0, _DEVICE, _DEVICE, 0, *corner, x, y)
-        xs.append(x.value / _DEVICE)
-        ys.append(y.value / _DEVICE)
-    return PdfBox(min(xs), min(ys), max(xs), max(ys))

@@ -1,0 +1,174 @@
+"""A page's words as lines."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import pairwise
+
+from ...diff.characters import IS_RIGHT_TO_LEFT, word_count
+from .words import SAME_SIZE, PdfBox, Visibility, Word, box_around
+
+BULLETS = "•◦▪▫●○■□‣⁃∙·♦◆❖➢➤►▶\uf0a7\uf0a8\uf0b7\uf076\uf0d8"  # the last are those of the fonts Symbol and Wingdings
+MARKER = re.compile(
+    rf"[-–—*o{BULLETS}\ue000-\uf8ff\ufffd]|[(\[]?(?:\d{{1,3}}(?:\.\d+)*|[a-zA-Z]|[ivxIVX]+)[.)\]]|\d+(?:\.\d+)+"
+)
+
+# In sizes of the type:
+_WIDEST_KERNING = 0.14  # a wider gap parts two words
+_WIDEST_SPACE = 0.9  # a wider one may part two cells or columns
+_WIDEST_SPACE_AT_A_MARK = 0.6  # beside smaller type; a wider one may part a line from its number
+_WIDEST_JUSTIFIED_SPACE = 4  # also that after a list's marker
+_SAME_EDGE = 0.15
+_SAME_BASELINE = 0.2
+_NEIGHBOURING_LINES = 3  # so far above or below, a line that starts at the same edge shows a gutter
+
+
+class PdfLine:
+    """Words that stand side by side, with no gutter between them."""
+
+    def __init__(self, words: list[Word]) -> None:
+        self.words = words
+        self.box = box_around(word.upright for word in words)
+        usual = _usual_word(words)
+        self.size, self.baseline, self.font = usual.size, usual.baseline, usual.font
+        self.is_gap_sure = False  # whether the page makes sure that its paragraph goes on in it, or starts with it
+
+    @cached_property
+    def text(self) -> str:
+        gaps = (" " * is_apart(previous, word) for previous, word in pairwise(self.words))
+        return self.words[0].text + "".join(gap + word.text for gap, word in zip(gaps, self.words[1:], strict=True))
+
+    @cached_property
+    def word_count(self) -> int:
+        return word_count(self.text)
+
+    @property
+    def on_page(self) -> PdfBox:
+        return self.box.turned(-self.turns % 4)
+
+    @property
+    def page(self) -> int:
+        return self.words[0].page
+
+    @property
+    def turns(self) -> int:
+        return self.words[0].turns
+
+    @property
+    def visibility(self) -> Visibility:
+        return self.words[0].visibility
+
+    @cached_property
+    def is_bold(self) -> bool:
+        """Whether it has letters, and all of them are bold."""
+        fonts = {word.font.is_bold for word in self.words if any(map(str.isalpha, word.text))}
+        return fonts == {True}
+
+    @property
+    def is_right_to_left(self) -> bool:
+        return 2 * len(IS_RIGHT_TO_LEFT.findall(self.text)) > sum(map(str.isalpha, self.text))
+
+
+def _usual_word(words: list[Word]) -> Word:
+    """Return the word that has the middle one of the characters, when they are sorted by size."""
+    remaining = sum(len(word.text) for word in words) / 2
+    for word in sorted(words, key=lambda word: word.size):
+        remaining -= len(word.text)
+        if remaining < 0:
+            return word
+    return words[0]
+
+
+def is_same_size(first: float, second: float, least_share: float = SAME_SIZE) -> bool:
+    return min(first, second) >= least_share * max(first, second)
+
+
+def is_apart(previous: Word, word: Word) -> bool:
+    """Return whether a space parts two words. pdfium starts a new line at a raised sign, also one that touches its word."""
+    return word.is_spaced or _distance(previous.upright, word.upright) > _WIDEST_KERNING * max(previous.size, word.size)
+
+
+def _distance(first: PdfBox, second: PdfBox) -> float:
+    """Return the white space between two boxes in a row. Either may be on the left, as scripts run in both directions."""
+    return max(second.left - first.right, first.left - second.right)
+
+
+def phrases_of(words: Iterable[Word]) -> list[PdfLine]:
+    """Return the runs of words that are drawn one after another, in a row and with no wide gap."""
+    runs: list[list[Word]] = []
+    for word in words:
+        if runs and _is_beside(runs[-1][-1], word):
+            runs[-1].append(word)
+        else:
+            runs.append([word])
+    return list(map(PdfLine, runs))
+
+
+def _is_beside(previous: Word, word: Word) -> bool:
+    if (previous.turns, previous.visibility, previous.is_overlay) != (word.turns, word.visibility, word.is_overlay):
+        return False
+    widest = _WIDEST_SPACE if is_same_size(previous.size, word.size) else _WIDEST_SPACE_AT_A_MARK
+    is_near = _distance(previous.upright, word.upright) <= widest * max(previous.size, word.size)
+    return is_near and _is_level(previous.upright, word.upright)
+
+
+def _is_level(first: PdfBox, second: PdfBox) -> bool:
+    shared = min(first.bottom, second.bottom) - max(first.top, second.top)
+    return 2 * shared > min(first.height, second.height)
+
+
+def lines_of(phrases: list[PdfLine]) -> list[PdfLine]:
+    """Join the phrases of one direction that a justified space, a list's marker or the order of drawing has parted."""
+    rows = sorted(phrases, key=lambda phrase: phrase.baseline)
+    baselines = [phrase.baseline for phrase in rows]
+
+    def near(phrase: PdfLine, sizes: float) -> list[PdfLine]:
+        reach = sizes * phrase.size
+        return rows[bisect_left(baselines, phrase.baseline - reach) : bisect_right(baselines, phrase.baseline + reach)]
+
+    drawn_in_turn = {frozenset(pair) for pair in pairwise(phrases)}
+    following: dict[PdfLine, PdfLine] = {}
+    for phrase in phrases:
+        to_the_right = [other for other in near(phrase, _SAME_BASELINE) if other.box.left > phrase.box.left]
+        if other := min(to_the_right, key=lambda other: other.box.left, default=None):
+            neighbours = near(other, _NEIGHBOURING_LINES)
+            if _are_one_line(phrase, other, neighbours, frozenset((phrase, other)) in drawn_in_turn):
+                following[phrase] = other
+    return [_joined(chain) for chain in chains_of(phrases, following)]
+
+
+def chains_of(lines: list[PdfLine], following: dict[PdfLine, PdfLine]) -> list[list[PdfLine]]:
+    """Return the lines as chains in which each is followed by its successor. A line is in one chain only."""
+    successors = {successor: line for line, successor in following.items()}
+    chains = []
+    for line in lines:
+        if line not in successors:
+            chain = [line]
+            while successors.get(following.get(chain[-1], line)) is chain[-1]:
+                chain.append(following[chain[-1]])
+            chains.append(chain)
+    return chains
+
+
+def _are_one_line(left: PdfLine, right: PdfLine, neighbours: list[PdfLine], is_drawn_in_turn: bool) -> bool:
+    gap = (right.box.left - left.box.right) / max(left.size, right.size, 1)
+    if not -_SAME_EDGE * 2 <= gap <= _WIDEST_JUSTIFIED_SPACE or left.visibility is not right.visibility:
+        return False
+    if MARKER.fullmatch(right.text if left.is_right_to_left else left.text):
+        return True
+    is_gutter = any(
+        other is not right and abs(other.box.left - right.box.left) <= _SAME_EDGE * right.size for other in neighbours
+    )
+    if is_gutter:
+        return gap <= _WIDEST_KERNING
+    is_justified = is_drawn_in_turn and is_same_size(left.size, right.size) and not left.is_right_to_left
+    return gap <= _WIDEST_SPACE or is_justified
+
+
+def _joined(phrases: list[PdfLine]) -> PdfLine:
+    if len(phrases) == 1:
+        return phrases[0]
+    if max(phrases, key=lambda phrase: len(phrase.text)).is_right_to_left:
+        phrases = phrases[::-1]
+    return PdfLine([word for phrase in phrases for word in phrase.words])
