@@ -362,16 +362,17 @@ def test_shading_parts_rows():
 
 
 def test_cells_that_are_centred_in_height_share_a_row():
-    words, drawing = typed("*Fruit    *Crates    *Price")
-    for row, (name, crates, price) in enumerate([("Apples", "12", "3.50"), ("Pears", "17", "4.25")], 1):
-        top = 32 * row
+    words = []
+    for top, name, crates in [(20, "Apples", "12"), (52, "Pears", "17"), (84, "Plums", "31")]:
         words += [
-            word(name, 0, top),
-            word(crates, 51, top + 6),
-            word(f"{price},", 106, top),
-            word("net", 106, top + 12),
+            word(name, 0, top + 6),
+            word(crates, 50, top + 6),
+            word("Sold,", 100, top),
+            word("net", 100, top + 12),
         ]
-    assert sure_tables(words, drawing) == [["Fruit|Crates|Price", "Apples|12|3.50, net", "Pears|17|4.25, net"]]
+    assert sure_tables(words, Drawing([], [], [], [], [], [])) == [
+        ["Apples|12|Sold, net", "Pears|17|Sold, net", "Plums|31|Sold, net"]
+    ]
 
 
 def test_a_raised_mark_stays_in_its_cell():
