@@ -145,6 +145,26 @@ TABLES = {
             ]
         ],
     ),
+    "one rule under two heads": (
+        """
+        __________________________________________________________
+                           Spring                  Autumn
+                _________________________________________________
+        Fruit     Crates   Price   Share   Crates   Price   Share
+        __________________________________________________________
+        Apples        12    3.50     24%       40    2.50     80%
+        Pears          7    4.25     14%       10    3.25     20%
+        __________________________________________________________
+        """,
+        [
+            [
+                "Fruit|Spring|~|~|Autumn|~|~",
+                "~|Crates|Price|Share|Crates|Price|Share",
+                "Apples|12|3.50|24%|40|2.50|80%",
+                "Pears|7|4.25|14%|10|3.25|20%",
+            ]
+        ],
+    ),
     "wrapped labels": (
         """
         Fruit                Crates    Price

@@ -205,8 +205,8 @@ class _Growth:
             return len(_overlaps(line, self._columns)[0]) <= 1 or line[0].left > self._columns[0][1]
         if self._rules_under(index):
             return False
-        is_in_one_column = len(_overlaps(line, self._columns)[0]) == 1
+        columns = _overlaps(line, self._columns)[0]
         if line[0].left <= self._columns[0][1]:
-            return is_in_one_column and self._lines[index + 1][0].text[0].islower() and line[0].is_bold
+            return len(columns) == 1 and self._lines[index + 1][0].text[0].islower() and line[0].is_bold
         has_rule = self._rules.crossing(line[0].x, line[0].top - self._size, self._lines[index + 1][0].y)
-        return bool(has_rule) or (is_in_one_column and self._gap_under(index) <= _WIDEST_LINE_GAP * self._size)
+        return bool(has_rule) or (bool(columns) and self._gap_under(index) <= _WIDEST_LINE_GAP * self._size)

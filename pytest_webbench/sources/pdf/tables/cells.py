@@ -28,13 +28,28 @@ class PdfCell:
 
 def cells_of(lines: list[Line], rules: Rules) -> list[PdfCell]:
     """Return the cells of a table's lines, by first row and then by first column."""
-    stacks = stacks_of(placed_lines(lines, rules))
+    table = placed_lines(lines, rules)
+    stacks = stacks_of(table)
     cells = []
+    head_rows = 0
     for stack, rows in zip(stacks, _rows_of(stacks), strict=True):
         words = [word for piece in stack.pieces for word in _in_reading_order(piece.phrase.words)]
         first = stack.pieces[0]
         cells.append(PdfCell(words, rows, first.columns, stack.may_continue, first.may_join_left))
-    return sorted(_without_overlaps(cells), key=lambda cell: (cell.rows.start, cell.columns.start))
+        if first.line < table.head:
+            head_rows = max(head_rows, rows.start + 1)
+    cells = _without_overlaps(cells)
+    _heighten([cell for cell in cells if cell.rows.start < head_rows])
+    return sorted(cells, key=lambda cell: (cell.rows.start, cell.columns.start))
+
+
+def _heighten(head: list[PdfCell]) -> None:
+    """Let each cell of a head span the empty positions above it, in any of which a parser may write it."""
+    taken = {position for cell in head for position in product(cell.rows, cell.columns)}
+    for cell in head:
+        while cell.rows.start and taken.isdisjoint(above := [(cell.rows.start - 1, column) for column in cell.columns]):
+            taken.update(above)
+            cell.rows = range(cell.rows.start - 1, cell.rows.stop)
 
 
 def _in_reading_order(words: list[Word]) -> list[Word]:

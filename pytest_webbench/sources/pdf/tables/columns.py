@@ -78,14 +78,16 @@ def columns_of(phrase: Phrase, boundaries: list[float]) -> range:
 class CloseCells:
     """Cuts a phrase that spans columns where it is the text of several cells, set close together."""
 
-    def __init__(self, lines: list[Line], boundaries: list[float]) -> None:
-        self._boundaries = boundaries
+    def __init__(self, lines: list[Line], boundaries: list[float], ruled: list[float]) -> None:
+        self._boundaries, self._ruled = boundaries, ruled
         self._lefts = sorted(phrase.left for line in lines for phrase in line)
         self._rights = sorted(phrase.right for line in lines for phrase in line)
 
     def cut(self, phrase: Phrase) -> list[Phrase]:
         if len(phrase.words) == 1 or len(columns_of(phrase, self._boundaries)) == 1:
             return [phrase]
+        if len(columns_of(phrase, self._ruled)) > 1 and not phrase.is_value:
+            return [phrase]  # a rule that other lines have is left out for it
         words = [Phrase([word]) for word in phrase.words]
         narrowest = min(following.left - word.right for word, following in pairwise(words))
         runs = [[phrase.words[0]]]
@@ -105,8 +107,8 @@ class CloseCells:
             return True
         if word.words[0].font.is_fixed_pitch:
             return False  # its spaces are wide, and all its words are flush with others
-        usual_space = max(narrowest_space, _NARROWEST_SPACE * word.size)
-        if space > min(_NARROWEST_GAP * word.size, _WIDER_SPACE * usual_space):
+        usual_space = max(narrowest_space, _NARROWEST_SPACE * phrase.size)
+        if space > min(_NARROWEST_GAP * phrase.size, _WIDER_SPACE * usual_space):
             return True
         if _is_flush(following.left, self._lefts):
             return _is_flush(word.right, self._rights) or _is_flush(phrase.left, self._lefts)

@@ -14,6 +14,7 @@ from .rules import Rules, middle_y
 
 _DOUBLE_RULE = 3.0  # points between the two lines of one
 _OFF_CENTRE = 0.75  # by which a head may miss the middle of its columns, in sizes of the type
+_LEAST_CENTRING = 2  # the indent of a head that is not flush left, likewise
 _MOST_HEAD_LINES = 8  # a first rule that is lower does not set off a head
 _PREFIX = re.compile(r"[A-Z]{0,2}[$€£¥]|[<>≤≥~≈±+(•▪●]")
 _SUFFIX = re.compile(r"[(\[±%)*†‡].*|[a-z]")
@@ -47,7 +48,7 @@ def placed_lines(lines: list[Line], rules: Rules) -> PlacedLines:
     """Return a table's lines as pieces."""
     ruled = ruled_boundaries(lines, rules)
     boundaries = boundaries_of(lines, ruled)
-    close_cells = CloseCells(lines, boundaries)
+    close_cells = CloseCells(lines, boundaries, ruled)
     lines = [[part for phrase in line for part in close_cells.cut(phrase)] for line in lines]
     pieces = [_pieces_of(line, number, boundaries) for number, line in enumerate(lines)]
     columns = _Columns(pieces, boundaries, ruled, rules)
@@ -139,11 +140,20 @@ class _Columns:
             start, stop = piece.columns.start, piece.columns.stop
             while start > least and self._covers(piece, start - 1, is_upper_head=is_upper_head):
                 start -= 1
+            if is_upper_head and start and not self._ruled and index + 1 < len(line):
+                most = max(stop, min(most, self._end_if_centred(piece.phrase, start)))
             while stop < most and self._covers(piece, stop, is_upper_head=is_upper_head):
                 stop += 1
             piece.columns = range(start, stop)
             if is_upper_head and len(piece.columns) > 1 and not self._ruled and not self._underlines(piece):
                 self._widen_evenly(piece, max(least, 1), most)
+
+    def _end_if_centred(self, head: Phrase, start: int) -> int:
+        """Return where a head's columns end if it is in their middle, since one rule may run under several heads."""
+        left = self._boundaries[start - 1]
+        if head.left - left < _LEAST_CENTRING * head.size:
+            return len(self._middles)
+        return bisect_left(self._middles, 2 * head.x - left)
 
     def _widen_evenly(self, piece: Piece, least: int, most: int) -> None:
         """Without a rule to tell, a head that is centred over several columns may be so over more."""
