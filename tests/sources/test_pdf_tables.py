@@ -84,6 +84,18 @@ TABLES = {
         """,
         [FRUIT],
     ),
+    "above a justified line": (
+        """
+        Fruit     Crates    Price
+        Apples        12     3.50
+        Pears          7     4.25
+        Plums         31     2.10
+
+        All   of   these   ripen
+        before the first frost.
+        """,
+        [FRUIT],
+    ),
     "side by side": (
         """
         _______________________      _______________________

@@ -25,7 +25,7 @@ _MOST_GROWTH = 4  # times the area of its shapes, by which axes or a frame may w
 _MOST_TEXT_SHARE = 0.15  # of a figure's area; with more, the shapes are a ground for text
 _MOST_PROSE_LINES = 3  # with more, likewise
 _MOST_PLOT_TEXT_SHARE = 0.05  # of the area between the axes of a chart
-_LARGEST_LABEL = 1.2  # times the page's usual size of type; larger text is a heading
+_LARGEST_LABEL = 1.1  # times the page's usual size of type; larger text is a heading
 _LABEL_ROUNDS = 2  # the numbers on an axis, then its title or the legend
 
 

@@ -159,13 +159,15 @@ class _Growth:
         return line[0].width > _FULL_LINE * (self._columns[-1][1] - self._columns[0][0]) or line[0].text.endswith(".")
 
     def _may_enter(self, index: int, step: int) -> bool:
-        """Return whether a line is free, near the one before it, and neither a caption nor a heading."""
+        """Return whether a line is free, near the one before it, and not a caption, a heading or prose."""
         if not 0 <= index < len(self._lines) or index in self._taken:
             return False
         line = self._lines[index]
         largest = _LARGEST_HEAD if len(line) >= min(len(self._columns), _LEAST_LONE_CELLS) else _LARGEST_TYPE
         if line[0].opens_caption or min(phrase.size for phrase in line) > largest * self._size:
             return False
+        if step > 0 and len(line) > 1 and not (line[0].is_bold or line[-1].is_value) and _is_justified(line):
+            return False  # upwards it may be a head, whose cells are padded alike
         upper = min(index, index - step)
         gap = self._gap_under(upper)
         between = self._rules_under(upper)

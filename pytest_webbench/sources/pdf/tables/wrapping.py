@@ -114,7 +114,8 @@ class _Wrapping:
         if is_closer_than_rows and not phrase.is_value and not is_outdented:
             return _Link.WRAPPED
         if opens_row and not self._may_end_label(above, piece):
-            return _Link.APART
+            may_wrap = reads_on and not is_first_column and phrase.text[0] not in _OPENING_BRACKETS
+            return _Link.UNSURE if may_wrap else _Link.APART
         if self._is_wrapped(piece):
             return _Link.WRAPPED
         return _Link.APART if is_first_column and above.phrase.text.endswith(":") else _Link.UNSURE
