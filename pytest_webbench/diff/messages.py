@@ -269,14 +269,17 @@ class Wording:
             shown = self._old_places.around(change.old, 0, _BLOCK_OPENING)
         return _quoted(old.shown(shown)) + _describe_values(change)
 
-    def _about_break(self, gap: Match) -> str:
-        """Describe a lost or added break by the words around it, up to the next break on either side."""
+    def _about_break(self, gap: Match, old_gap: str) -> str:
+        """Describe a lost or added break by the words that the new side has around it, up to the next break."""
+        around = self._new_places.around(gap.new, _REPLACEMENT_CONTEXT, _REPLACEMENT_CONTEXT)
         old = self._old_places.around(gap.old, _REPLACEMENT_CONTEXT, _REPLACEMENT_CONTEXT)
-        new = self._new_places.around(gap.new, _REPLACEMENT_CONTEXT, _REPLACEMENT_CONTEXT)
-        before = min(gap.old.start - old.start, gap.new.start - new.start)
-        after = min(old.stop - gap.old.stop, new.stop - gap.new.stop)
+        before = min(gap.old.start - old.start, gap.new.start - around.start)
+        after = min(old.stop - gap.old.stop, around.stop - gap.new.stop)
         old, new = (range(side.start - before, side.stop + after) for side in gap)
-        return _replacement(self._old.shown(old), self._new.shown(new))
+        if self._old.key_of(old).split() == self._new.key_of(new).split():
+            return _replacement(self._old.shown(old), self._new.shown(new))
+        first, second = range(around.start, gap.new.start + 1), range(gap.new.stop - 1, around.stop)
+        return _replacement(self._new.shown(first) + old_gap + self._new.shown(second), self._new.shown(around))
 
     def _about_gaps(self, difference: Difference) -> str:
         change = difference.markup_changes[0]
@@ -285,7 +288,7 @@ class Wording:
         new = range(change.new.start - len(change.new_value) - 1, last.new.stop)
         if change.name != BREAKS:
             return self._replacement_in_context(Match(old, new), 1)
-        detail = self._about_break(Match(old, new))
+        detail = self._about_break(Match(old, new), change.old_value)
         pieces = len(difference.markup_changes) + 1
         if BREAK in change.old_value:
             return f"{pieces} paragraphs or lines run together: {detail}"

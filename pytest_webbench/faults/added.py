@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import filterfalse
 
 from msgspec.structs import replace
 from rapidfuzz import fuzz
@@ -14,6 +15,7 @@ from ..diff.classify.gaps import has_image
 from ..diff.model import Difference
 from ..diff.ranges import Match, at, by_new, overlap
 from ..sources.model import Role
+from ..sources.searching import phrases_of
 from .holes import Holes
 from .model import MOST_STOOD_FOR, Certainty, Fault, marked_parts
 from .unmatched import Reason, UnmatchedText
@@ -31,6 +33,8 @@ _PLAIN_WORD = re.compile(r"(?<!\S)[^\W\d_]{3,}(?!\S)")
 _SCRIPT_SIGNS = re.compile(r"[\^{}()]")
 _LEAST_LIKENESS = 60  # per cent, of a garbled line to the one that it stands for
 _LIKENESS_CHARS = 300  # two long lines are as alike as their starts
+_LEAST_SECOND_READING = 20  # words; fewer may be a table's repeated header, or all be common ones
+_MOST_OF_A_COPY = 0.9  # of its words
 _NEAR_CHARS = 20  # words that have moved less far were swapped within their line
 _NEAREST_LINES = 2  # of the source's lost lines on each side, among which a garbled line's original is looked for
 
@@ -58,7 +62,12 @@ class AddedText:
         if self._unmatched.is_debris(stretch):
             self._add_surplus(stretch, Reason.DEBRIS)
             return
-        for line in map(self._output.trimmed, self._output.lines_in(stretch)):
+        lines = list(filterfalse(self._fills_a_span, map(self._output.trimmed, self._output.lines_in(stretch))))
+        if self._is_a_second_reading(lines):
+            for line in lines:
+                self._add_surplus(line, Reason.REPEATED)
+            return
+        for line in lines:
             left, right = self._anchors(line)
             if self._unmatched.is_extractors_own(line):
                 self._leave_unchecked(line, self._gaps_beside(left, right))
@@ -68,6 +77,39 @@ class AddedText:
                 self._check_own_line(line)
             else:
                 self._check_inside_a_block(line, left, right)
+
+    def _fills_a_span(self, line: range) -> bool:
+        """Whether a cell repeats its neighbour, as Markdown may write a PDF's cell over several rows or columns."""
+        found = self._output.cell_at(line.start)
+        if not self._source.has_boxes or not found or found[0].cells[found[1]] != line:
+            return False
+        table, cell = found
+        grid = table.table.grid
+        for others in (grid[cell.row], [row[cell.column] for row in grid]):
+            for other in others:
+                start = (
+                    self._holes.to_source.position(table.cells[other].start)
+                    if other.plain == cell.plain and table.cells.get(other)
+                    else None
+                )
+                if start is not None and self._source.may_span_cells(start):
+                    return True
+        return False
+
+    def _is_a_second_reading(self, lines: list[range]) -> bool:
+        """Whether a long text is a further copy of a PDF's words in any order, as when a table is also written as text."""
+        text = " ".join(map(self._output.key_of, lines))
+        words = word_counts(text)
+        if not self._source.has_boxes or words.total() < _LEAST_SECOND_READING or self._output.marked("link", lines[0]):
+            return False
+        copies = words & self._kept_words
+        if copies.total() < _MOST_OF_A_COPY * words.total() or 2 * (words & self._lost_words).total() >= words.total():
+            return False
+        return any(self._source.shown.has("".join(phrase)) for phrase in phrases_of(text))
+
+    @cached_property
+    def _kept_words(self) -> Counter[str]:
+        return word_counts(self._flat.key) - self._lost_words
 
     def _is_repeated_prose(self, stretch: range) -> bool:
         """Whether it is a further copy of a document's passage, whose words could also pass for displaced or doubtful."""

@@ -127,38 +127,33 @@ class CellCheck:
             {cell for pair in pairs for cell in (pair.first, pair.second)}, key=lambda cell: table.cells[cell].start
         )
         moved = [table.cells[cell] for cell in cells]
-        blamed = pairs[0].second
+        blamed = self._blamed(pairs[0])
         position = self._written[blamed].position
         words = word_count(" ".join(map(self._flat.key_of, moved)))
         difference = Difference(
             cause=cause, old=extent(moved), new=range(position, position + 1), moved=moved, words=words
         )
         if cause not in (FLATTENED, REFLOWED, _TABLE_SPLIT):
-            rows = _row(self._flat, table.cells[blamed].start), _row(self._output, position)
-            if cause == OUT_OF_PLACE:
-                rows = self._shown_pair(pairs[0])
-            difference.values = rows if cause == OUT_OF_PLACE else (rows[1], "")
+            row = row_at(self._output, position)
+            difference.values = (
+                (row_at(self._flat, table.cells[blamed].start), row) if cause == OUT_OF_PLACE else (row, "")
+            )
             difference.cell = CellPlace(table, blamed.row, [blamed.column])
         return Fault(difference)
 
-    def _shown_pair(self, pair: CellPair) -> tuple[str, str]:
-        """Return the row of a misplaced cell on the page and in the output, with their empty cells."""
-        _, table, written = self._written[pair.second]
-        assert table and written
-        rows = pair.table.table.grid[pair.second.row], table.table.grid[written.row]
-        on_page, in_output = (" | ".join(cell.plain for cell in dict.fromkeys(row)) for row in rows)
-        if on_page == in_output:
-            _, table, written = self._written[pair.first]
-            assert table and written
-            rows = pair.table.table.grid[pair.first.row], table.table.grid[written.row]
-            on_page, in_output = (" | ".join(cell.plain for cell in dict.fromkeys(row)) for row in rows)
-        return on_page, in_output
+    def _blamed(self, pair: CellPair) -> Cell:
+        """Return the one of two cells that shows their fault: a cell that is cut, or else one in a row that differs."""
+        if pair.first in self._cut:
+            return pair.first
+        on_page = row_at(self._flat, pair.table.cells[pair.second].start)
+        return pair.first if on_page == row_at(self._output, self._written[pair.second].position) else pair.second
 
 
-def _row(flat: Flat, position: int) -> str:
+def row_at(flat: Flat, position: int) -> str:
+    """Return the table row at a position, with its empty cells, or else the line."""
     if found := flat.cell_at(position):
         table, cell = found
-        return " | ".join(other.plain for other in table.table.rows[cell.row])
+        return " | ".join(other.plain for other in dict.fromkeys(table.table.grid[cell.row]))
     return flat.text_of(flat.line_at(position))
 
 

@@ -130,7 +130,10 @@ class LostText:
         if not text.strip("\ufffd"):  # the source cannot tell what it shows there
             return []
         if source.is_doubtful(sentence) and (is_short or self._has_unchecked_text_for(sentence)):
-            return []
+            sure = self._without_doubtful_signs(sentence)
+            return (
+                self._lost_parts(sure, is_in_place=False) if is_short and sure and not source.is_doubtful(sure) else []
+            )
         if is_in_place and is_short:
             return [sentence]
         if not source.has_free_layout:
@@ -138,6 +141,11 @@ class LostText:
         if has_words(text):
             return self._parts_lacking_by_count(sentence)
         return [sentence] if self._touches_a_kept_word(sentence) else []
+
+    def _without_doubtful_signs(self, stretch: range) -> range:
+        """Return a stretch without the bullet or the leader at its ends."""
+        words = self._flat.words_in(stretch)
+        return range(words[0].start, words[-1].stop) if words and self._source.has_boxes else stretch
 
     def _has_unchecked_text_for(self, stretch: range) -> bool:
         """Whether the output has enough unchecked text in the place of a stretch to be another way to write it."""

@@ -29,7 +29,10 @@ def markup_faults(source: SourceText, comparison: Comparison, matches: Sequence[
     for difference in comparison.differences:
         if difference.moved or difference.cause in DOUBTFUL_CAUSES:
             continue
-        sure = [change for change in difference.markup_changes if _is_wrong(source, difference, change, to_output)]
+        changes = difference.markup_changes
+        if source.has_boxes:  # what it is sure of differs from block to block
+            changes = [part for change in changes for part in by_block(comparison.old, change)]
+        sure = [change for change in changes if _is_wrong(source, difference, change, to_output)]
         if not source.has_markup and not source.has_boxes:
             sure = [change for change in sure if not _is_item_in_another_form(comparison, change)]
         if not sure:
@@ -41,6 +44,15 @@ def markup_faults(source: SourceText, comparison: Comparison, matches: Sequence[
             yield Fault(with_only(comparison, difference, sure), certainty)
     yield from unnamed_gaps(source, comparison, matches)
     yield from wrong_numbers(source, comparison, matches)
+
+
+def by_block(flat: Flat, change: MarkupChange) -> list[MarkupChange]:
+    """Return a change of markup cut into a part for each block or cell of its old side."""
+    lines = flat.lines_in(change.old)
+    if len(lines) < 2 or len(change.old) != len(change.new):
+        return [change]
+    shift = change.new.start - change.old.start
+    return [change._replace(old=line, new=range(line.start + shift, line.stop + shift)) for line in lines]
 
 
 def wrong_numbers(judge: SourceText, comparison: Comparison, matches: Sequence[Match]) -> Iterator[Fault]:
@@ -105,7 +117,7 @@ def _certainty(source: SourceText, change: MarkupChange) -> Certainty:
 
 def with_only(comparison: Comparison, difference: Difference, changes: list[MarkupChange]) -> Difference:
     """Return a difference cut down to some of its changes of markup."""
-    if len(changes) == len(difference.markup_changes) or difference.cell:
+    if changes == difference.markup_changes or difference.cell:
         return replace(difference, markup_changes=changes)
     old, new = extent(change.old for change in changes), extent(change.new for change in changes)
     return replace(difference, old=old, new=new, markup_changes=changes, words=word_count(comparison.old.key_of(old)))
@@ -113,7 +125,7 @@ def with_only(comparison: Comparison, difference: Difference, changes: list[Mark
 
 def unnamed_gaps(judge: SourceText, comparison: Comparison, matches: Sequence[Match]) -> Iterator[Fault]:
     """Yield the wrong gaps that no difference names, since text or markup is lost around them as well."""
-    flat, output = comparison.old, comparison.new
+    flat, output, to_output = comparison.old, comparison.new, PositionMap(matches)
     named = {
         change.new.start
         for difference in comparison.differences
@@ -137,11 +149,20 @@ def unnamed_gaps(judge: SourceText, comparison: Comparison, matches: Sequence[Ma
             is_part_of_another = any(
                 flat.mark(block, edge) for block in BLOCK_MARKS for edge in (gap.old.start - 1, gap.old.stop)
             )
-            is_minor = name == BREAKS and is_part_of_another
+            is_of_disorder = judge.has_boxes and _skips_its_own_flow(judge, gap.old, to_output)
+            is_minor = name == BREAKS and (is_part_of_another or is_of_disorder)
             certainty = Certainty.MINOR if is_minor or isinstance(judge, ReferenceText) else _certainty(judge, change)
             yield Fault(
                 Difference(cause=cause, old=first.old, new=first.new, words=1, markup_changes=[change]), certainty
             )
+
+
+def _skips_its_own_flow(source: SourceText, gap: range, to_output: PositionMap) -> bool:
+    """Return whether an output goes on in another flow after a gap, or has some of the gap's text elsewhere in this one."""
+    flow = source.flow_at(gap.stop)
+    if source.flow_at(gap.start - 1) != flow:
+        return True
+    return any(source.flow_at(match.old.start) == flow for match in to_output.within(gap))
 
 
 def _broken_word(output: Flat, gap: Match) -> Fault:

@@ -128,6 +128,10 @@ class SourceText:
         """Whether a raised mark starts or ends before a position, with no space on the page."""
         return False
 
+    def may_span_cells(self, position: int) -> bool:
+        """Whether the text at a position may stand over several rows or columns, in each of which an output may repeat it."""
+        return False
+
     def is_clutter(self, stretch: range) -> bool:
         """Whether a part of a block is a thing of its own, such as a tooltip, which an output may take or leave."""
         return False

@@ -25,9 +25,10 @@ _NEAR_CHARS = 40  # two doubtful texts that are nearer may be parts of one formu
 _LOWER_WORD = re.compile(r"[^\W\d][\w ]")  # and not the letter of a list item
 _JOINT_OF_TWO_WORDS = re.compile(r"[a-z]\d|\d[A-Z][a-z]")
 _TWO_WORDS = re.compile(f"[a-zA-Z]{{{_WORD_LETTERS}}} [a-z]{{{_WORD_LETTERS}}}")
+_LOWER_CASE_WORD = re.compile(r"\b[a-zà-ÿа-я]{2,}\b")
 _PLAIN_WORD = re.compile(r"[^\W\d_]{4}")
 _ADDRESS = re.compile(r"\w[.@:/]+\w|\d{3}")  # of a site, a mailbox or a telephone, which a parser may link
-_NEVER_IN_PLAIN_TEXT = ("bold", "italic", "inline code", "code block", "sup", "sub")
+_NEVER_IN_PLAIN_TEXT = ("bold", "italic", "inline code", "sup", "sub")
 
 _Edges = tuple[float, float, float, float]  # left, top, right and bottom
 
@@ -58,6 +59,9 @@ class PdfText(ConvertedText):
 
     def _line(self, position: int) -> BoxedLine | None:
         return self._line_records.get(self._lines.at(position))
+
+    def _lines_of(self, stretch: range) -> list[BoxedLine]:
+        return [self._line_records[number] for _, _, number in self._lines.within(stretch)]
 
     def _record(self, position: int) -> Paragraph:
         return self._paragraph_at(position).paragraph
@@ -175,12 +179,22 @@ class PdfText(ConvertedText):
         name, stretch, flat = change.name, change.old, self.flat
         kind = self._record(stretch.start).kind
         if name == "table":
-            return kind is not None and self.flow_at(stretch.start) == 0
+            is_a_note = (
+                self.flow_at(stretch.start) != 0
+                and len(flat.words_in(flat.line_at(stretch.start))) <= 2 * _LEAD_IN_WORDS
+            )
+            return kind is not None and not is_a_note
         if name == "heading":
-            return kind in ("prose", "item") and not self._may_be_a_lead_in(stretch)
+            is_long = len(flat.words_in(flat.line_at(stretch.start))) > 2 * _LEAD_IN_WORDS and not flat.table_at(
+                stretch.start
+            )
+            return (kind in ("prose", "item") or is_long) and not self._may_be_a_lead_in(stretch)
+        if name == "code block":
+            return kind in ("prose", "item") and not any(line.may_be_code for line in self._lines_of(stretch))
         if name in DECORATIONS:
-            lines = (self._line_records[number] for _, _, number in self._lines.within(stretch))
-            return self.knows_digits(stretch.start) and not any(name in line.decorations for line in lines)
+            return self.knows_digits(stretch.start) and not any(
+                name in line.decorations for line in self._lines_of(stretch)
+            )
         if kind not in ("prose", "item") or not self._has_a_sure_word(stretch):
             return False
         styled = sum(stop - start for start, stop, _ in flat.marked(UNKNOWN_STYLE, stretch))
@@ -320,7 +334,10 @@ class PdfText(ConvertedText):
         if flat.opens_line(position) or flat.table_at(position) or self.roles.at(position):
             return False
         sentence = next(flat.sentences_in(range(previous, position + 1)))
-        is_prose = self._record(position).kind or len(flat.words_in(flat.line_at(position))) > 2 * DISTINCTIVE_WORDS
+        is_prose = (
+            self._record(position).kind
+            or len(_LOWER_CASE_WORD.findall(flat.text_of(flat.line_at(position)))) > DISTINCTIVE_WORDS
+        )
         return bool(is_prose) and sentence.stop > position and flat.text[previous] not in ':"”’)'
 
     def stands_between(self, stretch: range, position: int) -> bool:
@@ -366,6 +383,18 @@ class PdfText(ConvertedText):
             elif not one.may_continue and not other.may_continue:
                 yield CellPair(table, first, second, is_in_a_row, other.may_join_left)
 
+    def may_span_cells(self, position: int) -> bool:
+        """Whether it is in a cell that spans others, or has an empty one beside or below it. Outside a table it is unsure."""
+        if not (found := self.flat.cell_at(position)):
+            return self._record(position).kind is None
+        table, cell = found
+        grid = table.table.grid
+        around = [
+            *grid[cell.row][max(0, cell.column - 1) : cell.column + 2],
+            *(row[cell.column] for row in grid[max(0, cell.row - 1) : cell.row + 2]),
+        ]
+        return cell.rowspan * cell.colspan > 1 or not all(map(table.cells.get, around))
+
     def _cell_record(self, cell: Cell) -> SourceCell:
         return self._cell_records[cell]
 
@@ -373,8 +402,7 @@ class PdfText(ConvertedText):
 
     def place(self, stretch: range) -> Place:
         """Return the box around a stretch's lines on its first page. An empty stretch is near the line before it."""
-        touched = self._lines.within(stretch or range(stretch.start, stretch.start + 1))
-        lines = [self._line_records[number] for _, _, number in touched]
+        lines = self._lines_of(stretch or range(stretch.start, stretch.start + 1))
         places = [Place.of_line(line.page, line.box, is_near=not stretch) for line in lines]
         return places[0].with_others(places[1:]) if places else Place()
 

@@ -43,6 +43,7 @@ class BoxedLine(_Record, tag=2):
     page: int = 1
     is_gap_sure: bool = False  # whether the page makes sure that its paragraph goes on in it, or starts with it
     breaks_a_word: bool = False  # with a hyphen at its end
+    may_be_code: bool = False  # its font has a fixed pitch, unlike that of the body
     decorations: tuple[str, ...] = ()  # those of `DECORATIONS` that a rule, a ground or an annotation may give it
 
 

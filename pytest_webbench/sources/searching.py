@@ -59,7 +59,7 @@ def _unescaped(escape: re.Match[str]) -> str:
     return " "
 
 
-def _phrases(text: str) -> list[list[str]]:
+def phrases_of(text: str) -> list[list[str]]:
     """Return a few phrases from all over a text."""
     words = words_in(text)
     starts = range(0, max(1, len(words) - _PHRASE_WORDS + 1), _PHRASE_WORDS)
@@ -113,7 +113,7 @@ class Haystack:
 
     def has_most_of(self, text: str) -> bool | None:
         """Whether it has most of a text's phrases, so that a changed word or some markup does not hide a passage."""
-        phrases = _phrases(text)
+        phrases = phrases_of(text)
         needed = (len(phrases) + 1) // 2
         doubtful = []
         for phrase in phrases:

@@ -56,8 +56,9 @@ class ChangeWeigher:
         changed = marks_on(stretch for part in weighed for stretch in self._in_output(part.change))
         shown = {fault for part in weighed for fault in part.new_faults}
         damaged = marks_on(part.change.new for part in weighed if part.weight == Weight.DAMAGE)
+        has_disorder = any(part.layout_fault and part.weight == Weight.DAMAGE for part in weighed)
         for own in self._markup.new_faults:
-            if own.fault.certainty < Certainty.LIKELY and damaged.within(own.in_output):
+            if own.fault.certainty < Certainty.LIKELY and (has_disorder or damaged.within(own.in_output)):
                 continue  # such as a break between the rows of a flattened table
             if own.fault.difference not in shown and changed.within(own.in_output):
                 shown.add(own.fault.difference)

@@ -10,12 +10,12 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from ..diff.causes import INTRUSIONS, REARRANGEMENTS
+from ..diff.causes import INTRUSIONS
 from ..diff.characters import has_words
 from ..diff.flat import Marks
-from ..diff.model import Difference
+from ..diff.model import CellPlace, Difference
 from ..diff.ranges import Match, at, extent
-from ..faults.cells import FLATTENED, OUT_OF_PLACE, REFLOWED
+from ..faults.cells import FLATTENED, OUT_OF_PLACE, REFLOWED, row_at
 from ..faults.model import Aspect, Fault, Faults, marked_parts, marks_of, marks_on
 from .markup import MarkupWeigher
 from .notes import Weight
@@ -25,6 +25,7 @@ from .pair import OutputPair, WeighedChange, gravest
 from .text import TextWeigher, WeighedPiece
 
 _HARM = {FLATTENED: 1, REFLOWED: 2, OUT_OF_PLACE: 3}  # cells that are only merged or split do less
+_MENDED = {FLATTENED: "text turned into a table", REFLOWED: "text reflowed into a table"}  # the change that mends each
 
 
 class LayoutWeigher:
@@ -51,7 +52,7 @@ class LayoutWeigher:
         sides = self._sides(change)
         stretches = list(self._in_judge(sides))
         new, mended = (_fault_on(marks, stretches) for marks in (self._new, self._mended))
-        if not (new or mended or change.moved or of_tables):
+        if not (new or mended or change.moved):
             return None
         pieces = [it for it in self._text.weigh_own_pieces(sides) if self._counts(it)]
         if any(it.weight == Weight.DAMAGE for it in pieces) and not (new and self._is_mostly_shared(sides, pieces)):
@@ -120,26 +121,51 @@ class LayoutWeigher:
         return [self._as_one(parts) if parts[0].layout_fault else parts[0] for parts in groups.values()]
 
     def _as_one(self, parts: list[WeighedChange]) -> WeighedChange:
-        fault = parts[0].layout_fault
-        assert fault
-        cause, changes = fault.difference.cause, [part.change for part in parts]
-        words = sum(change.words for change in changes)
-        main = max(changes, key=lambda change: (change.kind == fault.difference.kind, change.words))
-        if cause in INTRUSIONS and parts[0].weight != Weight.UNJUDGED:
-            faults = self._pair.new if parts[0].weight == Weight.DAMAGE else self._pair.old
-            text = extent(match.new for match in faults.to_output.within(fault.difference.moved[0]))
-            old, new = (main.old, text) if faults is self._pair.new else (text, main.new)
-            main = Difference(cause=cause, old=old, new=new, holes=main.holes)
-        elif parts[0].weight == Weight.DAMAGE and fault.difference.cell:
-            main = replace(fault.difference, old=main.old, new=main.new, moved=main.moved, holes=main.holes)
-        elif (
-            main.kind != fault.difference.kind
-            and main.cause not in REARRANGEMENTS
-            and not main.cell
-            and not main.markup_changes
-        ):
+        first, changes = parts[0], [part.change for part in parts]
+        assert first.layout_fault
+        fault = first.layout_fault.difference
+        main = max(changes, key=lambda change: (change.cause == fault.cause, change.kind == fault.kind, change.words))
+        if first.weight == Weight.UNJUDGED or main.cause == fault.cause:
+            pass
+        elif fault.cause in INTRUSIONS:
+            main = self._as_intrusion(main, fault, is_new=first.weight == Weight.DAMAGE)
+        elif fault.kind == "tables" and (first.weight == Weight.DAMAGE or main.kind != "tables"):
+            main = self._as_change_of_cells(main, fault, is_new=first.weight == Weight.DAMAGE)
+        elif main.kind != fault.kind and not main.cell and not main.markup_changes:
             main = replace(main, cause="text rearranged")
-        return parts[0]._replace(change=replace(main, words=words, parts=changes))
+        return first._replace(change=replace(main, words=sum(change.words for change in changes), parts=changes))
+
+    def _as_intrusion(self, change: Difference, fault: Difference, *, is_new: bool) -> Difference:
+        """Return a change as the text that has entered a sentence, or has left one."""
+        faults = self._pair.new if is_new else self._pair.old
+        text = extent(match.new for match in faults.to_output.within(fault.moved[0]))
+        old, new = (change.old, text) if is_new else (text, change.new)
+        return Difference(cause=fault.cause, old=old, new=new, holes=change.holes)
+
+    def _as_change_of_cells(self, change: Difference, fault: Difference, *, is_new: bool) -> Difference:
+        """Return a change under the cause of its fault. If that is in one row, it quotes the row of each output."""
+        pair = self._pair
+        if is_new and fault.cell:
+            in_judge = pair.new.to_judge.position(fault.new.start)
+            position = None if in_judge is None else pair.old.to_output.position(in_judge)
+            if position is not None and (found := pair.old.output.cell_at(position)):
+                table, cell = found
+                row = row_at(pair.new.output, fault.new.start)
+                values = (row_at(pair.old.output, position), row) if fault.cause == OUT_OF_PLACE else (row, "")
+                return replace(
+                    change,
+                    cause=fault.cause,
+                    values=values,
+                    cell=CellPlace(table, cell.row, [cell.column]),
+                    markup_changes=[],
+                )
+        kept = [match.new for stretch in fault.moved for match in pair.old.to_output.within(stretch)]
+        if not kept:
+            return change
+        cause = fault.cause if is_new else _MENDED.get(fault.cause, OUT_OF_PLACE)
+        return Difference(
+            cause=cause, old=extent(kept), new=change.new, moved=change.moved or [extent(kept)], holes=change.holes
+        )
 
 
 def _fault_on(marks: Marks, stretches: list[range]) -> Fault | None:

@@ -8,7 +8,7 @@ from itertools import groupby
 from ..diff.flat import NO_MARKS, Marks
 from ..diff.model import Difference, MarkupChange
 from ..diff.ranges import Match
-from ..faults.markup import with_only
+from ..faults.markup import by_block, with_only
 from ..faults.model import marked_parts, marks_of
 from .notes import Weight
 from .own_markup import TABLE, OwnMarkupFault, family_of, own_markup_faults
@@ -61,8 +61,11 @@ class MarkupWeigher:
     def weigh_in_parts(self, change: Difference) -> list[WeighedChange]:
         """Weigh a change. One that mends some places and is unjudged in others is cut into those parts."""
         whole = self.weigh(change)
-        runs = [list(run) for _, run in groupby(change.markup_changes, self._mends)]
-        if whole.weight != Weight.UNJUDGED or change.cell or len(runs) == 1:
+        if whole.weight != Weight.UNJUDGED or change.cell or change.moved:
+            return [whole]
+        parts = (part for markup in change.markup_changes for part in by_block(self._pair.change.old, markup))
+        runs = [list(run) for _, run in groupby(parts, self._mends)]
+        if len(runs) == 1:
             return [whole]
         return [self.weigh(with_only(self._pair.change, change, run)) for run in runs]
 

@@ -1,5 +1,6 @@
 """Weighing text that is lost, gained or replaced."""
 
+import re
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import groupby
@@ -19,6 +20,7 @@ from .own_markup import GAP, family_of
 from .pair import OutputPair, WeighedChange, gravest
 from .worth import IF_GAINED, IF_LOST, OwnText, TextPiece, Worth
 
+_ROW = re.compile(".+")
 _SHORT_FAULT = 8  # characters; so short a faulty text is no worse than any other in its place
 _EMPHASIS = ("bold", "italic")
 _STYLES = (*_EMPHASIS, "underline", "mark", "link")
@@ -105,7 +107,7 @@ class TextWeigher:
     def _weigh_pieces(self, sides: Iterable[Match]) -> list[WeighedPiece]:
         """Weigh the pieces that are lost, and then those that are gained."""
         lost = [piece for side in sides for piece in self._old_text.pieces(side.old)]
-        gained = [piece for side in sides for piece in self._new_text.pieces(side.new)]
+        gained = [piece for side in sides for part in self._passages(side.new) for piece in self._new_text.pieces(part)]
         old, new = self._old.output, self._new.output
         if self._is_one_fault_for_another(lost, gained):
             sided = [(piece, old) for piece in lost] + [(piece, new) for piece in gained]
@@ -117,6 +119,12 @@ class TextWeigher:
                 weight = Weight.UNJUDGED
             weighed.append(WeighedPiece(weight, piece, new))
         return weighed
+
+    def _passages(self, gained: range) -> list[range]:
+        """Return the parts of a gained text that are weighed each for itself: in a PDF its paragraphs and rows."""
+        if not self._judge.has_boxes:
+            return [gained]
+        return [range(*line.span()) for line in _ROW.finditer(self._new.output.text, gained.start, gained.stop)]
 
     def _is_one_fault_for_another(self, lost: list[TextPiece], gained: list[TextPiece]) -> bool:
         """Whether a change only rewrites text that should not be there: not twice as long, nor newly inside a line."""

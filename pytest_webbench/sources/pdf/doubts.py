@@ -58,4 +58,5 @@ def doubtful_words(line: PdfLine) -> list[bool]:
         is_misread = _UNMAPPED.search(text) or _LOOSE_ACCENT.search(text) or word.font.is_for_mathematics
         is_a_leader = has_a_leader and (_LEADER.search(text) or not any(map(str.isalnum, text)))
         doubts.append(bool(is_odd or is_a_sign or is_misread or is_a_leader))
+    doubts[0] |= line.starts_with_a_symbol
     return doubts

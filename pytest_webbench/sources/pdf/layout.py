@@ -8,11 +8,11 @@ from .columns import Figure, PageBlock, in_reading_order
 from .drawing import Drawing
 from .figures import figures_of
 from .lines import PdfLine, lines_of, phrases_of
-from .paragraphs import PdfParagraph, paragraphs_of, settle_wraps
+from .paragraphs import PdfParagraph, paragraphs_of, prose_words, settle_wraps
 from .tables import tables_of
 from .words import PdfBox, Viewport, Word
 
-_LEAST_PROSE_WORDS = 12  # a longer text in a figure is no label
+_LEAST_PROSE_WORDS = 10  # a longer text in a figure is no label
 _INSIDE = 0.7  # of a paragraph's area
 
 
@@ -60,7 +60,7 @@ def _lay_out_direction(page: PdfPage, phrases: list[PdfLine], figures: list[PdfB
     lines = lines_of(phrases)
     paragraphs: list[PdfParagraph] = []
     for paragraph in paragraphs_of(lines, drawing.dots, is_recognised=page.is_recognised):
-        is_a_label = paragraph.word_count < _LEAST_PROSE_WORDS and any(_holds(box, paragraph) for box in figures)
+        is_a_label = any(_holds(box, paragraph) for box in figures) and prose_words(paragraph.text) < _LEAST_PROSE_WORDS
         (page.labels if is_a_label else paragraphs).append(paragraph)
     blocks: list[PageBlock] = [*paragraphs, *tables]
     blocks += [Figure(box) for box in figures if not any(box.within(block.box).area for block in blocks)]

@@ -13,12 +13,19 @@ BULLETS = "•◦▪▫●○■□‣⁃∙·♦◆❖➢➤►▶\uf0a7\uf0a8\
 MARKER = re.compile(
     rf"[-–—*o{BULLETS}\ue000-\uf8ff\ufffd]|[(\[]?(?:\d{{1,3}}(?:\.\d+)*|[a-zA-Z]|[ivxIVX]+)[.)\]]|\d+(?:\.\d+)+"
 )
+CAPTION = re.compile(
+    r"(?:(?:table|tab|tabl[ae]|tableau|tabell?[ae]|figur[ae]?|fig|abb|abbildung|chart|exhibit|graph|box|map|plate|scheme|listing"
+    r"|algorithm|таблица|рис)\.? ?[A-Z]{0,3}[-.]?[\dIVX]|[图圖図表] ?\d|(?:sources?|notes?|quelle|fuente) ?:)",
+    re.IGNORECASE,
+)
+_SYMBOL_FONT = re.compile("dings|dingbat|symbol", re.IGNORECASE)
 
 # In sizes of the type:
 _WIDEST_KERNING = 0.14  # a wider gap parts two words
 _WIDEST_SPACE = 0.9  # a wider one may part two cells or columns
 _WIDEST_SPACE_AT_A_MARK = 0.6  # beside smaller type; a wider one may part a line from its number
 _WIDEST_JUSTIFIED_SPACE = 4  # also that after a list's marker
+_LEAST_RISE = 0.2  # of a mark above the baseline
 _SAME_EDGE = 0.15
 _SAME_BASELINE = 0.2
 _NEIGHBOURING_LINES = 3  # so far above or below, a line that starts at the same edge shows a gutter
@@ -64,6 +71,16 @@ class PdfLine:
         """Whether it has letters, and all of them are bold."""
         fonts = {word.font.is_bold for word in self.words if any(map(str.isalpha, word.text))}
         return fonts == {True}
+
+    def is_raised(self, word: Word) -> bool:
+        return word.size < SAME_SIZE * self.size and self.baseline - word.baseline > _LEAST_RISE * self.size
+
+    @property
+    def starts_with_a_symbol(self) -> bool:
+        """Whether its first word is one glyph of another font, such as a bullet that is mapped to any letter."""
+        word = self.words[0]
+        is_a_letter = word.text.isascii() and not _SYMBOL_FONT.search(word.font.name)
+        return len(word.text) == 1 and word.font.name != self.font.name and not is_a_letter and not word.text.isdigit()
 
     @property
     def is_right_to_left(self) -> bool:

@@ -8,7 +8,7 @@ from statistics import median
 from typing import NamedTuple
 
 from ..records import LINE_NUMBER, PAGE_NUMBER, RUNNING_FOOTER, RUNNING_HEADER, WATERMARK
-from .lines import PdfLine
+from .lines import CAPTION, PdfLine
 from .words import PdfBox, Viewport
 
 # Shares of the page:
@@ -110,6 +110,9 @@ class PageMargins:
         marginals |= {line: Marginal(WATERMARK) for line in self._watermarks(on_all_pages)}
         marginals |= {line: Marginal(LINE_NUMBER) for line in self._line_numbers()}
         for band in self._outer_bands():
+            if any(CAPTION.match(line.text) for line in band):  # also one that a long table repeats
+                marginals |= {line: Marginal(None) for line in band if self.running_keys[line] in running}
+                continue
             is_marginal = all(
                 self.running_keys[line] in running or self._is_marginal(line, band, body) for line in band
             )

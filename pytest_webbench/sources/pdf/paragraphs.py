@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median
 
-from ...diff.characters import IS_WIDE
+from ...diff.characters import IS_WIDE, words_in
 from ..records import ParagraphKind
-from .lines import BULLETS, MARKER, PdfLine, chains_of, is_apart, is_same_size
+from .lines import BULLETS, CAPTION, MARKER, PdfLine, chains_of, is_apart, is_same_size
 from .words import LINE_END_HYPHEN, PdfBox, box_around
 
 # In sizes of the type:
@@ -30,6 +30,7 @@ _MOST_ROOM_IN_A_SENTENCE = 0.4
 _SAME_TYPE = 0.93  # the lines of a paragraph have sizes within this share
 _SAME_RECOGNISED_TYPE = 0.6  # a recogniser guesses each line's size
 _FULL_LINE_WORDS = 4
+_NEAR_LINES = 4  # above and below, which show how wide a line may be
 _LEAST_VERSES = 3
 _LEAST_FULL_SHARE = 0.75  # of the lines of wrapped prose, without its last
 _SENTENCE_END = re.compile(r"[.!?:。！？؟।][\"'”’»)\]」』]*\d{0,2}$")
@@ -84,7 +85,12 @@ def marker_of(line: PdfLine) -> str:
     first, _, rest = line.text.partition(" ")
     if first[0] in BULLETS and len(line.text) > 1:
         return first[0]
-    return first if rest and MARKER.fullmatch(first) else ""
+    return first if rest and (MARKER.fullmatch(first) or line.starts_with_a_symbol) else ""
+
+
+def prose_words(text: str) -> int:
+    """Count the words that are neither numbers nor names, as labels mostly are. In a script without spaces, letters count."""
+    return sum(word[0].isalpha() and not word[0].isupper() for word in words_in(text))
 
 
 def ends_a_sentence(line: PdfLine) -> bool:
@@ -167,9 +173,9 @@ class _Splitter:
         self._usual_leadings = {size: median(leadings) for size, leadings in wraps.items()}
 
     def paragraphs(self, stack: list[PdfLine]) -> Iterator[PdfParagraph]:
-        column = box_around(line.box for line in stack)
         lines, is_set_off = stack[:1], True
-        for line in stack[1:]:
+        for index, line in enumerate(stack[1:], 1):
+            column = box_around(near.box for near in (*lines[-_NEAR_LINES:], *stack[index : index + _NEAR_LINES]))
             is_next_set_off = self._is_set_off(lines, line, column)
             if is_next_set_off or self._starts_anew(lines, line, column):
                 yield PdfParagraph(lines, self._bullet_of(lines[0]), is_set_off)
@@ -199,6 +205,8 @@ class _Splitter:
         )
         if _leading(last, line) > usual + (_TALL_SIGN_SPACE if is_unfinished else _PARAGRAPH_SPACE):
             return True
+        if line.is_raised(line.words[0]) and ends_a_sentence(last):  # a note's mark
+            return True
         may_hang = len(lines) == 1 and is_full
         return _indent(last, line) > _INDENT and ends_a_sentence(last) and not may_hang
 
@@ -207,6 +215,10 @@ class _Splitter:
         last = lines[-1]
         room = room_after(last, line, column)
         if not is_same_size(last.size, line.size, self._same_type) or self._bullet_of(line):
+            return True
+        if CAPTION.match(line.text) and not (
+            last.word_count > _FULL_LINE_WORDS and room <= 0 and line.font == last.font and prose_words(last.text)
+        ):
             return True
         if marker := marker_of(line):
             is_a_sibling = bool(marker_of(lines[0])) and abs(_indent(lines[0], line)) < 1

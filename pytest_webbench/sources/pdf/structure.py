@@ -9,7 +9,7 @@ from typing import NamedTuple
 from .columns import PageBlock
 from .fonts import Font
 from .layout import PdfPage
-from .lines import BULLETS, PdfLine, is_same_size
+from .lines import BULLETS, CAPTION, PdfLine, is_same_size
 from .paragraphs import PdfParagraph, ends_a_sentence, goes_on, room_after
 from .tables import PdfTable
 
@@ -28,11 +28,6 @@ _LEAST_FLOWING_WORDS = 4  # a shorter line may be a label, which has no place in
 _INDENT = 0.6  # of the type's size
 _FULL_WIDTH = 0.8  # of a column
 _NUMBERED = re.compile(r"(\d{1,3})[.)]")
-_CAPTION = re.compile(
-    r"(?:(?:table|tab|tabl[ae]|tableau|tabell?[ae]|figur[ae]?|fig|abb|abbildung|chart|exhibit|graph|box|map|plate|scheme|listing"
-    r"|algorithm|таблица|рис)\.? ?[A-Z]{0,3}[-.]?[\dIVX]|[图圖図表] ?\d|(?:sources?|notes?|quelle|fuente) ?:)",
-    re.IGNORECASE,
-)
 _LEADER = re.compile(r"(?:\. ?){5}|_{4}")  # of a table of contents or a form
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 
@@ -120,7 +115,7 @@ class _Kinds:
                 continue
             if paragraph.bullet or (marker and marker in BULLETS):
                 paragraph.kind = "item" if _LETTERS.search(paragraph.text) else None
-            elif (self._stands_out(paragraph) and not is_long) or _CAPTION.match(paragraph.text):
+            elif (self._stands_out(paragraph) and not is_long) or CAPTION.match(paragraph.text):
                 continue
             elif marker:
                 paragraph.kind = "item" if paragraph in siblings else None
@@ -151,7 +146,7 @@ class _Kinds:
             text[-1] in ".,;:"
             or text[0].islower()
             or not _LETTERS.search(text)
-            or _CAPTION.match(text)
+            or CAPTION.match(text)
             or _LEADER.search(text)
         ):
             return False
@@ -181,7 +176,7 @@ class _Kinds:
         """Take captions, labels and notes out of their flows. The captions of a column keep their order, and so do its notes."""
         notes = self._notes(page.blocks)
         for paragraph in paragraphs_in(page.blocks):
-            if _CAPTION.match(paragraph.text):
+            if CAPTION.match(paragraph.text):
                 paragraph.flow = "captions", page.number, paragraph.column, paragraph.text[0].lower()
             elif _is_a_label(paragraph):
                 paragraph.flow = object()
@@ -198,7 +193,7 @@ class _Kinds:
             small = paragraphs_in(run)
             above = runs[index - 1][-1] if index else None
             below = runs[index + 1][0] if index + 1 < len(runs) else None
-            follows_text = isinstance(above, PdfParagraph) and not _CAPTION.match(above.text)
+            follows_text = isinstance(above, PdfParagraph) and not CAPTION.match(above.text)
             precedes_text = isinstance(below, PdfParagraph) and below.box.top > small[-1].box.top
             if not (follows_text and precedes_text):
                 notes |= dict.fromkeys(small, index)
@@ -229,7 +224,7 @@ def _fills_its_column(paragraph: PdfParagraph) -> bool:
     """Return whether a paragraph starts with a full line, which may be all that fits at the foot of a column."""
     line = paragraph.lines[0]
     is_full = line.box.width >= _FULL_WIDTH * paragraph.column.width and line.word_count > _LEAST_SENTENCE_WORDS
-    return is_full and not line.is_bold and not _LEADER.search(line.text) and not _CAPTION.match(line.text)
+    return is_full and not line.is_bold and not _LEADER.search(line.text) and not CAPTION.match(line.text)
 
 
 def _is_a_label(paragraph: PdfParagraph) -> bool:

@@ -26,10 +26,9 @@ from .margins import Marginal
 from .paragraphs import PdfParagraph
 from .structure import BodyType, number_of
 from .tables import PdfCell, PdfTable
-from .words import LINE_END_HYPHEN, SAME_SIZE, Word
+from .words import LINE_END_HYPHEN, Word
 
 # From the baseline, in sizes of the line's type:
-_LEAST_RISE = 0.2  # of a mark
 _HIGHEST_STRIKE = 0.6
 _LOWEST_UNDERLINE = 0.4
 _RAISED_DIGITS = str.maketrans({plain: raised for raised, plain in SUPERSCRIPTS.items() if plain.isdigit()})
@@ -138,24 +137,26 @@ class RecordWriter:
             runs.append(run)
             previous = word
         runs = merge_runs(runs)
-        decorations = self._decorations[line.page].of(line)
         if hyphen or line.text[-1] in HYPHENS:
             runs = _with_hyphen_settled(runs, hyphen)
         return BoxedLine(
             runs,
             page.viewport.edges(line.on_page),
             line.page,
-            line.is_gap_sure,
-            hyphen not in (None, Hyphen.SUSPENDED),
-            decorations,
+            is_gap_sure=line.is_gap_sure,
+            breaks_a_word=hyphen not in (None, Hyphen.SUSPENDED),
+            may_be_code=line.font.is_fixed_pitch and not self._body.font.is_fixed_pitch,
+            decorations=self._decorations[line.page].of(line),
         )
 
     def _run(self, word: Word, line: PdfLine, *, is_doubtful: bool) -> TextRun:
         """Return a word with the emphasis that its font has and the body's has not."""
         font, body = word.font, self._body.font
-        text = word.text.replace(LINE_END_HYPHEN, "-")
+        text = word.text.replace(
+            LINE_END_HYPHEN, "-" if word is line.words[-1] else "\ufffd"
+        )  # there a glyph has its code
         emphasis: tuple[str, ...] = ()
-        if word.size < SAME_SIZE * line.size and line.baseline - word.baseline > _LEAST_RISE * line.size:
+        if line.is_raised(word):
             if _MARK.fullmatch(text):
                 text = text.translate(_RAISED_DIGITS)
             else:
