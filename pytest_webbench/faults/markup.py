@@ -33,7 +33,9 @@ def markup_faults(source: SourceText, comparison: Comparison, matches: Sequence[
         if source.has_boxes:  # what it is sure of differs from block to block
             changes = [part for change in changes for part in by_block(comparison.old, change)]
         sure = [change for change in changes if _is_wrong(source, difference, change, to_output)]
-        if not source.has_markup and not source.has_boxes:
+        if source.has_boxes:
+            sure = [change for change in sure if not _is_emphasis_as_a_heading(comparison.new, change)]
+        elif not source.has_markup:
             sure = [change for change in sure if not _is_item_in_another_form(comparison, change)]
         if not sure:
             continue
@@ -71,6 +73,11 @@ def _is_wrong(source: SourceText, difference: Difference, change: MarkupChange, 
         return False
     is_on_kept_text = not change.old or any(to_output.within(change.old))
     return is_on_kept_text and source.is_sure_of(change)
+
+
+def _is_emphasis_as_a_heading(output: Flat, change: MarkupChange) -> bool:
+    """Return whether italics are lost in a heading of the output, which is then what the page sets apart by them."""
+    return change.name == "italic" and not change.new_value and bool(output.mark("heading", change.new.start))
 
 
 def _is_item_in_another_form(comparison: Comparison, change: MarkupChange) -> bool:
@@ -134,7 +141,11 @@ def unnamed_gaps(judge: SourceText, comparison: Comparison, matches: Sequence[Ma
     }
     for previous, following in pairwise(sorted(matches, key=by_new)):
         gap = Match(range(previous.old.stop, following.old.start), range(previous.new.stop, following.new.start))
-        if not gap.old and judge.breaks_a_word_at(gap.old.start) and _BROKEN_WORD.fullmatch(output.text_of(gap.new)):
+        if (
+            gap.old.start == gap.old.stop
+            and judge.breaks_a_word_at(gap.old.start)
+            and _BROKEN_WORD.fullmatch(output.text_of(gap.new))
+        ):
             yield _broken_word(output, gap)
         if not gap.old or output.trimmed(gap.new) or gap.new.stop in named:
             continue

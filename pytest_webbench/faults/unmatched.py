@@ -21,6 +21,7 @@ _CODE_SPACING = 120  # characters: scripts, styles and markup have such a sign a
 _ENOUGH_CODE_SIGNS = 20  # or so many in all, since they may hold long data
 _EMBEDDED_DATA = re.compile(r"\]\(data:\S+$")
 _LABEL = re.compile(r"[^\W\d][\w ]{0,40}:(?!\S)")  # as in `Slide 1:`
+_LEADER = re.compile(r"[._… ]{4,}")
 _GLOSS = re.compile(r"\(.+\)")
 _MARKUP_SIGNS = re.compile(r"[-*_|#`~:+>\[\]()!\\\s]+")
 LIST_MARKER = re.compile(r"\W{1,3}|o|\[[ x]\]|\W?(?:[\d.]+|[a-zA-Z]|[ivxlIVXL]+)[.)]|[\d.]+")
@@ -84,8 +85,14 @@ class UnmatchedText:
             return Reason.HIDDEN
         if self.is_repeated(stretch):
             return Reason.REPEATED
-        if self._may_be_generated(stretch) or letters_of(text) in self._alt_texts:
+        if (
+            (source.has_boxes and _LEADER.fullmatch(text))
+            or self._may_be_generated(stretch)
+            or letters_of(text) in self._alt_texts
+        ):
             return Reason.UNKNOWN
+        if source.has_boxes and word_count(text) > 1 and source.shown.has(text):
+            return Reason.REPEATED
         if not has_words(text) or source.unseen.has_passage(output, stretch) is False:
             return Reason.INVENTED
         return Reason.UNKNOWN
@@ -151,6 +158,8 @@ class UnmatchedText:
         text = output.text_of(stretch)
         if LIST_MARKER.fullmatch(text) and (output.opens_line(stretch.start) or self._precedes_an_item(stretch)):
             return output.is_plain or not has_markup or not _MARKUP_SIGNS.fullmatch(text)
+        if len(text) == 1 and not has_markup and self._precedes_an_item(stretch):  # a bullet may be mapped to a letter
+            return True
         if (output.opens_line(stretch.start) and _LABEL.fullmatch(text)) or _GLOSS.fullmatch(text):
             return bool(_LABEL.match(text) or self._source.unseen.has(text))
         return not has_markup and any(output.marked(name, stretch) for name in _SMALL_MARKS)

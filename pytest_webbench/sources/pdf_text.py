@@ -1,7 +1,7 @@
 """A PDF as a judge: what its pages make sure of, and where each of its lines is."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import groupby, pairwise
@@ -21,6 +21,8 @@ from .searching import Haystack, letters_of
 
 _WORD_LETTERS = 3
 _LEAD_IN_WORDS = 20
+_COMMON_WORD = 3  # copies in the document
+_LONGEST_WORD = 24  # characters; a longer one may be several
 _NEAR_CHARS = 40  # two doubtful texts that are nearer may be parts of one formula
 _LOWER_WORD = re.compile(r"[^\W\d][\w ]")  # and not the letter of a list item
 _JOINT_OF_TWO_WORDS = re.compile(r"[a-z]\d|\d[A-Z][a-z]")
@@ -179,11 +181,7 @@ class PdfText(ConvertedText):
         name, stretch, flat = change.name, change.old, self.flat
         kind = self._record(stretch.start).kind
         if name == "table":
-            is_a_note = (
-                self.flow_at(stretch.start) != 0
-                and len(flat.words_in(flat.line_at(stretch.start))) <= 2 * _LEAD_IN_WORDS
-            )
-            return kind is not None and not is_a_note
+            return kind is not None and self.flow_at(stretch.start) == 0
         if name == "heading":
             is_long = len(flat.words_in(flat.line_at(stretch.start))) > 2 * _LEAD_IN_WORDS and not flat.table_at(
                 stretch.start
@@ -222,7 +220,9 @@ class PdfText(ConvertedText):
             )
         if change.name == "list" and new:
             return old[-1] != new[-1] or (record.knows_lists and len(old) != len(new))
-        return True
+        return self.flat.opens_line(change.old.start) or self._goes_on_at(
+            change.old.start
+        )  # a formula may be set apart
 
     def _knows_the_break(self, previous: int, position: int) -> bool:
         """Return whether the page makes sure that a paragraph ends at a gap, or that it goes on."""
@@ -289,11 +289,18 @@ class PdfText(ConvertedText):
             return True
         word = self._places.around(at(position), 0, 0)
         halves = words_in(text[word.start : position])[-1:] + words_in(text[position : word.stop])[:1]
-        return len(halves) == 2 and all(len(half) > 1 and half.lower() in self._words for half in halves)
+        if len(halves) < 2 or self._words["".join(halves).lower()] > 1:
+            return False
+        shorter, longer = sorted(halves, key=len)
+        counts = {half: self._words[half.lower()] for half in halves}
+        if len(longer) <= _WORD_LETTERS:
+            return len(shorter) > 1 and all(counts.values())
+        has_a_known_half = counts[longer] > 0 or counts[shorter] >= _COMMON_WORD
+        return (len(shorter) > 1 and has_a_known_half) or len(word) > _LONGEST_WORD
 
     @cached_property
-    def _words(self) -> set[str]:
-        return set(words_in(self.flat.text.lower()))
+    def _words(self) -> Counter[str]:
+        return Counter(words_in(self.flat.text.lower()))
 
     # Order.
 

@@ -167,9 +167,8 @@ class OwnText:
 
     def _stands_for_a_list(self, stretch: range, following: int) -> bool:
         """Whether a text is the typed marker of one of the judge's items, which only the other output has in a list."""
-        if not self._judge.flat.mark("item", following) or not LIST_MARKER.fullmatch(
-            self._output.text_of(stretch).strip()
-        ):
+        text = self._output.text_of(stretch).strip()
+        if not self._judge.flat.mark("item", following) or not (len(text) == 1 or LIST_MARKER.fullmatch(text)):
             return False
         is_in_other = self._other.to_output.position(following) is not None
         own, other = (faults.wrong_markup("list").at(following) for faults in (self._own, self._other))

@@ -56,7 +56,10 @@ def doubtful_words(line: PdfLine) -> list[bool]:
         is_odd = not text.isascii() and (_TICK.search(text) or IS_RIGHT_TO_LEFT.search(text) or _SHAPED.search(text))
         is_a_sign = (is_notation or not is_same_size(word.size, line.size)) and not _PROSE_WORD.fullmatch(text)
         is_misread = _UNMAPPED.search(text) or _LOOSE_ACCENT.search(text) or word.font.is_for_mathematics
+        is_a_lone_symbol = len(text) == 1 and (
+            word.font.is_for_symbols or (text.isalpha() and "\xbf" < text < "\u0250")
+        )
         is_a_leader = has_a_leader and (_LEADER.search(text) or not any(map(str.isalnum, text)))
-        doubts.append(bool(is_odd or is_a_sign or is_misread or is_a_leader))
+        doubts.append(bool(is_odd or is_a_sign or is_misread or is_a_leader or is_a_lone_symbol))
     doubts[0] |= line.starts_with_a_symbol
     return doubts

@@ -17,6 +17,7 @@ _BOLD_NAME = re.compile(
     r"(?i:bold|black|heavy|demi(?!light))|[-.,](?:Bd|B|BI|Blk)(?![a-z])|-Medi(?!um)|^(?:CM|SF)(?:SS)?B"
 )
 _ITALIC_NAME = re.compile(r"(?i:ital|oblique|slant|kursiv)|It$|[-.,]B?I$|^(?:CM|SF)(?:BX)?(?:TI|SL|SSI|BI)")
+_SYMBOLS_NAME = re.compile("(?i)dings|dingbat|symbol")
 _FIXED_NAME = re.compile(r"(?i:mono(?!type)|courier|consol|menlo|typewriter)|^(?:CM|SF)I?TT|MonL")
 _MATHEMATICS_NAME = re.compile(
     r"(?i:math|symbol)|^(?:CM(?:MI|SY|EX|BSY)|MS[AB]M|MT(?:MI|SY|EX)|r?[tp]x(?:mi|sy|ex)|EUF)"
@@ -29,6 +30,7 @@ class Font(NamedTuple):
     is_italic: bool = False
     is_fixed_pitch: bool = False
     is_for_mathematics: bool = False
+    is_for_symbols: bool = False  # such as bullets and arrows, which are mapped to any letters
 
 
 class FontReader:
@@ -53,4 +55,5 @@ def _font(written_name: bytes, flags: int) -> Font:
         is_italic=bool(flags & _ITALIC or _ITALIC_NAME.search(name)),
         is_fixed_pitch=bool(flags & _FIXED_PITCH or _FIXED_NAME.search(name)),
         is_for_mathematics=bool(_MATHEMATICS_NAME.search(name)),
+        is_for_symbols=bool(_SYMBOLS_NAME.search(name)),
     )

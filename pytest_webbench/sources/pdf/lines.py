@@ -18,7 +18,6 @@ CAPTION = re.compile(
     r"|algorithm|таблица|рис)\.? ?[A-Z]{0,3}[-.]?[\dIVX]|[图圖図表] ?\d|(?:sources?|notes?|quelle|fuente) ?:)",
     re.IGNORECASE,
 )
-_SYMBOL_FONT = re.compile("dings|dingbat|symbol", re.IGNORECASE)
 
 # In sizes of the type:
 _WIDEST_KERNING = 0.14  # a wider gap parts two words
@@ -79,7 +78,7 @@ class PdfLine:
     def starts_with_a_symbol(self) -> bool:
         """Whether its first word is one glyph of another font, such as a bullet that is mapped to any letter."""
         word = self.words[0]
-        is_a_letter = word.text.isascii() and not _SYMBOL_FONT.search(word.font.name)
+        is_a_letter = word.text.isascii() and not word.font.is_for_symbols
         return len(word.text) == 1 and word.font.name != self.font.name and not is_a_letter and not word.text.isdigit()
 
     @property

@@ -25,6 +25,7 @@ _ROW_HEIGHT = 1.3  # with its leading, in heights of its type
 _HEIGHT_STEPS = 20  # of a page; a running line stays within one
 _PAGES_PER_REPEAT = 4  # a running line is on at least one of so many pages
 _MOST_ROWS = 4  # of one header or footer
+_MOST_PARTS = 2  # of a running line that stands close to the text
 _SENTENCE_WORDS = 8
 _LEAST_REPEATS = 2
 _LEAST_LINE_NUMBERS = 5  # that count on evenly, where they stand outside the margin
@@ -109,6 +110,12 @@ class PageMargins:
         marginals = {line: Marginal(None) for line in self._stamps()}
         marginals |= {line: Marginal(WATERMARK) for line in self._watermarks(on_all_pages)}
         marginals |= {line: Marginal(LINE_NUMBER) for line in self._line_numbers()}
+        for line in self._edge_rows():
+            is_text = CAPTION.match(line.text) or not self.running_keys[line][0].strip(
+                " .,"
+            )  # any numbers have one key
+            if self.running_keys[line] in running and self._depth(line) < _MARGIN and not is_text:
+                marginals.setdefault(line, Marginal(self._region(line), is_running=True))
         for band in self._outer_bands():
             if any(CAPTION.match(line.text) for line in band):  # also one that a long table repeats
                 marginals |= {line: Marginal(None) for line in band if self.running_keys[line] in running}
@@ -121,9 +128,21 @@ class PageMargins:
                 if self._is_page_number(line, band):
                     marginals.setdefault(line, Marginal(PAGE_NUMBER, is_running))
                 elif is_running or (is_marginal and self._depth(line) < _MARGIN):
-                    is_header = self._shown[line].top < 1 - self._shown[line].bottom
-                    marginals.setdefault(line, Marginal(RUNNING_HEADER if is_header else RUNNING_FOOTER, is_running))
+                    marginals.setdefault(line, Marginal(self._region(line), is_running))
         return marginals
+
+    def _edge_rows(self) -> Iterator[PdfLine]:
+        """Yield the first row of the page and its last, where the text is close to them and they are no rows of a table."""
+        for band, edge in ((self._bands[0], min), (self._bands[-1], max)) if self._bands else ():
+            outermost = self._shown[edge(band, key=lambda line: self._shown[line].top)]
+            row = [line for line in band if abs(self._shown[line].top - outermost.top) < outermost.height / 2]
+            if not self._is_low(band) and len(row) <= _MOST_PARTS:
+                yield from row
+
+    def _region(self, line: PdfLine) -> str:
+        if _PAGE_NUMBER.fullmatch(line.text):
+            return PAGE_NUMBER
+        return RUNNING_HEADER if self._shown[line].top < 1 - self._shown[line].bottom else RUNNING_FOOTER
 
     def _is_page_number(self, line: PdfLine, band: list[PdfLine]) -> bool:
         """Return whether a line is a page's number: in an outer row, or all alone below the text of a short page."""
@@ -144,8 +163,10 @@ class PageMargins:
             return False
         if (body[0] < shown.bottom and shown.top < body[1]) or _FOOTNOTE.fullmatch(line.text):
             return False
-        is_prose = line.text.endswith(".") and (len(line.words) >= _SENTENCE_WORDS or line.text[0].islower())
-        return line.size < _SMALL_SIZE * self._usual_size or not is_prose
+        if line.text.endswith(".") and line.text[0].islower():  # the end of a paragraph
+            return False
+        is_a_sentence = line.text.endswith(".") and len(line.words) >= _SENTENCE_WORDS
+        return line.size < _SMALL_SIZE * self._usual_size or not is_a_sentence
 
     def _stamps(self) -> Iterator[PdfLine]:
         """Yield the lines that run up a side of the page, or are set at a tilt."""

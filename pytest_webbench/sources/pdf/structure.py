@@ -108,8 +108,8 @@ class _Kinds:
         paragraphs = paragraphs_in(self._blocks)
         marked = [paragraph for paragraph in paragraphs if paragraph.marker]
         siblings = _with_siblings(marked)
-        for paragraph in paragraphs:
-            marker = paragraph.marker
+        for index, paragraph in enumerate(paragraphs):
+            marker, beside = paragraph.marker, paragraphs[max(0, index - 1) : index + 2]
             is_long = paragraph.is_wrapped and paragraph.word_count > _MOST_HEADING_WORDS + _LEAST_FLOWING_WORDS
             if _LEADER.search(paragraph.text) or paragraph.lines[0].font.is_for_mathematics:
                 continue
@@ -118,7 +118,9 @@ class _Kinds:
             elif (self._stands_out(paragraph) and not is_long) or CAPTION.match(paragraph.text):
                 continue
             elif marker:
-                paragraph.kind = "item" if paragraph in siblings else None
+                paragraph.kind = (
+                    "item" if paragraph in siblings and not _may_be_a_numbered_heading(paragraph, beside) else None
+                )
             elif paragraph.is_wrapped or _is_a_sentence(paragraph):
                 paragraph.kind = "prose"
 
@@ -154,7 +156,7 @@ class _Kinds:
             return False
         if paragraph.is_bold and not self._body.font.is_bold:
             return scale >= _SAME_TYPE and (paragraph.is_set_off or scale >= _LARGE_SIZE)
-        return scale >= _PLAIN_HEADING_SIZE
+        return scale >= _PLAIN_HEADING_SIZE and paragraph.is_set_off
 
     def _leads(self, heading: PdfParagraph, below: list[PdfParagraph | PdfTable]) -> bool:
         """Return whether the blocks after a line are its text. A bold line above a table may be its caption."""
@@ -208,6 +210,13 @@ class _Kinds:
             return
         is_above_all = all(block.box.top > first.box.top for block in paragraphs_in(page.blocks[1:]))
         first.is_title = is_above_all and self._scale(first) >= _LARGE_SIZE and bool(_LETTERS.search(first.text))
+
+
+def _may_be_a_numbered_heading(paragraph: PdfParagraph, beside: list[PdfParagraph]) -> bool:
+    """Return whether a numbered paragraph is short and no sentence, and the only one with a marker among its neighbours."""
+    is_alone = sum(bool(other.marker or other.bullet) for other in beside) == 1
+    is_short = paragraph.word_count <= _MOST_HEADING_WORDS and not ends_a_sentence(paragraph.lines[-1])
+    return number_of(paragraph) is not None and is_alone and is_short
 
 
 def _is_a_sentence(paragraph: PdfParagraph) -> bool:
