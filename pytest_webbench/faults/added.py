@@ -203,6 +203,8 @@ class AddedText:
             return False
         if MOJIBAKE.search(old) or "\ufffd" in old:  # the source is garbled itself, which an extractor may mend
             return False
+        if self._source.has_boxes and old.lower() == new.lower():  # a font may draw capitals for small letters
+            return False
         if "^" in new and _SCRIPT_SIGNS.sub("", new) == old:  # a raised sign may be typed
             return False
         if not is_doubtful or self._unmatched.is_garbled(hole.new):

@@ -16,6 +16,7 @@ from .model import Fault
 FLATTENED, REFLOWED, OUT_OF_PLACE = "table flattened into text", "table reflowed into text", "table cells out of place"
 _ROWS_MERGED, _ROW_SPLIT = "table rows merged", "table row split"
 _COLUMNS_MERGED, _COLUMN_SPLIT, _TABLE_SPLIT = "table columns merged", "table column split", "table split"
+MERGES = _ROWS_MERGED, _COLUMNS_MERGED
 _SIGNS_BETWEEN = 20  # characters that are no letters may stand between two cells that follow each other
 
 

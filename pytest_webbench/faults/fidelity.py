@@ -10,11 +10,12 @@ from ..diff.model import BREAKS, SPACING, MarkupChange
 from ..diff.ranges import at, uncovered_parts
 from ..sources.model import ReferenceText, Role, SourceText
 from ..sources.pdf_text import PdfText
+from .cells import MERGES
 from .holes import joined
 from .model import ITEM_NUMBER, Aspect, Fault, Faults, marked_parts, marks_on
 
 # How much each aspect weighs in `fidelity`, by the harm that its faults do to a reader.
-_WEIGHTS = {Aspect.TEXT: 6, Aspect.ORDER: 2, Aspect.TABLE: 2, Aspect.HEADING: 1, Aspect.MARKUP: 1}
+_WEIGHTS = {Aspect.TEXT: 6, Aspect.ORDER: 2, Aspect.TABLE: 2, Aspect.HEADING: 2, Aspect.MARKUP: 1}
 METRICS = (*(f"{aspect}_fidelity" for aspect in Aspect), "fidelity", "checked_share")
 
 _MARKUP = ("bold", "italic", "strikeout", "sup", "sub", "link", "inline code", "code block", "item", "quote")
@@ -131,7 +132,17 @@ def _tables(faults: Faults, table_faults: list[Fault]) -> _Share:
         return _units(faults, "table", _cells(judge), table_faults)
     if not judge.cell_pairs:
         return _Share(0, 0)
-    right = sum(fault is None for fault in faults.cell_pairs.values())
+    # A cell that is packed with others is no longer the neighbour of any.
+    packed = {
+        cell
+        for pair, fault in faults.cell_pairs.items()
+        if fault and fault.difference.cause in MERGES
+        for cell in (pair.first, pair.second)
+    }
+    right = sum(
+        not fault and pair.first not in packed and pair.second not in packed
+        for pair, fault in faults.cell_pairs.items()
+    )
     return _Share(right, len(judge.cell_pairs) + _made_up_units(faults, table_faults))
 
 
@@ -144,6 +155,13 @@ def _made_up_units(faults: Faults, own_faults: list[Fault]) -> int:
         if change.new_value and not change.old_value and change.name in ("table", "heading")
     ]
     return sum(len(faults.output.lines_in(stretch)) for stretch in joined(faults.output, made_up))
+
+
+def _cells_as_headings(faults: Faults) -> int:
+    """Count the output's headings that are cells of a PDF's table, whose fault is listed as one of that table."""
+    judge, output = faults.judge, faults.output
+    starts = (faults.to_judge.position(start) for start, _, _ in output.marked("heading start", output.whole))
+    return sum(start is not None and bool(judge.flat.table_at(start)) for start in starts) if judge.has_boxes else 0
 
 
 def _cells(judge: SourceText) -> list[range]:
@@ -160,9 +178,11 @@ def _units(faults: Faults, name: str, units: list[range], own_faults: list[Fault
     # A heading inside a table is a fault of that table, and no heading either.
     kept = (match for unit in units for match in faults.to_output.within(unit))
     flawed += (match.old for match in kept if name == "heading" and not faults.output.marked(name, match.new))
+    flawed += (faults.judge.flat.line_at(change.old.start) for change in changes if change.name == "heading start")
     wrong = marks_on(flawed)
     right = sum(_is_right(faults, unit, wrong) for unit in units)
-    return _Share(right, len(units) + _made_up_units(faults, own_faults)) if units else _Share(0, 0)
+    made_up = _made_up_units(faults, own_faults) + (name == "heading") * _cells_as_headings(faults)
+    return _Share(right, len(units) + made_up) if units else _Share(0, 0)
 
 
 def _is_right(faults: Faults, unit: range, wrong: Marks) -> bool:

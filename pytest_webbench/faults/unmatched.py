@@ -91,7 +91,12 @@ class UnmatchedText:
             or letters_of(text) in self._alt_texts
         ):
             return Reason.UNKNOWN
-        if source.has_boxes and (word_count(text) > 1 or output.table_at(stretch.start)) and has_words(text) and source.shown.has(text):
+        if (
+            source.has_boxes
+            and (word_count(text) > 1 or output.table_at(stretch.start))
+            and has_words(text)
+            and source.shown.has(text)
+        ):
             return Reason.REPEATED
         if not has_words(text) or source.unseen.has_passage(output, stretch) is False:
             return Reason.INVENTED

@@ -133,6 +133,8 @@ class _Kinds:
             if isinstance(block, PdfParagraph) and self._may_be_a_heading(block) and self._leads(block, below):
                 block.kind = "heading"
                 headings.append(block)
+                for line, following in pairwise(block.lines):
+                    following.is_gap_sure = following.text[0].islower() and goes_on(line, following)
         level, size = 0, 0.0
         for heading in sorted(headings, key=lambda heading: -heading.size):
             if not is_same_size(heading.size, size, _SAME_TYPE):
