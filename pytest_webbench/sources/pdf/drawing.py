@@ -49,7 +49,7 @@ class Drawing(NamedTuple):
 
 
 def drawing_of(parts: list[PageObject]) -> Drawing:
-    """Return the shapes among a page's objects. Of the white ones, only rules on a fill are kept."""
+    """Return the shapes among a page's objects. Of the white ones, only dots and the rules on a fill are kept."""
     reader = _ShapeReader(page_area=max((part.frame.area for part in parts), default=0))
     for part in parts:
         if part.kind == raw.FPDF_PAGEOBJ_PATH:
@@ -81,11 +81,6 @@ def _on_fills(rules: list[PdfBox], fills: list[PdfBox]) -> list[PdfBox]:
 
 def is_horizontal(rule: PdfBox) -> bool:
     return rule.width >= rule.height
-
-
-def box_around(boxes: list[PdfBox]) -> PdfBox:
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return PdfBox(min(lefts), min(tops), max(rights), max(bottoms))
 
 
 def are_near(first: PdfBox, second: PdfBox, reach: float) -> bool:
@@ -179,7 +174,7 @@ class _ShapeReader:
         box = clipped_box(part) if is_clipped(part) else part.box.within(part.frame)
         if (part.box.width and not box.width) or (part.box.height and not box.height):
             return
-        if _has_ink(fill) or _has_ink(stroke):
+        if _has_ink(fill) or _has_ink(stroke) or _is_dot(box):
             self._add_shape(part, box, fill if _has_ink(fill) else None, is_stroked=_has_ink(stroke))
         elif _is_thin(box):
             self.white_rules.append(box)

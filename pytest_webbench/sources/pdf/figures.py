@@ -3,10 +3,10 @@
 from collections import defaultdict
 from statistics import median
 
-from .drawing import Drawing, are_near, box_around
+from .drawing import Drawing, are_near
 from .tables.phrases import Phrase, phrases_of
 from .tables.rules import Rules
-from .words import PdfBox, Word
+from .words import PdfBox, Word, box_around
 
 # In points:
 _NEAR = 8.0  # shapes so near each other are of one figure

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..drawing import Drawing, are_near, box_around, edges_of, joined_rules
-from ..words import PdfBox, Word
+from ..drawing import Drawing, are_near, edges_of, joined_rules
+from ..words import PdfBox, Word, box_around
 from .aligned import aligned_tables
 from .cells import PdfCell, cells_of
 from .columns import ruled_boundaries

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
 
-from ..drawing import are_near, box_around
-from ..words import PdfBox, Word
+from ..drawing import are_near
+from ..words import PdfBox, Word, box_around
 from .rules import Rules
 
 # In sizes of the type:

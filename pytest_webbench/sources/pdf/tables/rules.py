@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ..drawing import box_around, is_horizontal
-from ..words import PdfBox
+from ..drawing import is_horizontal
+from ..words import PdfBox, box_around
 
 RULE_SLACK = 1.5  # by which a table's rule may be shorter than its text, or away from it, in sizes of the type
 _LONGEST_RULE = 2.5  # times the width of a table's text; a longer rule parts sections of the page
