@@ -13,11 +13,14 @@ BULLETS = "•◦▪▫●○■□‣⁃∙·♦◆❖➢➤►▶\uf0a7\uf0a8\
 MARKER = re.compile(
     rf"[-–—*o{BULLETS}\ue000-\uf8ff\ufffd]|[(\[]?(?:\d{{1,3}}(?:\.\d+)*|[a-zA-Z]|[ivxIVX]+)[.)\]]|\d+(?:\.\d+)+"
 )
-CAPTION = re.compile(
-    r"(?:(?:table|tab|tabl[ae]|tableau|tabell?[ae]|figur[ae]?|fig|abb|abbildung|chart|exhibit|graph|box|map|plate|scheme|listing"
-    r"|algorithm|таблица|рис)\.? ?[A-Z]{0,3}[-.]?[\dIVX]|[图圖図表] ?\d|(?:sources?|notes?|quelle|fuente) ?:)",
-    re.IGNORECASE,
+_NUMBERED = r" ?(?:[A-Z]{0,3}[-.]?\d|[IVX]+\b)"
+TABLE_CAPTION = re.compile(r"(?i:tab(?:le|elle|leau|la|ela|ella|el|\.)|cuadro|таблица|表|표)" + _NUMBERED)
+_FIGURE = (
+    r"(?i:fig(?:ure|ura|\.)|abb(?:ildung|\.)|exhibit|chart|graph|box|map|plate|scheme|listing|algorithm|рис\.|[图圖図])"
 )
+CAPTION = re.compile(
+    rf"{TABLE_CAPTION.pattern}|{_FIGURE}{_NUMBERED}|(?i:sources?|notes?|quelle|fuente) ?:"
+)  # or a note
 
 # In sizes of the type:
 _WIDEST_KERNING = 0.14  # a wider gap parts two words

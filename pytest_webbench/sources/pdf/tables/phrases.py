@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from ..drawing import are_near
+from ..lines import CAPTION, TABLE_CAPTION
 from ..words import PdfBox, Word, box_around
 from .rules import Rules
 
@@ -26,11 +27,6 @@ _SMALLEST_SIZE = 1.0  # points
 _LEADER = re.compile(r"[.·…_]{3,}|…+|[-=–—─]{4,}")
 _VALUE = re.compile(r"[^\w]*(?:[A-Z]{0,2}[$€£¥] ?)?\d[\d\W]*(?:[a-zA-Z]{1,2}\W*)?|[-–—−†‡#*]{1,3}|[nN][./]?[aA]\.?")
 _MARKER = re.compile(r"[^\w\s]|o|[(\[]?(?:\d{1,3}|[a-zA-Z]|[ivxIVX]{1,5})[.)\]]|\d{1,2}(?:\.\d{1,2})+\.|\[\w+\+?\d*\]")
-_NUMBERED = r" ?(?:[A-Z]{0,3}[-.]?\d|[IVX]+\b)"
-_TABLE_CAPTION = re.compile(r"(?i:tab(?:le|elle|leau|la|ela|ella|el|\.)|cuadro|таблица|表|표)" + _NUMBERED)
-_OTHER_CAPTION = re.compile(
-    rf"(?i:fig(?:ure|ura|\.)|abb(?:ildung|\.)|exhibit|chart|[图図]){_NUMBERED}|(?i:sources?|notes?) ?:"
-)
 
 
 class Phrase:
@@ -66,11 +62,11 @@ class Phrase:
     @property
     def opens_caption(self) -> bool:
         """Whether it begins as a caption or a note does."""
-        return self.names_table or bool(_OTHER_CAPTION.match(self.text))
+        return bool(CAPTION.match(self.text))
 
     @property
     def names_table(self) -> bool:
-        return bool(_TABLE_CAPTION.match(self.text))
+        return bool(TABLE_CAPTION.match(self.text))
 
     @property
     def is_bold(self) -> bool:
