@@ -1,6 +1,7 @@
 """PDFs written operator by operator, for what a PDF library does not let one draw."""
 
 import textwrap
+from itertools import zip_longest
 
 import pymupdf
 
@@ -33,6 +34,12 @@ def column(*paragraphs, y=650, **style):
         content += (drawn := block(words, y=y, **style))
         y -= 14.4 * drawn.count("BT") + 12
     return content
+
+
+def across(left, right, width=40):
+    """Return two paragraphs as they read if their lines are taken for one."""
+    rows = zip_longest(textwrap.wrap(left, width), textwrap.wrap(right, width))
+    return " ".join(line for row in rows for line in row if line)
 
 
 def grid(rows, x=60, y=400):

@@ -6,6 +6,12 @@ C = "Children must not climb on the millstones."
 D = "A guide shows visitors round at every full hour."
 E = "Swallows nest under the roof in summer."
 
+# Paragraphs that wrap over several lines of a PDF.
+BARGES = "Barges came up the river every autumn to carry the flour to the bakers of the town, and went back with coal for the winter."
+CARTS = "Carts took the bran to the farms on the hill, where it was mixed with turnips and fed to the cattle until the grass grew."
+STONES = "The stones were dressed twice a year by a man who walked from mill to mill with his picks in a leather bag on his back."
+FLOODS = "Floods stopped the wheel for days on end, since the water stood as high below the weir as it did in the pond above it."
+
 
 def text(*blocks):
     return "\n\n".join(blocks)

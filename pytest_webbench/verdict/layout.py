@@ -132,7 +132,7 @@ class LayoutWeigher:
         elif fault.kind == "tables" and (first.weight == Weight.DAMAGE or main.kind != "tables"):
             main = self._as_change_of_cells(main, fault, is_new=first.weight == Weight.DAMAGE)
         elif main.kind != fault.kind and not main.cell and not main.markup_changes:
-            main = replace(main, cause="text rearranged")
+            main = replace(main, cause=fault.cause)
         return first._replace(change=replace(main, words=sum(change.words for change in changes), parts=changes))
 
     def _as_intrusion(self, change: Difference, fault: Difference, *, is_new: bool) -> Difference:

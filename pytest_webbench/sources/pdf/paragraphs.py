@@ -24,7 +24,7 @@ _INDENT = 0.6
 _BULLET_REACH = 3  # how far before its text a bullet may be drawn
 
 # Shares of a column's width that a wrapped line leaves free, with the next word added:
-_MOST_ROOM = 0.25
+MOST_ROOM = 0.25
 _MOST_ROOM_IN_A_SENTENCE = 0.4
 
 _SAME_TYPE = 0.93  # the lines of a paragraph have sizes within this share
@@ -222,7 +222,8 @@ class _Splitter:
             return True
         if marker := marker_of(line):
             is_a_sibling = bool(marker_of(lines[0])) and abs(_indent(lines[0], line)) < 1
-            return marker in BULLETS or is_a_sibling or room > 0 or bool(_PAUSE.search(last.text))
+            may_wrap = room <= 0 and last.word_count >= _FULL_LINE_WORDS and not _PAUSE.search(last.text)
+            return marker in BULLETS or is_a_sibling or not may_wrap
         if len(lines) > 1 and _indent(last, line) < -_INDENT and not goes_on(last, line):
             return not _is_centred(last, line)
         if goes_on(last, line) and not IS_WIDE.match(line.text) and not line.is_right_to_left:
@@ -233,7 +234,7 @@ class _Splitter:
             return room > _MOST_ROOM_IN_A_SENTENCE and not _is_centred(last, line)
         if ends_a_sentence(last):
             return room > 0
-        return room > _MOST_ROOM and (len(lines) == 1 or not _PAUSE.search(last.text)) and not goes_on(last, line)
+        return room > MOST_ROOM and (len(lines) == 1 or not _PAUSE.search(last.text)) and not goes_on(last, line)
 
 
 def _is_centred(line: PdfLine, following: PdfLine) -> bool:
@@ -252,7 +253,7 @@ def settle_wraps(paragraph: PdfParagraph) -> None:
         return
     is_flush = len(joints) >= _LEAST_VERSES and all(room_after(*joint, paragraph.box) <= 0 for joint in joints)
     column = paragraph.box if is_flush else paragraph.column
-    full = [(line, following) for line, following in joints if room_after(line, following, column) <= _MOST_ROOM]
+    full = [(line, following) for line, following in joints if room_after(line, following, column) <= MOST_ROOM]
     is_prose = ends_a_sentence(paragraph.lines[-1]) or any(goes_on(*joint) for joint in joints)
     has_long_lines = median(line.word_count for line, _ in joints) >= _FULL_LINE_WORDS
     paragraph.is_wrapped = is_prose and has_long_lines and len(full) >= _LEAST_FULL_SHARE * len(joints)

@@ -10,7 +10,7 @@ from .columns import PageBlock
 from .fonts import Font
 from .layout import PdfPage
 from .lines import BULLETS, CAPTION, PdfLine, is_same_size
-from .paragraphs import PdfParagraph, ends_a_sentence, goes_on, room_after
+from .paragraphs import MOST_ROOM, PdfParagraph, ends_a_sentence, goes_on, room_after
 from .tables import PdfTable
 
 # Times the size of the body's type:
@@ -277,7 +277,8 @@ def _settle_breaks(flow: list[PdfParagraph]) -> None:
     for paragraph in flow[1:]:
         last, first = previous.lines[-1], paragraph.lines[0]
         is_below = first.page == last.page and first.baseline > last.baseline and paragraph.column == column
-        is_full = room_after(last, first, column) <= 0
+        room = room_after(last, first, column)
+        is_full = room <= (MOST_ROOM if goes_on(last, first) else 0)
         column = paragraph.column
         if not is_below and is_full and _continues(previous, paragraph):
             first.is_gap_sure = first.page == last.page and goes_on(last, first)
