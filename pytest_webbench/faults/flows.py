@@ -98,7 +98,7 @@ class FlowOrder:
     def _intruders(self, first: Match, second: Match) -> Iterator[Match]:
         """Yield the text of other flows that the output has between two parts of one sentence."""
         source, position = self._source, second.old.start
-        if self._flat.next_character(first.old.stop) != position or not source.is_inside_a_sentence(position):
+        if self._flat.next_character(first.old.stop) != position or not source.gaps.is_inside_a_sentence(position):
             return
         start, stop = (bisect_left(self._in_output, by_new(passage), key=by_new) for passage in (first, second))
         for passage in self._in_output[start + 1 : stop]:

@@ -1,5 +1,6 @@
 """A PDF or an Office file as a judge, built from the records of its reader."""
 
+import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import pairwise
@@ -28,6 +29,7 @@ from .searching import Haystack
 
 Blank = Callable[[str], str]  # takes the masked values out of a text
 
+_ADDRESS = re.compile(r"\w[.@:/]+\w|\d{3}")  # of a site, a mailbox or a telephone
 # A table past one of these only lays out its text, so a parser may rightly write it as paragraphs.
 _FEWEST_DATA_CELLS = 2
 _LONGEST_DATA_CELL = 2000  # characters
@@ -155,6 +157,11 @@ def _cut_row_spans(table: Table) -> None:
     for index, row in enumerate(table.rows):
         for cell in row:
             cell.rowspan = min(cell.rowspan, len(table.rows) - index)
+
+
+def may_be_linked(text: str, target: str) -> bool:
+    """Return whether a parser may link a text that has no link: an address, or a heading to its own anchor."""
+    return str(target).startswith("#") or bool(_ADDRESS.search(text))
 
 
 class ConvertedText(SourceText):

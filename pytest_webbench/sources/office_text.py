@@ -1,11 +1,10 @@
 """A Word document, a presentation or a workbook as a judge."""
 
-import re
 from functools import cached_property
 
 from ..diff.causes import WRITTEN_NUMBER
 from ..diff.model import BREAKS, CELLS, COLUMN, SPACING, MarkupChange
-from .converted import ConvertedText
+from .converted import ConvertedText, may_be_linked
 from .model import CellValue
 from .place import Place
 from .records import AutomaticNumber, Paragraph
@@ -13,7 +12,6 @@ from .records import AutomaticNumber, Paragraph
 _EMPHASIS = ("bold", "italic", "underline", "strikeout", "sup", "sub")
 _STRUCTURE = ("heading", "heading start", "list", "item", "quote")
 _KNOWN_EMPHASIS = ("bold", "italic")
-_ADDRESS = re.compile(r"\w[.@:/]+\w|\d{3}")  # of a site, a mailbox or a telephone, which a parser may link
 
 
 class OfficeText(ConvertedText):
@@ -64,10 +62,10 @@ class OfficeText(ConvertedText):
         return not self.is_doubtful(range(self._previous_character(position), position + 1))
 
     def _has_no_link(self, change: MarkupChange) -> bool:
-        """Return whether an output's link is made up. It may rightly link an address, or a heading to its own anchor."""
-        if self._paragraph_at(change.old.start).paragraph.may_have_links or str(change.new_value).startswith("#"):
+        """Return whether an output's link is made up."""
+        if self._paragraph_at(change.old.start).paragraph.may_have_links:
             return False
-        return not _ADDRESS.search(self.flat.text_of(change.old))
+        return not may_be_linked(self.flat.text_of(change.old), change.new_value)
 
     def is_sure_of_order(self, first: int, second: int) -> bool:
         """Return whether both positions are content, and on two pages or in one flow of text."""

@@ -19,6 +19,7 @@ NOTES, COMMENTS = "notes", "comments"
 
 DECORATIONS = "strikeout", "underline", "mark"
 
+Edges = tuple[float, float, float, float]  # of a box: left, top, right and bottom, as shares of its page
 ParagraphKind = Literal["heading", "item", "prose"]  # prose is no heading, item or quote, nor bold or italic
 
 
@@ -39,7 +40,7 @@ class BoxedLine(_Record, tag=2):
     """A line of a PDF's page."""
 
     runs: list[TextRun]
-    box: tuple[float, float, float, float]  # left, top, right and bottom, as shares of the page
+    box: Edges
     page: int = 1
     is_gap_sure: bool = False  # whether the page makes sure that its paragraph goes on in it, or starts with it
     breaks_a_word: bool = False  # with a hyphen at its end
@@ -116,7 +117,7 @@ SourceBlock = Paragraph | SourceTable | Section
 class Picture(_Record):
     """A part of a PDF's page that may show text which its text layer lacks: a picture, a drawing or a scan."""
 
-    box: tuple[float, float, float, float]  # as that of a line
+    box: Edges
     letters: int  # so many would fit into it, in the smallest type
 
 

@@ -14,7 +14,7 @@ WORDS = " ".join((A, B, C, D, E)).split()
 
 def aligned(source_lines, output):
     old, new = (Document(content, "text").view(flatten) for content in ("\n".join(source_lines), output))
-    return FreeAlignment(old, new, old.lines_in(old.whole), ())
+    return FreeAlignment(old, new, old.lines_in(old.whole))
 
 
 def holes(source_lines, output):

@@ -7,7 +7,7 @@ once are matched first, then repeated phrases, then words that are in step with 
 import re
 from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
 from rapidfuzz.distance import Postfix, Prefix
@@ -33,14 +33,13 @@ _FREE = re.compile(b"\x01+")
 class FreeAlignment(Alignment):
     """Pairs no tables, and finds no moves: what is out of place is for the source to say."""
 
-    def __init__(self, old: Flat, new: Flat, lines: list[range], cuts: Iterable[int]) -> None:
-        """`lines` are the old text's lines as they are set, and `cuts` the other places where its words may be parted."""
-        self._lines, self._cuts = lines, cuts
+    def __init__(self, old: Flat, new: Flat, lines: list[range]) -> None:
+        """`lines` are the old text's lines as they are set."""
+        self._lines = lines
         super().__init__(old, new)
 
     def _match(self) -> None:
-        old = _Letters(self.old, self._lines, self._cuts)
-        new = _Letters(self.new, self.new.lines_in(self.new.whole), _script_edges(self.new))
+        old, new = _Letters(self.old, self._lines), _Letters(self.new, self.new.lines_in(self.new.whole))
         matcher = _Matcher(old, new, self)
         self._segments = [piece for match in matcher.run() for piece in _identical_pieces(old, new, match)]
 
@@ -57,7 +56,7 @@ def _script_edges(flat: Flat) -> list[int]:
 class _Letters:
     """A flat text without its white space. Offsets count its characters."""
 
-    def __init__(self, flat: Flat, lines: list[range], cuts: Iterable[int]) -> None:
+    def __init__(self, flat: Flat, lines: list[range]) -> None:
         self.flat = flat
         tokens = flat.find_units(TOKEN, [flat.whole])
         self.text = "".join(tokens.texts)
@@ -67,7 +66,7 @@ class _Letters:
             {0, len(self.text), *(self._offset(edge) for line in lines for edge in (line.start, line.stop))}
         )
         self.edges = sorted(
-            {*self._offsets, *self.line_edges, *map(self._offset, cuts)}
+            {*self._offsets, *self.line_edges, *map(self._offset, _script_edges(flat))}
         )  # where a match may start or end
         self._is_edge, self._is_line_edge = set(self.edges), set(self.line_edges)
         self.free = bytearray(b"\x01") * len(self.text)
