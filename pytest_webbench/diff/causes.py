@@ -40,7 +40,7 @@ _BY_KIND: dict[Kind, list[str]] = {
     "duplication": ["text repeated"],
     "alteration": [
         *("text changed", "text garbled", "words glued together", "words split", "script changed"),
-        *("text collapsed into a table row", "front matter changed"),
+        *("text collapsed into a table row", "front matter changed", "text reversed"),
     ],
     "order": ["text out of order", "words out of order", "text rearranged", inside_a_sentence("text")],
     "formatting": [

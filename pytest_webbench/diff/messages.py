@@ -270,14 +270,18 @@ class Wording:
         return _quoted(old.shown(shown)) + _describe_values(change)
 
     def _about_break(self, gap: Match, old_gap: str) -> str:
-        """Describe a lost or added break by the words that the new side has around it, up to the next break."""
+        """Describe a lost or added break by the words around it. Where a source has others, those of its output stand."""
         around = self._new_places.around(gap.new, _REPLACEMENT_CONTEXT, _REPLACEMENT_CONTEXT)
-        old = self._old_places.around(gap.old, _REPLACEMENT_CONTEXT, _REPLACEMENT_CONTEXT)
-        before = min(gap.old.start - old.start, gap.new.start - around.start)
-        after = min(old.stop - gap.old.stop, around.stop - gap.new.stop)
+        old_around = self._old_places.around(gap.old, _REPLACEMENT_CONTEXT, _REPLACEMENT_CONTEXT)
+        before = min(gap.old.start - old_around.start, gap.new.start - around.start)
+        after = min(old_around.stop - gap.old.stop, around.stop - gap.new.stop)
         old, new = (range(side.start - before, side.stop + after) for side in gap)
         if self._old.key_of(old).split() == self._new.key_of(new).split():
             return _replacement(self._old.shown(old), self._new.shown(new))
+        if self._to_new is None:  # each output is quoted as it is
+            return _replacement(
+                _with_gaps_shown(self._old.shown(old_around)), _with_gaps_shown(self._new.shown(around))
+            )
         first, second = range(around.start, gap.new.start + 1), range(gap.new.stop - 1, around.stop)
         return _replacement(self._new.shown(first) + old_gap + self._new.shown(second), self._new.shown(around))
 

@@ -10,6 +10,7 @@ from ..sources.pdf_text import PdfText
 from .added import AddedText
 from .cell_values import with_cell_values_checked
 from .cells import CellCheck
+from .direction import reversed_text
 from .flows import FlowOrder
 from .headings import level_faults
 from .holes import Holes
@@ -25,8 +26,12 @@ def faults_against_source(source: SourceText, output: Document, addresses: Addre
     """Find the faults that a source is sure of, or has signs of."""
     comparison = Comparison(source.document, output, Context(addresses, is_from_a_source=True, align=source.align))
     holes = Holes(source, comparison)
+    faults = []
+    if source.has_boxes and (backwards := reversed_text(holes)):
+        holes.settle(backwards.difference)
+        faults.append(backwards)
     added = AddedText(holes)
-    faults = [*added.surplus, *added.leaks()]
+    faults += [*added.surplus, *added.leaks()]
     for difference in comparison.differences:
         if difference.cell and difference.holes and not (difference.moved or difference.markup_changes):
             faults += filter(None, [added.cell_fault(difference)])

@@ -78,6 +78,12 @@ class Holes:
             yield Match.of(line.start, self.added[index].start + found - starts[index], len(text))
             unmatched = unmatched[:found] + BREAK * len(text) + unmatched[found + len(text) :]
 
+    def settle(self, difference: Difference) -> None:
+        """Take the text of a fault out of what is lost and added."""
+        self.lost = _without(self.source.flat, self.lost, difference.lost)
+        self.added = _without(self.output, self.added, difference.added)
+        self._lost_marks = marks_on(self.lost)
+
     def lost_in(self, stretch: range) -> list[range]:
         """Return the unmatched parts of a stretch of the source."""
         return [part for part, _ in marked_parts(self._lost_marks, stretch)]

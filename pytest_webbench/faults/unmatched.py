@@ -22,6 +22,7 @@ _ENOUGH_CODE_SIGNS = 20  # or so many in all, since they may hold long data
 _EMBEDDED_DATA = re.compile(r"\]\(data:\S+$")
 _LABEL = re.compile(r"[^\W\d][\w ]{0,40}:(?!\S)")  # as in `Slide 1:`
 _LEADER = re.compile(r"[._… ]{4,}")
+_GLYPH_FORM = re.compile("[\ufb1d-\ufdcf\ufe70-\ufefc]")
 _GLOSS = re.compile(r"\(.+\)")
 _MARKUP_SIGNS = re.compile(r"[-*_|#`~:+>\[\]()!\\\s]+")
 LIST_MARKER = re.compile(r"\W{1,3}|o|\[[ x]\]|\W?(?:[\d.]+|[a-zA-Z]|[ivxlIVXL]+)[.)]|[\d.]+")
@@ -85,11 +86,7 @@ class UnmatchedText:
             return Reason.HIDDEN
         if self.is_repeated(stretch):
             return Reason.REPEATED
-        if (
-            (source.has_boxes and _LEADER.fullmatch(text))
-            or self._may_be_generated(stretch)
-            or letters_of(text) in self._alt_texts
-        ):
+        if self._may_be_spelt_otherwise(text) or self._may_be_generated(stretch) or letters_of(text) in self._alt_texts:
             return Reason.UNKNOWN
         if (
             source.has_boxes
@@ -111,7 +108,7 @@ class UnmatchedText:
             return Reason.HIDDEN
         if self.is_repeated(sentence):
             return Reason.REPEATED
-        if self.may_be_pictured(sentence):
+        if self.may_be_pictured(sentence) or self._may_be_spelt_otherwise(text):
             return Reason.UNKNOWN
         if _MARKUP_SIGNS.fullmatch(text):
             is_typed = self._output.is_line(sentence) and not self._output.is_plain and not source.has_boxes
@@ -123,6 +120,10 @@ class UnmatchedText:
         if source.unseen.has_most_of(text) is False:
             return Reason.INVENTED
         return Reason.UNKNOWN
+
+    def _may_be_spelt_otherwise(self, text: str) -> bool:
+        """Whether a PDF may have a text in a form that no search finds: a leader, or right-to-left letters as glyphs."""
+        return self._source.has_boxes and bool(_LEADER.fullmatch(text) or _GLYPH_FORM.search(text))
 
     def may_be_pictured(self, stretch: range) -> bool:
         """Whether a picture in the source could hold a text, between or near the neighbours that it has in the output."""

@@ -162,7 +162,7 @@ NEED_A_SOURCE_OR_A_SPILL = {
     *("text rearranged", "text leaked", "text invented", "table text changed"),
     *("heading number lost", "heading number changed"),
     *(cause for cause, kind in CAUSES.items() if kind == "margins"),
-    "text inside a sentence",
+    *("text inside a sentence", "text reversed"),
 }
 
 

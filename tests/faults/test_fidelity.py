@@ -46,7 +46,7 @@ def test_an_empty_output_scores_0(scores, output):
 def test_a_raw_text_dump_earns_only_text_and_order(scores):
     figures = scores(RICH_PAGE, RICH, RAW_DUMP)
     assert [figures[aspect] for aspect in ASPECTS] == [1, 1, 0, 0, 0]
-    assert figures["fidelity"] == pytest.approx((6 + 2) / 12)
+    assert figures["fidelity"] == pytest.approx((6 + 2) / 13)
 
 
 @cases("output", {"right": ALL, "empty": "", "with a heading and a table": text(f"# {A}", B, C, D, ROWS)})

@@ -53,7 +53,13 @@ class PageMargins:
         self._usual_turns = median(line.turns for line in lines for _ in line.words)
         self._turns_shown = viewport.turns
         self._bands = self._find_bands()
-        self.running_keys = {line: self._running_key(line) for line in lines}
+        keys = {line: self._running_key(line) for line in lines}
+        copies = Counter(words for words, _ in keys.values())
+        # The rows of a long list or table may differ only in their numbers, too.
+        self.running_keys = {
+            line: key if copies[key[0]] <= _MOST_PARTS or not key[0] else (line.text, key[1])
+            for line, key in keys.items()
+        }
 
     def _running_key(self, line: PdfLine) -> tuple[str, int]:
         """Return what a running line keeps from page to page: its words, and roughly its height."""

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from pypdfium2 import raw
 
-from ...diff.characters import IS_WIDE
+from ...diff.characters import IS_RIGHT_TO_LEFT, IS_WIDE
 from .fonts import Font, FontReader
 
 LINE_END_HYPHEN = "\x02"  # how pdfium gives a hyphen at the end of a line
@@ -207,7 +207,8 @@ class _WordReader:
         self._size = size
         angle = -math.atan2(self._matrix.b, self._matrix.a) / (math.pi / 2)
         turns = round(angle) % 4
-        box = character_box(handle, span.start).joined(character_box(handle, span.stop - 1))
+        first, last = character_box(handle, span.start), character_box(handle, span.stop - 1)
+        box = first.joined(last)
         upright = box.turned(turns)
         raw.FPDFText_GetCharOrigin(handle, span.start, self._x, self._y)
         origin = PdfBox(self._x.value, -self._y.value, self._x.value, -self._y.value)
@@ -216,6 +217,12 @@ class _WordReader:
         is_spaced = text[span.start - 1 : span.start] == " "
         is_overlay = abs(angle - round(angle)) > _MOST_TILT
         word = _normalised(text[span.start : span.stop])
+        if (
+            IS_RIGHT_TO_LEFT.match(word)
+            and IS_RIGHT_TO_LEFT.match(word[-1])
+            and first.turned(turns).left < last.turned(turns).left
+        ):
+            word = word[::-1]  # pdfium turns it round only in a line that it takes for right-to-left
         baseline = origin.turned(turns).top
         if word.isdecimal() and not turns and (rise := self._rise(span.start)) > _RAISED_GLYPH * size:
             baseline -= rise
