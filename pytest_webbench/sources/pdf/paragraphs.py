@@ -27,7 +27,7 @@ _BULLET_REACH = 3  # how far before its text a bullet may be drawn
 MOST_ROOM = 0.25
 _MOST_ROOM_IN_A_SENTENCE = 0.4
 
-_SAME_TYPE = 0.93  # the lines of a paragraph have sizes within this share
+SAME_TYPE = 0.95  # lines are of one type if their sizes are within this share
 _SAME_RECOGNISED_TYPE = 0.6  # a recogniser guesses each line's size
 _FULL_LINE_WORDS = 4
 _NEAR_LINES = 4  # above and below, which show how wide a line may be
@@ -124,7 +124,7 @@ def room_after(line: PdfLine, following: PdfLine, column: PdfBox) -> float:
 def paragraphs_of(lines: list[PdfLine], dots: list[PdfBox], *, is_recognised: bool) -> list[PdfParagraph]:
     """Return the paragraphs of lines that run in one direction. `dots` are the shapes that may be bullets."""
     stacks = chains_of(lines, _lines_below(lines))
-    splitter = _Splitter(stacks, dots, _SAME_RECOGNISED_TYPE if is_recognised else _SAME_TYPE)
+    splitter = _Splitter(stacks, dots, _SAME_RECOGNISED_TYPE if is_recognised else SAME_TYPE)
     return [paragraph for stack in stacks for paragraph in splitter.paragraphs(stack)]
 
 

@@ -2,15 +2,18 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from ...diff.characters import UNSPACED
+from .breaks import settle_breaks
 from .columns import PageBlock
 from .fonts import Font
 from .layout import PdfPage
 from .lines import BULLETS, CAPTION, PdfLine, is_same_size
-from .paragraphs import MOST_ROOM, PdfParagraph, ends_a_sentence, goes_on, room_after
+from .lists import nest_items, number_of, with_siblings
+from .paragraphs import SAME_TYPE, PdfParagraph, ends_a_sentence, goes_on
 from .tables import PdfTable
 
 # Times the size of the body's type:
@@ -19,16 +22,16 @@ _LARGE_SIZE = 1.12
 _PLAIN_HEADING_SIZE = 1.25  # for a heading that is not bold
 _TITLE_SIZE = 1.45
 
-_SAME_TYPE = 0.95
 _MOST_HEADING_LINES = 3
 _MOST_HEADING_WORDS = 20
 _BLOCKS_BELOW_A_TITLE = 4  # within so many, its text starts
 _LEAST_SENTENCE_WORDS = 4
 _LEAST_FLOWING_WORDS = 4  # a shorter line may be a label, which has no place in the text
-_INDENT = 0.6  # of the type's size
+
 _FULL_WIDTH = 0.8  # of a column
-_NUMBERED = re.compile(r"(\d{1,3})[.)]")
+
 _LEADER = re.compile(r"(?:\. ?){5}|_{4}")  # of a table of contents or a form
+_TEXT_WORD = re.compile(rf"[^\W\d_{UNSPACED}]{{3,}}|[{UNSPACED}]")  # and no symbol of a formula
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 
 
@@ -72,12 +75,11 @@ def find_structure(pages: list[PdfPage]) -> BodyType:
     for page in pages:
         kinds.float_asides(page)
     flows = defaultdict(list)
-    for page in pages:
-        for paragraph in paragraphs_in(page.blocks):
-            flows[paragraph.flow].append(paragraph)
+    for paragraph in paragraphs_in(block for page in pages for block in page.blocks):
+        flows[paragraph.flow].append(paragraph)
     for flow in flows.values():
-        _settle_breaks(flow)
-        _nest_items([paragraph for paragraph in flow if paragraph.lines])
+        settle_breaks(flow)
+        nest_items([paragraph for paragraph in flow if paragraph.lines])
     return body
 
 
@@ -107,7 +109,7 @@ class _Kinds:
     def find_prose_and_items(self) -> None:
         paragraphs = paragraphs_in(self._blocks)
         marked = [paragraph for paragraph in paragraphs if paragraph.marker]
-        siblings = _with_siblings(marked)
+        siblings = with_siblings(marked)
         for index, paragraph in enumerate(paragraphs):
             marker, beside = paragraph.marker, paragraphs[max(0, index - 1) : index + 2]
             is_long = paragraph.is_wrapped and paragraph.word_count > _MOST_HEADING_WORDS + _LEAST_FLOWING_WORDS
@@ -137,7 +139,7 @@ class _Kinds:
                     following.is_gap_sure = following.text[0].islower() and goes_on(line, following)
         level, size = 0, 0.0
         for heading in sorted(headings, key=lambda heading: -heading.size):
-            if not is_same_size(heading.size, size, _SAME_TYPE):
+            if not is_same_size(heading.size, size, SAME_TYPE):
                 level, size = level + 1, heading.size
             heading.level = level
 
@@ -157,7 +159,7 @@ class _Kinds:
         if paragraph in self._recognised or first.box.height > first.box.width or "=" in text:
             return False
         if paragraph.is_bold and not self._body.font.is_bold:
-            return scale >= _SAME_TYPE and (paragraph.is_set_off or scale >= _LARGE_SIZE)
+            return scale >= SAME_TYPE and (paragraph.is_set_off or scale >= _LARGE_SIZE)
         return scale >= _PLAIN_HEADING_SIZE and paragraph.is_set_off
 
     def _leads(self, heading: PdfParagraph, below: list[PdfParagraph | PdfTable]) -> bool:
@@ -174,7 +176,7 @@ class _Kinds:
         if (following.kind or _fills_its_column(following)) and following.size <= heading.size:
             return True
         is_text = (isinstance(block, PdfTable) or block.kind for block in below)
-        return scale >= _TITLE_SIZE and following.size < _SAME_TYPE * heading.size and any(is_text)
+        return scale >= _TITLE_SIZE and following.size < SAME_TYPE * heading.size and any(is_text)
 
     def float_asides(self, page: PdfPage) -> None:
         """Take captions, labels and notes out of their flows. The captions of a column keep their order, and so do its notes."""
@@ -242,127 +244,6 @@ def _is_a_label(paragraph: PdfParagraph) -> bool:
     """Return whether a paragraph has too few words to be sure that it belongs to the text around it."""
     if paragraph.kind:
         return False
-    words = len(re.findall(r"[^\W\d_]{3,}|[^\W\da-zA-Z_\u00c0-\u052f\U0001d400-\U0001d7ff]", paragraph.text))
+    words = len(_TEXT_WORD.findall(paragraph.text))
     is_a_rest = paragraph.text[0].islower() and words and ends_a_sentence(paragraph.lines[-1])
     return words < _LEAST_FLOWING_WORDS and not is_a_rest
-
-
-def number_of(paragraph: PdfParagraph) -> int | None:
-    """Return the number of a paragraph's marker, if Markdown can write it as that of a list item."""
-    number = _NUMBERED.fullmatch(paragraph.marker)
-    return int(number[1]) if number else None
-
-
-def _with_siblings(marked: list[PdfParagraph]) -> set[PdfParagraph]:
-    """Return the paragraphs whose dash or number is a list's: another near it has the same dash, or the next number."""
-    siblings: set[PdfParagraph] = set()
-    for index, paragraph in enumerate(marked):
-        number = number_of(paragraph)
-        for other in marked[index + 1 : index + 1 + _MOST_HEADING_WORDS]:
-            is_next = (
-                other.marker == paragraph.marker and len(other.marker) == 1
-                if number is None
-                else number_of(other) == number + 1
-            )
-            if is_next and is_same_size(paragraph.size, other.size, _SAME_TYPE):
-                siblings.update((paragraph, other))
-                break
-    return siblings
-
-
-def _settle_breaks(flow: list[PdfParagraph]) -> None:
-    """Mark the sure breaks between the paragraphs of a flow, and move the lines of one that goes on to its start."""
-    previous = flow[0]
-    column = previous.column
-    for paragraph in flow[1:]:
-        last, first = previous.lines[-1], paragraph.lines[0]
-        is_below = first.page == last.page and first.baseline > last.baseline and paragraph.column == column
-        room = room_after(last, first, column)
-        is_full = room <= (MOST_ROOM if goes_on(last, first) else 0)
-        column = paragraph.column
-        if not is_below and is_full and _continues(previous, paragraph):
-            first.is_gap_sure = first.page == last.page and goes_on(last, first)
-            previous.lines += paragraph.lines
-            previous.kind = previous.kind or paragraph.kind
-            paragraph.lines = []
-            continue
-        if "heading" in (previous.kind, paragraph.kind):
-            first.is_gap_sure = (
-                bool(previous.kind and paragraph.kind) and not is_same_size(last.size, first.size, _SAME_TYPE)
-            ) or bool(previous.kind != paragraph.kind and previous.kind and paragraph.kind)
-        elif paragraph.kind == "item":
-            first.is_gap_sure = True
-        elif paragraph.kind and previous.kind and not first.text[0].islower():
-            is_set_off = paragraph.is_set_off if is_below else not is_full
-            first.is_gap_sure = is_set_off and (ends_a_sentence(last) or previous.kind == "item")
-        previous = paragraph
-
-
-def _continues(previous: PdfParagraph, paragraph: PdfParagraph) -> bool:
-    """Return whether the first paragraph of a column is the rest of a sentence that fills the last line of the one before."""
-    last, first = previous.lines[-1], paragraph.lines[0]
-    if "heading" in (previous.kind, paragraph.kind) or paragraph.kind == "item" or paragraph.marker:
-        return False
-    if (
-        ends_a_sentence(last)
-        or last.word_count < _LEAST_SENTENCE_WORDS
-        or not is_same_size(last.size, first.size, _SAME_TYPE)
-    ):
-        return False
-    return goes_on(last, first) or (previous.is_wrapped and previous.kind == paragraph.kind == "prose")
-
-
-def _nest_items(flow: list[PdfParagraph]) -> None:
-    """Give each item the lists around it, by the indents of the markers. Text indented below an item may be a part of it."""
-    for run, is_whole in _runs_of_items(flow):
-        open_lists: list[tuple[float, bool]] = []  # the indent of each, and whether it is numbered
-        for item in run:
-            indent = _text_indent(item)
-            while open_lists and indent < open_lists[-1][0] + _INDENT * item.size:
-                open_lists.pop()
-            open_lists.append((indent, number_of(item) is not None))
-            item.lists = tuple(is_numbered for _, is_numbered in open_lists)
-        is_outermost_first = _text_indent(run[0]) < min(map(_text_indent, run)) + _INDENT * run[0].size
-        for item in run:
-            item.knows_depth = (
-                is_whole
-                and is_outermost_first
-                and item.column == run[0].column
-                and item.lines[0].page == run[0].lines[0].page
-            )
-    for previous, paragraph in pairwise(flow):
-        is_in_a_list = (
-            previous.kind == "item" or previous.may_be_in_a_list or bool(previous.marker and previous.kind is None)
-        )
-        paragraph.may_be_in_a_list = is_in_a_list and _is_indented(paragraph)
-
-
-def _runs_of_items(flow: list[PdfParagraph]) -> Iterator[tuple[list[PdfParagraph], bool]]:
-    """Yield each run of items, and whether it is a whole list: text that belongs to no list stands above it."""
-    above: PdfParagraph | None = None
-    for is_item, group in groupby(flow, lambda paragraph: paragraph.kind == "item"):
-        paragraphs = list(group)
-        if is_item:
-            is_after_text = above is None or above.kind == "heading" or not (above.marker or _is_indented(above))
-            yield paragraphs, is_after_text
-        above = paragraphs[-1]
-
-
-def _is_indented(paragraph: PdfParagraph) -> bool:
-    return _indent(paragraph, paragraph.box.left, paragraph.box.right) > _INDENT * paragraph.size
-
-
-def _text_indent(item: PdfParagraph) -> float:
-    """Return the indent of an item's marker: of its end for a number, since those may be set flush right."""
-    line = item.lines[0]
-    marker = item.bullet or line.words[0].upright
-    if number_of(item) is not None:
-        return _indent(item, marker.right - item.size, marker.left + item.size)
-    return _indent(item, marker.left, marker.right)
-
-
-def _indent(paragraph: PdfParagraph, left: float, right: float) -> float:
-    """Return how far from the start of a paragraph's column something with these edges is."""
-    if paragraph.lines[0].is_right_to_left:
-        return paragraph.column.right - right
-    return left - paragraph.column.left

@@ -22,9 +22,10 @@ from . import doubts
 from .hyphens import HYPHENS, Hyphen, Spellings
 from .layout import PdfPage
 from .lines import PdfLine, is_apart, phrases_of
+from .lists import number_of
 from .margins import Marginal
 from .paragraphs import PdfParagraph
-from .structure import BodyType, number_of
+from .structure import BodyType
 from .tables import PdfCell, PdfTable
 from .words import LINE_END_HYPHEN, Word
 
