@@ -256,6 +256,10 @@ class Wording:
         old, change = self._old, difference.markup_changes[0]
         if difference.cause == HEADING_NUMBER_LOST:
             return f"{_quoted(change.old_value)} before {_quoted(old.shown(change.old))}"
+        if change.name == "heading" and difference.values:
+            side, other = difference.values
+            levels = f"their levels are {change.new_value} and {difference.markup_changes[1].new_value}"
+            return f"{_quoted(old.shown(change.old))} is a {side} heading than {_quoted(other)}, but {levels}"
         if change.name in (CODE_LAYOUT, CODE_TEXT):
             old_line = _code_line(old, change.old.start, change)
             new_line = _code_line(self._new, change.new.start, change)
@@ -267,7 +271,10 @@ class Wording:
         shown = self._old_places.around(difference.old, 0, 0)
         if change.name in BLOCK_STARTS:
             shown = self._old_places.around(change.old, 0, _BLOCK_OPENING)
-        return _quoted(old.shown(shown)) + _describe_values(change)
+        others = (
+            f", and {len(difference.parts) - 1} more alike" if change.name == "heading" and difference.parts else ""
+        )
+        return _quoted(old.shown(shown)) + _describe_values(change) + others
 
     def _about_break(self, gap: Match, old_gap: str) -> str:
         """Describe a lost or added break by the words around it. Where a source has others, those of its output stand."""
@@ -339,6 +346,8 @@ def _about_cells(difference: Difference) -> str:
         return f"{_quoted(first, _LONG_QUOTE)} is now {'a header' if change.new_value else 'an ordinary'} row"
     if change:
         return f"before the row {_quoted(first, _LONG_QUOTE)}"
+    if cause == "table cells out of place" and not first:
+        return _quoted(second, _LONG_QUOTE)
     return _replacement(first, second)
 
 

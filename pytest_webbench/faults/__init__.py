@@ -31,7 +31,7 @@ def faults_against_source(source: SourceText, output: Document, addresses: Addre
         holes.settle(backwards.difference)
         faults.append(backwards)
     added = AddedText(holes)
-    faults += [*added.surplus, *added.leaks()]
+    faults += added.surplus
     for difference in comparison.differences:
         if difference.cell and difference.holes and not (difference.moved or difference.markup_changes):
             faults += filter(None, [added.cell_fault(difference)])
@@ -45,7 +45,7 @@ def faults_against_source(source: SourceText, output: Document, addresses: Addre
         faults += [*cells.faults, *FlowOrder(source, comparison.new, holes.matches).faults()]
         cell_pairs = cells.pairs
     else:
-        faults += order_faults(comparison, holes)
+        faults += [*added.leaks(), *order_faults(comparison, holes)]
     if not source.has_markup:
         faults += level_faults(source, comparison.new, holes.to_output)
     faults += markup_faults(source, comparison, holes.matches)

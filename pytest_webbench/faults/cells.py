@@ -11,7 +11,7 @@ from ..diff.ranges import PositionMap, extent
 from ..document.model import Cell
 from ..sources.pdf_text import CellPair, PdfText
 from ..sources.searching import letters_of
-from .model import Fault
+from .model import Certainty, Fault
 
 FLATTENED, REFLOWED, OUT_OF_PLACE = "table flattened into text", "table reflowed into text", "table cells out of place"
 _ROWS_MERGED, _ROW_SPLIT = "table rows merged", "table row split"
@@ -49,6 +49,11 @@ class CellCheck:
             if cause:
                 by_fault[pair.table, cause].append(pair)
         faults = {key: self._fault(key[1], pairs) for key, pairs in by_fault.items()}
+        for table in self._flat.tables:
+            if (table, FLATTENED) in faults and (table, REFLOWED) in faults:  # one of them says enough
+                min(
+                    faults[table, FLATTENED], faults[table, REFLOWED], key=lambda fault: fault.difference.words
+                ).certainty = Certainty.MINOR
         self.faults = list(faults.values())
         self.pairs = {pair: faults[pair.table, cause] if cause else None for pair, cause in causes.items()}
 
@@ -81,18 +86,28 @@ class CellCheck:
         if not first.cell or not second.cell:
             return None if self._may_stand_outside(pair) else self._cause_outside(pair)
         if first.cell is second.cell:
-            if pair.may_be_one or _is_a_stacked_header(pair):
+            if pair.may_be_one or _is_a_stacked_header(pair) or _is_alone(pair.table, pair.second):
                 return None
             return _COLUMNS_MERGED if pair.is_in_a_row else _ROWS_MERGED
         if first.table is not second.table:
             cause: str | None = None if _is_a_section_row(pair) else _TABLE_SPLIT
         elif pair.is_in_a_row:
             cause = _cause_in_a_row(pair, first.cell, second.cell)
+            if cause == _ROW_SPLIT and self._has_taken_anothers_place(pair):
+                cause = OUT_OF_PLACE
         else:
             cause = _cause_in_a_column(pair, first.cell, second.cell)
         if cause and self._may_be_other_copies(pair):
             cause = None
         return cause or self._cut.get(pair.first) or self._cut.get(pair.second)
+
+    def _has_taken_anothers_place(self, pair: CellPair) -> bool:
+        """Whether two cells of a row are whole in two rows, each beside other text where its neighbour should be."""
+        (_, table, first), (_, _, second) = self._written[pair.first], self._written[pair.second]
+        if not (table and first and second) or pair.first in self._cut or pair.second in self._cut:
+            return False
+        grid = table.table.grid
+        return bool(grid[first.row][second.column].text and grid[second.row][first.column].text)
 
     def _cause_outside(self, pair: CellPair) -> str:
         """Return the cause for cells that are running text: whether those of a row still follow each other there."""

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from ..diff.align.sequences import heaviest_chain
 from ..diff.causes import MARGINS, inside_a_sentence
-from ..diff.characters import has_words, word_count
+from ..diff.characters import IS_RIGHT_TO_LEFT, has_words, word_count
 from ..diff.flat import Flat
 from ..diff.model import Difference
 from ..diff.ranges import Match, by_new, by_old, extent
@@ -16,7 +16,6 @@ from .model import Fault
 
 # In characters:
 _LONG_PASSAGE = 40  # so long a text is where it was matched, even among doubtful signs or as one of two copies
-_NEAR = 40  # a short text that has moved no further was swapped with its neighbours
 _SAME_FAULT = 150  # passages that are out of order with less text between them are one fault
 
 
@@ -63,11 +62,9 @@ class FlowOrder:
 
     def _moved(self, passages: list[Match], in_order: list[Match]) -> Iterator[Match]:
         """Yield the passages outside the chain that is in order, but for those that may be matched with the wrong copy."""
-        in_place, expected = set(in_order), in_order[0].new.start
+        in_place = set(in_order)
         for passage in passages:
-            if passage in in_place:
-                expected = passage.new.stop
-            elif self._is_surely_there(passage) or self._is_swapped(passage, expected):
+            if passage not in in_place and (self._is_surely_there(passage) or self._is_shuffled(passage)):
                 yield passage
 
     def _late_title(self) -> list[Match]:
@@ -89,11 +86,19 @@ class FlowOrder:
         return self._is_plain(passage) and self._flat.key.count(text) == 1 and self._output.key.count(text) <= 1
 
     def _is_plain(self, passage: Match) -> bool:
-        around = range(passage.old.start - 2, passage.old.stop + 2)
-        return not self._source.is_doubtful(around) and sum(map(str.isalpha, self._flat.key_of(passage.old))) > 1
+        """Whether a passage has a word or a number that is no part of a formula, nor a mark."""
+        words = self._flat.words_in(passage.old)
+        if any(len(word) > 2 and IS_RIGHT_TO_LEFT.match(self._flat.text, word.start) for word in words):
+            return True  # only the spelling of such a word is doubtful
+        is_raised = bool(self._flat.marked("sup", passage.old))
+        return any(len(word) > 1 and not self._source.is_doubtful(word[:-1] if is_raised else word) for word in words)
 
-    def _is_swapped(self, passage: Match, expected: int) -> bool:
-        return self._is_plain(passage) and abs(passage.new.start - expected) <= _NEAR
+    def _is_shuffled(self, passage: Match) -> bool:
+        """Whether a short passage stands, in the output, next to another part of its own paragraph."""
+        index = bisect_left(self._in_output, by_new(passage), key=by_new)
+        paragraph = self._flat.line_at(passage.old.start)
+        neighbours = (other for other in self._in_output[max(0, index - 1) : index + 2] if other != passage)
+        return self._is_plain(passage) and any(other.old.start in paragraph for other in neighbours)
 
     def _intruders(self, first: Match, second: Match) -> Iterator[Match]:
         """Yield the text of other flows that the output has between two parts of one sentence."""

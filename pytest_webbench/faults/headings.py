@@ -23,21 +23,28 @@ class _Heading(NamedTuple):
 
 
 def level_faults(source: SourceText, output: Flat, to_output: PositionMap) -> Iterator[Fault]:
-    """Yield a fault for each heading that is above the one that it stands under. One on the same level is a minor fault."""
+    """Yield a fault for each heading on the wrong side of the one that it stands under, or of the one just before it."""
     parents: list[_Heading] = []
     for heading in _kept_headings(source, output, to_output):
+        previous = parents[-1] if parents else None
         while parents and parents[-1].rank >= heading.rank:
             parents.pop()
         if parents and heading.level <= parents[-1].level and heading.level < _DEEPEST_LEVEL:
-            parent = parents[-1]
-            changes = [heading.change_to(parent.level + 1), parent.change_to(max(1, heading.level - 1))]
-            old, new = heading.text
-            words = word_count(source.flat.key_of(old))
-            difference = Difference(
-                cause="heading level changed", old=old, new=new, markup_changes=changes, words=words
-            )
-            yield Fault(difference, Certainty.SURE if heading.level < parent.level else Certainty.MINOR)
+            yield _fault(source, heading, parents[-1])
+        elif previous and previous.rank > heading.rank and previous.level < heading.level:
+            yield _fault(source, heading, previous)
         parents.append(heading)
+
+
+def _fault(source: SourceText, heading: _Heading, other: _Heading) -> Fault:
+    """Return the fault of two headings, either of which may have the wrong level. It is minor if they have the same."""
+    step = 1 if heading.rank > other.rank else -1
+    changes = [heading.change_to(max(1, other.level + step)), other.change_to(max(1, heading.level - step))]
+    old, new = heading.text
+    difference = Difference(cause="heading level changed", old=old, new=new, markup_changes=changes)
+    difference.words = word_count(source.flat.key_of(old))
+    difference.values = "lower" if step > 0 else "higher", source.flat.text_of(other.text.old)
+    return Fault(difference, Certainty.MINOR if heading.level == other.level else Certainty.SURE)
 
 
 def _kept_headings(source: SourceText, output: Flat, to_output: PositionMap) -> Iterator[_Heading]:

@@ -13,7 +13,7 @@ from ..diff.classify.gaps import has_image, is_beside_display
 from ..diff.classify.marks import BLOCK_MARKS
 from ..diff.flat import TYPED_SCRIPT, Flat
 from ..diff.model import BREAKS, GAP_PROPERTIES, SPACING, Difference, MarkupChange
-from ..diff.ranges import Match, PositionMap, by_new, extent
+from ..diff.ranges import Match, PositionMap, at, by_new, extent
 from ..diff.unrendered import number_changes
 from ..sources.model import ReferenceText, Role, SourceText
 from .model import Certainty, Fault
@@ -44,8 +44,34 @@ def markup_faults(source: SourceText, comparison: Comparison, matches: Sequence[
             yield _lowered_mark(comparison, with_only(comparison, difference, sure), certainty)
         else:
             yield Fault(with_only(comparison, difference, sure), certainty)
+    if source.has_boxes:
+        yield from _items_run_on(comparison, to_output)
     yield from unnamed_gaps(source, comparison, matches)
     yield from wrong_numbers(source, comparison, matches)
+
+
+def _items_run_on(comparison: Comparison, to_output: PositionMap) -> Iterator[Fault]:
+    """Yield the items that an output has inside the one before, with their markers as text, as in `water 2.Mill`."""
+    source, output = comparison.old, comparison.new
+    to_source = PositionMap(map(Match.swapped, to_output.matches))
+    for start, _, item in source.marked("item", source.whole):
+        position = to_output.position(start)
+        if position is None or output.mark("item", position) or not output.mark("list", position):
+            continue
+        marker = output.trimmed(to_source.unmatched_around(position, len(output.text)))
+        if marker and _TYPED_MARKER.fullmatch(output.text_of(marker)):
+            first = Match.of(start, position)
+            change, hole = MarkupChange("item", *first, item, None), Match(at(start), marker)
+            yield Fault(
+                Difference(
+                    cause="list items merged",
+                    old=first.old,
+                    new=first.new,
+                    words=1,
+                    holes=[hole],
+                    markup_changes=[change],
+                )
+            )
 
 
 def by_block(flat: Flat, change: MarkupChange) -> list[MarkupChange]:

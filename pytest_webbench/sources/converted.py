@@ -110,7 +110,7 @@ class _TreeBuilder:
         if paragraph.kind == "heading":
             block.kind, block.level = "heading", paragraph.level
         elif paragraph.kind == "item":
-            block.lists, block.item = paragraph.lists, Item(paragraph.number, first=False)
+            block.lists, block.item = paragraph.lists, Item(paragraph.number, first=paragraph.number == 1)
         self.paragraphs[block] = _SetParagraph(paragraph, setting)
         return [block]
 

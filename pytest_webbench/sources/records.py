@@ -74,6 +74,7 @@ class Paragraph(_Record, tag=3):
     automatic_number: AutomaticNumber | None = None
     knows_emphasis: bool = False  # its runs name all that is bold or italic
     is_title: bool = False  # it stands above all other text of the document
+    may_be_a_cell: bool = False  # it stands beside text of another width, as in a table without rules
     knows_lists: bool = True  # if not, it may stand in more lists or fewer
 
     @property

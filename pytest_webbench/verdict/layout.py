@@ -125,7 +125,9 @@ class LayoutWeigher:
         assert first.layout_fault
         fault = first.layout_fault.difference
         main = max(changes, key=lambda change: (change.cause == fault.cause, change.kind == fault.kind, change.words))
-        if first.weight == Weight.UNJUDGED or main.cause == fault.cause:
+        if first.weight == Weight.UNJUDGED or (
+            main.cause == fault.cause and not (fault.cell and first.weight == Weight.DAMAGE)
+        ):
             pass
         elif fault.cause in INTRUSIONS:
             main = self._as_intrusion(main, fault, is_new=first.weight == Weight.DAMAGE)
@@ -148,17 +150,14 @@ class LayoutWeigher:
         if is_new and fault.cell:
             in_judge = pair.new.to_judge.position(fault.new.start)
             position = None if in_judge is None else pair.old.to_output.position(in_judge)
-            if position is not None and (found := pair.old.output.cell_at(position)):
+            in_snapshot = None if position is None else pair.old.output.cell_at(position)
+            if found := in_snapshot or pair.new.output.cell_at(fault.new.start):
                 table, cell = found
-                row = row_at(pair.new.output, fault.new.start)
-                values = (row_at(pair.old.output, position), row) if fault.cause == OUT_OF_PLACE else (row, "")
-                return replace(
-                    change,
-                    cause=fault.cause,
-                    values=values,
-                    cell=CellPlace(table, cell.row, [cell.column]),
-                    markup_changes=[],
-                )
+                old_row = row_at(pair.old.output, position) if position is not None and in_snapshot else ""
+                new_row = row_at(pair.new.output, fault.new.start)
+                values = (old_row, new_row) if fault.cause == OUT_OF_PLACE else (new_row, "")
+                place = CellPlace(table, cell.row, [cell.column])
+                return replace(change, cause=fault.cause, values=values, cell=place, markup_changes=[])
         kept = [match.new for stretch in fault.moved for match in pair.old.to_output.within(stretch)]
         if not kept:
             return change

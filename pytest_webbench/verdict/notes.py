@@ -72,6 +72,9 @@ class TracedNote(Note, kw_only=True):
     difference: Difference
     in_source: range | None = None  # the stretch of the source whose place it has
 
+    def __repr__(self) -> str:
+        return repr(for_reports(self))
+
 
 def for_reports(note: Note) -> Note:
     """Return a note without the documents behind it."""

@@ -76,6 +76,9 @@ class TextWeigher:
         if weight != Weight.DAMAGE and all(piece.worth is Worth.SHARED for piece in pieces):
             is_one_sided = not (change.lost and change.added)
             return replace(change, cause="text rearranged") if is_one_sided else change
+        causes = {piece.fault.difference.cause for piece in pieces if piece.fault}
+        if change.cause == "text added" and weight == Weight.DAMAGE and causes in ({"text invented"}, {"text leaked"}):
+            return replace(change, cause=causes.pop())
         if change.cause == "text repeated" and all(piece.worth is Worth.NEEDED for piece in pieces):
             return replace(change, cause="text added")
         if change.cause == "text leaked" and all(map(self._may_be_content, pieces)):

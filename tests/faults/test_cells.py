@@ -96,3 +96,16 @@ def test_table_fidelity_is_the_share_of_neighbours_that_hold():
 
 def test_a_page_without_a_table_has_no_table_fidelity():
     assert "table_fidelity" not in wb.verify(drawn(column(BARGES)), table(RIGHT)).scores
+
+
+def test_the_head_that_a_table_repeats_on_the_next_page_is_optional():
+    source = drawn(column(BARGES) + grid(ROWS[:3], y=150), grid([ROWS[0], ROWS[3], ["Barley", "9", "2.10"]], y=700))
+    whole = table(f"{RIGHT} / Barley|9|2.10")
+    assert causes(source, whole) == set()
+    assert causes(source, whole.replace("|Spelt|30|6.75|\n", "")) == {"table text lost"}
+
+
+def test_values_that_change_rows_are_out_of_place():
+    assert causes(SOURCE, table(RIGHT.replace("12", "\0").replace("|7|", "|12|").replace("\0", "7"))) == {
+        "table cells out of place"
+    }

@@ -34,6 +34,11 @@ def causes(source, output):
             text(BARGES.replace("every autumn", "autumn every"), CARTS, STONES, FLOODS),
             "text out of order",
         ),
+        "all words backwards": (
+            COLUMNS,
+            text(BARGES, " ".join(CARTS.split()[::-1]), STONES, FLOODS),
+            "text out of order",
+        ),
         "a note before the title": (NOTED, text(STONES, f"# {TITLE}", BARGES, CARTS), "text out of order"),
         "a caption in a sentence": (
             CAPTIONED,

@@ -4,6 +4,7 @@ from faults.judges import cases, certainties, drawn
 from pdf_files import block, show
 from samples import BARGES, CARTS, text
 
+import pytest_webbench as wb
 from pytest_webbench.faults.model import Certainty
 
 SOURCE = drawn(
@@ -25,3 +26,11 @@ SOURCE = drawn(
 def test_a_smaller_heading_stands_below_a_larger_one(levels, expected):
     title, section = ("#" * level for level in levels)
     assert certainties(SOURCE, text(f"{title} The Old Mill", BARGES, f"{section} Bran", CARTS)) == expected
+
+
+def test_a_larger_heading_is_not_below_the_smaller_one_before_it():
+    source = drawn(
+        show("Bran", y=700, size=16) + block(BARGES, y=670) + show("Flour", y=590, size=22) + block(CARTS, y=560)
+    )
+    (fault,) = wb.verify(source, text("## Bran", BARGES, "### Flour", CARTS)).faults
+    assert "'Flour' is a higher heading than 'Bran', but their levels are 3 and 2" in fault.message

@@ -1,9 +1,12 @@
 """The records of a PDF: its paragraphs, its margins and its doubtful words."""
 
+import pymupdf
 import pytest
-from pdf_files import drawn_pdf, pages, show
+from pdf_files import drawn_pdf, grid, pages, show
 from samples import A, B, C, D, E
 
+import pytest_webbench as wb
+from pytest_webbench.errors import NoWitnessError
 from pytest_webbench.sources.pdf import read
 from pytest_webbench.sources.records import Paragraph, Section, walk
 
@@ -40,6 +43,8 @@ MARGINS = {
     "watermark": ([WATERMARK] * 2, {"DRAFT": "watermark"}),
     "large word on some pages": ([WATERMARK, WATERMARK, ""], {}),
     "large word on the only page": ([WATERMARK], {}),
+    "numbered headings": ([show(f"Lesson {number}", y=760, size=14, font="B") for number in (1, 2)], {}),
+    "rows of a table": ([grid([["Rye", "12"], ["Oats", "7"], ["Spelt", "3"]], y=760)], {}),
     "line number": ([show("5", x=20, y=450)], {"5": "line number"}),
     "stamp at the side": (["BT /F 12 Tf 0 1 -1 0 30 350 Tm (Received) Tj ET "], {"Received": None}),
     "turned label in the body": (["BT /F 12 Tf 0 1 -1 0 480 350 Tm (Received) Tj ET "], {}),
@@ -94,3 +99,18 @@ def test_a_page_is_read_alone_with_its_hidden_text():
     reading = read(pages(show(A), f"{show(B, y=500)} 3 Tr {show(E)}"), 2)
     (paragraph,) = reading.blocks
     assert (paragraph.parts[0].page, paragraph.text, reading.hidden_text) == (2, B, E)
+
+
+def test_a_page_whose_crop_box_lies_outside_it_shows_nothing():
+    with pytest.raises(NoWitnessError, match="it shows no text"):
+        read(drawn_pdf(BODY, page="/CropBox[700 900 800 1000]"), None)
+
+
+def test_upright_columns_are_read_from_the_right():
+    document = pymupdf.open()
+    page = document.new_page()
+    first, second = "水車は川のそばで二百年も回り続けて", "今も村の人々のために粉をひいている。"
+    for x, words in ((282, second), (300, first)):
+        for row, letter in enumerate(words):
+            page.insert_text((x, 200 + 12 * row), letter, fontname="japan", fontsize=12)
+    assert wb.verify(wb.Source(".pdf", document.tobytes), first + second).faults == []

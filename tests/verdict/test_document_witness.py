@@ -70,7 +70,7 @@ PDFS = {
     "changed-formula_as_tex": (FORMULA, text(A, "e = m c 2 + 7", B), text(A, "$$e = mc^2 + 7$$", B)),
     "changed-tex_as_glyphs": (FORMULA, text(A, "$$e = mc^2 + 7$$", B), text(A, "e = m c 2 + 7", B)),
     "worse-digit_in_a_formula": (FORMULA, text(A, "e = m c 2 + 7", B), text(A, "e = m c 2 + 9", B)),
-    "changed-cells_reordered": (pdf([A, "Rye 12\nOats 7"]), text(A, "Rye 12 Oats 7"), text(A, "Rye Oats", "7", "12")),
+    "worse-lines_shuffled": (pdf([A, "Rye 12\nOats 7"]), text(A, "Rye 12 Oats 7"), text(A, "Rye Oats", "7", "12")),
     "worse-turned_page": (pdf([A, B, C, D], rotation=90), ALL, FAULTS["shredded"]),
     "worse-turned_text": (pdf([(B, (300, 700), {"rotate": 90})]), B, text(*B.split())),
     "changed-scan_read_otherwise": (RECOGNISED, ALL, FAULTS["digit"].replace("sluice", "sluices")),

@@ -43,6 +43,7 @@ DAMAGED = {
     "header_in_a_sentence": RIGHT.replace("the farms", f"the\n\n{HEADER}\n\nfarms"),
     "list_flattened": RIGHT.replace("  - ", "- "),
     "list_typed": RIGHT.replace(LIST, text("• Grain", "• Rye", "• Oats", "• Flour")),
+    "item_run_on": RIGHT.replace("\n- Flour", "\n•Flour"),
     "table_flattened": RIGHT.replace(TABLE, FLAT),
     "values_swapped": RIGHT.replace("7|3.25", "3.25|7"),
     "rows_packed": RIGHT.replace("|Rye|12|4.50|\n|Oats|7|3.25|", "|Rye Oats|12 7|4.50 3.25|"),
@@ -150,3 +151,8 @@ def test_a_misplaced_value_is_quoted_from_both_outputs():
 def test_a_skip_settles_the_margins(project, skip, verdict):
     project.write({"c/webbench.yaml": f"skip: {skip}"})
     assert run_on_pdfs(project, {"a": (REPORT, RIGHT, text(HEADER, RIGHT, "17"))}).verdicts == {"a": verdict}
+
+
+def test_a_fault_is_printed_without_its_documents():
+    (fault,) = wb.verify(REPORT, DAMAGED["heading_lost"]).faults
+    assert "Barges" not in repr(fault)

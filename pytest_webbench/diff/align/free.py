@@ -1,7 +1,7 @@
 """Aligning an output with a source whose words a parser may lay out in any order, as those of a PDF.
 
 Both sides are compared without their white space, so that glued and split words stay matched. Phrases that each side has
-once are matched first, then repeated phrases, then words that are in step with their neighbours, and last lone lines.
+once are matched first, then repeated phrases, then words that are in step with their neighbours, then lone lines, and last words that are shuffled.
 """
 
 import re
@@ -15,7 +15,7 @@ from rapidfuzz.distance import Postfix, Prefix
 from ..characters import TOKEN, has_words
 from ..flat import Flat
 from ..ranges import Match
-from .sequences import common_runs
+from .sequences import common_runs, equal_pairs
 from .text import Alignment
 
 # In characters without white space:
@@ -23,9 +23,11 @@ _PHRASE = 20  # a shorter text may be in two places by chance
 _SHORT_PHRASE = 10  # if each side has it once
 _OVERRUN = 12  # a match that reaches no further into a line may do so by chance
 _NEAR = 60  # from where its neighbours would put it, a short text is still theirs
+_LONGEST_SIGN = 3  # such as a page's number, which is also the start of a list item
 _SAME_BLOCK = 1000
 _STEP = 256  # that are compared at once
 
+_MOST_OF_A_SHUFFLE = 0.7  # of the shorter of two holes; unrelated texts share less
 _CANDIDATES = 12  # on either side of its expected place, among which a repeated text is looked for
 _FREE = re.compile(b"\x01+")
 
@@ -91,11 +93,24 @@ class _Letters:
     def is_lines(self, offsets: range) -> bool:
         return offsets.start in self._is_line_edge and offsets.stop in self._is_line_edge
 
+    def stands_apart(self, offsets: range) -> bool:
+        """Whether a text is long, or has white space on both sides."""
+        stretch, flat = self.stretch_of(offsets), self.flat
+        is_spaced = (
+            not flat.text[stretch.start - 1 : stretch.start].strip()
+            and not flat.text[stretch.stop : stretch.stop + 1].strip()
+        )
+        return is_spaced or len(offsets) > _LONGEST_SIGN
+
     def edges_in(self, offsets: range) -> list[int]:
         return self.edges[bisect_left(self.edges, offsets.start) : bisect_left(self.edges, offsets.stop)]
 
     def tokens_in(self, offsets: range) -> list[range]:
-        return [range(*edges) for edges in pairwise([*self.edges_in(offsets), offsets.stop])]
+        """Return the tokens that lie wholly within some offsets."""
+        return [range(*edges) for edges in pairwise(self.edges_in(range(offsets.start, offsets.stop + 1)))]
+
+    def tokens_by_start(self, offsets: range) -> dict[int, str]:
+        return {token.start: self.text[token.start : token.stop] for token in self.tokens_in(offsets)}
 
     def holes(self) -> list[range]:
         return [range(*hole.span()) for hole in _FREE.finditer(self.free)]
@@ -128,8 +143,10 @@ class _Matcher:
         self._match_repeated_phrases()
         self._match_unique(_SHORT_PHRASE)
         self._match_lines(needs_both=True)
-        self._match_in_step()
+        for old_hole, new_hole in self._opposite_holes():
+            self._match_common_tokens(old_hole, new_hole)
         self._match_lines(needs_both=False)
+        self._match_shuffled()
         return [Match.of(old, new, size) for new, old, size in self._taken]
 
     def _take(self, match: Match) -> None:
@@ -211,20 +228,43 @@ class _Matcher:
     def _belongs(self, match: Match) -> bool:
         """Whether a short match is none by chance: a line or a cell, near its neighbours, or most of what is unmatched there."""
         old, new = self._old, self._new
-        if old.is_lines(match.old) or new.is_lines(match.new):
+        if (old.is_lines(match.old) and new.stands_apart(match.new)) or new.is_lines(match.new):
             return True
         holes = sorted((len(old.hole_at(match.old.start)), len(new.hole_at(match.new.start))))
         if len(match.old) == holes[-1] or len(match.old) >= max(_SHORT_PHRASE, holes[0] / 2):
             return self._distance(match) <= _SAME_BLOCK
         return self._distance(match) <= _NEAR and (len(match.old) >= _SHORT_PHRASE or holes[0] <= _PHRASE)
 
-    def _match_in_step(self) -> None:
-        """Match what each new hole has in common with the old text that follows its predecessor or precedes its successor."""
+    def _opposite_holes(self) -> Iterator[tuple[range, range]]:
+        """Yield each new hole with the old text that follows its predecessor, and then with that before its successor."""
         for side in (0, 1):
             for hole in self._new.holes():
                 opposite = self._old.hole_at(self._neighbours(hole.start)[side])
                 reach = 2 * len(hole) + _NEAR
-                self._match_common_tokens(opposite[-reach:] if side else opposite[:reach], hole)
+                yield opposite[-reach:] if side else opposite[:reach], hole
+
+    def _holes_around_neighbours(self) -> Iterator[tuple[range, range]]:
+        """Yield each new hole with each old one that touches the match before it, or the one after it."""
+        for hole in self._new.holes():
+            index = bisect_left(self._taken, (hole.start, 0, 0))
+            neighbours = self._taken[max(0, index - 1) : index + 1]
+            for edge in [edge for _, start, size in neighbours for edge in (start + size, start)] or [0]:
+                opposite = self._old.hole_at(edge)
+                if self._new.free.count(1, hole.start, hole.stop) == len(hole):
+                    reach = 2 * len(hole) + _NEAR
+                    yield opposite[:reach] if opposite.start == edge else opposite[-reach:], hole
+
+    def _match_shuffled(self) -> None:
+        """Match the tokens of opposite holes in any order, if nearly all of one are in the other."""
+        for holes in self._holes_around_neighbours():
+            old_texts, new_texts = (
+                side.tokens_by_start(hole) for side, hole in zip((self._old, self._new), holes, strict=True)
+            )
+            pairs = list(equal_pairs(old_texts, new_texts))
+            shared = sum(len(old_texts[start]) for start, _ in pairs)
+            if shared >= max(_SHORT_PHRASE, _MOST_OF_A_SHUFFLE * min(map(len, holes))):
+                for old_start, new_start in pairs:
+                    self._take(Match.of(old_start, new_start, len(old_texts[old_start])))
 
     def _match_common_tokens(self, old_hole: range, new_hole: range) -> None:
         """Match the tokens that two holes have in one order, if those are half of either. Unrelated texts share fewer."""

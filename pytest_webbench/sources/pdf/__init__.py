@@ -19,8 +19,8 @@ from .lines import PdfLine, phrases_of
 from .margins import Marginal, PageMargins, find_marginals
 from .objects import crop_box, objects_of
 from .structure import find_structure
-from .visibility import hidden_or_unsure, is_text_only_layer
-from .words import LINE_END_HYPHEN, PdfBox, Viewport, Visibility, box_around, text_of, words_of
+from .visibility import appearance_of, is_text_only_layer
+from .words import LINE_END_HYPHEN, Appearance, PdfBox, Viewport, Visibility, box_around, text_of, words_of
 from .writing import RecordWriter
 
 _LETTER_AREA = 20  # square points that the smallest readable letter takes up, with its share of white space
@@ -81,11 +81,13 @@ def _read_page(document: Any, index: int, *, is_text_only: bool = False) -> PdfP
         annotations = annotations_of(page, document.formenv)
         viewport = Viewport.of(crop_box(page), page.get_rotation())
         text = with_composed_accents(text_page, text_of(text_page))
-        if is_text_only:
-            visibilities = dict.fromkeys(range(len(text)), Visibility.PICTURED)
+        if not all(page.get_size()):  # its crop box lies outside it
+            appearance = Appearance(dict.fromkeys(range(len(text)), Visibility.HIDDEN), {})
+        elif is_text_only:
+            appearance = Appearance(dict.fromkeys(range(len(text)), Visibility.PICTURED), {})
         else:
-            visibilities = hidden_or_unsure(page, parts, text_page, text)
-        words = list(words_of(text_page, text, visibilities, annotations.links, index + 1))
+            appearance = appearance_of(page, parts, text_page, text)
+        words = list(words_of(text_page, text, appearance, annotations.links, index + 1))
     hidden = [word for word in words if word.visibility is Visibility.HIDDEN]
     phrases = phrases_of(word for word in words if word.visibility is not Visibility.HIDDEN)
     phrases = [phrase for phrase in phrases if _is_on_the_page(viewport.shown(phrase.on_page))]

@@ -57,6 +57,11 @@ class _Reader:
         """Read columns in the script's direction. The fullest keeps the flow, and so do those that are like it."""
         main = max(columns, key=_word_count)
         are_rows = _has_wide_row_gap([block for column in columns for block in column])
+        if are_rows or any(
+            _paragraphs(column) and not _are_alike(column, main) for column in columns if column is not main
+        ):
+            for paragraph in _paragraphs([block for column in columns for block in column]):
+                paragraph.may_be_a_cell = True
         for column in reversed(columns) if self._is_right_to_left else columns:
             is_in_turn = column is main or (not are_rows and _are_alike(column, main))
             yield from self.read(column, flow if is_in_turn else object(), box_around(block.box for block in column))

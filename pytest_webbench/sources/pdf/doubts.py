@@ -50,6 +50,8 @@ def doubtful_words(line: PdfLine) -> list[bool]:
     has_formula = bool(_MATHEMATICS.search(line.text)) or any(word.font.is_for_mathematics for word in line.words[1:])
     is_notation = has_formula or bool(_SPACED_OUT.search(line.text))
     has_a_leader = bool(_LEADER.search(line.text))
+    if line.is_right_to_left:  # its numbers and signs may be in either order, too
+        return [True] * len(line.words)
     doubts = []
     for word in line.words:
         text = word.text

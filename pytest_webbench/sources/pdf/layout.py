@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from .annotations import Annotations
 from .columns import Figure, PageBlock, in_reading_order
-from .drawing import Drawing
+from .drawing import Drawing, are_near
 from .figures import figures_of
 from .lines import PdfLine, lines_of, phrases_of
 from .paragraphs import PdfParagraph, paragraphs_of, prose_words, settle_wraps
@@ -13,6 +13,7 @@ from .tables import tables_of
 from .words import PdfBox, Viewport, Word
 
 _LEAST_PROSE_WORDS = 10  # a longer text in a figure is no label
+_LABEL_REACH = 3  # sizes of its type
 _INSIDE = 0.7  # of a paragraph's area
 
 
@@ -60,8 +61,7 @@ def _lay_out_direction(page: PdfPage, phrases: list[PdfLine], figures: list[PdfB
     lines = lines_of(phrases)
     paragraphs: list[PdfParagraph] = []
     for paragraph in paragraphs_of(lines, drawing.dots, is_recognised=page.is_recognised):
-        is_a_label = any(_holds(box, paragraph) for box in figures) and prose_words(paragraph.text) < _LEAST_PROSE_WORDS
-        (page.labels if is_a_label else paragraphs).append(paragraph)
+        (page.labels if _is_a_label(paragraph, figures) else paragraphs).append(paragraph)
     blocks: list[PageBlock] = [*paragraphs, *tables]
     blocks += [Figure(box) for box in figures if not any(box.within(block.box).area for block in blocks)]
     is_right_to_left = 2 * sum(line.is_right_to_left for line in lines) > len(lines)
@@ -69,6 +69,14 @@ def _lay_out_direction(page: PdfPage, phrases: list[PdfLine], figures: list[PdfB
     _float_panels(paragraphs, [*drawing.frames, *drawing.fills, *figures])
     for paragraph in paragraphs:
         settle_wraps(paragraph)
+
+
+def _is_a_label(paragraph: PdfParagraph, figures: list[PdfBox]) -> bool:
+    """Return whether a paragraph is a few words in a figure, or a number next to one."""
+    if any(_holds(box, paragraph) for box in figures):
+        return prose_words(paragraph.text) < _LEAST_PROSE_WORDS
+    is_near = any(are_near(box, paragraph.box, _LABEL_REACH * paragraph.size) for box in figures)
+    return is_near and not any(map(str.isalpha, paragraph.text))
 
 
 def _holds(box: PdfBox, paragraph: PdfParagraph) -> bool:

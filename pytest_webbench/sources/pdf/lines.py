@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from ...diff.characters import IS_RIGHT_TO_LEFT, word_count
 from .words import SAME_SIZE, PdfBox, Visibility, Word, box_around
@@ -37,7 +37,7 @@ class PdfLine:
     """Words that stand side by side, with no gutter between them."""
 
     def __init__(self, words: list[Word]) -> None:
-        self.words = words
+        self.words = words if all(word.text.isascii() for word in words) else _in_reading_order(words)
         self.box = box_around(word.upright for word in words)
         usual = _usual_word(words)
         self.size, self.baseline, self.font = usual.size, usual.baseline, usual.font
@@ -86,7 +86,26 @@ class PdfLine:
 
     @property
     def is_right_to_left(self) -> bool:
-        return 2 * len(IS_RIGHT_TO_LEFT.findall(self.text)) > sum(map(str.isalpha, self.text))
+        return not self.text.isascii() and _is_right_to_left(self.text)
+
+
+def _in_reading_order(words: list[Word]) -> list[Word]:
+    """Return the words of a mostly right-to-left line from the right, with its runs of other words from the left."""
+    if not _is_right_to_left(" ".join(word.text for word in words)):
+        return words
+    from_the_right = sorted(words, key=lambda word: -word.upright.right)
+    runs = groupby(from_the_right, lambda word: word.text.isascii() and any(map(str.isalpha, word.text)))
+    ordered = [word for is_latin, run in runs for word in (list(run)[::-1] if is_latin else run)]
+    spaced = {frozenset((id(previous), id(word))) for previous, word in pairwise(words) if word.is_spaced}
+    pairs = pairwise(ordered)
+    return [
+        ordered[0],
+        *(word._replace(is_spaced=frozenset((id(previous), id(word))) in spaced) for previous, word in pairs),
+    ]
+
+
+def _is_right_to_left(text: str) -> bool:
+    return 2 * len(IS_RIGHT_TO_LEFT.findall(text)) > sum(map(str.isalpha, text))
 
 
 def _usual_word(words: list[Word]) -> Word:
@@ -188,6 +207,4 @@ def _are_one_line(left: PdfLine, right: PdfLine, neighbours: list[PdfLine], is_d
 def _joined(phrases: list[PdfLine]) -> PdfLine:
     if len(phrases) == 1:
         return phrases[0]
-    if max(phrases, key=lambda phrase: len(phrase.text)).is_right_to_left:
-        phrases = phrases[::-1]
     return PdfLine([word for phrase in phrases for word in phrase.words])

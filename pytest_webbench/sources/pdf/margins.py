@@ -19,8 +19,11 @@ _NARROW_MARGIN = _MARGIN / 1.5  # for rows that are neither the first nor the la
 # Times the usual size of the page's type:
 _SMALL_SIZE = 0.95
 _TITLE_SIZE = 1.25
+_BOLD_HEADING_SIZE, _PLAIN_HEADING_SIZE = 1.12, 1.5  # past these, a line that recurs is a heading
 _WATERMARK_SIZE = 2
 
+_EVEN_SPACING = 1.3  # the rows of a table are no more than so many times as far apart as others
+_WIDEST_ROW = 3.5  # of a table, in heights of its type
 _ROW_HEIGHT = 1.3  # with its leading, in heights of its type
 _HEIGHT_STEPS = 20  # of a page; a running line stays within one
 _PAGES_PER_REPEAT = 4  # a running line is on at least one of so many pages
@@ -33,7 +36,10 @@ _LEAST_WATERMARK_LETTERS = 3  # fewer are an initial
 _NUMBER = re.compile(r"\d+")
 _FOOTNOTE = re.compile(r"(?:\d{1,3}|[*†‡]+) ?[^\W\d].*\.")
 _ROMAN = "(?=[ivxlc])c?(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})"
-_PAGE_NUMBER = re.compile(rf"\W*(?:\w+\.? )?(?:\d{{1,4}}|{_ROMAN})(?: ?(?:\w+|/) ?\d{{1,4}})?\W*", re.IGNORECASE)
+_PAGE_WORD = r"(?:p|pp|pg|s|стр)\.?|p[aá]g\w*\.?|seite|sid[ae]|strona|slide|folio|страница|第|[A-Z]-"
+_PAGE_NUMBER = re.compile(
+    rf"\W*(?:(?:{_PAGE_WORD}) ?)?(?:\d{{1,4}}|{_ROMAN})(?:(?: \w+ | ?/ ?)\d{{1,4}})? ?[页頁]?\W*", re.IGNORECASE
+)
 
 
 class Marginal(NamedTuple):
@@ -86,13 +92,25 @@ class PageMargins:
 
     def _outer_bands(self) -> Iterator[list[PdfLine]]:
         """Yield the first and the last few rows, where white space sets them off from the rest."""
-        for band in self._bands:
+        for index, band in enumerate(self._bands):
             is_small = all(
                 line.size < _SMALL_SIZE * self._usual_size and len(line.words) < _SENTENCE_WORDS for line in band
             )
             is_near_the_edge = max(map(self._depth, band)) < (_MARGIN if is_small else _NARROW_MARGIN)
-            if (band is self._bands[0] or band is self._bands[-1] or is_near_the_edge) and self._is_low(band):
+            is_outer = is_near_the_edge or index in (0, len(self._bands) - 1)
+            if is_outer and self._is_low(band) and not self._is_a_table_row(index):
                 yield band
+
+    def _is_a_table_row(self, index: int) -> bool:
+        """Return whether a band has the columns of the next one towards the middle of the page, and is no further from it."""
+        step = 1 if self._shown[self._bands[index][0]].top < 1 / 2 else -1
+        if not 0 <= index + 2 * step < len(self._bands):
+            return False
+        outer, middle, inner = ([self._shown[line] for line in self._bands[index + step * count]] for count in range(3))
+        is_aligned = all(any(box.left < other.right and other.left < box.right for other in middle) for box in outer)
+        widest = min(_EVEN_SPACING * abs(middle[0].top - inner[0].top), _WIDEST_ROW * outer[0].height)
+        have_columns = all(min(box.right for box in row) < max(box.left for box in row) for row in (outer, middle))
+        return have_columns and is_aligned and abs(outer[0].top - middle[0].top) <= widest
 
     def _depth(self, line: PdfLine) -> float:
         """Return how far a line reaches into the page, from the top or the bottom."""
@@ -120,22 +138,29 @@ class PageMargins:
             is_text = CAPTION.match(line.text) or not self.running_keys[line][0].strip(
                 " .,"
             )  # any numbers have one key
-            if self.running_keys[line] in running and self._depth(line) < _MARGIN and not is_text:
+            shown = self._shown[line]
+            is_a_centred_number = line.text.isdecimal() and shown.left < 1 / 2 < shown.right
+            if self._depth(line) < _MARGIN and (
+                is_a_centred_number or (self._is_running(line, running) and not is_text)
+            ):
                 marginals.setdefault(line, Marginal(self._region(line), is_running=True))
         for band in self._outer_bands():
             if any(CAPTION.match(line.text) for line in band):  # also one that a long table repeats
                 marginals |= {line: Marginal(None) for line in band if self.running_keys[line] in running}
                 continue
-            is_marginal = all(
-                self.running_keys[line] in running or self._is_marginal(line, band, body) for line in band
-            )
+            is_marginal = all(self._is_running(line, running) or self._is_marginal(line, band, body) for line in band)
             for line in band:
-                is_running = self._depth(line) < _WIDE_MARGIN and self.running_keys[line] in running
+                is_running = self._is_running(line, running)
                 if self._is_page_number(line, band):
                     marginals.setdefault(line, Marginal(PAGE_NUMBER, is_running))
                 elif is_running or (is_marginal and self._depth(line) < _MARGIN):
                     marginals.setdefault(line, Marginal(self._region(line), is_running))
         return marginals
+
+    def _is_running(self, line: PdfLine, running: set[tuple[str, int]]) -> bool:
+        """Return whether a line recurs near the edge of other pages, and is no heading, as `Lesson 3` may be."""
+        is_a_heading = line.size > (_BOLD_HEADING_SIZE if line.is_bold else _PLAIN_HEADING_SIZE) * self._usual_size
+        return self.running_keys[line] in running and self._depth(line) < _WIDE_MARGIN and not is_a_heading
 
     def _edge_rows(self) -> Iterator[PdfLine]:
         """Yield the first row of the page and its last, where the text is close to them and they are no rows of a table."""
@@ -171,8 +196,9 @@ class PageMargins:
             return False
         if line.text.endswith(".") and line.text[0].islower():  # the end of a paragraph
             return False
-        is_a_sentence = line.text.endswith(".") and len(line.words) >= _SENTENCE_WORDS
-        return line.size < _SMALL_SIZE * self._usual_size or not is_a_sentence
+        is_prose = line.word_count >= _SENTENCE_WORDS or line.text.endswith(".")
+        is_a_heading = line.is_bold and line.size > _BOLD_HEADING_SIZE * self._usual_size and shown.top < 1 / 2
+        return line.size < _SMALL_SIZE * self._usual_size or not (is_prose or is_a_heading)
 
     def _stamps(self) -> Iterator[PdfLine]:
         """Yield the lines that run up a side of the page, or are set at a tilt."""

@@ -49,6 +49,7 @@ class PdfParagraph:
     column: PdfBox = field(init=False)
     flow: object = None  # those with one flow have a sure order; None for the document's main text
     kind: ParagraphKind | None = None
+    may_be_a_cell: bool = False
     is_title: bool = False
     level: int = 1
     lists: tuple[bool, ...] = (False,)

@@ -16,7 +16,7 @@ from pypdfium2 import raw
 
 from . import objects
 from .objects import PageObject
-from .words import PdfBox, Viewport, Visibility, glyph_box, word_spans
+from .words import Appearance, PdfBox, Viewport, Visibility, glyph_box, word_spans
 
 _SCAN_SIZE = 0.8  # of the page
 
@@ -49,8 +49,8 @@ class _WordPart(NamedTuple):
     characters: list[int]
 
 
-def hidden_or_unsure(page: Any, parts: list[PageObject], text_page: Any, text: str) -> dict[int, Visibility]:
-    """Return the visibility of each character that is not plainly visible, by its index in `text`.
+def appearance_of(page: Any, parts: list[PageObject], text_page: Any, text: str) -> Appearance:
+    """Return which characters a reader can see, and where.
 
     This changes the page's objects, so the page must not be rendered or saved afterwards.
     """
@@ -58,7 +58,7 @@ def hidden_or_unsure(page: Any, parts: list[PageObject], text_page: Any, text: s
     known = {index: found for index in drawing.texts if (found := drawing.known_visibility(index))}
     suspects = [index for index in drawing.texts if index not in known and drawing.may_leave_no_ink(index)]
     if not known and not suspects:
-        return {}
+        return Appearance({}, {})
     ink = _InkTest(drawing, suspects, text_page, text)
     result = {}
     for word in ink.words:
@@ -67,7 +67,7 @@ def hidden_or_unsure(page: Any, parts: list[PageObject], text_page: Any, text: s
             is_part_of_a_visible_word = found is not Visibility.HIDDEN and Visibility.VISIBLE in found_in_word
             if not is_part_of_a_visible_word:
                 result.update(dict.fromkeys(run.characters, found))
-    return result
+    return Appearance(result, ink.misplaced)
 
 
 def is_text_only_layer(page: Any) -> bool:
@@ -195,6 +195,7 @@ class _InkTest:
                 without = self._render_without(group)
                 self._changes |= dict.fromkeys(group, np.maximum(whole, without) - np.minimum(whole, without))
         self.words = self._read_words()
+        self.misplaced: dict[int, PdfBox] = {}
 
     def _groups(self, suspects: list[int]) -> list[list[int]]:
         """Divide texts so that none overlaps another of its group, whose ink would be taken for its own."""
@@ -242,6 +243,10 @@ class _InkTest:
         if run.owner not in self._suspects:
             return Visibility.VISIBLE
         box = reduce(PdfBox.joined, [glyph_box(self._text_page.raw, index) for index in run.characters])
+        owner = self._drawing.parts[run.owner]
+        if owner.forms and box.area and not box.within(owner.box).area:  # pdfium places a ligature as if in no form
+            box = owner.box
+            self.misplaced |= dict.fromkeys(run.characters, box)
         if not box.within(self._drawing.crop_box).area:
             return Visibility.HIDDEN if box.area else Visibility.UNSURE
         if not _is_unpainted(self._drawing.parts[run.owner]):

@@ -109,6 +109,13 @@ class Viewport(NamedTuple):
         return left, top, right, bottom
 
 
+class Appearance(NamedTuple):
+    """How the characters of a text layer differ from what it says of them, by their indexes."""
+
+    visibilities: dict[int, Visibility]  # of those that are not plainly visible
+    boxes: dict[int, PdfBox]  # of those that it misplaces
+
+
 class Link(NamedTuple):
     box: PdfBox
     address: str  # empty if it leads to a place in the document
@@ -143,19 +150,19 @@ def word_spans(text: str) -> Iterator[range]:
 
 
 def words_of(
-    text_page: Any, text: str, visibilities: dict[int, Visibility], links: Sequence[Link] = (), page: int = 1
+    text_page: Any, text: str, appearance: Appearance, links: Sequence[Link] = (), page: int = 1
 ) -> Iterator[Word]:
-    """Yield the words of a text layer, in its order. A character that `visibilities` lacks is visible."""
-    reader = _WordReader(text_page.raw, text, page)
-    for span, visibility in _cut_by_visibility(text, visibilities):
+    """Yield the words of a text layer, in its order."""
+    reader = _WordReader(text_page.raw, text, page, appearance.boxes)
+    for span, visibility in _cut_by_visibility(text, appearance.visibilities):
         yield from reader.words_in(span, visibility, links)
 
 
 class _WordReader:
     """Reads a word from its first and last characters, and those between only where it may have several parts."""
 
-    def __init__(self, handle: Any, text: str, page: int) -> None:
-        self._handle, self._text, self._page = handle, text, page
+    def __init__(self, handle: Any, text: str, page: int, boxes: dict[int, PdfBox]) -> None:
+        self._handle, self._text, self._page, self._boxes = handle, text, page, boxes
         self._fonts = FontReader(handle)
         self._matrix = raw.FS_MATRIX()
         self._size = 0.0  # of the last word, as its font states it
@@ -174,9 +181,23 @@ class _WordReader:
             indexes = list(group)
             yield self._word(range(indexes[0], indexes[-1] + 1), visibility)._replace(link=link)
 
+    def _in_reading_order(self, span: range, turns: int) -> str:
+        """Return a word's text. pdfium turns right-to-left letters round only in a line that it takes for such."""
+        text = self._text[span.start : span.stop]
+        letters = [index for index in span if self._text[index].isalpha()]
+        if letters and all(IS_RIGHT_TO_LEFT.match(self._text, index) for index in letters):
+            first, last = (self._box_at(index).turned(turns) for index in (letters[0], letters[-1]))
+            if first.left < last.left:
+                start, stop = letters[0] - span.start, letters[-1] + 1 - span.start
+                text = text[:start] + text[start:stop][::-1] + text[stop:]
+        return _normalised(text)
+
+    def _box_at(self, index: int) -> PdfBox:
+        return self._boxes.get(index) or character_box(self._handle, index)
+
     def _link_at(self, index: int, links: list[Link]) -> str | None:
         for link in links:
-            box = character_box(self._handle, index)
+            box = self._box_at(index)
             shared = link.box.within(box)
             if 2 * shared.width > box.width and 2 * shared.height > box.height:
                 return link.address
@@ -207,8 +228,15 @@ class _WordReader:
         self._size = size
         angle = -math.atan2(self._matrix.b, self._matrix.a) / (math.pi / 2)
         turns = round(angle) % 4
-        first, last = character_box(handle, span.start), character_box(handle, span.stop - 1)
+        first, last = self._box_at(span.start), self._box_at(span.stop - 1)
         box = first.joined(last)
+        if IS_RIGHT_TO_LEFT.search(text, span.start, span.stop):  # its ends may not be the outermost
+            box = box_around(map(self._box_at, span))
+        is_upright_column = (
+            not turns and bool(IS_WIDE.match(text, span.start)) and last.top > first.bottom - first.height / 2
+        )
+        if is_upright_column:  # its lines run down the page and follow each other leftwards, as if it were turned
+            turns = 1
         upright = box.turned(turns)
         raw.FPDFText_GetCharOrigin(handle, span.start, self._x, self._y)
         origin = PdfBox(self._x.value, -self._y.value, self._x.value, -self._y.value)
@@ -216,14 +244,12 @@ class _WordReader:
             size = round(upright.height / (_ASCENT - _DESCENT), 1)
         is_spaced = text[span.start - 1 : span.start] == " "
         is_overlay = abs(angle - round(angle)) > _MOST_TILT
-        word = _normalised(text[span.start : span.stop])
-        if (
-            IS_RIGHT_TO_LEFT.match(word)
-            and IS_RIGHT_TO_LEFT.match(word[-1])
-            and first.turned(turns).left < last.turned(turns).left
-        ):
-            word = word[::-1]  # pdfium turns it round only in a line that it takes for right-to-left
-        baseline = origin.turned(turns).top
+        word = text[span.start : span.stop]
+        if not word.isascii():
+            word = self._in_reading_order(span, turns)
+        baseline = (
+            first.turned(turns).bottom if is_upright_column or span.start in self._boxes else origin.turned(turns).top
+        )
         if word.isdecimal() and not turns and (rise := self._rise(span.start)) > _RAISED_GLYPH * size:
             baseline -= rise
         return Word(

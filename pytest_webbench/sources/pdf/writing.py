@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from ...diff.characters import IS_WIDE
 from ...document.character_classes import SUPERSCRIPTS
@@ -44,6 +44,7 @@ class RecordWriter:
         self._marginals, self._body = marginals, body
         self._spellings = Spellings(phrase for page in pages for phrase in page.phrases)
         self._decorations = {page.number: _Decorations(page) for page in pages}
+        self._last_table: PdfTable | None = None
         self._blocks: list[SourceBlock] = []
         self._flows: dict[object, list[SourceBlock]] = {None: self._blocks}
 
@@ -84,26 +85,44 @@ class RecordWriter:
         if not table.is_sure:
             yield from (Section([self._plain(phrases_of(cell.words))], floats=True) for cell in table.cells)
             return
-        starts = {(cell.rows.start, cell.columns.start): cell for cell in table.cells}
-        taken = {(row, column) for cell in table.cells for row in cell.rows for column in cell.columns}
+        head = self._repeated_head(table)
+        yield from (Section([self._plain(phrases_of(cell.words))], is_optional=True, floats=True) for cell in head)
+        cells = table.cells[len(head) :]
+        starts = {(cell.rows.start, cell.columns.start): cell for cell in cells}
+        taken = {(row, column) for cell in cells for row in cell.rows for column in cell.columns}
         height, width = (max(indexes) + 1 for indexes in zip(*taken, strict=True))
+        wrapped = _wrapped_rows(cells)
         rows = [
             [
-                self._cell(starts[row, column]) if (row, column) in starts else SourceCell()
+                self._cell(starts[row, column], row in wrapped) if (row, column) in starts else SourceCell()
                 for column in range(width)
                 if (row, column) in starts or (row, column) not in taken
             ]
-            for row in range(height)
+            for row in range(cells[0].rows.start, height)
         ]
         yield Section([SourceTable(rows)], floats=True)
 
-    def _cell(self, cell: PdfCell) -> SourceCell:
+    def _repeated_head(self, table: PdfTable) -> list[PdfCell]:
+        """Return the first rows of a table, if the last one of the page before starts with them. It may go on in this one."""
+        earlier, self._last_table = self._last_table, table
+        if not earlier or earlier.cells[0].words[0].page != table.cells[0].words[0].page - 1:
+            return []
+        for cell, other in zip(table.cells, earlier.cells, strict=False):
+            if [word.text for word in cell.words] != [word.text for word in other.words]:
+                head = [first for first in table.cells if first.rows.start < cell.rows.start]
+                return head if all(first.rows.stop <= cell.rows.start for first in head) else []
+        return []
+
+    def _cell(self, cell: PdfCell, is_in_a_wrapped_row: bool) -> SourceCell:
         paragraph = self._plain(phrases_of(cell.words))
-        return SourceCell([paragraph], len(cell.rows), len(cell.columns), cell.may_continue, cell.may_join_left)
+        return SourceCell(
+            [paragraph], len(cell.rows), len(cell.columns), cell.may_continue or is_in_a_wrapped_row, cell.may_join_left
+        )
 
     def _paragraph(self, paragraph: PdfParagraph) -> Paragraph:
         record = self._plain(paragraph.lines)
         record.kind, record.level, record.is_title = paragraph.kind, paragraph.level, paragraph.is_title
+        record.may_be_a_cell = paragraph.may_be_a_cell
         record.knows_lists = paragraph.knows_depth if paragraph.kind == "item" else not paragraph.may_be_in_a_list
         if paragraph.kind == "item":
             record.lists, record.number = paragraph.lists, number_of(paragraph)
@@ -169,6 +188,12 @@ class RecordWriter:
         if font.is_italic and not body.is_italic and not font.is_for_mathematics:
             emphasis += ("italic",)
         return TextRun(text, is_doubtful, emphasis, word.link or "")
+
+
+def _wrapped_rows(cells: list[PdfCell]) -> set[int]:
+    """Return the rows that may be the rest of the row above: all their cells but the first may be."""
+    rows = ((row, list(group)) for row, group in groupby(cells, lambda cell: cell.rows.start))
+    return {row for row, in_row in rows if in_row[1:] and all(cell.may_continue for cell in in_row[1:])}
 
 
 class _Decorations:

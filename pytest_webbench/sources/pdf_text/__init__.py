@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...diff.align.free import FreeAlignment
 from ...diff.align.text import Alignment
-from ...diff.characters import words_in
+from ...diff.characters import IS_RIGHT_TO_LEFT, words_in
 from ...diff.flat import Flat, PlacedTable
 from ...diff.model import MarkupChange
 from ...document.model import Cell
@@ -78,7 +78,8 @@ class PdfText(BoxedText):
         if self.flat.table_at(first) and self.line_at(first) is not self.line_at(second):
             return False
         between = range(min(first, second), max(first, second) + 1)
-        return len(between) > _NEAR_CHARS or not self.is_doubtful(between)
+        is_right_to_left = bool(IS_RIGHT_TO_LEFT.match(self.flat.text, first))
+        return len(between) > _NEAR_CHARS or is_right_to_left or not self.is_doubtful(between)
 
     def stands_between(self, stretch: range, position: int) -> bool:
         """Return whether the page itself has a text amid the lines around a position, or where their column turns."""

@@ -1,6 +1,7 @@
 """Which markup a PDF's page surely has, and which it surely lacks."""
 
 import re
+from itertools import takewhile
 
 from ...diff.characters import IS_WIDE, has_words
 from ...diff.flat import UNKNOWN_STYLE
@@ -56,8 +57,20 @@ class SureMarkup:
         if name == "link":
             is_lost_or_wrong = bool(change.new_value) or not self._spells_out_its_link(change)
             return is_lost_or_wrong and has_words(self._flat.text_of(stretch))
-        is_in_a_heading = self._source.record_at(stretch.start).kind == "heading"
+        is_in_a_heading = self._source.record_at(stretch.start).kind == "heading" or self._is_in_a_bold_head(
+            stretch.start
+        )
         return name in ("bold", "italic") and not is_in_a_heading and self._has_a_sure_word(stretch)
+
+    def _is_in_a_bold_head(self, position: int) -> bool:
+        """Return whether a position is in the rows at the top of a table whose cells all start in bold."""
+        table = self._flat.table_at(position)
+        if not table:
+            return False
+        rows = range(table.extent.start, self._flat.line_at(position).stop)
+        return all(
+            self._flat.mark("bold", start) for start, _ in takewhile(lambda filled: filled[0] in rows, table.filled)
+        )
 
     def _spells_out_its_link(self, change: MarkupChange) -> bool:
         address = letters_of(change.old_value.partition(":")[2]).removeprefix("www")
@@ -73,7 +86,11 @@ class SureMarkup:
         source, name, stretch = self._source, change.name, change.old
         kind = source.record_at(stretch.start).kind
         if name == "table":  # a caption or a note may rightly be a row of its table
-            return kind is not None and source.flow_at(stretch.start) == 0
+            return (
+                kind is not None
+                and source.flow_at(stretch.start) == 0
+                and not source.record_at(stretch.start).may_be_a_cell
+            )
         if name == "heading":
             return (kind in _TEXT_KINDS or self._is_in_a_long_block(stretch)) and not self._may_be_a_lead_in(stretch)
         if name in DECORATIONS:
