@@ -36,7 +36,7 @@ class ChangeWeigher:
         if change.images:
             return [self.images.weigh(change)]
         if self._layout and (weighed := self._layout.weigh(change)):
-            return [weighed]
+            return weighed
         if change.moved:
             return [self._moves.weigh(change)]
         if change.markup_changes:

@@ -21,7 +21,7 @@ from .markup import MarkupWeigher
 from .notes import Weight
 from .order import Disorder
 from .own_markup import TABLE, family_of
-from .pair import OutputPair, WeighedChange, gravest
+from .pair import OutputPair, WeighedChange
 from .text import TextWeigher, WeighedPiece
 
 _HARM = {FLATTENED: 1, REFLOWED: 2, OUT_OF_PLACE: 3}  # cells that are only merged or split do less
@@ -44,30 +44,37 @@ class LayoutWeigher:
         pair = self._pair
         return marks_of(_own_faults(pair.old, pair.new, Disorder(pair.new, pair.old, pair.backward)))
 
-    def weigh(self, change: Difference) -> WeighedChange | None:
-        """Weigh a move, or a change that touches a new or a mended fault of layout. Return None for any other."""
+    def weigh(self, change: Difference) -> list[WeighedChange]:
+        """Weigh a move, or a change that touches a new or a mended fault of layout. Return nothing for any other."""
         of_tables = [markup for markup in change.markup_changes if family_of(markup.name) == TABLE]
         if change.markup_changes and not (change.moved or of_tables):
-            return None
+            return []
         sides = self._sides(change)
         stretches = list(self._in_judge(sides))
         new, mended = (_fault_on(marks, stretches) for marks in (self._new, self._mended))
         if not (new or mended or change.moved):
-            return None
+            return []
         pieces = [it for it in self._text.weigh_own_pieces(sides) if self._counts(it)]
-        if any(it.weight == Weight.DAMAGE for it in pieces) and not (new and self._is_mostly_shared(sides, pieces)):
-            return self._text.sum_up(change, pieces)
+        is_mostly_shared = 2 * sum(len(it.piece.stretch) for it in pieces) < sum(
+            len(old) + len(new) for old, new in sides
+        )
+        if any(it.weight == Weight.DAMAGE for it in pieces) and not (new and is_mostly_shared):
+            return [self._text.sum_up(change, pieces)]
         if new:
-            return WeighedChange(change, Weight.DAMAGE, new.difference.old, layout_fault=new)
-        markup = self._markup.weigh(change) if change.markup_changes else None
-        if markup and markup.weight == Weight.DAMAGE:
-            return markup
-        weights = [it.weight for it in pieces]
-        if mended:
-            return WeighedChange(change, gravest([*weights, Weight.REPAIR]), layout_fault=mended)
-        if of_tables and self._markup.weigh(replace(change, markup_changes=of_tables)).weight == Weight.REPAIR:
-            return WeighedChange(change, gravest([*weights, Weight.REPAIR]))
-        return WeighedChange(change, Weight.UNJUDGED)
+            return [WeighedChange(change, Weight.DAMAGE, new.difference.old, layout_fault=new)]
+        if change.markup_changes and (markup := self._markup.weigh(change)).weight == Weight.DAMAGE:
+            return [markup]
+        mends_a_table = (
+            bool(of_tables) and self._markup.weigh(replace(change, markup_changes=of_tables)).weight == Weight.REPAIR
+        )
+        if not mended and not mends_a_table:
+            return [WeighedChange(change, Weight.UNJUDGED)]
+        unjudged = [it for it in pieces if it.weight == Weight.UNJUDGED]
+        if unjudged and not is_mostly_shared:
+            return [WeighedChange(change, Weight.UNJUDGED, layout_fault=mended)]
+        rest = [self._text.as_a_change(change, it) for it in unjudged]
+        repair = replace(change, words=max(0, change.words - sum(part.change.words for part in rest)))
+        return [WeighedChange(repair, Weight.REPAIR, layout_fault=mended), *rest]
 
     def _sides(self, change: Difference) -> list[Match]:
         """Return the stretches of both outputs that a change is about."""
@@ -90,9 +97,6 @@ class LayoutWeigher:
         if piece.in_judge:
             return has_words(text) and not self._mended.within(piece.in_judge)
         return has_words(text) and not (weighed.output is self._pair.old.output and judge.shown.has(text))
-
-    def _is_mostly_shared(self, sides: list[Match], pieces: list[WeighedPiece]) -> bool:
-        return 2 * sum(len(it.piece.stretch) for it in pieces) < sum(len(side.old) + len(side.new) for side in sides)
 
     def faults_beside(self, weighed: Iterable[WeighedChange]) -> Iterator[WeighedChange]:
         """Yield each new fault that no change is blamed for, as a move of the snapshot's text."""

@@ -56,6 +56,14 @@ class TextWeigher:
         """Weigh the text in some stretches of both outputs that only one of them has of the judge."""
         return _without_shared(self._weigh_pieces(sides))
 
+    def as_a_change(self, whole: Difference, weighed: WeighedPiece) -> WeighedChange:
+        """Return a piece of a change as a loss or a gain of its own."""
+        stretch, is_lost = weighed.piece.stretch, weighed.output is self._old.output
+        hole = Match(stretch, at(whole.new.start)) if is_lost else Match(at(whole.old.start), stretch)
+        change = Difference(cause="text lost" if is_lost else "text added", old=hole.old, new=hole.new, holes=[hole])
+        change.words = word_count(weighed.output.key_of(stretch))
+        return WeighedChange(change, weighed.weight, weighed.piece.in_judge)
+
     def sum_up(self, change: Difference, weighed: list[WeighedPiece]) -> WeighedChange:
         """Give a change the weight of its gravest pieces, with their place and their faults."""
         weight = gravest(it.weight for it in weighed)

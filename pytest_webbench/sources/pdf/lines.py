@@ -13,7 +13,7 @@ BULLETS = "•◦▪▫●○■□‣⁃∙·♦◆❖➢➤►▶\uf0a7\uf0a8\
 MARKER = re.compile(
     rf"[-–—*o{BULLETS}\ue000-\uf8ff\ufffd]|[(\[]?(?:\d{{1,3}}(?:\.\d+)*|[a-zA-Z]|[ivxIVX]+)[.)\]]|\d+(?:\.\d+)+"
 )
-_NUMBERED = r" ?(?:[A-Z]{0,3}[-.]?\d|[IVX]+\b)"
+_NUMBERED = r" ?(?:[A-Z]{0,3}[-.]?\d|[IVX]+\b)(?![\d.-]*(?<!\.) [a-z])"  # and no sentence, as in `Table 2 shows`
 TABLE_CAPTION = re.compile(r"(?i:tab(?:le|elle|leau|la|ela|ella|el|\.)|cuadro|таблица|表|표)" + _NUMBERED)
 _FIGURE = (
     r"(?i:fig(?:ure|ura|\.)|abb(?:ildung|\.)|exhibit|chart|graph|box|map|plate|scheme|listing|algorithm|рис\.|[图圖図])"
