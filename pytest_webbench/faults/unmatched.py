@@ -13,6 +13,7 @@ from ..diff.ranges import PositionMap
 from ..diff.repeats import has_extra_copies
 from ..sources.model import SourceText
 from ..sources.searching import Haystack, letters_of
+from .words import word_counts
 
 _CODE_SIGN = re.compile(
     r"""\]\(|!\[|</?[a-zA-Z][^<>]*>|[{}]|[a-z]:[^;\n]{1,60};|\w\(["')\w]|\);|=\s*["'\[]|&&|\|\||["']\s*:|&#?\w+;"""
@@ -86,7 +87,7 @@ class UnmatchedText:
             return Reason.HIDDEN
         if self.is_repeated(stretch):
             return Reason.REPEATED
-        if self._may_be_spelt_otherwise(text) or self._may_be_generated(stretch) or letters_of(text) in self._alt_texts:
+        if self._may_be_in_another_form(text) or self._may_be_generated(stretch) or letters_of(text) in self._alt_texts:
             return Reason.UNKNOWN
         if (
             source.has_boxes
@@ -108,7 +109,7 @@ class UnmatchedText:
             return Reason.HIDDEN
         if self.is_repeated(sentence):
             return Reason.REPEATED
-        if self.may_be_pictured(sentence) or self._may_be_spelt_otherwise(text):
+        if self.may_be_pictured(sentence) or self._may_be_in_another_form(text):
             return Reason.UNKNOWN
         if _MARKUP_SIGNS.fullmatch(text):
             is_typed = self._output.is_line(sentence) and not self._output.is_plain and not source.has_boxes
@@ -121,9 +122,17 @@ class UnmatchedText:
             return Reason.INVENTED
         return Reason.UNKNOWN
 
-    def _may_be_spelt_otherwise(self, text: str) -> bool:
-        """Whether a PDF may have a text in a form that no search finds: a leader, or right-to-left letters as glyphs."""
-        return self._source.has_boxes and bool(_LEADER.fullmatch(text) or _GLYPH_FORM.search(text))
+    def _may_be_in_another_form(self, text: str) -> bool:
+        """Whether a PDF may have a text in a form that no search finds: as a leader, as glyphs, or as scattered labels."""
+        if not self._source.has_boxes:
+            return False
+        words = word_counts(text)
+        is_scattered = words.total() >= DISTINCTIVE_WORDS and words.keys() <= self._source_words
+        return is_scattered or bool(_LEADER.fullmatch(text) or _GLYPH_FORM.search(text))
+
+    @cached_property
+    def _source_words(self) -> set[str]:
+        return set(word_counts(self._source.flat.key))
 
     def may_be_pictured(self, stretch: range) -> bool:
         """Whether a picture in the source could hold a text, between or near the neighbours that it has in the output."""

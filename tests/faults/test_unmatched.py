@@ -66,6 +66,7 @@ def test_the_reason_for_surplus_text(page, output, cause, surplus):
         ),
         "a page that scripts fill": (html(article(A)), ALL),
         "code that a picture may show": (pictured_pdf(A, B, C, D), text(ALL, STYLE)),
+        "scattered words of a PDF": (pdf(A, B, C, D), text(ALL, "wheel sacks visitors sluice")),
         "a table of contents": (pdf(A, B, C, D), text(f"[{C}](#c)", ALL)),
     },
 )
