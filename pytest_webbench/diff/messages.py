@@ -126,7 +126,7 @@ class Wording:
             return f"{_quoted(self._new.shown(difference.new))} is back"
         if cause in INTRUSIONS:
             return f"{as_a_repair(cause)}: {_quoted(self._old.shown(difference.old))}"
-        if cause == "text rearranged":
+        if cause in ("text rearranged", "text out of order"):
             text = self._old.shown(difference.old) or self._new.shown(difference.new)
             return f"{_quoted(text)} is back in its place"
         if difference.moved and difference.kind in ("order", "code"):
@@ -161,9 +161,10 @@ class Wording:
         if verb == "added" or cause in _VERBS:
             statement = self._statement(self._new, hole.new, _VERBS.get(cause, "was added"), difference.words, "in")
             return f"{prefix}{statement} ({new_place})"
-        if cause == "text rearranged" and not hole.old:
+        is_rearranged = cause in ("text rearranged", "text out of order")
+        if is_rearranged and not hole.old:
             return f"{cause}: {_quoted(self._new.shown(hole.new), _LONG_QUOTE)} ({new_place})"
-        if cause in ("repeat removed", "markup became an image") or (cause == "text rearranged" and not hole.new):
+        if cause in ("repeat removed", "markup became an image") or (is_rearranged and not hole.new):
             return f"{cause}: {_quoted(self._old.shown(hole.old), _LONG_QUOTE)} ({old_place})"
         if difference.values or cause == "image broken into text":
             text = difference.values[0] if difference.values else self._new.shown(hole.new)

@@ -180,3 +180,10 @@ def test_verdicts_follow_what_a_reader_sees(project):
     }
     run = run_on(project, {name: ("source.pdf", *case) for name, case in cases.items()})
     assert run.verdicts == {name: name.partition("-")[0] for name in cases}
+
+
+def test_a_ligature_inside_a_moved_form_is_seen_in_its_word():
+    ligature = "/Span<</ActualText(fi)>> BDC (\\256) Tj EMC"
+    form = f"BT /B 12 Tf 60 100 Td (The ground is ) Tj {ligature} (rm enough for ladders.) Tj ET"
+    data = drawn_pdf("q 1 0 0 1 100 300 cm /Outer Do Q", outer=(form, PAGE_BOX))
+    assert read(data) == (["The ground is firm enough for ladders."], "")
