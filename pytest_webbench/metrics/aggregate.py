@@ -104,12 +104,14 @@ def aggregate(cases: Sequence[Scored]) -> tuple[dict[str, float], dict[str, int]
 def _values_by_metric(cases: Sequence[Scored]) -> dict[str, list[float]]:
     """Return the cases' scores, grouped by metric.
 
-    An unscored case has 0 for each score that it lacks, so that a crash cannot raise a mean.
+    An unscored case has 0 for each score that it lacks, so that a crash cannot raise a mean. Nor does a crash count as
+    speed.
     """
     values: dict[str, list[float]] = defaultdict(list)
     for case in cases:
         for name, value in case.metrics.items():
-            values[name].append(value)
+            if name != "latency_ms" or case.metrics.get("success_rate", 1):
+                values[name].append(value)
     for case in cases:
         if case.unscored:
             for name in values.keys() - case.metrics.keys() - set(LOWER_IS_BETTER):
