@@ -17,17 +17,18 @@ def run(arguments: argparse.Namespace) -> int:
 
     An unknown case or cause writes nothing.
     """
-    if not (arguments.cases or arguments.causes or arguments.better):
-        raise WebbenchError("name cases, or give --cause or --better; `webbench review --list` has the causes")
+    if not (arguments.cases or arguments.causes or arguments.better or arguments.net_gain):
+        raise WebbenchError(
+            "name cases, or give --cause, --better or --net-gain; `webbench review --list` has the causes"
+        )
     outputs = PendingOutputs(arguments.extractor)
     if arguments.from_report:  # a report shows one run
         outputs.outdated.clear()
     cause_ids, names = _causes_and_cases(outputs, arguments.causes)
     chosen = [outputs.find(name, to_write=True) for name in (*arguments.cases, *names)]
     candidates = [*outputs.undecided, *outputs.done, *outputs.outdated]
-    if arguments.better:
-        chosen += filter(_is_better, [*outputs.undecided, *outputs.done])
-        outputs.print_outdated(list(filter(_is_better, outputs.outdated)))
+    chosen += [pending for pending in (*outputs.undecided, *outputs.done) if _is_a_gain(pending, arguments)]
+    outputs.print_outdated([pending for pending in outputs.outdated if _is_a_gain(pending, arguments)])
 
     with_cause = [pending for pending in candidates if any(note.group in cause_ids for note in pending.result.findings)]
     done = set(map(id, outputs.done))
@@ -38,9 +39,10 @@ def run(arguments: argparse.Namespace) -> int:
     outputs.note_acceptance(cause_ids, [pending for pending in with_cause if id(pending) not in done])
     chosen += [pending for pending in with_cause if not pending.open_causes or id(pending) in done]
     for pending in _distinct(chosen):
+        has_consent = arguments.worse or (arguments.net_gain and pending.result.has_net_gain)
         if id(pending) in done:
             print(printable(f"Already accepted: {outputs.name(pending)}."))
-        elif pending.output and pending.needs_consent and not arguments.worse and not outputs.why_outdated(pending):
+        elif pending.output and pending.needs_consent and not has_consent and not outputs.why_outdated(pending):
             outputs.refuse(pending, _NEEDS_WORSE)
         else:
             outputs.accept(pending)
@@ -52,8 +54,11 @@ def run(arguments: argparse.Namespace) -> int:
     return 1 if outputs.failures else 0
 
 
-def _is_better(pending: Pending) -> bool:
-    return pending.result.verdict == "better"
+def _is_a_gain(pending: Pending, arguments: argparse.Namespace) -> bool:
+    """Whether `--better` or `--net-gain` chooses an output."""
+    if pending.result.verdict == "better":
+        return bool(arguments.better)
+    return bool(arguments.net_gain) and pending.result.has_net_gain
 
 
 def _distinct(pendings: list[Pending]) -> list[Pending]:

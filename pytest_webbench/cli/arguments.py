@@ -100,6 +100,7 @@ def build_parser() -> argparse.ArgumentParser:
         help="a case is accepted once all of its causes are",
     )
     accept.add_argument("--better", action="store_true", help="all that are better")
+    accept.add_argument("--net-gain", action="store_true", help="all that are worse, though their fidelity rose")
     accept.add_argument("--worse", action="store_true", help="allow those that are worse")
     accept.add_argument(
         "--from-report", metavar="CHECKSUM", help="as the HTML report gives it: write just what that showed, or nothing"

@@ -11,7 +11,8 @@ from ..verdict.notes import Note, Verdict, Words
 Side = Literal["", "-", "+"]  # in both documents, only in the old one, only in the new one
 Status = Literal["passed", "failed", "xfailed", "skipped", "error"]
 FAILING = ("failed", "error")
-MOST_FINDINGS = 60  # of a case, in order of harm; the rest are only counted, but for those that fail against a snapshot
+MOST_FINDINGS = 60  # of a case, in order of harm; past that, only changes and the first of each cause are kept
+TIE = 1e-9  # a smaller difference of two scores is neither a gain nor a loss
 MOST_HITS = 50
 CHECKED_SHARE = "checked_share"  # every case with fidelity has it. It is no quality, so it ranks and judges nothing.
 
@@ -164,9 +165,17 @@ class CaseResult(Struct, kw_only=True):
     notices: list[str] = []  # about its files, such as one that was set aside
     audit: dict[str, bool] = {}  # for each fault that was injected, whether it was caught
     scope: str = ""  # which of the plan's gates count this case
+    is_from_benchmark: bool = False  # then the benchmark's own metric ranks extractors
     excerpts: Excerpts | None = None
 
     @property
     def may_have_fallen(self) -> bool:
         """Whether the output has a change from its snapshot that could lower a score."""
         return self.verdict in ("worse", "changed")
+
+    @property
+    def has_net_gain(self) -> bool:
+        """Whether the output is worse in some place, though its fidelity rose."""
+        if self.verdict != "worse" or self.error or "fidelity" not in self.before:
+            return False
+        return self.metrics.get("fidelity", 0) > self.before["fidelity"] + TIE
