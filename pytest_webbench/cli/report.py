@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..errors import InputError, WebbenchError
 from ..reports import terminal
-from ..reports.causes import causes_of
+from ..reports.causes import causes_and_repairs_of
 from ..reports.conclusion import compare_extractors
 from ..reports.summary import Summary, read_summary
 from ..reports.writing import claim_reports, write_reports
@@ -16,7 +16,7 @@ def run(arguments: argparse.Namespace) -> int:
     """Write the reports that are asked for, or print the summary if none is. How the run ended changes nothing."""
     paths = claim_report_files(arguments, [arguments.summary])
     summary = read_summary(arguments.summary)
-    summary.causes = causes_of(summary.cases)
+    summary.causes = causes_and_repairs_of(summary.cases)
     if not summary.leaderboard:
         compare_extractors(summary)
     if paths:

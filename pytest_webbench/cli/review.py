@@ -12,7 +12,7 @@ from ..run.pending import Pending
 from .pending import PendingOutputs
 from .show import case_lines, coloured, status_name
 
-_MOST_DECISIONS = 12  # with more causes than this, like ones are decided together
+_MOST_DECISIONS = 9  # on causes; with more, like ones are decided together. The better outputs take one more.
 _EXAMPLES = 6  # of one decision
 _LINES_OF_A_CASE = 8  # findings, and as many changed places; `webbench show` has the rest
 _NAMED = 4  # cases in a line; the rest are counted

@@ -1,6 +1,6 @@
 """Grouping a run's findings by cause, and ordering causes and cases by harm."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -12,8 +12,8 @@ from .summary import Cause
 
 _ERROR_CHARS = 120
 _ONE_OFFS_NAMED = 3  # more forms of one cause, each on a single page, are shown as one line
-_NOUNS = {"new": "damage", "changed": "unjudged"}
-_ADJECTIVES = {"new": "damaged", "changed": "unjudged"}
+_NOUNS = {"new": "damage", "changed": "unjudged", "repair": "repair"}
+_ADJECTIVES = {"new": "damaged", "changed": "unjudged", "repair": "repaired"}
 _UNHARMED = (9, 0.0)  # sorts after the harm of any finding
 
 
@@ -45,26 +45,54 @@ def _case_harm(case: CaseResult) -> tuple[int, float]:
 
 
 def worst_first(cases: list[CaseResult], metric: str | None = None) -> list[CaseResult]:
-    """Sort cases: errors, then those with a failing check, then the rest; each by verdict, harm and `metric`."""
+    """Sort cases: errors, those with a failing check, the rest; each by verdict, net loss, harm and `metric`."""
 
-    def rank(case: CaseResult) -> tuple[bool, bool, int, tuple[int, float], float]:
+    def rank(case: CaseResult) -> tuple[bool, bool, int, bool, tuple[int, float], float]:
         is_failing = any(check.outcome in FAILING for check in case.checks)
         score = case.metrics.get(metric or "", 1)
-        return not case.error, not is_failing, VERDICTS.index(case.verdict), _case_harm(case), score
+        return not case.error, not is_failing, VERDICTS.index(case.verdict), case.has_net_gain, _case_harm(case), score
 
     return sorted(cases, key=rank)
 
 
 def causes_of(cases: list[CaseResult]) -> list[Cause]:
-    """Return the causes of these cases' failing findings, worst first, each with its largest as the example."""
+    """Return the causes of these cases' failing findings, worst first."""
+    return _causes(cases, failing_notes)
+
+
+def causes_and_repairs_of(cases: list[CaseResult]) -> list[Cause]:
+    """Return the causes of these cases' failing findings, and then those of their repairs."""
+    return causes_of(cases) + _causes(cases, _repairs)
+
+
+def faults_of(cases: list[CaseResult]) -> list[Cause]:
+    """Return the causes of all that is wrong with these cases' outputs, whether or not it fails them."""
+    return _causes(cases, _faults)
+
+
+def _repairs(case: CaseResult) -> Iterator[Note]:
+    return (note for note in case.findings if note.status == Weight.REPAIR)
+
+
+def _faults(case: CaseResult) -> Iterator[Note]:
+    yield from (note for note in failing_notes(case) if note.status == Weight.DAMAGE)
+    for note in case.findings:
+        if note.status == Weight.KNOWN:
+            yield Note(Weight.DAMAGE, note.kind, note.cause, note.message, note.label, note.words)
+
+
+def _causes(cases: list[CaseResult], notes_of: Callable[[CaseResult], Iterable[Note]]) -> list[Cause]:
+    """Return the causes of some of each case's notes, worst first, each with its largest as the example."""
     causes: dict[str, Cause] = {}
     sizes: dict[str, dict[str, int]] = {}  # for each cause, its words by node id
     largest: dict[str, int] = {}
     for case in cases:
-        for note in failing_notes(case):
+        for note in notes_of(case):
             if note.group not in causes:
                 causes[note.group] = _cause_of(note)
             cause, by_case = causes[note.group], sizes.setdefault(note.group, {})
+            if case.extractor not in cause.extractors:
+                cause.extractors.append(case.extractor)
             cause.words += note.words
             by_case[case.nodeid] = by_case.get(case.nodeid, 0) + note.words
             if note.words > largest.get(note.group, -1):
@@ -81,6 +109,8 @@ def _cause_of(note: Note) -> Cause:
         cause.status = "error"
     elif note.status == Weight.UNJUDGED:
         cause.status = "changed"
+    elif note.status == Weight.REPAIR:
+        cause.status = "repair"
     return cause
 
 
@@ -115,13 +145,20 @@ class Family(NamedTuple):
         return list(dict.fromkeys(nodeid for cause in self.causes for nodeid in cause.cases))
 
     @property
+    def extractors(self) -> list[str]:
+        return list(dict.fromkeys(name for cause in self.causes for name in cause.extractors))
+
+    @property
     def label(self) -> str:
-        """The label of a single cause, or else the names and the number of the causes."""
-        first = self.causes[0]
+        """The label of a single cause, or else the names of the causes, with the form that most of the pages have."""
         if len(self.causes) == 1:
-            return first.label
-        named = list_some(list(dict.fromkeys(cause.cause for cause in self.causes)), _ONE_OFFS_NAMED, str)
-        return f"{named} ({len(self.causes)} causes)"
+            return self.causes[0].label
+        names = list(dict.fromkeys(cause.label if cause.status == "repair" else cause.cause for cause in self.causes))
+        named = list_some(names, _ONE_OFFS_NAMED, str)
+        widest = max(self.causes, key=lambda cause: len(cause.cases))
+        if widest.label in names or 2 * len(widest.cases) <= len(self.cases) or len(widest.cases) == 1:
+            return named
+        return f"{named} (mostly {widest.label})"
 
     @property
     def weight(self) -> str:
@@ -151,13 +188,28 @@ def families(causes: list[Cause]) -> list[Family]:
     return list(map(Family, sorted(members, key=_harm_key)))
 
 
+def families_by_cause(causes: list[Cause]) -> list[Family]:
+    """Group all forms of each fixed cause, worst first. Errors, missed thresholds and repairs need their labels."""
+
+    def key(cause: Cause) -> tuple[str, str]:
+        needs_label = cause.kind in (EXTRACT, THRESHOLD) or cause.status == "repair"
+        return cause.status, cause.label if needs_label else cause.cause
+
+    return list(map(Family, sorted(_group_by(causes, key), key=_harm_key)))
+
+
 def families_to_review(causes: list[Cause], most: int) -> list[Family]:
-    """Group causes for a review: each alone, or if that gives more than `most`, by fixed cause, or else by kind."""
+    """Group causes into `most` decisions or fewer: each alone, or by fixed cause, or else by kind.
+
+    If the kinds are still too many, the least harmful are put together, the damage apart from the unjudged.
+    """
     for key in (attrgetter("id"), attrgetter("status", "cause"), attrgetter("status", "kind")):
         members = _group_by(causes, key)
         if len(members) <= most:
-            break
-    return list(map(Family, members))
+            return list(map(Family, members))
+    alone = most - len({cause.status for cause in causes})
+    rest = [cause for alike in members[alone:] for cause in alike]
+    return list(map(Family, members[:alone] + _group_by(rest, attrgetter("status"))))
 
 
 def _group_by(causes: list[Cause], key: Callable[[Cause], object]) -> list[list[Cause]]:

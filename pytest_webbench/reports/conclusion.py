@@ -8,7 +8,7 @@ from ..inputs.quoting import count, quote_some
 from ..run.checklist import THRESHOLD
 from ..run.results import CaseResult
 from ..settings.schema import DEFAULT
-from .causes import causes_of
+from .causes import causes_and_repairs_of
 from .gates import judge_gates
 from .groups import extractor_summaries
 from .ranking import compared_extractors, duels, headline, partial_metrics, standings
@@ -45,7 +45,7 @@ def conclude(plan: Plan, results: list[CaseResult], *, ok: bool = True) -> Summa
         environment=plan.environment,
         extractors=extractor_summaries(cases, extractors),
         gates=gates,
-        causes=causes_of(cases),
+        causes=causes_and_repairs_of(cases),
         problems=problems,
         notices=_notices(plan, cases),
         reused=_count_reused(cases),

@@ -54,9 +54,12 @@ def _comparable_metrics(metrics: Mapping[str, float], other_side: Mapping[str, f
 
 
 def count_verdicts(cases: list[CaseResult]) -> dict[str, int]:
-    """Return how many cases have each verdict that occurs, the worst verdict first."""
-    counts = Counter(case.verdict for case in cases)
-    return {verdict: counts[verdict] for verdict in VERDICTS if counts[verdict]}
+    """Return how many cases have an error, and how many of the others have each verdict that occurs, worst first."""
+    return _in_order(Counter("error" if case.error else case.verdict for case in cases))
+
+
+def _in_order(counts: Counter[str]) -> dict[str, int]:
+    return {name: counts[name] for name in ("error", *VERDICTS) if counts[name]}
 
 
 def _summarise(cases: list[CaseResult]) -> Group:
@@ -66,7 +69,7 @@ def _summarise(cases: list[CaseResult]) -> Group:
         cases=len(cases),
         metrics=metrics,
         applied_to=applied_to,
-        verdicts=count_verdicts(cases),
+        verdicts=_in_order(Counter(case.verdict for case in cases)),
         errors=sum(bool(case.error) for case in cases),
         empty=sum(case.empty for case in cases),
         before=progress.before,

@@ -2,10 +2,10 @@
 
 import re
 
-from ..inputs.quoting import count, one_line, printable, shorten
+from ..inputs.quoting import one_line, printable, shorten
 from . import tables
-from .causes import families, first_line, worst_first
-from .groups import count_verdicts
+from .answer import CauseSection, answer_of
+from .causes import first_line, worst_first
 from .summary import Summary
 from .tables import TextTable
 
@@ -20,19 +20,25 @@ _ZERO_WIDTH_SPACE = "&#8203;"
 
 
 def render(summary: Summary) -> str:
-    """Return the report: the outcome, then what needs attention, then the scores."""
-    outcome = "passed" if summary.ok else "failed"
-    verdicts = tables.verdict_tally(count_verdicts(summary.cases))
-    lines = [f"## webbench {outcome}", "", f"{count(len(summary.cases), 'result')}: {verdicts or 'none'}."]
+    """Return the report: the outcome and the answer, then what needs attention, then the scores."""
+    answer = answer_of(summary)
+    first, *others = answer.sentences
+    lines = [f"## webbench {'passed' if summary.ok else 'failed'}", "", f"**{_escape(first)}**"]
+    for line in (*others, *answer.tallies):
+        lines += ["", _escape(line)]
     lines += _table_lines(_one_column("Problems", "problem", summary.problems))
+    names = tables.case_names(summary)
+    for causes in answer.sections:
+        lines += _table_lines(_cause_table(causes, names), left_out=causes.more)
     lines += _table_lines(_worst_table(summary), _MOST_CASES)
-    lines += _table_lines(_cause_table(summary))
     lines += _table_lines(_gate_table(summary))
     lines += _table_lines(_one_column("Notices", "notice", summary.notices))
     lines += _table_lines(_one_column("Flaky differences, which pass", "cause", tables.flaky_causes(summary)))
     lines += _table_lines(_one_column("Healed selectors", "healing", tables.healings(summary)))
     if summary.cases:
         lines += _table_lines(tables.score_table(summary), _MOST_METRICS)
+        lines += _table_lines(tables.aspect_table(summary))
+        lines += _table_lines(tables.rule_type_table(summary), _MOST_METRICS)
         lines += _table_lines(tables.duel_table(summary))
         lines += _table_lines(tables.tag_table(summary))
         lines += _table_lines(tables.audit_table(summary))
@@ -51,14 +57,14 @@ def _row_line(cells: list[str]) -> str:
     return f"| {' | '.join(map(_escape, cells))} |"
 
 
-def _table_lines(table: TextTable, most: int = _MOST_ROWS) -> list[str]:
+def _table_lines(table: TextTable, most: int = _MOST_ROWS, *, left_out: int = 0) -> list[str]:
     """Return the lines of a table under its heading; none if it has no rows."""
     if not table.rows:
         return []
     lines = ["", f"### {_escape(table.title)}", "", _row_line(table.header), _row_line(["---"] * len(table.header))]
     lines += map(_row_line, table.rows[:most])
-    if len(table.rows) > most:
-        lines += ["", f"… and {len(table.rows) - most} more."]
+    if more := left_out + len(table.rows[most:]):
+        lines += ["", f"… and {more} more."]
     return lines
 
 
@@ -71,12 +77,12 @@ def _gate_table(summary: Summary) -> TextTable:
     return TextTable("Gates", ["gate", "extractor", "outcome", "why"], rows)
 
 
-def _cause_table(summary: Summary) -> TextTable:
-    rows, names = [], tables.case_names(summary)
-    for family in families(summary.causes):
+def _cause_table(causes: CauseSection, names: dict[str, str]) -> TextTable:
+    rows = []
+    for family in causes.families:
         where = tables.list_names([names[nodeid] for nodeid in family.cases], tables.NAMES_IN_A_CELL)
         rows.append([family.label, family.weight, str(len(family.cases)), where, family.causes[0].example])
-    return TextTable("Causes, worst first", ["cause", "size", "pages", "where", "example"], rows)
+    return TextTable(causes.title, ["cause", "size", "pages", "where", "example"], rows)
 
 
 def _worst_table(summary: Summary) -> TextTable:

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from ..faults.fidelity import METRICS as FIDELITY_METRICS
 from ..metrics.aggregate import LOWER_IS_BETTER, WEBMAINBENCH, mean
-from ..run.results import CHECKED_SHARE, CaseResult
+from ..run.results import CHECKED_SHARE, TIE, CaseResult
 from ..settings.expressions import parse_gate
 from .summary import Duel, Standings, Summary
 
 CaseResults = Sequence[CaseResult]  # the results of one case, by each extractor in turn
 _RESAMPLES = 2000
 _RESAMPLES_AT_ONCE = 100  # resamples that are in memory together
-_TIE = 1e-9  # a smaller lead is neither a win nor a loss
+_FEWEST_FOR_AN_INTERVAL = 5  # on fewer cases, no extractor is said to lead
 _QUANTILES = (0.025, 0.975)  # the ends of the 95% interval
 _DECIMALS = 9  # further ones differ from machine to machine
 EXPENSES = ("latency_p50_ms", "cost")  # what a better score is weighed against
@@ -32,6 +32,14 @@ _HEADLINES = (
     "required_text_recall",
     "rule_pass_rate",
 )
+FIDELITY_ASPECTS = {
+    "text": "text_fidelity",
+    "order": "order_fidelity",
+    "tables": "table_fidelity",
+    "headings": "heading_fidelity",
+    "markup": "markup_fidelity",
+}
+_REFERENCE_ASPECTS = {"text": "text_edit", "tables": "table_TEDS", "code": "code_edit", "formulas": "formula_edit"}
 
 
 def compared_extractors(cases: list[CaseResult], extractors: list[str]) -> list[str]:
@@ -109,7 +117,7 @@ def duels(cases: list[CaseResult], extractors: list[str], left_out: Collection[s
             all_duels.append(duel)
             by_size.setdefault(len(leads), []).append((duel, leads))
     for group in by_size.values():
-        intervals = _bootstrap_intervals([leads for _, leads in group])
+        intervals = bootstrap_intervals([leads for _, leads in group])
         for (duel, _), interval in zip(group, intervals, strict=True):
             duel.low, duel.high = interval
     return all_duels
@@ -117,15 +125,15 @@ def duels(cases: list[CaseResult], extractors: list[str], left_out: Collection[s
 
 def _duel(metric: str, first: str, second: str, leads: list[float]) -> Duel:
     """Return a comparison without its interval. `leads` has each case's first score minus its second."""
-    wins = sum(lead > _TIE for lead in leads)
-    losses = sum(lead < -_TIE for lead in leads)
+    wins = sum(lead > TIE for lead in leads)
+    losses = sum(lead < -TIE for lead in leads)
     ties = len(leads) - wins - losses
     return Duel(metric, first, second, wins, losses, ties, difference=mean(leads), low=0, high=0)
 
 
-def _bootstrap_intervals(samples: list[list[float]]) -> list[list[float]]:
+def bootstrap_intervals(samples: list[list[float]]) -> list[list[float]]:
     """Return the 95% interval of the mean of each of these equally long samples, bootstrapped with a fixed seed."""
-    import numpy as np  # a run with one extractor never needs it
+    import numpy as np  # most runs never need it
 
     size = len(samples[0])
     columns = np.array(samples).T
@@ -137,6 +145,47 @@ def _bootstrap_intervals(samples: list[list[float]]) -> list[list[float]]:
     ends = np.quantile(np.concatenate(means), _QUANTILES, axis=0)
     intervals: list[list[float]] = ends.T.round(_DECIMALS).tolist()
     return intervals
+
+
+def has_too_few_cases(duel: Duel) -> bool:
+    return duel.wins + duel.losses + duel.ties < _FEWEST_FOR_AN_INTERVAL
+
+
+def winner(duel: Duel) -> str | None:
+    """Return the extractor that has the whole interval on its side, if any has."""
+    if has_too_few_cases(duel):
+        return None
+    if duel.low > 0:
+        return duel.first
+    return duel.second if duel.high < 0 else None
+
+
+def figure_of(summary: Summary, extractor: str) -> float | None:
+    """Return the one figure that stands for an extractor: that of the leaderboard, if the run has one."""
+    if summary.leaderboard:
+        return summary.leaderboard.scores.get(extractor)
+    return summary.extractors[extractor].metrics.get(headline(summary) or "")
+
+
+def score_intervals(summary: Summary) -> dict[str, tuple[float, float]]:
+    """Return the 95% interval of each figure on the leaderboard."""
+    if not summary.leaderboard:
+        return {}
+    names = list(summary.leaderboard.scores)
+    rows = case_scores(common_cases(summary.cases, names), summary.leaderboard.metric)
+    intervals = bootstrap_intervals([list(column) for column in zip(*rows, strict=True)])
+    return {name: (low, high) for name, (low, high) in zip(names, intervals, strict=True)}
+
+
+def aspect_standings(summary: Summary) -> dict[str, Standings]:
+    """Return the standings in each aspect that the run has a metric for, by the aspect's name."""
+    usable = set(metric_names(summary)) - set(partial_metrics(summary))
+    by_fidelity = headline(summary) in FIDELITY_METRICS or not usable.intersection(_REFERENCE_ASPECTS.values())
+    boards = {}
+    for aspect, metric in (FIDELITY_ASPECTS if by_fidelity else _REFERENCE_ASPECTS).items():
+        if metric in usable and (board := standings(summary.cases, ranked(summary), metric)):
+            boards[aspect] = board
+    return boards
 
 
 class TradeOff(NamedTuple):
@@ -181,10 +230,15 @@ def _gated_metrics(summary: Summary) -> list[str]:
 
 
 def headline(summary: Summary) -> str | None:
-    """Return the metric that ranks extractors and cases: the first that is gated, or else the broadest."""
+    """Return the metric that ranks extractors and cases.
+
+    That is the first that is gated, or else `fidelity` for a user's own files, or else the broadest.
+    """
     unfit = {*_NOT_QUALITIES, *partial_metrics(summary)}
     names = [name for name in metric_names(summary) if name not in unfit]
-    for name in (*_gated_metrics(summary), *_HEADLINES, *names):
+    gives_text = any(group.metrics.get("fidelity") for group in summary.extractors.values())  # not only fields
+    own = ["fidelity"] if gives_text and not any(case.is_from_benchmark for case in summary.cases) else []
+    for name in (*_gated_metrics(summary), *own, *_HEADLINES, *names):
         if name in names:
             return name
     return None
@@ -211,14 +265,17 @@ def ranked_by(summary: Summary) -> str:
 
 
 def trade_offs(summary: Summary, expense: str) -> list[TradeOff]:
-    """Return the score and expense of each extractor on the leaderboard that has this expense, cheapest first."""
+    """Return the score and expense of each extractor on the leaderboard that has this expense, cheapest first.
+
+    One that gave no output at all is left out, since failing is quick and cheap.
+    """
     if not summary.leaderboard:
         return []
     points = []
     for name, score in summary.leaderboard.scores.items():
-        metrics = summary.extractors[name].metrics
-        if expense in metrics:
-            points.append(TradeOff(metrics[expense], score, name))
+        group = summary.extractors[name]
+        if expense in group.metrics and group.errors + group.empty < group.cases:
+            points.append(TradeOff(group.metrics[expense], score, name))
     return sorted(points)
 
 

@@ -85,16 +85,17 @@ class ExtractorSummary(Group):
 
 
 class Cause(Struct):
-    """One fault, on however many pages. `cause` is from the fixed list, and `cases` are node ids, the worst first."""
+    """One fault or repair, on however many pages. `cause` is from the fixed list, and `cases` are node ids, the worst first."""
 
     id: str
     label: str
-    status: Literal["error", "new", "changed"]
+    status: Literal["error", "new", "changed", "repair"]
     words: int = 0
     cases: list[str] = []
     kind: str = ""
     cause: str = ""
     example: str = ""
+    extractors: list[str] = []
 
 
 class Standings(Struct):

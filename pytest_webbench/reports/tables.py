@@ -8,12 +8,23 @@ from ..faults.fidelity import METRICS as FIDELITY_METRICS
 from ..inputs.quoting import count, list_some, shorten
 from ..metrics.aggregate import LOWER_IS_BETTER
 from ..probes.audit import FAULTS
+from ..run.checklist import THRESHOLD
 from ..run.results import CaseResult
-from .groups import by_tag
-from .ranking import all_extractors, headline, metric_names, ranked, ranked_by, standings
+from .groups import by_tag, count_verdicts
+from .ranking import (
+    all_extractors,
+    aspect_standings,
+    common_cases,
+    has_too_few_cases,
+    headline,
+    metric_names,
+    ranked,
+    ranked_by,
+    standings,
+    winner,
+)
 from .summary import Duel, Group, Summary
 
-_FEWEST_FOR_AN_INTERVAL = 5  # on fewer cases, no extractor is said to lead
 _NAME_WIDTH = 32  # in a list of names, a longer one is shortened
 _HASH_WIDTH = 12  # to this, if it looks like a hash, whose end would tell nothing
 _NAMES_IN_A_LINE = 3  # further ones are only counted
@@ -41,9 +52,14 @@ def case_label(case: CaseResult, summary: Summary) -> str:
     return case.name
 
 
-def verdict_tally(counts: dict[str, int]) -> str:
-    """Return a text such as `2 worse, 40 same`."""
-    return ", ".join(f"{number} {verdict}" for verdict, number in counts.items())
+def verdict_tally(cases: list[CaseResult]) -> str:
+    """Return a text such as `1 error, 3 worse (2 with a net gain), 40 same`."""
+    gains = sum(case.has_net_gain for case in cases)
+    parts = []
+    for verdict, number in count_verdicts(cases).items():
+        part = count(number, "error") if verdict == "error" else f"{number} {verdict}"
+        parts.append(f"{part} ({gains} with a net gain)" if verdict == "worse" and gains else part)
+    return ", ".join(parts)
 
 
 def flaky_causes(summary: Summary) -> list[str]:
@@ -195,14 +211,43 @@ def _duel_row(duel: Duel) -> list[str]:
 
 
 def _duel_conclusion(duel: Duel) -> str:
-    """Return which extractor leads, if any. One leads only if the whole interval is on its side."""
-    if duel.wins + duel.losses + duel.ties < _FEWEST_FOR_AN_INTERVAL:
-        return "too few cases"
-    if duel.low > 0:
-        return f"{duel.first} leads"
-    if duel.high < 0:
-        return f"{duel.second} leads"
-    return "within noise"
+    if name := winner(duel):
+        return f"{name} leads"
+    return "too few cases" if has_too_few_cases(duel) else "within noise"
+
+
+def aspect_table(summary: Summary) -> TextTable:
+    """Return a row for each compared extractor, best first, with its mean in each aspect."""
+    boards = aspect_standings(summary) if summary.leaderboard else {}
+    rows = []
+    for name in ranked(summary) if boards else ():
+        rows.append([name, *(figure(board.metric, board.scores[name]) for board in boards.values())])
+    header = [f"{aspect} ({count(board.cases, 'case')})" for aspect, board in boards.items()]
+    return TextTable("By aspect, over the same cases", ["extractor", *header], rows)
+
+
+def rule_type_table(summary: Summary) -> TextTable:
+    """Return a row for each type of rule, with the share of its rules that each compared extractor passes."""
+    names = ranked(summary) if summary.leaderboard else []
+    passed: Counter[tuple[str, str]] = Counter()
+    run: Counter[tuple[str, str]] = Counter()
+    for results in common_cases(summary.cases, names):
+        for case in results:
+            for check in case.checks:
+                if check.type not in (check.name, THRESHOLD) and check.score is not None:  # a rule that applies
+                    run[check.type, case.extractor] += 1
+                    passed[check.type, case.extractor] += check.outcome == "passed"
+    rows = []
+    for rule_type in sorted({rule_type for rule_type, _ in run}):
+        rules = max(run[rule_type, name] for name in names)
+        rows.append([rule_type, *(f"{passed[rule_type, name] / rules:.1%}" for name in names), str(rules)])
+    return TextTable("Rules passed, by type", ["type", *names, "rules"], rows)
+
+
+def extractor_specs(summary: Summary) -> dict[str, str]:
+    """Return the tool behind each extractor's name, as the settings spell it."""
+    specs = {case.extractor: case.spec for case in summary.cases}
+    return {name: specs.get(name) or summary.plan.extractors.get(name, name) for name in all_extractors(summary)}
 
 
 def audit_table(summary: Summary) -> TextTable:

@@ -7,14 +7,15 @@ from unicodedata import east_asian_width
 
 from ..inputs.quoting import count, one_line, printable, shorten
 from . import ranking, tables
-from .causes import families, first_line, worst_first
+from .answer import CauseSection, answer_of
+from .causes import first_line, worst_first
 from .summary import Summary
 from .tables import TextTable
 
 _UPDATE_FLAG = "--snapshot-update"
 _MOST_CASES = 25  # a larger run lists its cases only with -v
 _MOST_TAGS = 20  # further ones are shown only with -v
-_MOST_CAUSES = 12  # further ones are only counted, but for -v
+_SCREEN_LINES = 20  # after more lines than this, the answer is given again
 _MOST_WORST = 5  # of a large run's worst cases; further ones are only counted
 _LINE_WIDTH = 150  # past this, the end of a case's first finding is left out
 _NAME_WIDTH = 40  # past this, the middle of a case's name is left out
@@ -55,7 +56,8 @@ def aligned(table: TextTable) -> list[str]:
 def _next_steps(summary: Summary, command: str, can_review: bool) -> Iterator[str]:
     """Yield what the run did to snapshots and what to do next, the most important last. `command` repeats the run."""
     snapshots = Counter(case.snapshot for case in summary.cases)
-    waiting = Counter[str](case.verdict for case in summary.cases if case.snapshot != "written" and not case.error)
+    undecided = [case for case in summary.cases if case.snapshot != "written" and not case.error]
+    waiting = Counter[str](case.verdict for case in undecided)
     update = _with_flag(command, _UPDATE_FLAG)
     if snapshots["written"]:
         yield f"{count(snapshots['written'], 'snapshot')} written."
@@ -70,15 +72,17 @@ def _next_steps(summary: Summary, command: str, can_review: bool) -> Iterator[st
     if waiting["new"] and not waiting["worse"] and not waiting["changed"]:
         yield f"To fail only on what changes from here on, store snapshots with: {update}"
     if can_review:
-        yield from _review_steps(waiting)
+        yield from _review_steps(waiting, sum(case.has_net_gain for case in undecided))
     else:
         yield from _update_steps(waiting, update)
 
 
-def _review_steps(waiting: Counter[str]) -> Iterator[str]:
+def _review_steps(waiting: Counter[str], net_gains: int) -> Iterator[str]:
     """Yield the commands that accept or review the waiting outputs, which are counted by verdict."""
     if waiting["better"]:
         yield f"Lock in the {waiting['better']} better with: webbench accept --better"
+    if net_gains:
+        yield f"Accept the {net_gains} with a net gain, and their damage, with: webbench accept --net-gain"
     if undecided := _counts_in_words(waiting, "worse", "changed"):
         yield f"Review the {undecided} with: webbench review"
 
@@ -103,6 +107,28 @@ def _with_flag(command: str, flag: str) -> str:
 
 
 def _result_lines(summary: Summary, every_case: bool) -> Iterator[str]:
+    """Yield the answer, the details behind it, and last the causes and the answer again, which so stay on the screen."""
+    answer = answer_of(summary, every_cause=every_case)
+    details = list(_detail_lines(summary, every_case))
+    names = tables.case_names(summary)
+    for causes in answer.sections:
+        details += section(causes.title, _cause_lines(causes, names))
+    yield from answer.sentences
+    yield from details
+    yield ""
+    yield from summary.notices
+    for reason, number in Counter(summary.plan.skipped.values()).items():
+        yield f"{count(number, 'case')} left out: {reason}"
+    if len(details) > _SCREEN_LINES:
+        yield from answer.sentences
+    yield from answer.tallies
+    for problem in summary.problems:
+        yield f"ERROR: {problem}"
+
+
+def _detail_lines(summary: Summary, every_case: bool) -> Iterator[str]:
+    if summary.leaderboard:
+        yield from section("Extractors", [f"{name}: {spec}" for name, spec in _named_tools(summary)])
     if summary.cases:
         for table in _tables(summary, every_case):
             yield from section(table.title, aligned(table))
@@ -111,12 +137,11 @@ def _result_lines(summary: Summary, every_case: bool) -> Iterator[str]:
     yield from section("Flaky differences, which pass", tables.flaky_causes(summary))
     yield from section("Gates", _gate_lines(summary))
     yield from section("Worst cases", _worst_case_lines(summary))
-    yield ""
-    yield from _total_lines(summary)
-    yield from summary.notices
-    yield from section("Causes, worst first", _cause_lines(summary, every_case))
-    for problem in summary.problems:
-        yield f"ERROR: {problem}"
+
+
+def _named_tools(summary: Summary) -> list[tuple[str, str]]:
+    """Return each extractor whose name does not say which tool it is, with its spec."""
+    return [(name, spec) for name, spec in tables.extractor_specs(summary).items() if name != spec]
 
 
 def section(title: str, body: list[str]) -> Iterator[str]:
@@ -134,6 +159,8 @@ def _tables(summary: Summary, every_case: bool) -> Iterator[TextTable]:
     if every_case or not is_large:
         yield _case_table(summary)
     yield tables.score_table(summary)
+    yield tables.aspect_table(summary)
+    yield tables.rule_type_table(summary)
     if every_case:
         yield tables.tag_table(summary)
     elif is_large or len(summary.extractors) > 1 or any(case.hits for case in summary.cases):
@@ -184,22 +211,6 @@ def _gate_lines(summary: Summary) -> list[str]:
     return [f"{gate.outcome}: {gate.message}" for gate in summary.gates]
 
 
-def _total_lines(summary: Summary) -> Iterator[str]:
-    """Yield a line for each extractor's verdicts, and one for each reason that cases were left out for."""
-    known_failures: Counter[str] = Counter()
-    for case in summary.cases:
-        known_failures[case.extractor] += sum(check.outcome == "xfailed" for check in case.checks)
-    for name, extractor in summary.extractors.items():
-        line = f"{count(extractor.cases, 'case')}: {tables.verdict_tally(extractor.verdicts)}"
-        if len(summary.extractors) > 1:
-            line = f"{name}: {line}"
-        if known_failures[name]:
-            line += f"; {count(known_failures[name], 'known failure')}"
-        yield line
-    for reason, number in Counter(summary.plan.skipped.values()).items():
-        yield f"{count(number, 'case')} left out: {reason}"
-
-
 def _worst_case_lines(summary: Summary) -> list[str]:
     """Return a line for each of the worst cases, if the run is too large for the table of cases."""
     if len(summary.cases) <= _MOST_CASES:
@@ -211,15 +222,12 @@ def _worst_case_lines(summary: Summary) -> list[str]:
     return body
 
 
-def _cause_lines(summary: Summary, shows_all: bool) -> list[str]:
-    """Return a line for each family of causes, worst first."""
-    listed = families(summary.causes)
-    most = len(listed) if shows_all else _MOST_CAUSES
-    names = tables.case_names(summary)
+def _cause_lines(causes: CauseSection, names: dict[str, str]) -> list[str]:
+    """Return a line for each family of causes. `names` has each case's, by its node id."""
     body = []
-    for family in listed[:most]:
+    for family in causes.families:
         where = tables.list_names([names[nodeid] for nodeid in family.cases])
         body.append(f"{family}: {where} ({family.weight})")
-    if len(listed) > most:
-        body.append(f"… and {count(len(listed) - most, 'more cause')}")
+    if causes.more:
+        body.append(f"… and {count(causes.more, 'more cause')}")
     return body

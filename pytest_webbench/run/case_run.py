@@ -24,7 +24,7 @@ from ..snapshots.baseline import BaselineExtractor
 from ..snapshots.folders import BaselineSnapshots, SnapshotLocation
 from ..snapshots.updating import SnapshotUpdater
 from ..sources import CaseSource
-from ..verdict.notes import Weight, for_reports
+from ..verdict.notes import Note, Weight, for_reports
 from .assessment import Assessment, Assessor, Scores
 from .checklist import ROBUSTNESS, SNAPSHOT, Checklist
 from .checks import Grading, checks_after_failure, first_few, relative_check, snapshot_check
@@ -152,6 +152,7 @@ class CaseRun:
             metrics=scores.metrics,
             ratios=scores.ratios,
             selector_matches=assessor.selector_matches(),
+            is_from_benchmark=self.case.is_from_benchmark,
             no_fidelity=scores.no_fidelity and printable(scores.no_fidelity),
         )
 
@@ -271,15 +272,11 @@ class CaseRun:
         for threshold in self.checklist.relative_thresholds:
             checks[threshold.text] = relative_check(threshold, result)
         notes = grading.notes(checks)
-        most_findings = max(
-            MOST_FINDINGS, sum(note.fails for note in notes) if assessment.judgement.from_snapshot else 0
-        )
-        result.findings, result.findings_left_out = (
-            list(map(for_reports, notes[:most_findings])),
-            len(notes[most_findings:]),
-        )
+        reported = _notes_to_report(notes, has_snapshot=bool(assessment.judgement.from_snapshot))
+        result.findings = list(map(for_reports, reported))
+        result.findings_left_out = len(notes) - len(reported)
         if mode.with_excerpts:
-            result.excerpts = excerpts(assessor, assessment, notes[:most_findings])
+            result.excerpts = excerpts(assessor, assessment, reported)
         if is_accepting:
             report = updater.store(tries.outputs, is_same=assessment.verdict == "same", left_out=tries.left_out)
         elif is_updating and tries.damage:
@@ -347,6 +344,17 @@ class CaseRun:
         result.tries, result.flaky = len(assessment.tries) or 1, assessment.flaky
         result.healed = extraction.healed
         result.hits = [printable(hit_name(hit)) for hit in extraction.hits[:MOST_HITS]]
+
+
+def _notes_to_report(notes: list[Note], *, has_snapshot: bool) -> list[Note]:
+    """Return the worst notes, every change from a snapshot, and enough others that each cause counts all its pages."""
+    reported = notes[:MOST_FINDINGS]
+    causes = {(note.status, note.cause) for note in reported}
+    for note in notes[MOST_FINDINGS:]:
+        if (has_snapshot and note.status != Weight.KNOWN) or (note.status, note.cause) not in causes:
+            reported.append(note)
+            causes.add((note.status, note.cause))
+    return reported
 
 
 def _seeded_random(assessor: Assessor) -> Random:

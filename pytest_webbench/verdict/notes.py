@@ -46,11 +46,11 @@ class Note(Struct):
     label: str = ""  # the cause, where this is empty
     words: int = 0
     source: Place | None = None
-    group: str = ""  # if it fails, the id of its cause in the summary: the same in every run
+    group: str = ""  # if it fails or is a repair, the id of its cause in the summary: the same in every run
 
     def __post_init__(self) -> None:
         self.group = ""
-        if self.fails:
+        if self.status != Weight.KNOWN:
             self.group = digest(f"{self.status} {self.label or self.cause}")[:_ID_CHARS]
 
     @property

@@ -10,6 +10,7 @@ def test_a_run_ends_with_its_causes_and_the_next_command(suite):
         ("text changed in p", "new", 1, 1),
         ("text gained from div.box", "changed", 14, 2),
         ("text lost from div.note", "changed", 3, 1),
+        ("space restored", "repair", 1, 1),
     ]
     assert run.case("cut")["findings"][0]["group"] == run.summary["causes"][0]["id"]
     failed = [line.split("/")[1] for line in run.result.outlines if line.startswith("FAILED")]
@@ -30,7 +31,8 @@ def test_a_worse_case_does_not_hide_a_larger_unjudged_loss(project):
 def test_the_comment_leads_with_the_documents_that_lost_most(suite):
     suite.run("c", "--webbench-markdown=r.md", extractor="recorded:out")
     rows = [line for line in (suite.path / "r.md").read_text().splitlines() if line.startswith("| ")]
-    assert rows[2].startswith(f"| cut | worse | 7 damaged | {C!r} is missing")
+    assert rows[2].startswith(f"| text lost from p | 7 words damaged | 1 | cut | {C!r} is missing")
+    assert next(row for row in rows if " | worse | " in row).startswith("| cut | worse | 7 damaged |")
 
 
 def test_review_needs_no_second_extraction(suite, webbench):

@@ -46,7 +46,7 @@ def test_a_cases_first_line(width, line):
     assert first_line(losing("a", 2), width) == line
 
 
-@pytest.mark.parametrize(("number", "labels"), [(3, ["0", "1", "2"]), (4, ["text lost (4 causes)"])])
+@pytest.mark.parametrize(("number", "labels"), [(3, ["0", "1", "2"]), (4, ["text lost"])])
 def test_many_forms_on_single_pages_are_one_family(number, labels):
     causes = causes_of([losing(str(page), 1, str(page)) for page in range(number)])
     assert [family.label for family in families(causes)] == labels
@@ -56,6 +56,13 @@ def test_many_forms_on_single_pages_are_one_family(number, labels):
 def test_a_review_groups_causes_until_they_are_few_enough(most, sizes):
     causes = causes_of([losing("a", 3, "x"), losing("b", 2, "y"), losing("c", 1, cause="table lost")])
     assert [len(family.causes) for family in families_to_review(causes, most)] == sizes
+
+
+def test_a_review_puts_the_least_harmful_kinds_together():
+    causes = causes_of([losing(str(size), size, cause=f"cause {size}") for size in range(1, 7)])
+    for cause in causes:
+        cause.kind = cause.cause
+    assert [family.words for family in families_to_review(causes, 3)] == [6, 5, 4 + 3 + 2 + 1]
 
 
 def test_an_unjudged_change_without_words_comes_after_damaged_markup():

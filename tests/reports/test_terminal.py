@@ -62,12 +62,12 @@ def test_a_large_run_lists_only_its_worst_cases(number, every_case, titles):
 @pytest.mark.parametrize("every_case", [False, True])
 def test_further_causes_are_counted(every_case):
     cases = [case_result(f"{cause}-{page}", error=f"error {cause}") for cause in range(13) for page in range(2)]
-    assert ("  … and 1 more cause" in terminal.lines(conclude(Plan(), cases), every_case=every_case)) is not every_case
+    assert ("  … and 7 more causes" in terminal.lines(conclude(Plan(), cases), every_case=every_case)) is not every_case
 
 
 def test_totals():
     summary = conclude(Plan(skipped={"x": "old"}), [case_result(checks=[Check("rule", "present", "xfailed")])])
-    assert list(terminal.lines(summary))[-2:] == ["1 case: 1 same; 1 known failure", "1 case left out: old"]
+    assert list(terminal.lines(summary))[-2:] == ["1 case left out: old", "1 case: 1 same; 1 known failure"]
 
 
 def test_a_problem_is_safe_to_print():

@@ -45,6 +45,7 @@ def test_hostile_output_stays_text(project, hostile):
         "table",
         "thead",
         "tbody",
+        "strong",
         "tr",
         "th",
         "td",

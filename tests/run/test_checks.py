@@ -51,7 +51,7 @@ def test_xfail_never_excuses_worse(suite, output, failed):
     suite.write({"a/snapshot.md": KEPT, "out/a.md": output})
     run = suite.run(extractor="recorded:out")
     assert (run.code, run.failed) == (bool(failed), failed)
-    assert ("Causes, worst first" in run.text) == bool(failed)
+    assert ("What broke" in run.text) == bool(failed)
 
 
 def test_an_entry_that_matches_nothing_is_reported(suite):

@@ -93,7 +93,7 @@ class PageData:
 
     def run_data(self) -> dict[str, Any]:
         """Return what holds for the whole run: its id, extractors, causes and comparisons."""
-        causes = self._summary.causes or causes_of(self._cases)  # earlier releases stored none
+        causes = causes_of(self._cases)
         return {
             "id": digest(str([(case.nodeid, case.verdict, case.words) for case in self._cases] + [*causes])),
             "metric": self.metric,

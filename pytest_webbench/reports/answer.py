@@ -1,0 +1,189 @@
+"""The answer that every report opens with: what is wrong today, whether a change is a gain, which extractor is best."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..inputs.quoting import count, list_some
+from ..metrics.aggregate import aggregate, mean
+from ..run.results import TIE, CaseResult
+from . import ranking, tables
+from .causes import Family, causes_and_repairs_of, families, families_by_cause, faults_of
+from .summary import Cause, Standings, Summary
+
+# Of a section's causes, so many of the most harmful and of the most widespread are shown. Others are only counted.
+_MOST_HARMFUL = 3
+_MOST_WIDESPREAD = 3
+_OF_A_RIVAL = 3  # the commonest faults of each compared extractor
+_NAMED = 3  # extractors in a sentence; further ones are only counted
+_DECIMALS = (2, 3, 4)  # a sentence takes the fewest that tell its figures apart
+_SECTIONS = {"What broke": ("error", "new"), "What was mended": ("repair",), "Left to decide": ("changed",)}
+
+
+class CauseSection(NamedTuple):
+    """Some causes under a title, and the number of those that are left out."""
+
+    title: str
+    families: list[Family]
+    more: int
+
+
+class Answer(NamedTuple):
+    """The first sentence answers the run's question. `tallies` count each extractor's verdicts."""
+
+    sentences: list[str]
+    tallies: list[str]
+    sections: list[CauseSection]
+
+
+def answer_of(summary: Summary, *, every_cause: bool = False) -> Answer:
+    """Return what a run has found out."""
+    if not summary.cases:
+        return Answer(["No case ran."], [], [])
+    sentences = list(_comparison_sentences(summary))
+    tallies = []
+    sections: list[CauseSection] = []
+    for name in ranking.all_extractors(summary):
+        own = [case for case in summary.cases if case.extractor == name]
+        whose = name if len(summary.extractors) > 1 else ""
+        prefix = f"{whose}: " if whose else ""
+        sentences += [prefix + sentence for sentence in _own_sentences(summary, own)]
+        tallies.append(prefix + _tally(own))
+        sections += _sections(own, whose, every_cause=every_cause)
+    return Answer(sentences, tallies, [section for section in sections if section.families])
+
+
+def _own_sentences(summary: Summary, cases: list[CaseResult]) -> Iterator[str]:
+    """Yield what has changed in one extractor's outputs, and what is wrong with the new ones."""
+    new = [case for case in cases if case.verdict == "new"]
+    differing = [case for case in cases if case.verdict not in ("new", "same")]
+    is_ranked = bool(summary.leaderboard) and cases[0].extractor in ranking.ranked(summary)
+    if differing:
+        yield _change_sentence(differing, ranking.headline(summary))
+    if new and not is_ranked:
+        yield _state_sentence(new, "output" if len(new) == len(cases) else "new output", ranking.headline(summary))
+    if not differing and not new and not is_ranked:
+        yield f"Overall level: no output differs from {summary.plan.against or 'its snapshot'}."
+
+
+def _tally(cases: list[CaseResult]) -> str:
+    tally = f"{count(len(cases), 'case')}: {tables.verdict_tally(cases)}"
+    if known_failures := sum(check.outcome == "xfailed" for case in cases for check in case.checks):
+        tally += f"; {count(known_failures, 'known failure')}"
+    return tally
+
+
+def _state_sentence(cases: list[CaseResult], noun: str, headline: str | None) -> str:
+    """Return how many of these outputs have faults, with their fidelity by aspect or else the run's main figure."""
+    faulty = {nodeid for cause in faults_of(cases) for nodeid in cause.cases}
+    figures, applied_to = aggregate(cases)
+    metric = headline if headline in figures and "fidelity" not in figures else "fidelity"
+    if not faulty and (metric not in figures or metric == "success_rate"):
+        return f"Nothing could judge the {count(len(cases), noun)}."
+    sentence = f"Faults in {len(faulty):,} of {count(len(cases), noun)}"
+    if not faulty:
+        sentence = f"No fault found in {count(len(cases), noun)}"
+    if metric not in figures:
+        return f"{sentence}."
+    sentence += f": {metric} {_apart(figures[metric], 1)[0]}"
+    if applied_to.get(metric, len(cases)) < len(cases):
+        sentence += f" on {applied_to[metric]:,} of them"
+    aspects = [
+        f"{aspect} {_apart(figures[name], 1)[0]}"
+        for aspect, name in ranking.FIDELITY_ASPECTS.items()
+        if name in figures
+    ]
+    return f"{sentence} ({', '.join(aspects)})." if aspects else f"{sentence}."
+
+
+def _change_sentence(differing: list[CaseResult], headline: str | None) -> str:
+    """Return whether the outputs that differ are a gain, by their fidelity or else by the run's main metric."""
+    outputs = f"{count(len(differing), 'output')} that {'differs' if len(differing) == 1 else 'differ'}"
+    for metric in ("fidelity", headline):
+        measured = [case for case in differing if metric in case.before and metric != "success_rate"]
+        if metric and measured:
+            break
+    else:
+        return f"No score can tell whether this is a gain, on the {outputs}."
+    before = [case.before[metric] for case in measured]
+    after = [case.metrics.get(metric, 0.0) for case in measured]
+    gains = [new - old for old, new in zip(before, after, strict=True)]
+    up, down = sum(gain > TIE for gain in gains), sum(gain < -TIE for gain in gains)
+    which = "the" if len(measured) == len(differing) else f"{len(measured):,} of the"
+    figures = " to ".join(_apart(mean(before), mean(after)))
+    direction = _direction(gains) if up and down else "better" if up else "worse" if down else "level"
+    noise = ", which is within noise" if direction == "level" and up else ""
+    return f"Overall {direction}: {metric} {figures} on {which} {outputs}; {up:,} up, {down:,} down{noise}."
+
+
+def _direction(gains: list[float]) -> str:
+    """Return which way scores have gone, by the interval of their mean gain."""
+    ((low, high),) = ranking.bootstrap_intervals([gains])
+    if low > 0:
+        return "better"
+    return "worse" if high < 0 else "level"
+
+
+def _comparison_sentences(summary: Summary) -> Iterator[str]:
+    """Yield which extractor leads, if any, and which is best in each aspect."""
+    if not summary.leaderboard:
+        return
+    yield _lead_sentence(summary, summary.leaderboard)
+    bests = [f"{aspect}: {_best(board)}" for aspect, board in ranking.aspect_standings(summary).items()]
+    if bests:
+        yield f"Best at {'; '.join(bests)}."
+
+
+def _lead_sentence(summary: Summary, board: Standings) -> str:
+    """Return the lead of the first extractor, which must be beyond noise against every other."""
+    first, *others = board.scores
+    duels = [duel for duel in summary.comparisons if duel.metric == board.metric and first in (duel.first, duel.second)]
+    unbeaten = {name for duel in duels if ranking.winner(duel) != first for name in (duel.first, duel.second)}
+    level = [name for name in others if name in unbeaten]
+    named = [first, *(level or others)]
+    figures = dict(zip(named, _apart(*(board.scores[name] for name in named)), strict=True))
+    listed = [f"{name} {figure}" for name, figure in figures.items()]
+    measure = f"{ranking.ranked_by(summary)} on {count(board.cases, 'case')}"
+    if not level:
+        return f"{first} leads, with {figures[first]} {measure}; then {list_some(listed[1:], _NAMED, str)}."
+    reason = "too few cases to tell" if any(map(ranking.has_too_few_cases, duels)) else "within noise"
+    return f"No extractor leads: {list_some(listed, _NAMED, str)} ({measure}), which is {reason}."
+
+
+def _best(board: Standings) -> str:
+    top = max(board.scores.values())
+    best = [name for name, score in board.scores.items() if top - score <= TIE]
+    return "all alike" if len(best) == len(board.scores) else " and ".join(best)
+
+
+def _apart(*values: float) -> list[str]:
+    """Format figures so that those which differ look different, and none below 1 looks perfect."""
+    distinct = len({round(value, _DECIMALS[-1]) for value in (*values, 1)})
+    decimals = next(places for places in _DECIMALS if len({round(value, places) for value in (*values, 1)}) >= distinct)
+    return [f"{value:.{decimals}f}" for value in values]
+
+
+def _sections(cases: list[CaseResult], whose: str, *, every_cause: bool) -> Iterator[CauseSection]:
+    """Yield the causes of one extractor's changes, and the commonest faults of its new outputs."""
+    causes = causes_and_repairs_of([case for case in cases if case.verdict != "new"])
+    for title, statuses in _SECTIONS.items():
+        shown, more = _to_show([cause for cause in causes if cause.status in statuses], every_cause=every_cause)
+        yield CauseSection(f"{title} ({whose})" if whose else title, shown, more)
+    shown, more = _to_show(faults_of([case for case in cases if case.verdict == "new"]), every_cause=every_cause)
+    shown.sort(key=lambda family: (family.status != "error", -len(family.cases)))
+    most = _OF_A_RIVAL if whose and not every_cause else len(shown)
+    title = f"Commonest faults of {whose}" if whose else "Commonest faults"
+    yield CauseSection(title, shown[:most], more + len(shown[most:]))
+
+
+def _to_show(causes: list[Cause], *, every_cause: bool) -> tuple[list[Family], int]:
+    """Return the families to show, and how many are left out.
+
+    If there are too many, the forms of each cause are put together. The most harmful are then followed by the most
+    widespread of the others.
+    """
+    listed = families(causes)
+    if every_cause or len(listed) <= _MOST_HARMFUL + _MOST_WIDESPREAD:
+        return listed, 0
+    listed = families_by_cause(causes)
+    others = sorted(listed[_MOST_HARMFUL:], key=lambda family: -len(family.cases))
+    return listed[:_MOST_HARMFUL] + others[:_MOST_WIDESPREAD], len(others[_MOST_WIDESPREAD:])
