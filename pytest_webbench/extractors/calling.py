@@ -27,6 +27,7 @@ class Attempt(Struct, omit_defaults=True):
     extraction: Extraction | None = None
     error: str | None = None
     latency_ms: float | None = None
+    is_first_call: bool = False  # of its process, so that its latency includes whatever the tool loads on first use
     printed: str = ""  # the end of what an isolated extractor printed
     reused: bool | None = None  # whether a recording stood in for the extractor, in a run that allows it
     secrets: list[Secret] = []  # in its worker's environment after the call; gone once the attempt is masked

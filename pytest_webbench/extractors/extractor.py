@@ -19,7 +19,7 @@ from ..inputs.secrets import Secret, secrets_in
 from ..settings.schema import Spec
 from .adapters import ADAPTERS, Adapter
 from .calling import Attempt, Function, Request, call
-from .loading import load, load_failure
+from .loading import load, load_failure, stays_loaded
 from .pool import IsolatedWorker, Pool
 from .process import WorkerProcess
 from .programs import PROGRAM_KINDS, locate_program, split_command
@@ -70,6 +70,7 @@ class Extractor:
 
         self._loaded: tuple[Function, dict[str, Any]] | None = None
         self._load_error: str | None = None
+        self._was_called = False  # in this process
         self._recorded: SavedOutputs | None = None
         self._pool: Pool | None = None
         if callable(named):
@@ -147,7 +148,10 @@ class Extractor:
                 function, options = self._load()
         except WebbenchError as error:
             return Attempt(error=str(error))
-        return call(function, options, self.spec.format, request, catch=not self._debug)
+        attempt = call(function, options, self.spec.format, request, catch=not self._debug)
+        attempt.is_first_call = not self._was_called and stays_loaded(self.spec)
+        self._was_called = True
+        return attempt
 
     def _saved_attempt(self, case: Case, nodeid: str) -> Attempt:
         if case.source and not case.row:
@@ -231,7 +235,7 @@ def _masked(attempt: Attempt, case: Case, secrets: list[Secret]) -> Attempt:
             return ""
         return case.source.text()
 
-    masked = Attempt(latency_ms=attempt.latency_ms)
+    masked = Attempt(latency_ms=attempt.latency_ms, is_first_call=attempt.is_first_call)
     if attempt.error is not None:
         masked.error = masking.mask(attempt.error)
     masked.printed = masking.mask(attempt.printed)

@@ -29,6 +29,11 @@ def load(spec: Spec, base: Path) -> tuple[Function, dict[str, Any]]:
     return target, spec.options
 
 
+def stays_loaded(spec: Spec) -> bool:
+    """Whether what an extractor loads for one case serves the next. A command starts anew for each."""
+    return not spec.spec.startswith("cmd:")
+
+
 def load_failure(error: BaseException) -> str:
     """Return the message for an error that `load` raised, which is the same in this process and in a worker."""
     return f"the extractor could not be loaded: it {describe(error)}"

@@ -108,7 +108,8 @@ def write(path: Path, recording: Recording) -> None:
 
     The data comes last, so that a recording which was cut short is none. A link is replaced, never written through.
     """
-    attempt = Attempt(error=recording.attempt.error, latency_ms=recording.attempt.latency_ms)
+    made = recording.attempt
+    attempt = Attempt(error=made.error, latency_ms=made.latency_ms, is_first_call=made.is_first_call)
     data = replace(recording, attempt=attempt)
     if extraction := recording.attempt.extraction:
         write_file(output_path(path, extraction.format), extraction.content.encode(), replace_link=True)

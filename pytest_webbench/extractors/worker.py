@@ -50,7 +50,7 @@ def serve(descriptor: int) -> None:
     sys.path[:] = search_path
     if coverage_options:
         start_coverage(coverage_options)
-    from .loading import load, load_failure
+    from .loading import load, load_failure, stays_loaded
 
     try:
         function, options = load(spec, base)
@@ -59,8 +59,11 @@ def serve(descriptor: int) -> None:
         return
     send(None)
     pid = os.getpid()
+    is_first_call = stays_loaded(spec)
     while request := receive():
         attempt = call(function, options, spec.format, request)
+        attempt.is_first_call = is_first_call
+        is_first_call = False
         if os.getpid() != pid:  # the extractor forked, and a second answer would be taken for the next case's
             os._exit(0)
         send(attempt)

@@ -9,7 +9,8 @@ WEBMAINBENCH = ("text_edit", "code_edit", "formula_edit", "table_edit", "table_T
 DIMENSIONS = ("gtrm", "chart_pass_rate", "content_faithfulness", "semantic_formatting", "element_pass_rate")
 MEANS_OF_METRICS = {"overall": WEBMAINBENCH, "parsebench_overall": DIMENSIONS}
 _LATENCY_PERCENTILES = {"latency_p50_ms": 0.5, "latency_p95_ms": 0.95}
-RUN_ONLY = tuple(_LATENCY_PERCENTILES)
+FIRST_CALL_LATENCY = "latency_first_ms"  # only the first case of each of an extractor's processes has it
+RUN_ONLY = (*_LATENCY_PERCENTILES, FIRST_CALL_LATENCY)
 SUMMED = ("healed_fields",)
 LOWER_IS_BETTER = ("latency_ms", "cost", *RUN_ONLY, *SUMMED)
 
@@ -116,4 +117,12 @@ def _values_by_metric(cases: Sequence[Scored]) -> dict[str, list[float]]:
         if case.unscored:
             for name in values.keys() - case.metrics.keys() - set(LOWER_IS_BETTER):
                 values[name].append(0.0)
+    if latencies := _latencies_once_loaded(cases):
+        values["latency_ms"] = latencies
     return values
+
+
+def _latencies_once_loaded(cases: Sequence[Scored]) -> list[float]:
+    """Return the latencies of all but the first call of each process, in which many tools load models or modules."""
+    later_calls = [case.metrics for case in cases if FIRST_CALL_LATENCY not in case.metrics]
+    return [metrics["latency_ms"] for metrics in later_calls if "latency_ms" in metrics]

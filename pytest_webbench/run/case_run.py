@@ -17,6 +17,7 @@ from ..extractors.calling import Attempt, describe
 from ..extractors.extractor import Extractor
 from ..inputs.masking import mask
 from ..inputs.quoting import printable
+from ..metrics.aggregate import FIRST_CALL_LATENCY
 from ..probes.audit import Reaction, inject_faults
 from ..rules.exact.hits import hit_name
 from ..settings.effective import EffectiveSettings
@@ -164,6 +165,8 @@ class CaseRun:
             "latency_ms": attempt.latency_ms,
             "cost": extraction.cost,
         }
+        if attempt.is_first_call:
+            costs[FIRST_CALL_LATENCY] = attempt.latency_ms
         if extraction.healed or self.case.selectors:
             costs["healed_fields"] = len(extraction.healed)
         return {name: float(value) for name, value in costs.items() if value is not None}
@@ -179,7 +182,7 @@ class CaseRun:
             scores, is_unscored = assessor.scorer.score_failure(None), is_unscored or bool(self.case.reference)
         add_fidelity_of_failure(assessor, scores)
         result = self._new_result(assessor, scores)
-        scores.metrics |= self._attempt_metrics(Attempt(None, error, attempt.latency_ms))
+        scores.metrics |= self._attempt_metrics(replace(attempt, extraction=None, error=error))
         result.error, result.unscored = printable(error), is_unscored
         result.checks = list(checks_after_failure(self.checklist, error, selected).values())
         if assessor.snapshot:
@@ -237,7 +240,7 @@ class CaseRun:
             cause = str(error)
         except Exception as error:  # most likely in a user's metric
             cause = f"a metric {describe(error)}"
-        unjudged = Attempt(attempt.extraction, f"the output cannot be judged: {cause}", attempt.latency_ms)
+        unjudged = replace(attempt, error=f"the output cannot be judged: {cause}")
         return self.failure_result(unjudged, registry, selected)
 
     def _judge(

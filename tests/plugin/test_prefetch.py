@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from helpers import eventually, is_gone
+from helpers import eventually, is_gone, without_timings
 from samples import dataset
 
 # Each call leaves a line in `calls`. Calls wait for each other's lines, so no test depends on the machine's speed.
@@ -65,7 +65,7 @@ def test_cases_run_at_once_and_give_the_results_of_a_serial_run(project, monkeyp
     assert all(map(is_gone, processes(project)))
     serial = project.run(extractor="ext:later")
     for case in (*at_once.summary["cases"], *serial.summary["cases"]):
-        del case["metrics"]["latency_ms"]
+        case["metrics"] = without_timings(case["metrics"])
     assert at_once.summary["cases"] == serial.summary["cases"]
     assert at_once.failed == {"raises1::extract", "vanishes::extract", "raises2::extract"}
     assert "SECRET" not in at_once.text
