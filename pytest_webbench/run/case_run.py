@@ -30,6 +30,7 @@ from .assessment import Assessment, Assessor, Scores
 from .checklist import ROBUSTNESS, SNAPSHOT, Checklist
 from .checks import Grading, checks_after_failure, first_few, relative_check, snapshot_check
 from .excerpts import excerpts
+from .excerpts.placed_output import add_placed_output
 from .fidelity import add_fidelity, add_fidelity_of_failure, fidelity_of_snapshot, names_fidelity
 from .pending import Pending, PendingFolder, is_pending
 from .recording import ExtractionJob, Recorder
@@ -280,6 +281,8 @@ class CaseRun:
         result.findings_left_out = len(notes) - len(reported)
         if mode.with_excerpts:
             result.excerpts = excerpts(assessor, assessment, reported)
+            if len(self.settings.extractors) > 1:
+                add_placed_output(result.excerpts, assessor, assessment)
         if is_accepting:
             report = updater.store(tries.outputs, is_same=assessment.verdict == "same", left_out=tries.left_out)
         elif is_updating and tries.damage:

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from ..extraction import Healing
+from ..sources.place import Place
 from ..verdict.notes import Note, Verdict, Words
 
 Side = Literal["", "-", "+"]  # in both documents, only in the old one, only in the new one
@@ -106,6 +107,54 @@ class Box(Struct):
     role: Literal["output", "passed", "failed"]
 
 
+Stretch = tuple[int, int]  # the start and the stop of some text, in code points
+
+
+class PlacedBlock(Struct, array_like=True, omit_defaults=True):
+    """A block of a text. For a table, `rows` has each cell's start, stop, rowspan and colspan."""
+
+    tag: str
+    stretch: Stretch
+    marker: str = ""
+    rows: list[list[tuple[int, int, int, int]]] = []
+
+
+class Spot(Struct, kw_only=True, omit_defaults=True):
+    """A fault of an output, or the outcome of one `rule`, with where it stands.
+
+    `marks` are in the output, and are empty stretches where text is missing. `judged` is in the reference or else the
+    source, and so means the same for every extractor.
+    """
+
+    cause: str
+    message: str = ""
+    words: int = 0
+    rule: str = ""
+    score: float = 0.0
+    marks: list[Stretch] = []
+    judged: list[Stretch] = []
+    reference: list[Run] = []
+    place: Place | None = None
+    source: Quotation | None = None
+
+
+class PlacedOutput(Struct, kw_only=True, omit_defaults=True):
+    """A whole output with its faults, so that it can be shown beside any other extractor's at the same place.
+
+    `spelled` has what the characters for formulas and footnote marks stand for. Each of `matches` is a start in the
+    reference or source, a start in `text`, and the length of what the two have in common there.
+    """
+
+    text: str
+    blocks: list[PlacedBlock]
+    styles: dict[str, list[Stretch]] = {}
+    spelled: dict[int, str] = {}
+    characters_left_out: int = 0
+    matches: list[tuple[int, int, int]] = []
+    spots: list[Spot] = []
+    spots_left_out: int = 0
+
+
 class Excerpts(Struct, omit_defaults=True):
     """The documents around their findings, for the HTML report.
 
@@ -119,6 +168,7 @@ class Excerpts(Struct, omit_defaults=True):
     pictures: list[Picture] = []
     boxes: list[Box] = []
     boxes_left_out: int = 0
+    placed: PlacedOutput | None = None  # if the case has several extractors
     reference: list[Line] | None = None
     snapshot: list[Line] | None = None
     output: list[Line] | None = None

@@ -17,10 +17,10 @@ from . import plots
 from .cases import PageData
 
 # Each list is joined in this order. A script may use any other's functions, but only `start` runs one as it loads.
-_STYLES = ("base", "frame", "overview", "case", "diff", "scores")
+_STYLES = ("base", "frame", "overview", "case", "diff", "compare", "scores")
 _SCRIPTS = (
     *("dom", "data", "address", "ticks", "command"),
-    *("diff", "source", "case", "causes", "compare", "list", "keys", "start"),
+    *("diff", "source", "case", "causes", "placed", "losses", "compare", "list", "keys", "start"),
 )
 
 

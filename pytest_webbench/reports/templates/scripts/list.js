@@ -32,7 +32,7 @@ function listEntry(item, { current, lost }) {
   const figure = lost ? `−${lost.get(item).lead.toFixed(3)}` : scoreText(item);
   const title = element("span.title", !lost && badge(item.verdict), element("b", item.name), element("span.figure", figure));
   const extractor = hasSeveralExtractors && !lost && element("b", `${item.extractor} `);
-  const anchor = link("a", hashOfCase(item), title, element("span.lead", extractor, item.lead));
+  const anchor = link("a", hashOfCase(item), title, element("span.lead", extractor, lost ? lossLeadNode(item, lost.get(item)) : item.lead));
   anchor.tabIndex = !current || item === current ? 0 : -1; // beside an open case, j and k go through the others
   if (item === current) anchor.ariaCurrent = "page";
   const box = lost ? null : caseBox(item);
@@ -91,6 +91,6 @@ function setUpFilters() {
   byId("text").oninput = () => choose({ text: byId("text").value }, { replace: Boolean(address().text) });
   for (const id of ["loser", "winner"]) {
     byId(id).append(...run.ranked.map((name) => new Option(name, name)));
-    byId(id).onchange = () => choose({ ...chosenExtractors(), [id]: byId(id).value });
+    byId(id).onchange = () => choose(extractorsWith(id, byId(id).value));
   }
 }

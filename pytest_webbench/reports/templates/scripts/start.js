@@ -6,8 +6,9 @@ function stateAt(fields) {
   if (fields.view === "compare") {
     const lost = losses();
     const listed = [...lost.keys()];
-    const first = fields.list && isNarrow() ? undefined : listed[0];
-    return { listed, lost, current: listed.find((item) => item.nodeid === fields.case) ?? first };
+    if (unknownExtractor(fields)) return { listed, lost };
+    if (fields.case) return { listed, lost, current: listed.find((item) => item.nodeid === fields.case) };
+    return { listed, lost, current: fields.list && isNarrow() ? undefined : listed[0] };
   }
   const listed = filteredCases(fields);
   const topic = topics.get(fields.cause);
@@ -25,8 +26,7 @@ function sectionOf(fields) {
 
 async function contentOf({ current, listed, topic, lost }) {
   if (current) return lost ? comparisonNodes(current, lost) : caseNodes(current, listed, topic);
-  let text = "This report has nothing at that address.";
-  if (lost) text = lost.size ? "Choose a page." : "It loses on no page.";
+  const text = lost ? whyNoLoss(lost, address()) : "This report has nothing at that address.";
   return { view: null, nodes: [element("p.card.nothing", text)] };
 }
 
