@@ -1,6 +1,8 @@
 """Every use of a name that pytest or xdist does not promise to keep."""
 
 import os
+import shlex
+from argparse import Namespace
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
@@ -8,6 +10,9 @@ from typing import Any
 
 import pytest
 from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks
+
+# The terminal's methods that print "FAILURES" and "short test summary info".
+FAILURE_BLOCKS, SHORT_SUMMARY = "summary_failures", "short_test_summary"
 
 _SHARED_RUN_ID = "webbench_run_id"
 _RUN_ID = pytest.StashKey[str]()
@@ -130,6 +135,33 @@ def drop_report(terminal: pytest.TerminalReporter, report: pytest.TestReport) ->
     reports = terminal.stats.get("")
     if reports and reports[-1] is report:
         reports.pop()
+
+
+def cut_section(terminal: pytest.TerminalReporter, section: str, failures: list[pytest.TestReport], note: str) -> None:
+    """Make one of the terminal's sections list only these failures, and end with a note.
+
+    The count of failures, and what other plugins see of them, stay whole.
+    """
+    print_section = getattr(terminal, section)
+
+    def print_cut_section() -> None:
+        all_failures = terminal.stats["failed"]
+        terminal.stats["failed"] = failures
+        try:
+            print_section()
+        finally:
+            terminal.stats["failed"] = all_failures
+        terminal.write_line(note, yellow=True)
+
+    setattr(terminal, section, print_cut_section)
+
+
+def is_option_given(config: pytest.Config, name: str) -> bool:
+    """Whether the command line or `addopts` sets an option, even if to its default."""
+    from_environment = shlex.split(os.environ.get("PYTEST_ADDOPTS", ""))
+    arguments = [*config.getini("addopts"), *from_environment, *config.invocation_params.args]
+    given = config._parser.parse_known_args(arguments, Namespace(**{name: None}))
+    return getattr(given, name) is not None
 
 
 def keep_groups_whole(config: pytest.Config, group_of: Callable[[str], str]) -> None:

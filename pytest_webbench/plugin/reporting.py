@@ -4,7 +4,7 @@ import shlex
 import time
 import warnings
 from collections.abc import Generator, Iterable
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
@@ -14,13 +14,12 @@ import pytest
 from ..inputs.masking import mask
 from ..inputs.quoting import printable
 from ..reports import terminal
-from ..reports.causes import worst_first
 from ..reports.conclusion import conclude
 from ..reports.summary import Gate, Plan, Summary
 from ..reports.writing import write_reports
 from ..run.results import FAILING, CaseResult, Status
-from ..verdict.notes import Weight
 from . import _compat
+from .failures import FailureListing
 from .items import NOTICES, node_name
 from .report_paths import writes_reports
 
@@ -165,14 +164,14 @@ class Reporter:
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> Generator[None]:
-        """Have pytest list the failures worst first, and print our summary last, where it stays on the screen."""
+        """Have pytest list the worst failures, and print our summary last, where it stays on the screen."""
         summary = self._summary
+        can_review = hasattr(self._config, "cache") and not _compat.has_workers_elsewhere(self._config)
         if summary and "failed" in terminalreporter.stats:
-            terminalreporter.stats["failed"].sort(key=_FailureOrder(summary).rank)
+            FailureListing(terminalreporter, summary, can_review=can_review).arrange()
         yield
         if summary and (summary.cases or summary.gates or summary.problems or summary.notices):
             command = shlex.join(["pytest", *(mask(str(word)) for word in self._config.invocation_params.args)])
-            can_review = hasattr(self._config, "cache") and not _compat.has_workers_elsewhere(self._config)
             repeat = terminal.Rerun(command, can_review)
             reports = [f"{kind} report: {path}" for kind, path in self._reports.items() if path.is_file()]
             terminalreporter.section("webbench")
@@ -221,32 +220,3 @@ def _gate_id_parts(gate: Gate, summary: Summary) -> list[str]:
     """Return the parts of a gate's node id."""
     extractor_part = [gate.extractor] if len(summary.plan.extractors) > 1 else []
     return [gate.scope or "webbench", "gate", *extractor_part, node_name(gate.expression)]
-
-
-class _FailureOrder:
-    """The order in which failures are listed: other tests first, as they ran, then ours by their harm."""
-
-    def __init__(self, summary: Summary) -> None:
-        self._cases: dict[str, tuple[int, CaseResult]] = {}
-        for rank, case in enumerate(worst_first(summary.cases)):
-            self._cases.setdefault(case.nodeid, (rank, case))
-            self._cases[f"{case.nodeid}::{case.extractor}"] = rank, case
-        self._first_findings = cache(self._first_findings_of)
-
-    def rank(self, report: pytest.TestReport) -> tuple[int, int]:
-        """Return a failure's sort key: the rank of its case, then that of its check."""
-        parent, _, check = report.nodeid.rpartition("::")
-        if parent not in self._cases:
-            return -1, 0
-        rank, case = self._cases[parent]
-        return rank, self._first_findings(parent).get(check, len(case.findings))
-
-    def _first_findings_of(self, parent: str) -> dict[str, int]:
-        """Return for each check of a case the index of the worst finding that it reports."""
-        _, case = self._cases[parent]
-        names = {check.name for check in case.checks}
-        first_indexes: dict[str, int] = {}
-        for index, note in enumerate(case.findings):
-            is_its_own_check = note.status == Weight.DAMAGE and note.kind in names
-            first_indexes.setdefault(note.kind if is_its_own_check else "snapshot", index)
-        return first_indexes
