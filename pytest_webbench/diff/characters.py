@@ -24,6 +24,7 @@ WRAP = "\r"  # a line end in a script that wraps anywhere, so that it may or may
 BREAK = "\n"
 CELL = "\t"
 FOOTNOTE = "\ufdd5"  # a footnote's mark, whatever its label
+HYPHENS = "-\u2010"
 
 DISTINCTIVE_WORDS = 4  # a shorter phrase may stand in two places, or in two texts, by chance
 

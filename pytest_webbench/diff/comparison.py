@@ -2,8 +2,8 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 
 from ..document import Document
 from .addresses import Addresses
@@ -36,6 +36,10 @@ class Context:
     # The old document has far more than the new one. A repeat is then like any other text, and places are the new one's.
     is_from_a_source: bool = False
     align: Callable[[Flat, Flat], Alignment] = Alignment
+
+    def for_a_reference(self) -> "Context":
+        """Return the context for an old document that is a reference, whose broken words an output may join."""
+        return replace(self, align=partial(Alignment, may_join_words=True))
 
 
 class Comparison:

@@ -221,6 +221,11 @@ class Flat:
     def opens_line(self, position: int) -> bool:
         return position == 0 or characters.BREAK in self.gap_before(position)
 
+    def starts_a_block(self, position: int) -> bool:
+        """Whether the text of a block or a cell starts at a position."""
+        index = bisect_left(self.text_blocks, position, key=lambda block: block.start)
+        return index < len(self.text_blocks) and self.text_blocks[index].start == position
+
     def closes_line(self, position: int) -> bool:
         return position == len(self.text) or characters.BREAK in self.gap_after(position)
 

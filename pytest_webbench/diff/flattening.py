@@ -1,5 +1,6 @@
 """Turning a document's tree into a `Flat`."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -30,6 +31,9 @@ _STYLE_NAMES |= {"code": "inline code", "unknown": UNKNOWN_STYLE}
 _SINGLE_CHARACTERS = ("formula", "footnote")
 _MARKED_CONTAINERS = ("alert", "details", "definition", "footnote")
 _DISPLAY_OPENERS = ("$$", "\\[")
+_UPRIGHT = re.compile(r"\\mathrm\{(\w)\}")
+_LONE_SCRIPT = re.compile(r"\{\}([\^_])\{((?:[^\W_]|[-–,*†‡§¶()\[\]])+)\}")
+_SCRIPT_STYLES = {"^": "sup", "_": "sub"}
 
 Steps = Iterator["Steps"]  # each step may hand back more steps to take first, so that no depth of nesting recurses
 
@@ -267,13 +271,20 @@ class _Flattener:
             self._record_span(span, whole[span.start : span.end], stretch, size)
 
     def _write_single_character(self, span: Span, written: str) -> None:
-        """Write a formula or a footnote mark as one character, and keep its spelling."""
+        """Write a formula or a footnote mark as one character, and keep its spelling.
+
+        A formula that is only a raised or lowered mark, such as `$^{1}$`, is written as that mark.
+        """
         if span.style == "footnote":
             position = self._write(characters.FOOTNOTE)
             self._flat.footnote_marks[position] = written
             self._mark("footnote mark", range(position, position + 1), span.value)
             return
         tex = canonical_tex(written)
+        if script := _lone_script(tex):
+            style, text = script
+            self._mark(style, range(self._write(text), self._size))
+            return
         position = self._write(characters.formula_character(tex))
         self._flat.formulas[position] = Formula(span.value, written)
         self._mark("tex", range(position, position + 1), tex)
@@ -294,6 +305,14 @@ class _Flattener:
                     position, span.style, span.value, alt, span.link, self._column, self._textless_context, span.node
                 )
             )
+
+
+def _lone_script(tex: str) -> tuple[str, str] | None:
+    """Return the style and the text of a formula, in canonical TeX, that is only a plain script with no base."""
+    script = _LONE_SCRIPT.fullmatch(_UPRIGHT.sub(r"\1", tex).replace(" ", ""))
+    if not script:
+        return None
+    return _SCRIPT_STYLES[script[1]], script[2]
 
 
 def _block_context(text: Text) -> tuple[object, ...]:

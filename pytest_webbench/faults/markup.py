@@ -179,6 +179,8 @@ def unnamed_gaps(judge: SourceText, comparison: Comparison, matches: Sequence[Ma
             continue
         if not (cause := _cause_of_gap(flat, output, gap)):
             continue
+        if comparison.alignment.word_breaks.is_respelled(flat, output, gap):
+            continue
         first = Match.of(following.old.start, following.new.start)
         name = SPACING if cause == "words glued together" else BREAKS
         change = MarkupChange(name, *first, flat.gap_before(first.old.start), output.text_of(gap.new))

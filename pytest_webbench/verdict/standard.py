@@ -46,7 +46,7 @@ class Standard:
     def compare(self, old: Document, new: Document) -> Comparison:
         """Compare an output with the reference, or with another output."""
         if old is self.reference:
-            return Comparison(old, new, self.source.context())
+            return Comparison(old, new, self.source.context().for_a_reference())
         return OutputComparison(old, new, self.source.context(), self._are_apart)
 
     def _are_apart(self, output: Document, first: int, second: int) -> bool:

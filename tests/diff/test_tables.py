@@ -5,6 +5,7 @@ import pytest
 import pytest_webbench as wb
 from pytest_webbench.diff.align.grids import pair_grids
 from pytest_webbench.diff.align.tables import SpillDetector, TableComparison
+from pytest_webbench.diff.align.word_breaks import WordBreaks
 from pytest_webbench.diff.budgets import BudgetStatus
 from pytest_webbench.diff.flattening import flatten
 from pytest_webbench.document import Document
@@ -36,7 +37,7 @@ SPILLS = {
 def test_spills(old, new, has_spilled, direction):
     flats = [flatten(Document(text)) for text in (old, new)][::direction]
     (grids,) = pair_grids(*flats, BudgetStatus())
-    table = TableComparison(*grids, BudgetStatus())
+    table = TableComparison(*grids, BudgetStatus(), WordBreaks())
     assert table.differences
     assert SpillDetector(*flats, [table]).has_spilled(table) == has_spilled
 

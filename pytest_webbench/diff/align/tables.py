@@ -10,7 +10,6 @@ from functools import cached_property
 from itertools import groupby, pairwise
 
 from ...document.model import Cell
-from .. import characters
 from ..budgets import BudgetStatus
 from ..characters import TOKEN, words_in
 from ..flat import Flat
@@ -20,7 +19,8 @@ from ..repeats import has_extra_copies
 from .grids import Grid, GridRow, Pairs, in_order, pair_columns, pair_rows
 from .matching import match_words
 from .respellings import is_respelling, match_ignoring_spaces
-from .tokens import Pairing, Tokens
+from .tokens import Tokens
+from .word_breaks import WordBreaks
 
 _MISPLACEMENT_CAUSES = {
     "table row lost": "table rows merged",
@@ -43,8 +43,9 @@ class TableComparison:
     else but the markup inside cells.
     """
 
-    def __init__(self, old: Grid, new: Grid, budget: BudgetStatus) -> None:
+    def __init__(self, old: Grid, new: Grid, budget: BudgetStatus, word_breaks: WordBreaks) -> None:
         self.old, self.new, self._budget = old, new, budget
+        self._word_breaks = word_breaks
         self.matches: list[Match] = []
         self.respellings: list[Match] = []
         self._copies: set[tuple[int, int]] = set()  # positions of the new grid that only repeat a merged cell
@@ -245,19 +246,20 @@ class TableComparison:
         holes = []
         for gap in gaps_between(matches, cell):
             hole = Match(old.trimmed(gap.old), new.trimmed(gap.new))
-            if pieces := match_ignoring_spaces(old, new, hole):
+            if pieces := match_ignoring_spaces(old, new, hole) or self._word_breaks.match_ignoring_joints(
+                old, new, hole
+            ):
                 self.matches += pieces
-            elif is_respelling(old, new, hole):
+            elif is_respelling(old, new, hole) or self._word_breaks.is_respelled(old, new, hole):
                 self.respellings.append(hole)
             elif hole.old or hole.new:
                 holes.append(hole)
         return holes
 
     def _shared_words(self, cell: Match) -> list[Match]:
-        old_text, new_text = self.old.flat.key_of(cell.old), self.new.flat.key_of(cell.new)
-        if set(characters.TOKEN.findall(old_text)).isdisjoint(characters.TOKEN.findall(new_text)):
+        pairing = self._word_breaks.pairing(Tokens(self.old.flat, [cell.old]), Tokens(self.new.flat, [cell.new]))
+        if set(pairing.old.texts).isdisjoint(pairing.new.texts):
             return []
-        pairing = Pairing(Tokens(self.old.flat, [cell.old]), Tokens(self.new.flat, [cell.new]))
         match_words(pairing, pairing.whole, self._budget)
         return pairing.matches()
 

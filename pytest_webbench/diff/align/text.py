@@ -20,6 +20,7 @@ from .respellings import is_respelling, match_ignoring_spaces
 from .sequences import common_runs, equal_pairs, heaviest_chain
 from .tables import SpillDetector, TableComparison
 from .tokens import Pairing, Tokens
+from .word_breaks import WordBreaks
 
 _LEAST_SHARE = 0.8  # of a table's words that the text opposite it must have
 
@@ -30,8 +31,10 @@ class Alignment:
     `matches` are stretches of identical characters. `holes` are what is left outside paired tables, side by side.
     """
 
-    def __init__(self, old: Flat, new: Flat) -> None:
+    def __init__(self, old: Flat, new: Flat, *, may_join_words: bool = False) -> None:
+        """`may_join_words` says that the new side is free to join the words that the old one breaks at a line's end."""
         self.old, self.new = old, new
+        self.word_breaks = WordBreaks(old if may_join_words else None)
         self.budget = BudgetStatus()
         self.tables: list[TableComparison] = []
         self.reflows: list[Match] = []  # tables whose words are all there, in another order
@@ -48,7 +51,7 @@ class Alignment:
     def _match(self) -> None:
         """Pair the tables, and find the segments: those of the tables, then equal lines, then the rest."""
         old, new = self.old, self.new
-        tables = [TableComparison(*grids, self.budget) for grids in pair_grids(old, new, self.budget)]
+        tables = [TableComparison(*grids, self.budget, self.word_breaks) for grids in pair_grids(old, new, self.budget)]
         self.tables = list(filterfalse(SpillDetector(old, new, tables).has_spilled, tables))
         wholes = [segment for table in self.tables for segment in table.segments]
         self._segments = wholes + equal_lines(old, new, wholes)
@@ -61,7 +64,7 @@ class Alignment:
         if not old_rest or not new_rest:
             return []
         old_tokens, new_tokens = Tokens(old, old_rest), Tokens(new, new_rest)
-        pairing = Pairing(old_tokens, new_tokens)
+        pairing = self.word_breaks.pairing(old_tokens, new_tokens)
         match_tokens(pairing, settled, self.budget)
         paired = {part for table in self.tables for part in (*table.old.parts, *table.new.parts)}
         old_tables = [table for table in old.tables if table not in paired]
@@ -96,9 +99,10 @@ class Alignment:
         """Return the holes that are real. Match those that differ only in white space, and set respellings aside."""
         remaining = []
         for hole in holes:
-            if pieces := match_ignoring_spaces(self.old, self.new, hole):
+            pieces = match_ignoring_spaces(self.old, self.new, hole)
+            if pieces := pieces or self.word_breaks.match_ignoring_joints(self.old, self.new, hole):
                 self._segments += pieces
-            elif is_respelling(self.old, self.new, hole):
+            elif is_respelling(self.old, self.new, hole) or self.word_breaks.is_respelled(self.old, self.new, hole):
                 self.respellings.append(hole)
             else:
                 remaining.append(hole)

@@ -5,7 +5,7 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import repeat
+from itertools import accumulate, compress, repeat
 
 from .. import characters
 from ..flat import Flat
@@ -29,6 +29,22 @@ class Tokens:
 
     def __len__(self) -> int:
         return len(self.texts)
+
+    def join(self, words: list[tuple[str, range]]) -> None:
+        """Make one token of the parts of each word, before any is linked. Of words that overlap, the longest first wins."""
+        is_kept = bytearray(b"\x01" * len(self))
+        done = 0
+        for word, parts in sorted(words, key=lambda pair: (pair[1].start, -len(pair[1]))):
+            if parts.start >= done:
+                self.texts[parts.start], self.ends[parts.start] = word, self.ends[parts[-1]]
+                is_kept[parts.start + 1 : parts.stop] = bytes(len(parts) - 1)
+                done = parts.stop
+        new_indexes = list(accumulate(is_kept, initial=0))
+        self.openings = {new_indexes[index] for index in self.openings}
+        self.texts = list(compress(self.texts, is_kept))
+        self.starts = array("i", compress(self.starts, is_kept))
+        self.ends = array("i", compress(self.ends, is_kept))
+        del self.partner[len(self) :], self.free[len(self) :]
 
     def stretch_of(self, tokens: range) -> range:
         return range(self.starts[tokens.start], self.ends[tokens.stop - 1])
@@ -157,6 +173,27 @@ class Pairing:
         gaps = zip(self.old.gaps_in(run.old), self.new.gaps_in(run.new), strict=True)
         for offset, (old_gap, new_gap) in enumerate(gaps, 1):
             if old_gap != new_gap:
-                yield self.in_characters(Match(run.old[first:offset], run.new[first:offset]))
+                yield from self._without_joints(Match(run.old[first:offset], run.new[first:offset]))
                 first = offset
-        yield self.in_characters(Match(run.old[first:], run.new[first:]))
+        yield from self._without_joints(Match(run.old[first:], run.new[first:]))
+
+    def _without_joints(self, run: Match) -> Iterator[Match]:
+        """Yield the stretches of a run with equal gaps, cut wherever the parts of a joined token are set apart otherwise."""
+        stretches = self.in_characters(run)
+        old, new = self.old.flat.key_of(stretches.old), self.new.flat.key_of(stretches.new)
+        if old == new:
+            yield stretches
+            return
+        start = old_offset = new_offset = 0  # `start` is that of the stretch so far, on the old side
+        while old_offset < len(old):
+            if old[old_offset] != new[new_offset]:
+                size = old_offset - start
+                yield Match.of(stretches.old[start], stretches.new[new_offset - size], size)
+                while not old[old_offset].isalpha():
+                    old_offset += 1
+                while not new[new_offset].isalpha():
+                    new_offset += 1
+                start = old_offset
+            old_offset += 1
+            new_offset += 1
+        yield Match(stretches.old[start:], stretches.new[start - len(old) :])

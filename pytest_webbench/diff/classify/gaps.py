@@ -20,7 +20,9 @@ def gap_changes(alignment: Alignment) -> Iterator[MarkupChange]:
     old, new = alignment.old, alignment.new
     for shared_gap in alignment.shared_gaps:
         old_gap, new_gap = old.text_of(shared_gap.old), new.text_of(shared_gap.new)
-        if old_gap != new_gap and (name := _changed_property(old, new, shared_gap)):
+        if old_gap == new_gap or alignment.word_breaks.is_respelled(old, new, shared_gap):
+            continue
+        if name := _changed_property(old, new, shared_gap):
             yield MarkupChange(name, *Match.of(shared_gap.old.stop, shared_gap.new.stop), old_gap, new_gap)
     if not old.is_plain:
         yield from _first_lines_of_code(alignment)
