@@ -84,14 +84,13 @@ def _state_sentence(cases: list[CaseResult], noun: str, headline: str | None) ->
         sentence = f"No fault found in {count(len(cases), noun)}"
     if metric not in figures:
         return f"{sentence}."
-    sentence += f": {metric} {_apart(figures[metric], 1)[0]}"
+    sentence += f": {metric} {_apart(figures[metric])[0]}"
     if applied_to.get(metric, len(cases)) < len(cases):
         sentence += f" on {applied_to[metric]:,} of them"
-    aspects = [
-        f"{aspect} {_apart(figures[name], 1)[0]}"
-        for aspect, name in ranking.FIDELITY_ASPECTS.items()
-        if name in figures
-    ]
+    aspects = []
+    for aspect, name in ranking.FIDELITY_ASPECTS.items():
+        if name in figures:
+            aspects.append(f"{_aspect(aspect, applied_to[name], applied_to[metric])} {_apart(figures[name])[0]}")
     return f"{sentence} ({', '.join(aspects)})." if aspects else f"{sentence}."
 
 
@@ -128,9 +127,22 @@ def _comparison_sentences(summary: Summary) -> Iterator[str]:
     if not summary.leaderboard:
         return
     yield _lead_sentence(summary, summary.leaderboard)
-    bests = [f"{aspect}: {_best(board)}" for aspect, board in ranking.aspect_standings(summary).items()]
-    if bests:
-        yield f"Best at {'; '.join(bests)}."
+    aspects_by_best: dict[str, list[str]] = {}
+    for aspect, board in ranking.aspect_standings(summary).items():
+        aspects_by_best.setdefault(_best(board), []).append(_aspect(aspect, board.cases, summary.leaderboard.cases))
+    if aspects_by_best:
+        yield f"Best {'; '.join(f'at {_and(aspects)}: {best}' for best, aspects in aspects_by_best.items())}."
+
+
+def _aspect(name: str, cases: int, of_all: int) -> str:
+    """Return an aspect's name, with the number of its cases if those are only a few of all."""
+    if cases < min(of_all, ranking.FEWEST_FOR_AN_INTERVAL):
+        return f"{name} (in {count(cases, 'case')})"
+    return name
+
+
+def _and(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def _lead_sentence(summary: Summary, board: Standings) -> str:
@@ -138,21 +150,21 @@ def _lead_sentence(summary: Summary, board: Standings) -> str:
     first, *others = board.scores
     duels = [duel for duel in summary.comparisons if duel.metric == board.metric and first in (duel.first, duel.second)]
     unbeaten = {name for duel in duels if ranking.winner(duel) != first for name in (duel.first, duel.second)}
-    level = [name for name in others if name in unbeaten]
-    named = [first, *(level or others)]
-    figures = dict(zip(named, _apart(*(board.scores[name] for name in named)), strict=True))
-    listed = [f"{name} {figure}" for name, figure in figures.items()]
+    figures = dict(zip(board.scores, _apart(*board.scores.values()), strict=True))
+    level = [f"{name} {figures[name]}" for name in board.scores if name in unbeaten]
+    behind = [f"{name} {figures[name]}" for name in others if name not in unbeaten]
     measure = f"{ranking.ranked_by(summary)} on {count(board.cases, 'case')}"
+    rest = f"; then {list_some(behind, _NAMED, str)}" if behind else ""
     if not level:
-        return f"{first} leads, with {figures[first]} {measure}; then {list_some(listed[1:], _NAMED, str)}."
-    reason = "too few cases to tell" if any(map(ranking.has_too_few_cases, duels)) else "within noise"
-    return f"No extractor leads: {list_some(listed, _NAMED, str)} ({measure}), which is {reason}."
+        return f"{first} leads, with {figures[first]} {measure}{rest}."
+    reason = "have too few cases to tell" if any(map(ranking.has_too_few_cases, duels)) else "are within noise"
+    return f"No extractor leads: {_and(level)} {reason}, by {measure}{rest}."
 
 
 def _best(board: Standings) -> str:
     top = max(board.scores.values())
     best = [name for name, score in board.scores.items() if top - score <= TIE]
-    return "all alike" if len(best) == len(board.scores) else " and ".join(best)
+    return "all alike" if len(best) == len(board.scores) else _and(best)
 
 
 def _apart(*values: float) -> list[str]:

@@ -37,7 +37,6 @@ def render(summary: Summary) -> str:
     lines += _table_lines(_one_column("Healed selectors", "healing", tables.healings(summary)))
     if summary.cases:
         lines += _table_lines(tables.score_table(summary), _MOST_METRICS)
-        lines += _table_lines(tables.aspect_table(summary))
         lines += _table_lines(tables.rule_type_table(summary), _MOST_METRICS)
         lines += _table_lines(tables.duel_table(summary))
         lines += _table_lines(tables.tag_table(summary))

@@ -14,7 +14,7 @@ from .summary import Duel, Standings, Summary
 CaseResults = Sequence[CaseResult]  # the results of one case, by each extractor in turn
 _RESAMPLES = 2000
 _RESAMPLES_AT_ONCE = 100  # resamples that are in memory together
-_FEWEST_FOR_AN_INTERVAL = 5  # on fewer cases, no extractor is said to lead
+FEWEST_FOR_AN_INTERVAL = 5  # on fewer cases, no extractor is said to lead
 _QUANTILES = (0.025, 0.975)  # the ends of the 95% interval
 _DECIMALS = 9  # further ones differ from machine to machine
 EXPENSES = ("latency_p50_ms", "cost")  # what a better score is weighed against
@@ -148,7 +148,7 @@ def bootstrap_intervals(samples: list[list[float]]) -> list[list[float]]:
 
 
 def has_too_few_cases(duel: Duel) -> bool:
-    return duel.wins + duel.losses + duel.ties < _FEWEST_FOR_AN_INTERVAL
+    return duel.wins + duel.losses + duel.ties < FEWEST_FOR_AN_INTERVAL
 
 
 def winner(duel: Duel) -> str | None:

@@ -159,7 +159,6 @@ def _tables(summary: Summary, every_case: bool) -> Iterator[TextTable]:
     if every_case or not is_large:
         yield _case_table(summary)
     yield tables.score_table(summary)
-    yield tables.aspect_table(summary)
     yield tables.rule_type_table(summary)
     if every_case:
         yield tables.tag_table(summary)

@@ -74,6 +74,7 @@ def test_folders_give_causes_and_then_the_worst_files(project, verify):
     assert code == 1
     pytest.LineMatcher(printed.splitlines()).fnmatch_lines(
         [
+            "Faults in 2 of 3 outputs: fidelity 0.* (text 0.*",
             "Causes, worst first",
             "  text lost*: 36 words in 2 files (worst.html, cut.html)",
             "  worst.html: 1 fault, fidelity 0.*",

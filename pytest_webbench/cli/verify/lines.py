@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from ...faults.fidelity import METRICS
 from ...inputs.quoting import count, list_some, one_line
 from ...reports import tables
+from ...reports.answer import answer_of
 from ...reports.causes import families
 from ...reports.summary import Summary
 from ...reports.terminal import aligned, section
@@ -34,7 +35,7 @@ def file_lines(result: CaseResult) -> Iterator[str]:
 
 
 def folder_lines(summary: Summary, *, shows_all: bool) -> Iterator[str]:
-    """Yield the causes across files, the worst files, those that were not checked, the fidelity and a tally."""
+    """Yield the answer, the causes across files, the worst files, those that were not checked, the fidelity and a tally."""
     unchecked = [case for case in summary.cases if _why_unchecked(case)]
     faulty = [case for case in summary.cases if case.findings and not _why_unchecked(case)]
     faulty.sort(key=lambda case: case.metrics["fidelity"])
@@ -47,7 +48,8 @@ def folder_lines(summary: Summary, *, shows_all: bool) -> Iterator[str]:
         *summary.plan.notices,
         *(f"ERROR: {problem}" for problem in summary.problems),
     ]
-    yield from lines[1:]  # the first is blank
+    yield from answer_of(summary).sentences
+    yield from lines
     has_more_faults = any(len(case.findings) > _MOST_FAULTS for case in faulty)
     if not shows_all and (has_more_faults or max(len(faulty), len(unchecked)) > _MOST_FILES):
         yield "--all lists everything, and --html report.html shows each fault in its place."
