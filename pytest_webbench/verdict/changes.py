@@ -84,7 +84,10 @@ class ChangeWeigher:
 
     def stretch_of(self, change: Difference) -> range:
         """Return where the judge has the text of a change, or else the text before it."""
-        if parts := self.stretches_of(change):
+        parts = self.stretches_of(change)
+        if not parts and change.markup_changes:  # both outputs have the text, but only one's copy may be aligned
+            parts = [part.new for part in self.new.to_judge.within(change.new)]
+        if parts:
             return max(parts, key=len)
         before, _ = self.old.to_judge.neighbours(change.old.start, 0)
         return at(max(0, before - 1))
