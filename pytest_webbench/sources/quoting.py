@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from turbohtml import Element
 
+from ..diff.places import Places
 from ..document.tags import BLOCK_TAGS
 from .model import SourceText
 from .place import Place
@@ -14,7 +15,9 @@ from .web import WebPage
 _INDENTED_LINE_END = re.compile(r"\n[ \t\r\n]+")
 _ANCESTORS_NAMED = 4
 _CLASSES_NAMED = 2
-_PROBE_WORDS = (6, 3, 1)  # a text is looked for in markup by so many words at its ends, since tags may part them
+_PROBE_WORDS = (6, 3, 1)  # a text is looked for in markup by so many words at its ends, as not all of it may be there
+_PROBE_CHARS = 60  # of those words, which in some scripts are whole sentences
+_BETWEEN_CHARACTERS = r"(?:<[^>]*>|\s|&nbsp;)*+"
 
 
 class SourcePassage(NamedTuple):
@@ -29,8 +32,12 @@ def passage_at(witness: SourceText, stretch: range, place: Place) -> SourcePassa
     if not stretch:  # the place of something that the source lacks is the text before it
         line = witness.flat.line_at(position)
         stretch = range(line.start, min(line.stop, position + 1))
+        last = min(witness.flat.next_character(line.stop), len(witness.flat.text) - 1)
+    else:
+        stretch = Places(witness.flat).around(witness.flat.trimmed(stretch), 0, 0)
+        position, last = stretch.start, max(stretch.start, stretch.stop - 1)
     if isinstance(witness, WebPage):
-        return _markup(witness, position, stretch, place)
+        return _markup(witness, position, last, stretch, place)
     start = witness.block_at(stretch.start).start
     stop = max(stretch.stop, witness.block_at(max(stretch.start, stretch.stop - 1)).stop)
     before = witness.flat.shown(range(start, stretch.start))
@@ -39,19 +46,40 @@ def passage_at(witness: SourceText, stretch: range, place: Place) -> SourcePassa
     return SourcePassage("", before + inside + after, range(len(before), len(before) + len(inside)))
 
 
-def _markup(page: WebPage, position: int, stretch: range, place: Place) -> SourcePassage | None:
-    elements = page.elements_at(position)
+def _markup(page: WebPage, first: int, last: int, stretch: range, place: Place) -> SourcePassage | None:
+    """Return the markup of the elements that hold the characters from `first` to `last`, with a stretch in focus."""
+    elements = page.elements_at(first)
     if not elements:
         return None
     index = _index_to_show(elements, place)
+    markup = elements[index].html
+    around_last = page.elements_at(last)
+    if around_last and elements[index] not in around_last:
+        index = next(outer for outer, element in enumerate(elements) if element in around_last) - 1
+        markup = _siblings_markup(elements[index], around_last)
     ancestors = elements[index + 1 :]
     names = [_name(element) for element in reversed(ancestors[:_ANCESTORS_NAMED])]
     if len(ancestors) > _ANCESTORS_NAMED:
         names.insert(0, "…")
-    markup = elements[index].html
     if not elements[0].closest("pre"):
         markup = _INDENTED_LINE_END.sub("\n", markup)
     return SourcePassage(" > ".join(names), markup, _find(page.flat.shown(stretch), markup))
+
+
+def _siblings_markup(first: Element, around_last: list[Element]) -> str:
+    """Return the markup of an element and its next siblings, up to the one that is among `around_last`.
+
+    If the last character is their parent's own text, it goes up to the next sibling that is a block.
+    """
+    is_in_a_sibling = around_last[0] != first.parent
+    parts = [first.html]
+    for node in first.next_siblings:
+        if not is_in_a_sibling and isinstance(node, Element) and node.tag in BLOCK_TAGS:
+            break
+        parts.append(node.html)
+        if node in around_last:
+            break
+    return "".join(parts)
 
 
 def _index_to_show(elements: list[Element], place: Place) -> int:
@@ -76,25 +104,27 @@ def _name(element: Element) -> str:
 
 def _find(text: str, markup: str) -> range:
     """From the first words of a text to its last, as far as they can be found outside tags."""
-    words = escape(text, quote=False).split()
+    words = text.split()
     for size in _PROBE_WORDS:
-        if first := _find_words(words[:size], markup, 0):
+        if first := _find_characters("".join(words[:size])[:_PROBE_CHARS], markup, 0):
             break
     else:
         return range(0)
     for size in _PROBE_WORDS:
-        last_words = words[-size:]
-        earliest = first.start + len(" ".join(words)) - len(" ".join(last_words))
-        if last := _find_words(last_words, markup, earliest):
+        ending = "".join(words[-size:])[-_PROBE_CHARS:]
+        earliest = first.start + len("".join(words)) - len(ending)
+        if last := _find_characters(ending, markup, earliest):
             return range(first.start, last.stop)
     return first
 
 
-def _find_words(words: list[str], markup: str, start: int) -> range:
-    wanted = " ".join(words)
-    while wanted and (position := markup.find(wanted, start)) >= 0:
+def _find_characters(wanted: str, markup: str, start: int) -> range:
+    """Return where markup shows these characters, with any tags and white space between them."""
+    pattern = re.compile(_BETWEEN_CHARACTERS.join(re.escape(escape(character, quote=False)) for character in wanted))
+    while wanted and (found := pattern.search(markup, start)):
+        position = found.start()
         is_in_a_tag = markup.rfind("<", 0, position) > markup.rfind(">", 0, position)
         if not is_in_a_tag:
-            return range(position, position + len(wanted))
+            return range(*found.span())
         start = position + 1
     return range(0)
