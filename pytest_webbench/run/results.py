@@ -36,13 +36,17 @@ class RowCell(Struct, array_like=True, omit_defaults=True):
 
 
 class Row(Struct, array_like=True, omit_defaults=True):
-    """A line with one cell, or a row of a table. In a list, it has a `depth`, and a `marker` if it opens an item."""
+    """A line with one cell, or a row of a table. In a list, it has a `depth`, and a `marker` if it opens an item.
+
+    For a row of both documents, `alone` has the line of each side that leaving out the other's runs would not give.
+    """
 
     tag: str
     cells: list[RowCell]
     side: Side = ""
     depth: int = 0
     marker: str = ""
+    alone: "dict[Side, Row]" = {}
 
 
 @dataclass  # msgspec tells the members of a union apart only if just one is a Struct
@@ -69,6 +73,7 @@ class Quotation(Struct):
     findings: list[int]
     path: str
     runs: list[Run]
+    is_near: bool = False  # the findings' text was not found in the source, so this is the text before it
 
 
 class Picture(Struct, omit_defaults=True):

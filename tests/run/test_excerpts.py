@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import msgspec
 import pytest
 from generator import FAULTS, Doc, compatible_faults, damaged, render
+from msgspec.structs import replace
 from samples import ALL, PAGE
 from samples import FAULTS as FAULTY_TEXTS
 
@@ -18,10 +19,12 @@ from pytest_webbench.reports.html import cases
 from pytest_webbench.run.excerpts.budgets import TO_GLANCE_AT, Budget
 from pytest_webbench.run.excerpts.highlights import highlights_of
 from pytest_webbench.run.excerpts.raw_diff import raw_diff
-from pytest_webbench.run.excerpts.rendered_diff import rendered_diff
+from pytest_webbench.run.excerpts.rendered_diff import opening_of, rendered_diff
 from pytest_webbench.run.excerpts.source import pictures
 from pytest_webbench.run.results import CaseResult, Excerpts, Gap, Picture, Row
 from pytest_webbench.sources.place import Place
+from pytest_webbench.sources.quoting import passage_at
+from pytest_webbench.sources.web import WebPage
 from pytest_webbench.verdict.notes import Note
 from pytest_webbench.verdict.standard import note_on
 
@@ -32,7 +35,7 @@ UNBOUNDED = Budget(10**9, 10**9)
 def diffs(comparison, budget=UNBOUNDED):
     notes = [note_on(comparison, difference, "new") for difference in comparison.differences]
     highlights = highlights_of(notes, comparison, {})
-    return rendered_diff(comparison, highlights, budget), raw_diff(comparison, highlights, budget)
+    return rendered_diff(comparison, highlights, budget, with_sides=True), raw_diff(comparison, highlights, budget)
 
 
 def runs_of(rows):
@@ -45,11 +48,28 @@ def characters(rows, *, without):
     return "".join("".join(run.text for run in runs if run.side != without and run.styles != "image").split())
 
 
+def lines_alone(rows, side):
+    """The words of one document's lines, as the report puts them together."""
+    lines = []
+    for row in rows:
+        if row.side in ("", side):
+            cells = row.alone.get(side, row).cells
+            texts = ["".join(run.text for run in cell.runs if run.side in ("", side)) for cell in cells]
+            lines.append((row.alone.get(side, row).marker, [text.split() for text in texts]))
+    return lines
+
+
+def marked_text(rows, finding):
+    return " ".join(run.text.strip() for run in runs_of(rows) if finding in run.findings and run.text.strip())
+
+
 def assert_is_faithful(comparison):
     rendered, raw = diffs(comparison)
     for flat, other_side in ((comparison.old, "+"), (comparison.new, "-")):
         assert characters(raw, without=other_side) == "".join(flat.document.content.split())
         assert characters(rendered, without=other_side) == "".join(flat.shown(flat.whole).split())
+    for flat, side in ((comparison.old, "-"), (comparison.new, "+")):
+        assert lines_alone(rendered, side) == lines_alone(opening_of(flat, UNBOUNDED), side)
     marked = {finding for run in runs_of(rendered) for finding in run.findings}
     assert marked == set(range(len(comparison.differences)))
 
@@ -105,6 +125,66 @@ def test_a_row_under_a_merged_cell_keeps_its_columns():
     rendered, _ = diffs(Comparison(Document(table.format(34), "html"), Document(table.format(56), "html")))
     for row, side, fare in zip(rendered[-2:], "-+", ("34", "56"), strict=True):
         assert (row.side, row.cells[0].role, row.cells[1].runs[0].text) == (side, "above", fare)
+
+
+def test_a_finding_marks_all_of_its_parts():
+    comparison = Comparison(Document("One red boat.\n\nTwo blue trams."), Document("One boat.\n\nTwo trams."))
+    whole = replace(comparison.differences[0], parts=comparison.differences)
+    highlights = highlights_of([note_on(comparison, whole, "new")], comparison, {})
+    assert marked_text(rendered_diff(comparison, highlights, UNBOUNDED), 0) == "red blue"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "marked"),
+    [
+        pytest.param(
+            "Boats leave.\n\nTrams wait.", "Boats leave. Trams wait.", "Trams Trams", id="a word after a break"
+        ),
+        pytest.param(
+            "|Pier|Day|\n|-|-|\n|North quay|Monday noon|\n|East|Friday|",
+            "|Pier|Day|\n|-|-|\n|North|Monday|\n|quay|noon|\n|East|Friday|",
+            "North quay Monday noon quay noon",
+            id="a split row",
+        ),
+    ],
+)
+def test_a_mark_covers_whole_words_and_rows(old, new, marked):
+    rendered, _ = diffs(Comparison(Document(old), Document(new)))
+    assert marked_text(rendered, 0) == marked
+
+
+@pytest.mark.parametrize(
+    ("markup", "text", "quoted", "focus"),
+    [
+        pytest.param("<p>Be brief.<br>But be clear.</p>", "B", None, "Be", id="a whole word"),
+        pytest.param(
+            "<p>See <a>Wired</a>.com &amp; more</p>", "Wired.com &", None, "Wired</a>.com &amp;", id="tags inside"
+        ),
+        pytest.param(
+            "<p>One.</p><p>Two.</p><p>Three.</p><p>Four.</p>",
+            "Two.\nThree.",
+            "<p>Two.</p><p>Three.</p>",
+            "Two.</p><p>Three.",
+            id="several elements",
+        ),
+        pytest.param("<p>One.</p><p>Two.</p>", "\nTwo.", "<p>Two.</p>", "Two.", id="not the element before"),
+    ],
+)
+def test_a_quotation_is_of_the_texts_own_elements(markup, text, quoted, focus):
+    page = WebPage(Document(f"<article>{markup}</article>", "html"))
+    start = page.flat.text.index(text)
+    passage = passage_at(page, range(start, start + len(text)), Place())
+    assert (passage.text, passage.text[passage.focus.start : passage.focus.stop]) == (quoted or markup, focus)
+
+
+def test_changed_markup_is_placed_by_the_output_if_the_snapshots_copy_is_a_spare_one(project):
+    first, second = "The harbour opens at six in the morning.", "Ferries leave from the north pier every hour."
+    last = "Tickets are sold on board and at the kiosk."
+    source = f"<article><p>{first}</p><p class='own'>{second}</p><p>{last}</p></article>"
+    snapshot = f"## {second}\n\n{first}\n\n{second}\n\n{last}"
+    project.write({"a/source.html": source, "a/snapshot.md": snapshot, "out/a.md": f"{second}\n\n{first}\n\n{last}"})
+    findings = project.run(extractor="recorded:out").case("a")["findings"]
+    assert [note["source"]["element"] for note in findings if note["cause"] == "heading lost"] == ["p.own"]
 
 
 def test_an_unchanged_case_keeps_only_its_opening(project):

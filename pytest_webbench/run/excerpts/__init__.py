@@ -24,7 +24,7 @@ def excerpts(assessor: Assessor, assessment: Assessment, notes: list[Note]) -> E
     verification = assessment.verification
     if change:
         highlights = highlights_of(notes, change, assessment.judgement.blamed_changes)
-        rendered = rendered_diff(change, highlights, budgets.TO_REVIEW)
+        rendered = rendered_diff(change, highlights, budgets.TO_REVIEW, with_sides=True)
         shown.from_snapshot = Diff(rendered, raw_diff(change, highlights, budgets.TO_REVIEW))
         shown.quotations = quotations(assessor, notes)
         shown.pictures = pictures(assessor, notes)

@@ -10,16 +10,21 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ...diff import Comparison
-from ...diff.flat import Marks
+from ...diff.causes import INTRUSIONS
+from ...diff.flat import Flat, Marks
 from ...diff.model import SPACING, Difference, MarkupChange
-from ...diff.ranges import Match
+from ...diff.places import Places
+from ...diff.ranges import Match, extent
 from ...inputs.quoting import count, printable
-from ...verdict.notes import EMPTIED, Note, TracedNote
+from ...verdict.notes import EMPTIED, Note, TracedNote, Weight
 from ..results import Run, Side
 from . import budgets
 
 _LONGEST_WORD = 20  # characters that are marked on each side of a gap
 CUT = "cut"  # the style of a run that stands for text which is left out
+# Findings with these causes are about whole rows, though only a few of their characters may differ.
+_COLLAPSED = "text collapsed into a table row"
+_CAUSES_OF_ROWS = ("table row split", "table rows merged", "table cells out of place")
 
 
 class Highlight(NamedTuple):
@@ -36,6 +41,9 @@ class DocumentHighlights:
 
     text: list[Highlight] = field(default_factory=list)
     images: dict[int, list[int]] = field(default_factory=dict)  # the findings, by the index of the image
+    intruders: list[range] = field(
+        default_factory=list
+    )  # text inside another's sentence, which may be amid a long change
 
     def add(self, stretches: Iterable[range], finding: int, *, is_own: bool) -> None:
         self.text += (Highlight(stretch, finding, is_own) for stretch in stretches)
@@ -65,6 +73,9 @@ def highlights_of(notes: list[Note], shown: Comparison, blamed: Mapping[Differen
             continue
         if note.comparison is shown:
             _mark_both(highlights, shown, note.difference, finding)
+            if note.cause in INTRUSIONS and note.status == Weight.DAMAGE:
+                highlights.new.add([note.difference.new], finding, is_own=False)
+                highlights.new.intruders.append(note.difference.new)
         elif changes := blamed.get(note.difference):
             for change in changes:
                 _mark_both(highlights, shown, change, finding)
@@ -164,6 +175,12 @@ def shortened(runs: list[Run]) -> list[Run]:
 def _mark_both(highlights: Highlights, shown: Comparison, difference: Difference, finding: int) -> None:
     """Mark a difference of `shown` in both of its documents."""
     old, new = highlights
+    for part in difference.parts:
+        _mark_both(highlights, shown, part, finding)
+    if difference.cause == _COLLAPSED:
+        new.add(_rows_around(shown.new, difference.added), finding, is_own=False)
+    if difference.cause in _CAUSES_OF_ROWS:
+        _mark_rows(highlights, shown, difference, finding)
     if difference.images:
         old.add_image(difference.images[0], finding)
         new.add_image(difference.images[1], finding)
@@ -176,9 +193,42 @@ def _mark_both(highlights: Highlights, shown: Comparison, difference: Difference
             new.add([words.new], finding, is_own=True)
     elif difference.moved or difference.markup_changes or not (difference.images or difference.holes):
         is_own = bool(difference.moved) or not difference.markup_changes
-        old.add(filter(None, difference.moved or [difference.old]), finding, is_own=is_own)
-        if difference.new or not difference.old:
-            new.add([difference.new], finding, is_own=is_own)
+        place = Match(difference.old, difference.new)
+        if not is_own and _stands_on_a_character(shown, difference):
+            place = Match(Places(shown.old).around(place.old, 0, 0), Places(shown.new).around(place.new, 0, 0))
+        old.add(filter(None, difference.moved or [place.old]), finding, is_own=is_own)
+        if place.new or not place.old:
+            new.add([place.new], finding, is_own=is_own)
+
+
+def _stands_on_a_character(shown: Comparison, difference: Difference) -> bool:
+    """Whether a change is of something between characters, such as a break, and so has the next one as its place."""
+    marks = shown.old.marks.keys() | shown.new.marks.keys()
+    return not any(change.name in marks for change in difference.markup_changes)
+
+
+def _mark_rows(highlights: Highlights, shown: Comparison, difference: Difference, finding: int) -> None:
+    """Mark the whole rows that a difference touches, and their text wherever the other document has it."""
+    old_rows = _rows_around(shown.old, difference.lost or [difference.old])
+    new_rows = _rows_around(shown.new, difference.added or [difference.new])
+    in_new = [match.new for row in old_rows for match in shown.alignment.forward.within(row)]
+    in_old = [match.new for row in new_rows for match in shown.alignment.backward.within(row)]
+    highlights.old.add(old_rows + in_old, finding, is_own=False)
+    highlights.new.add(new_rows + in_new, finding, is_own=False)
+
+
+def _rows_around(flat: Flat, stretches: list[range]) -> list[range]:
+    """Return each stretch that has text, widened to whole rows."""
+    with_text = filter(None, map(flat.trimmed, stretches))
+    return [extent([_row_at(flat, part.start), _row_at(flat, part.stop - 1)]) for part in with_text]
+
+
+def _row_at(flat: Flat, position: int) -> range:
+    """Return the table row that holds a position, whose cells may have several lines, or else the line."""
+    if not (table_and_cell := flat.cell_at(position)):
+        return flat.line_at(position)
+    table, cell = table_and_cell
+    return extent(table.cells[other] for _, other in table.filled if other.row == cell.row)
 
 
 def _words_at_a_gap(shown: Comparison, fact: MarkupChange) -> Match:
@@ -203,6 +253,8 @@ def _word_size(text: str) -> int:
 
 def _mark_the_output(output: DocumentHighlights, difference: Difference, finding: int) -> None:
     """Mark a difference of another comparison in the output only, which is the new side of every comparison."""
+    for part in difference.parts:
+        _mark_the_output(output, part, finding)
     if difference.images and difference.images[1] is not None:
         output.add_image(difference.images[1], finding)
     else:

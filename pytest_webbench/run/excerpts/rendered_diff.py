@@ -1,19 +1,21 @@
 """A diff of two documents as a reader sees them. A line that changed only within itself is shown once."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import compress, pairwise
+from itertools import compress, groupby, pairwise
 from typing import Literal, NamedTuple
 
 from ...diff import Comparison
 from ...diff.align.sequences import heaviest_chain
 from ...diff.characters import BREAK, WRAP, without_white_space
-from ...diff.flat import Flat, PlacedTable
+from ...diff.flat import Flat, Marks, PlacedTable
 from ...diff.ranges import Match, overlap
-from ...document.model import Block
+from ...diff.unrendered import WrittenText
+from ...document.model import Block, Item
 from ...inputs.quoting import count, printable, shorten
 from ..results import Row, RowCell, Rows, Run, Side
 from . import budgets
@@ -22,6 +24,7 @@ from .highlights import CUT, DocumentHighlights, Highlighter, Highlights, shorte
 
 _TABLE_ROW, _IMAGE = "tr", "image"
 _BULLET = "• "
+_SPACES = re.compile(" +")
 _STYLES = {name: name for name in ("bold", "italic", "strikeout", "underline", "mark", "sup", "sub", "link", "formula")}
 _STYLES["inline code"] = "code"
 _LEAST_SHARE_OF_COUNTERPARTS = (
@@ -29,13 +32,15 @@ _LEAST_SHARE_OF_COUNTERPARTS = (
 )
 
 
-def rendered_diff(comparison: Comparison, highlights: Highlights, budget: budgets.Budget) -> Rows:
-    """Return the rows of the diff that fit the budget."""
+def rendered_diff(
+    comparison: Comparison, highlights: Highlights, budget: budgets.Budget, *, with_sides: bool = False
+) -> Rows:
+    """Return the rows of the diff that fit the budget. `with_sides`, each document can also be read from them alone."""
     old, new = (
         _RenderedDocument(comparison.old, highlights.old, "-"),
         _RenderedDocument(comparison.new, highlights.new, "+"),
     )
-    interleaver = _Interleaver(old, new)
+    interleaver = _Interleaver(old, new, with_sides=with_sides)
     for pair in _paired_lines(comparison, old.lines, new.lines):
         interleaver.add(pair)
     interleaver.add_apart(len(old.lines), len(new.lines))
@@ -77,7 +82,17 @@ class _DiffLine:
     cells: list[_DiffCell]
     header: "_DiffLine | None" = None  # the first row of its table
     depth: int = 0  # of the lists around it
-    marker: str = ""  # that opens a list item
+    item: Item | None = None  # if it opens one
+
+    @property
+    def columns(self) -> int:
+        """The width of its table, or 0 outside one."""
+        return sum(cell.colspan for cell in self.cells) if self.tag == _TABLE_ROW else 0
+
+    @property
+    def number(self) -> int | None:
+        """The number that a renderer would give its list item."""
+        return self.item.number if self.item else None
 
 
 def _lines_of(flat: Flat) -> list[_DiffLine]:
@@ -130,13 +145,11 @@ def _tag(block: Block) -> str:
 
 
 def _block_lines(flat: Flat, block: Block, stretch: range) -> Iterator[_DiffLine]:
-    start, marker = stretch.start, ""
-    if block.item:
-        marker = block.prefix or _BULLET
+    start, item = stretch.start, block.item
     for text in flat.text_of(stretch).split(BREAK):
         extent = range(start, start + len(text))
-        yield _DiffLine(_tag(block), extent, [_DiffCell(extent)], depth=len(block.lists), marker=marker)
-        start, marker = extent.stop + len(BREAK), ""
+        yield _DiffLine(_tag(block), extent, [_DiffCell(extent)], depth=len(block.lists), item=item)
+        start, item = extent.stop + len(BREAK), None
 
 
 def _table_rows(placed: PlacedTable) -> list[_DiffLine]:
@@ -217,6 +230,7 @@ class _RenderedDocument:
         self.flat, self.side, self._images = flat, side, marked.images
         self.lines = _lines_of(flat)
         styles = {style: flat.marks[name] for name, style in _STYLES.items() if name in flat.marks}
+        styles["intruder"] = Marks.of([(stretch.start, stretch.stop, True) for stretch in marked.intruders])
         self.highlighter = Highlighter(self._text_of, marked.text, side, styles)
 
     def _text_of(self, stretch: range) -> str:
@@ -258,35 +272,62 @@ class _RenderedDocument:
         for cell in line.cells[: budgets.MOST_CELLS]:
             runs = self.highlighter.runs(cell.stretch) if cell.stretch else []
             contents.append(runs + self.image_runs(cell))
-        return _row_of(line, contents, side)
+        return self.row_of(line, contents, side)
+
+    def row_of(self, line: _DiffLine, contents: list[list[Run]], side: Side) -> Row:
+        """Return the row that shows a line. `contents` has the runs of its first cells; any others are counted."""
+        row_cells = []
+        for cell, runs in zip(line.cells, contents, strict=False):
+            row_cells.append(RowCell(shortened(runs), cell.role, cell.colspan))
+        if left_out := len(line.cells) - len(row_cells):
+            row_cells.append(RowCell([Run(count(left_out, "cell"), CUT)]))
+        return Row(line.tag, row_cells, side, line.depth, self._marker(line))
+
+    def _marker(self, line: _DiffLine) -> str:
+        if line.number is not None:
+            return f"{self.written_number(line)}. "
+        return _BULLET if line.item else ""
+
+    def written_number(self, line: _DiffLine) -> int:
+        """Return the number of a line's item as the document writes it. A renderer would count on from the first."""
+        assert line.number is not None
+        return self.flat.document.view(WrittenText).list_numbers.get(line.stretch.start, line.number)
 
 
-def _row_of(line: _DiffLine, contents: list[list[Run]], side: Side) -> Row:
-    """Return the row that shows a line. `contents` has the runs of its first cells; any others are counted."""
-    row_cells = []
-    for cell, runs in zip(line.cells, contents, strict=False):
-        row_cells.append(RowCell(shortened(runs), cell.role, cell.colspan))
-    if left_out := len(line.cells) - len(row_cells):
-        row_cells.append(RowCell([Run(count(left_out, "cell"), CUT)]))
-    return Row(line.tag, row_cells, side, line.depth, line.marker)
+def _reading(row: Row, *, without: Side) -> tuple[str, str, list[list[tuple[str, str]]]]:
+    """Return what a reader sees of a row without one side's runs: its tag, its marker, and its cells' styled text."""
+    cells = []
+    for cell in row.cells:
+        runs = [run for run in cell.runs if run.text and run.side != without]
+        text = "".join(run.text for run in runs).strip()
+        stretches = [("", _SPACES.sub(" ", text))]
+        for styles, alike in groupby((run for run in runs if run.text.strip()), lambda run: run.styles):
+            stretches.append((styles, without_white_space("".join(run.text for run in alike))))
+        cells.append(stretches)
+    return row.tag, row.marker, cells
 
 
 class _Interleaver:
     """Goes down both documents at once, and lists their lines in the order in which the diff shows them."""
 
-    def __init__(self, old: _RenderedDocument, new: _RenderedDocument) -> None:
-        self._old, self._new = old, new
+    def __init__(self, old: _RenderedDocument, new: _RenderedDocument, *, with_sides: bool) -> None:
+        self._old, self._new, self._with_sides = old, new, with_sides
         self._old_done = self._new_done = 0
         self._indexes: dict[int, int] = {}  # of candidates, by the identity of their lines
         self.candidates: list[Candidate] = []
 
     def add(self, pair: _LinePair) -> None:
-        """Add the lines up to and including a pair. One that shares too little is left to go with later lines."""
+        """Add the lines up to and including a pair.
+
+        One that shares too little is left to go with later lines. So is a table row whose counterpart is text or has
+        other columns, which keeps the table in one piece.
+        """
         old, new = self._old.lines[pair.old], self._new.lines[pair.new]
+        is_alike = pair.shared >= _LEAST_SHARE_OF_COUNTERPARTS * max(len(old.stretch), len(new.stretch))
         if self._can_be_merged(old, new):
             self.add_apart(pair.old, pair.new)
             self._add_merged(old, new)
-        elif pair.shared >= _LEAST_SHARE_OF_COUNTERPARTS * max(len(old.stretch), len(new.stretch)):
+        elif is_alike and old.columns == new.columns:
             self.add_apart(pair.old, pair.new)
             self.add_apart(pair.old + 1, pair.new + 1)
 
@@ -300,13 +341,10 @@ class _Interleaver:
         self._old_done, self._new_done = old_stop, new_stop
 
     def _add_merged(self, old: _DiffLine, new: _DiffLine) -> None:
-        """Add one row for a pair of lines: both merged if either has a finding, or else the new line alone."""
+        """Add one row for a pair of lines."""
         findings = self._old.findings_in(old) | self._new.findings_in(new)
         differs = self._old.flat.key_of(old.stretch) != self._new.flat.key_of(new.stretch)
-        if findings:
-            build_row = partial(self._merged_row, old, new)
-        else:
-            build_row = partial(self._new.row, new, "")
+        build_row = partial(self._shared_row, old, new, has_findings=bool(findings))
         self._indexes[id(old)] = len(self.candidates)
         self._append(Candidate(build_row, bool(findings) and differs, findings), new)
         self._old_done += 1
@@ -328,11 +366,32 @@ class _Interleaver:
             if self._old.shared_text(before) != self._new.shared_text(after):
                 return False
         is_reindented = old.tag == "pre" and self._old.flat.text_of(old.stretch) != self._new.flat.text_of(new.stretch)
-        return not is_reindented
+        return not is_reindented and not self._is_renumbered(old, new)
+
+    def _is_renumbered(self, old: _DiffLine, new: _DiffLine) -> bool:
+        """Whether an item's written number has changed, other than with its place in the list."""
+        if old.number is None or new.number is None:
+            return False
+        change = self._new.written_number(new) - self._old.written_number(old)
+        return change not in (0, new.number - old.number)
+
+    def _shared_row(self, old: _DiffLine, new: _DiffLine, *, has_findings: bool) -> Row:
+        """Return the row for a pair of lines: both merged if either has a finding, or else the new line."""
+        row = self._merged_row(old, new) if has_findings else self._new.row(new, "")
+        if not self._with_sides:
+            return row
+        old_row = self._old.row(old, "")
+        if _reading(old_row, without="+") != _reading(row, without="+"):
+            row.alone["-"] = old_row
+        if has_findings:
+            new_row = self._new.row(new, "")
+            if _reading(new_row, without="-") != _reading(row, without="-"):
+                row.alone["+"] = new_row
+        return row
 
     def _merged_row(self, old: _DiffLine, new: _DiffLine) -> Row:
         cells = zip(old.cells[: budgets.MOST_CELLS], new.cells, strict=False)
-        return _row_of(new, [self._merged_runs(before, after) for before, after in cells], "")
+        return self._new.row_of(new, [self._merged_runs(before, after) for before, after in cells], "")
 
     def _merged_runs(self, before: _DiffCell, after: _DiffCell) -> list[Run]:
         """Return the new text's runs, with each piece that only the old one has put between the same two characters."""
@@ -360,7 +419,7 @@ def _sort_of(line: _DiffLine) -> tuple[str, int, bool, bool]:
 
     An item's number is no part of it, since one lost item renumbers all that follow.
     """
-    return line.tag, line.depth, bool(line.marker), line.marker[:1].isdigit()
+    return line.tag, line.depth, line.item is not None, line.number is not None
 
 
 def _edges(document: _RenderedDocument, cell: _DiffCell) -> list[int]:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from ...errors import WebbenchError
 from ...inputs.quoting import printable
-from ...verdict.notes import Note, TracedNote
+from ...verdict.notes import Note, TracedNote, Weight
 from ..assessment import Assessor
 from ..results import Picture, Quotation, Run
 from . import budgets
@@ -18,33 +18,36 @@ def quotations(assessor: Assessor, notes: list[Note]) -> list[Quotation]:
     """Return the source's passages at the worst findings that have a place. Findings in one passage share it."""
     places = {
         finding: (note.in_source, note.source)
-        for finding, note in enumerate(notes)
+        for finding, note in _damage_first(notes)
         if note.source and isinstance(note, TracedNote) and note.in_source is not None
     }
     if not places or not (witness := assessor.standard.source.witness):
         return []
     from ...sources.quoting import passage_at  # it needs the HTML parser, which a run may do without
 
-    quoted: dict[SourcePassage, Quotation] = {}
+    quoted: dict[tuple[SourcePassage, bool], Quotation] = {}
     for finding, (stretch, place) in places.items():
         passage = passage_at(witness, stretch, place)
         if not passage:
             continue
-        if passage not in quoted:
+        is_near = not stretch
+        if (passage, is_near) not in quoted:
             if len(quoted) == budgets.MOST_QUOTATIONS:
                 break
-            quoted[passage] = Quotation([], printable(passage.path), _runs(passage))
-        quoted[passage].findings.append(finding)
+            quoted[passage, is_near] = Quotation([], printable(passage.path), _runs(passage), is_near)
+        quoted[passage, is_near].findings.append(finding)
     return list(quoted.values())
 
 
 def pictures(assessor: Assessor, notes: list[Note]) -> list[Picture]:
     """Return the pages of a PDF that have the worst findings, or its first page if no failing one has a place."""
     case = assessor.case
-    failing = [note for note in notes if note.fails]
+    failing = [note for _, note in _damage_first(notes) if note.fails]
     if not failing or not case.source or case.source.suffix != ".pdf":
         return []
-    pages = list(dict.fromkeys(note.source.page for note in failing if note.source and note.source.page))
+    places = [note.source for note in failing if note.source]
+    wanted = [place.page for place in places] + [place.last_page for place in places]
+    pages = list(dict.fromkeys(filter(None, wanted)))
     drawn = []
     for page in pages[: budgets.MOST_PICTURES] or [case.page or 1]:
         try:
@@ -53,6 +56,11 @@ def pictures(assessor: Assessor, notes: list[Note]) -> list[Picture]:
             drawn.append(Picture(page, problem=printable(str(error))))
             break  # each further page might take as long to fail
     return drawn
+
+
+def _damage_first(notes: list[Note]) -> list[tuple[int, Note]]:
+    """Return the notes with their indexes, in the order in which the report lists them."""
+    return sorted(enumerate(notes), key=lambda entry: entry[1].status != Weight.DAMAGE)
 
 
 def _runs(passage: "SourcePassage") -> list[Run]:
