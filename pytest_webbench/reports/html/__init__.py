@@ -20,7 +20,7 @@ from .cases import PageData
 _STYLES = ("base", "frame", "overview", "case", "diff", "compare", "scores")
 _SCRIPTS = (
     *("dom", "data", "address", "ticks", "command"),
-    *("diff", "source", "case", "causes", "placed", "losses", "compare", "list", "keys", "start"),
+    *("diff", "sides", "source", "case", "causes", "placed", "losses", "compare", "list", "keys", "history", "start"),
 )
 
 

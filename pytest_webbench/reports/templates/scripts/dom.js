@@ -1,5 +1,7 @@
 // Building elements. Text only ever enters the page through append, which never parses it.
 
+const READING_HEIGHT = 1 / 3; // how far down a pane something is put when it is brought into sight
+
 const byId = (id) => document.getElementById(id);
 const isNarrow = () => matchMedia("(max-width: 800px)").matches;
 
@@ -31,8 +33,15 @@ function count(number, noun) {
 }
 
 const STATUS_NAMES = { new: "damage", changed: "unjudged", repair: "repair", known: "known", error: "error" };
+const isDamage = (note) => note.status === "new";
 const badge = (text) => element(`span.badge.${text}`, text);
 const statusBadge = (status) => element(`span.badge.${STATUS_NAMES[status]}`, STATUS_NAMES[status]);
+
+// Scrolls a pane to a position. Of two that scroll together, the other stays where it is.
+function placeAt(pane, top) {
+  pane.scrollTop = top;
+  pane.placedAt = pane.scrollTop;
+}
 
 // Scrolls `pane` until the node is in sight. scrollIntoView would move the whole page too.
 function reveal(node, pane, { centre = false } = {}) {
@@ -41,7 +50,7 @@ function reveal(node, pane, { centre = false } = {}) {
   const isInSight = box.top >= frame.top && box.bottom <= frame.bottom;
   if (centre || !isInSight) {
     const room = Math.max(0, frame.height - box.height);
-    pane.scrollTop += box.top - frame.top - room / 3;
+    pane.scrollTop += box.top - frame.top - room * READING_HEIGHT;
   }
   if (box.left < frame.left || box.left > frame.right - frame.width / 4) {
     pane.scrollLeft += box.left - frame.left - frame.width / 3;
