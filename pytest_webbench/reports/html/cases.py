@@ -23,10 +23,6 @@ from ..tables import figure
 _MOST_CHECKS = 200  # of one case, failing ones first; further ones are only counted
 _PICTURE_BYTES = 8_000_000  # of a report; the cases past this have the text of their pages instead
 _NO_ROOM = f"the report holds {_PICTURE_BYTES // 10**6} MB of pictures, which worse cases have used up"
-# The text filter sees the messages of only so many of a case's findings and failing checks, and the start of the latter.
-_SEARCHED_FINDINGS = 8
-_SEARCHED_CHECKS = 4
-_SEARCHED_CHARS = 200
 
 
 class _ListEntry(Struct, array_like=True):
@@ -45,7 +41,8 @@ class _ListEntry(Struct, array_like=True):
     score: float | None
     before: float | None
     lead: str  # the one line that the list shows
-    searched: str
+    has_damage: bool
+    has_net_gain: bool
     details: str  # packed, and unpacked only when the case is opened, so that a page with thousands loads quickly
 
 
@@ -64,7 +61,8 @@ class PageData:
 
     def _entry(self, case: CaseResult, details: str) -> _ListEntry:
         failing = [check for check in case.checks if check.outcome in FAILING]
-        notes = [note for note in case.findings if note.status != Weight.KNOWN] or case.findings
+        damage = [note for note in case.findings if note.status == Weight.DAMAGE]
+        notes = damage or [note for note in case.findings if note.status != Weight.KNOWN] or case.findings
         kinds = {note.kind for note in case.findings} | {check.type for check in failing}
         needs = self._causes_to_accept(case)
         return _ListEntry(
@@ -81,7 +79,8 @@ class PageData:
             score=case.metrics.get(self.metric),
             before=case.before.get(self.metric),
             lead=_main_message(case, failing, notes).partition("\n")[0],
-            searched=_searched_text(failing, notes),
+            has_damage=bool(damage),
+            has_net_gain=case.has_net_gain,
             details=details,
         )
 
@@ -102,6 +101,7 @@ class PageData:
             "ranked": ranking.ranked(self._summary),
             "families": [family.causes for family in families(causes)],
             "comparedScores": self._compared_scores(),
+            "searched": _packed(list(map(_searched_lines, self._cases))),
         }
 
     def _compared_scores(self) -> list[tuple[list[int], list[float]]]:
@@ -165,7 +165,7 @@ class Packer:
             "checks": checks[:_MOST_CHECKS],
             "checksLeftOut": len(checks[_MOST_CHECKS:]),
         }
-        return base64.b64encode(zlib.compress(msgspec.json.encode(details))).decode()
+        return _packed(details)
 
     def _fit_picture(self, picture: Picture) -> Picture:
         """Return the picture if the report has room for it, or else one that says why it is missing."""
@@ -173,6 +173,11 @@ class Packer:
             return Picture(picture.page, problem=_NO_ROOM)
         self._room -= len(picture.png)
         return picture
+
+
+def _packed(value: object) -> str:
+    """Return a value as compressed JSON in Base64."""
+    return base64.b64encode(zlib.compress(msgspec.json.encode(value))).decode()
 
 
 def _adds_to_the_findings(check: Check, case: CaseResult) -> bool:
@@ -208,12 +213,9 @@ def _main_message(case: CaseResult, failing: list[Check], notes: list[Note]) -> 
     return ""
 
 
-def _searched_text(failing: list[Check], notes: list[Note]) -> str:
-    """Return the text of a case that the page's search looks in."""
-    texts = [note.message for note in notes[:_SEARCHED_FINDINGS]]
-    texts += dict.fromkeys(note.label or note.cause for note in notes)
-    kinds = {note.kind for note in notes}
-    for check in failing[:_SEARCHED_CHECKS]:
-        if check.type not in kinds:  # a check of a finding's kind only repeats the findings
-            texts.append(check.message[:_SEARCHED_CHARS])
-    return " ".join(texts)
+def _searched_lines(case: CaseResult) -> list[str]:
+    """Return what the page's search looks in: a case's error, all of its findings and their causes, and failing checks."""
+    lines = [case.error or "", *(note.message for note in case.findings)]
+    lines += (note.label or note.cause for note in case.findings)
+    lines += (check.message for check in case.checks if check.outcome in FAILING and _adds_to_the_findings(check, case))
+    return list(dict.fromkeys(filter(None, lines)))

@@ -6,14 +6,19 @@ const FEWEST_FOLDED = 2;
 const SIDE_CLASSES = { "-": "lost", "+": "gained", "": "" };
 const SIGNS = { "-": "−", "+": "+", "": "" };
 
-// Returns the element for a run of text.
-// `notes` are the case's findings, the worst first, so the lowest index on a run gives its look.
+// Returns the indexes of some findings in the order in which they are listed: damage first, then by harm.
+// `notes` are the case's findings, which are in order of harm.
+function damageFirst(findings, notes) {
+  return findings.toSorted((first, second) => isDamage(notes[second]) - isDamage(notes[first]) || first - second);
+}
+
+// Returns the element for a run of text. The first of its findings gives its look.
 function runNode([text, styles = "", side = "", findings = []], notes) {
   let tag = { "-": "del", "+": "ins" }[side] ?? "span";
   if (!side && findings.length) tag = "mark";
   const node = element(`${tag}.${styles.replaceAll(" ", ".")}`, styles === "cut" ? `${text} left out` : text);
   if (findings.length) {
-    const worst = notes[Math.min(...findings)];
+    const worst = notes[damageFirst(findings, notes)[0]];
     node.classList.add("marked", STATUS_NAMES[worst.status]);
     node.classList.toggle("point", !text);
     node.dataset.findings = findings.join(" ");
@@ -47,20 +52,22 @@ function closeLostPassages(rows, open) {
 // The rows of a diff as elements, with unchanged lines folded.
 class DiffView {
   // With `foldsLost`, a long passage that the output lacks is folded too, so that what it has can be seen.
-  constructor(rows, notes, { foldsLost = false, isDiff = true } = {}) {
+  constructor(rows, notes, { foldsLost = false, isDiff = true, folds = true } = {}) {
     this.notes = notes;
     this.isDiff = isDiff;
     this.withText = new Set(findingsOf(rows.flatMap(runsOf).filter(([text]) => text)));
     this.node = element("div.diff");
     this.table = null;
-    const open = this.openRows(rows);
+    this.foldCount = 0;
+    this.rowNodes = new Map(); // of the rows that are not folded
+    const open = folds ? this.openRows(rows) : rows.map(() => true);
     if (foldsLost) closeLostPassages(rows, open);
     let folded = [];
     for (const [index, row] of rows.entries()) {
       if (open[index]) {
         this.addFold(folded);
         folded = [];
-        this.add(row);
+        this.rowNodes.set(row, this.add(row));
       } else {
         folded.push(row);
       }
@@ -71,7 +78,7 @@ class DiffView {
 
   worstOf(row) {
     const runs = withoutNeedlessPoints(runsOf(row), this.withText);
-    return this.notes[Math.min(...findingsOf(runs))];
+    return this.notes[damageFirst(findingsOf(runs), this.notes)[0]];
   }
 
   // Returns for each row whether it is shown at first. Known faults stay folded, unless there is nothing else to see.
@@ -101,10 +108,12 @@ class DiffView {
     const nodes = rows.map((row) => this.add(row));
     const unfold = () => {
       nodes.forEach((node) => (node.hidden = false));
-      strip.closest(".pane")?.focus({ preventScroll: true });
+      nodes[0].classList.add("unfolded");
+      if (strip.contains(document.activeElement)) strip.closest(".pane").focus({ preventScroll: true });
       strip.remove();
     };
     nodes.forEach((node) => Object.assign(node, { hidden: true, unfold }));
+    nodes[0].dataset.fold = this.foldCount++;
   }
 
   // Adds a strip across the diff, or across the table that it interrupts.
@@ -116,7 +125,7 @@ class DiffView {
 
   add(row) {
     if (!Array.isArray(row)) {
-      let text = `${count(row.lines, "line")} left out of this report`;
+      let text = `${row.lines ? count(row.lines, "line") : "Lines"} left out of this report`;
       if (row.differing) text += `, ${row.differing.toLocaleString("en")} of them changed`;
       return this.addStrip(text);
     }
@@ -125,7 +134,7 @@ class DiffView {
     this.table = null;
     const text = Object.assign(element(`div.text.${tag}`, ...this.runNodes(cells[0][0])), { dir: "auto" });
     text.style.setProperty("--depth", depth);
-    if (marker) Object.assign(text.style, { display: "list-item", listStyleType: JSON.stringify(marker) });
+    if (marker) text.prepend(element("span.marker", marker));
     return this.node.appendChild(element(`div.line.${SIDE_CLASSES[side]}`, this.gutter("div", row), text));
   }
 
@@ -161,6 +170,7 @@ function jumpTo(finding, pane) {
     mark.classList.add("current");
     mark.closest("[hidden]")?.unfold();
   }
-  if (marks.length) reveal(marks[0], pane, { centre: true });
+  const first = marks.find((mark) => mark.matches(".intruder")) ?? marks[0];
+  if (first) reveal(first, pane, { centre: true });
   return marks.length > 0;
 }

@@ -1,7 +1,16 @@
 // The keyboard.
 
+const LINE_PIXELS = 40; // that an arrow key scrolls
+
 function stepCase(by) {
   const next = state.listed[state.listed.indexOf(state.current) + by];
+  if (next) navigate(hashOfCase(next));
+}
+
+// Goes to the next damage of the open case, or else to the next listed case that has any.
+function stepDamage() {
+  if (byId("case").ariaBusy === "true" || opened?.stepToDamage()) return;
+  const next = state.listed.slice(state.listed.indexOf(state.current) + 1).find((item) => item.hasDamage);
   if (next) navigate(hashOfCase(next));
 }
 
@@ -32,16 +41,36 @@ const KEYS = {
   k: ["Previous case", () => stepCase(-1)],
   n: ["Next finding", () => opened?.step(1)],
   p: ["Previous finding", () => opened?.step(-1)],
+  d: ["Next damage, here or in a later case", stepDamage],
   "]": ["Next cause", () => stepCause(1)],
   "[": ["Previous cause", () => stepCause(-1)],
   x: ["Tick the case", () => state.current && toggle(caseBox(state.current))],
   a: ["Tick the open cause, or that of the finding", toggleCause],
   r: ["Rendered or raw", () => opened?.setRaw(!opened.isRaw)],
+  v: ["Diff, old, new or side by side", () => opened?.nextLayout()],
   c: ["Copy the command", () => byId("command").textContent && copyCommand()],
   u: ["Up to all causes", () => navigate("#")],
   "/": ["Search", search],
   "?": ["These keys", () => byId("keys").showModal()],
 };
+
+// Returns how many pixels a key scrolls a pane down, or nothing if it is no such key.
+function scrollStep({ key, shiftKey, target }, pane) {
+  const page = pane.clientHeight - LINE_PIXELS;
+  if (key === " ") return target.matches("button, input, summary") ? undefined : page * (shiftKey ? -1 : 1);
+  const whole = pane.scrollHeight;
+  return { ArrowDown: LINE_PIXELS, ArrowUp: -LINE_PIXELS, PageDown: page, PageUp: -page, End: whole, Home: -whole }[key];
+}
+
+// Scrolls the diff, unless the reader has put the focus on something else that uses these keys.
+function scrollDiff(event) {
+  const pane = document.querySelector("#case .pane:has(.diff, .placed)");
+  const hasOwnUse = event.target.closest(".pane, #command, select, input[type=search]") && !event.target.closest(".finding");
+  const step = pane && !hasOwnUse && !event.altKey && scrollStep(event, pane);
+  if (!step) return;
+  event.preventDefault();
+  pane.scrollTop += step;
+}
 
 function onKey(event) {
   const isAltGraph = event.getModifierState("AltGraph"); // which many layouts need for brackets
@@ -51,6 +80,7 @@ function onKey(event) {
     byId("main").focus({ preventScroll: true });
     if (event.key === "Enter") stepCase(1);
   }
+  scrollDiff(event);
   if (event.target.matches("input[type=search], select") || !Object.hasOwn(KEYS, event.key)) return;
   event.preventDefault();
   const [, act] = KEYS[event.key];
@@ -61,6 +91,7 @@ function setUpKeys() {
   for (const [key, [meaning]] of Object.entries(KEYS)) {
     byId("keys").querySelector("dl").append(element("dt", element("kbd", key)), element("dd", meaning));
   }
+  byId("keys").querySelector("dl").append(element("dt", element("kbd", "↓"), " ", element("kbd", "↑")), element("dd", "Scroll the diff"));
   byId("show-keys").onclick = () => byId("keys").showModal();
   addEventListener("keydown", onKey);
 }

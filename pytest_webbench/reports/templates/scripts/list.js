@@ -2,15 +2,37 @@
 
 const PAGE_SIZE = 100; // cases that are in the page at once
 const FACETS = {
-  verdict: { all: "All verdicts", valuesOf: (item) => [item.verdict] },
+  verdict: { all: "All verdicts", valuesOf: verdictsOf },
   kind: { all: "All kinds", valuesOf: (item) => item.kinds },
   tag: { all: "All tags", valuesOf: (item) => item.tags },
   only: { all: "All extractors", valuesOf: (item) => [item.extractor] },
 };
 
+let listStart = 0; // the position of the first case that is in the page
+let searchedLines = null; // for each case, what `_searched_lines` in reports/html/cases.py gives
+
+const hasNetGains = cases.some((item) => item.hasNetGain);
+
+// Returns the values of the verdict filter that list a case.
+function verdictsOf(item) {
+  if (item.verdict !== "worse" || !hasNetGains) return [item.verdict];
+  return ["worse", item.hasNetGain ? "worse, net gain" : "worse, no net gain"];
+}
+
+const searchedText = (fields) => fields.text?.trim().toLowerCase();
+const searchable = (note) => `${note.message}\n${note.label || note.cause}`.toLowerCase();
+
+// Unpacks what the search looks in, which waits for the first search so that the page opens quickly.
+async function loadSearchedLines() {
+  searchedLines = await unpack(run.searched);
+}
+
+function lineWith(item, text) {
+  return searchedLines[item.index].find((line) => line.toLowerCase().includes(text));
+}
+
 function hasText(item, text) {
-  item.lowered ??= `${item.name} ${item.lead} ${item.searched}`.toLowerCase();
-  return item.lowered.includes(text);
+  return item.name.toLowerCase().includes(text) || Boolean(lineWith(item, text));
 }
 
 // Returns the cases that pass the filters. Those of a cause come in its order, the page with the most of it first.
@@ -19,7 +41,7 @@ function filteredCases(fields) {
   for (const [facet, { valuesOf }] of Object.entries(FACETS)) {
     if (fields[facet]) matching = matching.filter((item) => valuesOf(item).includes(fields[facet]));
   }
-  const text = fields.text?.trim().toLowerCase();
+  const text = searchedText(fields);
   if (text) matching = matching.filter((item) => hasText(item, text));
   if (!fields.cause) return matching;
   const topic = topics.get(fields.cause);
@@ -32,7 +54,9 @@ function listEntry(item, { current, lost }) {
   const figure = lost ? `−${lost.get(item).lead.toFixed(3)}` : scoreText(item);
   const title = element("span.title", !lost && badge(item.verdict), element("b", item.name), element("span.figure", figure));
   const extractor = hasSeveralExtractors && !lost && element("b", `${item.extractor} `);
-  const anchor = link("a", hashOfCase(item), title, element("span.lead", extractor, lost ? lossLeadNode(item, lost.get(item)) : item.lead));
+  const text = searchedText(address());
+  const message = lost ? lossLeadNode(item, lost.get(item)) : (text && lineWith(item, text)) || item.lead;
+  const anchor = link("a", hashOfCase(item), title, element("span.lead", !lost && netGainBadge(item), extractor, message));
   anchor.tabIndex = !current || item === current ? 0 : -1; // beside an open case, j and k go through the others
   if (item === current) anchor.ariaCurrent = "page";
   const box = lost ? null : caseBox(item);
@@ -42,6 +66,7 @@ function listEntry(item, { current, lost }) {
 
 function drawPage(state, start) {
   const { listed } = state;
+  listStart = start;
   const stop = Math.min(start + PAGE_SIZE, listed.length);
   const turn = (to, text) => {
     const turnPage = () => {
@@ -75,6 +100,11 @@ function drawList(state, fields) {
   const current = byId("list").querySelector("[aria-current]");
   if (current) reveal(current.parentElement, byId("list"));
   else byId("list").scrollTop = 0;
+}
+
+// On a phone the list is below the first page, so an address that asks for the list scrolls to it.
+function revealList(fields) {
+  if (fields.list && !state.current && isNarrow()) byId("side").scrollIntoView();
 }
 
 function setUpFilters() {

@@ -10,7 +10,7 @@ function boxNode(name, bbox, label = "") {
 function pictureNode(picture, note) {
   const image = Object.assign(element("img"), { src: `data:image/png;base64,${picture.png}`, alt: `Page ${picture.page}` });
   const bbox = note?.source?.bbox;
-  const sheet = element("div.sheet", image, bbox && boxNode(`div.spot.${STATUS_NAMES[note.status]}`, bbox));
+  const sheet = element("div.sheet", image, bbox && boxNode(`div.spot.${note.source.is_near ? "near" : STATUS_NAMES[note.status]}`, bbox));
   const showSpot = () => bbox && sheet.isConnected && reveal(sheet.lastChild, sheet.closest(".pane"), { centre: true });
   const zoom = () => {
     sheet.classList.toggle("zoomed");
@@ -22,7 +22,23 @@ function pictureNode(picture, note) {
 
 function quotationNodes(quotation) {
   const runs = quotation.runs.map((piece) => runNode(piece, []));
-  return [quotation.path && element("p.path", quotation.path), element("pre.quotation", ...runs)];
+  const remark = quotation.is_near && element("p.nearby", "What changed was not found in the source. Its place is next to the underlined text.");
+  return [remark, quotation.path && element("p.path", quotation.path), element("pre.quotation", ...runs)];
+}
+
+// Returns the pages after the first that a finding's text goes on to, or a remark for those without a picture.
+function laterPageNodes({ page, last_page: lastPage }, pictures) {
+  const later = pictures.filter((picture) => picture.png && picture.page > page && picture.page <= lastPage);
+  later.sort((first, second) => first.page - second.page);
+  const lacking = lastPage - page - later.length;
+  const remark = `The text goes on to page ${lastPage}.${lacking ? ` The report has no picture of ${count(lacking, "page")} of it.` : ""}`;
+  return [element("p.nearby", remark), ...later.map((picture) => pictureNode(picture))];
+}
+
+function pageNodes(picture, note, pictures) {
+  const place = note?.source;
+  const remark = place?.is_near && element("p.nearby", "What changed was not found on the page. The dotted box is on the text before it.");
+  return [remark, pictureNode(picture, note), ...(place?.last_page ? laterPageNodes(place, pictures) : [])];
 }
 
 function sourceNodes(details, finding) {
@@ -30,7 +46,7 @@ function sourceNodes(details, finding) {
   const note = details.findings[finding];
   const page = note?.source?.page;
   const picture = page ? pictures.find((candidate) => candidate.page === page) : pictures[0];
-  if (picture?.png) return [pictureNode(picture, note)];
+  if (picture?.png) return pageNodes(picture, note, pictures);
   const remarks = [];
   if (picture) remarks.push(`There is no picture of page ${picture.page}: ${picture.problem}.`);
   else if (pictures.length) remarks.push(`Page ${page} is left out: the case has pictures of ${count(pictures.length, "page")}.`);
