@@ -210,6 +210,187 @@ def test_addresses_back_and_a_phone(project, report):
     assert report.is_in_sight(".diff .current")
 
 
+ASIDE = "Our newsletter comes out on the first Monday of each month, with " + "news and views and " * 12 + "more."
+ROW_TEXT = " ".join(FILLER[:8])
+STOPS = [f"Stop {name} is served {number} times a day" for number, name in enumerate("ABCDEFGHIJKLMNOPQRSTUVWXY", 11)]
+STOPS_TABLE = "| Stop | Served |\n|---|---|\n" + "\n".join(f"| {stop.replace(' is ', ' | is ')} |" for stop in STOPS)
+STEPS = "150. Untie the boat.\n157. Start the engine.\n158. Leave the harbour."
+REVIEW = {
+    **FROM_FILES,
+    **folder(
+        "mixed",
+        web_page(FARES, *FILLER, DOGS) + f"<aside><p>{ASIDE}</p></aside>",
+        text(FARES, *FILLER, DOGS, ASIDE),
+        text(FARES.replace("not ", ""), *FILLER[:-1], FILLER[-1].replace("139", "193"), DOGS, "**Book early.**"),
+    ),
+    **folder("row", web_page(FARES, *FILLER[:8]), text(FARES, ROW_TEXT), text(FARES, f"| {ROW_TEXT} |")),
+    **folder("stops", web_page(*FILLER, *STOPS), text(*FILLER[:9], *STOPS, DOGS), text(*FILLER[:9], STOPS_TABLE, DOGS)),
+    **folder(
+        "marks",
+        web_page(FARES, DOGS),
+        text(f"**{FARES}**", f"{DOGS} See [the rules](https://example.com/rules).", STEPS),
+        text(FARES, f"{DOGS} See.", STEPS.replace("158", "185")),
+    ),
+    **folder(
+        "gain", web_page(*FILLER[:9], FARES), text(FILLER[0], FARES), text(*FILLER[:9], FARES.replace("not ", ""))
+    ),
+    **folder("invented", web_page(FARES, DOGS), text(FARES, DOGS), text(FARES, "Zebras juggle quinces.", DOGS)),
+    **folder("many", web_page(*FILLER), text(*FILLER), text(*FILLER).replace("pier 1", "pier 9")),
+    "cases/crash/source.html": web_page(FARES),
+    "cases/crash/snapshot.md": FARES,
+}
+
+
+@pytest.fixture(scope="module")
+def made_reports():
+    return {}
+
+
+@pytest.fixture
+def review(project, report, made_reports):
+    """The report on the cases of `REVIEW`, which are run only once."""
+    if "review" not in made_reports:
+        project.write(REVIEW)
+        run(project)
+        made_reports["review"] = (project.path / "r.html").read_bytes()
+    project.write({"r.html": made_reports["review"]})
+    return report
+
+
+def address_of(name):
+    return f"#case=cases/{name}/source.html"
+
+
+def test_a_worse_case_opens_on_its_damage_and_a_key_goes_to_the_next(review):
+    review.open(address_of("mixed"))
+    assert "newsletter" not in review.page.inner_text("#list [aria-current] .lead")
+    assert "newsletter" in review.page.inner_text(".finding:has(.unjudged) >> nth=0")
+    seen = []
+    while review.case == "mixed":
+        assert review.texts(".finding[aria-current] .badge") == ["damage"]
+        assert review.is_in_sight(".diff .current")
+        seen += review.texts(".diff del.current")
+        review.press("d")
+    assert {"not", "139"} <= set(seen)
+    assert review.texts(".finding[aria-current] .badge") == ["damage"]
+
+
+def test_the_mark_covers_a_collapsed_row(review):
+    review.open(address_of("row"))
+    assert "collapsed into a table row" in review.page.inner_text(".finding[aria-current]")
+    assert "".join(review.texts(".diff .current")).replace(" ", "") == f"|{ROW_TEXT}|".replace(" ", "")
+
+
+def test_the_source_says_when_it_shows_only_the_neighbours(review):
+    review.open(address_of("invented"))
+    assert "not found in the source" in review.page.inner_text(".source")
+    assert review.texts(".quotation") == [f'<p class="body" id="n0">{FARES}</p><p class="body" id="n1">{DOGS}</p>']
+    review.open(address_of("gain"))
+    assert "not found in the source" not in review.page.inner_text(".source")
+
+
+def test_each_output_can_be_read_alone(review):
+    review.open(address_of("marks"))
+    assert review.texts(".diff .marker") == ["150.", "157.", "158.", "185."]
+    lost_link = review.page.locator(".diff del.link").first
+    assert lost_link.evaluate("node => getComputedStyle(node).textDecorationLine") == "line-through"
+    review.press("v")
+    assert review.texts(".diff .text")[:2] == [FARES, f"{DOGS} See the rules."]
+    assert (review.texts(".diff .bold"), review.texts(".diff .marker")[-1]) == ([FARES], "158.")
+    review.press("v")
+    assert review.texts(".diff .text")[:2] == [FARES, f"{DOGS} See."]
+    assert (review.texts(".diff .bold"), review.texts(".diff .marker")[-1]) == ([], "185.")
+
+
+def test_a_heavily_changed_case_opens_side_by_side_and_scrolls_as_one(review):
+    review.open(address_of("stops"))
+    old, new = ".split > :first-child", ".split > :last-child"
+    assert review.texts(f"{old} .text") == [*FILLER[:9], *STOPS, DOGS]
+    assert (review.texts(f"{old} table"), len(review.texts(f"{new} table"))) == ([], 1)
+    review.press(["End"])
+    review.page.wait_for_function(
+        "() => [...document.querySelectorAll('.split .pane')].every(pane => pane.scrollTop > pane.scrollHeight / 2)"
+    )
+    review.page.get_by_role("button", name="Diff", exact=True).click()
+    assert len(review.texts(".diff table")) == 1
+
+
+def test_crashes_and_net_gains_stand_apart_from_other_worse_cases(review):
+    review.open("#verdict=error")
+    assert review.listed == ["crash"]
+    colour = "node => getComputedStyle(node).color"
+    crash, worse = (review.page.locator(f"#verdicts .{name}") for name in ("error", "worse"))
+    assert crash.inner_text() == "1 error"
+    assert crash.evaluate(colour) != worse.evaluate(colour)
+    review.open("#verdict=worse")
+    assert len(review.listed) == int(worse.inner_text().split()[0])
+    assert review.texts(".entry:has(.gain) .title b") == review.listed[-1:] == ["gain"]
+    review.page.select_option("#verdict", "worse, net gain")
+    review.press(["Escape"])
+    review.page.click("#list a")
+    review.page.wait_for_selector("#case h2:text-is('gain')")
+    assert review.texts("#case .heading .badge") == ["worse", "net gain"]
+    assert "→" in review.page.inner_text("#case .heading")
+
+
+def test_search_finds_the_last_of_many_findings_and_opens_on_it(review):
+    review.open()
+    review.press("/939")
+    assert review.listed == ["many"]
+    assert "939" in review.page.inner_text("#list .lead")
+    review.press(["Enter"])
+    assert review.texts(".diff ins.current") == ["939"]
+
+
+def test_keys_scroll_the_diff_and_back_returns_to_the_place(review):
+    page = review.page
+    page.set_viewport_size({"width": 1280, "height": 480})
+    tops = "() => [...document.querySelectorAll('#main, #case .pane')].map(node => node.scrollTop)"
+    review.open(address_of("mixed"))
+    review.press("n")
+    page.locator(".unfold").first.click()
+    page.focus("#main")
+    review.press(["Home", "PageDown", "ArrowDown"])
+    assert page.locator(".changes .pane").evaluate("pane => pane.scrollTop - pane.clientHeight") == 0
+    in_the_case, finding = page.evaluate(tops), review.texts(".finding[aria-current]")
+    review.press("u")
+    page.locator("#main").evaluate("main => (main.scrollTop = 60)")
+    review.press("j")
+    page.go_back()
+    page.wait_for_selector("#overview")
+    assert page.evaluate(tops) == [60]
+    page.go_back()
+    page.wait_for_selector("#case h2:text-is('mixed')")
+    assert (page.evaluate(tops), review.texts(".finding[aria-current]")) == (in_the_case, finding)
+
+
+def test_on_a_phone_all_leads_to_the_list(review):
+    review.page.set_viewport_size({"width": 360, "height": 640})
+    review.open("#verdict=worse")
+    review.press("vvv")
+    assert review.page.evaluate("document.documentElement.scrollWidth") == 360
+    review.page.get_by_role("link", name="All", exact=True).click()
+    review.page.wait_for_selector("#list")
+    assert review.is_in_sight("#list .title b")
+    assert "crash" not in review.listed
+
+
+def test_a_place_that_is_only_near_or_goes_on_to_another_page(project, report):
+    document = pymupdf.open()
+    for lines in (FILLER[:4], FILLER[4:8]):
+        document.new_page().insert_text((60, 100), "\n".join(lines), lineheight=3)
+    output = text(FILLER[0], "Zebras juggle quinces.", FILLER[1], FILLER[2], *FILLER[5:8])
+    project.write(FROM_FILES | folder("a", document.tobytes(), text(*FILLER[:8]), output, "pdf"))
+    run(project)
+    report.open("#verdict=worse")
+    outline = "spot => getComputedStyle(spot).outlineStyle"
+    assert report.texts(".nearby") == ["The text goes on to page 2."]
+    assert (report.page.locator(".source img").count(), report.page.locator(".spot").evaluate(outline)) == (2, "solid")
+    report.press("n")
+    assert "not found on the page" in report.page.inner_text(".nearby")
+    assert report.page.locator(".spot").evaluate(outline) == "dotted"
+
+
 def test_a_pdfs_page_has_the_box_on_the_lost_text(project, report):
     document = pymupdf.open()
     document.new_page().insert_text((60, 100), FILLER[0])

@@ -2,13 +2,11 @@
 
 import base64
 import json
-import re
 import zlib
 
 import pytest
 from helpers import case_result
 
-from pytest_webbench.reports import html
 from pytest_webbench.reports.conclusion import conclude
 from pytest_webbench.reports.html.cases import PageData, sides_of
 from pytest_webbench.reports.summary import Plan
@@ -17,13 +15,13 @@ from pytest_webbench.run.results import CaseResult, Check, Excerpts, Line, Note
 
 def test_a_failing_rule_can_be_found_in_a_case_that_has_findings():
     checks = [
-        Check("text", "text", "failed", message="1 finding: a sentence is lost"),
+        Check("omission", "omission", "failed", message="1 finding: a sentence is lost"),
         Check("price", "present", "failed", message="'Total due' is absent"),
     ]
-    findings = [Note("new", "text", "text lost", "a sentence is lost")]
+    findings = [Note("new", "omission", "text lost", "a sentence is lost")]
     case = CaseResult(name="a", nodeid="a", extractor="x", tags=[], verdict="new", checks=checks, findings=findings)
-    page = html.render(conclude(Plan(expected=1), [case]))
-    ((*_, searched, _details),) = json.loads(re.search(r'id="data">(.*?)</script>', page)[1])
+    packed = PageData(conclude(Plan(expected=1), [case])).run_data()["searched"]
+    searched = zlib.decompress(base64.b64decode(packed)).decode()
     assert "Total due" in searched
     assert searched.count("a sentence is lost") == 1
 

@@ -4,9 +4,9 @@ const run = JSON.parse(byId("run").textContent);
 const hasSeveralExtractors = run.extractors.length > 1;
 
 const cases = JSON.parse(byId("data").textContent).map((fields, index) => {
-  const [name, nodeid, extractor, verdict, tags, kinds, causes, needs, needsConsent, checksum, score, before, lead, searched, packed] =
+  const [name, nodeid, extractor, verdict, tags, kinds, causes, needs, needsConsent, checksum, score, before, lead, hasDamage, hasNetGain, packed] =
     fields;
-  return { index, name, nodeid, extractor, verdict, tags, kinds, causes, needs, needsConsent, checksum, score, before, lead, searched, packed };
+  return { index, name, nodeid, extractor, verdict, tags, kinds, causes, needs, needsConsent, checksum, score, before, lead, hasDamage, hasNetGain, packed };
 });
 
 // Returns these causes as a topic.
@@ -33,8 +33,10 @@ function findCase(nodeid, extractor) {
   return cases.find((item) => item.nodeid === nodeid && (!extractor || item.extractor === extractor));
 }
 
-async function detailsOf(item) {
-  const bytes = Uint8Array.from(atob(item.packed), (char) => char.charCodeAt(0));
+const detailsOf = (item) => unpack(item.packed);
+
+async function unpack(packed) {
+  const bytes = Uint8Array.from(atob(packed), (char) => char.charCodeAt(0));
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
 }
 

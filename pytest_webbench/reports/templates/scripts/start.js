@@ -31,12 +31,14 @@ async function contentOf({ current, listed, topic, lost }) {
 }
 
 async function draw() {
+  leaveVisit();
+  byId("case").ariaBusy = "true";
+  if (address().text && !searchedLines) await loadSearchedLines();
   const fields = address();
   const drawn = (state = stateAt(fields));
   const section = sectionOf(fields);
   const hadFocus = document.activeElement;
   opened = null;
-  byId("case").ariaBusy = "true";
   const content = section === "case" ? await contentOf(drawn) : { view: null, nodes: [] };
   if (drawn !== state) return; // a later key has overtaken this one
   for (const id of ["overview", "case", "scores"]) byId(id).hidden = id !== section;
@@ -50,6 +52,8 @@ async function draw() {
   opened?.show();
   byId("case").ariaBusy = "false";
   if (state.current) scrollTo(0, 0);
+  revealList(fields);
+  resumeVisit();
   if (!hadFocus.isConnected || !hadFocus.checkVisibility()) byId("main").focus({ preventScroll: true });
 }
 
