@@ -1,5 +1,6 @@
 """An output's faults as figures. Each is the share that is right of what the judge is sure of in one aspect."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -12,11 +13,15 @@ from ..sources.model import ReferenceText, Role, SourceText
 from ..sources.pdf_text import PdfText
 from .cells import MERGES
 from .holes import joined
-from .model import ITEM_NUMBER, Aspect, Fault, Faults, marked_parts, marks_on
+from .model import ITEM_NUMBER, Aspect, Fault, Faults, marked_parts, marks_of, marks_on
 
 # How much each aspect weighs in `fidelity`, by the harm that its faults do to a reader.
 _WEIGHTS = {Aspect.TEXT: 6, Aspect.ORDER: 2, Aspect.TABLE: 2, Aspect.HEADING: 2, Aspect.MARKUP: 1}
 METRICS = (*(f"{aspect}_fidelity" for aspect in Aspect), "fidelity", "checked_share")
+
+# Against a reference, a heading at another level is still worth more than one that is lost.
+_WORTH_AT_A_WRONG_LEVEL = 0.5
+_WORTH_OF_A_SHIFTED_OUTLINE = 0.95
 
 _MARKUP = ("bold", "italic", "strikeout", "sup", "sub", "link", "inline code", "code block", "item", "quote")
 _MARK_OF_BLOCK = {"item": "list"}  # a list item is marked by its first character, and lost with its list
@@ -173,16 +178,34 @@ def _units(faults: Faults, name: str, units: list[range], own_faults: list[Fault
     """Count the cells or headings that the output has as such, of all those and the ones that it has made up."""
     differences = [fault.difference for fault in own_faults]
     changes = [change for difference in differences for change in difference.markup_changes]
-    flawed = [change.old for change in changes]
+    relevelled = [change for change in changes if isinstance(faults.judge, ReferenceText) and _is_of_level(change)]
+    flawed = [change.old for change in changes if not (relevelled and _is_of_level(change))]
     flawed += (stretch for difference in differences for stretch in difference.moved)
     # A heading inside a table is a fault of that table, and no heading either.
     kept = (match for unit in units for match in faults.to_output.within(unit))
     flawed += (match.old for match in kept if name == "heading" and not faults.output.marked(name, match.new))
     flawed += (faults.judge.flat.line_at(change.old.start) for change in changes if change.name == "heading start")
     wrong = marks_on(flawed)
-    right = sum(_is_right(faults, unit, wrong) for unit in units)
+    right = _worth_by_level([unit for unit in units if _is_right(faults, unit, wrong)], relevelled)
     made_up = _made_up_units(faults, own_faults) + (name == "heading") * _cells_as_headings(faults)
     return _Share(right, len(units) + made_up) if units else _Share(0, 0)
+
+
+def _is_of_level(change: MarkupChange) -> bool:
+    return change.name == "heading" and bool(change.old_value and change.new_value)
+
+
+def _worth_by_level(units: list[range], relevelled: list[MarkupChange]) -> float:
+    """Count units that are right but for the levels of headings. Parsers differ in the level that they start from."""
+    if not relevelled or not units:
+        return len(units)
+    shifts = marks_of((change.old, change.new_value - change.old_value) for change in relevelled)
+    by_shift = Counter(next((shift for _, shift in marked_parts(shifts, unit)), 0) for unit in units)
+    worths = []
+    for shift, in_step in by_shift.items():
+        worth = in_step + _WORTH_AT_A_WRONG_LEVEL * (len(units) - in_step)
+        worths.append(worth * _WORTH_OF_A_SHIFTED_OUTLINE if shift else worth)
+    return max(worths)
 
 
 def _is_right(faults: Faults, unit: range, wrong: Marks) -> bool:

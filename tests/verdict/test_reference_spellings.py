@@ -121,3 +121,26 @@ def test_a_formula_of_only_a_raised_mark_is_that_mark(formula, raised):
 @pytest.mark.parametrize("formula", ["$^{2}$", "$_{1}$", "$x^{1}$"])
 def test_another_formula_is_not_that_mark(formula):
     assert verified(SENTENCE.format("timetable<sup>1</sup>"), SENTENCE.format(f"timetable{formula}")).faults
+
+
+def outline(*levels):
+    titles = ("Ferries", "Winter sailings", "Summer sailings", "Fares")
+    return "".join(
+        f"{'#' * level} {title}\n\nAll about {title} is here.\n\n" for level, title in zip(levels, titles, strict=True)
+    )
+
+
+@pytest.mark.parametrize(
+    ("levels", "expected"),
+    [
+        ((1, 2, 2, 2), 1),
+        ((2, 3, 3, 3), 0.95),
+        ((1, 2, 2, 3), 0.875),
+        ((1, 1, 1, 1), 0.83125),
+        ((1, 2, 2, 0), 0.75),
+        ((0, 0, 0, 0), 0),
+    ],
+    ids=["right", "shifted", "one level wrong", "flat", "one lost", "all lost"],
+)
+def test_a_heading_at_another_level_is_worth_more_than_none(levels, expected):
+    assert verified(outline(1, 2, 2, 2), outline(*levels)).scores["heading_fidelity"] == pytest.approx(expected)
