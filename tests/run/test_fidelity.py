@@ -199,3 +199,19 @@ def test_extractors_on_a_benchmark_keep_its_own_metric(project):
     )
     assert run.summary["leaderboard"]["metric"] == "overall"
     assert not any(fidelity(case["metrics"]) for case in run.summary["cases"])
+
+
+@pytest.mark.parametrize("has_snapshots", [False, True], ids=["first run", "unchanged"])
+def test_every_output_is_measured_against_its_reference_when_extractors_are_compared(project, has_snapshots):
+    reference = "# Ferries\n\nThe winter time- \r\ntable hangs at the pier.<sup>1</sup>\n"
+    right = "# Ferries\n\nThe winter timetable hangs at the pier.$^{1}$\n"
+    project.write({"c/a/source.html": PAGE, "c/a/expected.md": reference})
+    project.write({"right/a.md": right, "plain/a.md": right.removeprefix("# ")})
+    arguments = ["c", "--webbench-extractor=right=recorded:right", "--webbench-extractor=plain=recorded:plain"]
+    if has_snapshots:
+        project.run(*arguments, "--snapshot-update")
+    cases = {case["extractor"]: case for case in project.run(*arguments).summary["cases"]}
+    assert cases["right"]["metrics"]["fidelity"] == 1
+    assert {check["outcome"] for check in cases["right"]["checks"]} == {"passed"}
+    assert cases["plain"]["metrics"]["heading_fidelity"] == 0
+    assert cases["plain"]["metrics"]["fidelity"] < 1
