@@ -26,7 +26,7 @@ def render(summary: Summary) -> str:
     writer.writerow(map(_escape_cell, header))
     for name in ranking.all_extractors(summary):
         group = summary.extractors[name]
-        row = [_escape_cell(name), _escape_cell(_version(summary, name)), _escape_cell(datasets), str(group.cases)]
+        row = [_escape_cell(name), _escape_cell(tool_version(summary, name)), _escape_cell(datasets), str(group.cases)]
         row += [_figure(group.metrics.get(metric)) for metric in metrics]
         if board:
             row.append(_figure(board.scores.get(name)))
@@ -59,7 +59,7 @@ def _dataset_names(summary: Summary) -> list[str]:
     return sorted(names)
 
 
-def _version(summary: Summary, extractor: str) -> str:
+def tool_version(summary: Summary, extractor: str) -> str:
     """Return the version of the tool behind an extractor; empty if the summary lacks it."""
     spec = summary.plan.extractors.get(extractor)
     for package, version in summary.environment.items():

@@ -136,3 +136,29 @@ def test_choosing_the_other_extractor_swaps_the_two(report):
     report.page.select_option("#winner", "poor")
     report.settle()
     assert [report.page.input_value(choice) for choice in ("#loser", "#winner")] == ["good", "poor"]
+
+
+def test_the_first_page_names_the_winner_each_tool_and_the_aspects(report):
+    report.open()
+    assert report.page.inner_text("#answer h2").startswith("good leads")
+    assert report.texts(".headlines b") == ["good", "poor", "broken"]
+    assert report.texts(".headlines .tool") == ["recorded:first", "recorded:second", "ext:crash"]
+    aspects, rule_types = report.page.locator("#overview table").all()
+    assert aspects.locator("thead").inner_text().split()[:2] == ["extractor", "text"]
+    assert aspects.locator("tbody th").all_inner_texts() == ["good", "poor", "broken"]
+    assert rule_types.locator("tr:has-text('present')").inner_text().split() == ["present", "50.0%", "0.0%", "0.0%", "2"]
+    assert report.texts("#verdicts a") == ["6 errors", "12 new"]
+
+
+def test_causes_name_their_extractor_and_follow_the_filters(report):
+    report.open()
+    assert report.texts("#causes h3") == [f"Commonest faults of {name}" for name in ("good", "poor", "broken")]
+    report.page.select_option("#only", "poor")
+    report.settle()
+    assert report.texts("#causes h3") == ["Commonest faults of poor"]
+    report.page.select_option("#tag", "bare")
+    report.settle()
+    assert set(report.texts("#causes .figure:has-text('page')")) == {"1 page"}
+    report.page.locator("#causes .topic a").first.click()
+    report.page.wait_for_selector(".banner:has-text('of poor')")
+    assert (report.listed, report.texts("#list .lead b")) == (["bare"], ["poor "])

@@ -1,6 +1,10 @@
 """The geometry of the HTML report's plots."""
 
+from itertools import pairwise
+
 from helpers import case_result
+from hypothesis import given
+from hypothesis import strategies as st
 
 from pytest_webbench.reports.conclusion import conclude
 from pytest_webbench.reports.html import plots
@@ -24,3 +28,11 @@ def test_a_scatter_spans_the_extractors_figures():
     (scatter,) = plots.scatters(conclude(Plan(), cases))
     points = [point[:4] for point in scatter.points]
     assert points == [("cheap", 0.25, 0, True), ("best", 0.5, 1, True), ("dear", 1, 0.5, False)]
+
+
+@given(st.lists(st.floats(0, 1), min_size=1, max_size=10))
+def test_labels_are_spread_apart_in_order_and_inside_the_plot(positions):
+    moved = plots.spread(positions, 0.1)
+    in_order = [moved[index] for index in sorted(range(len(positions)), key=positions.__getitem__)]
+    assert all(upper - lower > 0.0999 for lower, upper in pairwise(in_order))
+    assert in_order[0] > -1e-9 and in_order[-1] <= 1

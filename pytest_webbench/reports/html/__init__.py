@@ -1,6 +1,6 @@
 """The HTML report, as one self-contained page.
 
-The scores are rendered here. Causes and cases are drawn in the browser, as they are opened.
+The answer and the scores are rendered here. Causes and cases are drawn in the browser, as they are opened.
 """
 
 import base64
@@ -10,10 +10,11 @@ from importlib import resources
 import jinja2
 import msgspec
 
-from .. import ranking, tables
+from .. import tables
+from ..answer import answer_of
 from ..groups import count_verdicts
 from ..summary import Summary
-from . import plots
+from . import overview, plots
 from .cases import PageData
 
 # Each list is joined in this order. A script may use any other's functions, but only `start` runs one as it loads.
@@ -34,15 +35,21 @@ def render(summary: Summary) -> str:
         undefined=jinja2.StrictUndefined,
     )
     page_data = PageData(summary)
+    answer = answer_of(summary)
     script = "\n".join(['"use strict";', *(_asset(f"scripts/{name}.js") for name in _SCRIPTS)])
     return environment.get_template("report.html").render(
         summary=summary,
         tables=tables,
-        metric=page_data.metric,
-        extractors=ranking.all_extractors(summary),
+        answer=answer,
+        measure=overview.measure_of(summary),
+        headlines=overview.headlines(summary),
+        aspect_table=tables.aspect_table(summary),
+        rule_type_table=tables.rule_type_table(summary),
         verdicts=count_verdicts(summary.cases),
         histograms=plots.histograms(summary),
+        intervals=plots.interval_plot(summary),
         scatters=plots.scatters(summary),
+        sections=_as_script_data(overview.sections(summary, answer)),
         run=_as_script_data(page_data.run_data()),
         cases=_as_script_data(page_data.rows()),
         style="\n".join(_asset(f"styles/{name}.css") for name in _STYLES),

@@ -39,7 +39,7 @@ class CaseView {
   firstFinding(topic) {
     const text = searchedText(address());
     const notes = this.details.findings;
-    const ofTopic = this.order.filter((index) => topic?.ids.has(notes[index].group));
+    const ofTopic = this.order.filter((index) => topic?.hasFinding(notes[index]));
     const candidates = ofTopic.length ? ofTopic : this.order;
     return candidates.find((index) => text && searchable(notes[index]).includes(text)) ?? candidates[0] ?? 0;
   }

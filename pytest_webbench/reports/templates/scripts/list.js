@@ -46,7 +46,7 @@ function filteredCases(fields) {
   if (!fields.cause) return matching;
   const topic = topics.get(fields.cause);
   const ranks = new Map(topic?.nodeids.map((nodeid, rank) => [nodeid, rank]));
-  matching = matching.filter((item) => item.causes.some((id) => topic?.ids.has(id)));
+  matching = matching.filter((item) => topic?.has(item));
   return matching.sort((first, second) => ranks.get(first.nodeid) - ranks.get(second.nodeid));
 }
 

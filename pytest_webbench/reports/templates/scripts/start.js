@@ -47,6 +47,7 @@ async function draw() {
   }
   document.body.className = section === "case" && !state.current ? "overview" : section;
   drawList(state, fields);
+  if (section === "overview") drawCauses(fields);
   byId("case").replaceChildren(...content.nodes.filter(Boolean));
   opened = content.view;
   opened?.show();
@@ -60,7 +61,6 @@ async function draw() {
 restoreTicks();
 setUpFilters();
 setUpKeys();
-drawCauses();
 drawCommand();
 byId("copy").onclick = copyCommand;
 byId("clear").onclick = clearTicks;
