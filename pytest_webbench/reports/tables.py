@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..diff import KINDS
 from ..faults.fidelity import METRICS as FIDELITY_METRICS
 from ..inputs.quoting import count, list_some, shorten
 from ..metrics.aggregate import LOWER_IS_BETTER
 from ..probes.audit import FAULTS
-from ..run.checklist import THRESHOLD
-from ..run.results import CaseResult
+from ..rules import RULES
+from ..run.checklist import EXTRACT, ROBUSTNESS, SNAPSHOT, THRESHOLD
+from ..run.results import CaseResult, Check
 from .groups import by_tag, count_verdicts
 from .ranking import (
     all_extractors,
@@ -233,8 +235,8 @@ def rule_type_table(summary: Summary) -> TextTable:
     run: Counter[tuple[str, str]] = Counter()
     for results in common_cases(summary.cases, names):
         for case in results:
-            for check in case.checks:
-                if check.type not in (check.name, THRESHOLD) and check.score is not None:  # a rule that applies
+            for check in _rule_checks(case):
+                if check.score is not None:  # the rule applies
                     run[check.type, case.extractor] += 1
                     passed[check.type, case.extractor] += check.outcome == "passed"
     rows = []
@@ -242,6 +244,13 @@ def rule_type_table(summary: Summary) -> TextTable:
         rules = max(run[rule_type, name] for name in names)
         rows.append([rule_type, *(f"{passed[rule_type, name] / rules:.1%}" for name in names), str(rules)])
     return TextTable("Rules passed, by type", ["type", *names, "rules"], rows)
+
+
+def _rule_checks(case: CaseResult) -> list[Check]:
+    """Return the checks of a case's rules. Only without a reference can a rule have the name of a kind, as `order`."""
+    has_reference = any(check.type in KINDS and check.type not in RULES for check in case.checks)
+    others = {EXTRACT, SNAPSHOT, ROBUSTNESS, *(KINDS if has_reference else ())}
+    return [check for check in case.checks if check.name not in others and check.type != THRESHOLD]
 
 
 def extractor_specs(summary: Summary) -> dict[str, str]:

@@ -146,7 +146,13 @@ def test_the_first_page_names_the_winner_each_tool_and_the_aspects(report):
     aspects, rule_types = report.page.locator("#overview table").all()
     assert aspects.locator("thead").inner_text().split()[:2] == ["extractor", "text"]
     assert aspects.locator("tbody th").all_inner_texts() == ["good", "poor", "broken"]
-    assert rule_types.locator("tr:has-text('present')").inner_text().split() == ["present", "50.0%", "0.0%", "0.0%", "2"]
+    assert rule_types.locator("tr:has-text('present')").inner_text().split() == [
+        "present",
+        "50.0%",
+        "0.0%",
+        "0.0%",
+        "2",
+    ]
     assert report.texts("#verdicts a") == ["6 errors", "12 new"]
 
 

@@ -28,7 +28,16 @@ def fidelity(score):
 
 
 def test_a_change_opens_with_its_answer_and_every_cause_can_be_ticked(show, report):
-    causes = ("text lost", "text changed", "bold lost", "link lost", "words split", "heading lost", "image lost", "italic lost")
+    causes = (
+        "text lost",
+        "text changed",
+        "bold lost",
+        "link lost",
+        "words split",
+        "heading lost",
+        "image lost",
+        "italic lost",
+    )
     case = case_result(verdict="worse", metrics=fidelity(0.9), before=fidelity(0.7))
     case.findings = [Note("new", "omission", cause, cause, words=9) for cause in causes]
     case.findings += [Note("repair", "tables", "table lost", "table restored", "table restored", words=90)]
@@ -48,7 +57,9 @@ def test_a_change_opens_with_its_answer_and_every_cause_can_be_ticked(show, repo
 
 def test_a_first_run_opens_with_its_faults_which_lead_to_their_findings(show, report):
     faulty = case_result("a", verdict="new", metrics=fidelity(0.5))
-    faulty.findings = [Note("known", "omission", cause, f"{cause}: here", words=5) for cause in ("text lost", "bold lost")]
+    faulty.findings = [
+        Note("known", "omission", cause, f"{cause}: here", words=5) for cause in ("text lost", "bold lost")
+    ]
     show([faulty, case_result("b", verdict="new", metrics=fidelity(1))])
     assert report.page.inner_text("#answer h2").startswith("Faults in 1 of 2 outputs")
     report.page.locator("#causes").get_by_role("link", name="bold lost").click()
@@ -60,12 +71,18 @@ def test_an_extractor_has_one_figure_where_its_pooled_score_ranks_otherwise(show
     def result(name, extractor, **metrics):
         return case_result(name, extractor, "new", metrics=metrics | {"overall": sum(metrics.values()) / len(metrics)})
 
-    cases = [result(name, "prose", text_edit=1) for name in "ab"] + [result(name, "code", text_edit=0.6) for name in "ab"]
+    cases = [result(name, "prose", text_edit=1) for name in "ab"] + [
+        result(name, "code", text_edit=0.6) for name in "ab"
+    ]
     show([*cases, result("c", "prose", text_edit=1, code_edit=0), result("c", "code", text_edit=0.6, code_edit=1)])
     assert (report.texts(".headlines b"), report.texts(".headlines dd")) == (["prose", "code"], ["0.8333", "0.6667"])
     report.open("#view=scores")
     report.page.wait_for_selector(".intervals")
-    assert report.texts(".intervals .figure") == report.texts("#scores tbody tr:first-child td")[:2] == ["0.8333", "0.6667"]
+    assert (
+        report.texts(".intervals .figure")
+        == report.texts("#scores tbody tr:first-child td")[:2]
+        == ["0.8333", "0.6667"]
+    )
 
 
 @pytest.mark.parametrize("width", [1280, 360], ids=["wide", "narrow"])
