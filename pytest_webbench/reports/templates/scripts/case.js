@@ -188,10 +188,10 @@ function titleOfDiff(details, against) {
   return against === "snapshot" ? `${run.against ?? "Snapshot"} → output` : "Reference → output";
 }
 
-function diffNodes(details, diff, { showsRaw = false, foldsLost = false }) {
+function diffNodes(details, diff, { showsRaw = false }) {
   let rows = details.excerpts.opening;
   if (diff) rows = showsRaw ? diff.raw : (diff.rendered ?? []);
-  if (rows) return [new DiffView(rows, details.findings, { foldsLost, isDiff: Boolean(diff) }).node];
+  if (rows) return [new DiffView(rows, details.findings, { isDiff: Boolean(diff) }).node];
   const sides = Object.entries(details.sides);
   if (!sides.length) return [element("p.nothing", "There is no output to show.")];
   return sides.flatMap(([title, lines]) => [element("h4", title), new DiffView(lines, []).node]);

@@ -1,7 +1,6 @@
 // Drawing the rows of a diff, as run/results.py has them.
 
 const CONTEXT_LINES = 1; // stay open on each side of a change
-const LOST_LINES = 1; // stay open of a passage that is folded
 const FEWEST_FOLDED = 2;
 const SIDE_CLASSES = { "-": "lost", "+": "gained", "": "" };
 const SIGNS = { "-": "−", "+": "+", "": "" };
@@ -40,19 +39,9 @@ function findingsOf(runs) {
   return runs.flatMap(([, , , findings = []]) => findings);
 }
 
-// Folds all but the start of each passage that the output lacks.
-function closeLostPassages(rows, open) {
-  let lost = 0;
-  for (const [index, row] of rows.entries()) {
-    if (Array.isArray(row)) lost = row[2] === "-" ? lost + 1 : 0;
-    if (lost > LOST_LINES) open[index] = false;
-  }
-}
-
 // The rows of a diff as elements, with unchanged lines folded.
 class DiffView {
-  // With `foldsLost`, a long passage that the output lacks is folded too, so that what it has can be seen.
-  constructor(rows, notes, { foldsLost = false, isDiff = true, folds = true } = {}) {
+  constructor(rows, notes, { isDiff = true, folds = true } = {}) {
     this.notes = notes;
     this.isDiff = isDiff;
     this.withText = new Set(findingsOf(rows.flatMap(runsOf).filter(([text]) => text)));
@@ -61,7 +50,6 @@ class DiffView {
     this.foldCount = 0;
     this.rowNodes = new Map(); // of the rows that are not folded
     const open = folds ? this.openRows(rows) : rows.map(() => true);
-    if (foldsLost) closeLostPassages(rows, open);
     let folded = [];
     for (const [index, row] of rows.entries()) {
       if (open[index]) {
