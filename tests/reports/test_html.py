@@ -391,6 +391,20 @@ def test_a_place_that_is_only_near_or_goes_on_to_another_page(project, report):
     assert report.page.locator(".spot").evaluate(outline) == "dotted"
 
 
+def test_a_page_number_inside_a_long_new_passage_is_in_sight(project, report):
+    document = pymupdf.open()
+    pages = ([*FILLER[:30], "The last boat of the evening leaves from"], ["the north pier at ten.", *FILLER[30:]])
+    for number, lines in enumerate(pages, 1):
+        page = document.new_page()
+        page.insert_text((60, 100), "\n".join(lines), lineheight=1.9)
+        page.insert_text((300, 810), str(number))
+    project.write(FROM_FILES | folder("a", document.tobytes(), FILLER[0], text(*pages[0], "1", *pages[1]), "pdf"))
+    run(project)
+    report.open("#verdict=worse")
+    assert report.texts(".diff .intruder") == ["1"]
+    assert report.is_in_sight(".diff .intruder")
+
+
 def test_a_pdfs_page_has_the_box_on_the_lost_text(project, report):
     document = pymupdf.open()
     document.new_page().insert_text((60, 100), FILLER[0])
