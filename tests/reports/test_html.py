@@ -5,7 +5,7 @@ import shlex
 
 import pymupdf
 import pytest
-from helpers import ROOT
+from helpers import ROOT, case_result
 
 from pytest_webbench.cli import main
 from pytest_webbench.reports import html
@@ -373,6 +373,16 @@ def test_on_a_phone_all_leads_to_the_list(review):
     review.page.wait_for_selector("#list")
     assert review.is_in_sight("#list .title b")
     assert "crash" not in review.listed
+
+
+def test_on_a_phone_the_conclusion_of_each_pair_is_in_sight(project, report):
+    scores = {"the-better-one": 0.9, "the-other-one": 0.5}
+    cases = [case_result(str(page), name, "new", metrics={"m": scores[name]}) for page in range(9) for name in scores]
+    (project.path / "r.html").write_text(html.render(conclude(Plan(), cases)), encoding="utf-8")
+    report.page.set_viewport_size({"width": 360, "height": 640})
+    report.open("#view=scores")
+    box = report.page.get_by_role("cell", name="the-better-one leads").bounding_box()
+    assert 0 < box["x"] < box["x"] + box["width"] < 360
 
 
 def test_a_place_that_is_only_near_or_goes_on_to_another_page(project, report):
