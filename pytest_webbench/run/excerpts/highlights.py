@@ -194,17 +194,12 @@ def _mark_both(highlights: Highlights, shown: Comparison, difference: Difference
     elif difference.moved or difference.markup_changes or not (difference.images or difference.holes):
         is_own = bool(difference.moved) or not difference.markup_changes
         place = Match(difference.old, difference.new)
-        if not is_own and _stands_on_a_character(shown, difference):
+        if not is_own and all(len(change.new) <= 1 for change in difference.markup_changes):
+            # A break or the start of a block stands on one character, which is too little to see.
             place = Match(Places(shown.old).around(place.old, 0, 0), Places(shown.new).around(place.new, 0, 0))
         old.add(filter(None, difference.moved or [place.old]), finding, is_own=is_own)
         if place.new or not place.old:
             new.add([place.new], finding, is_own=is_own)
-
-
-def _stands_on_a_character(shown: Comparison, difference: Difference) -> bool:
-    """Whether a change is of something between characters, such as a break, and so has the next one as its place."""
-    marks = shown.old.marks.keys() | shown.new.marks.keys()
-    return not any(change.name in marks for change in difference.markup_changes)
 
 
 def _mark_rows(highlights: Highlights, shown: Comparison, difference: Difference, finding: int) -> None:
