@@ -64,7 +64,8 @@ function scrollStep({ key, shiftKey, target }, pane) {
 
 // Scrolls the diff, unless the reader has put the focus on something else that uses these keys.
 function scrollDiff(event) {
-  const pane = document.querySelector("#case .pane:has(.diff, .placed)");
+  const panes = [...document.querySelectorAll("#case .pane:has(.diff, .placed)")];
+  const [pane] = panes.sort((first, second) => second.scrollHeight - first.scrollHeight); // of two, the shorter may not scroll
   const hasOwnUse = event.target.closest(".pane, #command, select, input[type=search]") && !event.target.closest(".finding");
   const step = pane && !hasOwnUse && !event.altKey && scrollStep(event, pane);
   if (!step) return;

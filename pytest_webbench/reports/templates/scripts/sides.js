@@ -70,12 +70,12 @@ class SplitView {
   constructor(rows, notes, titles) {
     this.sides = ["-", "+"].map((side, index) => new SideView(rows, side, notes, titles[index]));
     this.node = element("div.split", ...this.sides.map(({ node }, index) => element("div", element("h4", titles[index]), node)));
-    const places = commonPlaces(rows);
+    this.places = commonPlaces(rows);
     for (const [leader, follower] of [this.sides, this.sides.toReversed()]) {
       leader.node.onscroll = () => {
         if (leader.node.scrollTop === leader.node.placedAt) return; // a script has scrolled it, and not the reader
         leader.node.placedAt = null;
-        follow(leader, follower, places);
+        follow(leader, follower, this.places);
         follower.node.placedAt = follower.node.scrollTop;
       };
     }
@@ -84,6 +84,7 @@ class SplitView {
   // Brings a finding into sight on both sides, which for moved text are different places. Returns whether either marks it.
   jumpTo(finding) {
     const isMarked = this.sides.map((side) => side.jumpTo(finding));
+    if (isMarked[0] !== isMarked[1]) follow(...(isMarked[0] ? this.sides : this.sides.toReversed()), this.places);
     for (const { node } of this.sides) node.placedAt = node.scrollTop;
     return isMarked.includes(true);
   }
