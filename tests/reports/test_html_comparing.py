@@ -88,6 +88,7 @@ def test_a_loss_opens_on_the_fault_that_only_the_loser_has(report, name):
 def test_a_loss_that_is_larger_than_the_winners_is_not_shared_and_not_folded(report):
     open_loss(report, "larger")
     assert report.texts(".output.right .current") == [BOATS[40], BOATS[42], BOATS[43]]
+    assert text(*BOATS[39:45]).replace("\n\n", "\n") in report.texts(".beside .quotation")[0]
 
 
 def test_another_leak_at_the_same_place_is_not_shared(report):

@@ -18,6 +18,7 @@ from ...sources.place import Place
 from ...verdict.notes import Note, TracedNote
 from ..assessment import Assessment, Assessor
 from ..results import Quotation, Run, Spot, Stretch
+from .budgets import UNMARKED_END
 from .highlights import shortened
 
 MOST_QUOTED = 100  # of an output's faults; the rest have their place in the source, but not its text
@@ -33,6 +34,7 @@ _LEAST_LIKENESS = 75  # percent, of a stretch that is marked in place of a text 
 _FEWEST_CHARS = 12  # a shorter text is like too many others, so it is neither matched loosely nor looked for alone
 _PROBE_CHARS = 64  # a longer text is looked for by its start
 _CONTEXT_CHARS = 20  # on each side of a fault, to tell its place in the source from others with the same words
+_CARET = "‸"  # in a quotation, for a place between two characters
 _WHITE_SPACE = re.compile(r"\s")
 
 
@@ -162,11 +164,22 @@ class SpotFinder:
         if not self._reference:
             self._add_source(spot, judged[0] if note.in_source is None else note.in_source, note.source)
             return spot
-        if judged[0] and self._quoted < MOST_QUOTED and (quotation := _quotation(self._reference, judged[0], Place())):
+        if self._quoted < MOST_QUOTED and (quotation := _quotation(self._reference, judged[0], Place())):
             spot.reference = quotation.runs
-        document, stretch = (judge, judged[0]) if judged[0] else (self._output.flat, marks[0])
-        self._add_source(spot, self._source.place_of_stretch(document, stretch) if self._source else None)
+        self._add_source(spot, self._place_in_source(judge, judged[0], marks[0]))
         return spot
+
+    def _place_in_source(self, reference: Flat, judged: range, mark: range) -> range | None:
+        """Return where the source has the reference's text at a fault, or the output's, or else the text before it."""
+        if not self._source:
+            return None
+        for document, stretch in ((reference, judged), (self._output.flat, mark)):
+            if stretch and (place := self._source.place_of_stretch(document, stretch)):
+                return place
+        stop = reference.previous_character(judged.start) + 1
+        before = range(max(reference.line_at(stop).start, stop - _CONTEXT_CHARS), stop)
+        place = self._source.place_of_stretch(reference, before)
+        return range(place.stop, place.stop) if place else None
 
     def _add_source(self, spot: Spot, stretch: range | None, place: Place | None = None) -> None:
         self._quoted += 1
@@ -178,16 +191,28 @@ class SpotFinder:
 
 
 def _quotation(document: SourceText, stretch: range, place: Place) -> Quotation | None:
+    """Return a web page's markup at a stretch, or any other document's text with some more on each side."""
     from ...sources.quoting import passage_at  # it needs the HTML parser, which a run may do without
+    from ...sources.web import WebPage
 
-    passage = passage_at(document, stretch, place) if document.flat.text else None
-    if not passage:
+    flat, path = document.flat, ""
+    if not flat.text:
         return None
-    text, focus = passage.text, passage.focus
-    runs = shortened([Run(printable(text[: focus.start]))])
-    runs += shortened([Run(printable(text[focus.start : focus.stop]), "focus")])
-    runs += shortened([Run(printable(text[focus.stop :]))])
-    return Quotation([], printable(passage.path), [run for run in runs if run.text])
+    if not isinstance(document, WebPage):
+        start = max(0, stretch.start - UNMARKED_END)
+        parts = range(start, stretch.start), stretch, flat.whole[stretch.stop : stretch.stop + UNMARKED_END]
+        before, inside, after = map(flat.shown, parts)
+        inside = inside or _CARET
+    elif passage := passage_at(document, stretch, place):
+        path, text, focus = passage.path, passage.text, passage.focus
+        before, inside, after = text[: focus.start], text[focus.start : focus.stop], text[focus.stop :]
+    else:
+        return None
+    runs = []
+    for text, style in ((before, ""), (inside, "focus"), (after, "")):
+        if text:
+            runs += shortened([Run(printable(text), style)])
+    return Quotation([], printable(path), runs, is_near=not stretch and isinstance(document, WebPage))
 
 
 def _stretches(ranges: Iterable[range]) -> list[Stretch]:
