@@ -30,6 +30,12 @@ def causes(source, output):
     return {fault.cause for fault in wb.verify(source, output).faults}
 
 
+def test_a_table_that_is_also_running_text_is_repeated_and_not_flattened():
+    twice = table(RIGHT).replace(BARGES, text(BARGES, *map(" ".join, ROWS)))
+    assert causes(SOURCE, twice) == {"text repeated"}
+    assert wb.verify(SOURCE, twice).scores["table_fidelity"] == 1
+
+
 @cases(
     ("output", "cause"),
     {

@@ -14,7 +14,7 @@ from rapidfuzz.distance import Postfix, Prefix
 
 from ..characters import TOKEN, has_words
 from ..flat import Flat
-from ..ranges import Match
+from ..ranges import Match, uncovered_parts
 from .sequences import common_runs, equal_pairs
 from .text import Alignment
 
@@ -28,6 +28,7 @@ _SAME_BLOCK = 1000
 _STEP = 256  # that are compared at once
 
 _MOST_OF_A_SHUFFLE = 0.7  # of the shorter of two holes; unrelated texts share less
+_SPARE_SHARE = 0.25  # of a table; if more is unmatched, its text may be matched with another copy
 _CANDIDATES = 12  # on either side of its expected place, among which a repeated text is looked for
 _FREE = re.compile(b"\x01+")
 
@@ -41,12 +42,27 @@ class FreeAlignment(Alignment):
         super().__init__(old, new)
 
     def _match(self) -> None:
-        old, new = _Letters(self.old, self._lines), _Letters(self.new, self.new.lines_in(self.new.whole))
-        matcher = _Matcher(old, new, self)
-        self._segments = [piece for match in matcher.run() for piece in _identical_pieces(old, new, match)]
+        old, new = self._letters()
+        matches = _Matcher(old, new, self).run()
+        if self.old.tables and new.has_a_spare_table():
+            # An output may have a table twice, and then the copy that is running text is the spare one.
+            others = _Matcher(*self._letters(), self).run_tables_first()
+            if _size_in_tables(old, new, others) > _size_in_tables(old, new, matches) + _PHRASE:
+                matches = others
+        self._segments = [piece for match in matches for piece in _identical_pieces(old, new, match)]
+
+    def _letters(self) -> "tuple[_Letters, _Letters]":
+        return _Letters(self.old, self._lines), _Letters(self.new, self.new.lines_in(self.new.whole))
 
     def moves(self) -> list[Match]:
         return []
+
+
+def _size_in_tables(old: "_Letters", new: "_Letters", matches: list[Match]) -> int:
+    """Return the size of the matches that start in a table on both sides."""
+    return sum(
+        len(match.old) for match in matches if old.is_in_a_table(match.old.start) and new.is_in_a_table(match.new.start)
+    )
 
 
 def _script_edges(flat: Flat) -> list[int]:
@@ -71,6 +87,9 @@ class _Letters:
             {*self._offsets, *self.line_edges, *map(self._offset, _script_edges(flat))}
         )  # where a match may start or end
         self._is_edge, self._is_line_edge = set(self.edges), set(self.line_edges)
+        self._tables = [
+            range(self._offset(table.extent.start), self._offset(table.extent.stop)) for table in flat.tables
+        ]
         self.free = bytearray(b"\x01") * len(self.text)
 
     def _offset(self, position: int) -> int:
@@ -86,6 +105,20 @@ class _Letters:
 
     def stretch_of(self, offsets: range) -> range:
         return range(self.position(offsets.start), self.position(offsets.stop - 1) + 1)
+
+    def is_in_a_table(self, offset: int) -> bool:
+        return self.flat.table_at(self.position(offset)) is not None
+
+    def has_a_spare_table(self) -> bool:
+        """Whether much of some table is unmatched."""
+        return any(
+            self.free.count(1, table.start, table.stop) > max(_PHRASE, _SPARE_SHARE * len(table))
+            for table in self._tables
+        )
+
+    def set_free_outside_tables(self, *, is_free: bool) -> None:
+        for part in uncovered_parts(range(len(self.text)), self._tables):
+            self.free[part.start : part.stop] = bytes([is_free]) * len(part)
 
     def is_edge(self, offset: int) -> bool:
         return offset in self._is_edge
@@ -148,6 +181,14 @@ class _Matcher:
         self._match_lines(needs_both=False)
         self._match_shuffled()
         return [Match.of(old, new, size) for new, old, size in self._taken]
+
+    def run_tables_first(self) -> list[Match]:
+        """Match the tables of both sides with each other, and then all that is left."""
+        for is_free in (False, True):
+            self._old.set_free_outside_tables(is_free=is_free)
+            self._new.set_free_outside_tables(is_free=is_free)
+            matches = self.run()
+        return matches
 
     def _take(self, match: Match) -> None:
         for side, offsets in zip((self._old, self._new), match, strict=True):
