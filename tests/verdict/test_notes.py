@@ -50,9 +50,9 @@ def test_the_worse_note_comes_first(worse, milder):
     assert by_harm(worse) < by_harm(milder)
 
 
-def test_only_damage_and_unjudged_changes_fail_and_have_a_group():
+def test_only_damage_and_unjudged_changes_fail_and_every_change_has_a_group():
     assert [weight for weight in Weight if note(weight).fails] == [DAMAGE, UNJUDGED]
-    assert [weight for weight in Weight if note(weight).group] == [DAMAGE, UNJUDGED]
+    assert [weight for weight in Weight if note(weight).group] == [DAMAGE, UNJUDGED, Weight.REPAIR]
 
 
 def test_notes_of_one_weight_and_label_are_one_group():
