@@ -61,7 +61,13 @@ class LayoutWeigher:
         if any(it.weight == Weight.DAMAGE for it in pieces) and not (new and is_mostly_shared):
             return [self._text.sum_up(change, pieces)]
         if new:
-            return [WeighedChange(change, Weight.DAMAGE, new.difference.old, layout_fault=new)]
+            damage = WeighedChange(change, Weight.DAMAGE, new.difference.old, layout_fault=new)
+            is_a_passage = pieces and not (is_mostly_shared or change.moved or change.markup_changes)
+            if not is_a_passage or change.words <= new.difference.words:
+                return [damage]
+            # A passage that has come or gone is weighed apart from a smaller fault in it.
+            fault_alone = replace(change, words=new.difference.words)
+            return [damage._replace(change=fault_alone), *self._text.weigh(change)]
         if change.markup_changes and (markup := self._markup.weigh(change)).weight == Weight.DAMAGE:
             return [markup]
         mends_a_table = (
@@ -139,10 +145,7 @@ class LayoutWeigher:
             main = self._as_change_of_cells(main, fault, is_new=first.weight == Weight.DAMAGE)
         elif main.kind != fault.kind and not main.cell and not main.markup_changes:
             main = replace(main, cause=fault.cause)
-        words = sum(change.words for change in changes)
-        if main.cause in INTRUSIONS:  # the changes around it may be of a whole page
-            words = min(words, fault.words)
-        return first._replace(change=replace(main, words=words, parts=changes))
+        return first._replace(change=replace(main, words=sum(change.words for change in changes), parts=changes))
 
     def _as_intrusion(self, change: Difference, fault: Difference, *, is_new: bool) -> Difference:
         """Return a change as the text that has entered a sentence, or has left one."""

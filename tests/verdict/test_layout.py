@@ -156,3 +156,9 @@ def test_a_skip_settles_the_margins(project, skip, verdict):
 def test_a_fault_is_printed_without_its_documents():
     (fault,) = wb.verify(REPORT, DAMAGED["heading_lost"]).faults
     assert "Barges" not in repr(fault)
+
+
+def test_a_restored_passage_is_a_repair_beside_a_fault_in_it():
+    damage, *others = wb.judge("# The Old Mill", VERDICTS["worse-header_in_a_sentence"][-1], REPORT).findings
+    assert (damage.status, damage.cause, damage.words) == (DAMAGE, "running header inside a sentence", 5)
+    assert sum(note.words for note in others if note.status == REPAIR) > 50
