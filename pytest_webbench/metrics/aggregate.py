@@ -111,15 +111,19 @@ def _values_by_metric(cases: Sequence[Scored]) -> dict[str, list[float]]:
     values: dict[str, list[float]] = defaultdict(list)
     for case in cases:
         for name, value in case.metrics.items():
-            if name != "latency_ms" or case.metrics.get("success_rate", 1):
+            if name not in ("latency_ms", FIRST_CALL_LATENCY) or _gave_an_output(case):
                 values[name].append(value)
     for case in cases:
         if case.unscored:
             for name in values.keys() - case.metrics.keys() - set(LOWER_IS_BETTER):
                 values[name].append(0.0)
-    if latencies := _latencies_once_loaded(cases):
+    if latencies := _latencies_once_loaded(list(filter(_gave_an_output, cases))):
         values["latency_ms"] = latencies
     return values
+
+
+def _gave_an_output(case: Scored) -> bool:
+    return case.metrics.get("success_rate") != 0
 
 
 def _latencies_once_loaded(cases: Sequence[Scored]) -> list[float]:

@@ -120,7 +120,7 @@ def test_rules_are_counted_by_type():
         score = case.metrics["rule_pass_rate"]
         case.checks = [
             Check("r1", "order", "passed" if score else "failed", score),
-            Check("order", "order", "failed", 0),
+            Check("snapshot", "snapshot", "failed", 0),
         ]
     assert tables.rule_type_table(conclude(Plan(), cases)).rows == [["order", "100.0%", "50.0%", "2"]]
 
@@ -188,6 +188,15 @@ def test_a_net_gain_fails_comes_last_and_is_accepted_on_request(project, webbenc
     assert webbench("accept", "--net-gain") == (0, "Accepted gain.\n1 snapshot written.\n")
     assert webbench("accept", "--net-gain", "loss")[0] == 1
     assert project.run("c", extractor="recorded:out").verdicts == {"gain": "same", "loss": "worse"}
+
+
+def test_a_small_fault_is_counted_behind_many_larger_ones(project):
+    lines = [f"Lock number {number} opens at dawn for every waiting barge." for number in range(70)]
+    output = text(*(line.replace("waiting", "drifting") for line in lines), A.replace(" ", "", 1))
+    project.write({"p/a.html": article(*lines, A), "out/a.md": output})
+    run = project.run("--webbench-cases=p/{name}.html", extractor="recorded:out")
+    assert run.case("a")["findings_left_out"] == 10
+    run.result.stdout.fnmatch_lines(["Commonest faults", "  words glued together* on 1 page: a *"])
 
 
 def test_no_repair_is_left_out_of_the_causes(project):
