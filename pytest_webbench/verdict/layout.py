@@ -145,7 +145,10 @@ class LayoutWeigher:
             main = self._as_change_of_cells(main, fault, is_new=first.weight == Weight.DAMAGE)
         elif main.kind != fault.kind and not main.cell and not main.markup_changes:
             main = replace(main, cause=fault.cause)
-        return first._replace(change=replace(main, words=sum(change.words for change in changes), parts=changes))
+        words = sum(change.words for change in changes)
+        if first.weight == Weight.DAMAGE and fault.kind == "tables":  # the change may be of a whole table
+            words = min(words, fault.words)
+        return first._replace(change=replace(main, words=words, parts=changes))
 
     def _as_intrusion(self, change: Difference, fault: Difference, *, is_new: bool) -> Difference:
         """Return a change as the text that has entered a sentence, or has left one."""

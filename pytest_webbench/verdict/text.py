@@ -71,6 +71,9 @@ class TextWeigher:
         change = self._with_true_cause(change, weight, pieces)
         if weight != Weight.DAMAGE:
             return WeighedChange(change, weight, _longest_run(pieces))
+        if change.markup_changes:  # a few wrong words do not make all of a new table damage
+            damaged = (it.output.key_of(it.piece.stretch) for it in weighed if it.weight == weight)
+            change = replace(change, words=min(change.words, sum(map(word_count, damaged))))
         new_faults = [piece.fault.difference for piece in pieces if piece.fault]
         for piece in pieces:
             if piece.worth is Worth.LIKELY_NEEDED:

@@ -162,3 +162,9 @@ def test_a_restored_passage_is_a_repair_beside_a_fault_in_it():
     damage, *others = wb.judge("# The Old Mill", VERDICTS["worse-header_in_a_sentence"][-1], REPORT).findings
     assert (damage.status, damage.cause, damage.words) == (DAMAGE, "running header inside a sentence", 5)
     assert sum(note.words for note in others if note.status == REPAIR) > 50
+
+
+def test_a_wrong_word_does_not_make_all_of_a_restored_table_damage():
+    by_columns = text(*map(" ".join, zip(*ROWS, strict=True)))
+    findings = wb.judge(RIGHT.replace(TABLE, by_columns), RIGHT.replace("|3.25|", "||"), REPORT).findings
+    assert {note.words for note in findings if note.status == DAMAGE} == {1}
