@@ -70,7 +70,7 @@ def test_the_readmes_upgrade(project, monkeypatch):
         [
             "*_ forum.html::snapshot _*",
             "worse than the snapshot: * leaked from the source *source: *, line 1*",
-            "Overall worse: fidelity 1.00 to 0.* on the 1 output that differs; 0 up, 1 down.",
+            "Overall level: * 0 up, 0 down, but 1 worse in ways that it does not measure.",
             "What broke",
             "2 cases: 1 worse, 1 same",
             "Review the 1 worse with: webbench review",

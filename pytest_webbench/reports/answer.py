@@ -110,8 +110,16 @@ def _change_sentence(differing: list[CaseResult], headline: str | None) -> str:
     which = "the" if len(measured) == len(differing) else f"{len(measured):,} of the"
     figures = " to ".join(_apart(mean(before), mean(after)))
     direction = _direction(gains) if up and down else "better" if up else "worse" if down else "level"
-    noise = ", which is within noise" if direction == "level" and up else ""
-    return f"Overall {direction}: {metric} {figures} on {which} {outputs}; {up:,} up, {down:,} down{noise}."
+    remark = _why_level(differing, has_moved=bool(up)) if direction == "level" else ""
+    return f"Overall {direction}: {metric} {figures} on {which} {outputs}; {up:,} up, {down:,} down{remark}."
+
+
+def _why_level(differing: list[CaseResult], *, has_moved: bool) -> str:
+    """Return the end of a sentence on a level score, which must not be read as saying that nothing broke."""
+    if has_moved:
+        return ", which is within noise"
+    worse = sum(case.verdict == "worse" for case in differing)
+    return f", but {worse:,} worse in ways that it does not measure" if worse else ""
 
 
 def _direction(gains: list[float]) -> str:

@@ -206,7 +206,7 @@ def test_one_bug_is_one_line(project):
     for index, lead in enumerate((A, B, C, D)):
         page = article(f"<p class='site{'abcd'[index]} lead'>{lead}", f"<p class=site{'abcd'[index]}>{E} {E}")
         cases[f"p{index}"] = page, text(lead, f"{E} {E}"), f"{E} {E}"
-    assert "What broke\n  text lost from p.lead on 4 pages" in run_on_pages(project, cases).text
+    assert "Left to decide\n  text lost from p.lead on 4 pages" in run_on_pages(project, cases).text
 
 
 def test_a_repeat_is_placed_at_its_original(project):
