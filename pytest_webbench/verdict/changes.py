@@ -76,6 +76,8 @@ class ChangeWeigher:
         stretches += (part.new for stretch in change.moved for part in self.pair.forward.within(stretch))
         for stretch in stretches or [change.new]:
             yield range(stretch.start - 1, self.pair.change.new.next_character(stretch.stop) + 1)
+        for merged in change.parts:
+            yield from self._in_output(merged)
 
     def stretches_of(self, change: Difference) -> list[range]:
         """Return where the judge has the text of a change."""

@@ -1,5 +1,6 @@
 """Changes of a PDF's order, cells, headings, markup and margins, through pytest as a user runs them."""
 
+import pytest
 from faults.judges import cases, drawn, weighed
 from helpers import run_on
 from pdf_files import across, block, column, grid, picture, show
@@ -164,7 +165,8 @@ def test_a_restored_passage_is_a_repair_beside_a_fault_in_it():
     assert sum(note.words for note in others if note.status == REPAIR) > 50
 
 
-def test_a_wrong_word_does_not_make_all_of_a_restored_table_damage():
+@pytest.mark.parametrize(("cell", "written"), [("|3.25|", "||"), ("|Spelt|", "|Sp elt|")], ids=["lost", "split"])
+def test_a_wrong_word_does_not_make_all_of_a_restored_table_damage(cell, written):
     by_columns = text(*map(" ".join, zip(*ROWS, strict=True)))
-    findings = wb.judge(RIGHT.replace(TABLE, by_columns), RIGHT.replace("|3.25|", "||"), REPORT).findings
+    findings = wb.judge(RIGHT.replace(TABLE, by_columns), RIGHT.replace(cell, written), REPORT).findings
     assert {note.words for note in findings if note.status == DAMAGE} == {1}
