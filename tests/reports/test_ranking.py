@@ -1,6 +1,7 @@
 """Comparing extractors."""
 
 import csv
+import re
 
 import jsonschema
 import pytest
@@ -78,7 +79,8 @@ def test_one_statistic_ranks_plots_and_is_bootstrapped(project):
     assert [(row["extractor"], float(row["overall"])) for row in ranked[:2]] == [
         (name, round(overall[name], 4)) for name in ("steady", "lucky")
     ]
-    assert f"{board['scores']['steady']:.4f} at 2,000.0" in (project.path / "r.html").read_text()
+    caption = rf"{board['scores']['steady']:.4f} \(0\.9\d+ to [\d.]+\) at 2,000\.0"
+    assert re.search(caption, (project.path / "r.html").read_text())
 
 
 def test_returning_nothing_takes_no_case_out_of_the_ranking(project):
