@@ -15,7 +15,7 @@ from .tables import TextTable
 _UPDATE_FLAG = "--snapshot-update"
 _MOST_CASES = 25  # a larger run lists its cases only with -v
 _MOST_TAGS = 20  # further ones are shown only with -v
-_SCREEN_LINES = 20  # after more lines than this, the answer is given again
+_SCREEN_LINES = 14  # after more lines than this, the answer is given again
 _MOST_WORST = 5  # of a large run's worst cases; further ones are only counted
 _LINE_WIDTH = 150  # past this, the end of a case's first finding is left out
 _NAME_WIDTH = 40  # past this, the middle of a case's name is left out
