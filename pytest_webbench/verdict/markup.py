@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from ..diff.flat import NO_MARKS, Marks
 from ..diff.model import Difference, MarkupChange
 from ..diff.ranges import Match
@@ -40,9 +42,10 @@ class MarkupWeigher:
         for markup in change.markup_changes:
             new_faults += (own for _, own in marked_parts(self._new[family_of(markup.name)], markup.new))
         if new_faults:
-            return WeighedChange(
-                change, Weight.DAMAGE, new_faults[0].in_judge, [own.fault.difference for own in new_faults]
-            )
+            faults = [own.fault.difference for own in new_faults]
+            if any(family_of(markup.name) == TABLE for markup in change.markup_changes):  # the rest of it may be right
+                change = replace(change, words=min(change.words, sum(fault.words for fault in faults)))
+            return WeighedChange(change, Weight.DAMAGE, new_faults[0].in_judge, faults)
         weights: list[Weight] = []
         in_tables: list[WeighedPiece] = []
         for markup in change.markup_changes:

@@ -1,6 +1,5 @@
 """Changes of a PDF's order, cells, headings, markup and margins, through pytest as a user runs them."""
 
-import pytest
 from faults.judges import cases, drawn, weighed
 from helpers import run_on
 from pdf_files import across, block, column, grid, picture, show
@@ -165,8 +164,18 @@ def test_a_restored_passage_is_a_repair_beside_a_fault_in_it():
     assert sum(note.words for note in others if note.status == REPAIR) > 50
 
 
-@pytest.mark.parametrize(("cell", "written"), [("|3.25|", "||"), ("|Spelt|", "|Sp elt|")], ids=["lost", "split"])
-def test_a_wrong_word_does_not_make_all_of_a_restored_table_damage(cell, written):
-    by_columns = text(*map(" ".join, zip(*ROWS, strict=True)))
-    findings = wb.judge(RIGHT.replace(TABLE, by_columns), RIGHT.replace(cell, written), REPORT).findings
+BY_COLUMNS = text(*map(" ".join, zip(*ROWS, strict=True)))
+HEAD_LAST = text(*map(" ".join, [*ROWS[1:], ROWS[0]]))
+
+
+@cases(
+    ("before", "right", "wrong"),
+    {
+        "a value lost": (BY_COLUMNS, "|3.25|", "||"),
+        "a word split": (BY_COLUMNS, "|Spelt|", "|Sp elt|"),
+        "a word in two cells": (HEAD_LAST, "|Grain|Sacks|", "|Grain Sa|cks|"),
+    },
+)
+def test_a_wrong_word_in_a_restored_table_is_damage_of_its_own_size(before, right, wrong):
+    findings = wb.judge(RIGHT.replace(TABLE, before), RIGHT.replace(right, wrong), REPORT).findings
     assert {note.words for note in findings if note.status == DAMAGE} == {1}
