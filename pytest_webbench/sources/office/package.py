@@ -1,27 +1,21 @@
 """The zip archive of an Office file: its XML parts, and the relationships that lead from one to another."""
 
-import io
 import posixpath
 import re
-import zipfile
-import zlib
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
-from urllib.parse import unquote
 
 from lxml import etree
 
-from ...errors import LimitError, WebbenchError
+from ...errors import WebbenchError
 from ...inputs import limits
+from ..archive import Archive
 
 Element: TypeAlias = etree._Element
 
 _OLE_SIGNATURE = bytes.fromhex("d0cf11e0a1b11ae1")
 _ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
-_ENCRYPTED_FLAG = 1
-_COMPRESSIONS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # Office allows no other
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OverflowError, ValueError)
 _ROOT = ""  # the name under which the archive's own relationships are found
 
 
@@ -83,17 +77,12 @@ class Package:
             if _ENCRYPTED_STREAM in data:
                 raise WebbenchError("it is encrypted")
             raise WebbenchError("it is encrypted or in the old binary format")
-        try:
-            self._archive = zipfile.ZipFile(io.BytesIO(data))
-        except _ZIP_ERRORS:
-            raise WebbenchError("it is not a zip archive") from None
-        self._entries = {_key(entry.filename): entry for entry in self._archive.infolist()}
-        self._unpacked_bytes = 0
+        self._archive = Archive(data, "Office", limits.FILE_BYTES)
         self.passed_over: list[str] = []  # paragraphs of the parts read so far that only some programs show
 
     @property
     def has_pictures(self) -> bool:
-        return any("/media/" in name for name in self._entries)
+        return any("/media/" in name for name in self._archive)
 
     def main_part(self, tag: str) -> PackagePart:
         """Return the part that holds the `document`, `presentation` or `workbook`."""
@@ -119,7 +108,7 @@ class Package:
     def _relationships(self, name: str) -> dict[str, Relationship]:
         folder, file = posixpath.split(name)
         listing = posixpath.join(folder, "_rels", f"{file}.rels")
-        if _key(listing) not in self._entries:
+        if listing not in self._archive:
             return {}
         relationships = {}
         for element in self._parse(listing):
@@ -132,7 +121,7 @@ class Package:
         return relationships
 
     def _parse(self, name: str) -> Element:
-        content = self._unpack(name)
+        content = self._archive.unpack(name)
         parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
         try:
             root = etree.fromstring(content, parser)
@@ -143,29 +132,6 @@ class Package:
         self.passed_over += resolve(root)
         simplify(root)
         return root
-
-    def _unpack(self, name: str) -> bytes:
-        entry = self._entries.get(_key(name))
-        if entry is None:
-            raise WebbenchError(f"its part {name!r} is missing")
-        if entry.flag_bits & _ENCRYPTED_FLAG:
-            raise WebbenchError("it is encrypted")
-        if entry.compress_type not in _COMPRESSIONS:
-            raise WebbenchError(f"its part {name!r} is compressed in a way that Office forbids")
-        # Each reading counts, so that many references to one part cannot multiply the work.
-        self._unpacked_bytes += entry.file_size
-        if self._unpacked_bytes > limits.FILE_BYTES:
-            raise LimitError(f"it unpacks to more than {limits.FILE_BYTES:,} bytes")
-        try:
-            with self._archive.open(entry) as stream:
-                return stream.read(entry.file_size)  # the stated size may be false
-        except _ZIP_ERRORS:
-            raise WebbenchError(f"its part {name!r} is damaged") from None
-
-
-def _key(name: str) -> str:
-    """Return a part's name as it is compared. Case is ignored, and writers differ on escapes and slashes."""
-    return unquote(name).replace("\\", "/").lstrip("/").lower()
 
 
 # Elements, without their namespaces, so that the Strict and Transitional formats read alike.
