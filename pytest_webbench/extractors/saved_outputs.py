@@ -20,7 +20,7 @@ from .calling import Attempt
 
 _PARSEBENCH_SUFFIX = ".result.json"
 _OLMOCR_REPEAT = re.compile(r"(.*_pg\d+)_repeat\d+")
-_DOCUMENT_SUFFIXES = (".pdf", ".png", ".jpg", ".jpeg", ".docx")  # that a tool may leave in its output's name
+_DOCUMENT_SUFFIXES = (".pdf", ".png", ".jpg", ".jpeg", ".docx", ".epub")  # that a tool may leave in its output's name
 
 
 class SavedOutputs:

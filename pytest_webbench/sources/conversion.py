@@ -1,4 +1,4 @@
-"""Reading PDF and Office files in a worker process, so that one which hangs or crashes its reader costs no case."""
+"""Reading PDF, Office and EPUB files in a worker process, so that one which hangs or crashes costs no case."""
 
 import hashlib
 from base64 import b64encode
@@ -14,7 +14,7 @@ from ..extractors.extractor import Extractor
 from ..settings.schema import Spec
 from .records import Reading
 
-OFFICE_SUFFIXES = tuple(OFFICE_TYPES)
+CONVERTED_SUFFIXES = (".pdf", ".epub", *OFFICE_TYPES)
 _REFUSED = "!"  # starts an answer that is a reason, and no result
 _NO_WITNESS = "~"  # the same, for a file that is in order
 _FAULT = "?"  # starts an answer that tells of an exception in our reader
@@ -68,11 +68,15 @@ class Converter:
 
 
 def read_file(data: bytes, suffix: str, page: int | None) -> Reading:
-    """Return the records of a PDF or an Office file, read in this process. The error says why it is no witness."""
-    if suffix in OFFICE_SUFFIXES:
+    """Return the records of a PDF, an Office file or an EPUB, read in this process. The error says why it is no witness."""
+    if suffix in OFFICE_TYPES:
         from . import office
 
         return office.read(data, OFFICE_TYPES[suffix], page)
+    if suffix == ".epub":
+        from . import epub
+
+        return epub.read(data, page)
     from . import pdf
 
     return pdf.read(data, page)
@@ -87,7 +91,7 @@ def convert(data: bytes, case: CaseInput) -> str:
     except WebbenchError as error:
         return f"{_REFUSED}{error}"
     except Exception as error:
-        if case.suffix in OFFICE_SUFFIXES:  # a malformed part may be the cause
+        if case.suffix != ".pdf":  # a malformed part may be the cause
             raise
         return f"{_FAULT}pytest-webbench's own PDF reader {describe(error)}"
 

@@ -13,7 +13,7 @@ from ..document import Document
 from ..errors import NoWitnessError, WebbenchError
 from ..extraction import FORMATS
 from ..settings.page_selectors import PageSelectors
-from .conversion import OFFICE_SUFFIXES, ReaderError
+from .conversion import CONVERTED_SUFFIXES, ReaderError
 from .model import SourceText
 from .records import Reading
 from .searching import Haystack, HtmlHaystack
@@ -30,7 +30,7 @@ class CaseSource:
         convert: Callable[[], Reading] | None = None,
         selectors: PageSelectors | None = None,
     ) -> None:
-        """`blank` takes the masked values out of a text. `convert` reads a PDF or an Office file.
+        """`blank` takes the masked values out of a text. `convert` reads a PDF, an Office file or an EPUB.
 
         `selectors` say which parts of a web page are its content and its furniture.
         """
@@ -77,8 +77,13 @@ class CaseSource:
         if source.suffix in FORMATS:
             text = self._text or ""
             return SourceText(Document(self._blank(text) if self._blank else text, FORMATS[source.suffix]))
-        if not self._convert or source.suffix not in (".pdf", *OFFICE_SUFFIXES):
+        if not self._convert or source.suffix not in CONVERTED_SUFFIXES:
             raise NoWitnessError(f"it is a {source.suffix} file" if source.suffix else "its name has no suffix")
+        if source.suffix == ".epub":
+            from .book import Book
+
+            reading = self._convert()
+            return Book(reading.chapters, reading.other_text, self._as_page)
         from .office_text import OfficeText
         from .pdf_text import PdfText
 

@@ -11,7 +11,7 @@ class Place(Struct, frozen=True, omit_defaults=True):
     """An `element` and its `line` in a web page, or a `page` and a `bbox` on it.
 
     `bbox` is x, y, width and height, as shares of the page from its top left. In an Office file, `element` names a
-    paragraph, a shape or a cell, and `page` is a slide or a sheet.
+    paragraph, a shape or a cell, and `page` is a slide or a sheet. In an EPUB, `file` is the chapter with the element.
     """
 
     element: str | None = None
@@ -20,6 +20,7 @@ class Place(Struct, frozen=True, omit_defaults=True):
     bbox: tuple[float, float, float, float] | None = None
     last_page: int | None = None  # if the text goes on past `page`, on which the box is
     is_near: bool = False  # the page does not have the text, so the box is that of the text before it
+    file: str | None = None
 
     @classmethod
     def of_line(cls, page: int, edges: tuple[float, float, float, float], *, is_near: bool = False) -> "Place":
@@ -47,6 +48,8 @@ class Place(Struct, frozen=True, omit_defaults=True):
 
     def __str__(self) -> str:
         parts = []
+        if self.file:
+            parts.append(self.file)
         if self.page:
             parts.append(f"{'near ' * self.is_near}page {self.page}")
         if self.bbox:

@@ -54,13 +54,16 @@ def _markup(page: WebPage, first: int, last: int, stretch: range, place: Place) 
     index = _index_to_show(elements, place)
     markup = elements[index].html
     around_last = page.elements_at(last)
-    if around_last and elements[index] not in around_last:
+    is_in_one_file = elements[-1] in around_last  # a stretch of a book may go on in its next chapter
+    if is_in_one_file and elements[index] not in around_last:
         index = next(outer for outer, element in enumerate(elements) if element in around_last) - 1
         markup = _siblings_markup(elements[index], around_last)
     ancestors = elements[index + 1 :]
     names = [_name(element) for element in reversed(ancestors[:_ANCESTORS_NAMED])]
     if len(ancestors) > _ANCESTORS_NAMED:
         names.insert(0, "…")
+    if place.file:
+        names.insert(0, place.file)
     if not elements[0].closest("pre"):
         markup = _INDENTED_LINE_END.sub("\n", markup)
     return SourcePassage(" > ".join(names), markup, _find(page.flat.shown(stretch), markup))

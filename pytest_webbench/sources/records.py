@@ -1,4 +1,4 @@
-"""What the readers of PDF and Office files give: blocks of text, with what is known of each.
+"""What the readers of PDF, Office and EPUB files give: blocks of text, with what is known of each.
 
 The records are msgspec data, since they are read in a worker process. `converted.py` makes a `SourceText` of them.
 """
@@ -122,14 +122,24 @@ class Picture(_Record):
     letters: int  # so many would fit into it, in the smallest type
 
 
+class Chapter(_Record):
+    """An item of an EPUB's spine."""
+
+    file: str  # its name in the archive
+    html: str
+    is_optional: bool = False  # it is outside the reading order, or is a picture
+    is_front_page: bool = False  # the package calls it a cover, a title page or the contents
+
+
 class Reading(_Record):
     """All that a reader has found in a file."""
 
     blocks: list[SourceBlock]
     has_all_text: bool = True  # if not, a parser may read more from pictures
     hidden_text: str = ""  # that no reader of a PDF can see
-    other_text: str = ""  # that a parser may take from a PDF's notes, links and fields
+    other_text: str = ""  # that a parser may take from a PDF's notes, links and fields, or from outside a spine
     pictures: dict[int, list[Picture]] = {}  # by the page of a PDF
+    chapters: list[Chapter] = []  # of an EPUB, which has no blocks
 
 
 def merge_runs(runs: Iterable[TextRun]) -> list[TextRun]:

@@ -37,11 +37,11 @@ class InlineElements:
         return is_in_clutter or is_clutter(element) or bool(self._roles and self._roles.is_hidden(element))
 
     def has_clutter(self, stretch: range) -> bool:
-        return any(self._is_clutter.of(element) for _, element in self._parts(stretch))
+        return any(self._is_clutter.of(element) for _, element in self.parts(stretch))
 
     def is_clutter(self, stretch: range, block: range) -> bool:
         """Whether a stretch is clutter, at most with the rest of a word that is glued to it, or a block's credit."""
-        clutter = [part for part, element in self._parts(stretch) if self._is_clutter.of(element)]
+        clutter = [part for part, element in self.parts(stretch) if self._is_clutter.of(element)]
         if not clutter:
             return self._is_credit(stretch, block)
         edges = {edge for part in clutter for edge in (part.start, part.stop)}
@@ -70,7 +70,7 @@ class InlineElements:
         """Return the outermost inline element that has the words of a stretch, and no others."""
         words = word_count(self._flat.text_of(stretch))
         own = None
-        element: Node | None = next((element for _, element in self._parts(stretch)), None)
+        element: Node | None = next((element for _, element in self.parts(stretch)), None)
         while isinstance(element, Element) and element.tag not in BLOCK_TAGS:
             own_words = word_count(element.text)
             if own_words > words:
@@ -80,7 +80,7 @@ class InlineElements:
             element = element.parent
         return own
 
-    def _parts(self, stretch: range) -> Iterator[tuple[range, Element]]:
+    def parts(self, stretch: range) -> Iterator[tuple[range, Element]]:
         """Yield the parts of a stretch that were read from one text each, with the element that holds it."""
         first = max(0, bisect_right(self._starts, stretch.start) - 1)
         for block in self._flat.text_blocks[first : bisect_right(self._starts, stretch.stop - 1)]:

@@ -104,15 +104,15 @@ class WebPage(SourceText):
         return {letters_of(text): text for text in texts if 0 < len(text) <= content_size}
 
     @cached_property
-    def _root(self) -> Element | None:
-        return elements_around(self.lines[0].block)[-1] if self.lines else None
+    def _roots(self) -> list[Element]:
+        """The root element of each file that has text."""
+        return [elements_around(line.block)[-1] for line in self.lines[:1]]
 
     @cached_property
     def _hidden_elements(self) -> list[Element]:
         """The outermost elements that the flat text leaves out since they are hidden."""
-        if (root := self._root) is None:
-            return []
-        hidden = dict.fromkeys(element for element in root.select(_MAY_BE_HIDDEN) if _is_hidden(element))
+        candidates = (element for root in self._roots for element in root.select(_MAY_BE_HIDDEN))
+        hidden = dict.fromkeys(filter(_is_hidden, candidates))
         outermost = Inherited[Element | None](
             None, lambda outer, own: own if outer is None and own in hidden else outer
         )
@@ -137,8 +137,9 @@ class WebPage(SourceText):
     def _line_numbers(self) -> dict[Element, str]:
         """The digits of each listing's line numbers."""
         digits: dict[Element, list[str]] = defaultdict(list)
-        for gutter, listing in ({} if self._root is None else line_numbers_in(self._root)).items():
-            digits[listing].append(letters_of(gutter.text))
+        for root in self._roots:
+            for gutter, listing in line_numbers_in(root).items():
+                digits[listing].append(letters_of(gutter.text))
         return {listing: "".join(parts) for listing, parts in digits.items()}
 
     def _is_of_a_hidden_consent_panel(self, text: str) -> bool:
