@@ -1,16 +1,17 @@
 """An EPUB as a judge: its chapters as one page, all of which is content but for what the book itself sets apart."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from html import unescape
 from itertools import accumulate
 
+import turbohtml
 from msgspec.structs import replace
 from turbohtml import Element
 
 from ..diff.causes import WRITTEN_NUMBER
+from ..diff.characters import word_count
 from ..diff.flat import NO_MARKS, Marks
 from ..diff.model import GAP_PROPERTIES, MarkupChange
 from ..diff.ranges import uncovered_parts
@@ -44,7 +45,11 @@ class _JoinedChapters(Document):
         super().__init__("\n".join(chapter.content for chapter in chapters), "html", is_page=True)
         self.chapters = chapters
         self._offsets = list(accumulate((len(chapter.content) + 1 for chapter in chapters), initial=0))
-        self.chapter_indexes = {text: index for index, chapter in enumerate(chapters) for text in chapter.texts}
+        self.indexes_by_root: dict[Element, int] = {}  # of the chapters that have text
+        for index, chapter in enumerate(chapters):
+            first_node = next((text.pieces[0][1] for text in chapter.texts if text.pieces), None)
+            if first_node is not None:
+                self.indexes_by_root[_root_of(first_node)] = index
 
     def parse(self) -> None:
         """Do nothing, since the chapters are parsed already."""
@@ -55,13 +60,21 @@ class _JoinedChapters(Document):
 
     def origin(self, text: Text, position: int) -> Origin | None:
         """Return where a character stands. Its line is that in its chapter's file."""
-        index = self.chapter_indexes[text]
+        if not text.pieces:
+            return None
+        index = self.indexes_by_root[_root_of(text.pieces[0][1])]
         origin = self.chapters[index].origin(text, position)
         return origin and origin._replace(offset=self._offsets[index] + origin.offset)
 
 
+def _root_of(node: turbohtml.Node) -> Element:
+    return elements_around(node)[-1]
+
+
 class Book(WebPage):
     """A book. `other_text` is what it has outside its spine, and `as_page` reads the HTML of a chapter."""
+
+    holds_its_images = True
 
     def __init__(self, chapters: Sequence[Chapter], other_text: str, as_page: Callable[[str], Document]) -> None:
         self._joined = _JoinedChapters([as_page(chapter.html) for chapter in chapters])
@@ -72,19 +85,17 @@ class Book(WebPage):
     # Chapters.
 
     def _chapter_index(self, position: int) -> int:
-        blocks = self.flat.text_blocks
-        if not blocks:
+        if not self.lines:
             return 0
-        index = bisect_right(blocks, position, key=lambda block: block.start) - 1
-        return self._joined.chapter_indexes[blocks[max(0, index)].text]
+        line = self.lines[self.line_index(position)]
+        return self._joined.indexes_by_root[_root_of(line.holder)]
 
     def _chapter_at(self, position: int) -> Chapter:
         return self._chapters[self._chapter_index(position)]
 
     @cached_property
     def _roots(self) -> list[Element]:
-        holders = {self._chapter_index(line.stretch.start): line.holder for line in self.lines}
-        return [elements_around(holder)[-1] for holder in holders.values()]
+        return list(self._joined.indexes_by_root)
 
     # Roles. No sign of a web page's furniture counts here: a chapter may well be called "Comments".
 
@@ -147,7 +158,14 @@ class Book(WebPage):
         return bool(markers) and not any(map(self.flat.trimmed, uncovered_parts(stretch, markers)))
 
     def is_clutter(self, stretch: range) -> bool:
-        return self._is_only_markers(stretch)
+        """Whether a stretch is markers, at most with a word that is glued to one, since texts are aligned by words."""
+        markers = self._markers_in(stretch)
+        edges = {edge for marker in markers for edge in (marker.start, marker.stop)}
+        for rest in filter(None, map(self.flat.trimmed, uncovered_parts(stretch, markers))):
+            is_glued = rest.start in edges or rest.stop in edges
+            if not is_glued or word_count(self.flat.text_of(rest)) > 1:
+                return False
+        return bool(markers)
 
     def may_picture(self, text: str, between: range) -> bool:
         """Whether a page that is only a picture stands within a stretch."""
