@@ -44,6 +44,7 @@ class SourceText:
     has_markup = True  # if not, an extractor makes up list markers, links and the like
     has_free_layout = False  # whether parsers may lay out its words in orders of their own, as with columns
     has_boxes = False  # whether it knows where each line is on its page, and by that its order and its cells
+    holds_its_images = False  # if so, a parser unpacks them to addresses of its own
     may_reveal_hidden_text = False  # whether a reader's click may show what `hides` tells of
 
     def __init__(self, document: Document) -> None:

@@ -52,7 +52,7 @@ class ImageWeigher:
             return False
         if change.values and change.cause.endswith("address changed"):
             page = judge.document.content
-            if all(address in page or escape(address) in page for address in change.values):
+            if judge.holds_its_images or all(address in page or escape(address) in page for address in change.values):
                 return False
         original = self._old.original_of(old_index)
         if new_index is None:
