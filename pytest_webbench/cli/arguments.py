@@ -55,7 +55,7 @@ def build_parser() -> argparse.ArgumentParser:
     verify.add_argument("--furniture", action="append", metavar="CSS", help="the elements that it must not have")
     verify.add_argument("--url", help="where the page was saved from")
     verify.add_argument("--page", type=_page_number, metavar="N", help="the one page that the output is of, from 1")
-    verify.add_argument("--timeout", type=float, metavar="SECONDS", help="for reading one PDF or Office file")
+    verify.add_argument("--timeout", type=float, metavar="SECONDS", help="for reading one PDF, Office or EPUB file")
     _add_report_flags(verify)
 
     merge = command("merge", "Join the summaries of all shards and apply the gates. Exits with 1 if the run failed.")
