@@ -20,7 +20,7 @@ from ..document.model import Node, Text
 from ..document.origins import Origin
 from .model import KeptText, Role
 from .place import Place
-from .records import NOTES, Chapter
+from .records import CONTENTS, NOTES, Chapter
 from .searching import TAG, Haystack, HtmlHaystack
 from .web import WebPage
 from .web.lines import Inherited, PageLine, elements_around
@@ -120,8 +120,15 @@ class Book(WebPage):
 
     @cached_property
     def regions(self) -> Marks:
-        notes = (line for line in self.lines if self._terms.of(line.holder) & _NOTES)
-        return Marks([(line.stretch.start, line.stretch.stop, NOTES) for line in notes])
+        regions = ((line.stretch, self._region_of(line)) for line in self.lines)
+        return Marks([(stretch.start, stretch.stop, region) for stretch, region in regions if region])
+
+    def _region_of(self, line: PageLine) -> str | None:
+        if self._terms.of(line.holder) & _NOTES:
+            return NOTES
+        if line.is_link and self._is_optional(line):
+            return CONTENTS
+        return None
 
     def is_role_settled(self, position: int) -> bool:
         return False
@@ -188,7 +195,7 @@ class Book(WebPage):
             return False  # the chapters are one output, so a parser must rewrite or drop the links between them
         if self.lines and self._is_front_matter_or_label(self.lines[self.line_index(position)]):
             return False
-        if change.name in _LISTS and self.regions.at(position):  # a list of notes may become Markdown's footnotes
+        if change.name in _LISTS and self.regions.at(position) == NOTES:  # they may become Markdown's footnotes
             return False
         if change.name in GAP_PROPERTIES:
             gap = range(max(0, self.flat.previous_character(position)), position + 1)

@@ -15,7 +15,7 @@ LINE_BREAK = "\n"  # in a run's text
 
 # The regions of a document.
 RUNNING_HEADER, RUNNING_FOOTER, PAGE_NUMBER, LINE_NUMBER, WATERMARK = MARGINS
-NOTES, COMMENTS = "notes", "comments"
+NOTES, COMMENTS, CONTENTS = "notes", "comments", "table of contents"
 
 DECORATIONS = "strikeout", "underline", "mark"
 
