@@ -8,7 +8,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, filterfalse
 
 from ..diff import Comparison
 from ..diff.causes import SPELLED_IMAGES
@@ -17,6 +17,7 @@ from ..diff.flat import Flat
 from ..diff.model import Difference
 from ..diff.ranges import Match, PositionMap, overlap
 from ..sources.model import Role, SourceText
+from ..sources.records import CONTENTS
 from ..sources.searching import letters_of
 from .model import aligned_text, marked_parts, marks_on, unmarked_parts
 from .unmatched import looks_like_code
@@ -117,7 +118,15 @@ class Holes:
         """
         flat = self.source.flat
         outside = (sentence for block in self.kept_optional_blocks for sentence in flat.sentences_in(block))
-        return _sentences(self.output, self.added) + _sentences(flat, filter(self._is_mostly_kept, outside))
+        copies = filterfalse(self._is_kept_as_contents, filter(self._is_mostly_kept, outside))
+        return _sentences(self.output, self.added) + _sentences(flat, copies)
+
+    def _is_kept_as_contents(self, stretch: range) -> bool:
+        """Whether an entry of a table of contents is one in the output too, and so does not stand for its heading."""
+        if self.source.regions.at(stretch.start) != CONTENTS:
+            return False
+        starts = [match.new.start for match in self.to_output.within(stretch)]
+        return any(self.output.mark(name, start) for name in ("link", "item") for start in starts)
 
     def _is_mostly_kept(self, stretch: range) -> bool:
         return 2 * sum(len(match.old) for match in self.to_output.within(stretch)) > len(stretch)

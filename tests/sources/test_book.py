@@ -88,6 +88,14 @@ def test_optional_text_may_be_anywhere_or_nowhere(saved, data, extra):
         assert wb.judge(output, RIGHT, source=source).verdict == "changed"
 
 
+def test_an_entry_of_the_contents_does_not_stand_for_its_heading(saved):
+    source = saved(epub_of(f"<nav>{CONTENTS}</nav>", *BODIES))
+    whole = f"{WRITTEN_CONTENTS}\n\n{RIGHT}"
+    without_heading = whole.replace("# Comments", "")
+    assert wb.judge(whole, without_heading, source=source).verdict == "worse"
+    assert wb.judge(without_heading, whole, source=source).verdict == "better"
+
+
 def test_prose_on_a_page_of_contents_is_content(saved):
     source = saved(epub_of(f"{CONTENTS}<p>{NOTE}</p>", *BODIES, guide='<reference type="toc" href="1.xhtml"/>'))
     assert [fault.cause for fault in wb.verify(source, RIGHT).faults] == ["text lost"]
