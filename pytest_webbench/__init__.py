@@ -9,13 +9,14 @@ if TYPE_CHECKING:
     from .diff import Finding
     from .document import Document
     from .errors import InputError, WebbenchError
-    from .extraction import Element, Extraction, Hit
+    from .extraction import Chunk, Element, Extraction, Hit
     from .metrics import Metric
     from .rules.base import Outcome, Output, Rule
 
 __all__ = [
     "Case",
     "CaseInput",
+    "Chunk",
     "Document",
     "Element",
     "Extraction",
@@ -44,7 +45,7 @@ _HOMES = {
     "cases.model": ("Case", "CaseInput", "Reader", "Reference", "RuleSpec", "Source"),
     "document": ("Document",),
     "errors": ("InputError", "WebbenchError"),
-    "extraction": ("Element", "Extraction", "Hit"),
+    "extraction": ("Chunk", "Element", "Extraction", "Hit"),
     "diff": ("Finding",),
     "metrics": ("Metric",),
     "rules.base": ("Outcome", "Output", "Rule"),

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 Format = Literal["markdown", "html", "text"]
+PAGE_BREAK = "\f"
 SUFFIXES: dict[Format, str] = {"markdown": ".md", "html": ".html", "text": ".txt"}
 FORMATS: dict[str, Format] = {
     ".md": "markdown",
@@ -35,6 +36,14 @@ class Hit(Struct, omit_defaults=True):
     extra: dict[str, Any] = {}  # every other key that it came with
 
 
+class Chunk(Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """A piece of a document's text. `page` counts from 1, and is one of the pages that the text is on."""
+
+    text: str
+    page: int | None = None
+    label: str | None = None  # a page as it was cited, where it is not known how the pages are counted
+
+
 class Healing(Struct):
     """A field that was found only by repairing its selector."""
 
@@ -52,7 +61,11 @@ class Margins(Struct, forbid_unknown_fields=True):
 
 
 class Extraction(Struct, omit_defaults=True):
-    """An extractor's whole output for one case. An extractor that returns a string gives only `content`."""
+    """An extractor's whole output for one case.
+
+    It gives its text as one of `content`, `pages` and `chunks`. Once that is checked, `content` always has the whole
+    text, with a form feed between any pages.
+    """
 
     content: str = ""
     format: Format = "markdown"
@@ -64,3 +77,5 @@ class Extraction(Struct, omit_defaults=True):
     margins: list[Margins] = []
     latency_ms: float | None = None  # of the run that made a saved output
     repeats: list[str] = []  # further outputs for the same page; olmOCR rules go by the majority
+    pages: list[str] = []
+    chunks: list[Chunk] = []

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from ..cases.model import CaseInput, decode, is_binary
 from ..errors import WebbenchError
-from ..extraction import Extraction, Format, as_extraction, read_json
+from ..extraction import Extraction, Format, SourcePages, as_extraction, read_json
 from ..inputs.quoting import printable
 from ..inputs.secrets import Secret
 from .tracebacks import explain
@@ -78,7 +78,7 @@ def call(function: Function, options: dict[str, Any], format: str, request: Requ
             if inspect.isawaitable(value):
                 value = _event_loop().run_until_complete(value)
             latency_ms = milliseconds_since(start)
-        extraction = _to_extraction(value, format, is_query=request.case.query is not None)
+        extraction = _to_extraction(value, format, request)
         return Attempt(extraction, latency_ms=latency_ms)
     except (Exception, SystemExit) as error:
         if not catch:
@@ -89,13 +89,15 @@ def call(function: Function, options: dict[str, Any], format: str, request: Requ
         return attempt
 
 
-def _to_extraction(value: object, format: str, *, is_query: bool) -> Extraction:
-    """Return an extractor's return value as an extraction. `format` is that of a string."""
+def _to_extraction(value: object, format: str, request: Request) -> Extraction:
+    """Return an extractor's return value as an extraction. `format` is that of its text."""
+    case = request.case
+    is_query, source = case.query is not None, SourcePages(lambda: request.data, case.suffix, case.page)
     if format != "json":
-        return as_extraction(value, cast(Format, format), is_query=is_query)
+        return as_extraction(value, cast(Format, format), is_query=is_query, source=source)
     if isinstance(value, str | dict):
-        return read_json(value, is_query=is_query)
-    return as_extraction(value, is_query=is_query)
+        return read_json(value, is_query=is_query, source=source)
+    return as_extraction(value, is_query=is_query, source=source)
 
 
 def milliseconds_since(start: float) -> float:

@@ -24,7 +24,7 @@ from typing import Any, NamedTuple
 
 from ..cases.model import CaseInput
 from ..errors import LimitError, WebbenchError
-from ..extraction import Extraction, from_data, parse_json
+from ..extraction import Extraction, from_data, parse_json, read_json
 from ..inputs import limits
 from ..inputs.quoting import quote
 from ..settings.schema import PLACEHOLDER, Spec
@@ -249,7 +249,7 @@ class _ReportedError(NamedTuple):
     message: str
 
 
-_Answer = str | Extraction | _ReportedError
+_Answer = str | list[Any] | Extraction | _ReportedError
 
 
 class WorkerProgram:
@@ -261,6 +261,7 @@ class WorkerProgram:
 
     def __init__(self, spec: Spec, base: Path) -> None:
         self._options = spec.options
+        self._may_give_records = spec.format == "json"  # else an object of unknown keys is taken for a line of a log
         self._base = base
         words = split_command(spec)
         _refuse_case_placeholders(words)
@@ -274,7 +275,7 @@ class WorkerProgram:
         atexit.register(self.close)
         self._ensure_started()
 
-    def __call__(self, case: CaseInput, path: Path | None = None) -> str | Extraction:
+    def __call__(self, case: CaseInput, path: Path | None = None) -> str | list[Any] | Extraction:
         request = {"path": path, "url": case.url, "page": case.page, "query": case.query, "name": case.name}
         line = json.dumps(request | {"options": self._options}, default=str).encode()
         with self._lock:
@@ -314,15 +315,15 @@ class WorkerProgram:
         return answer
 
     def _parse(self, line: bytes, name: str) -> _Answer:
-        """Return the answer in a line of JSON: a string, or an object."""
+        """Return the answer in a line of JSON: a string, a list or an object."""
         try:
             data = parse_json(line.decode("utf-8-sig"))
         except (json.JSONDecodeError, UnicodeDecodeError, RecursionError):
             data = None
-        if isinstance(data, str):
+        if isinstance(data, str | list):
             return data
         if not isinstance(data, dict):
-            advice = "an answer is a JSON string or object on one line, in UTF-8, and logs go to standard error"
+            advice = "an answer is a JSON string, list or object on one line, in UTF-8, and logs go to standard error"
             raise WebbenchError(f"{self._program} printed {_quoted(line)}; {advice}")
         return self._parse_object(data, name)
 
@@ -337,7 +338,7 @@ class WorkerProgram:
         if error is not None:
             return _ReportedError(f"{self._program} reported: {error}")
         try:
-            return from_data(data)
+            return read_json(data) if self._may_give_records else from_data(data)
         except WebbenchError as fault:
             raise WebbenchError(f"the answer of {self._program} cannot be used: {fault}") from None
 

@@ -16,7 +16,8 @@ from msgspec.structs import replace
 
 from ..cases.model import Case
 from ..errors import InputError
-from ..extraction import SUFFIXES, Format
+from ..extraction import SUFFIXES, Format, with_content
+from ..extraction.joining import ChunkedText
 from ..inputs import datafiles
 from ..inputs.files import digest, file_name, read_text, write_file
 from ..inputs.git_leftovers import refuse_conflict_outside_code
@@ -92,7 +93,10 @@ def read_data(path: Path) -> Recording:
 
 
 def read(path: Path) -> Recording:
-    """Return a whole recording, by the path of its data. Its output is what the file holds now."""
+    """Return a whole recording, by the path of its data. Its output is what the file holds now.
+
+    Chunks are in the data, and hold only as long as that file is not edited.
+    """
     recording = read_data(path)
     extraction = recording.attempt.extraction
     if recording.output and extraction:
@@ -100,6 +104,11 @@ def read(path: Path) -> Recording:
         extraction.content = read_text(output)
         if recording.is_edited:
             refuse_conflict_outside_code(output, extraction.content)
+        if extraction.chunks and not recording.is_edited:
+            extraction.content = ChunkedText(extraction.chunks).text
+            recording.output = _digest_of_output(extraction.content)  # another release may have joined them otherwise
+        else:
+            recording.attempt.extraction = with_content(extraction, extraction.content)
     return recording
 
 
@@ -113,7 +122,7 @@ def write(path: Path, recording: Recording) -> None:
     data = replace(recording, attempt=attempt)
     if extraction := recording.attempt.extraction:
         write_file(output_path(path, extraction.format), extraction.content.encode(), replace_link=True)
-        attempt.extraction = replace(extraction, content="")
+        attempt.extraction = replace(extraction, content="", pages=[])
         data.output = _digest_of_output(extraction.content)
     write_file(path, msgspec.json.format(msgspec.json.encode(data), indent=1) + b"\n", replace_link=True)
 

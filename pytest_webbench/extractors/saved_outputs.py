@@ -11,7 +11,7 @@ from typing import Any
 from ..cases.datasets.articles import Article
 from ..cases.model import Case
 from ..errors import InputError, WebbenchError, place
-from ..extraction import FORMATS, Extraction, Format, as_extraction
+from ..extraction import FORMATS, Extraction, Format, SourcePages, as_extraction
 from ..inputs import datafiles
 from ..inputs.files import file_name, read_text
 from ..settings.schema import Spec
@@ -122,7 +122,8 @@ def from_column(case: Case, spec: Spec) -> Attempt:
         format = "html"
     elif spec.format != "json":
         format = spec.format
-    attempt = Attempt(as_extraction(row[column], format, is_query=case.query is not None))
+    source = SourcePages(case.source.read, case.source.suffix, case.page) if case.source else SourcePages()
+    attempt = Attempt(as_extraction(row[column], format, is_query=case.query is not None, source=source))
     seconds = row.get(f"{tool}_time")
     if isinstance(seconds, int | float):
         attempt.latency_ms = seconds * 1000

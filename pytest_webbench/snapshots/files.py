@@ -9,7 +9,7 @@ import msgspec
 
 from ..cases.model import Case
 from ..errors import InputError, WebbenchError, place
-from ..extraction import SUFFIXES, Extraction, as_extraction, from_data
+from ..extraction import SUFFIXES, Extraction, from_data, with_content
 from ..inputs import datafiles
 from ..inputs.files import read_text, set_aside, write_file
 from ..inputs.git_leftovers import CONFLICT_SIGN, conflicts_shown, refuse_conflict
@@ -19,8 +19,8 @@ DATA_SUFFIX = ".json"
 ALL_SUFFIXES = (*SUFFIXES.values(), DATA_SUFFIX)
 
 _VERSION = 1
-_TRIES = "tries"
-_DATA_FIELDS = ("fields", "elements", "hits", "margins", "repeats")
+_TRIES, _LINES = "tries", "lines"
+_DATA_FIELDS = ("fields", "elements", "hits", "margins", "repeats", "chunks")
 
 
 class Snapshot:
@@ -54,7 +54,10 @@ class Snapshot:
         if paths[-1].suffix == DATA_SUFFIX:
             extraction = _read_data(paths[-1], self._text(paths[-1]))[0]
         for format, path in texts.items():
-            extraction.content, extraction.format = as_extraction(self._text(path)).content, format
+            if extraction.chunks:
+                raise InputError(path, f"the case also has chunks in the snapshot {paths[-1].name}; delete one")
+            extraction = with_content(extraction, self._text(path))
+            extraction.format = format
             refuse_unquoted_conflict(path, extraction.content, case, output)
         return extraction
 
@@ -93,10 +96,12 @@ class Snapshot:
     def _files_for(self, extraction: Extraction, others: Sequence[Extraction]) -> dict[Path, str]:
         """Return the text of each file that these tries are stored in."""
         files, data = {}, _data_of(extraction)
-        if extraction.content or not data:
+        if extraction.chunks:
+            data = _as_stored(extraction)
+        elif extraction.content or not data:
             files[self.path(SUFFIXES[extraction.format])] = extraction.content
         if others:
-            data[_TRIES] = [{"content": other.content, "format": other.format, **_data_of(other)} for other in others]
+            data[_TRIES] = list(map(_as_stored, others))
         if data:
             versioned = {"schema_version": _VERSION, **msgspec.to_builtins(data)}
             files[self.path(DATA_SUFFIX)] = json.dumps(versioned, ensure_ascii=False, indent=1) + "\n"
@@ -126,6 +131,25 @@ def _data_of(extraction: Extraction) -> dict[str, object]:
     return {name: value for name in _DATA_FIELDS if (value := getattr(extraction, name))}
 
 
+def _as_stored(extraction: Extraction) -> dict[str, object]:
+    """Return a whole output as data. A chunk's text is a list of its lines, which a diff shows one by one."""
+    if not extraction.chunks:
+        return {"content": extraction.content, "format": extraction.format, **_data_of(extraction)}
+    chunks = msgspec.to_builtins(extraction.chunks)
+    for chunk in chunks:
+        chunk[_LINES] = chunk.pop("text").split("\n")
+    return {"format": extraction.format, **_data_of(extraction), "chunks": chunks}
+
+
+def from_stored(data: object) -> Extraction:
+    """Return the output that a snapshot's data stands for."""
+    chunks = data.get("chunks") if isinstance(data, dict) else None
+    for chunk in chunks if isinstance(chunks, list) else ():
+        if isinstance(chunk, dict) and isinstance(chunk.get(_LINES), list):
+            chunk["text"] = "\n".join(map(str, chunk.pop(_LINES)))
+    return from_data(data)
+
+
 def _read_data(path: Path, text: str) -> list[Extraction]:
     """Return the snapshot's data as an output without content, and then its other tries."""
     data = datafiles.parse_json(path, text).value
@@ -137,6 +161,6 @@ def _read_data(path: Path, text: str) -> list[Extraction]:
         raise InputError(path, "is not a snapshot that this release of pytest-webbench can read")
     others = data.pop(_TRIES, [])
     try:
-        return list(map(from_data, [data, *others]))
+        return list(map(from_stored, [data, *others]))
     except WebbenchError as error:
         raise InputError(path, str(error).removeprefix("returned ")) from None

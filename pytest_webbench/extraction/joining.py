@@ -1,0 +1,263 @@
+"""Chunks as one text, with their overlaps counted once.
+
+A splitter drops the white space at a cut, and an overlap looks like text that is repeated. So each join is first guessed
+from the two chunks. Where another output has the same passage in one piece, that settles it.
+"""
+
+import re
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from functools import cached_property
+from itertools import accumulate, islice, pairwise
+from typing import NamedTuple
+from unicodedata import east_asian_width
+
+from .model import Chunk
+
+PARAGRAPH_END = "\n\n"
+
+_LONG_OVERLAP = 20  # characters; so many are alike at a cut only if the chunks overlap
+_SHORTEST_CUT_ANYWHERE = 8  # characters; a shorter overlap is taken for one only if it is of whole words
+_MOST_READINGS = 8  # of one overlap in a text that repeats itself; a shorter one is not considered
+_CONTEXT = 24  # characters to either side of a cut, by which it is found in another text
+_LINE_END = 1000  # characters at each end of a line from which the gap after it is guessed
+
+_SPACE = re.compile(r"(\s+)")
+_ALPHANUMERIC = re.compile(r"[^\W_]")
+_LETTER = re.compile(r"[^\W\d_]")
+_TWO_WORDS = re.compile(r"[\w.,:;!?][^\W_]")
+_FENCE = re.compile(r"^[ \t]*(?:```|~~~)", re.MULTILINE)
+_ITEM = re.compile(r"[ \t]*(?:[-*+]|\d{1,9}[.)]) ")
+_OWN_LINE = re.compile(r"#{1,6} |```|~~~")
+_BLOCK_START = re.compile(rf"{_ITEM.pattern}|{_OWN_LINE.pattern}|[>|]|<(?:table|div|h\d|p|ul|ol)\b")
+_TABLE_START = re.compile(r"[^\n]*\n[ \t|:]*-[-|: \t]*(?:\n|\Z)")
+_OPEN_LINK = re.compile(r"\[[^\[\]]*\Z")
+_CLOSING_SIGN = re.compile(r"[.,;:!?)](?:\s|\Z)|[。，、！？]")
+
+
+class Join(NamedTuple):
+    """How a chunk follows the one before: by so many characters that both have, or else after a gap."""
+
+    overlap: int = 0
+    gap: str = ""
+    is_guessed: bool = False  # the gap
+
+
+class _Likelihood(IntEnum):
+    """How likely it is that text which ends one chunk and starts the next is an overlap."""
+
+    CHANCE = 0
+    IF_OTHERS_OVERLAP = 1
+    SURE = 2
+
+
+class ChunkedText:
+    """The one text of some chunks. Without `joins`, those are guessed.
+
+    `spans` has each chunk's place in `text`. `cuts` has the start of each that follows a guessed gap.
+    """
+
+    def __init__(self, chunks: Sequence[Chunk], joins: Sequence[Join] | None = None) -> None:
+        self.chunks = chunks
+        filled = [chunk for chunk in chunks if chunk.text.strip()]
+        self._texts = [chunk.text.strip() for chunk in filled]
+        self._joins = _guess_joins(filled, self._texts) if joins is None else joins
+        self.spans: list[range] = []
+        self.cuts: list[int] = []
+        pieces: list[str] = []
+        size = 0
+        following = zip(self._texts, self._joins, strict=True)
+        for chunk in chunks:
+            start = size
+            if chunk.text.strip():
+                text, (overlap, gap, is_guessed) = next(following)
+                start = size + len(gap) - overlap
+                if is_guessed:
+                    self.cuts.append(start)
+                pieces += gap, text[overlap:]
+                size = start + len(text)
+            self.spans.append(range(start, size))
+        self.text = "".join(pieces)
+
+    @property
+    def has_long_overlaps(self) -> bool:
+        """Whether most chunks overlap the one before by more than chance would have it."""
+        return 2 * sum(join.overlap >= _LONG_OVERLAP for join in self._joins) >= len(self._joins) > 1
+
+    def joined_like(self, other: "OtherText", *, takes_guesses: bool) -> "ChunkedText":
+        """Return the same chunks, with each join as another output has that passage.
+
+        Where the other has a guessed gap too, `takes_guesses` says which of the two holds.
+        """
+        joins = list(self._joins)
+        before, position = "", 0
+        for index, (previous, text) in enumerate(pairwise(self._texts), 1):
+            added = squeezed(previous[joins[index - 1].overlap :])
+            before = before[-_CONTEXT:] + added
+            position += len(added)
+            overlaps = dict.fromkeys([joins[index].overlap, *_possible_overlaps(previous, text), 0])
+            reach = max(overlaps) + _CONTEXT
+            ending = max(before, squeezed(previous), key=len)[-reach:]
+            for overlap in overlaps:
+                opening = squeezed(text[overlap:reach])
+                found = other.find(ending, opening, position)
+                if found is None:
+                    continue
+                position = found
+                join = Join(overlap) if overlap else other.join_at(found)
+                if takes_guesses or not join.is_guessed or joins[index].overlap:
+                    joins[index] = join
+                break
+        return self if joins == list(self._joins) else ChunkedText(self.chunks, joins)
+
+
+class OtherText:
+    """An output in which passages are looked up without their white space. The gaps before `cuts` are not known."""
+
+    def __init__(self, text: str, cuts: Sequence[int] = ()) -> None:
+        self._parts = _SPACE.split(text)
+        self._letters = "".join(self._parts[::2])
+        self._word_ends = array("q", accumulate(map(len, self._parts[::2])))
+        self._cuts = set(cuts)
+
+    @cached_property
+    def _part_ends(self) -> "array[int]":
+        return array("q", accumulate(map(len, self._parts)))
+
+    def find(self, ending: str, opening: str, near: int) -> int | None:
+        """Return the position between two texts that follow each other, by preference at or after `near`."""
+        passage = ending + opening
+        start = self._letters.find(passage, max(0, near - len(ending)))
+        if start < 0:
+            start = self._letters.rfind(passage)
+        return start + len(ending) if start >= 0 else None
+
+    def join_at(self, position: int) -> Join:
+        """Return the join for a cut at a position that `find` gave.
+
+        A word stays in two even if this text has it whole, since this may be the one that has glued two together.
+        """
+        index = bisect_left(self._word_ends, position)
+        if self._word_ends[index] == position:
+            is_guessed = bool(self._cuts) and self._part_ends[2 * index + 1] in self._cuts
+            return Join(0, self._parts[2 * index + 1], is_guessed)
+        if may_be_two_words(self._letters[position - 1 : position + 1]):
+            return Join(0, " ", is_guessed=True)
+        return Join()
+
+
+def squeezed(text: str) -> str:
+    """Return a text without its white space."""
+    return "".join(text.split())
+
+
+def may_be_two_words(pair: str) -> bool:
+    """Whether a space between two characters decides if they are in one word or in two."""
+    return bool(_TWO_WORDS.fullmatch(pair)) and not _is_wide(pair)
+
+
+def _is_wide(characters: str) -> bool:
+    """Whether any of these characters is Chinese or Japanese, between which no space stands."""
+    return any(east_asian_width(character) in "WF" and not "가" <= character <= "힣" for character in characters)
+
+
+def _possible_overlaps(previous: str, text: str) -> Iterator[int]:
+    """Yield the sizes of the texts that both end one chunk and start the next, the longest first."""
+
+    def sizes() -> Iterator[int]:
+        opening = text[:_SHORTEST_CUT_ANYWHERE]
+        start = previous.find(opening, max(0, len(previous) - len(text)))
+        while start >= 0:
+            if text.startswith(previous[start:]):
+                yield len(previous) - start
+            start = previous.find(opening, start + 1)
+        yield from (size for size in range(len(opening) - 1, 0, -1) if previous.endswith(text[:size]))
+
+    # A chunk that only repeats the one before is no overlap.
+    return islice((size for size in sizes() if size < len(previous)), _MOST_READINGS)
+
+
+def _likelihood(previous: str, text: str, size: int, *, is_on_another_page: bool) -> _Likelihood:
+    """Return how likely an overlap of this size is. On another page, a short one is a footer that is like a header."""
+    shared, before, after = text[:size], previous[-size - 1], text[size : size + 1] or "\n"
+    has_words = bool(_ALPHANUMERIC.search(shared))
+    if size >= _LONG_OVERLAP and has_words:
+        return _Likelihood.SURE
+    if is_on_another_page:
+        return _Likelihood.CHANCE
+    opens_a_line = previous[:-size].rstrip(" \t").endswith("\n")
+    if opens_a_line and (text[size:] + "\n").lstrip(" \t").startswith("\n"):
+        return _Likelihood.SURE if _LETTER.search(shared) else _Likelihood.IF_OTHERS_OVERLAP
+    if has_words and (size >= _SHORTEST_CUT_ANYWHERE or (before + after).isspace()):
+        return _Likelihood.IF_OTHERS_OVERLAP
+    return _Likelihood.CHANCE
+
+
+def _guess_overlaps(chunks: Sequence[Chunk], texts: Sequence[str]) -> list[int]:
+    """Return for each chunk but the first how much of it the one before has too."""
+    readings = []
+    for (first, second), (previous, text) in zip(pairwise(chunks), pairwise(texts), strict=True):
+        is_apart = _are_on_different_pages(first, second)
+        sizes = _possible_overlaps(previous, text)
+        readings.append({size: _likelihood(previous, text, size, is_on_another_page=is_apart) for size in sizes})
+    best = [max(reading.values(), default=_Likelihood.CHANCE) for reading in readings]
+    others_overlap = _Likelihood.SURE in best or 2 * best.count(_Likelihood.IF_OTHERS_OVERLAP) > len(best) > 1
+    needed = _Likelihood.IF_OTHERS_OVERLAP if others_overlap else _Likelihood.SURE
+    return [max((size for size in reading if reading[size] >= needed), default=0) for reading in readings]
+
+
+def _are_on_different_pages(first: Chunk, second: Chunk) -> bool:
+    return (first.page, first.label) != (second.page, second.label)
+
+
+def _guess_joins(chunks: Sequence[Chunk], texts: Sequence[str]) -> list[Join]:
+    """Return a join for each chunk. `texts` are theirs without white space at the ends, and none is empty."""
+    joins = [Join(0, _indentation(chunk.text)) for chunk in chunks[:1]]
+    line, fences = "", 0
+    for index, overlap in enumerate(_guess_overlaps(chunks, texts), 1):
+        added = joins[-1].gap + texts[index - 1][joins[-1].overlap :]
+        fences += len(_FENCE.findall(added))
+        line = (line + added).rpartition("\n")[2]
+        line = line[:_LINE_END] + line[_LINE_END:][-_LINE_END:]
+        if overlap:
+            joins.append(Join(overlap))
+            continue
+        gap = "\n" if fences % 2 else _guess_gap(chunks[index - 1], chunks[index], line.strip())
+        if "\n" in gap:
+            gap += _indentation(chunks[index].text)
+        joins.append(Join(0, gap, is_guessed=True))
+    return joins
+
+
+def _indentation(text: str) -> str:
+    """Return the white space before a text's first line. One space is the end of a gap between words."""
+    indentation = text[: len(text) - len(text.lstrip())].rpartition("\n")[2]
+    return "" if indentation == " " or indentation.strip(" \t") else indentation
+
+
+def continues_a_table(line: str, text: str) -> bool:
+    """Whether a text goes on with the rows of the Markdown table that a line is in."""
+    return line.startswith("|") and text.startswith("|") and not _TABLE_START.match(text)
+
+
+def _guess_gap(first: Chunk, second: Chunk, line: str) -> str:
+    """Return the white space that keeps Markdown whole between two chunks. `line` is the last one so far."""
+    text = second.text.lstrip()
+    opening = text.partition("\n")[0].rstrip()
+    kept = first.text[len(first.text.rstrip()) :] + second.text[: len(second.text) - len(text)]
+    if line.startswith("|") and (not line.endswith("|") or (opening.endswith("|") and not opening.startswith("|"))):
+        return " "  # inside a row
+    if continues_a_table(line, text) or (_ITEM.match(line) and _ITEM.match(text)):
+        return "\n"
+    if kept.count("\n") > 1 or _are_on_different_pages(first, second) or _OWN_LINE.match(line):
+        return PARAGRAPH_END
+    if _BLOCK_START.match(text):
+        return PARAGRAPH_END
+    if not kept and _CLOSING_SIGN.match(text):
+        return ""
+    has_open_markup = line.count("**") % 2 or line.count("`") % 2 or _OPEN_LINK.search(line)
+    if kept == " " or has_open_markup or text[0].islower():
+        return " "
+    return PARAGRAPH_END
