@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from .cases.model import RuleSpec, Source
 from .document import Document
+from .document.rejoining import rejoined
 from .errors import WebbenchError, unknown
-from .extraction import Extraction, as_extraction
+from .extraction import SourcePages, as_extraction
 from .settings.page_selectors import PageSelectors, check_selector
 
 if TYPE_CHECKING:
@@ -20,13 +21,23 @@ if TYPE_CHECKING:
     from .verdict.standard import Standard
     from .verdict.verification import Verification
 
-Content = str | Extraction | None
+Content = object  # whatever an extractor may return
 Selectors = str | Iterable[str]
 File = str | PathLike[str] | Source
 
 
 def _document(content: Content) -> Document:
     return Document.of(as_extraction(content))
+
+
+def _read_once(source: File | None) -> Source | None:
+    if source is None:
+        return None
+    return (source if isinstance(source, Source) else Source.of(Path(source))).read_once()
+
+
+def _pages_of(source: Source | None, page: int | None) -> SourcePages:
+    return SourcePages(source.read, source.suffix, page) if source else SourcePages()
 
 
 def score(expected: Content, actual: Content, metrics: Iterable[str] | None = None) -> dict[str, float]:
@@ -61,9 +72,15 @@ def check(rules: Iterable[Mapping[str, Any]], actual: Content) -> list["Outcome"
 
 def compare(expected: Content, actual: Content) -> list["Finding"]:
     """Every real difference, in reading order. Empty if the two are equivalent."""
-    from .diff import Comparison
+    from .diff import CAUSES, Comparison, Finding
+    from .verdict.parts import changes_of_parts
 
-    return Comparison(_document(expected), _document(actual)).findings
+    old, new = rejoined([_document(expected), _document(actual)])
+    comparison = Comparison(old, new)
+    findings = comparison.findings
+    for note in changes_of_parts(comparison):
+        findings.append(Finding(CAUSES[note.cause], note.message, note.cause, note.label, note.words))
+    return findings
 
 
 def verify(
@@ -82,8 +99,10 @@ def verify(
     """
     from .verdict import verification
 
-    standard = _standard(source, reference, url, page, _page_selectors(content, furniture))
-    return verification.verify(standard, _document(output))
+    file = _read_once(source)
+    standard = _standard(file, reference, url, page, _page_selectors(content, furniture))
+    extraction = as_extraction(output, source=_pages_of(file, page))
+    return verification.verify(standard, Document.of(extraction))
 
 
 def judge(
@@ -106,9 +125,11 @@ def judge(
     from .verdict.data_changes import data_changes
     from .verdict.verification import fidelity
 
-    standard = _standard(source, reference, url, page, _page_selectors(content, furniture))
-    old, new = as_extraction(snapshot), as_extraction(output)
-    old_document, new_document = Document.of(old), Document.of(new)
+    file = _read_once(source)
+    standard = _standard(file, reference, url, page, _page_selectors(content, furniture))
+    pages = _pages_of(file, page)
+    old, new = as_extraction(snapshot, source=pages), as_extraction(output, source=pages)
+    old_document, new_document = rejoined([Document.of(old), Document.of(new)])
     judgement = verdict.judge(standard, old_document, new_document, is_same=is_identical(old, new))
     if judgement.from_snapshot:
         judgement.add_changes(data_changes(old, new))
@@ -125,7 +146,7 @@ def _page_selectors(content: Selectors, furniture: Selectors) -> PageSelectors:
 
 
 def _standard(
-    source: File | None, reference: Content, url: str | None, page: int | None, selectors: PageSelectors
+    file: Source | None, reference: Content, url: str | None, page: int | None, selectors: PageSelectors
 ) -> "Standard":
     """Return what outputs are held to. A PDF or an Office file is read in this process."""
     from .sources import CaseSource
@@ -134,8 +155,7 @@ def _standard(
     from .verdict.standard import Standard
 
     case_source = CaseSource(None, url)
-    if source is not None:
-        file = (source if isinstance(source, Source) else Source.of(Path(source))).read_once()
+    if file is not None:
         case_source = CaseSource(
             file, url, convert=partial(read_file, file.read(), file.suffix, page), selectors=selectors
         )

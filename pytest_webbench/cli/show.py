@@ -6,6 +6,8 @@ import re
 import sys
 from collections.abc import Iterator
 
+from ..document import Document
+from ..document.rejoining import rejoined
 from ..inputs.quoting import count, printable
 from ..reports.causes import failing_notes
 from ..run.pending import Pending
@@ -53,7 +55,8 @@ def case_lines(pending: Pending, name: str, most: int | None = None) -> Iterator
         yield f"  … and {count(left_out, 'more finding')}"
     if pending.output is None:
         return
-    hunks = list(_hunks(pending.snapshot.content, pending.output.content, is_whole=most is None))
+    documents = rejoined([Document.of(pending.snapshot), Document.of(pending.output)])
+    hunks = list(_hunks(*(document.content for document in documents), is_whole=most is None))
     if hunks:
         yield f"From the snapshot to the output: {coloured('[-lost-]', 'lost')} {coloured('{+added+}', 'added')}"
     yield from hunks[:most]

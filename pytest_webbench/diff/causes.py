@@ -14,8 +14,11 @@ Kind = Literal[
     "code",
     "formulas",
     "margins",
+    "pages",
+    "chunks",
 ]
-KINDS: tuple[Kind, ...] = get_args(Kind)[:-1]  # those that a comparison can find; only a source knows its margins
+# Those that a reference can judge. Only a source knows its margins, and a reference is not cut into parts.
+KINDS: tuple[Kind, ...] = get_args(Kind)[:-3]
 TEXT_KINDS = KINDS[:5]  # the kinds that can be judged against plain text
 
 
@@ -33,6 +36,9 @@ def _lost_or_added(*nouns: str) -> list[str]:
 
 
 HEADING_NUMBER_LOST, HEADING_NUMBER_CHANGED = "heading number lost", "heading number changed"
+WRONG_PAGE, PAGE_BREAKS_MOVED, CITED_PAGE_CHANGED = "text on the wrong page", "page breaks moved", "cited page changed"
+CUT_IN_A_WORD, CUT_IN_A_ROW = "chunk cut inside a word", "chunk cut inside a table row"
+BOUNDARIES_MOVED = "chunk boundaries moved"
 
 _BY_KIND: dict[Kind, list[str]] = {
     "omission": ["text lost", "repeat removed", "front matter lost"],
@@ -95,6 +101,8 @@ _BY_KIND: dict[Kind, list[str]] = {
     ],
     "formulas": [*_lost_or_added("formula"), "formula changed", "formula turned into text", "formula display changed"],
     "margins": [*_lost_or_added(*MARGINS), *(f"{noun} changed" for noun in MARGINS), *map(inside_a_sentence, MARGINS)],
+    "pages": [WRONG_PAGE, PAGE_BREAKS_MOVED, CITED_PAGE_CHANGED, *_lost_or_added("page breaks", "cited pages")],
+    "chunks": [CUT_IN_A_WORD, CUT_IN_A_ROW, BOUNDARIES_MOVED],
 }
 INTRUSIONS = frozenset(map(inside_a_sentence, ("text", *MARGINS)))
 
@@ -162,6 +170,9 @@ REARRANGEMENTS = frozenset(
 MILD_CAUSES = REARRANGEMENTS | REPEATS | {"text leaked", "text added", "front matter added"}
 
 _REPAIRS = {
+    WRONG_PAGE: "text put on its page",
+    CUT_IN_A_WORD: "word no longer cut",
+    CUT_IN_A_ROW: "table row no longer cut",
     PROSE_INTO_CODE: "code block restored",
     CODE_INTO_PROSE: "stray indentation removed",
     "broken emphasis lost": "emphasis mended",

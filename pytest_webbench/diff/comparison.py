@@ -49,16 +49,16 @@ class Comparison:
     """
 
     def __init__(self, old: Document, new: Document, context: Context | None = None) -> None:
-        self._documents = old, new
+        self.old_document, self.new_document = old, new
         self._context = context or Context()
 
     @property
     def old(self) -> Flat:
-        return self._documents[0].view(flatten)
+        return self.old_document.view(flatten)
 
     @property
     def new(self) -> Flat:
-        return self._documents[1].view(flatten)
+        return self.new_document.view(flatten)
 
     @cached_property
     def alignment(self) -> Alignment:
@@ -84,7 +84,7 @@ class Comparison:
     @cached_property
     def differences(self) -> list[Difference]:
         """Every difference, in reading order."""
-        old, new = self._documents
+        old, new = self.old_document, self.new_document
         # The same characters are the same output, even if one side is called plain text and the other Markdown.
         if old.content == new.content and old.format in (new.format, "text"):
             return []

@@ -103,6 +103,8 @@ class Wording:
 
     def message(self, difference: Difference) -> str:
         """Return a sentence that says what differs, and where."""
+        if difference.detail:
+            return f"{difference.cause}: {difference.detail}"
         if difference.cause in UNRENDERED_CAUSES:
             return self._about_unrendered(difference)
         if difference.cause in INTRUSIONS:

@@ -55,6 +55,7 @@ class Difference(Struct, kw_only=True, eq=False):
     moved: Sequence[range] = ()  # old text that the new side has elsewhere
     images: tuple[int | None, int | None] | None = None  # the index of the image on each side
     values: tuple[str, str] | None = None  # to quote, where the text at its place would not tell
+    detail: str = ""  # all that its message says after the cause, if it is one of pages or chunks
     cell: CellPlace | None = None
     parts: Sequence["Difference"] = ()  # the differences that follow from this one, and that it stands for
 

@@ -11,6 +11,7 @@ from .characters import BREAK, CELL, WRAP
 from .comparison import Comparison, Context
 from .flat import Flat
 from .model import SPACING, Difference, MarkupChange
+from .parts import is_a_guessed_gap
 from .places import Places
 from .ranges import Match, PositionMap, extent, overlap
 from .unrendered import WrittenText, number_changes, unrendered_changes
@@ -74,6 +75,8 @@ class OutputComparison(Comparison):
             end = other_start - len(joined.gap_before(other_start))
             gap = joined.wrapped_text[end:other_start]
             if not end or CELL in gap or _ANY_LINE_END.search(gap):
+                continue
+            if is_a_guessed_gap(parted, start) or is_a_guessed_gap(joined, other_start):
                 continue
             if self._are_apart and self._are_apart(joined.document, end - 1, other_start):
                 runs.setdefault(joined.line_at(other_start), []).append(Match.of(start, other_start))

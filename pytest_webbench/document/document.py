@@ -7,11 +7,13 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from ..extraction import Extraction, Format
+from ..extraction.joining import ChunkedText
 from . import placeholders
 from .builder import Builder
 from .inline import InlineBuilder
 from .model import Block, Node, Table, Text, leaves, texts_of
 from .origins import Locate, Origin
+from .parts import Parts
 
 T = TypeVar("T")
 
@@ -32,11 +34,20 @@ class Document:
 
     def __init__(self, content: str, format: Format = "markdown", *, is_page: bool = False) -> None:
         self.content, self.format, self.is_page = content, format, is_page
+        self.chunked: ChunkedText | None = None  # if the content was joined from chunks
         self._views: dict[object, Any] = {}
 
     @classmethod
     def of(cls, extraction: Extraction) -> "Document":
+        if extraction.chunks:
+            return cls.of_chunks(ChunkedText(extraction.chunks), extraction.format)
         return cls(extraction.content, extraction.format)
+
+    @classmethod
+    def of_chunks(cls, chunked: ChunkedText, format: Format) -> "Document":
+        document = cls(chunked.text, format)
+        document.chunked = chunked
+        return document
 
     @classmethod
     def of_tree(cls, tree: list[Node]) -> "Document":
@@ -55,6 +66,13 @@ class Document:
     def parse(self) -> None:
         """Read the content now, so that input past a limit is refused here."""
         self.view(_read)
+
+    @cached_property
+    def parts(self) -> Parts | None:
+        """Its chunks, or else its pages if it has form feeds."""
+        if self.chunked:
+            return Parts.of_chunks(self.chunked)
+        return None if self.is_page else Parts.of_pages(self.content)
 
     @property
     def tree(self) -> list[Node]:

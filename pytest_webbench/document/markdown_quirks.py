@@ -8,6 +8,8 @@ from functools import cached_property
 
 import pyromark
 
+from ..extraction import PAGE_BREAK
+from ..extraction.joining import PARAGRAPH_END, continues_a_table
 from . import formulas, placeholders
 from .origins import Edit
 
@@ -24,7 +26,8 @@ PARSER = pyromark.Markdown(
 
 _PREFIX = re.compile(r"[ \t>]*")
 _DELIMITER_ROW = re.compile(r"\n[ \t>]*+(?=[^\n|]*\|)\|?(?:[ \t]*+:?-++:?[ \t]*+(?:\||(?=\n)|\Z))++[ \t]*+(?=\n|\Z)")
-_BODY_ROWS = re.compile(r"(?:\n(?![ \t>]*(?:\n|\Z|#{1,6} |```|~~~|[-*+] [^|\n]*(?:\n|\Z)))[^\n]*)*")
+_BODY_ROWS = re.compile(r"(?:\n(?![ \t>]*(?:[\n\f]|\Z|#{1,6} |```|~~~|[-*+] [^|\n]*(?:\n|\Z)))[^\n\f]*)*")
+_PAGE_BREAK = re.compile(r"\f(?:[ \t]*+[\n\f])*+")
 _PIPE = re.compile(r"(?<!\\)\|")
 _TAG = re.compile(r"<[A-Za-z][\w-]*\s[^<>]*=[^<>]*>")
 _PAGE_TAG = re.compile(r"</?page_(?:header|footer|number)>")
@@ -47,6 +50,8 @@ class MarkdownFixes:
 
     def edits(self) -> Iterator[Edit]:
         source = self._source
+        if PAGE_BREAK in source:
+            yield from self._fix_page_breaks()
         if "|" in source:
             yield from self._fix_tables()
         if "$`" in source:
@@ -87,6 +92,19 @@ class MarkdownFixes:
 
     def _in_code(self, position: int) -> bool:
         return bool(_range_at(self._verbatim_ranges[0], position))
+
+    def _fix_page_breaks(self) -> Iterator[Edit]:
+        """Yield edits that let each page start a block of its own, or go on with the rows of a table."""
+        source, position = self._source, 0
+        has_fences = "```" in source or "~~~" in source
+        for page_break in _PAGE_BREAK.finditer(source):
+            start = position + len(source[position : page_break.start()].rstrip())
+            position = page_break.end()
+            is_inside_a_line = start + 1 == position and source[position : position + 1].islower()
+            if is_inside_a_line or (has_fences and self._in_code(page_break.start())):
+                continue
+            line = source[source.rfind("\n", 0, start) + 1 : start].lstrip()
+            yield start, position, "\n" if continues_a_table(line, source, position) else PARAGRAPH_END
 
     def _fix_tables(self) -> Iterator[Edit]:
         """Yield edits that widen a header to the longest row, and let a table follow a paragraph directly."""

@@ -237,9 +237,9 @@ def _indentation(text: str) -> str:
     return "" if indentation == " " or indentation.strip(" \t") else indentation
 
 
-def continues_a_table(line: str, text: str) -> bool:
-    """Whether a text goes on with the rows of the Markdown table that a line is in."""
-    return line.startswith("|") and text.startswith("|") and not _TABLE_START.match(text)
+def continues_a_table(line: str, text: str, start: int = 0) -> bool:
+    """Whether a text, from `start` on, goes on with the rows of the Markdown table that a line is in."""
+    return line.startswith("|") and text.startswith("|", start) and not _TABLE_START.match(text, start)
 
 
 def _guess_gap(first: Chunk, second: Chunk, line: str) -> str:

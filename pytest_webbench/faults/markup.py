@@ -13,6 +13,7 @@ from ..diff.classify.gaps import has_image, is_beside_display
 from ..diff.classify.marks import BLOCK_MARKS
 from ..diff.flat import TYPED_SCRIPT, Flat
 from ..diff.model import BREAKS, GAP_PROPERTIES, SPACING, Difference, MarkupChange
+from ..diff.parts import is_a_guessed_gap
 from ..diff.ranges import Match, PositionMap, at, by_new, extent
 from ..diff.unrendered import number_changes
 from ..sources.model import ReferenceText, Role, SourceText
@@ -167,6 +168,8 @@ def unnamed_gaps(judge: SourceText, comparison: Comparison, matches: Sequence[Ma
     }
     for previous, following in pairwise(sorted(matches, key=by_new)):
         gap = Match(range(previous.old.stop, following.old.start), range(previous.new.stop, following.new.start))
+        if is_a_guessed_gap(output, gap.new.stop):
+            continue
         if (
             gap.old.start == gap.old.stop
             and judge.breaks_a_word_at(gap.old.start)

@@ -7,6 +7,7 @@ from functools import cached_property, partial
 
 from ..cases.model import Case, Source
 from ..document import Document
+from ..document.rejoining import rejoined
 from ..errors import WebbenchError
 from ..extraction import Extraction, as_extraction
 from ..inputs.quoting import printable
@@ -21,8 +22,9 @@ from ..snapshots.files import is_identical, refuse_unquoted_conflict
 from ..sources import CaseSource
 from ..verdict import Judgement, SteadyDifferences, judge
 from ..verdict.data_changes import data_changes
-from ..verdict.masks import blanked_content, blanked_data
+from ..verdict.masks import blanked_content, blanked_data, blanked_document
 from ..verdict.notes import Note, Verdict, Weight, Words
+from ..verdict.parts import changes_of_parts
 from ..verdict.standard import Standard
 from ..verdict.verification import Verification
 from .checklist import Checklist
@@ -113,8 +115,8 @@ class Assessment:
 
     output: Output
     document: Document  # as it was judged, with its volatile values blanked
-    scores: Scores
     judgement: Judgement
+    scores: Scores
     regressed: Collection[int] = ()  # the failing rules that the snapshot did better on
     tries: list[Extraction] = field(default_factory=list)  # all outputs, if there were several
     flaky: dict[str, int] = field(default_factory=dict)  # how many differences came and went, by cause
@@ -213,11 +215,8 @@ class Assessor:
         return self.masked(self.snapshot.document)
 
     def masked(self, document: Document) -> Document:
-        content = blanked_content(document.content, self.settings.mask)
-        if content == document.content:
-            return document
-        masked = Document(content, document.format)
-        if document.has_text and not masked.has_text:
+        masked = blanked_document(document, self.settings.mask)
+        if masked is not document and document.has_text and not masked.has_text:
             raise WebbenchError("`mask` leaves nothing of its text to compare")
         return masked
 
@@ -230,20 +229,25 @@ class Assessor:
         if steady:
             scores.outcomes = steady.outcomes
         differences = steady.differences if steady else None
-        document = differences.comparison.new.document if differences else self.masked(output.document)
-        assessment = Assessment(output, document, scores, self._judge(output, document, differences))
+        assessment = Assessment(output, *self._judge(output, differences), scores)
         if assessment.judgement.from_snapshot:
             self._add_rules_and_data(assessment, steady)
         return assessment
 
-    def _judge(self, output: Output, document: Document, steady: SteadyDifferences | None) -> Judgement:
-        """Judge an output's content. `document` has it with its volatile values blanked."""
+    def _judge(self, output: Output, steady: SteadyDifferences | None) -> tuple[Document, Judgement]:
+        """Return an output's content as it is judged, and the judgement."""
+        is_same = self.snapshot is not None and is_identical(self.snapshot.extraction, output.extraction)
+        if steady:
+            snapshot, document = steady.comparison.old_document, steady.comparison.new_document
+        elif self.snapshot and not is_same:
+            snapshot, document = rejoined([self.snapshot.document, output.document])
+            snapshot = self.masked_snapshot if snapshot is self.snapshot.document else self.masked(snapshot)
+            document = self.masked(document)
+        else:
+            snapshot = document = self.masked(output.document)
         if not self.snapshot:
-            return judge(self.standard, None, document, steady=steady)
-        if is_identical(self.snapshot.extraction, output.extraction):
-            return judge(self.standard, document, document, is_same=True)
-        snapshot = steady.comparison.old.document if steady else self.masked_snapshot
-        return judge(self.standard, snapshot, document, steady=steady)
+            return document, judge(self.standard, None, document, steady=steady)
+        return document, judge(self.standard, snapshot, document, is_same=is_same, steady=None if is_same else steady)
 
     def checks_content(self, scores: Scores) -> bool:
         """Whether any check but that of the snapshot looks at what an output with these scores says."""
@@ -306,6 +310,8 @@ class Assessor:
         standard = self.standard
         if source:
             standard = replace(standard, source=CaseSource(source, self.case.url))
-        comparison = standard.compare(self.masked(Document.of(old)), self.masked(Document.of(new)))
+        comparison = standard.compare(*map(self.masked, rejoined([Document.of(old), Document.of(new)])))
         messages = [str(comparison.wording.finding(difference)) for difference in self.standard.counted(comparison)]
-        return messages + [note.message for note in self.data_changes_between(old, new)]
+        return messages + [
+            note.message for note in (*changes_of_parts(comparison), *self.data_changes_between(old, new))
+        ]

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from ..cases.model import Case
 from ..errors import WebbenchError
-from ..extraction import Extraction
+from ..extraction import Extraction, with_content
 from ..extractors.calling import Attempt, describe
 from ..extractors.extractor import Extractor
 from ..inputs.masking import mask
@@ -218,7 +218,7 @@ class CaseRun:
             is_same = assessment and assessment.verdict == "same"  # then the snapshot need not be parsed
             result.was_empty = result.empty if is_same else assessor.snapshot.is_empty
             scores = assessor.snapshot_scores(assessment)
-            fidelity = {} if is_same else fidelity_of_snapshot(assessor, result.metrics)
+            fidelity = {} if is_same else fidelity_of_snapshot(assessor, assessment, result.metrics)
         except Exception as error:  # the reference or a metric is at fault
             if not result.error:
                 result.notices.append(
@@ -385,7 +385,7 @@ def _audit(assessor: Assessor, real: Assessment) -> dict[str, bool]:
         return _reaction(assessor, assessment)
 
     def react_to(content: str) -> Reaction:
-        return react(replace(real.output.extraction, content=content, repeats=[]))
+        return react(replace(with_content(real.output.extraction, content), repeats=[]))
 
     caught = inject_faults(real.output.document, react(real.output.extraction), react_to, _seeded_random(assessor))
     if caught:

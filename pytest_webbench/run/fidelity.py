@@ -63,12 +63,15 @@ def add_fidelity_of_failure(assessor: Assessor, scores: Scores) -> None:
     _add_figures(scores, verification)
 
 
-def fidelity_of_snapshot(assessor: Assessor, scores: dict[str, float]) -> dict[str, float]:
+def fidelity_of_snapshot(
+    assessor: Assessor, assessment: Assessment | None, scores: dict[str, float]
+) -> dict[str, float]:
     """Return the fidelity of the snapshot of an output that differs from it, if the output's `scores` have theirs."""
     if CHECKED_SHARE not in scores:
         return {}
     try:
-        return measure_fidelity(assessor.standard, assessor.masked_snapshot).scores
+        change = assessment.judgement.from_snapshot if assessment else None
+        return measure_fidelity(assessor.standard, change.old_document if change else assessor.masked_snapshot).scores
     except WebbenchError:  # the output has met with the same error, and its case reports that
         return {}
 

@@ -6,6 +6,7 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from ..diff.characters import WORD
+from ..document.rejoining import rejoined
 from ..extraction import Extraction
 from ..rules import Outcome, Output
 from ..snapshots.files import is_identical
@@ -24,10 +25,8 @@ class Tries:
         self._stored_outcomes = list(map(assessor.scorer.outcomes, self._stored))
         self._outputs: list[Extraction] = []
         self._outcomes: list[list[Outcome | None]] = []
-        documents = [assessor.masked(output.document) for output in self._stored]
-        if not documents and assessor.standard.reference:
-            documents = [assessor.standard.reference]
-        self._steadiness = Steadiness(assessor.standard, documents) if documents else None
+        self._documents = [output.document for output in self._stored]  # and then those of the new tries
+        self._steadiness: Steadiness | None = None
 
     def assess(self, first: Extraction, again: Callable[[], Extraction], most: int, *, needs_all: bool) -> Assessment:
         """Try until nothing is left that all tries agree on. The scores are the first try's, so that no mean gains."""
@@ -51,8 +50,22 @@ class Tries:
         output.document.parse()
         self._outputs.append(extraction)
         self._outcomes.append(self._assessor.scorer.outcomes(output))
-        if self._steadiness:
+        self._documents.append(output.document)
+        if self._steadiness and not any(document.chunked for document in self._documents):
             self._steadiness.add(self._assessor.masked(output.document))
+        else:  # a further try may show how the chunks of the others are joined
+            self._steadiness = self._compare_all()
+
+    def _compare_all(self) -> Steadiness | None:
+        """Compare each try so far with each stored one, or else with the reference if there is one."""
+        standard, stored_count = self._assessor.standard, len(self._stored)
+        if not stored_count and not standard.reference:
+            return None
+        documents = list(map(self._assessor.masked, rejoined(self._documents)))
+        steadiness = Steadiness(standard, documents[:stored_count] or list(filter(None, [standard.reference])))
+        for document in documents[stored_count:]:
+            steadiness.add(document)
+        return steadiness
 
     def _assessment(self) -> Assessment:
         """Return the steady differences of the try that has the least noise in them and around them."""
@@ -65,7 +78,9 @@ class Tries:
                 for differences, comparison in zip(found, steadiness.comparisons, strict=True)
             ]
             number = sizes.index(min(sizes))
-            steady.differences = SteadyDifferences(steadiness.comparisons[number], found[number])
+            steady.differences = SteadyDifferences(
+                steadiness.comparisons[number], found[number], steadiness.causes_of_parts()
+            )
         return self._assessor.assess(self._outputs[number], steady)
 
     def _best_outcomes(self) -> list[Outcome | None]:

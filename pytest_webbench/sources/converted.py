@@ -207,6 +207,11 @@ class ConvertedText(SourceText):
         return Marks([(start, stop, setting.region) for start, stop, (_, setting) in paragraphs if setting.region])
 
     @cached_property
+    def pages(self) -> Marks:
+        paragraphs = self._paragraphs.stretches
+        return Marks([(start, stop, setting.page) for start, stop, (_, setting) in paragraphs if setting.page])
+
+    @cached_property
     def unseen(self) -> Haystack:
         return self.shown
 

@@ -10,6 +10,7 @@ from ..diff.causes import KINDS, TEXT_KINDS, Kind
 from ..diff.flat import NO_MARKS, UNKNOWN_STYLE, Flat, Marks
 from ..diff.flattening import flatten
 from ..diff.model import BREAKS, GAP_PROPERTIES, SPACING, MarkupChange
+from ..diff.parts import PlacedParts
 from ..diff.places import Places
 from ..diff.ranges import uncovered_parts
 from ..document import Document
@@ -78,6 +79,23 @@ class SourceText:
     def regions(self) -> Marks:
         """The name of each stretch that has one, such as `navigation` or `comments`."""
         return NO_MARKS
+
+    @cached_property
+    def pages(self) -> Marks:
+        """The number of the page that each stretch is on. A text has pages if it has form feeds."""
+        if not self.document.parts:
+            return NO_MARKS
+        stretches = enumerate(self.document.view(PlacedParts).stretches, 1)
+        return Marks([(stretch.start, stretch.stop, page) for page, stretch in stretches if stretch])
+
+    @cached_property
+    def page_count(self) -> int:
+        """How many pages it has. It is 0 if it has none, or if only a later one was read."""
+        numbers = self._page_numbers()
+        return max(numbers) if 1 in numbers or len(numbers) > 1 else 0
+
+    def _page_numbers(self) -> Collection[int]:
+        return {page for _, _, page in self.pages.stretches}
 
     @cached_property
     def shown(self) -> Haystack:

@@ -1,6 +1,6 @@
 """Judging an output against its snapshot. `judge` is the one way in."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from ..diff import Comparison
 from ..diff.model import Difference
 from ..document import Document
 from .notes import Note, Verdict, Weight, by_harm, verdict_of
+from .parts import changes_of_parts
 from .ruling import Ruling
 from .standard import Standard, note_on
 
@@ -17,6 +18,7 @@ class SteadyDifferences(NamedTuple):
 
     comparison: Comparison  # from the snapshot, or without one from the reference
     differences: list[Difference]
+    causes_of_parts: Collection[str] = ()  # of the changes of pages and chunks
 
 
 @dataclass
@@ -53,7 +55,10 @@ def judge(
     is_same: bool = False,
     steady: SteadyDifferences | None = None,
 ) -> Judgement:
-    """Judge an output against its snapshot and its standard. `is_same` says that the two are identical."""
+    """Judge an output against its snapshot and its standard. `is_same` says that the two are identical.
+
+    Chunks must have been `rejoined`.
+    """
     judgement = Judgement()
     if steady and not snapshot:
         judgement.from_reference = steady.comparison
@@ -63,7 +68,7 @@ def judge(
         judgement.from_reference = standard.compare(standard.reference, output)
     ruling = None
     if snapshot and not is_same:
-        ruling = Ruling(standard, snapshot, output, steady)
+        ruling = Ruling(standard, snapshot, output, steady[:2] if steady else None)
     if comparison := judgement.from_reference:
         faults = standard.faults(comparison)
         if steady and not snapshot:
@@ -71,7 +76,10 @@ def judge(
         notes = _notes_on_faults(comparison, faults, ruling, Weight.KNOWN if snapshot else Weight.DAMAGE)
         judgement.reference_findings = sorted(notes, key=by_harm)
     if ruling:
-        judgement.add_changes(ruling.notes())
+        of_parts = changes_of_parts(ruling.change, standard)
+        if steady:
+            of_parts = [note for note in of_parts if note.cause in steady.causes_of_parts]
+        judgement.add_changes([*ruling.notes(), *of_parts])
         judgement.from_snapshot, judgement.blamed_changes = ruling.change, ruling.new_faults
         judgement.no_witness, judgement.was_cut_short = standard.source.silence, ruling.was_cut_short
     elif snapshot:

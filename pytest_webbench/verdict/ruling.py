@@ -7,7 +7,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from ..diff import Comparison
-from ..diff.causes import MARGINS, NO_LOSS, REPEATS, UNRENDERED_CAUSES
+from ..diff.causes import CUT_IN_A_WORD, MARGINS, NO_LOSS, REPEATS, UNRENDERED_CAUSES
 from ..diff.characters import word_count
 from ..diff.classify.marks import SCRIPTS
 from ..diff.flat import NO_MARKS
@@ -44,7 +44,7 @@ class Ruling:
         self._consulted = [self.change]
         self._by_reference: set[Difference] = set()
         self._changes = steady[1] if steady else standard.counted(self.change)
-        weighed = [part for change in self._changes for part in self._weigh(change)]
+        weighed = [_with_cuts_as_damage(part) for change in self._changes for part in self._weigh(change)]
         if any(part.layout_fault for part in weighed) and self._source:
             weighed = self._source.merged(weighed)
         weighed = [self._renamed(self._named_by_margin(part)) for part in self._with_one_shift(weighed)]
@@ -308,6 +308,13 @@ class Ruling:
             return False
         old, new = (self._standard.faults(faults.comparison) for faults in (self._reference.old, self._reference.new))
         return len(new) < len(old)
+
+
+def _with_cuts_as_damage(weighed: WeighedChange) -> WeighedChange:
+    """Make it damage if a chunk ends inside a word of the snapshot, unless a judge has two words there."""
+    if weighed.change.cause == CUT_IN_A_WORD and weighed.weight == Weight.UNJUDGED:
+        return weighed._replace(weight=Weight.DAMAGE)
+    return weighed
 
 
 def _as_one(parts: list[WeighedChange]) -> WeighedChange:

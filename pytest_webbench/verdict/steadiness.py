@@ -12,6 +12,7 @@ from ..diff.flat import NO_MARKS, MarkedRange, Marks
 from ..diff.model import Difference
 from ..diff.ranges import uncovered_parts
 from ..document import Document
+from .parts import changes_of_parts
 from .standard import Standard
 
 _LOST, _ADDED, _MOVED, _IMAGE = "lost", "added", "moved", "image"
@@ -70,6 +71,11 @@ class Steadiness:
         return [
             difference for difference in self._standard.counted(comparison) if self._is_steady(comparison, difference)
         ]
+
+    def causes_of_parts(self) -> set[str]:
+        """Return the causes of those changes of pages and chunks that every pair has."""
+        notes = (changes_of_parts(pair.comparison, self._standard) for pair in self._pairs)
+        return set.intersection(*({note.cause for note in of_pair} for of_pair in notes))
 
     def _is_steady(self, comparison: Comparison, difference: Difference) -> bool:
         for respect, place in _traces(comparison, difference):

@@ -12,6 +12,7 @@ from ..faults.fidelity import fidelity_of
 from ..faults.model import Fault, Faults, marks_on
 from ..sources.model import KeptText
 from .notes import CUT_SHORT, CUT_SHORT_MESSAGE, EMPTIED, Note, Weight, by_harm
+from .parts import faults_of_parts
 from .standard import SourceSpot, Standard, note_on
 
 _ONE_FAULT_FOR_EACH = ("heading", "table", "code block")  # each of these that is lost is worth a look
@@ -61,6 +62,7 @@ def _notes(standard: Standard, faults: Faults) -> Iterator[Note]:
         yield Note(Weight.DAMAGE, "omission", EMPTIED, EMPTIED)
     if comparison.was_cut_short or faults.is_search_cut_short:
         yield Note(Weight.UNJUDGED, "comparison", CUT_SHORT, CUT_SHORT_MESSAGE)
+    yield from faults_of_parts(standard, comparison)
     kept = None
     if not standard.reference:
         kept = faults.judge.kept_text(marks_on(match.old for match in faults.matches))

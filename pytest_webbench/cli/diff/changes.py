@@ -10,15 +10,17 @@ from typing import Any, Literal, NamedTuple
 from ...cases.model import Reference, suffix_of
 from ...diff.outputs import OutputComparison
 from ...document import Document
+from ...document.rejoining import rejoined
 from ...errors import WebbenchError
-from ...extraction import Extraction, from_data
+from ...extraction import Extraction
 from ...extractors import recordings
 from ...inputs import datafiles
 from ...inputs.git_leftovers import refuse_conflict_outside_code
 from ...inputs.quoting import quote, shorten
-from ...snapshots.files import DATA_SUFFIX
+from ...snapshots.files import DATA_SUFFIX, from_stored
 from ...verdict.data_changes import data_changes
 from ...verdict.notes import CUT_SHORT, EMPTIED, Note, Weight, harm_of
+from ...verdict.parts import changes_of_parts
 from .pairing import FilePair
 
 _DATA_CHANGED = "data changed"
@@ -86,7 +88,7 @@ def changes_between(old: OutputFile, new: OutputFile) -> list[Note]:
     """Return the differences between two outputs, in order of harm."""
     if old.error or new.error:
         return [_failure_note(old, new)]
-    notes = list(_content_changes(Document.of(old.extraction), Document.of(new.extraction)))
+    notes = list(_content_changes(*rejoined([Document.of(old.extraction), Document.of(new.extraction)])))
     notes += data_changes(old.extraction, new.extraction)
     notes += _foreign_changes(old.foreign_data, new.foreign_data)
     return sorted(notes, key=lambda note: harm_rank(note.cause, note.words))
@@ -106,7 +108,7 @@ def _of_data(data: Any) -> OutputFile:
     """
     if isinstance(data, dict) and "schema_version" in data:
         with suppress(WebbenchError):
-            return OutputFile(from_data({key: value for key, value in data.items() if key != "schema_version"}))
+            return OutputFile(from_stored({key: value for key, value in data.items() if key != "schema_version"}))
     return OutputFile(Extraction(), foreign_data=data)
 
 
@@ -148,6 +150,8 @@ def _content_changes(old: Document, new: Document) -> Iterator[Note]:
         yield Note(Weight.UNJUDGED, "omission", EMPTIED, f"{EMPTIED}, but it had {quote(old.text)}")
     for finding in comparison.findings:
         yield Note(Weight.UNJUDGED, finding.kind, finding.cause, finding.message, finding.label, finding.words)
+    for note in changes_of_parts(comparison):
+        yield Note(Weight.UNJUDGED, note.kind, note.cause, note.message, note.label, note.words)
     if comparison.was_cut_short:
         message = "the documents are too large and too unlike to be aligned exactly"
         yield Note(Weight.UNJUDGED, "comparison", CUT_SHORT, f"{CUT_SHORT}: {message}")

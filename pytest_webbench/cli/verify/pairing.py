@@ -13,6 +13,7 @@ from ...errors import place
 from ...extraction import FORMATS
 from ...extractors import recordings
 from ...inputs.quoting import count, list_some, quote_some
+from ...snapshots.files import DATA_SUFFIX
 from ...snapshots.folders import FOLDER as SNAPSHOT_FOLDER
 from ..diff.pairing import files_in
 
@@ -74,13 +75,22 @@ def pair_folders(source_folder: Path, output_folder: Path, reports: list[Path]) 
         else:
             strays.append(SourcePair(str(output.name), None, output.path, _why_unpaired(candidates)))
 
+    # Parsers leave JSON beside their text too, so it is an output only of a source that has no other.
+    unserved = {source for source, found in outputs_by_source.items() if not found}
+    for output in output_files:
+        is_data = output.suffix == DATA_SUFFIX and output not in outputs_by_source and not _is_output(output)
+        candidates = index.sources_of(output) if is_data and not _is_reference(output) else []
+        if len(candidates) == 1 and candidates[0] in unserved:
+            outputs_by_source[candidates[0]].append(output)
+
     pairing = PairedFiles([*_pairs(outputs_by_source), *strays])
     if not any(pair.source and pair.output for pair in pairing.pairs):
         pairing.problems.append(
             f"nothing was checked: {place(source_folder)} has {count(len(sources), 'source')} and {place(output_folder)}"
             f" has {count(len(outputs), 'output')}, but no two have one name, as a.pdf and a.md do"
         )
-    if ignored := [file for file in others if file not in outputs_by_source]:
+    paired = {pair.output for pair in pairing.pairs}
+    if ignored := [file for file in others if file not in outputs_by_source and file.path not in paired]:
         types = list_some(sorted({file.suffix or file.path.name for file in ignored}), _NAMED, str)
         pairing.notices.append(f"Not taken for sources: {count(len(ignored), 'file')} of another type ({types})")
     return pairing

@@ -7,7 +7,7 @@ from pathlib import Path
 from ...cases.model import Case, Source
 from ...document import Document
 from ...errors import InputError, LimitError, WebbenchError
-from ...extraction import Extraction
+from ...extraction import Extraction, SourcePages, read_json
 from ...extractors.calling import describe
 from ...inputs.masking import mask
 from ...inputs.quoting import printable
@@ -51,7 +51,7 @@ class Verifier:
         try:
             if not assessor or not pair.output:
                 raise WebbenchError(pair.problem)
-            self._verify(result, assessor, _document_of(pair.output))
+            self._verify(result, assessor, _document_of(pair.output, assessor.case))
         except WebbenchError as error:
             _fail(result, assessor, printable(mask(str(error))))
         except Exception as error:  # a fault of ours must not hide the other files
@@ -79,14 +79,21 @@ class Verifier:
             add_faults(result.excerpts, assessor, verification, verification.faults)
 
 
-def _document_of(path: Path) -> Document:
+def _document_of(path: Path, case: Case) -> Document:
     """Return the output that a file holds, parsed."""
     file = read_output(path)
     if file.error:
         raise WebbenchError(f"the extraction was recorded as failed: {file.error}")
+    extraction = file.extraction
     if file.foreign_data is not None:
-        raise InputError(path, "is JSON; an output must be Markdown, HTML or text")
-    document = Document.of(file.extraction)
+        assert case.source
+        try:
+            extraction = read_json(
+                file.foreign_data, source=SourcePages(case.source.read, case.source.suffix, case.page)
+            )
+        except WebbenchError as error:
+            raise InputError(path, str(error).replace("returned", "holds", 1)) from None
+    document = Document.of(extraction)
     try:
         document.parse()
     except LimitError as error:

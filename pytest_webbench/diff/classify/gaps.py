@@ -8,6 +8,7 @@ from ..align.text import Alignment
 from ..characters import BREAK, CELL, IS_WIDE, SPACE, UNSPACED, WRAP
 from ..flat import Flat, PlacedTable
 from ..model import BREAKS, CELLS, CODE_LAYOUT, COLUMN, HEADER, SHAPE, SPACING, SPANS, MarkupChange
+from ..parts import is_a_guessed_gap, parts_two_words
 from ..ranges import Match
 from .marks import BLOCK_MARKS, BLOCK_STARTS
 
@@ -22,10 +23,18 @@ def gap_changes(alignment: Alignment) -> Iterator[MarkupChange]:
         old_gap, new_gap = old.text_of(shared_gap.old), new.text_of(shared_gap.new)
         if old_gap == new_gap or alignment.word_breaks.is_respelled(old, new, shared_gap):
             continue
-        if name := _changed_property(old, new, shared_gap):
+        name = _changed_property(old, new, shared_gap)
+        if name and not _is_only_a_cut(old, new, shared_gap, name):
             yield MarkupChange(name, *Match.of(shared_gap.old.stop, shared_gap.new.stop), old_gap, new_gap)
     if not old.is_plain:
         yield from _first_lines_of_code(alignment)
+
+
+def _is_only_a_cut(old: Flat, new: Flat, shared_gap: Match, name: str) -> bool:
+    """Whether one side has only the end of a page or a chunk there, which may stand for any gap between two words."""
+    if not is_a_guessed_gap(old, shared_gap.old.stop) and not is_a_guessed_gap(new, shared_gap.new.stop):
+        return False
+    return name != SPACING or not parts_two_words(old, shared_gap.old.stop)
 
 
 def _first_lines_of_code(alignment: Alignment) -> Iterator[MarkupChange]:

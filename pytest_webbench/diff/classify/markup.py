@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ..addresses import Addresses
+from ..causes import CUT_IN_A_WORD
 from ..characters import BREAK, has_words
 from ..flat import TYPED_SCRIPT, Flat
 from ..model import (
@@ -18,6 +19,7 @@ from ..model import (
     Difference,
     MarkupChange,
 )
+from ..parts import is_a_chunk_edge
 from ..ranges import extent
 from .marks import BLOCK_MARKS, BLOCK_STARTS
 
@@ -51,6 +53,8 @@ def classify_markup_changes(
     group_cause = ""
     for change in sorted(changes, key=lambda change: (change.name, change.old.start)):
         cause = _cause_of(change, addresses)
+        if cause == "words split" and is_a_chunk_edge(new, change.new.start):
+            cause = CUT_IN_A_WORD
         if group and (cause != group_cause or not _continues(old, new, group[-1], change)):
             yield _difference(group_cause, group)
             group = []

@@ -36,6 +36,7 @@ class PdfText(BoxedText):
     def __init__(self, reading: Reading, blank: Blank | None = None) -> None:
         super().__init__(reading, blank)
         self._other_text = reading.other_text
+        self._pages_read = list(reading.pictures)
         self._pictures = Pictures(reading.pictures, self._line_records.values())
         self.gaps = SureGaps(self)
         self._markup = SureMarkup(self, self.gaps)
@@ -45,6 +46,9 @@ class PdfText(BoxedText):
 
     def is_sure_of(self, change: MarkupChange) -> bool:
         return self._markup.is_wrong(change)
+
+    def _page_numbers(self) -> list[int]:
+        return self._pages_read
 
     # Text.
 

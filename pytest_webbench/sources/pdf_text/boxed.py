@@ -39,6 +39,14 @@ class BoxedText(ConvertedText):
         return bool(flat.mark("sup", position) or follows_a_mark)
 
     @cached_property
+    def pages(self) -> Marks:
+        stretches = []
+        for page, group in groupby(self._lines.stretches, lambda stretch: self._line_records[stretch[2]].page):
+            lines = list(group)
+            stretches.append((lines[0][0], lines[-1][1], page))
+        return Marks(stretches)
+
+    @cached_property
     def _flows(self) -> Marks:
         numbers = {id(None): 0}
         stretches = []
