@@ -100,6 +100,6 @@ def parts_two_words(flat: Flat, position: int) -> bool:
     return may_be_two_words(flat.text[flat.previous_character(position)] + flat.text[position])
 
 
-def is_a_chunk_edge(flat: Flat, position: int) -> bool:
-    document = flat.document
-    return bool(document.parts) and position in document.view(PlacedParts).chunk_edges
+def is_between_chunks(flat: Flat, position: int) -> bool:
+    """Whether the white space before a position is only that between two chunks."""
+    return is_a_guessed_gap(flat, position) and position in flat.document.view(PlacedParts).chunk_edges

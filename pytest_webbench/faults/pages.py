@@ -99,21 +99,24 @@ class PageCheck:
     def _in_chunk(self, index: int, cited: int) -> Iterator[WrongPage]:
         """Yield a chunk that has no text of the page that it cites. One that runs over several may cite any."""
         pieces = self._pieces[index]
-        if any(piece.page == cited for piece in pieces):
+        if any(piece.page == cited and not self._is_in_a_margin(piece) for piece in pieces):
             return
         telling = next((piece for piece in pieces if self._is_only_elsewhere(piece, cited)), None)
         if not telling:
             return
         unmatched = self._output.text[self._placed.stretches[index].start : pieces[0].match.old.start]
-        may_start_there = telling.page == cited + 1 and word_count(unmatched) >= DISTINCTIVE_WORDS
-        if not may_start_there:
+        opens_elsewhere = pieces[0].page == cited or word_count(unmatched) >= DISTINCTIVE_WORDS
+        if not (opens_elsewhere and telling.page == cited + 1):  # as with a footer, or the text of a picture
             yield WrongPage(index, cited, telling.page, [piece.match for piece in pieces if piece.page == telling.page])
+
+    def _is_in_a_margin(self, piece: _Piece) -> bool:
+        return self._judge.regions.at(piece.match.new.start) in MARGINS
 
     def _is_only_elsewhere(self, piece: _Piece, page: int) -> bool:
         """Whether a piece has whole words that a page lacks. Text that recurs may have been matched to any copy."""
         in_output, in_judge = piece.match
         text, output = self._judge.flat.key_of(in_judge), self._output.text
-        if self._judge.regions.at(in_judge.start) in MARGINS or not has_words(text):
+        if self._is_in_a_margin(piece) or not has_words(text):
             return False
         is_in_a_word = (
             output[in_output.start - 1 : in_output.start] + output[in_output.stop : in_output.stop + 1]

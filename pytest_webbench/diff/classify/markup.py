@@ -19,7 +19,7 @@ from ..model import (
     Difference,
     MarkupChange,
 )
-from ..parts import is_a_chunk_edge
+from ..parts import is_between_chunks
 from ..ranges import extent
 from .marks import BLOCK_MARKS, BLOCK_STARTS
 
@@ -53,7 +53,7 @@ def classify_markup_changes(
     group_cause = ""
     for change in sorted(changes, key=lambda change: (change.name, change.old.start)):
         cause = _cause_of(change, addresses)
-        if cause == "words split" and is_a_chunk_edge(new, change.new.start):
+        if cause == "words split" and is_between_chunks(new, change.new.start):
             cause = CUT_IN_A_WORD
         if group and (cause != group_cause or not _continues(old, new, group[-1], change)):
             yield _difference(group_cause, group)
