@@ -10,9 +10,11 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import cached_property
-from itertools import accumulate, islice, pairwise
+from itertools import accumulate, islice, pairwise, product
 from typing import NamedTuple
 from unicodedata import east_asian_width
+
+from msgspec.structs import replace
 
 from .model import Chunk
 
@@ -21,15 +23,18 @@ PARAGRAPH_END = "\n\n"
 _LONG_OVERLAP = 20  # characters; so many are alike at a cut only if the chunks overlap
 _SHORTEST_CUT_ANYWHERE = 8  # characters; a shorter overlap is taken for one only if it is of whole words
 _MOST_READINGS = 8  # of one overlap in a text that repeats itself; a shorter one is not considered
+_LEAST_LIKENESS = 70  # percent; two copies of an overlap that are less alike count as two texts
 _CONTEXT = 24  # characters to either side of a cut, by which it is found in another text
 _LINE_END = 1000  # characters at each end of a line from which the gap after it is guessed
 
 _SPACE = re.compile(r"(\s+)")
+_WORD = re.compile(r"\S+")
 _ALPHANUMERIC = re.compile(r"[^\W_]")
 _LETTER = re.compile(r"[^\W\d_]")
 _TWO_WORDS = re.compile(r"[\w.,:;!?][^\W_]")
 _FENCE = re.compile(r"^[ \t]*(?:```|~~~)", re.MULTILINE)
 _ITEM = re.compile(r"[ \t]*(?:[-*+]|\d{1,9}[.)]) ")
+_NEXT_ITEM = re.compile(rf"\n([ \t]*+){_ITEM.pattern}")
 _OWN_LINE = re.compile(r"#{1,6} |```|~~~")
 _BLOCK_START = re.compile(rf"{_ITEM.pattern}|{_OWN_LINE.pattern}|[>|]|<(?:table|div|h\d|p|ul|ol)\b")
 _TABLE_START = re.compile(r"[^\n]*\n[ \t|:]*-[-|: \t]*(?:\n|\Z)")
@@ -91,26 +96,27 @@ class ChunkedText:
 
         Where the other has a guessed gap too, `takes_guesses` says which of the two holds.
         """
-        joins = list(self._joins)
+        joins, texts = list(self._joins), list(self._texts)
         before, position = "", 0
-        for index, (previous, text) in enumerate(pairwise(self._texts), 1):
-            added = squeezed(previous[joins[index - 1].overlap :])
-            before = before[-_CONTEXT:] + added
-            position += len(added)
-            overlaps = dict.fromkeys([joins[index].overlap, *_possible_overlaps(previous, text), 0])
-            reach = max(overlaps) + _CONTEXT
-            ending = max(before, squeezed(previous), key=len)[-reach:]
-            for overlap in overlaps:
-                opening = squeezed(text[overlap:reach])
-                found = other.find(ending, opening, position)
-                if found is None:
-                    continue
-                position = found
-                join = Join(overlap) if overlap else other.join_at(found)
+        for index in range(1, len(texts)):
+            previous, text = texts[index - 1 : index + 1]
+            added = previous[joins[index - 1].overlap :]
+            before = before[-_CONTEXT:] + squeezed(added)
+            position += len(squeezed(added))
+            overlaps = list(dict.fromkeys([joins[index].overlap, *_possible_overlaps(previous, text), 0]))
+            if found := other.find_join(max(before, squeezed(previous), key=len), text, overlaps, position):
+                join, position = found
                 if takes_guesses or not join.is_guessed or joins[index].overlap:
                     joins[index] = join
-                break
-        return self if joins == list(self._joins) else ChunkedText(self.chunks, joins)
+            elif joins[index].overlap < _LONG_OVERLAP and (mismatch := _mismatched_overlap(previous, text, other)):
+                in_previous, in_text, odd_copy = mismatch
+                if in_previous < len(added):
+                    texts[index - 1 : index + 1] = previous[:-in_previous] + odd_copy, odd_copy + text[in_text:]
+                    joins[index] = Join(len(odd_copy))
+        if joins == list(self._joins):
+            return self
+        edited = iter(texts)
+        return ChunkedText([replace(chunk, text=chunk.text.strip() and next(edited)) for chunk in self.chunks], joins)
 
 
 class OtherText:
@@ -134,8 +140,17 @@ class OtherText:
             start = self._letters.rfind(passage)
         return start + len(ending) if start >= 0 else None
 
-    def join_at(self, position: int) -> Join:
-        """Return the join for a cut at a position that `find` gave.
+    def find_join(self, before: str, text: str, overlaps: list[int], near: int) -> tuple[Join, int] | None:
+        """Return the join by the first overlap with which a chunk follows `before` here, and its position."""
+        reach = max(overlaps) + _CONTEXT
+        for overlap in overlaps:
+            position = self.find(before[-reach:], squeezed(text[overlap:reach]), near)
+            if position is not None:
+                return Join(overlap) if overlap else self._join_at(position), position
+        return None
+
+    def _join_at(self, position: int) -> Join:
+        """Return the join for a cut at a position, with no overlap.
 
         A word stays in two even if this text has it whole, since this may be the one that has glued two together.
         """
@@ -146,6 +161,28 @@ class OtherText:
         if may_be_two_words(self._letters[position - 1 : position + 1]):
             return Join(0, " ", is_guessed=True)
         return Join()
+
+
+def _mismatched_overlap(previous: str, text: str, other: OtherText) -> tuple[int, int, str] | None:
+    """Find an overlap whose two copies differ, and of which the other output has one.
+
+    Return its size in each chunk and the copy that the other lacks, which is then judged in place of both.
+    """
+    from rapidfuzz import fuzz
+
+    first_word, last_word = text.split(maxsplit=1)[0], previous.rsplit(maxsplit=1)[-1]
+    starts = [word.start() for word in _WORD.finditer(previous) if word[0] == first_word][-_MOST_READINGS:]
+    stops = [word.end() for word in _WORD.finditer(text) if word[0] == last_word][:_MOST_READINGS]
+    likeness = {(start, stop): fuzz.ratio(previous[start:], text[:stop]) for start, stop in product(starts, stops)}
+    for start, stop in sorted(likeness, key=likeness.__getitem__, reverse=True):
+        copies = previous[start:], text[:stop]
+        if max(map(len, copies)) < _LONG_OVERLAP or likeness[start, stop] < _LEAST_LIKENESS:
+            continue
+        ending, opening = squeezed(previous[:start])[-_CONTEXT:], squeezed(text[stop:])[:_CONTEXT]
+        odd = [copy for copy in copies if other.find(ending, squeezed(copy) + opening, 0) is None]
+        if len(odd) == 1:
+            return len(copies[0]), stop, odd[0]
+    return None
 
 
 def squeezed(text: str) -> str:
@@ -183,12 +220,14 @@ def _likelihood(previous: str, text: str, size: int, *, is_on_another_page: bool
     """Return how likely an overlap of this size is. On another page, a short one is a footer that is like a header."""
     shared, before, after = text[:size], previous[-size - 1], text[size : size + 1] or "\n"
     has_words = bool(_ALPHANUMERIC.search(shared))
-    if size >= _LONG_OVERLAP and has_words:
+    opens_a_line = previous[:-size].rstrip(" \t").endswith("\n")
+    closes_a_line = (text[size:] + "\n").lstrip(" \t").startswith("\n")
+    may_be_a_heading = opens_a_line and not closes_a_line and "\n" not in shared  # that its paragraph starts with too
+    if size >= _LONG_OVERLAP and has_words and not may_be_a_heading:
         return _Likelihood.SURE
     if is_on_another_page:
         return _Likelihood.CHANCE
-    opens_a_line = previous[:-size].rstrip(" \t").endswith("\n")
-    if opens_a_line and (text[size:] + "\n").lstrip(" \t").startswith("\n"):
+    if opens_a_line and closes_a_line:
         return _Likelihood.SURE if _LETTER.search(shared) else _Likelihood.IF_OTHERS_OVERLAP
     if has_words and (size >= _SHORTEST_CUT_ANYWHERE or (before + after).isspace()):
         return _Likelihood.IF_OTHERS_OVERLAP
@@ -226,7 +265,7 @@ def _guess_joins(chunks: Sequence[Chunk], texts: Sequence[str]) -> list[Join]:
             continue
         gap = "\n" if fences % 2 else _guess_gap(chunks[index - 1], chunks[index], line.strip())
         if "\n" in gap:
-            gap += _indentation(chunks[index].text)
+            gap += _indentation(chunks[index].text) or _stripped_indentation(line, texts[index])
         joins.append(Join(0, gap, is_guessed=True))
     return joins
 
@@ -235,6 +274,14 @@ def _indentation(text: str) -> str:
     """Return the white space before a text's first line. One space is the end of a gap between words."""
     indentation = text[: len(text) - len(text.lstrip())].rpartition("\n")[2]
     return "" if indentation == " " or indentation.strip(" \t") else indentation
+
+
+def _stripped_indentation(line: str, text: str) -> str:
+    """Return what a chunk's first list item has lost, if the items before and after it are indented alike."""
+    following = _NEXT_ITEM.search(text)
+    if _ITEM.match(line) and _ITEM.match(text) and following and _indentation(line) == following[1]:
+        return following[1]
+    return ""
 
 
 def continues_a_table(line: str, text: str, start: int = 0) -> bool:

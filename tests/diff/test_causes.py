@@ -161,7 +161,7 @@ EXAMPLES = [
 NEED_A_SOURCE_OR_A_SPILL = {
     *("text rearranged", "text leaked", "text invented", "table text changed"),
     *("heading number lost", "heading number changed"),
-    *(cause for cause, kind in CAUSES.items() if kind == "margins"),
+    *(cause for cause, kind in CAUSES.items() if kind in ("margins", "pages", "chunks")),
     *("text inside a sentence", "text reversed"),
 }
 

@@ -22,39 +22,6 @@ def returning(project, value, *flags):
     return project.run(*flags, extractor="mine")
 
 
-@pytest.mark.parametrize(
-    ("value", "flags"),
-    [
-        pytest.param([{"text": "Boats sail."}], [], id="chunks"),
-        pytest.param(["Boats sail."], [], id="pages"),
-        pytest.param([], [], id="empty"),
-        pytest.param('[{"text": "Boats sail."}]', ["--webbench-option=format=json"], id="as JSON"),
-    ],
-)
-def test_a_list_is_refused_without_a_query(project, value, flags):
-    project.write({"a/source.md": "Boats sail.", "a/expected.md": "Boats sail."})
-    run = returning(project, repr(value), "--snapshot-update", *flags)
-    assert (run.code, "returned a list, which only a query may" in run.text) == (1, True)
-    assert not list(project.path.glob("a/snapshot*"))
-
-
-def test_a_column_of_chunks_is_refused(project):
-    project.write(
-        {"rows.jsonl": [{"id": "a", "html": "<p>Boats</p>", "content": "Boats", "ours": [{"text": "Boats"}]}]}
-    )
-    assert "returned a list" in project.run(extractor="column:ours").case("a")["error"]
-
-
-@pytest.mark.parametrize(
-    "function",
-    [wb.compare, wb.score, lambda _, new: wb.check([{"type": "baseline"}], new)],
-    ids=["compare", "score", "check"],
-)
-def test_the_api_refuses_chunks(function):
-    with pytest.raises(wb.WebbenchError, match="a list"):
-        function([{"text": "not so"}], [{"text": "so"}])
-
-
 def test_the_api_takes_a_list_for_rules_on_hits():
     (outcome,) = wb.check([{"type": "expected_source", "source_id": "b"}], ["a", "b"])
     assert outcome.message == "found at rank 2"

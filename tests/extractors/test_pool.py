@@ -18,7 +18,7 @@ FAULTY = """
         if html == "hangs": ctypes.PyDLL(None).sleep(600)
         if html == "segfaults": ctypes.string_at(0)
         if html == "vanishes": os._exit(0)
-        if html == "mistypes": return {"text": html}
+        if html == "mistypes": return {html}
         while html == "floods": print("x" * 10000)
         if html == "spawns":
             pathlib.Path("child.pid").write_text(str(subprocess.Popen(["sleep", "600"]).pid))
@@ -33,7 +33,7 @@ ERRORS = {
     "hangs": "timed out after 1 s",
     "segfaults": "signal 11",
     "vanishes": "exited with code 0",
-    "mistypes": "returned dict",
+    "mistypes": "returned set",
     "floods": "timed out",
     "spawns": "timed out",
 }
