@@ -1,21 +1,24 @@
 """Exact expectations, as Groundlane and trafilatura write them: snippets, fields, links, images and tables."""
 
 import json
+import operator
+from collections.abc import Callable, Iterator
 from itertools import zip_longest
 from typing import Any
 from urllib.parse import urlsplit
 
+from ...diff.records.values import FieldPath, children, path_name, read_path, show_both, show_value, value_at
 from ...document import Document
 from ...document.headers import is_marked
 from ...document.model import Span, Table
 from ...inputs.addresses import resolve
-from ...inputs.quoting import printable, quote, quote_some, shorten
+from ...inputs.quoting import count, quote, quote_some
 from ...inputs.records import truth_of
 from .. import search
 from ..base import PASS, Outcome, Output, Rule, collapse, fail
 
-_VALUE_CHARS = 120  # past this, a message leaves out the middle of a value
-_SELECTOR_CHARS = 200  # the same for a proposed selector
+_SELECTOR_CHARS = 200  # past this, a message leaves out the middle of a proposed selector
+_WRONG_VALUES_NAMED = 3  # of one nested field; further ones are counted
 
 
 def visible_line(output: Output) -> str:
@@ -117,15 +120,31 @@ def same_value(expected: object, actual: object) -> bool:
     return expected == actual and isinstance(expected, bool) == isinstance(actual, bool)
 
 
-def show_value(value: object) -> str:
-    """Return a value as JSON, short and safe enough for a message."""
-    if value is None:
-        return "nothing"
-    return printable(shorten(json.dumps(value, ensure_ascii=False), _VALUE_CHARS))
+def _wrong_values(
+    expected: Any, actual: Any, path: FieldPath, is_same: Callable[[object, object], bool]
+) -> Iterator[str]:
+    """Yield a message for each innermost value that is not as expected. Items are compared by their places."""
+    if is_same(expected, actual):
+        return
+    messages: list[str] = []
+    if isinstance(expected, dict | list) and type(actual) is type(expected):
+        wanted, given = dict(children(expected)), dict(children(actual))
+        if isinstance(expected, list) and len(wanted) != len(given):
+            messages.append(
+                f"the field {path_name(path)} should have {count(len(wanted), 'item')}, but has {len(given):,}"
+            )
+        for step in wanted | given:
+            messages += _wrong_values(wanted.get(step), given.get(step), (*path, step), is_same)
+    yield from messages or [
+        "the field {} should be {}, but is {}".format(path_name(path), *show_both(expected, actual))
+    ]
 
 
 class FieldRule(Rule):
-    """A field of the extraction has this value: by `same_value`, or with `exact` by equality."""
+    """A field of the extraction has this value: by `same_value`, or with `exact` by equality.
+
+    Unless the extraction has a field of that very name, `name` may be a path, as in `lines[1].total`.
+    """
 
     required = ("name",)
     judges_blank_output = True
@@ -134,14 +153,15 @@ class FieldRule(Rule):
     exact: bool = False
 
     def judge(self, output: Output) -> Outcome:
-        extracted = output.extraction.fields.get(self.name)
-        if self.exact:
-            is_right = extracted == self.value
-        else:
-            is_right = same_value(self.value, extracted)
-        if is_right:
+        fields = output.extraction.fields
+        path = (self.name,) if self.name in fields else read_path(self.name)
+        is_same = operator.eq if self.exact else same_value
+        wrong = list(_wrong_values(self.value, value_at(fields, path), path, is_same))
+        if not wrong:
             return PASS
-        message = f"the field {self.name} should be {show_value(self.value)}, but is {show_value(extracted)}"
+        message = "; ".join(wrong[:_WRONG_VALUES_NAMED])
+        if len(wrong) > _WRONG_VALUES_NAMED:
+            message += f"; and {len(wrong) - _WRONG_VALUES_NAMED:,} more"
         for healing in output.extraction.healed:
             if healing.name == self.name:
                 message += f", after {quote(healing.original)} was healed to {quote(healing.healed)}"

@@ -79,3 +79,35 @@ def test_a_wrong_field_proposes_a_selector():
     output = wb.Output(wb.Extraction(fields={"price": "8"}), case)
     assert RULES["field"](name="price", value="nine").judge(output).message.endswith(".price' finds it")
     assert not RULES["missing_fields"](names=[]).judge(wb.Output(wb.Extraction(), case)).passed
+
+
+ORDER = {"seller": {"name": "Holm"}, "lines": [{"sum": 12.5}, {"sum": 700}], "a.b": 1}
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "message"),
+    [
+        pytest.param("lines", [{"sum": "12.50"}, {"sum": "700"}], "", id="nested"),
+        pytest.param("lines[1].sum", 700, "", id="a path"),
+        pytest.param("a.b", 1, "", id="a name like a path"),
+        pytest.param("lines[2].sum", 3, "the field lines[2].sum should be 3, but is nothing", id="a path to nothing"),
+        pytest.param(
+            "lines", [{"sum": 12.5}, {"sum": 7}], "the field lines[1].sum should be 7, but is 700", id="wrong"
+        ),
+        pytest.param(
+            "seller",
+            {"city": "Kiel"},
+            'the field seller.city should be "Kiel", but is nothing; the field seller.name should be nothing, but is "Holm"',
+            id="other keys",
+        ),
+        pytest.param(
+            "lines",
+            [{"sum": 12.5}],
+            'the field lines should have 1 item, but has 2; the field lines[1] should be nothing, but is {"sum": 700}',
+            id="a further item",
+        ),
+    ],
+)
+def test_a_nested_field_is_named_by_its_path(name, value, message):
+    outcome = judge_rule("field", {"name": name, "value": value}, wb.Extraction(fields=ORDER))
+    assert (outcome.passed, outcome.message) == (not message, message)
