@@ -1,6 +1,6 @@
 """The text that outputs are held to: what it shows, which of that is content, and what it is sure of."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from enum import Enum, auto
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -116,6 +116,16 @@ class SourceText:
     def cell_values(self) -> list[CellValue]:
         """A spreadsheet's values, in the order of the text."""
         return []
+
+    def unshown_texts(self) -> Iterator[tuple[str, Place]]:
+        """Yield what it says that its flat text does not spell out, such as the addresses of links, with the places."""
+        flat = self.flat
+        for start, stop, address in flat.marked("link", flat.whole):
+            yield str(address), self.place(range(start, stop))
+        for position, formula in flat.formulas.items():  # two prices with `$` may have been read as one
+            yield formula.tex, self.place(range(position, position + 1))
+        for image in flat.images:
+            yield from ((text, Place()) for text in (image.address, image.alt))
 
     def block_at(self, position: int) -> range:
         """Return the line, table row or code block at a position."""

@@ -1,5 +1,6 @@
 """A Word document, a presentation or a workbook as a judge."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 from ..diff.causes import WRITTEN_NUMBER
@@ -26,6 +27,13 @@ class OfficeText(ConvertedText):
                 writings = frozenset([self.flat.text_of(stretch), *paragraph.writings])
                 values.append(CellValue(stretch, writings, paragraph.is_stale))
         return values
+
+    def unshown_texts(self) -> Iterator[tuple[str, Place]]:
+        yield from super().unshown_texts()
+        for value in self.cell_values:
+            place = self.place(value.stretch)
+            others = value.writings - {self.flat.text_of(value.stretch)}
+            yield from ((writing, place) for writing in sorted(others))
 
     @cached_property
     def automatic_numbers(self) -> dict[int, AutomaticNumber]:

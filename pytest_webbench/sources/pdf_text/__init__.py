@@ -12,6 +12,7 @@ from ...diff.flat import Flat, PlacedTable
 from ...diff.model import MarkupChange
 from ...document.model import Cell
 from ..converted import Blank
+from ..place import Place
 from ..records import Reading
 from ..searching import Haystack, letters_of
 from .boxed import BoxedText
@@ -55,6 +56,10 @@ class PdfText(BoxedText):
     @cached_property
     def unseen(self) -> Haystack:
         return Haystack(f"{self.flat.key}\n{self._other_text}")
+
+    def unshown_texts(self) -> Iterator[tuple[str, Place]]:
+        yield from super().unshown_texts()
+        yield self._other_text, Place()
 
     @cached_property
     def _hidden_words(self) -> str:

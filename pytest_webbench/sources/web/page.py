@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 from html import unescape
 from itertools import takewhile
@@ -21,6 +22,7 @@ from ..place import Place
 from ..searching import TAG, Haystack, HtmlHaystack, letters_of
 from .inline import InlineElements
 from .lines import SENTENCE_END, Inherited, PageLine, block_around, elements_around, lines_of
+from .metadata import metadata_of
 from .roles import LineRole, PageRoles
 from .signs import is_stand_in_image, lasting_classes, look_of
 
@@ -85,6 +87,13 @@ class WebPage(SourceText):
     @cached_property
     def prose(self) -> Haystack:
         return Haystack(unescape(TAG.sub("", _CODE.sub("", self.document.content))))
+
+    def unshown_texts(self) -> Iterator[tuple[str, Place]]:
+        yield from metadata_of(self.document.content)
+        for formula in self.flat.formulas.values():
+            yield formula.tex, Place()
+        for element in self._hidden_elements:  # a click may show it
+            yield element.text, Place(element.tag, element.source_line)
 
     def hides(self, text: str) -> bool:
         """A few words may stand anywhere by chance, so they count only as the whole text of a hidden element."""

@@ -1,0 +1,127 @@
+"""Where a source has a value of a record, however it is written."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import date, time
+from decimal import Decimal
+from functools import cached_property
+from itertools import accumulate
+from typing import TypeVar
+
+from ...diff.characters import BREAK, has_words, visible
+from ...inputs.quoting import one_line
+from ..model import SourceText
+from ..place import Place
+from .dates import dates_in, read_date, times_in
+from .numbers import numbers_in, read_number
+from .phrases import PhraseIndex
+
+_T = TypeVar("_T")
+
+_FLOAT_DIGITS = 15  # further ones are noise of the arithmetic, as in 0.30000000000000004
+_CODE = re.compile(r"0\d+")  # its leading zero is part of it
+_LONG_CODE = re.compile(r"\+?[\d ]{7,}")  # of a telephone or an account, whose digits are grouped in any way
+_NO_DIGIT = "\ufffc"  # stands for a raised character where numbers are read
+_ADDRESS = re.compile(r"https?://[^/\s]+(?P<path>/\S+)")
+
+
+def can_be_found(value: object) -> bool:
+    """Whether a source could have a value. It never has a truth value, or a text of mere signs."""
+    if isinstance(value, str):
+        return has_words(value)
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+class SourceValues:
+    """A source's text, followed by a line for each thing that it says without showing it. Stretches are in that."""
+
+    def __init__(self, source: SourceText) -> None:
+        self._source = source
+        unshown = [(one_line(visible(text, is_code=False)), place) for text, place in source.unshown_texts()]
+        parts = [source.flat.text, *(text for text, _ in unshown)]
+        self.text = BREAK.join(parts)
+        self._unshown_starts = list(accumulate(len(part) + len(BREAK) for part in parts))
+        self._unshown_places = [place for _, place in unshown]
+        self._found: dict[str | float, list[range]] = {}
+
+    def find(self, value: object) -> list[range]:
+        """Return the stretches that have a text or a number, in order."""
+        if not isinstance(value, str | int | float) or not can_be_found(value):
+            return []
+        if value not in self._found:
+            self._found[value] = sorted(set(self._search(value)), key=lambda stretch: (stretch.start, stretch.stop))
+        return self._found[value]
+
+    def _search(self, value: str | float) -> list[range]:
+        if isinstance(value, int):
+            return self._numbers.get(Decimal(value), [])
+        if isinstance(value, float):
+            roundings = Decimal(repr(value)), Decimal(f"{value:.{_FLOAT_DIGITS}g}")
+            return _stretches_of(roundings, self._numbers)
+        text = one_line(visible(value, is_code=False))
+        if written := read_date(text):
+            has_its_time = not written.time or written.time in self._times
+            return _stretches_of(written.days, self._dates) if has_its_time else []
+        numbers = set() if _CODE.fullmatch(text) else read_number(text)
+        stretches = _stretches_of(numbers, self._numbers)
+        has_letters = any(map(str.isalpha, text))  # `ISO 9001` only looks like an amount
+        if not numbers or has_letters or _LONG_CODE.fullmatch(text):
+            stretches += self._phrases.find(text)
+        if address := _ADDRESS.fullmatch(text):  # a page may give it without the site
+            stretches += self._lines_that_are(address["path"])
+        return stretches
+
+    def _lines_that_are(self, text: str) -> list[range]:
+        lines = map(self.line_around, self._phrases.find(text))
+        return [line for line in lines if self.text[line.start : line.stop] == text]
+
+    @cached_property
+    def _numbers(self) -> dict[Decimal, list[range]]:
+        characters = list(self.text)
+        for start, stop, _ in self._source.flat.marked("sup", self._source.flat.whole):  # `$640¹` is not 6401
+            characters[start:stop] = _NO_DIGIT * (stop - start)
+        return _by_value(numbers_in("".join(characters)))
+
+    @cached_property
+    def _dates(self) -> dict[date, list[range]]:
+        return _by_value(dates_in(self.text))
+
+    @cached_property
+    def _times(self) -> set[time]:
+        return set(times_in(self.text))
+
+    @cached_property
+    def _phrases(self) -> PhraseIndex:
+        return PhraseIndex(self.text)
+
+    @cached_property
+    def _line_ends(self) -> list[int]:
+        return [-1, *(line_end.start() for line_end in re.finditer(BREAK, self.text)), len(self.text)]
+
+    def line_around(self, stretch: range) -> range:
+        """Return the paragraph or the table row in which a stretch starts."""
+        index = bisect_left(self._line_ends, stretch.start)
+        return range(self._line_ends[index - 1] + 1, self._line_ends[index])
+
+    def is_shown(self, stretch: range) -> bool:
+        """Whether a stretch is one of the source's flat text too."""
+        return stretch.stop <= len(self._source.flat.text)
+
+    def place(self, stretch: range) -> Place:
+        index = bisect_right(self._unshown_starts, stretch.start)
+        if index:
+            return self._unshown_places[index - 1]
+        return self._source.place(stretch)
+
+
+def _by_value(found: Iterable[tuple[_T, range]]) -> dict[_T, list[range]]:
+    stretches = defaultdict(list)
+    for value, stretch in found:
+        stretches[value].append(stretch)
+    return dict(stretches)
+
+
+def _stretches_of(values: Iterable[_T], by_value: dict[_T, list[range]]) -> list[range]:
+    return [stretch for value in values for stretch in by_value.get(value, ())]
