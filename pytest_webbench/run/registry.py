@@ -7,6 +7,7 @@ from typing import Any
 from ..cases.datasets import built_in_readers
 from ..cases.model import Reader
 from ..diff import CAUSES
+from ..diff.records import FIELD_CAUSES, FIELDS
 from ..errors import WebbenchError, unknown
 from ..extractors.adapters import ADAPTERS
 from ..faults.fidelity import METRICS as FIDELITY_METRICS
@@ -83,6 +84,7 @@ class Registry:
                 if problem := self.unknown_metric([name], per_case=key == "thresholds"):
                     raise settings.origin(key).error(problem, key, index)
         skippable = {*CAUSES, *CAUSES.values(), *UNSUPPORTED, *(name.rpartition(":")[2] for name in self.rules)}
+        skippable |= {FIELDS, *FIELD_CAUSES}
         for index, name in enumerate(settings.skip):
             if name not in skippable:
                 raise settings.origin("skip").error(

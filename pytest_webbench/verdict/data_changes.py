@@ -1,25 +1,27 @@
-"""What changed between a snapshot's fields, elements and hits and an output's. Only rules can judge those."""
+"""What changed between a snapshot's fields, elements and hits and an output's. Rules judge those, and the source its fields."""
 
 from collections.abc import Collection, Iterator
 from itertools import zip_longest
 
 from ..diff.characters import folded, visible
+from ..diff.records.values import show_value
 from ..extraction import Element, Extraction, Hit
 from ..inputs.quoting import quote, quote_some
-from ..rules.exact.expectations import same_value, show_value
 from ..rules.exact.hits import hit_name
 from .notes import Note, Weight
+from .standard import Standard
 
 _SAME_BOX = 0.005  # of the page
 
 
-def data_changes(old: Extraction, new: Extraction, repaired: Collection[str] = ()) -> Iterator[Note]:
+def data_changes(
+    old: Extraction, new: Extraction, repaired: Collection[str] = (), standard: Standard | None = None
+) -> Iterator[Note]:
     """Yield a note on each change. `repaired` has the types of the rules that score higher, or `field:NAME`."""
-    for name in {**old.fields, **new.fields}:
-        before, after = old.fields.get(name), new.fields.get(name)
-        if _has_changed_type(before, after) or not same_value(before, after):
-            detail = f"{show_value(before)} became {show_value(after)}"
-            yield _note("fields", f"the field {quote(name)} changed", detail, is_repair=f"field:{name}" in repaired)
+    if old.fields or new.fields:
+        from .records.changes import record_changes  # a run of texts does without its imports
+
+        yield from record_changes(old.fields, new.fields, standard, repaired)
     if detail := _about_hits(old, new):
         yield _note("hits", "hits changed", detail, is_repair=any(kind.startswith("expected_") for kind in repaired))
     if detail := _about_elements(old, new):
@@ -29,15 +31,6 @@ def data_changes(old: Extraction, new: Extraction, repaired: Collection[str] = (
         yield _note("elements", "page margins changed", f"{_margins(old)} became {_margins(new)}", is_repair=is_repair)
     if old.repeats and old.repeats != new.repeats:
         yield _note("repeats", "repeats changed", "the further outputs of this page differ", is_repair=False)
-
-
-def _has_changed_type(before: object, after: object) -> bool:
-    """Whether a text became a number or the reverse, at any depth."""
-    if isinstance(before, dict) and isinstance(after, dict):
-        return any(_has_changed_type(value, after.get(key)) for key, value in before.items())
-    if isinstance(before, list) and isinstance(after, list):
-        return any(map(_has_changed_type, before, after))
-    return bool(before and after) and isinstance(before, str) != isinstance(after, str)
 
 
 def _note(kind: str, cause: str, detail: str, *, is_repair: bool) -> Note:

@@ -3,12 +3,13 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..diff import Comparison, Kind
 from ..diff.causes import as_a_repair
 from ..diff.model import Difference
 from ..diff.outputs import OutputComparison
+from ..diff.records import FIELDS
 from ..document import Document
 from ..faults import faults_against_reference, faults_against_source
 from ..faults.model import Faults
@@ -17,6 +18,9 @@ from ..sources.model import KeptText, ReferenceText
 from ..sources.place import Place
 from .notes import Note, TracedNote, Weight
 from .unrendered import are_in_different_blocks
+
+if TYPE_CHECKING:
+    from ..sources.values import SourceValues
 
 _BY_ELEMENT = {
     **dict.fromkeys(("text lost", "text leaked"), "from"),
@@ -74,6 +78,17 @@ class Standard:
         if key not in self._faults:
             self._faults[key] = faults_against_source(source, output, self.source.addresses)
         return self._faults[key]
+
+    @cached_property
+    def source_values(self) -> "SourceValues | None":
+        """The source as a judge of a record's values, if it is a witness."""
+        from ..sources.values import SourceValues  # its patterns take time to compile, which a run of texts saves
+
+        witness = self.source.witness
+        return SourceValues(witness) if witness else None
+
+    def counts_in_a_record(self, cause: str) -> bool:
+        return FIELDS not in self.skip and cause not in self.skip
 
     def counts(self, difference: Difference) -> bool:
         return difference.kind not in self.skip and difference.cause not in self.skip
