@@ -5,7 +5,10 @@ import os
 import re
 import sys
 from collections.abc import Iterator
+from typing import Any
 
+from ..diff.records import ITEM_ADDED, ITEM_LOST, PAIRED_BY_PLACE, REORDERED, field_changes
+from ..diff.records.values import path_name, show_value, value_at, written
 from ..document import Document
 from ..document.rejoining import rejoined
 from ..inputs.quoting import count, printable
@@ -57,6 +60,7 @@ def case_lines(pending: Pending, name: str, most: int | None = None) -> Iterator
         return
     documents = rejoined([Document.of(pending.snapshot), Document.of(pending.output)])
     hunks = list(_hunks(*(document.content for document in documents), is_whole=most is None))
+    hunks += _field_lines(pending.snapshot.fields, pending.output.fields, is_whole=most is None)
     if hunks:
         yield f"From the snapshot to the output: {coloured('[-lost-]', 'lost')} {coloured('{+added+}', 'added')}"
     yield from hunks[:most]
@@ -121,6 +125,23 @@ def _hunks(snapshot: str, output: str, *, is_whole: bool) -> Iterator[str]:
         before = after
     if hunk:
         yield hunk
+
+
+def _field_lines(snapshot: dict[str, Any], output: dict[str, Any], *, is_whole: bool) -> Iterator[str]:
+    """Yield a line for each changed field. One in a list's item is followed by the start of that item."""
+    show = written if is_whole else show_value
+    for change in field_changes(snapshot, output):
+        if change.cause in (REORDERED, PAIRED_BY_PLACE):  # the finding says all of it
+            continue
+        line = f"  {path_name(change.path)}:"
+        if change.old is not None or change.cause == ITEM_LOST:
+            line += " " + coloured(f"[-{show(change.old)}-]", "lost")
+        if change.new is not None or change.cause == ITEM_ADDED:
+            line += " " + coloured(f"{{+{show(change.new)}+}}", "added")
+        parent = change.new_path[:-1]
+        if parent and isinstance(parent[-1], int) and change.cause not in (ITEM_LOST, ITEM_ADDED):
+            line += f"  in {show_value(value_at(output, parent))}"
+        yield line
 
 
 def _keys(side: Tokenised) -> list[str]:
