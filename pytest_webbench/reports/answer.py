@@ -1,11 +1,14 @@
 """The answer that every report opens with: what is wrong today, whether a change is a gain, which extractor is best."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..diff.records import FIELDS
 from ..inputs.quoting import count, list_some
 from ..metrics.aggregate import aggregate, mean
 from ..run.results import TIE, CaseResult
+from ..verdict.notes import Weight
 from . import ranking, tables
 from .causes import Family, causes_and_repairs_of, families, families_by_cause, faults_of
 from .summary import Cause, Standings, Summary
@@ -16,6 +19,7 @@ _MOST_WIDESPREAD = 3
 _OF_A_RIVAL = 3  # the commonest faults of each compared extractor
 _NAMED = 3  # extractors in a sentence; further ones are only counted
 _DECIMALS = (2, 3, 4)  # a sentence takes the fewest that tell its figures apart
+_FIELD_RULE = "field"  # the kind of the note on failing expectations of fields
 _SECTIONS = {"What broke": ("error", "new"), "What was mended": ("repair",), "Left to decide": ("changed",)}
 
 
@@ -58,9 +62,13 @@ def _own_sentences(summary: Summary, cases: list[CaseResult]) -> Iterator[str]:
     differing = [case for case in cases if case.verdict not in ("new", "same")]
     is_ranked = bool(summary.leaderboard) and cases[0].extractor in ranking.ranked(summary)
     if differing:
-        yield _change_sentence(differing, ranking.headline(summary))
-    if new and not is_ranked:
-        yield _state_sentence(new, "output" if len(new) == len(cases) else "new output", ranking.headline(summary))
+        yield _records_sentence(differing) or _change_sentence(differing, ranking.headline(summary))
+    noun = "output" if len(new) == len(cases) else "new output"
+    state = _state_sentence(new, noun, ranking.headline(summary)) if new and not is_ranked else ""
+    values = _values_sentence(new)
+    yield from filter(None, [state, values])
+    if new and not (is_ranked or state or values):
+        yield f"Nothing could judge the {count(len(new), noun)}."
     if not differing and not new and not is_ranked:
         yield f"Overall level: no output differs from {summary.plan.against or 'its snapshot'}."
 
@@ -73,12 +81,15 @@ def _tally(cases: list[CaseResult]) -> str:
 
 
 def _state_sentence(cases: list[CaseResult], noun: str, headline: str | None) -> str:
-    """Return how many of these outputs have faults, with their fidelity by aspect or else the run's main figure."""
+    """Return how many of these outputs have faults, with their fidelity by aspect or else the run's main figure.
+
+    It is empty if nothing could judge them.
+    """
     faulty = {nodeid for cause in faults_of(cases) for nodeid in cause.cases}
     figures, applied_to = aggregate(cases)
     metric = headline if headline in figures and "fidelity" not in figures else "fidelity"
     if not faulty and (metric not in figures or metric == "success_rate"):
-        return f"Nothing could judge the {count(len(cases), noun)}."
+        return ""
     sentence = f"Faults in {len(faulty):,} of {count(len(cases), noun)}"
     if not faulty:
         sentence = f"No fault found in {count(len(cases), noun)}"
@@ -92,6 +103,41 @@ def _state_sentence(cases: list[CaseResult], noun: str, headline: str | None) ->
         if name in figures:
             aspects.append(f"{_aspect(aspect, applied_to[name], applied_to[metric])} {_apart(figures[name])[0]}")
     return f"{sentence} ({', '.join(aspects)})." if aspects else f"{sentence}."
+
+
+def _values_sentence(cases: list[CaseResult]) -> str:
+    """Return how many values of these outputs' records their sources have. It is empty if none was looked for."""
+    counts = [case.values for case in cases if case.values]
+    found, absent = sum(own.found for own in counts), sum(own.absent for own in counts)
+    if not found and not absent:
+        return ""
+    subject = "The source has" if len(counts) == 1 else "The sources have"
+    sentence = f"{subject} {found:,} of the {count(found + absent, 'value')} in {count(len(counts), 'record')}"
+    if unchecked := sum(bool(case.no_witness) and not case.values for case in cases):
+        sentence += f", and {count(unchecked, 'output')} could not be checked"
+    return f"{sentence}; {absent:,} may be computed or invented." if absent else f"{sentence}."
+
+
+def _records_sentence(differing: list[CaseResult]) -> str:
+    """Return whether outputs that differ only in their fields are a gain, by the changes that could be judged."""
+    changes = [[note for note in case.findings if note.status != Weight.KNOWN] for case in differing]
+    kinds = {note.kind for own in changes for note in own}
+    has_other_scores = any("fidelity" in case.before or case.error for case in differing)
+    if FIELDS not in kinds or kinds - {FIELDS, _FIELD_RULE} or has_other_scores:
+        return ""
+    by_record = [Counter(note.status for note in own if note.kind == FIELDS) for own in changes]
+    total = sum(by_record, Counter[Weight]())
+    gains = [float(own[Weight.REPAIR] - own[Weight.DAMAGE]) for own in by_record]
+    records = f"{count(len(differing), 'record')} that {'differs' if len(differing) == 1 else 'differ'}"
+    unjudged = count(total[Weight.UNJUDGED], "unjudged change")
+    if _FIELD_RULE in kinds and not total[Weight.DAMAGE]:  # only a rule knows of the damage, so its score tells
+        return ""
+    if not total[Weight.DAMAGE] and not total[Weight.REPAIR]:
+        return f"Nothing can tell whether this is a gain: {unjudged} in the {records}."
+    up, down = max(gains) > 0, min(gains) < 0
+    direction = _direction(gains) if up and down else "better" if up else "worse" if down else "level"
+    tally = f"{count(total[Weight.DAMAGE], 'field')} damaged, {total[Weight.REPAIR]:,} mended and {unjudged}"
+    return f"Overall {direction}: {tally} in the {records}."
 
 
 def _change_sentence(differing: list[CaseResult], headline: str | None) -> str:

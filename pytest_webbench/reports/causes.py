@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
+from ..diff.records import NOT_IN_SOURCE
 from ..inputs.quoting import count, list_some, shorten
 from ..run.checklist import EXTRACT, THRESHOLD
 from ..run.results import FAILING, CaseResult
@@ -77,7 +78,7 @@ def _repairs(case: CaseResult) -> Iterator[Note]:
 def _faults(case: CaseResult) -> Iterator[Note]:
     yield from (note for note in failing_notes(case) if note.status == Weight.DAMAGE)
     for note in case.findings:
-        if note.status == Weight.KNOWN:
+        if note.status == Weight.KNOWN and note.cause != NOT_IN_SOURCE:  # such a value may be computed
             yield Note(Weight.DAMAGE, note.kind, note.cause, note.message, note.label, note.words)
 
 

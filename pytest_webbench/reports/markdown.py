@@ -30,6 +30,7 @@ def render(summary: Summary) -> str:
     names = tables.case_names(summary)
     for causes in answer.sections:
         lines += _table_lines(_cause_table(causes, names), left_out=causes.more)
+    lines += _table_lines(_one_column(tables.ABSENT_VALUES, "value", tables.absent_values(summary)))
     lines += _table_lines(_worst_table(summary), _MOST_CASES)
     lines += _table_lines(_gate_table(summary))
     lines += _table_lines(_one_column("Notices", "notice", summary.notices))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..diff import KINDS
+from ..diff.records import NOT_IN_SOURCE
 from ..faults.fidelity import METRICS as FIDELITY_METRICS
 from ..inputs.quoting import count, list_some, shorten
 from ..metrics.aggregate import LOWER_IS_BETTER
@@ -30,6 +31,8 @@ from .summary import Duel, Group, Summary
 _NAME_WIDTH = 32  # in a list of names, a longer one is shortened
 _HASH_WIDTH = 12  # to this, if it looks like a hash, whose end would tell nothing
 _NAMES_IN_A_LINE = 3  # further ones are only counted
+ABSENT_VALUES = "Values that the source does not have, which fail nothing"
+_MOST_ABSENT = 10  # further ones are only counted
 NAMES_IN_A_CELL = 2
 _MEASURED_CASES = {  # by `FidelityCases.only`
     "differ": "only outputs that differ",
@@ -74,6 +77,22 @@ def flaky_causes(summary: Summary) -> list[str]:
     return [
         f"{cause}: {count(number, 'time')} on {count(pages[cause], 'page')}" for cause, number in times.most_common()
     ]
+
+
+def absent_values(summary: Summary, *, every_value: bool = False) -> list[str]:
+    """Return a line for each value of a new record that its source lacks. The first of each field come first."""
+    turns: Counter[str] = Counter()
+    lines = []
+    for case in summary.cases:
+        for note in case.findings:
+            if note.cause == NOT_IN_SOURCE:
+                turns[note.label] += 1
+                lines.append((turns[note.label], f"{case_label(case, summary)}: {note.message}"))
+    if not lines:
+        return []
+    shown = [line for _, line in sorted(lines, key=lambda entry: entry[0])][: None if every_value else _MOST_ABSENT]
+    more = sum(case.values.absent for case in summary.cases if case.values) - len(shown)
+    return [*shown, f"… and {more:,} more"] if more > 0 else shown
 
 
 def healings(summary: Summary) -> list[str]:

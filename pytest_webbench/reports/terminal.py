@@ -113,6 +113,7 @@ def _result_lines(summary: Summary, every_case: bool) -> Iterator[str]:
     names = tables.case_names(summary)
     for causes in answer.sections:
         details += section(causes.title, _cause_lines(causes, names))
+    details += section(tables.ABSENT_VALUES, tables.absent_values(summary, every_value=every_case))
     yield from answer.sentences
     yield from details
     yield ""

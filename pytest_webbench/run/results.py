@@ -187,6 +187,13 @@ class Check(Struct, gc=False):
     message: str = ""
 
 
+class ValueCounts(Struct):
+    """How many of a record's texts and numbers its source has, and how many it lacks."""
+
+    found: int
+    absent: int
+
+
 class CaseResult(Struct, kw_only=True):
     name: str
     nodeid: str
@@ -209,6 +216,7 @@ class CaseResult(Struct, kw_only=True):
     # Whether each selector of `content` and `furniture` matches on the page, by the message for a run where none does.
     selector_matches: dict[str, bool] = {}
     no_fidelity: str | None = None  # why it has no fidelity, if that was due
+    values: ValueCounts | None = None  # of a record without a snapshot, if its source is a witness
     reused: bool | None = None  # with --webbench-reuse, whether the output is a recording's
     empty: bool = False
     was_empty: bool = False  # the snapshot is

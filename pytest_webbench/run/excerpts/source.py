@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from ...errors import WebbenchError
 from ...inputs.quoting import printable
 from ...verdict.notes import Note, TracedNote, Weight
+from ...verdict.records.notes import FieldNote
 from ..assessment import Assessor
 from ..results import Picture, Quotation, Run
 from . import budgets
@@ -19,7 +20,7 @@ def quotations(assessor: Assessor, notes: list[Note]) -> list[Quotation]:
     places = {
         finding: (note.in_source, note.source)
         for finding, note in _damage_first(notes)
-        if note.source and isinstance(note, TracedNote) and note.in_source is not None
+        if note.source and isinstance(note, TracedNote | FieldNote) and note.in_source is not None
     }
     if not places or not (witness := assessor.standard.source.witness):
         return []
