@@ -102,7 +102,7 @@ def verify(
     file = _read_once(source)
     standard = _standard(file, reference, url, page, _page_selectors(content, furniture))
     extraction = as_extraction(output, source=_pages_of(file, page))
-    return verification.verify(standard, Document.of(extraction))
+    return verification.verify_with_fields(standard, extraction)
 
 
 def judge(
@@ -118,12 +118,12 @@ def judge(
 ) -> "Judgement":
     """Return the verdict on an output against its snapshot, by its reference or else by its source file.
 
-    If the two differ, it has the fidelity of both too.
+    If two texts differ, it has the fidelity of both too.
     """
     from . import verdict
     from .snapshots.files import is_identical
     from .verdict.data_changes import data_changes
-    from .verdict.verification import fidelity
+    from .verdict.verification import fidelity, is_only_a_record
 
     file = _read_once(source)
     standard = _standard(file, reference, url, page, _page_selectors(content, furniture))
@@ -132,7 +132,10 @@ def judge(
     old_document, new_document = rejoined([Document.of(old), Document.of(new)])
     judgement = verdict.judge(standard, old_document, new_document, is_same=is_identical(old, new))
     if judgement.from_snapshot:
-        judgement.add_changes(data_changes(old, new))
+        judgement.add_changes_of_data(standard, list(data_changes(old, new, standard=standard)))
+    has_text = bool(old.content.strip() or new.content.strip())
+    is_of_records = not has_text and (is_only_a_record(standard, old) or is_only_a_record(standard, new))
+    if judgement.from_snapshot and not is_of_records:
         judgement.before, judgement.scores = fidelity(standard, old_document), fidelity(standard, new_document)
     return judgement
 

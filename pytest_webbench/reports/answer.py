@@ -119,23 +119,21 @@ def _values_sentence(cases: list[CaseResult]) -> str:
 
 
 def _records_sentence(differing: list[CaseResult]) -> str:
-    """Return whether outputs that differ only in their fields are a gain, by the changes that could be judged."""
-    changes = [[note for note in case.findings if note.status != Weight.KNOWN] for case in differing]
-    kinds = {note.kind for own in changes for note in own}
+    """Return whether outputs that differ only in their fields are a gain, by their count of repairs and of damage."""
+    changes = [note for case in differing for note in case.findings if note.status != Weight.KNOWN]
+    kinds = {note.kind for note in changes}
     has_other_scores = any("fidelity" in case.before or case.error for case in differing)
     if FIELDS not in kinds or kinds - {FIELDS, _FIELD_RULE} or has_other_scores:
         return ""
-    by_record = [Counter(note.status for note in own if note.kind == FIELDS) for own in changes]
-    total = sum(by_record, Counter[Weight]())
-    gains = [float(own[Weight.REPAIR] - own[Weight.DAMAGE]) for own in by_record]
+    total = Counter(note.status for note in changes if note.kind == FIELDS)
     records = f"{count(len(differing), 'record')} that {'differs' if len(differing) == 1 else 'differ'}"
     unjudged = count(total[Weight.UNJUDGED], "unjudged change")
     if _FIELD_RULE in kinds and not total[Weight.DAMAGE]:  # only a rule knows of the damage, so its score tells
         return ""
     if not total[Weight.DAMAGE] and not total[Weight.REPAIR]:
         return f"Nothing can tell whether this is a gain: {unjudged} in the {records}."
-    up, down = max(gains) > 0, min(gains) < 0
-    direction = _direction(gains) if up and down else "better" if up else "worse" if down else "level"
+    gain = total[Weight.REPAIR] - total[Weight.DAMAGE]
+    direction = "better" if gain > 0 else "worse" if gain < 0 else "level"
     tally = f"{count(total[Weight.DAMAGE], 'field')} damaged, {total[Weight.REPAIR]:,} mended and {unjudged}"
     return f"Overall {direction}: {tally} in the {records}."
 

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, TypeVar
 from msgspec import Struct
 
 from ..cases.model import Case
+from ..diff.records.values import has_values
 from ..document import Document, parsebench_text
 from ..document.character_classes import STAND_INS
 from ..errors import WebbenchError
@@ -66,7 +67,7 @@ class Output:
     def has_data(self) -> bool:
         """Whether the extraction holds anything beside its content: a field with a value, a hit or an element."""
         extraction = self.extraction
-        has_fields = any(value not in (None, "", [], {}) for value in extraction.fields.values())
+        has_fields = has_values(extraction.fields)
         return has_fields or bool(extraction.hits or extraction.elements)
 
     @property

@@ -25,6 +25,7 @@ from ..verdict.data_changes import data_changes
 from ..verdict.masks import blanked_content, blanked_data, blanked_document
 from ..verdict.notes import Note, Verdict, Weight, Words
 from ..verdict.parts import changes_of_parts
+from ..verdict.records.verification import RecordVerification
 from ..verdict.standard import Standard
 from ..verdict.verification import Verification
 from .checklist import Checklist
@@ -121,6 +122,7 @@ class Assessment:
     tries: list[Extraction] = field(default_factory=list)  # all outputs, if there were several
     flaky: dict[str, int] = field(default_factory=dict)  # how many differences came and went, by cause
     verification: Verification | None = None  # if its fidelity was due
+    record: RecordVerification | None = None  # if it has fields, and there is no snapshot
 
     @property
     def verdict(self) -> Verdict:
@@ -146,7 +148,7 @@ class Steady:
     outcomes: list[Outcome | None]  # for each rule, the best of any try
     regressed: list[int]
     repaired: set[str]
-    data_causes: set[str]
+    data_changes: list[Note]  # of the try that is assessed
 
 
 class Assessor:
@@ -266,15 +268,15 @@ class Assessor:
         assessment.regressed, repaired = self.rule_changes(self._snapshot_outcomes, assessment.scores.outcomes)
         if steady:
             assessment.regressed, repaired = steady.regressed, steady.repaired
-        data = list(self.data_changes_between(self.snapshot.extraction, assessment.output.extraction, repaired))
-        if steady:
-            data = [note for note in data if note.cause in steady.data_causes]
+            data = steady.data_changes
+        else:
+            data = list(self.data_changes_between(self.snapshot.extraction, assessment.output.extraction, repaired))
         statuses: list[Weight] = []
         if assessment.regressed:
             statuses.append(Weight.DAMAGE)
         if repaired:
             statuses.append(Weight.REPAIR)
-        assessment.judgement.add_changes(data, statuses)
+        assessment.judgement.add_changes_of_data(self.standard, data, statuses)
 
     @cached_property
     def _snapshot_outcomes(self) -> list[Outcome | None]:
@@ -303,7 +305,8 @@ class Assessor:
         return regressed, repaired
 
     def data_changes_between(self, old: Extraction, new: Extraction, repaired: Collection[str] = ()) -> Iterator[Note]:
-        return data_changes(blanked_data(old, self.settings.mask), blanked_data(new, self.settings.mask), repaired)
+        old, new = blanked_data(old, self.settings.mask), blanked_data(new, self.settings.mask)
+        return data_changes(old, new, repaired, self.standard)
 
     def differences_between(self, old: Extraction, new: Extraction, source: Source | None = None) -> list[str]:
         """Return the differences between two outputs, in words. `source` is the new one's, if it has its own."""

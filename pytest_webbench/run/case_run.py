@@ -31,11 +31,17 @@ from .checklist import ROBUSTNESS, SNAPSHOT, Checklist
 from .checks import Grading, checks_after_failure, first_few, relative_check, snapshot_check
 from .excerpts import excerpts
 from .excerpts.placed_output import add_placed_output
-from .fidelity import add_fidelity, add_fidelity_of_failure, fidelity_of_snapshot, names_fidelity
+from .fidelity import (
+    add_fidelity,
+    add_fidelity_of_failure,
+    add_values_in_the_source,
+    fidelity_of_snapshot,
+    names_fidelity,
+)
 from .pending import Pending, PendingFolder, is_pending
 from .recording import ExtractionJob, Recorder
 from .registry import Registry
-from .results import FAILING, MOST_FINDINGS, MOST_HITS, CaseResult, Check
+from .results import FAILING, MOST_FINDINGS, MOST_HITS, CaseResult, Check, ValueCounts
 from .tries import Tries, TriesToStore, tries_to_store, undamaged_tries_to_store
 
 Extract = Callable[[Case], Attempt]
@@ -258,6 +264,7 @@ class CaseRun:
         is_updating = mode.updates and not (mode.only_new and updater.has_snapshot)
         assessment = self._assess(extraction, updater, assessor, extract, is_updating=is_updating)
         add_fidelity(assessor, assessment, extraction)
+        add_values_in_the_source(assessor, assessment)
         result = self._new_result(assessor, assessment.scores)
         self._add_details(result, assessor, assessment)
         self._add_snapshot_scores(
@@ -346,6 +353,10 @@ class CaseRun:
             assessment.words,
             assessment.judgement.no_witness or result.no_fidelity,
         )
+        if assessment.record:
+            result.values = ValueCounts.of(assessment.record)
+        if assessment.record and assessment.output.is_blank and not result.no_witness:
+            result.no_witness = assessment.record.why_unchecked
         result.empty, result.expects_nothing = assessment.output.is_empty, assessor.standard.expects_nothing
         result.tries, result.flaky = len(assessment.tries) or 1, assessment.flaky
         result.healed = extraction.healed

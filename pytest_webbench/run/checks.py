@@ -219,6 +219,8 @@ class Grading:
             lines.insert(0, f"{count(len(self._faults), 'fault')} against the source: {worst}")
         elif self._assessment.verification and self._assessment.verification.passed:
             lines.append("The source shows no fault in it.")
+        if record := self._assessment.record:
+            lines += filter(None, [first_few([note.message for note in record.absent])])
         return snapshot_check("failed", "\n".join(lines))
 
     def notes(self, checks: Checks) -> list[Note]:
@@ -226,6 +228,8 @@ class Grading:
         notes = list(self._findings)
         if self._xfail_reason and not self._has_snapshot:
             notes = _as_known(notes)
+        if self._assessment.record:
+            notes += self._assessment.record.absent
         if not self._accepting:
             notes += self._assessment.judgement.changes
         first_failing: dict[str, Check] = {}

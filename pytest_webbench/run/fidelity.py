@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
+from ..diff.records.values import has_values
 from ..document import Document
 from ..errors import WebbenchError
 from ..extraction import Extraction
 from ..faults.fidelity import METRICS
 from ..rules import Output
+from ..verdict.masks import blanked_data
+from ..verdict.records.verification import RecordVerification, verify_record
 from ..verdict.standard import Standard
 from ..verdict.verification import Verification, fidelity, verify
 from .assessment import Assessment, Assessor, Scores
@@ -15,6 +18,7 @@ from .results import CHECKED_SHARE
 
 # What every judge with content gives. A case that could not be measured, through a fault, has these as 0.
 ZERO_SCORES = dict.fromkeys(("text_fidelity", "fidelity", CHECKED_SHARE), 0.0)
+_NO_FIDELITY_OF_A_RECORD = "it gives a fidelity only to a text, and the output is a record"
 
 
 def names_fidelity(metrics: Iterable[str]) -> bool:
@@ -42,6 +46,9 @@ def add_fidelity(assessor: Assessor, assessment: Assessment, first_try: Extracti
     is_news = assessment.verdict != "same" and not _has_only_data(assessment.output, assessor.snapshot)
     if not _is_due(assessor, assessment.scores, is_news=is_news):
         return
+    if _is_of_records(assessor, assessment.output):
+        assessment.scores.no_fidelity = _NO_FIDELITY_OF_A_RECORD if names_fidelity(assessor.scorer.asked) else None
+        return
     document = assessment.document
     if first_try is not assessment.output.extraction:
         document = assessor.masked(Document.of(first_try))
@@ -51,9 +58,20 @@ def add_fidelity(assessor: Assessor, assessment: Assessment, first_try: Extracti
     _add_figures(assessment.scores, verification)
 
 
+def add_values_in_the_source(assessor: Assessor, assessment: Assessment) -> None:
+    """Add to the assessment of a user's new record which of its values the source has. This fails nothing."""
+    case, output = assessor.case, assessment.output.extraction
+    if assessor.snapshot or case.is_from_benchmark or not case.source or not has_values(output.fields):
+        return
+    try:
+        assessment.record = verify_record(assessor.standard, blanked_data(output, assessor.settings.mask).fields)
+    except WebbenchError as error:
+        assessment.record = RecordVerification(why_unchecked=str(error))
+
+
 def add_fidelity_of_failure(assessor: Assessor, scores: Scores) -> None:
     """Add the fidelity of an empty output to the scores of a failed case, if it is due."""
-    if not _is_due(assessor, scores, is_news=not _has_only_data(assessor.snapshot)):
+    if not _is_due(assessor, scores, is_news=not _has_only_data(assessor.snapshot)) or _is_of_records(assessor):
         return
     asked = [name for name in assessor.scorer.asked if name in METRICS]
     verification = Verification(scores=ZERO_SCORES | dict.fromkeys(asked, 0.0))
@@ -80,6 +98,14 @@ def _has_only_data(*outputs: Output | None) -> bool:
     """Whether these are outputs of an extractor that gives fields or hits, and does not mean to give a text."""
     given = [output for output in outputs if output]
     return all(output.is_blank for output in given) and any(output.has_data for output in given)
+
+
+def _is_of_records(assessor: Assessor, *outputs: Output) -> bool:
+    """Whether these outputs and the snapshot have no text, no reference asks for one, and one of them is a record."""
+    given = [output for output in (*outputs, assessor.snapshot) if output]
+    if assessor.case.reference or not all(output.is_blank for output in given):
+        return False
+    return any(has_values(output.extraction.fields) for output in given)
 
 
 def _is_due(assessor: Assessor, scores: Scores, *, is_news: bool) -> bool:

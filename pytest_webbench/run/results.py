@@ -8,6 +8,7 @@ from msgspec import Struct, field
 from ..extraction import Healing
 from ..sources.place import Place
 from ..verdict.notes import Note, Verdict, Words
+from ..verdict.records.verification import RecordVerification
 
 Side = Literal["", "-", "+"]  # in both documents, only in the old one, only in the new one
 Status = Literal["passed", "failed", "xfailed", "skipped", "error"]
@@ -192,6 +193,11 @@ class ValueCounts(Struct):
 
     found: int
     absent: int
+
+    @classmethod
+    def of(cls, record: RecordVerification) -> "ValueCounts | None":
+        """Return the counts, or None if no value was looked for."""
+        return cls(record.found, record.values - record.found) if record.values else None
 
 
 class CaseResult(Struct, kw_only=True):

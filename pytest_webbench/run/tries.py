@@ -6,11 +6,13 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from ..diff.characters import WORD
+from ..diff.records.values import leaves
 from ..document.rejoining import rejoined
 from ..extraction import Extraction
 from ..rules import Outcome, Output
 from ..snapshots.files import is_identical
 from ..verdict import SteadyDifferences
+from ..verdict.data_steadiness import DataSteadiness
 from ..verdict.steadiness import Steadiness
 from .assessment import Assessment, Assessor, Steady
 from .checks import Grading
@@ -27,6 +29,7 @@ class Tries:
         self._outcomes: list[list[Outcome | None]] = []
         self._documents = [output.document for output in self._stored]  # and then those of the new tries
         self._steadiness: Steadiness | None = None
+        self._data = DataSteadiness([])
 
     def assess(self, first: Extraction, again: Callable[[], Extraction], most: int, *, needs_all: bool) -> Assessment:
         """Try until nothing is left that all tries agree on. The scores are the first try's, so that no mean gains."""
@@ -69,7 +72,7 @@ class Tries:
 
     def _assessment(self) -> Assessment:
         """Return the steady differences of the try that has the least noise in them and around them."""
-        steady = Steady(None, self._best_outcomes(), *self._rule_changes(), self._data_causes())
+        steady = Steady(None, self._best_outcomes(), *self._rule_changes(), [])
         number = 0
         if steadiness := self._steadiness:
             found = list(map(steadiness.steady, range(len(self._outputs))))
@@ -81,6 +84,8 @@ class Tries:
             steady.differences = SteadyDifferences(
                 steadiness.comparisons[number], found[number], steadiness.causes_of_parts()
             )
+        self._data = self._data_steadiness(steady.repaired)
+        steady.data_changes = self._data.steady(number)
         return self._assessor.assess(self._outputs[number], steady)
 
     def _best_outcomes(self) -> list[Outcome | None]:
@@ -93,17 +98,16 @@ class Tries:
         regressed = set.intersection(*(set(indexes) for indexes, _ in changes))
         return sorted(regressed), set.intersection(*(types for _, types in changes))
 
-    def _data_changes(self) -> list[set[str]]:
-        """Return what differs in the fields, hits and layout of each pair of tries."""
+    def _data_steadiness(self, repaired: set[str]) -> DataSteadiness:
+        """Compare the fields, hits and layout of each pair of tries."""
         between = self._assessor.data_changes_between
-        pairs = product(self._stored, self._outputs)
-        return [{note.cause for note in between(stored.extraction, output)} for stored, output in pairs]
-
-    def _data_causes(self) -> set[str]:
-        return set.intersection(*self._data_changes() or [set()])
+        notes = []
+        for stored in self._stored:
+            notes.append([list(between(stored.extraction, output, repaired)) for output in self._outputs])
+        return DataSteadiness(notes)
 
     def _flaky(self) -> dict[str, int]:
-        causes: Counter[str] = Counter(set().union(*self._data_changes()) - self._data_causes())
+        causes: Counter[str] = Counter(self._data.flaky_causes())
         if steadiness := self._steadiness:
             for number, comparison in enumerate(steadiness.comparisons):
                 unsteady = set(self._assessor.standard.counted(comparison)).difference(steadiness.steady(number))
@@ -169,11 +173,15 @@ def _distinct_tries(assessment: Assessment) -> list[Extraction]:
 
 
 def _without_the_short(tries: list[Extraction]) -> list[Extraction]:
-    """Drop each try that has under half the text of the longest, since it would excuse any later loss."""
+    """Drop each try that has under half the text and values of the longest, since it would excuse any later loss."""
     if len(tries) == 1:
         return tries
-    sizes = [_unrepeated_size(extraction.content) for extraction in tries]
+    sizes = [_unrepeated_size(extraction.content) + _distinct_values(extraction) for extraction in tries]
     return [extraction for extraction, size in zip(tries, sizes, strict=True) if 2 * size >= max(sizes)]
+
+
+def _distinct_values(extraction: Extraction) -> int:
+    return len({value for _, value in leaves(extraction.fields)})
 
 
 def _unrepeated_size(content: str) -> int:

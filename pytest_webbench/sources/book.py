@@ -1,7 +1,7 @@
 """An EPUB as a judge: its chapters as one page, all of which is content but for what the book itself sets apart."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from html import unescape
 from itertools import accumulate
@@ -18,7 +18,7 @@ from ..diff.ranges import uncovered_parts
 from ..document import Document
 from ..document.model import Node, Text
 from ..document.origins import Origin
-from .model import KeptText, Role
+from .model import KeptText, Role, SourceText
 from .place import Place
 from .records import CONTENTS, NOTES, Chapter
 from .searching import TAG, Haystack, HtmlHaystack
@@ -152,6 +152,10 @@ class Book(WebPage):
     @cached_property
     def unseen(self) -> Haystack:
         return HtmlHaystack(f"{self.document.content}\0{self._other_text}")
+
+    def unshown_texts(self) -> Iterator[tuple[str, Place]]:
+        yield from SourceText.unshown_texts(self)  # a page's would count lines through all chapters
+        yield self._other_text, Place()
 
     def _markers_in(self, stretch: range) -> list[range]:
         """Return the parts of a stretch that are a printed page's number, a note's mark or a ruby annotation."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..diff import Comparison
 from ..diff.model import Difference
 from ..document import Document
-from .notes import Note, Verdict, Weight, by_harm, verdict_of
+from .notes import CUT_SHORT, Note, Verdict, Weight, by_harm, verdict_of
 from .parts import changes_of_parts
 from .ruling import Ruling
 from .standard import Standard, note_on
@@ -45,6 +45,12 @@ class Judgement:
         """Count further changes in the verdict. `statuses` are those of changes that have no note."""
         self.changes = sorted([*self.changes, *notes], key=by_harm)
         self.verdict = verdict_of({*statuses, *(note.status for note in (*self.reference_findings, *self.changes))})
+
+    def add_changes_of_data(self, standard: Standard, notes: list[Note], statuses: Iterable[Weight] = ()) -> None:
+        """Count the changes of fields, hits and layout, for which the source may have been asked only now."""
+        self.add_changes(notes, statuses)
+        self.no_witness = standard.source.silence
+        self.was_cut_short |= any(note.cause == CUT_SHORT for note in notes)
 
 
 def judge(

@@ -7,12 +7,15 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from ..diff import Comparison
+from ..diff.records.values import has_values
 from ..document import Document
+from ..extraction import Extraction
 from ..faults.fidelity import fidelity_of
 from ..faults.model import Fault, Faults, marks_on
 from ..sources.model import KeptText
 from .notes import CUT_SHORT, CUT_SHORT_MESSAGE, EMPTIED, Note, Weight, by_harm
 from .parts import faults_of_parts
+from .records.verification import RecordVerification, verify_record
 from .standard import SourceSpot, Standard, note_on
 
 _ONE_FAULT_FOR_EACH = ("heading", "table", "code block")  # each of these that is lost is worth a look
@@ -26,6 +29,12 @@ class Verification:
     scores: dict[str, float] = field(default_factory=dict)
     no_witness: str | None = None  # why nothing could be checked
     comparison: Comparison | None = field(default=None, repr=False)  # from the judge to the output
+    record: RecordVerification | None = field(default=None, repr=False)  # if the output has fields
+
+    @property
+    def absent_values(self) -> list[Note]:
+        """A note on each value of its record that the source does not have. It may be computed, so it is no fault."""
+        return self.record.absent if self.record else []
 
     @property
     def passed(self) -> bool:
@@ -48,6 +57,22 @@ def verify(standard: Standard, output: Document) -> Verification:
     verification = Verification(notes, fidelity_of(faults), comparison=faults.comparison)
     if "fidelity" not in verification.scores:
         verification.no_witness = "it has no text that is surely content, so a loss cannot be seen"
+    return verification
+
+
+def is_only_a_record(standard: Standard, output: Extraction) -> bool:
+    """Whether an output has fields with values and no text, and no reference asks for a text."""
+    is_text_wanted = standard.reference is not None and not standard.expects_nothing
+    return not output.content.strip() and not is_text_wanted and has_values(output.fields)
+
+
+def verify_with_fields(standard: Standard, output: Extraction) -> Verification:
+    """Verify an output's text, and look up its fields in the source. A record alone has no fault and no fidelity."""
+    record = verify_record(standard, output.fields) if has_values(output.fields) else None
+    if record and is_only_a_record(standard, output):
+        return Verification(no_witness=record.why_unchecked, record=record)
+    verification = verify(standard, Document.of(output))
+    verification.record = record
     return verification
 
 

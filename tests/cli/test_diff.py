@@ -56,7 +56,7 @@ def test_data_is_compared(project, diff):
     code, lines = diff()
     assert (code, lines[-1]) == (1, "3 files: 2 changed, 1 same")
     assert """  fields: the field 'title' changed: "Boats" became "Ships\"""" in lines
-    assert "  data: data changed: 1 became true ($.pages[0].scanned)" in lines
+    assert "  fields: the field 'pages[0].scanned' changed its type: 1 became true" in lines
 
 
 def test_recordings(project, diff):

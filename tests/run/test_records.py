@@ -19,10 +19,10 @@ EXTRACTOR = """
 """
 
 
-def run(project, tries, *arguments, source=("html", PAGE), **settings):
+def run(project, outputs, *arguments, source=("html", PAGE), **settings):
     """Run a case for each name, whose extractor returns these records in turn."""
     project.write({"ext.py": EXTRACTOR, "c/webbench.yaml": json.dumps({"isolate": False, **settings})})
-    for name, records in tries.items():
+    for name, records in outputs.items():
         project.write({f"c/{name}/source.{source[0]}": source[1], f"{name}.queue": records})
     return project.run("c", *arguments, extractor="ext:extract")
 
@@ -64,7 +64,9 @@ def test_a_value_that_the_source_lacks_fails_nothing_on_a_first_run(project):
 
 def test_one_decision_settles_a_field_in_all_cases(project, webbench):
     run(project, {"a": [INVOICE], "b": [INVOICE]}, "--snapshot-update")
-    (cause,) = run(project, {"a": [WRONG], "b": [edited({"lines[2].total": 7.77})]}).summary["causes"]
+    result = run(project, {"a": [WRONG], "b": [edited({"lines[2].total": 7.77})]})
+    assert "Overall worse: 2 fields damaged, 0 mended and 0 unjudged changes in the 2 records" in result.text
+    (cause,) = result.summary["causes"]
     assert cause["label"] == "field lines[].total changed"
     assert "  lines[1].total: [-35.0-] {+36.5+}  in {" in webbench("show", "a")[1]
     assert "2 snapshots written" in webbench("review", typed="a\n")[1]
@@ -116,6 +118,12 @@ def test_tries_judge_each_path_by_itself(project):
     }
     assert [note["message"].startswith(WRONG_LINE) for note in result.case("steady")["findings"]] == [True]
     assert "field lines[].total changed" in result.case("flaky")["flaky"]
+
+
+def test_a_try_that_lost_most_values_is_not_stored_to_excuse_later_losses(project):
+    nearly_empty = {"total": 25285.0}
+    run(project, {"a": [INVOICE, nearly_empty]}, "--snapshot-update", tries=2)
+    assert run(project, {"a": [nearly_empty]}, tries=2).verdicts == {"a": "worse"}
 
 
 def test_compared_extractors_get_no_fidelity_for_records(project):

@@ -21,6 +21,7 @@ from ...snapshots.files import DATA_SUFFIX, from_stored
 from ...verdict.data_changes import data_changes
 from ...verdict.notes import CUT_SHORT, EMPTIED, Note, Weight, harm_of
 from ...verdict.parts import changes_of_parts
+from ...verdict.records.changes import record_changes
 from .pairing import FilePair
 
 _DATA_CHANGED = "data changed"
@@ -90,7 +91,10 @@ def changes_between(old: OutputFile, new: OutputFile) -> list[Note]:
         return [_failure_note(old, new)]
     notes = list(_content_changes(*rejoined([Document.of(old.extraction), Document.of(new.extraction)])))
     notes += data_changes(old.extraction, new.extraction)
-    notes += _foreign_changes(old.foreign_data, new.foreign_data)
+    if isinstance(old.foreign_data, dict) and isinstance(new.foreign_data, dict):
+        notes += record_changes(old.foreign_data, new.foreign_data)
+    else:
+        notes += _foreign_changes(old.foreign_data, new.foreign_data)
     return sorted(notes, key=lambda note: harm_rank(note.cause, note.words))
 
 

@@ -11,6 +11,7 @@ from ...reports.summary import Summary
 from ...reports.terminal import aligned, section
 from ...run.results import CaseResult
 from ...settings.schema import DEFAULT
+from ...verdict.notes import Note
 
 # Further ones are only counted, but for --all.
 _WORST_CAUSES = 9
@@ -37,11 +38,12 @@ def file_lines(result: CaseResult) -> Iterator[str]:
 def folder_lines(summary: Summary, *, shows_all: bool) -> Iterator[str]:
     """Yield the answer, the causes across files, the worst files, those that were not checked, the fidelity and a tally."""
     unchecked = [case for case in summary.cases if _why_unchecked(case)]
-    faulty = [case for case in summary.cases if case.findings and not _why_unchecked(case)]
+    faulty = [case for case in summary.cases if _faults(case) and not _why_unchecked(case)]
     faulty.sort(key=lambda case: case.metrics["fidelity"])
     lines = [
         *section("Causes, worst first", _cause_lines(summary, shows_all)),
         *section("Worst files", _worst_file_lines(faulty, shows_all)),
+        *section(tables.ABSENT_VALUES, tables.absent_values(summary, every_value=shows_all)),
         *section("Not checked", _unchecked_lines(unchecked, shows_all)),
         *section("Fidelity", _fidelity_lines(summary)),
         "",
@@ -50,7 +52,7 @@ def folder_lines(summary: Summary, *, shows_all: bool) -> Iterator[str]:
     ]
     yield from answer_of(summary).sentences
     yield from lines
-    has_more_faults = any(len(case.findings) > _MOST_FAULTS for case in faulty)
+    has_more_faults = any(len(_faults(case)) > _MOST_FAULTS for case in faulty)
     if not shows_all and (has_more_faults or max(len(faulty), len(unchecked)) > _MOST_FILES):
         yield "--all lists everything, and --html report.html shows each fault in its place."
     clean = len(summary.cases) - len(faulty) - len(unchecked)
@@ -68,7 +70,15 @@ def _why_unchecked(result: CaseResult) -> str | None:
 def _outcome(result: CaseResult) -> str:
     if reason := _why_unchecked(result):
         return f"not checked: {reason}"
-    return count(len(result.findings), "fault") if result.findings else "no fault found"
+    outcome = count(len(_faults(result)), "fault") if _faults(result) else "no fault found"
+    if values := result.values:
+        outcome += f"; the source has {values.found:,} of the {count(values.found + values.absent, 'value')}"
+    return outcome
+
+
+def _faults(result: CaseResult) -> list[Note]:
+    """Return the findings but for a record's values that the source lacks, which may be computed."""
+    return [note for note in result.findings if note.fails]
 
 
 def _figure_rows(metrics: Mapping[str, float]) -> list[list[str]]:
@@ -77,7 +87,7 @@ def _figure_rows(metrics: Mapping[str, float]) -> list[list[str]]:
 
 def _fidelity_lines(summary: Summary) -> list[str]:
     """Return the means, and say how the files that were not checked count in them."""
-    if all(map(_why_unchecked, summary.cases)):
+    if all(_why_unchecked(case) or not case.metrics for case in summary.cases):
         return []
     group = summary.extractors[DEFAULT]
     rows = [[name, figure, str(group.applied_to[name])] for name, figure in _figure_rows(group.metrics)]
@@ -109,7 +119,7 @@ def _worst_file_lines(faulty: list[CaseResult], shows_all: bool) -> list[str]:
     lines = []
     for case in shown:
         lines.append(f"{case.name}: {_outcome(case)}, fidelity {tables.figure('fidelity', case.metrics['fidelity'])}")
-        notes = case.findings if shows_all else case.findings[:_MOST_FAULTS]
+        notes = _faults(case) if shows_all else _faults(case)[:_MOST_FAULTS]
         lines += [f"  {note.kind}: {note.message}" for note in notes]
     return lines + _rest(len(faulty) - len(shown), "file")
 

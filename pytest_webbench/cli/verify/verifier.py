@@ -5,22 +5,23 @@ from contextlib import suppress
 from pathlib import Path
 
 from ...cases.model import Case, Source
-from ...document import Document
+from ...diff.records.values import has_values
 from ...errors import InputError, LimitError, WebbenchError
 from ...extraction import Extraction, SourcePages, read_json
 from ...extractors.calling import describe
 from ...inputs.masking import mask
 from ...inputs.quoting import printable
+from ...rules import Output
 from ...run.assessment import Assessor
 from ...run.checklist import Checklist
 from ...run.fidelity import ZERO_SCORES, measure_fidelity
 from ...run.registry import Registry
-from ...run.results import CaseResult, Check, Excerpts
+from ...run.results import CaseResult, Check, Excerpts, ValueCounts
 from ...settings.effective import EffectiveSettings
 from ...settings.layers import SettingOrigin, layer_of
 from ...settings.schema import DEFAULT
 from ...verdict.notes import for_reports
-from ...verdict.verification import Verification
+from ...verdict.verification import Verification, verify_with_fields
 from ..diff.changes import read_output
 from .pairing import SourcePair
 
@@ -51,7 +52,7 @@ class Verifier:
         try:
             if not assessor or not pair.output:
                 raise WebbenchError(pair.problem)
-            self._verify(result, assessor, _document_of(pair.output, assessor.case))
+            self._verify(result, assessor, _output_of(pair.output, assessor.case))
         except WebbenchError as error:
             _fail(result, assessor, printable(mask(str(error))))
         except Exception as error:  # a fault of ours must not hide the other files
@@ -63,23 +64,28 @@ class Verifier:
         checklist = Checklist.of(case, self._settings, perturb=False)
         return Assessor(case, self._settings, checklist, self._registry, None)
 
-    def _verify(self, result: CaseResult, assessor: Assessor, output: Document) -> None:
+    def _verify(self, result: CaseResult, assessor: Assessor, output: Output) -> None:
         verification = _verification(assessor, output, with_faults=True)
         result.metrics, result.empty = verification.scores, output.is_empty
-        result.findings = list(map(for_reports, verification.faults))
+        notes = [*verification.faults, *verification.absent_values]
+        result.findings = list(map(for_reports, notes))
+        if verification.record:
+            result.values = ValueCounts.of(verification.record)
         check = Check(_CHECK, _CHECK, "passed" if verification.passed else "failed")
         if verification.no_witness:
             result.no_witness = result.no_fidelity = printable(verification.no_witness)
             check.message = f"the source is no witness: {result.no_witness}"
         result.checks = [check]
-        if self._with_excerpts and verification.comparison:
-            from ...run.excerpts import add_faults
+        if self._with_excerpts and (verification.comparison or verification.record):
+            from ...run.excerpts import add_faults, add_record
 
             result.excerpts = Excerpts()
-            add_faults(result.excerpts, assessor, verification, verification.faults)
+            if verification.comparison:
+                add_faults(result.excerpts, assessor, verification, notes)
+            add_record(result.excerpts, output.extraction.fields, notes)
 
 
-def _document_of(path: Path, case: Case) -> Document:
+def _output_of(path: Path, case: Case) -> Output:
     """Return the output that a file holds, parsed."""
     file = read_output(path)
     if file.error:
@@ -93,20 +99,25 @@ def _document_of(path: Path, case: Case) -> Document:
             )
         except WebbenchError as error:
             raise InputError(path, str(error).replace("returned", "holds", 1)) from None
-    document = Document.of(extraction)
+    output = Output(extraction)
     try:
-        document.parse()
+        output.document.parse()
     except LimitError as error:
         raise InputError(path, str(error)) from None
-    return document
+    return output
 
 
-def _verification(assessor: Assessor, output: Document, *, with_faults: bool) -> Verification:
+def _verification(assessor: Assessor, output: Output, *, with_faults: bool) -> Verification:
     """Verify an output. A source that is empty or unreadable is an error, unlike one that is no witness by nature."""
     assert assessor.case.source
     if not assessor.case.source.read().strip():
         raise WebbenchError("the source is empty")
-    verification = measure_fidelity(assessor.standard, output, with_faults=with_faults)
+    if has_values(output.extraction.fields):
+        verification = verify_with_fields(assessor.standard, output.extraction)
+    else:
+        verification = measure_fidelity(assessor.standard, output.document, with_faults=with_faults)
+    if "fidelity" not in verification.scores:
+        verification.scores = {}
     if assessor.standard.source.is_unreadable:
         raise WebbenchError(f"the source cannot be read: {verification.no_witness}")
     return verification
@@ -118,6 +129,6 @@ def _fail(result: CaseResult, assessor: Assessor | None, error: str) -> None:
     result.checks = [Check(_CHECK, _CHECK, "error", 0.0, error)]
     if assessor:
         with suppress(WebbenchError):
-            result.metrics = _verification(assessor, Document.of(Extraction()), with_faults=False).scores
+            result.metrics = _verification(assessor, Output(Extraction()), with_faults=False).scores
     if not result.metrics:
         result.metrics, result.unscored = dict(ZERO_SCORES), True

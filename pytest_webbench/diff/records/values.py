@@ -8,7 +8,7 @@ from typing import Any
 from rapidfuzz.distance import Prefix
 
 from ...inputs.quoting import one_line, printable, shorten
-from ..characters import folded, visible
+from ..characters import folded, has_words, visible
 
 FieldPath = tuple[str | int, ...]  # the keys and indexes that lead to a value
 
@@ -71,6 +71,17 @@ def leaves(value: object, path: FieldPath = ()) -> Iterator[tuple[FieldPath, Any
             yield from leaves(child, (*path, step))
     elif comparison_key(value) is not None:
         yield path, value
+
+
+def has_values(record: object) -> bool:
+    return any(leaves(record))
+
+
+def can_be_found(value: object) -> bool:
+    """Whether a source could have a value. It never has a truth value, or a text of mere signs."""
+    if isinstance(value, str):
+        return has_words(value)
+    return isinstance(value, int | float) and not isinstance(value, bool)
 
 
 def value_at(record: object, path: FieldPath) -> Any:

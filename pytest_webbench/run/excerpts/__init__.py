@@ -1,15 +1,20 @@
 """The parts of a case's documents that the HTML report shows. `budgets` bounds their size."""
 
+from typing import Any
+
 from ...diff import Comparison
 from ...diff.flattening import flatten
+from ...diff.records.values import has_values
 from ...rules.parsebench.layout import LayoutRule
 from ...verdict.notes import Note, TracedNote
+from ...verdict.records.notes import FieldNote
 from ...verdict.verification import Verification
 from ..assessment import Assessment, Assessor
 from ..results import Box, Diff, Excerpts
 from . import budgets
 from .highlights import faults_in_output, highlights_of
 from .raw_diff import raw_diff
+from .record_diff import record_rows
 from .rendered_diff import marked_output, opening_of, rendered_diff
 from .source import pictures, quotations
 
@@ -34,7 +39,21 @@ def excerpts(assessor: Assessor, assessment: Assessment, notes: list[Note]) -> E
         add_faults(shown, assessor, verification, notes)
     elif not change:
         shown.opening = opening_of(assessment.output.document.view(flatten), budgets.TO_GLANCE_AT)
+    add_record(shown, assessment.output.extraction.fields, notes)
     return shown
+
+
+def add_record(shown: Excerpts, record: dict[str, Any], notes: list[Note]) -> None:
+    """Add an output's record above its text: in the diff from the snapshot if a field has changed, or else as it is."""
+    changes = [note.change for note in notes if isinstance(note, FieldNote) and note.change]
+    diff = shown.from_snapshot
+    if diff and (changes or (has_values(record) and not diff.rendered)):
+        rows = record_rows(record, changes, notes, budgets.TO_REVIEW)
+        diff.rendered = rows + diff.rendered
+        diff.raw = diff.raw and rows + diff.raw
+    elif not diff and not shown.from_reference and has_values(record):
+        budget = budgets.TO_REVIEW if notes else budgets.TO_GLANCE_AT
+        shown.opening = record_rows(record, [], notes, budget) + (shown.opening or [])
 
 
 def _is_a_fault(note: Note, verification: Verification) -> bool:

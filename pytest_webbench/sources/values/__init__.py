@@ -10,7 +10,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import TypeVar
 
-from ...diff.characters import BREAK, has_words, visible
+from ...diff.characters import BREAK, visible
+from ...diff.records.values import can_be_found
 from ...inputs.quoting import one_line
 from ..model import SourceText
 from ..place import Place
@@ -25,13 +26,6 @@ _CODE = re.compile(r"0\d+")  # its leading zero is part of it
 _LONG_CODE = re.compile(r"\+?[\d ]{7,}")  # of a telephone or an account, whose digits are grouped in any way
 _NO_DIGIT = "\ufffc"  # stands for a raised character where numbers are read
 _ADDRESS = re.compile(r"https?://[^/\s]+(?P<path>/\S+)")
-
-
-def can_be_found(value: object) -> bool:
-    """Whether a source could have a value. It never has a truth value, or a text of mere signs."""
-    if isinstance(value, str):
-        return has_words(value)
-    return isinstance(value, int | float) and not isinstance(value, bool)
 
 
 class SourceValues:

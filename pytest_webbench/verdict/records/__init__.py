@@ -1,1 +1,1 @@
-"""Judging the fields of an output by their paths: against a snapshot, over several tries, and alone."""
+"""Judging the fields of an output by their paths: against a snapshot, and alone."""

@@ -77,7 +77,7 @@ def _message(change: FieldChange) -> str:
         order = list_some([f"[{index}]" for index in change.new], _PLACES_NAMED, str)
         return f"the items of {name} are in another order: {order}"
     if change.cause == ITEM_LOST:
-        return f"the item {name} is lost: {show_value(change.old)}"
+        return f"the old item {name} is lost: {show_value(change.old)}"
     if change.cause == ITEM_ADDED:
         return f"the item {name} is new: {show_value(change.new)}"
     if change.old_path != change.new_path:

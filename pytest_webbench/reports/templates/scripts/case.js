@@ -46,7 +46,7 @@ class CaseView {
 
   entry(note, index) {
     const message = element("span.message", note.message.replace(SOURCE_SUFFIX, ""));
-    const choose = button("button.choose", () => this.choose(index, { scrollsPage: true }), statusBadge(note.status), " ", message);
+    const choose = button("button.choose", () => this.choose(index, { scrollsPage: true }), findingBadge(note), " ", message);
     const topic = topics.get(note.group);
     const cause = topic && element("div.cause", causeBox(topic), link("a", hashOfTopic(topic), `${topic.label} · ${pageCount(topic)}`));
     return element("li.finding", choose, cause);
@@ -175,6 +175,11 @@ class CaseView {
     this.choose(next);
     return next !== undefined;
   }
+}
+
+// Returns the badge of a finding. A value that the source lacks may be computed, so it is no known fault.
+function findingBadge(note) {
+  return note.cause === "value not in the source" ? element("span.badge.known", "listed") : statusBadge(note.status);
 }
 
 function checkBadge(check) {

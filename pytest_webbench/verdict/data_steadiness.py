@@ -1,22 +1,25 @@
-"""Which changes of a record every new try has against every stored one."""
+"""Which changes of fields, hits and layout every new try has against every stored one."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import chain
 
-from ...diff.records import ITEM_ADDED, ITEM_LOST, PAIRED_BY_PLACE, REORDERED, FieldChange
-from ...diff.records.values import FieldPath, path_name
-from ..notes import Weight
-from .notes import FieldNote, note_on_change
+from ..diff.records import ITEM_ADDED, ITEM_LOST, PAIRED_BY_PLACE, REORDERED, FieldChange
+from ..diff.records.values import FieldPath, path_name
+from .notes import Note, Weight
+from .records.notes import FieldNote, note_on_change
+
+_DISAGREEMENT = "the tries differ in how it changed"
 
 
 class _Counterparts:
     """The notes of one pair of tries, by where their changes are in the stored try, or else in the new one."""
 
-    def __init__(self, notes: Sequence[FieldNote], *, by_old_path: bool) -> None:
+    def __init__(self, notes: Sequence[Note], *, by_old_path: bool) -> None:
         self._by_old_path = by_old_path
         self._at: dict[Hashable, list[FieldNote]] = defaultdict(list)
         self._inside: dict[Hashable, list[FieldNote]] = defaultdict(list)
-        for note in notes:
+        for note in (note for note in notes if isinstance(note, FieldNote)):
             own, *outer = self._places(note)
             self._at[own].append(note)
             for place in outer:
@@ -48,32 +51,40 @@ def _change_of(note: FieldNote) -> FieldChange:
     return note.change
 
 
-class RecordSteadiness:
+class DataSteadiness:
     """`notes[stored][new]` are those on the changes from a stored try to a new one. The snapshot is stored first.
 
-    The tries may have their items in different orders. So a change is followed from one new try to the next by its
-    path in the snapshot, and from one stored try to the next by its path in the new try.
+    The tries may have their items in different orders. So a field's change is followed from one new try to the next by
+    its path in the snapshot, and from one stored try to the next by its path in the new try. Other data goes by cause.
     """
 
-    def __init__(self, notes: Sequence[Sequence[Sequence[FieldNote]]]) -> None:
-        self._notes = notes
-        self._from_snapshot = [_Counterparts(own, by_old_path=True) for own in notes[0]]
+    def __init__(self, notes: Sequence[Sequence[Sequence[Note]]]) -> None:
+        self._of_the_snapshot = notes[0] if notes else []
+        self._from_snapshot = [_Counterparts(own, by_old_path=True) for own in self._of_the_snapshot]
         self._from_others = [[_Counterparts(own, by_old_path=False) for own in row] for row in notes[1:]]
+        causes = [{note.cause for note in own if not isinstance(note, FieldNote)} for row in notes for own in row]
+        self._all_causes = set[str]().union(*causes)
+        self._steady_causes = self._all_causes.intersection(*causes)
 
-    def steady(self, number: int) -> list[FieldNote]:
-        """Return the notes on a new try's steady changes. One that the tries weigh differently is unjudged."""
-        steady = []
-        for note in self._notes[0][number]:
-            statuses = self._statuses(note)
-            if not all(statuses):
-                continue
-            is_agreed = all(note.status in own for own in statuses)
-            steady.append(note if is_agreed else note_on_change(_change_of(note), Weight.UNJUDGED, "the tries differ"))
+    def steady(self, number: int) -> list[Note]:
+        """Return the notes on a new try's steady changes. A field that the tries weigh differently is unjudged."""
+        steady: list[Note] = []
+        for note in self._of_the_snapshot[number] if self._of_the_snapshot else ():
+            if not isinstance(note, FieldNote):
+                if note.cause in self._steady_causes:
+                    steady.append(note)
+            elif all(statuses := self._statuses(note)):
+                is_agreed = all(note.status in own for own in statuses)
+                steady.append(note if is_agreed else note_on_change(_change_of(note), Weight.UNJUDGED, _DISAGREEMENT))
         return steady
 
-    def flaky(self, number: int) -> list[FieldNote]:
-        """Return the notes on a new try's changes from the snapshot that some pair of tries does not have."""
-        return [note for note in self._notes[0][number] if not all(self._statuses(note))]
+    def flaky_causes(self) -> list[str]:
+        """Return the cause of each change that some pair of tries does not have, and for a field its label."""
+        labels = {}
+        for note in chain.from_iterable(self._of_the_snapshot):
+            if isinstance(note, FieldNote) and not all(self._statuses(note)):
+                labels[_change_of(note).old_path, note.cause] = note.label or note.cause
+        return [*labels.values(), *(self._all_causes - self._steady_causes)]
 
     def _statuses(self, note: FieldNote) -> list[set[Weight]]:
         """Return for each pair of tries the statuses that it gives to the place of a change from the snapshot."""
