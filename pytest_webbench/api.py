@@ -5,7 +5,7 @@ from functools import partial
 from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from .cases.model import RuleSpec, Source
 from .document import Document
@@ -15,7 +15,7 @@ from .extraction import SourcePages, as_extraction
 from .settings.page_selectors import PageSelectors, check_selector
 
 if TYPE_CHECKING:
-    from .diff import Finding
+    from .diff import Finding, Kind
     from .rules import Outcome
     from .verdict import Judgement
     from .verdict.standard import Standard
@@ -74,12 +74,16 @@ def compare(expected: Content, actual: Content) -> list["Finding"]:
     """Every real difference, in reading order. Empty if the two are equivalent."""
     from .diff import CAUSES, Comparison, Finding
     from .verdict.parts import changes_of_parts
+    from .verdict.records.changes import record_changes
 
-    old, new = rejoined([_document(expected), _document(actual)])
-    comparison = Comparison(old, new)
+    old, new = as_extraction(expected), as_extraction(actual)
+    old_document, new_document = rejoined([Document.of(old), Document.of(new)])
+    comparison = Comparison(old_document, new_document)
     findings = comparison.findings
     for note in changes_of_parts(comparison):
         findings.append(Finding(CAUSES[note.cause], note.message, note.cause, note.label, note.words))
+    for note in record_changes(old.fields, new.fields):
+        findings.append(Finding(cast("Kind", note.kind), note.message, note.cause, note.label, note.words))
     return findings
 
 

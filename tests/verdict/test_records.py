@@ -1,6 +1,7 @@
 """The verdict on a record, and its values against its source, through `wb.judge` and `wb.verify`."""
 
 import pytest
+from epub_files import epub_of
 from invoices import INVOICE, LINES, PAGE, edited, pdf
 from office_files import docx_of
 from pdf_files import drawn_pdf, picture
@@ -103,13 +104,18 @@ def test_respellings_are_equivalent(page):
         ("a.pdf", pdf, "page 1, "),
         ("a.docx", lambda: docx_of([LINES]), "table 1"),
         ("a.txt", lambda: "\n".join(map("  ".join, LINES)).encode(), "line 2"),
+        ("a.epub", lambda: epub_of("<p>Invoice</p>", "<p>Hemp rope costs 1,250.00.</p>"), "2.xhtml"),
     ],
-    ids=["pdf", "docx", "text"],
+    ids=["pdf", "docx", "text", "epub"],
 )
 def test_each_kind_of_source_judges(tmp_path, name, content, place):
     (tmp_path / name).write_bytes(content())
     (note,) = wb.judge(INVOICE, edited({"lines[0].total": 1251.0}), source=tmp_path / name).findings
     assert (note.status.name, place in str(note.source)) == ("DAMAGE", True)
+
+
+def test_compare_lists_the_changes_of_records():
+    assert [finding.label for finding in wb.compare(INVOICE, edited({"total": 1}))] == ["field total changed"]
 
 
 def test_a_scan_judges_nothing(tmp_path):
