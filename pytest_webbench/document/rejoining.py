@@ -6,6 +6,8 @@ from ..extraction import Chunk
 from ..extraction.joining import ChunkedText, OtherText
 from .document import Document
 
+_ROUNDS = 2  # a wrong guess in one text hides the cuts beside it, until the first round has mended it
+
 
 def rejoined(documents: Sequence[Document]) -> list[Document]:
     """Return the outputs so that two which differ only in their cuts have the same content.
@@ -17,9 +19,13 @@ def rejoined(documents: Sequence[Document]) -> list[Document]:
         return list(documents)
     cites_pages = any(chunk.page is not None or chunk.label is not None for text in chunked for chunk in text.chunks)
     first, *others = (_with_pages_as_chunks(document, cites_pages=cites_pages) for document in documents)
-    for other in others:
-        first = _joined_like(first, other, takes_guesses=False)
-    return [first, *(_joined_like(other, first, takes_guesses=True) for other in others)]
+    for _ in range(_ROUNDS):
+        for other in others:
+            first = _joined_like(first, other, takes_guesses=False)
+        others = [_joined_like(other, first, takes_guesses=True) for other in others]
+        if all(other.content == first.content for other in others):
+            break
+    return [first, *others]
 
 
 def _with_pages_as_chunks(document: Document, *, cites_pages: bool) -> Document:

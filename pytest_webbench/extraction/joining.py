@@ -25,6 +25,7 @@ _SHORTEST_CUT_ANYWHERE = 8  # characters; a shorter overlap is taken for one onl
 _MOST_READINGS = 8  # of one overlap in a text that repeats itself; a shorter one is not considered
 _LEAST_LIKENESS = 70  # percent; two copies of an overlap that are less alike count as two texts
 _CONTEXT = 24  # characters to either side of a cut, by which it is found in another text
+_NEAR_CONTEXT = 4  # are enough where the cuts before it show that it must be there
 _LINE_END = 1000  # characters at each end of a line from which the gap after it is guessed
 
 _SPACE = re.compile(r"(\s+)")
@@ -142,10 +143,10 @@ class OtherText:
 
     def find_join(self, before: str, text: str, overlaps: list[int], near: int) -> tuple[Join, int] | None:
         """Return the join by the first overlap with which a chunk follows `before` here, and its position."""
-        reach = max(overlaps) + _CONTEXT
-        for overlap in overlaps:
+        for context, overlap in product((_CONTEXT, _NEAR_CONTEXT), overlaps):
+            reach = max(overlaps) + context
             position = self.find(before[-reach:], squeezed(text[overlap:reach]), near)
-            if position is not None:
+            if position is not None and (context == _CONTEXT or abs(position - near) <= _CONTEXT):
                 return Join(overlap) if overlap else self._join_at(position), position
         return None
 
@@ -217,19 +218,23 @@ def _possible_overlaps(previous: str, text: str) -> Iterator[int]:
 
 
 def _likelihood(previous: str, text: str, size: int, *, is_on_another_page: bool) -> _Likelihood:
-    """Return how likely an overlap of this size is. On another page, a short one is a footer that is like a header."""
+    """Return how likely an overlap of this size is. On another page, a short line is a footer that is like a header."""
     shared, before, after = text[:size], previous[-size - 1], text[size : size + 1] or "\n"
     has_words = bool(_ALPHANUMERIC.search(shared))
     opens_a_line = previous[:-size].rstrip(" \t").endswith("\n")
     closes_a_line = (text[size:] + "\n").lstrip(" \t").startswith("\n")
     may_be_a_heading = opens_a_line and not closes_a_line and "\n" not in shared  # that its paragraph starts with too
-    if size >= _LONG_OVERLAP and has_words and not may_be_a_heading:
+    is_of_words = (before + after).isspace()
+    is_long = size >= _LONG_OVERLAP or (
+        size >= _SHORTEST_CUT_ANYWHERE and is_of_words and " " in shared and not opens_a_line
+    )
+    if is_long and has_words and not may_be_a_heading:
         return _Likelihood.SURE
-    if is_on_another_page:
+    if is_on_another_page and (opens_a_line or closes_a_line):
         return _Likelihood.CHANCE
     if opens_a_line and closes_a_line:
         return _Likelihood.SURE if _LETTER.search(shared) else _Likelihood.IF_OTHERS_OVERLAP
-    if has_words and (size >= _SHORTEST_CUT_ANYWHERE or (before + after).isspace()):
+    if has_words and (size >= _SHORTEST_CUT_ANYWHERE or is_of_words):
         return _Likelihood.IF_OTHERS_OVERLAP
     return _Likelihood.CHANCE
 
@@ -300,7 +305,7 @@ def _guess_gap(first: Chunk, second: Chunk, line: str) -> str:
         return "\n"
     if kept.count("\n") > 1 or _are_on_different_pages(first, second) or _OWN_LINE.match(line):
         return PARAGRAPH_END
-    if _BLOCK_START.match(text):
+    if _BLOCK_START.match(text) or line.startswith("|"):
         return PARAGRAPH_END
     if not kept and _CLOSING_SIGN.match(text):
         return ""
