@@ -1,6 +1,7 @@
 """Sets up an environment, then runs the bundled fixtures (`demo`), the tests (`test`) or the linters (`lint`).
 
 `floors` runs the tests with that marker, with each dependency at the oldest release that pyproject.toml allows.
+`libraries` runs those on what LangChain, LlamaIndex and unstructured return.
 """
 
 import re
@@ -12,11 +13,20 @@ from itertools import chain
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
-TASKS = ("demo", "test", "lint", "floors")
+TASKS = ("demo", "test", "lint", "floors", "libraries")
 # The first two are slow to install, and trafilatura needs a newer lxml than we do.
 UNTESTED_FLOORS = ("docling", "pymupdf4llm", "trafilatura")
 # What the tests marked `floors` import. The whole `test` extra cannot be installed beside the floors.
 FLOOR_TEST_TOOLS = ("jsonschema", "markdown-it-py", "openpyxl", "pymupdf", "python-docx", "python-pptx")
+# They are large, and bring a pytest plugin that would slow every other test down.
+LIBRARIES = (
+    "langchain-community",
+    "langchain-text-splitters",
+    "llama-index-readers-file",
+    "pymupdf4llm",
+    "pypdf",
+    "unstructured",
+)
 
 
 def pinned_floors() -> list[str]:
@@ -61,6 +71,10 @@ def main(task: str = "", *arguments: str) -> int | str:
     if task == "floors":
         tests = ["pytest", "-q", "-m", "floors", *floor_test_files(), *arguments]
         return run(".venv-floors", [".", *pinned_floors(), *FLOOR_TEST_TOOLS], tests)
+    if task == "libraries":
+        return run(
+            ".venv-libraries", [".", *LIBRARIES], ["pytest", "-q", "tests/libraries/test_libraries.py", *arguments]
+        )
     return f"usage: python3 dev.py {'|'.join(TASKS)} [ARGUMENT ...]"
 
 

@@ -17,6 +17,9 @@ from pytest_webbench.cli import main
 
 SHARED = Path(os.environ.get("WEBBENCH_TEST_DATA", ROOT.parent / "shared"))
 
+# These need packages of their own, which `dev.py libraries` installs before it names the folder.
+collect_ignore = ["libraries"]
+
 settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )

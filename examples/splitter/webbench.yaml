@@ -1,0 +1,2 @@
+extractor: pipeline:chunks
+cases: [{source: "pdfs/{name}.pdf"}]
