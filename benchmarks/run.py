@@ -145,7 +145,7 @@ def install(options: argparse.Namespace, scratch: Path) -> None:
 
 _BESIDE_PEERS = (tables, text, rules, verify, startup, everyday, install)
 _BESIDE_A_COMMIT = (earlier.compare, earlier.upgrade, earlier.rows, earlier.memory, earlier.collection)
-_ALONE = (scale.documents, scale.datasets, interfaces.interfaces)
+_ALONE = (scale.documents, scale.chunks, scale.datasets, interfaces.interfaces)
 PARTS = {part.__name__: part for part in (*_BESIDE_PEERS, *_BESIDE_A_COMMIT, *_ALONE)}
 NEEDS = {"rules": "rules", "verify": "pdfs", **dict.fromkeys(("text", "everyday", "compare", "upgrade"), "zyte")}
 

@@ -1,11 +1,13 @@
 """Large inputs, each at its usual size and at ten times it. No peer finishes these."""
 
 import argparse
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 
 import inputs
-from processes import PYTEST, WEBBENCH, measure, report
+import upgrades
+from processes import PYTEST, WEBBENCH, best_of, measure, report
 
 
 def _many_tables(number: int) -> tuple[str, str]:
@@ -35,6 +37,25 @@ def documents(options: argparse.Namespace, scratch: Path) -> None:
             run = measure([*PYTEST, "case", "--webbench-extractor=recorded:.", "--webbench-json=summary.json"], scratch)
             diff = measure([*WEBBENCH, "diff", "case/expected.md", "case.md"], scratch)
             report(title.format(size), f"pytest {run}; `diff` {diff}")
+
+
+def chunks(options: argparse.Namespace, scratch: Path) -> None:
+    """A PDF whose output has lost a word on each page: as one string, and in ten overlapping chunks for each page."""
+    for pages in (300, 1000):
+        (folder := scratch / str(pages)).mkdir()
+        upgrades.pdf(folder, pages)
+        shutil.copy(Path(__file__).with_name("splitting.py"), folder)
+        jobs = []
+        for name in ("whole", "chunks"):
+            shutil.copytree(folder / "cases", folder / name)
+            run = [*PYTEST, name, f"--webbench-extractor=splitting:{name}", "--webbench-json=summary.json"]
+            old, new = "--webbench-option=version=old", "--webbench-option=version=new"
+            measure([*run, old, "--snapshot-update"], folder, codes=(0,))
+            jobs.append({"changed": [*run, new], "unchanged": [*run, old], "verified": [*run, old, "--webbench-gate=fidelity>0"]})
+        for state in jobs[0]:
+            whole, split = best_of(3, [(job[state], folder) for job in jobs], codes=(0, 1))
+            work = f"A PDF of {pages:,} pages in {10 * pages:,} chunks, {state}"
+            report(work, f"{split}, {split.seconds / whole.seconds:.2f} times as long", f"in one string: {whole}")
 
 
 def datasets(options: argparse.Namespace, scratch: Path) -> None:
