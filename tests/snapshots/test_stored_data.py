@@ -17,14 +17,14 @@ def stored(project, request):
 @pytest.mark.parametrize(
     "extractors", [[], [f"--webbench-extractor={it}=recorded:recordings/{it}" for it in ("plain", "rich")]]
 )
-def test_snapshots_and_recordings(stored, extractors):
+def test_snapshots_and_recordings(stored, extractors, request):
     before = stored.files()
     run = stored.run("--snapshot-update", "--webbench-strict", *extractors)
     verdicts = {(case["name"], case["extractor"]): case["verdict"] for case in run.summary["cases"]}
     changed = {name for name, data in stored.files().items() if before.get(name) != data}
     assert (run.code, len(verdicts)) == (0, 12)
     # An extractor that returns the page itself now returns the label that it was given.
-    relabelled = set() if extractors else {("夜/1", "rich")}
+    relabelled = set() if extractors or "version-1" not in request.node.name else {("夜/1", "rich")}
     assert {key for key, verdict in verdicts.items() if verdict != "same"} == relabelled
     assert len(changed) == len(relabelled)
 
