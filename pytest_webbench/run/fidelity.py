@@ -18,7 +18,6 @@ from .results import CHECKED_SHARE
 
 # What every judge with content gives. A case that could not be measured, through a fault, has these as 0.
 ZERO_SCORES = dict.fromkeys(("text_fidelity", "fidelity", CHECKED_SHARE), 0.0)
-_NO_FIDELITY_OF_A_RECORD = "it gives a fidelity only to a text, and the output is a record"
 
 
 def names_fidelity(metrics: Iterable[str]) -> bool:
@@ -47,7 +46,8 @@ def add_fidelity(assessor: Assessor, assessment: Assessment, first_try: Extracti
     if not _is_due(assessor, assessment.scores, is_news=is_news):
         return
     if _is_of_records(assessor, assessment.output):
-        assessment.scores.no_fidelity = _NO_FIDELITY_OF_A_RECORD if names_fidelity(assessor.scorer.asked) else None
+        # It may be a text extractor that has found only a title, and that must not raise its mean.
+        _add_figures(assessment.scores, Verification(scores=dict(ZERO_SCORES)))
         return
     document = assessment.document
     if first_try is not assessment.output.extraction:
@@ -71,7 +71,7 @@ def add_values_in_the_source(assessor: Assessor, assessment: Assessment) -> None
 
 def add_fidelity_of_failure(assessor: Assessor, scores: Scores) -> None:
     """Add the fidelity of an empty output to the scores of a failed case, if it is due."""
-    if not _is_due(assessor, scores, is_news=not _has_only_data(assessor.snapshot)) or _is_of_records(assessor):
+    if not _is_due(assessor, scores, is_news=not _has_only_data(assessor.snapshot)):
         return
     asked = [name for name in assessor.scorer.asked if name in METRICS]
     verification = Verification(scores=ZERO_SCORES | dict.fromkeys(asked, 0.0))
@@ -100,12 +100,12 @@ def _has_only_data(*outputs: Output | None) -> bool:
     return all(output.is_blank for output in given) and any(output.has_data for output in given)
 
 
-def _is_of_records(assessor: Assessor, *outputs: Output) -> bool:
-    """Whether these outputs and the snapshot have no text, no reference asks for one, and one of them is a record."""
-    given = [output for output in (*outputs, assessor.snapshot) if output]
-    if assessor.case.reference or not all(output.is_blank for output in given):
+def _is_of_records(assessor: Assessor, output: Output) -> bool:
+    """Whether an output and the snapshot have no text, no reference asks for one, and one of them is a record."""
+    both = [output, assessor.snapshot or output]
+    if assessor.case.reference or not all(one.is_blank for one in both):
         return False
-    return any(has_values(output.extraction.fields) for output in given)
+    return any(has_values(one.extraction.fields) for one in both)
 
 
 def _is_due(assessor: Assessor, scores: Scores, *, is_news: bool) -> bool:

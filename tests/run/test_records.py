@@ -126,9 +126,11 @@ def test_a_try_that_lost_most_values_is_not_stored_to_excuse_later_losses(projec
     assert run(project, {"a": [nearly_empty]}, tries=2).verdicts == {"a": "worse"}
 
 
-def test_compared_extractors_get_no_fidelity_for_records(project):
-    result = run(project, {"a": [INVOICE]}, "--webbench-extractor=other=ext:extract")
-    assert ["fidelity" in case["metrics"] for case in result.summary["cases"]] == [False, False]
+def test_a_title_without_a_text_does_not_raise_a_compared_extractors_mean(project):
+    outputs = {"a": [{"title": "Invoice"}], "b": [PAGE]}
+    result = run(project, outputs, "--webbench-extractor=other=builtin")
+    (titled,) = [case for case in result.summary["cases"] if case["name"] == "a" and case["extractor"] != "other"]
+    assert (titled["metrics"]["fidelity"], [note["cause"] for note in titled.get("findings", [])]) == (0, [])
 
 
 @pytest.mark.parametrize(
