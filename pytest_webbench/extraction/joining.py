@@ -230,7 +230,7 @@ def _likelihood(previous: str, text: str, size: int, *, is_on_another_page: bool
     )
     if is_long and has_words and not may_be_a_heading:
         return _Likelihood.SURE
-    if is_on_another_page and (opens_a_line or closes_a_line):
+    if is_on_another_page and ((opens_a_line and closes_a_line) or not _LETTER.search(shared)):
         return _Likelihood.CHANCE
     if opens_a_line and closes_a_line:
         return _Likelihood.SURE if _LETTER.search(shared) else _Likelihood.IF_OTHERS_OVERLAP

@@ -191,6 +191,9 @@ def _mark_both(highlights: Highlights, shown: Comparison, difference: Difference
             words = _words_at_a_gap(shown, fact)
             old.add([words.old], finding, is_own=True)
             new.add([words.new], finding, is_own=True)
+    elif difference.detail:  # both have the text, on another page or cut otherwise
+        old.add([difference.old], finding, is_own=False)
+        new.add([difference.new], finding, is_own=False)
     elif difference.moved or difference.markup_changes or not (difference.images or difference.holes):
         is_own = bool(difference.moved) or not difference.markup_changes
         place = Match(difference.old, difference.new)
