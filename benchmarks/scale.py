@@ -51,7 +51,13 @@ def chunks(options: argparse.Namespace, scratch: Path) -> None:
             run = [*PYTEST, name, f"--webbench-extractor=splitting:{name}", "--webbench-json=summary.json"]
             old, new = "--webbench-option=version=old", "--webbench-option=version=new"
             measure([*run, old, "--snapshot-update"], folder, codes=(0,))
-            jobs.append({"changed": [*run, new], "unchanged": [*run, old], "verified": [*run, old, "--webbench-gate=fidelity>0"]})
+            jobs.append(
+                {
+                    "changed": [*run, new],
+                    "unchanged": [*run, old],
+                    "verified": [*run, old, "--webbench-gate=fidelity>0"],
+                }
+            )
         for state in jobs[0]:
             whole, split = best_of(3, [(job[state], folder) for job in jobs], codes=(0, 1))
             work = f"A PDF of {pages:,} pages in {10 * pages:,} chunks, {state}"
