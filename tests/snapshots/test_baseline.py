@@ -63,7 +63,7 @@ def test_every_layout_in_a_subfolder(project, monkeypatch, flags):
     monkeypatch.chdir("sub")
     assert project.run("--snapshot-update", *flags).code == 0
     base = project.commit()
-    changed = [*flags, f"--webbench-option=one.says={HARMED}", "--webbench-option=two.title=Boat"]
+    changed = [*flags, f"--webbench-option=one.says={HARMED}", "--webbench-option=two.title=harbour"]
     assert project.run("--snapshot-update", "--webbench-accept-worse", *changed).code == 0
     head = project.commit()
     stored = snapshots(project)

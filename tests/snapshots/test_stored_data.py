@@ -38,9 +38,9 @@ def test_summaries(stored):
 
 
 def holds(new, old):
-    """Whether all of the old data is there, perhaps with more keys."""
+    """Whether all of the old data is there, perhaps with more keys, or with empty fields at a record's end."""
     if isinstance(old, dict):
         return all(holds(new[key], value) for key, value in old.items())
     if isinstance(old, list):
-        return len(new) == len(old) and all(map(holds, new, old))
+        return not any(new[len(old) :]) and len(new) >= len(old) and all(map(holds, new, old))
     return new == old
