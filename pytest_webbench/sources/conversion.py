@@ -1,7 +1,11 @@
 """Reading PDF, Office and EPUB files in a worker process, so that one which hangs or crashes costs no case."""
 
+import gc
 import hashlib
+import os
 from base64 import b64encode
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -67,6 +71,19 @@ class Converter:
             worker.close()
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Pause Python's cycle collector. A reader makes many objects that it keeps to its end, and no garbage for it."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def read_file(data: bytes, suffix: str, page: int | None) -> Reading:
     """Return the records of a PDF, an Office file or an EPUB, read in this process. The error says why it is no witness."""
     if suffix in OFFICE_TYPES:
@@ -84,6 +101,8 @@ def read_file(data: bytes, suffix: str, page: int | None) -> Reading:
 
 def convert(data: bytes, case: CaseInput) -> str:
     """Return a file's records as JSON, or why there are none. This runs in the worker."""
+    # numpy would start a thread for each core, which spins for a while. No reader multiplies matrices.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     try:
         return msgspec.json.encode(read_file(data, case.suffix, case.page)).decode()
     except NoWitnessError as error:
