@@ -8,6 +8,7 @@ from pdf_files import drawn_pdf, show
 
 from pytest_webbench.sources.pdf.drawing import drawing_of
 from pytest_webbench.sources.pdf.objects import objects_of
+from pytest_webbench.sources.pdf.words import PdfBox
 
 ROUNDED = (
     "110 100 m 290 100 l 296 100 300 104 300 110 c 300 190 l 300 196 296 200 290 200 c "
@@ -56,11 +57,11 @@ def test_shapes_are_sorted(content, counts):
 
 def test_a_shape_in_a_form_is_placed_on_the_page():
     form = (".8 g 10 10 50 20 re f", "/BBox[0 0 600 800]/Matrix[2 0 0 2 100 100]")
-    assert drawing(show("Title") + "/Outer Do", outer=form).fills == [(120, -160, 220, -120)]
+    assert drawing(show("Title") + "/Outer Do", outer=form).fills == [PdfBox(120, -160, 220, -120)]
 
 
 def test_a_picture_is_clipped():
-    assert drawing("100 100 50 40 re W n 200 0 0 100 100 100 cm /Picture Do").pictures == [(100, -140, 150, -100)]
+    assert drawing("100 100 50 40 re W n 200 0 0 100 100 100 cm /Picture Do").pictures == [PdfBox(100, -140, 150, -100)]
 
 
 def test_turning_makes_a_vertical_rule_horizontal():

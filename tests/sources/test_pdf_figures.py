@@ -9,7 +9,7 @@ from pdf_files import drawn_pdf, show
 from pytest_webbench.sources.pdf.drawing import drawing_of
 from pytest_webbench.sources.pdf.figures import figures_of
 from pytest_webbench.sources.pdf.objects import objects_of
-from pytest_webbench.sources.pdf.words import Appearance, text_of, words_of
+from pytest_webbench.sources.pdf.words import Appearance, Characters, words_of
 
 SENTENCE = "The harvest of this year was sold at the market in the town by the river."
 PROSE = "".join(show(SENTENCE, 60, y) for y in range(600, 700, 14))
@@ -27,7 +27,8 @@ def words_in_figures(content):
     with closing(pypdfium2.PdfDocument(drawn_pdf(content))) as document:
         page = document[0]
         text_page = page.get_textpage()
-        words = list(words_of(text_page, text_of(text_page), Appearance({}, {})))
+        characters = Characters(text_page)
+        words = words_of(characters, characters.text(), Appearance({}, {}))
         figures = figures_of(words, drawing_of(objects_of(page)))
     return [{word.text for word in words if word.upright.within(figure).area} for figure in figures]
 

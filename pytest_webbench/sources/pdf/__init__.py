@@ -20,7 +20,7 @@ from .margins import Marginal, PageMargins, find_marginals
 from .objects import crop_box, objects_of
 from .structure import find_structure
 from .visibility import appearance_of, is_text_only_layer
-from .words import LINE_END_HYPHEN, Appearance, PdfBox, Viewport, Visibility, box_around, text_of, words_of
+from .words import LINE_END_HYPHEN, Appearance, Characters, PdfBox, Viewport, Visibility, box_around, words_of
 from .writing import RecordWriter
 
 _LETTER_AREA = 20  # square points that the smallest readable letter takes up, with its share of white space
@@ -80,14 +80,15 @@ def _read_page(document: Any, index: int, *, is_text_only: bool = False) -> PdfP
         drawing = drawing_of(parts)
         annotations = annotations_of(page, document.formenv)
         viewport = Viewport.of(crop_box(page), page.get_rotation())
-        text = with_composed_accents(text_page, text_of(text_page))
+        characters = Characters(text_page)
+        text = with_composed_accents(characters, characters.text())
         if not all(page.get_size()):  # its crop box lies outside it
             appearance = Appearance(dict.fromkeys(range(len(text)), Visibility.HIDDEN), {})
         elif is_text_only:
             appearance = Appearance(dict.fromkeys(range(len(text)), Visibility.PICTURED), {})
         else:
-            appearance = appearance_of(page, parts, text_page, text)
-        words = list(words_of(text_page, text, appearance, annotations.links, index + 1))
+            appearance = appearance_of(page, parts, characters, text)
+        words = words_of(characters, text, appearance, annotations.links, index + 1)
     hidden = [word for word in words if word.visibility is Visibility.HIDDEN]
     phrases = phrases_of(word for word in words if word.visibility is not Visibility.HIDDEN)
     phrases = [phrase for phrase in phrases if _is_on_the_page(viewport.shown(phrase.on_page))]

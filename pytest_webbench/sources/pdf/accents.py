@@ -2,10 +2,9 @@
 
 import re
 import unicodedata
-from functools import cache, partial
-from typing import Any
+from functools import cache
 
-from .words import LEFT_OUT, PdfBox, character_box
+from .words import LEFT_OUT, Characters, PdfBox
 
 _COMBINING = dict(
     zip(
@@ -20,9 +19,9 @@ _REACH = 120  # characters; pdfium may put an accent anywhere in its line
 _TOUCH = 0.12  # of the type's height; two letters with a wider gap are of two words
 
 
-def with_composed_accents(text_page: Any, text: str) -> str:
+def with_composed_accents(text_layer: Characters, text: str) -> str:
     """Return a text layer with each accent that lies on a letter made a part of it. Every index stays as it is."""
-    box_at = cache(partial(character_box, text_page.raw))
+    box_at = cache(text_layer.box)
     characters = list(text)
     for accent in _ACCENT.finditer(text):
         index = accent.start(1)

@@ -3,13 +3,15 @@
 import ctypes
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import astuple
 from pypdfium2 import raw
 
-from .objects import PageObject, clipped_box, is_clipped, matrix_of
-from .words import PdfBox
+from . import calls
+from .objects import Colour, PageObject, Paints, clipped_box, is_clipped, matrix_of
+from .words import PdfBox, box_around
 
 # In points:
 _THICKEST_RULE = 3.0
@@ -27,7 +29,7 @@ _LEAST_WHITE = 252  # of 255, in each of red, green and blue
 _GROUND_SHARE = 0.9  # of the page; a larger fill is its ground
 _POINTS_PER_BEZIER = 3
 
-_Point = tuple[float, float]
+_Point = PdfBox  # without a width or a height
 _Colour = tuple[int, ...]  # red, green and blue; empty for a pattern
 
 
@@ -66,7 +68,7 @@ def _on_fills(rules: list[PdfBox], fills: list[PdfBox]) -> list[PdfBox]:
     """Return the rules that touch a fill."""
     if not fills or not rules:
         return []
-    lefts, tops, rights, bottoms = np.array(fills).T
+    lefts, tops, rights, bottoms = np.array(list(map(astuple, fills))).T
     return [
         rule
         for rule in joined_rules(rules)
@@ -95,8 +97,13 @@ def are_near(first: PdfBox, second: PdfBox, reach: float) -> bool:
 
 def edges_of(box: PdfBox) -> list[PdfBox]:
     """Return the four sides of a rectangle, as rules."""
-    left, top, right, bottom = box
-    return [box._replace(bottom=top), box._replace(top=bottom), box._replace(right=left), box._replace(left=right)]
+    left, top, right, bottom = astuple(box)
+    return [
+        PdfBox(left, top, right, top),
+        PdfBox(left, bottom, right, bottom),
+        PdfBox(left, top, left, bottom),
+        PdfBox(right, top, right, bottom),
+    ]
 
 
 def joined_rules(pieces: list[PdfBox]) -> list[PdfBox]:
@@ -155,9 +162,8 @@ class _ShapeReader:
         self.drawing = Drawing([], [], [], [], [], [])
         self.white_rules: list[PdfBox] = []
         self._fill_colours: list[_Colour] = []
-        self._fill_mode, self._is_stroked = ctypes.c_int(), ctypes.c_int()
-        self._colour = [ctypes.c_uint() for _ in "rgba"]
-        self._x, self._y = ctypes.c_float(), ctypes.c_float()
+        self._paints = Paints()
+        self._point = calls.Numbers(ctypes.c_float, 2)
 
     def add_picture(self, part: PageObject) -> None:
         """Some producers draw a rule as a stretched picture."""
@@ -166,9 +172,9 @@ class _ShapeReader:
             (self.drawing.rules if _is_thin(box) else self.drawing.pictures).append(box)
 
     def add_path(self, part: PageObject) -> None:
-        raw.FPDFPath_GetDrawMode(part.handle, self._fill_mode, self._is_stroked)
-        fill = self._colour_of(raw.FPDFPageObj_GetFillColor, part) if self._fill_mode.value else None
-        stroke = self._colour_of(raw.FPDFPageObj_GetStrokeColor, part) if self._is_stroked.value else None
+        is_filled, is_stroked = self._paints.draw_mode(part)
+        fill = _opaque(self._paints.fill(part)) if is_filled else None
+        stroke = _opaque(self._paints.stroke(part)) if is_stroked else None
         if fill is None and stroke is None:
             return
         box = clipped_box(part) if is_clipped(part) else part.box.within(part.frame)
@@ -219,13 +225,6 @@ class _ShapeReader:
         fills.append(box)
         colours.append(colour)
 
-    def _colour_of(self, get_colour: Any, part: PageObject) -> _Colour | None:
-        """Return the colour of a path's fill or stroke, or None if it is transparent."""
-        red, green, blue, alpha = self._colour
-        if not get_colour(part.handle, red, green, blue, alpha):
-            return ()
-        return (red.value, green.value, blue.value) if alpha.value else None
-
     def _outlines(self, part: PageObject) -> list[_Outline] | None:
         """Return the subpaths of a path, or None as soon as one shows a slope or a wide curve."""
         outlines = []
@@ -236,45 +235,50 @@ class _ShapeReader:
                 outlines.append((points, sides))
                 points, sides = [], []
             elif points:
-                step = _bounds([points[-1], point])
+                step = points[-1].joined(point)
+                shorter, longer = _sides_of(step)
                 if kind == raw.FPDF_SEGMENT_BEZIERTO:
-                    if max(step.width, step.height) > _LARGEST_CORNER:
+                    if longer > _LARGEST_CORNER:
                         return None
-                elif min(step.width, step.height) > _THICKEST_RULE:
+                elif shorter > _THICKEST_RULE:
                     return None
-                elif min(step.width, step.height) <= _MOST_SLOPE < max(step.width, step.height):
+                elif shorter <= _MOST_SLOPE < longer:
                     sides.append(step)
             points.append(point)
         outlines.append((points, sides))
         outlines = [(points, sides) for points, sides in outlines if len(points) > 1]
         if not all(_is_mostly_straight(points, sides) for points, sides in outlines):
             return None
-        return [_Outline(_bounds(points), sides) for points, sides in outlines]
+        return [_Outline(box_around(points), sides) for points, sides in outlines]
 
     def _steps(self, part: PageObject) -> Iterator[tuple[int, _Point]]:
         """Yield the kind of each step of a path and where it ends on the page. pdfium adds the step that closes one."""
         a, b, c, d, e, f = matrix_of(part).get()
         controls = 0
         for index in range(raw.FPDFPath_CountSegments(part.handle)):
-            segment = raw.FPDFPath_GetPathSegment(part.handle, index)
-            kind = raw.FPDFPathSegment_GetType(segment)
+            segment = calls.get_segment(part.handle, index)
+            kind = calls.get_segment_type(segment)
             if kind == raw.FPDF_SEGMENT_BEZIERTO:
                 controls += 1
                 if controls % _POINTS_PER_BEZIER:
                     continue
-            raw.FPDFPathSegment_GetPoint(segment, self._x, self._y)
-            x, y = self._x.value, self._y.value
-            yield kind, (a * x + c * y + e, -(b * x + d * y + f))
-
-
-def _bounds(points: list[_Point]) -> PdfBox:
-    xs, ys = zip(*points, strict=True)
-    return PdfBox(min(xs), min(ys), max(xs), max(ys))
+            calls.get_point(segment, *self._point.addresses)
+            x, y = self._point.read()
+            across, down = a * x + c * y + e, -(b * x + d * y + f)
+            yield kind, PdfBox(across, down, across, down)
 
 
 def _is_mostly_straight(points: list[_Point], sides: list[PdfBox]) -> bool:
-    length = sum(abs(x - next_x) + abs(y - next_y) for (x, y), (next_x, next_y) in pairwise(points))
+    length = sum(abs(start.left - end.left) + abs(start.top - end.top) for start, end in pairwise(points))
     return sum(side.width + side.height for side in sides) >= _LEAST_STRAIGHT * length
+
+
+def _opaque(colour: Colour | None) -> _Colour | None:
+    """Return the colour of a path's fill or stroke without its alpha, or None if it is transparent."""
+    if colour is None:
+        return ()
+    red, green, blue, alpha = colour
+    return (red, green, blue) if alpha else None
 
 
 def _has_ink(colour: _Colour | None) -> bool:
@@ -287,12 +291,18 @@ def _make_rectangle(first: PdfBox, second: PdfBox) -> bool:
     return are_near(first, second, _WIDEST_SEAM) and uncovered <= _WIDEST_SEAM * max(second.width, second.height)
 
 
+def _sides_of(box: PdfBox) -> tuple[float, float]:
+    """Return the lengths of a box's shorter side and of its longer."""
+    width, height = box.width, box.height
+    return (height, width) if height < width else (width, height)
+
+
 def _is_thin(box: PdfBox) -> bool:
-    return min(box.width, box.height) <= _THICKEST_RULE
+    return box.width <= _THICKEST_RULE or box.height <= _THICKEST_RULE
 
 
 def _is_dot(box: PdfBox) -> bool:
-    shorter, longer = sorted((box.width, box.height))
+    shorter, longer = _sides_of(box)
     return shorter >= _SMALLEST_DOT and longer <= min(_LARGEST_DOT, _MOST_DOT_RATIO * shorter)
 
 
@@ -300,6 +310,5 @@ def _is_border(outlines: list[_Outline]) -> bool:
     """Return whether a filled path is the thin space between two rectangles, as browsers draw a border."""
     if len(outlines) != 2 or not all(outline.is_rectangle and not _is_thin(outline.box) for outline in outlines):
         return False
-    return all(
-        abs(outer - inner) <= _THICKEST_RULE for outer, inner in zip(outlines[0].box, outlines[1].box, strict=True)
-    )
+    edges = zip(astuple(outlines[0].box), astuple(outlines[1].box), strict=True)
+    return all(abs(outer - inner) <= _THICKEST_RULE for outer, inner in edges)

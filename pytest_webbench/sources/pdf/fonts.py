@@ -1,13 +1,9 @@
 """What the font of a character says of its look."""
 
-import ctypes
 import re
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from pypdfium2 import raw
-
-_LONGEST_NAME = 256  # bytes; pdfium gives no part of a longer one
 _REMEMBERED_FONTS = 1024
 _FIXED_PITCH, _ITALIC = 1, 1 << 6  # flags of a font descriptor, in ISO 32000
 
@@ -33,20 +29,8 @@ class Font(NamedTuple):
     is_for_symbols: bool = False  # such as bullets and arrows, which are mapped to any letters
 
 
-class FontReader:
-    """Gives the font of each character of a text page."""
-
-    def __init__(self, handle: Any) -> None:
-        self._handle = handle
-        self._name, self._flags = ctypes.create_string_buffer(_LONGEST_NAME), ctypes.c_int()
-
-    def font_at(self, index: int) -> Font:
-        size = raw.FPDFText_GetFontInfo(self._handle, index, self._name, _LONGEST_NAME, self._flags)
-        return _font(self._name.value if 0 < size <= _LONGEST_NAME else b"", self._flags.value)
-
-
 @lru_cache(_REMEMBERED_FONTS)
-def _font(written_name: bytes, flags: int) -> Font:
+def font_named(written_name: bytes, flags: int) -> Font:
     """Return a font by its name. pdfium's weight is of no use, since it comes from a stem width that producers guess."""
     name = _SUBSET_TAG.sub("", written_name.decode("latin-1"))
     return Font(

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import groupby, pairwise
 
+from msgspec.structs import replace
+
 from ...diff.characters import IS_RIGHT_TO_LEFT, word_count
 from .words import SAME_SIZE, PdfBox, Visibility, Word, box_around
 
@@ -100,7 +102,7 @@ def _in_reading_order(words: list[Word]) -> list[Word]:
     pairs = pairwise(ordered)
     return [
         ordered[0],
-        *(word._replace(is_spaced=frozenset((id(previous), id(word))) in spaced) for previous, word in pairs),
+        *(replace(word, is_spaced=frozenset((id(previous), id(word))) in spaced) for previous, word in pairs),
     ]
 
 

@@ -3,14 +3,18 @@
 import ctypes
 import math
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
+from msgspec import Struct
 from pypdfium2 import PdfMatrix, raw
 
+from . import calls
 from .words import PdfBox
 
+Colour = tuple[int, int, int, int]  # red, green, blue and alpha
 
-class PageObject(NamedTuple):
+
+class PageObject(Struct, frozen=True):
     """A text, a path, a picture or a shading."""
 
     handle: Any
@@ -22,7 +26,7 @@ class PageObject(NamedTuple):
 
 def objects_of(page: Any) -> list[PageObject]:
     """Return the objects of a page in the order in which it draws them."""
-    handles = [raw.FPDFPage_GetObject(page.raw, index) for index in range(raw.FPDFPage_CountObjects(page.raw))]
+    handles = [calls.get_object(page.raw, index) for index in range(raw.FPDFPage_CountObjects(page.raw))]
     return list(_unpacked(handles, None, crop_box(page)))
 
 
@@ -32,11 +36,11 @@ def crop_box(page: Any) -> PdfBox:
 
 def _unpacked(handles: list[Any], forms: PdfMatrix | None, frame: PdfBox) -> Iterator[PageObject]:
     """pdfium limits how deep forms nest. It gives a form's BBox as a clip path of the objects inside."""
-    left, bottom, right, top = (ctypes.c_float() for _ in range(4))
+    bounds = calls.Numbers(ctypes.c_float, 4)
     for handle in handles:
-        raw.FPDFPageObj_GetBounds(handle, left, bottom, right, top)
-        box = _placed((left.value, bottom.value, right.value, top.value), forms)
-        part = PageObject(handle, raw.FPDFPageObj_GetType(handle), box, forms, frame)
+        calls.get_bounds(handle, *bounds.addresses)
+        box = _placed(bounds.read(), forms)
+        part = PageObject(handle, calls.get_type(handle), box, forms, frame)
         if part.kind == raw.FPDF_PAGEOBJ_FORM:
             inside = [raw.FPDFFormObj_GetObject(handle, index) for index in range(raw.FPDFFormObj_CountObjects(handle))]
             yield from _unpacked(inside, matrix_of(part), clipped_box(part))
@@ -52,7 +56,7 @@ def _placed(bounds: tuple[float, float, float, float], forms: PdfMatrix | None) 
 def matrix_of(part: PageObject) -> PdfMatrix:
     """Return the matrix from an object's own space to the page."""
     own = raw.FS_MATRIX()
-    raw.FPDFPageObj_GetMatrix(part.handle, own)
+    calls.get_matrix(part.handle, ctypes.byref(own))
     matrix = PdfMatrix.from_raw(own)
     return matrix.multiply(part.forms) if part.forms else matrix
 
@@ -79,7 +83,7 @@ def stroke_width(path: PageObject) -> float:
 
 def is_clipped(part: PageObject) -> bool:
     """Return whether a clip may cut an object. pdfium drops a lone rectangle that holds all of it."""
-    return bool(raw.FPDFClipPath_CountPaths(raw.FPDFPageObj_GetClipPath(part.handle)) >= 0)
+    return bool(calls.count_clip_paths(calls.get_clip(part.handle)) >= 0)
 
 
 def clipped_box(part: PageObject) -> PdfBox:
@@ -98,9 +102,23 @@ def clipped_box(part: PageObject) -> PdfBox:
     return box
 
 
-def read_colour(getter: Any, *subject: Any) -> tuple[int, int, int] | None:
-    """Return the red, green and blue that one of pdfium's colour getters gives, if it knows them."""
-    red, green, blue, alpha = ctypes.c_uint(), ctypes.c_uint(), ctypes.c_uint(), ctypes.c_uint()
-    if not getter(*subject, red, green, blue, alpha):
-        return None
-    return red.value, green.value, blue.value
+class Paints:
+    """Reads how objects are painted."""
+
+    def __init__(self) -> None:
+        self._colour = calls.Numbers(ctypes.c_uint, 4)
+        self._draw_mode = calls.Numbers(ctypes.c_int, 2)
+
+    def draw_mode(self, path: PageObject) -> tuple[bool, bool]:
+        """Return whether a path is filled, and whether it is stroked."""
+        calls.get_draw_mode(path.handle, *self._draw_mode.addresses)
+        fill_mode, is_stroked = self._draw_mode.read()
+        return fill_mode != raw.FPDF_FILLMODE_NONE, bool(is_stroked)
+
+    def fill(self, part: PageObject) -> Colour | None:
+        """Return the colour of an object's fill, if pdfium knows it."""
+        return self._colour.read() if calls.get_fill_colour(part.handle, *self._colour.addresses) else None
+
+    def stroke(self, part: PageObject) -> Colour | None:
+        """Return the colour of an object's outline, if pdfium knows it."""
+        return self._colour.read() if calls.get_stroke_colour(part.handle, *self._colour.addresses) else None

@@ -6,17 +6,18 @@ Cheap signs pick the texts that may leave no ink. Only a page that has such text
 import ctypes
 import math
 from collections.abc import Iterable, Iterator
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec.structs import astuple
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
-from . import objects
-from .objects import PageObject
-from .words import Appearance, PdfBox, Viewport, Visibility, glyph_box, word_spans
+from . import calls, objects
+from .objects import Colour, PageObject
+from .words import WHOLE_PAGE, Appearance, Characters, PdfBox, Viewport, Visibility, box_around, word_spans
 
 _SCAN_SIZE = 0.8  # of the page
 
@@ -35,7 +36,7 @@ _PIXELS_PER_POINT = 1.5
 _LONGEST_SIDE = 3000  # pixels; a larger page is rendered more coarsely
 _MOST_RENDERINGS = 6  # for texts that lie on one another; any further ones are unsure
 _LAST_LATIN = 0x17F  # pdfium's own fonts have the letters up to here
-_PAPER = (255, 255, 255)
+_PAPER = (255, 255, 255, 255)
 _NO_PAINT = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 _LAYER_MARK = "OC\0".encode("utf-16-le")
 
@@ -49,7 +50,7 @@ class _WordPart(NamedTuple):
     characters: list[int]
 
 
-def appearance_of(page: Any, parts: list[PageObject], text_page: Any, text: str) -> Appearance:
+def appearance_of(page: Any, parts: list[PageObject], characters: Characters, text: str) -> Appearance:
     """Return which characters a reader can see, and where.
 
     This changes the page's objects, so the page must not be rendered or saved afterwards.
@@ -59,7 +60,7 @@ def appearance_of(page: Any, parts: list[PageObject], text_page: Any, text: str)
     suspects = [index for index in drawing.texts if index not in known and drawing.may_leave_no_ink(index)]
     if not known and not suspects:
         return Appearance({}, {})
-    ink = _InkTest(drawing, suspects, text_page, text)
+    ink = _InkTest(drawing, suspects, characters, text)
     result = {}
     for word in ink.words:
         found_in_word = [known.get(run.owner) or ink.visibility(run) for run in word]
@@ -76,11 +77,11 @@ def is_text_only_layer(page: Any) -> bool:
 
 
 def _is_unpainted(text: PageObject) -> bool:
-    return raw.FPDFTextObj_GetTextRenderMode(text.handle) in _NO_PAINT
+    return calls.get_render_mode(text.handle) in _NO_PAINT
 
 
 def _is_on_a_layer(part: PageObject) -> bool:
-    for index in range(raw.FPDFPageObj_CountMarks(part.handle)):
+    for index in range(calls.count_marks(part.handle)):
         mark = raw.FPDFPageObj_GetMark(part.handle, index)
         name, size = (ctypes.c_ushort * (len(_LAYER_MARK) // 2))(), ctypes.c_ulong()
         raw.FPDFPageObjMark_GetName(mark, name, len(_LAYER_MARK), size)  # a longer name leaves the buffer empty
@@ -89,11 +90,12 @@ def _is_on_a_layer(part: PageObject) -> bool:
     return False
 
 
-def _are_alike(first: tuple[int, ...] | None, second: tuple[int, ...] | None) -> bool:
+def _are_alike(first: Colour | None, second: Colour | None) -> bool:
     """Return whether two colours may be too near to tell apart. One that is not known may be any."""
     if first is None or second is None:
         return True
-    return all(abs(one - other) <= _LIKE_COLOUR for one, other in zip(first, second, strict=True))
+    red, green, blue = abs(first[0] - second[0]), abs(first[1] - second[1]), abs(first[2] - second[2])
+    return max(red, green, blue) <= _LIKE_COLOUR
 
 
 class _Boxes:
@@ -101,7 +103,8 @@ class _Boxes:
 
     def __init__(self, boxes: dict[int, PdfBox]) -> None:
         self._indexes = np.array(list(boxes), dtype=int)
-        self._lefts, self._tops, self._rights, self._bottoms = np.array(list(boxes.values())).reshape(-1, 4).T
+        edges = np.array(list(map(astuple, boxes.values()))).reshape(-1, 4)
+        self._lefts, self._tops, self._rights, self._bottoms = edges.T
 
     def overlapping(self, box: PdfBox, by: float = 0) -> list[int]:
         """Return the indexes of those that reach further than `by` into a box."""
@@ -109,7 +112,7 @@ class _Boxes:
             return []
         across = (self._lefts < box.right - by) & (self._rights > box.left + by)
         down = (self._tops < box.bottom - by) & (self._bottoms > box.top + by)
-        return list(map(int, self._indexes[across & down]))
+        return list(self._indexes[across & down].tolist())
 
 
 class _Drawing:
@@ -117,6 +120,7 @@ class _Drawing:
 
     def __init__(self, page: Any, parts: list[PageObject]) -> None:
         self.page, self.parts = page, parts
+        self._paints = objects.Paints()
         self.crop_box = objects.crop_box(page)
         self.viewport = Viewport.of(self.crop_box, page.get_rotation())
         self.texts = self._indexes_of(raw.FPDF_PAGEOBJ_TEXT)
@@ -137,18 +141,14 @@ class _Drawing:
             return False
         if part.kind != raw.FPDF_PAGEOBJ_PATH:
             return True
-        return self._is_filled(part) or objects.stroke_width(part) >= _THINNEST_COVER
+        is_filled, _ = self._paints.draw_mode(part)
+        return is_filled or objects.stroke_width(part) >= _THINNEST_COVER
 
-    def _is_filled(self, path: PageObject) -> bool:
-        fill_mode, is_stroked = ctypes.c_int(), ctypes.c_int()
-        raw.FPDFPath_GetDrawMode(path.handle, fill_mode, is_stroked)
-        return bool(fill_mode.value != raw.FPDF_FILLMODE_NONE)
-
-    def _colour(self, shape: PageObject) -> tuple[int, ...] | None:
+    def _colour(self, shape: PageObject) -> Colour | None:
         if shape.kind != raw.FPDF_PAGEOBJ_PATH:
             return None
-        getter = raw.FPDFPageObj_GetFillColor if self._is_filled(shape) else raw.FPDFPageObj_GetStrokeColor
-        return objects.read_colour(getter, shape.handle)
+        is_filled, _ = self._paints.draw_mode(shape)
+        return self._paints.fill(shape) if is_filled else self._paints.stroke(shape)
 
     def known_visibility(self, index: int) -> Visibility | None:
         """Return the visibility of a text that belongs to a scan or is tiny, which needs no rendering."""
@@ -167,15 +167,15 @@ class _Drawing:
     def may_leave_no_ink(self, index: int) -> bool:
         """Return whether a text needs the ink test. Any in a form does, since pdfium does not tell a form's layer."""
         text = self.parts[index]
-        if raw.FPDFTextObj_GetTextRenderMode(text.handle) != raw.FPDF_TEXTRENDERMODE_FILL:
+        if calls.get_render_mode(text.handle) != raw.FPDF_TEXTRENDERMODE_FILL:
             return True
         if not text.box.area:  # spaces, or glyphs that no font here has
             return False
-        if text.forms or _is_on_a_layer(text) or raw.FPDFPageObj_HasTransparency(text.handle):
+        if text.forms or _is_on_a_layer(text) or calls.has_transparency(text.handle):
             return True
         if objects.is_clipped(text) or text.box.within(self.crop_box) != text.box:
             return True
-        colour = objects.read_colour(raw.FPDFPageObj_GetFillColor, text.handle)
+        colour = self._paints.fill(text)
         return _are_alike(colour, _PAPER) or any(
             shape > index or _are_alike(colour, self._colour(self.parts[shape]))
             for shape in self._shapes.overlapping(text.box, _TOUCH)
@@ -185,8 +185,8 @@ class _Drawing:
 class _InkTest:
     """Renders a page without the suspect texts, and tells for each of their words whether that changes a pixel."""
 
-    def __init__(self, drawing: _Drawing, suspects: list[int], text_page: Any, text: str) -> None:
-        self._drawing, self._text_page, self._text = drawing, text_page, text
+    def __init__(self, drawing: _Drawing, suspects: list[int], characters: Characters, text: str) -> None:
+        self._drawing, self._characters, self._text = drawing, characters, text
         self._suspects = set(suspects)
         self._changes: dict[int, _Pixels] = {}  # by suspect: how much each pixel changes without its group
         if painted := [index for index in suspects if not _is_unpainted(drawing.parts[index])]:
@@ -213,7 +213,7 @@ class _InkTest:
     def _render_without(self, texts: Iterable[int]) -> _Pixels:
         page = self._drawing.page
         handles = [self._drawing.parts[index].handle for index in texts]
-        modes = list(map(raw.FPDFTextObj_GetTextRenderMode, handles))
+        modes = list(map(calls.get_render_mode, handles))
         for handle in handles:
             raw.FPDFTextObj_SetTextRenderMode(handle, raw.FPDF_TEXTRENDERMODE_INVISIBLE)
         scale = min(_PIXELS_PER_POINT, _LONGEST_SIDE / max(page.get_size()))
@@ -232,17 +232,14 @@ class _InkTest:
         return [list(self._runs(span)) for span in word_spans(self._text)]
 
     def _runs(self, word: range) -> Iterator[_WordPart]:
-        for colour, characters in groupby(word, self._stroke_colour):
+        for colour, characters in groupby(word, self._characters.stroke_colour):
             if colour is not None:
                 yield _WordPart(int.from_bytes(colour), list(characters))
-
-    def _stroke_colour(self, character: int) -> tuple[int, ...] | None:
-        return objects.read_colour(raw.FPDFText_GetStrokeColor, self._text_page.raw, character)
 
     def visibility(self, run: _WordPart) -> Visibility:
         if run.owner not in self._suspects:
             return Visibility.VISIBLE
-        box = reduce(PdfBox.joined, [glyph_box(self._text_page.raw, index) for index in run.characters])
+        box = box_around(map(self._characters.glyph_box, run.characters))
         owner = self._drawing.parts[run.owner]
         if owner.forms and box.area and not box.within(owner.box).area:  # pdfium places a ligature as if in no form
             box = owner.box
@@ -264,7 +261,7 @@ class _InkTest:
         return Visibility.HIDDEN
 
     def _cut(self, pixels: _Pixels, box: PdfBox) -> _Pixels:
-        shown = self._drawing.viewport.shown(box).within(PdfBox(0, 0, 1, 1))
+        shown = self._drawing.viewport.shown(box).within(WHOLE_PAGE)
         height, width = pixels.shape[:2]
         rows = slice(int(shown.top * height), math.ceil(shown.bottom * height))
         columns = slice(int(shown.left * width), math.ceil(shown.right * width))

@@ -6,13 +6,16 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
+from functools import lru_cache, reduce
 from itertools import groupby, repeat
 from typing import Any, NamedTuple
 
-from pypdfium2 import raw
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ...diff.characters import IS_RIGHT_TO_LEFT, IS_WIDE
-from .fonts import Font, FontReader
+from . import calls
+from .fonts import Font, font_named
 
 LINE_END_HYPHEN = "\x02"  # how pdfium gives a hyphen at the end of a line
 LEFT_OUT = "\ufeff"  # stands in the text layer for a character that is no part of its word
@@ -22,6 +25,8 @@ _WORD = re.compile(rf"[^\s{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?|{LINE_END_HYPHEN
 _UNMAPPED_AS_SPACE = re.compile("[\x1c-\x1f]")  # the codes of ligatures in some fonts, and white space to Python
 _REPLACEMENT = "\ufffd"
 _BOX_DIGITS = 3
+_LONGEST_FONT_NAME = 256  # bytes; pdfium gives no part of a longer one
+_REMEMBERED_TYPES = 1024
 _QUARTER_TURN = 90  # degrees
 _MOST_TILT = 0.1  # of a quarter turn; the lines of a crooked scan have less
 _LEAST_SLANT = 0.1  # of its height, by which upright type is skewed to look italic
@@ -39,8 +44,11 @@ class Visibility(Enum):
     UNSURE = auto()
 
 
-class PdfBox(NamedTuple):
-    """A rectangle whose vertical axis points down, so that its top is less than its bottom."""
+class PdfBox(Struct, frozen=True, order=True, gc=False):
+    """A rectangle whose vertical axis points down, so that its top is less than its bottom.
+
+    A page makes thousands. So it is a struct, and compares its edges without `min` and `max`, which take far longer.
+    """
 
     left: float
     top: float
@@ -57,28 +65,36 @@ class PdfBox(NamedTuple):
 
     @property
     def area(self) -> float:
-        return self.width * self.height
+        return (self.right - self.left) * (self.bottom - self.top)
 
     def within(self, other: "PdfBox") -> "PdfBox":
         """Return the part of this box that lies in another. It has no area if they do not overlap."""
-        left, top = max(self.left, other.left), max(self.top, other.top)
-        return PdfBox(left, top, max(left, min(self.right, other.right)), max(top, min(self.bottom, other.bottom)))
+        left = other.left if other.left > self.left else self.left
+        top = other.top if other.top > self.top else self.top
+        right = other.right if other.right < self.right else self.right
+        bottom = other.bottom if other.bottom < self.bottom else self.bottom
+        return PdfBox(left, top, right if right > left else left, bottom if bottom > top else top)
 
     def turned(self, turns: int) -> "PdfBox":
         """Return this box with the page turned so that text with these quarter turns runs from left to right."""
-        box = self
-        for _ in range(turns):
-            box = PdfBox(box.top, -box.right, box.bottom, -box.left)
-        return box
+        if not turns:
+            return self
+        return PdfBox(self.top, -self.right, self.bottom, -self.left).turned(turns - 1)
 
     def joined(self, other: "PdfBox") -> "PdfBox":
-        left, top = min(self.left, other.left), min(self.top, other.top)
-        return PdfBox(left, top, max(self.right, other.right), max(self.bottom, other.bottom))
+        return PdfBox(
+            other.left if other.left < self.left else self.left,
+            other.top if other.top < self.top else self.top,
+            other.right if other.right > self.right else self.right,
+            other.bottom if other.bottom > self.bottom else self.bottom,
+        )
+
+
+WHOLE_PAGE = PdfBox(0, 0, 1, 1)  # in shares of itself
 
 
 def box_around(boxes: Iterable[PdfBox]) -> PdfBox:
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return PdfBox(min(lefts), min(tops), max(rights), max(bottoms))
+    return reduce(PdfBox.joined, boxes)
 
 
 class Viewport(NamedTuple):
@@ -94,19 +110,24 @@ class Viewport(NamedTuple):
 
     def shown(self, on_page: PdfBox) -> PdfBox:
         """Return a box as shares of the page that is shown."""
-        (left, top, right, bottom), page = on_page.turned(self.turns), self.box
+        box, page = on_page.turned(self.turns), self.box
         width, height = page.width or 1, page.height or 1
         return PdfBox(
-            (left - page.left) / width,
-            (top - page.top) / height,
-            (right - page.left) / width,
-            (bottom - page.top) / height,
+            (box.left - page.left) / width,
+            (box.top - page.top) / height,
+            (box.right - page.left) / width,
+            (box.bottom - page.top) / height,
         )
 
     def edges(self, on_page: PdfBox) -> tuple[float, float, float, float]:
         """Return the rounded edges of what is shown of a box, as shares of the page."""
-        left, top, right, bottom = (round(edge, _BOX_DIGITS) for edge in self.shown(on_page).within(PdfBox(0, 0, 1, 1)))
-        return left, top, right, bottom
+        box = self.shown(on_page).within(WHOLE_PAGE)
+        return (
+            round(box.left, _BOX_DIGITS),
+            round(box.top, _BOX_DIGITS),
+            round(box.right, _BOX_DIGITS),
+            round(box.bottom, _BOX_DIGITS),
+        )
 
 
 class Appearance(NamedTuple):
@@ -121,7 +142,7 @@ class Link(NamedTuple):
     address: str  # empty if it leads to a place in the document
 
 
-class Word(NamedTuple):
+class Word(Struct, frozen=True, gc=False):
     """A word, or a part of one that has its own type, such as a footnote's mark."""
 
     text: str
@@ -138,48 +159,152 @@ class Word(NamedTuple):
     page: int = 1
 
 
-def text_of(text_page: Any) -> str:
-    """Return the text layer, with one character for each of pdfium's indexes."""
-    codes = map(raw.FPDFText_GetUnicode, repeat(text_page.raw), range(text_page.count_chars()))
-    text = "".join([chr(code) if 0 < code < 0x110000 else _REPLACEMENT for code in codes])
-    return _UNMAPPED_AS_SPACE.sub(_REPLACEMENT, text).replace("\ufffe", LINE_END_HYPHEN).replace(LEFT_OUT, " ")
+class _Type(Struct, frozen=True, gc=False):
+    """How a character is set."""
+
+    font: Font
+    size: float  # on the page, rounded
+    exact_size: float
+    turns: int
+    is_overlay: bool
+    is_level: bool  # its baseline has no slope at all
 
 
-def word_spans(text: str) -> Iterator[range]:
-    return (range(*word.span()) for word in _WORD.finditer(text))
+@lru_cache(_REMEMBERED_TYPES)
+def _type_of(font_name: bytes, font_flags: int, font_size: float, matrix: tuple[float, ...]) -> _Type:
+    """Return the type that a font has under a matrix, which is given without its translation."""
+    a, b, c, d = matrix
+    font = font_named(font_name, font_flags)
+    area = abs(a * d - b * c)
+    if abs(a * c + b * d) > _LEAST_SLANT * area:
+        font = font._replace(is_italic=True)
+    scale = area / (math.hypot(a, b) or 1)
+    size = abs(font_size) * scale
+    angle = -math.atan2(b, a) / (math.pi / 2)
+    is_overlay = abs(angle - round(angle)) > _MOST_TILT
+    return _Type(font, round(size, 1), size, round(angle) % 4, is_overlay, is_level=not b)
+
+
+class Characters:
+    """What pdfium tells of the characters of a text page, by their indexes."""
+
+    def __init__(self, text_page: Any) -> None:
+        self._handle = text_page.raw
+        self._count: int = text_page.count_chars()
+        self._font_name = ctypes.create_string_buffer(_LONGEST_FONT_NAME)
+        self._font_name_size = ctypes.c_ulong(_LONGEST_FONT_NAME)
+        self._font_flags = calls.Numbers(ctypes.c_int, 1)
+        self._matrix = calls.Numbers(ctypes.c_float, 6)
+        self._origin = calls.Numbers(ctypes.c_double, 2)
+        self._loose_box = calls.Numbers(ctypes.c_float, 4)
+        self._glyph_box = calls.Numbers(ctypes.c_double, 4)
+        self._colour = calls.Numbers(ctypes.c_uint, 4)
+
+    def text(self) -> str:
+        """Return the text layer, with one character for each index."""
+        codes = map(calls.get_unicode, repeat(self._handle), range(self._count))
+        text = "".join([chr(code) if 0 < code < 0x110000 else _REPLACEMENT for code in codes])
+        return _UNMAPPED_AS_SPACE.sub(_REPLACEMENT, text).replace("\ufffe", LINE_END_HYPHEN).replace(LEFT_OUT, " ")
+
+    def type_at(self, index: int) -> _Type:
+        handle, flags = self._handle, self._font_flags
+        calls.get_text_matrix(handle, index, self._matrix.address)
+        length = calls.get_font_info(handle, index, self._font_name, self._font_name_size, flags.address)
+        name = self._font_name.value if 0 < length <= _LONGEST_FONT_NAME else b""
+        return _type_of(name, flags.read()[0], calls.get_font_size(handle, index), self._matrix.read()[:4])
+
+    def origin(self, index: int) -> PdfBox:
+        """Return the point where a character starts on its baseline."""
+        calls.get_origin(self._handle, index, *self._origin.addresses)
+        x, y = self._origin.read()
+        return PdfBox(x, -y, x, -y)
+
+    def box(self, index: int) -> PdfBox:
+        """Return a character's box, which is as high as the font whichever the glyph."""
+        calls.get_loose_box(self._handle, index, self._loose_box.address)
+        left, top, right, bottom = self._loose_box.read()
+        if left > right:
+            left, right = right, left
+        if bottom > top:
+            top, bottom = bottom, top
+        if top - bottom < _POINT_LIKE:
+            return self._estimated_box(index)
+        return PdfBox(left, -top, right, -bottom)
+
+    def _estimated_box(self, index: int) -> PdfBox:
+        """Return a glyph's box, extended to a usual font's height. pypdfium2 4 has none for text at a quarter turn."""
+        calls.get_text_matrix(self._handle, index, self._matrix.address)
+        _, _, c, d, _, _ = self._matrix.read()
+        origin = self.origin(index)
+        size = calls.get_font_size(self._handle, index)
+        box = self.glyph_box(index)
+        for share in (_ASCENT, _DESCENT):
+            across, down = origin.left + share * size * c, origin.top - share * size * d
+            box = box.joined(PdfBox(across, down, across, down))
+        return box
+
+    def glyph_box(self, index: int) -> PdfBox:
+        """Return the box around a character's ink."""
+        calls.get_glyph_box(self._handle, index, *self._glyph_box.addresses)
+        left, right, bottom, top = self._glyph_box.read()
+        return PdfBox(left, -top, right, -bottom)
+
+    def rise(self, index: int) -> float:
+        """Return how far a glyph's ink stays above its baseline, as that of a font's own raised digits does."""
+        return self.origin(index).top - self.glyph_box(index).bottom
+
+    def stroke_colour(self, index: int) -> tuple[int, ...] | None:
+        """Return the red, green and blue of a character's outline, if pdfium knows them."""
+        if not calls.get_text_stroke_colour(self._handle, index, *self._colour.addresses):
+            return None
+        return self._colour.read()[:3]
+
+
+def word_spans(text: str) -> list[range]:
+    return [range(*word.span()) for word in _WORD.finditer(text)]
 
 
 def words_of(
-    text_page: Any, text: str, appearance: Appearance, links: Sequence[Link] = (), page: int = 1
-) -> Iterator[Word]:
-    """Yield the words of a text layer, in its order."""
-    reader = _WordReader(text_page.raw, text, page, appearance.boxes)
+    characters: Characters, text: str, appearance: Appearance, links: Sequence[Link] = (), page: int = 1
+) -> list[Word]:
+    """Return the words of a text layer, in its order."""
+    reader = _WordReader(characters, text, page, appearance.boxes)
+    words = []
     for span, visibility in _cut_by_visibility(text, appearance.visibilities):
-        yield from reader.words_in(span, visibility, links)
+        words += reader.words_in(span, visibility, links)
+    return words
 
 
 class _WordReader:
     """Reads a word from its first and last characters, and those between only where it may have several parts."""
 
-    def __init__(self, handle: Any, text: str, page: int, boxes: dict[int, PdfBox]) -> None:
-        self._handle, self._text, self._page, self._boxes = handle, text, page, boxes
-        self._fonts = FontReader(handle)
-        self._matrix = raw.FS_MATRIX()
-        self._size = 0.0  # of the last word, as its font states it
-        self._x, self._y = ctypes.c_double(), ctypes.c_double()
+    def __init__(self, characters: Characters, text: str, page: int, boxes: dict[int, PdfBox]) -> None:
+        self._characters, self._text, self._page, self._boxes = characters, text, page, boxes
 
-    def words_in(self, span: range, visibility: Visibility, links: Sequence[Link]) -> Iterator[Word]:
-        """Yield a word, cut wherever its type or its link changes."""
-        word = self._word(span, visibility)
-        links = [link for link in links if link.box.within(word.on_page).area]
-        is_even = len(span) == 1 or self._type_at(span.stop - 1) == (word.font, self._size)
+    def words_in(self, span: range, visibility: Visibility, links: Sequence[Link]) -> list[Word]:
+        """Return a word, cut wherever its type or its link changes."""
+        first = self._type_at(span.start)
+        word = self._word(span, first, visibility)
+        if links:
+            links = [link for link in links if link.box.within(word.on_page).area]
+        last = self._type_at(span.stop - 1) if len(span) > 1 else first
+        is_even = last.size == first.size and last.font == first.font
         if is_even and not links and (word.text.isascii() or not IS_WIDE.search(word.text)):
-            yield word
-            return
+            return [word]
+        return list(self._parts(span, visibility, links))
+
+    def _parts(self, span: range, visibility: Visibility, links: Sequence[Link]) -> Iterator[Word]:
+        """Yield each stretch of a word that has one font, one size and one link."""
+
+        def style_at(index: int) -> tuple[Font, float, str | None]:
+            set_in = self._type_at(index)
+            return set_in.font, set_in.size, self._link_at(index, links)
+
         characters = (index for index in span if self._text[index] != LEFT_OUT)
-        for (_, link), group in groupby(characters, lambda index: (self._type_at(index), self._link_at(index, links))):
+        for (_, _, link), group in groupby(characters, style_at):
             indexes = list(group)
-            yield self._word(range(indexes[0], indexes[-1] + 1), visibility)._replace(link=link)
+            part = self._word(range(indexes[0], indexes[-1] + 1), self._type_at(indexes[0]), visibility)
+            yield replace(part, link=link)
 
     def _in_reading_order(self, span: range, turns: int) -> str:
         """Return a word's text. pdfium turns right-to-left letters round only in a line that it takes for such."""
@@ -193,9 +318,9 @@ class _WordReader:
         return _normalised(text)
 
     def _box_at(self, index: int) -> PdfBox:
-        return self._boxes.get(index) or character_box(self._handle, index)
+        return self._boxes.get(index) or self._characters.box(index)
 
-    def _link_at(self, index: int, links: list[Link]) -> str | None:
+    def _link_at(self, index: int, links: Sequence[Link]) -> str | None:
         for link in links:
             box = self._box_at(index)
             shared = link.box.within(box)
@@ -203,64 +328,49 @@ class _WordReader:
                 return link.address
         return None
 
-    def _type_at(self, index: int) -> tuple[Font, float]:
-        """Return a character's font and its size on the page."""
-        matrix = self._matrix
-        raw.FPDFText_GetMatrix(self._handle, index, matrix)
-        a, b, c, d = matrix.a, matrix.b, matrix.c, matrix.d
-        scale = abs(a * d - b * c) / (math.hypot(a, b) or 1)
-        font = self._fonts.font_at(index)
-        if abs(a * c + b * d) > _LEAST_SLANT * abs(a * d - b * c):
-            font = font._replace(is_italic=True)
-        size = abs(raw.FPDFText_GetFontSize(self._handle, index)) * scale
-        if self._text[index].isdecimal() and not b and self._rise(index) > _RAISED_GLYPH * size:
-            size *= _RAISED_SIZE
-        return font, round(size, 1)
+    def _type_at(self, index: int) -> _Type:
+        """Return a character's type, which is smaller for a digit that its font draws raised."""
+        set_in = self._characters.type_at(index)
+        is_level_digit = self._text[index].isdecimal() and set_in.is_level
+        if is_level_digit and self._characters.rise(index) > _RAISED_GLYPH * set_in.exact_size:
+            return replace(set_in, size=round(set_in.exact_size * _RAISED_SIZE, 1))
+        return set_in
 
-    def _rise(self, index: int) -> float:
-        """Return how far a glyph's ink stays above its baseline, as that of a font's own raised digits does."""
-        raw.FPDFText_GetCharOrigin(self._handle, index, self._x, self._y)
-        return -self._y.value - glyph_box(self._handle, index).bottom
-
-    def _word(self, span: range, visibility: Visibility) -> Word:
-        handle, text = self._handle, self._text
-        font, size = self._type_at(span.start)
-        self._size = size
-        angle = -math.atan2(self._matrix.b, self._matrix.a) / (math.pi / 2)
-        turns = round(angle) % 4
-        first, last = self._box_at(span.start), self._box_at(span.stop - 1)
+    def _word(self, span: range, set_in: _Type, visibility: Visibility) -> Word:
+        """Return some characters as a word, in the type of the first."""
+        start, stop = span.start, span.stop
+        text = self._text[start:stop]
+        turns, size = set_in.turns, set_in.size
+        first, last = self._box_at(start), self._box_at(stop - 1)
         box = first.joined(last)
-        if IS_RIGHT_TO_LEFT.search(text, span.start, span.stop):  # its ends may not be the outermost
-            box = box_around(map(self._box_at, span))
-        is_upright_column = (
-            not turns and bool(IS_WIDE.match(text, span.start)) and last.top > first.bottom - first.height / 2
-        )
-        if is_upright_column:  # its lines run down the page and follow each other leftwards, as if it were turned
-            turns = 1
+        is_upright_column = False
+        if not text.isascii():
+            if IS_RIGHT_TO_LEFT.search(text):  # its ends may not be the outermost
+                box = box_around(map(self._box_at, span))
+            if not turns and IS_WIDE.match(text) and last.top > first.bottom - first.height / 2:
+                # Its lines run down the page and follow each other leftwards, as if it were turned.
+                is_upright_column, turns = True, 1
+            text = self._in_reading_order(span, turns)
         upright = box.turned(turns)
-        raw.FPDFText_GetCharOrigin(handle, span.start, self._x, self._y)
-        origin = PdfBox(self._x.value, -self._y.value, self._x.value, -self._y.value)
         if not _LEAST_HEIGHT * size <= upright.height <= _MOST_HEIGHT * size:
             size = round(upright.height / (_ASCENT - _DESCENT), 1)
-        is_spaced = text[span.start - 1 : span.start] == " "
-        is_overlay = abs(angle - round(angle)) > _MOST_TILT
-        word = text[span.start : span.stop]
-        if not word.isascii():
-            word = self._in_reading_order(span, turns)
-        baseline = (
-            first.turned(turns).bottom if is_upright_column or span.start in self._boxes else origin.turned(turns).top
-        )
-        if word.isdecimal() and not turns and (rise := self._rise(span.start)) > _RAISED_GLYPH * size:
+        if is_upright_column or start in self._boxes:
+            baseline = first.turned(turns).bottom
+        else:
+            baseline = self._characters.origin(start).turned(turns).top
+        if text.isdecimal() and not turns and (rise := self._characters.rise(start)) > _RAISED_GLYPH * size:
             baseline -= rise
+        is_spaced = self._text[start - 1 : start] == " "
+        font, is_overlay = set_in.font, set_in.is_overlay
         return Word(
-            word, upright, box, turns, baseline, size, font, is_spaced, is_overlay, visibility, None, self._page
+            text, upright, box, turns, baseline, size, font, is_spaced, is_overlay, visibility, None, self._page
         )
 
 
 def _cut_by_visibility(text: str, visibilities: dict[int, Visibility]) -> Iterator[tuple[range, Visibility]]:
     """Yield each word with its visibility. Hidden text that touches a visible word is cut off it."""
     for span in word_spans(text):
-        if visibilities.keys().isdisjoint(span):
+        if not visibilities or visibilities.keys().isdisjoint(span):
             yield span, Visibility.VISIBLE
             continue
         for visibility, group in groupby(span, lambda index: visibilities.get(index, Visibility.VISIBLE)):
@@ -274,37 +384,3 @@ def _normalised(text: str) -> str:
         return text
     text = text.replace(LEFT_OUT, "")
     return unicodedata.normalize("NFC", text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
-
-
-def character_box(handle: Any, index: int) -> PdfBox:
-    """Return a character's box, which is as high as the font whichever the glyph."""
-    rect = raw.FS_RECTF()
-    raw.FPDFText_GetLooseCharBox(handle, index, rect)
-    left, top, right, bottom = rect.left, -rect.top, rect.right, -rect.bottom
-    if left > right:
-        left, right = right, left
-    if top > bottom:
-        top, bottom = bottom, top
-    if bottom - top < _POINT_LIKE:
-        return _estimated_box(handle, index)
-    return PdfBox(left, top, right, bottom)
-
-
-def _estimated_box(handle: Any, index: int) -> PdfBox:
-    """Return a glyph's box, extended to the height of a usual font. pypdfium2 4 has none for text at a quarter turn."""
-    matrix, x, y = raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
-    raw.FPDFText_GetMatrix(handle, index, matrix)
-    raw.FPDFText_GetCharOrigin(handle, index, x, y)
-    size = raw.FPDFText_GetFontSize(handle, index)
-    box = glyph_box(handle, index)
-    for share in (_ASCENT, _DESCENT):
-        across, down = x.value + share * size * matrix.c, -y.value - share * size * matrix.d
-        box = box.joined(PdfBox(across, down, across, down))
-    return box
-
-
-def glyph_box(handle: Any, index: int) -> PdfBox:
-    """Return the box around the ink of a character of a text page."""
-    left, right, bottom, top = ctypes.c_double(), ctypes.c_double(), ctypes.c_double(), ctypes.c_double()
-    raw.FPDFText_GetCharBox(handle, index, left, right, bottom, top)
-    return PdfBox(left.value, -top.value, right.value, -bottom.value)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ..drawing import Drawing, are_near, edges_of, joined_rules
 from ..words import PdfBox, Word, box_around
 from .aligned import aligned_tables
@@ -121,12 +123,12 @@ def _rule_count(lines: list[Line], box: PdfBox, rules: Rules) -> int:
     """Return how many of the spaces around lines have a rule. Rules that go on above and below are the paper's."""
     size = lines[0][0].size
     top, bottom = box.top - RULE_SLACK * size, box.bottom + RULE_SLACK * size
-    above = rules.ruling(box._replace(top=top - _PAPER_REACH * size, bottom=top), size)
-    below = rules.ruling(box._replace(top=bottom, bottom=bottom + _PAPER_REACH * size), size)
+    above = rules.ruling(replace(box, top=top - _PAPER_REACH * size, bottom=top), size)
+    below = rules.ruling(replace(box, top=bottom, bottom=bottom + _PAPER_REACH * size), size)
     if len(above) > 1 and len(below) > 1:
         return 0
     heights = [line[0].y for line in lines]
-    return len({bisect_left(heights, rule.top) for rule in rules.ruling(box._replace(top=top, bottom=bottom), size)})
+    return len({bisect_left(heights, rule.top) for rule in rules.ruling(replace(box, top=top, bottom=bottom), size)})
 
 
 def _has_bullet(phrase: Phrase, dots: list[PdfBox]) -> bool:
