@@ -1,6 +1,7 @@
 """Which characters of a text layer a reader can see.
 
-Cheap signs pick the texts that may leave no ink. Only a page that has such texts is rendered, with them and without them.
+Cheap signs pick the texts that may leave no ink. Only the part of a page that has them is rendered, with
+them and without them.
 """
 
 import ctypes
@@ -33,10 +34,13 @@ _FAINT_INK = 16  # one that changes none by more is unsure
 _LIKE_COLOUR = 48  # a text is checked if it is this near to the colour of the paper, or of a shape below it
 
 _PIXELS_PER_POINT = 1.5
+_INK_MARGIN = 8  # pixels around the boxes of texts, which their ink may reach
 _LONGEST_SIDE = 3000  # pixels; a larger page is rendered more coarsely
 _MOST_RENDERINGS = 6  # for texts that lie on one another; any further ones are unsure
 _LAST_LATIN = 0x17F  # pdfium's own fonts have the letters up to here
-_PAPER = (255, 255, 255, 255)
+_CHANNELS = 3
+_WHITE = 255
+_PAPER = (_WHITE, _WHITE, _WHITE, _WHITE)
 _NO_PAINT = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 _LAYER_MARK = "OC\0".encode("utf-16-le")
 
@@ -182,6 +186,55 @@ class _Drawing:
         )
 
 
+class _Window:
+    """A part of a page, in the pixels of its rendering."""
+
+    def __init__(self, drawing: _Drawing, box: PdfBox) -> None:
+        self._drawing = drawing
+        width, height = drawing.page.get_size()
+        scale = min(_PIXELS_PER_POINT, _LONGEST_SIDE / max(width, height))
+        self._page_width, self._page_height = math.ceil(width * scale), math.ceil(height * scale)
+        left, top, right, bottom = self._edges(box)
+        self._left, self._top = max(0, left - _INK_MARGIN), max(0, top - _INK_MARGIN)
+        self._width = min(right + _INK_MARGIN, self._page_width) - self._left
+        self._height = min(bottom + _INK_MARGIN, self._page_height) - self._top
+
+    def _edges(self, box: PdfBox) -> tuple[int, int, int, int]:
+        """Return the left, top, right and bottom of a box, in pixels of the whole page."""
+        shown = WHOLE_PAGE.within(self._drawing.viewport.shown(box))
+        width, height = self._page_width, self._page_height
+        left, top = int(min(shown.left, 1) * width), int(min(shown.top, 1) * height)
+        return left, top, math.ceil(min(shown.right, 1) * width), math.ceil(min(shown.bottom, 1) * height)
+
+    def render_without(self, texts: Iterable[int]) -> _Pixels:
+        """Return its pixels, with some of the page's texts left out."""
+        handles = [self._drawing.parts[index].handle for index in texts]
+        modes = list(map(calls.get_render_mode, handles))
+        for handle in handles:
+            raw.FPDFTextObj_SetTextRenderMode(handle, raw.FPDF_TEXTRENDERMODE_INVISIBLE)
+        pixels = self._render()
+        for handle, mode in zip(handles, modes, strict=True):
+            raw.FPDFTextObj_SetTextRenderMode(handle, mode)
+        return pixels
+
+    def _render(self) -> _Pixels:
+        """pypdfium2's own `render` takes its crop in points, which it would round to other pixels."""
+        pixels = np.full((self._height, self._width, _CHANNELS), _WHITE, np.uint8)
+        row_bytes = self._width * _CHANNELS
+        bitmap = raw.FPDFBitmap_CreateEx(self._width, self._height, raw.FPDFBitmap_BGR, pixels.ctypes.data, row_bytes)
+        place = -self._left, -self._top, self._page_width, self._page_height
+        raw.FPDF_RenderPageBitmap(bitmap, self._drawing.page.raw, *place, 0, 0)
+        raw.FPDFBitmap_Destroy(bitmap)
+        return pixels
+
+    def cut(self, pixels: _Pixels, box: PdfBox) -> _Pixels:
+        """Return those of its pixels that lie in a box of the page."""
+        left, top, right, bottom = self._edges(box)
+        rows = slice(max(0, top - self._top), max(0, bottom - self._top))
+        columns = slice(max(0, left - self._left), max(0, right - self._left))
+        return pixels[rows, columns]
+
+
 class _InkTest:
     """Renders a page without the suspect texts, and tells for each of their words whether that changes a pixel."""
 
@@ -189,11 +242,15 @@ class _InkTest:
         self._drawing, self._characters, self._text = drawing, characters, text
         self._suspects = set(suspects)
         self._changes: dict[int, _Pixels] = {}  # by suspect: how much each pixel changes without its group
+        self._whole_page = self._window = _Window(drawing, drawing.crop_box)
         if painted := [index for index in suspects if not _is_unpainted(drawing.parts[index])]:
-            whole = self._render_without([])
+            self._window = _Window(drawing, box_around(drawing.parts[index].box for index in painted))
+            whole = self._window.render_without([])
             for group in self._groups(painted):
-                without = self._render_without(group)
-                self._changes |= dict.fromkeys(group, np.maximum(whole, without) - np.minimum(whole, without))
+                without = self._window.render_without(group)
+                change = np.maximum(whole, without)
+                change -= np.minimum(whole, without, out=without)
+                self._changes |= dict.fromkeys(group, change)
         self.words = self._read_words()
         self.misplaced: dict[int, PdfBox] = {}
 
@@ -209,18 +266,6 @@ class _InkTest:
                 numbers[index] = free[0]
                 groups.setdefault(free[0], []).append(index)
         return list(groups.values())
-
-    def _render_without(self, texts: Iterable[int]) -> _Pixels:
-        page = self._drawing.page
-        handles = [self._drawing.parts[index].handle for index in texts]
-        modes = list(map(calls.get_render_mode, handles))
-        for handle in handles:
-            raw.FPDFTextObj_SetTextRenderMode(handle, raw.FPDF_TEXTRENDERMODE_INVISIBLE)
-        scale = min(_PIXELS_PER_POINT, _LONGEST_SIDE / max(page.get_size()))
-        bitmap = page.render(scale=scale, draw_annots=False, may_draw_forms=False)
-        for handle, mode in zip(handles, modes, strict=True):
-            raw.FPDFTextObj_SetTextRenderMode(handle, mode)
-        return np.array(bitmap.to_numpy())
 
     def _read_words(self) -> list[list[_WordPart]]:
         """Return the runs of each word of the text layer.
@@ -249,7 +294,7 @@ class _InkTest:
         if not _is_unpainted(self._drawing.parts[run.owner]):
             if run.owner not in self._changes:
                 return Visibility.UNSURE
-            ink = self._cut(self._changes[run.owner], box).max(initial=0)
+            ink = self._window.cut(self._changes[run.owner], box).max(initial=0)
             if ink > _FAINT_INK:
                 return Visibility.VISIBLE
             if ink > _NO_INK or self._may_lack_a_font(run):
@@ -260,13 +305,6 @@ class _InkTest:
             return Visibility.UNSURE
         return Visibility.HIDDEN
 
-    def _cut(self, pixels: _Pixels, box: PdfBox) -> _Pixels:
-        shown = self._drawing.viewport.shown(box).within(WHOLE_PAGE)
-        height, width = pixels.shape[:2]
-        rows = slice(int(shown.top * height), math.ceil(shown.bottom * height))
-        columns = slice(int(shown.left * width), math.ceil(shown.right * width))
-        return pixels[rows, columns]
-
     def _may_lack_a_font(self, run: _WordPart) -> bool:
         """Return whether a reader's machine may have glyphs for a run that this one lacks."""
         font = raw.FPDFTextObj_GetFont(self._drawing.parts[run.owner].handle)
@@ -275,12 +313,12 @@ class _InkTest:
 
     def _has_a_drawing(self, box: PdfBox) -> bool:
         """Return whether shapes are drawn in a box. They may be the outlines of the same letters."""
-        ground = self._cut(self._without_text, box)
+        ground = self._whole_page.cut(self._without_text, box)
         return bool(ground.size and np.ptp(ground, axis=(0, 1)).max() > _FAINT_INK)
 
     @cached_property
     def _without_text(self) -> _Pixels:
-        return self._render_without(self._drawing.texts)
+        return self._whole_page.render_without(self._drawing.texts)
 
     @cached_property
     def _dropped_copies(self) -> _Boxes:
