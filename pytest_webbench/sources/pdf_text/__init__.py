@@ -39,14 +39,17 @@ class PdfText(BoxedText):
         self._other_text = reading.other_text
         self._pages_read = list(reading.pictures)
         self._pictures = Pictures(reading.pictures, self._line_records.values())
-        self.gaps = SureGaps(self)
-        self._markup = SureMarkup(self, self.gaps)
+
+    @property
+    def gaps(self) -> SureGaps:
+        """It refers to this text, so keeping it would make a reference cycle."""
+        return SureGaps(self)
 
     def align(self, old: Flat, new: Flat) -> Alignment:
         return FreeAlignment(old, new, [range(start, stop) for start, stop, _ in self._lines.stretches])
 
     def is_sure_of(self, change: MarkupChange) -> bool:
-        return self._markup.is_wrong(change)
+        return SureMarkup(self, self.gaps).is_wrong(change)
 
     def _page_numbers(self) -> list[int]:
         return self._pages_read

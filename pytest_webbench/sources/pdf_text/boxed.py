@@ -1,8 +1,10 @@
 """A PDF's text with the line, the paragraph and the flow at each position."""
 
+from collections import Counter
 from functools import cached_property
 from itertools import groupby
 
+from ...diff.characters import words_in
 from ...diff.flat import Marks
 from ..converted import ConvertedText
 from ..place import Place
@@ -37,6 +39,11 @@ class BoxedText(ConvertedText):
             return False
         follows_a_mark = flat.mark("sup", position - 1) and not flat.text[position].isalnum()
         return bool(flat.mark("sup", position) or follows_a_mark)
+
+    @cached_property
+    def copies_of_words(self) -> Counter[str]:
+        """How often it has each word, in lower case."""
+        return Counter(words_in(self.flat.text.lower()))
 
     @cached_property
     def pages(self) -> Marks:

@@ -1,8 +1,6 @@
 """Where a PDF's page makes sure that words part, that a paragraph goes on, or that it ends."""
 
 import re
-from collections import Counter
-from functools import cached_property
 
 from ...diff.characters import DISTINCTIVE_WORDS, words_in
 from ...diff.flat import UNKNOWN_STYLE
@@ -93,7 +91,7 @@ class SureGaps:
             return True
         word = Places(self._flat).around(at(position), 0, 0)
         halves = words_in(text[word.start : position].lower())[-1:] + words_in(text[position : word.stop].lower())[:1]
-        if len(halves) < 2 or self._words["".join(halves)] > 1:
+        if len(halves) < 2 or self._source.copies_of_words["".join(halves)] > 1:
             return False
         return len(word) > _LONGEST_WORD or self._may_be_words(*sorted(halves, key=len))
 
@@ -101,10 +99,7 @@ class SureGaps:
         """Return whether the document has both halves of a word as words, or one that is long or common."""
         if len(shorter) == 1:
             return False
+        copies = self._source.copies_of_words
         if len(longer) <= _WORD_LETTERS:
-            return bool(self._words[shorter] and self._words[longer])
-        return self._words[longer] > 0 or self._words[shorter] >= _COMMON_WORD
-
-    @cached_property
-    def _words(self) -> Counter[str]:
-        return Counter(words_in(self._flat.text.lower()))
+            return bool(copies[shorter] and copies[longer])
+        return copies[longer] > 0 or copies[shorter] >= _COMMON_WORD
