@@ -5,6 +5,7 @@ The records are msgspec data, since they are read in a worker process. `converte
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct
@@ -18,6 +19,8 @@ RUNNING_HEADER, RUNNING_FOOTER, PAGE_NUMBER, LINE_NUMBER, WATERMARK = MARGINS
 NOTES, COMMENTS, CONTENTS = "notes", "comments", "table of contents"
 
 DECORATIONS = "strikeout", "underline", "mark"
+
+_STYLE = attrgetter("is_doubtful", "emphasis", "link")  # of a run
 
 Edges = tuple[float, float, float, float]  # of a box: left, top, right and bottom, as shares of its page
 ParagraphKind = Literal["heading", "item", "prose"]  # prose is no heading, item or quote, nor bold or italic
@@ -144,8 +147,8 @@ class Reading(_Record):
 
 def merge_runs(runs: Iterable[TextRun]) -> list[TextRun]:
     """Return runs with neighbours of the same style joined."""
-    groups = groupby(runs, lambda run: (run.is_doubtful, run.emphasis, run.link))
-    return [TextRun("".join(run.text for run in group), *style) for style, group in groups]
+    groups = groupby(runs, _STYLE)
+    return [TextRun("".join([run.text for run in group]), *style) for style, group in groups]
 
 
 def walk(blocks: Iterable[SourceBlock]) -> Iterator[SourceBlock]:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable
 from enum import Enum, auto
+from functools import cached_property
 from itertools import pairwise
 
 from .lines import PdfLine
@@ -31,10 +32,21 @@ class Spellings:
     """The words that a document has whole in its lines."""
 
     def __init__(self, lines: Iterable[PdfLine]) -> None:
-        compounds = set(_WORD.findall("\n".join(line.text for line in lines).lower()))
-        parts = [compound.replace("\u2010", "-").split("-") for compound in compounds]
-        self._words = sorted({part for compound in parts for part in compound})
-        self._pairs = {pair for compound in parts for pair in pairwise(compound)}
+        self._text = "\n".join([line.text for line in lines])
+
+    @cached_property
+    def _compounds(self) -> list[list[str]]:
+        """Each word, as the parts between its hyphens."""
+        compounds = set(_WORD.findall(self._text.lower()))
+        return [compound.replace("\u2010", "-").split("-") for compound in compounds]
+
+    @cached_property
+    def _words(self) -> list[str]:
+        return sorted({part for compound in self._compounds for part in compound})
+
+    @cached_property
+    def _pairs(self) -> set[tuple[str, str]]:
+        return {pair for compound in self._compounds for pair in pairwise(compound)}
 
     def hyphen_between(self, line: PdfLine, following: PdfLine) -> Hyphen | None:
         """Return what the hyphen is that ends a line, or None if no word is broken there."""

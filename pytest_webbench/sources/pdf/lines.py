@@ -5,11 +5,12 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import groupby, pairwise
+from operator import attrgetter
 
 from msgspec.structs import replace
 
 from ...diff.characters import IS_RIGHT_TO_LEFT, word_count
-from .words import SAME_SIZE, PdfBox, Visibility, Word, box_around
+from .words import SAME_SIZE, PdfBox, Word, box_around
 
 BULLETS = "•◦▪▫●○■□‣⁃∙·♦◆❖➢➤►▶\uf0a7\uf0a8\uf0b7\uf076\uf0d8"  # the last are those of the fonts Symbol and Wingdings
 MARKER = re.compile(
@@ -39,16 +40,17 @@ class PdfLine:
     """Words that stand side by side, with no gutter between them."""
 
     def __init__(self, words: list[Word]) -> None:
-        self.words = words if all(word.text.isascii() for word in words) else _in_reading_order(words)
-        self.box = box_around(word.upright for word in words)
+        self.words = words
+        self.text = _text_of(words)
+        if not self.text.isascii():
+            self.words = _in_reading_order(words)
+            self.text = _text_of(self.words)
+        self.box = box_around([word.upright for word in words])
         usual = _usual_word(words)
         self.size, self.baseline, self.font = usual.size, usual.baseline, usual.font
+        first = self.words[0]
+        self.page, self.turns, self.visibility = first.page, first.turns, first.visibility
         self.is_gap_sure = False  # whether the page makes sure that its paragraph goes on in it, or starts with it
-
-    @cached_property
-    def text(self) -> str:
-        gaps = (" " * is_apart(previous, word) for previous, word in pairwise(self.words))
-        return self.words[0].text + "".join(gap + word.text for gap, word in zip(gaps, self.words[1:], strict=True))
 
     @cached_property
     def word_count(self) -> int:
@@ -57,18 +59,6 @@ class PdfLine:
     @property
     def on_page(self) -> PdfBox:
         return self.box.turned(-self.turns % 4)
-
-    @property
-    def page(self) -> int:
-        return self.words[0].page
-
-    @property
-    def turns(self) -> int:
-        return self.words[0].turns
-
-    @property
-    def visibility(self) -> Visibility:
-        return self.words[0].visibility
 
     @cached_property
     def is_bold(self) -> bool:
@@ -91,6 +81,13 @@ class PdfLine:
         return not self.text.isascii() and _is_right_to_left(self.text)
 
 
+def _text_of(words: list[Word]) -> str:
+    text = words[0].text
+    for previous, word in pairwise(words):
+        text += f" {word.text}" if is_apart(previous, word) else word.text
+    return text
+
+
 def _in_reading_order(words: list[Word]) -> list[Word]:
     """Return the words of a mostly right-to-left line from the right, with its runs of other words from the left."""
     if not _is_right_to_left(" ".join(word.text for word in words)):
@@ -107,13 +104,16 @@ def _in_reading_order(words: list[Word]) -> list[Word]:
 
 
 def _is_right_to_left(text: str) -> bool:
-    return 2 * len(IS_RIGHT_TO_LEFT.findall(text)) > sum(map(str.isalpha, text))
+    letters = IS_RIGHT_TO_LEFT.findall(text)
+    return bool(letters) and 2 * len(letters) > sum(map(str.isalpha, text))
 
 
 def _usual_word(words: list[Word]) -> Word:
     """Return the word that has the middle one of the characters, when they are sorted by size."""
-    remaining = sum(len(word.text) for word in words) / 2
-    for word in sorted(words, key=lambda word: word.size):
+    if len(words) == 1:
+        return words[0]
+    remaining = sum([len(word.text) for word in words]) / 2
+    for word in sorted(words, key=attrgetter("size")):
         remaining -= len(word.text)
         if remaining < 0:
             return word
@@ -121,7 +121,7 @@ def _usual_word(words: list[Word]) -> Word:
 
 
 def is_same_size(first: float, second: float, least_share: float = SAME_SIZE) -> bool:
-    return min(first, second) >= least_share * max(first, second)
+    return first >= least_share * second and second >= least_share * first
 
 
 def is_apart(previous: Word, word: Word) -> bool:
@@ -131,7 +131,8 @@ def is_apart(previous: Word, word: Word) -> bool:
 
 def _distance(first: PdfBox, second: PdfBox) -> float:
     """Return the white space between two boxes in a row. Either may be on the left, as scripts run in both directions."""
-    return max(second.left - first.right, first.left - second.right)
+    to_the_right, to_the_left = second.left - first.right, first.left - second.right
+    return to_the_left if to_the_left > to_the_right else to_the_right
 
 
 def phrases_of(words: Iterable[Word]) -> list[PdfLine]:
@@ -146,16 +147,21 @@ def phrases_of(words: Iterable[Word]) -> list[PdfLine]:
 
 
 def _is_beside(previous: Word, word: Word) -> bool:
-    if (previous.turns, previous.visibility, previous.is_overlay) != (word.turns, word.visibility, word.is_overlay):
+    if previous.turns != word.turns or previous.visibility is not word.visibility:
+        return False
+    if previous.is_overlay != word.is_overlay:
         return False
     widest = _WIDEST_SPACE if is_same_size(previous.size, word.size) else _WIDEST_SPACE_AT_A_MARK
-    is_near = _distance(previous.upright, word.upright) <= widest * max(previous.size, word.size)
-    return is_near and _is_level(previous.upright, word.upright)
+    size = previous.size if previous.size > word.size else word.size
+    return _distance(previous.upright, word.upright) <= widest * size and _is_level(previous.upright, word.upright)
 
 
 def _is_level(first: PdfBox, second: PdfBox) -> bool:
-    shared = min(first.bottom, second.bottom) - max(first.top, second.top)
-    return 2 * shared > min(first.height, second.height)
+    """Return whether two boxes share more than half the height of either."""
+    top = first.top if first.top > second.top else second.top
+    bottom = first.bottom if first.bottom < second.bottom else second.bottom
+    twice_shared = 2 * (bottom - top)
+    return twice_shared > first.height or twice_shared > second.height
 
 
 def lines_of(phrases: list[PdfLine]) -> list[PdfLine]:

@@ -152,7 +152,7 @@ class RecordWriter:
             run = self._run(word, line, is_doubtful=is_doubtful or page.is_recognised)
             if previous and is_apart(previous, word):
                 last = runs[-1]
-                is_alike = (last.emphasis, last.link) == (run.emphasis, run.link)
+                is_alike = last.emphasis == run.emphasis and last.link == run.link
                 runs.append(TextRun(" ", False, run.emphasis, run.link) if is_alike else TextRun(" "))
             runs.append(run)
             previous = word
@@ -204,14 +204,15 @@ class _Decorations:
         shapes = [*drawing.rules, *drawing.fills, *drawing.curves, *page.annotations.text_markups]
         self._annotations = page.annotations.text_markups
         self._shapes = sorted((box for box in shapes if box.width > box.height), key=lambda box: box.top)
+        self._tops = [shape.top for shape in self._shapes]
 
     def of(self, line: PdfLine) -> tuple[str, ...]:
         """Return the decorations that a line may have."""
         box, size = line.box, line.size
         if line.turns or any(box.within(other).area for other in self._annotations):
             return DECORATIONS
-        first = bisect_left(self._shapes, box.top - size / 2, key=lambda shape: shape.top)
-        last = bisect_left(self._shapes, line.baseline + _LOWEST_UNDERLINE * size, key=lambda shape: shape.top)
+        first = bisect_left(self._tops, box.top - size / 2)
+        last = bisect_left(self._tops, line.baseline + _LOWEST_UNDERLINE * size)
         found = set()
         for shape in self._shapes[first:last]:
             if (

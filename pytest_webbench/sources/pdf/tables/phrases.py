@@ -5,7 +5,8 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
+from operator import attrgetter
 
 from ..drawing import are_near
 from ..lines import CAPTION, TABLE_CAPTION
@@ -34,20 +35,21 @@ class Phrase:
 
     def __init__(self, words: list[Word]) -> None:
         self.words = words
-        largest = max(words, key=lambda word: word.size) if len(words) > 1 else words[0]
+        largest = words[0]
+        self.left, self.right = largest.upright.left, largest.upright.right
+        for word in words[1:]:
+            if word.size > largest.size:
+                largest = word
+            if word.upright.right > self.right:
+                self.right = word.upright.right
         self.size = max(largest.size, _SMALLEST_SIZE)
         self.baseline = largest.baseline
-        self.left = words[0].upright.left
-        self.right = max(word.upright.right for word in words)
         self.top = self.baseline - _ASCENT * self.size
         self.bottom = self.baseline + _DESCENT * self.size
         self.x = (self.left + self.right) / 2
         self.y = (self.top + self.bottom) / 2
         self.width = self.right - self.left
-
-    @cached_property
-    def text(self) -> str:
-        return " ".join([word.text for word in self.words])
+        self.text = " ".join([word.text for word in words])
 
     @cached_property
     def is_value(self) -> bool:
@@ -87,16 +89,16 @@ Span = tuple[float, float]  # left and right
 def phrases_of(words: list[Word], rules: Rules) -> list[Phrase]:
     """Return the phrases of a page, without leaders and typed rules. A vertical rule ends a phrase."""
     runs: list[list[Word]] = []
-    by_band: dict[int, list[list[Word]]] = defaultdict(list)
-    for word in sorted(_without_leaders(words), key=lambda word: word.upright.left):
+    by_band: dict[int, list[list[Word]]] = defaultdict(list)  # the last two runs of each
+    for word in sorted(_without_leaders(words), key=attrgetter("upright.left")):
         band = int(word.baseline // _BAND)
-        for run in (*by_band[band][-2:], *by_band[band - 1][-2:], *by_band[band + 1][-2:]):
+        for run in chain(by_band[band], by_band[band - 1], by_band[band + 1]):
             if _goes_on(run[-1], word, rules):
                 run.append(word)
                 break
         else:
             runs.append([word])
-            by_band[band].append(runs[-1])
+            by_band[band] = [*by_band[band][-1:], runs[-1]]
     return [Phrase(run) for run in runs]
 
 
