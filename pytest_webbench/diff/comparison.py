@@ -52,13 +52,13 @@ class Comparison:
         self.old_document, self.new_document = old, new
         self._context = context or Context()
 
-    @property
+    @cached_property
     def old(self) -> Flat:
-        return self.old_document.view(flatten)
+        return flatten(self.old_document)
 
-    @property
+    @cached_property
     def new(self) -> Flat:
-        return self.new_document.view(flatten)
+        return flatten(self.new_document)
 
     @cached_property
     def alignment(self) -> Alignment:

@@ -4,19 +4,22 @@ A position in this text is the coordinate in which differences and faults are ex
 """
 
 import re
+import weakref
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, pairwise
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
 
 from ..document import Document
 from ..document.model import Block, Cell, Table, Text
 from . import characters
+
+T = TypeVar("T")
 
 TYPED_SCRIPT = "typed"  # the value of a `sup` or `sub` mark whose characters are scripts themselves, as in m²
 UNKNOWN_STYLE = "unknown style"  # the mark on those parts of a page that may look like anything
@@ -140,6 +143,19 @@ class Flat:
     formulas: dict[int, Formula] = field(default_factory=dict)
     footnote_marks: dict[int, str] = field(default_factory=dict)  # each as it is written
     footnotes: dict[str, range] = field(default_factory=dict)  # by label
+    _views: dict[object, Any] = field(default_factory=dict)
+
+    def view(self, build: Callable[["Flat"], T]) -> T:
+        """Return `build(flat)`, computed once for each function. It gets a weak proxy, which it may keep."""
+        if build not in self._views:
+            self._views[build] = build(weakref.proxy(self))
+        return self._views[build]  # type: ignore[no-any-return]
+
+    @cached_property
+    def block_offsets(self) -> list[tuple[int, int]]:
+        """The offset in the content and the index of each of `text_blocks`, in the content's order."""
+        origins = (self.document.origin(block.text, 0) for block in self.text_blocks)
+        return sorted((origin.offset, index) for index, origin in enumerate(origins) if origin)
 
     @cached_property
     def key(self) -> str:

@@ -1,6 +1,7 @@
 """Turning a document's tree into a `Flat`."""
 
 import re
+import weakref
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -34,13 +35,22 @@ _DISPLAY_OPENERS = ("$$", "\\[")
 _UPRIGHT = re.compile(r"\\mathrm\{(\w)\}")
 _LONE_SCRIPT = re.compile(r"\{\}([\^_])\{((?:[^\W_]|[-–,*†‡§¶()\[\]])+)\}")
 _SCRIPT_STYLES = {"^": "sup", "_": "sub"}
+_FLATS: "weakref.WeakKeyDictionary[Document, weakref.ref[Flat]]" = weakref.WeakKeyDictionary()
 
 Steps = Iterator["Steps"]  # each step may hand back more steps to take first, so that no depth of nesting recurses
 
 
 def flatten(document: Document) -> Flat:
-    """Return a document as one string with marks. `document.view(flatten)` caches it."""
-    return _Flattener(document).run()
+    """Return a document as one string with marks. It is the same object for as long as anything holds it.
+
+    The document does not hold it, since the two would then be freed only by the cycle collector.
+    """
+    known = _FLATS.get(document)
+    flat = known() if known else None
+    if flat is None:
+        flat = _Flattener(document).run()
+        _FLATS[document] = weakref.ref(flat)
+    return flat
 
 
 class _Flattener:

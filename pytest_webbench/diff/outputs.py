@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator
 
 from ..document import Document
-from ..document.unrendered import WrittenMarkup
 from ..inputs.quoting import one_line
 from .causes import CODE_INTO_PROSE, LINE_END_ADDED, LINE_END_LOST, PROSE_INTO_CODE
 from .characters import BREAK, CELL, WRAP
@@ -131,8 +130,8 @@ def _around_gap(flat: Flat, start: int) -> str:
 
 def _indented_prose(indented: Flat, other: Flat, to_other: PositionMap) -> Iterator[tuple[range, range]]:
     """Yield each indented code block of which the other side has no part as code, with the text that it has of it."""
-    written = indented.document.view(WrittenText)
-    for offset in indented.document.view(WrittenMarkup).indented_code:
+    written = indented.view(WrittenText)
+    for offset in indented.view(WrittenText).markup.indented_code:
         start = written.start_of_block_after(offset)
         if not indented.mark("code block", start):
             continue

@@ -6,20 +6,17 @@ from functools import cached_property
 
 from rapidfuzz.distance import Levenshtein
 
-from ..document import Document
 from ..extraction.joining import may_be_two_words
 from .characters import TOKEN
 from .flat import Flat
-from .flattening import flatten
 from .ranges import Match
 
 
 class PlacedParts:
-    """An output's parts, each with its stretch. An output without parts is one. `document.view` caches it."""
+    """An output's parts, each with its stretch. An output without parts is one. `flat.view` caches it."""
 
-    def __init__(self, document: Document) -> None:
-        self._document, self._flat = document, document.view(flatten)
-        self.parts = document.parts
+    def __init__(self, flat: Flat) -> None:
+        self._flat, self.parts = flat, flat.document.parts
         self._tokens_by_block: dict[int, list[Match]] = {}
 
     @cached_property
@@ -43,15 +40,9 @@ class PlacedParts:
         edges = (edge for stretch in self.stretches if stretch for edge in (stretch.start, stretch.stop))
         return set(map(self._flat.next_character, edges)) - {0, len(self._flat.text)}
 
-    @cached_property
-    def _blocks(self) -> list[tuple[int, int]]:
-        """The offset in the content and the index of each block and cell, in the content's order."""
-        origins = (self._document.origin(block.text, 0) for block in self._flat.text_blocks)
-        return sorted((origin.offset, index) for index, origin in enumerate(origins) if origin)
-
     def _position(self, offset: int) -> int:
         """Return the position of the first character that is shown at or after an offset of the content."""
-        flat, blocks = self._flat, self._blocks
+        flat, blocks = self._flat, self._flat.block_offsets
         following = bisect_left(blocks, (offset, 0))
         starts_a_block = following < len(blocks) and blocks[following][0] == offset
         if following and not starts_a_block:
@@ -62,11 +53,13 @@ class PlacedParts:
         return flat.text_blocks[blocks[following][1]].start if following < len(blocks) else len(flat.text)
 
     def _tokens(self, number: int) -> list[Match]:
-        """Return the tokens of one of `_blocks`, each in the content and in the flat text. Markup is left out."""
+        """Return the tokens of a block, by its place in the content, each in the content and in the flat text. Markup is left out."""
         if number not in self._tokens_by_block:
-            flat, content = self._flat, self._document.content
-            start, index = self._blocks[number]
-            stop = self._blocks[number + 1][0] if number + 1 < len(self._blocks) else len(content)
+            flat, content = self._flat, self._flat.document.content
+            start, index = self._flat.block_offsets[number]
+            stop = (
+                self._flat.block_offsets[number + 1][0] if number + 1 < len(self._flat.block_offsets) else len(content)
+            )
             end = flat.text_blocks[index + 1].start if index + 1 < len(flat.text_blocks) else len(flat.text)
             self._tokens_by_block[number] = _same_text(
                 content, range(start, stop), flat, flat.text_blocks[index].start, end
@@ -91,8 +84,7 @@ def _same_text(content: str, written: range, flat: Flat, start: int, stop: int) 
 
 def is_a_guessed_gap(flat: Flat, position: int) -> bool:
     """Whether the white space before a position is only that between two pages or chunks."""
-    document = flat.document
-    return bool(document.parts) and position in document.view(PlacedParts).cuts
+    return bool(flat.document.parts) and position in flat.view(PlacedParts).cuts
 
 
 def parts_two_words(flat: Flat, position: int) -> bool:
@@ -102,4 +94,4 @@ def parts_two_words(flat: Flat, position: int) -> bool:
 
 def is_between_chunks(flat: Flat, position: int) -> bool:
     """Whether the white space before a position is only that between two chunks."""
-    return is_a_guessed_gap(flat, position) and position in flat.document.view(PlacedParts).chunk_edges
+    return is_a_guessed_gap(flat, position) and position in flat.view(PlacedParts).chunk_edges

@@ -14,7 +14,6 @@ from .align.text import Alignment
 from .causes import MARKUP_MOVED, WRITTEN_NUMBER
 from .characters import BREAK, without_white_space
 from .flat import Flat
-from .flattening import flatten
 from .model import Difference, MarkupChange
 from .places import Places
 from .ranges import Match, PositionMap, at
@@ -45,15 +44,18 @@ class PlacedMarkup(NamedTuple):
 
 
 class WrittenText:
-    """Leads between a document's content and its flat text. `document.view(WrittenText)` caches it."""
+    """Leads between a document's content and its flat text. `flat.view(WrittenText)` caches it."""
 
-    def __init__(self, document: Document) -> None:
-        self._document = document
-        self._flat = document.view(flatten)
+    def __init__(self, flat: Flat) -> None:
+        self._document, self._flat = flat.document, flat
+
+    @cached_property
+    def markup(self) -> WrittenMarkup:
+        return WrittenMarkup(self._document)
 
     @cached_property
     def unrendered(self) -> list[PlacedMarkup]:
-        found = self._document.view(WrittenMarkup).unrendered
+        found = self.markup.unrendered
         return [PlacedMarkup(markup, self._position_of_markup(markup)) for markup in found]
 
     def _position_of_markup(self, markup: Unrendered) -> int:
@@ -69,30 +71,24 @@ class WrittenText:
         """The number of each numbered item as it is written, by the position of the item's text."""
         flat = self._flat
         numbers = {start: item.number for start, _, item in flat.marked("item", flat.whole) if item.number is not None}
-        for offset, number in sorted(self._document.view(WrittenMarkup).list_numbers.items()):
+        for offset, number in sorted(self.markup.list_numbers.items()):
             if (position := self.start_of_block_after(offset)) in numbers:
                 numbers[position] = number
         return numbers
 
-    @cached_property
-    def _block_offsets(self) -> list[tuple[int, int]]:
-        """The offset and the index of each block that has text, in the order of the content."""
-        origins = (self._document.origin(block.text, 0) for block in self._flat.text_blocks)
-        return sorted((origin.offset, index) for index, origin in enumerate(origins) if origin)
-
     def start_of_block_after(self, offset: int) -> int:
         """Return the position of the first block whose text starts at or after an offset."""
-        index = bisect_left(self._block_offsets, (offset, 0))
-        if index == len(self._block_offsets):
+        index = bisect_left(self._flat.block_offsets, (offset, 0))
+        if index == len(self._flat.block_offsets):
             return len(self._flat.text)
-        return self._flat.text_blocks[self._block_offsets[index][1]].start
+        return self._flat.text_blocks[self._flat.block_offsets[index][1]].start
 
     def position_of(self, offset: int) -> int:
         """Return the position of the first character that is written at or after an offset."""
-        flat, index = self._flat, bisect_left(self._block_offsets, (offset, 0))
+        flat, index = self._flat, bisect_left(self._flat.block_offsets, (offset, 0))
         if not index:
             return self.start_of_block_after(offset)
-        block_index = self._block_offsets[index - 1][1]
+        block_index = self._flat.block_offsets[index - 1][1]
         following = flat.text_blocks[block_index + 1 : block_index + 2]
         stretch = range(flat.text_blocks[block_index].start, following[0].start if following else len(flat.text))
         words = [stretch.start + word.start() for word in re.finditer(r"\S+", flat.text_of(stretch))]
@@ -125,7 +121,7 @@ class WrittenText:
 def unrendered_changes(alignment: Alignment, addresses: Addresses) -> Iterator[Difference]:
     """Yield a difference for the unrendered markup that is lost, gained, changed or moved."""
     old, new = alignment.old, alignment.new
-    lost, gained = (list(flat.document.view(WrittenText).unrendered) for flat in (old, new))
+    lost, gained = (list(flat.view(WrittenText).unrendered) for flat in (old, new))
     _drop_by_surroundings(old, lost, new, gained, lambda before, after: (before, after))
     _take_neighbours(alignment, lost, gained, lambda first, second: _are_same(first, second, addresses))
     _drop_by_surroundings(old, lost, new, gained, lambda before, _: before)
@@ -254,7 +250,7 @@ def after_empty_item(typed: Flat, stretch: range, other: Flat, position: int) ->
     number = _NUMBER_AND_STOP.match(typed.text, stretch.start, stretch.stop)
     if not number or typed.opens_line(stretch.start) or other.document.format != "markdown":
         return stretch
-    for placed in other.document.view(WrittenText).unrendered:
+    for placed in other.view(WrittenText).unrendered:
         is_there = position <= placed.position <= other.next_character(position)
         if is_there and (placed.markup.construct, placed.markup.written) == (Construct.EMPTY_ITEM, number[0]):
             return typed.trimmed(stretch[len(number[0]) :])
@@ -264,8 +260,8 @@ def after_empty_item(typed: Flat, stretch: range, other: Flat, position: int) ->
 def _counts(placed: PlacedMarkup, own: Flat, other: Flat, to_other: PositionMap, *, is_lost: bool) -> bool:
     """Whether markup that one side lacks is a difference of its own, and no respelling or part of a change of text."""
     construct = placed.markup.construct
-    if construct in _ONLY_IN_HTML and own.document.view(WrittenMarkup).is_html:
-        return other.document.view(WrittenMarkup).is_html
+    if construct in _ONLY_IN_HTML and own.view(WrittenText).markup.is_html:
+        return other.view(WrittenText).markup.is_html
     if construct in ON_TEXT and is_lost and to_other.position(placed.position) is None:
         return False
     if construct in (Construct.WIDE_ROW, Construct.NO_BREAK_INDENT):
@@ -322,7 +318,7 @@ def quote_of(flat: Flat, run: list[PlacedMarkup]) -> str:
     """Return the content around the first of some markup."""
     markup = run[0].markup
     is_inline = _is_inline(flat.document, markup)
-    return flat.document.view(WrittenText).quote(markup.offset, len(markup.written), is_inline=is_inline)
+    return flat.view(WrittenText).quote(markup.offset, len(markup.written), is_inline=is_inline)
 
 
 def _difference(alignment: Alignment, cause: str, lost: list[PlacedMarkup], gained: list[PlacedMarkup]) -> Difference:
@@ -342,7 +338,7 @@ def _side(
     if run:
         return run[0].position, quote_of(flat, run)
     position = places_opposite(other, other_run[0].position, from_other, flat)[0].stop
-    written = flat.document.view(WrittenText)
+    written = flat.view(WrittenText)
     markup = other_run[0].markup
     size = len(markup.written) if markup.construct in ON_TEXT else 0
     is_inline = _is_inline(other.document, markup)
@@ -354,7 +350,7 @@ def number_changes(alignment: Alignment) -> Iterator[Difference]:
     old, new = alignment.old, alignment.new
     if "item" not in old.marks or "item" not in new.marks:
         return
-    old_text, new_text = old.document.view(WrittenText), new.document.view(WrittenText)
+    old_text, new_text = old.view(WrittenText), new.view(WrittenText)
     for start, old_number in old_text.list_numbers.items():
         new_start = alignment.forward.position(start)
         if new_start is None or (new_number := new_text.list_numbers.get(new_start, old_number)) == old_number:

@@ -84,7 +84,7 @@ _LAZY_NUMBERS = ({0}, {1})  # a list whose items all have one of these numbers l
 
 
 class WrittenMarkup:
-    """A document's unrendered markup and written list numbers. `document.view(WrittenMarkup)` caches it."""
+    """A document's unrendered markup and written list numbers."""
 
     def __init__(self, document: Document) -> None:
         self._document = document

@@ -26,7 +26,7 @@ def bad_cuts(output: Flat) -> Iterator[BadCut]:
 
     A word that is cut with no overlap shows only as two words, which a comparison finds.
     """
-    for position in sorted(output.document.view(PlacedParts).chunk_edges):
+    for position in sorted(output.view(PlacedParts).chunk_edges):
         before, after = output.cell_at(output.previous_character(position)), output.cell_at(position)
         if before and after and before[0] is after[0] and before[1].row == after[1].row:
             yield BadCut(CUT_IN_A_ROW, position)

@@ -19,7 +19,7 @@ _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 def litter_faults(source: SourceText, output: Flat, matches: Sequence[Match]) -> Iterator[Fault]:
     """Yield a fault for each run of litter that the output has made, or has taken from behind the scenes of a page."""
     to_source = PositionMap(map(Match.swapped, matches))
-    unrendered = output.document.view(WrittenText).unrendered
+    unrendered = output.view(WrittenText).unrendered
     for run in runs_of(output, [placed for placed in unrendered if is_litter(placed, output, to_source, source)]):
         cause, position = f"{run[0].markup.construct} added", run[0].position
         place = Match.of(places_opposite(output, position, to_source, source.flat)[0].start, position, 0)
@@ -59,5 +59,5 @@ def is_written_in(placed: PlacedMarkup, output: Flat, to_judge: PositionMap, jud
     return any(
         (other.markup.construct, other.markup.key) == (placed.markup.construct, placed.markup.key)
         and any(place.start <= other.position <= place.stop + 1 for place in places)
-        for other in judge.document.view(WrittenText).unrendered
+        for other in judge.flat.view(WrittenText).unrendered
     )

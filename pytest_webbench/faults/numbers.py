@@ -79,7 +79,7 @@ def with_numbers_checked(faults: Faults) -> Faults:
 def _written_numbers(faults: Faults, source: OfficeText) -> Iterator[_WrittenNumber]:
     """Yield the numbers of the paragraphs whose start the output has, unless other text stands before that."""
     output = faults.output
-    list_numbers = output.document.view(WrittenText).list_numbers
+    list_numbers = output.view(WrittenText).list_numbers
     for position, number in source.automatic_numbers.items():
         start = faults.to_output.position(position)
         if start is None:

@@ -39,7 +39,7 @@ class PageCheck:
 
     def __init__(self, faults: Faults) -> None:
         self._faults, self._judge, self._output = faults, faults.judge, faults.output
-        self._placed = faults.output.document.view(PlacedParts)
+        self._placed = faults.output.view(PlacedParts)
         self._letters_by_page: dict[int, str] = {}
 
     @cached_property

@@ -9,7 +9,7 @@ from .items import CheckItem, FileCollector, GroupCollector
 
 
 class GcTuner:
-    """Pauses the cycle collector while cases are collected, and runs it before each case."""
+    """Pauses the cycle collector while cases are collected, and keeps it from looking at them again."""
 
     def __init__(self) -> None:
         self._is_paused = False
@@ -36,15 +36,6 @@ class GcTuner:
             if self._is_frozen:
                 gc.freeze()
             self._resume()
-
-    def free_last_case(self) -> None:
-        """Free the last case's documents, which hold cycles, and freeze the rest to keep the next collection quick.
-
-        Only a full collection does the same in every release of Python, and its own get rarer as a run goes on.
-        """
-        if self._is_frozen and gc.isenabled():
-            gc.collect()
-            gc.freeze()
 
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self) -> None:

@@ -13,7 +13,6 @@ from ..inputs.masking import mask
 from ..run.registry import Registry
 from ..run.results import CaseResult
 from . import _compat
-from .garbage_collection import GcTuner
 from .items import CheckFailed, CheckItem, SharedCaseRun
 from .planning import Planner
 from .prefetch import Prefetcher
@@ -30,14 +29,12 @@ class CaseRunner:
         planner: Planner,
         reporter: Reporter,
         prefetcher: Prefetcher,
-        gc_tuner: GcTuner,
     ) -> None:
         self._config = config
         self._registry = registry
         self._planner = planner
         self._reporter = reporter
         self._prefetcher = prefetcher
-        self._gc_tuner = gc_tuner
         self._unsent_result: CaseResult | None = None
 
     @pytest.hookimpl(wrapper=True)
@@ -64,13 +61,7 @@ class CaseRunner:
         shared = item.shared
         assert shared
         if shared.checks is None:
-            self._gc_tuner.free_last_case()
-            case_run, extracted = self._prefetcher.first_attempt(item, shared)
-            result, printed = case_run.run(self._registry(), shared.selected, fixture_getter(item), extracted)
-            self._store_result(shared, result)
-            shared.has_run = True
-            encoding = sys.stdout.encoding or "utf-8"  # under -s, the console's
-            sys.stdout.write(printed.encode(encoding, "backslashreplace").decode(encoding))
+            self._run_case(item, shared)
         outcome, message = shared.outcome_of(item.checks, self._config)
         if outcome == "failed":
             raise CheckFailed(message)
@@ -78,6 +69,15 @@ class CaseRunner:
             pytest.xfail(message)
         if outcome == "skipped":
             pytest.skip(message)
+
+    def _run_case(self, item: CheckItem, shared: SharedCaseRun) -> None:
+        """Run a case. Its source and its output must not be in the frame of a failure, which pytest keeps."""
+        case_run, extracted = self._prefetcher.first_attempt(item, shared)
+        result, printed = case_run.run(self._registry(), shared.selected, fixture_getter(item), extracted)
+        self._store_result(shared, result)
+        shared.has_run = True
+        encoding = sys.stdout.encoding or "utf-8"  # under -s, the console's
+        sys.stdout.write(printed.encode(encoding, "backslashreplace").decode(encoding))
 
     def _store_result(self, shared: SharedCaseRun, result: CaseResult) -> None:
         """Keep all of a result's checks for the case's items, and queue it for the reporter with the selected ones."""

@@ -72,8 +72,7 @@ def register_plugins(
     reports = report_paths(config.option, here.folder, with_junit=False)
     reporter = Reporter(config, planner.plan, reports)
     prefetcher = Prefetcher(config, planner.plan)
-    gc_tuner = GcTuner()
-    runner = CaseRunner(config, extractors.registry, planner, reporter, prefetcher, gc_tuner)
+    runner = CaseRunner(config, extractors.registry, planner, reporter, prefetcher)
     mode = _mode(config, here, against.label, with_excerpts="json" in reports or "html" in reports)
     snapshots = SnapshotIndex(tree, against.snapshot_folder, case_files.stems_in, case_files.is_claimed)
     collection = CaseCollection(
@@ -87,7 +86,7 @@ def register_plugins(
         reporter,
         NorecurseOverride(config, search_paths, tree, case_files),
     ]
-    plugins += HistoryWriter(config, reporter), PhaseSkipper(config), gc_tuner
+    plugins += HistoryWriter(config, reporter), PhaseSkipper(config), GcTuner()
     if config.option.webbench_reduce:
         from .reduce import ReduceRunner
 

@@ -7,6 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from ..diff import Comparison
+from ..diff.flattening import flatten
 from ..document import Document
 
 Inject = Callable[[Document], Iterator[str]]  # yields the document's content with the fault, once for each place
@@ -162,10 +163,11 @@ def inject_faults(
     caught: dict[str, bool] = {}
     if not output.content.strip():
         return caught
+    flat = flatten(output)  # so that it is made once
     for name, fault in FAULTS.items():
         variants = list(fault.inject(output))
         for content in random.sample(variants, min(len(variants), _PLACES_TRIED)):
-            if not Comparison(output, Document(content, output.format)).differences:
+            if not Comparison(flat.document, Document(content, output.format)).differences:
                 continue  # it fell on an address, or on markup that shows nothing
             reaction = react(content)
             if (reaction.is_better and not usual.is_better) or reaction.damage < usual.damage:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from urllib.parse import urljoin
 
 from ..cases.model import Source
@@ -37,7 +37,7 @@ class CaseSource:
         self._selectors = selectors
         self._source, self._url, self._blank, self._convert = source, url, blank, convert
         self._is_html = bool(source and source.is_html)
-        self.addresses = Addresses(self._bases)
+        self.addresses = Addresses(partial(_bases, source, url))
         self.silence: str | None = None  # why it is no witness, once it was asked
         self.is_unreadable = False  # whether that is a fault of the file, and not its nature
 
@@ -107,17 +107,6 @@ class CaseSource:
         root = turbohtml.parse(self._text)
         return {css for css in selectors if root.select_one(css) is not None}
 
-    def _bases(self) -> list[str]:
-        """Each address that an extractor may resolve the page's links against."""
-        bases = [self._url] if self._url else []
-        if self._is_html and self._text:
-            from ..document.html import own_addresses
-
-            for address in own_addresses(self._text):
-                with suppress(ValueError):
-                    bases.append(urljoin(self._url or "", address))
-        return [base for base in bases if "://" in base]
-
     @cached_property
     def _everything(self) -> Haystack | None:
         if self._text is None:
@@ -128,3 +117,15 @@ class CaseSource:
         if self._everything is None:
             return None
         return self._everything.has_passage(output, stretch)
+
+
+def _bases(source: Source | None, url: str | None) -> list[str]:
+    """Return each address that an extractor may resolve a page's links against."""
+    bases = [url] if url else []
+    if source and source.is_html and not source.is_binary:
+        from ..document.html import own_addresses
+
+        for address in own_addresses(source.text()):
+            with suppress(ValueError):
+                bases.append(urljoin(url or "", address))
+    return [base for base in bases if "://" in base]

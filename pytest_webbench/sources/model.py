@@ -50,7 +50,7 @@ class SourceText:
 
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.flat: Flat = document.view(flatten)
+        self.flat: Flat = flatten(document)
         self._places = Places(self.flat)
 
     def align(self, old: Flat, new: Flat) -> Alignment:
@@ -85,7 +85,7 @@ class SourceText:
         """The number of the page that each stretch is on. A text has pages if it has form feeds."""
         if not self.document.parts:
             return NO_MARKS
-        stretches = enumerate(self.document.view(PlacedParts).stretches, 1)
+        stretches = enumerate(self.flat.view(PlacedParts).stretches, 1)
         return Marks([(stretch.start, stretch.stop, page) for page, stretch in stretches if stretch])
 
     @cached_property

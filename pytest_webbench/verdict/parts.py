@@ -29,7 +29,7 @@ class _Output:
 
     def __init__(self, flat: Flat, standard: Standard | None) -> None:
         self.flat, self._standard = flat, standard
-        self.placed = flat.document.view(PlacedParts)
+        self.placed = flat.view(PlacedParts)
         self.parts = self.placed.parts.items if self.placed.parts else []
         self.noun = self.placed.parts.noun if self.placed.parts else None
         self.cites_pages = any(part.cited is not None for part in self.parts)

@@ -102,7 +102,7 @@ def _number_in_judge(faults: Faults, item_start: int) -> int | None:
     typed = _TYPED_NUMBER.search(judge.flat.text, max(0, position - _NUMBER_CHARS), position)
     if typed and judge.flat.opens_line(typed.start()) and not judge.flat.mark("item", position):
         return int(typed[1])
-    return judge.document.view(WrittenText).list_numbers.get(position)
+    return judge.flat.view(WrittenText).list_numbers.get(position)
 
 
 def _weigh_indentation(change: Difference, weighers: Sequence[ChangeWeigher]) -> WeighedChange:

@@ -1,4 +1,4 @@
-"""The cycle collector frees each case, and is left as it was found."""
+"""A case is freed without the cycle collector, which is left as it was found."""
 
 import gc
 import sys
@@ -20,7 +20,8 @@ def test_a_run_of_cases_alone_leaves_nothing_frozen(snapshotted):
 
 def test_large_pages_do_not_pile_up_in_memory(project):
     census = """
-        import weakref
+        import gc, weakref
+        gc.disable()
         from pytest_webbench.sources.web import WebPage
         PAGES = weakref.WeakSet()
         make = WebPage.__init__
@@ -41,7 +42,7 @@ def test_large_pages_do_not_pile_up_in_memory(project):
     project.write({"conftest.py": census})
     project.run(*"abcdef", extractor="recorded:new", own_process=True)
     counts = list(map(int, (project.path / "pages.txt").read_text().split()))
-    assert counts == [1] * 6
+    assert counts == [0] * 6
 
 
 def test_the_users_own_tests_can_count_on_the_collector(snapshotted):

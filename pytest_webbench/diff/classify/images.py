@@ -1,7 +1,7 @@
 """Differences in images and embeds, which have a place in the text but no characters."""
 
 from collections.abc import Callable, Hashable, Iterator
-from functools import cache
+from functools import cache, partial
 from urllib.parse import unquote
 
 from ..addresses import Addresses
@@ -15,6 +15,12 @@ from ..ranges import Match, at
 _Key = Callable[[int], Hashable]
 
 
+def _positions_around(alignment: Alignment, index: int) -> range:
+    """Return the new positions that lie between an old image's nearest matched neighbours."""
+    before, after = alignment.forward.neighbours(alignment.old.images[index].position, len(alignment.new.text))
+    return range(min(before, after), max(before, after) + 1)
+
+
 class ImageComparison:
     """Pairs the images and embeds of two documents, and finds their differences.
 
@@ -24,16 +30,11 @@ class ImageComparison:
     def __init__(self, alignment: Alignment, addresses: Addresses) -> None:
         self._alignment, self._addresses = alignment, addresses
         self._old, self._new = alignment.old, alignment.new
-        self._positions = cache(self._find_positions)
+        self._positions = cache(partial(_positions_around, alignment))
         self._lost, self._added = set(range(len(self._old.images))), set(range(len(self._new.images)))
         self.pairs: dict[int, int] = {}
         if self._lost and self._added:
             self._pair()
-
-    def _find_positions(self, index: int) -> range:
-        """Return the new positions that lie between an old image's nearest matched neighbours."""
-        before, after = self._alignment.forward.neighbours(self._old.images[index].position, len(self._new.text))
-        return range(min(before, after), max(before, after) + 1)
 
     def _pair(self) -> None:
         """Pair images by address and place, then by address, then by place."""

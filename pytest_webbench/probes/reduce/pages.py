@@ -35,7 +35,7 @@ class SearchablePage:
     @cached_property
     def sentences(self) -> list[str]:
         """The letters of each sentence that the page shows."""
-        return list(_sentence_letters(self.document.view(flatten)))
+        return list(_sentence_letters(flatten(self.document)))
 
     def letters_in(self, layer: Layer) -> str:
         """Return all the letters of one layer of the page."""
@@ -45,7 +45,7 @@ class SearchablePage:
 
     def _read(self, layer: Layer) -> str:
         if layer == "shown":
-            return shown_letters(self.document.view(flatten))
+            return shown_letters(flatten(self.document))
         html = self.document.content
         if layer == "between tags":
             html = TAG.sub("", html)

@@ -85,7 +85,7 @@ class PassageClaims:
         claim.page_tests.append(lambda page: _are_covered(self._differences(passage, page.document), on_page))
         if on_page:  # the right output is not simply what the page shows
             claim.needs_all_markup = True
-        self._keep_on_page(claim, passage.view(flatten))
+        self._keep_on_page(claim, flatten(passage))
         return claim
 
     def _keep_on_page(self, claim: Claim, passage: Flat) -> None:

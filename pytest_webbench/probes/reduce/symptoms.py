@@ -134,7 +134,7 @@ class FindingSymptom:
 
 
 def _letters_in(document: Document) -> str:
-    return shown_letters(document.view(flatten))
+    return shown_letters(flatten(document))
 
 
 def _long_sentences(page: SearchablePage) -> set[str]:

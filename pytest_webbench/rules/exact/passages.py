@@ -3,6 +3,8 @@
 from ...diff import CAUSES, KINDS, Comparison
 from ...diff.addresses import Addresses
 from ...diff.comparison import Context
+from ...diff.flat import Flat
+from ...diff.flattening import flatten
 from ...diff.model import Difference
 from ...document import Document
 from ...errors import unknown
@@ -38,7 +40,7 @@ class PassageRule(Rule):
         passage = Document(self.text, self.format)
         if passage.is_empty:
             raise RuleError("`text` shows nothing")
-        comparison = compare(passage, output.document, output.case.url if output.case else None)
+        comparison = compare(passage, output.view(_flat_text).document, output.case.url if output.case else None)
         messages = []
         for difference in differences_within(comparison):
             if difference.cause not in self.skip and difference.kind not in self.skip:
@@ -46,6 +48,11 @@ class PassageRule(Rule):
         if messages:
             return fail(listing(messages))
         return PASS
+
+
+def _flat_text(output: Output) -> Flat:
+    """Return an output's flat text. As a view, it is kept for all of the case's rules."""
+    return flatten(output.document)
 
 
 def compare(passage: Document, document: Document, url: str | None) -> Comparison:

@@ -38,7 +38,7 @@ def excerpts(assessor: Assessor, assessment: Assessment, notes: list[Note]) -> E
     elif verification and any(_is_a_fault(note, verification) for note in notes):
         add_faults(shown, assessor, verification, notes)
     elif not change:
-        shown.opening = opening_of(assessment.output.document.view(flatten), budgets.TO_GLANCE_AT)
+        shown.opening = opening_of(flatten(assessment.output.document), budgets.TO_GLANCE_AT)
     add_record(shown, assessment.output.extraction.fields, notes)
     return shown
 

@@ -28,7 +28,7 @@ _REPLACEMENT = "\ufffd"
 
 def add_placed_output(shown: Excerpts, assessor: Assessor, assessment: Assessment) -> None:
     """Add the output with its faults and rules, and a picture of a PDF's page if its text shows none of them."""
-    flat = assessment.document.view(flatten)
+    flat = flatten(assessment.document)
     comparison, faults = _faults(assessor, assessment)
     finder = SpotFinder(assessor, flat)
     rules = finder.judged_rules(assessment)

@@ -44,7 +44,7 @@ def rendered_diff(
     for pair in _paired_lines(comparison, old.lines, new.lines):
         interleaver.add(pair)
     interleaver.add_apart(len(old.lines), len(new.lines))
-    return chosen_rows(interleaver.candidates, budget)
+    return chosen_rows(interleaver.take_candidates(), budget)
 
 
 def opening_of(flat: Flat, budget: budgets.Budget) -> Rows:
@@ -223,6 +223,10 @@ def _equal_images(comparison: Comparison, old: list[_DiffLine], new: list[_DiffL
                 yield index, equals.pop()
 
 
+def _shown_text(flat: Flat, stretch: range) -> str:
+    return flat.shown(stretch).replace(WRAP, "")
+
+
 class _RenderedDocument:
     """One document of a rendered diff: its lines, and their runs."""
 
@@ -231,10 +235,7 @@ class _RenderedDocument:
         self.lines = _lines_of(flat)
         styles = {style: flat.marks[name] for name, style in _STYLES.items() if name in flat.marks}
         styles["intruder"] = Marks.of([(stretch.start, stretch.stop, True) for stretch in marked.intruders])
-        self.highlighter = Highlighter(self._text_of, marked.text, side, styles)
-
-    def _text_of(self, stretch: range) -> str:
-        return self.flat.shown(stretch).replace(WRAP, "")
+        self.highlighter = Highlighter(partial(_shown_text, flat), marked.text, side, styles)
 
     def findings_in(self, line: _DiffLine) -> set[int]:
         findings = self.highlighter.findings_in(line.stretch) if line.stretch else set()
@@ -291,7 +292,7 @@ class _RenderedDocument:
     def written_number(self, line: _DiffLine) -> int:
         """Return the number of a line's item as the document writes it. A renderer would count on from the first."""
         assert line.number is not None
-        return self.flat.document.view(WrittenText).list_numbers.get(line.stretch.start, line.number)
+        return self.flat.view(WrittenText).list_numbers.get(line.stretch.start, line.number)
 
 
 def _reading(row: Row, *, without: Side) -> tuple[str, str, list[list[tuple[str, str]]]]:
@@ -314,7 +315,12 @@ class _Interleaver:
         self._old, self._new, self._with_sides = old, new, with_sides
         self._old_done = self._new_done = 0
         self._indexes: dict[int, int] = {}  # of candidates, by the identity of their lines
-        self.candidates: list[Candidate] = []
+        self._candidates: list[Candidate] = []
+
+    def take_candidates(self) -> list[Candidate]:
+        """Return the lines so far, and let go of them, since they refer to this object."""
+        candidates, self._candidates = self._candidates, []
+        return candidates
 
     def add(self, pair: _LinePair) -> None:
         """Add the lines up to and including a pair.
@@ -345,15 +351,15 @@ class _Interleaver:
         findings = self._old.findings_in(old) | self._new.findings_in(new)
         differs = self._old.flat.key_of(old.stretch) != self._new.flat.key_of(new.stretch)
         build_row = partial(self._shared_row, old, new, has_findings=bool(findings))
-        self._indexes[id(old)] = len(self.candidates)
+        self._indexes[id(old)] = len(self._candidates)
         self._append(Candidate(build_row, bool(findings) and differs, findings), new)
         self._old_done += 1
         self._new_done += 1
 
     def _append(self, candidate: Candidate, line: _DiffLine) -> None:
-        self._indexes[id(line)] = len(self.candidates)
+        self._indexes[id(line)] = len(self._candidates)
         candidate.header = self._indexes.get(id(line.header))
-        self.candidates.append(candidate)
+        self._candidates.append(candidate)
 
     def _can_be_merged(self, old: _DiffLine, new: _DiffLine) -> bool:
         """Whether two lines are of the same sort, and equal but for their marked text."""

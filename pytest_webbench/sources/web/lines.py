@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain
+from types import MethodType
 from typing import Generic, TypeVar
+from weakref import WeakMethod
 
 from turbohtml import Element, Node
 
@@ -58,7 +60,9 @@ class Inherited(Generic[T]):
     """A value for each element that follows from its parent's. Each is computed once, and without recursion."""
 
     def __init__(self, top: T, derive: Callable[[T, Element], T]) -> None:
-        self._top, self._derive = top, derive
+        self._top = top
+        # The object of a method owns this one, and the two must not keep each other alive.
+        self._get_derive = WeakMethod(derive) if isinstance(derive, MethodType) else lambda: derive
         self._values: dict[Element, T] = {}
 
     def of(self, element: Element) -> T:
@@ -71,8 +75,10 @@ class Inherited(Generic[T]):
             unknown.append(node)
             node = node.parent
         value = self._values[node] if isinstance(node, Element) else self._top
+        derive = self._get_derive()
+        assert derive
         for inner in reversed(unknown):
-            value = self._values[inner] = self._derive(value, inner)
+            value = self._values[inner] = derive(value, inner)
         return value
 
 
