@@ -57,6 +57,16 @@ class Document:
         document.content = "\n".join(text.text for text in document.texts)
         return document
 
+    @classmethod
+    def of_block(cls, page: str, block: Any) -> "Document":
+        """Return a web page of which only one element is read."""
+        from . import html
+
+        document, builder = cls(page, "html", is_page=True), Builder(is_page=True)
+        html.read_block(block, builder)
+        document._views[_read] = builder.finish(), html.offset_of
+        return document
+
     def view(self, build: Callable[["Document"], T]) -> T:
         """Return `build(document)`, which is computed once for each function."""
         if build not in self._views:

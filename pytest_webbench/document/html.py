@@ -59,8 +59,16 @@ def read(html: str, builder: Builder, *, is_page: bool = False, is_markdown: boo
     `is_page` says that it is a whole web page, whose layout tables are not content. `is_markdown` says that it was
     rendered from Markdown.
     """
-    root = turbohtml.parse(with_lookalikes_as_text(html), source_locations=True)
-    _HtmlReader(root, builder, is_page=is_page, is_markdown=is_markdown).walk()
+    _HtmlReader(parse(html), builder, is_page=is_page, is_markdown=is_markdown).walk()
+
+
+def parse(html: str) -> turbohtml.Document:
+    return turbohtml.parse(with_lookalikes_as_text(html), source_locations=True)
+
+
+def read_block(block: Element, builder: Builder) -> None:
+    """Feed the content of one block of a parsed web page to the builder."""
+    _HtmlReader(block, builder, is_page=True, is_markdown=False).walk()
 
 
 def tables_as_written(html: str) -> list[Table]:
@@ -182,7 +190,9 @@ def with_lookalikes_as_text(html: str) -> str:
 class _HtmlReader:
     """Walks a parsed page, and passes the elements and text that a reader sees to the builder."""
 
-    def __init__(self, root: turbohtml.Document, builder: Builder, *, is_page: bool, is_markdown: bool) -> None:
+    def __init__(
+        self, root: turbohtml.Document | Element, builder: Builder, *, is_page: bool, is_markdown: bool
+    ) -> None:
         self._root, self._builder, self._is_page, self._is_markdown = root, builder, is_page, is_markdown
         self._unusual = set(root.select(_UNUSUAL))
         self._line_numbers = line_numbers_in(root) if is_page else {}

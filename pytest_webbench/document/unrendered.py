@@ -144,7 +144,7 @@ class WrittenMarkup:
     @cached_property
     def _root(self) -> turbohtml.Document:
         markup = self._markdown.rendering.text if self._markdown else self._document.content
-        return turbohtml.parse(html.with_lookalikes_as_text(markup), source_locations=True)
+        return html.parse(markup)
 
     def _in_content(self, offset: int) -> int:
         """Return the offset in the content for one in the HTML that was parsed."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
 from ..cases.model import Source
@@ -16,7 +17,12 @@ from ..settings.page_selectors import PageSelectors
 from .conversion import CONVERTED_SUFFIXES, ReaderError
 from .model import SourceText
 from .records import Reading
-from .searching import Haystack, HtmlHaystack
+from .searching import Haystack, HtmlHaystack, find_in, first_phrase_sought
+
+if TYPE_CHECKING:
+    from .web.blocks import BlockFinder
+
+_MOST_BLOCKS_SOUGHT = 10  # for more, it is quicker to read the whole page, which gives the same places
 
 
 class CaseSource:
@@ -36,6 +42,7 @@ class CaseSource:
         """
         self._selectors = selectors
         self._source, self._url, self._blank, self._convert = source, url, blank, convert
+        self._blocks_sought = 0
         self._is_html = bool(source and source.is_html)
         self.addresses = Addresses(partial(_bases, source, url))
         self.silence: str | None = None  # why it is no witness, once it was asked
@@ -67,6 +74,34 @@ class CaseSource:
             self.silence = "it shows no text"
             return None
         return witness
+
+    def find(self, output: Flat, stretch: range) -> tuple[SourceText, range] | None:
+        """Return where the source has a stretch of an output, by its words, with the text that the place is in."""
+        if block := self._block_with(output, stretch):
+            found = find_in(block.flat, output, stretch)
+            if found is not None and len(found) == len(stretch):
+                return block, found
+        if not self.witness or (found := find_in(self.witness.flat, output, stretch)) is None:
+            return None
+        return self.witness, found
+
+    def _block_with(self, output: Flat, stretch: range) -> SourceText | None:
+        """Return the block of a web page that has a stretch, if that spares reading the whole page."""
+        has_settings = self._blank or self._selectors not in (None, PageSelectors())
+        if not self._is_html or not self._text or has_settings or "witness" in vars(self):
+            return None
+        self._blocks_sought += 1
+        if self._blocks_sought > _MOST_BLOCKS_SOUGHT:
+            return None
+        with suppress(WebbenchError):  # reading the whole page will report it
+            return self._block_finder.block_with(first_phrase_sought(output, stretch))
+        return None
+
+    @cached_property
+    def _block_finder(self) -> "BlockFinder":
+        from .web.blocks import BlockFinder
+
+        return BlockFinder(self._text or "")
 
     def _read(self, source: Source) -> SourceText:
         """Read the source. Each kind's reader is imported when it is first needed."""

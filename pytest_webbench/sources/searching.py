@@ -66,11 +66,22 @@ def phrases_of(text: str) -> list[list[str]]:
     return [words[start : start + _PHRASE_WORDS] for start in starts[:: len(starts) // _PHRASES_TRIED + 1]]
 
 
+def _opening_of(output: Flat, stretch: range) -> range:
+    opening = stretch[:_OPENING_CHARS]
+    return opening[: len(output.text_of(opening).partition(BREAK)[0])]
+
+
+def first_phrase_sought(output: Flat, stretch: range) -> str:
+    """Return the phrase that `find_in` looks for first. It is empty if that has too few words to be told apart."""
+    opening = _opening_of(output, stretch)
+    phrase = output.key_of(Places(output).around(opening, _PHRASE_WORDS, _PHRASE_WORDS))
+    return phrase if word_count(phrase) >= _PHRASE_WORDS else ""
+
+
 def find_in(source: Flat, output: Flat, stretch: range) -> range | None:
     """Return where a source has a stretch of an output, by its words and their neighbours. None if it has neither."""
     places = Places(output)
-    opening = stretch[:_OPENING_CHARS]
-    opening = opening[: len(output.text_of(opening).partition(BREAK)[0])]
+    opening = _opening_of(output, stretch)
     is_distinctive = word_count(output.key_of(opening)) >= _PHRASE_WORDS or output.is_line(opening)
     for before, after in ((_PHRASE_WORDS, _PHRASE_WORDS), (_PHRASE_WORDS, 0), (0, _PHRASE_WORDS), (0, 0)):
         phrase = places.around(opening, before, after)

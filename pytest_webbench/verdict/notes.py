@@ -11,6 +11,7 @@ from ..diff import Comparison
 from ..diff.causes import CAUSES, MARKUP_CAUSES, MILD_CAUSES, REARRANGEMENTS
 from ..diff.model import Difference
 from ..inputs.files import digest
+from ..sources.model import SourceText
 from ..sources.place import Place
 
 Verdict = Literal["worse", "changed", "new", "better", "equivalent", "same"]
@@ -71,6 +72,7 @@ class TracedNote(Note, kw_only=True):
     comparison: Comparison
     difference: Difference
     in_source: range | None = None  # the stretch of the source whose place it has
+    source_text: SourceText | None = None  # that the stretch is of: the witness, or one block of it
 
     def __repr__(self) -> str:
         return repr(for_reports(self))

@@ -18,7 +18,6 @@ from ..faults.model import Faults, marked_parts
 from ..faults.words import word_counts, words_of_output
 from ..inputs.quoting import quote
 from ..sources.model import Role
-from ..sources.searching import find_in
 from .changes import ChangeWeigher
 from .notes import CUT_SHORT, CUT_SHORT_MESSAGE, EMPTIED, Note, Weight
 from .pair import OutputPair, WeighedChange
@@ -281,13 +280,16 @@ class Ruling:
 
     def _searched_spot(self, change: Difference) -> SourceSpot | None:
         """Find a change that the reference has judged in the source by its words, which takes no alignment."""
-        if not self._standard.names_places or not (source := self._standard.source.witness):
+        if not self._standard.names_places:
             return None
         if change.added and not change.lost:
-            found = find_in(source.flat, self.change.new, change.new)
+            found = self._standard.source.find(self.change.new, change.new)
         else:
-            found = find_in(source.flat, self.change.old, change.old)
-        return None if found is None else SourceSpot.of(source.kept_text(NO_MARKS), found)
+            found = self._standard.source.find(self.change.old, change.old)
+        if found is None:
+            return None
+        source, stretch = found
+        return SourceSpot.of(source.kept_text(NO_MARKS), stretch)
 
     @property
     def was_cut_short(self) -> bool:

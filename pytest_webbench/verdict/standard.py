@@ -14,7 +14,7 @@ from ..document import Document
 from ..faults import faults_against_reference, faults_against_source
 from ..faults.model import Faults
 from ..sources import CaseSource
-from ..sources.model import KeptText, ReferenceText
+from ..sources.model import KeptText, ReferenceText, SourceText
 from ..sources.place import Place
 from .notes import Note, TracedNote, Weight
 from .unrendered import are_in_different_blocks
@@ -112,13 +112,13 @@ class SourceSpot(NamedTuple):
     stretch: range
     place: Place
     region: str | None
+    source: SourceText
 
     @classmethod
     def of(cls, kept: KeptText, stretch: range, others: Iterable[range] = ()) -> "SourceSpot":
         """Return the spot of a stretch. A box also takes in the `others`, which are further parts of the same text."""
-        return cls(
-            stretch, kept.place(stretch).with_others(map(kept.place, others)), kept.source.regions.at(stretch.start)
-        )
+        place = kept.place(stretch).with_others(map(kept.place, others))
+        return cls(stretch, place, kept.source.regions.at(stretch.start), kept.source)
 
 
 def note_on(comparison: Comparison, difference: Difference, status: Weight, spot: SourceSpot | None = None) -> Note:
@@ -136,7 +136,10 @@ def note_on(comparison: Comparison, difference: Difference, status: Weight, spot
     if spot and spot.region and (verb := _BY_REGION.get((difference.cause, status))):
         label = f"{spot.region} {verb}"
     fields = status, difference.kind, difference.cause, message, label, difference.words, place
-    return TracedNote(*fields, comparison=comparison, difference=difference, in_source=spot and spot.stretch)
+    note = TracedNote(*fields, comparison=comparison, difference=difference)
+    if spot:
+        note.in_source, note.source_text = spot.stretch, spot.source
+    return note
 
 
 def _label_by_element(spot: SourceSpot, difference: Difference, status: Weight) -> str | None:

@@ -17,18 +17,18 @@ if TYPE_CHECKING:
 
 def quotations(assessor: Assessor, notes: list[Note]) -> list[Quotation]:
     """Return the source's passages at the worst findings that have a place. Findings in one passage share it."""
-    places = {
-        finding: (note.in_source, note.source)
-        for finding, note in _damage_first(notes)
-        if note.source and isinstance(note, TracedNote | FieldNote) and note.in_source is not None
-    }
-    if not places or not (witness := assessor.standard.source.witness):
+    placed = [(finding, note) for finding, note in _damage_first(notes) if isinstance(note, TracedNote | FieldNote)]
+    if not any(note.source for _, note in placed):
         return []
     from ...sources.quoting import passage_at  # it needs the HTML parser, which a run may do without
 
     quoted: dict[tuple[SourcePassage, bool], Quotation] = {}
-    for finding, (stretch, place) in places.items():
-        passage = passage_at(witness, stretch, place)
+    for finding, note in placed:
+        stretch = note.in_source
+        if not note.source or stretch is None:
+            continue
+        text = note.source_text if isinstance(note, TracedNote) else assessor.standard.source.witness
+        passage = passage_at(text, stretch, note.source) if text else None
         if not passage:
             continue
         is_near = not stretch

@@ -47,6 +47,17 @@ def consent_panels(root: Element) -> set[Element]:
     return panels
 
 
+def may_be_in_a_panel(element: Element) -> bool:
+    """Whether an element may be one of `consent_panels`, as far as it shows by itself."""
+    if not _may_be_a_panel(element) or not (element.matches(_POP_UPS) or _may_be_a_banner(element)):
+        return False
+    return element.select_one(f"{_CONTROLS}, input") is not None and bool(_TOPIC.search(_opening_of(element)))
+
+
+def _opening_of(element: Element) -> str:
+    return f"{element.attr('aria-label') or ''} {_text_of(element)[:_LONGEST_BANNER]}"
+
+
 def _text_of(element: Element) -> str:
     return " ".join(element.text.split())
 
@@ -66,8 +77,7 @@ def _is_a_consent_pop_up(element: Element) -> bool:
         return False
     if element.select_one(f"{_CONTROLS}, input[type=checkbox]") is None:
         return False
-    opening = f"{element.attr('aria-label') or ''} {_text_of(element)[:_LONGEST_BANNER]}"
-    return bool(_TOPIC.search(opening))
+    return bool(_TOPIC.search(_opening_of(element)))
 
 
 def _may_be_a_banner(element: Element) -> bool:

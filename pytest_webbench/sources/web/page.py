@@ -121,7 +121,7 @@ class WebPage(SourceText):
     def _hidden_elements(self) -> list[Element]:
         """The outermost elements that the flat text leaves out since they are hidden."""
         candidates = (element for root in self._roots for element in root.select(_MAY_BE_HIDDEN))
-        hidden = dict.fromkeys(filter(_is_hidden, candidates))
+        hidden = dict.fromkeys(filter(is_hidden_element, candidates))
         outermost = Inherited[Element | None](
             None, lambda outer, own: own if outer is None and own in hidden else outer
         )
@@ -233,7 +233,7 @@ def _runs_a_script(target: str | None) -> bool:
     return (target or "").lower().startswith("javascript:")
 
 
-def _is_hidden(element: Element) -> bool:
+def is_hidden_element(element: Element) -> bool:
     if element.tag == "template" or (element.tag == "dialog" and "open" not in element.attrs):
         return True
     return is_hidden({name: element.attr(name) or "" for name in ("hidden", "style") if name in element.attrs})
