@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..diff.causes import WRITTEN_NUMBER
 from ..diff.characters import BREAK, word_count
-from ..diff.flat import Flat, Marks
+from ..diff.flat import NO_MARKS, Flat, Marks
 from ..diff.model import BREAKS, SPACING, MarkupChange
 from ..diff.ranges import at, uncovered_parts
 from ..sources.model import ReferenceText, Role, SourceText
@@ -68,15 +68,19 @@ def _words(flat: Flat, stretches: Iterable[range]) -> int:
 
 def _checked_share(faults: Faults) -> float:
     output = faults.output
-    words = word_count(output.key)
-    return 1 - _words(output, faults.unchecked) / words if words else 1.0
+    unchecked = _words(output, faults.unchecked)
+    return 1 - unchecked / word_count(output.key) if unchecked else 1.0
+
+
+def _content_words(judge: SourceText) -> int:
+    return _words(judge.flat, judge.content)
 
 
 def _text(faults: Faults, text_faults: list[Fault]) -> _Share:
     """Count the content's right words, of all its words and those that should not be there."""
     judge, output = faults.judge, faults.output
     content = marks_on(judge.content)
-    total = _words(judge.flat, judge.content)
+    total = judge.view(_content_words)
     if not output.text.strip():
         return _Share(0, total)
     wrong = 0
@@ -121,7 +125,8 @@ def _is_sure_of(judge: SourceText, name: str, stretch: range, value: object) -> 
 def _marked(judge: SourceText, name: str) -> list[range]:
     """Return the stretches of the content, each in one line, that surely have this markup."""
     flat = judge.flat
-    marked = marked_parts(flat.marks[name], flat.whole) if name in flat.marks else ()
+    marks = flat.marks.get(name, NO_MARKS)
+    marked = (part for content in judge.content for part in marked_parts(marks, content)) if marks.stretches else ()
     units = []
     for stretch, value in marked:
         for line in [stretch] if name == "code block" else flat.lines_in(stretch):
@@ -134,7 +139,7 @@ def _tables(faults: Faults, table_faults: list[Fault]) -> _Share:
     """Count the right cells or, in a PDF, the right pairs of neighbours. Cells that the output has made up count against."""
     judge = faults.judge
     if not isinstance(judge, PdfText):
-        return _units(faults, "table", _cells(judge), table_faults)
+        return _units(faults, "table", judge.view(_cells), table_faults)
     if not judge.cell_pairs:
         return _Share(0, 0)
     # A cell that is packed with others is no longer the neighbour of any.
@@ -210,17 +215,15 @@ def _worth_by_level(units: list[range], relevelled: list[MarkupChange]) -> float
 
 def _is_right(faults: Faults, unit: range, wrong: Marks) -> bool:
     """Whether the output has most of a unit's text, and no fault of markup on most of it."""
-    missing = (part for part, _ in marked_parts(faults.missing, unit))
-    flawed = (part for part, _ in marked_parts(wrong, unit))
-    right = sum(map(len, uncovered_parts(unit, [*missing, *flawed])))
+    right = len(unit)
+    if flaws := faults.missing.within(unit) + wrong.within(unit):
+        right = sum(map(len, uncovered_parts(unit, [unit[start:stop] for start, stop, _ in flaws])))
     return 2 * right > len(unit) and bool(faults.output.text)
 
 
 def _markup(faults: Faults, markup_faults: list[Fault]) -> _Share:
     """Count the right styles, links, list items and breaks, of all those and the ones that the output has made up."""
-    judge = faults.judge
-    units = [(_MARK_OF_BLOCK.get(name, name), unit) for name in _MARKUP for unit in _marked(judge, name)]
-    units += ((BREAKS, start) for start in _block_starts(judge))
+    units = faults.judge.view(_markup_units)
     right = sum(_is_right(faults, unit, faults.wrong_markup(name)) for name, unit in units)
     made_up = 0
     for fault in markup_faults:
@@ -228,6 +231,12 @@ def _markup(faults: Faults, markup_faults: list[Fault]) -> _Share:
         counted = changes if fault.difference.cause == "break added" else changes[:1]  # one mark may come in pieces
         made_up += sum(map(_is_made_up, counted))
     return _Share(right, len(units) + made_up) if units else _Share(0, 0)
+
+
+def _markup_units(judge: SourceText) -> list[tuple[str, range]]:
+    """Return each style, link, list item and break of the content that the judge is sure of, by its mark's name."""
+    units = [(_MARK_OF_BLOCK.get(name, name), unit) for name in _MARKUP for unit in _marked(judge, name)]
+    return units + [(BREAKS, start) for start in _block_starts(judge)]
 
 
 def _block_starts(judge: SourceText) -> Iterator[range]:

@@ -1,9 +1,9 @@
 """The text that outputs are held to: what it shows, which of that is content, and what it is sure of."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from enum import Enum, auto
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from ..diff.align.text import Alignment
 from ..diff.causes import KINDS, TEXT_KINDS, Kind
@@ -16,6 +16,8 @@ from ..diff.ranges import uncovered_parts
 from ..document import Document
 from .place import Place
 from .searching import Haystack
+
+T = TypeVar("T")
 
 NAVIGATION = "navigation"  # the region that tells an extractor of whole pages from one of their content
 
@@ -52,6 +54,13 @@ class SourceText:
         self.document = document
         self.flat: Flat = flatten(document)
         self._places = Places(self.flat)
+        self._views: dict[object, Any] = {}
+
+    def view(self, build: Callable[["SourceText"], T]) -> T:
+        """Return `build(source)`, which is computed once for all outputs, and must not keep the source."""
+        if build not in self._views:
+            self._views[build] = build(self)
+        return self._views[build]  # type: ignore[no-any-return]
 
     def align(self, old: Flat, new: Flat) -> Alignment:
         """Align its own text with an output's."""
