@@ -109,13 +109,13 @@ def _find(text: str, markup: str) -> range:
     """From the first words of a text to its last, as far as they can be found outside tags."""
     words = text.split()
     for size in _PROBE_WORDS:
-        if first := _find_characters("".join(words[:size])[:_PROBE_CHARS], markup, 0):
+        if first := _find_characters(" ".join(words[:size])[:_PROBE_CHARS].rstrip(), markup, 0):
             break
     else:
         return range(0)
     for size in _PROBE_WORDS:
-        ending = "".join(words[-size:])[-_PROBE_CHARS:]
-        earliest = first.start + len("".join(words)) - len(ending)
+        ending = " ".join(words[-size:])[-_PROBE_CHARS:].lstrip()
+        earliest = first.start + len("".join(words)) - len(ending.replace(" ", ""))
         if last := _find_characters(ending, markup, earliest):
             return range(first.start, last.stop)
     return first
@@ -123,11 +123,18 @@ def _find(text: str, markup: str) -> range:
 
 def _find_characters(wanted: str, markup: str, start: int) -> range:
     """Return where markup shows these characters, with any tags and white space between them."""
-    pattern = re.compile(_BETWEEN_CHARACTERS.join(re.escape(escape(character, quote=False)) for character in wanted))
+    written = escape(wanted, quote=False)
+    position = markup.find(written, start)
+    if written and position >= 0 and not _is_in_a_tag(markup, position):  # which spares compiling a pattern
+        return range(position, position + len(written))
+    characters = wanted.replace(" ", "")
+    pattern = re.compile(_BETWEEN_CHARACTERS.join(re.escape(escape(one, quote=False)) for one in characters))
     while wanted and (found := pattern.search(markup, start)):
-        position = found.start()
-        is_in_a_tag = markup.rfind("<", 0, position) > markup.rfind(">", 0, position)
-        if not is_in_a_tag:
+        if not _is_in_a_tag(markup, found.start()):
             return range(*found.span())
-        start = position + 1
+        start = found.start() + 1
     return range(0)
+
+
+def _is_in_a_tag(markup: str, position: int) -> bool:
+    return markup.rfind("<", 0, position) > markup.rfind(">", 0, position)
