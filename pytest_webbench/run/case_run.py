@@ -1,7 +1,9 @@
 """Running one case with one extractor: extract once, assess the output, and perhaps store it as the snapshot."""
 
 import dataclasses
-from collections.abc import Callable, Collection, Hashable
+import gc
+from collections.abc import Callable, Collection, Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -242,7 +244,8 @@ class CaseRun:
         """Return the result of an attempt that has an output. An error in judging it fails the case, not the run."""
         updater, assessor = self._updater_and_assessor(registry, attempt.extraction)
         try:
-            return self._judge(attempt, updater, assessor, selected, extract)
+            with _cycle_collector_paused():
+                return self._judge(attempt, updater, assessor, selected, extract)
         except WebbenchError as error:
             cause = str(error)
         except Exception as error:  # most likely in a user's metric
@@ -361,6 +364,18 @@ class CaseRun:
         result.tries, result.flaky = len(assessment.tries) or 1, assessment.flaky
         result.healed = extraction.healed
         result.hits = [printable(hit_name(hit)) for hit in extraction.hits[:MOST_HITS]]
+
+
+@contextmanager
+def _cycle_collector_paused() -> Iterator[None]:
+    """Pause the collector, which would look for cycles among the many objects of a case, and find none."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _notes_to_report(notes: list[Note], *, has_snapshot: bool) -> list[Note]:
