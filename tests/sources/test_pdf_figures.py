@@ -9,6 +9,7 @@ from pdf_files import drawn_pdf, show
 from pytest_webbench.sources.pdf.drawing import drawing_of
 from pytest_webbench.sources.pdf.figures import figures_of
 from pytest_webbench.sources.pdf.objects import objects_of
+from pytest_webbench.sources.pdf.tables import RuledText
 from pytest_webbench.sources.pdf.words import Appearance, Characters, words_of
 
 SENTENCE = "The harvest of this year was sold at the market in the town by the river."
@@ -29,7 +30,7 @@ def words_in_figures(content):
         text_page = page.get_textpage()
         characters = Characters(text_page)
         words = words_of(characters, characters.text(), Appearance({}, {}))
-        figures = figures_of(words, drawing_of(objects_of(page)))
+        figures = figures_of(RuledText(words, drawing_of(objects_of(page))))
     return [{word.text for word in words if word.upright.within(figure).area} for figure in figures]
 
 

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from pytest_webbench.sources.pdf.drawing import Drawing, joined_rules
 from pytest_webbench.sources.pdf.fonts import Font
-from pytest_webbench.sources.pdf.tables import tables_of
+from pytest_webbench.sources.pdf.tables import RuledText, tables_of
 from pytest_webbench.sources.pdf.words import PdfBox, Visibility, Word
 
 SIZE, LEADING, CHARACTER, SPACE = 10, 12, 5, 3
@@ -56,7 +56,7 @@ def rows(table):
 
 
 def sure_tables(words, drawing):
-    return [rows(table) for table in tables_of(words, drawing, []) if table.is_sure]
+    return [rows(table) for table in tables_of(RuledText(words, drawing), []) if table.is_sure]
 
 
 FRUIT = ["Fruit|Crates|Price", "Apples|12|3.50", "Pears|7|4.25", "Plums|31|2.10"]
@@ -298,7 +298,7 @@ TEXTS = {
 
 @pytest.mark.parametrize("page", TEXTS.values(), ids=TEXTS)
 def test_text_in_columns_is_no_table(page):
-    assert tables_of(*typed(page), []) == []
+    assert tables_of(RuledText(*typed(page)), []) == []
 
 
 DOUBTFUL = {
@@ -364,7 +364,7 @@ DOUBTFUL = {
 
 @pytest.mark.parametrize("page", DOUBTFUL.values(), ids=DOUBTFUL)
 def test_what_may_be_written_as_text_is_not_sure(page):
-    assert [table.is_sure for table in tables_of(*typed(page), [])] == [False]
+    assert [table.is_sure for table in tables_of(RuledText(*typed(page)), [])] == [False]
 
 
 def test_fixed_pitch_is_code_unless_the_whole_page_has_it():
@@ -375,7 +375,7 @@ def test_fixed_pitch_is_code_unless_the_whole_page_has_it():
 
 def test_labels_in_a_figure_are_no_table():
     words, drawing = typed(TABLES["grid without rules between its rows"][0])
-    assert tables_of(words, drawing, [PdfBox(0, 0, 200, 100)]) == []
+    assert tables_of(RuledText(words, drawing), [PdfBox(0, 0, 200, 100)]) == []
 
 
 def test_shading_parts_rows():
@@ -429,7 +429,7 @@ def test_no_word_or_position_is_in_two_cells(texts, lines):
         PdfBox(25 * x, 5 * y, 25 * (x + length * is_flat), 5 * y + 10 * length * (not is_flat))
         for (x, y), length, is_flat in lines
     ]
-    tables = tables_of(words, Drawing(rules, [], [], [], [], []), [])
+    tables = tables_of(RuledText(words, Drawing(rules, [], [], [], [], [])), [])
     used = [word for table in tables for cell in table.cells for word in cell.words]
     assert len(used) == len(set(used))
     for table in tables:

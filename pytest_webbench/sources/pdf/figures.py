@@ -4,9 +4,8 @@ from collections import defaultdict
 from statistics import median
 
 from .drawing import Drawing, are_near
-from .tables.phrases import Phrase, phrases_of
-from .tables.rules import Rules
-from .words import PdfBox, Word, box_around
+from .tables.phrases import Phrase, RuledText
+from .words import PdfBox, box_around
 
 # In points:
 _NEAR = 8.0  # shapes so near each other are of one figure
@@ -29,14 +28,13 @@ _LARGEST_LABEL = 1.1  # times the page's usual size of type; larger text is a he
 _LABEL_ROUNDS = 2  # the numbers on an axis, then its title or the legend
 
 
-def figures_of(words: list[Word], drawing: Drawing) -> list[PdfBox]:
+def figures_of(text: RuledText) -> list[PdfBox]:
     """Return the areas of figures. A scan, or any other ground for text, is none."""
+    drawing, phrases = text.drawing, text.phrases
     shapes = [*drawing.curves, *_whole_pictures(drawing.pictures), *_bar_charts(drawing.fills)]
     if not shapes and not drawing.dots:
         return []
-    rules = Rules(drawing.rules)
-    phrases = phrases_of(words, rules)
-    grids = [grid.box for grid in rules.grids()]
+    grids = [grid.box for grid in text.grids]
     shapes = [shape for shape in shapes if not _is_large(shape) or not _is_ground_or_background(shape, phrases)]
     shapes += [grid for grid in grids if _is_plot(grid, drawing, phrases)]
     labels = _labels_among(phrases)

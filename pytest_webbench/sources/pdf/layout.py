@@ -9,7 +9,7 @@ from .drawing import Drawing, are_near
 from .figures import figures_of
 from .lines import PdfLine, lines_of, phrases_of
 from .paragraphs import PdfParagraph, paragraphs_of, prose_words, settle_wraps
-from .tables import tables_of
+from .tables import RuledText, tables_of
 from .words import PdfBox, Viewport, Word
 
 _LEAST_PROSE_WORDS = 10  # a longer text in a figure is no label
@@ -42,22 +42,24 @@ def lay_out(page: PdfPage, phrases: list[PdfLine]) -> None:
     if not directions:
         return
     main_turns = directions[0][0].turns
-    figures = figures_of(_words(directions[0]), page.drawing.turned(main_turns))
-    for direction in directions:
+    texts = [RuledText(_words(direction), page.drawing.turned(direction[0].turns)) for direction in directions]
+    figures = figures_of(texts[0])
+    for direction, text in zip(directions, texts, strict=True):
         turned = [figure.turned((direction[0].turns - main_turns) % 4) for figure in figures]
-        _lay_out_direction(page, direction, turned, None if direction is directions[0] else object())
+        _lay_out_direction(page, direction, text, turned, None if direction is directions[0] else object())
 
 
 def _words(phrases: list[PdfLine]) -> list[Word]:
     return [word for phrase in phrases for word in phrase.words]
 
 
-def _lay_out_direction(page: PdfPage, phrases: list[PdfLine], figures: list[PdfBox], flow: object) -> None:
-    drawing = page.drawing.turned(phrases[0].turns)
-    words = _words(phrases)
-    tables = tables_of(words, drawing, figures)
+def _lay_out_direction(
+    page: PdfPage, phrases: list[PdfLine], text: RuledText, figures: list[PdfBox], flow: object
+) -> None:
+    drawing = text.drawing
+    tables = tables_of(text, figures)
     if in_tables := {id(word) for table in tables for cell in table.cells for word in cell.words}:
-        phrases = phrases_of(word for word in words if id(word) not in in_tables)
+        phrases = phrases_of(word for word in _words(phrases) if id(word) not in in_tables)
     lines = lines_of(phrases)
     paragraphs: list[PdfParagraph] = []
     for paragraph in paragraphs_of(lines, drawing.dots, is_recognised=page.is_recognised):

@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ..drawing import Drawing, are_near, edges_of, joined_rules
-from ..words import PdfBox, Word, box_around
+from ..drawing import are_near, edges_of, joined_rules
+from ..words import PdfBox, box_around
 from .aligned import aligned_tables
 from .cells import PdfCell, cells_of
 from .columns import ruled_boundaries
 from .kinds import Kind, Setting, kind_of
-from .phrases import Line, Phrase, box_of, lines_of, phrases_of
+from .phrases import Line, Phrase, RuledText, box_of, lines_of
 from .rules import RULE_SLACK, Rules, middle_y
 
-__all__ = ["PdfCell", "PdfTable", "tables_of"]
+__all__ = ["PdfCell", "PdfTable", "RuledText", "tables_of"]
 
 _CAPTION_REACH = 5  # from a table's text to the first line of its caption, in sizes of the type
 _PAPER_REACH = 3  # within which lined paper has two more rules, likewise
@@ -41,16 +41,15 @@ class _Page(NamedTuple):
     is_typewritten: bool
 
 
-def tables_of(words: list[Word], drawing: Drawing, figures: list[PdfBox]) -> list[PdfTable]:
-    """Return the tables among words of one direction, from top to bottom. The drawing is turned as they are."""
-    rules = Rules(drawing.rules)
-    phrases = phrases_of(words, rules)
+def tables_of(text: RuledText, figures: list[PdfBox]) -> list[PdfTable]:
+    """Return the tables among words of one direction, from top to bottom."""
+    drawing, rules, phrases = text.drawing, text.rules, text.phrases
     captions = [phrase for phrase in phrases if phrase.names_table]
     is_typewritten = all(phrase.words[0].font.is_fixed_pitch for phrase in phrases)
     page = _Page(captions, sorted(drawing.dots, key=middle_y), is_typewritten)
     shading = joined_rules([edge for fill in drawing.fills for edge in edges_of(fill)[:2]])
     tables = []
-    for grid in rules.grids():
+    for grid in text.grids:
         if _is_chart_or_diagram(grid, figures):
             continue
         lines = _grid_lines([phrase for phrase in phrases if phrase.is_in(grid.box)], grid)

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import chain, pairwise
 from operator import attrgetter
 
-from ..drawing import are_near
+from ..drawing import Drawing, are_near
 from ..lines import CAPTION, TABLE_CAPTION
 from ..words import PdfBox, Word, box_around
 from .rules import Rules
@@ -86,7 +86,18 @@ Line = list[Phrase]  # on one baseline, from left to right
 Span = tuple[float, float]  # left and right
 
 
-def phrases_of(words: list[Word], rules: Rules) -> list[Phrase]:
+class RuledText:
+    """The phrases of one direction on a page, and the rules among them. Figures and tables are found from these."""
+
+    def __init__(self, words: list[Word], drawing: Drawing) -> None:
+        """The drawing is turned as the words are."""
+        self.drawing = drawing
+        self.rules = Rules(drawing.rules)
+        self.grids = self.rules.grids()
+        self.phrases = _phrases_of(words, self.rules)
+
+
+def _phrases_of(words: list[Word], rules: Rules) -> list[Phrase]:
     """Return the phrases of a page, without leaders and typed rules. A vertical rule ends a phrase."""
     runs: list[list[Word]] = []
     by_band: dict[int, list[list[Word]]] = defaultdict(list)  # the last two runs of each
