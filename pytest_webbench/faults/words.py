@@ -11,7 +11,10 @@ def word_counts(text: str) -> Counter[str]:
     """Count a text's words, whatever their letter case and, in right-to-left scripts, their direction."""
     if text.isascii():
         return Counter(words_in(text.lower()))
-    return Counter(map(_comparable, words_in(text)))
+    counts: Counter[str] = Counter()
+    for word, copies in Counter(words_in(text)).items():
+        counts[_comparable(word)] += copies
+    return counts
 
 
 def words_of_output(output: Flat) -> Counter[str]:
