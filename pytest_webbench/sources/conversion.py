@@ -1,7 +1,6 @@
 """Reading PDF, Office and EPUB files in a worker process, so that one which hangs or crashes costs no case."""
 
 import gc
-import hashlib
 import os
 from base64 import b64encode
 from collections.abc import Iterator
@@ -38,7 +37,7 @@ class Converter:
     def read(self, case: Case, timeout: float) -> Reading:
         """Return the records of a case's source. The error says why it is no witness."""
         assert case.source
-        key = hashlib.sha256(case.source.read()).digest(), case.source.suffix, case.page
+        key = case.source.read(), case.source.suffix, case.page
         last_key, answer = self._last_reading
         if key != last_key:
             answer = self._ask("convert", case, timeout)
