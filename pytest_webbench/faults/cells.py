@@ -62,16 +62,17 @@ class CellCheck:
         copies = Counter(texts.values())
         for cell, text in texts.items():
             self._is_unique[cell] = copies[text] == 1
-            sizes: Counter[tuple[PlacedTable, Cell] | None] = Counter()
+            sizes: dict[tuple[PlacedTable, Cell] | None, int] = defaultdict(int)
             starts: dict[tuple[PlacedTable, Cell] | None, int] = {}
             for match in self._to_output.within(table.cells[cell]):
                 place = self._output.cell_at(match.new.start)
                 sizes[place] += len(match.new)
                 starts.setdefault(place, match.new.start)
-            if 2 * sizes.total() < len(text):
+            matched = sum(sizes.values())
+            if 2 * matched < len(text):
                 continue
-            self._is_whole[cell] = sizes.total() >= len(text)
-            main, *others = (place for place, _ in sizes.most_common())
+            self._is_whole[cell] = matched >= len(text)
+            main, *others = sorted(sizes, key=sizes.__getitem__, reverse=True)
             self._written[cell] = _Written(starts[main], *(main or (None, None)))
             if main and others and others[0] and text not in self._letters(*main, self._output):
                 self._cut[cell] = _COLUMN_SPLIT if others[0][1].row == main[1].row else _ROW_SPLIT

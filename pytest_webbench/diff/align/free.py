@@ -42,17 +42,15 @@ class FreeAlignment(Alignment):
         super().__init__(old, new)
 
     def _match(self) -> None:
-        old, new = self._letters()
+        old = _Letters(self.old, self._lines)
+        new = _Letters(self.new, self.new.lines_in(self.new.whole))
         matches = _Matcher(old, new, self).run()
         if self.old.tables and new.has_a_spare_table():
             # An output may have a table twice, and then the copy that is running text is the spare one.
-            others = _Matcher(*self._letters(), self).run_tables_first()
+            others = _Matcher(old, new, self).run_tables_first()
             if _size_in_tables(old, new, others) > _size_in_tables(old, new, matches) + _PHRASE:
                 matches = others
         self._segments = [piece for match in matches for piece in _identical_pieces(old, new, match)]
-
-    def _letters(self) -> "tuple[_Letters, _Letters]":
-        return _Letters(self.old, self._lines), _Letters(self.new, self.new.lines_in(self.new.whole))
 
     def moves(self) -> list[Match]:
         return []
@@ -80,17 +78,15 @@ class _Letters:
         self.text = "".join(tokens.texts)
         self._positions = tokens.starts
         self._offsets = list(accumulate(map(len, tokens.texts), initial=0))
-        self.line_edges = sorted(
-            {0, len(self.text), *(self._offset(edge) for line in lines for edge in (line.start, line.stop))}
-        )
-        self.edges = sorted(
-            {*self._offsets, *self.line_edges, *map(self._offset, _script_edges(flat))}
-        )  # where a match may start or end
-        self._is_edge, self._is_line_edge = set(self.edges), set(self.line_edges)
+        line_ends = [line.start for line in lines] + [line.stop for line in lines]
+        self._is_line_edge = {0, len(self.text), *map(self._offset, line_ends)}
+        self.line_edges = sorted(self._is_line_edge)
+        self._is_edge = {*self._offsets, *self._is_line_edge, *map(self._offset, _script_edges(flat))}
+        self.edges = sorted(self._is_edge)  # where a match may start or end
         self._tables = [
             range(self._offset(table.extent.start), self._offset(table.extent.stop)) for table in flat.tables
         ]
-        self.free = bytearray(b"\x01") * len(self.text)
+        self.free = bytearray(len(self.text))  # 1 for each character that may still be matched
 
     def _offset(self, position: int) -> int:
         index = bisect_right(self._positions, position) - 1
@@ -115,6 +111,9 @@ class _Letters:
             self.free.count(1, table.start, table.stop) > max(_PHRASE, _SPARE_SHARE * len(table))
             for table in self._tables
         )
+
+    def set_all_free(self) -> None:
+        self.free = bytearray(b"\x01") * len(self.text)
 
     def set_free_outside_tables(self, *, is_free: bool) -> None:
         for part in uncovered_parts(range(len(self.text)), self._tables):
@@ -167,9 +166,10 @@ class _Matcher:
 
     def __init__(self, old: _Letters, new: _Letters, alignment: Alignment) -> None:
         self._old, self._new, self._budget = old, new, alignment.budget
-        self._taken: list[
-            tuple[int, int, int]
-        ] = []  # the new start, the old start and the size of each match, in order
+        # The new start, the old start and the size of each match, in order.
+        self._taken: list[tuple[int, int, int]] = []
+        old.set_all_free()
+        new.set_all_free()
 
     def run(self) -> list[Match]:
         self._match_unique(_PHRASE)
@@ -231,8 +231,9 @@ class _Matcher:
     def _match_unique(self, size: int) -> None:
         """Match the texts of a size that each side has once, with all that is equal around them."""
         in_old = self._old.starts_by_text(size)
-        for text, (start, *others) in self._new.starts_by_text(size).items():
-            if self._new.free[start] and not others and len(found := in_old.get(text, [])) == 1:
+        for text, starts in self._new.starts_by_text(size).items():
+            start = starts[0]
+            if self._new.free[start] and len(starts) == 1 and len(found := in_old.get(text, [])) == 1:
                 match = self._grown(found[0], start)
                 if len(match.old) >= _PHRASE or (len(match.old) >= size and self._belongs(match)):
                     self._take(self._without_overruns(match))
