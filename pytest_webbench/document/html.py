@@ -16,11 +16,13 @@ from .line_numbers import line_numbers_in
 from .model import Table, leaves
 
 _HIDDEN_TAGS = frozenset(("style", "title", "template", "noembed", "noframes", "rp", "desc", "datalist"))
+_BLANK_TAGS = frozenset(("meta", "link", "base", "source"))  # they are void, and show nothing
 _EMBEDS = frozenset(("iframe", "video", "audio"))  # their content is only a fall-back
 _ALERT = "markdown-alert-"
 # Reading all attributes takes a quarter of the time, and most say nothing to us. Of these tags, only the one named is read,
 _USUAL = {
     **dict.fromkeys("p div section article ul br tr td th tbody b strong i em code svg path".split(), ""),  # noqa: SIM905
+    **dict.fromkeys("aside button figure footer form g header label nav noscript option use".split(), ""),  # noqa: SIM905
     **dict.fromkeys(tags.HEADINGS, ""),
     **{"a": "href", "span": "class", "li": "value"},  # noqa: PIE800
 }
@@ -218,7 +220,12 @@ class _HtmlReader:
         """Open an element and return the children to read, or None if it is hidden or was added whole."""
         if self._line_numbers and element in self._line_numbers:
             return None
-        tag, children = element.tag, element.children
+        tag = element.tag
+        # In Markdown a script is a leak that readers of the file will see.
+        is_unseen_script = tag == "script" and not self._is_markdown and not mathml.formula_in(element)
+        if tag in _BLANK_TAGS or is_unseen_script:
+            return None
+        children = element.children
         attributes: tags.Attributes = tags.NO_ATTRIBUTES
         if tag not in _USUAL or element in self._unusual:
             attributes = _attributes(element)
@@ -254,8 +261,8 @@ class _HtmlReader:
         return bool(formula)
 
     def _is_hidden(self, tag: str, attributes: dict[str, str]) -> bool:
-        if tag == "script":  # in Markdown it is a leak that readers of the file will see
-            return not self._is_markdown
+        if tag == "script":
+            return False
         if tag in _HIDDEN_TAGS or (tag == "dialog" and "open" not in attributes):
             return True
         return tags.is_hidden(attributes) or attributes.get("class") == f"{_ALERT}title"
