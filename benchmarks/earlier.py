@@ -88,7 +88,13 @@ def upgrade(options: argparse.Namespace, scratch: Path) -> None:
         shutil.copy(options.zyte / "ground-truth.json", folder)
         shutil.copytree(options.zyte / "html", folder / "html")
         measure([*pytest, "--webbench-extractor=recorded:../old", "--snapshot-update"], folder)
-    _both(options, scratch, "An upgrade, from saved outputs", "--webbench-extractor=recorded:../new", tries=3)
+    old, new, summary = (
+        "--webbench-extractor=recorded:../old",
+        "--webbench-extractor=recorded:../new",
+        "--webbench-json=summary.json",
+    )
+    _both(options, scratch, "An upgrade, from saved outputs, with JSON", new, summary, tries=5)
+    _both(options, scratch, "The same with nothing changed, which is its floor", old, summary, tries=5)
     _both(options, scratch, "An upgrade, with the extraction", "--webbench-extractor=trafilatura", tries=3)
 
 
