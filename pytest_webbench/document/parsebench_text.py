@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
+from ..inputs.quoting import one_line
 from . import Document
 from .character_classes import CJK, INDIC, MARKS, SCRIPT_DIGITS, SOUTHEAST_ASIAN, lazy_pattern, non_ascii_matches
 from .model import Span, Table, Text
@@ -41,10 +42,12 @@ _ACCENTS = lazy_pattern(f"(?<![{CJK}{INDIC}{SOUTHEAST_ASIAN}{MARKS}])[{MARKS}]+"
 _HYPHENS = re.compile("--+")
 _DOT_RUN = re.compile(r"\.(?:[^\S\n]*\.)+")
 _WORD = lazy_pattern(rf"[{CJK}]+|[^\W_{CJK}]+(?:[{MARKS}]+[^\W_{CJK}]*)*")
-_ASCII_WORD = re.compile(r"[a-zA-Z0-9]+")
+_ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
+_SIGNS_AS_SPACES = bytes.maketrans(_ASCII_SIGNS, b" " * len(_ASCII_SIGNS))
 _IS_CJK = lazy_pattern(f"[{CJK}]")
 _SENTENCE_END = re.compile(r"[\n!?。、，！？；…‥⋯]|\.(?<!\d\.)(?!\d)")
 _LIST_NUMBER = re.compile(r"\d+[.)] ")
+_USUAL_ENDS = " .,:;!?\"'()-"  # without these, most keys need no search for their core
 _CORE = lazy_pattern(rf"\w(?:.*[\w{MARKS}])?", re.DOTALL)
 _INLINE_MARKUP = re.compile(r"[*_`<\[\\&$~|\n]")
 _BLOCK_MARKUP = re.compile(r"\s*(?:[-+>#]|\d+\))")
@@ -75,7 +78,7 @@ def normalize(text: str, *, keep_case: bool = False, is_source: bool = False) ->
         text = without_accents(text)
     if "--" in text:
         text = _HYPHENS.sub("-", text)
-    text = " ".join(text.split())
+    text = one_line(text)
     if text.endswith(".."):
         text = text.rstrip(".").rstrip()
     if keep_case:
@@ -163,9 +166,17 @@ def is_cjk(text: str) -> bool:
 
 def pieces(normalized: str) -> list[str]:
     """Return the runs of letters and digits, cut where CJK meets other scripts."""
+    # Bytes are cut at ASCII's signs several times as fast as a pattern can do it, and that leaves few runs in doubt.
+    runs = normalized.encode(errors="replace").translate(_SIGNS_AS_SPACES).decode().split()
     if normalized.isascii():
-        return _ASCII_WORD.findall(normalized)
-    return _WORD().findall(normalized)
+        return runs
+    found = []
+    for run in runs:
+        if run.isascii():
+            found.append(run)
+        else:
+            found += _WORD().findall(run)
+    return found
 
 
 def units(piece: str) -> list[str]:
@@ -182,9 +193,15 @@ def is_word(piece: str) -> bool:
 
 def sentence_key(piece: str) -> str:
     """Return what a sentence is compared by: its normalised text, without a list number or punctuation at its ends."""
-    key = without_dot_runs(normalize(piece))
+    return key_of_normalized(normalize(piece))
+
+
+def key_of_normalized(normalized: str) -> str:
+    """Return the `sentence_key` of a text that is normalised already."""
+    key = without_dot_runs(normalized)
     if number := _LIST_NUMBER.match(key):
         key = key[number.end() :]
+    key = key.strip(_USUAL_ENDS)
     if key[:1].isalnum() and key[-1].isalnum():
         return key
     if core := _CORE().search(key):

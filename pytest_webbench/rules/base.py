@@ -17,6 +17,7 @@ from ..extraction import Extraction
 
 T = TypeVar("T")
 EPSILON = 1e-9  # thresholds are inclusive, whatever the rounding
+_UNBUILT = object()
 _DIGIT = re.compile(rf"[\d{STAND_INS}]")
 
 
@@ -59,9 +60,10 @@ class Output:
     def view(self, build: Callable[..., T], *arguments: object) -> T:
         """Return `build(output, *arguments)`, computed only once for this output."""
         key = (build, arguments)
-        if key not in self._views:
-            self._views[key] = build(self, *arguments)
-        return self._views[key]  # type: ignore[no-any-return]
+        view = self._views.get(key, _UNBUILT)
+        if view is _UNBUILT:
+            view = self._views[key] = build(self, *arguments)
+        return view  # type: ignore[no-any-return]
 
     @property
     def has_data(self) -> bool:
@@ -90,9 +92,14 @@ class Output:
         return parsebench_text.without_dot_runs(self.normalized)
 
     @cached_property
+    def pieces_in_order(self) -> list[str]:
+        """The runs of letters and digits in `normalized`."""
+        return parsebench_text.pieces(self.normalized)
+
+    @cached_property
     def pieces(self) -> Counter[str]:
         """How often each run of letters and digits occurs in `normalized`."""
-        return Counter(parsebench_text.pieces(self.normalized))
+        return Counter(self.pieces_in_order)
 
     @cached_property
     def sentences(self) -> Counter[str]:

@@ -43,12 +43,17 @@ def _haystack(output: Output, is_source: bool, keep_case: bool) -> str:
     return output.normalized
 
 
-def _needle(text: str, is_source: bool, keep_case: bool) -> str:
+def _normalized_rule_text(output: Output, text: str, keep_case: bool) -> str:
+    """Return a rule's text as it is seen, normalised. It takes the output so that `Output.view` can share it."""
+    return parsebench_text.normalize(parsebench_text.read(text), keep_case=keep_case)
+
+
+def _needle(output: Output, text: str, is_source: bool, keep_case: bool) -> str:
     """Return a rule's text, normalised the way that `_haystack` normalises the output."""
     if is_source:
         needle = _normalize_source(text, keep_case)
     else:
-        needle = parsebench_text.normalize(parsebench_text.read(text), keep_case=keep_case)
+        needle = output.view(_normalized_rule_text, text, keep_case)
     if not needle:
         raise RuleError(f"nothing is left of {quote(text)} once it is normalised")
     return needle
@@ -81,7 +86,7 @@ class Present(Rule):
     def search_arguments(self, output: Output) -> tuple[str, str, int]:
         """Return what to look for, the text to look in, and how many edits to allow."""
         is_source = self.keep_formatting_text_normalisation
-        needle = _needle(self.text, is_source, self.case_sensitive)
+        needle = _needle(output, self.text, is_source, self.case_sensitive)
         text = output.view(_haystack, is_source, self.case_sensitive)
         edits = min(self.max_diffs, len(needle) * _MOST_EDITS_PERCENT // 100)
         return needle, ends_of(text, self.first_n, self.last_n), max(edits, 0)
@@ -123,7 +128,7 @@ def _with_context(text: str, start: int, stop: int) -> str:
 
 def _locate(output: Output, anchor: str, max_diffs: int, is_source: bool) -> tuple[int | None, int | None]:
     """Return the first and the last position where an anchor starts. Near matches count only without an exact one."""
-    needle = parsebench_text.without_dot_runs(_needle(anchor, is_source, keep_case=False))
+    needle = parsebench_text.without_dot_runs(_needle(output, anchor, is_source, keep_case=False))
     if max_diffs > len(needle) // 2:
         raise RuleError(f"max_diffs {max_diffs} is over half the length of {quote(anchor)}")
     if is_source:
@@ -142,7 +147,7 @@ def _locate(output: Output, anchor: str, max_diffs: int, is_source: bool) -> tup
 def _anchor_edits(needle: str, max_diffs: int) -> int:
     """Return how many edits an anchor may have. One with a superscript gets none unasked, since one could change it."""
     free_edits = 0
-    if set(needle).isdisjoint(STAND_INS):
+    if needle.isascii() or set(needle).isdisjoint(STAND_INS):
         free_edits = len(needle) // _CHARS_PER_FREE_EDIT
     return min(max(max_diffs, free_edits), _MOST_ANCHOR_EDITS)
 
@@ -281,19 +286,26 @@ def _has_word(output: Output, word: str) -> bool:
     pieces = parsebench_text.pieces(word)
     if not pieces or any(map(parsebench_text.is_cjk, pieces)):
         return bool(word) and word in output.normalized
-    if _spaced_pieces(word, "'") in output.view(_spaced_output, "'"):
+    if _spaced(pieces) in output.view(_spaced_output):
         return True
-    return _spaced_pieces(word, "") in output.view(_spaced_output, "")
+    return _spaced_without_apostrophes(word) in output.view(_spaced_output_without_apostrophes)
 
 
-def _spaced_pieces(normalized: str, apostrophe: str) -> str:
-    """Return the runs of letters and digits, each between spaces, after replacing apostrophes by `apostrophe`."""
-    pieces = parsebench_text.pieces(normalized.replace("'", apostrophe))
+def _spaced(pieces: list[str]) -> str:
+    """Return the pieces in one text, each between spaces."""
     return f" {' '.join(pieces)} "
 
 
-def _spaced_output(output: Output, apostrophe: str) -> str:
-    return _spaced_pieces(output.normalized, apostrophe)
+def _spaced_without_apostrophes(normalized: str) -> str:
+    return _spaced(parsebench_text.pieces(normalized.replace("'", "")))
+
+
+def _spaced_output(output: Output) -> str:
+    return _spaced(output.pieces_in_order)
+
+
+def _spaced_output_without_apostrophes(output: Output) -> str:
+    return _spaced_without_apostrophes(output.normalized)
 
 
 def _vocabulary(output: Output) -> list[str]:
@@ -302,7 +314,7 @@ def _vocabulary(output: Output) -> list[str]:
 
 def sentence_key_of(output: Output, sentence: str) -> str:
     """Return the key of a rule's sentence. It takes the output so that `Output.view` can share it between rules."""
-    return parsebench_text.sentence_key(parsebench_text.read(sentence))
+    return parsebench_text.key_of_normalized(output.view(_normalized_rule_text, sentence, False))
 
 
 class MissingSpecificSentence(Rule):
@@ -312,7 +324,9 @@ class MissingSpecificSentence(Rule):
     sentence: str
 
     def judge(self, output: Output) -> Outcome:
-        key = output.view(sentence_key_of, self.sentence) or _needle(self.sentence, is_source=False, keep_case=False)
+        key = output.view(sentence_key_of, self.sentence)
+        if not key:
+            key = _needle(output, self.sentence, is_source=False, keep_case=False)
         if key in output.undotted:
             return PASS
         return fail(f"the sentence {quote(self.sentence)} is missing{search.closest_hint(key, output.undotted)}")
