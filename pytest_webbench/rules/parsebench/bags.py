@@ -1,7 +1,7 @@
 """Rules that count an output's words, sentences or digits against a bag of the right ones."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Annotated
 
 from msgspec import Meta
@@ -32,6 +32,10 @@ def _count_sentence(key: str, text: str) -> int:
             occurrences += 1
             start = text.find(key, end)
     return occurrences
+
+
+def _count_in_output(output: Output, key: str) -> int:
+    return _count_sentence(key, output.undotted)
 
 
 def _outcome_of_share(wrong: Mapping[str, int], total: int, what: str) -> Outcome:
@@ -77,15 +81,15 @@ def _with_inner_occurrences(bag: Counts, keys: list[str], count: Callable[[str, 
     return allowed
 
 
-def _split_word_bag(output: Output, entries: tuple[tuple[str, int], ...]) -> tuple[Counts, Counts]:
+def _split_word_bag(output: Output, entries: tuple[str, ...], numbers: tuple[int, ...]) -> tuple[Counts, Counts]:
     """Normalise a bag of words, and return the entries that are words and those that are too short to be."""
-    bag = dict(entries)
+    bag = dict(zip(entries, numbers, strict=True))
     letters = "".join(bag)
     if letters.isascii() and letters.isalpha() and letters.islower() and min(map(len, bag)) > 1:  # as most bags come
         return bag, {}
     words: Counts = {}
     short: Counts = {}
-    for entry, number in entries:
+    for entry, number in bag.items():
         if len(entry) > 1 and entry.isascii() and entry.isalnum():
             word = entry.lower()
             words[word] = words.get(word, 0) + number
@@ -106,7 +110,7 @@ class _WordRule(Rule):
 
     def bags(self, output: Output) -> tuple[Counts, Counts]:
         """Return the words and the single letters. A case's rules mostly have the same bag, so they share the work."""
-        return output.view(_split_word_bag, tuple(self.bag_of_word.items()))
+        return output.view(_split_word_bag, tuple(self.bag_of_word), tuple(self.bag_of_word.values()))
 
 
 class MissingWords(_WordRule):
@@ -144,6 +148,15 @@ class TooManyWords(_WordRule):
         return _judge_too_many(allowed, output.count_word, "words")
 
 
+def _keyed_bag(output: Output, entries: tuple[tuple[str, int], ...], shortest: int) -> Counts:
+    bag: Counts = {}
+    for sentence, number in entries:
+        key = output.view(sentence_key_of, sentence)
+        if len(key) >= shortest:
+            bag[key] = bag.get(key, 0) + number
+    return bag
+
+
 class _SentenceRule(Rule):
     """A rule with a bag of sentences."""
 
@@ -152,24 +165,19 @@ class _SentenceRule(Rule):
 
     def bag(self, output: Output, shortest: int = parsebench_text.SHORTEST_SENTENCE) -> Counts:
         """Return the bag by the keys of its sentences, without those under `shortest` characters."""
-        bag: Counts = {}
-        for sentence, number in self.bag_of_sentence.items():
-            key = output.view(sentence_key_of, sentence)
-            if len(key) >= shortest:
-                bag[key] = bag.get(key, 0) + number
-        return bag
+        return output.view(_keyed_bag, tuple(self.bag_of_sentence.items()), shortest)
 
 
 def _count_either_way(output: Output) -> Callable[[str], int]:
     """Return a counter of a sentence in the running text, or among the output's sentences if that gives more."""
-    return lambda key: max(_count_sentence(key, output.undotted), output.sentences.get(key, 0))
+    return lambda key: max(output.view(_count_in_output, key), output.sentences.get(key, 0))
 
 
 class MissingSentences(_SentenceRule):
     """Each sentence occurs that often. Short ones count only in a bag that has nothing else."""
 
     def counter(self, output: Output) -> Callable[[str], int]:
-        return lambda key: _count_sentence(key, output.undotted)
+        return partial(output.view, _count_in_output)
 
     def judge(self, output: Output) -> Outcome:
         bag = self.bag(output) or self.bag(output, shortest=1)
@@ -238,8 +246,12 @@ class BagOfDigits(Rule):
 
     def judge(self, output: Output) -> Outcome:
         text = parsebench_text.visible_text(output.document, scripts=True)
-        digits = Counter(filter(str.isdecimal, text))
-        return _judge_missing(self.bag_of_digit, lambda digit: digits[digit], "digits")
+
+        def count(digit: str) -> int:
+            is_a_digit = len(digit) == 1 and digit.isdecimal()
+            return text.count(digit) if is_a_digit else 0
+
+        return _judge_missing(self.bag_of_digit, count, "digits")
 
 
 def _all_or_nothing(graded_type: type[Rule]) -> type[Rule]:
