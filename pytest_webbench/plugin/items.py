@@ -48,7 +48,8 @@ class SharedCaseRun:
 
     case_run: CaseRun
     scope: str  # of the gates that count it
-    selected: set[str] = field(default_factory=set)  # the checks of the items that will run
+    # The checks of the items that will run. A set would take thrice the memory, and the cycle collector's time.
+    selected: dict[str, None] = field(default_factory=dict)
     checks: dict[str, Check] | None = None
     has_run: bool = False  # its checks may also come from a fixture that failed
     is_refused: bool = False  # its snapshot was to be updated, and was not

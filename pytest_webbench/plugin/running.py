@@ -52,7 +52,7 @@ class CaseRunner:
         obeys_marks = _compat.has_skipping(self._config)
         for item in session.items:
             if isinstance(item, CheckItem) and item.shared and not (obeys_marks and item.get_closest_marker("skip")):
-                item.shared.selected.update(item.checks)
+                item.shared.selected |= dict.fromkeys(item.checks)
                 selected.add((item.shared.case_run.nodeid, item.shared.case_run.extractor_name))
         self._planner.complete(selected)
 

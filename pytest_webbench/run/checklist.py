@@ -1,6 +1,6 @@
 """Which checks a case has, and their names. Both are known before the case runs."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
@@ -32,8 +32,9 @@ class Checklist:
         self._after_rules = [SNAPSHOT]
         if has_robustness:
             self._after_rules.insert(0, ROBUSTNESS)
-        self.rule_names = _name_rules(rules, {*self._before_rules, *self._after_rules})
-        self.names = [*self._before_rules, *self.rule_names, *self._after_rules]
+        # The cycle collector stops looking into a tuple of texts, but would go through a list each time.
+        self.rule_names = tuple(_name_rules(rules, {*self._before_rules, *self._after_rules}))
+        self.names = (*self._before_rules, *self.rule_names, *self._after_rules)
 
     @classmethod
     def of(cls, case: Case, settings: EffectiveSettings, *, perturb: bool) -> "Checklist":
@@ -60,11 +61,14 @@ class Checklist:
             return {"checks": self.names}
         if settings.items == "check" or len(self._rules) <= _MOST_RULE_ITEMS:
             return self._item_for_each_check
-        items = {name: [name] for name in self._before_rules}
+        by_type = defaultdict(list)
         for name, rule in zip(self.rule_names, self._rules, strict=True):
-            group = f"{rule.type}-rules" if rule.type in self._before_rules else rule.type
-            items.setdefault(group, []).append(name)
-        return {**items, **{name: [name] for name in self._after_rules}}
+            by_type[rule.type].append(name)
+        items: dict[str, Sequence[str]] = {name: (name,) for name in self._before_rules}
+        for rule_type, names in by_type.items():
+            group = f"{rule_type}-rules" if rule_type in self._before_rules else rule_type
+            items[group] = tuple(names)
+        return items | {name: (name,) for name in self._after_rules}
 
     @cached_property
     def _item_for_each_check(self) -> dict[str, Sequence[str]]:
