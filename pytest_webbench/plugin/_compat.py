@@ -38,6 +38,12 @@ class LazyFunction(pytest.Function):
         self._initrequest()
         return self.funcargs
 
+    @cached_property
+    def location(self) -> tuple[str, int | None, str]:
+        """pytest's own location, without making the path absolute once more for each item."""
+        _, line, heading = self.reportinfo()
+        return self.session._node_location_to_relpath(self.path), line, heading
+
 
 def fixture_info(item: pytest.Function) -> Any:
     """Return what pytest has worked out about an item's fixtures, to be passed on as `fixtureinfo`."""
