@@ -13,7 +13,7 @@ from pathlib import Path
 
 from ..errors import InputError, place
 from . import limits
-from .git_leftovers import refuse_pointer
+from .git_leftovers import refuse_pointer, refuse_pointer_in
 
 _UNSAFE = re.compile(r"[^\w.-]|^\.|\.$")
 _WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
@@ -28,15 +28,25 @@ def is_gzipped(path: Path) -> bool:
 def read_bytes(path: Path) -> bytes:
     """Return a file's content, unzipped if its name ends in .gz. Refuse a Git pointer, or a file past the limit."""
     try:
-        if path.is_file():  # a pipe can be read only once
-            refuse_pointer(path)
-        opener = gzip.open if is_gzipped(path) else open
-        with opener(path, "rb") as file:
-            data = file.read(limits.FILE_BYTES + 1)
+        data = _read_gzipped(path) if is_gzipped(path) else _read_plain(path)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(path, f"cannot be read: {getattr(error, 'strerror', None) or error}") from None
     if len(data) > limits.FILE_BYTES:
         raise InputError(path, f"is larger than the limit of {limits.FILE_BYTES >> 20} MiB")
+    return data
+
+
+def _read_gzipped(path: Path) -> bytes:
+    if path.is_file():  # a pipe can be read only once
+        refuse_pointer(path)
+    with gzip.open(path, "rb") as file:
+        return file.read(limits.FILE_BYTES + 1)
+
+
+def _read_plain(path: Path) -> bytes:
+    with open(path, "rb") as file:
+        data = file.read(limits.FILE_BYTES + 1)
+    refuse_pointer_in(path, data)
     return data
 
 

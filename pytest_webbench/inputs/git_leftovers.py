@@ -26,9 +26,13 @@ _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 def refuse_pointer(path: Path) -> None:
     """Refuse a file that only points to its content, which would otherwise be taken for that content."""
     with path.open("rb") as file:
-        head = file.read(_POINTER_BYTES)
+        refuse_pointer_in(path, file.read(_POINTER_BYTES))
+
+
+def refuse_pointer_in(path: Path, data: bytes) -> None:
+    """Refuse a pointer as `refuse_pointer` does, by bytes that were already read from the start of `path`."""
     for what, pattern in _POINTERS.items():
-        if pattern.match(head):
+        if pattern.match(data, 0, _POINTER_BYTES):
             raise InputError(path, f"is {what}")
 
 
