@@ -17,6 +17,7 @@ from .git_leftovers import refuse_pointer, refuse_pointer_in
 
 _UNSAFE = re.compile(r"[^\w.-]|^\.|\.$")
 _WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
+_SMALL_FILE_BYTES = 2**16  # read first, since a read sets aside as much memory as it asks for
 _STEM_BYTES = 100  # a longer name is cut, and told from others by its digest
 _DIGEST_CHARS = 10  # they are part of stored files' names, so another length would orphan those
 
@@ -45,7 +46,9 @@ def _read_gzipped(path: Path) -> bytes:
 
 def _read_plain(path: Path) -> bytes:
     with open(path, "rb") as file:
-        data = file.read(limits.FILE_BYTES + 1)
+        data = file.read(_SMALL_FILE_BYTES)
+        if _SMALL_FILE_BYTES == len(data) <= limits.FILE_BYTES:
+            data += file.read(limits.FILE_BYTES + 1 - len(data))
     refuse_pointer_in(path, data)
     return data
 
