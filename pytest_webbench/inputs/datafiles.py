@@ -171,7 +171,6 @@ def load_yaml(path: Path) -> DataFile:
 def jsonl_rows(path: Path, model: type[T]) -> Iterator[tuple[int, int, T]]:
     """Yield the line number, byte offset and record of each row, with one row in memory at a time."""
     decode = msgspec.json.Decoder(model, strict=False).decode
-    conflict_sign = CONFLICT_SIGN.encode()
     offset = number = 0
     try:
         with path.open("rb", buffering=_BUFFER_BYTES) as file:
@@ -179,18 +178,29 @@ def jsonl_rows(path: Path, model: type[T]) -> Iterator[tuple[int, int, T]]:
                 number += 1
                 if number == 1 and line.startswith(_UTF16_BOMS):
                     raise InputError(path, "is not UTF-8; save it as UTF-8", number)
-                if line.startswith(conflict_sign):
-                    raise conflict_error(path, number)
                 if len(line) > limits.FILE_BYTES:
                     raise InputError(path, f"the row is longer than {limits.FILE_BYTES >> 20} MiB", number)
-                is_blank = line.isspace() or (number == 1 and not line.removeprefix(BOM).strip())
-                if not is_blank:
-                    yield number, offset, decode_json(line, decode)
+                try:
+                    row = decode(line)
+                except msgspec.DecodeError:
+                    if _is_meant_as_a_row(path, line, number):
+                        yield number, offset, decode_json(line, decode)
+                else:
+                    yield number, offset, row
                 offset += len(line)
     except OSError as error:
         raise InputError(path, f"cannot be read: {error.strerror}") from None
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise InputError(path, f"invalid row: {error}", number) from None
+
+
+def _is_meant_as_a_row(path: Path, line: bytes, number: int) -> bool:
+    """Whether a line that is no valid row as it stands has any content. Refuse the marker of a merge conflict."""
+    if line.startswith(CONFLICT_SIGN.encode()):
+        raise conflict_error(path, number)
+    if number == 1:
+        line = line.removeprefix(BOM)
+    return bool(line.strip())
 
 
 def jsonl_row(path: Path, number: int, offset: int) -> dict[str, Any]:
