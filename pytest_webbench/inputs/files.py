@@ -45,7 +45,7 @@ def _read_gzipped(path: Path) -> bytes:
 
 
 def _read_plain(path: Path) -> bytes:
-    with open(path, "rb") as file:
+    with path.open("rb") as file:
         data = file.read(_SMALL_FILE_BYTES)
         if _SMALL_FILE_BYTES == len(data) <= limits.FILE_BYTES:
             data += file.read(limits.FILE_BYTES + 1 - len(data))
