@@ -1,9 +1,7 @@
 """Running one case with one extractor: extract once, assess the output, and perhaps store it as the snapshot."""
 
 import dataclasses
-import gc
-from collections.abc import Callable, Collection, Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -12,6 +10,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from .. import cycle_collector
 from ..cases.model import Case
 from ..errors import WebbenchError
 from ..extraction import Extraction, with_content
@@ -244,7 +243,7 @@ class CaseRun:
         """Return the result of an attempt that has an output. An error in judging it fails the case, not the run."""
         updater, assessor = self._updater_and_assessor(registry, attempt.extraction)
         try:
-            with _cycle_collector_paused():
+            with cycle_collector.paused():
                 return self._judge(attempt, updater, assessor, selected, extract)
         except WebbenchError as error:
             cause = str(error)
@@ -364,18 +363,6 @@ class CaseRun:
         result.tries, result.flaky = len(assessment.tries) or 1, assessment.flaky
         result.healed = extraction.healed
         result.hits = [printable(hit_name(hit)) for hit in extraction.hits[:MOST_HITS]]
-
-
-@contextmanager
-def _cycle_collector_paused() -> Iterator[None]:
-    """Pause the collector, which would look for cycles among the many objects of a case, and find none."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _notes_to_report(notes: list[Note], *, has_snapshot: bool) -> list[Note]:

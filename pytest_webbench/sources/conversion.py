@@ -1,15 +1,13 @@
 """Reading PDF, Office and EPUB files in a worker process, so that one which hangs or crashes costs no case."""
 
-import gc
 import os
 from base64 import b64encode
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 
+from .. import cycle_collector
 from ..cases.model import OFFICE_TYPES, Case, CaseInput
 from ..errors import NoWitnessError, WebbenchError
 from ..extractors.calling import describe
@@ -70,19 +68,7 @@ class Converter:
             worker.close()
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Pause Python's cycle collector. A reader makes many objects that it keeps to its end, and no garbage for it."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_collector_paused()
+@cycle_collector.paused()
 def read_file(data: bytes, suffix: str, page: int | None) -> Reading:
     """Return the records of a PDF, an Office file or an EPUB, read in this process. The error says why it is no witness."""
     if suffix in OFFICE_TYPES:
