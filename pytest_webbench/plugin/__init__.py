@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
+from .. import cycle_collector
 from ..settings.project import find_pyproject
 from . import _compat, hookspecs, options
 
@@ -134,7 +135,8 @@ def _plugins(config: pytest.Config) -> Plugins:
         sys.meta_path.insert(0, _NoRewriteFinder)
         config.add_cleanup(partial(sys.meta_path.remove, _NoRewriteFinder))
         spare_workers = _start_spare_workers(config)
-        from .session import register_plugins
+        with cycle_collector.paused():
+            from .session import register_plugins
 
         pyproject = find_pyproject(config.rootpath, config.invocation_params.dir)
         config.stash[_PLUGINS] = register_plugins(config, pyproject, spare_workers, is_late=_STARTED in config.stash)
