@@ -70,6 +70,20 @@ def has_report_sections(item: pytest.Item) -> bool:
     return bool(item._report_sections)
 
 
+def leave_collectors(item: pytest.Item, nextitem: pytest.Item) -> bool:
+    """Tear down the collectors that the next item is not under, and return True.
+
+    Return False and do nothing if any has a finalizer of someone else's, which may fail and so needs a teardown phase.
+    """
+    state = item.session._setupstate
+    staying = nextitem.listchain()
+    for node, (finalizers, _) in state.stack.items():
+        if node not in staying and finalizers != [node.teardown]:
+            return False
+    state.teardown_exact(nextitem)
+    return True
+
+
 def has_skipping(config: pytest.Config) -> bool:
     """Whether pytest obeys skip marks and knows expected failures, which it does not under `-p no:skipping`."""
     return hasattr(config.option, "runxfail")

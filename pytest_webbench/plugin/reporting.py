@@ -24,8 +24,9 @@ from .items import NOTICES, node_name
 from .report_paths import writes_reports
 
 Location = tuple[str, int | None, str]
+Phase = Literal["setup", "call", "teardown"]
 
-_PHASES: tuple[Literal["setup", "call", "teardown"], ...] = ("setup", "call", "teardown")
+PHASES: tuple[Phase, ...] = ("setup", "call", "teardown")
 _FAILED_GATES = "webbench/failed_gates"
 
 
@@ -180,16 +181,22 @@ class Reporter:
 
 
 def log_outcome(
-    hook: Any, nodeid: str, location: Location, outcome: Status, message: str, item: pytest.Item | None = None
+    hook: Any,
+    nodeid: str,
+    location: Location,
+    outcome: Status,
+    message: str,
+    item: pytest.Item | None = None,
+    phases: Iterable[Phase] = PHASES,
 ) -> None:
-    """Report a test that was not run, with the setup, call and teardown reports that pytest would have made."""
+    """Report a test that was not run, with the reports that pytest would have made of these phases."""
     keywords: dict[str, Literal[1]] = {}
     properties: Iterable[tuple[str, object]] = ()
     if item:
         keywords, properties = dict.fromkeys(item.keywords, 1), item.user_properties
     timestamp = time.time()
     hook.pytest_runtest_logstart(nodeid=nodeid, location=location)
-    for when in _PHASES:
+    for when in phases:
         report = pytest.TestReport(
             nodeid,
             location,

@@ -1,5 +1,7 @@
 """Items that are reported without their phases look like any other."""
 
+import json
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -63,3 +65,39 @@ def test_a_run_that_stops_at_a_failure_still_reports_its_teardown(snapshotted):
     snapshotted.write({"conftest.py": fixture})
     counts = snapshotted.run("b", "-x", extractor="builtin").result.parseoutcomes()
     assert (counts["failed"], counts["errors"]) == (1, 1)
+
+
+def test_a_plugin_that_reads_reports_gets_three_for_each_item(snapshotted):
+    reader = "def pytest_runtest_logreport(report): print(report.when, file=open('phases.txt', 'a'))"
+    snapshotted.write({"conftest.py": reader})
+    counts = snapshotted.run(extractor="builtin").result.parseoutcomes()
+    phases = (snapshotted.path / "phases.txt").read_text().split()
+    assert phases == ["setup", "call", "teardown"] * sum(counts.values())
+
+
+@pytest.mark.parametrize("flags", [["-v", "-rA"], ["-q"], ["--sw-skip"]], ids=["verbose", "quiet", "stepwise"])
+def test_the_terminal_says_the_same_when_only_calls_are_reported(snapshotted, flags):
+    def printed():
+        run = snapshotted.run("--cache-clear", *flags, extractor="builtin")
+        return re.sub(r"\d[\d.,]* ?m?s\b", "", run.text).split()
+
+    quick = printed()
+    snapshotted.write({"conftest.py": "def pytest_runtest_logreport(report): pass"})
+    assert [word for word in quick if word.strip("=")] == [word for word in printed() if word.strip("=")]
+
+
+def test_a_finalizer_on_a_row_of_a_dataset_fails_in_a_teardown(project):
+    row = {"html": "<p>The ferry returns in May.</p>", "groundtruth_content": "The ferry returns in May."}
+    hook = """
+        def pytest_runtest_logstart(nodeid):
+            if nodeid == ITEMS[1].nodeid:
+                ITEMS[1].parent.addfinalizer(lambda: 1 / 0)
+        def pytest_collection_finish(session):
+            global ITEMS
+            ITEMS = session.items
+    """
+    rows = [json.dumps({"id": name, **row}) for name in "ab"]
+    project.write({"data.jsonl": "\n".join(rows), "conftest.py": hook})
+    run = project.run("data.jsonl", extractor="builtin")
+    assert run.result.parseoutcomes()["errors"] == 1
+    assert "ZeroDivisionError" in run.text
