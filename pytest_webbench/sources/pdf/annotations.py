@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from pypdfium2 import raw
 
+from . import calls
 from .words import Link, PdfBox
 
 _UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
@@ -62,17 +63,17 @@ def _add_field(found: Annotations, form: Any, widget: Any) -> None:
 def _text(getter: Callable[..., int], *subject: Any) -> str:
     """Return the string of one of pdfium's getters, which first tells its size in bytes of UTF-16."""
     size = getter(*subject, None, 0)
-    buffer = ctypes.create_string_buffer(size)
+    buffer = calls.buffer_of(ctypes.c_char, size)
     getter(*subject, ctypes.cast(buffer, ctypes.POINTER(raw.FPDF_WCHAR)), size)
-    return buffer.raw.decode("utf-16-le", "replace").rstrip("\0")
+    return bytes(buffer)[:size].decode("utf-16-le", "replace").rstrip("\0")
 
 
 def _address(document: Any, annotation: Any) -> str:
     action = raw.FPDFLink_GetAction(raw.FPDFAnnot_GetLink(annotation))
     size = raw.FPDFAction_GetURIPath(document, action, None, 0)
-    buffer = ctypes.create_string_buffer(size + 1)
+    buffer = calls.buffer_of(ctypes.c_char, size + 1)
     raw.FPDFAction_GetURIPath(document, action, buffer, size)
-    return buffer.value.decode(errors="replace").strip()
+    return bytes(buffer.value).decode(errors="replace").strip()
 
 
 def _rectangle(annotation: Any) -> PdfBox:

@@ -6,7 +6,7 @@ buffer of the right type: anything else may crash the process.
 
 import ctypes
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from struct import Struct
 from typing import Any
 
@@ -45,16 +45,28 @@ count_marks = _unchecked(raw.FPDFPageObj_CountMarks)
 has_transparency = _unchecked(raw.FPDFPageObj_HasTransparency)
 
 # Of a path's segments:
+count_segments = _unchecked(raw.FPDFPath_CountSegments)
 get_segment = _unchecked(raw.FPDFPath_GetPathSegment)
 get_segment_type = _unchecked(raw.FPDFPathSegment_GetType)
 get_point = _unchecked(raw.FPDFPathSegment_GetPoint)
+
+
+@cache
+def _array_type(kind: Any, count: int) -> Any:
+    """ctypes keeps such a type only weakly, so each document would make it anew and leave it to the cycle collector."""
+    return kind * count
+
+
+def buffer_of(kind: Any, count: int) -> Any:
+    """Return an array of zeros with room for at least `count` items. Sizes are powers of two, so that types stay few."""
+    return _array_type(kind, 1 << (max(count, 1) - 1).bit_length())()
 
 
 class Numbers:
     """A buffer for the numbers that a function of pdfium writes, and their addresses to pass to it."""
 
     def __init__(self, kind: Any, count: int) -> None:
-        buffer = (kind * count)()
+        self.buffer = buffer = buffer_of(ctypes.c_char, count * ctypes.sizeof(kind))
         self.addresses = tuple(ctypes.byref(buffer, index * ctypes.sizeof(kind)) for index in range(count))
         self.address = self.addresses[0]  # for a function that writes them as one structure
-        self.read: Callable[[], tuple[Any, ...]] = partial(Struct(f"{count}{kind._type_}").unpack, buffer)
+        self.read: Callable[[], tuple[Any, ...]] = partial(Struct(f"{count}{kind._type_}").unpack_from, buffer)
