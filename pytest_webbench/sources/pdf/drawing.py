@@ -2,7 +2,6 @@
 
 import ctypes
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +10,7 @@ from pypdfium2 import raw
 
 from . import calls
 from .objects import Colour, PageObject, Paints, clipped_box, is_clipped, matrix_of
-from .words import PdfBox, box_around
+from .words import PdfBox
 
 # In points:
 _THICKEST_RULE = 3.0
@@ -29,7 +28,6 @@ _LEAST_WHITE = 252  # of 255, in each of red, green and blue
 _GROUND_SHARE = 0.9  # of the page; a larger fill is its ground
 _POINTS_PER_BEZIER = 3
 
-_Point = PdfBox  # without a width or a height
 _Colour = tuple[int, ...]  # red, green and blue; empty for a pattern
 
 
@@ -82,7 +80,7 @@ def _on_fills(rules: list[PdfBox], fills: list[PdfBox]) -> list[PdfBox]:
 
 
 def is_horizontal(rule: PdfBox) -> bool:
-    return rule.width >= rule.height
+    return rule.right - rule.left >= rule.bottom - rule.top
 
 
 def are_near(first: PdfBox, second: PdfBox, reach: float) -> bool:
@@ -144,14 +142,46 @@ class _Outline(NamedTuple):
     @property
     def is_rectangle(self) -> bool:
         """Whether it has a side on each edge of its box, and none inside."""
-        edges = {self._edge_of(side) for side in self.sides}
-        return edges == {"left", "top", "right", "bottom"}
+        return set(map(self._edge_of, self.sides)) == {"left", "top", "right", "bottom"}
 
     def _edge_of(self, side: PdfBox) -> str | None:
-        for edge in ("top", "bottom") if is_horizontal(side) else ("left", "right"):
-            if abs(getattr(side, edge) - getattr(self.box, edge)) <= _MOST_SLOPE:
-                return edge
-        return None
+        box = self.box
+        if is_horizontal(side):
+            if side.top - box.top <= _MOST_SLOPE:
+                return "top"
+            return "bottom" if box.bottom - side.bottom <= _MOST_SLOPE else None
+        if side.left - box.left <= _MOST_SLOPE:
+            return "left"
+        return "right" if box.right - side.right <= _MOST_SLOPE else None
+
+
+class _Subpath:
+    """The points of a subpath so far, and its horizontal and vertical lines."""
+
+    def __init__(self, x: float, y: float) -> None:
+        self.xs, self.ys = [x], [y]
+        self.sides: list[PdfBox] = []
+        self.length = self.straight_length = 0.0
+
+    def add_step(self, x: float, y: float, *, is_curved: bool) -> bool:
+        """Go on to a point. Return False if that takes a slope or a wide curve, which no outline has."""
+        last_x, last_y = self.xs[-1], self.ys[-1]
+        left, right = (x, last_x) if x < last_x else (last_x, x)
+        top, bottom = (y, last_y) if y < last_y else (last_y, y)
+        width, height = right - left, bottom - top
+        shorter, longer = (height, width) if height < width else (width, height)
+        self.xs.append(x)
+        self.ys.append(y)
+        self.length += width + height
+        if is_curved:
+            return longer <= _LARGEST_CORNER
+        if shorter <= _MOST_SLOPE < longer:
+            self.sides.append(PdfBox(left, top, right, bottom))
+            self.straight_length += width + height
+        return shorter <= _THICKEST_RULE
+
+    def as_outline(self) -> _Outline:
+        return _Outline(PdfBox(min(self.xs), min(self.ys), max(self.xs), max(self.ys)), self.sides)
 
 
 class _ShapeReader:
@@ -178,10 +208,11 @@ class _ShapeReader:
         if fill is None and stroke is None:
             return
         box = clipped_box(part) if is_clipped(part) else part.box.within(part.frame)
-        if (part.box.width and not box.width) or (part.box.height and not box.height):
+        if (box.left == box.right and part.box.width) or (box.top == box.bottom and part.box.height):
             return
-        if _has_ink(fill) or _has_ink(stroke) or _is_dot(box):
-            self._add_shape(part, box, fill if _has_ink(fill) else None, is_stroked=_has_ink(stroke))
+        is_filled, is_stroked = _has_ink(fill), _has_ink(stroke)
+        if is_filled or is_stroked or _is_dot(box):
+            self._add_shape(part, box, fill if is_filled else None, is_stroked=is_stroked)
         elif _is_thin(box):
             self.white_rules.append(box)
 
@@ -227,35 +258,21 @@ class _ShapeReader:
 
     def _outlines(self, part: PageObject) -> list[_Outline] | None:
         """Return the subpaths of a path, or None as soon as one shows a slope or a wide curve."""
-        outlines = []
-        points: list[_Point] = []
-        sides: list[PdfBox] = []
-        for kind, point in self._steps(part):
-            if kind == raw.FPDF_SEGMENT_MOVETO:
-                outlines.append((points, sides))
-                points, sides = [], []
-            elif points:
-                step = points[-1].joined(point)
-                shorter, longer = _sides_of(step)
-                if kind == raw.FPDF_SEGMENT_BEZIERTO:
-                    if longer > _LARGEST_CORNER:
-                        return None
-                elif shorter > _THICKEST_RULE:
-                    return None
-                elif shorter <= _MOST_SLOPE < longer:
-                    sides.append(step)
-            points.append(point)
-        outlines.append((points, sides))
-        outlines = [(points, sides) for points, sides in outlines if len(points) > 1]
-        if not all(_is_mostly_straight(points, sides) for points, sides in outlines):
+        subpaths: list[_Subpath] = []
+        for kind, x, y in self._steps(part):
+            if kind == raw.FPDF_SEGMENT_MOVETO or not subpaths:
+                subpaths.append(_Subpath(x, y))
+            elif not subpaths[-1].add_step(x, y, is_curved=kind == raw.FPDF_SEGMENT_BEZIERTO):
+                return None
+        if any(subpath.straight_length < _LEAST_STRAIGHT * subpath.length for subpath in subpaths):
             return None
-        return [_Outline(box_around(points), sides) for points, sides in outlines]
+        return [subpath.as_outline() for subpath in subpaths if len(subpath.xs) > 1]
 
-    def _steps(self, part: PageObject) -> Iterator[tuple[int, _Point]]:
+    def _steps(self, part: PageObject) -> Iterator[tuple[int, float, float]]:
         """Yield the kind of each step of a path and where it ends on the page. pdfium adds the step that closes one."""
         a, b, c, d, e, f = matrix_of(part).get()
         controls = 0
-        for index in range(raw.FPDFPath_CountSegments(part.handle)):
+        for index in range(calls.count_segments(part.handle)):
             segment = calls.get_segment(part.handle, index)
             kind = calls.get_segment_type(segment)
             if kind == raw.FPDF_SEGMENT_BEZIERTO:
@@ -264,13 +281,7 @@ class _ShapeReader:
                     continue
             calls.get_point(segment, *self._point.addresses)
             x, y = self._point.read()
-            across, down = a * x + c * y + e, -(b * x + d * y + f)
-            yield kind, PdfBox(across, down, across, down)
-
-
-def _is_mostly_straight(points: list[_Point], sides: list[PdfBox]) -> bool:
-    length = sum(abs(start.left - end.left) + abs(start.top - end.top) for start, end in pairwise(points))
-    return sum(side.width + side.height for side in sides) >= _LEAST_STRAIGHT * length
+            yield kind, a * x + c * y + e, -(b * x + d * y + f)
 
 
 def _opaque(colour: Colour | None) -> _Colour | None:
@@ -282,28 +293,25 @@ def _opaque(colour: Colour | None) -> _Colour | None:
 
 
 def _has_ink(colour: _Colour | None) -> bool:
-    return colour is not None and min(colour, default=0) < _LEAST_WHITE
+    return colour is not None and (not colour or min(colour) < _LEAST_WHITE)
 
 
 def _make_rectangle(first: PdfBox, second: PdfBox) -> bool:
     """Return whether two boxes together cover the box around them."""
+    if not are_near(first, second, _WIDEST_SEAM):
+        return False
     uncovered = first.joined(second).area - (first.area + second.area - first.within(second).area)
-    return are_near(first, second, _WIDEST_SEAM) and uncovered <= _WIDEST_SEAM * max(second.width, second.height)
-
-
-def _sides_of(box: PdfBox) -> tuple[float, float]:
-    """Return the lengths of a box's shorter side and of its longer."""
-    width, height = box.width, box.height
-    return (height, width) if height < width else (width, height)
+    return uncovered <= _WIDEST_SEAM * max(second.width, second.height)
 
 
 def _is_thin(box: PdfBox) -> bool:
-    return box.width <= _THICKEST_RULE or box.height <= _THICKEST_RULE
+    return box.right - box.left <= _THICKEST_RULE or box.bottom - box.top <= _THICKEST_RULE
 
 
 def _is_dot(box: PdfBox) -> bool:
-    shorter, longer = _sides_of(box)
-    return shorter >= _SMALLEST_DOT and longer <= min(_LARGEST_DOT, _MOST_DOT_RATIO * shorter)
+    width, height = box.right - box.left, box.bottom - box.top
+    shorter, longer = (height, width) if height < width else (width, height)
+    return shorter >= _SMALLEST_DOT and longer <= _LARGEST_DOT and longer <= _MOST_DOT_RATIO * shorter
 
 
 def _is_border(outlines: list[_Outline]) -> bool:
