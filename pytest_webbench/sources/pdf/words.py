@@ -3,15 +3,16 @@
 import ctypes
 import math
 import re
+import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
-from functools import lru_cache, reduce
-from itertools import groupby, repeat
+from itertools import groupby, repeat, starmap
 from typing import Any, NamedTuple
 
+import numpy as np
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from ...diff.characters import IS_RIGHT_TO_LEFT, IS_WIDE
 from . import calls
@@ -24,9 +25,9 @@ SAME_SIZE = 0.85  # type is of one size if the smaller is this share of the larg
 _WORD = re.compile(rf"[^\s{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?|{LINE_END_HYPHEN}")
 _UNMAPPED_AS_SPACE = re.compile("[\x1c-\x1f]")  # the codes of ligatures in some fonts, and white space to Python
 _REPLACEMENT = "\ufffd"
-_BOX_DIGITS = 3
+_BOX_STEPS = 1000  # to a page. Rounding to a number of digits takes four times as long.
 _LONGEST_FONT_NAME = 256  # bytes; pdfium gives no part of a longer one
-_REMEMBERED_TYPES = 1024
+_LINEAR_PART = 16  # bytes of a matrix, before its translation
 _QUARTER_TURN = 90  # degrees
 _MOST_TILT = 0.1  # of a quarter turn; the lines of a crooked scan have less
 _LEAST_SLANT = 0.1  # of its height, by which upright type is skewed to look italic
@@ -94,7 +95,19 @@ WHOLE_PAGE = PdfBox(0, 0, 1, 1)  # in shares of itself
 
 
 def box_around(boxes: Iterable[PdfBox]) -> PdfBox:
-    return reduce(PdfBox.joined, boxes)
+    """Return the smallest box that holds some boxes. There must be one."""
+    others = iter(boxes)
+    left, top, right, bottom = astuple(next(others))
+    for box in others:
+        if box.left < left:
+            left = box.left
+        if box.top < top:
+            top = box.top
+        if box.right > right:
+            right = box.right
+        if box.bottom > bottom:
+            bottom = box.bottom
+    return PdfBox(left, top, right, bottom)
 
 
 class Viewport(NamedTuple):
@@ -111,7 +124,7 @@ class Viewport(NamedTuple):
     def shown(self, on_page: PdfBox) -> PdfBox:
         """Return a box as shares of the page that is shown."""
         box, page = on_page.turned(self.turns), self.box
-        width, height = page.width or 1, page.height or 1
+        width, height = page.right - page.left or 1, page.bottom - page.top or 1
         return PdfBox(
             (box.left - page.left) / width,
             (box.top - page.top) / height,
@@ -123,10 +136,10 @@ class Viewport(NamedTuple):
         """Return the rounded edges of what is shown of a box, as shares of the page."""
         box = self.shown(on_page).within(WHOLE_PAGE)
         return (
-            round(box.left, _BOX_DIGITS),
-            round(box.top, _BOX_DIGITS),
-            round(box.right, _BOX_DIGITS),
-            round(box.bottom, _BOX_DIGITS),
+            round(box.left * _BOX_STEPS) / _BOX_STEPS,
+            round(box.top * _BOX_STEPS) / _BOX_STEPS,
+            round(box.right * _BOX_STEPS) / _BOX_STEPS,
+            round(box.bottom * _BOX_STEPS) / _BOX_STEPS,
         )
 
 
@@ -170,7 +183,6 @@ class _Type(Struct, frozen=True, gc=False):
     is_level: bool  # its baseline has no slope at all
 
 
-@lru_cache(_REMEMBERED_TYPES)
 def _type_of(font_name: bytes, font_flags: int, font_size: float, matrix: tuple[float, ...]) -> _Type:
     """Return the type that a font has under a matrix, which is given without its translation."""
     a, b, c, d = matrix
@@ -191,10 +203,15 @@ class Characters:
     def __init__(self, text_page: Any) -> None:
         self._handle = text_page.raw
         self._count: int = text_page.count_chars()
-        self._font_name = ctypes.create_string_buffer(_LONGEST_FONT_NAME)
-        self._font_name_size = ctypes.c_ulong(_LONGEST_FONT_NAME)
-        self._font_flags = calls.Numbers(ctypes.c_int, 1)
+        self._font_name = calls.buffer_of(ctypes.c_char, _LONGEST_FONT_NAME)
+        self._font_flags = ctypes.c_int()
+        self._font_arguments = (
+            ctypes.byref(self._font_name),
+            ctypes.c_ulong(_LONGEST_FONT_NAME),
+            ctypes.byref(self._font_flags),
+        )
         self._matrix = calls.Numbers(ctypes.c_float, 6)
+        self._types: dict[tuple[bytes, int, float, bytes], _Type] = {}
         self._origin = calls.Numbers(ctypes.c_double, 2)
         self._loose_box = calls.Numbers(ctypes.c_float, 4)
         self._glyph_box = calls.Numbers(ctypes.c_double, 4)
@@ -202,16 +219,22 @@ class Characters:
 
     def text(self) -> str:
         """Return the text layer, with one character for each index."""
-        codes = map(calls.get_unicode, repeat(self._handle), range(self._count))
-        text = "".join([chr(code) if 0 < code < 0x110000 else _REPLACEMENT for code in codes])
+        codes = np.fromiter(map(calls.get_unicode, repeat(self._handle), range(self._count)), "<u4", self._count)
+        codes[(codes == 0) | (codes > sys.maxunicode)] = ord(_REPLACEMENT)
+        text = codes.tobytes().decode("utf-32-le", "surrogatepass")
         return _UNMAPPED_AS_SPACE.sub(_REPLACEMENT, text).replace("\ufffe", LINE_END_HYPHEN).replace(LEFT_OUT, " ")
 
     def type_at(self, index: int) -> _Type:
-        handle, flags = self._handle, self._font_flags
-        calls.get_text_matrix(handle, index, self._matrix.address)
-        length = calls.get_font_info(handle, index, self._font_name, self._font_name_size, flags.address)
+        handle, matrix = self._handle, self._matrix
+        name_address, name_size, flags_address = self._font_arguments
+        calls.get_text_matrix(handle, index, matrix.address)
+        length = calls.get_font_info(handle, index, name_address, name_size, flags_address)
         name = self._font_name.value if 0 < length <= _LONGEST_FONT_NAME else b""
-        return _type_of(name, flags.read()[0], calls.get_font_size(handle, index), self._matrix.read()[:4])
+        flags, size = self._font_flags.value, calls.get_font_size(handle, index)
+        key = name, flags, size, matrix.buffer.raw[:_LINEAR_PART]
+        if (set_in := self._types.get(key)) is None:
+            set_in = self._types[key] = _type_of(name, flags, size, matrix.read()[:4])
+        return set_in
 
     def origin(self, index: int) -> PdfBox:
         """Return the point where a character starts on its baseline."""
@@ -261,7 +284,7 @@ class Characters:
 
 
 def word_spans(text: str) -> list[range]:
-    return [range(*word.span()) for word in _WORD.finditer(text)]
+    return list(starmap(range, map(re.Match.span, _WORD.finditer(text))))
 
 
 def words_of(
@@ -280,6 +303,7 @@ class _WordReader:
 
     def __init__(self, characters: Characters, text: str, page: int, boxes: dict[int, PdfBox]) -> None:
         self._characters, self._text, self._page, self._boxes = characters, text, page, boxes
+        self._box_at = (lambda index: boxes.get(index) or characters.box(index)) if boxes else characters.box
 
     def words_in(self, span: range, visibility: Visibility, links: Sequence[Link]) -> list[Word]:
         """Return a word, cut wherever its type or its link changes."""
@@ -288,7 +312,7 @@ class _WordReader:
         if links:
             links = [link for link in links if link.box.within(word.on_page).area]
         last = self._type_at(span.stop - 1) if len(span) > 1 else first
-        is_even = last.size == first.size and last.font == first.font
+        is_even = last is first or (last.size == first.size and last.font == first.font)
         if is_even and not links and (word.text.isascii() or not IS_WIDE.search(word.text)):
             return [word]
         return list(self._parts(span, visibility, links))
@@ -317,9 +341,6 @@ class _WordReader:
                 text = text[:start] + text[start:stop][::-1] + text[stop:]
         return _normalised(text)
 
-    def _box_at(self, index: int) -> PdfBox:
-        return self._boxes.get(index) or self._characters.box(index)
-
     def _link_at(self, index: int, links: Sequence[Link]) -> str | None:
         for link in links:
             box = self._box_at(index)
@@ -341,8 +362,10 @@ class _WordReader:
         start, stop = span.start, span.stop
         text = self._text[start:stop]
         turns, size = set_in.turns, set_in.size
-        first, last = self._box_at(start), self._box_at(stop - 1)
-        box = first.joined(last)
+        box = first = last = self._box_at(start)
+        if stop - start > 1:
+            last = self._box_at(stop - 1)
+            box = first.joined(last)
         is_upright_column = False
         if not text.isascii():
             if IS_RIGHT_TO_LEFT.search(text):  # its ends may not be the outermost
@@ -351,8 +374,8 @@ class _WordReader:
                 # Its lines run down the page and follow each other leftwards, as if it were turned.
                 is_upright_column, turns = True, 1
             text = self._in_reading_order(span, turns)
-        upright = box.turned(turns)
-        if not _LEAST_HEIGHT * size <= upright.height <= _MOST_HEIGHT * size:
+        upright = box.turned(turns) if turns else box
+        if not _LEAST_HEIGHT * size <= upright.bottom - upright.top <= _MOST_HEIGHT * size:
             size = round(upright.height / (_ASCENT - _DESCENT), 1)
         if is_upright_column or start in self._boxes:
             baseline = first.turned(turns).bottom
