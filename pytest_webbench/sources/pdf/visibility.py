@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from pypdfium2 import raw
 
 from . import calls, objects
+from .drawing import are_near
 from .objects import Colour, PageObject
 from .words import WHOLE_PAGE, Appearance, Characters, PdfBox, Viewport, Visibility, box_around, word_spans
 
@@ -87,19 +88,26 @@ def _is_unpainted(text: PageObject) -> bool:
 def _is_on_a_layer(part: PageObject) -> bool:
     for index in range(calls.count_marks(part.handle)):
         mark = raw.FPDFPageObj_GetMark(part.handle, index)
-        name, size = (ctypes.c_ushort * (len(_LAYER_MARK) // 2))(), ctypes.c_ulong()
+        name, size = calls.buffer_of(ctypes.c_ushort, len(_LAYER_MARK) // 2), ctypes.c_ulong()
         raw.FPDFPageObjMark_GetName(mark, name, len(_LAYER_MARK), size)  # a longer name leaves the buffer empty
-        if bytes(name) == _LAYER_MARK:
+        if bytes(name).startswith(_LAYER_MARK):
             return True
     return False
+
+
+def _is_thinner(box: PdfBox, limit: float) -> bool:
+    return box.right - box.left < limit or box.bottom - box.top < limit
 
 
 def _are_alike(first: Colour | None, second: Colour | None) -> bool:
     """Return whether two colours may be too near to tell apart. One that is not known may be any."""
     if first is None or second is None:
         return True
-    red, green, blue = abs(first[0] - second[0]), abs(first[1] - second[1]), abs(first[2] - second[2])
-    return max(red, green, blue) <= _LIKE_COLOUR
+    return (
+        abs(first[0] - second[0]) <= _LIKE_COLOUR
+        and abs(first[1] - second[1]) <= _LIKE_COLOUR
+        and abs(first[2] - second[2]) <= _LIKE_COLOUR
+    )
 
 
 class _Boxes:
@@ -109,10 +117,11 @@ class _Boxes:
         self._indexes = np.array(list(boxes), dtype=int)
         edges = np.array(list(map(astuple, boxes.values()))).reshape(-1, 4)
         self._lefts, self._tops, self._rights, self._bottoms = edges.T
+        self._around = box_around(boxes.values()) if boxes else None
 
     def overlapping(self, box: PdfBox, by: float = 0) -> list[int]:
         """Return the indexes of those that reach further than `by` into a box."""
-        if not self._indexes.size:
+        if not self._around or not are_near(self._around, box, 0):
             return []
         across = (self._lefts < box.right - by) & (self._rights > box.left + by)
         down = (self._tops < box.bottom - by) & (self._bottoms > box.top + by)
@@ -141,7 +150,7 @@ class _Drawing:
 
     def _is_solid(self, part: PageObject) -> bool:
         """Return whether an object is a picture or a shape that is thick enough to hide text."""
-        if part.kind == raw.FPDF_PAGEOBJ_TEXT or min(part.box.width, part.box.height) < _THINNEST_COVER:
+        if part.kind == raw.FPDF_PAGEOBJ_TEXT or _is_thinner(part.box, _THINNEST_COVER):
             return False
         if part.kind != raw.FPDF_PAGEOBJ_PATH:
             return True
@@ -160,7 +169,7 @@ class _Drawing:
         for picture in self.pictures.overlapping(text.box):
             if _is_unpainted(text) or (picture > index and picture in self._scans):
                 return Visibility.PICTURED
-        if min(text.box.width, text.box.height) < _SMALLEST_SURE_TYPE:
+        if _is_thinner(text.box, _SMALLEST_SURE_TYPE):
             size = objects.type_size(text)
             if size < _SMALLEST_TYPE:
                 return Visibility.HIDDEN
