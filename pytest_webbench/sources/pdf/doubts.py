@@ -16,8 +16,8 @@ _SHAPED = "\u0900-\u0eff\u1000-\u109f\u1780-\u17ff"  # glyphs are drawn in anoth
 _UNMAPPED = re.compile(f"[{_UNMAPPED_CODES}]")
 _ODD = re.compile(f"[{_UNMAPPED_CODES}{_LOOSE_ACCENTS}{_TICKS}{_SHAPED}{RIGHT_TO_LEFT}]")
 _MATHEMATICS = re.compile("[=^\u2200-\u2211\u2213-\u22ff\u27c0-\u27ef\u2980-\u2aff\U0001d400-\U0001d7ff]")
-_SPACED_OUT = re.compile(r"(?:\b[^\W\d] ){4}")
-_LEADER = re.compile(r"(?:[.·…_] ?){4}")
+_SPACED_OUT = re.compile(r" (?<=\b[^\W\d] )(?:[^\W\d] ){3}")  # four lone letters; a search is quick to find a space
+_LEADER = re.compile(r"[.·…_](?: ?[.·…_]){3}")
 _VOWELS = "aeiouy"
 _PROSE_WORD = re.compile(r"\W*[^\W\d_]{3,}\W*")
 
@@ -60,7 +60,8 @@ def doubtful_words(line: PdfLine) -> list[bool]:
     for word in line.words:
         text = word.text
         is_odd = word.font.is_for_mathematics or (has_an_odd_character and _ODD.search(text))
-        is_a_sign = (is_notation or not is_same_size(word.size, line.size)) and not _PROSE_WORD.fullmatch(text)
+        has_another_size = word.size != line.size and not is_same_size(word.size, line.size)
+        is_a_sign = (is_notation or has_another_size) and not _PROSE_WORD.fullmatch(text)
         is_a_lone_symbol = len(text) == 1 and (
             word.font.is_for_symbols or (text.isalpha() and "\xbf" < text < "\u0250")
         )

@@ -45,26 +45,23 @@ class PdfLine:
         if not self.text.isascii():
             self.words = _in_reading_order(words)
             self.text = _text_of(self.words)
-        self.box = box_around([word.upright for word in words])
+        self.box = box_around([word.upright for word in words]) if len(words) > 1 else words[0].upright
         usual = _usual_word(words)
         self.size, self.baseline, self.font = usual.size, usual.baseline, usual.font
         first = self.words[0]
         self.page, self.turns, self.visibility = first.page, first.turns, first.visibility
+        self.on_page = self.box.turned(-self.turns % 4)
         self.is_gap_sure = False  # whether the page makes sure that its paragraph goes on in it, or starts with it
 
     @cached_property
     def word_count(self) -> int:
         return word_count(self.text)
 
-    @property
-    def on_page(self) -> PdfBox:
-        return self.box.turned(-self.turns % 4)
-
     @cached_property
     def is_bold(self) -> bool:
         """Whether it has letters, and all of them are bold."""
-        fonts = {word.font.is_bold for word in self.words if any(map(str.isalpha, word.text))}
-        return fonts == {True}
+        has_plain_letters = any(any(map(str.isalpha, word.text)) for word in self.words if not word.font.is_bold)
+        return not has_plain_letters and any(map(str.isalpha, self.text))
 
     def is_raised(self, word: Word) -> bool:
         return word.size < SAME_SIZE * self.size and self.baseline - word.baseline > _LEAST_RISE * self.size
@@ -151,9 +148,11 @@ def _is_beside(previous: Word, word: Word) -> bool:
         return False
     if previous.is_overlay != word.is_overlay:
         return False
-    widest = _WIDEST_SPACE if is_same_size(previous.size, word.size) else _WIDEST_SPACE_AT_A_MARK
-    size = previous.size if previous.size > word.size else word.size
-    return _distance(previous.upright, word.upright) <= widest * size and _is_level(previous.upright, word.upright)
+    widest = _WIDEST_SPACE * word.size
+    if previous.size != word.size:
+        share = _WIDEST_SPACE if is_same_size(previous.size, word.size) else _WIDEST_SPACE_AT_A_MARK
+        widest = share * max(previous.size, word.size)
+    return _distance(previous.upright, word.upright) <= widest and _is_level(previous.upright, word.upright)
 
 
 def _is_level(first: PdfBox, second: PdfBox) -> bool:
@@ -161,7 +160,7 @@ def _is_level(first: PdfBox, second: PdfBox) -> bool:
     top = first.top if first.top > second.top else second.top
     bottom = first.bottom if first.bottom < second.bottom else second.bottom
     twice_shared = 2 * (bottom - top)
-    return twice_shared > first.height or twice_shared > second.height
+    return twice_shared > first.bottom - first.top or twice_shared > second.bottom - second.top
 
 
 def lines_of(phrases: list[PdfLine]) -> list[PdfLine]:

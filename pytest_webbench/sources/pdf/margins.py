@@ -55,8 +55,8 @@ class PageMargins:
     def __init__(self, lines: list[PdfLine], viewport: Viewport) -> None:
         self._lines = lines
         self._shown = {line: viewport.shown(line.on_page) for line in lines}
-        self._usual_size = median(line.size for line in lines for _ in line.words)
-        self._usual_turns = median(line.turns for line in lines for _ in line.words)
+        self._usual_size = median([line.size for line in lines for _ in line.words])
+        self._usual_turns = median([line.turns for line in lines for _ in line.words])
         self._turns_shown = viewport.turns
         self._bands = self._find_bands()
         keys = {line: self._running_key(line) for line in lines}

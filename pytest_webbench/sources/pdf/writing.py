@@ -146,17 +146,7 @@ class RecordWriter:
 
     def _line(self, line: PdfLine, hyphen: Hyphen | None) -> BoxedLine:
         page = self._pages[line.page]
-        runs: list[TextRun] = []
-        previous = None
-        for word, is_doubtful in zip(line.words, doubts.doubtful_words(line), strict=True):
-            run = self._run(word, line, is_doubtful=is_doubtful or page.is_recognised)
-            if previous and is_apart(previous, word):
-                last = runs[-1]
-                is_alike = last.emphasis == run.emphasis and last.link == run.link
-                runs.append(TextRun(" ", False, run.emphasis, run.link) if is_alike else TextRun(" "))
-            runs.append(run)
-            previous = word
-        runs = merge_runs(runs)
+        runs = self._runs(line, is_recognised=page.is_recognised)
         if hyphen or line.text[-1] in HYPHENS:
             runs = _with_hyphen_settled(runs, hyphen)
         return BoxedLine(
@@ -169,14 +159,32 @@ class RecordWriter:
             decorations=self._decorations[line.page].of(line),
         )
 
-    def _run(self, word: Word, line: PdfLine, *, is_doubtful: bool) -> TextRun:
+    def _runs(self, line: PdfLine, *, is_recognised: bool) -> list[TextRun]:
+        """Return a line's text as runs. A space has its neighbours' style if they share one, and is never doubtful."""
+        runs: list[TextRun] = []
+        previous = None
+        for word, is_doubtful in zip(line.words, doubts.doubtful_words(line), strict=True):
+            run = self._run(word, line, is_doubtful or is_recognised)
+            if previous and is_apart(previous, word):
+                last = runs[-1]
+                if last.emphasis != run.emphasis or last.link != run.link:
+                    runs += TextRun(" "), run
+                elif last.is_doubtful or run.is_doubtful:
+                    runs += TextRun(" ", False, run.emphasis, run.link), run
+                else:
+                    last.text += f" {run.text}"
+            else:
+                runs.append(run)
+            previous = word
+        return merge_runs(runs) if len(runs) > 1 else runs
+
+    def _run(self, word: Word, line: PdfLine, is_doubtful: bool) -> TextRun:
         """Return a word with the emphasis that its font has and the body's has not."""
-        font, body = word.font, self._body.font
-        text = word.text.replace(
-            LINE_END_HYPHEN, "-" if word is line.words[-1] else "\ufffd"
-        )  # there a glyph has its code
+        font, body, text = word.font, self._body.font, word.text
+        if LINE_END_HYPHEN in text:  # inside a line, a glyph has its code
+            text = text.replace(LINE_END_HYPHEN, "-" if word is line.words[-1] else "\ufffd")
         emphasis: tuple[str, ...] = ()
-        if line.is_raised(word):
+        if word.size < line.size and line.is_raised(word):
             if _MARK.fullmatch(text):
                 text = text.translate(_RAISED_DIGITS)
             else:
@@ -209,7 +217,7 @@ class _Decorations:
     def of(self, line: PdfLine) -> tuple[str, ...]:
         """Return the decorations that a line may have."""
         box, size = line.box, line.size
-        if line.turns or any(box.within(other).area for other in self._annotations):
+        if line.turns or (self._annotations and any(box.within(other).area for other in self._annotations)):
             return DECORATIONS
         first = bisect_left(self._tops, box.top - size / 2)
         last = bisect_left(self._tops, line.baseline + _LOWEST_UNDERLINE * size)
@@ -225,7 +233,7 @@ class _Decorations:
                 found.add("mark")
             else:
                 found.add("strikeout" if shape.bottom < line.baseline else "underline")
-        return tuple(sorted(found))
+        return tuple(sorted(found)) if found else ()
 
 
 def _without_start(runs: list[TextRun], size: int) -> list[TextRun]:

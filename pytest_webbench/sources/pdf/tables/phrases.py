@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import pairwise
 from operator import attrgetter
 
 from ..drawing import Drawing, are_near
@@ -42,14 +42,14 @@ class Phrase:
                 largest = word
             if word.upright.right > self.right:
                 self.right = word.upright.right
-        self.size = max(largest.size, _SMALLEST_SIZE)
+        self.size = largest.size if largest.size > _SMALLEST_SIZE else _SMALLEST_SIZE
         self.baseline = largest.baseline
         self.top = self.baseline - _ASCENT * self.size
         self.bottom = self.baseline + _DESCENT * self.size
         self.x = (self.left + self.right) / 2
         self.y = (self.top + self.bottom) / 2
         self.width = self.right - self.left
-        self.text = " ".join([word.text for word in words])
+        self.text = " ".join([word.text for word in words]) if len(words) > 1 else largest.text
 
     @cached_property
     def is_value(self) -> bool:
@@ -103,7 +103,7 @@ def _phrases_of(words: list[Word], rules: Rules) -> list[Phrase]:
     by_band: dict[int, list[list[Word]]] = defaultdict(list)  # the last two runs of each
     for word in sorted(_without_leaders(words), key=attrgetter("upright.left")):
         band = int(word.baseline // _BAND)
-        for run in chain(by_band[band], by_band[band - 1], by_band[band + 1]):
+        for run in by_band[band] + by_band[band - 1] + by_band[band + 1]:
             if _goes_on(run[-1], word, rules):
                 run.append(word)
                 break

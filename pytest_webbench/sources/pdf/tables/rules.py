@@ -36,8 +36,8 @@ class Rules:
 
     def is_between(self, left: float, right: float, y: float) -> bool:
         """Return whether a vertical rule passes between two points of one height."""
-        rules = self.vertical[bisect_left(self._xs, left) : bisect_right(self._xs, right)]
-        return bool(rules) and any(rule.top <= y <= rule.bottom for rule in rules)
+        start, stop = bisect_left(self._xs, left), bisect_right(self._xs, right)
+        return start < stop and any(rule.top <= y <= rule.bottom for rule in self.vertical[start:stop])
 
     def across(self, top: float, bottom: float) -> list[PdfBox]:
         """Return the horizontal rules between two heights."""
