@@ -2,9 +2,13 @@
 
 import gc
 
+import pypdfium2
 import pytest
+from epub_files import epub_of
 from invoices import INVOICE, PAGE, edited
-from paged_files import TEXT, split, timetable
+from office_files import docx_of, pptx_of, xlsx_of
+from paged_files import ROWS, TABLE, TEXT, split, timetable
+from pdf_files import drawn_pdf, grid, picture, show
 
 import pytest_webbench as wb
 
@@ -19,17 +23,28 @@ CHANGES = {
     "chunks": ("a.pdf", timetable, split(TEXT, 9, 2), [wb.Chunk(text, 1) for text in split(TEXT, 7)[1:]], None),
     "a record": ("a.html", PAGE.encode, INVOICE, edited({"lines[1].total": 36.5}), None),
 }
+LINE = "The night ferry returns in May."
+LINK = "/Annots[<</Subtype/Link/Rect[60 295 90 310]/A<</S/URI/URI(https://example.org)>>>><</Subtype/Text/Contents(Note)>>]"
+HIDDEN = f"/OC /Off BDC {show('Draft', y=100)} EMC "
+FILES = {
+    "a.pdf": lambda: drawn_pdf(show(LINE) + grid(ROWS) + HIDDEN + picture(300, 600, 50, 50), page=LINK),
+    "a.docx": lambda: docx_of([LINE, ROWS]),
+    "a.pptx": lambda: pptx_of([[LINE, ROWS]]),
+    "a.xlsx": lambda: xlsx_of({"Fares": [[LINE], *ROWS]}),
+    "a.epub": lambda: epub_of(f"<p>{LINE}</p>", HTML.replace('png">', 'png"/>').partition("<table>")[0] + "</article>"),
+    "blank.pdf": lambda: drawn_pdf(""),
+}
 
 
-def our_garbage(work):
-    """Return the names of our types among the objects that only the cycle collector frees after some work."""
+def garbage_of(work):
+    """Return the types of the objects that only the cycle collector frees after some work."""
     work()  # imports make cycles of their own
     gc.collect()
     gc.set_debug(gc.DEBUG_SAVEALL)
     try:
         work()
         gc.collect()
-        return {type(it).__name__ for it in gc.garbage if type(it).__module__.startswith("pytest_webbench")}
+        return set(map(type, gc.garbage))
     finally:
         gc.set_debug(0)
         gc.garbage.clear()
@@ -46,4 +61,30 @@ def test_the_api_leaves_no_cycles(tmp_path, name, source, old, new, reference):
         wb.score(old, new)
         wb.check([{"type": "present", "text": "ferry"}, {"type": "passage", "text": "The ferry"}], new)
 
-    assert our_garbage(work) == set()
+    assert {kind for kind in garbage_of(work) if kind.__module__.startswith("pytest_webbench")} == set()
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_file_leaves_no_cycles_of_any_library(tmp_path, name):
+    (path := tmp_path / name).write_bytes(FILES[name]())
+    assert garbage_of(lambda: wb.judge(f"{LINE}\n\n{TABLE}", "The ferry returns.", path)) == set()
+
+
+@pytest.mark.parametrize(("name", "page"), [("a.pdf", None), ("blank.pdf", None), ("a.pdf", 2)])
+def test_a_pdf_is_closed_once_it_is_read_or_refused(tmp_path, monkeypatch, name, page):
+    (path := tmp_path / name).write_bytes(FILES[name]())
+    opened = []  # keeps them from being closed as they are freed
+
+    def kept(make):
+        def make_and_keep(*arguments):
+            opened.append(make(*arguments))
+            return opened[-1]
+
+        return make_and_keep
+
+    monkeypatch.setattr(pypdfium2.PdfPage, "get_textpage", kept(pypdfium2.PdfPage.get_textpage))
+    monkeypatch.setattr(pypdfium2.PdfDocument, "get_page", kept(pypdfium2.PdfDocument.get_page))
+    monkeypatch.setattr(pypdfium2, "PdfDocument", kept(pypdfium2.PdfDocument))
+    wb.verify(path, LINE, page=page)
+    assert opened
+    assert [handle for handle in opened if handle.raw] == []
