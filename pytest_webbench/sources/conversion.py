@@ -84,6 +84,7 @@ def read_file(data: bytes, suffix: str, page: int | None) -> Reading:
     return pdf.read(data, page)
 
 
+@cycle_collector.paused()  # until the records are freed again
 def convert(data: bytes, case: CaseInput) -> str:
     """Return a file's records as JSON, or why there are none. This runs in the worker."""
     # numpy would start a thread for each core, which spins for a while. No reader multiplies matrices.

@@ -4,6 +4,7 @@ import argparse
 from contextlib import suppress
 from pathlib import Path
 
+from ... import cycle_collector
 from ...cases.model import Case, Source
 from ...diff.records.values import has_values
 from ...errors import InputError, LimitError, WebbenchError
@@ -42,6 +43,7 @@ class Verifier:
     def close(self) -> None:
         self._registry.converter.close()
 
+    @cycle_collector.paused()
     def result_of(self, pair: SourcePair) -> CaseResult:
         """Return a pair's faults and fidelity. If a file is missing or unreadable, it has an error and scores 0."""
         name = printable(pair.name)
