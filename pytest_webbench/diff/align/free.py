@@ -7,7 +7,7 @@ once are matched first, then repeated phrases, then words that are in step with 
 import re
 from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
 
 from rapidfuzz.distance import Postfix, Prefix
@@ -30,7 +30,7 @@ _STEP = 256  # that are compared at once
 _MOST_OF_A_SHUFFLE = 0.7  # of the shorter of two holes; unrelated texts share less
 _SPARE_SHARE = 0.25  # of a table; if more is unmatched, its text may be matched with another copy
 _CANDIDATES = 12  # on either side of its expected place, among which a repeated text is looked for
-_FREE = re.compile(b"\x01+")
+_FREE = re.compile(b"\x01\x01*")  # `re` looks quickly only for a first character that is not repeated
 
 
 class FreeAlignment(Alignment):
@@ -76,23 +76,28 @@ class _Letters:
         self.flat = flat
         tokens = flat.find_units(TOKEN, [flat.whole])
         self.text = "".join(tokens.texts)
-        self._positions = tokens.starts
+        self._positions = tokens.starts.tolist()  # a search in an array makes a number at each step
         self._offsets = list(accumulate(map(len, tokens.texts), initial=0))
-        line_ends = [line.start for line in lines] + [line.stop for line in lines]
-        self._is_line_edge = {0, len(self.text), *map(self._offset, line_ends)}
+        self._is_line_edge = {
+            0,
+            len(self.text),
+            *self._offsets_of(edge for line in lines for edge in (line.start, line.stop)),
+        }
         self.line_edges = sorted(self._is_line_edge)
-        self._is_edge = {*self._offsets, *self._is_line_edge, *map(self._offset, _script_edges(flat))}
+        self._is_edge = {*self._offsets, *self._is_line_edge, *self._offsets_of(_script_edges(flat))}
         self.edges = sorted(self._is_edge)  # where a match may start or end
-        self._tables = [
-            range(self._offset(table.extent.start), self._offset(table.extent.stop)) for table in flat.tables
-        ]
+        self._tables = [range(*self._offsets_of((table.extent.start, table.extent.stop))) for table in flat.tables]
         self.free = bytearray(len(self.text))  # 1 for each character that may still be matched
 
-    def _offset(self, position: int) -> int:
-        index = bisect_right(self._positions, position) - 1
-        if index < 0:
-            return 0
-        return min(self._offsets[index] + position - self._positions[index], self._offsets[index + 1])
+    def _offsets_of(self, positions: Iterable[int]) -> Iterator[int]:
+        """Yield how many characters stand before each position of the flat text."""
+        starts, offsets = self._positions, self._offsets
+        for position in positions:
+            if following := bisect_right(starts, position):
+                offset = offsets[following - 1] + position - starts[following - 1]
+                yield offset if offset < offsets[following] else offsets[following]
+            else:
+                yield 0
 
     def position(self, offset: int) -> int:
         """Return where the flat text has a character."""
@@ -155,10 +160,25 @@ class _Letters:
     def starts_by_text(self, size: int) -> dict[str, list[int]]:
         """Return where each free text of this size starts, at the start of a token."""
         starts = defaultdict(list)
-        for hole in self.holes():
-            for start in self.edges_in(range(hole.start, hole.stop - size + 1)):
-                starts[self.text[start : start + size]].append(start)
+        for start, text in zip(*self._free_texts(size), strict=True):
+            starts[text].append(start)
         return starts
+
+    def unique_starts(self, size: int) -> dict[str, int]:
+        """The same for the texts that are free only once, in their order."""
+        starts, texts = self._free_texts(size)
+        unique = dict(zip(texts, starts, strict=True))
+        for text, start in zip(texts, starts, strict=True):
+            if unique.get(text, start) != start:
+                del unique[text]
+        return unique
+
+    def _free_texts(self, size: int) -> tuple[list[int], list[str]]:
+        starts: list[int] = []
+        for hole in self.holes():
+            starts += self.edges_in(range(hole.start, hole.stop - size + 1))
+        text = self.text
+        return starts, [text[start : start + size] for start in starts]
 
 
 class _Matcher:
@@ -230,11 +250,10 @@ class _Matcher:
 
     def _match_unique(self, size: int) -> None:
         """Match the texts of a size that each side has once, with all that is equal around them."""
-        in_old = self._old.starts_by_text(size)
-        for text, starts in self._new.starts_by_text(size).items():
-            start = starts[0]
-            if self._new.free[start] and len(starts) == 1 and len(found := in_old.get(text, [])) == 1:
-                match = self._grown(found[0], start)
+        in_old = self._old.unique_starts(size)
+        for text, start in self._new.unique_starts(size).items():
+            if self._new.free[start] and text in in_old:
+                match = self._grown(in_old[text], start)
                 if len(match.old) >= _PHRASE or (len(match.old) >= size and self._belongs(match)):
                     self._take(self._without_overruns(match))
 
@@ -359,8 +378,9 @@ def _free_after(side: _Letters, offset: int) -> str:
 
 
 def _free_before(side: _Letters, offset: int) -> str:
-    start = max(0, offset - _STEP)
-    return side.text[max(start, side.free.rfind(0, start, offset) + 1) : offset]
+    start = offset - _STEP if offset > _STEP else 0
+    taken = side.free.rfind(0, start, offset)
+    return side.text[start if taken < 0 else taken + 1 : offset]
 
 
 def _identical_pieces(old: _Letters, new: _Letters, match: Match) -> list[Match]:
