@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, pairwise
+from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
@@ -24,6 +25,8 @@ T = TypeVar("T")
 TYPED_SCRIPT = "typed"  # the value of a `sup` or `sub` mark whose characters are scripts themselves, as in m²
 UNKNOWN_STYLE = "unknown style"  # the mark on those parts of a page that may look like anything
 DOUBTFUL, BOXED_LINE = READER_MARKS = "doubtful", "boxed line"  # from the reader of a PDF or an Office file
+
+_START = itemgetter(0)
 
 MarkedRange = tuple[int, int, Any]  # start, stop and value
 
@@ -60,14 +63,17 @@ class Marks:
     def within(self, wanted: range) -> list[MarkedRange]:
         """Return the marked parts of a range, with positions counted from its start."""
         origin = wanted.start
-        touched = self.stretches[bisect_right(self._stops, origin) : bisect_left(self._starts, wanted.stop)]
-        if not touched:
-            return touched
+        first = bisect_right(self._stops, origin)
+        if first == len(self._starts) or self._starts[first] >= wanted.stop:
+            return []
+        touched = self.stretches[first : bisect_left(self._starts, wanted.stop, first)]
         parts = [(start - origin, stop - origin, value) for start, stop, value in touched]
         start, stop, value = parts[0]  # only the outer two can reach past the range
-        parts[0] = max(start, 0), stop, value
+        if start < 0:
+            parts[0] = 0, stop, value
         start, stop, value = parts[-1]
-        parts[-1] = start, min(stop, len(wanted)), value
+        if stop > len(wanted):
+            parts[-1] = start, len(wanted), value
         return parts
 
 
@@ -300,7 +306,7 @@ class Flat:
     def cell_at(self, position: int) -> tuple[PlacedTable, Cell] | None:
         """Return the table and the cell that hold a position, or None. A gap goes with the cell before it."""
         if table := self.table_at(position):
-            return table, table.filled[max(0, bisect_right(table.filled, position, key=lambda pair: pair[0]) - 1)][1]
+            return table, table.filled[max(0, bisect_right(table.filled, position, key=_START) - 1)][1]
         return None
 
     @cached_property

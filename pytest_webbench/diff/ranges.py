@@ -79,8 +79,12 @@ class PositionMap:
     def within(self, wanted: range) -> Iterator[Match]:
         """Yield the matched parts of an old stretch, each with its counterpart."""
         for match in self.matches[bisect_right(self._stops, wanted.start) : bisect_left(self._starts, wanted.stop)]:
-            if part := overlap(match.old, wanted):
-                yield Match.of(part.start, match.new.start + part.start - match.old.start, len(part))
+            old, new = match
+            start = old.start if old.start > wanted.start else wanted.start
+            stop = old.stop if old.stop < wanted.stop else wanted.stop
+            if start < stop:
+                shift = new.start - old.start
+                yield Match(range(start, stop), range(start + shift, stop + shift))
 
     def position(self, position: int) -> int | None:
         """Return the new position of an old character, or None if it is unmatched."""

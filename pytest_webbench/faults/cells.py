@@ -188,8 +188,8 @@ def _share(first: range, second: range) -> bool:
 
 def _cause_in_a_row(pair: CellPair, first: Cell, second: Cell) -> str | None:
     """Return what is wrong with the output's cells for two that are side by side. Markdown has no cell over several rows."""
-    spans_rows = max(pair.first.rowspan, pair.second.rowspan) > 1
-    spans_columns = max(pair.first.colspan, pair.second.colspan) > 1
+    spans_rows = pair.first.rowspan > 1 or pair.second.rowspan > 1
+    spans_columns = pair.first.colspan > 1 or pair.second.colspan > 1
     is_level = _share(_rows(first), _rows(second))
     if second.column <= first.column and (is_level or not spans_columns) and not _is_right_to_left(pair.table):
         return OUT_OF_PLACE
@@ -200,10 +200,12 @@ def _cause_in_a_column(pair: CellPair, first: Cell, second: Cell) -> str | None:
     """Return what is wrong with the output's cells for one that is above another. A wide cell may be in any of its columns."""
     slack = max(pair.first.colspan, pair.second.colspan) - 1
     columns = range(first.column - slack, first.column + first.colspan + slack)
-    is_alone = _is_alone(pair.table, pair.first) or _is_alone(pair.table, pair.second)
-    if second.row < first.row or not (_share(columns, _columns(second)) or (is_alone and not pair.may_be_one)):
+    if second.row < first.row:
         return OUT_OF_PLACE
-    return None
+    if _share(columns, _columns(second)):
+        return None
+    is_alone = _is_alone(pair.table, pair.first) or _is_alone(pair.table, pair.second)
+    return None if is_alone and not pair.may_be_one else OUT_OF_PLACE
 
 
 def _is_right_to_left(table: PlacedTable) -> bool:
