@@ -55,8 +55,10 @@ class WrittenText:
 
     @cached_property
     def unrendered(self) -> list[PlacedMarkup]:
-        found = self.markup.unrendered
-        return [PlacedMarkup(markup, self._position_of_markup(markup)) for markup in found]
+        return list(map(self.placed, self.markup.unrendered))
+
+    def placed(self, markup: Unrendered) -> PlacedMarkup:
+        return PlacedMarkup(markup, self._position_of_markup(markup))
 
     def _position_of_markup(self, markup: Unrendered) -> int:
         """Return the position of the text after some markup or, if it ends a line of text, the end of that."""

@@ -8,7 +8,7 @@ from ..diff.model import Difference, MarkupChange
 from ..diff.ranges import Match, PositionMap
 from ..diff.unrendered import LITTER, PlacedMarkup, WrittenText, places_opposite, quote_of, runs_of, shows_opposite
 from ..document import Document
-from ..document.unrendered import Construct
+from ..document.unrendered import Construct, Unrendered
 from ..sources.model import ReferenceText, SourceText
 from ..sources.searching import letters_of
 from .model import Fault
@@ -18,9 +18,12 @@ _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 
 def litter_faults(source: SourceText, output: Flat, matches: Sequence[Match]) -> Iterator[Fault]:
     """Yield a fault for each run of litter that the output has made, or has taken from behind the scenes of a page."""
+    written = output.view(WrittenText)
+    suspects = [written.placed(markup) for markup in written.markup.unrendered if _may_be_litter(markup, source)]
+    if not suspects:
+        return
     to_source = PositionMap(map(Match.swapped, matches))
-    unrendered = output.view(WrittenText).unrendered
-    for run in runs_of(output, [placed for placed in unrendered if is_litter(placed, output, to_source, source)]):
+    for run in runs_of(output, [placed for placed in suspects if is_litter(placed, output, to_source, source)]):
         cause, position = f"{run[0].markup.construct} added", run[0].position
         place = Match.of(places_opposite(output, position, to_source, source.flat)[0].start, position, 0)
         change = MarkupChange(cause, *place, None, run[0])
@@ -31,11 +34,10 @@ def litter_faults(source: SourceText, output: Flat, matches: Sequence[Match]) ->
 def is_litter(placed: PlacedMarkup, output: Flat, to_judge: PositionMap, judge: SourceText) -> bool:
     """Whether an output is wrong to have some markup. It is not if its judge shows the same, or is written the same."""
     construct = placed.markup.construct
-    if construct is Construct.COMMENT:  # any other is a marker of the extractor's own
-        is_leaked = letters_of(placed.markup.written) in judge.document.view(_comments_of_page)
-        return is_leaked and shows_opposite(placed, output, to_judge, judge.flat) is None
-    if construct not in LITTER:
+    if not _may_be_litter(placed.markup, judge):
         return False
+    if construct is Construct.COMMENT:
+        return shows_opposite(placed, output, to_judge, judge.flat) is None
     if construct is Construct.BROKEN_EMPHASIS and placed.markup.written in judge.document.content:
         return False
     if construct is Construct.NO_BREAK_INDENT:
@@ -45,6 +47,13 @@ def is_litter(placed: PlacedMarkup, output: Flat, to_judge: PositionMap, judge: 
     # The markup of a page is no model for an output.
     is_a_model = isinstance(judge, ReferenceText) or judge.document.format == "markdown"
     return not (is_a_model and is_written_in(placed, output, to_judge, judge))
+
+
+def _may_be_litter(markup: Unrendered, judge: SourceText) -> bool:
+    """Whether some markup may be wrong, as far as that can be told without its place."""
+    if markup.construct is Construct.COMMENT:  # one that the page lacks is a marker of the extractor's own
+        return letters_of(markup.written) in judge.document.view(_comments_of_page)
+    return markup.construct in LITTER
 
 
 def _comments_of_page(document: Document) -> set[str]:
