@@ -123,18 +123,20 @@ def _try_leaf(element: list[_Token], builder: Builder) -> bool:
 
 def _as_html(tokens: list[_Token]) -> Rewritten:
     """Render tokens as HTML that keeps each token's offset."""
-    rendering = Rewritten()
-    for kind, value, attributes, offset in tokens:
+    parts = []
+    for kind, value, attributes, _ in tokens:
         if kind == "raw":
-            rendering.add(value, offset)
+            parts.append(value)
         elif kind == "text":
-            rendering.add(escape(value, quote=False), offset)
-        elif kind == "open":
+            parts.append(escape(value, quote=False))
+        elif kind == "close":
+            parts.append("" if value in _VOID_TAGS else f"</{value}>")
+        elif attributes:
             written = "".join(f' {name}="{escape(text)}"' for name, text in attributes.items())
-            rendering.add(f"<{value}{written}>", offset)
+            parts.append(f"<{value}{written}>")
         else:
-            rendering.add("" if value in _VOID_TAGS else f"</{value}>", offset)
-    return rendering
+            parts.append(f"<{value}>")
+    return Rewritten(parts, list(map(itemgetter(3), tokens)))
 
 
 class _Tokenizer:

@@ -23,37 +23,27 @@ class Origin(NamedTuple):
 class Rewritten:
     """A text that is put together from stretches of another, and knows where each of them stood."""
 
-    def __init__(self) -> None:
-        self._parts: list[str] = []
-        self._starts: list[int] = []
-        self._origins: list[int] = []
-        self._size = 0
+    def __init__(self, parts: list[str], origins: list[int]) -> None:
+        """Each part stands for what the original has at its origin."""
+        self.text = "".join(parts)
+        self._starts = list(accumulate(map(len, parts[:-1]), initial=0))
+        self._origins = origins
 
     @classmethod
     def edited(cls, original: str, edits: Iterable[Edit]) -> "Rewritten":
         """Return a text with edits made. Of two edits that overlap, only the earlier one is made."""
-        rewritten, position = cls(), 0
+        parts: list[str] = []
+        origins: list[int] = []
+        position = 0
         for start, end, replacement in sorted(edits):
             if start >= position:
-                rewritten.add(original[position:start], position)
-                rewritten.add(replacement, start)
+                parts += original[position:start], replacement
+                origins += position, start
                 position = end
-        rewritten.add(original[position:], position)
-        return rewritten
-
-    def add(self, text: str, origin: int) -> None:
-        """Append a text that stands for what the original has at the offset `origin`."""
-        self._parts.append(text)
-        self._starts.append(self._size)
-        self._origins.append(origin)
-        self._size += len(text)
-
-    @cached_property
-    def text(self) -> str:
-        return "".join(self._parts)
+        return cls([*parts, original[position:]], [*origins, position])
 
     def start_of(self, index: int) -> int:
-        """Return the offset in this text of one of the parts that were added, counted from 0."""
+        """Return the offset in this text of one of its parts, counted from 0."""
         return self._starts[index]
 
     def origin_of(self, offset: int) -> int:
