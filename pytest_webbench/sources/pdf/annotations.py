@@ -1,6 +1,7 @@
 """What a page's annotations add to its text layer: links, the values of form fields, and notes."""
 
 import ctypes
+import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -63,8 +64,8 @@ def _add_field(found: Annotations, form: Any, widget: Any) -> None:
 def _text(getter: Callable[..., int], *subject: Any) -> str:
     """Return the string of one of pdfium's getters, which first tells its size in bytes of UTF-16."""
     size = getter(*subject, None, 0)
-    buffer = calls.buffer_of(ctypes.c_char, size)
-    getter(*subject, ctypes.cast(buffer, ctypes.POINTER(raw.FPDF_WCHAR)), size)
+    buffer = calls.buffer_of(raw.FPDF_WCHAR, math.ceil(size / 2))  # `ctypes.cast` would make a reference cycle
+    getter(*subject, buffer, size)
     return bytes(buffer)[:size].decode("utf-16-le", "replace").rstrip("\0")
 
 
