@@ -35,8 +35,8 @@ _FORMULAS = range(0xF0000, 0x10FFFE)  # private use: a formula is one of these
 _LETTER = rf"[^\W_{UNSPACED}]"
 _PLAIN_WORD = r"[a-zA-Z]++(?![^ ,.\n])"  # most words; it is tried first only because it is quicker
 _SPACED_WORD = rf"{_PLAIN_WORD}|{_LETTER}++(?:(?:[{MARKS}]++|(?<=\d)[.,](?=\d)){_LETTER}*+)*+"
-TOKEN = re.compile(rf"({_SPACED_WORD}|\S[{MARKS}]*)")
-WORD = re.compile(rf"{_SPACED_WORD}|(?:[^\W_]|[{chr(_FORMULAS[0])}-{chr(_FORMULAS[-1])}])[{MARKS}]*")
+TOKEN = re.compile(rf"(?=\S)({_SPACED_WORD}|\S[{MARKS}]*)")  # the lookahead passes over a gap quickly
+WORD = re.compile(rf"(?=\S)(?:{_SPACED_WORD}|(?:[^\W_]|[{chr(_FORMULAS[0])}-{chr(_FORMULAS[-1])}])[{MARKS}]*)")
 SENTENCE = re.compile(r"(?=\S)(?:[^.!?。！？\n]++|[.!?](?!\s))*+[.!?。！？]?")  # or a line, or a table's row
 LINE = re.compile(rf"\S[^{BREAK}{CELL}]*")  # or a cell
 MOJIBAKE = re.compile("[Â-ô][\x80-¿‚-›€™ŒœŠšŸŽžƒˆ˜]")  # UTF-8 that was read as Windows-1252
@@ -123,9 +123,9 @@ def words_in(text: str) -> list[str]:
 
 
 def word_count(text: str) -> int:
-    """Return `len(words_in(text))`, but faster: ASCII letters between two gaps are a word, and need no pattern."""
+    """Return `len(words_in(text))`, but faster: ASCII letters and digits between two gaps are a word, and need no pattern."""
     chunks = text.encode(errors="replace").split()
-    others = list(filterfalse(bytes.isalpha, chunks))
+    others = list(filterfalse(bytes.isalnum, chunks))
     return len(chunks) - len(others) + len(WORD.findall(b" ".join(others).decode()))
 
 

@@ -13,7 +13,8 @@ def word_counts(text: str) -> Counter[str]:
         return Counter(words_in(text.lower()))
     counts: Counter[str] = Counter()
     for word, copies in Counter(words_in(text)).items():
-        counts[_comparable(word)] += copies
+        comparable = _comparable(word)
+        counts[comparable] = counts.get(comparable, 0) + copies  # a missing key would cost a call
     return counts
 
 
@@ -25,6 +26,8 @@ def words_of_output(output: Flat) -> Counter[str]:
 
 
 def _comparable(word: str) -> str:
+    if word.isascii():
+        return word.lower()
     word = unicodedata.normalize("NFKC", word).lower()
     if IS_RIGHT_TO_LEFT.match(word):
         return "".join(sorted(word))
