@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from ..diff.flat import BOXED_LINE, DOUBTFUL, NO_MARKS, Marks
 from ..document import Document
 from ..document.builder import fill_cell
 from ..document.inline import InlineBuilder
-from ..document.model import BREAK, Block, Cell, Item, Node, Table, Text, texts_of
+from ..document.model import BREAK, Block, Cell, Item, Node, Table, Text
 from ..document.placeholders import without_placeholders
 from .model import Role, SourceText
 from .records import (
@@ -94,7 +94,7 @@ class _TreeBuilder:
         fill_cell(cell, children)
         self.cells[cell] = record
         if children and not cell.children:  # the cell stands for its only paragraph
-            self.paragraphs[cell] = self.paragraphs.pop(texts_of(children)[0])
+            self.paragraphs[cell] = self.paragraphs.pop(cast(Block, children[0]))
         return cell
 
     def _paragraph(self, paragraph: Paragraph, setting: _Setting, *, is_in_cell: bool) -> list[Block]:

@@ -86,7 +86,7 @@ class Paragraph(_Record, tag=3):
 
     @property
     def text(self) -> str:
-        return "".join(run.text for run in self.runs)
+        return "".join([run.text for run in self.runs])
 
 
 class SourceCell(_Record):
