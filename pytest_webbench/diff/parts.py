@@ -7,9 +7,13 @@ from functools import cached_property
 from rapidfuzz.distance import Levenshtein
 
 from ..extraction.joining import may_be_two_words
-from .characters import TOKEN
-from .flat import Flat
+from .causes import REPEATS
+from .characters import BREAK, TOKEN, WRAP
+from .flat import NO_MARKS, Flat, MarkedRange, Marks
+from .model import Difference
 from .ranges import Match
+
+_WRITTEN_LINE = re.compile(f"[^{BREAK}{WRAP}]+")
 
 
 class PlacedParts:
@@ -39,6 +43,27 @@ class PlacedParts:
             return set()
         edges = (edge for stretch in self.stretches if stretch for edge in (stretch.start, stretch.stop))
         return set(map(self._flat.next_character, edges)) - {0, len(self._flat.text)}
+
+    @cached_property
+    def repeated_openings(self) -> Marks:
+        """The lines with which a chunk gives its context: copies of earlier headings, and of a table's first row."""
+        if not self.parts or self.parts.noun != "chunk":
+            return NO_MARKS
+        flat = self._flat
+        headings = [range(start, stop) for start, stop, _ in flat.marked("heading", flat.whole)]
+        titles = [line for heading in headings for line in flat.lines_in(heading)]
+        titles += (flat.line_at(table.extent.start) for table in flat.tables)
+        first_starts: dict[str, int] = {}
+        for title in sorted(titles, key=lambda line: line.start):
+            first_starts.setdefault(flat.key_of(title), title.start)
+        openings: list[MarkedRange] = []
+        for stretch in self.stretches:
+            for written in _WRITTEN_LINE.finditer(flat.wrapped_text, stretch.start, stretch.stop):
+                line = range(*written.span())
+                if first_starts.get(flat.key_of(line), stretch.start) >= stretch.start:
+                    break
+                openings.append((line.start, line.stop, True))
+        return Marks.of(openings)
 
     def _position(self, offset: int) -> int:
         """Return the position of the first character that is shown at or after an offset of the content."""
@@ -95,3 +120,27 @@ def parts_two_words(flat: Flat, position: int) -> bool:
 def is_between_chunks(flat: Flat, position: int) -> bool:
     """Whether the white space before a position is only that between two chunks."""
     return is_a_guessed_gap(flat, position) and position in flat.view(PlacedParts).chunk_edges
+
+
+def is_context_of_chunks(difference: Difference, old: Flat, new: Flat) -> bool:
+    """Whether all that differs is that one side's chunks repeat their heading, or the header of their table."""
+    if difference.cause == "table split":
+        rows = [change.new for change in difference.markup_changes] or [difference.new]
+        return all(_has_a_repeated_header(new, row) for row in rows)
+    if difference.cause == "tables merged":
+        rows = [change.old for change in difference.markup_changes] or [difference.old]
+        return all(_has_a_repeated_header(old, row) for row in rows)
+    if difference.cause not in REPEATS or (difference.lost and difference.added):
+        return False
+    flat, stretches = (old, difference.lost) if difference.lost else (new, difference.added)
+    words = [word for stretch in stretches for word in flat.words_in(stretch)]
+    return bool(words) and all(_is_a_repeated_opening(flat, word.start) for word in words)
+
+
+def _has_a_repeated_header(flat: Flat, row: range) -> bool:
+    table = flat.table_at(row.start)
+    return table is not None and _is_a_repeated_opening(flat, table.extent.start)
+
+
+def _is_a_repeated_opening(flat: Flat, position: int) -> bool:
+    return bool(flat.view(PlacedParts).repeated_openings.at(position))

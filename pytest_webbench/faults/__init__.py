@@ -4,6 +4,7 @@ from ..diff import Comparison
 from ..diff.addresses import Addresses
 from ..diff.causes import DOUBTFUL_CAUSES, SPELLED_IMAGES
 from ..diff.comparison import Context
+from ..diff.parts import is_context_of_chunks
 from ..document import Document
 from ..sources.model import ReferenceText, SourceText
 from ..sources.pdf_text import PdfText
@@ -50,6 +51,8 @@ def faults_against_source(source: SourceText, output: Document, addresses: Addre
         faults += level_faults(source, comparison.new, holes.to_output)
     faults += markup_faults(source, comparison, holes.matches)
     faults += litter_faults(source, comparison.new, holes.matches)
+    if output.chunked:
+        faults = [fault for fault in faults if not is_context_of_chunks(fault.difference, source.flat, comparison.new)]
     found = Faults(
         source, comparison, faults, holes.matches, added.unchecked, lost.lacking_words, added.was_cut_short, cell_pairs
     )

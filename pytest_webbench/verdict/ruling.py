@@ -12,6 +12,7 @@ from ..diff.characters import word_count
 from ..diff.classify.marks import SCRIPTS
 from ..diff.flat import NO_MARKS
 from ..diff.model import SPACING, Difference
+from ..diff.parts import is_context_of_chunks
 from ..diff.ranges import uncovered_parts
 from ..document import Document
 from ..faults.model import Faults, marked_parts
@@ -71,6 +72,8 @@ class Ruling:
 
     def _weigh(self, change: Difference) -> list[WeighedChange]:
         """Weigh a change by the first judge that has something to say of it."""
+        if is_context_of_chunks(change, self.change.old, self.change.new):
+            return [WeighedChange(change, Weight.UNJUDGED)]
         reference = self._reference
         if change.cause in UNRENDERED_CAUSES:
             return [weigh_unrendered(change, list(filter(None, (reference, self._source))))]

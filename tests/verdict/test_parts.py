@@ -201,3 +201,34 @@ def test_slides_are_pages(tmp_path):
         frame.text = "\n".join(paragraphs)
     deck.save(tmp_path / "deck.pptx")
     assert outcome(PAGES[:2], MOVED[:2], tmp_path / "deck.pptx") == ("worse", [WRONG_PAGE])
+
+
+HEADING, HEADER = "## Stores of the ship\n\n", "| Item | Number |\n|---|---|\n"
+ROWS = "| Hemp rope | 20 |\n| Steel shackle | 40 |\n", "| Iron anchor | 10 |\n| Chain link | 70 |\n"
+FIRST, SECOND = (f"{paragraph}\n\n" for paragraph in PARAGRAPHS[0][:2])
+
+
+@pytest.mark.parametrize(
+    ("first", "context", "second"),
+    [
+        (HEADER + ROWS[0], HEADER, ROWS[1]),
+        (HEADING + FIRST, HEADING, SECOND),
+        (HEADING + FIRST, "Stores of the ship\n", SECOND),
+        (HEADING + FIRST + HEADER + ROWS[0], HEADING + HEADER, ROWS[1]),
+    ],
+    ids=["a table's header", "a heading", "a heading as plain text", "both"],
+)
+def test_a_chunk_may_repeat_its_context(tmp_path, first, context, second):
+    source = tmp_path / "source.md"
+    source.write_text(first + second)
+    plain, repeating = [first, second], [first, context + second]
+    assert outcome(plain, repeating, source)[0] == outcome(repeating, plain, source)[0] == "changed"
+    assert wb.verify(source, repeating).passed
+    assert outcome(plain, [f"{first}\n{context}{second}", ""], source)[0] == "worse"
+
+
+def test_a_chunk_may_not_repeat_other_text_with_its_heading(tmp_path):
+    source = tmp_path / "source.md"
+    source.write_text(HEADING + FIRST + SECOND + TEXT[-60:])
+    first = HEADING + FIRST + SECOND
+    assert outcome([first, TEXT[-60:]], [first, HEADING + FIRST + TEXT[-60:]], source)[0] == "worse"
