@@ -98,6 +98,7 @@ class ChunkedText:
         Where the other has a guessed gap too, `takes_guesses` says which of the two holds.
         """
         joins, texts = list(self._joins), list(self._texts)
+        filled = [chunk for chunk in self.chunks if chunk.text.strip()]
         before, position = "", 0
         for index in range(1, len(texts)):
             previous, text = texts[index - 1 : index + 1]
@@ -108,7 +109,7 @@ class ChunkedText:
             if found := other.find_join(max(before, squeezed(previous), key=len), text, overlaps, position):
                 join, position = found
                 if takes_guesses or not join.is_guessed or joins[index].overlap:
-                    joins[index] = join
+                    joins[index] = _with_own_indentation(join, filled[index - 1], filled[index])
             elif joins[index].overlap < _LONG_OVERLAP and (mismatch := _mismatched_overlap(previous, text, other)):
                 in_previous, in_text, odd_copy = mismatch
                 if in_previous < len(added):
@@ -117,7 +118,29 @@ class ChunkedText:
         if joins == list(self._joins):
             return self
         edited = iter(texts)
-        return ChunkedText([replace(chunk, text=chunk.text.strip() and next(edited)) for chunk in self.chunks], joins)
+        chunks = [_with_text(chunk, next(edited)) if chunk.text.strip() else chunk for chunk in self.chunks]
+        return ChunkedText(chunks, joins)
+
+
+def _with_text(chunk: Chunk, text: str) -> Chunk:
+    """Return a chunk with another text between the white space at its ends."""
+    return replace(chunk, text=chunk.text.replace(chunk.text.strip(), text, 1))
+
+
+def _with_own_indentation(join: Join, first: Chunk, second: Chunk) -> Join:
+    """Return a join at a line's end with the second chunk's own indentation, unless the splitter has dropped that."""
+    line_ends, line_end, _ = join.gap.rpartition("\n")
+    _, kept_line_end, indentation = _space_between(first, second).rpartition("\n")
+    if not kept_line_end:
+        indentation = _indentation(second.text)
+    if line_end and (kept_line_end or indentation):
+        return join._replace(gap=line_ends + line_end + indentation)
+    return join
+
+
+def _space_between(first: Chunk, second: Chunk) -> str:
+    """Return the white space that a splitter has kept at a cut."""
+    return first.text[len(first.text.rstrip()) :] + second.text[: len(second.text) - len(second.text.lstrip())]
 
 
 class OtherText:
@@ -298,7 +321,7 @@ def _guess_gap(first: Chunk, second: Chunk, line: str) -> str:
     """Return the white space that keeps Markdown whole between two chunks. `line` is the last one so far."""
     text = second.text.lstrip()
     opening = text.partition("\n")[0].rstrip()
-    kept = first.text[len(first.text.rstrip()) :] + second.text[: len(second.text) - len(text)]
+    kept = _space_between(first, second)
     if line.startswith("|") and (not line.endswith("|") or (opening.endswith("|") and not opening.startswith("|"))):
         return " "  # inside a row
     if continues_a_table(line, text) or (_ITEM.match(line) and _ITEM.match(text)):

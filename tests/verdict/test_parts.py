@@ -232,3 +232,19 @@ def test_a_chunk_may_not_repeat_other_text_with_its_heading(tmp_path):
     source.write_text(HEADING + FIRST + SECOND + TEXT[-60:])
     first = HEADING + FIRST + SECOND
     assert outcome([first, TEXT[-60:]], [first, HEADING + FIRST + TEXT[-60:]], source)[0] == "worse"
+
+
+@pytest.mark.parametrize(
+    ("first", "right", "wrong"),
+    [
+        ("Run this:\n\n```python\nif late:\n    wait()\n", "    sail()\n```", "sail()\n```"),
+        ("Run this:\n\n```python\nif late:\n    wait()", "    sail()\n```", "        sail()\n```"),
+        ("- Fruit\n  - Apples of the north\n", "  - Pears of the south\n- Bread", "- Pears of the south\n- Bread"),
+    ],
+    ids=["lost in code", "grown in code", "lost in a list"],
+)
+def test_the_indentation_that_a_splitter_keeps_is_compared(tmp_path, first, right, wrong):
+    source = tmp_path / "source.md"
+    source.write_text(f"{first.rstrip()}\n{right}")
+    assert outcome([first, right], [first, wrong], source)[0] == "worse"
+    assert outcome([first, right], [first.strip(), right.strip()], source)[0] == "equivalent"
