@@ -9,7 +9,8 @@ from ..diff.causes import MARGINS
 from ..diff.characters import DISTINCTIVE_WORDS, has_words, word_count
 from ..diff.parts import PlacedParts
 from ..diff.ranges import Match, extent
-from ..document.parts import Part
+from ..document.parts import Part, Parts
+from ..extraction import PAGE_BREAK
 from ..sources.searching import letters_of
 from .model import Faults, marked_parts
 
@@ -58,10 +59,14 @@ class PageCheck:
         parts = self._placed.parts
         if not parts or not self._judge.page_count or not self._faults.is_related:
             return {}
-        if parts.noun == "page" and len(parts.items) != self._judge.page_count and not self._breaks_with_the_judge():
+        if parts.noun == "page" and not self._has_as_many_pages(parts) and not self._breaks_with_the_judge():
             return {}
         numbered = {index: part.page for index, part in enumerate(parts.items) if part.page is not None}
         return self._labels_as_numbers(parts.items) | numbered
+
+    def _has_as_many_pages(self, parts: Parts) -> bool:
+        """Whether the output has the judge's number of pages. A form feed at its end may also open an empty one."""
+        return self._judge.page_count in (len(parts.items), self._output.document.content.count(PAGE_BREAK) + 1)
 
     def _breaks_with_the_judge(self) -> bool:
         """Whether most form feeds stand where the judge starts a page. If not, they are stray characters."""

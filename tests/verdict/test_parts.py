@@ -51,6 +51,7 @@ DAMAGE = {
     "a paragraph on the next page": (PAGES, MOVED, WRONG_PAGE),
     "the same, between form feeds": ("\f".join(PAGES), "\f".join(MOVED), WRONG_PAGE),
     "a page break too many": ("\f".join(PAGES), "\f\f".join(PAGES[:2]) + "\f" + PAGES[2], WRONG_PAGE),
+    "all text on the first page": (PAGES, ["\n\n".join(PAGES), "", ""], WRONG_PAGE),
     "one word on the next page": (PAGES, [PAGES[0][:-7], f"seven.\n\n{PAGES[1]}", PAGES[2]], WRONG_PAGE),
     "a chunk that cites the next page": (chunks(), edited(1, page=2), WRONG_PAGE),
     "a chunk that cites no page of the source": (chunks(), edited(1, page=9), WRONG_PAGE),
