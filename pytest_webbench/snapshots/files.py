@@ -113,7 +113,9 @@ def is_identical(old: Extraction, new: Extraction) -> bool:
     if not old.repeats:
         new = msgspec.structs.replace(new, repeats=[])
     has_its_format = old.format == new.format or not new.content
-    return old.content == new.content and has_its_format and _data_of(old) == _data_of(new)
+    if old.content != new.content or not has_its_format or _data_of(old) != _data_of(new):
+        return False
+    return json.dumps(old.fields, sort_keys=True) == json.dumps(new.fields, sort_keys=True)  # to Python, true is 1
 
 
 def refuse_unquoted_conflict(path: Path, text: str, case: Case, output: Extraction | None) -> None:

@@ -138,3 +138,8 @@ def test_a_value_that_the_source_lacks_is_listed_and_passes(page):
 @pytest.mark.parametrize("record", [{}, {"total": None, "lines": [{}]}, {"paid": True}, {"total": 987.0}], ids=str)
 def test_a_record_that_the_source_does_not_confirm_at_all_does_not_pass(page, record):
     assert not wb.verify(page, record).passed
+
+
+@pytest.mark.parametrize(("number", "truth"), [(1, True), (0, False)])
+def test_a_truth_value_is_no_number(number, truth):
+    assert wb.judge({"paid": number}, {"paid": truth}).verdict == "changed"
