@@ -109,7 +109,8 @@ class ChunkedText:
             if found := other.find_join(max(before, squeezed(previous), key=len), text, overlaps, position):
                 join, position = found
                 if takes_guesses or not join.is_guessed or joins[index].overlap:
-                    joins[index] = _with_own_indentation(join, filled[index - 1], filled[index])
+                    joins[index] = join
+                joins[index] = _with_own_indentation(joins[index], join, filled[index - 1], filled[index])
             elif joins[index].overlap < _LONG_OVERLAP and (mismatch := _mismatched_overlap(previous, text, other)):
                 in_previous, in_text, odd_copy = mismatch
                 if in_previous < len(added):
@@ -127,15 +128,15 @@ def _with_text(chunk: Chunk, text: str) -> Chunk:
     return replace(chunk, text=chunk.text.replace(chunk.text.strip(), text, 1))
 
 
-def _with_own_indentation(join: Join, first: Chunk, second: Chunk) -> Join:
-    """Return a join at a line's end with the second chunk's own indentation, unless the splitter has dropped that."""
-    line_ends, line_end, _ = join.gap.rpartition("\n")
+def _with_own_indentation(join: Join, others: Join, first: Chunk, second: Chunk) -> Join:
+    """Return a join with the indentation that the splitter has kept, if another output has a different one there."""
     _, kept_line_end, indentation = _space_between(first, second).rpartition("\n")
     if not kept_line_end:
         indentation = _indentation(second.text)
-    if line_end and (kept_line_end or indentation):
-        return join._replace(gap=line_ends + line_end + indentation)
-    return join
+    is_kept = bool(kept_line_end or indentation)
+    if not is_kept or "\n" not in join.gap or "\n" not in others.gap or others.gap.endswith(f"\n{indentation}"):
+        return join
+    return Join(0, join.gap.rpartition("\n")[0] + "\n" + indentation)
 
 
 def _space_between(first: Chunk, second: Chunk) -> str:
