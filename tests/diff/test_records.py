@@ -54,7 +54,13 @@ def test_changes(old, new, expected):
 
 @pytest.mark.parametrize(
     ("path", "name"),
-    [(("lines", 1, "net total"), "lines[1].net total"), (("a", 0, 2), "a[0][2]"), (("größe",), "größe")],
+    [
+        (("lines", 1, "net total"), "lines[1].net total"),
+        (("a", 0, 2), "a[0][2]"),
+        (("größe",), "größe"),
+        (("totals", 'VAT (19%) "a.b"', 0), r'totals["VAT (19%) \"a.b\""][0]'),
+        (("a[01]",), '["a[01]"]'),
+    ],
 )
 def test_a_path_is_read_as_it_is_written(path, name):
     assert (path_name(path), read_path(name)) == (name, path)

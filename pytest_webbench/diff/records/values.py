@@ -13,7 +13,7 @@ from ..characters import folded, has_words, visible
 FieldPath = tuple[str | int, ...]  # the keys and indexes that lead to a value
 
 _PLAIN_KEY = re.compile(r"[\w@$:-]+(?: [\w@$:-]+)*")
-_STEP = re.compile(r"\.?([^.\[\]]+)|\[(\d{1,9})\]")
+_STEP = re.compile(r"""\.?([^.\[\]]+)|\[(\d{1,9}|"(?:[^"\\]|\\.)*")\]""")
 _VALUE_CHARS = 120  # past this, a message leaves out the middle of a value
 _LEAD_CHARS = 30  # that are shown before the first difference of two long values
 
@@ -33,7 +33,10 @@ def path_name(path: FieldPath, *, with_indexes: bool = True) -> str:
 
 def read_path(name: str) -> FieldPath:
     """Return the path that a name such as `lines[1].total` stands for. Any other name is one key."""
-    path = tuple(key or int(index) for key, index in _STEP.findall(name))
+    try:
+        path = tuple(key or json.loads(bracketed) for key, bracketed in _STEP.findall(name))
+    except ValueError:
+        return (name,)
     return path if path_name(path) == name else (name,)
 
 

@@ -5,6 +5,7 @@ import operator
 from collections.abc import Callable, Iterator
 from itertools import zip_longest
 from typing import Any
+from unicodedata import normalize
 from urllib.parse import urlsplit
 
 from ...diff.records.values import FieldPath, children, path_name, read_path, show_both, show_value, value_at
@@ -94,11 +95,11 @@ class MinBlocks(Rule):
 
 
 def _is_missing(value: object) -> bool:
-    return value is None or value == "" or value == []
+    return value in (None, "", [], {})
 
 
 def same_value(expected: object, actual: object) -> bool:
-    """Whether two field values are equal but for white space.
+    """Whether two field values are equal but for white space and Unicode's composition.
 
     Text from YAML also equals the number or truth value that it spells.
     """
@@ -107,7 +108,7 @@ def same_value(expected: object, actual: object) -> bool:
     if isinstance(expected, dict) and isinstance(actual, dict):
         return all(same_value(expected.get(key), actual.get(key)) for key in {*expected, *actual})
     if isinstance(expected, str) and isinstance(actual, str):
-        return collapse(expected) == collapse(actual)
+        return normalize("NFC", collapse(expected)) == normalize("NFC", collapse(actual))
     if isinstance(expected, str) and isinstance(actual, bool):
         return truth_of(expected) is actual
     if isinstance(expected, str) and isinstance(actual, int | float):

@@ -31,6 +31,8 @@ def test_a_link_is_internal_or_not(url, internal):
         pytest.param("no", False, True, id="a truth value as text"),
         pytest.param("yes", False, False, id="the other truth value"),
         pytest.param(1, True, False, id="one is not true"),
+        pytest.param("Müller", "Mu\u0308ller", True, id="a composed letter"),
+        pytest.param(None, {}, True, id="an empty mapping"),
         pytest.param(None, [], True, id="both missing"),
         pytest.param("a", None, False, id="a lost value"),
         pytest.param(None, 0, False, id="zero is not missing"),
