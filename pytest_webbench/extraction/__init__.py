@@ -1,6 +1,6 @@
 """What an extractor returns."""
 
-from .conversion import as_extraction, from_data, parse_json, read_json, with_content
+from .conversion import as_extraction, from_data, is_a_record, parse_json, read_json, with_content
 from .model import FORMATS, PAGE_BREAK, SUFFIXES, Chunk, Element, Extraction, Format, Healing, Hit, Margins
 from .source_pages import SourcePages
 
@@ -18,6 +18,7 @@ __all__ = [
     "SourcePages",
     "as_extraction",
     "from_data",
+    "is_a_record",
     "parse_json",
     "read_json",
     "with_content",

@@ -149,12 +149,13 @@ def read_json(output: object, *, is_query: bool = False, source: SourcePages = _
             data = parse_json(output)
         except ValueError as error:
             raise WebbenchError(f"its output is not JSON ({error}): {quote(output)}") from None
-    if data is None or isinstance(data, list) or (isinstance(data, dict) and not is_query and _is_a_record(data)):
+    if data is None or isinstance(data, list) or (isinstance(data, dict) and not is_query and is_a_record(data)):
         return as_extraction(data, is_query=is_query, source=source)
     return from_data(data, source)
 
 
-def _is_a_record(data: dict[str, Any]) -> bool:
+def is_a_record(data: dict[str, Any]) -> bool:
+    """Whether a JSON object is a user's record, and no `Extraction`."""
     return not data.keys() <= set(Extraction.__struct_fields__) and data.keys().isdisjoint(("content", "fields"))
 
 

@@ -24,7 +24,7 @@ from typing import Any, NamedTuple
 
 from ..cases.model import CaseInput
 from ..errors import LimitError, WebbenchError
-from ..extraction import Extraction, from_data, parse_json, read_json
+from ..extraction import Extraction, from_data, is_a_record, parse_json, read_json
 from ..inputs import limits
 from ..inputs.quoting import quote
 from ..settings.schema import PLACEHOLDER, Spec
@@ -328,8 +328,13 @@ class WorkerProgram:
         return self._parse_object(data, name)
 
     def _parse_object(self, data: dict[str, Any], name: str) -> _Answer:
-        """Return the extraction or the error in an answer's object, which must be for the case `name`."""
-        answered_name = data.pop("name", name)
+        """Return the extraction or the error in an answer's object, which must be for the case `name`.
+
+        In a bare record, `name` is a field like any other.
+        """
+        others = {key: value for key, value in data.items() if key not in ("name", "error")}
+        is_bare_record = self._may_give_records and is_a_record(others)
+        answered_name = name if is_bare_record else data.pop("name", name)
         if answered_name != name:
             raise WebbenchError(
                 f"{self._program} answered for {quote(answered_name)} when it was asked for {quote(name)}"

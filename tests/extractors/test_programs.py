@@ -281,3 +281,14 @@ def test_only_the_case_at_fault_fails(moody_attempts, mood):
     else:
         assert at_fault.extraction.content == f"Page is-{mood}"
     assert following.extraction.content == f"Page after_{mood}-fine"
+
+
+@pytest.mark.parametrize("name", ["Holm Chandlery", "a"])
+def test_a_workers_record_keeps_its_field_called_name(project, name):
+    record = {"name": name, "total": 1250}
+    worker = f"import sys\nfor line in sys.stdin: print({json.dumps(record)!r}, flush=True)"
+    project.write({"a/source.md": "Holm Chandlery: 1,250", "serve.py": worker})
+    spec = f"worker:{sys.executable} serve.py"
+    assert project.run("a", "--webbench-option=format=json", "--snapshot-update", extractor=spec).code == 0
+    (snapshot,) = (project.path / "a").glob("snapshot*.json")
+    assert json.loads(snapshot.read_text())["fields"] == record
