@@ -157,6 +157,9 @@ class Book(WebPage):
         yield from SourceText.unshown_texts(self)  # a page's would count lines through all chapters
         yield self._other_text, Place()
 
+    def markers(self) -> list[range]:
+        return super().markers() + self._markers_in(self.flat.whole)
+
     def _markers_in(self, stretch: range) -> list[range]:
         """Return the parts of a stretch that are a printed page's number, a note's mark or a ruby annotation."""
         markers = [part for part, element in self.inline.parts(stretch) if self._terms.of(element) & _MARKERS]

@@ -136,6 +136,10 @@ class SourceText:
         for image in flat.images:
             yield from ((text, Place()) for text in (image.address, image.alt))
 
+    def markers(self) -> list[range]:
+        """Return the stretches that stand in a text without being part of it, such as the raised mark of a note."""
+        return [range(start, stop) for start, stop, _ in self.flat.marked("sup", self.flat.whole)]
+
     def block_at(self, position: int) -> range:
         """Return the line, table row or code block at a position."""
         if self.flat.mark("code block", position):

@@ -85,7 +85,7 @@ class Standard:
         from ..sources.values import SourceValues  # its patterns take time to compile, which a run of texts saves
 
         witness = self.source.witness
-        return SourceValues(witness) if witness else None
+        return SourceValues(witness, self.source.addresses) if witness else None
 
     def counts_in_a_record(self, cause: str) -> bool:
         return FIELDS not in self.skip and cause not in self.skip

@@ -5,6 +5,7 @@ import datetime
 import pytest
 from office_files import xlsx_of
 
+from pytest_webbench.diff.addresses import Addresses
 from pytest_webbench.document import Document
 from pytest_webbench.sources.conversion import read_file
 from pytest_webbench.sources.model import SourceText
@@ -14,7 +15,7 @@ from pytest_webbench.sources.web import WebPage
 
 
 def values_of(markdown):
-    return SourceValues(SourceText(Document(markdown)))
+    return SourceValues(SourceText(Document(markdown)), Addresses())
 
 
 def row(*cells):
@@ -55,6 +56,13 @@ def row(*cells):
         ("On 13 March 2026", [], ["2026-03-03", "3 March 2026"]),
         ("HARBOUR Sup-\nplies,\n\nKiel", ["Harbour Supplies, Kiel", "harbour"], ["Harb", "arbour", "Harbour Kiel"]),
         ("Bolt 12.50", ["bolt 12.50"], ["Bolt 1250", "Bolt 12"]),
+        ("Total $1,560.09", ["$1,560.09", "USD 1560.09", "Total 1,560.09"], ["€1,560.09", "1560.09 EUR", "1560.09%"]),
+        ("Rope 35,00 € 19 $40", ["€35", "19%", "40 USD"], ["£40"]),
+        ("Store at -18 C", ["at −18 C", "-18 C"], ["Store at 18 C", "18 C"]),
+        ("Limit <= 10 mg", ["Limit ≤ 10 mg", "10 mg", "≤10 mg"], ["Limit > 10 mg", "Limit 10 mg", "< 10 mg"]),
+        ("Home > Blood type AB-, C++", ["Home / Blood type AB−", "AB", "c++"], ["type AB+", "C#"]),
+        ("Ask <Anna.Berg@holm.example>", ["anna.berg@holm.example"], ["annaberg@holm.example"]),
+        ("Paris<sup>a</sup> is near", ["Paris is near", "Paris a is near"], []),
         ("北京市朝阳区", ["朝阳"], ["北朝"]),
         ("True, 1 - [a](https://example.org/b)", ["https://example.org/b"], [True, None, "-", ""]),
     ],
@@ -87,11 +95,25 @@ PAGE = """<title>Tides | The Post</title>
     ],
 )
 def test_values_of_a_page(value, place):
-    values = SourceValues(WebPage(Document(PAGE, "html", is_page=True)))
+    values = SourceValues(WebPage(Document(PAGE, "html", is_page=True)), Addresses())
     assert next((str(values.place(stretch)) for stretch in values.find(value)), None) == place
 
 
 def test_values_of_a_workbook():
     workbook = xlsx_of({"Bill": [["Due", datetime.date(2026, 3, 4)], ["Total", 1250.5]]})
-    values = SourceValues(OfficeText(read_file(workbook, ".xlsx", None)))
+    values = SourceValues(OfficeText(read_file(workbook, ".xlsx", None)), Addresses())
     assert [values.place(values.find(value)[0]).element for value in ("2026-03-04", 1250.5)] == ["Bill!B1", "Bill!B2"]
+
+
+@pytest.mark.parametrize(
+    ("bases", "has", "lacks"),
+    [
+        ([], ["https://shop.test/img/lamp.png", "https://other.test/p/lamp"], ["https://shop.test/lamp.png"]),
+        (["https://shop.test/a/"], ["https://shop.test/a/img/lamp.png"], ["https://other.test/p/lamp"]),
+    ],
+    ids=["on any site", "on the page's own"],
+)
+def test_a_relative_address_is_resolved(bases, has, lacks):
+    page = WebPage(Document('<p><a href="/p/lamp">A lamp</a><img src="img/lamp.png">', "html", is_page=True))
+    values = SourceValues(page, Addresses(lambda: bases))
+    assert [value for value in (*has, *lacks) if values.find(value)] == has

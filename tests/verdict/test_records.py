@@ -1,5 +1,7 @@
 """The verdict on a record, and its values against its source, through `wb.judge` and `wb.verify`."""
 
+from decimal import Decimal
+
 import pytest
 from epub_files import epub_of
 from invoices import INVOICE, LINES, PAGE, edited, pdf
@@ -143,3 +145,20 @@ def test_a_record_that_the_source_does_not_confirm_at_all_does_not_pass(page, re
 @pytest.mark.parametrize(("number", "truth"), [(1, True), (0, False)])
 def test_a_truth_value_is_no_number(number, truth):
     assert wb.judge({"paid": number}, {"paid": truth}).verdict == "changed"
+
+
+@pytest.mark.parametrize(
+    ("written", "verdict"), [("1.250,00", "changed"), ("1.250", "better"), ("1,25", "better")], ids=str
+)
+def test_a_decimal_is_no_repair_for_a_thousand_times_as_much(tmp_path, written, verdict):
+    source = tmp_path / "source.md"
+    source.write_text(f"Total {written} EUR")
+    assert wb.judge({"total": None}, {"total": Decimal("1.250")}, source=source).verdict == verdict
+
+
+def test_the_markers_of_a_book_are_no_part_of_its_values(tmp_path):
+    source = tmp_path / "source.epub"
+    toll = '<p>The toll was 450<a role="doc-noteref" href="#n">1</a> for each cart.</p>'
+    source.write_bytes(epub_of(toll, '<p>Mules were <span role="doc-pagebreak">12</span> not charged.</p>'))
+    assert wb.judge({"toll": 450}, {"toll": 4501}, source=source).verdict == "worse"
+    assert not wb.verify(source, {"toll": 450, "rule": "Mules were not charged"}).absent_values

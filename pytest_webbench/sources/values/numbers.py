@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-_CURRENCY = r"[$¢-¥\u20a0-\u20bf]"
-_CURRENCY_CODE = rf"(?:[A-Z]{{0,2}}{_CURRENCY}|[A-Z]{{3}})"
+CURRENCY = r"[$¢-¥\u20a0-\u20bf]"
+_CURRENCY_CODE = rf"(?:[A-Z]{{0,2}}{CURRENCY}|[A-Z]{{3}})"
 _SPACED = r"[1-9]\d{0,2}(?: \d{3})+(?:[.,]\d+)?(?![.,]?\d)"
 _NUMBER = re.compile(rf"{_SPACED}|\d+(?:[.,]\d+|['’]\d{{3}}(?!\d))*|(?<![\w.])\.\d+")
 _BY_DECIMAL_MARK = {  # digits are grouped in threes, or as in India's 1,25,000
@@ -15,14 +15,14 @@ _BY_DECIMAL_MARK = {  # digits are grouped in threes, or as in India's 1,25,000
 _AMOUNT = re.compile(r"[\d., ]*\d([.,])\d\d")  # its two decimals show which mark the text uses
 _NO_DIGIT = re.compile(r"\D")
 # A hyphen after a word or a number joins a range or a code, and one before a space is a dash.
-_MINUS_BEFORE = re.compile(rf"(?:(?<![\w%)-])[-–]|− ?)(?:{_CURRENCY_CODE} ?)?\Z|{_CURRENCY}-\Z")
+_MINUS_BEFORE = re.compile(rf"(?:(?<![\w%)-])[-–]|− ?)(?:{_CURRENCY_CODE} ?)?\Z|{CURRENCY}-\Z")
 _MINUS_AFTER = re.compile(r"[-−](?![\w-])")
 _BRACKET_BEFORE = re.compile(rf"\((?:{_CURRENCY_CODE} ?)?\Z")
 _BRACKET_AFTER = re.compile(rf"(?: ?(?:%|{_CURRENCY_CODE}))?\)")
 _CELL_BEFORE = re.compile(r"\t\(\Z")
 _PERCENT_AFTER = re.compile(r" ?(?:%|per ?cent\b)")
 _NUMBER_BEFORE = re.compile(r"\d \Z")
-_NUMBER_AFTER = re.compile(rf" {_CURRENCY}?\d")
+_NUMBER_AFTER = re.compile(rf" {CURRENCY}?\d")
 _AROUND_A_NUMBER = re.compile(rf"(?:[-–−+() %]|{_CURRENCY_CODE})*+")
 _SIGN_CHARS = 8  # before a number, in which its sign and its currency are looked for
 _MOST_CHARS = 40  # a longer run of digits is a code, and is found only as a text
@@ -80,10 +80,14 @@ def _sizes(written: str, decimal_marks: set[str]) -> set[Decimal]:
     return {size for mark, size in by_mark.items() if mark in decimal_marks} or set(by_mark.values())
 
 
+def has_a_minus(text: str, number: range) -> bool:
+    return bool(_MINUS_BEFORE.search(text, max(0, number.start - _SIGN_CHARS), number.start))
+
+
 def _signs(text: str, stretch: range) -> tuple[int, ...]:
     """Return the signs that a number may have. Brackets are a minus in a table's cell, and may be one elsewhere."""
     before = max(0, stretch.start - _SIGN_CHARS), stretch.start
-    if _MINUS_BEFORE.search(text, *before):
+    if has_a_minus(text, stretch):
         return (-1,)
     if _BRACKET_BEFORE.search(text, *before) and _BRACKET_AFTER.match(text, stretch.stop):
         is_an_amount = not text[stretch.start : stretch.stop].isdecimal()  # `(2)` may number a column

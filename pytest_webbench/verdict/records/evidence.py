@@ -48,6 +48,8 @@ class RecordEvidence:
         stretches = self._source.find(value)
         if not stretches:
             return None
+        if all(self._source.may_be_misread(value, stretch) for stretch in stretches):
+            return Occurrence(stretches[0], False)
         first = Occurrence(stretches[0], self._is_distinctive(stretches[0]))
         if first.is_sure and len(stretches) == 1:
             return first
