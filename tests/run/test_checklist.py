@@ -16,7 +16,7 @@ def checklist(ids, rule_type="present"):
 def test_the_order_and_the_types_of_checks():
     thresholds = tuple(map(parse_threshold, ["overall>=1", "overall>=before"]))
     checks = Checklist([RuleSpec("present", {}, "mine")], thresholds, ("order",), has_robustness=True)
-    assert checks.names == ["extract", "overall>=1", "overall>=before", "order", "mine", "robustness", "snapshot"]
+    assert checks.names == ("extract", "overall>=1", "overall>=before", "order", "mine", "robustness", "snapshot")
     assert list(checks.types().values())[1:5] == ["threshold", "threshold", "order", "present"]
     assert (*checks.thresholds, *checks.relative_thresholds) == thresholds
 
@@ -32,7 +32,7 @@ def test_the_order_and_the_types_of_checks():
     ],
 )
 def test_each_rule_has_a_name_of_its_own(ids, names):
-    assert checklist(ids).rule_names == names
+    assert checklist(ids).rule_names == tuple(names)
 
 
 @pytest.mark.parametrize(
@@ -49,4 +49,4 @@ def test_how_many_items_share_the_checks(items, score_only, rules, expected):
     checks = checklist([None] * rules, "order")
     by_item = checks.items(SimpleNamespace(items=items, score_only=score_only))
     assert len(by_item) == expected
-    assert [name for names in by_item.values() for name in names] == checks.names
+    assert [name for names in by_item.values() for name in names] == list(checks.names)
