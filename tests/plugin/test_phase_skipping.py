@@ -79,7 +79,8 @@ def test_a_plugin_that_reads_reports_gets_three_for_each_item(snapshotted):
 def test_the_terminal_says_the_same_when_only_calls_are_reported(snapshotted, flags):
     def printed():
         run = snapshotted.run("--cache-clear", *flags, extractor="builtin")
-        return re.sub(r"\d[\d.,]* ?m?s\b", "", run.text).split()
+        without_times = re.sub(r"\d[\d.,]* ?m?s\b|\b\d+\.\d\b", "", run.text)  # a latency has one decimal, a score four
+        return without_times.split()
 
     quick = printed()
     snapshotted.write({"conftest.py": "def pytest_runtest_logreport(report): pass"})
