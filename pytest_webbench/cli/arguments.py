@@ -48,8 +48,8 @@ def build_parser() -> argparse.ArgumentParser:
         "List the faults of an output against its source, or of a folder of outputs against a folder of sources."
         " Exits with 1 if there are any, or if something could not be checked.",
     )
-    verify.add_argument("source", type=Path, metavar="SOURCE", help="a web page, a PDF, an Office file or a text")
-    verify.add_argument("output", type=Path, metavar="OUTPUT", help="what was made of it, as .md, .html or .txt")
+    verify.add_argument("source", type=Path, metavar="SOURCE", help="a web page, PDF, Office file, EPUB or text")
+    verify.add_argument("output", type=Path, metavar="OUTPUT", help="what was made of it: .md, .html, .txt or .json")
     verify.add_argument("--all", action="store_true", help="for folders: every cause, file and fault")
     verify.add_argument("--content", action="append", metavar="CSS", help="the elements that an output must have")
     verify.add_argument("--furniture", action="append", metavar="CSS", help="the elements that it must not have")
