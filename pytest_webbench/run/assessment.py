@@ -165,7 +165,7 @@ class Assessor:
         self.case, self.settings, self.checklist = case, settings, checklist
         self._content = settings.content if case.content is None else case.content
         self._furniture = settings.furniture if case.furniture is None else case.furniture
-        self.converter = registry.converter
+        self.converter, self._last_source = registry.converter, registry.last_source
         self.snapshot = Output(snapshot, case) if snapshot else None
         expressions = (*checklist.all_thresholds, *settings.gates)
         asked = [*settings.metrics, *(expression.metric for expression in expressions)]
@@ -186,7 +186,8 @@ class Assessor:
         reference = self.reference and self.masked(self.reference)
         blank = partial(blanked_content, masks=self.settings.mask) if self.settings.mask else None
         convert = partial(self.converter.read, self.case, self.settings.timeout)
-        page = CaseSource(self.case.source, self.case.url, blank, convert, self._page_selectors)
+        share = partial(self._last_source.outcome, (self.case.page, self.settings.mask, self._page_selectors))
+        page = CaseSource(self.case.source, self.case.url, blank, convert, self._page_selectors, share)
         return Standard(page, reference, self.checklist.kinds, self.settings.skip)
 
     @property

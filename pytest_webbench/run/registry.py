@@ -16,6 +16,7 @@ from ..metrics.aggregate import RUN_ONLY
 from ..rules import RULES, UNSUPPORTED, Rule, scores
 from ..settings.effective import EffectiveSettings
 from ..sources.conversion import Converter
+from ..sources.loading import LastSource
 
 _METRICS_OF_EVERY_CASE = (
     "overall",
@@ -39,6 +40,7 @@ class Registry:
     readers: dict[str, Reader] = field(default_factory=built_in_readers)
     has_own_readers: bool = False
     converter: Converter = field(default_factory=Converter)
+    last_source: LastSource = field(default_factory=LastSource)
 
     def add(self, kind: str, offered: dict[str, Any]) -> None:
         """Add what the hook `pytest_webbench_<kind>` returned, and refuse anything of the wrong type."""

@@ -30,17 +30,10 @@ class Converter:
 
     def __init__(self) -> None:
         self._workers: dict[str, Extractor] = {}  # by the function that each runs
-        self._last_reading: tuple[object, str] = None, ""  # a source's key and its answer, for its other extractors
 
     def read(self, case: Case, timeout: float) -> Reading:
         """Return the records of a case's source. The error says why it is no witness."""
-        assert case.source
-        key = case.source.read(), case.source.suffix, case.page
-        last_key, answer = self._last_reading
-        if key != last_key:
-            answer = self._ask("convert", case, timeout)
-            self._last_reading = key, answer
-        return msgspec.json.decode(answer, type=Reading)
+        return msgspec.json.decode(self._ask("convert", case, timeout), type=Reading)
 
     def as_picture(self, case: Case, page: int, timeout: float) -> str:
         """Return a page of a PDF, as a PNG in Base64."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urljoin
 
 from ..cases.model import Source
@@ -25,6 +25,31 @@ if TYPE_CHECKING:
 _MOST_BLOCKS_SOUGHT = 10  # for more, it is quicker to read the whole page, which gives the same places
 
 
+class _WitnessOrReason(NamedTuple):
+    witness: SourceText | None
+    silence: str | None = None
+    is_unreadable: bool = False
+
+
+class LastSource:
+    """Keeps what came of reading the last source, so that the outputs of several extractors need one reading."""
+
+    def __init__(self) -> None:
+        self._key: object = None
+        self._outcome: _WitnessOrReason | None = None
+
+    def outcome(self, settings: object, source: Source, read: Callable[[], _WitnessOrReason]) -> _WitnessOrReason:
+        """Return `read()`, or its last result if that was for the same bytes and `settings`."""
+        try:
+            key = source.read(), source.suffix, settings
+        except WebbenchError:
+            return read()  # which gives the reason
+        if not self._outcome or key != self._key:
+            self._outcome = None  # so that two are never held at once
+            self._key, self._outcome = key, read()
+        return self._outcome
+
+
 class CaseSource:
     """A case's source and address, either of which may be missing. Nothing is read until it is asked for."""
 
@@ -35,12 +60,14 @@ class CaseSource:
         blank: Callable[[str], str] | None = None,
         convert: Callable[[], Reading] | None = None,
         selectors: PageSelectors | None = None,
+        share: Callable[[Source, Callable[[], _WitnessOrReason]], _WitnessOrReason] | None = None,
     ) -> None:
         """`blank` takes the masked values out of a text. `convert` reads a PDF, an Office file or an EPUB.
 
-        `selectors` say which parts of a web page are its content and its furniture.
+        `selectors` say which parts of a web page are its content and its furniture. `share` is `LastSource.outcome`,
+        with the settings that a reading depends on.
         """
-        self._selectors = selectors
+        self._selectors, self._share = selectors, share
         self._source, self._url, self._blank, self._convert = source, url, blank, convert
         self._blocks_sought = 0
         self._is_html = bool(source and source.is_html)
@@ -63,17 +90,20 @@ class CaseSource:
         """The source as a judge, or None if it cannot be one."""
         if not self._source:
             return None
+        read = partial(self._witness_or_reason, self._source)
+        witness, self.silence, self.is_unreadable = self._share(self._source, read) if self._share else read()
+        return witness
+
+    def _witness_or_reason(self, source: Source) -> _WitnessOrReason:
         try:
-            witness = self._read(self._source)
+            witness = self._read(source)
         except ReaderError:
             raise
         except WebbenchError as error:  # also a page past a limit, although the extractor coped
-            self.silence, self.is_unreadable = str(error), not isinstance(error, NoWitnessError)
-            return None
+            return _WitnessOrReason(None, str(error), is_unreadable=not isinstance(error, NoWitnessError))
         if not witness.document.has_text and not witness.flat.images:
-            self.silence = "it shows no text"
-            return None
-        return witness
+            return _WitnessOrReason(None, "it shows no text")
+        return _WitnessOrReason(witness)
 
     def find(self, output: Flat, stretch: range) -> tuple[SourceText, range] | None:
         """Return where the source has a stretch of an output, by its words, with the text that the place is in."""
