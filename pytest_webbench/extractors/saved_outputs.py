@@ -11,7 +11,7 @@ from typing import Any
 from ..cases.datasets.articles import Article
 from ..cases.model import Case
 from ..errors import InputError, WebbenchError, place
-from ..extraction import FORMATS, Extraction, Format, SourcePages, as_extraction
+from ..extraction import FORMATS, Extraction, Format, SourcePages, as_extraction, read_json
 from ..inputs import datafiles
 from ..inputs.files import file_name, read_text
 from ..settings.schema import Spec
@@ -33,7 +33,7 @@ class SavedOutputs:
         if not path.exists():
             raise InputError(path, "the recorded outputs do not exist")
         self._path = path
-        self._by_name: dict[str, list[Callable[[], Attempt]]] = defaultdict(list)
+        self._by_name: dict[str, list[Callable[[Case], Attempt]]] = defaultdict(list)
         self._by_input: dict[str, dict[str, Path]] = defaultdict(dict)  # by fingerprint, then by node id
         self._by_nodeid: dict[str, list[Path]] = defaultdict(list)
         if path.is_dir():
@@ -41,7 +41,7 @@ class SavedOutputs:
         else:
             self._index_zyte()
 
-    def _add(self, name: str, read: Callable[[], Attempt]) -> None:
+    def _add(self, name: str, read: Callable[[Case], Attempt]) -> None:
         self._by_name[unicodedata.normalize("NFC", name)].append(read)
 
     def _index_zyte(self) -> None:
@@ -51,11 +51,12 @@ class SavedOutputs:
         if isinstance(articles, dict) and articles.keys() == {"version", "output"}:
             articles = articles["output"]
         for name, article in file.convert(articles, dict[str, Article]).items():
-            self._add(name, partial(Attempt, as_extraction(article.body, "text")))
+            self._add(name, partial(_read_article, article))
 
     def _index_folder(self) -> None:
         """Index a folder's recordings, ParseBench results and plain output files."""
         plain_files: dict[str, list[Path]] = defaultdict(list)  # the repeats of a page are together
+        json_files = []
         for path in sorted(self._path.rglob("*.*")):
             name = path.relative_to(self._path).as_posix()
             if name.endswith(recordings.SUFFIX):
@@ -69,8 +70,13 @@ class SavedOutputs:
                 if repeat := _OLMOCR_REPEAT.fullmatch(name.removesuffix(path.suffix)):
                     name = repeat[1]
                 plain_files[name].append(path)
+            elif path.suffix.lower() == ".json" and path.is_file():
+                json_files.append(path)
         for name, paths in plain_files.items():
             self._add(name.removesuffix(paths[0].suffix), partial(_read_plain_files, paths))
+        if not self._by_name and not self._by_input:  # beside other outputs, JSON holds a parser's notes
+            for path in json_files:
+                self._add(path.relative_to(self._path).with_suffix("").as_posix(), partial(_read_json_file, path))
         for name, outputs in list(self._by_name.items()):
             if name.lower().endswith(_DOCUMENT_SUFFIXES):  # report.pdf.md also serves the case `report`
                 self._by_name.setdefault(name.rpartition(".")[0], outputs)
@@ -85,7 +91,7 @@ class SavedOutputs:
                 raise self._error(case, "ambiguous", f"{len(outputs)} outputs")
             if outputs:
                 (read,) = outputs
-                return read()
+                return read(case)
         raise self._error(case, "missing", "no output")
 
     def _own_recording(self, case: Case, nodeid: str) -> Path | None:
@@ -122,20 +128,36 @@ def from_column(case: Case, spec: Spec) -> Attempt:
         format = "html"
     elif spec.format != "json":
         format = spec.format
-    source = SourcePages(case.source.read, case.source.suffix, case.page) if case.source else SourcePages()
-    attempt = Attempt(as_extraction(row[column], format, is_query=case.query is not None, source=source))
+    attempt = Attempt(as_extraction(row[column], format, is_query=case.query is not None, source=_pages_of(case)))
     seconds = row.get(f"{tool}_time")
     if isinstance(seconds, int | float):
         attempt.latency_ms = seconds * 1000
     return attempt
 
 
-def _read_parsebench_result(path: Path) -> Attempt:
+def _pages_of(case: Case) -> SourcePages:
+    return SourcePages(case.source.read, case.source.suffix, case.page) if case.source else SourcePages()
+
+
+def _read_article(article: Article, case: Case) -> Attempt:
+    return Attempt(as_extraction(article.body, "text"))
+
+
+def _read_json_file(path: Path, case: Case) -> Attempt:
+    """Read pages, chunks or a record, as if a program had printed them."""
+    text = read_text(path)
+    try:
+        return Attempt(read_json(text, is_query=case.query is not None, source=_pages_of(case)))
+    except WebbenchError as error:
+        raise InputError(path, str(error)) from None
+
+
+def _read_parsebench_result(path: Path, case: Case) -> Attempt:
     extraction = parsebench_results.read(path)
     return Attempt(extraction, latency_ms=extraction.latency_ms)
 
 
-def _read_plain_files(paths: list[Path]) -> Attempt:
+def _read_plain_files(paths: list[Path], case: Case) -> Attempt:
     """Read the first file as the output, and any others as its repeats."""
     first, *repeats = map(read_text, paths)
     extraction = Extraction(first, FORMATS[paths[0].suffix.lower()], repeats=repeats)

@@ -31,6 +31,21 @@ def test_an_output_is_found_by_its_cases_name(tmp_path, files, name):
     assert saved_output(tmp_path, files, name).content == "Boats"
 
 
+def test_a_folder_of_json_holds_records_and_chunks(tmp_path):
+    files = {"a.json": '\ufeff{"total": 12.5}\r\n', "b.pdf.JSON": '[{"text": "Boats"}]', "c.json": '{"total": }'}
+    assert saved_output(tmp_path, files, "a").fields == {"total": 12.5}
+    assert saved_output(tmp_path, files, "b").content == "Boats"
+    with pytest.raises(WebbenchError, match=r"c\.json.*not JSON.*line 1"):
+        saved_output(tmp_path, files, "c")
+
+
+def test_json_beside_texts_does_not_stand_in_for_a_missing_one(tmp_path):
+    files = {"a.md": "Boats", "a.json": '{"seconds": 1}', "b.json": '{"seconds": 2}'}
+    assert saved_output(tmp_path, files, "a").content == "Boats"
+    with pytest.raises(WebbenchError, match="missing"):
+        saved_output(tmp_path, files, "b")
+
+
 def test_olmocrs_repeats_belong_to_one_output(tmp_path):
     extraction = saved_output(tmp_path, {"a_pg1_repeat1.md": "Boats", "a_pg1_repeat2.md": "Ships"}, "a_pg1")
     assert (extraction.content, extraction.repeats) == ("Boats", ["Ships"])
