@@ -10,16 +10,21 @@ from pathlib import Path
 import upgrades
 from processes import PYTEST, WEBBENCH, Command, measure
 
-_COMPARE = """
-import pathlib, pytest_webbench as wb
-for old in pathlib.Path("old").iterdir():
-    wb.compare(old.read_text(), pathlib.Path("new", old.name).read_text())
+_EACH_CASE = """
+import json, pathlib, pytest_webbench as wb
+def read(path):
+    return json.loads(path.read_text()) if path.suffix == ".json" else path.read_text()
+for path in pathlib.Path("old").iterdir():
+    old, new = read(path), read(pathlib.Path("new", path.name))
+    source = next(pathlib.Path("cases", path.stem).glob("source.*"))
 """
 _RUN = [*PYTEST, "cases", "--webbench-extractor=recorded:new"]
 _STEPS: dict[str, Command] = {
     "against": [*_RUN, "--webbench-against=git:HEAD"],
     "pytest": [*_RUN, "--webbench-json=summary.json", "--webbench-shard=1/1"],
-    "`wb.compare`": [sys.executable, "-c", _COMPARE],
+    "`wb.judge`": [sys.executable, "-c", f"{_EACH_CASE}    wb.judge(old, new, source)"],
+    "`wb.verify`": [sys.executable, "-c", f"{_EACH_CASE}    wb.verify(source, new)"],
+    "`verify`": [*WEBBENCH, "verify", "cases", "new", "--json=verified.json"],
     "`diff`": [*WEBBENCH, "diff", "old", "new"],
     "`report`": [*WEBBENCH, "report", "summary.json", "--html=report.html", "--markdown=r.md", "--csv=r.csv"],
     "`merge`": [*WEBBENCH, "merge", "summary.json"],

@@ -1,6 +1,8 @@
 """Seeded upgrades of several shapes. Each writes `cases`, and the outputs of two versions to `old` and `new`."""
 
+import io
 import json
+import zipfile
 from collections.abc import Callable
 from pathlib import Path
 from random import Random
@@ -49,6 +51,70 @@ def pdf(folder: Path, pages: int) -> None:
         _write(folder, "big", "source.pdf", document.tobytes(), paragraphs, _with_losses(paragraphs, 8))
 
 
+def pdf_table(folder: Path, cells: int) -> None:
+    """One ruled table of ten columns, on a page as tall as it needs."""
+    import pymupdf
+
+    grids = inputs.grids(cells // 10, 10, 0.02)
+    with pymupdf.open() as document:
+        page = document.new_page(width=1100, height=100 + 16 * len(grids[0]))
+        shape = page.new_shape()
+        for row, texts in enumerate(grids[0]):
+            for column, text in enumerate(texts):
+                left, top = 50 + 100 * column, 50 + 16 * row
+                shape.draw_rect((left, top, left + 100, top + 16))
+                shape.insert_text((left + 4, top + 11), text, fontsize=8)
+        shape.finish()
+        shape.commit()
+        _write(folder, "big", "source.pdf", document.tobytes(), *([inputs.as_html(grid)] for grid in grids))
+
+
+def web_table(folder: Path, cells: int) -> None:
+    paragraphs = _paragraphs(3)
+    old, new = ([*paragraphs, inputs.as_html(grid)] for grid in inputs.grids(cells // 10, 10, 0.02))
+    page = _page(paragraphs).replace("</article>", f"{old[-1]}</article>")
+    _write(folder, "big", "source.html", page.encode(), old, new)
+
+
+def word_file(folder: Path, number: int) -> None:
+    import docx
+
+    document, blocks = docx.Document(), []
+    for index, paragraph in enumerate(_paragraphs(number)):
+        style, marker = {0: ("Heading 2", "## "), 5: ("List Bullet", "- ")}.get(index % 10, (None, ""))
+        text = paragraph.partition(".")[0] if style else paragraph
+        document.add_paragraph(text, style)
+        blocks.append(marker + text)
+    document.save(stream := io.BytesIO())
+    _write(folder, "big", "source.docx", stream.getvalue(), blocks, _with_losses(blocks, 8))
+
+
+def book(folder: Path, chapters: int) -> None:
+    paragraphs = _paragraphs(30 * chapters)
+    root = '<rootfile full-path="book.opf" media-type="application/oebps-package+xml"/>'
+    manifest = spine = ""
+    with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
+        archive.writestr("META-INF/container.xml", f"<container><rootfiles>{root}</rootfiles></container>")
+        for number in range(chapters):
+            body = "".join(f"<p>{text}</p>" for text in paragraphs[30 * number : 30 * number + 30])
+            archive.writestr(f"{number}.xhtml", f"<html><body>{body}</body></html>")
+            manifest += f'<item id="c{number}" href="{number}.xhtml" media-type="application/xhtml+xml"/>'
+            spine += f'<itemref idref="c{number}"/>'
+        archive.writestr("book.opf", f"<package><manifest>{manifest}</manifest><spine>{spine}</spine></package>")
+    _write(folder, "big", "source.epub", stream.getvalue(), paragraphs, _with_losses(paragraphs, 8))
+
+
+def record(folder: Path, items: int) -> None:
+    """An invoice whose table of line items is extracted as a list."""
+    grids = inputs.grids(items, 5, 0.02)
+    (folder / "cases/big").mkdir(parents=True)
+    (folder / "cases/big/source.html").write_text(inputs.as_html(grids[0]))
+    for name, (header, *rows) in zip(("old", "new"), grids, strict=True):
+        (folder / name).mkdir()
+        lines = [dict(zip(header, row, strict=True)) for row in rows]
+        (folder / name / "big.json").write_text(json.dumps({"lines": lines}))
+
+
 def workbook(folder: Path, rows: int) -> None:
     import openpyxl
 
@@ -79,21 +145,15 @@ def fixtures(folder: Path, number: int) -> None:
         _write(folder, name, "source.html", _page(paragraphs).encode(), paragraphs, _with_losses(paragraphs, 10))
 
 
-def dataset_files(folder: Path, number: int) -> None:
-    fixtures(folder, number)
-    for source in sorted(folder.glob("cases/*/source.html")):
-        name = source.parent.name
-        row = {"id": name, "html": source.read_text(), "groundtruth_content": (folder / f"old/{name}.md").read_text()}
-        (folder / f"cases/{name}.jsonl").write_text(json.dumps(row) + "\n")
-        source.unlink()
-        source.parent.rmdir()
-
-
 SHAPES: dict[str, tuple[int, Callable[[Path, int], None]]] = {
-    "A PDF of {:,} pages": (30, pdf),
+    "A PDF of {:,} pages": (100, pdf),
+    "A PDF's page with {:,} cells": (500, pdf_table),
+    "A web page with {:,} cells": (500, web_table),
+    "A DOCX of {:,} paragraphs": (500, word_file),
+    "An EPUB of {:,} chapters": (20, book),
+    "A record of {:,} line items": (500, record),
     "A sheet of {:,} rows": (300, workbook),
     "{:,} shuffled paragraphs": (300, shuffled),
     "{:,} findings on a page": (1000, findings),
-    "{:,} fixture folders": (200, fixtures),
-    "{:,} dataset files": (200, dataset_files),
+    "{:,} web pages": (200, fixtures),
 }
