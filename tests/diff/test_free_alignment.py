@@ -7,6 +7,7 @@ from samples import A, B, C, D, E
 
 from pytest_webbench.diff.align.free import FreeAlignment
 from pytest_webbench.diff.flattening import flatten
+from pytest_webbench.diff.ranges import by_new
 from pytest_webbench.document import Document
 
 WORDS = " ".join((A, B, C, D, E)).split()
@@ -60,3 +61,15 @@ def test_matches_are_identical_and_never_overlap(lines, noise, random):
 @given(st.permutations([A, B, C, D, E]), st.sampled_from([" ", "\n", ""]))
 def test_all_of_any_order_is_matched(lines, gap):
     assert holes([A, B, C, D, E], gap.join(lines)) == []
+
+
+@given(st.lists(st.sampled_from(["no page break", "number dropped", "number kept"]), min_size=2, max_size=5))
+def test_the_copies_of_a_passage_are_matched_in_their_order(copies):
+    """A page's number parts some copies, so that the longest match may be with another one."""
+    source, output = [], []
+    for number, copy in enumerate(copies):
+        source += [A, B, *[f"{number}"] * (copy != "no page break"), C, D, "Signed"]
+        output += [A, B, *[f"{number}"] * (copy == "number kept"), C, D]
+    matches = sorted(aligned(source, " ".join(output)).matches, key=by_new)
+    starts = [match.old.start for match in matches]
+    assert starts == sorted(starts)

@@ -1,7 +1,8 @@
 """Aligning an output with a source whose words a parser may lay out in any order, as those of a PDF.
 
 Both sides are compared without their white space, so that glued and split words stay matched. Phrases that each side has
-once are matched first, then repeated phrases, then words that are in step with their neighbours, then lone lines, and last words that are shuffled.
+once are matched first, then passages that both have equally often, then other repeated phrases, then words that are in step with
+their neighbours, then lone lines, and last words that are shuffled.
 """
 
 import re
@@ -21,6 +22,7 @@ from .text import Alignment
 # In characters without white space:
 _PHRASE = 20  # a shorter text may be in two places by chance
 _SHORT_PHRASE = 10  # if each side has it once
+_COPY = 60  # so long a text is the same passage again, and no mere turn of phrase
 _OVERRUN = 12  # a match that reaches no further into a line may do so by chance
 _NEAR = 60  # from where its neighbours would put it, a short text is still theirs
 _LONGEST_SIGN = 3  # such as a page's number, which is also the start of a list item
@@ -193,7 +195,9 @@ class _Matcher:
 
     def run(self) -> list[Match]:
         self._match_unique(_PHRASE)
-        self._match_repeated_phrases()
+        in_old = self._old.starts_by_text(_PHRASE)
+        self._match_copies(in_old)
+        self._match_repeated_phrases(in_old)
         self._match_unique(_SHORT_PHRASE)
         self._match_lines(needs_both=True)
         for old_hole, new_hole in self._opposite_holes():
@@ -257,8 +261,19 @@ class _Matcher:
                 if len(match.old) >= _PHRASE or (len(match.old) >= size and self._belongs(match)):
                     self._take(self._without_overruns(match))
 
-    def _match_repeated_phrases(self) -> None:
-        in_old = self._old.starts_by_text(_PHRASE)
+    def _match_copies(self, in_old: dict[str, list[int]]) -> None:
+        """Match the passages that both sides have equally often, the first copy with the first, and so on.
+
+        Going by neighbours would not do where those repeat too, since all would follow one wrong choice.
+        """
+        for text, starts in self._new.starts_by_text(_PHRASE).items():
+            if len(starts) != len(in_old.get(text, [])):
+                continue
+            for old_start, new_start in zip(in_old[text], starts, strict=True):
+                if self._new.free[new_start] and len((match := self._grown(old_start, new_start)).old) >= _COPY:
+                    self._take(self._without_overruns(match))
+
+    def _match_repeated_phrases(self, in_old: dict[str, list[int]]) -> None:
         for start in self._free_edges():
             match = self._best(in_old.get(self._new.text[start : start + _PHRASE], []), start)
             if match and len(match.old) >= _PHRASE:
