@@ -110,5 +110,5 @@ def test_the_tutorial(project, capsys, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO("a\n"))
     assert main(["review"]) == project.run().code == 0
     said += capsys.readouterr().out
-    shown = "".join(re.findall(r"(?s)```console\n.*?\n(.*?)```", (ROOT / "docs/review.md").read_text()))
+    shown = "".join(re.findall(r"(?s)```console\n.*?\n(.*?)```", (ROOT / "docs/guide/review.md").read_text()))
     assert [line for line in shown.splitlines() if line not in said] == []
