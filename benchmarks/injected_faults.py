@@ -1,4 +1,4 @@
-"""How many single faults are caught, once they are put into real outputs. docs/witness.md explains the method."""
+"""How many single faults are caught, once they are put into real outputs. docs/accuracy.md explains the method."""
 
 import argparse
 import re

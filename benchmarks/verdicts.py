@@ -1,4 +1,4 @@
-"""How often verdicts without a reference are right. docs/witness.md explains the method."""
+"""How often verdicts without a reference are right. docs/accuracy.md explains the method."""
 
 import argparse
 import json
