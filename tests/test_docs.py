@@ -14,7 +14,8 @@ from pytest_webbench.rules import UNSUPPORTED, scores
 from pytest_webbench.run.registry import Registry
 from pytest_webbench.settings.schema import Settings
 
-PAGES = {path.name: path.read_text() for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))}
+PATHS = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = {path.name: path.read_text() for path in PATHS}
 EXTRACTOR = "from pytest_webbench import CaseInput\nfrom pytest_webbench.extractors import builtin\ndef extract(html): return builtin.extract(html, CaseInput(name='', tags=[], suffix='.html', url=None, page=None, query=None, fields=[], selectors=[], selector_limits=None))"
 
 # A stand-in for the README's two releases, of which the later one lets a notice through.
@@ -32,7 +33,7 @@ def examples(page, language):
     return [textwrap.dedent(found[1]) for found in re.findall(rf"(?s)(`{{3,}}){language}\n(.*?)\n *\1\n", PAGES[page])]
 
 
-@pytest.mark.parametrize("page", ["hooks.md", "extractors.md", "robustness.md", "verify.md"])
+@pytest.mark.parametrize("page", ["hooks.md", "extractors.md", "robustness.md"])
 def test_python_examples(project, page):
     project.write(
         {"mypackage.py": EXTRACTOR, "test_page.py": "\n".join([*examples(page, "python"), "def test_imported(): pass"])}
@@ -54,18 +55,20 @@ def run_line(project, line):
     return project.pytester.run(f"{sys.prefix}/bin/{program}", *arguments)
 
 
-def test_the_readmes_upgrade(project, monkeypatch):
+def test_the_readmes_three_questions(project, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(project.path / "installed"))
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # the two releases have one size, and may have one time
     notice = '<div class="comments"><p>Please abide by our guidelines.</p></div>'
     project.write({"pages/plain.html": ARTICLE, "pages/forum.html": ARTICLE + notice})
     results = []
-    for line in examples("README.md", "sh")[0].splitlines():
+    for line in re.findall(r"(?m)^\$ (.*)", PAGES["README.md"]):
         if release := re.fullmatch(r"pip install .*trafilatura==(\S+)", line):
             project.write({"installed/trafilatura.py": TRAFILATURA.format(version=release[1])})
         else:
             results.append(run_line(project, line))
-    assert [result.ret for result in results] == [0, 1]
+    assert [result.ret for result in results] == [0, 1, 0]
+    results[0].stdout.fnmatch_lines(["*: fidelity *", "2 snapshots written."])
+    results[2].stdout.fnmatch_lines(["Leaderboard, by mean fidelity *"])
     results[1].stdout.fnmatch_lines(
         [
             "*_ forum.html::snapshot _*",
@@ -78,9 +81,10 @@ def test_the_readmes_upgrade(project, monkeypatch):
     )
 
 
-def test_the_readmes_first_reference(project):
+def test_the_steps_of_adopting(project):
     project.write({"mypackage.py": EXTRACTOR, "page.html": (ROOT / "fixtures/article/source.html").read_bytes()})
-    for line in examples("README.md", "sh")[2].splitlines():
+    project.write({"pyproject.toml": examples("adopting.md", "toml")[0]})
+    for line in examples("adopting.md", "sh")[0].splitlines():
         result = run_line(project, line)
         assert result.ret == 0
     result.stdout.fnmatch_lines(["1 case: 1 same"])
@@ -105,7 +109,7 @@ def test_settings_examples(project):
     shutil.copytree(ROOT / "fixtures", project.path / "fixtures")
     project.write(
         {
-            "fixtures/webbench.yaml": examples("adopting.md", "yaml")[0],
+            "fixtures/webbench.yaml": examples("settings.md", "yaml")[0],
             "pyproject.toml": examples("adopting.md", "toml")[0],
         }
     )
@@ -120,7 +124,7 @@ def test_the_manual_is_complete():
         "rules.md": [*(name.rpartition(":")[2] for name in toolbox.rules), *UNSUPPORTED],
         "metrics.md": [*toolbox.metrics, *scores.NAMES, *FIDELITY_METRICS],
         "extractors.md": toolbox.extractors,
-        "adopting.md": Settings.__struct_fields__,
+        "settings.md": Settings.__struct_fields__,
     }
     assert [
         name for page, each in names.items() for name in each if not re.search(rf"[` ]{name}[`,}}]", PAGES[page])
@@ -132,10 +136,11 @@ def anchors(text):
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
-def test_links_lead_somewhere():
-    for name, text in PAGES.items():
-        page = ROOT / ("" if name == "README.md" else "docs") / name
-        for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
-            path = page.parent / target if target else page
-            assert path.exists(), (name, target)
-            assert not anchor or anchor in anchors(path.read_text()), (name, target, anchor)
+@pytest.mark.parametrize("page", PATHS, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    broken = []
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        path = page.parent / target if target else page
+        if not path.exists() or (anchor and anchor not in anchors(path.read_text())):
+            broken.append((target, anchor))
+    assert broken == []
