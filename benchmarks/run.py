@@ -90,7 +90,7 @@ def rules(options: argparse.Namespace, scratch: Path) -> None:
 
 def verify(options: argparse.Namespace, scratch: Path) -> None:
     """Both tools check a folder of PDFs against one parser's Markdown, and write JSON."""
-    sources, outputs = (folder.absolute() for folder in options.pdfs)
+    sources, outputs = options.pdfs[:2]
     commands = [
         [*WEBBENCH, "verify", sources, outputs, "--json", "ours.json"],
         pdfmux_peer.command(sources, outputs, Path("theirs.json")),
@@ -103,6 +103,19 @@ def verify(options: argparse.Namespace, scratch: Path) -> None:
             raise SystemExit(f"{name} does not report on {number} PDFs")
     figures = [f"{cost.cpu:.1f} CPU s, {cost.megabytes:.0f} MB" for cost in (ours, theirs)]
     report(f"`webbench verify`, {number} PDFs", figures[0], f"pdfmux: {figures[1]}", theirs.cpu / ours.cpu)
+
+
+def parsers(options: argparse.Namespace, scratch: Path) -> None:
+    """Several parsers in one run, which reads each PDF once, beside a run for each."""
+    sources, *outputs = options.pdfs
+    shutil.copytree(sources, scratch / "sources")
+    command = [*PYTEST, "--webbench-cases=sources", "--webbench-score-only", "--webbench-gate=fidelity>0"]
+    flags = [f"--webbench-extractor={folder.name}=recorded:{folder}" for folder in outputs]
+    jobs = [([*command, *flags], scratch), *(([*command, flag], scratch) for flag in flags)]
+    together, *alone = best_of(3, jobs)
+    apart = sum(cost.cpu for cost in alone)
+    work = f"{len(outputs)} parsers in one run"
+    report(work, f"{together.cpu:.1f} CPU s", f"a run for each: {apart:.1f} CPU s", apart / together.cpu)
 
 
 def startup(options: argparse.Namespace, scratch: Path) -> None:
@@ -143,29 +156,35 @@ def install(options: argparse.Namespace, scratch: Path) -> None:
     report("A plain install", f"{megabytes() - empty:.0f} MB")
 
 
-_BESIDE_PEERS = (tables, text, rules, verify, startup, everyday, install)
+_BESIDE_PEERS = (tables, text, rules, verify, parsers, startup, everyday, install)
 _BESIDE_A_COMMIT = (earlier.compare, earlier.upgrade, earlier.rows, earlier.memory, earlier.collection)
 _ALONE = (scale.documents, scale.chunks, scale.datasets, interfaces.interfaces)
 PARTS = {part.__name__: part for part in (*_BESIDE_PEERS, *_BESIDE_A_COMMIT, *_ALONE)}
-NEEDS = {"rules": "rules", "verify": "pdfs", **dict.fromkeys(("text", "everyday", "compare", "upgrade"), "zyte")}
+NEEDS = {
+    "rules": "rules",
+    **dict.fromkeys(("verify", "parsers"), "pdfs"),
+    **dict.fromkeys(("text", "everyday", "compare", "upgrade"), "zyte"),
+}
+
+
+def _absolute(path: str) -> Path:
+    return Path(path).absolute()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)} (default: all)")
-    parser.add_argument(
-        "--zyte", type=lambda path: Path(path).absolute(), help="a clone of scrapinghub/article-extraction-benchmark"
-    )
+    parser.add_argument("--zyte", type=_absolute, help="a clone of scrapinghub/article-extraction-benchmark")
     parser.add_argument("--rules", type=Path, help="a folder with a ParseBench dataset/ and its saved results/")
     parser.add_argument(
-        "--pdfs", nargs=2, type=Path, metavar=("SOURCES", "OUTPUTS"), help="folders of NAME.pdf and of NAME.md"
+        "--pdfs", nargs="+", type=_absolute, help="a folder of NAME.pdf, then one of NAME.md for each parser"
     )
     parser.add_argument("--peer-python", default=sys.executable, help="Python 3.12 or later, which parse-bench needs")
-    parser.add_argument(
-        "--commit", default="bbccc26", help="the earlier commit to run beside (default: the first release)"
-    )
+    parser.add_argument("--commit", default="be890cf", help="the earlier commit to run beside (default: release 0.2.0)")
     parser.add_argument("--rows", type=int, default=8000, help="the size of the large dataset")
     options = parser.parse_args()
+    if options.pdfs and len(options.pdfs) < 2:
+        parser.error("--pdfs needs a folder of outputs after the folder of PDFs")
     print("| Work | pytest-webbench | Peer | Speed ratio |\n|---|---|---|---|")
     for name in options.parts or PARTS:
         if name in NEEDS and not getattr(options, NEEDS[name]):
