@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..diff.records import FIELDS
 from ..inputs.quoting import count, list_some
 from ..metrics.aggregate import aggregate, mean
-from ..run.results import TIE, CaseResult
+from ..run.results import FAILING, TIE, CaseResult
 from ..verdict.notes import Weight
 from . import ranking, tables
 from .causes import Family, causes_and_repairs_of, families, families_by_cause, faults_of
@@ -21,6 +21,7 @@ _NAMED = 3  # extractors in a sentence; further ones are only counted
 _DECIMALS = (2, 3, 4)  # a sentence takes the fewest that tell its figures apart
 _FIELD_RULE = "field"  # the kind of the note on failing expectations of fields
 _SECTIONS = {"What broke": ("error", "new"), "What was mended": ("repair",), "Left to decide": ("changed",)}
+_SECTIONS_WITHOUT_A_CHANGE = {"What fails": ("error", "new", "changed")}
 
 
 class CauseSection(NamedTuple):
@@ -70,7 +71,15 @@ def _own_sentences(summary: Summary, cases: list[CaseResult]) -> Iterator[str]:
     if new and not (is_ranked or state or values):
         yield f"Nothing could judge the {count(len(new), noun)}."
     if not differing and not new and not is_ranked:
-        yield f"Overall level: no output differs from {summary.plan.against or 'its snapshot'}."
+        yield _unchanged_sentence(cases, summary.plan.against or "its snapshot")
+
+
+def _unchanged_sentence(cases: list[CaseResult], baseline: str) -> str:
+    sentence = f"Overall level: no output differs from {baseline}"
+    failing = sum(any(check.outcome in FAILING for check in case.checks) for case in cases)
+    if not failing:
+        return f"{sentence}."
+    return f"{sentence}, but {count(failing, 'case')} {'fails' if failing == 1 else 'fail'}."
 
 
 def _tally(cases: list[CaseResult]) -> str:
@@ -93,7 +102,7 @@ def _state_sentence(cases: list[CaseResult], noun: str, headline: str | None) ->
     sentence = f"Faults in {len(faulty):,} of {count(len(cases), noun)}"
     if not faulty:
         sentence = f"No fault found in {count(len(cases), noun)}"
-    if metric not in figures:
+    if metric not in figures or (faulty and figures[metric] == 1):  # a perfect figure has not measured the faults
         return f"{sentence}."
     sentence += f": {metric} {_apart(figures[metric])[0]}"
     if applied_to.get(metric, len(cases)) < len(cases):
@@ -228,8 +237,10 @@ def _apart(*values: float) -> list[str]:
 
 def _sections(cases: list[CaseResult], whose: str, *, every_cause: bool) -> Iterator[CauseSection]:
     """Yield the causes of one extractor's changes, and the commonest faults of its new outputs."""
-    causes = causes_and_repairs_of([case for case in cases if case.verdict != "new"])
-    for title, statuses in _SECTIONS.items():
+    with_snapshot = [case for case in cases if case.verdict != "new"]
+    causes = causes_and_repairs_of(with_snapshot)
+    has_changed = any(case.verdict != "same" for case in with_snapshot)
+    for title, statuses in (_SECTIONS if has_changed else _SECTIONS_WITHOUT_A_CHANGE).items():
         shown, more = _to_show([cause for cause in causes if cause.status in statuses], every_cause=every_cause)
         yield CauseSection(f"{title} ({whose})" if whose else title, shown, more)
     shown, more = _to_show(faults_of([case for case in cases if case.verdict == "new"]), every_cause=every_cause)

@@ -159,6 +159,18 @@ def test_a_first_run_says_what_is_wrong(project):
         assert (project.path / "r.md").read_text().splitlines()[2].startswith("**Faults in 1 of 2 outputs")
 
 
+def test_a_rule_that_has_always_failed_is_not_blamed_on_a_change(project):
+    rule = "rules: [{type: present, text: lighthouse}]"
+    project.write({"a/source.html": PAGE, "a/expected.md": ALL, "a/expected.yaml": rule, "out/a.md": ALL})
+    first = project.run("--snapshot-update", extractor="recorded:out")
+    first.result.stdout.fnmatch_lines(["Faults in 1 of 1 output."])
+    second = project.run(extractor="recorded:out")
+    second.result.stdout.fnmatch_lines(
+        ["Overall level: no output differs from its snapshot, but 1 case fails.", "What fails", "  present rules *"]
+    )
+    assert "What broke" not in second.text
+
+
 def test_a_comparison_says_who_is_best_at_what(project):
     for number in range(5):
         project.write({f"p/{number}.html": PAGE, f"all/{number}.md": ALL, f"cut/{number}.md": text(A, B, C)})
