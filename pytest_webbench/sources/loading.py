@@ -38,10 +38,10 @@ class LastSource:
         self._key: object = None
         self._outcome: _WitnessOrReason | None = None
 
-    def outcome(self, settings: object, source: Source, read: Callable[[], _WitnessOrReason]) -> _WitnessOrReason:
-        """Return `read()`, or its last result if that was for the same bytes and `settings`."""
+    def outcome(self, reading: object, source: Source, read: Callable[[], _WitnessOrReason]) -> _WitnessOrReason:
+        """Return `read()`, or its last result if that was for the same bytes and `reading`: its case and settings."""
         try:
-            key = source.read(), source.suffix, settings
+            key = source.read(), source.suffix, reading
         except WebbenchError:
             return read()  # which gives the reason
         if not self._outcome or key != self._key:
@@ -65,7 +65,7 @@ class CaseSource:
         """`blank` takes the masked values out of a text. `convert` reads a PDF, an Office file or an EPUB.
 
         `selectors` say which parts of a web page are its content and its furniture. `share` is `LastSource.outcome`,
-        with the settings that a reading depends on.
+        with the case and the settings that a reading depends on.
         """
         self._selectors, self._share = selectors, share
         self._source, self._url, self._blank, self._convert = source, url, blank, convert
