@@ -1,3 +1,4 @@
+import gc
 import io
 import json
 import os
@@ -5,8 +6,9 @@ import pkgutil
 import socket
 import subprocess
 import textwrap
-from importlib import import_module
+from importlib import import_module, metadata
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from helpers import ROOT
@@ -31,6 +33,11 @@ for module in pkgutil.walk_packages(pytest_webbench.__path__, "pytest_webbench."
     import_module(module.name)
 for name in ("yaml", "lap", "numpy.random", "numpy.ma"):
     import_module(name)
+
+# Looking through all of this process's objects for cycles, as often as Python would, takes a tenth of the tests' time.
+gc.set_threshold(20_000, 20)
+# Each run would read the metadata of every installed package twice, to find these.
+PLUGIN_PACKAGES = [package for package in metadata.distributions() if package.entry_points.select(group="pytest11")]
 
 
 @pytest.hookimpl(wrapper=True)
@@ -114,7 +121,8 @@ class Project:
         if own_process:
             result = self.pytester.runpytest_subprocess(*arguments, timeout=200)
         else:
-            result = self.pytester.runpytest_inprocess(*arguments)
+            with mock.patch.object(metadata, "distributions", return_value=PLUGIN_PACKAGES):
+                result = self.pytester.runpytest_inprocess(*arguments, "--assert=plain")
         return Run(result, json.loads(report.read_bytes()) if report.exists() else None)
 
     def git(self, *arguments):

@@ -1,5 +1,6 @@
 """Published figures, on real third-party data."""
 
+import csv
 import json
 import shutil
 import subprocess
@@ -18,14 +19,17 @@ def test_zyte_figures(project, corpora):
         "goose3": (0.896417, 0.940276, 0.856467),
     }
     figures |= {"justext": (0.803829, 0.858198, 0.755938), "html-text": (0.664936, 0.499508, 0.994196)}
-    run = project.run(
+    project.pytester.runpytest(
         corpora / "zyte",
         *SCORE,
+        "-pno:cacheprovider",
+        "--webbench-csv=scores.csv",  # a JSON summary would quote thousands of findings
         *(f"--webbench-extractor={name}=recorded:{corpora}/zyte/output/{name}.json" for name in figures),
     )
+    rows = {row["extractor"]: row for row in csv.DictReader((project.path / "scores.csv").read_text().splitlines())}
     for name, wanted in figures.items():
-        metrics = run.summary["extractors"][name]["metrics"]
-        assert [metrics[f"shingle_{part}"] for part in ("f1", "precision", "recall")] == pytest.approx(wanted, abs=1e-4)
+        scores = [float(rows[name][f"shingle_{part}"]) for part in ("f1", "precision", "recall")]
+        assert scores == pytest.approx(wanted, abs=1e-4)
 
 
 def test_zyte_with_trafilatura(project, corpora):
