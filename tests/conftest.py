@@ -38,6 +38,8 @@ for name in ("yaml", "lap", "numpy.random", "numpy.ma"):
 gc.set_threshold(20_000, 20)
 # Each run would read the metadata of every installed package twice, to find these.
 PLUGIN_PACKAGES = [package for package in metadata.distributions() if package.entry_points.select(group="pytest11")]
+# A run loads one of these only if its arguments have this sign of it.
+OTHER_PLUGINS = {"randomly": "randomly", "pytest_cov": "--cov", "hypothesispytest": "--hypothesis", "anyio": "anyio"}
 
 
 @pytest.hookimpl(wrapper=True)
@@ -114,7 +116,8 @@ class Project:
         report = self.scratch / "summary.json"
         report.unlink(missing_ok=True)
         chosen = [f"--webbench-extractor={extractor}"] if extractor else []
-        quiet = ["-p", "no:randomly"] if "randomly" not in " ".join(map(str, arguments)) else []
+        typed = " ".join(map(str, arguments))
+        quiet = [f"-pno:{plugin}" for plugin, sign in OTHER_PLUGINS.items() if sign not in typed]
         # A corpus may become the rootdir, and must not be written to.
         cache = [f"-ocache_dir={self.path}/.pytest_cache"] if any(isinstance(it, Path) for it in arguments) else []
         arguments = [*arguments, *chosen, *quiet, *cache, f"--webbench-json={report}"]

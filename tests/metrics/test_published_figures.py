@@ -12,6 +12,12 @@ from helpers import ROOT
 SCORE = ["--webbench-score-only", "--webbench-items=case", "-q"]
 
 
+def scores_of(project, *arguments):
+    """Return each extractor's row of the CSV. A JSON summary would also quote thousands of findings."""
+    project.pytester.runpytest(*arguments, *SCORE, "-pno:cacheprovider", "-pno:randomly", "--webbench-csv=scores.csv")
+    return {row["extractor"]: row for row in csv.DictReader((project.path / "scores.csv").read_text().splitlines())}
+
+
 def test_zyte_figures(project, corpora):
     figures = {
         "trafilatura": (0.957503, 0.938289, 0.977519),
@@ -19,14 +25,11 @@ def test_zyte_figures(project, corpora):
         "goose3": (0.896417, 0.940276, 0.856467),
     }
     figures |= {"justext": (0.803829, 0.858198, 0.755938), "html-text": (0.664936, 0.499508, 0.994196)}
-    project.pytester.runpytest(
+    rows = scores_of(
+        project,
         corpora / "zyte",
-        *SCORE,
-        "-pno:cacheprovider",
-        "--webbench-csv=scores.csv",  # a JSON summary would quote thousands of findings
         *(f"--webbench-extractor={name}=recorded:{corpora}/zyte/output/{name}.json" for name in figures),
     )
-    rows = {row["extractor"]: row for row in csv.DictReader((project.path / "scores.csv").read_text().splitlines())}
     for name, wanted in figures.items():
         scores = [float(rows[name][f"shingle_{part}"]) for part in ("f1", "precision", "recall")]
         assert scores == pytest.approx(wanted, abs=1e-4)
@@ -52,33 +55,23 @@ def test_webmainbench_figures(project, corpora):
     assert len(project.run(folder / "data", *SCORE, extractor="builtin").summary["cases"]) == 10
     recorded = json.loads((folder / "reference-scores.json").read_bytes())["recorded"]
     names = ["llm-webkit", "magic-html", "trafilatura", "resiliparse"]
-    run = project.run(
+    rows = scores_of(
+        project,
         folder / "results",
-        *SCORE,
         "--webbench-metric=rouge5_f1",
         *(f"--webbench-extractor={name}=column:{name}_content" for name in names),
     )
     for name in names:
         for metric in ("text_edit", "rouge5_f1"):
-            assert run.summary["extractors"][name]["metrics"][metric] == pytest.approx(
-                recorded[name]["dataset"][metric], abs=0.005
-            )
+            assert float(rows[name][metric]) == pytest.approx(recorded[name]["dataset"][metric], abs=0.005)
 
 
 def test_trafilatura_figures(project, corpora):
     project.write({"ext.py": "def nothing(data): return None"})
     options = ["--webbench-option=real.output_format=txt", "--webbench-option=real.include_comments=false"]
-    run = project.run(
-        corpora / "trafilatura",
-        *SCORE,
-        *options,
-        "--webbench-extractor=real=trafilatura",
-        extractor="empty=ext:nothing",
-    )
-    assert [extractor["metrics"]["snippet_f1"] for extractor in run.summary["extractors"].values()] == [
-        pytest.approx(0.9221, abs=0.01),
-        0,
-    ]
+    extractors = ["--webbench-extractor=real=trafilatura", "--webbench-extractor=empty=ext:nothing"]
+    rows = scores_of(project, corpora / "trafilatura", *options, *extractors)
+    assert [float(rows[name]["snippet_f1"]) for name in ("real", "empty")] == [pytest.approx(0.9221, abs=0.01), 0]
 
 
 def test_olmocr_verdicts(project, corpora):
