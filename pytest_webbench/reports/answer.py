@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..diff.records import FIELDS
 from ..inputs.quoting import count, list_some
 from ..metrics.aggregate import aggregate, mean
-from ..run.results import FAILING, TIE, CaseResult
+from ..run.results import TIE, CaseResult
 from ..verdict.notes import Weight
 from . import ranking, tables
 from .causes import Family, causes_and_repairs_of, families, families_by_cause, faults_of
@@ -76,7 +76,7 @@ def _own_sentences(summary: Summary, cases: list[CaseResult]) -> Iterator[str]:
 
 def _unchanged_sentence(cases: list[CaseResult], baseline: str) -> str:
     sentence = f"Overall level: no output differs from {baseline}"
-    failing = sum(any(check.outcome in FAILING for check in case.checks) for case in cases)
+    failing = sum(case.fails for case in cases)
     if not failing:
         return f"{sentence}."
     return f"{sentence}, but {count(failing, 'case')} {'fails' if failing == 1 else 'fail'}."

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..diff.records import NOT_IN_SOURCE
 from ..inputs.quoting import count, list_some, shorten
 from ..run.checklist import EXTRACT, THRESHOLD
-from ..run.results import FAILING, CaseResult
+from ..run.results import CaseResult
 from ..verdict.notes import VERDICTS, Note, Weight, by_harm, harm_of
 from .summary import Cause
 
@@ -49,9 +49,8 @@ def worst_first(cases: list[CaseResult], metric: str | None = None) -> list[Case
     """Sort cases: errors, those with a failing check, the rest; each by verdict, net loss, harm and `metric`."""
 
     def rank(case: CaseResult) -> tuple[bool, bool, int, bool, tuple[int, float], float]:
-        is_failing = any(check.outcome in FAILING for check in case.checks)
         score = case.metrics.get(metric or "", 1)
-        return not case.error, not is_failing, VERDICTS.index(case.verdict), case.has_net_gain, _case_harm(case), score
+        return not case.error, not case.fails, VERDICTS.index(case.verdict), case.has_net_gain, _case_harm(case), score
 
     return sorted(cases, key=rank)
 

@@ -238,6 +238,10 @@ class CaseResult(Struct, kw_only=True):
     excerpts: Excerpts | None = None
 
     @property
+    def fails(self) -> bool:
+        return any(check.outcome in FAILING for check in self.checks)
+
+    @property
     def may_have_fallen(self) -> bool:
         """Whether the output has a change from its snapshot that could lower a score."""
         return self.verdict in ("worse", "changed")
