@@ -186,9 +186,11 @@ class Assessor:
         reference = self.reference and self.masked(self.reference)
         blank = partial(blanked_content, masks=self.settings.mask) if self.settings.mask else None
         convert = partial(self.converter.read, self.case, self.settings.timeout)
-        # Another case with the same bytes gets a reading of its own, since a reader may have crashed by chance.
-        reading = self.case.home, self.case.name, self.case.page, self.settings.mask, self._page_selectors
-        share = partial(self._last_source.outcome, reading)
+        share = None
+        if len(self.settings.extractors) > 1:
+            # Another case with the same bytes gets a reading of its own, since a reader may have crashed by chance.
+            reading = self.case.home, self.case.name, self.case.page, self.settings.mask, self._page_selectors
+            share = partial(self._last_source.outcome, reading)
         page = CaseSource(self.case.source, self.case.url, blank, convert, self._page_selectors, share)
         return Standard(page, reference, self.checklist.kinds, self.settings.skip)
 

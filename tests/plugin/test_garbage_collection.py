@@ -42,7 +42,7 @@ def test_large_pages_do_not_pile_up_in_memory(project):
     project.write({"conftest.py": census})
     project.run(*"abcdef", extractor="recorded:new", own_process=True)
     counts = list(map(int, (project.path / "pages.txt").read_text().split()))
-    assert counts == [1] * 6  # the last one waits for any further extractor
+    assert counts == [0] * 6
 
 
 def test_the_users_own_tests_can_count_on_the_collector(snapshotted):

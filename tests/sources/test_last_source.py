@@ -66,6 +66,16 @@ def test_five_extractors_need_one_reading_and_are_judged_as_alone(project, readi
 )
 def test_the_same_bytes_are_read_again_under_other_settings(project, name, source, settings):
     project.write({f"a/{name}": source, f"b/{name}": source, "out/a.md": BARGES, "out/b.md": BARGES, **settings})
-    result = project.run("a", "b", "--webbench-gate=fidelity>0", extractor="recorded:out")
-    assert result.case("a")["metrics"]["fidelity"] < 0.6
-    assert result.case("b")["metrics"]["fidelity"] > 0.95
+    extractors = ["--webbench-extractor=x=recorded:out", "--webbench-extractor=y=recorded:out"]
+    cases = project.run("a", "b", "--webbench-gate=fidelity>0", *extractors).summary["cases"]
+    fidelity = {(case["name"], case["extractor"]): case["metrics"]["fidelity"] for case in cases}
+    assert max(fidelity["a", "x"], fidelity["a", "y"]) < 0.6
+    assert min(fidelity["b", "x"], fidelity["b", "y"]) > 0.95
+
+
+def test_two_cases_with_the_same_bytes_get_a_reading_each(project, readings):
+    for case in "ab":
+        project.write({f"cases/{case}/source.html": SOURCES["page/source.html"]})
+        project.write({f"{name}/{case}.md": OUTPUTS[name] for name in ("whole", "short")})
+    run(project, "whole", "short")
+    assert readings == ["a", "b"]
