@@ -32,7 +32,7 @@ def test_zyte_figures(project, corpora):
     )
     for name, wanted in figures.items():
         scores = [float(rows[name][f"shingle_{part}"]) for part in ("f1", "precision", "recall")]
-        assert scores == pytest.approx(wanted, abs=1e-4)
+        assert scores == pytest.approx(wanted, abs=5e-5)  # the CSV rounds by as much again
 
 
 def test_zyte_with_trafilatura(project, corpora):
